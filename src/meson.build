@@ -2,8 +2,11 @@
 # so an include that points backward does not compile.
 subdir('core')
 subdir('throttle')
+subdir('tuner')
+subdir('policy')
 subdir('lists')
-subdir('fetch')
+subdir('net')
+subdir('disk')
 subdir('store')
 subdir('engine')
 subdir('demo')

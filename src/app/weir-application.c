@@ -6,9 +6,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-compat.h"
-#include "weir-intake.h"
+#include "weir-paste-and-drop.h"
 #include "weir-shortcuts.h"
 #include "weir-url.h"
+#include "weir-verbose.h"
 #include "weir-window.h"
 
 struct _WeirApplication
@@ -168,7 +169,7 @@ weir_application_activate (GApplication *application)
 static void
 import_file (WeirApplication *self, GFile *file)
 {
-  const char *path = weir_intake_peek_list_path (file);
+  const char *path = weir_paste_and_drop_peek_list_path (file);
   g_autofree char *uri = g_file_get_uri (file);
   const char *urls[] = { uri, NULL };
 
@@ -228,6 +229,8 @@ weir_application_command_line (GApplication *application, GApplicationCommandLin
 static int
 weir_application_handle_local_options (GApplication *application, GVariantDict *options)
 {
+  if (g_variant_dict_contains (options, "verbose"))
+    weir_verbose_enable ();
   if (!g_variant_dict_contains (options, "version"))
     return -1;
   g_print ("weir %s\n", WEIR_VERSION);
@@ -264,7 +267,8 @@ weir_application_init (WeirApplication *self)
   const GOptionEntry options[] = {
     { "demo", 0, 0, G_OPTION_ARG_NONE, NULL,
       _ ("Download from the built-in server to a temporary folder") },
-    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
+    { "verbose", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Print each request, reply and decision on standard error") },
+{ "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE|URL…]") },
     { NULL },
   };

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-chart.h"
+#include "weir-speed-chart.h"
 
 struct _WeirOverview
 {
@@ -14,7 +14,7 @@ struct _WeirOverview
   GtkLabel *summary;
   GtkWidget *retry_button;
   GtkProgressBar *bar;
-  WeirChart *chart;
+  WeirSpeedChart *chart;
 
   gboolean narrow;
   WeirRunState run;
@@ -35,7 +35,7 @@ describe_state (const WeirProgress *progress)
       return _ ("Stopping…");
     case WEIR_RUN_IDLE:
     default:
-      return progress->waiting > 0 ? _ ("Ready to start") : _ ("Finished");
+      return progress->waiting + progress->interrupted > 0 ? _ ("Ready to start") : _ ("Finished");
     }
 }
 
@@ -78,7 +78,7 @@ on_progress (WeirOverview *self, const WeirProgress *progress)
     gtk_widget_add_css_class (GTK_WIDGET (self->bar), "failures");
   else
     gtk_widget_remove_css_class (GTK_WIDGET (self->bar), "failures");
-  weir_chart_update (self->chart, progress);
+  weir_speed_chart_update (self->chart, progress);
   if (progress->state == WEIR_RUN_RUNNING || progress->total == 0)
     gtk_widget_set_visible (GTK_WIDGET (self->chart), progress->total > 0);
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
@@ -89,7 +89,7 @@ weir_overview_class_init (WeirOverviewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  g_type_ensure (WEIR_TYPE_CHART);
+  g_type_ensure (WEIR_TYPE_SPEED_CHART);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-overview.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, state);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, summary);

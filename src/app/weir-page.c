@@ -32,7 +32,9 @@ struct _WeirPage
   WeirOverview *overview;
   GtkPaned *paned;
   AdwToastOverlay *toasts;
-  GtkWidget *empty;
+  GtkWidget *updating;
+ GtkProgressBar *updated;
+ GtkWidget *empty;
   WeirListPane *list_pane;
   WeirLogView *log_view;
 
@@ -77,15 +79,13 @@ on_notice (WeirPage *self, const char *message, gboolean can_undo)
                   UNDO_SECONDS, NULL);
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (on_toast_dismissed), self,
                            G_CONNECT_SWAPPED);
+  
+  /* libadwaita 1.2 frees a dismissed toast under the animation that is still bringing it in. A
+   * hidden overlay starts none. */
+  gtk_widget_set_visible (GTK_WIDGET (self->toasts), FALSE);
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
+  gtk_widget_set_visible (GTK_WIDGET (self->toasts), TRUE);
   weir_compat_mend_names (GTK_WIDGET (self->toasts));
-}
-
-static void
-on_progress (WeirPage *self, const WeirProgress *progress)
-{
-  gtk_widget_set_visible (self->empty, progress->total == 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->list_pane), progress->total > 0);
 }
 
 static void
@@ -212,7 +212,9 @@ weir_page_class_init (WeirPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirPage, overview);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, paned);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, toasts);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, empty);
+  gtk_widget_class_bind_template_child (widget_class, WeirPage, updating);
+gtk_widget_class_bind_template_child (widget_class, WeirPage, updated);
+gtk_widget_class_bind_template_child (widget_class, WeirPage, empty);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, list_pane);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, log_view);
   gtk_widget_class_bind_template_callback (widget_class, open_again);
@@ -240,9 +242,13 @@ weir_page_new (WeirWorkspace *workspace)
   weir_log_view_attach (self->log_view, workspace);
   restore_log_height (self);
 
+  g_object_bind_property (workspace, "has-rows", self->list_pane, "visible", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (workspace, "is-empty", self->empty, "visible", G_BINDING_SYNC_CREATE);
+g_object_bind_property (workspace, "updating", self->updating, "visible", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction", G_BINDING_DEFAULT);
+
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (workspace, "open-failed", G_CALLBACK (show_failure), self);
-  g_signal_connect_swapped (workspace, "progress", G_CALLBACK (on_progress), self);
   g_signal_connect_swapped (workspace, "folder-needed", G_CALLBACK (on_folder_needed), self);
   g_signal_connect_swapped (workspace, "notice", G_CALLBACK (on_notice), self);
   g_signal_connect_swapped (workspace, "settled", G_CALLBACK (withdraw_toast), self);

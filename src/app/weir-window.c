@@ -9,8 +9,8 @@
 #include "weir-compat.h"
 #include "weir-demo-workspace.h"
 #include "weir-file-actions.h"
-#include "weir-header.h"
-#include "weir-intake.h"
+#include "weir-header-bar.h"
+#include "weir-paste-and-drop.h"
 #include "weir-narrow-bin.h"
 #include "weir-page.h"
 #include "weir-preferences.h"
@@ -22,7 +22,7 @@ struct _WeirWindow
   AdwApplicationWindow parent_instance;
 
   WeirNarrowBin *bin;
-  WeirHeader *header;
+  WeirHeaderBar *header;
   GtkBox *pages;
   WeirPage *own_page;
   WeirPage *demo_page;       /* Nullable. */
@@ -49,7 +49,7 @@ on_progress (WeirWindow *self)
   WeirWorkspace *workspace = weir_window_get_workspace (self);
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
 
-  weir_header_update (self->header, workspace);
+  weir_header_bar_update (self->header, workspace);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-failed", progress->failed > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-report", progress->total > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.search", progress->total > 0);
@@ -58,7 +58,7 @@ on_progress (WeirWindow *self)
 static void
 on_narrow_changed (WeirWindow *self)
 {
-  weir_header_set_narrow (self->header, weir_narrow_bin_is_narrow (self->bin));
+  weir_header_bar_set_narrow (self->header, weir_narrow_bin_is_narrow (self->bin));
   weir_page_set_narrow (get_page (self), weir_narrow_bin_is_narrow (self->bin));
 }
 
@@ -151,8 +151,8 @@ static const struct
   void (*on_page) (GtkWidget *page, WeirWorkspace *workspace);
 } actions[] = {
   { "window.add-urls", weir_add_dialog_present },
-  { "window.paste", weir_intake_paste },
-  { "window.open-list", weir_intake_choose_lists },
+  { "window.paste", weir_paste_and_drop_paste },
+  { "window.open-list", weir_paste_and_drop_choose_lists },
   { "window.add-series", add_series },
   { "window.start-demo", start_demo },
   { "window.end-demo", end_demo },
@@ -247,14 +247,14 @@ weir_window_class_init (WeirWindowClass *klass)
 static void
 weir_window_init (WeirWindow *self)
 {
-  self->header = g_object_new (WEIR_TYPE_HEADER, NULL);
+  self->header = g_object_new (WEIR_TYPE_HEADER_BAR, NULL);
   self->pages = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
   self->bin = g_object_new (
       WEIR_TYPE_NARROW_BIN, "child",
       weir_compat_toolbar_view_new (GTK_WIDGET (self->header), GTK_WIDGET (self->pages)), NULL);
   adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (self->bin));
   g_signal_connect_swapped (self->bin, "notify::narrow", G_CALLBACK (on_narrow_changed), self);
-  weir_intake_install (GTK_WIDGET (self), GTK_WIDGET (self->bin));
+  weir_paste_and_drop_install (GTK_WIDGET (self), GTK_WIDGET (self->bin));
 }
 
 WeirWindow *

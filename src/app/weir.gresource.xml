@@ -1,25 +1,25 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/example/Weir">
-    <file>weir-add-dialog.ui</file>
+    <file alias="weir-add-dialog.ui">import/weir-add-dialog.ui</file>
     <file>weir-alerts.ui</file>
     <file>weir-banner.ui</file>
     <file>weir-controls.ui</file>
-    <file>weir-details.ui</file>
-    <file>weir-filter-bar.ui</file>
-    <file>weir-header.ui</file>
-    <file>weir-headers-group.ui</file>
-    <file>weir-hosts-view.ui</file>
-    <file>weir-import-bar.ui</file>
-    <file>weir-list-pane.ui</file>
+    <file alias="weir-details.ui">list/weir-details.ui</file>
+    <file alias="weir-filter-bar.ui">list/weir-filter-bar.ui</file>
+    <file>weir-header-bar.ui</file>
+    <file alias="weir-headers-group.ui">dialogs/weir-headers-group.ui</file>
+    <file alias="weir-hosts-view.ui">list/weir-hosts-view.ui</file>
+    <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>
+    <file alias="weir-list-pane.ui">list/weir-list-pane.ui</file>
     <file>weir-log-view.ui</file>
-    <file>weir-login-prompter.ui</file>
+    <file alias="weir-login-prompter.ui">dialogs/weir-login-prompter.ui</file>
     <file>weir-overview.ui</file>
     <file>weir-page.ui</file>
-    <file>weir-preferences.ui</file>
-    <file>weir-report-dialog.ui</file>
-    <file>weir-row-list.ui</file>
-    <file>weir-series-dialog.ui</file>
+    <file alias="weir-preferences.ui">dialogs/weir-preferences.ui</file>
+    <file alias="weir-import-report-dialog.ui">import/weir-import-report-dialog.ui</file>
+    <file alias="weir-row-list.ui">list/weir-row-list.ui</file>
+    <file alias="weir-series-dialog.ui">import/weir-series-dialog.ui</file>
     <file>weir-window.css</file>
   </gresource>
   <gresource prefix="/org/example/Weir/icons/scalable/apps">

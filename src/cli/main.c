@@ -7,6 +7,7 @@
 #include "weir-engine.h"
 #include "weir-printer.h"
 #include "weir-text.h"
+#include "weir-verbose.h"
 
 int
 main (int argc, char **argv)
@@ -15,7 +16,6 @@ main (int argc, char **argv)
   g_autoptr (GError) error = NULL;
 
   weir_text_init ();
-  weir_engine_prepare_process ();
   g_set_prgname ("weir-cli");
 
   arguments = weir_arguments_parse (argv, &error);
@@ -30,6 +30,14 @@ main (int argc, char **argv)
       g_print ("weir-cli %s\n", WEIR_VERSION);
       return WEIR_EXIT_SUCCESS;
     }
+
+  if (!weir_engine_prepare_process (&error))
+    {
+      weir_print_message (error->message);
+      return WEIR_EXIT_WRONG_CALL;
+    }
+  if (arguments->verbose)
+    weir_verbose_enable ();
 
   /* Scripts read JSON, reasons included. */
   if (arguments->json)

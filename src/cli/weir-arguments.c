@@ -168,7 +168,7 @@ static gboolean
 parse_values (const Typed *typed, WeirOptions *options, GError **error)
 {
   for (gsize i = 0; options->headers != NULL && options->headers[i] != NULL; i++)
-    if (!weir_options_check_header (options->headers[i], error))
+    if (!weir_options_check_header_at ((const char *const *) options->headers, i, error))
       return FALSE;
 
   return parse_jobs (typed->jobs, &options->jobs, error) &&
@@ -250,13 +250,13 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
     VALUE ("max-time", 0, &typed->max_time, N_ ("End an attempt after this long in all"),
            N_ ("SECONDS")),
     VALUE ("retries", 0, &typed->retries,
-           N_ ("Further attempts after a passing failure (default: 5)"), "N"),
+           N_ ("Further attempts after a temporary failure (default: 5)"), "N"),
     FLAG ("fail-fast", 0, &options->fail_fast, N_ ("Stop everything at the first failure")),
     VALUE ("existing", 0, &typed->existing,
            N_ ("When a name is taken: rename (default), skip or replace"), N_ ("RULE")),
     FLAG ("keep-paths", 0, &options->keep_paths, N_ ("Save as host/path/name")),
-    FLAG ("accept-html", 0, &options->accept_html,
-          N_ ("Keep a web page that arrives in place of a data file")),
+    FLAG ("accept-html", 0, &options->keep_anyway,
+          N_ ("Keep a web page or a message that arrives in place of the file")),
     VALUE ("checksums", 0, &arguments->checksums,
            N_ ("Verify against a file from md5sum, sha256sum or the like"), N_ ("FILE")),
     FLAG ("glob", 0, &arguments->glob, N_ ("Expand [001-100] and {a,b}")),
@@ -269,18 +269,14 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
           N_ ("Print the URLs that were read, and fetch nothing")),
     VALUES ("header", 0, &options->headers, N_ ("Send this header; repeatable"),
             N_ ("'NAME: VALUE'")),
-    VALUE ("user-"
-           "agent",
+    VALUE ("user-agent",
            0, &options->user_agent, N_ ("Send this user agent"), N_ ("TEXT")),
-    VALUE ("netr"
-           "c-"
-           "fil"
-           "e",
+    VALUE ("netrc-file",
            0, &options->netrc_file, N_ ("Logins by host (default: ~/.netrc)"), N_ ("FILE")),
     VALUE ("load-cookies", 0, &options->cookie_file, N_ ("Send the cookies in a cookies.txt"),
            N_ ("FILE")),
     VALUE ("ca-certificate", 0, &options->ca_file,
-           N_ ("Trust these authorities instead of the system’s"), N_ ("FILE")),
+           N_ ("Trust these CA certificates instead of the system’s"), N_ ("FILE")),
     VALUE ("queue", 0, &arguments->queue,
            N_ ("Keep progress here (default: one file for each folder)"), N_ ("FILE")),
     VALUE ("failed", 0, &arguments->failed, N_ ("Write what failed, as a list that -i reads"),
@@ -288,6 +284,7 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
     VALUE ("report", 0, &arguments->report, N_ ("Write every URL’s result as CSV"), N_ ("FILE")),
     FLAG ("json", 0, &arguments->json, N_ ("Print a JSON object for each event")),
     FLAG ("quiet", 'q', &arguments->quiet, N_ ("Print failures only")),
+    FLAG ("verbose", 'v', &arguments->verbose, N_ ("Print each request, reply and decision on standard error")),
     FLAG ("demo", 0, &arguments->demo, N_ ("Download sample files from a built-in server")),
     FLAG ("version", 0, &arguments->version, N_ ("Print the version")),
     VALUES (G_OPTION_REMAINING, 0, &arguments->urls, NULL, "[URL…]"),

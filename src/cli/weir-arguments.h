@@ -19,6 +19,7 @@ typedef struct
   char *report;
   gboolean json;
   gboolean quiet;
+  gboolean verbose;
   gboolean demo;
   gboolean dry_run;
   gboolean version;

@@ -2,18 +2,14 @@
 
 #include "weir-command.h"
 
-#include <errno.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
-#include <stdlib.h>
 
+#include "weir-command-paths.h"
 #include "weir-demo.h"
 #include "weir-engine.h"
 #include "weir-error.h"
 #include "weir-printer.h"
-#include "weir-sandbox.h"
-#include "weir-url.h"
 
 typedef struct
 {
@@ -25,7 +21,7 @@ typedef struct
   WeirProgress *progress;
   guint n_imports;
   gboolean running;
-  gboolean cut_short; /* Some URLs were never tried. */
+  gboolean cut_short; /* Some of what the lists hold was never tried. */
   gboolean trouble_told;
   int status;
 } Command;
@@ -117,95 +113,6 @@ await (GAsyncResult **result)
 /* ---- Before anything is fetched ---- */
 
 static gboolean
-set_file_error (GError **error, const char *message, const char *path)
-{
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, "%s “%s”: %s", message, path,
-               g_strerror (errno));
-  return FALSE;
-}
-
-static gboolean
-is_same_file (const char *path, const char *other)
-{
-  GStatBuf first;
-  GStatBuf second;
-
-  return path != NULL && other != NULL && g_stat (path, &first) == 0 &&
-         g_stat (other, &second) == 0 && S_ISREG (first.st_mode) && first.st_dev == second.st_dev &&
-         first.st_ino == second.st_ino;
-}
-
-static gboolean
-is_input (const WeirArguments *arguments, const char *path)
-{
-  for (gsize i = 0; arguments->lists != NULL && arguments->lists[i] != NULL; i++)
-    if (is_same_file (path, arguments->lists[i]))
-      return TRUE;
-  return is_same_file (path, arguments->checksums);
-}
-
-static gboolean
-check_list (const char *path, GError **error)
-{
-  if (g_str_equal (path, "-") || g_access (path, R_OK) == 0)
-    return TRUE;
-  if (weir_url_scheme_length (path) == 0)
-    /* Translators: a file name and a reason follow. */
-    return set_file_error (error, _ ("Cannot read the list"), path);
-  g_set_error_literal (
-      error, WEIR_ERROR, WEIR_ERROR_FAILED,
-      _ ("-i takes a file, not a URL. Download the list first, then give its name."));
-  return FALSE;
-}
-
-/* A slip of the keyboard should show now, and not after a night of downloading. */
-static gboolean
-check_paths (const WeirArguments *arguments, GError **error)
-{
-  const char *outputs[] = { arguments->failed, arguments->report };
-
-  if (is_input (arguments, arguments->report) || is_input (arguments, arguments->queue))
-    {
-      g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                           _ ("--report and --queue must not name a file that is being read"));
-      return FALSE;
-    }
-
-  for (gsize i = 0; arguments->lists != NULL && arguments->lists[i] != NULL; i++)
-    if (!check_list (arguments->lists[i], error))
-      return FALSE;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (outputs) && !arguments->dry_run; i++)
-    {
-      g_autofree char *folder = outputs[i] != NULL ? g_path_get_dirname (outputs[i]) : NULL;
-
-      if (folder != NULL && g_access (outputs[i], W_OK) != 0 &&
-          (errno != ENOENT || g_access (folder, W_OK) != 0))
-        /* Translators: a file name and a reason follow. */
-        return set_file_error (error, _ ("Cannot write"), outputs[i]);
-    }
-  return TRUE;
-}
-
-static gboolean
-make_folder (WeirOptions *options, GError **error)
-{
-  g_autofree char *given =
-      options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
-
-  /* Its real path, so that every way of naming it leads to the same queue. */
-  if (g_mkdir_with_parents (given, 0777) == 0)
-    options->folder = realpath (given, NULL);
-  if (options->folder != NULL)
-    return weir_sandbox_check_folder (options->folder, error);
-
-  g_set_error (error, WEIR_ERROR,
-               errno == ENOTDIR || errno == EINVAL ? WEIR_ERROR_FAILED : WEIR_ERROR_DISK,
-               _ ("Cannot make the folder “%s”: %s"), given, g_strerror (errno));
-  return FALSE;
-}
-
-static gboolean
 prepare (Command *command, GError **error)
 {
   WeirArguments *arguments = command->arguments;
@@ -222,25 +129,9 @@ prepare (Command *command, GError **error)
         weir_printer_say (command->printer, _ ("Saving the demo’s files in %s"),
                           arguments->options->folder);
     }
-  else if (!arguments->dry_run && !make_folder (arguments->options, error))
+  else if (!arguments->dry_run && !weir_command_paths_make_folder (arguments->options, error))
     return FALSE;
-  return check_paths (arguments, error);
-}
-
-static char *
-dup_queue_path (const WeirArguments *arguments)
-{
-  const WeirOptions *options = arguments->options;
-  g_autofree char *shard = NULL;
-
-  if (arguments->dry_run || (arguments->demo && arguments->queue == NULL))
-    return NULL;
-  shard = options->n_shards > 0 ? g_strdup_printf (".%uof%u", options->shard, options->n_shards)
-                                : g_strdup ("");
-  if (arguments->queue != NULL)
-    return g_strconcat (arguments->queue, shard, NULL);
-  return g_strdup_printf ("%s/weir/%016" G_GINT64_MODIFIER "x.queue%s", g_get_user_state_dir (),
-                          weir_url_hash (options->folder), shard);
+  return weir_command_paths_check (arguments, error);
 }
 
 /* ---- The run ---- */
@@ -289,6 +180,19 @@ on_finished (Command *command, const WeirSummary *summary)
   stop (command);
 }
 
+static gboolean
+has_left_out_urls (const WeirImportReport *report)
+{
+  for (guint i = 0; i < report->notes->len; i++)
+    {
+      const WeirNote *note = &g_array_index (report->notes, WeirNote, i);
+
+      if (note->kind == WEIR_NOTE_NO_URL && strstr (note->excerpt, "://") != NULL)
+        return TRUE;
+    }
+  return report->other_shards > 0 || report->refused > 0 || report->skipped > WEIR_MAX_IMPORT_NOTES;
+}
+
 static void
 on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
@@ -298,6 +202,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
 
   command->n_imports--;
   weir_printer_print_import (command->printer, import->source, report);
+  command->cut_short |= has_left_out_urls (report);
   if (report->refused > 0 || report->unfetchable > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
 
@@ -341,15 +246,16 @@ static gboolean
 load_checksums (Command *command)
 {
   g_autoptr (GAsyncResult) result = NULL;
-  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
 
   if (command->arguments->checksums == NULL)
     return TRUE;
   weir_engine_load_checksums_async (command->engine, command->arguments->checksums,
                                     command->stopping, keep_result, &result);
-  if (weir_engine_load_checksums_finish (command->engine, await (&result), &error) < 0)
-    complain (command, command->arguments->checksums, error, WEIR_EXIT_WRONG_CALL);
-  return error == NULL;
+  report = weir_engine_import_finish (command->engine, await (&result));
+  if (report->error != NULL)
+    complain (command, command->arguments->checksums, report->error, WEIR_EXIT_WRONG_CALL);
+  return report->error == NULL;
 }
 
 static void
@@ -381,7 +287,7 @@ write_export (Command *command, WeirExport what, const char *path)
   if (path == NULL || command->arguments->dry_run ||
       (command->status != WEIR_EXIT_SUCCESS && command->progress->total == 0))
     return;
-  if (command->cut_short && is_input (command->arguments, path))
+  if ((command->cut_short || command->arguments->column != NULL) && weir_command_paths_is_list (command->arguments, path))
     {
       weir_printer_say (command->printer,
                         _ ("%s is left as it was, because some of its URLs were not tried"), path);
@@ -392,15 +298,30 @@ write_export (Command *command, WeirExport what, const char *path)
     complain (command, NULL, error, WEIR_EXIT_INCOMPLETE);
 }
 
+static void
+on_update (double fraction, gpointer unused)
+{
+  static int told = -1;
+  int quarter = (int) (fraction * 4);
+  g_autofree char *message = NULL;
+
+  if (quarter == told)
+    return;
+
+  told = quarter;
+  message = g_strdup_printf (_ ("Updating the queue from an earlier version: %d%%"), quarter * 25);
+  weir_print_message (message);
+}
+
 static gboolean
 open_engine (Command *command, GError **error)
 {
   const WeirArguments *arguments = command->arguments;
-  g_autofree char *queue = dup_queue_path (arguments);
+  g_autofree char *queue = weir_command_paths_dup_queue (arguments);
   g_autoptr (GAsyncResult) result = NULL;
 
   weir_engine_open_async (queue, arguments->dry_run ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
-                          arguments->options, keep_result, &result);
+                          arguments->options, arguments->quiet ? NULL : on_update, keep_result, &result);
   command->engine = weir_engine_open_finish (await (&result), error);
   if (command->engine == NULL)
     return FALSE;

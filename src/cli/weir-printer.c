@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "weir-json.h"
+#include "weir-json-output.h"
 #include "weir-text.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -166,7 +166,7 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
                event->kind != WEIR_EVENT_TIMED_OUT)
         continue;
       else if (arguments->json)
-        weir_json_append_event (text, event);
+        weir_json_output_append_event (text, event);
       else
         weir_event_append_line (event, text);
       g_string_append_c (text, '\n');
@@ -281,7 +281,7 @@ weir_printer_print_summary (WeirPrinter *printer,
 
   if (arguments->json)
     {
-      weir_json_append_summary (line, summary, progress);
+      weir_json_output_append_summary (line, summary, progress);
       g_string_append_c (line, '\n');
       print (printer, line);
     }
@@ -289,6 +289,6 @@ weir_printer_print_summary (WeirPrinter *printer,
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);
-  else if (unfinished || printer->terminal != NULL)
+  else if (unfinished || printer->terminal != NULL || summary->placeholders > 0)
     weir_printer_say (printer, "%s", description);
 }

@@ -4,12 +4,29 @@
 
 G_BEGIN_DECLS
 
-/* A checksum is kept as lower-case hex. Its length tells the algorithm. */
+/* A checksum is kept as lower-case hex, whose length tells the algorithm. Those that only servers
+ * give have their algorithm in front: "crc32:", "crc32c:", "crc64nvme:" or "git-sha1:". */
 
 /* @text as a checksum, or NULL if it is no MD5, SHA-1, SHA-256, SHA-384 or SHA-512 in hex. */
 char *weir_checksum_parse (const char *text);
-GChecksumType weir_checksum_get_algorithm (const char *checksum);
+
+/* The checksum that @value, in hex or Base64, gives for the algorithm called @name ("sha-256",
+ * "SHA256", "crc32c"). NULL if that is unknown, or if @value does not fit it. */
+char *weir_checksum_parse_named (const char *name, const char *value);
+
 /* "MD5", "SHA-256" and so on. */
 const char *weir_checksum_get_name (const char *checksum);
+
+/* Whether @checksum is harder to match by accident than @other, which is nullable. */
+gboolean weir_checksum_is_stronger (const char *checksum, const char *other);
+
+/* Computes a checksum of the same algorithm as @like, for a file of @size bytes. */
+typedef struct _WeirHasher WeirHasher;
+
+WeirHasher *weir_hasher_new (const char *like, gint64 size);
+void weir_hasher_update (WeirHasher *hasher, const guint8 *data, gsize size);
+
+/* Frees the hasher. */
+char *weir_hasher_finish (WeirHasher *hasher);
 
 G_END_DECLS

@@ -1,7 +1,6 @@
 #include "weir-event.h"
 
-#include <time.h>
-
+#include "weir-file-notes.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -34,6 +33,34 @@ weir_event_new (WeirEventKind kind, const char *url, const char *reason)
   return event;
 }
 
+WeirEventKind
+weir_event_kind_for_state (WeirState state)
+{
+  if (weir_state_get_group (state) == WEIR_GROUP_DONE)
+    return weir_state_is_saved (state) ? WEIR_EVENT_COMPLETED : WEIR_EVENT_SKIPPED;
+  if (weir_state_is_failure (state))
+    return state == WEIR_STATE_FAILED ? WEIR_EVENT_FAILED : WEIR_EVENT_TIMED_OUT;
+  return WEIR_EVENT_CANCELLED;
+}
+
+WeirEvent *
+weir_event_new_for_file (const WeirFile *file)
+{
+  WeirEvent *event = weir_event_new (weir_event_kind_for_state (file->state), file->links.url, file->reason);
+
+  if (weir_state_get_group (file->state) == WEIR_GROUP_DONE)
+    {
+      event->path = weir_file_dup_path (file);
+      event->checked = weir_check_get_name (weir_file_get_check (file));
+    }
+  if (event->kind == WEIR_EVENT_COMPLETED)
+    {
+      event->bytes = file->saved.size;
+      event->reason = weir_file_dup_notes (file);
+    }
+  return event;
+}
+
 void
 weir_event_free (WeirEvent *event)
 {
@@ -50,24 +77,10 @@ weir_event_kind_get_name (WeirEventKind kind)
   return kinds[kind].name;
 }
 
-static void
-append_time (GString *line, gint64 time)
-{
-  time_t seconds = time / G_USEC_PER_SEC;
-  struct tm local;
-  char stamp[sizeof "00:00:00.000 - "];
-
-  /* GDateTime would look the time zone up again for each of a million lines. */
-  localtime_r (&seconds, &local);
-  g_snprintf (stamp, sizeof stamp, "%02d:%02d:%02d.%03d - ", local.tm_hour, local.tm_min,
-              local.tm_sec, (int) (time % G_USEC_PER_SEC / 1000));
-  g_string_append (line, stamp);
-}
-
 void
 weir_event_append_line (const WeirEvent *event, GString *line)
 {
-  append_time (line, event->time);
+  weir_text_append_time (line, event->time);
   if (event->kind == WEIR_EVENT_JOBS)
     {
       g_string_append_printf (line, "%s: %u → %u at once (%s)", event->host, event->jobs_before,

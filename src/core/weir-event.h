@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "weir-file.h"
 
 G_BEGIN_DECLS
 
@@ -26,6 +26,7 @@ typedef struct
   char *path;   /* Where the file is. */
   gint64 bytes; /* Or -1. */
   char *reason; /* Fit to show. */
+  const char *checked; /* Static: as from weir_check_get_name(). */
   char *host;
   guint jobs_before;
   guint jobs;
@@ -33,6 +34,11 @@ typedef struct
 
 /* Stamps the event now, and makes @url and @reason safe to show. Either may be NULL. */
 WeirEvent *weir_event_new (WeirEventKind kind, const char *url, const char *reason);
+
+/* How @file has ended. */
+WeirEvent *weir_event_new_for_file (const WeirFile *file);
+WeirEventKind weir_event_kind_for_state (WeirState state);
+
 void weir_event_free (WeirEvent *event);
 
 /* The name in JSON and reports: "completed", "timed-out" and so on. */

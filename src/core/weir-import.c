@@ -9,6 +9,27 @@
 
 #define EXCERPT_CHARACTERS 120
 
+WeirImport *
+weir_import_copy (const WeirImport *import)
+{
+  WeirImport copy = { g_strdup (import->path), g_strdup (import->text),
+                      (const char *const *) g_strdupv ((char **) import->urls), g_strdup (import->base),
+                      g_strdup (import->column), import->glob };
+
+  return g_memdup2 (&copy, sizeof copy);
+}
+
+void
+weir_import_free (WeirImport *import)
+{
+  g_free ((char *) import->path);
+  g_free ((char *) import->text);
+  g_strfreev ((char **) import->urls);
+  g_free ((char *) import->base);
+  g_free ((char *) import->column);
+  g_free (import);
+}
+
 static void
 clear_note (gpointer data)
 {
@@ -37,6 +58,13 @@ weir_import_report_free (WeirImportReport *report)
   g_strfreev (report->columns);
   g_clear_error (&report->error);
   g_free (report);
+}
+
+void
+weir_import_report_add_row (WeirImportReport *report, guint id)
+{
+  weir_spans_add (report->rows, id, 0);
+  report->added++;
 }
 
 static guint

@@ -17,6 +17,15 @@ typedef struct
   guint64 line;         /* From 1; 0 where the format has no useful lines. */
 } WeirEntry;
 
+/* Where a list goes as it is read. Returning FALSE stops the reading with that error. */
+typedef struct
+{
+  /* Every URL in order, whatever its scheme, repeats too. */
+  gboolean (*entry) (const WeirEntry *entry, gpointer user_data, GError **error);
+  /* Before each read of the input, which may block if it is a pipe. @fraction is -1 then. */
+  gboolean (*progress) (double fraction, gpointer user_data, GError **error);
+} WeirListSink;
+
 /* What to read, and how. The strings are borrowed; set one of the first three. */
 typedef struct
 {
@@ -27,6 +36,10 @@ typedef struct
   const char *column; /* A header, or a number from 1. */
   gboolean glob;
 } WeirImport;
+
+/* A copy that owns its strings. */
+WeirImport *weir_import_copy (const WeirImport *import);
+void weir_import_free (WeirImport *import);
 
 typedef enum
 {
@@ -51,6 +64,7 @@ typedef struct
   guint added;         /* Those that are unfetchable or already there too. */
   guint already_there; /* Saved by an earlier run. */
   guint verified;      /* Of those, how many have matched a checksum. */
+  guint mismatched; /* Saved files that have failed a checksum, and wait again. */
   guint unfetchable;
   guint unchecked;
   guint repeats;
@@ -66,6 +80,8 @@ typedef struct
 
 WeirImportReport *weir_import_report_new (void);
 void weir_import_report_free (WeirImportReport *report);
+void weir_import_report_add_row (WeirImportReport *report, guint id);
+
 /* Counts one of @kind, and keeps its details if there is room. */
 void weir_import_report_note (WeirImportReport *report,
                               WeirNoteKind kind,

@@ -9,6 +9,7 @@ typedef struct
 struct _WeirMailbox
 {
   GSource source;
+  int n_expected; /* Atomic. */
   GMutex lock;
   GArray *letters; /* Letter; owned, under the lock. */
 };
@@ -74,4 +75,18 @@ weir_mailbox_post (WeirMailbox *mailbox, WeirCall call, gpointer data)
   if (mailbox->letters->len == 1)
     g_source_set_ready_time (&mailbox->source, 0);
   g_mutex_unlock (&mailbox->lock);
+}
+
+void
+weir_mailbox_expect (WeirMailbox *mailbox, int change)
+{
+  g_atomic_int_add (&mailbox->n_expected, change);
+}
+
+gboolean
+weir_mailbox_is_busy (WeirMailbox *mailbox)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mailbox->lock);
+
+  return g_atomic_int_get (&mailbox->n_expected) > 0 || mailbox->letters->len > 0;
 }

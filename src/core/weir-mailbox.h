@@ -15,4 +15,10 @@ WeirMailbox *weir_mailbox_new (GMainContext *context);
 void weir_mailbox_free (WeirMailbox *mailbox);
 void weir_mailbox_post (WeirMailbox *mailbox, WeirCall call, gpointer data);
 
+/* Counts work elsewhere that may yet post: 1 when it begins, and -1 when it is over. */
+void weir_mailbox_expect (WeirMailbox *mailbox, int change);
+
+/* Whether any such work is under way, or a call is waiting. */
+gboolean weir_mailbox_is_busy (WeirMailbox *mailbox);
+
 G_END_DECLS

@@ -29,6 +29,7 @@ weir_options_copy (const WeirOptions *options)
   copy->cookie_file = g_strdup (options->cookie_file);
   copy->user_agent = g_strdup (options->user_agent);
   copy->headers = g_strdupv (options->headers);
+  copy->reserved_paths = g_strdupv (options->reserved_paths);
   return copy;
 }
 
@@ -41,6 +42,7 @@ weir_options_free (WeirOptions *options)
   g_free (options->cookie_file);
   g_free (options->user_agent);
   g_strfreev (options->headers);
+  g_strfreev (options->reserved_paths);
   g_free (options);
 }
 
@@ -56,4 +58,32 @@ weir_options_check_header (const char *header, GError **error)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("A header must be one line of the form “Name: value”"));
   return valid;
+}
+
+static gboolean
+is_authorization (const char *header)
+{
+  return g_ascii_strncasecmp (header, "Authorization:", strlen ("Authorization:")) == 0;
+}
+
+gboolean
+weir_options_check_header_at (const char *const *headers, gsize index, GError **error)
+{
+  for (gsize i = 0; i < index && is_authorization (headers[index]); i++)
+    if (is_authorization (headers[i]))
+      {
+        g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                             _ ("There can be only one Authorization header, since it goes to "
+                                "every host in the list"));
+        return FALSE;
+      }
+  return weir_options_check_header (headers[index], error);
+}
+
+char *
+weir_options_dup_part_suffix (const WeirOptions *options)
+{
+  if (options->n_shards == 0)
+    return g_strdup (".part");
+  return g_strdup_printf (".%uof%u.part", options->shard, options->n_shards);
 }

@@ -33,7 +33,7 @@ typedef struct
 
   WeirExisting existing;
   gboolean keep_paths;
-  gboolean accept_html;
+  gboolean keep_anyway; /* Whatever the server sends, even if it is not the file. */
 
   char *ca_file;
   char *netrc_file; /* NULL means ~/.netrc, if there is one. */
@@ -41,6 +41,8 @@ typedef struct
   char *user_agent;
   GStrv headers;     /* Each is "Name: value". */
   gboolean no_proxy; /* For the demo, whose server no proxy can reach. */
+
+  GStrv reserved_paths; /* The command's own inputs and outputs, which no download may take. */
 
   guint shard; /* From 1, out of n_shards. */
   guint n_shards;
@@ -53,6 +55,12 @@ void weir_options_free (WeirOptions *options);
 
 /* Whether @header is a "Name: value" that can be sent. The error never quotes the value. */
 gboolean weir_options_check_header (const char *header, GError **error);
+
+/* The same for the one at @index in @headers, which must also go with those before it. */
+gboolean weir_options_check_header_at (const char *const *headers, gsize index, GError **error);
+
+/* ".part", or one of its own for each shard, so that shards cannot touch each other's. */
+char *weir_options_dup_part_suffix (const WeirOptions *options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirOptions, weir_options_free)
 

@@ -55,6 +55,7 @@ typedef struct
   guint waiting;
   guint done;
   guint failed;
+  guint interrupted;      /* Of the failed ones, those that the next Start takes up. */
   guint limit;            /* The fixed limit, or the number that Auto has chosen. */
   guint64 bytes;          /* Received in this run. */
   double speed;           /* Bytes a second. */
@@ -82,6 +83,7 @@ typedef struct
   guint verified; /* Of those two, how many matched a checksum. */
   guint failed;   /* Timed-out ones too. */
   guint cancelled;
+  guint placeholders; /* Of the completed ones, those that were redirected to another file. */
   guint64 bytes;
   gint64 elapsed; /* Microseconds. */
 } WeirSummary;

@@ -3,10 +3,10 @@
 #include "weir-sandbox.h"
 
 #include <glib/gi18n-lib.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "weir-error.h"
+#include "weir-path.h"
 #include "weir-text.h"
 
 /* Fields of a line in mountinfo; see proc(5). */
@@ -67,22 +67,6 @@ weir_sandbox_reaches_host (const char *mountinfo, const char *path)
   return shared;
 }
 
-/* A folder that is yet to be made will be on the same mount as this one. */
-static char *
-resolve_existing_part (const char *path)
-{
-  g_autofree char *existing = g_canonicalize_filename (path, NULL);
-  char *resolved;
-
-  while ((resolved = realpath (existing, NULL)) == NULL)
-    {
-      g_autofree char *child = existing;
-
-      existing = g_path_get_dirname (child);
-    }
-  return resolved;
-}
-
 gboolean
 weir_sandbox_check_folder (const char *path, GError **error)
 {
@@ -94,7 +78,7 @@ weir_sandbox_check_folder (const char *path, GError **error)
     return TRUE;
   if (!g_file_get_contents ("/proc/self/mountinfo", &mountinfo, NULL, error))
     return FALSE;
-  resolved = resolve_existing_part (path);
+  resolved = weir_path_resolve (path);
   if (weir_sandbox_reaches_host (mountinfo, resolved))
     return TRUE;
 

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 #include <locale.h>
+#include <time.h>
 
 void
 weir_text_init (void)
@@ -75,4 +76,18 @@ weir_text_speed (double bytes_per_second)
 
   /* Translators: a speed, such as "24.0 MB/s". */
   return g_strdup_printf (_ ("%s/s"), size);
+}
+
+void
+weir_text_append_time (GString *line, gint64 time)
+{
+  time_t seconds = time / G_USEC_PER_SEC;
+  struct tm local;
+  char stamp[sizeof "00:00:00.000 - "];
+
+  /* GDateTime would look the time zone up again for each of a million lines. */
+  localtime_r (&seconds, &local);
+  g_snprintf (stamp, sizeof stamp, "%02d:%02d:%02d.%03d - ", local.tm_hour, local.tm_min,
+              local.tm_sec, (int) (time % G_USEC_PER_SEC / 1000));
+  g_string_append (line, stamp);
 }

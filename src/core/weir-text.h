@@ -11,6 +11,9 @@ void weir_text_init (void);
 gboolean weir_text_is_control (gunichar c);
 /* @text as one line of valid UTF-8, with U+FFFD for each such character. */
 char *weir_text_printable (const char *text);
+/* Appends "14:03:07.512 - " for a wall-clock @time in microseconds. */
+void weir_text_append_time (GString *line, gint64 time);
+
 /* A count with the locale's separators: "9,998". */
 char *weir_text_count (guint64 count);
 /* A rough length of time: "40 s", "2 min", "3 h 5 min". */

@@ -213,6 +213,21 @@ weir_url_dup_origin (const WeirUrl *url)
 }
 
 gboolean
+weir_url_is_same_origin (const char *text, const char *other)
+{
+  g_autoptr (WeirUrl) first = NULL;
+  g_autoptr (WeirUrl) second = NULL;
+
+  if (g_str_equal (text, other))
+    return TRUE;
+
+  first = weir_url_parse (text, NULL);
+  second = weir_url_parse (other, NULL);
+  return first != NULL && second != NULL && first->https == second->https &&
+         first->port == second->port && g_str_equal (first->host, second->host);
+}
+
+gboolean
 weir_url_is_loopback (const WeirUrl *url)
 {
   return g_str_equal (url->host, "localhost") || g_str_has_suffix (url->host, ".localhost") ||
@@ -302,6 +317,30 @@ weir_url_redact (const char *text)
   masked = g_strdup_printf ("%.*s***@%s", (int) ((colon != NULL ? colon + 1 : parts.login) - text),
                             text, parts.host);
   return weir_text_printable (masked);
+}
+
+char *
+weir_url_mask_secrets (const char *text)
+{
+  g_autofree char *shown = weir_url_redact (text);
+  Parts parts = split (shown);
+  const char *parameters = memchr (parts.path, ';', parts.query - parts.path);
+  const char *rest = parameters != NULL ? parameters : parts.query;
+  GString *masked = g_string_new_len (shown, rest - shown);
+
+  while (*rest != '\0')
+    {
+      gsize length = 1 + strcspn (rest + 1, "&");
+      const char *equals = memchr (rest, '=', length);
+
+      /* Base64 ends in equals signs, and is no name. */
+      if (equals != NULL && equals + strspn (equals, "=") == rest + length)
+        equals = NULL;
+      g_string_append_len (masked, rest, equals != NULL ? equals + 1 - rest : 1);
+      g_string_append (masked, "***");
+      rest += length;
+    }
+  return g_string_free (masked, FALSE);
 }
 
 char *

@@ -26,6 +26,9 @@ void weir_url_free (WeirUrl *url);
 char *weir_url_dup_authority (const WeirUrl *url);
 /* "https://host[:port]": the unit that credentials belong to. */
 char *weir_url_dup_origin (const WeirUrl *url);
+/* FALSE unless both are valid, or the very same text. */
+gboolean weir_url_is_same_origin (const char *text, const char *other);
+
 gboolean weir_url_is_loopback (const WeirUrl *url);
 
 /* The length of the scheme if @text starts with "scheme://", else 0. */
@@ -34,6 +37,9 @@ gsize weir_url_scheme_length (const char *text);
 char *weir_url_resolve (const char *base, const char *reference);
 /* @text as it may be shown: the password masked and control characters replaced. */
 char *weir_url_redact (const char *text);
+/* The same, with every value in its query masked too, since any may be a token or a signature. */
+char *weir_url_mask_secrets (const char *text);
+
 /* @text without its "user:password@". */
 char *weir_url_strip_login (const char *text);
 /* The same on every machine and in every release: shards and stored queues depend on it. */

@@ -3,6 +3,7 @@
 struct _WeirWorker
 {
   GThreadPool *pool; /* Owned. */
+  WeirMailbox *home; /* Borrowed. */
 };
 
 typedef struct
@@ -21,14 +22,21 @@ run_piece (gpointer data, gpointer home)
     piece->work (piece->data);
   if (piece->done != NULL)
     weir_mailbox_post (home, piece->done, piece->data);
+  weir_mailbox_expect (home, -1);
 }
 
 WeirWorker *
 weir_worker_new (WeirMailbox *home)
 {
   WeirWorker *worker = g_new (WeirWorker, 1);
+  g_autoptr (GError) error = NULL;
 
-  worker->pool = g_thread_pool_new (run_piece, home, 1, FALSE, NULL);
+  worker->home = home;
+  worker->pool = g_thread_pool_new (run_piece, home, 1, TRUE, &error);
+
+  /* weir_engine_prepare_process() has seen that there is room. To go on would be to hang. */
+  if (error != NULL)
+    g_error ("%s", error->message);
   return worker;
 }
 
@@ -44,5 +52,6 @@ weir_worker_push (WeirWorker *worker, WeirCall work, WeirCall done, gpointer dat
 {
   Piece piece = { work, done, data };
 
+  weir_mailbox_expect (worker->home, 1);
   g_thread_pool_push (worker->pool, g_memdup2 (&piece, sizeof piece), NULL);
 }

@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* Runs blocking work off the caller's thread, one piece at a time and in order. It has a thread
- * to itself while busy, so it never waits behind GIO's shared pool. */
+ * to itself from the start, so it never waits behind GIO's shared pool or for a new one. */
 typedef struct _WeirWorker WeirWorker;
 
 WeirWorker *weir_worker_new (WeirMailbox *home);

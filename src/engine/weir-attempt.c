@@ -4,120 +4,148 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-pace.h"
-#include "weir-publisher.h"
-#include "weir-verdict.h"
+struct _WeirAttempt
+{
+  WeirClock *clock;       /* Borrowed, as is the next. */
+  WeirThrottleItem *item;
+  WeirTransfer *transfer; /* Owned, as are the next two. */
+  WeirOptions *options;
+  char *url;
+  WeirTransferFunc func;
+  gpointer user_data;
+
+  gint64 timeout;
+  gint64 max_time;
+  gint64 started;
+  gint64 stopped_since; /* Or 0: the limit on its whole time is not running. */
+  gint64 stopped_for;
+  gboolean held;
+  gboolean was_held;
+  gboolean overtime_is_nearer;
+  WeirSpeedAverage speed;
+};
 
 /* Time spent on the disk, the speed limit or a pause is not the server's silence. */
-void
-weir_attempt_set_deadline (WeirJob *job)
+static void
+set_deadline (WeirAttempt *self)
 {
-  const WeirTransferStatus *status = weir_transfer_get_status (job->transfer);
-  const WeirOptions *options = job->host->runner->options;
-  gint64 silence = WEIR_NEVER;
+  const WeirTransferStatus *status = weir_transfer_get_status (self->transfer);
+  gboolean stopped = self->held || status->phase == WEIR_PHASE_VERIFYING;
+  gint64 now = weir_clock_get_time (self->clock);
+  gint64 silence = status->listening && self->timeout > 0 ? now + self->timeout : WEIR_NEVER;
   gint64 overall = WEIR_NEVER;
 
-  if (status->listening && options->timeout > 0)
-    silence = weir_runner_now (job->host->runner) + options->timeout;
-  if (job->held_since == 0 && status->phase != WEIR_PHASE_VERIFYING && options->max_time > 0)
-    overall = job->started + job->held_for + options->max_time;
+  if (self->stopped_since != 0)
+    self->stopped_for += now - self->stopped_since;
+  self->stopped_since = stopped ? now : 0;
 
+  if (!stopped && self->max_time > 0)
+    overall = self->started + self->stopped_for + self->max_time;
   if (silence != WEIR_NEVER || overall != WEIR_NEVER)
-    job->max_time_is_nearer = overall < silence;
-  weir_throttle_item_set_deadline (job->item, MIN (silence, overall));
+    self->overtime_is_nearer = overall < silence;
+  weir_throttle_item_set_deadline (self->item, MIN (silence, overall));
 }
 
 static void
 on_status (gsize bytes, gpointer user_data)
 {
-  WeirJob *job = user_data;
-  WeirRunner *runner = job->host->runner;
+  WeirAttempt *self = user_data;
 
-  if (bytes > 0)
-    {
-      job->speed.bytes += bytes;
-      job->host->speed.bytes += bytes;
-      runner->run.speed.bytes += bytes;
-      runner->run.steady_speed.bytes += bytes;
-      runner->run.summary.bytes += bytes;
-      weir_pace_receive (job, bytes);
-    }
-  weir_attempt_set_deadline (job);
-  weir_publisher_touch (runner->publisher);
+  self->speed.bytes += bytes;
+  set_deadline (self);
+  self->func (bytes, self->user_data);
 }
 
-static char *
-choose_url (WeirJob *job)
+WeirAttempt *
+weir_attempt_new (const WeirTransferTools *tools,
+                  const WeirRequest *request,
+                  WeirThrottleItem *item,
+                  WeirTransferFunc func,
+                  gpointer user_data)
 {
-  g_auto (GStrv) mirrors = NULL;
-  guint source;
+  WeirAttempt *self = g_new0 (WeirAttempt, 1);
+  WeirRequest kept = *request;
 
-  if (job->download->mirrors == NULL)
-    return g_strdup (job->download->url);
-  if (job->mirror == 0)
-    job->first_mirror = job->host->best_mirror;
-  mirrors = g_strsplit (job->download->mirrors, "\t", -1);
-  source = (job->first_mirror + job->mirror) % (g_strv_length (mirrors) + 1);
-  return g_strdup (source == 0 ? job->download->url : mirrors[source - 1]);
-}
+  self->clock = tools->clock;
+  self->item = item;
+  self->func = func;
+  self->user_data = user_data;
+  self->timeout = request->options->timeout;
+  self->max_time = request->options->max_time;
+  self->started = self->speed.since = weir_clock_get_time (self->clock);
 
-void
-weir_attempt_start (WeirThrottleItem *item, GTask *task, gpointer user_data)
-{
-  WeirRunner *runner = user_data;
-  WeirJob *job = weir_throttle_item_get_data (item);
-  g_autofree char *url = choose_url (job);
-
-  job->item = item;
-  job->started = weir_runner_now (runner);
-  job->held_since = job->held_for = 0;
-  job->speed = (WeirRate){ .since = job->started };
-  job->transfer =
-      weir_transfer_new (&runner->fetcher, job->download, url, job->must_move, on_status, job);
-  job->must_move = FALSE;
-
-  weir_publisher_add_event (runner->publisher,
-                            weir_event_new (WEIR_EVENT_DOWNLOADING, job->download->url, NULL));
-  weir_pace_start (job);
-  weir_transfer_run (job->transfer, task);
+  kept.options = self->options = weir_options_copy (request->options);
+  kept.url = self->url = g_strdup (request->url);
+  self->transfer = weir_transfer_new (tools, &kept, on_status, self);
+  return self;
 }
 
 void
-weir_attempt_set_held (WeirJob *job, gboolean held)
+weir_attempt_run (WeirAttempt *self, GTask *task)
 {
-  gint64 now = weir_runner_now (job->host->runner);
+  weir_transfer_run (self->transfer, task);
+}
 
-  if (held == (job->held_since != 0))
+void
+weir_attempt_set_limits (WeirAttempt *self, const WeirOptions *options)
+{
+  self->timeout = options->timeout;
+  self->max_time = options->max_time;
+  set_deadline (self);
+}
+
+void
+weir_attempt_set_held (WeirAttempt *self, gboolean held)
+{
+  if (held == self->held)
     return;
-  if (!held)
-    job->held_for += now - job->held_since;
-  job->held_since = held ? now : 0;
-  weir_transfer_set_held (job->transfer, held);
-}
 
-static GError *
-explain_time_out (const WeirJob *job)
-{
-  const WeirOptions *options = job->host->runner->options;
-
-  if (job->max_time_is_nearer)
-    return g_error_new (G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("not finished after %g s"),
-                        (double) options->max_time / G_USEC_PER_SEC);
-  return g_error_new (G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("no data for %g s"),
-                      (double) options->timeout / G_USEC_PER_SEC);
+  self->held = held;
+  self->was_held = TRUE;
+  weir_transfer_set_held (self->transfer, held);
 }
 
 void
-weir_attempt_end (WeirRunner *runner, WeirThrottleItem *item)
+weir_attempt_cancel (WeirAttempt *self)
 {
-  WeirJob *job = weir_throttle_item_get_data (item);
-  WeirOutcome outcome = weir_throttle_item_get_outcome (item);
-  g_autoptr (GError) time_out = outcome == WEIR_OUTCOME_TIMED_OUT ? explain_time_out (job) : NULL;
-  WeirTransfer *transfer = g_steal_pointer (&job->transfer);
+  weir_throttle_item_cancel (self->item);
+}
 
-  job->item = NULL;
-  weir_job_move (job, NULL);
-  weir_verdict_reach (job, weir_transfer_get_status (transfer),
-                      time_out != NULL ? time_out : weir_throttle_item_get_error (item));
-  weir_transfer_free (transfer);
+void
+weir_attempt_tick (WeirAttempt *self)
+{
+  weir_transfer_tick (self->transfer);
+}
+
+void
+weir_attempt_describe (WeirAttempt *self, WeirActivity *activity)
+{
+  const WeirTransferStatus *status = weir_transfer_get_status (self->transfer);
+
+  activity->phase = status->phase;
+  activity->received = status->position;
+  activity->length = status->length;
+  activity->speed = weir_speed_average_update (&self->speed, weir_clock_get_time (self->clock),
+                                               WEIR_SPEED_MEMORY);
+}
+
+WeirAttemptEnd
+weir_attempt_finish (WeirAttempt *self)
+{
+  WeirAttemptEnd end = { weir_transfer_finish (self->transfer), self->started,
+                         .paused = self->was_held };
+
+  if (weir_throttle_item_get_outcome (self->item) == WEIR_OUTCOME_TIMED_OUT)
+    {
+      end.overtime = self->overtime_is_nearer;
+      g_clear_error (&end.result.error);
+      g_set_error (&end.result.error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT,
+                   end.overtime ? _ ("not finished after %g s") : _ ("no data for %g s"),
+                   (double) (end.overtime ? self->max_time : self->timeout) / G_USEC_PER_SEC);
+    }
+
+  weir_options_free (self->options);
+  g_free (self->url);
+  g_free (self);
+  return end;
 }

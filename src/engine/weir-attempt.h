@@ -1,16 +1,42 @@
 #pragma once
 
-#include "weir-job.h"
+#include "weir-speed-average.h"
+#include "weir-throttle.h"
+#include "weir-transfer.h"
 
 G_BEGIN_DECLS
 
-/* A job's time in a slot: its transfer and its deadlines. */
+/* A transfer's time in a slot of the throttle, and its deadlines. */
+typedef struct _WeirAttempt WeirAttempt;
 
-/* The throttle's start function, and the handler of its item-ended. */
-void weir_attempt_start (WeirThrottleItem *item, GTask *task, gpointer user_data);
-void weir_attempt_end (WeirRunner *runner, WeirThrottleItem *item);
+/* Copies the request's URL and options. @func hears of every change. */
+WeirAttempt *weir_attempt_new (const WeirTransferTools *tools,
+                               const WeirRequest *request,
+                               WeirThrottleItem *item,
+                               WeirTransferFunc func,
+                               gpointer user_data);
 
-void weir_attempt_set_deadline (WeirJob *job);
-void weir_attempt_set_held (WeirJob *job, gboolean held);
+/* Takes over @task. */
+void weir_attempt_run (WeirAttempt *attempt, GTask *task);
+
+/* The time limits in @options apply at once. */
+void weir_attempt_set_limits (WeirAttempt *attempt, const WeirOptions *options);
+void weir_attempt_set_held (WeirAttempt *attempt, gboolean held);
+void weir_attempt_cancel (WeirAttempt *attempt);
+void weir_attempt_tick (WeirAttempt *attempt);
+
+/* Fills in the phase and the figures. */
+void weir_attempt_describe (WeirAttempt *attempt, WeirActivity *activity);
+
+typedef struct
+{
+  WeirResult result; /* Its error is G_IO_ERROR_TIMED_OUT after a deadline. */
+  gint64 started;
+  gboolean overtime; /* That deadline was the limit on its whole time. */
+  gboolean paused;
+} WeirAttemptEnd;
+
+/* Once its item has ended. It frees the attempt. */
+WeirAttemptEnd weir_attempt_finish (WeirAttempt *attempt);
 
 G_END_DECLS

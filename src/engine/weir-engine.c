@@ -5,19 +5,16 @@
 #include "weir-engine.h"
 
 #include <glib/gi18n-lib.h>
-#include <signal.h>
-#include <sys/resource.h>
 
-#include "weir-chores.h"
 #include "weir-export.h"
-#include "weir-importer.h"
-#include "weir-publisher.h"
+#include "weir-http-transport.h"
+#include "weir-process.h"
 #include "weir-queries.h"
-#include "weir-run.h"
+#include "weir-runner.h"
 #include "weir-series.h"
+#include "weir-worker.h"
 
 #define PREVIEW_URLS 4
-#define ENOUGH_DESCRIPTORS 8192
 
 struct _WeirEngine
 {
@@ -25,77 +22,129 @@ struct _WeirEngine
 
   GThread *thread;      /* Owned. */
   WeirMailbox *mailbox; /* Owned: on the caller's context. */
-  WeirRunner *runner;   /* The thread's. NULL until it is open, and from the call to close on. */
-  GTask *open_task;     /* Owned until it returns, */
-  GTask *close_task;    /* and so is this. */
+  GTask *task;          /* Owned while it opens or closes. */
+  gboolean is_open;     /* Until the call to close. */
+
+  /* The thread's, and there for as long as it is open. */
+  WeirRunner *runner;
+  WeirMailbox *home;
+  WeirStore *store;
+  WeirWorker *page_worker; /* So that a long search does not hold up the rows in view. */
+  WeirWorker *scan_worker;
 };
 
+enum
+{
+  EVENTS,
+  ROWS_CHANGED,
+  PROGRESS,
+  LOGIN_NEEDED,
+  PROBLEM,
+  FINISHED,
+  N_SIGNALS,
+};
+
+static guint signals[N_SIGNALS];
+
+static WeirSummary *
+copy_summary (const WeirSummary *summary)
+{
+  return g_memdup2 (summary, sizeof *summary);
+}
+
 G_DEFINE_FINAL_TYPE (WeirEngine, weir_engine, G_TYPE_OBJECT)
+G_DEFINE_BOXED_TYPE (WeirProgress, weir_progress, weir_progress_ref, weir_progress_unref)
+G_DEFINE_BOXED_TYPE (WeirSummary, weir_summary, copy_summary, g_free)
+
+/* ---- Crossing threads ---- */
+
+typedef struct
+{
+  WeirRunner *runner;
+  void (*plain) (WeirRunner *runner);
+  void (*with_data) (WeirRunner *runner, gpointer data);
+  gpointer data;
+  GDestroyNotify destroy;
+} Call;
+
+static void
+make_call (gpointer data)
+{
+  g_autofree Call *call = data;
+
+  if (call->runner != NULL && call->plain != NULL)
+    call->plain (call->runner);
+  else if (call->runner != NULL)
+    call->with_data (call->runner, call->data);
+
+  if (call->destroy != NULL)
+    call->destroy (call->data);
+}
+
+/* Has the runner called on its thread. Once the engine is closed, only the data is freed. */
+static void
+call_runner (WeirEngine *self, Call call)
+{
+  call.runner = self->is_open ? self->runner : NULL;
+  if (self->is_open)
+    weir_mailbox_post (self->home, make_call, g_memdup2 (&call, sizeof call));
+  else
+    make_call (g_memdup2 (&call, sizeof call));
+}
+
+/* NULL, with the error on its way, if the engine is closed. It takes over @data. */
+static GTask *
+new_task (WeirEngine *self,
+          gpointer data,
+          GDestroyNotify destroy,
+          GCancellable *cancellable,
+          GAsyncReadyCallback callback,
+          gpointer user_data)
+{
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
+
+  g_task_set_task_data (task, data, destroy);
+  if (self->is_open)
+    return g_steal_pointer (&task);
+
+  g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s", _ ("The queue is closed"));
+  return NULL;
+}
+
+static void
+emit_news (const WeirNews *news, gpointer self)
+{
+  if (news->events->len > 0)
+    g_signal_emit (self, signals[EVENTS], 0, news->events);
+  if (news->moves->len > 0)
+    g_signal_emit (self, signals[ROWS_CHANGED], 0, news->moves);
+  g_signal_emit (self, signals[PROGRESS], 0, news->progress);
+
+  for (guint i = 0; i < news->logins->len; i++)
+    {
+      const WeirLoginRequest *login = &g_array_index (news->logins, WeirLoginRequest, i);
+
+      g_signal_emit (self, signals[LOGIN_NEEDED], 0, login->origin, login->turned_down);
+    }
+  for (guint i = 0; i < news->problems->len; i++)
+    g_signal_emit (self, signals[PROBLEM], 0, news->problems->pdata[i]);
+  if (news->summary != NULL)
+    g_signal_emit (self, signals[FINISHED], 0, news->summary);
+}
+
+/* ---- Opening and closing ---- */
 
 typedef struct
 {
   WeirEngine *engine;
-  char *queue_path;
-  WeirEngineMode mode;
+  char *queue_path; /* Owned, as is the next. */
   WeirOptions *options;
-  WeirRunner *runner;
+  WeirEngineMode mode;
+  WeirUpdateFunc on_update;
+  gpointer user_data;
+  int permille; /* Atomic. */
   GError *error;
 } Opening;
-
-/* The arguments of any call that crosses to another thread. Every pointer but the runner is owned.
- */
-typedef struct _Request Request;
-struct _Request
-{
-  WeirRunner *runner;
-  void (*func) (Request *request);
-  GTask *task;
-  int number;
-  char *texts[3];
-  GArray *rows;
-  WeirOptions *options;
-};
-
-static void
-serve (gpointer data)
-{
-  g_autofree Request *request = data;
-
-  request->func (request);
-  g_clear_object (&request->task);
-  g_clear_pointer (&request->rows, g_array_unref);
-  g_clear_pointer (&request->options, weir_options_free);
-  for (gsize i = 0; i < G_N_ELEMENTS (request->texts); i++)
-    g_free (request->texts[i]);
-}
-
-static void
-refuse (Request *request)
-{
-  if (request->task != NULL)
-    g_task_return_new_error (request->task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s",
-                             _ ("The queue is closed"));
-}
-
-/* Has @request served by @worker, or by the engine's thread if that is NULL. */
-static void
-send_to (WeirEngine *self, WeirWorker *worker, Request request)
-{
-  Request *copy = g_memdup2 (&request, sizeof request);
-
-  copy->runner = self->runner;
-  if (self->runner == NULL)
-    {
-      copy->func = refuse;
-      serve (copy);
-    }
-  else if (worker != NULL)
-    weir_worker_push (worker, serve, NULL, copy);
-  else
-    weir_mailbox_post (self->runner->mailbox, serve, copy);
-}
-
-/* ---- Opening and closing ---- */
 
 static void
 join_thread (WeirEngine *self)
@@ -105,20 +154,40 @@ join_thread (WeirEngine *self)
 }
 
 static void
+tell_update (gpointer data)
+{
+  Opening *opening = data;
+
+  opening->on_update (g_atomic_int_get (&opening->permille) / 1000.0, opening->user_data);
+}
+
+static void
+on_migrating (double fraction, gpointer data)
+{
+  Opening *opening = data;
+
+  g_atomic_int_set (&opening->permille, (int) (fraction * 1000));
+  if (opening->on_update != NULL)
+    weir_mailbox_post (opening->engine->mailbox, tell_update, opening);
+}
+
+static void
 on_opened (gpointer data)
 {
   g_autofree Opening *opening = data;
   WeirEngine *self = opening->engine;
-  g_autoptr (GTask) task = g_steal_pointer (&self->open_task);
+  g_autoptr (GTask) task = g_steal_pointer (&self->task);
 
   g_free (opening->queue_path);
   weir_options_free (opening->options);
-  self->runner = opening->runner;
-  if (self->runner != NULL)
+
+  self->is_open = opening->error == NULL;
+  if (self->is_open)
     {
       g_task_return_pointer (task, self, g_object_unref);
       return;
     }
+
   join_thread (self);
   g_object_unref (self);
   g_task_return_error (task, opening->error);
@@ -135,12 +204,32 @@ static void
 on_closed (gpointer data)
 {
   WeirEngine *self = data;
-  g_autoptr (GTask) task = g_steal_pointer (&self->close_task);
+  g_autoptr (GTask) task = g_steal_pointer (&self->task);
   g_autoptr (GSource) idle = g_idle_source_new ();
 
   join_thread (self);
+
   /* From an idle, which puts it behind the results that the workers have returned. */
   g_task_attach_source (task, idle, return_closed);
+}
+
+static void
+serve (WeirEngine *self, Opening *opening, GMainContext *context)
+{
+  self->page_worker = weir_worker_new (self->home);
+  self->scan_worker = weir_worker_new (self->home);
+  weir_mailbox_post (self->mailbox, on_opened, opening);
+
+  while (!weir_runner_is_closed (self->runner))
+    g_main_context_iteration (context, TRUE);
+
+  weir_worker_free (self->page_worker);
+  weir_worker_free (self->scan_worker);
+  weir_runner_free (self->runner);
+
+  /* The transport lets go of its last requests from the main context. */
+  while (g_main_context_iteration (context, FALSE))
+    continue;
 }
 
 static gpointer
@@ -150,57 +239,55 @@ run_thread (gpointer data)
   g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
   Opening *opening = data;
   WeirEngine *self = opening->engine;
-  WeirRunner *runner = weir_runner_new (opening->queue_path, opening->mode, opening->options, self,
-                                        self->mailbox, &opening->error);
+  g_autofree char *notice = NULL;
+  g_autoptr (WeirStore) store = weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening },
+                                                 &notice, &opening->error);
+  g_autoptr (WeirTransport) transport = weir_http_transport_new ();
+  g_autoptr (WeirClock) clock = weir_clock_new ();
+  g_autoptr (GRand) random = g_rand_new ();
+  WeirRunnerSetup setup = { opening->mode, store, transport, clock, random, weir_mailbox_new (context),
+                            weir_publisher_new (self->mailbox, emit_news, self) };
 
-  opening->runner = runner;
-  weir_mailbox_post (self->mailbox, on_opened, opening);
-  if (runner == NULL)
-    return NULL;
+  self->home = setup.home;
+  self->store = store;
+  if (notice != NULL)
+    weir_publisher_add_problem (setup.publisher, notice);
+  if (store != NULL)
+    self->runner = weir_runner_new (&setup, opening->options, &opening->error);
+  if (self->runner != NULL)
+    serve (self, opening, context);
 
-  while (!weir_runner_is_closed (runner))
-    g_main_context_iteration (context, TRUE);
-  weir_runner_free (runner);
-  weir_mailbox_post (self->mailbox, on_closed, self);
+  weir_publisher_free (setup.publisher);
+  weir_mailbox_free (setup.home);
+  g_clear_pointer (&store, weir_store_free);
+  if (self->runner != NULL)
+    weir_mailbox_post (self->mailbox, on_closed, self);
+  else
+    weir_mailbox_post (self->mailbox, on_opened, opening);
   return NULL;
 }
 
-void
-weir_engine_prepare_process (void)
+gboolean
+weir_engine_prepare_process (GError **error)
 {
-  struct rlimit limit;
-
-  /* A download holds a socket, a file and a wake-up descriptor, and idle connections stay open. */
-  if (getrlimit (RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < ENOUGH_DESCRIPTORS)
-    {
-      limit.rlim_cur = MIN (limit.rlim_max, ENOUGH_DESCRIPTORS);
-      setrlimit (RLIMIT_NOFILE, &limit);
-    }
-  /* As errors from write(), these end one download or one run cleanly instead of the process. */
-  signal (SIGPIPE, SIG_IGN);
-  signal (SIGXFSZ, SIG_IGN);
-  weir_client_prepare_process ();
+  weir_http_transport_prepare_process ();
+  return weir_process_prepare (error);
 }
 
 void
 weir_engine_open_async (const char *queue_path,
                         WeirEngineMode mode,
                         const WeirOptions *options,
+                        WeirUpdateFunc on_update,
                         GAsyncReadyCallback callback,
                         gpointer user_data)
 {
   WeirEngine *self = g_object_new (WEIR_TYPE_ENGINE, NULL);
-  Opening opening = { self, g_strdup (queue_path), mode, weir_options_copy (options) };
+  Opening opening = { self, g_strdup (queue_path), weir_options_copy (options), mode, on_update, user_data };
 
-  self->open_task = g_task_new (NULL, NULL, callback, user_data);
-  self->mailbox = weir_mailbox_new (g_task_get_context (self->open_task));
+  self->task = g_task_new (NULL, NULL, callback, user_data);
+  self->mailbox = weir_mailbox_new (g_task_get_context (self->task));
   self->thread = g_thread_new ("weir-engine", run_thread, g_memdup2 (&opening, sizeof opening));
-}
-
-static void
-serve_first_batch (Request *request)
-{
-  weir_publisher_send (request->runner->publisher);
 }
 
 WeirEngine *
@@ -209,24 +296,18 @@ weir_engine_open_finish (GAsyncResult *result, GError **error)
   WeirEngine *self = g_task_propagate_pointer (G_TASK (result), error);
 
   if (self != NULL)
-    send_to (self, NULL, (Request){ .func = serve_first_batch });
+    call_runner (self, (Call){ .plain = weir_runner_publish });
   return self;
-}
-
-static void
-serve_close (Request *request)
-{
-  weir_runner_close (request->runner);
 }
 
 void
 weir_engine_close_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
 {
-  g_return_if_fail (self->runner != NULL);
+  g_return_if_fail (self->is_open);
 
-  self->close_task = g_task_new (self, NULL, callback, user_data);
-  send_to (self, NULL, (Request){ .func = serve_close });
-  self->runner = NULL;
+  self->task = g_task_new (self, NULL, callback, user_data);
+  call_runner (self, (Call){ .plain = weir_runner_close });
+  self->is_open = FALSE;
 }
 
 gboolean
@@ -238,113 +319,145 @@ weir_engine_close_finish (WeirEngine *self, GAsyncResult *result, GError **error
 /* ---- Steering ---- */
 
 static void
-serve_options (Request *request)
+set_options (WeirRunner *runner, gpointer options)
 {
-  weir_runner_set_options (request->runner, g_steal_pointer (&request->options));
+  weir_runner_set_options (runner, options);
 }
 
 void
 weir_engine_set_options (WeirEngine *self, const WeirOptions *options)
 {
-  send_to (self, NULL, (Request){ .func = serve_options, .options = weir_options_copy (options) });
+  call_runner (self, (Call){ .with_data = set_options, weir_options_copy (options), (GDestroyNotify) weir_options_free });
 }
 
 static void
-serve_online (Request *request)
+set_online (WeirRunner *runner, gpointer online)
 {
-  weir_runner_set_online (request->runner, request->number);
+  weir_runner_set_online (runner, *(gboolean *) online);
 }
 
 void
 weir_engine_set_online (WeirEngine *self, gboolean online)
 {
-  send_to (self, NULL, (Request){ .func = serve_online, .number = online != FALSE });
+  call_runner (self, (Call){ .with_data = set_online, g_memdup2 (&online, sizeof online), g_free });
+}
+
+typedef struct
+{
+  char *origin;
+  char *user;
+  char *password;
+} Login;
+
+static void
+free_login (gpointer data)
+{
+  g_autofree Login *login = data;
+
+  g_free (login->origin);
+  g_free (login->user);
+  g_free (login->password);
 }
 
 static void
-serve_login (Request *request)
+answer_login (WeirRunner *runner, gpointer data)
 {
-  weir_run_answer_login (request->runner, request->texts[0], request->texts[1], request->texts[2]);
+  const Login *login = data;
+
+  weir_runner_answer_login (runner, login->origin, login->user, login->password);
 }
 
 void
-weir_engine_answer_login (WeirEngine *self,
-                          const char *origin,
-                          const char *user,
-                          const char *password)
+weir_engine_answer_login (WeirEngine *self, const char *origin, const char *user, const char *password)
 {
-  send_to (self, NULL,
-           (Request){ .func = serve_login,
-                      .texts = { g_strdup (origin), g_strdup (user), g_strdup (password) } });
-}
+  Login login = { g_strdup (origin), g_strdup (user), g_strdup (password) };
 
-static void
-serve_start (Request *request)
-{
-  weir_run_start (request->runner);
+  call_runner (self, (Call){ .with_data = answer_login, g_memdup2 (&login, sizeof login), free_login });
 }
 
 void
 weir_engine_start (WeirEngine *self)
 {
-  send_to (self, NULL, (Request){ .func = serve_start });
+  call_runner (self, (Call){ .plain = weir_runner_start });
 }
 
-static void
-serve_pause (Request *request)
+void
+weir_engine_start_all (WeirEngine *self)
 {
-  weir_run_pause (request->runner);
+  call_runner (self, (Call){ .plain = weir_runner_start_all });
 }
 
 void
 weir_engine_pause (WeirEngine *self)
 {
-  send_to (self, NULL, (Request){ .func = serve_pause });
-}
-
-static void
-serve_cancel (Request *request)
-{
-  weir_run_stop (request->runner, WEIR_ENDING_CANCELLED);
+  call_runner (self, (Call){ .plain = weir_runner_pause });
 }
 
 void
 weir_engine_cancel (WeirEngine *self)
 {
-  send_to (self, NULL, (Request){ .func = serve_cancel });
+  call_runner (self, (Call){ .plain = weir_runner_cancel });
+}
+
+typedef struct
+{
+  WeirRowsChange change;
+  GArray *rows; /* Nullable. */
+} Change;
+
+static void
+free_change (gpointer data)
+{
+  g_autofree Change *change = data;
+
+  g_clear_pointer (&change->rows, g_array_unref);
 }
 
 static void
-serve_change (Request *request)
+change_rows (WeirRunner *runner, gpointer data)
 {
-  weir_chores_change_rows (request->runner, request->number, g_steal_pointer (&request->rows));
+  const Change *change = data;
+
+  weir_runner_change_rows (runner, change->change, change->rows);
 }
 
 void
-weir_engine_change_rows (WeirEngine *self, WeirRowsChange change, GArray *rows)
+weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
 {
-  send_to (self, NULL,
-           (Request){ .func = serve_change,
-                      .number = change,
-                      .rows = rows != NULL ? g_array_ref (rows) : NULL });
+  Change change = { what, rows != NULL ? g_array_ref (rows) : NULL };
+
+  call_runner (self, (Call){ .with_data = change_rows, g_memdup2 (&change, sizeof change), free_change });
 }
 
 /* ---- Imports ---- */
 
-void
-weir_engine_import_async (WeirEngine *self,
-                          const WeirImport *import,
-                          GCancellable *cancellable,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data)
+static void
+import_list (WeirRunner *runner, gpointer task)
 {
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
+  weir_runner_import (runner, task, FALSE);
+}
 
-  if (self->runner == NULL)
-    send_to (self, NULL, (Request){ .task = task });
-  else
-    weir_mailbox_post (self->runner->mailbox, weir_importer_start,
-                       weir_importer_new (self->runner, import, task));
+static void
+import_checksums (WeirRunner *runner, gpointer task)
+{
+  weir_runner_import (runner, task, TRUE);
+}
+
+void
+weir_engine_import_async (WeirEngine *self, const WeirImport *import, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = new_task (self, weir_import_copy (import), (GDestroyNotify) weir_import_free, cancellable, callback, user_data);
+
+  call_runner (self, (Call){ .with_data = import_list, task });
+}
+
+void
+weir_engine_load_checksums_async (WeirEngine *self, const char *path, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task = new_task (self, weir_import_copy (&(WeirImport){ .path = path }), (GDestroyNotify) weir_import_free,
+                          cancellable, callback, user_data);
+
+  call_runner (self, (Call){ .with_data = import_checksums, task });
 }
 
 WeirImportReport *
@@ -361,33 +474,6 @@ weir_engine_import_finish (WeirEngine *self, GAsyncResult *result)
   return report;
 }
 
-void
-weir_engine_load_checksums_async (WeirEngine *self,
-                                  const char *path,
-                                  GCancellable *cancellable,
-                                  GAsyncReadyCallback callback,
-                                  gpointer user_data)
-{
-  GTask *task = g_task_new (self, cancellable, callback, user_data);
-
-  if (self->runner == NULL)
-    send_to (self, NULL, (Request){ .task = task });
-  else
-    weir_mailbox_post (self->runner->mailbox, weir_importer_start,
-                       weir_importer_new_for_sums (self->runner, path, task));
-}
-
-gssize
-weir_engine_load_checksums_finish (WeirEngine *self, GAsyncResult *result, GError **error)
-{
-  g_autoptr (WeirImportReport) report = weir_engine_import_finish (self, result);
-
-  if (report->error == NULL)
-    return report->added;
-  g_propagate_error (error, g_steal_pointer (&report->error));
-  return -1;
-}
-
 GStrv
 weir_engine_preview_series (const char *pattern, guint *count, GError **error)
 {
@@ -397,6 +483,7 @@ weir_engine_preview_series (const char *pattern, guint *count, GError **error)
 
   if (series == NULL)
     return NULL;
+
   *count = weir_series_get_count (series);
   n = MIN (*count, PREVIEW_URLS);
   urls = g_new0 (char *, n + 1);
@@ -408,35 +495,57 @@ weir_engine_preview_series (const char *pattern, guint *count, GError **error)
 /* ---- Reading the queue ---- */
 
 static void
+push (WeirWorker *worker, WeirCall work, GTask *task)
+{
+  if (task != NULL)
+    weir_worker_push (worker, work, NULL, task);
+}
+
+static WeirStore *
+get_store (GTask *task)
+{
+  return WEIR_ENGINE (g_task_get_source_object (task))->store;
+}
+
+/* Takes over all but @destroy. */
+static void
 return_pointer (GTask *task, gpointer result, GDestroyNotify destroy, GError *error)
 {
-  if (result != NULL)
+  if (error == NULL)
     g_task_return_pointer (task, result, destroy);
   else
     g_task_return_error (task, error);
+  g_object_unref (task);
 }
 
 static void
-serve_rows (Request *request)
+load_rows (gpointer task)
 {
   GError *error = NULL;
-  GPtrArray *downloads = weir_query_rows (request->runner->store, request->rows,
-                                          g_task_get_cancellable (request->task), &error);
+  GPtrArray *files = weir_query_rows (get_store (task), g_task_get_task_data (task), g_task_get_cancellable (task), &error);
 
-  return_pointer (request->task, downloads, (GDestroyNotify) g_ptr_array_unref, error);
+  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
 }
 
 void
-weir_engine_load_rows_async (WeirEngine *self,
-                             GArray *rows,
-                             GCancellable *cancellable,
-                             GAsyncReadyCallback callback,
-                             gpointer user_data)
+weir_engine_load_rows_async (WeirEngine *self, GArray *rows, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
 {
-  send_to (self, self->runner != NULL ? self->runner->page_worker : NULL,
-           (Request){ .func = serve_rows,
-                      .task = g_task_new (self, cancellable, callback, user_data),
-                      .rows = g_array_ref (rows) });
+  push (self->page_worker, load_rows, new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, cancellable, callback, user_data));
+}
+
+static void
+load_partial (gpointer task)
+{
+  GError *error = NULL;
+  GPtrArray *files = weir_query_partial (get_store (task), g_task_get_task_data (task), FALSE, NULL, &error);
+
+  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
+}
+
+void
+weir_engine_load_partial_async (WeirEngine *self, GArray *rows, GAsyncReadyCallback callback, gpointer user_data)
+{
+  push (self->scan_worker, load_partial, new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, NULL, callback, user_data));
 }
 
 GPtrArray *
@@ -446,26 +555,18 @@ weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **e
 }
 
 static void
-serve_search (Request *request)
+search (gpointer task)
 {
   GError *error = NULL;
-  GArray *found = weir_query_search (request->runner->store, request->texts[0],
-                                     g_task_get_cancellable (request->task), &error);
+  GArray *found = weir_query_search (get_store (task), g_task_get_task_data (task), g_task_get_cancellable (task), &error);
 
-  return_pointer (request->task, found, (GDestroyNotify) g_array_unref, error);
+  return_pointer (task, found, (GDestroyNotify) g_array_unref, error);
 }
 
 void
-weir_engine_search_async (WeirEngine *self,
-                          const char *text,
-                          GCancellable *cancellable,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data)
+weir_engine_search_async (WeirEngine *self, const char *text, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
 {
-  send_to (self, self->runner != NULL ? self->runner->scan_worker : NULL,
-           (Request){ .func = serve_search,
-                      .task = g_task_new (self, cancellable, callback, user_data),
-                      .texts = { g_strdup (text) } });
+  push (self->scan_worker, search, new_task (self, g_strdup (text), g_free, cancellable, callback, user_data));
 }
 
 GArray *
@@ -475,34 +576,34 @@ weir_engine_search_finish (WeirEngine *self, GAsyncResult *result, GError **erro
 }
 
 static void
-serve_export (Request *request)
+export_failed (gpointer task)
 {
   GError *error = NULL;
 
-  if (weir_export (request->runner->store, request->number, request->texts[0], &error))
-    g_task_return_boolean (request->task, TRUE);
-  else
-    g_task_return_error (request->task, error);
+  weir_export_failed (get_store (task), g_task_get_task_data (task), &error);
+  return_pointer (task, task, NULL, error);
+}
+
+static void
+export_report (gpointer task)
+{
+  GError *error = NULL;
+
+  weir_export_report (get_store (task), g_task_get_task_data (task), &error);
+  return_pointer (task, task, NULL, error);
 }
 
 void
-weir_engine_export_async (WeirEngine *self,
-                          WeirExport what,
-                          const char *path,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data)
+weir_engine_export_async (WeirEngine *self, WeirExport what, const char *path, GAsyncReadyCallback callback, gpointer user_data)
 {
-  send_to (self, self->runner != NULL ? self->runner->scan_worker : NULL,
-           (Request){ .func = serve_export,
-                      .task = g_task_new (self, NULL, callback, user_data),
-                      .number = what,
-                      .texts = { g_strdup (path) } });
+  push (self->scan_worker, what == WEIR_EXPORT_REPORT ? export_report : export_failed,
+        new_task (self, g_strdup (path), g_free, NULL, callback, user_data));
 }
 
 gboolean
 weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GError **error)
 {
-  return g_task_propagate_boolean (G_TASK (result), error);
+  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
 static void
@@ -513,23 +614,33 @@ weir_engine_finalize (GObject *object)
   G_OBJECT_CLASS (weir_engine_parent_class)->finalize (object);
 }
 
+static guint
+new_signal (const char *name, GType first, GType second)
+{
+  return g_signal_new (name, WEIR_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE,
+                       second != G_TYPE_NONE ? 2 : 1, first | G_SIGNAL_TYPE_STATIC_SCOPE, second);
+}
+
 static void
 weir_engine_class_init (WeirEngineClass *klass)
 {
-  static const char *const with_pointer[] = { "events", "rows-changed", "progress", "finished" };
-
   G_OBJECT_CLASS (klass)->finalize = weir_engine_finalize;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (with_pointer); i++)
-    g_signal_new (with_pointer[i], WEIR_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                  G_TYPE_NONE, 1, G_TYPE_POINTER);
-  g_signal_new ("login-needed", WEIR_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
-  g_signal_new ("problem", WEIR_TYPE_ENGINE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
-                G_TYPE_STRING);
+  signals[EVENTS] = new_signal ("events", G_TYPE_PTR_ARRAY, G_TYPE_NONE);
+  signals[ROWS_CHANGED] = new_signal ("rows-changed", G_TYPE_ARRAY, G_TYPE_NONE);
+  signals[PROGRESS] = new_signal ("progress", WEIR_TYPE_PROGRESS, G_TYPE_NONE);
+  signals[LOGIN_NEEDED] = new_signal ("login-needed", G_TYPE_STRING, G_TYPE_BOOLEAN);
+  signals[PROBLEM] = new_signal ("problem", G_TYPE_STRING, G_TYPE_NONE);
+  signals[FINISHED] = new_signal ("finished", WEIR_TYPE_SUMMARY, G_TYPE_NONE);
 }
 
 static void
 weir_engine_init (WeirEngine *self)
 {
+}
+
+char *
+weir_engine_describe_status (guint status)
+{
+  return weir_http_transport_describe_status (status);
 }

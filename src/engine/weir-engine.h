@@ -2,7 +2,8 @@
 
 #include <gio/gio.h>
 
-#include "weir-download.h"
+#include "weir-file.h"
+#include "weir-engine-mode.h"
 #include "weir-event.h"
 #include "weir-import.h"
 #include "weir-options.h"
@@ -15,7 +16,7 @@ G_BEGIN_DECLS
  * effect in order, and signals and callbacks arrive on the main context that opened it.
  *
  * Signals come in batches about every 100 ms, in this order, and not at all while idle. Each
- * argument is a G_TYPE_POINTER that is borrowed for the emission, unless it is a string.
+ * argument is borrowed for the emission.
  *   events       (GPtrArray of WeirEvent)     log lines; none is ever dropped
  *   rows-changed (GArray of WeirSpan)         these rows are now in the WeirGroup in .tag, and what
  *                                             was loaded about them is stale; apply in order
@@ -27,25 +28,24 @@ G_BEGIN_DECLS
 #define WEIR_TYPE_ENGINE (weir_engine_get_type ())
 G_DECLARE_FINAL_TYPE (WeirEngine, weir_engine, WEIR, ENGINE, GObject)
 
-typedef enum
-{
-  /* The stored list carries on and is announced by rows-changed. A 401 asks through login-needed,
-   * and a run that the disk has paused continues by itself once that is mended. */
-  WEIR_ENGINE_INTERACTIVE,
-  /* The list is only what is imported now; the queue tells what of it is already there. */
-  WEIR_ENGINE_BATCH,
-  /* Imports emit WEIR_EVENT_LISTED, and nothing is fetched. */
-  WEIR_ENGINE_DRY_RUN,
-} WeirEngineMode;
+#define WEIR_TYPE_PROGRESS (weir_progress_get_type ())
+#define WEIR_TYPE_SUMMARY (weir_summary_get_type ())
+GType weir_progress_get_type (void);
+GType weir_summary_get_type (void);
 
-/* Call first in main(), before any thread starts. */
-void weir_engine_prepare_process (void);
+/* Call first in main(), before any thread starts. Fails if the system would not let an engine run. */
+gboolean weir_engine_prepare_process (GError **error);
 
-/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. */
+/* Tells how far a long queue of an older format has been brought up to date. */
+typedef void (*WeirUpdateFunc) (double fraction, gpointer user_data);
+
+/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @on_update is
+ * nullable. */
 void weir_engine_open_async (const char *queue_path,
                              WeirEngineMode mode,
                              const WeirOptions *options,
-                             GAsyncReadyCallback callback,
+ WeirUpdateFunc on_update,
+ GAsyncReadyCallback callback,
                              gpointer user_data);
 /* Connect to the signals at once: the first come right after this. In interactive mode, options
  * that cannot be used are a problem signal instead of an error. */
@@ -67,18 +67,10 @@ void weir_engine_answer_login (WeirEngine *self,
 
 /* Starts or continues. The run lasts until no row waits and no import is under way. */
 void weir_engine_start (WeirEngine *self);
+/* The same, and a new run also takes up the files that a cancelled one left unfinished. */
+void weir_engine_start_all (WeirEngine *self);
 void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
-
-typedef enum
-{
-  WEIR_ROWS_CANCEL,      /* Those that wait or run. */
-  WEIR_ROWS_RETRY,       /* Those in WEIR_GROUP_FAILED wait again. It starts no run. */
-  WEIR_ROWS_ACCEPT_HTML, /* The same, and a web page is kept this time. */
-  WEIR_ROWS_REMOVE,      /* Out of the list. Saved files stay. */
-  WEIR_ROWS_RESTORE,     /* Undoes a removal. */
-  WEIR_ROWS_FORGET,      /* Makes a removal final, and deletes part files. Opening does too. */
-} WeirRowsChange;
 
 /* @rows is a GArray of WeirSpan, which must not change afterwards; NULL means every row. */
 void weir_engine_change_rows (WeirEngine *self, WeirRowsChange change, GArray *rows);
@@ -91,21 +83,24 @@ void weir_engine_import_async (WeirEngine *self,
                                gpointer user_data);
 WeirImportReport *weir_engine_import_finish (WeirEngine *self, GAsyncResult *result);
 /* Reads an md5sum file or the like, in line with imports. Files that are already saved are checked
- * too, and wait again if they differ. Returns the number of checksums, or -1. */
+ * too, and wait again if they differ. It ends with weir_engine_import_finish(), whose .added is
+ * the number of checksums. */
 void weir_engine_load_checksums_async (WeirEngine *self,
                                        const char *path,
                                        GCancellable *cancellable,
                                        GAsyncReadyCallback callback,
                                        gpointer user_data);
-gssize weir_engine_load_checksums_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
-/* Gives a GPtrArray of WeirDownload for those of @rows (WeirSpan) that exist. It sees every
+/* Gives a GPtrArray of WeirFile for those of @rows (WeirSpan) that exist. It sees every
  * change that rows-changed has announced. */
 void weir_engine_load_rows_async (WeirEngine *self,
                                   GArray *rows,
                                   GCancellable *cancellable,
                                   GAsyncReadyCallback callback,
                                   gpointer user_data);
+
+/* The same for those that have a part file, whether they are in the list or not. */
+void weir_engine_load_partial_async (WeirEngine *self, GArray *rows, GAsyncReadyCallback callback, gpointer user_data);
 GPtrArray *weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 /* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case. */
 void weir_engine_search_async (WeirEngine *self,
@@ -127,6 +122,9 @@ void weir_engine_export_async (WeirEngine *self,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 gboolean weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GError **error);
+
+/* "404 Not Found" for a file's last.status. */
+char *weir_engine_describe_status (guint status);
 
 /* The first few URLs of a series and its last, for a preview. */
 GStrv weir_engine_preview_series (const char *pattern, guint *count, GError **error);

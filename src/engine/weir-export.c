@@ -2,13 +2,17 @@
 
 #include "weir-export.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <stdio.h>
 
 #include "weir-checksum.h"
 #include "weir-error.h"
-#include "weir-name.h"
+#include "weir-event.h"
+#include "weir-file-name.h"
+#include "weir-file-notes.h"
+#include "weir-output-file.h"
+#include "weir-path.h"
+#include "weir-saved-file.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -35,16 +39,16 @@ append_option (GString *text, const char *option, const char *value, gssize leng
 
 /* What the list said besides the URL goes on aria2's option lines. */
 static void
-append_failure (GString *text, const WeirDownload *download)
+append_failure (GString *text, const WeirFile *file)
 {
   g_auto (GStrv) mirrors = NULL;
-  const char *name = download->listed_name;
+  const char *name = file->expected.name;
 
-  if (weir_state_get_group (download->state) != WEIR_GROUP_FAILED)
+  if (weir_state_get_group (file->state) != WEIR_GROUP_FAILED)
     return;
 
-  append_url (text, download->url);
-  mirrors = g_strsplit (download->mirrors != NULL ? download->mirrors : "", "\t", -1);
+  append_url (text, file->links.url);
+  mirrors = g_strsplit (file->links.mirrors != NULL ? file->links.mirrors : "", "\t", -1);
   for (gsize i = 0; mirrors[i] != NULL; i++)
     {
       g_string_append_c (text, '\t');
@@ -54,22 +58,22 @@ append_failure (GString *text, const WeirDownload *download)
 
   if (name != NULL)
     {
-      const char *base = weir_name_get_base (name);
+      const char *base = weir_file_name_get_base (name);
 
       append_option (text, "dir", name, MAX (base - name - 1, 0));
       append_option (text, "out", base, -1);
     }
-  if (download->checksum != NULL)
+  if (file->expected.checksum != NULL)
     {
       g_autofree char *algorithm =
-          g_ascii_strdown (weir_checksum_get_name (download->checksum), -1);
+          g_ascii_strdown (weir_checksum_get_name (file->expected.checksum), -1);
 
-      g_string_append_printf (text, " checksum=%s=%s\n", algorithm, download->checksum);
+      g_string_append_printf (text, " checksum=%s=%s\n", algorithm, file->expected.checksum);
     }
   /* Only an option line makes tabs mean mirrors, and rules out that the line is prose or a table.
    */
-  if ((download->mirrors != NULL || strpbrk (download->url, " ,;") != NULL) && name == NULL &&
-      download->checksum == NULL)
+  if ((file->links.mirrors != NULL || strpbrk (file->links.url, " ,;") != NULL) && name == NULL &&
+      file->expected.checksum == NULL)
     g_string_append (text, " continue=true\n");
 }
 
@@ -94,85 +98,115 @@ append_cell (GString *text, const char *value, const char *end)
   g_string_append (text, end);
 }
 
+/* What has become of a saved file since, or NULL. */
 static const char *
-get_outcome (WeirState state)
+describe_change (const WeirFile *file)
 {
-  static const WeirEventKind kinds[] = {
-    [WEIR_STATE_LANDING] = WEIR_EVENT_COMPLETED,   [WEIR_STATE_DONE] = WEIR_EVENT_COMPLETED,
-    [WEIR_STATE_SKIPPED] = WEIR_EVENT_SKIPPED,     [WEIR_STATE_FAILED] = WEIR_EVENT_FAILED,
-    [WEIR_STATE_TIMED_OUT] = WEIR_EVENT_TIMED_OUT, [WEIR_STATE_CANCELLED] = WEIR_EVENT_CANCELLED,
-  };
+  WeirFound found = file->state == WEIR_STATE_DONE ? weir_saved_file_look (file) : WEIR_FOUND_UNCHANGED;
 
-  return state <= WEIR_STATE_TAKEN || state >= G_N_ELEMENTS (kinds)
-             ? "waiting"
-             : weir_event_kind_get_name (kinds[state]);
+  if (found == WEIR_FOUND_MISSING)
+    return _ ("missing: moved or deleted since it was saved");
+  return found != WEIR_FOUND_UNCHANGED ? _ ("changed on disk since it was saved") : NULL;
 }
 
 static void
-append_report_row (GString *text, const WeirDownload *download)
+append_report_row (GString *text, const WeirFile *file)
 {
-  gboolean there = weir_state_get_group (download->state) == WEIR_GROUP_DONE;
-  g_autofree char *url = weir_url_redact (download->url);
-  g_autofree char *path = there ? weir_download_dup_path (download) : NULL;
-  g_autofree char *notes = weir_download_dup_notes (download);
+  WeirGroup group = weir_state_get_group (file->state);
+  const char *change = describe_change (file);
+  g_autofree char *url = weir_url_redact (file->links.url);
+  g_autofree char *path = group == WEIR_GROUP_DONE ? weir_file_dup_path (file) : NULL;
+  g_autofree char *notes = weir_file_dup_notes (file);
+  g_autofree char *both = change != NULL ? g_strjoin ("; ", change, notes, NULL) : NULL;
 
   append_cell (text, url, ",");
-  append_cell (text, get_outcome (download->state), ",");
+  append_cell (text, group == WEIR_GROUP_WAITING ? "waiting" : weir_event_kind_get_name (weir_event_kind_for_state (file->state)), ",");
   append_cell (text, path, ",");
-  if (there && download->state != WEIR_STATE_SKIPPED)
-    g_string_append_printf (text, "%" G_GINT64_FORMAT, download->size);
-  g_string_append_printf (text, ",%" G_GINT64_FORMAT ".%03d,", download->elapsed / G_USEC_PER_SEC,
-                          (int) (download->elapsed % G_USEC_PER_SEC / 1000));
-  append_cell (text, download->error, ",");
-  append_cell (text, notes, "\n");
+  if (weir_state_is_saved (file->state))
+    g_string_append_printf (text, "%" G_GINT64_FORMAT, file->saved.size);
+  g_string_append_printf (text, ",%" G_GINT64_FORMAT ".%03d,", file->last.elapsed / G_USEC_PER_SEC,
+                          (int) (file->last.elapsed % G_USEC_PER_SEC / 1000));
+  append_cell (text, file->reason, ",");
+  append_cell (text, both != NULL ? both : notes, ",");
+  append_cell (text, path != NULL ? weir_check_get_name (change != NULL ? WEIR_CHECK_NOTHING : weir_file_get_check (file)) : NULL, "\n");
 }
 
-static gboolean
-write_rows (WeirStore *store, WeirExport what, FILE *file, GError **error)
+typedef struct
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  WeirStore *store;
+  const char *header;
+  void (*append) (GString *text, const WeirFile *file);
+} Export;
+
+static gboolean
+write_rows (FILE *stream, gpointer user_data, GError **error)
+{
+  const Export *export = user_data;
+  g_autoptr (GString) text = g_string_new (export->header);
   guint last_id = 1;
 
-  if (what == WEIR_EXPORT_REPORT)
-    fputs ("url,outcome,path,bytes,time,error,note\n", file);
-
-  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id && !ferror (file);
-       span.first += span.count)
+  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id && !ferror (stream); span.first += span.count)
     {
-      g_autoptr (GPtrArray) downloads = weir_downloads_new ();
+      g_autoptr (GPtrArray) files = weir_files_new ();
 
-      weir_store_begin (store);
-      last_id = weir_store_get_last_id (store);
-      weir_store_load (store, span, downloads);
-      if (!weir_store_commit (store, error))
+      weir_store_begin (export->store);
+      last_id = weir_store_get_last_id (export->store);
+      weir_store_load (export->store, span, files);
+      if (!weir_store_commit (export->store, error))
         return FALSE;
 
+      for (guint i = 0; i < files->len; i++)
+        export->append (text, files->pdata[i]);
+      fputs (text->str, stream);
       g_string_truncate (text, 0);
-      for (guint i = 0; i < downloads->len; i++)
-        (what == WEIR_EXPORT_REPORT ? append_report_row : append_failure) (text,
-                                                                           downloads->pdata[i]);
-      fputs (text->str, file);
     }
   return TRUE;
 }
 
-gboolean
-weir_export (WeirStore *store, WeirExport what, const char *path, GError **error)
+/* Any of the folders on the way to @path could be a download's folder. */
+static gboolean
+is_download (WeirStore *store, const char *path)
 {
-  /* Not g_file_replace(), which would refuse /dev/stdout and pipes. */
-  FILE *file = fopen (path, "we");
-  gboolean read = file == NULL || write_rows (store, what, file, error);
-  gboolean written = file != NULL && !ferror (file);
+  gboolean found = FALSE;
 
-  if (file != NULL && fclose (file) != 0)
-    written = FALSE;
-  if (read && !written)
+  weir_store_begin (store);
+  for (const char *slash = strchr (path, '/'); slash != NULL && !found; slash = strchr (slash + 1, '/'))
     {
-      int code = errno;
-      g_autofree char *shown = g_filename_display_name (path);
+      g_autofree char *folder = g_strndup (path, MAX (slash - path, 1));
+      gboolean listed;
+      g_autoptr (WeirFile) holder = weir_store_find_name_holder (store, &(WeirFile){ .folder = folder }, slash + 1, &listed);
 
-      g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("Cannot write “%s”: %s"), shown,
-                   g_strerror (code));
+      found = holder != NULL;
     }
-  return read && written;
+  weir_store_commit (store, NULL);
+  return found && g_file_test (path, G_FILE_TEST_EXISTS);
 }
+
+static gboolean
+write_export (const Export *export, const char *path, GError **error)
+{
+  g_autofree char *given = g_canonicalize_filename (path, NULL);
+  g_autofree char *real = weir_path_resolve (path);
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (!g_str_equal (real, weir_store_get_path (export->store)) && !is_download (export->store, real) &&
+      !is_download (export->store, given))
+    return weir_output_file_write (path, write_rows, (gpointer) export, error);
+
+  g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+               _ ("“%s” is a download or the queue, so it was not overwritten. Choose another name."), shown);
+  return FALSE;
+}
+
+gboolean
+weir_export_failed (WeirStore *store, const char *path, GError **error)
+{
+  return write_export (&(Export){ store, "", append_failure }, path, error);
+}
+
+gboolean
+weir_export_report (WeirStore *store, const char *path, GError **error)
+{
+  return write_export (&(Export){ store, "url,outcome,path,bytes,time,error,note,checked\n", append_report_row }, path, error);
+}
+

@@ -1,74 +1,98 @@
 #include "weir-feeder.h"
 
-#include "weir-job.h"
-#include "weir-run.h"
+#include "weir-worker.h"
 
 #define FIRST_BATCH 16
 #define LARGEST_BATCH 512
 #define SAMPLE_BATCH 4
+
 /* The rows that all hosts together may read ahead, beyond their first batch. */
 #define READ_AHEAD 4096
-#define HOSTS_PER_TRIP 64
+#define HOSTS_PER_VISIT 64
+
 /* Only hosts that are all resting get this far. */
 #define MAX_BUSY_HOSTS 10000
-#define MAX_JOBS 50000
+#define MAX_ROWS 50000
+
 /* A finished host is remembered for a while: its rest and limit still apply if more rows come. */
-#define MAX_IDLE_HOSTS 1000
+#define MAX_FINISHED_HOSTS 1000
+
+/* A host as the feeder sees it. */
+typedef struct
+{
+  WeirHost *host; /* Owned. */
+  WeirHosts kind;
+  GList link;
+  GArray *lanes; /* Owned: numbers of the lanes that may have more rows. */
+  guint batch;
+  gboolean hungry;
+} Customer;
 
 struct _WeirFeeder
 {
-  WeirRunner *runner; /* Borrowed. */
+  WeirStore *store;
+  const WeirFeederFuncs *funcs;
+  gpointer owner;
   WeirWorker *worker; /* Owned. */
-  GHashTable *hosts;  /* Name → owned WeirHost. */
+
+  GHashTable *customers; /* Owned: WeirHost → owned Customer. */
+  GHashTable *by_name;   /* Owned: the same, borrowed, by the host's name. */
   GQueue busy;
-  GQueue idle;
+  GQueue finished;
   GQueue hungry;
   guint n_untried;
+  guint n_rows;
+  guint demand;
 
   guint last_lane; /* How far the search for hosts has got. */
   gboolean at_end;
   gboolean look_again;
-  gboolean away; /* One trip at a time, so that answers come in the order of the queue's changes. */
+  gboolean visiting; /* One at a time, so that answers come in the order of the queue's changes. */
 };
 
 typedef struct
 {
-  WeirHost *host; /* Not for the worker. */
+  Customer *customer; /* Not for the worker. */
   guint lane;
   guint count;
   gboolean samples;
-  GPtrArray *downloads;
-} Order;
+  GPtrArray *files;
+} Wanted;
 
 typedef struct
 {
   WeirFeeder *feeder;
-  WeirStore *store;
-  GArray *orders;
+  GArray *wanted;
   gboolean searching;
   guint after_lane;
   GArray *lanes;
   GError *error;
-} Trip;
+} Visit;
 
 static void
-free_trip (Trip *trip)
+free_customer (gpointer data)
 {
-  for (guint i = 0; i < trip->orders->len; i++)
-    g_ptr_array_unref (g_array_index (trip->orders, Order, i).downloads);
-  g_array_unref (trip->orders);
-  g_clear_pointer (&trip->lanes, g_array_unref);
-  g_clear_error (&trip->error);
-  g_free (trip);
+  g_autofree Customer *customer = data;
+
+  weir_host_free (customer->host);
+  g_array_unref (customer->lanes);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (Trip, free_trip)
-
 static void
-mark_tried (WeirFeeder *feeder, WeirHost *host)
+set_kind (WeirFeeder *self, Customer *customer, WeirHosts kind)
 {
-  feeder->n_untried -= host->untried;
-  host->untried = FALSE;
+  gboolean was_finished = customer->kind == WEIR_HOSTS_FINISHED;
+
+  self->n_untried += (kind == WEIR_HOSTS_UNTRIED) - (customer->kind == WEIR_HOSTS_UNTRIED);
+  customer->kind = kind;
+  if (was_finished == (kind == WEIR_HOSTS_FINISHED))
+    return;
+
+  g_queue_unlink (was_finished ? &self->finished : &self->busy, &customer->link);
+  if (was_finished)
+    g_queue_push_tail_link (&self->busy, &customer->link);
+  else
+    g_queue_push_head_link (&self->finished, &customer->link);
 }
 
 static gboolean
@@ -78,274 +102,262 @@ wants_samples (const WeirHost *host)
 }
 
 static void
-check_hunger (WeirFeeder *feeder, WeirHost *host)
+review (WeirFeeder *self, Customer *customer)
 {
-  if (host->hungry || host->lanes->len == 0 ||
-      (host->fresh.length > host->batch / 2 && !wants_samples (host)))
+  const WeirHost *host = customer->host;
+
+  if (customer->hungry)
     return;
-  host->hungry = TRUE;
-  g_queue_push_tail (&feeder->hungry, host);
+
+  if (customer->lanes->len > 0 && (host->fresh.length <= customer->batch / 2 || wants_samples (host)))
+    {
+      customer->hungry = TRUE;
+      g_queue_push_tail (&self->hungry, customer);
+    }
+  else if (customer->lanes->len == 0 && host->n_jobs == 0)
+    set_kind (self, customer, WEIR_HOSTS_FINISHED);
+}
+
+static Customer *
+ensure_busy (WeirFeeder *self, const char *name)
+{
+  Customer *customer = g_hash_table_lookup (self->by_name, name);
+
+  if (customer == NULL)
+    {
+      customer = g_new0 (Customer, 1);
+      customer->host = self->funcs->new_host (name, self->owner);
+      customer->link.data = customer;
+      customer->lanes = g_array_new (FALSE, FALSE, sizeof (guint));
+      customer->batch = FIRST_BATCH;
+      g_hash_table_insert (self->customers, customer->host, customer);
+      g_hash_table_insert (self->by_name, customer->host->name, customer);
+      g_queue_push_tail_link (&self->busy, &customer->link);
+      set_kind (self, customer, WEIR_HOSTS_UNTRIED);
+    }
+  else if (customer->kind == WEIR_HOSTS_FINISHED)
+    {
+      self->funcs->host_is_back (customer->host, self->owner);
+      set_kind (self, customer, WEIR_HOSTS_TRIED);
+    }
+  return customer;
 }
 
 static void
-check_idle (WeirFeeder *feeder, WeirHost *host)
-{
-  if (host->idle || host->hungry || host->n_jobs > 0 || host->lanes->len > 0)
-    return;
-  mark_tried (feeder, host);
-  host->idle = TRUE;
-  g_queue_unlink (&feeder->busy, &host->link);
-  g_queue_push_head_link (&feeder->idle, &host->link);
-}
-
-static WeirHost *
-ensure_busy_host (WeirFeeder *feeder, const char *name)
-{
-  WeirHost *host = g_hash_table_lookup (feeder->hosts, name);
-
-  if (host != NULL && !host->idle)
-    return host;
-
-  if (host == NULL)
-    {
-      host = weir_host_new (feeder->runner, name);
-      host->batch = FIRST_BATCH;
-      host->untried = TRUE;
-      feeder->n_untried++;
-      g_hash_table_insert (feeder->hosts, host->name, host);
-    }
-  else
-    {
-      /* Rows that a person adds later deserve a try; the rest of a long import does not. */
-      if (feeder->runner->mode == WEIR_ENGINE_INTERACTIVE && feeder->runner->imports.length == 0)
-        weir_host_forgive (host, NULL);
-      g_queue_unlink (&feeder->idle, &host->link);
-      host->idle = FALSE;
-    }
-  g_queue_push_tail_link (&feeder->busy, &host->link);
-  return host;
-}
-
-static void
-take_in_lane (WeirFeeder *feeder, const WeirLane *lane)
+take_in_lane (WeirFeeder *self, const WeirLane *lane)
 {
   g_autofree char *name = weir_host_dup_name (lane->first_url);
-  WeirHost *host = ensure_busy_host (feeder, name);
+  Customer *customer = ensure_busy (self, name);
 
-  feeder->last_lane = lane->number;
-  for (guint i = 0; i < host->lanes->len; i++)
-    if (g_array_index (host->lanes, guint, i) == lane->number)
+  self->last_lane = lane->number;
+  for (guint i = 0; i < customer->lanes->len; i++)
+    if (g_array_index (customer->lanes, guint, i) == lane->number)
       return;
-  g_array_append_val (host->lanes, lane->number);
-  check_hunger (feeder, host);
+
+  g_array_append_val (customer->lanes, lane->number);
+  review (self, customer);
 }
 
 static void
-take_in_rows (WeirFeeder *feeder, Order *order)
+take_in_rows (WeirFeeder *self, Wanted *wanted)
 {
-  WeirHost *host = order->host;
-  guint share = CLAMP (READ_AHEAD / feeder->busy.length, FIRST_BATCH, LARGEST_BATCH);
-  gsize n_downloads;
-  g_autofree gpointer *downloads = g_ptr_array_steal (order->downloads, &n_downloads);
+  Customer *customer = wanted->customer;
+  guint share = CLAMP (READ_AHEAD / self->busy.length, FIRST_BATCH, LARGEST_BATCH);
+  gsize n_files;
+  g_autofree gpointer *files = g_ptr_array_steal (wanted->files, &n_files);
 
-  if (n_downloads < order->count)
-    g_array_remove_index (host->lanes, 0);
-  host->batch = MIN (host->batch * 2, share);
-  for (gsize i = 0; i < n_downloads; i++)
-    weir_job_add (host, downloads[i], order->samples);
+  if (n_files < wanted->count)
+    g_array_remove_index (customer->lanes, 0);
+  customer->batch = MIN (customer->batch * 2, share);
 
-  host->hungry = FALSE;
-  check_hunger (feeder, host);
-  check_idle (feeder, host);
+  self->n_rows += n_files;
+  for (gsize i = 0; i < n_files; i++)
+    self->funcs->add_file (customer->host, files[i], wanted->samples, self->owner);
+
+  customer->hungry = FALSE;
+  review (self, customer);
 }
 
 static void
-make_trip (gpointer data)
+visit_queue (gpointer data)
 {
-  Trip *trip = data;
+  Visit *visit = data;
+  WeirStore *store = visit->feeder->store;
 
-  weir_store_begin (trip->store);
-  for (guint i = 0; i < trip->orders->len; i++)
+  weir_store_begin (store);
+  for (guint i = 0; i < visit->wanted->len; i++)
     {
-      Order *order = &g_array_index (trip->orders, Order, i);
+      Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
-      order->downloads = order->samples
-                             ? weir_store_take_samples (trip->store, order->lane, order->count)
-                             : weir_store_take (trip->store, order->lane, order->count);
+      wanted->files = (wanted->samples ? weir_store_take_samples : weir_store_take) (store, wanted->lane, wanted->count);
     }
-  if (trip->searching)
-    trip->lanes = weir_store_find_lanes (trip->store, trip->after_lane, HOSTS_PER_TRIP);
-  weir_store_commit (trip->store, &trip->error);
+  if (visit->searching)
+    visit->lanes = weir_store_find_lanes (store, visit->after_lane, HOSTS_PER_VISIT);
+  weir_store_commit (store, &visit->error);
 }
 
 static void
-take_in (WeirFeeder *feeder, Trip *trip)
+on_visited (gpointer data)
 {
-  for (guint i = 0; i < trip->orders->len; i++)
-    take_in_rows (feeder, &g_array_index (trip->orders, Order, i));
-  for (guint i = 0; trip->searching && i < trip->lanes->len; i++)
-    take_in_lane (feeder, &g_array_index (trip->lanes, WeirLane, i));
-  if (trip->searching)
-    feeder->at_end = trip->lanes->len < HOSTS_PER_TRIP;
+  g_autofree Visit *visit = data;
+  g_autoptr (GArray) wanted = visit->wanted;
+  g_autoptr (GArray) lanes = visit->lanes;
+  g_autoptr (GError) error = visit->error;
+  WeirFeeder *self = visit->feeder;
 
-  while (feeder->idle.length > MAX_IDLE_HOSTS)
-    g_hash_table_remove (feeder->hosts,
-                         ((WeirHost *) g_queue_pop_tail_link (&feeder->idle)->data)->name);
-}
-
-static void
-on_trip_done (gpointer data)
-{
-  g_autoptr (Trip) trip = data;
-  WeirFeeder *feeder = trip->feeder;
-
-  if (trip->error == NULL)
-    take_in (feeder, trip);
-  else
+  for (guint i = 0; i < wanted->len; i++)
     {
-      for (guint i = 0; i < trip->orders->len; i++)
-        g_queue_push_tail (&feeder->hungry, g_array_index (trip->orders, Order, i).host);
-      weir_run_pause_for_trouble (feeder->runner, trip->error->message, 0);
+      if (error == NULL)
+        take_in_rows (self, &g_array_index (wanted, Wanted, i));
+      else
+        g_queue_push_tail (&self->hungry, g_array_index (wanted, Wanted, i).customer);
+      g_ptr_array_unref (g_array_index (wanted, Wanted, i).files);
     }
-  feeder->away = FALSE;
-  weir_run_review (feeder->runner);
+
+  for (guint i = 0; error == NULL && lanes != NULL && i < lanes->len; i++)
+    take_in_lane (self, &g_array_index (lanes, WeirLane, i));
+  if (error == NULL && lanes != NULL)
+    self->at_end = lanes->len < HOSTS_PER_VISIT;
+
+  while (self->finished.length > MAX_FINISHED_HOSTS)
+    {
+      WeirHost *host = ((Customer *) g_queue_pop_tail_link (&self->finished)->data)->host;
+
+      g_hash_table_remove (self->by_name, host->name);
+      g_hash_table_remove (self->customers, host);
+    }
+
+  self->visiting = FALSE;
+  self->funcs->visited (error, self->owner);
 }
 
-static gboolean
-wants_hosts (WeirFeeder *feeder)
+static void
+poll_queue (WeirFeeder *self)
 {
-  return (!feeder->at_end || feeder->look_again) &&
-         feeder->n_untried < weir_throttle_get_limit (feeder->runner->throttle) + FIRST_BATCH &&
-         feeder->busy.length < MAX_BUSY_HOSTS && feeder->runner->jobs.length < MAX_JOBS;
-}
+  gboolean searching = (!self->at_end || self->look_again) &&
+                       self->n_untried < self->demand + FIRST_BATCH &&
+                       self->busy.length < MAX_BUSY_HOSTS && self->n_rows < MAX_ROWS;
+  Visit visit = { self, .searching = searching };
 
-void
-weir_feeder_poll (WeirFeeder *feeder)
-{
-  gboolean searching = wants_hosts (feeder);
-  Trip *trip;
-
-  if (feeder->away || (feeder->hungry.length == 0 && !searching) ||
-      !weir_run_wants_rows (feeder->runner))
+  if (self->demand == 0 || self->visiting || (self->hungry.length == 0 && !searching))
     return;
-  if (searching && feeder->at_end)
+
+  if (searching && self->at_end)
     {
-      feeder->last_lane = 0;
-      feeder->at_end = feeder->look_again = FALSE;
+      self->last_lane = 0;
+      self->at_end = self->look_again = FALSE;
     }
 
-  trip = g_new0 (Trip, 1);
-  trip->feeder = feeder;
-  trip->store = feeder->runner->store;
-  trip->searching = searching;
-  trip->after_lane = feeder->last_lane;
-  trip->orders = g_array_new (FALSE, FALSE, sizeof (Order));
-  while (feeder->hungry.length > 0 && trip->orders->len < HOSTS_PER_TRIP)
+  visit.after_lane = self->last_lane;
+  visit.wanted = g_array_new (FALSE, FALSE, sizeof (Wanted));
+  while (self->hungry.length > 0 && visit.wanted->len < HOSTS_PER_VISIT)
     {
-      WeirHost *host = g_queue_pop_head (&feeder->hungry);
-      gboolean samples = wants_samples (host);
-      Order order = { host, g_array_index (host->lanes, guint, 0),
-                      samples ? SAMPLE_BATCH : host->batch, samples };
+      Customer *customer = g_queue_pop_head (&self->hungry);
+      gboolean samples = wants_samples (customer->host);
+      Wanted wanted = { customer, g_array_index (customer->lanes, guint, 0),
+                        samples ? SAMPLE_BATCH : customer->batch, samples };
 
-      g_array_append_val (trip->orders, order);
+      g_array_append_val (visit.wanted, wanted);
     }
-  feeder->away = TRUE;
-  weir_worker_push (feeder->worker, make_trip, on_trip_done, trip);
+
+  self->visiting = TRUE;
+  weir_worker_push (self->worker, visit_queue, on_visited, g_memdup2 (&visit, sizeof visit));
 }
 
 void
-weir_feeder_look_again (WeirFeeder *feeder)
+weir_feeder_set_demand (WeirFeeder *self, guint slots)
 {
-  feeder->look_again = TRUE;
+  self->demand = slots;
+  poll_queue (self);
 }
 
 void
-weir_feeder_call_after_trip (WeirFeeder *feeder, WeirCall call, gpointer data)
+weir_feeder_look_again (WeirFeeder *self)
 {
-  weir_worker_push (feeder->worker, NULL, call, data);
+  self->look_again = TRUE;
 }
 
 void
-weir_feeder_note_start (WeirFeeder *feeder, WeirHost *host)
+weir_feeder_note_start (WeirFeeder *self, WeirHost *host)
 {
-  mark_tried (feeder, host);
-  check_hunger (feeder, host);
-  weir_feeder_poll (feeder);
+  set_kind (self, g_hash_table_lookup (self->customers, host), WEIR_HOSTS_TRIED);
+  weir_feeder_note_change (self, host);
 }
 
 void
-weir_feeder_note_change (WeirFeeder *feeder, WeirHost *host)
+weir_feeder_note_change (WeirFeeder *self, WeirHost *host)
 {
-  check_hunger (feeder, host);
-  check_idle (feeder, host);
-  weir_feeder_poll (feeder);
+  review (self, g_hash_table_lookup (self->customers, host));
+  poll_queue (self);
+}
+
+void
+weir_feeder_note_release (WeirFeeder *self, WeirHost *host)
+{
+  self->n_rows--;
+  weir_feeder_note_change (self, host);
+}
+
+void
+weir_feeder_call_after_visit (WeirFeeder *self, WeirCall call, gpointer data)
+{
+  weir_worker_push (self->worker, NULL, call, data);
 }
 
 gboolean
-weir_feeder_is_dry (WeirFeeder *feeder)
+weir_feeder_is_visiting (WeirFeeder *self)
 {
-  return feeder->busy.length == 0 && feeder->at_end && !feeder->look_again && !feeder->away;
+  return self->visiting;
 }
 
 gboolean
-weir_feeder_give_back (WeirFeeder *feeder)
+weir_feeder_is_dry (WeirFeeder *self)
 {
-  WeirJob *job;
-
-  if (feeder->away)
-    return FALSE;
-  while ((job = g_queue_peek_head (&feeder->runner->jobs)) != NULL)
-    weir_job_release (job, WEIR_STATE_WAITING);
-
-  g_queue_clear (&feeder->hungry);
-  g_queue_init (&feeder->busy);
-  g_queue_init (&feeder->idle);
-  g_hash_table_remove_all (feeder->hosts);
-  feeder->n_untried = 0;
-  feeder->at_end = TRUE;
-  return TRUE;
-}
-
-const GList *
-weir_feeder_get_busy_hosts (WeirFeeder *feeder)
-{
-  return feeder->busy.head;
-}
-
-const GList *
-weir_feeder_get_idle_hosts (WeirFeeder *feeder)
-{
-  return feeder->idle.head;
+  return self->busy.length == 0 && self->at_end && !self->look_again && !self->visiting;
 }
 
 void
-weir_feeder_foreach_host (WeirFeeder *feeder, WeirHostFunc func, gpointer user_data)
+weir_feeder_forget_hosts (WeirFeeder *self)
 {
-  GHashTableIter iter;
-  gpointer host;
+  g_queue_clear (&self->hungry);
+  g_queue_init (&self->busy);
+  g_queue_init (&self->finished);
+  g_hash_table_remove_all (self->by_name);
+  g_hash_table_remove_all (self->customers);
+  self->n_untried = 0;
+  self->at_end = TRUE;
+}
 
-  g_hash_table_iter_init (&iter, feeder->hosts);
-  while (g_hash_table_iter_next (&iter, NULL, &host))
-    func (host, user_data);
+GPtrArray *
+weir_feeder_list_hosts (WeirFeeder *self, WeirHosts which, guint max)
+{
+  const GList *queues[] = { which & WEIR_HOSTS_BUSY ? self->busy.head : NULL,
+                            which & WEIR_HOSTS_FINISHED ? self->finished.head : NULL };
+  GPtrArray *hosts = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (queues); i++)
+    for (const GList *link = queues[i]; link != NULL && hosts->len < max; link = link->next)
+      if (((Customer *) link->data)->kind & which)
+        g_ptr_array_add (hosts, ((Customer *) link->data)->host);
+  return hosts;
 }
 
 WeirFeeder *
-weir_feeder_new (WeirRunner *runner)
+weir_feeder_new (WeirStore *store, WeirMailbox *home, const WeirFeederFuncs *funcs, gpointer owner)
 {
-  WeirFeeder *feeder = g_new0 (WeirFeeder, 1);
+  WeirFeeder *self = g_new (WeirFeeder, 1);
 
-  feeder->runner = runner;
-  feeder->worker = weir_worker_new (runner->mailbox);
-  feeder->hosts =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) weir_host_free);
-  feeder->at_end = TRUE;
-  return feeder;
+  *self = (WeirFeeder){ store, funcs, owner, weir_worker_new (home), .at_end = TRUE };
+  self->customers = g_hash_table_new_full (NULL, NULL, NULL, free_customer);
+  self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  return self;
 }
 
 void
-weir_feeder_free (WeirFeeder *feeder)
+weir_feeder_free (WeirFeeder *self)
 {
-  weir_worker_free (feeder->worker);
-  g_hash_table_unref (feeder->hosts);
-  g_free (feeder);
+  weir_worker_free (self->worker);
+  g_hash_table_unref (self->by_name);
+  g_hash_table_unref (self->customers);
+  g_free (self);
 }

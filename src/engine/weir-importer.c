@@ -1,169 +1,182 @@
 #include "config.h"
 
-#include "weir-importer-private.h"
+#include "weir-importer.h"
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-checksum-file.h"
 #include "weir-error.h"
-#include "weir-feeder.h"
-#include "weir-list.h"
-#include "weir-publisher.h"
-#include "weir-run.h"
-#include "weir-sums.h"
+#include "weir-known-rows.h"
+#include "weir-list-formats.h"
+#include "weir-queue-registry.h"
 #include "weir-url.h"
+#include "weir-worker.h"
 
 /* The longest that downloads and the window's pages wait for the queue during an import. */
 #define TURN (10 * G_TIME_SPAN_MILLISECOND)
+
 #define PERMILLE 1000
+
+struct _WeirImporter
+{
+  WeirImporterSetup setup;
+  WeirWorker *worker; /* Owned: a pipe that stays open holds up nothing else. */
+  GQueue line;        /* Reading, owned; the one under way first. */
+  int announcing;     /* Atomic. */
+};
+
+typedef struct
+{
+  WeirImporter *importer;
+  WeirStore *store;
+  GTask *task; /* Owned, as are the next four. */
+  WeirOptions *options;
+  GCancellable *cancellable; /* Follows the caller's, and the engine's closing. */
+  WeirImportReport *report;
+  WeirKnownRows *known;
+  gboolean checksums;
+  gulong handlers[2];
+
+  gint64 turn_ends; /* 0 outside a transaction. */
+  guint room;       /* Rows that the list can still take. */
+  int n_read;       /* Atomic, as is the next. */
+  int permille;
+} Reading;
+
+/* ---- Turns at the queue ---- */
 
 static void
 announce_rows (gpointer data)
 {
-  WeirImporter *importer = data;
+  WeirImporter *self = data;
 
-  g_atomic_int_set (&importer->announcing, FALSE);
-  weir_feeder_look_again (importer->runner->feeder);
-  weir_run_review (importer->runner);
+  g_atomic_int_set (&self->announcing, FALSE);
+  self->setup.funcs->changed (self->setup.owner);
 }
 
-WeirStore *
-weir_importer_take_turn (WeirImporter *importer)
+/* Begins a turn unless one is under way. */
+static WeirStore *
+take_turn (Reading *reading)
 {
-  if (importer->turn_ends == 0)
+  if (reading->turn_ends == 0)
     {
-      weir_store_begin (importer->runner->store);
-      importer->turn_ends = g_get_monotonic_time () + TURN;
+      weir_store_begin (reading->store);
+      reading->turn_ends = g_get_monotonic_time () + TURN;
     }
-  return importer->runner->store;
+  return reading->store;
 }
 
-gboolean
-weir_importer_end_turn (WeirImporter *importer, GError **error)
+static gboolean
+end_turn (Reading *reading, GError **error)
 {
-  WeirRunner *runner = importer->runner;
+  WeirImporter *self = reading->importer;
 
-  if (importer->turn_ends == 0)
+  if (reading->turn_ends == 0)
     return TRUE;
-  importer->turn_ends = 0;
-  if (!weir_store_commit (runner->store, error))
+
+  reading->turn_ends = 0;
+  if (!weir_store_commit (reading->store, error) || !weir_known_rows_flush (reading->known, reading->cancellable, error))
     return FALSE;
 
-  if (g_atomic_int_compare_and_exchange (&importer->announcing, FALSE, TRUE))
-    weir_mailbox_post (runner->mailbox, announce_rows, importer);
-  while (weir_publisher_is_behind (runner->publisher) &&
-         !g_cancellable_is_cancelled (importer->cancellable))
+  if (g_atomic_int_compare_and_exchange (&self->announcing, FALSE, TRUE))
+    weir_mailbox_post (self->setup.home, announce_rows, self);
+  while (weir_publisher_is_behind (self->setup.publisher) && !g_cancellable_is_cancelled (reading->cancellable))
     g_usleep (TURN);
   return TRUE;
 }
 
-gboolean
-weir_importer_end_turn_if_due (WeirImporter *importer, GError **error)
+/* Also fails if the import was cancelled. */
+static gboolean
+end_turn_if_due (Reading *reading, GError **error)
 {
-  return (g_get_monotonic_time () < importer->turn_ends ||
-          weir_importer_end_turn (importer, error)) &&
-         !g_cancellable_set_error_if_cancelled (importer->cancellable, error);
+  gboolean due = g_get_monotonic_time () >= reading->turn_ends || weir_known_rows_is_full (reading->known);
+
+  return (!due || end_turn (reading, error)) && !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
 /* ---- Lists ---- */
 
 static void
-report_listed (WeirImporter *importer, const WeirEntry *entry)
+add_entry (Reading *reading, const WeirEntry *entry, WeirFile *known)
 {
-  WeirEvent *event = weir_event_new (WEIR_EVENT_LISTED, entry->url, entry->checksum);
-
-  event->path = g_strdup (entry->name);
-  weir_publisher_add_event (importer->runner->publisher, event);
-}
-
-/* Returns the row's id, or 0 on failure. */
-static guint
-write_entry (WeirImporter *importer, const WeirEntry *entry, WeirDownload *known, GError **error)
-{
+  WeirImporter *self = reading->importer;
   g_autoptr (GError) problem = NULL;
-  g_autoptr (WeirUrl) url = weir_url_parse (entry->url, &problem);
-  g_autofree char *host = url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
+  g_autoptr (WeirUrl) url = known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
+  g_autofree char *host = known == NULL && url != NULL ? weir_url_dup_authority (url) : NULL;
 
-  if (known != NULL && !weir_importer_relist (importer, known, entry, host, error))
-    return 0;
   if (problem != NULL && entry->mirrors == NULL)
-    weir_import_report_note (importer->report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message,
-                             entry->url);
-  return known != NULL ? known->id
-                       : weir_store_add (weir_importer_take_turn (importer), entry, host);
-}
+    weir_import_report_note (reading->report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message, entry->url);
 
-static gboolean
-add_entry (WeirImporter *importer, const WeirEntry *entry, WeirDownload *known, GError **error)
-{
-  WeirImportReport *report = importer->report;
-  guint id;
+  if (known != NULL)
+    weir_known_rows_add (reading->known, WEIR_KNOWN_RELISTED, known, entry);
+  else
+    weir_import_report_add_row (reading->report, weir_store_add (reading->store, entry, host != NULL ? host : ""));
 
-  if (report->added == importer->room)
+  if (self->setup.mode == WEIR_ENGINE_DRY_RUN)
     {
-      g_set_error (error, WEIR_ERROR, WEIR_ERROR_LIST,
-                   _ ("The list would hold more than the limit of %'u URLs. Split it."),
-                   WEIR_MAX_URLS);
-      return FALSE;
-    }
-  id = known != NULL && weir_importer_carry_over (importer, known, entry)
-           ? known->id
-           : write_entry (importer, entry, known, error);
-  if (id == 0)
-    return FALSE;
+      WeirEvent *event = weir_event_new (WEIR_EVENT_LISTED, entry->url, entry->checksum);
 
-  weir_spans_add (report->rows, id, 0);
-  report->added++;
-  if (importer->runner->mode == WEIR_ENGINE_DRY_RUN)
-    report_listed (importer, entry);
-  return TRUE;
+      event->path = g_strdup (entry->name);
+      weir_publisher_add_event (self->setup.publisher, event);
+    }
 }
 
 static gboolean
 on_entry (const WeirEntry *entry, gpointer user_data, GError **error)
 {
-  WeirImporter *importer = user_data;
-  const WeirOptions *options = importer->options;
-  g_autoptr (WeirDownload) known = NULL;
+  Reading *reading = user_data;
+  const WeirOptions *options = reading->options;
+  g_autoptr (WeirFile) known = NULL;
   gboolean listed = FALSE;
+  gboolean gathered;
 
-  g_atomic_int_inc (&importer->n_read);
+  g_atomic_int_inc (&reading->n_read);
   if (options->n_shards > 0 && weir_url_hash (entry->url) % options->n_shards != options->shard - 1)
     {
-      importer->report->other_shards++;
-      return weir_importer_end_turn_if_due (importer, error);
+      reading->report->other_shards++;
+      return end_turn_if_due (reading, error);
     }
 
-  known = weir_store_find (weir_importer_take_turn (importer), entry->url, &listed);
-  if (listed && !weir_importer_bring_back (importer, known))
-    weir_import_report_note (importer->report, WEIR_NOTE_REPEAT, entry->line,
-                             _ ("already in the list"), entry->url);
-  else if (!listed && !add_entry (importer, entry, known, error))
-    return FALSE;
-  return weir_importer_end_turn_if_due (importer, error);
+  known = weir_store_find (take_turn (reading), entry->url, &listed);
+  gathered = known != NULL && weir_known_rows_contains (reading->known, known->id);
+
+  /* In a command's list a done row has only just been looked at. */
+  if (listed && !gathered && reading->importer->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+      (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
+    weir_known_rows_add (reading->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
+  else if (listed || gathered)
+    weir_import_report_note (reading->report, WEIR_NOTE_REPEAT, entry->line, _ ("already in the list"), entry->url);
+  else if (reading->room-- > 0)
+    add_entry (reading, entry, g_steal_pointer (&known));
+  else
+    {
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_LIST,
+                   _ ("The list would hold more than the limit of %'u URLs. Split it."), WEIR_MAX_URLS);
+      return FALSE;
+    }
+  return end_turn_if_due (reading, error);
 }
 
 static gboolean
 on_progress (double fraction, gpointer user_data, GError **error)
 {
-  WeirImporter *importer = user_data;
+  Reading *reading = user_data;
 
-  g_atomic_int_set (&importer->permille, (int) (fraction * PERMILLE));
-  /* A pipe may keep the next read waiting for hours. */
-  return fraction < 0 ? weir_importer_end_turn (importer, error)
-                      : weir_importer_end_turn_if_due (importer, error);
+  /* The list is about to be read from, which the queue must not wait for. */
+  g_atomic_int_set (&reading->permille, (int) (fraction * PERMILLE));
+  return end_turn (reading, error) && !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
 static gboolean
-read_list (WeirImporter *importer, GError **error)
+read_list (Reading *reading, const WeirImport *import, GError **error)
 {
   static const WeirListSink sink = { on_entry, on_progress };
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (importer->runner->store));
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (reading->store));
 
-  importer->room = WEIR_MAX_URLS;
+  reading->room = WEIR_MAX_URLS;
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
-    importer->room -= MIN (counts.of[i], importer->room);
-  return weir_list_read (&importer->import, &sink, importer, importer->report,
-                         importer->cancellable, error);
+    reading->room -= MIN (counts.of[i], reading->room);
+  return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
 }
 
 /* ---- Checksums ---- */
@@ -171,22 +184,46 @@ read_list (WeirImporter *importer, GError **error)
 static gboolean
 on_sum (const char *name, const char *checksum, gpointer user_data, GError **error)
 {
-  WeirImporter *importer = user_data;
+  Reading *reading = user_data;
 
-  weir_store_add_sum (weir_importer_take_turn (importer), name, checksum);
-  importer->report->added++;
-  return weir_importer_end_turn_if_due (importer, error);
+  weir_store_add_sum (take_turn (reading), name, checksum);
+  reading->report->added++;
+  return end_turn_if_due (reading, error);
+}
+
+/* A file that lands from now on is checked as it does. One that is landing already is waited for. */
+static gboolean
+check_saved_files (Reading *reading, GError **error)
+{
+  guint last_id = weir_store_get_last_id (take_turn (reading));
+
+  for (guint id = 1; id <= last_id;)
+    {
+      g_autoptr (WeirFile) file = weir_store_get (take_turn (reading), id);
+
+      if (file != NULL && file->state == WEIR_STATE_LANDING)
+        {
+          if (!end_turn (reading, error))
+            return FALSE;
+          g_usleep (TURN);
+        }
+      else
+        id++;
+
+      if (file != NULL && file->state == WEIR_STATE_DONE)
+        weir_known_rows_add (reading->known, WEIR_KNOWN_CHECKED, g_steal_pointer (&file), NULL);
+      if (!end_turn_if_due (reading, error))
+        return FALSE;
+    }
+  return TRUE;
 }
 
 static gboolean
-read_sums (WeirImporter *importer, GError **error)
+read_sums (Reading *reading, const char *path, GError **error)
 {
-  if (!weir_sums_read (importer->import.path, on_sum, importer, importer->cancellable, error))
-    return FALSE;
-
   /* A command's list is still to come, and its saved files are checked as it does. */
-  return importer->runner->mode != WEIR_ENGINE_INTERACTIVE ||
-         weir_importer_check_saved (importer, error);
+  return weir_checksum_file_read (path, on_sum, reading, reading->cancellable, error) &&
+         (reading->importer->setup.mode != WEIR_ENGINE_INTERACTIVE || check_saved_files (reading, error));
 }
 
 /* ---- Life cycle ---- */
@@ -194,48 +231,41 @@ read_sums (WeirImporter *importer, GError **error)
 static void
 read_input (gpointer data)
 {
-  WeirImporter *importer = data;
-  GError **error = &importer->report->error;
-  gboolean read = !g_cancellable_set_error_if_cancelled (importer->cancellable, error) &&
-                  (importer->sums ? read_sums (importer, error) : read_list (importer, error));
+  Reading *reading = data;
+  const WeirImport *import = g_task_get_task_data (reading->task);
+  GError **error = &reading->report->error;
+  gboolean read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
+                  (reading->checksums ? read_sums (reading, import->path, error) : read_list (reading, import, error));
 
-  g_atomic_int_add (&importer->runner->n_lists_unread, -1);
-  weir_importer_end_turn (importer, read ? error : NULL);
+  end_turn (reading, read ? error : NULL);
+  weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
 }
 
 /* On the caller's thread. */
 static void
 return_report (gpointer data)
 {
-  g_autofree WeirImporter *importer = data;
-  g_autoptr (GTask) task = importer->task;
+  g_autofree Reading *reading = data;
+  g_autoptr (GTask) task = reading->task;
 
-  g_free ((char *) importer->import.path);
-  g_free ((char *) importer->import.text);
-  g_free ((char *) importer->import.base);
-  g_free ((char *) importer->import.column);
-  g_strfreev ((char **) importer->import.urls);
-  weir_options_free (importer->options);
-  g_object_unref (importer->cancellable);
-  g_task_return_pointer (task, importer->report, (GDestroyNotify) weir_import_report_free);
+  weir_known_rows_free (reading->known);
+  weir_options_free (reading->options);
+  g_object_unref (reading->cancellable);
+  g_task_return_pointer (task, reading->report, (GDestroyNotify) weir_import_report_free);
 }
 
 static void
-on_imported (gpointer data)
+on_read (gpointer data)
 {
-  WeirImporter *importer = data;
-  WeirRunner *runner = importer->runner;
+  Reading *reading = data;
+  WeirImporter *self = reading->importer;
 
-  g_cancellable_disconnect (runner->closing, importer->handlers[0]);
-  g_cancellable_disconnect (g_task_get_cancellable (importer->task), importer->handlers[1]);
-  if (runner->mode == WEIR_ENGINE_BATCH)
-    {
-      runner->run.summary.skipped += importer->report->already_there;
-      runner->run.summary.verified += importer->report->verified;
-    }
-  g_queue_remove (&runner->imports, importer);
-  weir_publisher_send_call (runner->publisher, return_report, importer);
-  weir_run_review (runner);
+  g_cancellable_disconnect (self->setup.closing, reading->handlers[0]);
+  g_cancellable_disconnect (g_task_get_cancellable (reading->task), reading->handlers[1]);
+  g_queue_remove (&self->line, reading);
+  self->setup.funcs->done (reading->report, self->setup.owner);
+  weir_publisher_send_call (self->setup.publisher, return_report, reading);
+  self->setup.funcs->changed (self->setup.owner);
 }
 
 static void
@@ -245,62 +275,58 @@ pass_on_cancel (GCancellable *leader, gpointer follower)
 }
 
 static gulong
-follow (WeirImporter *importer, GCancellable *leader)
+follow (Reading *reading, GCancellable *leader)
 {
-  return leader != NULL ? g_cancellable_connect (leader, G_CALLBACK (pass_on_cancel),
-                                                 importer->cancellable, NULL)
-                        : 0;
+  return leader != NULL ? g_cancellable_connect (leader, G_CALLBACK (pass_on_cancel), reading->cancellable, NULL) : 0;
 }
 
 void
-weir_importer_start (gpointer data)
+weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const WeirOptions *options)
 {
-  WeirImporter *importer = data;
-  WeirRunner *runner = importer->runner;
+  const WeirImporterSetup *setup = &self->setup;
+  Reading *reading = g_new (Reading, 1);
 
-  importer->options = weir_options_copy (runner->options);
-  importer->handlers[0] = follow (importer, runner->closing);
-  importer->handlers[1] = follow (importer, g_task_get_cancellable (importer->task));
-  g_queue_push_tail (&runner->imports, importer);
-  g_atomic_int_inc (&runner->n_lists_unread);
-  weir_publisher_touch (runner->publisher);
-  weir_worker_push (runner->import_worker, read_input, on_imported, importer);
-}
-
-WeirImporter *
-weir_importer_new (WeirRunner *runner, const WeirImport *import, GTask *task)
-{
-  WeirImporter *importer = g_new0 (WeirImporter, 1);
-
-  importer->runner = runner;
-  importer->task = task;
-  importer->import = (WeirImport){ .path = g_strdup (import->path),
-                                   .text = g_strdup (import->text),
-                                   .urls = (const char *const *) g_strdupv ((char **) import->urls),
-                                   .base = g_strdup (import->base),
-                                   .column = g_strdup (import->column),
-                                   .glob = import->glob };
-  importer->cancellable = g_cancellable_new ();
-  importer->report = weir_import_report_new ();
-  importer->permille = -1;
+  *reading = (Reading){ self, setup->store, task, weir_options_copy (options), g_cancellable_new (),
+                        weir_import_report_new (), .checksums = checksums, .permille = -1 };
+  reading->known = weir_known_rows_new (setup->store, setup->publisher, reading->report,
+                                        reading->options->folder, setup->mode == WEIR_ENGINE_BATCH);
+  reading->handlers[0] = follow (reading, setup->closing);
+  reading->handlers[1] = follow (reading, g_task_get_cancellable (task));
   g_task_set_check_cancellable (task, FALSE);
-  return importer;
+
+  g_queue_push_tail (&self->line, reading);
+  weir_queue_registry_count_unread_list (setup->registry, 1);
+  weir_worker_push (self->worker, read_input, on_read, reading);
 }
 
-WeirImporter *
-weir_importer_new_for_sums (WeirRunner *runner, const char *path, GTask *task)
+gboolean
+weir_importer_is_busy (WeirImporter *self)
 {
-  WeirImporter *importer = weir_importer_new (runner, &(WeirImport){ .path = path }, task);
-
-  importer->sums = TRUE;
-  return importer;
+  return self->line.length > 0;
 }
 
 void
-weir_importer_get_progress (WeirImporter *importer, guint *n_read, double *fraction)
+weir_importer_describe (WeirImporter *self, WeirProgress *progress)
 {
-  int permille = g_atomic_int_get (&importer->permille);
+  Reading *reading = g_queue_peek_head (&self->line);
+  int permille = reading != NULL ? g_atomic_int_get (&reading->permille) : -1;
 
-  *n_read = g_atomic_int_get (&importer->n_read);
-  *fraction = permille >= 0 ? (double) permille / PERMILLE : -1;
+  progress->imports = self->line.length;
+  progress->imported = reading != NULL ? g_atomic_int_get (&reading->n_read) : 0;
+  progress->import_fraction = permille >= 0 ? (double) permille / PERMILLE : -1;
+}
+
+WeirImporter *
+weir_importer_new (const WeirImporterSetup *setup)
+{
+  WeirImporter self = { *setup, weir_worker_new (setup->home) };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+weir_importer_free (WeirImporter *self)
+{
+  weir_worker_free (self->worker);
+  g_free (self);
 }

@@ -1,19 +1,47 @@
 #pragma once
 
-#include "weir-runner.h"
+#include <gio/gio.h>
+
+#include "weir-engine-mode.h"
+#include "weir-name-registry.h"
+#include "weir-publisher.h"
+#include "weir-store.h"
 
 G_BEGIN_DECLS
 
-/* One list or checksum file on its way into the queue. */
+/* Reads lists and checksum files into the queue, one after another. */
 typedef struct _WeirImporter WeirImporter;
 
-/* On the caller's thread. They take over @task, which gets a WeirImportReport; for checksums its
- * .added is their number. */
-WeirImporter *weir_importer_new (WeirRunner *runner, const WeirImport *import, GTask *task);
-WeirImporter *weir_importer_new_for_sums (WeirRunner *runner, const char *path, GTask *task);
+typedef struct
+{
+  /* Rows may have been added. */
+  WeirCall changed;
 
-/* On the engine's thread. The importer frees itself. */
-void weir_importer_start (gpointer data);
-void weir_importer_get_progress (WeirImporter *importer, guint *n_read, double *fraction);
+  /* An import is over, and its @report is about to be sent. */
+  void (*done) (const WeirImportReport *report, gpointer owner);
+} WeirImporterFuncs;
+
+/* Every pointer is borrowed. */
+typedef struct
+{
+  WeirEngineMode mode;
+  WeirStore *store;
+  WeirNameRegistry *registry;
+  WeirPublisher *publisher;
+  WeirMailbox *home;
+  GCancellable *closing;
+  const WeirImporterFuncs *funcs;
+  gpointer owner;
+} WeirImporterSetup;
+
+WeirImporter *weir_importer_new (const WeirImporterSetup *setup);
+void weir_importer_free (WeirImporter *importer);
+
+/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For
+ * @checksums, its .added is their number. */
+void weir_importer_add (WeirImporter *importer, GTask *task, gboolean checksums, const WeirOptions *options);
+
+gboolean weir_importer_is_busy (WeirImporter *importer);
+void weir_importer_describe (WeirImporter *importer, WeirProgress *progress);
 
 G_END_DECLS

@@ -1,222 +1,149 @@
 #include "weir-publisher.h"
 
-#include "weir-pace.h"
-#include "weir-run.h"
-#include "weir-snapshot.h"
-
-#define INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 #define MAX_UNREAD_EVENTS 30000
 
 typedef struct
 {
-  char *origin;
-  gboolean turned_down;
-} Question;
-
-typedef struct
-{
-  WeirEngine *engine;
+  WeirNews news;
+  WeirNewsFunc func;
+  gpointer user_data;
   int *n_unread; /* A reference: a batch can outlive the publisher. */
-  GPtrArray *events;
-  GArray *moves;
-  WeirProgress *progress;
-  GArray *questions;
-  GPtrArray *problems;
-  WeirSummary *summary;
 } Batch;
 
 struct _WeirPublisher
 {
-  WeirRunner *runner;  /* Borrowed. */
-  WeirEngine *engine;  /* Borrowed; only for the caller's thread. */
   WeirMailbox *caller; /* Borrowed. */
-  WeirAlarm *alarm;    /* Owned. */
-  int *n_unread;       /* A reference to an atomic count. */
-
-  gboolean listened_to; /* Nothing is sent by itself until the caller has had time to connect. */
+  WeirNewsFunc func;
+  gpointer user_data;
+  int *n_unread; /* A reference to an atomic count. */
 
   GMutex lock; /* For the next batch's events. */
   Batch *next; /* Owned. */
 };
 
 static void
-clear_question (gpointer data)
+clear_login (gpointer data)
 {
-  g_free (((Question *) data)->origin);
+  g_free (((WeirLoginRequest *) data)->origin);
 }
 
 static Batch *
-new_batch (WeirPublisher *publisher)
+new_batch (WeirPublisher *self)
 {
-  Batch *batch = g_new0 (Batch, 1);
+  Batch batch = { { .events = g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free),
+                    .logins = g_array_new (FALSE, FALSE, sizeof (WeirLoginRequest)),
+                    .problems = g_ptr_array_new_with_free_func (g_free) },
+                  self->func, self->user_data, g_atomic_rc_box_acquire (self->n_unread) };
 
-  batch->engine = publisher->engine;
-  batch->n_unread = g_atomic_rc_box_acquire (publisher->n_unread);
-  batch->events = g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free);
-  batch->problems = g_ptr_array_new_with_free_func (g_free);
-  batch->questions = g_array_new (FALSE, FALSE, sizeof (Question));
-  g_array_set_clear_func (batch->questions, clear_question);
-  return batch;
+  g_array_set_clear_func (batch.news.logins, clear_login);
+  return g_memdup2 (&batch, sizeof batch);
 }
 
 static void
 free_batch (Batch *batch)
 {
-  g_atomic_int_add (batch->n_unread, -(int) batch->events->len);
+  WeirNews *news = &batch->news;
+
+  g_atomic_int_add (batch->n_unread, -(int) news->events->len);
   g_atomic_rc_box_release (batch->n_unread);
-  g_ptr_array_unref (batch->events);
-  g_ptr_array_unref (batch->problems);
-  g_array_unref (batch->questions);
-  g_clear_pointer (&batch->moves, g_array_unref);
-  g_clear_pointer (&batch->progress, weir_progress_unref);
-  g_free (batch->summary);
+  g_ptr_array_unref (news->events);
+  g_ptr_array_unref (news->problems);
+  g_array_unref (news->logins);
+  g_clear_pointer (&news->moves, g_array_unref);
+  g_clear_pointer (&news->progress, weir_progress_unref);
+  g_free (news->summary);
   g_free (batch);
 }
 
-/* On the caller's thread. */
 static void
-emit_batch (gpointer data)
+deliver (gpointer data)
 {
   Batch *batch = data;
 
-  if (batch->events->len > 0)
-    g_signal_emit_by_name (batch->engine, "events", batch->events);
-  if (batch->moves->len > 0)
-    g_signal_emit_by_name (batch->engine, "rows-changed", batch->moves);
-  g_signal_emit_by_name (batch->engine, "progress", batch->progress);
-  for (guint i = 0; i < batch->questions->len; i++)
-    {
-      const Question *question = &g_array_index (batch->questions, Question, i);
-
-      g_signal_emit_by_name (batch->engine, "login-needed", question->origin,
-                             question->turned_down);
-    }
-  for (guint i = 0; i < batch->problems->len; i++)
-    g_signal_emit_by_name (batch->engine, "problem", batch->problems->pdata[i]);
-  if (batch->summary != NULL)
-    g_signal_emit_by_name (batch->engine, "finished", batch->summary);
+  batch->func (&batch->news, batch->user_data);
   free_batch (batch);
 }
 
 void
-weir_publisher_send (WeirPublisher *publisher)
+weir_publisher_send (WeirPublisher *self, GArray *moves, WeirProgress *progress)
 {
-  WeirRunner *runner = publisher->runner;
-  WeirCounts counts;
   Batch *batch;
 
-  g_mutex_lock (&publisher->lock);
-  batch = publisher->next;
-  publisher->next = new_batch (publisher);
-  g_mutex_unlock (&publisher->lock);
+  g_mutex_lock (&self->lock);
+  batch = self->next;
+  self->next = new_batch (self);
+  g_mutex_unlock (&self->lock);
 
-  publisher->listened_to = TRUE;
-  batch->moves = weir_tally_take_moves (weir_store_get_tally (runner->store), &counts);
-  batch->progress = weir_snapshot_take (runner, &counts);
-  weir_mailbox_post (publisher->caller, emit_batch, batch);
-}
-
-static gboolean
-is_caller_stuck (WeirPublisher *publisher)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&publisher->lock);
-
-  return weir_publisher_is_behind (publisher) && publisher->next->events->len == 0;
-}
-
-static void
-tick (gpointer user_data)
-{
-  WeirPublisher *publisher = user_data;
-  WeirRunner *runner = publisher->runner;
-
-  if (runner->run.state == WEIR_RUN_RUNNING)
-    {
-      weir_pace_tick (runner);
-      weir_run_review (runner);
-    }
-  /* A caller that has stopped reading would otherwise collect batches without end. */
-  if (is_caller_stuck (publisher))
-    weir_publisher_touch (publisher);
-  else
-    weir_publisher_send (publisher);
-  if (weir_runner_expects_rows (runner))
-    weir_publisher_touch (publisher);
+  batch->news.moves = moves;
+  batch->news.progress = progress;
+  weir_mailbox_post (self->caller, deliver, batch);
 }
 
 void
-weir_publisher_touch (WeirPublisher *publisher)
+weir_publisher_send_call (WeirPublisher *self, WeirCall call, gpointer data)
 {
-  if (publisher->listened_to && weir_alarm_get_time (publisher->alarm) == WEIR_NEVER)
-    weir_alarm_set (publisher->alarm, weir_runner_now (publisher->runner) + INTERVAL);
+  weir_mailbox_post (self->caller, call, data);
 }
 
 void
-weir_publisher_add_problem (WeirPublisher *publisher, const char *message)
+weir_publisher_add_problem (WeirPublisher *self, const char *message)
 {
-  g_ptr_array_add (publisher->next->problems, g_strdup (message));
-  weir_publisher_touch (publisher);
+  g_ptr_array_add (self->next->news.problems, g_strdup (message));
 }
 
 void
-weir_publisher_ask_login (WeirPublisher *publisher, const char *origin, gboolean turned_down)
+weir_publisher_ask_login (WeirPublisher *self, const char *origin, gboolean turned_down)
 {
-  Question question = { g_strdup (origin), turned_down };
+  WeirLoginRequest request = { g_strdup (origin), turned_down };
 
-  g_array_append_val (publisher->next->questions, question);
-  weir_publisher_touch (publisher);
+  g_array_append_val (self->next->news.logins, request);
 }
 
 void
-weir_publisher_send_summary (WeirPublisher *publisher, const WeirSummary *summary)
+weir_publisher_add_summary (WeirPublisher *self, const WeirSummary *summary)
 {
-  publisher->next->summary = g_memdup2 (summary, sizeof *summary);
-  weir_publisher_send (publisher);
+  self->next->news.summary = g_memdup2 (summary, sizeof *summary);
 }
 
 void
-weir_publisher_send_call (WeirPublisher *publisher, WeirCall call, gpointer data)
+weir_publisher_add_event (WeirPublisher *self, WeirEvent *event)
 {
-  weir_publisher_send (publisher);
-  weir_mailbox_post (publisher->caller, call, data);
-}
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-void
-weir_publisher_add_event (WeirPublisher *publisher, WeirEvent *event)
-{
-  g_atomic_int_inc (publisher->n_unread);
-  g_mutex_lock (&publisher->lock);
-  g_ptr_array_add (publisher->next->events, event);
-  g_mutex_unlock (&publisher->lock);
+  g_atomic_int_inc (self->n_unread);
+  g_ptr_array_add (self->next->news.events, event);
 }
 
 gboolean
-weir_publisher_is_behind (WeirPublisher *publisher)
+weir_publisher_is_behind (WeirPublisher *self)
 {
-  return g_atomic_int_get (publisher->n_unread) > MAX_UNREAD_EVENTS;
+  return g_atomic_int_get (self->n_unread) > MAX_UNREAD_EVENTS;
+}
+
+gboolean
+weir_publisher_is_stuck (WeirPublisher *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return weir_publisher_is_behind (self) && self->next->news.events->len == 0;
 }
 
 WeirPublisher *
-weir_publisher_new (WeirRunner *runner, WeirEngine *engine, WeirMailbox *caller)
+weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpointer user_data)
 {
-  WeirPublisher *publisher = g_new0 (WeirPublisher, 1);
+  WeirPublisher *self = g_new (WeirPublisher, 1);
 
-  publisher->runner = runner;
-  publisher->engine = engine;
-  publisher->caller = caller;
-  publisher->alarm = weir_alarm_new (runner->clock, tick, publisher);
-  publisher->n_unread = g_atomic_rc_box_new0 (int);
-  publisher->next = new_batch (publisher);
-  g_mutex_init (&publisher->lock);
-  return publisher;
+  *self = (WeirPublisher){ caller, func, user_data, g_atomic_rc_box_new0 (int) };
+  self->next = new_batch (self);
+  g_mutex_init (&self->lock);
+  return self;
 }
 
 void
-weir_publisher_free (WeirPublisher *publisher)
+weir_publisher_free (WeirPublisher *self)
 {
-  free_batch (publisher->next);
-  g_atomic_rc_box_release (publisher->n_unread);
-  weir_alarm_free (publisher->alarm);
-  g_mutex_clear (&publisher->lock);
-  g_free (publisher);
+  free_batch (self->next);
+  g_atomic_rc_box_release (self->n_unread);
+  g_mutex_clear (&self->lock);
+  g_free (self);
 }

@@ -1,26 +1,54 @@
 #pragma once
 
-#include "weir-runner.h"
+#include "weir-event.h"
+#include "weir-mailbox.h"
+#include "weir-progress.h"
 
 G_BEGIN_DECLS
 
-/* Gathers what happens and sends it to the caller's thread in batches, as the engine's signals. */
+/* Gathers what happens and sends it to the caller's thread in batches. */
+typedef struct _WeirPublisher WeirPublisher;
 
-WeirPublisher *weir_publisher_new (WeirRunner *runner, WeirEngine *engine, WeirMailbox *caller);
+typedef struct
+{
+  char *origin;
+  gboolean turned_down;
+} WeirLoginRequest;
+
+/* One batch, in the order in which it is to be told. */
+typedef struct
+{
+  GPtrArray *events;
+  GArray *moves; /* WeirSpan. */
+  WeirProgress *progress;
+  GArray *logins; /* WeirLoginRequest. */
+  GPtrArray *problems;
+  WeirSummary *summary; /* NULL unless a run has ended. */
+} WeirNews;
+
+typedef void (*WeirNewsFunc) (const WeirNews *news, gpointer user_data);
+
+/* @func is called on the thread of @caller. */
+WeirPublisher *weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpointer user_data);
 void weir_publisher_free (WeirPublisher *publisher);
 
-/* Something has changed, so a batch is due soon. */
-void weir_publisher_touch (WeirPublisher *publisher);
 void weir_publisher_add_problem (WeirPublisher *publisher, const char *message);
 void weir_publisher_ask_login (WeirPublisher *publisher, const char *origin, gboolean turned_down);
-/* These send a batch now, and what they name after it. */
-void weir_publisher_send (WeirPublisher *publisher);
-void weir_publisher_send_summary (WeirPublisher *publisher, const WeirSummary *summary);
+void weir_publisher_add_summary (WeirPublisher *publisher, const WeirSummary *summary);
+
+/* Takes over both. */
+void weir_publisher_send (WeirPublisher *publisher, GArray *moves, WeirProgress *progress);
+
+/* Has @call made on the caller's thread, after what has been sent. */
 void weir_publisher_send_call (WeirPublisher *publisher, WeirCall call, gpointer data);
 
 /* From any thread. It takes over @event. */
 void weir_publisher_add_event (WeirPublisher *publisher, WeirEvent *event);
+
 /* From any thread: the caller has yet to read many events, so whatever makes more should wait. */
 gboolean weir_publisher_is_behind (WeirPublisher *publisher);
+
+/* It is behind, and has nothing new. Batches would then pile up without end. */
+gboolean weir_publisher_is_stuck (WeirPublisher *publisher);
 
 G_END_DECLS

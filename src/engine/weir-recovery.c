@@ -2,11 +2,10 @@
 
 #include <glib/gstdio.h>
 
-#include "weir-files.h"
-#include "weir-part.h"
-#include "weir-saved.h"
-#include "weir-settler.h"
+#include "weir-saved-file.h"
 #include "weir-url.h"
+
+#define FACT_BOOT "boot"
 
 /* After a kill the page cache still holds what was written. After a power cut a file may have its
  * size and name but not its bytes. The boot's identity tells the two apart. */
@@ -23,70 +22,77 @@ identify_boot (void)
 /* The landing was committed when the part file was whole, so only the rename can have removed it.
  */
 static gboolean
-was_renamed (const WeirDownload *download, const char *path, const char *part_path, GStatBuf *file)
+was_renamed (const WeirFile *file, const char *path, const char *part_path, GStatBuf *status)
 {
   GStatBuf part;
 
-  if (download->state != WEIR_STATE_LANDING || g_lstat (path, file) != 0 ||
-      !S_ISREG (file->st_mode))
+  if (file->state != WEIR_STATE_LANDING || g_lstat (path, status) != 0 || !S_ISREG (status->st_mode))
     return FALSE;
   if (g_lstat (part_path, &part) != 0)
     return TRUE;
+
   /* Where a rename is a link and an unlink, only the first may have happened. */
-  return part.st_ino == file->st_ino && g_unlink (part_path) == 0;
+  return part.st_ino == status->st_ino && g_unlink (part_path) == 0;
 }
 
 static void
-reconcile (WeirDownload *download, const char *part_suffix, gboolean same_boot)
+reconcile (WeirFile *file, const char *part_suffix, gboolean same_boot, gboolean inherited)
 {
-  g_autofree char *path = weir_download_dup_path (download);
-  g_autofree char *part_path = weir_part_dup_path (download, part_suffix);
-  GStatBuf file;
-  gboolean renamed = was_renamed (download, path, part_path, &file);
+  g_autofree char *path = weir_file_dup_path (file);
+  g_autofree char *part_path = g_strconcat (path, part_suffix, NULL);
+  GStatBuf status;
+  gboolean renamed = was_renamed (file, path, part_path, &status);
 
-  if (renamed && same_boot && weir_saved_is_unchanged (download, &file))
+  if (renamed && same_boot && weir_saved_file_is_unchanged (&file->saved, &status))
     return;
-  /* A file that may be hollow gives up its name, and is replaced when its turn comes. */
+
+  /* A file that may lack its bytes gives up its name, and is replaced when its turn comes. */
   if (renamed && !same_boot &&
-      (file.st_size == 0 || weir_saved_is_unchanged (download, &file) ||
-       (file.st_size < download->size && weir_saved_has_its_time (download, &file))))
+      (status.st_size == 0 || (status.st_size <= file->saved.size &&
+                               weir_saved_file_has_its_time (&file->saved, &status))))
     g_rename (path, part_path);
 
-  if (same_boot)
-    download->size = g_lstat (part_path, &file) == 0 ? file.st_size : 0;
-  else if (download->state == WEIR_STATE_LANDING)
-    download->size = 0;
-  download->state = WEIR_STATE_WAITING;
+  /* Format 1 recorded nothing while it wrote, and trusted the whole part file after a kill. */
+  if (inherited && same_boot && g_lstat (part_path, &status) == 0 && status.st_size > 0)
+    {
+      g_clear_pointer (&file->partial.ranges, g_array_unref);
+      weir_ranges_add (&file->partial.ranges,
+                       (WeirRange){ .end = status.st_size, .kind = WEIR_RANGE_INHERITED });
+    }
+  if (!same_boot)
+    weir_ranges_drop_unflushed (&file->partial.ranges);
+  file->state = WEIR_STATE_WAITING;
 }
 
 gboolean
 weir_recover (WeirStore *store, const char *part_suffix, GError **error)
 {
-  g_autoptr (GPtrArray) downloads = NULL;
+  g_autoptr (GPtrArray) files = NULL;
+  gint64 boot = identify_boot ();
   gboolean same_boot;
+  gboolean inherited;
 
   weir_store_begin (store);
-  same_boot = weir_store_note_boot (store, identify_boot ());
-  downloads = weir_store_load_unsettled (store);
-  for (guint i = 0; i < downloads->len; i++)
+  same_boot = weir_store_get_fact (store, FACT_BOOT) == boot;
+  inherited = weir_store_get_fact (store, WEIR_FACT_INHERITED);
+  files = weir_store_load_unsettled (store);
+  if (!weir_store_commit (store, error))
+    return FALSE;
+
+  for (guint i = 0; i < files->len; i++)
     {
-      WeirDownload *download = downloads->pdata[i];
+      WeirFile *file = files->pdata[i];
 
-      if (download->name != NULL)
-        reconcile (download, part_suffix, same_boot);
+      if (file->name != NULL)
+        reconcile (file, part_suffix, same_boot, inherited);
       else
-        download->state = WEIR_STATE_WAITING;
+        file->state = WEIR_STATE_WAITING;
     }
+  weir_saved_files_flush (files, part_suffix);
 
-  weir_make_durable (downloads, part_suffix);
-  for (guint i = 0; i < downloads->len; i++)
-    {
-      const WeirDownload *download = downloads->pdata[i];
-
-      if (download->state == WEIR_STATE_LANDING)
-        weir_store_mark_done (store, download->id);
-      else
-        weir_store_save (store, download);
-    }
+  weir_store_begin (store);
+  weir_store_set_fact (store, FACT_BOOT, boot);
+  weir_store_set_fact (store, WEIR_FACT_INHERITED, FALSE);
+  weir_store_settle (store, files);
   return weir_store_commit (store, error);
 }

@@ -2,233 +2,567 @@
 
 #include "weir-runner.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
-#include "weir-attempt.h"
-#include "weir-chores.h"
-#include "weir-error.h"
-#include "weir-feeder.h"
-#include "weir-pace.h"
-#include "weir-publisher.h"
+#include "weir-importer.h"
+#include "weir-process.h"
+#include "weir-queue-registry.h"
 #include "weir-recovery.h"
-#include "weir-run.h"
-#include "weir-saved.h"
-#include "weir-settler.h"
+#include "weir-row-edits.h"
+#include "weir-scheduler.h"
+#include "weir-setup-worker.h"
+#include "weir-verbose.h"
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirRunner, weir_runner_free)
+#define TICK (100 * G_TIME_SPAN_MILLISECOND)
 
-static WeirStore *
-get_store (gpointer runner)
+/* A quota looks mended when it is not, so trouble that comes back is left alone longer. */
+#define FIRST_WATCH_WAIT (2 * G_TIME_SPAN_SECOND)
+#define LONGEST_WATCH_WAIT (30 * G_TIME_SPAN_SECOND)
+
+struct _WeirRunner
 {
-  return ((WeirRunner *) runner)->store;
-}
+  WeirRunnerSetup setup;
 
-static void
-ledger_begin (gpointer runner)
+  WeirOptions *options; /* Owned, as are all the parts. */
+  char *part_suffix;
+  GCancellable *closing;
+  WeirAlarm *tick;
+  WeirNameRegistry *registry;
+  WeirTransferTools tools;
+  WeirResultWriter *writer;
+  WeirScheduler *scheduler;
+  WeirImporter *importer;
+  WeirRowEdits *edits;
+  WeirSetupWorker *setup_worker;
+
+  gboolean publishing;
+  gboolean edit_awaits_writer; /* The rows that it stopped have been handed to the result writer. */
+
+  WeirRunState state;
+  WeirRunTotals totals;
+  gboolean start_again; /* Start came while it was ending. */
+ gboolean take_up; /* The next run begins with what a cancelled one left. */
+  char *trouble;        /* Owned; nullable. */
+  gboolean waits_for_mending;
+  gint64 watch_wait;
+};
+
+static void review (gpointer user_data);
+
+static gint64
+now (const WeirRunner *self)
 {
-  weir_store_begin (get_store (runner));
-}
-
-static gboolean
-ledger_commit (gpointer runner, GError **error)
-{
-  return weir_store_commit (get_store (runner), error);
-}
-
-static gboolean
-ledger_is_name_taken (gpointer runner,
-                      const WeirDownload *asker,
-                      const char *name,
-                      WeirExisting existing)
-{
-  return weir_saved_is_name_taken (runner, asker, name, existing);
-}
-
-static void
-ledger_reserve (gpointer runner, const WeirDownload *download)
-{
-  weir_store_reserve (get_store (runner), download);
-}
-
-static void
-ledger_save (gpointer runner, const WeirDownload *download)
-{
-  weir_store_save (get_store (runner), download);
-}
-
-static char *
-ledger_find_checksum (gpointer runner, const WeirDownload *download)
-{
-  return weir_saved_find_checksum (get_store (runner), download);
-}
-
-static void
-assemble (WeirRunner *runner, WeirEngine *engine, WeirMailbox *caller)
-{
-  WeirLedger ledger = { ledger_begin,   ledger_commit, ledger_is_name_taken,
-                        ledger_reserve, ledger_save,   ledger_find_checksum,
-                        runner };
-
-  runner->closing = g_cancellable_new ();
-  runner->mailbox = weir_mailbox_new (g_main_context_get_thread_default ());
-  runner->clock = weir_clock_new ();
-  runner->throttle = weir_throttle_new (runner->clock);
-  runner->fetcher = (WeirFetcher){ .client = weir_client_new (),
-                                   .disk = weir_disk_new (&ledger, runner->mailbox),
-                                   .meter = weir_meter_new (),
-                                   .part_suffix = runner->part_suffix };
-  runner->import_worker = weir_worker_new (runner->mailbox);
-  runner->chore_worker = weir_worker_new (runner->mailbox);
-  runner->page_worker = weir_worker_new (runner->mailbox);
-  runner->scan_worker = weir_worker_new (runner->mailbox);
-  runner->feeder = weir_feeder_new (runner);
-  runner->settler = weir_settler_new (runner);
-  runner->publisher = weir_publisher_new (runner, engine, caller);
-  weir_run_init (runner);
+  return weir_clock_get_time (self->setup.clock);
 }
 
 static gboolean
-open_list (WeirRunner *runner, GError **error)
+is_interactive (const WeirRunner *self)
 {
-  if (!weir_recover (runner->store, runner->part_suffix, error))
+  return self->setup.mode == WEIR_ENGINE_INTERACTIVE;
+}
+
+static gboolean
+is_under_way (const WeirRunner *self)
+{
+  return self->state == WEIR_RUN_RUNNING || self->state == WEIR_RUN_PAUSED;
+}
+
+static gboolean
+expects_rows (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  return weir_importer_is_busy (self->importer) || weir_row_edits_is_busy (self->edits);
+}
+
+/* ---- The tick ---- */
+
+void
+weir_runner_publish (WeirRunner *self)
+{
+  WeirProgress *progress = weir_progress_new ();
+  WeirCounts counts;
+  GArray *moves = weir_tally_take_moves (weir_store_get_tally (self->setup.store), &counts);
+
+  progress->state = self->state;
+  progress->trouble = g_strdup (self->trouble);
+  progress->waiting = counts.of[WEIR_GROUP_WAITING];
+  progress->done = counts.of[WEIR_GROUP_DONE];
+  progress->failed = counts.of[WEIR_GROUP_FAILED];
+  progress->interrupted = counts.interrupted;
+  progress->total = progress->waiting + progress->done + progress->failed;
+  weir_importer_describe (self->importer, progress);
+  weir_scheduler_describe (self->scheduler, progress, is_interactive (self));
+
+  self->publishing = TRUE;
+  weir_publisher_send (self->setup.publisher, moves, progress);
+}
+
+/* Something has changed, so a tick is due soon. There are none while nothing does. */
+static void
+touch (WeirRunner *self)
+{
+  if (self->publishing && weir_alarm_get_time (self->tick) == WEIR_NEVER)
+    weir_alarm_set (self->tick, now (self) + TICK);
+}
+
+static void
+on_tick (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (self->state == WEIR_RUN_RUNNING)
+    {
+      weir_scheduler_tick (self->scheduler);
+      review (self);
+    }
+
+  if (weir_publisher_is_stuck (self->setup.publisher))
+    touch (self);
+  else
+    weir_runner_publish (self);
+  if (expects_rows (self))
+    touch (self);
+}
+
+/* ---- The run ---- */
+
+static void
+stop_watching (WeirRunner *self)
+{
+  self->waits_for_mending = FALSE;
+  weir_setup_worker_watch_folder (self->setup_worker, NULL, 0, 0);
+}
+
+static void
+begin_run (WeirRunner *self)
+{
+  guint most = weir_process_get_max_downloads ();
+
+  if (self->options->jobs > most)
+    {
+      g_autofree char *message = g_strdup_printf (
+          _ ("The limit on open files (ulimit -n) leaves room for only %u at once"), most);
+
+      weir_publisher_add_problem (self->setup.publisher, message);
+    }
+  if (self->take_up && weir_tally_get_counts (weir_store_get_tally (self->setup.store)).interrupted > 0)
+    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
+  self->take_up = FALSE;
+
+  self->watch_wait = FIRST_WATCH_WAIT;
+  weir_setup_worker_apply (self->setup_worker, self->options);
+  weir_run_totals_start (&self->totals, now (self));
+  weir_scheduler_start (self->scheduler);
+}
+
+static void
+end_run (WeirRunner *self)
+{
+  if (is_interactive (self))
+    g_clear_pointer (&self->trouble, g_free);
+  WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->rest (self->setup.transport);
+  weir_setup_worker_forget_files (self->setup_worker);
+
+  self->totals.summary.elapsed = now (self) - self->totals.started;
+  weir_publisher_add_summary (self->setup.publisher, &self->totals.summary);
+  weir_runner_publish (self);
+  self->totals.summary = (WeirSummary){ 0 };
+}
+
+static void
+set_state (WeirRunner *self, WeirRunState state)
+{
+  WeirRunState before = self->state;
+
+  self->state = state;
+  self->start_again = FALSE;
+  stop_watching (self);
+
+  if (state == WEIR_RUN_IDLE)
+    end_run (self);
+  else if (state == WEIR_RUN_RUNNING && before == WEIR_RUN_IDLE)
+    begin_run (self);
+
+  if (state == WEIR_RUN_RUNNING)
+    {
+      g_clear_pointer (&self->trouble, g_free);
+      weir_result_writer_try_again (self->writer);
+      weir_scheduler_look_again (self->scheduler);
+    }
+  if (is_under_way (self))
+    weir_scheduler_set_paused (self->scheduler, state == WEIR_RUN_PAUSED);
+  review (self);
+}
+
+static gboolean
+is_congested (WeirRunner *self)
+{
+  return weir_result_writer_is_behind (self->writer) || weir_publisher_is_behind (self->setup.publisher) ||
+         weir_setup_worker_is_applying (self->setup_worker);
+}
+
+/* Call when anything has ended that admission, an edit or the run's end could be waiting for. */
+static void
+review (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+  gboolean start_again = self->start_again;
+
+  touch (self);
+  weir_row_edits_review (self->edits);
+  if (is_under_way (self))
+    weir_scheduler_set_admitting (self->scheduler, self->state == WEIR_RUN_RUNNING && !is_congested (self));
+
+  if (self->state != WEIR_RUN_STOPPING || !weir_scheduler_give_back (self->scheduler))
+    return;
+
+  weir_result_writer_hurry (self->writer);
+  if (weir_result_writer_is_idle (self->writer))
+    set_state (self, WEIR_RUN_IDLE);
+  if (self->state == WEIR_RUN_IDLE && start_again)
+    weir_runner_start (self);
+}
+
+/* Pauses with one message for a fault that every download would meet. */
+static void
+on_trouble (const char *message, gint64 room, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (self->trouble != NULL)
+    return;
+
+  weir_verbose (NULL, "the run pauses: %s", message);
+  self->trouble = g_strdup (message);
+  touch (self);
+  if (self->state != WEIR_RUN_RUNNING)
+    return;
+
+  set_state (self, WEIR_RUN_PAUSED);
+  self->waits_for_mending = TRUE;
+  if (is_interactive (self))
+    weir_setup_worker_watch_folder (self->setup_worker, self->options->folder, room, self->watch_wait);
+  self->watch_wait = MIN (self->watch_wait * 2, LONGEST_WATCH_WAIT);
+}
+
+void
+weir_runner_start (WeirRunner *self)
+{
+  if (self->state == WEIR_RUN_STOPPING)
+    {
+      self->start_again = TRUE;
+      return;
+    }
+
+  set_state (self, WEIR_RUN_RUNNING);
+  if (self->options->folder == NULL)
+    on_trouble (_ ("Choose a folder to save the files in."), 0, self);
+}
+
+void
+weir_runner_start_all (WeirRunner *self)
+{
+  self->take_up = !is_under_way (self);
+  weir_runner_start (self);
+}
+
+void
+weir_runner_pause (WeirRunner *self)
+{
+  /* The user's pause outranks the wish to continue once the disk is mended. */
+  self->start_again = FALSE;
+  if (is_under_way (self))
+    set_state (self, WEIR_RUN_PAUSED);
+}
+
+static void
+stop (WeirRunner *self, WeirEnding ending)
+{
+  self->start_again = FALSE;
+  if (!is_under_way (self))
+    return;
+
+  self->totals.summary.ending = ending;
+  weir_scheduler_stop (self->scheduler, g_cancellable_is_cancelled (self->closing) ? WEIR_STATE_WAITING : WEIR_STATE_INTERRUPTED);
+  set_state (self, WEIR_RUN_STOPPING);
+}
+
+void
+weir_runner_cancel (WeirRunner *self)
+{
+  stop (self, WEIR_ENDING_CANCELLED);
+}
+
+/* ---- What the parts report ---- */
+
+static WeirStop
+is_stopped (guint id, gpointer user_data)
+{
+  return weir_row_edits_find_stop (((WeirRunner *) user_data)->edits, id);
+}
+
+/* Rows that a person adds later deserve a try; the rest of a long import does not. */
+static gboolean
+forgives (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  return is_interactive (self) && !weir_importer_is_busy (self->importer);
+}
+
+static void
+on_failed_fast (gpointer self)
+{
+  stop (self, WEIR_ENDING_FAIL_FAST);
+}
+
+static void
+on_drained (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (self->state != WEIR_RUN_STOPPING)
+    set_state (self, WEIR_RUN_STOPPING);
+  else
+    review (self);
+}
+
+static void
+on_file_lost (const WeirFile *file, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  self->totals.summary.completed--;
+  weir_publisher_add_event (self->setup.publisher, weir_run_totals_conclude (&self->totals, file));
+}
+
+static void
+on_results_written (gboolean some_wait, const GError *error, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (some_wait)
+    weir_scheduler_look_again (self->scheduler);
+  if (error != NULL)
+    on_trouble (error->message, 0, self);
+  review (self);
+}
+
+static void
+on_rows_changed (gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  weir_scheduler_look_again (self->scheduler);
+  review (self);
+}
+
+static void
+on_imported (const WeirImportReport *report, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (self->setup.mode == WEIR_ENGINE_BATCH)
+    {
+      self->totals.summary.skipped += report->already_there;
+      self->totals.summary.verified += report->verified;
+    }
+  weir_runner_publish (self);
+}
+
+/* A change must find the rows as the changes before it, and a cancelled run, have left them. */
+static gboolean
+is_settled (gboolean first, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  self->edit_awaits_writer &= !first;
+  if (self->state == WEIR_RUN_STOPPING ||
+      (!self->edit_awaits_writer && weir_scheduler_is_stopping_rows (self->scheduler)))
     return FALSE;
 
-  weir_store_begin (runner->store);
-  if (runner->mode == WEIR_ENGINE_INTERACTIVE)
-    weir_store_continue_list (runner->store);
-  else
-    weir_store_start_list (runner->store);
-  return weir_store_commit (runner->store, error);
+  if (!self->edit_awaits_writer)
+    weir_result_writer_hurry (self->writer);
+  self->edit_awaits_writer = TRUE;
+  return weir_result_writer_has_caught_up (self->writer);
+}
+
+static void
+call_after_arrivals (WeirCall call, gpointer data, gpointer user_data)
+{
+  weir_scheduler_call_after_arrivals (((WeirRunner *) user_data)->scheduler, call, data);
+}
+
+static void
+on_work_done (const GError *error, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+
+  if (error != NULL)
+    weir_publisher_add_problem (self->setup.publisher, error->message);
+  on_rows_changed (self);
+}
+
+static void
+on_folder_mended (gpointer self)
+{
+  weir_runner_start (self);
+}
+
+/* ---- What the caller asks ---- */
+
+void
+weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
+{
+  g_autoptr (WeirOptions) old = self->options;
+
+  self->options = weir_options_copy (options);
+  weir_rate_limiter_set_rate (self->tools.limiter, options->limit_rate);
+  weir_scheduler_set_options (self->scheduler, self->options);
+  weir_setup_worker_apply (self->setup_worker, options);
+
+  if (self->waits_for_mending && options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
+    weir_runner_start (self);
+  review (self);
+}
+
+void
+weir_runner_set_online (WeirRunner *self, gboolean online)
+{
+  weir_scheduler_set_online (self->scheduler, online);
+  touch (self);
+}
+
+void
+weir_runner_answer_login (WeirRunner *self, const char *origin, const char *user, const char *password)
+{
+  if (user != NULL)
+    WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->set_login (self->setup.transport, origin, user, password);
+  weir_scheduler_note_login (self->scheduler, origin, user == NULL);
+  touch (self);
+}
+
+void
+weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows)
+{
+  weir_row_edits_add (self->edits, change, rows);
+  weir_scheduler_stop_rows (self->scheduler);
+  if (change == WEIR_ROWS_RETRY)
+    weir_scheduler_forgive (self->scheduler);
+  review (self);
+}
+
+void
+weir_runner_import (WeirRunner *self, GTask *task, gboolean checksums)
+{
+  weir_importer_add (self->importer, task, checksums, self->options);
+  touch (self);
+}
+
+void
+weir_runner_close (WeirRunner *self)
+{
+  g_cancellable_cancel (self->closing);
+  stop (self, WEIR_ENDING_CANCELLED);
+}
+
+gboolean
+weir_runner_is_closed (WeirRunner *self)
+{
+  return g_cancellable_is_cancelled (self->closing) && self->state == WEIR_RUN_IDLE && !expects_rows (self) &&
+         weir_setup_worker_is_idle (self->setup_worker);
+}
+
+/* ---- Life cycle ---- */
+
+static void
+assemble (WeirRunner *self)
+{
+  static const WeirResultWriterFuncs writer_funcs = { on_file_lost, on_results_written };
+  static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, expects_rows, forgives, on_trouble, on_failed_fast, review, on_drained };
+  static const WeirImporterFuncs importer_funcs = { on_rows_changed, on_imported };
+  static const WeirRowEditsFuncs edits_funcs = { is_settled, call_after_arrivals, on_work_done };
+  static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, on_folder_mended };
+  const WeirRunnerSetup *with = &self->setup;
+
+  self->closing = g_cancellable_new ();
+  self->tick = weir_alarm_new (with->clock, on_tick, self);
+  self->registry = weir_queue_registry_new (with->store, self->part_suffix);
+  self->tools = (WeirTransferTools){ with->transport, weir_disk_new (self->registry, with->home),
+                                     weir_rate_limiter_new (with->clock), weir_worker_new (with->home),
+                                     with->clock, self->part_suffix };
+  self->writer = weir_result_writer_new (with->store, self->part_suffix, with->clock, with->home, &writer_funcs, self);
+  self->scheduler = weir_scheduler_new (&(WeirSchedulerSetup){
+      &self->tools, with->store, with->home, with->publisher, self->writer, &self->totals, with->random,
+      is_interactive (self), &scheduler_funcs, self });
+  self->importer = weir_importer_new (&(WeirImporterSetup){
+      with->mode, with->store, self->registry, with->publisher, with->home, self->closing, &importer_funcs, self });
+  self->edits = weir_row_edits_new (with->store, self->part_suffix, with->home, self->closing, &edits_funcs, self);
+  self->setup_worker = weir_setup_worker_new (with->transport, with->clock, with->home, &setup_funcs, self);
+
+  weir_rate_limiter_set_rate (self->tools.limiter, self->options->limit_rate);
+  weir_scheduler_set_options (self->scheduler, self->options);
 }
 
 static gboolean
-apply_options (WeirRunner *runner, GError **error)
+open_list (WeirRunner *self, GError **error)
 {
-  runner->fetcher.options = runner->options;
-  weir_meter_set_rate (runner->fetcher.meter, runner->options->limit_rate);
-  weir_pace_configure (runner);
-  for (GList *link = runner->running.head; link != NULL; link = link->next)
-    weir_attempt_set_deadline (link->data);
-  return weir_client_configure (runner->fetcher.client, runner->options, error);
+  WeirStore *store = self->setup.store;
+
+  if (!weir_recover (store, self->part_suffix, error))
+    return FALSE;
+
+  weir_store_begin (store);
+  (is_interactive (self) ? weir_store_continue_list : weir_store_start_list) (store);
+  return weir_store_commit (store, error);
 }
 
 WeirRunner *
-weir_runner_new (const char *queue_path,
-                 WeirEngineMode mode,
-                 const WeirOptions *options,
-                 WeirEngine *engine,
-                 WeirMailbox *caller,
-                 GError **error)
+weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error)
 {
-  g_autofree char *notice = NULL;
+  WeirRunner *self = g_new (WeirRunner, 1);
   g_autoptr (GError) problem = NULL;
-  g_autoptr (WeirRunner) runner = NULL;
-  WeirStore *store = weir_store_open (queue_path, &notice, error);
 
-  if (store == NULL)
-    return NULL;
+  *self = (WeirRunner){ *setup, weir_options_copy (options), weir_options_dup_part_suffix (options) };
+  assemble (self);
 
-  runner = g_new0 (WeirRunner, 1);
-  runner->mode = mode;
-  runner->options = weir_options_copy (options);
-  runner->part_suffix = weir_part_dup_suffix (options);
-  runner->store = store;
-  assemble (runner, engine, caller);
-  if (!apply_options (runner, mode == WEIR_ENGINE_INTERACTIVE ? &problem : error) &&
-      problem == NULL)
-    return NULL;
-  if (!open_list (runner, error))
-    return NULL;
-
-  /* Only the last step of the path: the rest may be a drive that is not plugged in. */
-  if (mode == WEIR_ENGINE_INTERACTIVE && options->folder != NULL)
-    g_mkdir (options->folder, 0777);
-  if (mode == WEIR_ENGINE_INTERACTIVE)
-    weir_chores_change_rows (runner, WEIR_ROWS_FORGET, NULL);
-  if (notice != NULL)
-    weir_publisher_add_problem (runner->publisher, notice);
-  if (problem != NULL)
-    weir_publisher_add_problem (runner->publisher, problem->message);
-  return g_steal_pointer (&runner);
-}
-
-void
-weir_runner_free (WeirRunner *runner)
-{
-  weir_worker_free (runner->import_worker);
-  weir_worker_free (runner->chore_worker);
-  weir_worker_free (runner->page_worker);
-  weir_worker_free (runner->scan_worker);
-  weir_disk_free (runner->fetcher.disk);
-  weir_settler_free (runner->settler);
-  weir_feeder_free (runner->feeder);
-  weir_publisher_free (runner->publisher);
-  weir_run_clear (runner);
-  weir_meter_free (runner->fetcher.meter);
-  g_object_unref (runner->throttle);
-
-  /* libsoup lets go of its last requests from the main context. */
-  while (g_main_context_iteration (g_main_context_get_thread_default (), FALSE))
-    continue;
-  g_object_unref (runner->fetcher.client);
-
-  g_object_unref (runner->clock);
-  weir_mailbox_free (runner->mailbox);
-  g_object_unref (runner->closing);
-  weir_store_free (runner->store);
-  weir_options_free (runner->options);
-  g_free (runner->part_suffix);
-  g_free (runner);
-}
-
-void
-weir_runner_set_options (WeirRunner *runner, WeirOptions *options)
-{
-  g_autoptr (WeirOptions) old = runner->options;
-  g_autoptr (GError) error = NULL;
-
-  runner->options = options;
-  if (!apply_options (runner, &error))
-    weir_publisher_add_problem (runner->publisher, error->message);
-  if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
+  if (!weir_setup_worker_apply_now (self->setup_worker, options, &problem) && !is_interactive (self))
+    g_propagate_error (error, g_steal_pointer (&problem));
+  else if (open_list (self, error))
     {
-      /* If this fails, the first download says so and pauses the run. */
-      g_mkdir_with_parents (options->folder, 0777);
-      weir_run_note_new_folder (runner);
+      if (problem != NULL)
+        weir_publisher_add_problem (setup->publisher, problem->message);
+
+      /* Only the last step of the path: the rest may be a drive that is not plugged in. */
+      if (is_interactive (self) && options->folder != NULL)
+        g_mkdir (options->folder, 0777);
+      if (is_interactive (self))
+        weir_runner_change_rows (self, WEIR_ROWS_FORGET, NULL);
+      return self;
     }
-  weir_publisher_touch (runner->publisher);
+
+  weir_runner_free (self);
+  return NULL;
 }
 
 void
-weir_runner_set_online (WeirRunner *runner, gboolean online)
+weir_runner_free (WeirRunner *self)
 {
-  if (online == (runner->online_since != WEIR_NEVER))
-    return;
-  runner->online_since = online ? weir_runner_now (runner) : WEIR_NEVER;
-  if (online)
-    weir_feeder_foreach_host (runner->feeder, weir_host_note_online, NULL);
-  weir_publisher_touch (runner->publisher);
-}
-
-void
-weir_runner_close (WeirRunner *runner)
-{
-  g_cancellable_cancel (runner->closing);
-  runner->run.start_again = FALSE;
-  weir_run_stop (runner, WEIR_ENDING_CANCELLED);
-}
-
-gboolean
-weir_runner_is_closed (WeirRunner *runner)
-{
-  return g_cancellable_is_cancelled (runner->closing) && runner->run.state == WEIR_RUN_IDLE &&
-         !weir_runner_expects_rows (runner) && runner->n_probes == 0;
-}
-
-gboolean
-weir_runner_expects_rows (WeirRunner *runner)
-{
-  return runner->imports.length > 0 || runner->chores.length > 0;
+  weir_setup_worker_free (self->setup_worker);
+  weir_row_edits_free (self->edits);
+  weir_importer_free (self->importer);
+  weir_scheduler_free (self->scheduler);
+  weir_result_writer_free (self->writer);
+  weir_worker_free (self->tools.checker);
+  weir_rate_limiter_free (self->tools.limiter);
+  weir_disk_free (self->tools.disk);
+  weir_queue_registry_free (self->registry);
+  weir_alarm_free (self->tick);
+  g_object_unref (self->closing);
+  weir_options_free (self->options);
+  g_free (self->part_suffix);
+  g_free (self->trouble);
+  g_free (self);
 }

@@ -1,95 +1,52 @@
 #pragma once
 
-#include "weir-engine.h"
-#include "weir-rate.h"
+#include "weir-clock.h"
+#include "weir-engine-mode.h"
+#include "weir-publisher.h"
+#include "weir-spans.h"
 #include "weir-store.h"
-#include "weir-throttle.h"
-#include "weir-transfer.h"
-#include "weir-worker.h"
+#include "weir-transport.h"
 
 G_BEGIN_DECLS
 
-typedef struct _WeirFeeder WeirFeeder;
-typedef struct _WeirPublisher WeirPublisher;
-typedef struct _WeirSettler WeirSettler;
+/* Everything behind a WeirEngine, on the engine's thread. It alone knows all the parts, and it owns
+ * the run's state and the tick. Its calls do what their namesakes in weir-engine.h do. */
+typedef struct _WeirRunner WeirRunner;
 
-/* One run, from Start until no row waits or it is stopped. */
-typedef struct
-{
-  WeirRunState state;
-  GCancellable *cancellable; /* Owned while the throttle runs. */
-  gboolean start_again;      /* Start came while it was ending. */
-  char *trouble;             /* Owned; nullable. */
-  gint64 room_needed;        /* For the trouble to count as mended. */
-  gint64 probe_wait;
-  GHashTable *logins; /* Owned: origin → WeirLoginQuestion. */
-
-  WeirSummary summary;
-  gint64 started;
-  guint64 completed_bytes; /* Whole files, where the summary counts what was received. */
-  WeirRate speed;
-  WeirRate steady_speed;
-} WeirRun;
-
-/* Everything behind a WeirEngine. It belongs to the engine's thread; other threads may use only
- * the mode, the suffix, the mailbox, the workers, the store, the closing cancellable and the
- * publisher's events. Every pointer is owned. */
+/* The world as the runner meets it, so that a test can give it another. All of it is borrowed. */
 typedef struct
 {
   WeirEngineMode mode;
-  WeirOptions *options;
-  char *part_suffix;
-  gint64 online_since; /* WEIR_NEVER while offline. */
-  GCancellable *closing;
-
-  WeirMailbox *mailbox;
-  WeirClock *clock;
   WeirStore *store;
-  WeirThrottle *throttle;
-  WeirFetcher fetcher;
-  WeirFeeder *feeder;
-  WeirSettler *settler;
+  WeirTransport *transport;
+  WeirClock *clock;
+  GRand *random;
+  WeirMailbox *home; /* On the runner's thread. */
   WeirPublisher *publisher;
-  WeirAlarm *probe_alarm;
+} WeirRunnerSetup;
 
-  /* A worker each, so that a pipe that stays open or a long search holds up nothing else. */
-  WeirWorker *import_worker;
-  WeirWorker *chore_worker;
-  WeirWorker *page_worker;
-  WeirWorker *scan_worker;
-  GQueue imports;     /* WeirImporter, the one under way first. */
-  int n_lists_unread; /* Atomic. */
-  GQueue chores;      /* Changes to rows that are under way. */
-  guint n_probes;
-
-  GQueue jobs;    /* WeirJob: every row that is in memory. */
-  GQueue running; /* Borrowed from those, */
-  GQueue resting; /* and these too. */
-  WeirRun run;
-} WeirRunner;
-
-/* Blocks while the queue opens and recovers. @engine's signals are emitted through @caller. */
-WeirRunner *weir_runner_new (const char *queue_path,
-                             WeirEngineMode mode,
-                             const WeirOptions *options,
-                             WeirEngine *engine,
-                             WeirMailbox *caller,
-                             GError **error);
+/* Blocks while the queue recovers. */
+WeirRunner *weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error);
 void weir_runner_free (WeirRunner *runner);
 
-/* Takes over @options. */
-void weir_runner_set_options (WeirRunner *runner, WeirOptions *options);
+/* Nothing is published by itself until this is called, so that the caller has time to connect. */
+void weir_runner_publish (WeirRunner *runner);
+
+void weir_runner_set_options (WeirRunner *runner, const WeirOptions *options);
 void weir_runner_set_online (WeirRunner *runner, gboolean online);
+void weir_runner_answer_login (WeirRunner *runner, const char *origin, const char *user, const char *password);
+
+void weir_runner_start (WeirRunner *runner);
+void weir_runner_start_all (WeirRunner *runner);
+void weir_runner_pause (WeirRunner *runner);
+void weir_runner_cancel (WeirRunner *runner);
+void weir_runner_change_rows (WeirRunner *runner, WeirRowsChange change, GArray *rows);
+
+/* As weir_importer_add(). */
+void weir_runner_import (WeirRunner *runner, GTask *task, gboolean checksums);
+
 /* Stops what is under way. It can be freed once it is closed. */
 void weir_runner_close (WeirRunner *runner);
 gboolean weir_runner_is_closed (WeirRunner *runner);
-/* Whether an import or a change to the rows may still bring work. */
-gboolean weir_runner_expects_rows (WeirRunner *runner);
-
-static inline gint64
-weir_runner_now (WeirRunner *runner)
-{
-  return weir_clock_get_time (runner->clock);
-}
 
 G_END_DECLS

@@ -4,195 +4,108 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-feeder.h"
-#include "weir-importer.h"
-#include "weir-job.h"
-#include "weir-pace.h"
-
 #define MAX_RESTING_ROWS 1000
 #define MAX_HOSTS 500
-#define SPEED_MEMORY 1.0
-#define STEADY_MEMORY 10.0
-
-typedef struct
-{
-  WeirRunner *runner;
-  WeirProgress *progress;
-  gint64 now;
-  gint64 to_wall_clock;
-} Snapshot;
-
-static double
-read_speed (const Snapshot *snapshot, WeirRate *rate, double memory)
-{
-  double speed = weir_rate_update (rate, snapshot->now, memory);
-
-  return snapshot->runner->run.state == WEIR_RUN_RUNNING ? speed : 0;
-}
-
-static gboolean
-is_resting (const Snapshot *snapshot, const WeirHost *host)
-{
-  return host->login_origin != NULL || host->rest_until > snapshot->now;
-}
 
 static void
-add_host (const Snapshot *snapshot, WeirHost *host)
+add_host (WeirProgress *progress, WeirHost *host, guint limit, gint64 now)
 {
-  WeirHostStatus status = { 0 };
+  double speed = weir_speed_average_update (&host->speed, now, WEIR_SPEED_MEMORY);
+  WeirHostStatus status = { .name = g_strdup (host->name),
+                            .running = weir_throttle_key_get_running (host->key),
+                            .speed = host->n_jobs > 0 && progress->state == WEIR_RUN_RUNNING ? speed : 0,
+                            .errors = host->errors };
 
-  if (host->shown_at == snapshot->now || host->name[0] == '\0' ||
-      snapshot->progress->hosts->len == MAX_HOSTS)
-    return;
-  host->shown_at = snapshot->now;
-
-  status.name = g_strdup (host->name);
-  status.running = weir_throttle_key_get_running (host->key);
-  status.speed = host->idle ? 0 : read_speed (snapshot, &host->speed, SPEED_MEMORY);
-  status.errors = host->errors;
-  if (host->limit != snapshot->runner->options->jobs)
+  if (weir_host_limit_get (host->limit) != limit)
     {
-      status.limit = host->limit;
-      status.limit_reason = g_strdup (host->limit_reason);
-    }
-  if (is_resting (snapshot, host))
-    status.rest_reason =
-        g_strdup (host->login_origin != NULL ? _ ("sign-in needed") : host->rest_reason);
-  if (status.rest_reason != NULL && host->login_origin == NULL && !host->offline)
-    status.rest_until = host->rest_until + snapshot->to_wall_clock;
-  snapshot->progress->offline |= host->offline;
-  g_array_append_val (snapshot->progress->hosts, status);
-}
-
-static void
-add_hosts (const Snapshot *snapshot)
-{
-  WeirRunner *runner = snapshot->runner;
-  const GArray *hosts = snapshot->progress->hosts;
-  const GList *busy = weir_feeder_get_busy_hosts (runner->feeder);
-  const GList *idle = weir_feeder_get_idle_hosts (runner->feeder);
-
-  /* In the order in which they joined, so that the view does not jump about. */
-  for (const GList *link = busy; link != NULL && hosts->len < MAX_HOSTS; link = link->next)
-    if (!((WeirHost *) link->data)->untried)
-      add_host (snapshot, link->data);
-  for (const GList *link = busy; link != NULL && hosts->len < MAX_HOSTS; link = link->next)
-    add_host (snapshot, link->data);
-  for (const GList *link = idle; link != NULL && hosts->len < MAX_HOSTS; link = link->next)
-    add_host (snapshot, link->data);
-}
-
-static void
-add_running (const Snapshot *snapshot, WeirJob *job)
-{
-  const WeirTransferStatus *status = weir_transfer_get_status (job->transfer);
-  WeirActivity activity = { .id = job->download->id,
-                            .phase = status->phase,
-                            .received = status->position,
-                            .length = status->length,
-                            .speed = read_speed (snapshot, &job->speed, SPEED_MEMORY) };
-
-  g_array_append_val (snapshot->progress->activities, activity);
-}
-
-static void
-add_resting (const Snapshot *snapshot, const WeirJob *job)
-{
-  gint64 until = MAX (weir_alarm_get_time (job->alarm), job->host->rest_until);
-  WeirActivity activity = { .id = job->download->id,
-                            .phase = WEIR_PHASE_RESTING,
-                            .received = job->download->size,
-                            .length = job->download->length,
-                            .reason = g_strdup (job->rest_reason),
-                            .until = until + snapshot->to_wall_clock };
-
-  g_array_append_val (snapshot->progress->activities, activity);
-}
-
-static gint64
-find_longest_rest (const Snapshot *snapshot)
-{
-  gint64 until = snapshot->now;
-
-  for (const GList *link = weir_feeder_get_busy_hosts (snapshot->runner->feeder); link != NULL;
-       link = link->next)
-    until = MAX (until, ((WeirHost *) link->data)->rest_until);
-  return (until - snapshot->now) / G_USEC_PER_SEC;
-}
-
-/* Files that have not told their length are taken to be like those that have. */
-static gint64
-estimate_time_left (const Snapshot *snapshot)
-{
-  WeirRun *run = &snapshot->runner->run;
-  const WeirProgress *progress = snapshot->progress;
-  double speed = read_speed (snapshot, &run->steady_speed, STEADY_MEMORY);
-  double known_bytes = run->completed_bytes;
-  guint n_known = run->summary.completed;
-  guint n_unknown = progress->waiting;
-  double left = 0;
-  gint64 rest;
-
-  for (guint i = 0; i < progress->running; i++)
-    {
-      const WeirActivity *activity = &g_array_index (progress->activities, WeirActivity, i);
-
-      n_unknown += activity->length < 0;
-      if (activity->length < 0)
-        continue;
-      n_known++;
-      known_bytes += activity->length;
-      left += activity->length - activity->received;
+      status.limit = weir_host_limit_get (host->limit);
+      status.limit_reason = g_strdup (weir_host_limit_get_reason (host->limit));
     }
 
-  if (speed < 1 || n_known == 0 || snapshot->now - run->started < G_TIME_SPAN_SECOND)
-    return -1;
-  left = MIN ((left + n_unknown * known_bytes / n_known) / speed + 0.5, G_MAXINT);
-  rest = find_longest_rest (snapshot);
-  return MAX ((gint64) left, rest);
+  if (host->login_origin != NULL)
+    status.rest_reason = g_strdup (_ ("sign-in needed"));
+  else if (host->rest_until > now)
+    {
+      status.rest_reason = g_strdup (host->rest_reason);
+      status.rest_until = host->offline ? 0 : host->rest_until - now + g_get_real_time ();
+    }
+
+  progress->offline |= host->offline;
+  g_array_append_val (progress->hosts, status);
 }
 
 static void
-add_counts (WeirProgress *progress, WeirRunner *runner, const WeirCounts *counts)
+add_hosts (WeirProgress *progress, WeirFeeder *feeder, guint limit, gint64 now)
 {
-  guint unfinished = counts->of[WEIR_GROUP_WAITING];
+  for (WeirHosts kind = WEIR_HOSTS_TRIED; kind & WEIR_HOSTS_ALL; kind <<= 1)
+    {
+      g_autoptr (GPtrArray) hosts = weir_feeder_list_hosts (feeder, kind, MAX_HOSTS - progress->hosts->len);
+
+      for (guint i = 0; i < hosts->len; i++)
+        if (((WeirHost *) hosts->pdata[i])->name[0] != '\0')
+          add_host (progress, hosts->pdata[i], limit, now);
+    }
+}
+
+static void
+add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
+{
+  g_autoptr (GPtrArray) jobs = weir_jobs_list (all, which, MAX_RESTING_ROWS);
+
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      const WeirJob *job = jobs->pdata[i];
+      WeirActivity activity = { .id = job->file->id, .phase = WEIR_PHASE_RESTING };
+
+      if (job->attempt != NULL)
+        weir_attempt_describe (job->attempt, &activity);
+      else
+        {
+          activity.received = weir_partial_get_size (&job->file->partial);
+          activity.length = job->file->partial.length;
+          activity.reason = g_strdup (job->rest_reason);
+          activity.until = MAX (job->rest_until, job->host->rest_until) - now + g_get_real_time ();
+        }
+
+      if (progress->state != WEIR_RUN_RUNNING)
+        activity.speed = 0;
+      g_array_append_val (progress->activities, activity);
+    }
+}
+
+void
+weir_snapshot_take (WeirProgress *progress,
+                    WeirJobs *jobs,
+                    WeirFeeder *feeder,
+                    WeirRunTotals *totals,
+                    guint limit,
+                    gboolean detail,
+                    gint64 now)
+{
+  g_autoptr (GPtrArray) busy = weir_feeder_list_hosts (feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
+  gint64 rest_until = now;
+  guint chosen = 0;
+
+  for (guint i = 0; i < busy->len; i++)
+    {
+      const WeirHost *host = busy->pdata[i];
+
+      rest_until = MAX (rest_until, host->rest_until);
+      chosen = MIN (chosen + weir_host_limit_get (host->limit), WEIR_MAX_JOBS);
+    }
+  progress->limit = chosen > 0 ? chosen : WEIR_DEFAULT_JOBS;
+  if (limit != WEIR_JOBS_AUTO)
+    progress->limit = limit;
 
   /* A row counts as done from just before its rename, a moment before it leaves its slot. */
-  progress->running = MIN (runner->running.length, unfinished);
-  progress->waiting = unfinished - progress->running;
-  progress->done = counts->of[WEIR_GROUP_DONE];
-  progress->failed = counts->of[WEIR_GROUP_FAILED];
-  progress->total = unfinished + progress->done + progress->failed;
-}
+  add_jobs (progress, jobs, WEIR_JOBS_RUNNING, now);
+  progress->running = MIN (progress->activities->len, progress->waiting);
+  progress->waiting -= progress->running;
+  weir_run_totals_describe (totals, progress, rest_until - now, now);
 
-WeirProgress *
-weir_snapshot_take (WeirRunner *runner, const WeirCounts *counts)
-{
-  WeirProgress *progress = weir_progress_new ();
-  gint64 now = weir_runner_now (runner);
-  Snapshot snapshot = { runner, progress, now, g_get_real_time () - now };
-  guint n_resting = 0;
-
-  progress->state = runner->run.state;
-  progress->trouble = g_strdup (runner->run.trouble);
-  progress->limit = weir_pace_get_limit (runner);
-  progress->bytes = runner->run.summary.bytes;
-  progress->speed = read_speed (&snapshot, &runner->run.speed, SPEED_MEMORY);
-  progress->imports = runner->imports.length;
-  if (progress->imports > 0)
-    weir_importer_get_progress (runner->imports.head->data, &progress->imported,
-                                &progress->import_fraction);
-  add_counts (progress, runner, counts);
-
-  for (GList *link = runner->running.head; link != NULL; link = link->next)
-    add_running (&snapshot, link->data);
-  progress->time_left = estimate_time_left (&snapshot);
-  if (runner->mode != WEIR_ENGINE_INTERACTIVE)
-    return progress;
-
-  for (GList *link = runner->resting.head; link != NULL && n_resting++ < MAX_RESTING_ROWS;
-       link = link->next)
-    add_resting (&snapshot, link->data);
-  add_hosts (&snapshot);
-  return progress;
+  if (detail)
+    {
+      add_jobs (progress, jobs, WEIR_JOBS_RESTING, now);
+      add_hosts (progress, feeder, limit, now);
+    }
 }

@@ -1,10 +1,20 @@
 #pragma once
 
-#include "weir-runner.h"
+#include "weir-feeder.h"
+#include "weir-jobs.h"
+#include "weir-run-totals.h"
 
 G_BEGIN_DECLS
 
-/* The runner as the caller sees it. This also moves the speeds on to the present. */
-WeirProgress *weir_snapshot_take (WeirRunner *runner, const WeirCounts *counts);
+/* Fills in a @progress that has its state and counts, with all rows that are not done yet counted
+ * as waiting. In @detail it also gets the hosts and the resting rows. @limit is the user's, or
+ * WEIR_JOBS_AUTO. This moves the speeds on to @now. */
+void weir_snapshot_take (WeirProgress *progress,
+                         WeirJobs *jobs,
+                         WeirFeeder *feeder,
+                         WeirRunTotals *totals,
+                         guint limit,
+                         gboolean detail,
+                         gint64 now);
 
 G_END_DECLS

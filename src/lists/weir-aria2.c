@@ -36,7 +36,7 @@ replace (char **field, char *value)
 }
 
 void
-weir_aria2_read_option (WeirAria2Options *options, WeirReading *reading, WeirLine *line)
+weir_aria2_read_option (WeirAria2Options *options, WeirListReader *reader, WeirLine *line)
 {
   char *equals = strchr (line->text, '=');
   const char *value = g_strstrip (equals + 1);
@@ -50,15 +50,15 @@ weir_aria2_read_option (WeirAria2Options *options, WeirReading *reading, WeirLin
   else if (g_str_equal (name, "dir"))
     replace (&options->dir, g_strdup (value));
   else if (g_str_equal (name, "checksum"))
-    replace (&options->checksum, weir_reading_parse_checksum (reading, line->number, value, TRUE));
+    replace (&options->checksum, weir_list_reader_parse_checksum (reader, line->number, value, TRUE));
   /* Weir always continues a part file. */
   else if (!g_str_equal (name, "continue"))
-    weir_reading_skip (reading, line->number, _ ("an aria2 option that Weir does not use"), name);
+    weir_list_reader_skip (reader, line->number, _ ("an aria2 option that Weir does not use"), name);
 }
 
 /* Cuts @urls after the first, and returns the others. */
 static char *
-take_mirrors (WeirReading *reading, guint64 line, char *urls)
+take_mirrors (WeirListReader *reader, guint64 line, char *urls)
 {
   GString *mirrors = g_string_new (NULL);
   char *rest = urls;
@@ -71,7 +71,7 @@ take_mirrors (WeirReading *reading, guint64 line, char *urls)
       if (mirror[0] == '#')
         break;
       if (strlen (mirror) > WEIR_MAX_URL_LENGTH)
-        weir_reading_refuse_length (reading, line, mirror);
+        weir_list_reader_refuse_length (reader, line, mirror);
       else if (weir_prose_starts_with_url (mirror))
         g_string_append_printf (mirrors, "%s%s", mirrors->len > 0 ? "\t" : "", mirror);
     }
@@ -79,12 +79,12 @@ take_mirrors (WeirReading *reading, guint64 line, char *urls)
 }
 
 void
-weir_aria2_add (WeirAria2Options *options, WeirReading *reading, guint64 line, char *urls)
+weir_aria2_add (WeirAria2Options *options, WeirListReader *reader, guint64 line, char *urls)
 {
-  g_autofree char *mirrors = take_mirrors (reading, line, urls);
-  g_autofree char *name = weir_reading_join_name (options->dir, options->out);
+  g_autofree char *mirrors = take_mirrors (reader, line, urls);
+  g_autofree char *name = weir_list_reader_join_name (options->dir, options->out);
 
-  weir_reading_add (reading,
+  weir_list_reader_add (reader,
                     &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum, line });
   g_free (options->out);
   g_free (options->dir);

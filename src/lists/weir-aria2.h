@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-reading.h"
+#include "weir-list-reader.h"
 
 G_BEGIN_DECLS
 
@@ -14,8 +14,8 @@ typedef struct
 } WeirAria2Options;
 
 gboolean weir_aria2_is_option (const char *text);
-void weir_aria2_read_option (WeirAria2Options *options, WeirReading *reading, WeirLine *line);
+void weir_aria2_read_option (WeirAria2Options *options, WeirListReader *reader, WeirLine *line);
 /* Adds the first of the tab-separated @urls with the others as mirrors, and clears @options. */
-void weir_aria2_add (WeirAria2Options *options, WeirReading *reading, guint64 line, char *urls);
+void weir_aria2_add (WeirAria2Options *options, WeirListReader *reader, guint64 line, char *urls);
 
 G_END_DECLS

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-command.h"
+#include "weir-downloader-args.h"
 #include "weir-prose.h"
 
 /* Twice what Linux lets a command have. */
@@ -14,7 +14,7 @@
 
 struct _WeirScript
 {
-  WeirReading *reading;
+  WeirListReader *reader;
   gboolean is_shell;
   gboolean has_commands;
   GStrv loop_variables;  /* Owned: those of the latest loop. */
@@ -69,7 +69,7 @@ calls_downloader (const char *text)
       /* "curl" alone is a cell or a title. */
       word = &g_array_index (words, WeirWord, program);
       if (program + 1 < words->len && !weir_prose_starts_with_url (word->text) &&
-          strchr (word->text, ',') == NULL && weir_command_is_downloader (word->text))
+          strchr (word->text, ',') == NULL && weir_downloader_args_is_downloader (word->text))
         return TRUE;
     }
 }
@@ -94,11 +94,11 @@ weir_script_detect (const char *sample)
 }
 
 WeirScript *
-weir_script_new (WeirReading *reading, const char *sample)
+weir_script_new (WeirListReader *reader, const char *sample)
 {
   WeirScript *script = g_new0 (WeirScript, 1);
 
-  script->reading = reading;
+  script->reader = reader;
   script->is_shell = g_str_has_prefix (sample + strspn (sample, " \t\r\n"), "#!");
   script->has_commands = weir_script_detect (sample);
   script->command = g_string_new (NULL);
@@ -138,7 +138,7 @@ read_assignment (WeirScript *script, guint64 line, const WeirWord *word)
 
   if (weir_prose_starts_with_url (value) && !word->variable &&
       (word->unclosed || weir_prose_has_second_url (value)))
-    weir_reading_add_prose (script->reading, line, value);
+    weir_list_reader_add_prose (script->reader, line, value);
 }
 
 static void
@@ -163,7 +163,7 @@ read_command (WeirScript *script, guint64 line, GArray *words)
       if (g_str_equal (program->text, "read") || g_str_equal (program->text, "for"))
         remember_loop (script, program, words->len - first);
       if (!only_mentions_urls (program->text))
-        weir_command_read (script->reading, line, program, words->len - first,
+        weir_downloader_args_read (script->reader, line, program, words->len - first,
                            script->loop_variables);
     }
   else if (first > 0 && is_assignment (program[-1].text))
@@ -195,16 +195,16 @@ skip_command (WeirScript *script, guint64 line, const char *text)
   gsize length = strcspn (text, " \t=");
   g_autofree char *start = g_strdup_printf ("%.*s%s", (int) length, text, text[length] ? " …" : "");
 
-  weir_reading_skip (
-      script->reading, line,
+  weir_list_reader_skip (
+      script->reader, line,
       strstr (text, "://") != NULL ? _ ("the script does not download this URL") : NULL, start);
 }
 
 void
 weir_script_finish (WeirScript *script)
 {
-  WeirReading *reading = script->reading;
-  guint before = reading->added + reading->report->refused;
+  WeirListReader *reader = script->reader;
+  guint before = reader->added + reader->report->refused;
   const char *cursor = script->command->str;
 
   if (script->command->len == 0)
@@ -218,7 +218,7 @@ weir_script_finish (WeirScript *script)
       read_command (script, script->command_line, words);
     }
 
-  if (reading->added + reading->report->refused == before)
+  if (reader->added + reader->report->refused == before)
     skip_command (script, script->command_line, script->command->str);
   watch_for_document (script, script->command->str);
   g_string_truncate (script->command, 0);
@@ -237,8 +237,8 @@ read_manifest_line (WeirScript *script, guint64 line, const char *text)
     return FALSE;
 
   script->has_manifest = script->is_shell;
-  checksum = weir_reading_parse_checksum (script->reading, line, words[3].text, TRUE);
-  weir_reading_add (script->reading,
+  checksum = weir_list_reader_parse_checksum (script->reader, line, words[3].text, TRUE);
+  weir_list_reader_add (script->reader,
                     &(WeirEntry){ words[1].text, NULL, words[0].text, checksum, line });
   return TRUE;
 }
@@ -262,7 +262,7 @@ read_document_line (WeirScript *script, guint64 line, const char *text)
   else if (script->document_expands && !script->has_manifest && has_substitution (text) &&
            (is_url || (text[0] == '$' && strcspn (text, "/") < strcspn (text, " "))))
     {
-      weir_command_refuse_variable (script->reading, line, text);
+      weir_downloader_args_refuse_variable (script->reader, line, text);
       return TRUE;
     }
   /* The second is curl's own list format. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-reading.h"
+#include "weir-list-reader.h"
 
 G_BEGIN_DECLS
 
@@ -10,7 +10,7 @@ typedef struct _WeirScript WeirScript;
 /* Whether the text that starts with @sample has "#!", or lines that call a downloader. */
 gboolean weir_script_detect (const char *sample);
 
-WeirScript *weir_script_new (WeirReading *reading, const char *sample);
+WeirScript *weir_script_new (WeirListReader *reader, const char *sample);
 void weir_script_free (WeirScript *script);
 /* Whether the text is a script from start to end. */
 gboolean weir_script_is_shell (WeirScript *script);

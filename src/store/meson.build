@@ -1,17 +1,19 @@
 store_lib = static_library(
   'weir-store',
   'weir-database.c',
+  'weir-migrations.c',
+  'weir-queries.c',
   'weir-schema.c',
-  'weir-store.c',
   'weir-store-spans.c',
   'weir-store-sums.c',
+  'weir-store.c',
   'weir-tally.c',
   'weir-url-index.c',
-  dependencies: [core_dep, sqlite_dep],
+  dependencies: [core_dep, gio_dep, sqlite_dep],
 )
 
 store_dep = declare_dependency(
   link_with: store_lib,
   include_directories: '.',
-  dependencies: [core_dep, sqlite_dep],
+  dependencies: [core_dep, gio_dep, sqlite_dep],
 )

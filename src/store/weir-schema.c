@@ -10,32 +10,9 @@
 
 #include "weir-error.h"
 
-/* "Weir" in ASCII. */
-#define APPLICATION_ID 1466263922
 /* Reading a larger queue whole would make opening slow; damage there is found on use. */
 #define MAX_CHECKED_SIZE (16 << 20)
 #define DAMAGE_MARK "-damage"
-
-/* Step N takes a queue from format N to N + 1. A released step never changes: add another, and a
- * sample in tests/store. docs/queue.md explains the columns. */
-static const char *const migrations[] = {
-  "CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
-  "CREATE TABLE downloads ("
-  "  id INTEGER PRIMARY KEY, state INTEGER NOT NULL, list INTEGER NOT NULL,"
-  "  lane INTEGER NOT NULL, flags INTEGER NOT NULL DEFAULT 0,"
-  "  url TEXT NOT NULL, mirrors TEXT, listed_name TEXT, checksum TEXT,"
-  "  folder TEXT, name TEXT, folded_name TEXT,"
-  "  validator TEXT, length INTEGER NOT NULL DEFAULT -1,"
-  "  size INTEGER, part_born INTEGER, modified INTEGER, verified TEXT,"
-  "  status INTEGER, final_url TEXT, content_type TEXT, elapsed INTEGER, error TEXT);"
-  "CREATE INDEX downloads_by_state ON downloads (state, list, lane);"
-  "CREATE INDEX downloads_by_name ON downloads (ifnull(folded_name, name) COLLATE NOCASE)"
-  "  WHERE name IS NOT NULL;"
-  "CREATE TABLE url_keys (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;"
-  "CREATE TABLE sums (base TEXT, name TEXT, checksum TEXT NOT NULL,"
-  "  PRIMARY KEY (base, name)) WITHOUT ROWID;"
-  "PRAGMA application_id = " G_STRINGIFY (APPLICATION_ID) ";",
-};
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
 
@@ -114,7 +91,7 @@ check_format (sqlite3 *connection, const char *path, gint64 *format, GError **er
       !execute (connection, "PRAGMA user_version", format, error) ||
       !execute (connection, "PRAGMA application_id", &application, error))
     return FALSE;
-  if (*format > (gint64) G_N_ELEMENTS (migrations))
+  if (*format > WEIR_QUEUE_FORMAT)
     {
       g_set_error (error, WEIR_ERROR, WEIR_ERROR_QUEUE_NEWER,
                    _ ("The queue “%s” was made by a newer Weir. Update Weir to open it."), shown);
@@ -123,7 +100,7 @@ check_format (sqlite3 *connection, const char *path, gint64 *format, GError **er
 
   if (!execute (connection, "SELECT count(*) FROM sqlite_schema", &n_objects, error))
     return FALSE;
-  if (*format < 0 || (application != APPLICATION_ID && (n_objects > 0 || *format > 0)))
+  if (*format < 0 || (application != WEIR_APPLICATION_ID && (n_objects > 0 || *format > 0)))
     {
       g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                    _ ("“%s” is another program’s database, not a queue"), shown);
@@ -149,21 +126,20 @@ check_pages (sqlite3 *connection, const char *path, GError **error)
 }
 
 static gboolean
-migrate (sqlite3 *connection, gint64 format, GError **error)
+migrate (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch, GError **error)
 {
-  g_autofree char *finish =
-      g_strdup_printf ("PRAGMA user_version = %zu; COMMIT", G_N_ELEMENTS (migrations));
-
-  /* A commit survives a kill at once, and a power cut from the next checkpoint on. */
+  /* A commit survives a kill at once, and a power cut from the next checkpoint or flush on. */
   if (!execute (connection,
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
                 "PRAGMA wal_autocheckpoint = 8192; PRAGMA cache_size = -8192; BEGIN EXCLUSIVE",
                 NULL, error))
     return FALSE;
-  for (gsize step = format; step < G_N_ELEMENTS (migrations); step++)
-    if (!execute (connection, migrations[step], NULL, error))
-      return FALSE;
-  return execute (connection, finish, NULL, error);
+
+  if (weir_migrations_run (connection, format, watch))
+    return execute (connection, "COMMIT", NULL, error);
+
+  g_propagate_error (error, weir_schema_explain_failure (connection));
+  return FALSE;
 }
 
 /* URLs can hold passwords, so the file is made here, where its mode can be chosen. */
@@ -194,7 +170,7 @@ create_private (const char *path, GError **error)
 }
 
 static sqlite3 *
-open_file (const char *path, GError **error)
+open_file (const char *path, const WeirMigrationWatch *watch, GError **error)
 {
   g_autoptr (sqlite3) connection = NULL;
   gboolean had_log = exists_beside (path, "-wal");
@@ -217,7 +193,7 @@ open_file (const char *path, GError **error)
   sqlite3_busy_timeout (connection, 500);
   sqlite3_db_config (connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
   if (!check_format (connection, path, &format, error) || !check_pages (connection, path, error) ||
-      exists_beside (path, DAMAGE_MARK) || !migrate (connection, format, error))
+      exists_beside (path, DAMAGE_MARK) || !migrate (connection, format, watch, error))
     return NULL;
 
   sqlite3_db_config (connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, FALSE, NULL);
@@ -252,7 +228,7 @@ set_aside (const char *path, char **notice, GError **error)
 }
 
 sqlite3 *
-weir_schema_open (const char *path, char **notice, GError **error)
+weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
 {
   /* Absolute, so that SQLite takes no name for one of its special ones. */
   g_autofree char *file = path != NULL ? g_canonicalize_filename (path, NULL) : g_strdup ("");
@@ -261,7 +237,7 @@ weir_schema_open (const char *path, char **notice, GError **error)
 
   /* Counting every allocation costs a lock each. This has no effect once SQLite is in use. */
   sqlite3_config (SQLITE_CONFIG_MEMSTATUS, 0);
-  connection = open_file (file, &failure);
+  connection = open_file (file, watch, &failure);
 
   if (connection != NULL)
     return connection;
@@ -270,5 +246,5 @@ weir_schema_open (const char *path, char **notice, GError **error)
       g_propagate_error (error, g_steal_pointer (&failure));
       return NULL;
     }
-  return set_aside (file, notice, error) ? open_file (file, error) : NULL;
+  return set_aside (file, notice, error) ? open_file (file, watch, error) : NULL;
 }

@@ -5,13 +5,16 @@
 
 G_BEGIN_DECLS
 
-/* The list of rows that the user removed. Real lists are numbered from 0. */
-#define WEIR_LIST_REMOVED (-1)
+/* Real lists are numbered from 0. */
+#define WEIR_LIST_REMOVED (-1)    /* By the user, who can still undo that. */
+#define WEIR_LIST_REMEMBERED (-2) /* Removed for good, but their saved files are Weir's. */
+#define WEIR_LIST_NONE (-3)
 
-#define WEIR_SELECT_DOWNLOADS                                                                      \
-  "SELECT id, state, flags, url, mirrors, listed_name, checksum, folder, name, validator, length," \
-  " size, part_born, modified, verified, status, final_url, content_type, elapsed, error, list"    \
-  " FROM downloads"
+#define WEIR_SELECT_FILES                                                                          \
+  "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum, flags, folder," \
+  " name, saved_size, saved_time, saved_validator, saved_fingerprint, saved_checksum, status,"     \
+  " final_url, content_type, elapsed, part_claimed, part_validator, part_length, part_digest,"     \
+  " part_ranges, part_btime FROM files"
 
 struct _WeirStore
 {
@@ -21,16 +24,17 @@ struct _WeirStore
   GHashTable *lanes;      /* Owned host → its newest lane's number, owned. */
   guint8 *carried;        /* Owned: a bit for each of the first n_carriable ids, counted from 0. */
   guint n_carriable;
+  char *path; /* Owned; empty for a temporary queue. */
   gint64 list;
   guint last_id;
   guint last_found; /* 0 if the last URL looked for was not there. */
   gboolean has_sums;
 };
 
-/* Whether the row that a WEIR_SELECT_DOWNLOADS query stands on is in the current list. */
+/* Whether the row that a WEIR_SELECT_FILES query stands on is in the current list. */
 gboolean weir_store_is_listed (WeirStore *store, sqlite3_stmt *row);
-WeirDownload *weir_store_read_download (sqlite3_stmt *row);
-/* Appends a WeirDownload for each row of a WEIR_SELECT_DOWNLOADS query. */
-void weir_store_read_downloads (WeirStore *store, sqlite3_stmt *rows, GPtrArray *downloads);
+WeirFile *weir_store_read_file (sqlite3_stmt *row);
+/* Appends a WeirFile for each row of a WEIR_SELECT_FILES query. */
+void weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files);
 
 G_END_DECLS

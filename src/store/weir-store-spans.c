@@ -19,15 +19,15 @@ weir_store_get_last_id (WeirStore *store)
 static void
 scan_list (WeirStore *store,
            gint64 list,
-           void (*func) (guint id, WeirGroup group, gpointer user_data),
+           void (*func) (guint id, WeirState state, gpointer user_data),
            gpointer user_data)
 {
   g_autofree guint8 *states = g_malloc0 (store->last_id + 1);
 
-  for (WeirState state = WEIR_STATE_WAITING; state <= WEIR_STATE_CANCELLED; state++)
+  for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
     {
       sqlite3_stmt *rows = weir_database_query (
-          store->database, "SELECT id FROM downloads WHERE state = ? AND list = ?",
+          store->database, "SELECT id FROM files WHERE state = ? AND list = ?",
           WEIR_VALUES (WEIR_INT (state), WEIR_INT (list)));
 
       while (weir_database_step (store->database, rows))
@@ -36,13 +36,13 @@ scan_list (WeirStore *store,
 
   for (guint id = 1; id <= store->last_id; id++)
     if (states[id] != 0)
-      func (id, weir_state_get_group (states[id] - 1), user_data);
+      func (id, states[id] - 1, user_data);
 }
 
 static void
-announce (guint id, WeirGroup group, gpointer tally)
+announce (guint id, WeirState state, gpointer tally)
 {
-  weir_tally_move (tally, id, WEIR_GROUP_GONE, group);
+  weir_tally_move (tally, id, WEIR_STATE_UNLISTED, state);
 }
 
 void
@@ -53,7 +53,7 @@ weir_store_continue_list (WeirStore *store)
 }
 
 static void
-collect (guint id, WeirGroup group, gpointer spans)
+collect (guint id, WeirState state, gpointer spans)
 {
   weir_spans_add (spans, id, 0);
 }
@@ -68,15 +68,15 @@ weir_store_find_removed (WeirStore *store)
 }
 
 void
-weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *downloads)
+weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *files)
 {
   sqlite3_stmt *rows = weir_database_query (
-      store->database, WEIR_SELECT_DOWNLOADS " WHERE id >= ? AND id < ?",
+      store->database, WEIR_SELECT_FILES " WHERE id >= ? AND id < ?",
       WEIR_VALUES (WEIR_INT (span.first), WEIR_INT ((gint64) span.first + span.count)));
 
   while (weir_database_step (store->database, rows))
     if (weir_store_is_listed (store, rows))
-      g_ptr_array_add (downloads, weir_store_read_download (rows));
+      g_ptr_array_add (files, weir_store_read_file (rows));
 }
 
 /* @needle is folded already. Most text is ASCII and needs no folding of its own. */
@@ -98,7 +98,7 @@ weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *fo
 {
   g_autofree char *needle = g_utf8_casefold (text, -1);
   sqlite3_stmt *rows = weir_database_query (
-      store->database, "SELECT id, url, name, listed_name, error FROM downloads" IN_SPAN,
+      store->database, "SELECT id, url, name, expected_name, reason FROM files" IN_SPAN,
       WEIR_VALUES (SPAN_VALUES (span, store->list)));
 
   while (weir_database_step (store->database, rows))
@@ -110,48 +110,52 @@ weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *fo
         }
 }
 
-void
-weir_store_cancel (WeirStore *store, WeirSpan span)
-{
-  sqlite3_stmt *rows = weir_database_query (
-      store->database, "UPDATE downloads SET state = ?4" IN_SPAN " AND +state = ?5 RETURNING id",
-      WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (WEIR_STATE_CANCELLED),
-                   WEIR_INT (WEIR_STATE_WAITING)));
-
-  while (weir_database_step (store->database, rows))
-    weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), WEIR_GROUP_WAITING,
-                     WEIR_GROUP_FAILED);
-}
-
-void
-weir_store_retry (WeirStore *store, WeirSpan span, WeirDownloadFlags flags)
+static void
+change_state (WeirStore *store, WeirSpan span, WeirState from, WeirState to, WeirFileFlags flags)
 {
   sqlite3_stmt *rows = weir_database_query (
       store->database,
-      "UPDATE downloads SET state = ?4, flags = flags | ?5, error = NULL" IN_SPAN
-      " AND +state >= ?6 RETURNING id",
-      WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (flags),
-                   WEIR_INT (WEIR_STATE_FAILED)));
+      "UPDATE files SET state = ?4, flags = flags | ?5, reason = NULL" IN_SPAN " AND +state = ?6 RETURNING id",
+      WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (to), WEIR_INT (flags), WEIR_INT (from)));
 
   while (weir_database_step (store->database, rows))
-    weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), WEIR_GROUP_FAILED,
-                     WEIR_GROUP_WAITING);
+    weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), from, to);
+}
+
+void
+weir_store_cancel (WeirStore *store, WeirSpan span)
+{
+  change_state (store, span, WEIR_STATE_WAITING, WEIR_STATE_CANCELLED, 0);
+}
+
+void
+weir_store_retry (WeirStore *store, WeirSpan span, WeirFileFlags flags)
+{
+  for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
+    if (weir_state_get_group (state) == WEIR_GROUP_FAILED)
+      change_state (store, span, state, WEIR_STATE_WAITING, flags);
+}
+
+void
+weir_store_take_up_interrupted (WeirStore *store, WeirSpan span)
+{
+  change_state (store, span, WEIR_STATE_INTERRUPTED, WEIR_STATE_WAITING, 0);
 }
 
 static void
 change_list (WeirStore *store, WeirSpan span, gint64 from, gint64 to)
 {
   sqlite3_stmt *rows = weir_database_query (
-      store->database, "UPDATE downloads SET list = ?4" IN_SPAN " RETURNING id, state",
+      store->database, "UPDATE files SET list = ?4" IN_SPAN " RETURNING id, state",
       WEIR_VALUES (SPAN_VALUES (span, from), WEIR_INT (to)));
 
   while (weir_database_step (store->database, rows))
     {
-      WeirGroup group = weir_state_get_group (sqlite3_column_int (rows, 1));
+      WeirState state = sqlite3_column_int (rows, 1);
 
       weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0),
-                       from == store->list ? group : WEIR_GROUP_GONE,
-                       to == store->list ? group : WEIR_GROUP_GONE);
+                       from == store->list ? state : WEIR_STATE_UNLISTED,
+                       to == store->list ? state : WEIR_STATE_UNLISTED);
     }
 }
 
@@ -168,20 +172,45 @@ weir_store_restore (WeirStore *store, WeirSpan span)
 }
 
 void
-weir_store_forget (WeirStore *store, WeirSpan span, GPtrArray *unfinished)
+weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtrArray *files)
 {
-  /* A row that is still in the engine's hands stays until the queue is next opened. */
-  const WeirValue values[] = { SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (WEIR_STATE_TAKEN),
-                               WEIR_INT (WEIR_STATE_DONE) };
   sqlite3_stmt *rows = weir_database_query (
       store->database,
-      WEIR_SELECT_DOWNLOADS IN_SPAN " AND +state NOT IN (?4, ?5) AND +name IS NOT NULL", values);
+      WEIR_SELECT_FILES " WHERE id >= ?1 AND id < ?2 AND (+list = ?3 OR NOT ?4) AND part_claimed"
+                        " AND +name IS NOT NULL AND +state <> ?5",
+      WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed), WEIR_INT (WEIR_STATE_LANDING)));
 
-  weir_store_read_downloads (store, rows, unfinished);
-  rows = weir_database_query (store->database,
-                              "DELETE FROM downloads" IN_SPAN " AND +state <> ?4 RETURNING url, id",
-                              values);
+  weir_store_read_files (store, rows, files);
+}
+
+void
+weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database, "SELECT id, url, expected_name FROM files" IN_SPAN " AND +name IS NULL",
+      WEIR_VALUES (SPAN_VALUES (span, store->list)));
+
+  while (weir_database_step (store->database, rows))
+    func (sqlite3_column_int64 (rows, 0), (const char *) sqlite3_column_text (rows, 1),
+          (const char *) sqlite3_column_text (rows, 2), user_data);
+}
+
+void
+weir_store_forget (WeirStore *store, WeirSpan span)
+{
+  const WeirValue values[] = { SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (WEIR_STATE_TAKEN),
+                               WEIR_INT (WEIR_STATE_LANDING), WEIR_INT (WEIR_STATE_DONE),
+                               WEIR_INT (WEIR_LIST_REMEMBERED), WEIR_INT (WEIR_FILE_SUPERSEDES) };
+  sqlite3_stmt *rows;
+
+  weir_database_run (store->database,
+                     "UPDATE files SET list = ?7" IN_SPAN " AND +state <> ?4"
+                     " AND (+state IN (?5, ?6) OR flags & ?8)", values);
+
+  /* A row that is still in the engine's hands stays until the queue is next opened. */
+  rows = weir_database_query (store->database, "DELETE FROM files" IN_SPAN " AND +state <> ?4 RETURNING url, id", values);
   while (weir_database_step (store->database, rows))
     weir_url_index_remove (store->urls, (const char *) sqlite3_column_text (rows, 0),
                            sqlite3_column_int64 (rows, 1));
 }
+

@@ -2,15 +2,8 @@
 
 #include <string.h>
 
+#include "weir-file-name.h"
 #include "weir-store-private.h"
-
-static const char *
-get_base (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
 
 void
 weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
@@ -18,7 +11,7 @@ weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
   store->has_sums = TRUE;
   weir_database_run (
       store->database, "REPLACE INTO sums VALUES (?, ?, ?)",
-      WEIR_VALUES (WEIR_TEXT (get_base (name)), WEIR_TEXT (name), WEIR_TEXT (checksum)));
+      WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (name)), WEIR_TEXT (name), WEIR_TEXT (checksum)));
 }
 
 static char *
@@ -31,7 +24,7 @@ find_longest_ending (WeirStore *store, const char *path)
       ending += strspn (ending, "/");
       row = weir_database_query (store->database,
                                  "SELECT checksum FROM sums WHERE base = ? AND name = ?",
-                                 WEIR_VALUES (WEIR_TEXT (get_base (path)), WEIR_TEXT (ending)));
+                                 WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path)), WEIR_TEXT (ending)));
       if (weir_database_step (store->database, row))
         return g_strdup ((const char *) sqlite3_column_text (row, 0));
     }
@@ -43,19 +36,13 @@ find_only_base (WeirStore *store, const char *path)
 {
   sqlite3_stmt *rows =
       weir_database_query (store->database, "SELECT checksum FROM sums WHERE base = ?",
-                           WEIR_VALUES (WEIR_TEXT (get_base (path))));
+                           WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path))));
   g_autofree char *first = NULL;
 
   if (weir_database_step (store->database, rows))
     first = g_strdup ((const char *) sqlite3_column_text (rows, 0));
   return first == NULL || weir_database_step (store->database, rows) ? NULL
                                                                      : g_steal_pointer (&first);
-}
-
-gboolean
-weir_store_has_sums (WeirStore *store)
-{
-  return store->has_sums;
 }
 
 char *
@@ -68,4 +55,25 @@ weir_store_find_sum (WeirStore *store, const char *const *paths)
   for (gsize i = 0; checksum == NULL && paths[i] != NULL; i++)
     checksum = find_only_base (store, paths[i]);
   return checksum;
+}
+
+char *
+weir_store_find_checksum (WeirStore *store, const WeirFile *file)
+{
+  g_autofree char *url_path = NULL;
+  g_autofree char *unnumbered = NULL;
+  const char *name = file->name;
+
+  if (file->expected.checksum != NULL || !store->has_sums)
+    return g_strdup (file->expected.checksum);
+
+  /* A numbered or listed name is this row's alone. Otherwise only the URL tells 2020/d.nc from
+   * 2021/d.nc. */
+  url_path = weir_file_name_dup_url_path (file->links.url);
+  unnumbered = weir_file_name_dup_unnumbered (name, file->id);
+  if (url_path == NULL)
+    return weir_store_find_sum (store, (const char *const[]){ name, unnumbered, NULL });
+  if (unnumbered != NULL || file->expected.name != NULL)
+    return weir_store_find_sum (store, (const char *const[]){ name, url_path, unnumbered, NULL });
+  return weir_store_find_sum (store, (const char *const[]){ url_path, name, NULL });
 }

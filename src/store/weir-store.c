@@ -1,5 +1,8 @@
+#include <fcntl.h>
 #include <limits.h>
+#include <unistd.h>
 
+#include "weir-file-name.h"
 #include "weir-schema.h"
 #include "weir-store-private.h"
 
@@ -7,13 +10,12 @@
  * that an import writes to. */
 #define MAX_OPEN_LANES 50000
 #define ID_COLUMN 0
-#define LIST_COLUMN 20
-#define NO_LIST (-2)
+#define LIST_COLUMN 1
 
 WeirStore *
-weir_store_open (const char *path, char **notice, GError **error)
+weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
 {
-  sqlite3 *connection = weir_schema_open (path, notice, error);
+  sqlite3 *connection = weir_schema_open (path, watch, notice, error);
   g_autoptr (WeirStore) store = NULL;
 
   if (connection == NULL)
@@ -24,11 +26,12 @@ weir_store_open (const char *path, char **notice, GError **error)
   store->urls = weir_url_index_new (store->database);
   store->tally = weir_tally_new ();
   store->lanes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  store->list = NO_LIST;
+  store->list = WEIR_LIST_NONE;
+  store->path = g_strdup (sqlite3_db_filename (connection, "main"));
 
   weir_store_begin (store);
   store->last_id =
-      weir_database_run (store->database, "SELECT max(?, ifnull(max(id), 0)) FROM downloads",
+      weir_database_run (store->database, "SELECT max(?, ifnull(max(id), 0)) FROM files",
                          WEIR_VALUES (WEIR_INT (weir_url_index_get_last_id (store->urls))));
   store->has_sums = weir_database_run (store->database, "SELECT 1 FROM sums LIMIT 1", NULL);
   return weir_store_commit (store, error) ? g_steal_pointer (&store) : NULL;
@@ -39,6 +42,7 @@ weir_store_free (WeirStore *store)
 {
   g_hash_table_unref (store->lanes);
   g_free (store->carried);
+  g_free (store->path);
   weir_tally_free (store->tally);
   weir_url_index_free (store->urls);
   weir_database_free (store->database);
@@ -49,6 +53,25 @@ WeirTally *
 weir_store_get_tally (WeirStore *store)
 {
   return store->tally;
+}
+
+const char *
+weir_store_get_path (WeirStore *store)
+{
+  return store->path;
+}
+
+/* SQLite keeps no lock on its log, so closing a descriptor of that one drops none. */
+void
+weir_store_flush (WeirStore *store)
+{
+  g_autofree char *log = g_strconcat (store->path, "-wal", NULL);
+  int fd = store->path[0] != '\0' ? open (log, O_RDONLY | O_CLOEXEC) : -1;
+
+  if (fd < 0)
+    return;
+  fdatasync (fd);
+  close (fd);
 }
 
 void
@@ -87,13 +110,16 @@ weir_store_start_list (WeirStore *store)
   weir_database_run (store->database, "DELETE FROM sums", NULL);
 }
 
-gboolean
-weir_store_note_boot (WeirStore *store, gint64 boot)
+gint64
+weir_store_get_fact (WeirStore *store, const char *name)
 {
-  gboolean same = weir_database_get_fact (store->database, "boot") == boot;
+  return weir_database_get_fact (store->database, name);
+}
 
-  weir_database_set_fact (store->database, "boot", boot);
-  return same;
+void
+weir_store_set_fact (WeirStore *store, const char *name, gint64 value)
+{
+  weir_database_set_fact (store->database, name, value);
 }
 
 static char *
@@ -102,40 +128,51 @@ dup_column (sqlite3_stmt *row, int column)
   return g_strdup ((const char *) sqlite3_column_text (row, column));
 }
 
-WeirDownload *
-weir_store_read_download (sqlite3_stmt *row)
+WeirFile *
+weir_store_read_file (sqlite3_stmt *row)
 {
-  WeirDownload *download = weir_download_new ();
-  int column = 0;
+  WeirFile *file = weir_file_new ();
+  int column = LIST_COLUMN + 1;
 
-  download->id = sqlite3_column_int64 (row, column++);
-  download->state = sqlite3_column_int (row, column++);
-  download->flags = sqlite3_column_int (row, column++);
-  download->url = dup_column (row, column++);
-  download->mirrors = dup_column (row, column++);
-  download->listed_name = dup_column (row, column++);
-  download->checksum = dup_column (row, column++);
-  download->folder = dup_column (row, column++);
-  download->name = dup_column (row, column++);
-  download->validator = dup_column (row, column++);
-  download->length = sqlite3_column_int64 (row, column++);
-  download->size = sqlite3_column_int64 (row, column++);
-  download->part_born = sqlite3_column_int64 (row, column++);
-  download->modified = sqlite3_column_int64 (row, column++);
-  download->verified = dup_column (row, column++);
-  download->status = sqlite3_column_int (row, column++);
-  download->final_url = dup_column (row, column++);
-  download->content_type = dup_column (row, column++);
-  download->elapsed = sqlite3_column_int64 (row, column++);
-  download->error = dup_column (row, column);
-  return download;
+  file->id = sqlite3_column_int64 (row, ID_COLUMN);
+  file->state = sqlite3_column_int (row, column++);
+  file->reason = dup_column (row, column++);
+  file->links.url = dup_column (row, column++);
+  file->links.mirrors = dup_column (row, column++);
+  file->expected.name = dup_column (row, column++);
+  file->expected.checksum = dup_column (row, column++);
+  file->flags = sqlite3_column_int (row, column++);
+  file->folder = dup_column (row, column++);
+  file->name = dup_column (row, column++);
+
+  file->saved.size = sqlite3_column_int64 (row, column++);
+  file->saved.time = sqlite3_column_int64 (row, column++);
+  file->saved.validator = dup_column (row, column++);
+  file->saved.fingerprint = sqlite3_column_int64 (row, column++);
+  file->saved.checksum = dup_column (row, column++);
+
+  file->last.status = sqlite3_column_int (row, column++);
+  file->last.final_url = dup_column (row, column++);
+  file->last.content_type = dup_column (row, column++);
+  file->last.elapsed = sqlite3_column_int64 (row, column++);
+
+  file->partial.claimed = sqlite3_column_int (row, column++);
+  if (!file->partial.claimed)
+    return file;
+
+  file->partial.validator = dup_column (row, column++);
+  file->partial.length = sqlite3_column_int64 (row, column++);
+  file->partial.digest = dup_column (row, column++);
+  file->partial.ranges = weir_ranges_parse ((const char *) sqlite3_column_text (row, column++));
+  file->partial.btime = sqlite3_column_int64 (row, column);
+  return file;
 }
 
 void
-weir_store_read_downloads (WeirStore *store, sqlite3_stmt *rows, GPtrArray *downloads)
+weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files)
 {
   while (weir_database_step (store->database, rows))
-    g_ptr_array_add (downloads, weir_store_read_download (rows));
+    g_ptr_array_add (files, weir_store_read_file (rows));
 }
 
 gboolean
@@ -147,38 +184,48 @@ weir_store_is_listed (WeirStore *store, sqlite3_stmt *row)
          (id < store->n_carriable && (store->carried[id / CHAR_BIT] >> id % CHAR_BIT & 1));
 }
 
-static WeirDownload *
+static WeirFile *
 read_one (WeirStore *store, sqlite3_stmt *row, gboolean *listed)
 {
   if (!weir_database_step (store->database, row))
     return NULL;
   *listed = weir_store_is_listed (store, row);
-  return weir_store_read_download (row);
+  return weir_store_read_file (row);
 }
 
-static WeirDownload *
+WeirFile *
+weir_store_get (WeirStore *store, guint id)
+{
+  gboolean listed = FALSE;
+  g_autoptr (WeirFile) file = read_one (
+      store, weir_database_query (store->database, WEIR_SELECT_FILES " WHERE id = ?", WEIR_VALUES (WEIR_INT (id))), &listed);
+
+  return listed ? g_steal_pointer (&file) : NULL;
+}
+
+static WeirFile *
 find_at (WeirStore *store, guint id, const char *url, gboolean *listed)
 {
   if (id == 0)
     return NULL;
   return read_one (store,
                    weir_database_query (store->database,
-                                        WEIR_SELECT_DOWNLOADS " WHERE id = ? AND url = ?",
+                                        WEIR_SELECT_FILES " WHERE id = ? AND url = ?",
                                         WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url))),
                    listed);
 }
 
-WeirDownload *
+WeirFile *
 weir_store_find (WeirStore *store, const char *url, gboolean *listed)
 {
   /* A list that is read again mostly comes in the same order, which spares the index. */
-  WeirDownload *download =
+  WeirFile *file =
       store->last_found > 0 ? find_at (store, store->last_found + 1, url, listed) : NULL;
 
-  if (download == NULL)
-    download = find_at (store, weir_url_index_find (store->urls, url), url, listed);
-  store->last_found = download != NULL ? download->id : 0;
-  return download;
+  if (file == NULL)
+    file = find_at (store, weir_url_index_find (store->urls, url), url, listed);
+  store->last_found = file != NULL ? file->id : 0;
+  return file;
 }
 
 /* A lane takes the number of its first row, so lanes come in list order and need no table. */
@@ -202,31 +249,30 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host)
 
   weir_database_run (
       store->database,
-      "INSERT INTO downloads (id, state, list, lane, url, mirrors, listed_name, checksum)"
+      "INSERT INTO files (id, state, list, lane, url, mirrors, expected_name, expected_checksum)"
       " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
       WEIR_VALUES (WEIR_INT (id), WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, id)), WEIR_TEXT (entry->url),
                    WEIR_TEXT (entry->mirrors), WEIR_TEXT (entry->name),
                    WEIR_TEXT (entry->checksum)));
   weir_url_index_add (store->urls, entry->url, id);
-  weir_tally_move (store->tally, id, WEIR_GROUP_GONE, WEIR_GROUP_WAITING);
+  weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_WAITING);
   return id;
 }
 
 void
-weir_store_relist (WeirStore *store, const WeirDownload *download, const char *host)
+weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
 {
   weir_database_run (
       store->database,
-      "UPDATE downloads SET state = ?, list = ?, lane = ?, flags = ?, mirrors = ?, listed_name = ?,"
-      " checksum = ?, verified = ?, modified = ?, error = NULL WHERE id = ?",
-      WEIR_VALUES (WEIR_INT (download->state), WEIR_INT (store->list),
-                   WEIR_INT (choose_lane (store, host, download->id)), WEIR_INT (download->flags),
-                   WEIR_TEXT (download->mirrors), WEIR_TEXT (download->listed_name),
-                   WEIR_TEXT (download->checksum), WEIR_TEXT (download->verified),
-                   WEIR_INT (download->modified), WEIR_INT (download->id)));
-  weir_tally_move (store->tally, download->id, WEIR_GROUP_GONE,
-                   weir_state_get_group (download->state));
+      "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, mirrors = ?, expected_name = ?,"
+      " expected_checksum = ?, saved_checksum = ?, saved_time = ?, reason = NULL WHERE id = ?",
+      WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
+                   WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
+                   WEIR_TEXT (file->links.mirrors), WEIR_TEXT (file->expected.name),
+                   WEIR_TEXT (file->expected.checksum), WEIR_TEXT (file->saved.checksum),
+                   WEIR_INT (file->saved.time), WEIR_INT (file->id)));
+  weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
 }
 
 void
@@ -235,7 +281,7 @@ weir_store_carry_over (WeirStore *store, guint id)
   g_return_if_fail (id < store->n_carriable);
 
   store->carried[id / CHAR_BIT] |= 1 << id % CHAR_BIT;
-  weir_tally_move (store->tally, id, WEIR_GROUP_GONE, WEIR_GROUP_DONE);
+  weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_DONE);
 }
 
 static void
@@ -257,7 +303,7 @@ weir_store_find_lanes (WeirStore *store, guint after, guint max)
       /* One seek for each lane: GROUP BY would read all of a million-row one. */
       sqlite3_stmt *row = weir_database_query (
           store->database,
-          "SELECT lane, url FROM downloads WHERE state = ? AND list = ? AND lane > ?"
+          "SELECT lane, url FROM files WHERE state = ? AND list = ? AND lane > ?"
           " ORDER BY lane LIMIT 1",
           WEIR_VALUES (WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list), WEIR_INT (after)));
       WeirLane lane;
@@ -276,137 +322,167 @@ weir_store_find_lanes (WeirStore *store, guint after, guint max)
   WEIR_INT (WEIR_STATE_WAITING), WEIR_INT ((store)->list), WEIR_INT (lane)
 
 static void
-take_from (WeirStore *store, guint lane, gint64 first_id, guint max, GPtrArray *downloads)
+take_from (WeirStore *store, guint lane, gint64 first_id, guint max, GPtrArray *files)
 {
-  guint before = downloads->len;
+  guint before = files->len;
   sqlite3_stmt *rows = weir_database_query (
-      store->database, WEIR_SELECT_DOWNLOADS WAITING_IN_LANE " AND id >= ? ORDER BY id LIMIT ?",
+      store->database, WEIR_SELECT_FILES WAITING_IN_LANE " AND id >= ? ORDER BY id LIMIT ?",
       WEIR_VALUES (LANE_VALUES (store, lane), WEIR_INT (first_id), WEIR_INT (max)));
 
-  weir_store_read_downloads (store, rows, downloads);
-  for (guint i = before; i < downloads->len; i++)
+  weir_store_read_files (store, rows, files);
+  for (guint i = before; i < files->len; i++)
     {
-      WeirDownload *download = downloads->pdata[i];
+      WeirFile *file = files->pdata[i];
 
-      download->state = WEIR_STATE_TAKEN;
-      weir_database_run (store->database, "UPDATE downloads SET state = ? WHERE id = ?",
-                         WEIR_VALUES (WEIR_INT (download->state), WEIR_INT (download->id)));
+      file->state = WEIR_STATE_TAKEN;
+      weir_database_run (store->database, "UPDATE files SET state = ? WHERE id = ?",
+                         WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (file->id)));
     }
 }
 
 GPtrArray *
 weir_store_take (WeirStore *store, guint lane, guint max)
 {
-  GPtrArray *downloads = weir_downloads_new ();
+  GPtrArray *files = weir_files_new ();
 
-  take_from (store, lane, 0, max, downloads);
-  return downloads;
+  take_from (store, lane, 0, max, files);
+  return files;
 }
 
 GPtrArray *
 weir_store_take_samples (WeirStore *store, guint lane, guint max)
 {
   const WeirValue values[] = { LANE_VALUES (store, lane) };
-  GPtrArray *downloads = weir_downloads_new ();
+  GPtrArray *files = weir_files_new ();
 
   for (guint i = 0; i < max; i++)
     {
       gint64 first = weir_database_run (store->database,
-                                        "SELECT min(id) FROM downloads" WAITING_IN_LANE, values);
+                                        "SELECT min(id) FROM files" WAITING_IN_LANE, values);
       gint64 last = weir_database_run (store->database,
-                                       "SELECT max(id) FROM downloads" WAITING_IN_LANE, values);
+                                       "SELECT max(id) FROM files" WAITING_IN_LANE, values);
 
-      take_from (store, lane, first + (last - first) * (i + 1) / max, 1, downloads);
+      take_from (store, lane, first + (last - first) * (i + 1) / max, 1, files);
     }
-  return downloads;
+  return files;
 }
 
 GPtrArray *
 weir_store_load_unsettled (WeirStore *store)
 {
-  GPtrArray *downloads = weir_downloads_new ();
+  GPtrArray *files = weir_files_new ();
   sqlite3_stmt *rows = weir_database_query (
-      store->database, WEIR_SELECT_DOWNLOADS " WHERE state IN (?, ?)",
+      store->database, WEIR_SELECT_FILES " WHERE state IN (?, ?)",
       WEIR_VALUES (WEIR_INT (WEIR_STATE_TAKEN), WEIR_INT (WEIR_STATE_LANDING)));
 
-  weir_store_read_downloads (store, rows, downloads);
-  return downloads;
+  weir_store_read_files (store, rows, files);
+  return files;
 }
 
-/* What file systems that ignore case see of a name, or NULL where SQLite's own folding will do. */
-static char *
-fold_name (const char *name)
-{
-  g_autofree char *folded =
-      name == NULL || g_str_is_ascii (name) ? NULL : g_utf8_casefold (name, -1);
-
-  return folded != NULL ? g_utf8_normalize (folded, -1, G_NORMALIZE_NFC) : NULL;
-}
-
-WeirDownload *
+WeirFile *
 weir_store_find_name_holder (WeirStore *store,
-                             const WeirDownload *asker,
+                             const WeirFile *asker,
                              const char *name,
                              gboolean *listed)
 {
-  g_autofree char *folded = fold_name (name);
+  g_autofree char *folded = weir_file_name_dup_folded (name);
   sqlite3_stmt *row = weir_database_query (
       store->database,
-      WEIR_SELECT_DOWNLOADS " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
+      WEIR_SELECT_FILES " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
                             " AND name IS NOT NULL AND folder = ? AND id <> ?",
       WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name), WEIR_TEXT (asker->folder),
                    WEIR_INT (asker->id)));
-  WeirDownload *holder = read_one (store, row, listed);
+  WeirFile *holder = read_one (store, row, listed);
 
   sqlite3_reset (row);
   return holder;
 }
 
-void
-weir_store_reserve (WeirStore *store, const WeirDownload *download)
-{
-  g_autofree char *folded = fold_name (download->name);
+#define PART_COLUMNS                                                                               \
+  " part_claimed = ?, part_validator = ?, part_length = ?, part_digest = ?, part_ranges = ?,"      \
+  " part_btime = ? WHERE id = ?"
+#define PART_VALUES(file, ranges)                                                                  \
+  WEIR_INT ((file)->partial.claimed), WEIR_TEXT ((file)->partial.validator),                       \
+      WEIR_INT ((file)->partial.length), WEIR_TEXT ((file)->partial.digest), WEIR_TEXT (ranges),   \
+      WEIR_INT ((file)->partial.btime), WEIR_INT ((file)->id)
 
-  weir_database_run (
-      store->database,
-      "UPDATE downloads SET folder = ?, name = ?, folded_name = ?, validator = ?, length = ?,"
-      " size = ?, part_born = ? WHERE id = ?",
-      WEIR_VALUES (WEIR_TEXT (download->folder), WEIR_TEXT (download->name), WEIR_TEXT (folded),
-                   WEIR_TEXT (download->validator), WEIR_INT (download->length),
-                   WEIR_INT (download->size), WEIR_INT (download->part_born),
-                   WEIR_INT (download->id)));
+void
+weir_store_reserve (WeirStore *store, const WeirFile *file)
+{
+  g_autofree char *folded = weir_file_name_dup_folded (file->name);
+  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
+
+  weir_database_run (store->database,
+                     "UPDATE files SET folder = ?, name = ?, folded_name = ?, flags = ?," PART_COLUMNS,
+                     WEIR_VALUES (WEIR_TEXT (file->folder), WEIR_TEXT (file->name), WEIR_TEXT (folded),
+                                  WEIR_INT (file->flags), PART_VALUES (file, ranges)));
 }
 
 void
-weir_store_save (WeirStore *store, const WeirDownload *download)
+weir_store_save_partial (WeirStore *store, const WeirFile *file)
 {
+  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
+
+  weir_database_run (store->database, "UPDATE files SET" PART_COLUMNS, WEIR_VALUES (PART_VALUES (file, ranges)));
+}
+
+void
+weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags)
+{
+  sqlite3_stmt *row = weir_database_query (
+      store->database, "UPDATE files SET flags = flags | ? WHERE id = ? AND list = ? RETURNING state",
+      WEIR_VALUES (WEIR_INT (flags), WEIR_INT (id), WEIR_INT (store->list)));
+
+  while (weir_database_step (store->database, row))
+    weir_tally_move (store->tally, id, sqlite3_column_int (row, 0), sqlite3_column_int (row, 0));
+}
+
+void
+weir_store_save (WeirStore *store, const WeirFile *file)
+{
+  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
   sqlite3_stmt *row =
-      weir_database_query (store->database, "SELECT state FROM downloads WHERE id = ? AND list = ?",
-                           WEIR_VALUES (WEIR_INT (download->id), WEIR_INT (store->list)));
+      weir_database_query (store->database, "SELECT state FROM files WHERE id = ? AND list = ?",
+                           WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (store->list)));
 
   if (weir_database_step (store->database, row))
-    weir_tally_move (store->tally, download->id, weir_state_get_group (sqlite3_column_int (row, 0)),
-                     weir_state_get_group (download->state));
+    weir_tally_move (store->tally, file->id, sqlite3_column_int (row, 0), file->state);
   sqlite3_reset (row);
 
   weir_database_run (
       store->database,
-      "UPDATE downloads SET state = ?, flags = ?, size = ?, modified = ?, verified = ?, status = ?,"
-      " final_url = ?, content_type = ?, elapsed = ?, error = ?, part_born = ? WHERE id = ?",
-      WEIR_VALUES (WEIR_INT (download->state), WEIR_INT (download->flags),
-                   WEIR_INT (download->size), WEIR_INT (download->modified),
-                   WEIR_TEXT (download->verified), WEIR_INT (download->status),
-                   WEIR_TEXT (download->final_url), WEIR_TEXT (download->content_type),
-                   WEIR_INT (download->elapsed), WEIR_TEXT (download->error),
-                   WEIR_INT (download->part_born), WEIR_INT (download->id)));
+      "UPDATE files SET state = ?, reason = ?, flags = ?, saved_size = ?, saved_time = ?,"
+      " saved_validator = ?, saved_fingerprint = ?, saved_checksum = ?, status = ?, final_url = ?,"
+      " content_type = ?, elapsed = ?," PART_COLUMNS,
+      WEIR_VALUES (WEIR_INT (file->state), WEIR_TEXT (file->reason), WEIR_INT (file->flags),
+                   WEIR_INT (file->saved.size), WEIR_INT (file->saved.time),
+                   WEIR_TEXT (file->saved.validator), WEIR_INT (file->saved.fingerprint),
+                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->last.status),
+                   WEIR_TEXT (file->last.final_url), WEIR_TEXT (file->last.content_type),
+                   WEIR_INT (file->last.elapsed), PART_VALUES (file, ranges)));
 }
 
-void
-weir_store_mark_done (WeirStore *store, guint id)
+static void
+mark_done (WeirStore *store, guint id)
 {
   weir_database_run (
       store->database,
-      "UPDATE downloads SET state = ?, flags = flags & ?, part_born = 0 WHERE id = ? AND state = ?",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~WEIR_DOWNLOAD_OUTDATED), WEIR_INT (id),
+      "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
+      " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~WEIR_FILE_SUPERSEDES), WEIR_INT (id),
                    WEIR_INT (WEIR_STATE_LANDING)));
+}
+
+void
+weir_store_settle (WeirStore *store, GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    {
+      const WeirFile *file = files->pdata[i];
+
+      if (file->state == WEIR_STATE_LANDING)
+        mark_done (store, file->id);
+      else
+        weir_store_save (store, file);
+    }
 }

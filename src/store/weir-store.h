@@ -1,6 +1,8 @@
 #pragma once
 
+#include "weir-file.h"
 #include "weir-import.h"
+#include "weir-migrations.h"
 #include "weir-spans.h"
 #include "weir-tally.h"
 
@@ -21,9 +23,15 @@ typedef struct
 } WeirLane;
 
 /* There is no list until one is continued or started. @notice tells of a damaged file. */
-WeirStore *weir_store_open (const char *path, char **notice, GError **error);
+WeirStore *weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
 void weir_store_free (WeirStore *store);
 WeirTally *weir_store_get_tally (WeirStore *store);
+
+/* Outside a transaction: makes what has been committed survive a power cut. */
+void weir_store_flush (WeirStore *store);
+
+/* Absolute, or empty for a temporary queue. */
+const char *weir_store_get_path (WeirStore *store);
 
 void weir_store_begin (WeirStore *store);
 gboolean weir_store_commit (WeirStore *store, GError **error);
@@ -32,55 +40,72 @@ gboolean weir_store_commit (WeirStore *store, GError **error);
 void weir_store_continue_list (WeirStore *store);
 /* Starts an empty list, without checksums. */
 void weir_store_start_list (WeirStore *store);
-/* Records which boot of which machine has the queue, and returns whether the last was the same. */
-gboolean weir_store_note_boot (WeirStore *store, gint64 boot);
+/* Numbers about the queue as a whole; 0 if unset. docs/queue.md names them. */
+gint64 weir_store_get_fact (WeirStore *store, const char *name);
+void weir_store_set_fact (WeirStore *store, const char *name, gint64 value);
+
+/* The row with this id if it is in the list; or NULL. */
+WeirFile *weir_store_get (WeirStore *store, guint id);
 
 /* The row with this URL, in the list or not; or NULL. */
-WeirDownload *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
+WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
 guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host);
 /* Puts a remembered row back in the list, in its state and with its list's details. */
-void weir_store_relist (WeirStore *store, const WeirDownload *download, const char *host);
+void weir_store_relist (WeirStore *store, const WeirFile *file, const char *host);
 /* The same for a done row that has not changed, without writing it. This holds only for a list
  * begun by weir_store_start_list(), until the store is closed, and the row cannot be changed. */
 void weir_store_carry_over (WeirStore *store, guint id);
 
 /* WeirLane: up to @max lanes with waiting rows, numbered above @after. */
 GArray *weir_store_find_lanes (WeirStore *store, guint after, guint max);
-/* WeirDownload: up to @max waiting rows of a lane, which are now WEIR_STATE_TAKEN. */
+/* WeirFile: up to @max waiting rows of a lane, which are now WEIR_STATE_TAKEN. */
 GPtrArray *weir_store_take (WeirStore *store, guint lane, guint max);
 /* The same, but spread over the lane up to its end. */
 GPtrArray *weir_store_take_samples (WeirStore *store, guint lane, guint max);
-/* WeirDownload: what an earlier process left taken or landing, whatever its list. */
+/* WeirFile: what an earlier process left taken or landing, whatever its list. */
 GPtrArray *weir_store_load_unsettled (WeirStore *store);
 
 /* Another row that has @name in the asker's folder, in any letter case; or NULL. */
-WeirDownload *weir_store_find_name_holder (WeirStore *store,
-                                           const WeirDownload *asker,
+WeirFile *weir_store_find_name_holder (WeirStore *store,
+                                           const WeirFile *asker,
                                            const char *name,
                                            gboolean *listed);
 /* Writes the folder and name, and what its part file holds. */
-void weir_store_reserve (WeirStore *store, const WeirDownload *download);
-/* Writes the state and the result. */
-void weir_store_save (WeirStore *store, const WeirDownload *download);
-/* For a row that was saved as landing and is now durable. */
-void weir_store_mark_done (WeirStore *store, guint id);
+void weir_store_reserve (WeirStore *store, const WeirFile *file);
+void weir_store_save_partial (WeirStore *store, const WeirFile *file);
+void weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags);
+
+/* Writes all but the links, what is expected and the name. */
+void weir_store_save (WeirStore *store, const WeirFile *file);
+/* Saves each WeirFile. One that is landing was saved as such already, and is now done. */
+void weir_store_settle (WeirStore *store, GPtrArray *files);
 
 /* The rest work on the rows with the ids in @span, which should be short enough for one turn. */
 guint weir_store_get_last_id (WeirStore *store);
-/* Appends a WeirDownload for each that is in the list. */
-void weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *downloads);
+/* Appends a WeirFile for each that is in the list. */
+void weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *files);
 void weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *found);
 void weir_store_cancel (WeirStore *store, WeirSpan span);
-void weir_store_retry (WeirStore *store, WeirSpan span, WeirDownloadFlags flags);
+void weir_store_retry (WeirStore *store, WeirSpan span, WeirFileFlags flags);
+void weir_store_take_up_interrupted (WeirStore *store, WeirSpan span);
 void weir_store_remove (WeirStore *store, WeirSpan span);
 void weir_store_restore (WeirStore *store, WeirSpan span);
-/* Deletes removed rows. Appends those that may have left a part file to @unfinished. */
-void weir_store_forget (WeirStore *store, WeirSpan span, GPtrArray *unfinished);
+/* Appends a WeirFile for each that has a part file: those that were removed, or any. */
+void weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtrArray *files);
+
+/* Calls @func for each that is in the list and has no name yet. @expected_name is nullable. */
+typedef void (*WeirUnnamedFunc) (guint id, const char *url, const char *expected_name, gpointer user_data);
+void weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data);
+
+/* Deletes removed rows, apart from those with a saved file, which are remembered. */
+void weir_store_forget (WeirStore *store, WeirSpan span);
 /* WeirSpan: all that were removed and are still remembered. */
 GArray *weir_store_find_removed (WeirStore *store);
 
 void weir_store_add_sum (WeirStore *store, const char *name, const char *checksum);
-gboolean weir_store_has_sums (WeirStore *store);
+
+/* The user's checksum for a file that has a name, from its list or from those; or NULL. */
+char *weir_store_find_checksum (WeirStore *store, const WeirFile *file);
 /* The checksum for a file that the NULL-terminated @paths name, best first; or NULL. */
 char *weir_store_find_sum (WeirStore *store, const char *const *paths);
 

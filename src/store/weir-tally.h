@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-download.h"
+#include "weir-state.h"
 
 G_BEGIN_DECLS
 
@@ -10,13 +10,14 @@ typedef struct _WeirTally WeirTally;
 typedef struct
 {
   guint of[WEIR_GROUP_GONE];
+  guint interrupted; /* Among the failed. */
 } WeirCounts;
 
 WeirTally *weir_tally_new (void);
 void weir_tally_free (WeirTally *tally);
 
 /* These three belong to whoever holds the transaction. */
-void weir_tally_move (WeirTally *tally, guint id, WeirGroup from, WeirGroup to);
+void weir_tally_move (WeirTally *tally, guint id, WeirState before, WeirState after);
 void weir_tally_commit (WeirTally *tally);
 void weir_tally_roll_back (WeirTally *tally);
 

@@ -113,7 +113,7 @@ ensure_loaded (WeirUrlIndex *index)
   last_id = weir_url_index_get_last_id (index);
   index->written = last_id == 0 ? g_new0 (guint64, FILTER_WORDS) : NULL;
   index->slots = g_new0 (Slot, N_SLOTS);
-  rows = weir_database_query (index->database, "SELECT url, id FROM downloads WHERE id > ?",
+  rows = weir_database_query (index->database, "SELECT url, id FROM files WHERE id > ?",
                               WEIR_VALUES (WEIR_INT (last_id)));
   while (weir_database_step (index->database, rows))
     gather (index, (const char *) sqlite3_column_text (rows, 0), sqlite3_column_int64 (rows, 1));
@@ -149,14 +149,14 @@ weir_url_index_find (WeirUrlIndex *index, const char *url)
   ensure_loaded (index);
   for (guint i = key % N_SLOTS; index->slots[i].id != 0; i = (i + 1) % N_SLOTS)
     if (index->slots[i].key == key &&
-        weir_database_run (index->database, "SELECT 1 FROM downloads WHERE id = ? AND url = ?",
+        weir_database_run (index->database, "SELECT 1 FROM files WHERE id = ? AND url = ?",
                            WEIR_VALUES (WEIR_INT (index->slots[i].id), WEIR_TEXT (url))))
       return index->slots[i].id;
 
   if (!may_be_on_disk (index, key))
     return 0;
   return weir_database_run (index->database,
-                            "SELECT id FROM url_keys CROSS JOIN downloads USING (id)"
+                            "SELECT id FROM url_keys CROSS JOIN files USING (id)"
                             " WHERE key = ? AND url = ?",
                             WEIR_VALUES (WEIR_INT (key), WEIR_TEXT (url)));
 }

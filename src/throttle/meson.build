@@ -1,14 +1,10 @@
 throttle_lib = static_library(
   'weir-throttle',
   'weir-clock.c',
-  'weir-gauge.c',
   'weir-pump.c',
-  'weir-search.c',
-  'weir-throttle.c',
   'weir-throttle-item.c',
   'weir-throttle-key.c',
-  'weir-tuner.c',
-  'weir-wall.c',
+  'weir-throttle.c',
   dependencies: [config_dep, gio_dep, math_dep],
 )
 

@@ -1,4 +1,4 @@
-#include "weir-folder.h"
+#include "weir-download-folder.h"
 #include "weir-sandbox.h"
 
 /* The kinds of mount that Flatpak makes, with the host's home on a Btrfs subvolume. */
@@ -65,16 +65,16 @@ test_check (void)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  weir_folder_check_async ("/not/made/yet", NULL, keep_result, &result);
+  weir_file_folder_check_async ("/not/made/yet", NULL, keep_result, &result);
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
-  g_assert_cmpint (weir_folder_check_finish (result, NULL), ==, !weir_sandbox_is_active ());
+  g_assert_cmpint (weir_file_folder_check_finish (result, NULL), ==, !weir_sandbox_is_active ());
 }
 
 static void
 test_default (void)
 {
-  g_autofree char *folder = weir_folder_dup_default ();
+  g_autofree char *folder = weir_file_folder_dup_default ();
   g_autofree char *usual = g_build_filename (g_get_home_dir (), "Downloads", NULL);
 
   g_assert_cmpstr (folder, ==, weir_sandbox_is_active () ? NULL : usual);
@@ -83,9 +83,9 @@ test_default (void)
 static void
 test_display_name (void)
 {
-  g_autofree char *plain = weir_folder_dup_display_name ("/data/Survey 2024/");
-  g_autofree char *odd = weir_folder_dup_display_name ("/data/a\nb\xff");
-  g_autofree char *home = weir_folder_dup_display_name (g_get_home_dir ());
+  g_autofree char *plain = weir_file_folder_dup_display_name ("/data/Survey 2024/");
+  g_autofree char *odd = weir_file_folder_dup_display_name ("/data/a\nb\xff");
+  g_autofree char *home = weir_file_folder_dup_display_name (g_get_home_dir ());
 
   g_assert_cmpstr (plain, ==, "Survey 2024");
   g_assert_cmpstr (odd, ==, "a\uFFFDb\uFFFD");

@@ -1,22 +1,22 @@
-#include "weir-history.h"
+#include "weir-speed-history.h"
 
 typedef struct
 {
-  WeirHistory *history;
+  WeirSpeedHistory *history;
   gint64 now;
 } Fixture;
 
 static void
 set_up (Fixture *fixture, gconstpointer data)
 {
-  fixture->history = weir_history_new ();
+  fixture->history = weir_speed_history_new ();
   fixture->now = G_TIME_SPAN_DAY;
 }
 
 static void
 tear_down (Fixture *fixture, gconstpointer data)
 {
-  weir_history_free (fixture->history);
+  weir_speed_history_free (fixture->history);
 }
 
 /* Reports ten times a second, as the engine does. Returns how many points that made. */
@@ -29,7 +29,7 @@ feed (Fixture *fixture, WeirRunState state, int seconds, double speed, guint lim
   for (int i = 0; i < 10 * seconds; i++)
     {
       fixture->now += 100 * G_TIME_SPAN_MILLISECOND;
-      points += weir_history_add (fixture->history, &progress, fixture->now);
+      points += weir_speed_history_add (fixture->history, &progress, fixture->now);
     }
   return points;
 }
@@ -37,7 +37,7 @@ feed (Fixture *fixture, WeirRunState state, int seconds, double speed, guint lim
 static void
 assert_text (Fixture *fixture, const char *expected)
 {
-  g_autofree char *text = weir_history_describe (fixture->history);
+  g_autofree char *text = weir_speed_history_describe (fixture->history);
 
   g_assert_cmpstr (text, ==, expected);
 }
@@ -48,7 +48,7 @@ test_round_scale (Fixture *fixture, gconstpointer data)
   WeirScale scale;
 
   feed (fixture, WEIR_RUN_RUNNING, 5, 24e6, 6);
-  scale = weir_history_get_scale (fixture->history);
+  scale = weir_speed_history_get_scale (fixture->history);
   g_assert_cmpfloat (scale.speed, ==, 40e6);
   g_assert_cmpuint (scale.limit, ==, 8);
   g_assert_cmpfloat (scale.start, ==, 0);
@@ -60,9 +60,9 @@ test_first_instant (Fixture *fixture, gconstpointer data)
 {
   WeirProgress burst = { .state = WEIR_RUN_RUNNING, .speed = 900e6, .limit = 6 };
 
-  weir_history_add (fixture->history, &burst, fixture->now);
+  weir_speed_history_add (fixture->history, &burst, fixture->now);
   feed (fixture, WEIR_RUN_RUNNING, 5, 1.5e6, 6);
-  g_assert_cmpfloat (weir_history_get_scale (fixture->history).speed, ==, 2e6);
+  g_assert_cmpfloat (weir_speed_history_get_scale (fixture->history).speed, ==, 2e6);
 }
 
 static void
@@ -74,7 +74,7 @@ test_everything_fits (Fixture *fixture, gconstpointer data)
       WeirScale scale;
 
       feed (fixture, WEIR_RUN_RUNNING, 1, speed, limit);
-      scale = weir_history_get_scale (fixture->history);
+      scale = weir_speed_history_get_scale (fixture->history);
       g_assert_cmpfloat (scale.speed, >, speed);
       g_assert_cmpfloat (scale.speed, <=, MAX (2.2 * speed, 10000));
       g_assert_cmpuint (scale.limit, >, limit);
@@ -89,7 +89,7 @@ test_old_points_go (Fixture *fixture, gconstpointer data)
 
   feed (fixture, WEIR_RUN_RUNNING, 10, 900e6, 100);
   feed (fixture, WEIR_RUN_RUNNING, 3590, 1.5e6, 3);
-  scale = weir_history_get_scale (fixture->history);
+  scale = weir_speed_history_get_scale (fixture->history);
   g_assert_cmpfloat (scale.speed, ==, 2e6);
   g_assert_cmpuint (scale.limit, ==, 4);
   g_assert_cmpfloat_with_epsilon (scale.start, 3480, 0.5);
@@ -104,7 +104,7 @@ test_still_unless_running (Fixture *fixture, gconstpointer data)
   g_assert_cmpuint (feed (fixture, WEIR_RUN_RUNNING, 20, 1e6, 6), >, 0);
   g_assert_cmpuint (feed (fixture, WEIR_RUN_PAUSED, 600, 0, 6), ==, 0);
   feed (fixture, WEIR_RUN_RUNNING, 20, 1e6, 6);
-  g_assert_cmpfloat_with_epsilon (weir_history_get_scale (fixture->history).end, 40, 0.5);
+  g_assert_cmpfloat_with_epsilon (weir_speed_history_get_scale (fixture->history).end, 40, 0.5);
 }
 
 static void

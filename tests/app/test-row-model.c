@@ -142,14 +142,14 @@ fill (WeirRowModel *model, WeirState state, const char *error)
 {
   g_autoptr (GArray) wanted = weir_row_model_take_wanted (model);
   g_autoptr (GPtrArray) downloads = g_ptr_array_new ();
-  WeirDownload download = { .id = 1,
+  WeirFile file = { .id = 1,
                             .state = state,
-                            .url = "https://ann:secret@example.org/a%20b.nc?token=1",
-                            .error = (char *) error };
+                            .links.url = "https://ann:secret@example.org/a%20b.nc?token=1",
+                            .reason = (char *) error };
 
   g_assert_nonnull (wanted);
   g_assert_null (weir_row_model_take_wanted (model));
-  g_ptr_array_add (downloads, &download);
+  g_ptr_array_add (downloads, &file);
   weir_row_model_fill (model, downloads);
 }
 

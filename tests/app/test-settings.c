@@ -1,4 +1,4 @@
-#include "weir-folder.h"
+#include "weir-download-folder.h"
 #include "weir-settings.h"
 
 static void
@@ -14,7 +14,7 @@ test_defaults_are_the_commands (void)
   g_autoptr (WeirOptions) options = weir_settings_dup_options (settings);
   g_autoptr (WeirOptions) defaults = weir_options_new ();
   g_autofree char *folder = g_steal_pointer (&options->folder);
-  g_autofree char *default_folder = weir_folder_dup_default ();
+  g_autofree char *default_folder = weir_file_folder_dup_default ();
 
   g_assert_cmpstr (folder, ==, default_folder);
   g_assert_cmpmem (options, sizeof *options, defaults, sizeof *defaults);
@@ -55,7 +55,7 @@ test_each_key (void)
   ASSERT_OPTION (g_assert_cmpint, "existing", "'skip'", existing, WEIR_EXISTING_SKIP);
   ASSERT_OPTION (g_assert_cmpint, "existing", "'replace'", existing, WEIR_EXISTING_REPLACE);
   ASSERT_OPTION (g_assert_cmpint, "keep-paths", "true", keep_paths, TRUE);
-  ASSERT_OPTION (g_assert_cmpint, "accept-html", "true", accept_html, TRUE);
+  ASSERT_OPTION (g_assert_cmpint, "accept-html", "true", keep_anyway, TRUE);
   ASSERT_OPTION (g_assert_cmpstr, "folder", "'/data/set 1/'", folder, "/data/set 1");
   ASSERT_OPTION (g_assert_cmpstr, "ca-file", "'/ca.pem'", ca_file, "/ca.pem");
   ASSERT_OPTION (g_assert_cmpstr, "netrc-file", "'/netrc'", netrc_file, "/netrc");

@@ -157,7 +157,7 @@ main (int argc, char **argv)
   g_autoptr (WeirApplication) application = NULL;
 
   weir_text_init ();
-  weir_engine_prepare_process ();
+  weir_engine_prepare_process (NULL);
   application = weir_application_new ();
   g_signal_connect_after (application, "activate", G_CALLBACK (on_activated), NULL);
   return g_application_run (G_APPLICATION (application), argc, argv);

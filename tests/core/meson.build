@@ -1,4 +1,4 @@
-foreach name : ['url', 'values', 'worker']
+foreach name : ['file-name', 'ranges', 'url', 'values', 'worker']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: core_dep),

@@ -58,7 +58,7 @@ test_checksum (void)
   g_autofree char *md5 = weir_checksum_parse ("D41D8CD98F00B204E9800998ECF8427E");
 
   g_assert_cmpstr (md5, ==, "d41d8cd98f00b204e9800998ecf8427e");
-  g_assert_cmpint (weir_checksum_get_algorithm (md5), ==, G_CHECKSUM_MD5);
+  g_assert_cmpstr (weir_checksum_get_name (md5), ==, "MD5");
   g_assert_null (weir_checksum_parse ("d41d8cd98f00b204e9800998ecf8427"));
   g_assert_null (weir_checksum_parse ("x41d8cd98f00b204e9800998ecf8427e"));
 }

@@ -134,7 +134,7 @@ open_engine (Rig *rig)
   g_autoptr (GAsyncResult) result = NULL;
 
   memset (rig->groups, WEIR_GROUP_GONE, sizeof rig->groups);
-  weir_engine_open_async (queue, WEIR_ENGINE_INTERACTIVE, rig->options, keep_result, &result);
+  weir_engine_open_async (queue, WEIR_ENGINE_INTERACTIVE, rig->options, NULL, keep_result, &result);
   WAIT_UNTIL (result != NULL);
   rig->engine = weir_engine_open_finish (result, NULL);
   g_signal_connect_swapped (rig->engine, "events", G_CALLBACK (on_events), rig);
@@ -403,7 +403,7 @@ test_keep_a_web_page (Rig *rig, gconstpointer unused)
   add (rig, "page", 2);
   run (rig);
   g_assert_cmpuint (rig->progress->failed, ==, 2);
-  change (rig, WEIR_ROWS_ACCEPT_HTML, 2, 1);
+  change (rig, WEIR_ROWS_KEEP_ANYWAY, 2, 1);
   run (rig);
   g_assert_cmpint (rig->groups[1], ==, WEIR_GROUP_FAILED);
   g_assert_cmpint (rig->groups[2], ==, WEIR_GROUP_DONE);
@@ -415,6 +415,7 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   g_autofree char *sum = g_compute_checksum_for_string (G_CHECKSUM_MD5, "/plain/plain1.txt", -1);
   g_autofree char *text = g_strdup_printf ("%s  plain1.txt\n%s  plain2.txt\n", sum, sum);
   g_autofree char *sums = g_build_filename (g_get_user_data_dir (), "MD5SUMS", NULL);
+ g_autoptr (WeirImportReport) report = NULL;
   g_autoptr (GAsyncResult) result = NULL;
 
   add (rig, "plain", 3);
@@ -422,7 +423,9 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   g_file_set_contents (sums, text, -1, NULL);
   weir_engine_load_checksums_async (rig->engine, sums, NULL, keep_result, &result);
   WAIT_UNTIL (result != NULL);
-  g_assert_cmpint (weir_engine_load_checksums_finish (rig->engine, result, NULL), ==, 2);
+  report = weir_engine_import_finish (rig->engine, result);
+ g_assert_cmpuint (report->added, ==, 2);
+ g_assert_cmpuint (report->mismatched, ==, 1);
   g_assert_cmpint (rig->groups[1], ==, WEIR_GROUP_DONE);
   g_assert_cmpint (rig->groups[2], ==, WEIR_GROUP_WAITING);
   g_assert_cmpint (rig->groups[3], ==, WEIR_GROUP_DONE);
@@ -492,7 +495,7 @@ main (int argc, char **argv)
     { "/engine/any-steering-ends-well", test_any_steering_ends_well },
   };
 
-  weir_engine_prepare_process ();
+  g_assert_true (weir_engine_prepare_process (NULL));
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_timeout_add_seconds (PATIENCE_SECONDS, give_up, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (tests); i++)

@@ -7,9 +7,9 @@
 
 #include "weir-checksum.h"
 #include "weir-error.h"
-#include "weir-list.h"
+#include "weir-list-formats.h"
 #include "weir-series.h"
-#include "weir-sums.h"
+#include "weir-checksum-file.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -111,7 +111,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_assert_cmpint (written, ==, size);
   import.path = path;
   read_list (&import);
-  weir_sums_read (path, on_sum, NULL, NULL, NULL);
+  weir_checksum_file_read (path, on_sum, NULL, NULL, NULL);
   read_series (data, size);
   close (fd);
   return 0;

@@ -1,6 +1,6 @@
 fuzzers = {
   'lists': [lists_dep, meson.project_source_root() / 'tests/lists/forms'],
-  'names': [fetch_dep, meson.current_source_dir() / 'names'],
+  'names': [declare_dependency(dependencies: [http_dep, soup_dep]), meson.current_source_dir() / 'names'],
 }
 
 foreach name, parts : fuzzers

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-list.h"
+#include "weir-list-formats.h"
 
 G_BEGIN_DECLS
 

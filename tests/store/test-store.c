@@ -20,7 +20,7 @@ open_store (void)
   g_autofree char *path = dup_queue_path ();
   g_autofree char *notice = NULL;
   g_autoptr (GError) error = NULL;
-  WeirStore *store = weir_store_open (path, &notice, &error);
+  WeirStore *store = weir_store_open (path, NULL, &notice, &error);
 
   g_assert_no_error (error);
   g_assert_null (notice);
@@ -56,7 +56,7 @@ find (WeirStore *store, const char *host, guint number)
 {
   g_autofree char *url = g_strdup_printf ("http://%s/%u.nc", host, number);
   gboolean listed;
-  g_autoptr (WeirDownload) download = weir_store_find (store, url, &listed);
+  g_autoptr (WeirFile) download = weir_store_find (store, url, &listed);
 
   return download != NULL ? download->id : 0;
 }
@@ -108,7 +108,7 @@ test_lanes (void)
 
   taken = weir_store_take (store, g_array_index (lanes, WeirLane, 0).number, 4);
   g_assert_cmpuint (taken->len, ==, 4);
-  g_assert_cmpstr (((WeirDownload *) taken->pdata[3])->url, ==, "http://z/4.nc");
+  g_assert_cmpstr (((WeirFile *) taken->pdata[3])->links.url, ==, "http://z/4.nc");
   later_lanes = weir_store_find_lanes (store, 0, 1);
   g_assert_cmpstr (g_array_index (later_lanes, WeirLane, 0).first_url, ==, "http://z/5.nc");
   assert_counts (store, 6, 0, 0);
@@ -132,12 +132,12 @@ apply_moves (WeirStore *store, guint8 *groups)
 static void
 finish_some (WeirStore *store, WeirSpan span, WeirState state)
 {
-  g_autoptr (GPtrArray) downloads = weir_downloads_new ();
+  g_autoptr (GPtrArray) downloads = weir_files_new ();
 
   weir_store_load (store, span, downloads);
   for (guint i = 0; i < downloads->len; i++)
     {
-      ((WeirDownload *) downloads->pdata[i])->state = state;
+      ((WeirFile *) downloads->pdata[i])->state = state;
       weir_store_save (store, downloads->pdata[i]);
     }
 }
@@ -151,7 +151,7 @@ test_tally_follows_the_rows (void)
     N_ROWS = 60
   };
   g_autoptr (GRand) random = g_rand_new_with_seed (7);
-  g_autoptr (GPtrArray) unfinished = weir_downloads_new ();
+  g_autoptr (GPtrArray) unfinished = weir_files_new ();
   WeirStore *store = open_store ();
   guint8 told[N_ROWS + 1] = { WEIR_GROUP_GONE };
 
@@ -160,7 +160,7 @@ test_tally_follows_the_rows (void)
   for (guint step = 0; step < 400; step++)
     {
       WeirSpan span = { g_rand_int_range (random, 1, N_ROWS), g_rand_int_range (random, 1, 12) };
-      g_autoptr (GPtrArray) rows = weir_downloads_new ();
+      g_autoptr (GPtrArray) rows = weir_files_new ();
       guint counts[WEIR_GROUP_GONE] = { 0 };
       guint8 stored[N_ROWS + 1];
       int action = g_rand_int_range (random, 0, 51);
@@ -176,13 +176,13 @@ test_tally_follows_the_rows (void)
       else if (action < 50)
         finish_some (store, span, g_rand_int_range (random, 0, WEIR_STATE_CANCELLED + 1));
       else
-        weir_store_forget (store, span, unfinished);
+        weir_store_forget (store, span);
 
       memset (stored, WEIR_GROUP_GONE, sizeof stored);
       weir_store_load (store, (WeirSpan){ 1, N_ROWS }, rows);
       for (guint i = 0; i < rows->len; i++)
         {
-          const WeirDownload *row = rows->pdata[i];
+          const WeirFile *row = rows->pdata[i];
 
           stored[row->id] = weir_state_get_group (row->state);
           counts[stored[row->id]]++;
@@ -280,10 +280,10 @@ copy_sample (const char *name)
 static void
 test_opens_format_1 (void)
 {
-  g_autoptr (GPtrArray) rows = weir_downloads_new ();
+  g_autoptr (GPtrArray) rows = weir_files_new ();
   g_autoptr (GArray) removed = NULL;
   g_autofree char *sum = NULL;
-  const WeirDownload *done;
+  const WeirFile *done;
   WeirStore *store;
 
   copy_sample ("format-1.queue");
@@ -292,27 +292,27 @@ test_opens_format_1 (void)
   weir_store_load (store, (WeirSpan){ 1, 9 }, rows);
   for (guint i = 0; i < 8; i++)
     {
-      g_assert_cmpint (((WeirDownload *) rows->pdata[i])->state, ==, i);
+      g_assert_cmpint (((WeirFile *) rows->pdata[i])->state, ==, i);
       g_assert_cmpuint (find (store, "data.example.org", 1000 + i), ==, i + 1);
     }
 
   done = rows->pdata[WEIR_STATE_DONE];
-  g_assert_cmpint (done->flags, ==, WEIR_DOWNLOAD_INSECURE);
-  g_assert_cmpstr (done->mirrors, ==, "http://mirror.example.org/1003.nc");
-  g_assert_cmpstr (done->listed_name, ==, "2020/d.nc");
-  g_assert_cmpstr (done->checksum, ==, "5d41402abc4b2a76b9719d911017c592");
-  g_assert_cmpstr (done->verified, ==, done->checksum);
+  g_assert_cmpint (done->flags, ==, WEIR_FILE_INSECURE);
+  g_assert_cmpstr (done->links.mirrors, ==, "http://mirror.example.org/1003.nc");
+  g_assert_cmpstr (done->expected.name, ==, "2020/d.nc");
+  g_assert_cmpstr (done->expected.checksum, ==, "5d41402abc4b2a76b9719d911017c592");
+  g_assert_cmpstr (done->saved.checksum, ==, done->expected.checksum);
   g_assert_cmpstr (done->folder, ==, "/data");
   g_assert_cmpstr (done->name, ==, "2020/d (4).nc");
-  g_assert_cmpstr (done->validator, ==, "\"v1\"");
-  g_assert_cmpint (done->length, ==, 5);
-  g_assert_cmpint (done->size, ==, 5);
-  g_assert_cmpint (done->modified, ==, 1600000000);
-  g_assert_cmpuint (done->status, ==, 200);
-  g_assert_cmpstr (done->final_url, ==, "http://cdn.example.org/d");
-  g_assert_cmpstr (done->content_type, ==, "application/x-netcdf");
-  g_assert_cmpint (done->elapsed, ==, 1500);
-  g_assert_cmpstr (((WeirDownload *) rows->pdata[WEIR_STATE_FAILED])->error, ==, "404 Not Found");
+  g_assert_cmpstr (done->saved.validator, ==, "\"v1\"");
+  g_assert_cmpint (done->partial.length, ==, 5);
+  g_assert_cmpint (done->saved.size, ==, 5);
+  g_assert_cmpint (done->saved.time, ==, 1600000000);
+  g_assert_cmpuint (done->last.status, ==, 200);
+  g_assert_cmpstr (done->last.final_url, ==, "http://cdn.example.org/d");
+  g_assert_cmpstr (done->last.content_type, ==, "application/x-netcdf");
+  g_assert_cmpint (done->last.elapsed, ==, 1500);
+  g_assert_cmpstr (((WeirFile *) rows->pdata[WEIR_STATE_FAILED])->reason, ==, "404 Not Found");
 
   removed = weir_store_find_removed (store);
   g_assert_cmpuint (g_array_index (removed, WeirSpan, 0).first, ==, 9);
@@ -332,7 +332,7 @@ test_refuses_another_database (void)
   g_mkdir_with_parents (g_get_user_state_dir (), 0700);
   sqlite3_open (path, &other);
   sqlite3_exec (other, "CREATE TABLE recipes (name)", NULL, NULL, NULL);
-  g_assert_null (weir_store_open (path, &notice, &error));
+  g_assert_null (weir_store_open (path, NULL, &notice, &error));
   g_assert_error (error, WEIR_ERROR, WEIR_ERROR_FAILED);
   g_assert_cmpint (sqlite3_exec (other, "SELECT * FROM downloads", NULL, NULL, NULL), ==,
                    SQLITE_ERROR);

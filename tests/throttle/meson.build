@@ -2,7 +2,7 @@ rig_lib = static_library(
   'weir-rig',
   'weir-rig.c',
   'weir-simulation.c',
-  dependencies: [fake_clock_dep, glib_testing_dep],
+  dependencies: [fake_clock_dep, glib_testing_dep, tuner_dep],
 )
 
 foreach name : ['auto', 'clock', 'flood', 'interleaving', 'keys', 'throttle', 'tuner']
@@ -12,7 +12,7 @@ foreach name : ['auto', 'clock', 'flood', 'interleaving', 'keys', 'throttle', 't
       'test-' + name,
       'test-' + name + '.c',
       link_with: rig_lib,
-      dependencies: [fake_clock_dep, glib_testing_dep],
+      dependencies: [fake_clock_dep, glib_testing_dep, tuner_dep],
     ),
     env: name == 'flood' ? bulk_test_env : test_env,
     protocol: 'tap',

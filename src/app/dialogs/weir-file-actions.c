@@ -1,0 +1,182 @@
+#include "config.h"
+
+#include "weir-file-actions.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-compat.h"
+#include "weir-file-notes.h"
+
+typedef struct
+{
+  WeirWorkspace *workspace; /* Not owned: it holds the request. */
+  char *path;               /* Owned. */
+} Request;
+
+static void
+request_free (gpointer data)
+{
+  g_autofree Request *request = data;
+
+  g_free (request->path);
+}
+
+static void
+request_with_path (WeirWorkspace *workspace, WeirEngineFunc func, const char *path)
+{
+  Request request = { workspace, g_strdup (path) };
+
+  weir_workspace_request (workspace, func, g_memdup2 (&request, sizeof request), request_free);
+}
+
+static void
+tell_outcome (WeirWorkspace *workspace, const GError *error, const char *success)
+{
+  if (error != NULL)
+    weir_workspace_report_problem (workspace, error->message);
+  else
+    weir_workspace_notify (workspace, success);
+}
+
+static void
+on_folder_chosen (GtkWidget *parent, const char *path, gpointer user_data)
+{
+  g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
+
+  gtk_widget_activate_action (parent, "app.folder", "s", uri);
+}
+
+void
+weir_file_actions_choose_folder (GtkWidget *parent, WeirWorkspace *workspace)
+{
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+
+  weir_compat_choose (parent, WEIR_CHOOSE_FOLDER, _ ("Choose Where Files Go"), options->folder,
+                      on_folder_chosen, NULL);
+}
+
+static void
+on_checksums_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (WeirImportReport) report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
+  g_autofree char *loaded = g_strdup_printf (
+      ngettext ("%'u checksum loaded", "%'u checksums loaded", report->added), report->added);
+  g_autofree char *mismatched = g_strdup_printf (
+      ngettext ("%'u saved file does not match its checksum. Start fetches it again, and keeps the old one as “%s”.",
+                "%'u saved files do not match their checksums. Start fetches them again, and keeps the old ones as “%s”.",
+                report->mismatched),
+      report->mismatched, "…" WEIR_SET_ASIDE_SUFFIX);
+
+  tell_outcome (workspace, report->error, loaded);
+  if (report->mismatched > 0)
+    weir_workspace_report_problem (workspace, mismatched);
+}
+
+static void
+load_checksums (WeirEngine *engine, gpointer data)
+{
+  Request *request = data;
+
+  weir_engine_load_checksums_async (engine, request->path, NULL, on_checksums_loaded,
+                                    g_object_ref (request->workspace));
+}
+
+static void
+on_checksums_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+{
+  request_with_path (workspace, load_checksums, path);
+}
+
+void
+weir_file_actions_load_checksums (GtkWidget *parent, WeirWorkspace *workspace)
+{
+  weir_compat_choose (parent, WEIR_CHOOSE_FILE, _ ("Load Checksums"), NULL, on_checksums_chosen,
+                      workspace);
+}
+
+static void
+on_exported (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (GError) error = NULL;
+
+  weir_engine_export_finish (WEIR_ENGINE (engine), result, &error);
+  tell_outcome (workspace, error, _ ("Exported"));
+}
+
+static void
+export_failed (WeirEngine *engine, gpointer data)
+{
+  Request *request = data;
+
+  weir_engine_export_async (engine, WEIR_EXPORT_FAILED, request->path, on_exported,
+                            g_object_ref (request->workspace));
+}
+
+static void
+on_failed_list_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+{
+  request_with_path (workspace, export_failed, path);
+}
+
+void
+weir_file_actions_export_failed (GtkWidget *parent, WeirWorkspace *workspace)
+{
+  /* Translators: a file name. */
+  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ ("Export Failed URLs"), _ ("failed.txt"),
+                      on_failed_list_chosen, workspace);
+}
+
+static void
+export_report (WeirEngine *engine, gpointer data)
+{
+  Request *request = data;
+
+  weir_engine_export_async (engine, WEIR_EXPORT_REPORT, request->path, on_exported,
+                            g_object_ref (request->workspace));
+}
+
+static void
+on_report_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+{
+  request_with_path (workspace, export_report, path);
+}
+
+void
+weir_file_actions_export_report (GtkWidget *parent, WeirWorkspace *workspace)
+{
+  /* Translators: a file name. */
+  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ ("Export Report"), _ ("report.csv"),
+                      on_report_chosen, workspace);
+}
+
+static void
+on_log_saved (GObject *file, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (GError) error = NULL;
+
+  g_file_replace_contents_finish (G_FILE (file), result, NULL, &error);
+  tell_outcome (workspace, error, _ ("Log saved"));
+}
+
+static void
+on_log_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  char *text = weir_log_dup_text (weir_workspace_get_log (workspace));
+  g_autoptr (GBytes) bytes = g_bytes_new_take (text, strlen (text));
+
+  g_file_replace_contents_bytes_async (file, bytes, NULL, FALSE, G_FILE_CREATE_NONE, NULL,
+                                       on_log_saved, g_object_ref (workspace));
+}
+
+void
+weir_file_actions_save_log (GtkWidget *parent, WeirWorkspace *workspace)
+{
+  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ ("Save Log"), "weir.log", on_log_chosen,
+                      workspace);
+}

@@ -1,0 +1,96 @@
+#include "config.h"
+
+#include "weir-column-question.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-compat.h"
+#include "weir-shorten.h"
+
+#define MAX_NAME_CHARACTERS 60
+
+typedef struct
+{
+  GtkWidget *parent;  /* Owned. */
+  GtkWidget *choices; /* Not owned: a box with a radio button for each column. */
+  WeirImportJob *job; /* Owned. */
+  WeirImportFunc func;
+} Question;
+
+static void
+question_free (gpointer data, GClosure *closure)
+{
+  g_autofree Question *question = data;
+
+  g_object_unref (question->parent);
+  weir_import_job_free (question->job);
+}
+
+static void
+on_add (Question *question)
+{
+  WeirImport import = *question->job->import;
+  GtkWidget *choice = gtk_widget_get_first_child (question->choices);
+
+  for (char **column = question->job->report->columns; *column != NULL; column++)
+    {
+      if (gtk_check_button_get_active (GTK_CHECK_BUTTON (choice)))
+        import.column = *column;
+      choice = gtk_widget_get_next_sibling (choice);
+    }
+  question->func (question->parent, &import);
+}
+
+static GtkWidget *
+make_choices (GStrv columns)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
+
+  for (char **column = columns; *column != NULL; column++)
+    {
+      g_autofree char *name = weir_shorten (*column, MAX_NAME_CHARACTERS);
+      GtkWidget *first = gtk_widget_get_first_child (box);
+
+      gtk_box_append (GTK_BOX (box),
+                      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", name, "group", first, NULL));
+    }
+  return box;
+}
+
+/* Portals often put thumbnails and landing pages before the data. */
+static GtkWidget *
+find_likeliest (GtkWidget *choices)
+{
+  GtkWidget *first = gtk_widget_get_first_child (choices);
+
+  for (GtkWidget *choice = first; choice != NULL; choice = gtk_widget_get_next_sibling (choice))
+    if (strcasestr (gtk_check_button_get_label (GTK_CHECK_BUTTON (choice)), "download") != NULL)
+      return choice;
+  return first;
+}
+
+void
+weir_column_question_present (GtkWidget *parent, WeirImportJob *job, WeirImportFunc func)
+{
+  Question question = { g_object_ref (parent), make_choices (job->report->columns), job, func };
+  g_autofree char *title = weir_import_job_dup_title (job);
+  /* Translators: %s is the name of a file. */
+  g_autofree char *body = g_strdup_printf (_ ("“%s” has URLs in more than one column."), title);
+  GtkWidget *alert = weir_compat_alert_new (_ ("Which Column?"), body);
+  GtkWidget *likeliest = find_likeliest (question.choices);
+  GtkWidget *scroller =
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", question.choices, "propagate-natural-height",
+                    TRUE, "max-content-height", 240, NULL);
+
+  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "add", _ ("_Add"), ADW_RESPONSE_SUGGESTED);
+  g_object_set (alert, "extra-child", scroller, "default-response", "add", "close-response",
+                "cancel", NULL);
+  g_signal_connect_data (alert, "response::add", G_CALLBACK (on_add),
+                         g_memdup2 (&question, sizeof question), question_free, G_CONNECT_SWAPPED);
+  gtk_check_button_set_active (GTK_CHECK_BUTTON (likeliest), TRUE);
+  weir_compat_dialog_present (alert, parent);
+  gtk_widget_grab_focus (likeliest);
+}

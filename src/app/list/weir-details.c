@@ -1,0 +1,241 @@
+#include "config.h"
+
+#include "weir-details.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-checksum.h"
+#include "weir-engine.h"
+#include "weir-file-notes.h"
+#include "weir-file-preview.h"
+#include "weir-shorten.h"
+#include "weir-text.h"
+#include "weir-url.h"
+
+#define MAX_VALUE_CHARACTERS 600
+
+static char *
+dup_url (const WeirFile *file)
+{
+  return weir_url_redact (file->links.url);
+}
+
+static char *
+dup_final_url (const WeirFile *file)
+{
+  return file->last.final_url != NULL ? weir_url_redact (file->last.final_url) : NULL;
+}
+
+static char *
+dup_saved_path (const WeirFile *file)
+{
+  return weir_state_get_group (file->state) == WEIR_GROUP_DONE
+             ? weir_file_dup_path (file)
+             : NULL;
+}
+
+static char *
+dup_status (const WeirFile *file)
+{
+  return file->last.status != 0 ? weir_engine_describe_status (file->last.status) : NULL;
+}
+
+static char *
+dup_type (const WeirFile *file)
+{
+  return g_strdup (file->last.content_type);
+}
+
+static char *
+dup_time (const WeirFile *file)
+{
+  if (file->last.elapsed <= 0)
+    return NULL;
+  if (file->last.elapsed >= G_TIME_SPAN_MINUTE)
+    return weir_text_duration (file->last.elapsed / G_TIME_SPAN_SECOND);
+  /* Translators: a number of seconds. */
+  return g_strdup_printf (_ ("%.3f s"), (double) file->last.elapsed / G_TIME_SPAN_SECOND);
+}
+
+static char *
+dup_checksum (const WeirFile *file)
+{
+  const char *sum = file->saved.checksum;
+
+  return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
+}
+
+static char *
+dup_check (const WeirFile *file)
+{
+  static const char *const checks[] = {
+    [WEIR_CHECK_NOTHING] = N_ ("Nothing: the server gave no length and no checksum"),
+    [WEIR_CHECK_LENGTH] = N_ ("Its length only"),
+    [WEIR_CHECK_SERVER_DIGEST] = N_ ("A checksum from the server"),
+    [WEIR_CHECK_CHECKSUM] = N_ ("Your checksum"),
+  };
+
+  return file->state == WEIR_STATE_DONE ? g_strdup (_ (checks[weir_file_get_check (file)])) : NULL;
+}
+
+static const struct
+{
+  const char *title;
+  char *(*dup_value) (const WeirFile *file);
+} fields[] = {
+  { N_ ("Saved As"), dup_saved_path },
+  { N_ ("URL"), dup_url },
+  { N_ ("Final URL"), dup_final_url },
+  { N_ ("Server’s Answer"), dup_status },
+  { N_ ("Type"), dup_type },
+  { N_ ("Time Taken"), dup_time },
+  { N_ ("Checked Against"), dup_check },
+  { N_ ("Verified Checksum"), dup_checksum },
+  { N_ ("Notes"), weir_file_dup_notes },
+};
+
+struct _WeirDetails
+{
+  GtkBox parent_instance;
+
+  GtkLabel *title;
+  GtkLabel *status;
+  GtkBox *field_box;
+  GtkLabel *values[G_N_ELEMENTS (fields)];
+  GtkLabel *preview;
+
+  char *previewed_path;     /* Owned; nullable. */
+  GCancellable *previewing; /* Owned; nullable. */
+};
+
+G_DEFINE_FINAL_TYPE (WeirDetails, weir_details, GTK_TYPE_BOX)
+
+/* A value's parent holds its caption too. */
+static void
+show_value (GtkLabel *label, const char *text)
+{
+  gtk_label_set_label (label, text != NULL ? text : "");
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (label)),
+                          text != NULL && *text != '\0');
+}
+
+static void
+on_previewed (GObject *source, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *text = weir_file_preview_load_finish (result, &error);
+
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    text = g_strdup (_ ("The file has been moved or deleted."));
+  if (text != NULL)
+    show_value (WEIR_DETAILS (self)->preview, text);
+}
+
+static void
+stop_previewing (WeirDetails *self)
+{
+  g_cancellable_cancel (self->previewing);
+  g_clear_object (&self->previewing);
+  g_clear_pointer (&self->previewed_path, g_free);
+}
+
+static void
+update_preview (WeirDetails *self, const WeirFile *file)
+{
+  g_autofree char *path = file != NULL ? dup_saved_path (file) : NULL;
+
+  if (g_strcmp0 (path, self->previewed_path) == 0)
+    return;
+  stop_previewing (self);
+  show_value (self->preview, NULL);
+  if (path == NULL)
+    return;
+  self->previewing = g_cancellable_new ();
+  weir_file_preview_load_async (path, self->previewing, on_previewed, self);
+  self->previewed_path = g_steal_pointer (&path);
+}
+
+static void
+update_fields (WeirDetails *self, const WeirFile *file)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    {
+      g_autofree char *value = file != NULL ? fields[i].dup_value (file) : NULL;
+      g_autofree char *shown = value != NULL ? weir_shorten (value, MAX_VALUE_CHARACTERS) : NULL;
+
+      show_value (self->values[i], shown);
+    }
+}
+
+static void
+update (WeirDetails *self, WeirRowModel *model)
+{
+  WeirRowItem *item = weir_row_model_get_selected_item (model);
+  const WeirFile *file = item != NULL ? weir_row_item_get_file (item) : NULL;
+  guint count = gtk_bitset_get_size (weir_row_model_get_selected (model));
+  g_autofree char *many = g_strdup_printf (ngettext ("%'u selected", "%'u selected", count), count);
+
+  gtk_label_set_label (self->title, file != NULL ? weir_row_item_get_name (item) : many);
+  gtk_label_set_label (self->status, file != NULL ? weir_row_item_get_look (item)->status : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->status), file != NULL);
+  update_fields (self, file);
+  update_preview (self, file);
+}
+
+static GtkLabel *
+add_field (WeirDetails *self, const char *title)
+{
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
+                              "visible", FALSE, NULL);
+  GtkWidget *caption = g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "css-classes",
+                                     (const char *[]){ "caption", "dim-label", NULL }, NULL);
+  GtkLabel *value = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "selectable", TRUE, "wrap", TRUE,
+                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+
+  /* A hyphen at a line's end would read as part of the URL. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (value, attributes);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  title, -1);
+  gtk_box_append (box, caption);
+  gtk_box_append (box, GTK_WIDGET (value));
+  gtk_box_append (self->field_box, GTK_WIDGET (box));
+  return value;
+}
+
+static void
+weir_details_dispose (GObject *object)
+{
+  stop_previewing (WEIR_DETAILS (object));
+  G_OBJECT_CLASS (weir_details_parent_class)->dispose (object);
+}
+
+static void
+weir_details_class_init (WeirDetailsClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weir_details_dispose;
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "rows.select-none", NULL);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-details.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirDetails, title);
+  gtk_widget_class_bind_template_child (widget_class, WeirDetails, status);
+  gtk_widget_class_bind_template_child (widget_class, WeirDetails, field_box);
+}
+
+static void
+weir_details_init (WeirDetails *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+    self->values[i] = add_field (self, _ (fields[i].title));
+  self->preview = add_field (self, _ ("Start of the File"));
+  gtk_widget_add_css_class (GTK_WIDGET (self->preview), "preview");
+}
+
+void
+weir_details_attach (WeirDetails *self, WeirRowModel *model)
+{
+  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+}

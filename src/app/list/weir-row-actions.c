@@ -1,0 +1,322 @@
+#include "config.h"
+
+#include "weir-row-actions.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-compat.h"
+#include "weir-row-set.h"
+#include "weir-spans.h"
+#include "weir-url.h"
+
+/* Each row to copy has to be loaded. */
+#define MAX_ROWS_TO_COPY 20000
+
+struct _WeirRowActions
+{
+  GSimpleActionGroup parent_instance;
+
+  WeirWorkspace *workspace; /* Owned. */
+  WeirRowModel *model;      /* The workspace's. */
+  GtkWidget *parent;        /* Not owned. */
+};
+
+G_DEFINE_FINAL_TYPE (WeirRowActions, weir_row_actions, G_TYPE_SIMPLE_ACTION_GROUP)
+
+static const WeirFile *
+get_selected_download (WeirRowActions *self)
+{
+  WeirRowItem *item = weir_row_model_get_selected_item (self->model);
+
+  return item != NULL ? weir_row_item_get_file (item) : NULL;
+}
+
+static gboolean
+has_rows (WeirRowActions *self, WeirFilter filter)
+{
+  return !gtk_bitset_is_empty (weir_row_model_get_rows (self->model, filter));
+}
+
+static gboolean
+has_selected (WeirRowActions *self, WeirFilter filter)
+{
+  return weir_row_set_overlaps (weir_row_model_get_selected (self->model),
+                                weir_row_model_get_rows (self->model, filter));
+}
+
+static GArray *
+dup_selected (WeirRowActions *self)
+{
+  return weir_row_set_to_spans (weir_row_model_get_selected (self->model));
+}
+
+static void
+open_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+  g_autofree char *path = weir_file_dup_path (get_selected_download (self));
+
+  weir_compat_open_file (self->parent, path);
+}
+
+static void
+show_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+  g_autofree char *path = weir_file_dup_path (get_selected_download (self));
+
+  weir_compat_show_in_folder (self->parent, path);
+}
+
+static void
+on_loaded_to_copy (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GPtrArray) rows = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, &error);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *message = NULL;
+
+  if (rows == NULL)
+    {
+      weir_workspace_report_problem (workspace, error->message);
+      return;
+    }
+  for (guint i = 0; i < rows->len; i++)
+    {
+      g_autofree char *url = weir_url_strip_login (((WeirFile *) rows->pdata[i])->links.url);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", url);
+    }
+  gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), text->str);
+  message = g_strdup_printf (ngettext ("%'u URL copied", "%'u URLs copied", rows->len), rows->len);
+  weir_workspace_notify (workspace, message);
+}
+
+static void
+load_to_copy (WeirEngine *engine, gpointer data)
+{
+  WeirRowActions *self = data;
+  g_autoptr (GArray) rows = dup_selected (self);
+
+  weir_engine_load_rows_async (engine, rows, NULL, on_loaded_to_copy,
+                               g_object_ref (self->workspace));
+}
+
+static void
+copy_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  if (gtk_bitset_get_size (weir_row_model_get_selected (self->model)) > MAX_ROWS_TO_COPY)
+    weir_workspace_notify (self->workspace, _ ("Too many to copy. Use Export Report instead."));
+  else
+    weir_workspace_request (self->workspace, load_to_copy, g_object_ref (self), g_object_unref);
+}
+
+static void
+cancel_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+  g_autoptr (GArray) rows = dup_selected (self);
+
+  weir_workspace_change_rows (self->workspace, WEIR_ROWS_CANCEL, rows);
+}
+
+/* A retry starts at once, unless that would start other rows that the user has left waiting. */
+static void
+start_if_alone (WeirRowActions *self)
+{
+  if (!has_rows (self, WEIR_FILTER_WAITING) &&
+      weir_workspace_get_progress (self->workspace)->state == WEIR_RUN_IDLE)
+    weir_workspace_start_waiting (self->workspace);
+}
+
+/* Takes over @rows. */
+static void
+retry (WeirRowActions *self, WeirRowsChange change, GArray *rows)
+{
+  weir_workspace_change_rows (self->workspace, change, rows);
+  g_array_unref (rows);
+  start_if_alone (self);
+}
+
+static void
+retry_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  retry (self, WEIR_ROWS_RETRY, dup_selected (self));
+}
+
+static void
+keep_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  retry (self, WEIR_ROWS_KEEP_ANYWAY, dup_selected (self));
+}
+
+static void
+retry_one_action (GSimpleAction *action, GVariant *id, gpointer self)
+{
+  GArray *rows = weir_spans_new ();
+
+  weir_spans_add (rows, g_variant_get_uint32 (id), 0);
+  retry (self, WEIR_ROWS_RETRY, rows);
+}
+
+static void
+retry_failed_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  gtk_widget_activate_action (self->parent, "app.retry-failed", NULL);
+  start_if_alone (self);
+}
+
+static void
+remove_rows (WeirRowActions *self, const GtkBitset *set)
+{
+  guint count = gtk_bitset_get_size (set);
+  g_autoptr (GArray) rows = weir_row_set_to_spans (set);
+  g_autofree char *message = g_strdup_printf (
+      ngettext ("%'u removed from the list", "%'u removed from the list", count), count);
+
+  weir_workspace_remove_rows (self->workspace, rows, message);
+}
+
+static void
+remove_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  remove_rows (self, weir_row_model_get_selected (self->model));
+}
+
+static void
+clear_done_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  remove_rows (self, weir_row_model_get_rows (self->model, WEIR_FILTER_DONE));
+}
+
+static void
+clear_all_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  remove_rows (self, weir_row_model_get_rows (self->model, WEIR_FILTER_ALL));
+}
+
+static void
+undo_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  weir_workspace_undo (WEIR_ROW_ACTIONS (data)->workspace);
+}
+
+static void
+select_all_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gtk_selection_model_select_all (GTK_SELECTION_MODEL (WEIR_ROW_ACTIONS (data)->model));
+}
+
+static void
+select_none_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (WEIR_ROW_ACTIONS (data)->model));
+}
+
+static void
+change_filter (GSimpleAction *action, GVariant *name, gpointer data)
+{
+  for (WeirFilter filter = 0; filter < WEIR_N_FILTERS; filter++)
+    if (g_str_equal (g_variant_get_string (name, NULL), weir_filter_get_name (filter)))
+      {
+        g_simple_action_set_state (action, name);
+        weir_row_model_set_filter (WEIR_ROW_ACTIONS (data)->model, filter);
+      }
+}
+
+static const GActionEntry actions[] = {
+  { "open", open_action },
+  { "show", show_action },
+  { "copy", copy_action },
+  { "cancel", cancel_action },
+  { "retry", retry_action },
+  { "keep", keep_action },
+  { "retry-one", retry_one_action, "u" },
+  { "retry-failed", retry_failed_action },
+  { "remove", remove_action },
+  { "clear-done", clear_done_action },
+  { "clear-all", clear_all_action },
+  { "undo", undo_action },
+  { "select-all", select_all_action },
+  { "select-none", select_none_action },
+  { "filter", NULL, "s", "'all'", change_filter },
+};
+
+static void
+enable (WeirRowActions *self, const char *name, gboolean enabled)
+{
+  g_simple_action_set_enabled (
+      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
+}
+
+static void
+update (WeirRowActions *self)
+{
+  const WeirFile *file = get_selected_download (self);
+  gboolean has_file = file != NULL && file->name != NULL &&
+                      weir_state_get_group (file->state) == WEIR_GROUP_DONE;
+  gboolean has_failed = has_selected (self, WEIR_FILTER_FAILED);
+  gboolean has_any = has_selected (self, WEIR_FILTER_ALL);
+
+  enable (self, "open", has_file);
+  enable (self, "show", has_file);
+  enable (self, "copy", has_any);
+  enable (self, "cancel",
+          has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING));
+  enable (self, "retry", has_failed);
+  enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);
+  enable (self, "remove", has_any);
+  enable (self, "select-none", has_any);
+  enable (self, "retry-failed", has_rows (self, WEIR_FILTER_FAILED));
+  enable (self, "clear-done", has_rows (self, WEIR_FILTER_DONE));
+  enable (self, "clear-all", has_rows (self, WEIR_FILTER_ALL));
+
+  /* A filter left over from an emptied list would hide what is added next. */
+  if (!has_rows (self, WEIR_FILTER_ALL) &&
+      weir_row_model_get_filter (self->model) != WEIR_FILTER_ALL)
+    g_action_group_change_action_state (G_ACTION_GROUP (self), "filter",
+                                        g_variant_new_string ("all"));
+}
+
+static void
+weir_row_actions_finalize (GObject *object)
+{
+  g_object_unref (WEIR_ROW_ACTIONS (object)->workspace);
+  G_OBJECT_CLASS (weir_row_actions_parent_class)->finalize (object);
+}
+
+static void
+weir_row_actions_class_init (WeirRowActionsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weir_row_actions_finalize;
+}
+
+static void
+weir_row_actions_init (WeirRowActions *self)
+{
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+}
+
+GActionGroup *
+weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent)
+{
+  WeirRowActions *self = g_object_new (WEIR_TYPE_ROW_ACTIONS, NULL);
+
+  self->workspace = g_object_ref (workspace);
+  self->model = weir_workspace_get_model (workspace);
+  self->parent = parent;
+  g_signal_connect_object (self->model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  update (self);
+  return G_ACTION_GROUP (self);
+}

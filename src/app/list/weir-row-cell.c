@@ -1,0 +1,266 @@
+/* GtkListView keeps 200 rows and builds them anew when a filter changes. With a widget for each
+ * field that takes several frames, so a cell draws its fields, and only when it is in view. */
+
+#include "config.h"
+
+#include "weir-row-cell.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-row-item.h"
+#include "weir-row-painter.h"
+#include "weir-shorten.h"
+#include "weir-url.h"
+
+#define MAX_TOOLTIP_CHARACTERS 300
+
+struct _WeirRowCell
+{
+  GtkWidget parent_instance;
+
+  GtkListItem *list_item; /* Not owned: it holds the cell. */
+  WeirRowItem *item;      /* Owned; nullable. */
+  GtkWidget *retry;       /* A child, made when first needed. */
+  const char *tone;
+};
+
+/* The same for all cells, and asking Pango costs a third of making one. 0 until measured. */
+static int line_height;
+
+G_DEFINE_FINAL_TYPE (WeirRowCell, weir_row_cell, GTK_TYPE_WIDGET)
+
+static const WeirRowLook *
+get_look (WeirRowCell *self)
+{
+  return self->item != NULL ? weir_row_item_get_look (self->item) : NULL;
+}
+
+static int
+get_line_height (WeirRowCell *self)
+{
+  if (line_height == 0)
+    {
+      PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
+      PangoFontMetrics *metrics = pango_context_get_metrics (context, NULL, NULL);
+
+      line_height = PANGO_PIXELS_CEIL (pango_font_metrics_get_ascent (metrics) +
+                                       pango_font_metrics_get_descent (metrics));
+      pango_font_metrics_unref (metrics);
+    }
+  return line_height;
+}
+
+static void
+update_retry (WeirRowCell *self, gboolean has_failed)
+{
+  if (has_failed && self->retry == NULL)
+    {
+      /* The keyboard has Retry in the row's menu; here it would be a stop in every row. */
+      self->retry = g_object_new (GTK_TYPE_BUTTON, "icon-name", "view-refresh-symbolic",
+                                  "has-frame", FALSE, "can-focus", FALSE, "valign",
+                                  GTK_ALIGN_CENTER, "tooltip-text", _ ("Retry"), NULL);
+      gtk_accessible_update_property (GTK_ACCESSIBLE (self->retry), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                      _ ("Retry"), -1);
+      gtk_widget_set_parent (self->retry, GTK_WIDGET (self));
+    }
+  if (self->retry == NULL)
+    return;
+  gtk_widget_set_visible (self->retry, has_failed);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (self->retry), "u",
+                                    weir_row_item_get_id (self->item));
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (self->retry), "rows.retry-one");
+}
+
+static void
+update_tone (WeirRowCell *self, const char *tone)
+{
+  if (g_strcmp0 (tone, self->tone) != 0)
+    gtk_widget_set_css_classes (GTK_WIDGET (self), (const char *[]){ tone, NULL });
+  self->tone = tone;
+}
+
+static void
+update_accessible_name (WeirRowCell *self, const WeirRowLook *look)
+{
+  GtkWidget *row = gtk_widget_get_parent (GTK_WIDGET (self));
+  g_autofree char *name = look == NULL ? g_strdup (_ ("Loading…"))
+                                       : g_strjoin (", ", weir_row_item_get_name (self->item),
+                                                    weir_row_item_get_host (self->item),
+                                                    look->status, look->speed, NULL);
+
+  if (row != NULL)
+    gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+static void
+update (WeirRowCell *self)
+{
+  const WeirFile *file = weir_row_item_get_file (self->item);
+  const WeirRowLook *look = get_look (self);
+
+  update_retry (self, look != NULL && weir_state_get_group (file->state) == WEIR_GROUP_FAILED);
+  if (look != NULL)
+    update_tone (self, look->tone);
+  update_accessible_name (self, look);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+set_item (WeirRowCell *self, WeirRowItem *item)
+{
+  if (self->item != NULL)
+    g_signal_handlers_disconnect_by_func (self->item, update, self);
+  g_set_object (&self->item, item);
+  if (item == NULL)
+    return;
+  g_signal_connect_swapped (item, "changed", G_CALLBACK (update), self);
+  update (self);
+}
+
+static gboolean
+has_retry (WeirRowCell *self)
+{
+  return self->retry != NULL && gtk_widget_get_visible (self->retry);
+}
+
+static GtkSizeRequestMode
+weir_row_cell_get_request_mode (GtkWidget *widget)
+{
+  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
+}
+
+static void
+weir_row_cell_measure (GtkWidget *widget,
+                       GtkOrientation orientation,
+                       int for_size,
+                       int *minimum,
+                       int *natural,
+                       int *minimum_baseline,
+                       int *natural_baseline)
+{
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    *minimum = *natural = 0;
+  else
+    *minimum = *natural = weir_row_measure_height (get_line_height (WEIR_ROW_CELL (widget)),
+                                                   for_size < 0 ? G_MAXINT : for_size);
+}
+
+static void
+weir_row_cell_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  WeirRowCell *self = WEIR_ROW_CELL (widget);
+  GtkAllocation place = { .height = height };
+
+  if (!has_retry (self))
+    return;
+  gtk_widget_measure (self->retry, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &place.width, NULL, NULL);
+  if (gtk_widget_get_direction (widget) != GTK_TEXT_DIR_RTL)
+    place.x = width - place.width;
+  gtk_widget_size_allocate (self->retry, &place, -1);
+}
+
+static void
+weir_row_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  WeirRowCell *self = WEIR_ROW_CELL (widget);
+
+  if (get_look (self) != NULL)
+    weir_row_paint (widget, snapshot, self->item, get_line_height (self), has_retry (self));
+  GTK_WIDGET_CLASS (weir_row_cell_parent_class)->snapshot (widget, snapshot);
+}
+
+static void
+weir_row_cell_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
+  GTK_WIDGET_CLASS (weir_row_cell_parent_class)->system_setting_changed (widget, setting);
+  line_height = 0;
+  gtk_widget_queue_resize (widget);
+}
+
+static gboolean
+weir_row_cell_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  WeirRowCell *self = WEIR_ROW_CELL (widget);
+  g_autofree char *url = NULL;
+  g_autofree char *short_url = NULL;
+  g_autofree char *text = NULL;
+
+  if (get_look (self) == NULL)
+    return FALSE;
+  url = weir_url_redact (weir_row_item_get_file (self->item)->links.url);
+  short_url = weir_shorten (url, MAX_TOOLTIP_CHARACTERS);
+  text = g_strconcat (short_url, "\n", get_look (self)->status, NULL);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
+static void
+weir_row_cell_dispose (GObject *object)
+{
+  WeirRowCell *self = WEIR_ROW_CELL (object);
+
+  set_item (self, NULL);
+  g_clear_pointer (&self->retry, gtk_widget_unparent);
+  G_OBJECT_CLASS (weir_row_cell_parent_class)->dispose (object);
+}
+
+static void
+weir_row_cell_class_init (WeirRowCellClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = weir_row_cell_dispose;
+  widget_class->get_request_mode = weir_row_cell_get_request_mode;
+  widget_class->measure = weir_row_cell_measure;
+  widget_class->size_allocate = weir_row_cell_size_allocate;
+  widget_class->snapshot = weir_row_cell_snapshot;
+  widget_class->system_setting_changed = weir_row_cell_system_setting_changed;
+  widget_class->query_tooltip = weir_row_cell_query_tooltip;
+  gtk_widget_class_set_css_name (widget_class, "download");
+}
+
+static void
+weir_row_cell_init (WeirRowCell *self)
+{
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
+}
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  WeirRowCell *self = g_object_new (WEIR_TYPE_ROW_CELL, NULL);
+
+  self->list_item = list_item;
+  gtk_list_item_set_child (list_item, GTK_WIDGET (self));
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  set_item (WEIR_ROW_CELL (gtk_list_item_get_child (list_item)),
+            gtk_list_item_get_item (list_item));
+}
+
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
+{
+  set_item (WEIR_ROW_CELL (gtk_list_item_get_child (list_item)), NULL);
+}
+
+GtkListItemFactory *
+weir_row_cell_factory_new (void)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), NULL);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
+  g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
+  return factory;
+}
+
+guint
+weir_row_cell_get_position (WeirRowCell *self)
+{
+  return gtk_list_item_get_position (self->list_item);
+}

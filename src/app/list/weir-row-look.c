@@ -1,0 +1,142 @@
+#include "config.h"
+
+#include "weir-row-look.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-text.h"
+
+static void
+describe (WeirRowLook *look, const char *icon, const char *tone, const char *state, const char *why)
+{
+  g_autofree char *reason = why != NULL ? weir_text_printable (why) : NULL;
+
+  look->icon = icon;
+  look->tone = tone;
+  /* Translators: a download's state and the reason for it, as in "Failed: 404 Not Found". */
+  look->status = reason != NULL ? g_strdup_printf (_ ("%s: %s"), state, reason) : g_strdup (state);
+}
+
+static char *
+describe_size (gint64 received, gint64 length)
+{
+  g_autofree char *part = g_format_size (received);
+  g_autofree char *whole = NULL;
+
+  if (length < 0)
+    return g_steal_pointer (&part);
+  whole = g_format_size (length);
+  /* Translators: two sizes, as in "3.1 MB of 5.0 MB". */
+  return g_strdup_printf (_ ("%s of %s"), part, whole);
+}
+
+static void
+append_size (WeirRowLook *look, gint64 received, gint64 length)
+{
+  g_autofree char *state = look->status;
+  g_autofree char *size = describe_size (received, length);
+
+  look->status = g_strconcat (state, " · ", size, NULL);
+}
+
+static void
+describe_rest (WeirRowLook *look, const char *reason, gint64 until)
+{
+  g_autoptr (GDateTime) end = g_date_time_new_from_unix_local (until / G_USEC_PER_SEC);
+  g_autofree char *clock = until > 0 && end != NULL ? g_date_time_format (end, "%T") : NULL;
+  /* Translators: %s is a time of day. */
+  g_autofree char *state = clock != NULL ? g_strdup_printf (_ ("Waiting until %s"), clock) : NULL;
+
+  describe (look, "document-open-recent-symbolic", "warning", state != NULL ? state : _ ("Waiting"),
+            reason);
+}
+
+static void
+describe_transfer (WeirRowLook *look, const WeirActivity *activity, WeirRunState run)
+{
+  look->icon = "folder-download-symbolic";
+  look->tone = "accent";
+  look->bar = activity->length < 0 && activity->phase == WEIR_PHASE_RECEIVING ? WEIR_BAR_PULSE
+                                                                              : WEIR_BAR_FRACTION;
+  if (activity->length > 0)
+    look->fraction = CLAMP ((double) activity->received / activity->length, 0, 1);
+
+  if (activity->phase == WEIR_PHASE_CONNECTING)
+    look->status = g_strdup (_ ("Connecting…"));
+  else if (activity->phase == WEIR_PHASE_VERIFYING)
+    look->status = g_strdup (_ ("Verifying…"));
+  else
+    look->status = describe_size (activity->received, activity->length);
+
+  if (run == WEIR_RUN_PAUSED)
+    {
+      look->icon = "media-playback-pause-symbolic";
+      look->speed = g_strdup (_ ("Paused"));
+    }
+  else if (activity->phase == WEIR_PHASE_RECEIVING)
+    look->speed = weir_text_speed (activity->speed);
+}
+
+static void
+describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context)
+{
+  const WeirActivity *activity = context->activity;
+
+  if (activity != NULL && activity->phase != WEIR_PHASE_RESTING)
+    describe_transfer (look, activity, context->run);
+  else if (activity != NULL)
+    describe_rest (look, activity->reason, activity->until);
+  else if (context->host != NULL && context->host->rest_reason != NULL)
+    describe_rest (look, context->host->rest_reason, context->host->rest_until);
+  else
+    {
+      describe (look, "document-open-recent-symbolic", "quiet", _ ("Waiting"), NULL);
+      if (weir_partial_get_size (&file->partial) > 0)
+        append_size (look, weir_partial_get_size (&file->partial), file->partial.length);
+    }
+}
+
+void
+weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context)
+{
+  *look = (WeirRowLook){ 0 };
+  switch (file->state)
+    {
+    case WEIR_STATE_WAITING:
+    case WEIR_STATE_TAKEN:
+      describe_unfinished (look, file, context);
+      break;
+    case WEIR_STATE_LANDING:
+    case WEIR_STATE_DONE:
+      describe (look, "object-select-symbolic", "success", _ ("Completed"), NULL);
+      append_size (look, file->saved.size, -1);
+      break;
+    case WEIR_STATE_SKIPPED:
+      describe (look, "object-select-symbolic", "quiet", _ ("Skipped"), file->reason);
+      break;
+    case WEIR_STATE_TIMED_OUT:
+      describe (look, "dialog-warning-symbolic", "error", _ ("Timed out"), file->reason);
+      break;
+    case WEIR_STATE_CANCELLED:
+ case WEIR_STATE_INTERRUPTED:
+      describe (look, "media-playback-stop-symbolic", "quiet", _ ("Cancelled"), NULL);
+      break;
+    case WEIR_STATE_FAILED:
+    default:
+      describe (look, "dialog-warning-symbolic", "error", C_ ("state", "Failed"), file->reason);
+    }
+}
+
+void
+weir_row_look_clear (WeirRowLook *look)
+{
+  g_clear_pointer (&look->status, g_free);
+  g_clear_pointer (&look->speed, g_free);
+}
+
+gboolean
+weir_row_look_equal (const WeirRowLook *look, const WeirRowLook *other)
+{
+  return g_strcmp0 (look->status, other->status) == 0 &&
+         g_strcmp0 (look->speed, other->speed) == 0 && look->fraction == other->fraction;
+}

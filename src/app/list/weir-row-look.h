@@ -1,0 +1,39 @@
+#pragma once
+
+#include "weir-file.h"
+#include "weir-progress.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  WEIR_BAR_NONE,
+  WEIR_BAR_FRACTION,
+  WEIR_BAR_PULSE, /* The length is unknown. */
+} WeirBar;
+
+/* A row's state in words and pictures. */
+typedef struct
+{
+  const char *icon;
+  const char *tone; /* A CSS class. */
+  char *status;     /* Owned. */
+  char *speed;      /* Owned; nullable. */
+  WeirBar bar;
+  double fraction;
+} WeirRowLook;
+
+/* What the engine says of a row just now. */
+typedef struct
+{
+  WeirRunState run;
+  const WeirActivity *activity; /* Nullable. */
+  const WeirHostStatus *host;   /* Nullable. */
+} WeirRowContext;
+
+void
+weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context);
+void weir_row_look_clear (WeirRowLook *look);
+gboolean weir_row_look_equal (const WeirRowLook *look, const WeirRowLook *other);
+
+G_END_DECLS

@@ -1,0 +1,251 @@
+#include "config.h"
+
+#include "weir-settings.h"
+
+#define G_SETTINGS_ENABLE_BACKEND
+#include <gio/gsettingsbackend.h>
+
+#include "weir-download-folder.h"
+#include "weir-keyring.h"
+
+struct _WeirSettings
+{
+  GObject parent_instance;
+
+  GSettings *keys;
+  GStrv headers;
+  gboolean uses_keyring;
+  gboolean headers_edited; /* What the keyring had is out of date. */
+  gboolean saving;
+  gboolean save_again;
+};
+
+G_DEFINE_FINAL_TYPE (WeirSettings, weir_settings, G_TYPE_OBJECT)
+
+static guint options_changed_signal;
+
+static GSettingsSchema *
+look_up_schema_in (const char *base, const char *relative)
+{
+  g_autofree char *folder = g_canonicalize_filename (relative, base);
+  g_autoptr (GSettingsSchemaSource) source =
+      g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+
+  return source != NULL ? g_settings_schema_source_lookup (source, WEIR_APP_ID, FALSE) : NULL;
+}
+
+/* The schema that came with this program wins over that of another installed version. */
+static GSettingsSchema *
+find_schema (void)
+{
+  static const char *const places[] = {
+    "../../../data", /* The build tree. */
+    "../../share/glib-2.0/schemas",
+    "../../share/" GETTEXT_PACKAGE,
+    WEIR_DATADIR "/" GETTEXT_PACKAGE,
+  };
+  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+
+  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      GSettingsSchema *schema = look_up_schema_in (program, places[i]);
+
+      if (schema != NULL)
+        return schema;
+    }
+  g_error ("The settings schema %s is missing: install Weir again", WEIR_APP_ID);
+}
+
+static void
+on_key_changed (WeirSettings *self, const char *key)
+{
+  if (!g_str_has_prefix (key, "window-") && !g_str_equal (key, "headers-saved"))
+    g_signal_emit (self, options_changed_signal, 0);
+}
+
+static void
+take_headers (WeirSettings *self, GStrv headers)
+{
+  g_strfreev (self->headers);
+  self->headers = headers;
+  g_signal_emit (self, options_changed_signal, 0);
+}
+
+static void
+on_headers_found (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirSettings) self = user_data;
+  g_auto (GStrv) lines = weir_keyring_look_up_finish (result, NULL);
+  g_autoptr (GStrvBuilder) headers = g_strv_builder_new ();
+
+  if (lines == NULL || self->headers_edited)
+    return;
+  /* Other programs can edit the keyring. */
+  for (GStrv line = lines; *line != NULL; line++)
+    if (weir_options_check_header (*line, NULL))
+      g_strv_builder_add (headers, *line);
+  take_headers (self, g_strv_builder_end (headers));
+}
+
+static void save_headers (WeirSettings *self);
+
+static void
+on_headers_saved (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirSettings) self = user_data;
+
+  self->saving = FALSE;
+  if (self->save_again)
+    save_headers (self);
+  else if (!weir_keyring_change_finish (result, NULL))
+    g_settings_reset (self->keys, "headers-saved");
+}
+
+/* One write at a time, so that an older one cannot land last. */
+static void
+save_headers (WeirSettings *self)
+{
+  self->save_again = self->saving;
+  if (self->saving)
+    return;
+  self->saving = TRUE;
+  g_settings_set_boolean (self->keys, "headers-saved", self->headers[0] != NULL);
+  weir_keyring_save_async (NULL, weir_settings_get_headers (self), on_headers_saved,
+                           g_object_ref (self));
+}
+
+static void
+weir_settings_finalize (GObject *object)
+{
+  WeirSettings *self = WEIR_SETTINGS (object);
+
+  g_object_unref (self->keys);
+  g_strfreev (self->headers);
+  G_OBJECT_CLASS (weir_settings_parent_class)->finalize (object);
+}
+
+static void
+weir_settings_class_init (WeirSettingsClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weir_settings_finalize;
+  options_changed_signal = g_signal_new ("options-changed", WEIR_TYPE_SETTINGS, G_SIGNAL_RUN_LAST,
+                                         0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+weir_settings_init (WeirSettings *self)
+{
+  self->headers = g_new0 (char *, 1);
+}
+
+static WeirSettings *
+new_with_backend (GSettingsBackend *backend)
+{
+  WeirSettings *self = g_object_new (WEIR_TYPE_SETTINGS, NULL);
+  g_autoptr (GSettingsSchema) schema = find_schema ();
+
+  self->keys = g_settings_new_full (schema, backend, NULL);
+  g_signal_connect_object (self->keys, "changed", G_CALLBACK (on_key_changed), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+WeirSettings *
+weir_settings_new (void)
+{
+  WeirSettings *self = new_with_backend (NULL);
+
+  self->uses_keyring = TRUE;
+  if (g_settings_get_boolean (self->keys, "headers-saved"))
+    weir_keyring_look_up_async (NULL, NULL, on_headers_found, g_object_ref (self));
+  return self;
+}
+
+WeirSettings *
+weir_settings_new_in_memory (void)
+{
+  g_autoptr (GSettingsBackend) backend = g_memory_settings_backend_new ();
+
+  return new_with_backend (backend);
+}
+
+GSettings *
+weir_settings_get_keys (WeirSettings *self)
+{
+  return self->keys;
+}
+
+char *
+weir_settings_dup_path (WeirSettings *self, const char *key)
+{
+  g_autofree char *name = g_settings_get_string (self->keys, key);
+  g_autoptr (GFile) file = *name != '\0' ? g_file_parse_name (name) : NULL;
+
+  return file != NULL ? g_file_get_path (file) : NULL;
+}
+
+void
+weir_settings_set_path (WeirSettings *self, const char *key, const char *path)
+{
+  g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
+  g_autofree char *name = file != NULL ? g_file_get_parse_name (file) : NULL;
+
+  g_settings_set_string (self->keys, key, name != NULL ? name : "");
+}
+
+const char *const *
+weir_settings_get_headers (WeirSettings *self)
+{
+  return (const char *const *) self->headers;
+}
+
+void
+weir_settings_set_headers (WeirSettings *self, const char *const *headers)
+{
+  self->headers_edited = TRUE;
+  take_headers (self, g_strdupv ((GStrv) headers));
+  if (self->uses_keyring)
+    save_headers (self);
+}
+
+/* A paste can bring a line end along, which would end the header. */
+static char *
+dup_user_agent (GSettings *keys)
+{
+  g_autofree char *text = g_settings_get_string (keys, "user-agent");
+
+  g_strstrip (g_strdelimit (text, "\r\n", ' '));
+  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+}
+
+WeirOptions *
+weir_settings_dup_options (WeirSettings *self)
+{
+  WeirOptions *options = weir_options_new ();
+  GSettings *keys = self->keys;
+  guint jobs = g_settings_get_int (keys, "jobs");
+
+  options->folder = weir_settings_dup_path (self, "folder");
+  if (options->folder == NULL)
+    options->folder = weir_file_folder_dup_default ();
+  options->jobs = g_settings_get_boolean (keys, "auto") ? WEIR_JOBS_AUTO : jobs;
+  options->per_host = g_settings_get_int (keys, "per-host");
+  options->wait = (gint64) (g_settings_get_double (keys, "wait") * G_TIME_SPAN_SECOND);
+  options->limit_rate = (guint64) g_settings_get_int (keys, "limit-rate") * 1000;
+
+  options->timeout = g_settings_get_int (keys, "timeout") * G_TIME_SPAN_SECOND;
+  options->max_time = g_settings_get_int (keys, "max-time") * G_TIME_SPAN_SECOND;
+  options->retries = g_settings_get_int (keys, "retries");
+  options->fail_fast = g_settings_get_boolean (keys, "fail-fast");
+
+  options->existing = g_settings_get_enum (keys, "existing");
+  options->keep_paths = g_settings_get_boolean (keys, "keep-paths");
+  options->keep_anyway = g_settings_get_boolean (keys, "accept-html");
+
+  options->ca_file = weir_settings_dup_path (self, "ca-file");
+  options->netrc_file = weir_settings_dup_path (self, "netrc-file");
+  options->cookie_file = weir_settings_dup_path (self, "cookie-file");
+  options->user_agent = dup_user_agent (keys);
+  options->headers = self->headers[0] != NULL ? g_strdupv (self->headers) : NULL;
+  return options;
+}

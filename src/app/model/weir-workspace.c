@@ -1,0 +1,634 @@
+#include "config.h"
+
+#include "weir-workspace.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-download-folder.h"
+#include "weir-row-feed.h"
+
+typedef struct
+{
+  WeirEngineFunc func;
+  gpointer data;
+  GDestroyNotify destroy;
+} Request;
+
+typedef struct
+{
+  WeirRowsChange change;
+  GArray *rows; /* Owned; NULL means all. */
+} Change;
+
+struct _WeirWorkspace
+{
+  GObject parent_instance;
+
+  /* Every pointer is owned. */
+  WeirSettings *settings;
+  char *queue_path;
+  WeirRowModel *model;
+  WeirLog *log;
+  WeirProgress *progress;
+  WeirEngine *engine; /* NULL unless open. */
+  WeirRowFeed *feed;  /* Likewise. */
+  GQueue requests;
+  gboolean closed;
+ gboolean counted; /* The engine has said how many rows there are. */
+ gboolean updating;
+ double updated_fraction;
+
+  char *folder;         /* The last one that passed the check. */
+  char *checked_folder; /* The last one that was put to it. */
+  gboolean checking;
+
+  GArray *removed_rows; /* At most one of these two is set: what an undo acts on. */
+  GArray *added_rows;
+};
+
+enum
+{
+  OPENED,
+  OPEN_FAILED,
+  PROGRESS,
+  FOLDER_NEEDED,
+  PROBLEM,
+  NOTICE,
+  SETTLED,
+  CLOSING,
+  CLOSED,
+  N_SIGNALS,
+};
+
+enum
+{
+  PROP_HAS_ROWS = 1,
+  PROP_IS_EMPTY,
+ PROP_UPDATING,
+  PROP_UPDATED_FRACTION,
+  N_PROPS,
+};
+
+G_DEFINE_FINAL_TYPE (WeirWorkspace, weir_workspace, G_TYPE_OBJECT)
+
+static guint signals[N_SIGNALS];
+static GParamSpec *properties[N_PROPS];
+
+static void apply_options (WeirWorkspace *self);
+
+static void
+request_free (gpointer data)
+{
+  g_autofree Request *request = data;
+
+  if (request->destroy != NULL)
+    request->destroy (request->data);
+}
+
+static void
+serve_requests (WeirWorkspace *self)
+{
+  if (self->closed)
+    g_queue_clear_full (&self->requests, request_free);
+  while (self->engine != NULL && !self->checking && !g_queue_is_empty (&self->requests))
+    {
+      Request *request = g_queue_pop_head (&self->requests);
+
+      request->func (self->engine, request->data);
+      request_free (request);
+    }
+}
+
+static gboolean
+require_folder (WeirWorkspace *self)
+{
+  if (self->folder == NULL)
+    g_signal_emit (self, signals[FOLDER_NEEDED], 0, _ ("Weir needs a folder to save the files in."));
+  return self->folder != NULL;
+}
+
+static void
+start_all (WeirEngine *engine, gpointer self)
+{
+  if (require_folder (self))
+    weir_engine_start_all (engine);
+}
+
+static void
+start_waiting (WeirEngine *engine, gpointer self)
+{
+  if (require_folder (self))
+    weir_engine_start (engine);
+}
+
+/* A start that waited for the check was meant for the folder that failed it. */
+static void
+refuse_folder (WeirWorkspace *self, const char *message)
+{
+  for (GList *link = self->requests.head, *next; link != NULL; link = next)
+    {
+      const Request *request = link->data;
+
+ next = link->next;
+      if (request->func == start_all || request->func == start_waiting)
+        {
+          request_free (link->data);
+          g_queue_delete_link (&self->requests, link);
+        }
+    }
+  weir_settings_set_path (self->settings, "folder", self->folder);
+  g_signal_emit (self, signals[FOLDER_NEEDED], 0, message);
+}
+
+static void
+on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (weir_file_folder_check_finish (result, &error))
+    {
+      g_free (self->folder);
+      self->folder = g_strdup (self->checked_folder);
+    }
+  else if (!self->closed)
+    refuse_folder (self, error->message);
+  self->checking = FALSE;
+  apply_options (self);
+  serve_requests (self);
+}
+
+static void
+check_folder (WeirWorkspace *self, const char *folder)
+{
+  if (self->checking || folder == NULL || g_strcmp0 (folder, self->checked_folder) == 0)
+    return;
+  g_free (self->checked_folder);
+  self->checked_folder = g_strdup (folder);
+  self->checking = TRUE;
+  weir_file_folder_check_async (folder, NULL, on_folder_checked, g_object_ref (self));
+}
+
+/* The engine keeps the folder that it has until another has passed the check. */
+static void
+apply_options (WeirWorkspace *self)
+{
+  g_autoptr (WeirOptions) options = weir_settings_dup_options (self->settings);
+
+  if (self->engine == NULL)
+    return;
+  if (!weir_workspace_is_scratch (self))
+    check_folder (self, options->folder);
+  else if (self->folder == NULL)
+    self->folder = g_strdup (options->folder);
+  if (self->folder == NULL)
+    return;
+  g_free (options->folder);
+  options->folder = g_strdup (self->folder);
+  options->no_proxy = weir_workspace_is_scratch (self);
+  weir_engine_set_options (self->engine, options);
+}
+
+static void
+on_events (WeirWorkspace *self, GPtrArray *events)
+{
+  weir_log_append (self->log, events);
+}
+
+static void
+on_progress (WeirWorkspace *self, WeirProgress *progress)
+{
+  g_autoptr (WeirProgress) before = self->progress;
+
+  self->progress = weir_progress_ref (progress);
+  if (!self->counted || (before->total > 0) != (progress->total > 0))
+  {
+    self->counted = TRUE;
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_ROWS]);
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_IS_EMPTY]);
+  }
+  g_signal_emit (self, signals[PROGRESS], 0, progress);
+}
+
+static void
+on_finished (WeirWorkspace *self, const WeirSummary *summary)
+{
+  if (summary->ending == WEIR_ENDING_FAIL_FAST)
+    weir_workspace_report_problem (
+        self, _ ("Stopped at the first failure, as set in Preferences. Start again to go on."));
+}
+
+static void
+on_closed (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) self = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (!weir_engine_close_finish (WEIR_ENGINE (engine), result, &error))
+    g_printerr ("%s: %s\n", g_get_prgname (), error->message);
+  g_object_unref (engine);
+  g_signal_emit (self, signals[CLOSED], 0);
+  g_application_release (g_application_get_default ());
+}
+
+/* Takes over the reference to @engine. */
+static void
+close_engine (WeirWorkspace *self, WeirEngine *engine)
+{
+  g_signal_handlers_disconnect_by_data (engine, self);
+  g_application_hold (g_application_get_default ());
+  weir_engine_close_async (engine, on_closed, g_object_ref (self));
+}
+
+static void
+adopt_engine (WeirWorkspace *self, WeirEngine *engine)
+{
+  self->engine = engine;
+  self->feed = weir_row_feed_new (engine, self->model);
+  g_signal_connect_swapped (engine, "events", G_CALLBACK (on_events), self);
+  g_signal_connect_swapped (engine, "progress", G_CALLBACK (on_progress), self);
+  g_signal_connect_swapped (engine, "problem", G_CALLBACK (weir_workspace_report_problem), self);
+  g_signal_connect_swapped (engine, "finished", G_CALLBACK (on_finished), self);
+  g_signal_emit (self, signals[OPENED], 0, engine);
+  apply_options (self);
+  serve_requests (self);
+}
+
+static void
+on_update (double fraction, gpointer user_data)
+{
+  WeirWorkspace *self = user_data;
+
+  self->updating = fraction < 1;
+  self->updated_fraction = fraction;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_UPDATING]);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_UPDATED_FRACTION]);
+}
+
+static void
+on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) self = user_data;
+  g_autoptr (GError) error = NULL;
+  WeirEngine *engine = weir_engine_open_finish (result, &error);
+
+  on_update (1, self);
+  if (engine == NULL)
+    g_signal_emit (self, signals[OPEN_FAILED], 0, error->message);
+  else if (self->closed)
+    close_engine (self, engine);
+  else
+    adopt_engine (self, engine);
+  g_application_release (g_application_get_default ());
+}
+
+static void
+weir_workspace_finalize (GObject *object)
+{
+  WeirWorkspace *self = WEIR_WORKSPACE (object);
+
+  g_object_unref (self->settings);
+  g_object_unref (self->model);
+  g_object_unref (self->log);
+  weir_progress_unref (self->progress);
+  g_clear_pointer (&self->removed_rows, g_array_unref);
+  g_clear_pointer (&self->added_rows, g_array_unref);
+  g_free (self->queue_path);
+  g_free (self->folder);
+  g_free (self->checked_folder);
+  G_OBJECT_CLASS (weir_workspace_parent_class)->finalize (object);
+}
+
+static void
+weir_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  WeirWorkspace *self = WEIR_WORKSPACE (object);
+
+  switch (id)
+    {
+    case PROP_HAS_ROWS:
+      g_value_set_boolean (value, self->progress->total > 0);
+      break;
+    case PROP_IS_EMPTY:
+ g_value_set_boolean (value, self->counted && self->progress->total == 0);
+ break;
+ case PROP_UPDATING:
+      g_value_set_boolean (value, self->updating);
+      break;
+    case PROP_UPDATED_FRACTION:
+      g_value_set_double (value, self->updated_fraction);
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
+    }
+}
+
+static guint
+new_signal (const char *name, guint n_parameters, GType first, GType second)
+{
+  return g_signal_newv (name, WEIR_TYPE_WORKSPACE, G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL,
+                        G_TYPE_NONE, n_parameters, (GType[]){ first, second });
+}
+
+static void
+weir_workspace_class_init (WeirWorkspaceClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->finalize = weir_workspace_finalize;
+  object_class->get_property = weir_workspace_get_property;
+  properties[PROP_HAS_ROWS] = g_param_spec_boolean ("has-rows", NULL, NULL, FALSE, flags);
+  properties[PROP_IS_EMPTY] = g_param_spec_boolean ("is-empty", NULL, NULL, FALSE, flags);
+properties[PROP_UPDATING] = g_param_spec_boolean ("updating", NULL, NULL, FALSE, flags);
+  properties[PROP_UPDATED_FRACTION] = g_param_spec_double ("updated-fraction", NULL, NULL, 0, 1, 0, flags);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  signals[OPENED] = new_signal ("opened", 1, WEIR_TYPE_ENGINE, 0);
+  signals[OPEN_FAILED] = new_signal ("open-failed", 1, G_TYPE_STRING, 0);
+  signals[PROGRESS] = new_signal ("progress", 1, WEIR_TYPE_PROGRESS, 0);
+  signals[FOLDER_NEEDED] = new_signal ("folder-needed", 1, G_TYPE_STRING, 0);
+  signals[PROBLEM] = new_signal ("problem", 1, G_TYPE_STRING, 0);
+  signals[NOTICE] = new_signal ("notice", 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
+  signals[SETTLED] = new_signal ("settled", 0, 0, 0);
+  signals[CLOSING] = new_signal ("closing", 0, 0, 0);
+  signals[CLOSED] = new_signal ("closed", 0, 0, 0);
+}
+
+static void
+weir_workspace_init (WeirWorkspace *self)
+{
+  self->model = weir_row_model_new ();
+  self->log = weir_log_new ();
+  self->progress = weir_progress_new ();
+}
+
+WeirWorkspace *
+weir_workspace_new (WeirSettings *settings, const char *queue_path)
+{
+  WeirWorkspace *self = g_object_new (WEIR_TYPE_WORKSPACE, NULL);
+
+  self->settings = g_object_ref (settings);
+  self->queue_path = g_strdup (queue_path);
+  g_signal_connect_object (settings, "options-changed", G_CALLBACK (apply_options), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+void
+weir_workspace_open (WeirWorkspace *self)
+{
+  g_autoptr (WeirOptions) options = weir_settings_dup_options (self->settings);
+
+  g_application_hold (g_application_get_default ());
+  weir_engine_open_async (self->queue_path, WEIR_ENGINE_INTERACTIVE, options, on_update, on_opened,
+                          g_object_ref (self));
+}
+
+void
+weir_workspace_close (WeirWorkspace *self)
+{
+  g_signal_emit (self, signals[CLOSING], 0);
+  self->closed = TRUE;
+  serve_requests (self);
+  g_clear_object (&self->feed);
+  if (self->engine != NULL)
+    close_engine (self, g_steal_pointer (&self->engine));
+}
+
+gboolean
+weir_workspace_is_scratch (WeirWorkspace *self)
+{
+  return self->queue_path == NULL;
+}
+
+WeirSettings *
+weir_workspace_get_settings (WeirWorkspace *self)
+{
+  return self->settings;
+}
+
+WeirRowModel *
+weir_workspace_get_model (WeirWorkspace *self)
+{
+  return self->model;
+}
+
+WeirLog *
+weir_workspace_get_log (WeirWorkspace *self)
+{
+  return self->log;
+}
+
+const WeirProgress *
+weir_workspace_get_progress (WeirWorkspace *self)
+{
+  return self->progress;
+}
+
+void
+weir_workspace_request (WeirWorkspace *self,
+                        WeirEngineFunc func,
+                        gpointer data,
+                        GDestroyNotify destroy)
+{
+  Request request = { func, data, destroy };
+
+  g_queue_push_tail (&self->requests, g_memdup2 (&request, sizeof request));
+  serve_requests (self);
+}
+
+void
+weir_workspace_start (WeirWorkspace *self)
+{
+  if (self->added_rows != NULL)
+    weir_workspace_settle (self);
+  weir_workspace_request (self, start_all, self, NULL);
+}
+
+void
+weir_workspace_start_waiting (WeirWorkspace *self)
+{
+  weir_workspace_request (self, start_waiting, self, NULL);
+}
+
+static void
+pause_run (WeirEngine *engine, gpointer data)
+{
+  weir_engine_pause (engine);
+}
+
+void
+weir_workspace_pause (WeirWorkspace *self)
+{
+  weir_workspace_request (self, pause_run, NULL, NULL);
+}
+
+static void
+cancel_run (WeirEngine *engine, gpointer data)
+{
+  weir_engine_cancel (engine);
+}
+
+void
+weir_workspace_cancel (WeirWorkspace *self)
+{
+  weir_workspace_request (self, cancel_run, NULL, NULL);
+}
+
+static void
+change_rows (WeirEngine *engine, gpointer data)
+{
+  Change *change = data;
+
+  weir_engine_change_rows (engine, change->change, change->rows);
+}
+
+static void
+change_free (gpointer data)
+{
+  g_autofree Change *change = data;
+
+  g_clear_pointer (&change->rows, g_array_unref);
+}
+
+void
+weir_workspace_change_rows (WeirWorkspace *self, WeirRowsChange change, GArray *rows)
+{
+  Change request = { change, rows != NULL ? g_array_ref (rows) : NULL };
+
+  weir_workspace_request (self, change_rows, g_memdup2 (&request, sizeof request), change_free);
+}
+
+void
+weir_workspace_search (WeirWorkspace *self, const char *text)
+{
+  if (self->feed != NULL)
+    weir_row_feed_search (self->feed, text);
+}
+
+void
+weir_workspace_report_problem (WeirWorkspace *self, const char *message)
+{
+  g_signal_emit (self, signals[PROBLEM], 0, message);
+}
+
+void
+weir_workspace_notify (WeirWorkspace *self, const char *message)
+{
+  g_signal_emit (self, signals[NOTICE], 0, message, FALSE);
+}
+
+/* The queue takes seconds over a million rows, which the list need not wait for. */
+static void
+take_out (WeirWorkspace *self, GArray *rows)
+{
+  g_autoptr (GArray) gone = g_array_copy (rows);
+
+  for (guint i = 0; i < gone->len; i++)
+    g_array_index (gone, WeirSpan, i).tag = WEIR_GROUP_GONE;
+  weir_row_model_move_rows (self->model, gone);
+  weir_workspace_change_rows (self, WEIR_ROWS_REMOVE, rows);
+}
+
+typedef struct
+{
+  WeirWorkspace *workspace; /* Owned. */
+  GArray *rows;             /* Owned. */
+  char *message;            /* Owned. */
+} Removal;
+
+static void
+removal_clear (gpointer data)
+{
+  Removal *removal = data;
+
+  g_object_unref (removal->workspace);
+  g_array_unref (removal->rows);
+  g_free (removal->message);
+}
+
+static void
+removal_unref (gpointer removal)
+{
+  g_rc_box_release_full (removal, removal_clear);
+}
+
+static void
+on_parts_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  Removal *removal = user_data;
+  g_autoptr (GPtrArray) files = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, NULL);
+  gint64 bytes = 0;
+
+  for (guint i = 0; files != NULL && i < files->len; i++)
+    bytes += weir_partial_get_size (&((WeirFile *) files->pdata[i])->partial);
+  if (bytes > 0 && removal->workspace->removed_rows == removal->rows)
+    {
+      g_autofree char *size = g_format_size (bytes);
+      /* Translators: "3 removed from the list", and a size. */
+      g_autofree char *message = g_strdup_printf (_ ("%s. %s of unfinished downloads will be deleted."), removal->message, size);
+
+      g_signal_emit (removal->workspace, signals[NOTICE], 0, message, TRUE);
+    }
+  removal_unref (removal);
+}
+
+static void
+load_parts (WeirEngine *engine, gpointer data)
+{
+  Removal *removal = data;
+
+  weir_engine_load_partial_async (engine, removal->rows, on_parts_loaded, g_rc_box_acquire (removal));
+}
+
+void
+weir_workspace_remove_rows (WeirWorkspace *self, GArray *rows, const char *message)
+{
+  Removal removal = { g_object_ref (self), g_array_ref (rows), g_strdup (message) };
+
+  weir_workspace_settle (self);
+  take_out (self, rows);
+  self->removed_rows = g_array_ref (rows);
+  g_signal_emit (self, signals[NOTICE], 0, message, TRUE);
+  weir_workspace_request (self, load_parts, g_rc_box_dup (sizeof removal, &removal), removal_unref);
+}
+
+void
+weir_workspace_note_added_rows (WeirWorkspace *self, GArray *rows, const char *message)
+{
+  weir_workspace_settle (self);
+  self->added_rows = g_array_ref (rows);
+  g_signal_emit (self, signals[NOTICE], 0, message, TRUE);
+}
+
+void
+weir_workspace_undo (WeirWorkspace *self)
+{
+  g_autoptr (GArray) removed = g_steal_pointer (&self->removed_rows);
+  g_autoptr (GArray) added = g_steal_pointer (&self->added_rows);
+
+  if (removed != NULL)
+    weir_workspace_change_rows (self, WEIR_ROWS_RESTORE, removed);
+  if (added != NULL)
+    weir_workspace_discard_rows (self, added);
+  g_signal_emit (self, signals[SETTLED], 0);
+}
+
+void
+weir_workspace_settle (WeirWorkspace *self)
+{
+  g_autoptr (GArray) removed = g_steal_pointer (&self->removed_rows);
+
+  g_clear_pointer (&self->added_rows, g_array_unref);
+  if (removed != NULL)
+    weir_workspace_change_rows (self, WEIR_ROWS_FORGET, removed);
+  g_signal_emit (self, signals[SETTLED], 0);
+}
+
+void
+weir_workspace_discard_rows (WeirWorkspace *self, GArray *rows)
+{
+  take_out (self, rows);
+  weir_workspace_change_rows (self, WEIR_ROWS_FORGET, rows);
+}

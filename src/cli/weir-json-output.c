@@ -1,0 +1,81 @@
+#include "weir-json-output.h"
+
+#include <json-glib/json-glib.h>
+
+static void
+set_text (JsonObject *object, const char *name, const char *text)
+{
+  g_autofree char *valid = text != NULL ? g_utf8_make_valid (text, -1) : NULL;
+
+  if (valid != NULL)
+    json_object_set_string_member (object, name, valid);
+}
+
+static JsonObject *
+begin (const char *name, gint64 time)
+{
+  g_autoptr (GDateTime) second = g_date_time_new_from_unix_local (time / G_USEC_PER_SEC);
+  g_autofree char *format =
+      g_strdup_printf ("%%FT%%T.%03d%%:z", (int) (time % G_USEC_PER_SEC / 1000));
+  g_autofree char *stamp = g_date_time_format (second, format);
+  JsonObject *object = json_object_new ();
+
+  set_text (object, "time", stamp);
+  set_text (object, "event", name);
+  return object;
+}
+
+static void
+append (GString *line, JsonObject *object)
+{
+  g_autoptr (JsonNode) node = json_node_init_object (json_node_alloc (), object);
+  g_autofree char *text = json_to_string (node, FALSE);
+
+  g_string_append (line, text);
+}
+
+void
+weir_json_output_append_event (GString *line, const WeirEvent *event)
+{
+  g_autoptr (JsonObject) object = begin (weir_event_kind_get_name (event->kind), event->time);
+
+  set_text (object, "url", event->url);
+  set_text (object, "path", event->path);
+  if (event->bytes >= 0)
+    json_object_set_int_member (object, "bytes", event->bytes);
+
+  switch (event->kind)
+    {
+    case WEIR_EVENT_JOBS:
+      json_object_set_int_member (object, "jobs", event->jobs);
+      set_text (object, "host", event->host);
+      set_text (object, "note", event->reason);
+      break;
+    case WEIR_EVENT_COMPLETED:
+    case WEIR_EVENT_SKIPPED:
+      set_text (object, "note", event->reason);
+      set_text (object, "checked", event->checked);
+      break;
+    default:
+      set_text (object, "error", event->reason);
+      break;
+    }
+  append (line, object);
+}
+
+void
+weir_json_output_append_summary (GString *line, const WeirSummary *summary, const WeirProgress *progress)
+{
+  g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
+
+  json_object_set_int_member (object, "completed", summary->completed);
+  json_object_set_int_member (object, "skipped", summary->skipped);
+  json_object_set_int_member (object, "failed", summary->failed);
+  json_object_set_int_member (object, "cancelled", summary->cancelled);
+  json_object_set_int_member (object, "waiting", progress->waiting);
+  json_object_set_int_member (object, "bytes", (gint64) summary->bytes);
+  set_text (object, "error", progress->trouble);
+  if (summary->placeholders > 0)
+    json_object_set_int_member (object, "placeholders", summary->placeholders);
+  append (line, object);
+}

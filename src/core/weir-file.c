@@ -1,0 +1,162 @@
+#include "weir-file.h"
+
+#include "weir-text.h"
+
+#define NO_PARTIAL ((WeirPartial){ .length = -1 })
+#define NOT_SAVED ((WeirSaved){ .fingerprint = -1 })
+
+void
+weir_partial_clear (WeirPartial *partial)
+{
+  g_free (partial->validator);
+  g_free (partial->digest);
+  g_clear_pointer (&partial->ranges, g_array_unref);
+  *partial = NO_PARTIAL;
+}
+
+gint64
+weir_partial_get_size (const WeirPartial *partial)
+{
+  return partial->validator != NULL ? weir_ranges_get_prefix (partial->ranges).end : 0;
+}
+
+static void
+clear_saved (WeirSaved *saved)
+{
+  g_free (saved->validator);
+  g_free (saved->checksum);
+  *saved = NOT_SAVED;
+}
+
+static WeirResult
+view_as_result (const WeirFile *file)
+{
+  return (WeirResult){ file->flags, file->folder, file->name,       file->partial,
+                       file->saved, file->last,   .retry_after = -1 };
+}
+
+void
+weir_result_init (WeirResult *result, const WeirFile *file)
+{
+  *result = view_as_result (file);
+  result->folder = g_strdup (file->folder);
+  result->name = g_strdup (file->name);
+  result->partial.validator = g_strdup (file->partial.validator);
+  result->partial.digest = g_strdup (file->partial.digest);
+  if (file->partial.ranges != NULL)
+    result->partial.ranges = g_array_copy (file->partial.ranges);
+  result->saved.validator = g_strdup (file->saved.validator);
+  result->saved.checksum = g_strdup (file->saved.checksum);
+  result->last = (WeirLastReply){ 0 };
+}
+
+void
+weir_result_clear (WeirResult *result)
+{
+  g_free (result->folder);
+  g_free (result->name);
+  weir_partial_clear (&result->partial);
+  clear_saved (&result->saved);
+  g_free (result->last.final_url);
+  g_free (result->last.content_type);
+  g_clear_error (&result->error);
+  g_free (result->login_origin);
+}
+
+WeirFile
+weir_file_preview_result (const WeirFile *file, const WeirResult *result)
+{
+  return (WeirFile){ file->id,       file->state,     NULL,          file->links,
+                     file->expected, result->flags,   result->folder, result->name,
+                     result->partial, result->saved,  result->last };
+}
+
+void
+weir_file_apply_result (WeirFile *file, WeirResult *result)
+{
+  WeirResult before = view_as_result (file);
+
+  g_free (file->reason);
+  *file = weir_file_preview_result (file, result);
+  weir_result_clear (&before);
+
+  result->folder = result->name = NULL;
+  result->partial = NO_PARTIAL;
+  result->saved = NOT_SAVED;
+  result->last = (WeirLastReply){ 0 };
+}
+
+WeirFile *
+weir_file_new (void)
+{
+  WeirFile file = { .partial = NO_PARTIAL, .saved = NOT_SAVED };
+
+  return g_memdup2 (&file, sizeof file);
+}
+
+WeirFile *
+weir_file_copy (const WeirFile *file)
+{
+  WeirResult owned;
+  WeirFile copy;
+
+  weir_result_init (&owned, file);
+  copy = weir_file_preview_result (file, &owned);
+  copy.reason = g_strdup (file->reason);
+  copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
+  copy.expected =
+      (WeirExpected){ g_strdup (file->expected.name), g_strdup (file->expected.checksum) };
+  copy.last = (WeirLastReply){ file->last.status, g_strdup (file->last.final_url),
+                               g_strdup (file->last.content_type), file->last.elapsed };
+  return g_memdup2 (&copy, sizeof copy);
+}
+
+void
+weir_file_free (WeirFile *file)
+{
+  WeirResult rest = view_as_result (file);
+
+  weir_result_clear (&rest);
+  g_free (file->reason);
+  g_free (file->links.url);
+  g_free (file->links.mirrors);
+  g_free (file->expected.name);
+  g_free (file->expected.checksum);
+  g_free (file);
+}
+
+GPtrArray *
+weir_files_new (void)
+{
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) weir_file_free);
+}
+
+char *
+weir_file_dup_path (const WeirFile *file)
+{
+  return file->name != NULL ? g_build_filename (file->folder, file->name, NULL) : NULL;
+}
+
+void
+weir_file_conclude (WeirFile *file, WeirState state, const char *reason)
+{
+  file->state = state;
+  g_free (file->reason);
+  file->reason = reason != NULL ? weir_text_printable (reason) : NULL;
+}
+
+void
+weir_file_start_over (WeirFile *file)
+{
+  file->state = WEIR_STATE_WAITING;
+  file->flags &= ~WEIR_FILE_SUPERSEDES;
+  weir_partial_clear (&file->partial);
+  clear_saved (&file->saved);
+}
+
+void
+weir_file_give_up_name (WeirFile *file)
+{
+  g_clear_pointer (&file->name, g_free);
+  weir_file_start_over (file);
+}

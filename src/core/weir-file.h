@@ -1,0 +1,152 @@
+#pragma once
+
+#include "weir-ranges.h"
+#include "weir-state.h"
+
+G_BEGIN_DECLS
+
+/* A file that the user wants, and what an attempt can make of it. Every pointer is owned, and all
+ * but the URL may be NULL. */
+
+/* These numbers are stored in queues. */
+typedef enum
+{
+  WEIR_FILE_KEEP_ANYWAY = 1 << 0,   /* The user wants whatever the server sends. */
+  WEIR_FILE_WRONG_CONTENT = 1 << 1, /* It failed because the reply was not the file. */
+  WEIR_FILE_INSECURE = 1 << 2,      /* A redirect led from https to http. */
+  WEIR_FILE_NO_LENGTH = 1 << 3,     /* Only the close of the connection marked its end. */
+  WEIR_FILE_OUTDATED = 1 << 4,      /* This queue wrote what has its name, and may replace that. */
+  WEIR_FILE_MISMATCHED = 1 << 5,    /* What has its name was changed, and is to be set aside. */
+  WEIR_FILE_SET_ASIDE = 1 << 6,     /* That has been done. */
+  WEIR_FILE_IS_DATA = 1 << 7,       /* A reply has shown that it is no web page. */
+  WEIR_FILE_PLACEHOLDER = 1 << 8,   /* A redirect led to what looks like another file. */
+  WEIR_FILE_SERVER_DIGEST = 1 << 9, /* WeirSaved.checksum came from the server, not the user. */
+  WEIR_FILE_KEPT_PACKED = 1 << 10,  /* It was labelled as compressed, and nothing showed that. */
+} WeirFileFlags;
+
+/* Either gives the right to the name although something has it. */
+#define WEIR_FILE_SUPERSEDES (WEIR_FILE_OUTDATED | WEIR_FILE_MISMATCHED)
+
+typedef struct
+{
+  char *url;     /* May hold a password: show it through weir_url_redact(). */
+  char *mirrors; /* Further URLs, joined by tabs. */
+} WeirLinks;
+
+/* What the list says. */
+typedef struct
+{
+  char *name; /* Unchecked. It ends in a slash if only a folder. */
+  char *checksum;
+} WeirExpected;
+
+/* What tells cheaply that nothing has touched a file. */
+typedef struct
+{
+  guint64 inode;
+  gint64 size;
+  gint64 changed; /* Nanoseconds. */
+} WeirStamp;
+
+/* The part file. */
+typedef struct
+{
+  gboolean claimed; /* Weir has made it, or is about to. */
+  char *validator;  /* The version that its bytes are of. Only the transport can read it. */
+  gint64 length;    /* Of that version, or -1. */
+  char *digest;     /* The server's checksum for that version. */
+  GArray *ranges;   /* WeirRange. */
+  gint64 btime;     /* What identifies a part file with an inherited range; 0 if nothing does. */
+  WeirStamp stamp;  /* As this process left it. It is not stored. */
+} WeirPartial;
+
+/* The file under its final name. */
+typedef struct
+{
+  gint64 size;
+  gint64 time; /* Seconds. With the size, how it is recognised. */
+  char *validator;
+  gint64 fingerprint; /* Its CRC-32C, or -1. */
+  char *checksum;     /* What it has matched. */
+} WeirSaved;
+
+typedef struct
+{
+  guint status;
+  char *final_url; /* Only after a redirect. */
+  char *content_type;
+  gint64 elapsed; /* Microseconds. */
+} WeirLastReply;
+
+/* One row of the queue. */
+typedef struct
+{
+  guint id; /* From 1, in list order, not reused while the queue is open. */
+  WeirState state;
+  char *reason; /* Why it failed or was skipped. */
+  WeirLinks links;
+  WeirExpected expected;
+
+  WeirFileFlags flags;
+  char *folder;
+  char *name; /* Relative to the folder. Once given, it holds. */
+  WeirPartial partial;
+  WeirSaved saved;
+  WeirLastReply last;
+} WeirFile;
+
+/* What an attempt has made of a file. The first six members take the place of the file's. */
+typedef struct
+{
+  WeirFileFlags flags;
+  char *folder;
+  char *name;
+  WeirPartial partial;
+  WeirSaved saved;
+  WeirLastReply last;
+
+  GError *error;         /* NULL if the file is under its final name. */
+  gint64 reached;        /* How far into the file it got; 0 if none of the file came. */
+  gint64 retry_after;    /* Microseconds, or -1. */
+  char *login_origin;    /* Who asks for a password. */
+  gboolean ambiguous;    /* It failed the user's checksum, but can be read packed or unpacked. */
+  WeirRange unconfirmed; /* What came before an end that may have been a cut. */
+  guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
+} WeirResult;
+
+WeirFile *weir_file_new (void);
+WeirFile *weir_file_copy (const WeirFile *file);
+void weir_file_free (WeirFile *file);
+
+/* An array that owns its files. */
+GPtrArray *weir_files_new (void);
+
+/* NULL until it has a name. */
+char *weir_file_dup_path (const WeirFile *file);
+
+/* Gives it its last state in a run. @reason is nullable, and is made fit to show. */
+void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);
+
+/* Makes it wait, with nothing saved and nothing to resume. */
+void weir_file_start_over (WeirFile *file);
+void weir_file_give_up_name (WeirFile *file);
+
+/* Forgets the part file. */
+void weir_partial_clear (WeirPartial *partial);
+
+/* How far it can be resumed from. */
+gint64 weir_partial_get_size (const WeirPartial *partial);
+
+/* The result of an attempt that has changed nothing yet. */
+void weir_result_init (WeirResult *result, const WeirFile *file);
+void weir_result_clear (WeirResult *result);
+
+/* The only way in which an attempt changes a file. It takes what it needs out of @result. */
+void weir_file_apply_result (WeirFile *file, WeirResult *result);
+
+/* What that would give, borrowing from both. */
+WeirFile weir_file_preview_result (const WeirFile *file, const WeirResult *result);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirFile, weir_file_free)
+
+G_END_DECLS

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* Where a reply's body belongs in the file. */
+typedef enum
+{
+  WEIR_FIT_FROM_START,
+  WEIR_FIT_CONTINUES, /* At the offset that was asked for, and of the same version. */
+  WEIR_FIT_DOUBTFUL,  /* It claims to be whole, but could be the rest of the file, unmarked. */
+  WEIR_FIT_NOWHERE,
+} WeirFit;
+
+/* How the server says that it has compressed the body. */
+typedef enum
+{
+  WEIR_CODING_NONE,
+  WEIR_CODING_GZIP,
+  WEIR_CODING_DEFLATE,
+  WEIR_CODING_OTHER,
+} WeirCoding;
+
+/* What a server said before the body, whatever the protocol. Every pointer is owned and nullable,
+ * and none of the text is trusted. */
+typedef struct
+{
+  guint status;
+  GError *failure;    /* Why there is no file in it. The code says what to do next. */
+  gint64 retry_after; /* Microseconds, or -1. */
+  char *login_origin; /* Who asks for a password, if one would do. */
+
+  WeirFit fit;
+  gint64 length;     /* Of the whole file, or -1. */
+  gboolean unframed; /* Only the close of the connection marks the end. */
+  char *validator;
+  gint64 time; /* When the file was last changed, in seconds; or -1. */
+  char *digest;
+
+  char *suggested_name;
+  char *content_type; /* With any parameters. */
+  WeirCoding coding;
+  char *coding_name;
+  gboolean negotiated; /* The server compresses for some clients and not for others. */
+
+  char *final_url; /* Where redirects led, without any login. */
+  gboolean insecure;
+} WeirReplyFacts;
+
+/* A reply that says nothing. */
+#define WEIR_REPLY_FACTS_INIT ((WeirReplyFacts){ .retry_after = -1, .length = -1, .time = -1 })
+
+void weir_reply_facts_clear (WeirReplyFacts *facts);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirReplyFacts, weir_reply_facts_clear)
+
+G_END_DECLS

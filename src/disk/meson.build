@@ -1,0 +1,18 @@
+disk_lib = static_library(
+  'weir-disk',
+  'weir-disk-batch.c',
+  'weir-file-system.c',
+  'weir-name-claim.c',
+  'weir-output-file.c',
+  'weir-part-file.c',
+  'weir-placement.c',
+  'weir-saved-file.c',
+  'weir-unpacker.c',
+  dependencies: [core_dep, gio_dep],
+)
+
+disk_dep = declare_dependency(
+  link_with: disk_lib,
+  include_directories: '.',
+  dependencies: [core_dep, gio_dep],
+)

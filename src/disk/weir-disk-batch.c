@@ -1,0 +1,177 @@
+#include "weir-disk-batch.h"
+
+#include "weir-worker.h"
+
+typedef struct
+{
+  WeirPlacement *placement;
+  WeirCall done;
+  gpointer user_data;
+  WeirDisk *disk;
+  WeirDiskTask task;
+} Work;
+
+struct _WeirDisk
+{
+  WeirNameRegistry *registry; /* Borrowed. */
+  WeirMailbox *home;          /* Borrowed. */
+  WeirWorker *writer;         /* Owned, as are the next two. */
+  WeirWorker *reader;
+  WeirWorker *flusher;
+  guint n_flushes;
+
+  GMutex lock;
+  GArray *waiting; /* Work; owned, under the lock. */
+};
+
+static void run_batch (gpointer data);
+
+static void
+enqueue (WeirDisk *disk, const Work *work)
+{
+  gboolean first;
+
+  g_mutex_lock (&disk->lock);
+  g_array_append_vals (disk->waiting, work, 1);
+  first = disk->waiting->len == 1;
+  g_mutex_unlock (&disk->lock);
+
+  if (first)
+    weir_worker_push (disk->writer, run_batch, NULL, disk);
+}
+
+static void
+run_stage (WeirDisk *disk, GArray *batch, WeirStage stage)
+{
+  WeirNameRegistry *registry = disk->registry;
+  g_autoptr (GPtrArray) due = g_ptr_array_sized_new (batch->len);
+  g_autoptr (GError) error = NULL;
+  gboolean in_transaction;
+
+  for (guint i = 0; i < batch->len; i++)
+    if (weir_placement_needs_stage (g_array_index (batch, Work, i).placement, stage))
+      g_ptr_array_add (due, g_array_index (batch, Work, i).placement);
+
+  in_transaction = due->len > 0 && (stage == WEIR_STAGE_RESERVE || stage == WEIR_STAGE_ANNOUNCE);
+  if (in_transaction)
+    registry->begin (registry);
+  for (guint i = 0; i < due->len; i++)
+    weir_placement_run_stage (due->pdata[i], stage, registry);
+
+  if (in_transaction && !registry->commit (registry, &error))
+    for (guint i = 0; i < due->len; i++)
+      weir_placement_note_failed_commit (due->pdata[i], stage, error);
+}
+
+static void
+come_home (gpointer data)
+{
+  g_autoptr (GArray) batch = data;
+
+  for (guint i = 0; i < batch->len; i++)
+    g_array_index (batch, Work, i).done (g_array_index (batch, Work, i).user_data);
+}
+
+static void
+run_batch (gpointer data)
+{
+  WeirDisk *disk = data;
+  GArray *batch;
+
+  g_mutex_lock (&disk->lock);
+  batch = disk->waiting;
+  disk->waiting = g_array_new (FALSE, FALSE, sizeof (Work));
+  g_mutex_unlock (&disk->lock);
+
+  for (WeirStage stage = 0; stage < WEIR_N_STAGES; stage++)
+    run_stage (disk, batch, stage);
+
+  for (guint i = 0; i < batch->len;)
+    if (weir_placement_is_unfinished (g_array_index (batch, Work, i).placement))
+      {
+        enqueue (disk, &g_array_index (batch, Work, i));
+        g_array_remove_index (batch, i);
+      }
+    else
+      i++;
+  weir_mailbox_post (disk->home, come_home, batch);
+}
+
+void
+weir_disk_order (WeirDisk *disk,
+                 WeirPlacement *placement,
+                 const WeirOrder *order,
+                 WeirCall done,
+                 gpointer user_data)
+{
+  weir_placement_give_order (placement, order);
+  enqueue (disk, &(Work){ placement, done, user_data });
+}
+
+static void
+run_task (gpointer data)
+{
+  static void (*const funcs[]) (WeirPlacement *, WeirNameRegistry *) = {
+    [WEIR_DISK_PROVE] = weir_placement_prove,
+    [WEIR_DISK_VERIFY] = weir_placement_verify,
+    [WEIR_DISK_FLUSH] = weir_placement_flush,
+  };
+  Work *work = data;
+
+  funcs[work->task](work->placement, work->disk->registry);
+}
+
+static void
+on_task_done (gpointer data)
+{
+  g_autofree Work *work = data;
+
+  work->disk->n_flushes -= work->task == WEIR_DISK_FLUSH;
+  work->done (work->user_data);
+}
+
+void
+weir_disk_run (WeirDisk *disk,
+               WeirPlacement *placement,
+               WeirDiskTask task,
+               WeirCall done,
+               gpointer user_data)
+{
+  Work work = { placement, done, user_data, disk, task };
+
+  disk->n_flushes += task == WEIR_DISK_FLUSH;
+  weir_worker_push (task == WEIR_DISK_FLUSH ? disk->flusher : disk->reader, run_task, on_task_done,
+                    g_memdup2 (&work, sizeof work));
+}
+
+gboolean
+weir_disk_is_flushing (WeirDisk *disk)
+{
+  return disk->n_flushes > 0;
+}
+
+WeirDisk *
+weir_disk_new (WeirNameRegistry *registry, WeirMailbox *home)
+{
+  WeirDisk *disk = g_new0 (WeirDisk, 1);
+
+  disk->registry = registry;
+  disk->home = home;
+  disk->writer = weir_worker_new (home);
+  disk->reader = weir_worker_new (home);
+  disk->flusher = weir_worker_new (home);
+  disk->waiting = g_array_new (FALSE, FALSE, sizeof (Work));
+  g_mutex_init (&disk->lock);
+  return disk;
+}
+
+void
+weir_disk_free (WeirDisk *disk)
+{
+  weir_worker_free (disk->writer);
+  weir_worker_free (disk->reader);
+  weir_worker_free (disk->flusher);
+  g_array_unref (disk->waiting);
+  g_mutex_clear (&disk->lock);
+  g_free (disk);
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "weir-mailbox.h"
+#include "weir-placement.h"
+
+G_BEGIN_DECLS
+
+/* The threads that touch part files. The writer takes all the orders that are waiting as one batch,
+ * so that many small files share the queue's commits. Each call ends with @done, at home. */
+typedef struct _WeirDisk WeirDisk;
+
+/* It borrows both. */
+WeirDisk *weir_disk_new (WeirNameRegistry *registry, WeirMailbox *home);
+
+/* No work may be under way. */
+void weir_disk_free (WeirDisk *disk);
+
+void weir_disk_order (WeirDisk *disk,
+                      WeirPlacement *placement,
+                      const WeirOrder *order,
+                      WeirCall done,
+                      gpointer user_data);
+
+/* These have threads of their own, where a large file holds up no writes. */
+typedef enum
+{
+  WEIR_DISK_PROVE,
+  WEIR_DISK_VERIFY,
+  WEIR_DISK_FLUSH,
+} WeirDiskTask;
+
+void weir_disk_run (WeirDisk *disk,
+                    WeirPlacement *placement,
+                    WeirDiskTask task,
+                    WeirCall done,
+                    gpointer user_data);
+
+/* A file cannot be written while it waits for its flush, so it should not ask until this is FALSE. */
+gboolean weir_disk_is_flushing (WeirDisk *disk);
+
+G_END_DECLS

@@ -1,0 +1,255 @@
+#include "config.h"
+
+#include "weir-file-system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "weir-checksum.h"
+#include "weir-error.h"
+
+#define FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
+#define READ_SIZE (256 * 1024)
+/* Above this many files one flush of the file system is cheaper, though it takes other programs'
+ * data with it. */
+#define MAX_SINGLE_SYNCS 16
+
+static void
+set_folder_error (GError **error, int code, const char *folder)
+{
+  g_autofree char *shown = g_filename_display_name (folder);
+
+  if (code == ENOSPC || code == EDQUOT)
+    g_set_error (
+        error, WEIR_ERROR, WEIR_ERROR_DISK,
+        _ ("The disk is full: no space is left in “%s”. Free some, or choose another folder."),
+        shown);
+  else if (code == ENOENT || code == ENOTDIR)
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK,
+                 _ ("The folder “%s” is gone. Bring it back, or choose another."), shown);
+  else if (code == EROFS || code == EACCES || code == EPERM)
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK,
+                 _ ("The folder “%s” is read-only. Make it writable, or choose another."), shown);
+  else
+    g_set_error (
+        error, WEIR_ERROR, WEIR_ERROR_DISK,
+        _ ("Cannot write to the folder “%s”: %s. Check the drive, or choose another folder."),
+        shown, g_strerror (code));
+}
+
+gboolean
+weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error)
+{
+  g_autofree char *inside = g_build_filename (folder, ".", NULL);
+  struct statfs status;
+  int code = 0;
+
+  if (access (inside, W_OK | X_OK) != 0 || statfs (folder, &status) != 0)
+    code = errno;
+  else if (status.f_blocks > 0 && (gint64) (status.f_bavail * status.f_frsize) < bytes)
+    code = ENOSPC;
+  if (code != 0)
+    set_folder_error (error, code, folder);
+  return code == 0;
+}
+
+void
+weir_file_system_set_error (GError **error, int code, const char *folder)
+{
+  if (code == ENOSPC || code == EDQUOT || code == EROFS || code == EIO)
+    set_folder_error (error, code, folder);
+  else if (!weir_file_system_check_folder (folder, 0, error))
+    return;
+  else if (code == ESTALE)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY, _ ("another program changed the part file"));
+  else
+    g_set_error (error, WEIR_ERROR,
+                 code == ENOENT || code == EMFILE || code == ENFILE ? WEIR_ERROR_TEMPORARY
+                                                                    : WEIR_ERROR_FAILED,
+                 _ ("cannot write the file: %s"), g_strerror (code));
+}
+
+void
+weir_file_system_close (int *fd)
+{
+  if (*fd >= 0)
+    close (*fd);
+  *fd = -1;
+}
+
+static void
+close_keeping_errno (int fd)
+{
+  int code = errno;
+
+  close (fd);
+  errno = code;
+}
+
+static int
+open_child (int parent, const char *name, gboolean create)
+{
+  int child = openat (parent, name, FOLDER_FLAGS | O_NOFOLLOW);
+
+  if (child < 0 && create && errno == ENOENT &&
+      (mkdirat (parent, name, 0777) == 0 || errno == EEXIST))
+    child = openat (parent, name, FOLDER_FLAGS | O_NOFOLLOW);
+  return child;
+}
+
+/* Sets @blocked to the end of the folder in @name that is something else, if one is. */
+static int
+walk (const char *folder, const char *name, gboolean create, gsize *blocked)
+{
+  int parent = open (folder, FOLDER_FLAGS);
+  const char *slash;
+
+  for (const char *rest = name; parent >= 0 && (slash = strchr (rest, '/')) != NULL;
+       rest = slash + 1)
+    {
+      g_autofree char *step = g_strndup (rest, slash - rest);
+      int child = open_child (parent, step, create);
+
+      if (child < 0 && errno == ENOTDIR)
+        *blocked = slash - name;
+      close_keeping_errno (parent);
+      parent = child;
+    }
+  return parent;
+}
+
+int
+weir_file_system_open_parent (const char *folder, const char *name)
+{
+  gsize blocked = 0;
+
+  return walk (folder, name, FALSE, &blocked);
+}
+
+int
+weir_file_system_make_parent (const char *folder, GString *name)
+{
+  for (;;)
+    {
+      gsize blocked = 0;
+      int parent = walk (folder, name->str, TRUE, &blocked);
+
+      /* This ends at the latest when the name has grown too long. */
+      if (blocked == 0)
+        return parent;
+      g_string_insert_c (name, blocked, '_');
+    }
+}
+
+int
+weir_file_system_rename_new (int parent, const char *from, const char *to)
+{
+  struct stat status;
+
+  if (renameat2 (parent, from, parent, to, RENAME_NOREPLACE) == 0)
+    return 0;
+  if (errno != EINVAL && errno != ENOSYS)
+    return errno;
+
+  /* NFS lacks that flag, but a link cannot replace either. */
+  if (linkat (parent, from, parent, to, 0) == 0)
+    return unlinkat (parent, from, 0) == 0 ? 0 : errno;
+  /* Some FUSE file systems have neither, which leaves looking first. */
+  if (fstatat (parent, to, &status, AT_SYMLINK_NOFOLLOW) == 0)
+    return EEXIST;
+  return renameat (parent, from, parent, to) == 0 ? 0 : errno;
+}
+
+gboolean
+weir_file_system_verify (const char *path,
+                   const char *checksum,
+                   GCancellable *cancellable,
+                   GError **error)
+{
+  g_autofree char *found = NULL;
+  g_autofree guint8 *buffer = g_malloc (READ_SIZE);
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  struct stat status;
+  WeirHasher *hasher = weir_hasher_new (checksum, fd >= 0 && fstat (fd, &status) == 0 ? status.st_size : 0);
+  gssize size = -1;
+  int code;
+
+  while (fd >= 0 && (size = read (fd, buffer, READ_SIZE)) > 0 &&
+         !g_cancellable_is_cancelled (cancellable))
+    weir_hasher_update (hasher, buffer, size);
+  code = errno;
+  weir_file_system_close (&fd);
+  found = weir_hasher_finish (hasher);
+
+  if (size < 0)
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY, _ ("cannot read the file back: %s"),
+                 g_strerror (code));
+  else if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+  else if (g_str_equal (found, checksum))
+    return TRUE;
+  else
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM,
+                 _ ("checksum mismatch: the %s should be %s, but is %s"),
+                 weir_checksum_get_name (checksum), checksum, found);
+  return FALSE;
+}
+
+/* Returns an errno. What the user has moved away since is no longer Weir's to keep, and a file
+ * system that cannot flush offers nothing better. */
+static int
+flush (const char *path, int (*func) (int fd))
+{
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  int code;
+
+  if (fd < 0)
+    return errno == ENOENT || errno == ENOTDIR || errno == EACCES ? 0 : errno;
+  code = func (fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
+  close (fd);
+  return code;
+}
+
+static int
+flush_each (const char *folder, GPtrArray *names)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  int code = 0;
+
+  for (guint i = 0; i < names->len && code == 0; i++)
+    {
+      g_autofree char *path = g_strconcat (folder, "/", names->pdata[i], NULL);
+      char *slash;
+
+      code = flush (path, fsync);
+      while (code == 0 && (slash = strrchr (path + strlen (folder), '/')) != NULL)
+        {
+          *slash = '\0';
+          if (g_hash_table_add (folders, g_strdup (path)))
+            code = flush (path, fsync);
+        }
+    }
+  return code;
+}
+
+gboolean
+weir_file_system_make_durable (const char *folder, GPtrArray *names, GError **error)
+{
+  struct statfs status;
+  /* syncfs stops at the kernel's side of FUSE, which the document portal is. */
+  gboolean singly = names->len <= MAX_SINGLE_SYNCS || statfs (folder, &status) != 0 ||
+                    status.f_type == FUSE_SUPER_MAGIC;
+  /* An error from syncfs may be about another program's file. */
+  int code = singly || flush (folder, syncfs) != 0 ? flush_each (folder, names) : 0;
+
+  if (code != 0)
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("the disk did not keep the file: %s"),
+                 g_strerror (code));
+  return code == 0;
+}

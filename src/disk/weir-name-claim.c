@@ -1,0 +1,167 @@
+#include "weir-name-claim.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "weir-file-name.h"
+#include "weir-file-system.h"
+
+struct _WeirNameClaim
+{
+  const WeirOptions *options;
+  const char *suffix;
+
+  gboolean keeping; /* It is trying the name that the file has. */
+  GString *plain;   /* Owned: the name without a number. */
+  char *wanted;     /* Owned; nullable. */
+  guint attempt;
+
+  char *candidate;  /* Owned. */
+  WeirClaim on_disk; /* What the folder says of that. */
+  WeirFile *holder; /* Owned; nullable: a row that may give it up. */
+};
+
+WeirNameClaim *
+weir_name_claim_new (const WeirFile *file,
+                     const char *wanted,
+                     const WeirOptions *options,
+                     const char *suffix)
+{
+  WeirNameClaim *claim = g_new0 (WeirNameClaim, 1);
+
+  claim->options = options;
+  claim->suffix = suffix;
+  claim->keeping = file->name != NULL;
+  claim->plain = g_string_new (file->name != NULL ? file->name : wanted);
+  claim->wanted = claim->keeping ? g_strdup (wanted) : NULL;
+  return claim;
+}
+
+void
+weir_name_claim_free (WeirNameClaim *claim)
+{
+  g_string_free (claim->plain, TRUE);
+  g_free (claim->wanted);
+  g_free (claim->candidate);
+  g_clear_pointer (&claim->holder, weir_file_free);
+  g_free (claim);
+}
+
+gboolean
+weir_name_claim_may_replace (WeirFileFlags flags, const WeirOptions *options)
+{
+  return options->existing == WEIR_EXISTING_REPLACE || (flags & WEIR_FILE_SUPERSEDES);
+}
+
+static gboolean
+is_reserved (const WeirNameClaim *claim, const char *folder)
+{
+  GStrv paths = claim->options->reserved_paths;
+  g_autofree char *path = paths != NULL ? g_build_filename (folder, claim->candidate, NULL) : NULL;
+
+  return paths != NULL && g_strv_contains ((const char *const *) paths, path);
+}
+
+/* Only the name that was wanted falls under the user's rule for existing files: a numbered one
+ * that exists is some other URL's. */
+static WeirClaim
+look_at_candidate (const WeirNameClaim *claim, const WeirFile *file, int parent)
+{
+  const char *base = weir_file_name_get_base (claim->candidate);
+  g_autofree char *part_base = g_strconcat (base, claim->suffix, NULL);
+  struct stat status;
+
+  if (is_reserved (claim, file->folder))
+    return WEIR_CLAIM_AGAIN;
+  if (fstatat (parent, base, &status, AT_SYMLINK_NOFOLLOW) == 0)
+    {
+      if (claim->attempt > 0 || S_ISDIR (status.st_mode))
+        return WEIR_CLAIM_AGAIN;
+      if (!weir_name_claim_may_replace (claim->keeping ? file->flags : 0, claim->options))
+        return claim->options->existing == WEIR_EXISTING_SKIP ? WEIR_CLAIM_SKIP : WEIR_CLAIM_AGAIN;
+    }
+  return fstatat (parent, part_base, &status, AT_SYMLINK_NOFOLLOW) == 0 ? WEIR_CLAIM_AGAIN
+                                                                        : WEIR_CLAIM_FREE;
+}
+
+static void
+move_on (WeirNameClaim *claim)
+{
+  GString *plain = claim->plain;
+
+  claim->attempt += !claim->keeping;
+
+  /* A name that is given up may be a numbered one, which should not get a second number. */
+  if (claim->keeping && claim->wanted != NULL)
+    {
+      g_string_truncate (plain, weir_file_name_get_base (plain->str) - plain->str);
+      g_string_append (plain, weir_file_name_get_base (claim->wanted));
+    }
+  claim->keeping = FALSE;
+}
+
+int
+weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry *registry)
+{
+  g_autoptr (WeirFile) holder = g_steal_pointer (&claim->holder);
+  int parent;
+
+  if (holder != NULL && !registry->release (registry, holder, file, claim->options->existing))
+    move_on (claim);
+
+  parent = weir_file_system_make_parent (file->folder, claim->plain);
+  claim->keeping = claim->keeping && g_str_equal (claim->plain->str, file->name);
+  for (; parent >= 0; move_on (claim))
+    {
+      g_free (claim->candidate);
+      claim->candidate = claim->attempt == 0 ? g_strdup (claim->plain->str)
+                                             : weir_file_name_number (claim->plain->str, file->id,
+                                                                      claim->attempt, claim->suffix);
+      claim->on_disk = look_at_candidate (claim, file, parent);
+
+      /* The part file in the way may be that of a row which is about to give the name up. */
+      if (claim->on_disk != WEIR_CLAIM_AGAIN ||
+          (!claim->keeping && claim->attempt == 0 && claim->options->existing != WEIR_EXISTING_RENAME))
+        break;
+    }
+  return parent;
+}
+
+/* One URL's "a.part" must not meet another's "a" on its way either. */
+static gboolean
+is_taken_in_queue (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry *registry)
+{
+  const char *name = claim->candidate;
+  g_autofree char *longer = g_strconcat (name, claim->suffix, NULL);
+  g_autofree char *shorter = g_str_has_suffix (name, claim->suffix)
+                                 ? g_strndup (name, strlen (name) - strlen (claim->suffix))
+                                 : NULL;
+
+  return registry->is_taken (registry, file, name, &claim->holder) ||
+         registry->is_taken (registry, file, longer, &claim->holder) ||
+         (shorter != NULL && registry->is_taken (registry, file, shorter, &claim->holder));
+}
+
+WeirClaim
+weir_name_claim_ask (WeirNameClaim *claim,
+                     const WeirFile *file,
+                     WeirResult *result,
+                     WeirNameRegistry *registry)
+{
+  if (!claim->keeping)
+    {
+      if (!registry->is_ready (registry, file, claim->options))
+        return WEIR_CLAIM_AGAIN;
+      if (is_taken_in_queue (claim, file, registry) || claim->on_disk == WEIR_CLAIM_AGAIN)
+        {
+          if (claim->holder == NULL)
+            move_on (claim);
+          return WEIR_CLAIM_AGAIN;
+        }
+      result->flags &= ~WEIR_FILE_SUPERSEDES;
+    }
+
+  g_free (result->name);
+  result->name = g_steal_pointer (&claim->candidate);
+  return claim->on_disk;
+}

@@ -1,0 +1,281 @@
+#include "weir-part-file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "weir-crc.h"
+#include "weir-file-name.h"
+#include "weir-file-system.h"
+
+/* Write-back starts this often, so that little is left to flush. */
+#define WRITE_BACK_BYTES (8 << 20)
+
+#define READ_SIZE (256 * 1024)
+
+/* Times are coarse on some file systems, so one that is cheap to read is read whatever its stamp. */
+#define ALWAYS_READ_BYTES (16 << 20)
+
+static WeirStamp
+take_stamp (int fd)
+{
+  struct stat status;
+
+  if (fstat (fd, &status) != 0)
+    return (WeirStamp){ 0 };
+  return (WeirStamp){ status.st_ino, status.st_size,
+                      status.st_ctim.tv_sec * G_GINT64_CONSTANT (1000000000) +
+                          status.st_ctim.tv_nsec };
+}
+
+static gboolean
+has_stamp (int fd, const WeirStamp *stamp)
+{
+  WeirStamp now = take_stamp (fd);
+
+  return now.inode == stamp->inode && now.size == stamp->size && now.changed == stamp->changed;
+}
+
+static void
+keep_prefix (WeirPartial *partial, gint64 end)
+{
+  GArray *ranges = partial->ranges;
+
+  while (ranges->len > 0 && g_array_index (ranges, WeirRange, ranges->len - 1).end > end)
+    g_array_set_size (ranges, ranges->len - 1);
+}
+
+int
+weir_part_file_open (WeirPartFile *part, int parent, const char *base, WeirPartial *partial)
+{
+  gint64 end = weir_ranges_get_prefix (partial->ranges).end;
+
+  *part = (WeirPartFile){ .partial = partial, .written_back = end };
+  part->fd = openat (parent, base, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | (end == 0 ? O_CREAT | O_EXCL : 0),
+                     0666);
+  if (part->fd < 0)
+    return errno;
+  if (end == 0)
+    return 0;
+
+  keep_prefix (partial, end);
+  weir_part_file_check_stamp (part);
+  return ftruncate (part->fd, end) == 0 ? 0 : errno;
+}
+
+int
+weir_part_file_write (WeirPartFile *part, gint64 offset, const guint8 *data, gsize size)
+{
+  gint64 end = weir_ranges_get_prefix (part->partial->ranges).end;
+
+  for (gint64 done = MAX (end - offset, 0); done < (gint64) size;)
+    {
+      gssize written = pwrite (part->fd, data + done, size - done, offset + done);
+
+      if (written < 0 && errno != EINTR)
+        return errno;
+      weir_ranges_add_data (&part->partial->ranges, offset + done, data + done, MAX (written, 0));
+      done += MAX (written, 0);
+    }
+
+  end = offset + size;
+  if (end - part->written_back >= WRITE_BACK_BYTES)
+    {
+      sync_file_range (part->fd, part->written_back, end - part->written_back,
+                       SYNC_FILE_RANGE_WRITE);
+      part->written_back = end;
+    }
+  return 0;
+}
+
+void
+weir_part_file_check_stamp (WeirPartFile *part)
+{
+  part->touched |= !has_stamp (part->fd, &part->partial->stamp);
+}
+
+void
+weir_part_file_renew_stamp (WeirPartFile *part)
+{
+  part->partial->stamp = take_stamp (part->fd);
+}
+
+int
+weir_part_file_flush (WeirPartFile *part)
+{
+  /* A file system that cannot flush offers nothing better. */
+  int code = fdatasync (part->fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
+
+  (code == 0 ? weir_ranges_mark_flushed : weir_ranges_drop_unflushed) (&part->partial->ranges);
+  return code;
+}
+
+int
+weir_part_file_seal (WeirPartFile *part, gint64 time, WeirSaved *saved)
+{
+  const struct timespec times[] = { { .tv_nsec = UTIME_OMIT }, { .tv_sec = time } };
+  WeirRange whole = weir_ranges_get_prefix (part->partial->ranges);
+  struct stat status = { 0 };
+  int code;
+
+  if (time >= 0)
+    futimens (part->fd, times);
+  code = fstat (part->fd, &status) == 0 ? 0 : errno;
+
+  /* NFS reports a full disk only here. */
+  if (close (part->fd) != 0)
+    code = errno;
+  part->fd = -1;
+
+  part->partial->stamp = (WeirStamp){ .inode = status.st_ino };
+  saved->size = whole.end;
+  saved->time = status.st_mtime;
+  saved->fingerprint = whole.crc;
+  return code != 0 || status.st_size == whole.end ? code : ESTALE;
+}
+
+void
+weir_part_file_close (WeirPartFile *part)
+{
+  if (part->fd < 0)
+    return;
+
+  close (part->fd);
+  part->fd = -1;
+  if (part->touched)
+    part->partial->stamp = (WeirStamp){ 0 };
+}
+
+/* ---- Whose it is ---- */
+
+/* Adds to @found what the file has where @range lies, until it ends. */
+static void
+read_range (int fd, WeirRange range, GArray **found, GCancellable *cancellable)
+{
+  g_autofree guint8 *buffer = g_malloc (MIN (range.end - range.start, READ_SIZE));
+
+  for (gint64 offset = range.start; offset < range.end && !g_cancellable_is_cancelled (cancellable);)
+    {
+      gssize size = pread (fd, buffer, MIN (range.end - offset, READ_SIZE), offset);
+
+      if (size <= 0)
+        break;
+      weir_ranges_add_data (found, offset, buffer, size);
+      offset += size;
+    }
+}
+
+static gboolean
+holds (int fd, WeirRange range, GCancellable *cancellable)
+{
+  g_autoptr (GArray) found = NULL;
+  guint32 crc = 0;
+  gint64 end = range.start;
+
+  read_range (fd, range, &found, cancellable);
+  for (guint i = 0; found != NULL && i < found->len; i++)
+    {
+      WeirRange piece = g_array_index (found, WeirRange, i);
+
+      crc = weir_crc32c_combine (crc, piece.crc, piece.end - piece.start);
+      end = piece.end;
+    }
+  return end == range.end && crc == range.crc;
+}
+
+static gboolean
+is_own (int fd, const WeirPartial *partial)
+{
+  struct statx status;
+
+  if (statx (fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
+      !S_ISREG (status.stx_mode))
+    return FALSE;
+  if (partial->btime != 0)
+    return partial->btime ==
+           status.stx_btime.tv_sec * G_USEC_PER_SEC + status.stx_btime.tv_nsec / 1000;
+
+  /* Until its first bytes are on record, the claim to the name is all that there is. */
+  return status.stx_size == 0 || partial->ranges == NULL ||
+         g_array_index (partial->ranges, WeirRange, 0).kind == WEIR_RANGE_INHERITED ||
+         holds (fd, g_array_index (partial->ranges, WeirRange, 0), NULL);
+}
+
+/* Its descriptor, or -1. The caller closes @parent too. */
+static int
+open_own (const char *folder, const char *name, const WeirPartial *partial, int *parent)
+{
+  int fd = -1;
+
+  *parent = partial->claimed ? weir_file_system_open_parent (folder, name) : -1;
+  if (*parent >= 0)
+    fd = openat (*parent, weir_file_name_get_base (name),
+                 O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  if (fd >= 0 && !is_own (fd, partial))
+    weir_file_system_close (&fd);
+  return fd;
+}
+
+static void
+prove_ranges (int fd, WeirPartial *partial, GCancellable *cancellable)
+{
+  g_autoptr (GArray) found = NULL;
+  WeirStamp stamp = take_stamp (fd);
+
+  for (guint i = 0; i < partial->ranges->len; i++)
+    {
+      WeirRange range = g_array_index (partial->ranges, WeirRange, i);
+
+      if (range.kind == WEIR_RANGE_INHERITED)
+        read_range (fd, range, &found, cancellable);
+      else if (holds (fd, range, cancellable))
+        weir_ranges_add (&found, range);
+    }
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+
+  g_array_unref (partial->ranges);
+  partial->ranges = g_steal_pointer (&found);
+  partial->btime = 0;
+  partial->stamp = stamp;
+}
+
+void
+weir_part_file_prove (const char *folder,
+                      const char *name,
+                      const char *suffix,
+                      WeirPartial *partial,
+                      GCancellable *cancellable)
+{
+  g_autofree char *part_name = g_strconcat (name, suffix, NULL);
+  int parent;
+  int fd = open_own (folder, part_name, partial, &parent);
+
+  /* On a drive that is unplugged the bytes are out of reach, but not lost. */
+  if (fd < 0 && weir_file_system_check_folder (folder, 0, NULL))
+    weir_partial_clear (partial);
+  if (fd >= 0 && partial->ranges != NULL &&
+      (partial->stamp.size < ALWAYS_READ_BYTES || !has_stamp (fd, &partial->stamp)))
+    prove_ranges (fd, partial, cancellable);
+
+  weir_file_system_close (&fd);
+  weir_file_system_close (&parent);
+}
+
+void
+weir_part_file_delete (const char *folder, const char *name, const char *suffix, WeirPartial *partial)
+{
+  g_autofree char *part_name = g_strconcat (name, suffix, NULL);
+  int parent;
+  int fd = open_own (folder, part_name, partial, &parent);
+
+  /* Closed first, or NFS would keep it under another name. */
+  if (fd >= 0)
+    {
+      weir_file_system_close (&fd);
+      unlinkat (parent, weir_file_name_get_base (part_name), 0);
+    }
+  weir_file_system_close (&parent);
+  weir_partial_clear (partial);
+}

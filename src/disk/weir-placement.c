@@ -1,0 +1,622 @@
+#include "config.h"
+
+#include "weir-placement.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-file-notes.h"
+#include "weir-file-system.h"
+#include "weir-name-claim.h"
+#include "weir-part-file.h"
+
+typedef enum
+{
+  UNOPENED,
+  OPEN,
+  SEALED,
+  ANNOUNCED, /* The queue has it as landing. */
+  LANDED,
+} Progress;
+
+struct _WeirPlacement
+{
+  const WeirFile *file;
+  WeirResult *result;
+  const WeirOptions *options;
+  const char *suffix;
+  GCancellable *cancellable;
+
+  Progress progress;
+  WeirOrder order; /* A step is taken out when it is done. */
+  WeirPartFile part;
+  WeirUnpacker *unpacker; /* Borrowed; nullable. */
+  int parent;             /* Looked up afresh in each round, so that a folder that goes is noticed. */
+
+  WeirNameClaim *claim; /* Owned while a name is sought. */
+  char *wanted_name;    /* Owned; nullable. */
+  char *part_base;      /* Owned: the part file's name when it was opened or last moved. */
+  char *checksum;       /* Owned: the user's, or NULL. */
+};
+
+static WeirFile
+preview (const WeirPlacement *self)
+{
+  return weir_file_preview_result (self->file, self->result);
+}
+
+static gboolean
+is_due (const WeirPlacement *self, WeirSteps step)
+{
+  return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
+}
+
+static gboolean
+take_step (WeirPlacement *self, WeirSteps step)
+{
+  gboolean due = is_due (self, step);
+
+  if (due)
+    self->order.steps &= ~step;
+  return due;
+}
+
+/* @code is an errno, or 0. */
+static gboolean
+check (WeirPlacement *self, int code)
+{
+  if (code != 0)
+    weir_file_system_set_error (&self->result->error, code, self->result->folder);
+  return code == 0;
+}
+
+static gboolean
+open_parent (WeirPlacement *self)
+{
+  if (self->parent < 0)
+    self->parent = weir_file_system_open_parent (self->result->folder, self->result->name);
+  return check (self, self->parent < 0 ? errno : 0);
+}
+
+static char *
+dup_part_base (const WeirPlacement *self)
+{
+  return g_strconcat (weir_file_name_get_base (self->result->name), self->suffix, NULL);
+}
+
+static void
+discard (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+
+  if (result->name != NULL)
+    weir_part_file_delete (result->folder, result->name, self->suffix, &result->partial);
+  else
+    weir_partial_clear (&result->partial);
+}
+
+static void
+seek_name (WeirPlacement *self)
+{
+  WeirFile file = preview (self);
+
+  self->claim = weir_name_claim_new (&file, self->wanted_name, self->options, self->suffix);
+}
+
+static void
+skip (WeirPlacement *self)
+{
+  g_set_error_literal (&self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS,
+                       _ ("a file of that name is already there"));
+}
+
+/* ---- Names ---- */
+
+static void
+prepare (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+  g_autofree char *path = NULL;
+  struct stat status;
+
+  /* The right to replace a file ends when somebody puts another in its place. */
+  if (result->name != NULL && (result->flags & WEIR_FILE_SUPERSEDES))
+    {
+      g_autofree char *old = g_build_filename (result->folder, result->name, NULL);
+
+      if (lstat (old, &status) != 0 || status.st_mtime != result->saved.time)
+        result->flags &= ~WEIR_FILE_SUPERSEDES;
+    }
+
+  if (g_strcmp0 (result->folder, self->options->folder) != 0 &&
+      (self->order.must_move ||
+       (weir_partial_get_size (&result->partial) == 0 && !(result->flags & WEIR_FILE_SUPERSEDES))))
+    {
+      discard (self);
+      result->flags &= ~WEIR_FILE_SUPERSEDES;
+      g_clear_pointer (&result->name, g_free);
+      g_free (result->folder);
+      result->folder = g_strdup (self->options->folder);
+    }
+
+  if (!weir_file_system_check_folder (result->folder, 0, &result->error) ||
+      self->options->existing != WEIR_EXISTING_SKIP || result->partial.claimed ||
+      (result->name == NULL && self->wanted_name == NULL))
+    return;
+
+  /* A file that would be skipped anyway is not worth a request. */
+  path = g_build_filename (result->folder, result->name != NULL ? result->name : self->wanted_name,
+                           NULL);
+  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    seek_name (self);
+}
+
+static void
+look (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirPartial *partial = &self->result->partial;
+  const WeirPartial *version = g_steal_pointer (&self->order.version);
+  WeirFile file;
+
+  if (take_step (self, WEIR_STEP_PREPARE))
+    prepare (self);
+
+  if (version != NULL)
+    {
+      discard (self);
+      *partial = (WeirPartial){ .validator = g_strdup (version->validator),
+                                .length = version->length,
+                                .digest = g_strdup (version->digest) };
+      seek_name (self);
+    }
+
+  file = preview (self);
+  if (self->claim != NULL &&
+      !g_cancellable_set_error_if_cancelled (self->cancellable, &self->result->error))
+    {
+      self->parent = weir_name_claim_look (self->claim, &file, registry);
+      check (self, self->parent < 0 ? errno : 0);
+    }
+  if (self->result->error != NULL)
+    g_clear_pointer (&self->claim, weir_name_claim_free);
+}
+
+static void
+reserve (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirFile file = preview (self);
+  WeirClaim outcome = weir_name_claim_ask (self->claim, &file, self->result, registry);
+
+  if (outcome == WEIR_CLAIM_AGAIN)
+    return;
+
+  g_clear_pointer (&self->claim, weir_name_claim_free);
+  self->result->partial.claimed = outcome == WEIR_CLAIM_FREE && self->order.steps != 0;
+  file = preview (self);
+  registry->reserve (registry, &file);
+
+  /* It stops landing while its part file moves: recovery reads a landing row with none as landed. */
+  if (self->progress == ANNOUNCED)
+    {
+      self->progress = SEALED;
+      registry->save (registry, &file);
+    }
+
+  if (outcome == WEIR_CLAIM_SKIP)
+    {
+      self->checksum = registry->find_checksum (registry, &file);
+      skip (self);
+    }
+}
+
+/* ---- Bytes ---- */
+
+/* Another process has made a part file of that name since the folder was looked at. */
+static gboolean
+lost_race (WeirPlacement *self, int code, WeirSteps step)
+{
+  if (code != EEXIST)
+    return FALSE;
+
+  self->order.steps |= step;
+  self->result->partial.claimed = FALSE;
+  seek_name (self);
+  return TRUE;
+}
+
+static void
+open_part (WeirPlacement *self)
+{
+  int code;
+
+  g_free (self->part_base);
+  self->part_base = dup_part_base (self);
+  code = weir_part_file_open (&self->part, self->parent, self->part_base, &self->result->partial);
+  if (self->part.fd >= 0)
+    self->progress = OPEN;
+  else if (code != ENOENT && self->result->partial.ranges == NULL)
+    self->result->partial.claimed = FALSE;
+
+  if (!lost_race (self, code, WEIR_STEP_OPEN))
+    check (self, code);
+}
+
+static gboolean
+write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
+{
+  WeirPlacement *self = user_data;
+  gint64 offset = self->unpacker != NULL ? weir_ranges_get_prefix (self->result->partial.ranges).end
+                                         : self->order.offset;
+
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
+         check (self, weir_part_file_write (&self->part, offset, data, size));
+}
+
+static void
+seal (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+  WeirRange whole = weir_ranges_get_prefix (result->partial.ranges);
+  const WeirRange *before = self->order.confirm;
+
+  if (self->unpacker != NULL && !weir_unpacker_finish (self->unpacker, &result->error))
+    return;
+
+  /* A cut does not fall on the same byte twice. */
+  if (self->unpacker == NULL && before != NULL &&
+      (before->end != whole.end || before->crc != whole.crc || before->kind == 0))
+    {
+      result->unconfirmed = (WeirRange){ 0, whole.end, whole.crc, WEIR_RANGE_WRITTEN };
+      g_set_error_literal (&result->error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                           _ ("the connection closed without saying that the file was whole"));
+      return;
+    }
+
+  g_clear_pointer (&result->saved.checksum, g_free);
+  g_free (result->saved.validator);
+  result->saved.validator = g_strdup (result->partial.validator);
+  result->flags &= ~WEIR_FILE_SERVER_DIGEST;
+  if (check (self, weir_part_file_seal (&self->part, self->order.time, &result->saved)))
+    self->progress = SEALED;
+}
+
+static void
+follow_new_name (WeirPlacement *self)
+{
+  g_autofree char *base = dup_part_base (self);
+  struct stat status;
+  int code = 0;
+
+  /* What gets the final name must be the very file that was written. */
+  if (fstatat (self->parent, self->part_base, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+      status.st_ino != self->result->partial.stamp.inode)
+    code = ESTALE;
+  else if (!g_str_equal (base, self->part_base))
+    code = weir_file_system_rename_new (self->parent, self->part_base, base);
+
+  if (lost_race (self, code, 0) || !check (self, code))
+    return;
+  g_free (self->part_base);
+  self->part_base = g_steal_pointer (&base);
+}
+
+static void
+write_part (WeirPlacement *self)
+{
+  const WeirOrder *order = &self->order;
+
+  if (self->progress == OPEN)
+    weir_part_file_check_stamp (&self->part);
+  if (take_step (self, WEIR_STEP_OPEN) && open_parent (self))
+    open_part (self);
+
+  if (is_due (self, WEIR_STEP_WRITE) && self->unpacker != NULL)
+    weir_unpacker_feed (self->unpacker, order->data, order->size, write_bytes, self,
+                        &self->result->error);
+  else if (is_due (self, WEIR_STEP_WRITE))
+    write_bytes (order->data, order->size, self, &self->result->error);
+  take_step (self, WEIR_STEP_WRITE);
+
+  if (take_step (self, WEIR_STEP_SEAL))
+    seal (self);
+  if (self->part.fd >= 0)
+    weir_part_file_renew_stamp (&self->part);
+  if (is_due (self, WEIR_STEP_LAND) && open_parent (self))
+    follow_new_name (self);
+}
+
+/* ---- The final name ---- */
+
+/* The user's checksum outranks the server's. NULL if there is none, or if it has been matched. */
+static const char *
+get_unmatched_checksum (const WeirPlacement *self)
+{
+  const char *checksum = self->checksum != NULL ? self->checksum : self->result->partial.digest;
+
+  return g_strcmp0 (checksum, self->result->saved.checksum) != 0 ? checksum : NULL;
+}
+
+static void
+announce (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+  WeirFile file = preview (self);
+
+  if (!is_due (self, WEIR_STEP_LAND))
+    {
+      registry->save_partial (registry, &file);
+      return;
+    }
+
+  /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
+  g_free (self->checksum);
+  self->checksum = registry->find_checksum (registry, &file);
+  if (weir_placement_needs_verifying (self))
+    {
+      registry->save_partial (registry, &file);
+      return;
+    }
+
+  if (result->last.final_url != NULL && result->saved.checksum == NULL)
+    result->n_placeholders = MAX (registry->count_placeholders (registry, &file),
+                                  (result->flags & WEIR_FILE_PLACEHOLDER) != 0);
+  result->flags &= ~WEIR_FILE_PLACEHOLDER;
+  result->flags |= (result->n_placeholders > 0 ? WEIR_FILE_PLACEHOLDER : 0) |
+                   (result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0);
+
+  file = preview (self);
+  file.state = WEIR_STATE_LANDING;
+  registry->save (registry, &file);
+  self->progress = ANNOUNCED;
+}
+
+static int
+set_aside (WeirPlacement *self, const char *base)
+{
+  int code = EEXIST;
+
+  for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
+    {
+      g_autofree char *stem =
+          attempt == 0 ? g_strdup (base)
+                       : weir_file_name_number (base, self->file->id, attempt, WEIR_SET_ASIDE_SUFFIX);
+      g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
+
+      code = weir_file_system_rename_new (self->parent, base, aside);
+    }
+  return code == ENOENT ? 0 : code;
+}
+
+static void
+land (WeirPlacement *self)
+{
+  const char *base = weir_file_name_get_base (self->result->name);
+  gboolean mismatched = (self->result->flags & WEIR_FILE_MISMATCHED) != 0;
+  int code = mismatched ? set_aside (self, base) : 0;
+
+  if (code == 0 && !mismatched && weir_name_claim_may_replace (self->result->flags, self->options))
+    code = renameat (self->parent, self->part_base, self->parent, base) == 0 ? 0 : errno;
+  else if (code == 0)
+    code = weir_file_system_rename_new (self->parent, self->part_base, base);
+
+  /* Somebody may have taken the name during the download: the user, or another process. */
+  if (code == EEXIST && self->options->existing == WEIR_EXISTING_SKIP)
+    skip (self);
+  else if (code == EEXIST || code == EISDIR)
+    seek_name (self);
+  else if (check (self, code))
+    self->progress = LANDED;
+}
+
+static void
+record (WeirPlacement *self, WeirNameRegistry *registry, GError **error)
+{
+  WeirFile file = preview (self);
+
+  registry->begin (registry);
+  registry->save (registry, &file);
+  registry->commit (registry, error);
+}
+
+static void
+finish_round (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  const WeirPartial *partial = &self->result->partial;
+
+  if (self->progress == ANNOUNCED && is_due (self, WEIR_STEP_LAND))
+    land (self);
+  if (self->progress == ANNOUNCED && self->result->error != NULL)
+    {
+      self->progress = SEALED;
+      record (self, registry, NULL);
+    }
+
+  if (self->order.steps & WEIR_STEP_CLOSE)
+    {
+      weir_part_file_close (&self->part);
+      if (self->order.spoiled || weir_partial_get_size (partial) == 0)
+        discard (self);
+    }
+  weir_file_system_close (&self->parent);
+}
+
+/* ---- Stages ---- */
+
+void
+weir_placement_give_order (WeirPlacement *self, const WeirOrder *order)
+{
+  self->order = *order;
+  if (order->steps & (WEIR_STEP_PREPARE | WEIR_STEP_OPEN))
+    {
+      g_free (self->wanted_name);
+      self->wanted_name = g_strdup (order->wanted_name);
+      self->unpacker = order->unpacker;
+    }
+}
+
+gboolean
+weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage)
+{
+  if (stage == WEIR_STAGE_RESERVE)
+    return self->claim != NULL;
+  return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_LAND);
+}
+
+/* The order is what lets recovery account for every file: a name is committed before its part file
+ * exists, and a landing before the rename. */
+void
+weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry *registry)
+{
+  if (stage == WEIR_STAGE_LOOK)
+    look (self, registry);
+  else if (stage == WEIR_STAGE_RESERVE)
+    reserve (self, registry);
+  else if (stage == WEIR_STAGE_WRITE)
+    write_part (self);
+  else if (stage == WEIR_STAGE_ANNOUNCE)
+    announce (self, registry);
+  else
+    finish_round (self, registry);
+}
+
+void
+weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error)
+{
+  g_clear_error (&self->result->error);
+  self->result->error = g_error_copy (error);
+  g_clear_pointer (&self->claim, weir_name_claim_free);
+
+  /* A name that the queue did not record may go to another URL. */
+  if (stage == WEIR_STAGE_RESERVE)
+    {
+      g_clear_pointer (&self->result->name, g_free);
+      weir_partial_clear (&self->result->partial);
+    }
+}
+
+gboolean
+weir_placement_is_unfinished (const WeirPlacement *self)
+{
+  return self->claim != NULL;
+}
+
+/* ---- Long work ---- */
+
+void
+weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+
+  weir_part_file_prove (result->folder, result->name, self->suffix, &result->partial,
+                        self->cancellable);
+  g_cancellable_set_error_if_cancelled (self->cancellable, &result->error);
+}
+
+/* A file that is to be skipped is checked in place of the part file. */
+void
+weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+  gboolean skipping = result->error != NULL;
+  g_autofree char *path =
+      g_strconcat (result->folder, "/", result->name, skipping ? "" : self->suffix, NULL);
+  g_autofree char *checksum = g_strdup (get_unmatched_checksum (self));
+  g_autoptr (GError) error = NULL;
+
+  if (self->part.touched && !skipping)
+    {
+      self->part.touched = FALSE;
+      weir_placement_prove (self, registry);
+      if (result->error == NULL && weir_ranges_get_prefix (result->partial.ranges).end != result->saved.size)
+        check (self, ESTALE);
+      return;
+    }
+
+  if (weir_file_system_verify (path, checksum, self->cancellable, &error))
+    {
+      g_free (result->saved.checksum);
+      result->saved.checksum = g_steal_pointer (&checksum);
+      result->flags &= ~(WEIR_FILE_KEPT_PACKED | WEIR_FILE_SERVER_DIGEST);
+      result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
+      return;
+    }
+
+  g_clear_error (&result->error);
+  if (!g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) || (!skipping && self->checksum))
+    result->error = g_steal_pointer (&error);
+  else if (skipping)
+    g_set_error_literal (&result->error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("the file that is already there does not match the checksum"));
+  else
+    /* Translators: %s is "checksum mismatch: …". */
+    g_set_error (&result->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM,
+                 _ ("%s (by the server’s own checksum)"), error->message);
+  result->ambiguous = result->ambiguous && self->checksum != NULL;
+}
+
+void
+weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+
+  weir_part_file_check_stamp (&self->part);
+  if (!check (self, weir_part_file_flush (&self->part)))
+    return;
+  weir_part_file_renew_stamp (&self->part);
+
+  /* The folders that lead to it, without which its bytes would be of no use. */
+  g_ptr_array_add (names, g_strconcat (self->result->name, self->suffix, NULL));
+  weir_file_system_make_durable (self->result->folder, names, NULL);
+  record (self, registry, &self->result->error);
+  registry->flush (registry);
+}
+
+/* ---- Life cycle ---- */
+
+WeirPlacement *
+weir_placement_new (const WeirFile *file,
+                    WeirResult *result,
+                    const WeirOptions *options,
+                    const char *suffix,
+                    GCancellable *cancellable)
+{
+  WeirPlacement self = { file, result, options, suffix, cancellable,
+                         .part = WEIR_PART_FILE_INIT, .parent = -1 };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+weir_placement_free (WeirPlacement *self)
+{
+  g_free (self->wanted_name);
+  g_free (self->part_base);
+  g_free (self->checksum);
+  g_free (self);
+}
+
+gboolean
+weir_placement_is_open (const WeirPlacement *self)
+{
+  return self->progress != UNOPENED;
+}
+
+gboolean
+weir_placement_has_landed (const WeirPlacement *self)
+{
+  return self->progress == LANDED;
+}
+
+gboolean
+weir_placement_needs_verifying (const WeirPlacement *self)
+{
+  if (g_error_matches (self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS))
+    return self->checksum != NULL && get_unmatched_checksum (self) != NULL;
+  return self->result->error == NULL && self->progress == SEALED &&
+         (self->part.touched || get_unmatched_checksum (self) != NULL);
+}

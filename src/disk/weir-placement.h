@@ -1,0 +1,85 @@
+#pragma once
+
+#include "weir-name-registry.h"
+#include "weir-unpacker.h"
+
+G_BEGIN_DECLS
+
+/* One attempt's work on the disk: a name, a part file, and the rename to the final name. It keeps
+ * the attempt's result up to date, which belongs to the disk's threads while they have work to do. */
+typedef struct _WeirPlacement WeirPlacement;
+
+/* They happen in this order. Any may set the result's error, after which only closing does. */
+typedef enum
+{
+  WEIR_STEP_PREPARE = 1 << 0, /* Before the request: settle the folder, and see if it is skipped. */
+  WEIR_STEP_OPEN = 1 << 1,    /* To go on, or with a version to start afresh. */
+  WEIR_STEP_WRITE = 1 << 2,
+  WEIR_STEP_RECORD = 1 << 3, /* Tell the queue what has been written. */
+  WEIR_STEP_SEAL = 1 << 4,
+  WEIR_STEP_LAND = 1 << 5,  /* Left undone while there is something to verify. */
+  WEIR_STEP_CLOSE = 1 << 6, /* After a failure: keep the part file if it can be resumed. */
+} WeirSteps;
+
+/* Borrowed until the steps are done. */
+typedef struct
+{
+  WeirSteps steps;
+
+  /* To prepare and open. */
+  const char *wanted_name; /* NULL while only the server can tell. */
+  gboolean must_move;      /* To the folder in the options, even if it has started. */
+  const WeirPartial *version; /* Its validator, length and digest; NULL to go on. */
+  WeirUnpacker *unpacker;     /* Nullable, and needed until it is sealed. */
+
+  /* To write. */
+  gint64 offset;
+  const guint8 *data;
+  gsize size;
+
+  /* To seal. */
+  gint64 time;              /* Seconds, or -1. */
+  const WeirRange *confirm; /* After an end that may be a cut, what came the time before; or NULL. */
+
+  gboolean spoiled; /* To close: the bytes are not worth resuming. */
+} WeirOrder;
+
+/* It borrows all of these. */
+WeirPlacement *weir_placement_new (const WeirFile *file,
+                                   WeirResult *result,
+                                   const WeirOptions *options,
+                                   const char *suffix,
+                                   GCancellable *cancellable);
+void weir_placement_free (WeirPlacement *placement);
+
+gboolean weir_placement_is_open (const WeirPlacement *placement);
+gboolean weir_placement_has_landed (const WeirPlacement *placement);
+gboolean weir_placement_needs_verifying (const WeirPlacement *placement);
+
+/* ---- For weir-disk-batch.c, on its threads ---- */
+
+void weir_placement_give_order (WeirPlacement *placement, const WeirOrder *order);
+
+typedef enum
+{
+  WEIR_STAGE_LOOK,
+  WEIR_STAGE_RESERVE, /* In a transaction. */
+  WEIR_STAGE_WRITE,
+  WEIR_STAGE_ANNOUNCE, /* In a transaction. */
+  WEIR_STAGE_LAND,
+  WEIR_N_STAGES,
+} WeirStage;
+
+gboolean weir_placement_needs_stage (const WeirPlacement *placement, WeirStage stage);
+void weir_placement_run_stage (WeirPlacement *placement, WeirStage stage, WeirNameRegistry *registry);
+void weir_placement_note_failed_commit (WeirPlacement *placement, WeirStage stage, const GError *error);
+
+/* Whether the order takes another round of the stages. */
+gboolean weir_placement_is_unfinished (const WeirPlacement *placement);
+
+/* Work that may take long. */
+void weir_placement_prove (WeirPlacement *placement, WeirNameRegistry *registry);
+void weir_placement_verify (WeirPlacement *placement, WeirNameRegistry *registry);
+void weir_placement_flush (WeirPlacement *placement, WeirNameRegistry *registry);
+
+G_END_DECLS

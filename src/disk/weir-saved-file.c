@@ -1,0 +1,132 @@
+#include "weir-saved-file.h"
+
+#include "weir-error.h"
+#include "weir-file-system.h"
+
+/* FAT keeps times in steps of two seconds. */
+#define TIME_STEP 2
+
+gboolean
+weir_saved_file_has_its_time (const WeirSaved *saved, const struct stat *status)
+{
+  return ABS (status->st_mtime - saved->time) <= TIME_STEP;
+}
+
+gboolean
+weir_saved_file_is_unchanged (const WeirSaved *saved, const struct stat *status)
+{
+  return status->st_size == saved->size && weir_saved_file_has_its_time (saved, status);
+}
+
+WeirFound
+weir_saved_file_look (const WeirFile *file)
+{
+  g_autofree char *path = weir_file_dup_path (file);
+  struct stat status;
+
+  /* A link in its place counts: git-annex and its kin leave one. */
+  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return WEIR_FOUND_MISSING;
+  if (weir_saved_file_is_unchanged (&file->saved, &status))
+    return WEIR_FOUND_UNCHANGED;
+  return status.st_size == 0 && file->saved.size > 0 ? WEIR_FOUND_EMPTIED : WEIR_FOUND_CHANGED;
+}
+
+void
+weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag)
+{
+  g_autofree char *path = weir_file_dup_path (file);
+  struct stat status;
+
+  weir_file_start_over (file);
+  if (lstat (path, &status) != 0)
+    return;
+
+  file->flags |= flag;
+  file->saved.time = status.st_mtime;
+}
+
+gboolean
+weir_saved_file_verify (WeirFile *file,
+                        const char *checksum,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  g_autofree char *path = weir_file_dup_path (file);
+  g_autoptr (GError) fault = NULL;
+
+  if (weir_file_system_verify (path, checksum, cancellable, &fault))
+    {
+      g_free (file->saved.checksum);
+      file->saved.checksum = g_strdup (checksum);
+      file->flags &= ~WEIR_FILE_SERVER_DIGEST;
+      return TRUE;
+    }
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return FALSE;
+
+  /* A file that somebody has changed since may be their only copy of the change. */
+  if (fault->code == WEIR_ERROR_CHECKSUM && weir_saved_file_look (file) == WEIR_FOUND_UNCHANGED)
+    weir_saved_file_supersede (file, WEIR_FILE_OUTDATED);
+  else
+    weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
+  return TRUE;
+}
+
+gboolean
+weir_saved_file_needs_flush (const WeirFile *file)
+{
+  return file->state == WEIR_STATE_LANDING || (file->name != NULL && file->partial.ranges != NULL);
+}
+
+static void
+note_flush (WeirFile *file, const GError *error)
+{
+  if (file->state != WEIR_STATE_LANDING)
+    (error == NULL ? weir_ranges_mark_flushed : weir_ranges_drop_unflushed) (&file->partial.ranges);
+  else if (error != NULL)
+    {
+      weir_partial_clear (&file->partial);
+      file->state = WEIR_STATE_FAILED;
+      file->flags |= WEIR_FILE_OUTDATED;
+      g_free (file->reason);
+      file->reason = g_strdup (error->message);
+    }
+}
+
+static void
+flush_folder (GPtrArray *files, const char *folder, const char *part_suffix)
+{
+  g_autoptr (GPtrArray) members = g_ptr_array_new ();
+  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GError) error = NULL;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      WeirFile *file = files->pdata[i];
+      const char *suffix = file->state == WEIR_STATE_LANDING ? "" : part_suffix;
+
+      if (!weir_saved_file_needs_flush (file) || !g_str_equal (file->folder, folder))
+        continue;
+      g_ptr_array_add (members, file);
+      g_ptr_array_add (names, g_strconcat (file->name, suffix, NULL));
+    }
+
+  weir_file_system_make_durable (folder, names, &error);
+  for (guint i = 0; i < members->len; i++)
+    note_flush (members->pdata[i], error);
+}
+
+void
+weir_saved_files_flush (GPtrArray *files, const char *part_suffix)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      WeirFile *file = files->pdata[i];
+
+      if (weir_saved_file_needs_flush (file) && g_hash_table_add (folders, file->folder))
+        flush_folder (files, file->folder, part_suffix);
+    }
+}

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <gio/gio.h>
+#include <sys/stat.h>
+
+#include "weir-file.h"
+
+G_BEGIN_DECLS
+
+/* Whether a file that the queue saved earlier is still there, and still right. These block. */
+
+typedef enum
+{
+  WEIR_FOUND_MISSING,
+  WEIR_FOUND_EMPTIED,
+  WEIR_FOUND_CHANGED,
+  WEIR_FOUND_UNCHANGED,
+} WeirFound;
+
+gboolean weir_saved_file_has_its_time (const WeirSaved *saved, const struct stat *status);
+gboolean weir_saved_file_is_unchanged (const WeirSaved *saved, const struct stat *status);
+WeirFound weir_saved_file_look (const WeirFile *file);
+
+/* Makes the file wait, with the right to its name that @flag gives. */
+void weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag);
+
+/* Reads the file. It has then either matched, or waits to be fetched again. Fails only if cancelled.
+ */
+gboolean weir_saved_file_verify (WeirFile *file,
+                                 const char *checksum,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+/* Makes the landing @files durable, and the part files of the rest. Where that fails a landing one
+ * becomes a failed one, and a part file is trusted only as far as it was before. */
+void weir_saved_files_flush (GPtrArray *files, const char *part_suffix);
+
+/* Whether that would have anything to do for @file. */
+gboolean weir_saved_file_needs_flush (const WeirFile *file);
+
+G_END_DECLS

@@ -1,0 +1,85 @@
+#include "config.h"
+
+#include "weir-unpacker.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+
+#define OUTPUT_SIZE (128 * 1024)
+
+struct _WeirUnpacker
+{
+  GConverter *converter; /* Owned. */
+  gboolean at_end;       /* Of a member: gzip allows another to follow. */
+};
+
+WeirUnpacker *
+weir_unpacker_new (GZlibCompressorFormat format)
+{
+  WeirUnpacker *unpacker = g_new0 (WeirUnpacker, 1);
+
+  unpacker->converter = G_CONVERTER (g_zlib_decompressor_new (format));
+  return unpacker;
+}
+
+void
+weir_unpacker_free (WeirUnpacker *unpacker)
+{
+  g_object_unref (unpacker->converter);
+  g_free (unpacker);
+}
+
+gboolean
+weir_unpacker_feed (WeirUnpacker *unpacker,
+                    const guint8 *data,
+                    gsize size,
+                    WeirUnpackedFunc func,
+                    gpointer user_data,
+                    GError **error)
+{
+  g_autofree guint8 *output = g_malloc (OUTPUT_SIZE);
+  gsize n_written = 0;
+
+  /* A full output buffer may have left more inside zlib, even with no input to go. */
+  while (size > 0 || (n_written == OUTPUT_SIZE && !unpacker->at_end))
+    {
+      g_autoptr (GError) failure = NULL;
+      GConverterResult result;
+      gsize n_read = 0;
+
+      /* Tape drives and some archivers pad the end with zeros. */
+      for (; unpacker->at_end && size > 0 && *data == 0; size--)
+        data++;
+      if (unpacker->at_end && size == 0)
+        break;
+      if (unpacker->at_end)
+        g_converter_reset (unpacker->converter);
+      result = g_converter_convert (unpacker->converter, data, size, output, OUTPUT_SIZE,
+                                    G_CONVERTER_NO_FLAGS, &n_read, &n_written, &failure);
+      if (size == 0 && g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+        break;
+      if (result == G_CONVERTER_ERROR)
+        {
+          g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                               _ ("the compressed data is damaged"));
+          return FALSE;
+        }
+      if (!func (output, n_written, user_data, error))
+        return FALSE;
+
+      unpacker->at_end = result == G_CONVERTER_FINISHED;
+      data += n_read;
+      size -= n_read;
+    }
+  return TRUE;
+}
+
+gboolean
+weir_unpacker_finish (WeirUnpacker *unpacker, GError **error)
+{
+  if (!unpacker->at_end)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                         _ ("the compressed data was cut short"));
+  return unpacker->at_end;
+}

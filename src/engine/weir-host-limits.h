@@ -1,0 +1,44 @@
+#pragma once
+
+#include "weir-event.h"
+#include "weir-options.h"
+#include "weir-throttle.h"
+#include "weir-tuner.h"
+
+G_BEGIN_DECLS
+
+/* How many run at once at one host: the options and a tuner, applied to the host's key. */
+typedef struct _WeirHostLimit WeirHostLimit;
+
+/* Takes over an event that says how the limit has changed, and why. */
+typedef void (*WeirHostLimitFunc) (WeirEvent *event, gpointer user_data);
+
+/* It borrows the first three. */
+WeirHostLimit *weir_host_limit_new (const char *host,
+                                    WeirThrottleKey *key,
+                                    WeirClock *clock,
+                                    const WeirOptions *options,
+                                    WeirHostLimitFunc func,
+                                    gpointer user_data);
+void weir_host_limit_free (WeirHostLimit *limit);
+void weir_host_limit_configure (WeirHostLimit *limit, const WeirOptions *options);
+
+guint weir_host_limit_get (const WeirHostLimit *limit);
+
+/* Why it is what it is; nullable. */
+const char *weir_host_limit_get_reason (const WeirHostLimit *limit);
+
+/* Call about every 100 ms while something runs. */
+void weir_host_limit_update (WeirHostLimit *limit);
+
+/* Nothing is learnt while the run is paused. */
+void weir_host_limit_set_paused (WeirHostLimit *limit, gboolean paused, gint64 rest_until);
+void weir_host_limit_rest (WeirHostLimit *limit, gint64 until);
+
+WeirTunerTicket weir_host_limit_start (WeirHostLimit *limit);
+void weir_host_limit_receive (WeirHostLimit *limit, WeirTunerTicket *ticket, gsize bytes);
+
+/* @status is the reply's, or 0. */
+void weir_host_limit_end (WeirHostLimit *limit, WeirTunerTicket ticket, WeirTunerEnding ending, guint status);
+
+G_END_DECLS

@@ -1,0 +1,191 @@
+#include "weir-jobs.h"
+
+#include "weir-text.h"
+
+/* A host whose URLs all fail must not fill memory with rows that wait for another attempt. */
+#define MAX_RETRYING 1000
+
+struct _WeirJobs
+{
+  WeirClock *clock; /* Borrowed, as is the next. */
+  GRand *random;
+  gpointer owner;
+  GQueue sets[WEIR_JOBS_ALL + 1];
+};
+
+typedef struct
+{
+  WeirJob job;
+  GList link_in_all;
+  GList link;
+  GQueue *line;     /* Borrowed; nullable. */
+  WeirAlarm *alarm; /* Owned while it rests. */
+} Entry;
+
+static void
+move (WeirJob *job, GQueue *line)
+{
+  Entry *entry = (Entry *) job;
+
+  if (entry->line != NULL)
+    g_queue_unlink (entry->line, &entry->link);
+  if (line != NULL)
+    g_queue_push_tail_link (line, &entry->link);
+  entry->line = line;
+  g_clear_pointer (&entry->alarm, weir_alarm_free);
+}
+
+WeirJob *
+weir_jobs_add (WeirJobs *self, WeirHost *host, WeirFile *file, gboolean sample)
+{
+  Entry *entry = g_new0 (Entry, 1);
+
+  entry->job = (WeirJob){ file, host, .owner = self->owner };
+  entry->link.data = entry->link_in_all.data = entry;
+  entry->line = &host->fresh;
+  g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
+  g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
+
+  host->n_jobs++;
+  host->n_samples += sample;
+  weir_throttle_key_offer (host->key);
+  return &entry->job;
+}
+
+WeirFile *
+weir_jobs_remove (WeirJobs *self, WeirJob *job)
+{
+  g_autofree Entry *entry = (Entry *) job;
+
+  move (job, NULL);
+  g_queue_unlink (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
+  g_free (job->rest_reason);
+  job->host->n_jobs--;
+
+  /* Fresh rows may have been kept back while too many were retrying. */
+  if (job->host->fresh.length > 0)
+    weir_throttle_key_offer (job->host->key);
+  return job->file;
+}
+
+/* Bad URLs come in blocks, so only rows from all over the list can show that the fault is the
+ * host's. The feeder puts such rows first. */
+static WeirJob *
+pick_sample (WeirJobs *self, WeirHost *host)
+{
+  host->health.samples++;
+  if (host->n_samples == 0)
+    return g_queue_peek_nth (&host->fresh, g_rand_int_range (self->random, 0, (gint32) host->fresh.length));
+
+  host->n_samples--;
+  return g_queue_peek_head (&host->fresh);
+}
+
+WeirJob *
+weir_jobs_take (WeirJobs *self, WeirHost *host)
+{
+  guint n_retrying = host->n_jobs - host->fresh.length - weir_throttle_key_get_running (host->key);
+  gboolean has_fresh = host->fresh.length > 0 && n_retrying < MAX_RETRYING;
+  WeirJob *job = g_queue_peek_head (&host->due);
+
+  if (has_fresh && weir_host_is_in_doubt (host))
+    job = pick_sample (self, host);
+  else if (has_fresh && job == NULL)
+    job = g_queue_peek_head (&host->fresh);
+
+  if (job != NULL)
+    move (job, &self->sets[WEIR_JOBS_RUNNING]);
+  return job;
+}
+
+void
+weir_jobs_end_attempt (WeirJobs *self, WeirJob *job)
+{
+  move (job, NULL);
+}
+
+static void
+become_due (gpointer user_data)
+{
+  WeirJob *job = user_data;
+
+  move (job, &job->host->due);
+  weir_throttle_key_offer (job->host->key);
+}
+
+void
+weir_jobs_try_again (WeirJobs *self, WeirJob *job, gint64 wait, const char *reason)
+{
+  Entry *entry = (Entry *) job;
+
+  g_free (job->rest_reason);
+  job->rest_reason = reason != NULL ? weir_text_printable (reason) : NULL;
+  job->rest_until = weir_clock_get_time (self->clock) + wait;
+  if (wait == 0)
+    {
+      become_due (job);
+      return;
+    }
+
+  move (job, &self->sets[WEIR_JOBS_RESTING]);
+  entry->alarm = weir_alarm_new (self->clock, become_due, job);
+  weir_alarm_set (entry->alarm, job->rest_until);
+}
+
+GPtrArray *
+weir_jobs_list (WeirJobs *self, WeirJobSet which, guint max)
+{
+  GPtrArray *jobs = g_ptr_array_sized_new (MIN (self->sets[which].length, max));
+
+  for (GList *link = self->sets[which].head; link != NULL && jobs->len < max; link = link->next)
+    g_ptr_array_add (jobs, link->data);
+  return jobs;
+}
+
+gboolean
+weir_job_is_waiting (const WeirJob *job)
+{
+  return ((const Entry *) job)->line != NULL && job->attempt == NULL;
+}
+
+guint
+weir_job_count_mirrors (const WeirJob *job)
+{
+  guint count = 0;
+
+  for (const char *rest = job->file->links.mirrors; rest != NULL; rest = strchr (rest + 1, '\t'))
+    count++;
+  return count;
+}
+
+char *
+weir_job_choose_url (WeirJob *job)
+{
+  const WeirLinks *links = &job->file->links;
+  g_auto (GStrv) mirrors = NULL;
+  guint choice;
+
+  if (links->mirrors == NULL)
+    return g_strdup (links->url);
+
+  if (job->retries.mirror == 0)
+    job->first_mirror = job->host->best_mirror;
+  mirrors = g_strsplit (links->mirrors, "\t", -1);
+  choice = (job->first_mirror + job->retries.mirror) % (g_strv_length (mirrors) + 1);
+  return g_strdup (choice == 0 ? links->url : mirrors[choice - 1]);
+}
+
+WeirJobs *
+weir_jobs_new (WeirClock *clock, GRand *random, gpointer owner)
+{
+  WeirJobs jobs = { clock, random, owner };
+
+  return g_memdup2 (&jobs, sizeof jobs);
+}
+
+void
+weir_jobs_free (WeirJobs *self)
+{
+  g_warn_if_fail (self->sets[WEIR_JOBS_ALL].length == 0);
+  g_free (self);
+}

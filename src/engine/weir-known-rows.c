@@ -1,0 +1,255 @@
+#include "config.h"
+
+#include "weir-known-rows.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-file-notes.h"
+#include "weir-host.h"
+#include "weir-saved-file.h"
+
+#define MAX_GATHERED 512
+
+typedef struct
+{
+  WeirKnown kind;
+  WeirFile *file; /* Owned, as is the next. */
+  char *checksum; /* The user's; nullable. */
+  guint64 line;
+  gboolean changed; /* Its row must be written. */
+  gboolean renamed; /* So must its name and part file. */
+  WeirFound found;
+} Row;
+
+struct _WeirKnownRows
+{
+  WeirStore *store;
+  WeirPublisher *publisher;
+  WeirImportReport *report;
+  const char *folder;
+  gboolean carry_over;
+
+  GArray *gathered; /* Row; owned. */
+  GHashTable *ids;  /* Owned: theirs, borrowed. */
+};
+
+static void
+clear_row (gpointer data)
+{
+  Row *row = data;
+
+  weir_file_free (row->file);
+  g_free (row->checksum);
+}
+
+static gboolean
+set_string (char **field, const char *value)
+{
+  if (g_strcmp0 (*field, value) == 0)
+    return FALSE;
+
+  g_free (*field);
+  *field = g_strdup (value);
+  return TRUE;
+}
+
+void
+weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry)
+{
+  Row row = { kind, file, .line = entry != NULL ? entry->line : 0 };
+
+  if (kind == WEIR_KNOWN_RELISTED)
+    {
+      row.changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
+      row.changed |= set_string (&file->links.mirrors, entry->mirrors);
+      row.changed |= set_string (&file->expected.name, entry->name);
+      row.changed |= set_string (&file->expected.checksum, entry->checksum);
+    }
+  if (kind != WEIR_KNOWN_REPEATED && weir_state_is_saved (file->state))
+    row.checksum = weir_store_find_checksum (self->store, file);
+
+  g_array_append_val (self->gathered, row);
+  g_hash_table_add (self->ids, &file->id);
+}
+
+/* A row's name holds in its own folder, and in one that has taken the place of that. */
+static void
+follow_folder (WeirFile *file, const char *folder)
+{
+  gboolean moved = folder != NULL && !g_file_test (file->folder, G_FILE_TEST_EXISTS);
+
+  set_string (&file->folder, folder);
+  if (!moved || (file->state == WEIR_STATE_DONE && weir_saved_file_look (file) != WEIR_FOUND_UNCHANGED))
+    weir_file_give_up_name (file);
+}
+
+/* Leaves the row done if its file will do, and waiting if not. */
+static gboolean
+check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
+{
+  WeirFile *file = row->file;
+
+  row->found = weir_saved_file_look (file);
+  if (row->found == WEIR_FOUND_MISSING && row->kind == WEIR_KNOWN_CHECKED)
+    return TRUE;
+
+  /* Nothing is lost by replacing an empty file. */
+  if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
+    weir_saved_file_supersede (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
+  else if (row->checksum == NULL ||
+           (row->found == WEIR_FOUND_UNCHANGED && g_strcmp0 (row->checksum, file->saved.checksum) == 0 &&
+            weir_file_get_check (file) == WEIR_CHECK_CHECKSUM))
+    return TRUE;
+  else if (weir_saved_file_verify (file, row->checksum, cancellable, error))
+    row->found = WEIR_FOUND_UNCHANGED;
+  else
+    return FALSE;
+
+  row->changed = TRUE;
+  if (file->state == WEIR_STATE_WAITING && row->checksum != NULL && row->found != WEIR_FOUND_MISSING)
+    {
+      self->report->mismatched++;
+      weir_publisher_add_event (self->publisher, weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
+                                                                 _ ("the saved file does not match its checksum")));
+    }
+  return TRUE;
+}
+
+static gboolean
+look (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
+{
+  WeirFile *file = row->file;
+  WeirState before = file->state;
+
+  if (row->kind == WEIR_KNOWN_REPEATED)
+    {
+      row->changed = weir_saved_file_look (file) == WEIR_FOUND_MISSING;
+      if (row->changed)
+        weir_file_start_over (file);
+      return TRUE;
+    }
+
+  if (row->kind == WEIR_KNOWN_RELISTED && file->state != WEIR_STATE_TAKEN && file->name != NULL &&
+      g_strcmp0 (file->folder, self->folder) != 0)
+    {
+      follow_folder (file, self->folder);
+      row->changed = row->renamed = TRUE;
+    }
+
+  if (!weir_state_is_saved (file->state) && file->state != WEIR_STATE_TAKEN)
+    file->state = WEIR_STATE_WAITING;
+  else if (weir_state_is_saved (file->state) && !check_file (self, row, cancellable, error))
+    return FALSE;
+
+  row->renamed |= weir_state_is_saved (before) && file->state != before;
+  return TRUE;
+}
+
+static void
+report_already_there (WeirKnownRows *self, const Row *row)
+{
+  WeirEvent *event = weir_event_new (WEIR_EVENT_SKIPPED, row->file->links.url,
+                                     row->found == WEIR_FOUND_CHANGED
+                                         ? _ ("already downloaded, and changed on disk since")
+                                         : _ ("already downloaded"));
+  WeirCheck check = row->found == WEIR_FOUND_CHANGED ? WEIR_CHECK_NOTHING : weir_file_get_check (row->file);
+
+  event->path = weir_file_dup_path (row->file);
+  event->checked = weir_check_get_name (check);
+  self->report->already_there++;
+  self->report->verified += check == WEIR_CHECK_CHECKSUM;
+  weir_publisher_add_event (self->publisher, event);
+}
+
+static void
+relist (WeirKnownRows *self, const Row *row)
+{
+  g_autofree char *host = row->changed ? weir_host_dup_name (row->file->links.url) : NULL;
+
+  /* A rerun with nothing to do would otherwise rewrite the whole queue. */
+  if (row->changed)
+    weir_store_relist (self->store, row->file, host);
+  else
+    weir_store_carry_over (self->store, row->file->id);
+
+  if (weir_state_is_saved (row->file->state))
+    report_already_there (self, row);
+}
+
+static void
+write_row (WeirKnownRows *self, const Row *row)
+{
+  WeirFile *file = row->file;
+
+  if (row->renamed)
+    weir_store_reserve (self->store, file);
+
+  if (row->kind == WEIR_KNOWN_RELISTED)
+    relist (self, row);
+  else if (row->changed)
+    {
+      g_clear_pointer (&file->reason, g_free);
+      weir_store_save (self->store, file);
+    }
+
+  if (row->kind == WEIR_KNOWN_REPEATED && !row->changed)
+    weir_import_report_note (self->report, WEIR_NOTE_REPEAT, row->line, _ ("already in the list"), file->links.url);
+  else if (row->kind != WEIR_KNOWN_CHECKED)
+    weir_import_report_add_row (self->report, file->id);
+}
+
+gboolean
+weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **error)
+{
+  guint n_seen = 0;
+  gboolean seen_all;
+
+  if (self->gathered->len == 0)
+    return TRUE;
+
+  while (n_seen < self->gathered->len && look (self, &g_array_index (self->gathered, Row, n_seen), cancellable, error))
+    n_seen++;
+  seen_all = n_seen == self->gathered->len;
+
+  weir_store_begin (self->store);
+  for (guint i = 0; i < n_seen; i++)
+    write_row (self, &g_array_index (self->gathered, Row, i));
+  g_hash_table_remove_all (self->ids);
+  g_array_set_size (self->gathered, 0);
+  return weir_store_commit (self->store, seen_all ? error : NULL) && seen_all;
+}
+
+gboolean
+weir_known_rows_contains (WeirKnownRows *self, guint id)
+{
+  return g_hash_table_contains (self->ids, &id);
+}
+
+/* Reading a file for its checksum takes long, and downloads should not wait for a batch of those. */
+gboolean
+weir_known_rows_is_full (WeirKnownRows *self)
+{
+  guint n = self->gathered->len;
+  const Row *last = n > 0 ? &g_array_index (self->gathered, Row, n - 1) : NULL;
+
+  return n >= MAX_GATHERED || (last != NULL && last->checksum != NULL &&
+                               g_strcmp0 (last->checksum, last->file->saved.checksum) != 0);
+}
+
+WeirKnownRows *
+weir_known_rows_new (WeirStore *store, WeirPublisher *publisher, WeirImportReport *report, const char *folder, gboolean carry_over)
+{
+  WeirKnownRows self = { store, publisher, report, folder, carry_over,
+                         g_array_new (FALSE, FALSE, sizeof (Row)), g_hash_table_new (g_int_hash, g_int_equal) };
+
+  g_array_set_clear_func (self.gathered, clear_row);
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+weir_known_rows_free (WeirKnownRows *self)
+{
+  g_hash_table_unref (self->ids);
+  g_array_unref (self->gathered);
+  g_free (self);
+}

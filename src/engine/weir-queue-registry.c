@@ -1,0 +1,268 @@
+#include "weir-queue-registry.h"
+
+#include "weir-file-name.h"
+#include "weir-part-file.h"
+#include "weir-saved-file.h"
+#include "weir-url.h"
+
+/* How many rows' wishes are read in one transaction. */
+#define ROWS_PER_TURN 8192
+
+/* A placeholder is met again long before this many other redirects have gone by. */
+#define MAX_TARGETS 10000
+
+typedef struct
+{
+  WeirNameRegistry parent;
+
+  WeirStore *store;   /* Borrowed. */
+  const char *suffix; /* Borrowed. */
+  int n_unread_lists; /* Atomic. */
+
+  /* Rows without a name want the one from their list or URL, and the first that does gets it,
+   * whoever answers first. Only rows that a later one has overtaken are in here. */
+  GHashTable *wishes; /* Owned: a name's hash → the id of the first row that wants it. */
+  guint last_wisher;  /* The id up to which rows have been read. */
+  gboolean keep_paths;
+
+  GHashTable *targets; /* Owned: a final URL's hash → the first row led there, or 0 once marked. */
+} Registry;
+
+static WeirStore *
+get_store (WeirNameRegistry *registry)
+{
+  return ((Registry *) registry)->store;
+}
+
+/* GLib's tables hold numbers as pointers. */
+static gpointer
+as_pointer (guint64 number)
+{
+  return GSIZE_TO_POINTER (number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static gpointer
+hash_name (const char *name)
+{
+  g_autofree char *folded =
+      g_str_is_ascii (name) ? g_ascii_strdown (name, -1) : weir_file_name_dup_folded (name);
+
+  return as_pointer (weir_url_hash (folded));
+}
+
+static gpointer
+hash_wish (const Registry *self, const char *url, const char *expected_name)
+{
+  WeirFileNameHints hints = { url, .listed_name = expected_name, .keep_paths = self->keep_paths };
+  g_autofree char *name = weir_file_name_choose (&hints, self->suffix);
+
+  return hash_name (name);
+}
+
+static void
+note_wish (guint id, const char *url, const char *expected_name, gpointer user_data)
+{
+  Registry *self = user_data;
+  gpointer wish = hash_wish (self, url, expected_name);
+
+  if (!g_hash_table_contains (self->wishes, wish))
+    g_hash_table_insert (self->wishes, wish, as_pointer (id));
+}
+
+static gboolean
+is_ready (WeirNameRegistry *registry, const WeirFile *asker, const WeirOptions *options)
+{
+  Registry *self = (Registry *) registry;
+  WeirSpan span;
+
+  if (self->keep_paths != options->keep_paths)
+    {
+      g_hash_table_remove_all (self->wishes);
+      self->last_wisher = 0;
+      self->keep_paths = options->keep_paths;
+    }
+  if (asker->id <= self->last_wisher + 1)
+    return TRUE;
+
+  span = (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_TURN) };
+  weir_store_each_unnamed (self->store, span, note_wish, self);
+  self->last_wisher += span.count;
+  return asker->id == self->last_wisher + 1;
+}
+
+static gboolean
+is_wanted_earlier (Registry *self, const WeirFile *asker, const char *name)
+{
+  guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->wishes, hash_name (name)));
+  g_autoptr (WeirFile) wisher = id != 0 && id < asker->id ? weir_store_get (self->store, id) : NULL;
+
+  return wisher != NULL && wisher->name == NULL;
+}
+
+static gboolean
+is_taken (WeirNameRegistry *registry, const WeirFile *asker, const char *name, WeirFile **holder)
+{
+  gboolean listed = FALSE;
+  g_autoptr (WeirFile) found =
+      weir_store_find_name_holder (get_store (registry), asker, name, &listed);
+
+  if (found == NULL)
+    return is_wanted_earlier ((Registry *) registry, asker, name);
+
+  if (!listed && !weir_state_is_unsettled (found->state))
+    *holder = g_steal_pointer (&found);
+  return TRUE;
+}
+
+/* Signed links to one file differ from day to day in nothing but their query. */
+static gboolean
+is_same_file_on_server (const WeirFile *file, const WeirFile *other)
+{
+  g_autofree char *path = weir_file_name_dup_url_path (file->links.url);
+  g_autofree char *other_path = weir_file_name_dup_url_path (other->links.url);
+
+  return path != NULL && g_strcmp0 (path, other_path) == 0 && weir_file_name_is_data_file (path);
+}
+
+static gboolean
+has_left_nothing (const Registry *self, const WeirFile *file)
+{
+  g_autofree char *part_path = g_strconcat (file->folder, "/", file->name, self->suffix, NULL);
+
+  return weir_saved_file_look (file) == WEIR_FOUND_MISSING &&
+         !g_file_test (part_path, G_FILE_TEST_EXISTS);
+}
+
+static gboolean
+release (WeirNameRegistry *registry, WeirFile *holder, const WeirFile *asker, WeirExisting existing)
+{
+  Registry *self = (Registry *) registry;
+  gboolean superseded = existing != WEIR_EXISTING_RENAME && is_same_file_on_server (holder, asker);
+  g_autoptr (WeirFile) relisted = NULL;
+
+  /* While a list is still coming in, the holder may yet turn up in it. */
+  if (!superseded &&
+      (g_atomic_int_get (&self->n_unread_lists) > 0 || !has_left_nothing (self, holder)))
+    return FALSE;
+
+  weir_part_file_delete (holder->folder, holder->name, self->suffix, &holder->partial);
+  weir_file_give_up_name (holder);
+
+  weir_store_begin (self->store);
+  relisted = weir_store_get (self->store, holder->id);
+  if (relisted == NULL)
+    {
+      weir_store_reserve (self->store, holder);
+      weir_store_save (self->store, holder);
+    }
+  return weir_store_commit (self->store, NULL) && relisted == NULL;
+}
+
+static void
+reserve (WeirNameRegistry *registry, const WeirFile *file)
+{
+  Registry *self = (Registry *) registry;
+
+  if (file->id == self->last_wisher + 1)
+    self->last_wisher++;
+  else if (file->id <= self->last_wisher &&
+           g_hash_table_lookup (self->wishes, hash_name (file->name)) == as_pointer (file->id))
+    g_hash_table_remove (self->wishes, hash_name (file->name));
+  weir_store_reserve (self->store, file);
+}
+
+static guint
+count_placeholders (WeirNameRegistry *registry, const WeirFile *file)
+{
+  Registry *self = (Registry *) registry;
+  g_autofree char *asked = weir_file_name_dup_url_path (file->links.url);
+  g_autofree char *final = weir_file_name_dup_url_path (file->last.final_url);
+  gpointer target = as_pointer (weir_url_hash (file->last.final_url));
+  gpointer first = NULL;
+
+  /* "latest" may well be another name for a file. "a.jpg" and "b.jpg" are hardly the same one. */
+  if (asked == NULL || final == NULL || !weir_file_name_is_data_file (asked) ||
+      g_str_equal (weir_file_name_get_base (asked), weir_file_name_get_base (final)))
+    return 0;
+
+  if (g_hash_table_lookup_extended (self->targets, target, NULL, &first) &&
+      first != as_pointer (file->id))
+    {
+      g_hash_table_insert (self->targets, target, NULL);
+      if (first != NULL)
+        weir_store_add_flags (self->store, GPOINTER_TO_UINT (first), WEIR_FILE_PLACEHOLDER);
+      return first != NULL ? 2 : 1;
+    }
+
+  if (g_hash_table_size (self->targets) == MAX_TARGETS)
+    g_hash_table_remove_all (self->targets);
+  g_hash_table_insert (self->targets, target,
+                       file->flags & WEIR_FILE_PLACEHOLDER ? NULL : as_pointer (file->id));
+  return 0;
+}
+
+static void
+begin (WeirNameRegistry *registry)
+{
+  weir_store_begin (get_store (registry));
+}
+
+static gboolean
+commit (WeirNameRegistry *registry, GError **error)
+{
+  return weir_store_commit (get_store (registry), error);
+}
+
+static void
+save_partial (WeirNameRegistry *registry, const WeirFile *file)
+{
+  weir_store_save_partial (get_store (registry), file);
+}
+
+static void
+save (WeirNameRegistry *registry, const WeirFile *file)
+{
+  weir_store_save (get_store (registry), file);
+}
+
+static char *
+find_checksum (WeirNameRegistry *registry, const WeirFile *file)
+{
+  return weir_store_find_checksum (get_store (registry), file);
+}
+
+static void
+flush (WeirNameRegistry *registry)
+{
+  weir_store_flush (get_store (registry));
+}
+
+WeirNameRegistry *
+weir_queue_registry_new (WeirStore *store, const char *part_suffix)
+{
+  Registry *self = g_new0 (Registry, 1);
+
+  self->parent = (WeirNameRegistry){ begin, commit, is_ready, is_taken, reserve, save_partial, save,
+                                     find_checksum, count_placeholders, release, flush };
+  self->store = store;
+  self->suffix = part_suffix;
+  self->wishes = g_hash_table_new (NULL, NULL);
+  self->targets = g_hash_table_new (NULL, NULL);
+  return &self->parent;
+}
+
+void
+weir_queue_registry_free (WeirNameRegistry *registry)
+{
+  Registry *self = (Registry *) registry;
+
+  g_hash_table_unref (self->wishes);
+  g_hash_table_unref (self->targets);
+  g_free (self);
+}
+
+void
+weir_queue_registry_count_unread_list (WeirNameRegistry *registry, int change)
+{
+  g_atomic_int_add (&((Registry *) registry)->n_unread_lists, change);
+}

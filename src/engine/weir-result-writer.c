@@ -1,0 +1,178 @@
+#include "weir-result-writer.h"
+
+#include "weir-saved-file.h"
+#include "weir-worker.h"
+
+/* One flush serves every file that lands in this time. */
+#define FLUSH_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
+
+#define MAX_BACKLOG 20000
+
+/* Rows with no bytes on disk have a line of their own, so that a slow flush does not delay them. */
+enum
+{
+  WITHOUT_BYTES,
+  WITH_BYTES,
+  N_LINES,
+};
+
+typedef struct
+{
+  WeirResultWriter *writer;
+  WeirWorker *worker;  /* Owned. */
+  WeirAlarm *alarm;    /* Owned. */
+  GPtrArray *gathered; /* Owned. */
+  GPtrArray *writing;  /* Owned; NULL unless the worker has it. */
+  GPtrArray *landed;   /* Borrowed from that one. */
+  GError *error;
+  guint backlog;
+  guint urgent; /* So many of the backlog, from its start, are being waited for. */
+} Line;
+
+struct _WeirResultWriter
+{
+  WeirStore *store;
+  const char *part_suffix;
+  WeirClock *clock;
+  const WeirResultWriterFuncs *funcs;
+  gpointer owner;
+
+  Line lines[N_LINES];
+  GPtrArray *stuck; /* Owned. */
+};
+
+static void
+write_rows (gpointer data)
+{
+  Line *line = data;
+  WeirResultWriter *self = line->writer;
+
+  weir_saved_files_flush (line->writing, self->part_suffix);
+  weir_store_begin (self->store);
+  weir_store_settle (self->store, line->writing);
+  weir_store_commit (self->store, &line->error);
+}
+
+static void
+schedule (Line *line, gboolean at_once)
+{
+  gint64 time = weir_clock_get_time (line->writer->clock) + (at_once ? 0 : FLUSH_INTERVAL);
+
+  if (line->gathered->len > 0 && line->writing == NULL && time < weir_alarm_get_time (line->alarm))
+    weir_alarm_set (line->alarm, time);
+}
+
+static void
+on_rows_written (gpointer data)
+{
+  Line *line = data;
+  WeirResultWriter *self = line->writer;
+  g_autoptr (GPtrArray) written = g_steal_pointer (&line->writing);
+  g_autoptr (GPtrArray) landed = g_steal_pointer (&line->landed);
+  g_autoptr (GError) error = g_steal_pointer (&line->error);
+  gboolean some_wait = FALSE;
+
+  for (guint i = 0; i < landed->len; i++)
+    if (((WeirFile *) landed->pdata[i])->state != WEIR_STATE_LANDING)
+      self->funcs->lost (landed->pdata[i], self->owner);
+  for (guint i = 0; i < written->len; i++)
+    some_wait |= ((WeirFile *) written->pdata[i])->state == WEIR_STATE_WAITING;
+
+  line->backlog -= written->len;
+  line->urgent -= MIN (line->urgent, written->len);
+  schedule (line, line->urgent > 0 || line == &self->lines[WITHOUT_BYTES]);
+  if (error != NULL)
+    g_ptr_array_extend_and_steal (self->stuck, g_steal_pointer (&written));
+  self->funcs->written (some_wait, error, self->owner);
+}
+
+static void
+send_batch (gpointer user_data)
+{
+  Line *line = user_data;
+
+  line->writing = line->gathered;
+  line->gathered = weir_files_new ();
+  line->landed = g_ptr_array_new ();
+  for (guint i = 0; i < line->writing->len; i++)
+    if (((WeirFile *) line->writing->pdata[i])->state == WEIR_STATE_LANDING)
+      g_ptr_array_add (line->landed, line->writing->pdata[i]);
+  weir_worker_push (line->worker, write_rows, on_rows_written, line);
+}
+
+void
+weir_result_writer_add (WeirResultWriter *self, WeirFile *file)
+{
+  Line *line = &self->lines[weir_saved_file_needs_flush (file) ? WITH_BYTES : WITHOUT_BYTES];
+
+  g_ptr_array_add (line->gathered, file);
+  line->backlog++;
+
+  /* A landing row is shown as done already, but any other waits for this write. */
+  schedule (line, file->state != WEIR_STATE_LANDING || line->gathered->len > MAX_BACKLOG / 4);
+}
+
+void
+weir_result_writer_hurry (WeirResultWriter *self)
+{
+  for (Line *line = self->lines; line < self->lines + N_LINES; line++)
+    {
+      line->urgent = line->backlog;
+      schedule (line, TRUE);
+    }
+}
+
+gboolean
+weir_result_writer_has_caught_up (WeirResultWriter *self)
+{
+  return self->lines[WITH_BYTES].urgent + self->lines[WITHOUT_BYTES].urgent == 0;
+}
+
+void
+weir_result_writer_try_again (WeirResultWriter *self)
+{
+  while (self->stuck->len > 0)
+    weir_result_writer_add (self, g_ptr_array_steal_index (self->stuck, self->stuck->len - 1));
+}
+
+gboolean
+weir_result_writer_is_idle (WeirResultWriter *self)
+{
+  return self->lines[WITH_BYTES].backlog + self->lines[WITHOUT_BYTES].backlog == 0;
+}
+
+gboolean
+weir_result_writer_is_behind (WeirResultWriter *self)
+{
+  return self->lines[WITH_BYTES].backlog + self->lines[WITHOUT_BYTES].backlog > MAX_BACKLOG;
+}
+
+WeirResultWriter *
+weir_result_writer_new (WeirStore *store,
+                        const char *part_suffix,
+                        WeirClock *clock,
+                        WeirMailbox *home,
+                        const WeirResultWriterFuncs *funcs,
+                        gpointer owner)
+{
+  WeirResultWriter *self = g_new (WeirResultWriter, 1);
+
+  *self = (WeirResultWriter){ store, part_suffix, clock, funcs, owner, .stuck = weir_files_new () };
+  for (Line *line = self->lines; line < self->lines + N_LINES; line++)
+    *line = (Line){ self, weir_worker_new (home), weir_alarm_new (clock, send_batch, line), weir_files_new () };
+  return self;
+}
+
+/* Rows that are still stuck are found by recovery when the queue is next opened. */
+void
+weir_result_writer_free (WeirResultWriter *self)
+{
+  for (Line *line = self->lines; line < self->lines + N_LINES; line++)
+    {
+      weir_worker_free (line->worker);
+      weir_alarm_free (line->alarm);
+      g_ptr_array_unref (line->gathered);
+    }
+  g_ptr_array_unref (self->stuck);
+  g_free (self);
+}

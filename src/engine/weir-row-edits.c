@@ -1,0 +1,192 @@
+#include "weir-row-edits.h"
+
+#include <stdlib.h>
+
+#include "weir-part-file.h"
+#include "weir-queries.h"
+
+typedef enum
+{
+  IN_LINE,
+  SETTLING,
+  WRITING,
+} Stage;
+
+typedef struct
+{
+  WeirRowEdits *edits;
+  WeirRowsChange change;
+  GArray *rows; /* Owned, ascending; NULL means all. */
+  Stage stage;
+  GError *error;
+} Edit;
+
+struct _WeirRowEdits
+{
+  WeirStore *store;
+  const char *part_suffix;
+  GCancellable *closing;
+  const WeirRowEditsFuncs *funcs;
+  gpointer owner;
+  WeirWorker *worker; /* Owned. */
+  GQueue line;        /* Edit, owned. */
+};
+
+static int
+compare_spans (const void *a, const void *b)
+{
+  const WeirSpan *first = a;
+  const WeirSpan *second = b;
+
+  /* Spans that overlap are equal, which makes this the search for an id as well. */
+  return (first->first >= second->first + second->count) - (second->first >= first->first + first->count);
+}
+
+static gboolean
+concerns (const Edit *edit, guint id)
+{
+  WeirSpan wanted = { id, 1 };
+
+  return edit->rows == NULL ||
+         (edit->rows->len > 0 &&
+          bsearch (&wanted, edit->rows->data, edit->rows->len, sizeof (WeirSpan), compare_spans) != NULL);
+}
+
+WeirStop
+weir_row_edits_find_stop (WeirRowEdits *self, guint id)
+{
+  for (GList *link = self->line.head; link != NULL; link = link->next)
+    {
+      const Edit *edit = link->data;
+
+      if ((edit->change == WEIR_ROWS_CANCEL || edit->change == WEIR_ROWS_REMOVE) && concerns (edit, id))
+        return edit->change == WEIR_ROWS_CANCEL ? WEIR_STOP_CANCEL : WEIR_STOP_REMOVE;
+    }
+  return WEIR_STOP_NONE;
+}
+
+static void
+change_span (WeirStore *store, WeirSpan span, gpointer user_data)
+{
+  static void (*const changes[]) (WeirStore *, WeirSpan) = {
+    [WEIR_ROWS_CANCEL] = weir_store_cancel,   [WEIR_ROWS_REMOVE] = weir_store_remove,
+    [WEIR_ROWS_RESTORE] = weir_store_restore, [WEIR_ROWS_FORGET] = weir_store_forget,
+    [WEIR_ROWS_TAKE_UP] = weir_store_take_up_interrupted,
+  };
+  const Edit *edit = user_data;
+
+  if (changes[edit->change] != NULL)
+    changes[edit->change](store, span);
+  else
+    weir_store_retry (store, span, edit->change == WEIR_ROWS_KEEP_ANYWAY ? WEIR_FILE_KEEP_ANYWAY : 0);
+}
+
+/* Only forgetting can be left for the next opening. */
+static void
+forget_rows (Edit *edit)
+{
+  WeirRowEdits *self = edit->edits;
+  g_autoptr (GArray) rows = edit->rows != NULL ? g_array_ref (edit->rows) : NULL;
+  g_autoptr (GPtrArray) unfinished = NULL;
+
+  if (rows == NULL)
+    {
+      weir_store_begin (self->store);
+      rows = weir_store_find_removed (self->store);
+      if (!weir_store_commit (self->store, &edit->error))
+        return;
+    }
+
+  /* The part files go before their rows, which keep their names from others until then. */
+  unfinished = weir_query_partial (self->store, rows, TRUE, self->closing, &edit->error);
+  for (guint i = 0; unfinished != NULL && i < unfinished->len; i++)
+    {
+      WeirFile *file = unfinished->pdata[i];
+
+      if (!weir_state_is_unsettled (file->state))
+        weir_part_file_delete (file->folder, file->name, self->part_suffix, &file->partial);
+    }
+  if (unfinished != NULL)
+    weir_query_each_span (self->store, rows, change_span, edit, self->closing, &edit->error);
+}
+
+static void
+change_rows (gpointer data)
+{
+  Edit *edit = data;
+
+  if (edit->change == WEIR_ROWS_FORGET)
+    forget_rows (edit);
+  else
+    weir_query_each_span (edit->edits->store, edit->rows, change_span, edit, NULL, &edit->error);
+}
+
+static void
+finish (gpointer data)
+{
+  g_autofree Edit *edit = data;
+  g_autoptr (GError) error = edit->error;
+  WeirRowEdits *self = edit->edits;
+
+  g_queue_pop_head (&self->line);
+  g_clear_pointer (&edit->rows, g_array_unref);
+  self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error, self->owner);
+}
+
+static void
+on_rows_changed (gpointer data)
+{
+  WeirRowEdits *self = ((Edit *) data)->edits;
+
+  self->funcs->after_arrivals (finish, data, self->owner);
+}
+
+void
+weir_row_edits_review (WeirRowEdits *self)
+{
+  Edit *edit = g_queue_peek_head (&self->line);
+  gboolean first = edit != NULL && edit->stage == IN_LINE;
+
+  if (edit == NULL || edit->stage == WRITING)
+    return;
+
+  edit->stage = self->funcs->is_settled (first, self->owner) ? WRITING : SETTLING;
+  if (edit->stage == WRITING)
+    weir_worker_push (self->worker, change_rows, on_rows_changed, edit);
+}
+
+void
+weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
+{
+  Edit edit = { self, change, rows != NULL ? g_array_copy (rows) : NULL };
+
+  if (rows != NULL)
+    g_array_sort (edit.rows, compare_spans);
+  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+}
+
+gboolean
+weir_row_edits_is_busy (WeirRowEdits *self)
+{
+  return self->line.length > 0;
+}
+
+WeirRowEdits *
+weir_row_edits_new (WeirStore *store,
+                    const char *part_suffix,
+                    WeirMailbox *home,
+                    GCancellable *closing,
+                    const WeirRowEditsFuncs *funcs,
+                    gpointer owner)
+{
+  WeirRowEdits self = { store, part_suffix, closing, funcs, owner, weir_worker_new (home) };
+
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+weir_row_edits_free (WeirRowEdits *self)
+{
+  weir_worker_free (self->worker);
+  g_free (self);
+}

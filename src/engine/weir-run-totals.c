@@ -1,0 +1,77 @@
+#include "weir-run-totals.h"
+
+#include "weir-file-notes.h"
+
+#define STEADY_MEMORY 10.0
+
+void
+weir_run_totals_start (WeirRunTotals *totals, gint64 now)
+{
+  *totals = (WeirRunTotals){ totals->summary, now, 0, { .since = now }, { .since = now } };
+}
+
+void
+weir_run_totals_receive (WeirRunTotals *totals, gsize bytes)
+{
+  totals->speed.bytes += bytes;
+  totals->steady_speed.bytes += bytes;
+  totals->summary.bytes += bytes;
+}
+
+WeirEvent *
+weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
+{
+  WeirEvent *event = weir_event_new_for_file (file);
+  WeirSummary *summary = &totals->summary;
+
+  summary->completed += event->kind == WEIR_EVENT_COMPLETED;
+  summary->skipped += event->kind == WEIR_EVENT_SKIPPED;
+  summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;
+  summary->failed += weir_state_is_failure (file->state);
+  summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
+  totals->completed_bytes += MAX (event->bytes, 0);
+  return event;
+}
+
+/* Files that have not told their length are taken to be like those that have. */
+static gint64
+estimate_time_left (const WeirRunTotals *totals, const WeirProgress *progress, double speed)
+{
+  double known_bytes = totals->completed_bytes;
+  guint n_known = totals->summary.completed;
+  guint n_unknown = progress->waiting;
+  double left = 0;
+
+  for (guint i = 0; i < progress->running; i++)
+    {
+      const WeirActivity *activity = &g_array_index (progress->activities, WeirActivity, i);
+
+      n_unknown += activity->length < 0;
+      if (activity->length < 0)
+        continue;
+      n_known++;
+      known_bytes += activity->length;
+      left += activity->length - activity->received;
+    }
+
+  if (speed < 1 || n_known == 0)
+    return -1;
+  return (gint64) MIN ((left + n_unknown * known_bytes / n_known) / speed + 0.5, G_MAXINT);
+}
+
+void
+weir_run_totals_describe (WeirRunTotals *totals, WeirProgress *progress, gint64 longest_rest, gint64 now)
+{
+  double speed = weir_speed_average_update (&totals->speed, now, WEIR_SPEED_MEMORY);
+  double steady = weir_speed_average_update (&totals->steady_speed, now, STEADY_MEMORY);
+
+  progress->bytes = totals->summary.bytes;
+  if (progress->state != WEIR_RUN_RUNNING)
+    return;
+
+  progress->speed = speed;
+  if (now - totals->started >= G_TIME_SPAN_SECOND)
+    progress->time_left = estimate_time_left (totals, progress, steady);
+  if (progress->time_left >= 0)
+    progress->time_left = MAX (progress->time_left, longest_rest / G_USEC_PER_SEC);
+}

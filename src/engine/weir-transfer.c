@@ -1,0 +1,616 @@
+#include "config.h"
+
+#include "weir-transfer.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-body-reader.h"
+#include "weir-content-check.h"
+#include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-text.h"
+#include "weir-url.h"
+#include "weir-verbose.h"
+
+/* The most that a kill loses of a running download, and that a power cut does. */
+#define RECORD_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
+#define FLUSH_INTERVAL (30 * G_TIME_SPAN_SECOND)
+
+/* Entering a state starts its work, and choose_state() says what follows when that is done. */
+typedef enum
+{
+  STARTING,
+  PROVING,    /* That the part file still holds what Weir wrote. */
+  PREPARING,  /* The folder. */
+  REQUESTING, /* Until a reply has begun. */
+  SAMPLING,   /* Waits for the body's first bytes. */
+  CHECKING,   /* Whether those are the file's. */
+  RECEIVING,  /* Waits for more. */
+  WRITING,    /* While it reads on. The last write also seals the part file, and may land it. */
+  FLUSHING,
+  VERIFYING,
+  LANDING,
+  CLOSING, /* After a failure. */
+  ENDED,
+} State;
+
+struct _WeirTransfer
+{
+  const WeirTransferTools *tools;
+  WeirRequest request;
+  WeirResult result; /* The disk's while that has work to do. */
+  WeirTransferStatus status;
+  WeirTransferFunc func;
+  gpointer user_data;
+
+  State state;
+  gboolean busy; /* The state's work is under way. */
+  gboolean held;
+  GError *error; /* Owned: why it is winding down. */
+
+  GTask *task; /* Owned while it runs. */
+  gulong cancel_handler;
+  GSource *cancel_idle; /* Owned; nullable. */
+
+  gint64 offset; /* What is asked for, and then where the body starts. */
+  WeirReplyFacts facts;
+  WeirBodyReader *reader; /* Owned; nullable. */
+  char *asked_name;       /* Owned, as is the next. */
+  char *reply_name;
+  WeirContentClues clues;
+  WeirContent content;
+
+  WeirPlacement *placement; /* Owned. */
+  WeirPartial version;      /* Borrows from the facts. */
+  WeirUnpacker *unpacker;   /* Owned; nullable. */
+  gboolean disk_failed;     /* Later bytes would land in the wrong place. */
+  gint64 started;
+  gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
+  gint64 flush_due;
+};
+
+static void advance (gpointer user_data);
+
+static gint64
+now (const WeirTransfer *self)
+{
+  return weir_clock_get_time (self->tools->clock);
+}
+
+/* Takes over @error. The first one counts, unless a later one concerns every download. */
+static void
+fail (WeirTransfer *self, GError *error)
+{
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_DISK))
+    g_clear_error (&self->error);
+
+  if (self->error == NULL)
+    self->error = error;
+  else
+    g_error_free (error);
+}
+
+static char *
+choose_name (const WeirTransfer *self)
+{
+  WeirFileNameHints hints = { self->request.file->links.url, self->facts.final_url,
+                              self->request.file->expected.name, self->facts.suggested_name,
+                              self->request.options->keep_paths };
+
+  return weir_file_name_choose (&hints, self->tools->part_suffix);
+}
+
+/* ---- The request ---- */
+
+static void
+note_reply (WeirResult *result, const WeirReplyFacts *facts)
+{
+  g_free (result->last.final_url);
+  g_free (result->last.content_type);
+  result->last = (WeirLastReply){
+    facts->status, g_strdup (facts->final_url),
+    facts->content_type != NULL ? weir_text_printable (facts->content_type) : NULL
+  };
+  result->retry_after = facts->retry_after;
+  result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA;
+  result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
+}
+
+static void
+on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+  WeirReplyFacts *facts = &self->facts;
+  GError *error = NULL;
+  g_autoptr (WeirBody) body =
+      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, facts, &error);
+
+  if (body != NULL)
+    {
+      note_reply (&self->result, facts);
+      self->result.login_origin = g_steal_pointer (&facts->login_origin);
+      error = g_steal_pointer (&facts->failure);
+    }
+  if (error == NULL && facts->fit == WEIR_FIT_NOWHERE && self->offset == 0)
+    error = g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                                 _ ("the server sent only part of the file"));
+
+  if (error != NULL)
+    fail (self, error);
+  else if (facts->fit != WEIR_FIT_NOWHERE)
+    {
+      self->offset = facts->fit == WEIR_FIT_CONTINUES ? self->offset : 0;
+      self->status = (WeirTransferStatus){ WEIR_PHASE_RECEIVING, self->offset, facts->length };
+      self->reader = weir_body_reader_new (g_steal_pointer (&body), self->offset, facts->length,
+                                           self->request.n_running, self->tools->limiter, advance, self);
+      self->content.undecided = facts->fit != WEIR_FIT_CONTINUES;
+      g_free (self->reply_name);
+      self->reply_name = facts->final_url != NULL || facts->suggested_name != NULL
+                             ? choose_name (self)
+                             : g_strdup (self->asked_name);
+    }
+
+  g_clear_pointer (&body, weir_body_free);
+  self->busy = FALSE;
+  advance (self);
+}
+
+static void
+send_request (WeirTransfer *self, gboolean whole)
+{
+  const WeirPartial *partial = &self->result.partial;
+  gint64 size = whole ? 0 : weir_partial_get_size (partial);
+  WeirLinkRequest request = { self->request.url,
+                              !weir_url_is_same_origin (self->request.url, self->request.file->links.url),
+                              size, partial->validator, partial->length };
+
+  /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
+  if (size > 0 && (size == partial->length || size == self->request.unconfirmed.end))
+    request.offset--;
+  if (whole)
+    weir_verbose (request.url, "the reply does not continue the part file; asking for all of it");
+
+  g_clear_pointer (&self->reader, weir_body_reader_free);
+  self->clues = (WeirContentClues){ 0 };
+  self->offset = request.offset;
+  self->status = (WeirTransferStatus){ WEIR_PHASE_CONNECTING, request.offset, -1 };
+  weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
+                             on_reply, self);
+}
+
+/* ---- Is this the file? ---- */
+
+static gboolean
+has_ended (const WeirTransfer *self)
+{
+  WeirBodyState state = weir_body_reader_get_state (self->reader);
+
+  return state == WEIR_BODY_WHOLE || state == WEIR_BODY_UNCONFIRMED;
+}
+
+static void
+check_content (gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+
+  self->content = weir_content_check (&self->clues);
+}
+
+static void
+on_checked (gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+  GError *error = g_steal_pointer (&self->content.error);
+
+  /* A body that was cut after a few bytes has shown nothing, but one that is a page has. */
+  if (error != NULL && error->code != WEIR_ERROR_FAILED)
+    self->result.flags |= WEIR_FILE_WRONG_CONTENT;
+  if (error != NULL)
+    fail (self, error);
+
+  self->content.undecided |= error != NULL;
+  self->busy = FALSE;
+  advance (self);
+}
+
+/* Returns whether that takes a while. */
+static gboolean
+start_check (WeirTransfer *self)
+{
+  self->clues = (WeirContentClues){
+    .url = self->request.file->links.url,
+    .asked_name = self->asked_name,
+    .earlier_name = self->result.name,
+    .known_as_data = (self->result.flags & WEIR_FILE_IS_DATA) != 0,
+    .reply = &self->facts,
+    .reply_name = self->reply_name,
+    .whole = has_ended (self),
+    .keep_anyway = self->request.options->keep_anyway || (self->result.flags & WEIR_FILE_KEEP_ANYWAY),
+    .other_reading = self->request.other_reading,
+  };
+  self->clues.start = weir_body_reader_peek (self->reader, &self->clues.size);
+
+  self->content = (WeirContent){ 0 };
+  if (weir_content_is_plain (&self->clues))
+    return FALSE;
+
+  weir_worker_push (self->tools->checker, check_content, on_checked, self);
+  return TRUE;
+}
+
+/* ---- The disk ---- */
+
+static void
+on_disk_done (gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+
+  /* A file that is to be skipped has its checksum to show first. */
+  if (self->result.error != NULL && (self->error != NULL || !weir_placement_needs_verifying (self->placement)))
+    {
+      self->disk_failed = TRUE;
+      fail (self, g_steal_pointer (&self->result.error));
+    }
+  self->busy = FALSE;
+  advance (self);
+}
+
+static void
+order (WeirTransfer *self, WeirOrder steps)
+{
+  self->result.last.elapsed = now (self) - self->started;
+  weir_disk_order (self->tools->disk, self->placement, &steps, on_disk_done, self);
+}
+
+/* From here on the result describes this reply, and no longer an older part file. */
+static void
+plan_opening (WeirTransfer *self, WeirOrder *plan)
+{
+  const WeirContent *content = &self->content;
+  const WeirReplyFacts *facts = &self->facts;
+
+  plan->steps |= WEIR_STEP_OPEN | WEIR_STEP_RECORD;
+  plan->wanted_name = self->reply_name;
+  self->result.flags |= facts->unframed ? WEIR_FILE_NO_LENGTH : 0;
+  self->result.ambiguous = content->packed;
+  if (facts->fit == WEIR_FIT_CONTINUES)
+    return;
+
+  self->result.flags &= ~WEIR_FILE_IS_DATA;
+  self->result.flags |= (content->is_page || self->clues.size == 0 ? 0 : WEIR_FILE_IS_DATA) |
+                        (content->placeholder ? WEIR_FILE_PLACEHOLDER : 0) |
+                        (content->packing_in_doubt && !content->unpack ? WEIR_FILE_KEPT_PACKED : 0);
+
+  /* The validator and the digest are of the bytes as sent. */
+  self->version = (WeirPartial){ .length = facts->length };
+  if (content->unpack)
+    self->unpacker = plan->unpacker = weir_unpacker_new (content->packing);
+  else
+    {
+      self->version.validator = facts->validator;
+      self->version.digest = facts->digest;
+    }
+  plan->version = &self->version;
+}
+
+static void
+write_body (WeirTransfer *self)
+{
+  WeirOrder plan = { WEIR_STEP_WRITE, .time = self->facts.time };
+
+  if (!weir_placement_is_open (self->placement))
+    plan_opening (self, &plan);
+
+  plan.data = weir_body_reader_take (self->reader, &plan.size);
+  plan.offset = self->status.position - plan.size;
+  if (plan.size > 0)
+    {
+      self->result.reached = self->status.position;
+      self->record_due = MIN (self->record_due, now (self) + RECORD_INTERVAL);
+      self->flush_due = MIN (self->flush_due, now (self) + FLUSH_INTERVAL);
+    }
+
+  plan.steps |= now (self) >= self->record_due ? WEIR_STEP_RECORD : 0;
+  if (plan.steps & WEIR_STEP_RECORD)
+    self->record_due = WEIR_NEVER;
+
+  if (has_ended (self) && self->error == NULL)
+    plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
+  if (weir_body_reader_get_state (self->reader) == WEIR_BODY_UNCONFIRMED)
+    plan.confirm = &self->request.unconfirmed;
+  order (self, plan);
+}
+
+/* Whether the name can be trusted without asking: "get?id=7" may be called anything. */
+static gboolean
+is_name_evident (const WeirTransfer *self)
+{
+  const WeirFile *file = self->request.file;
+
+  if (file->expected.name != NULL && !g_str_has_suffix (file->expected.name, "/"))
+    return TRUE;
+  return strchr (file->links.url, '?') == NULL && weir_file_name_is_data_file (self->asked_name);
+}
+
+/* Bytes that are wrong, or that nobody wants, are not kept for resuming. */
+static gboolean
+is_spoiled (const WeirTransfer *self)
+{
+  return g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
+         g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_EXISTS) ||
+         weir_body_reader_get_state (self->reader) == WEIR_BODY_OVERRUN;
+}
+
+/* ---- States ---- */
+
+static gboolean
+is_body_state (State state)
+{
+  return state == SAMPLING || state == CHECKING || state == RECEIVING || state == WRITING ||
+         state == FLUSHING;
+}
+
+static State
+choose_body_state (const WeirTransfer *self)
+{
+  gsize size;
+
+  weir_body_reader_peek (self->reader, &size);
+  if (self->content.undecided)
+    {
+      gboolean news = size > self->clues.size || (has_ended (self) && !self->clues.whole);
+
+      if (news && !(self->result.flags & WEIR_FILE_WRONG_CONTENT))
+        return CHECKING;
+      return self->error != NULL ? ENDED : SAMPLING;
+    }
+
+  /* It is no error page, so the file may have changed; but the part file goes only for a reply that
+   * is beyond doubt. */
+  if (self->facts.fit == WEIR_FIT_DOUBTFUL)
+    return self->error != NULL ? ENDED : REQUESTING;
+
+  /* What came before a cut is written, so that it can be resumed from. */
+  if (size > 0 && !self->disk_failed)
+    return WRITING;
+  if (self->error != NULL)
+    return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
+  if (has_ended (self) || now (self) >= self->record_due)
+    return WRITING;
+  return RECEIVING;
+}
+
+static State
+choose_state (const WeirTransfer *self)
+{
+  const WeirResult *result = &self->result;
+  State state = self->state;
+
+  if (state == CLOSING || weir_placement_has_landed (self->placement))
+    return ENDED;
+  if (self->error == NULL && weir_placement_needs_verifying (self->placement))
+    return VERIFYING;
+
+  if ((state == WRITING || state == RECEIVING) && self->error == NULL && !has_ended (self) &&
+      now (self) >= self->flush_due && !weir_disk_is_flushing (self->tools->disk))
+    return FLUSHING;
+  if (is_body_state (state) || (state == REQUESTING && self->reader != NULL))
+    return choose_body_state (self);
+
+  if (self->error != NULL)
+    return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
+  if (state == VERIFYING)
+    return LANDING;
+  if (state == STARTING && result->name != NULL && result->partial.claimed)
+    return PROVING;
+  if ((state == STARTING || state == PROVING) &&
+      (result->name != NULL ||
+       (self->request.options->existing == WEIR_EXISTING_SKIP && is_name_evident (self))))
+    return PREPARING;
+  return REQUESTING;
+}
+
+static void
+enter (WeirTransfer *self, State state)
+{
+  WeirDisk *disk = self->tools->disk;
+  gboolean asked_before = self->state == REQUESTING || is_body_state (self->state);
+
+  self->state = state;
+  self->busy = TRUE;
+  switch (state)
+    {
+    case PROVING:
+      self->status.phase = WEIR_PHASE_VERIFYING;
+      weir_disk_run (disk, self->placement, WEIR_DISK_PROVE, on_disk_done, self);
+      break;
+    case PREPARING:
+      order (self, (WeirOrder){ WEIR_STEP_PREPARE, is_name_evident (self) ? self->asked_name : NULL,
+                                self->request.must_move });
+      break;
+    case REQUESTING:
+      send_request (self, asked_before);
+      break;
+    case CHECKING:
+      self->busy = start_check (self);
+      break;
+    case WRITING:
+      write_body (self);
+      break;
+    case FLUSHING:
+      self->record_due = self->flush_due = WEIR_NEVER;
+      weir_disk_run (disk, self->placement, WEIR_DISK_FLUSH, on_disk_done, self);
+      break;
+    case VERIFYING:
+      self->status.phase = WEIR_PHASE_VERIFYING;
+      if (self->reader != NULL)
+        weir_body_reader_hang_up (self->reader);
+      weir_disk_run (disk, self->placement, WEIR_DISK_VERIFY, on_disk_done, self);
+      break;
+    case LANDING:
+      order (self, (WeirOrder){ WEIR_STEP_LAND });
+      break;
+    case CLOSING:
+      order (self, (WeirOrder){ WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
+      break;
+    default:
+      self->busy = FALSE;
+      break;
+    }
+}
+
+static void
+end (WeirTransfer *self)
+{
+  g_autoptr (GTask) task = g_steal_pointer (&self->task);
+
+  g_clear_signal_handler (&self->cancel_handler, g_task_get_cancellable (task));
+  if (self->cancel_idle != NULL)
+    g_source_destroy (self->cancel_idle);
+  g_clear_pointer (&self->cancel_idle, g_source_unref);
+  g_clear_pointer (&self->reader, weir_body_reader_free);
+
+  self->result.last.elapsed = now (self) - self->started;
+  g_clear_error (&self->result.error);
+  if (weir_placement_has_landed (self->placement))
+    g_task_return_pointer (task, NULL, NULL);
+  else
+    {
+      self->result.error = g_error_copy (self->error);
+      g_task_return_error (task, g_steal_pointer (&self->error));
+    }
+}
+
+/* Does whatever can be done now. Every wait ends here. */
+static void
+advance (gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+  GError *error = NULL;
+  gsize bytes = 0;
+
+  if (self->reader != NULL && !self->held && self->error == NULL)
+    {
+      bytes = weir_body_reader_read (self->reader, &error);
+      self->status.position = weir_body_reader_get_position (self->reader);
+    }
+  if (error != NULL)
+    fail (self, error);
+
+  for (gboolean settled = FALSE; !self->busy && !settled;)
+    {
+      enter (self, choose_state (self));
+      settled = self->state != CHECKING;
+    }
+
+  if (self->reader != NULL && self->error != NULL)
+    weir_body_reader_hang_up (self->reader);
+  self->status.listening =
+      !self->held && (self->reader != NULL ? weir_body_reader_wait (self->reader)
+                                           : self->state == REQUESTING);
+  self->func (bytes, self->user_data);
+
+  if (self->state == ENDED)
+    end (self);
+}
+
+static gboolean
+stop_for_cancel (gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+  GError *error = NULL;
+
+  g_cancellable_set_error_if_cancelled (g_task_get_cancellable (self->task), &error);
+  fail (self, error);
+  advance (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* The transport is told of the same cancel in the same emission, so the body must outlive it. */
+static void
+on_cancelled (GCancellable *cancellable, WeirTransfer *self)
+{
+  self->cancel_idle = g_idle_source_new ();
+  g_source_set_priority (self->cancel_idle, G_PRIORITY_DEFAULT);
+  g_source_set_callback (self->cancel_idle, stop_for_cancel, self, NULL);
+  g_source_attach (self->cancel_idle, g_task_get_context (self->task));
+}
+
+/* ---- Life cycle ---- */
+
+WeirTransfer *
+weir_transfer_new (const WeirTransferTools *tools,
+                   const WeirRequest *request,
+                   WeirTransferFunc func,
+                   gpointer user_data)
+{
+  WeirTransfer *self = g_new0 (WeirTransfer, 1);
+
+  self->tools = tools;
+  self->request = *request;
+  self->func = func;
+  self->user_data = user_data;
+  self->status.length = -1;
+  self->record_due = self->flush_due = WEIR_NEVER;
+  self->asked_name = choose_name (self);
+
+  weir_result_init (&self->result, request->file);
+  self->result.flags &= ~WEIR_FILE_WRONG_CONTENT;
+  if (self->result.name == NULL)
+    {
+      g_free (self->result.folder);
+      self->result.folder = g_strdup (request->options->folder);
+    }
+  return self;
+}
+
+void
+weir_transfer_run (WeirTransfer *self, GTask *task)
+{
+  GCancellable *cancellable = g_task_get_cancellable (task);
+
+  self->task = task;
+  self->started = now (self);
+  self->placement = weir_placement_new (self->request.file, &self->result, self->request.options,
+                                        self->tools->part_suffix, cancellable);
+  self->cancel_handler = g_signal_connect (cancellable, "cancelled", G_CALLBACK (on_cancelled), self);
+  if (g_cancellable_is_cancelled (cancellable))
+    on_cancelled (cancellable, self);
+  advance (self);
+}
+
+void
+weir_transfer_tick (WeirTransfer *self)
+{
+  if (self->state == RECEIVING && choose_state (self) != RECEIVING)
+    enter (self, choose_state (self));
+}
+
+void
+weir_transfer_set_held (WeirTransfer *self, gboolean held)
+{
+  self->held = held;
+  if (self->task != NULL)
+    advance (self);
+}
+
+const WeirTransferStatus *
+weir_transfer_get_status (WeirTransfer *self)
+{
+  return &self->status;
+}
+
+WeirResult
+weir_transfer_finish (WeirTransfer *self)
+{
+  WeirResult result = self->result;
+
+  weir_placement_free (self->placement);
+  weir_reply_facts_clear (&self->facts);
+  g_clear_pointer (&self->unpacker, weir_unpacker_free);
+  g_clear_error (&self->error);
+  g_free (self->asked_name);
+  g_free (self->reply_name);
+  g_free (self);
+  return result;
+}

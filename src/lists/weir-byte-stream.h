@@ -1,0 +1,31 @@
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+/* The bytes of a file, a pipe or a string, unpacked if they are gzipped. */
+typedef struct _WeirByteStream WeirByteStream;
+
+typedef gboolean (*WeirSourceProgress) (double fraction, gpointer user_data, GError **error);
+
+/* "-" is standard input. */
+WeirByteStream *weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **error);
+/* @text is borrowed. */
+WeirByteStream *weir_byte_stream_new_for_text (const char *text, gsize length);
+void weir_byte_stream_free (WeirByteStream *source);
+
+/* @func is called before each read. */
+void weir_byte_stream_watch (WeirByteStream *source, WeirSourceProgress func, gpointer user_data);
+/* The unpacked size if it is known, else 0. */
+guint64 weir_byte_stream_get_size (WeirByteStream *source);
+/* Whether a read would not block, or stops blocking by the monotonic time @deadline. */
+gboolean weir_byte_stream_wait (WeirByteStream *source, gint64 deadline);
+/* Returns 0 at the end and -1 on an error. */
+gssize weir_byte_stream_read (WeirByteStream *source, char *buffer, gsize size, GError **error);
+/* A second reader of what is left, to be freed first. A pipe is read to its end for this. */
+WeirByteStream *weir_byte_stream_fork (WeirByteStream *source, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirByteStream, weir_byte_stream_free)
+
+G_END_DECLS

@@ -1,0 +1,287 @@
+#include "config.h"
+
+#include "weir-html-list.h"
+
+#include <glib/gi18n-lib.h>
+#include <libxml/HTMLparser.h>
+#include <libxml/SAX2.h>
+#include <string.h>
+
+#include "weir-prose.h"
+#include "weir-url.h"
+
+typedef struct
+{
+  WeirListReader *reader;
+  htmlParserCtxtPtr parser;
+  char *base; /* Owned; nullable. */
+  gboolean has_base_element;
+  gboolean is_index;   /* A server's listing of a folder. */
+  gboolean reads_text; /* URLs count even where they are not links. */
+  gboolean in_link;
+  GString *text; /* Owned: what stands since the last tag. */
+} Page;
+
+static guint
+count_occurrences (const char *text, const char *part)
+{
+  guint count = 0;
+
+  for (const char *p = text; *p != '\0'; p++)
+    count += g_ascii_tolower (*p) == part[0] && g_ascii_strncasecmp (p, part, strlen (part)) == 0;
+  return count;
+}
+
+gboolean
+weir_html_list_detect (const char *sample)
+{
+  const char *start = sample + strspn (sample, " \t\r\n");
+  gsize name = start[0] == '<' ? strspn (start + 1, "!?-") : 0;
+
+  if (start[0] != '<')
+    return count_occurrences (sample, "<a href=") * 2 > count_occurrences (sample, "://");
+  if (strstr (sample, "</") == NULL && strcasestr (sample, "href") == NULL &&
+      strcasestr (sample, "html>") == NULL)
+    return FALSE;
+  if (name > 0)
+    return TRUE;
+
+  /* Neither "<https://…>" nor "<name@example.org>". */
+  while (g_ascii_isalnum (start[1 + name]))
+    name++;
+  return name > 0 && start[1 + name] != '\0' && strchr ("> \t\r\n/", start[1 + name]) != NULL;
+}
+
+static guint64
+get_line (Page *page)
+{
+  return MAX (xmlSAX2GetLineNumber (page->parser), 0);
+}
+
+/* The value as browsers read a link: trimmed, and without tabs and line ends. */
+static char *
+dup_attribute (const xmlChar **attributes, const char *name)
+{
+  for (; attributes != NULL && attributes[0] != NULL; attributes += 2)
+    if (g_str_equal (attributes[0], name) && attributes[1] != NULL)
+      {
+        GString *value = g_string_new (NULL);
+
+        for (const xmlChar *p = attributes[1]; *p != '\0'; p++)
+          if (strchr ("\t\r\n", *p) == NULL)
+            g_string_append_c (value, *p);
+        return g_strstrip (g_string_free (value, FALSE));
+      }
+  return NULL;
+}
+
+static const char *
+explain_if_no_file (Page *page, const char *link)
+{
+  gsize scheme = strspn (link, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+
+  if (link[0] == '\0' || link[0] == '#' || g_str_has_prefix (link, "?C=") ||
+      (link[0] == '?' && page->is_index))
+    return _ ("a link to the page itself");
+  if (scheme > 0 && link[scheme] == ':' && weir_url_scheme_length (link) == 0)
+    return _ ("not a link to a file");
+  if (link[strspn (link, "./")] == '\0' || (page->is_index && g_str_has_suffix (link, "/")))
+    return _ ("a link to a folder");
+  return NULL;
+}
+
+static void
+read_link (Page *page, char *link, const char *name)
+{
+  const char *reason = explain_if_no_file (page, link);
+  const char *base = page->base;
+  g_autofree char *url = NULL;
+
+  if (base == NULL && (g_str_has_prefix (link, "//") || weir_url_scheme_length (link) > 0))
+    base = "https://";
+  if (reason != NULL)
+    weir_list_reader_skip (page->reader, get_line (page), reason, link);
+  else if (base == NULL)
+    weir_list_reader_refuse_relative (page->reader, get_line (page), link);
+  else
+    {
+      link[strcspn (link, "#")] = '\0';
+      url = weir_url_resolve (base, link);
+      weir_list_reader_add (page->reader,
+                        &(WeirEntry){ .url = url,
+                                      .name = name != NULL && name[0] != '\0' ? name : NULL,
+                                      .line = get_line (page) });
+    }
+}
+
+static void
+read_base (Page *page, const char *link)
+{
+  char *base;
+
+  if (page->has_base_element || (page->base == NULL && weir_url_scheme_length (link) == 0))
+    return;
+  base = page->base != NULL ? weir_url_resolve (page->base, link) : g_strdup (link);
+  g_free (page->base);
+  page->base = base;
+  page->has_base_element = TRUE;
+}
+
+static void
+flush_text (Page *page)
+{
+  const char *text = weir_prose_trim (page->text->str);
+
+  if (weir_prose_is_one_url (text) && strpbrk (text, "\r\n") == NULL)
+    weir_list_reader_add (page->reader, &(WeirEntry){ .url = text, .line = get_line (page) });
+  else
+    weir_list_reader_add_prose (page->reader, get_line (page), text);
+  g_string_truncate (page->text, 0);
+}
+
+static void
+on_start (void *user_data, const xmlChar *element, const xmlChar **attributes)
+{
+  Page *page = user_data;
+  gboolean is_enclosure = g_str_equal (element, "enclosure");
+  g_autofree char *link = dup_attribute (attributes, is_enclosure ? "url" : "href");
+  g_autofree char *name = dup_attribute (attributes, "download");
+
+  flush_text (page);
+  if (link == NULL)
+    return;
+  if (g_str_equal (element, "base"))
+    read_base (page, link);
+  else if (g_str_equal (element, "a") || g_str_equal (element, "area") || is_enclosure)
+    read_link (page, link, name);
+  page->in_link |= g_str_equal (element, "a");
+}
+
+static void
+on_end (void *user_data, const xmlChar *element)
+{
+  Page *page = user_data;
+
+  flush_text (page);
+  if (g_str_equal (element, "a"))
+    page->in_link = FALSE;
+}
+
+static void
+on_text (void *user_data, const xmlChar *text, int length)
+{
+  Page *page = user_data;
+
+  if (page->reads_text && !page->in_link)
+    g_string_append_len (page->text, (const char *) text, length);
+}
+
+/* Scripts and styles would go to on_text() if this were missing. */
+static void
+on_script (void *user_data, const xmlChar *text, int length)
+{
+}
+
+/* NULL after an error. Bytes that are not UTF-8 would make libxml2 guess at an encoding. */
+static char *
+read_document (WeirListReader *reader)
+{
+  g_autoptr (GString) document = g_string_new (NULL);
+  guint64 number = 1;
+  WeirLine *line;
+
+  weir_list_reader_check_document (reader, reader->size);
+  while ((line = weir_line_input_read_line (reader->input)) != NULL &&
+         weir_list_reader_check_document (reader, document->len + line->number - number))
+    {
+      for (; number < line->number; number++)
+        g_string_append_c (document, '\n');
+      g_string_append_len (document, line->text, line->length);
+      while (weir_list_reader_check_document (reader, document->len) && line->unfinished &&
+             weir_line_input_continue_line (reader->input, line->length))
+        g_string_append_len (document, line->text, line->length);
+    }
+
+  if (reader->error != NULL)
+    return NULL;
+  if (!g_utf8_validate (document->str, document->len, NULL))
+    return g_utf8_make_valid (document->str, document->len);
+  return g_string_free (g_steal_pointer (&document), FALSE);
+}
+
+typedef struct
+{
+  WeirListReader *reader;
+  const char *rest;
+} Feed;
+
+static int
+feed (void *user_data, char *buffer, int size)
+{
+  Feed *source = user_data;
+  WeirListReader *reader = source->reader;
+  gsize length = strnlen (source->rest, size);
+
+  if (reader->error != NULL ||
+      g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error))
+    return 0;
+  memcpy (buffer, source->rest, length);
+  source->rest += length;
+  return length;
+}
+
+static void
+parse (Page *page, const char *document)
+{
+  htmlSAXHandler handler = { .startElement = on_start,
+                             .endElement = on_end,
+                             .characters = on_text,
+                             .ignorableWhitespace = on_text,
+                             .cdataBlock = on_script };
+  Feed source = { page->reader, document };
+
+  xmlInitParser ();
+#if LIBXML_VERSION >= 21100
+  page->parser = htmlNewSAXParserCtxt (&handler, page);
+#else
+  page->parser = htmlNewParserCtxt ();
+  *page->parser->sax = handler;
+  page->parser->userData = page;
+#endif
+  xmlFreeDoc (htmlCtxtReadIO (page->parser, feed, NULL, &source, NULL, "UTF-8",
+                              HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                                  HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE));
+  flush_text (page);
+  htmlFreeParserCtxt (page->parser);
+}
+
+/* People leave the last slash off a folder's address, and its files would be sought one level up.
+ */
+static char *
+dup_base (const char *base, gboolean is_index)
+{
+  gboolean lacks_slash =
+      base != NULL && is_index &&
+      !g_regex_match_simple ("[?#]|/$|\\.(s?html?|php|aspx?|jsp|cgi)$", base, G_REGEX_CASELESS, 0);
+
+  return lacks_slash ? g_strconcat (base, "/", NULL) : g_strdup (base);
+}
+
+void
+weir_html_list_read (WeirListReader *reader, const char *sample)
+{
+  g_autofree char *document = read_document (reader);
+  g_autoptr (GString) text = g_string_new (NULL);
+  Page page = { .reader = reader, .text = text };
+
+  if (document == NULL)
+    return;
+  page.is_index = strcasestr (sample, ">Index of ") != NULL ||
+                  strcasestr (sample, ">Directory listing for ") != NULL ||
+                  strcasestr (sample, "Parent Directory") != NULL;
+  page.base = dup_base (reader->import->base, page.is_index);
+  page.reads_text = strcasestr (sample, "<html") == NULL ||
+                    (strcasestr (document, "<a ") == NULL && strcasestr (document, "<a\n") == NULL);
+  parse (&page, document);
+  g_free (page.base);
+}

@@ -1,0 +1,337 @@
+/* json-glib parses only whole values, into ten times their size. So the text is first cut into
+ * top-level values here, and a large one is cut again at a comma. */
+
+#include "config.h"
+
+#include "weir-json-list.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-json-records.h"
+#include "weir-text.h"
+
+/* json-glib recurses, and has no limit of its own. */
+#define MAX_DEPTH 200
+#define BATCH (1 << 20)
+/* A first value longer than this is taken for a document, not for one of many records. */
+#define MAX_FIRST_RECORD (16 << 20)
+#define SPACE " \t\r\n"
+
+/* An array or object that is open. */
+typedef struct
+{
+  char opener;
+  gsize start;
+  gsize key; /* Where its latest string starts in the text. */
+  gsize key_end;
+} Level;
+
+typedef struct
+{
+  WeirListReader *reader;
+  JsonParser *parser; /* Owned. */
+  GString *text;      /* Owned: what is not yet parsed of the current value. */
+  guint64 parsed;     /* The length of the rest of it. */
+  guint64 value_line;
+  guint64 text_line;
+  guint64 line;
+  guint64 error_line;
+  guint findings; /* Their number when the value began. */
+  Level levels[MAX_DEPTH];
+  guint depth;
+  gboolean in_string;
+  gboolean escaped;
+  gboolean is_first;
+  gboolean one_a_line; /* The first value fitted on its line. */
+} Json;
+
+static gboolean
+is_comment (const char *text)
+{
+  /* JSON that is copied from Markdown keeps its fence. */
+  return text[0] == '#' || g_str_has_prefix (text, "//") || g_str_has_prefix (text, "```");
+}
+
+gboolean
+weir_json_list_detect (const char *sample)
+{
+  const char *p = sample + strspn (sample, SPACE);
+  const char *inside;
+
+  while (is_comment (p))
+    {
+      p += strcspn (p, "\r\n");
+      p += strspn (p, SPACE);
+    }
+  if (*p != '[' && *p != '{')
+    return FALSE;
+
+  /* Markdown links and footnotes start with a bracket too. */
+  inside = p + strspn (p, "[{" SPACE);
+  if (g_ascii_isdigit (*inside) && inside[strspn (inside, "0123456789.," SPACE)] == '"')
+    return TRUE;
+  if (*inside == '"')
+    return g_strstr_len (p, strcspn (p, "\r\n"), "](") == NULL || inside[-1] != '[';
+  return g_str_has_prefix (inside, "//") || *inside == '}' ||
+         (*inside == ']' && inside[1 + strspn (inside + 1, " ")] < ' ');
+}
+
+static gboolean
+check_size (Json *json)
+{
+  guint64 size = json->parsed + json->text->len;
+
+  if (json->is_first && size > MAX_FIRST_RECORD)
+    size = MAX (size, json->reader->size);
+  return weir_list_reader_check_document (json->reader, size);
+}
+
+static void
+refuse_value (Json *json, guint64 line)
+{
+  g_autofree char *number = weir_text_count (line);
+
+  if (json->one_a_line && json->parsed == 0)
+    weir_list_reader_refuse (json->reader, line, _ ("not valid JSON"), json->text->str);
+  else
+    weir_list_reader_fail (
+        json->reader,
+        _ ("The JSON is damaged or cut short near line %s. Mend it or export it again."), number);
+}
+
+static void
+on_parser_error (JsonParser *parser, gpointer error, Json *json)
+{
+  json->error_line = json->text_line + MAX (json_parser_get_current_line (parser), 1) - 1;
+}
+
+static void
+parse_text (Json *json)
+{
+  g_autofree char *valid = g_utf8_make_valid (json->text->str, json->text->len);
+
+  json->error_line = json->line;
+  if (json_parser_load_from_data (json->parser, valid, -1, NULL))
+    weir_json_records_read (json->reader, json->value_line == json->line ? json->line : 0,
+                       json_parser_get_root (json->parser));
+  else
+    refuse_value (json, json->error_line);
+}
+
+static guint
+count_findings (Json *json)
+{
+  return json->reader->added + json->reader->report->skipped;
+}
+
+static void
+begin_value (Json *json)
+{
+  json->value_line = json->text_line = json->line;
+  json->findings = count_findings (json);
+  json->parsed = 0;
+  g_string_truncate (json->text, 0);
+}
+
+static void
+end_value (Json *json)
+{
+  if (!check_size (json))
+    return;
+  if (json->depth > 0)
+    refuse_value (json, json->line);
+  else
+    parse_text (json);
+  if (count_findings (json) == json->findings)
+    weir_list_reader_skip (json->reader, json->value_line, NULL, json->text->str);
+
+  if (json->is_first)
+    json->one_a_line = json->value_line == json->line && json->text->len > strlen ("{}");
+  json->is_first = FALSE;
+  json->depth = 0;
+}
+
+/* People leave a comma before a closing bracket. */
+static void
+drop_trailing_comma (GString *value)
+{
+  gsize length = value->len;
+
+  while (length > 0 && g_ascii_isspace (value->str[length - 1]))
+    length--;
+  if (length > 0 && value->str[length - 1] == ',')
+    value->str[length - 1] = ' ';
+}
+
+/* Closes what is open, parses that, and opens it again under the same keys. */
+static void
+parse_batch (Json *json)
+{
+  g_autoptr (GString) reopened = g_string_new (NULL);
+
+  for (guint i = 0; i < json->depth; i++)
+    {
+      Level *level = &json->levels[i];
+      gboolean in_member = level->opener == '{' && i + 1 < json->depth;
+      gsize length = in_member ? level->key_end - level->key : 0;
+
+      level->start = reopened->len;
+      g_string_append_c (reopened, level->opener);
+      g_string_append_len (reopened, json->text->str + level->key, length);
+      level->key = reopened->len - length;
+      level->key_end = reopened->len;
+      if (in_member)
+        g_string_append_c (reopened, ':');
+    }
+
+  json->parsed += json->text->len - reopened->len;
+  drop_trailing_comma (json->text);
+  for (guint i = json->depth; i-- > 0;)
+    g_string_append_c (json->text, json->levels[i].opener == '[' ? ']' : '}');
+  parse_text (json);
+  g_string_assign (json->text, reopened->str);
+  json->text_line = json->line;
+}
+
+/* A small array or object is left whole, since its members describe each other. */
+static gboolean
+is_batch_due (const Json *json)
+{
+  /* Nothing is added from a document that may turn out too large. */
+  gboolean in_doubt = json->is_first && json->reader->size > WEIR_MAX_DOCUMENT;
+
+  return !in_doubt && (json->text->len - json->levels[json->depth - 1].start > BATCH ||
+                       json->text->len > 4 * BATCH);
+}
+
+static void
+scan_quote (Json *json)
+{
+  Level *level = &json->levels[json->depth - 1];
+
+  json->in_string = !json->in_string;
+  if (level->opener != '{')
+    return;
+  if (json->in_string)
+    level->key = json->text->len;
+  level->key_end = json->text->len + 1;
+}
+
+/* Takes one character that matters to the structure, and returns what follows it. */
+static const char *
+scan_mark (Json *json, const char *p)
+{
+  /* Python writes these, though JSON lacks them. */
+  if (g_str_has_prefix (p, "NaN") || g_str_has_prefix (p, "Infinity"))
+    {
+      g_string_append_c (json->text, '1');
+      return p + strlen (*p == 'N' ? "NaN" : "Infinity");
+    }
+
+  if (*p == ',' && is_batch_due (json))
+    {
+      parse_batch (json);
+      return p + 1;
+    }
+  if (*p == '"')
+    scan_quote (json);
+  else if (*p == ']' || *p == '}')
+    {
+      drop_trailing_comma (json->text);
+      json->depth--;
+    }
+  else if ((*p == '[' || *p == '{') && json->depth == MAX_DEPTH)
+    weir_list_reader_fail (json->reader, _ ("The JSON is nested more than 200 levels deep."));
+  else if (*p == '[' || *p == '{')
+    json->levels[json->depth++] = (Level){ *p, json->text->len, json->text->len, json->text->len };
+
+  json->escaped = *p == '\\';
+  g_string_append_c (json->text, *p);
+  return p + 1;
+}
+
+/* Takes text into the current value until that ends. Returns the rest, or NULL at a comment. */
+static const char *
+scan_value (Json *json, const char *p)
+{
+  do
+    {
+      gsize plain = json->escaped;
+
+      plain += strcspn (p + plain, json->in_string ? "\"\\" : "\"[]{},/NI");
+      json->escaped = FALSE;
+      g_string_append_len (json->text, p, plain);
+      p += plain;
+      if (p[0] == '/' && p[1] == '/')
+        return NULL;
+      if (*p != '\0')
+        p = scan_mark (json, p);
+    }
+  while (*p != '\0' && json->depth > 0 && json->reader->error == NULL);
+  return p;
+}
+
+/* Returns FALSE if the rest of the line is of no interest. */
+static gboolean
+scan (Json *json, const char *p)
+{
+  while (p != NULL && *p != '\0')
+    {
+      if (!check_size (json))
+        return FALSE;
+      if (json->depth == 0)
+        {
+          p += g_str_has_prefix (p, WEIR_BOM) ? strlen (WEIR_BOM) : 0;
+          p += strspn (p, SPACE ",\x1a\x1e");
+          if (*p != '[' && *p != '{')
+            break;
+          begin_value (json);
+        }
+
+      p = scan_value (json, p);
+      if (json->depth == 0)
+        end_value (json);
+    }
+
+  if (p == NULL || *p == '\0')
+    return p != NULL;
+  if (is_comment (p) || weir_list_reader_add_prose (json->reader, json->line, p) == 0)
+    weir_list_reader_skip (json->reader, json->line, NULL, p);
+  return FALSE;
+}
+
+static void
+read_line (Json *json, WeirLine *line)
+{
+  if (json->depth > 0 &&
+      weir_list_reader_check_document (json->reader, json->text->len + line->number - json->line))
+    for (; json->line < line->number; json->line++)
+      g_string_append_c (json->text, '\n');
+  json->line = line->number;
+
+  while (scan (json, line->text) && line->unfinished &&
+         weir_line_input_continue_line (json->reader->input, line->length))
+    continue;
+
+  /* No string spans lines. */
+  json->in_string = json->escaped = FALSE;
+  if (json->depth > 0 && json->one_a_line && json->value_line == json->line &&
+      json->text->len > strlen ("{"))
+    end_value (json);
+}
+
+void
+weir_json_list_read (WeirListReader *reader)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  g_autoptr (GString) text = g_string_new (NULL);
+  Json json = { .reader = reader, .parser = parser, .text = text, .is_first = TRUE };
+  WeirLine *line;
+
+  g_signal_connect (parser, "error", G_CALLBACK (on_parser_error), &json);
+  while ((line = weir_line_input_read_line (reader->input)) != NULL)
+    read_line (&json, line);
+  if (json.depth > 0)
+    end_value (&json);
+}

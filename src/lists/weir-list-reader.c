@@ -1,0 +1,296 @@
+#include "config.h"
+
+#include "weir-list-reader.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-checksum.h"
+#include "weir-error.h"
+#include "weir-prose.h"
+#include "weir-series.h"
+#include "weir-text.h"
+#include "weir-url.h"
+
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+#define EXCERPT_BYTES 512
+
+/* Masks the login of every URL, even one whose password holds a slash. */
+static void
+mask_logins (GString *text)
+{
+  for (const char *mark = strstr (text->str, ":/"); mark != NULL; mark = strstr (mark + 1, ":/"))
+    {
+      gsize start = mark + strspn (mark, ":/") - text->str;
+      const char *at = memrchr (text->str + start, '@', strcspn (text->str + start, " \t"));
+
+      /* An at sign in a path is no login. */
+      if (at != NULL && text->str[start + strcspn (text->str + start, "/:@")] != '/')
+        {
+          g_string_insert (g_string_erase (text, start, at - text->str - start), start, "***");
+          mark = text->str + start;
+        }
+    }
+}
+
+static void
+cut_at_secrets (GString *text)
+{
+  static const char *const signs[] = { "passw",   "passphrase", "pass=",  "pwd",    "token",
+                                       "secret",  "authoriz",   "bearer", "cookie", "api-key",
+                                       "api_key", "apikey",     " -u",    "-user" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (signs); i++)
+    {
+      const char *sign = strcasestr (text->str, signs[i]);
+
+      if (sign != NULL)
+        {
+          sign += strlen (signs[i]);
+          sign += signs[i][0] == ' ' ? 0 : strspn (sign, "abcdefghijklmnopqrstuvwxyz");
+          if (*sign != '\0')
+            g_string_append (g_string_truncate (text, sign - text->str), "…");
+        }
+    }
+}
+
+static char *
+dup_without_secrets (const char *text)
+{
+  GString *shown = g_string_new_len (text, strnlen (text, EXCERPT_BYTES));
+  const char *mark = g_strrstr (shown->str, "://");
+
+  /* The cut may have fallen inside a login. */
+  if (shown->len == EXCERPT_BYTES && mark != NULL && strpbrk (mark + 3, "/ ") == NULL)
+    g_string_append (g_string_truncate (shown, mark + 3 - shown->str), "…");
+  g_strdelimit (shown->str, "\t\n", ' ');
+  mask_logins (shown);
+  cut_at_secrets (shown);
+  return g_string_free (shown, FALSE);
+}
+
+static guint
+count_so_far (const WeirImportReport *report, WeirNoteKind kind)
+{
+  if (kind == WEIR_NOTE_UNCHECKED)
+    return report->unchecked;
+  return kind == WEIR_NOTE_REFUSED ? report->refused : report->skipped - report->refused;
+}
+
+static void
+note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reason, const char *text)
+{
+  WeirImportReport *report = reader->report;
+  guint so_far = count_so_far (report, kind);
+  g_autofree char *shown = so_far < WEIR_MAX_IMPORT_NOTES ? dup_without_secrets (text) : NULL;
+
+  if (reason == NULL && shown != NULL)
+    reason = text[0] == '#' ? _ ("a comment") : _ ("no URL");
+  if (reader->error == NULL)
+    weir_import_report_note (report, kind, line, reason, shown);
+}
+
+void
+weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text)
+{
+  note (reader, WEIR_NOTE_NO_URL, line, reason, text);
+}
+
+void
+weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text)
+{
+  note (reader, WEIR_NOTE_REFUSED, line, reason, text);
+}
+
+void
+weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text)
+{
+  reader->report->wants_base = TRUE;
+  weir_list_reader_refuse (reader, line, _ ("a relative link or a path, not a whole URL"), text);
+}
+
+void
+weir_list_reader_refuse_length (WeirListReader *reader, guint64 line, const char *text)
+{
+  weir_list_reader_refuse (reader, line, _ ("the URL is longer than the limit of 16 KiB"), text);
+}
+
+void
+weir_list_reader_fail (WeirListReader *reader, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  if (reader->error == NULL)
+    reader->error = g_error_new_valist (WEIR_ERROR, WEIR_ERROR_LIST, format, arguments);
+  va_end (arguments);
+}
+
+gboolean
+weir_list_reader_check_document (WeirListReader *reader, guint64 size)
+{
+  if (size > WEIR_MAX_DOCUMENT)
+    weir_list_reader_fail (reader, _ ("The document is larger than the limit of 256 MiB. Split it, or "
+                                   "give the URLs as plain text or JSON Lines."));
+  return reader->error == NULL;
+}
+
+static gboolean
+check_room (WeirListReader *reader, guint count)
+{
+  if (count > WEIR_MAX_URLS - reader->added)
+    weir_list_reader_fail (reader, _ ("The list has more URLs than the limit of 20 million. Split it "
+                                   "into several."));
+  return reader->error == NULL;
+}
+
+/* Documents are made valid before they are parsed, which leaves replacement characters. */
+static gboolean
+is_intact (const char *text)
+{
+  return text == NULL ||
+         (g_utf8_validate (text, -1, NULL) && strstr (text, REPLACEMENT_CHARACTER) == NULL);
+}
+
+static void
+add_one (WeirListReader *reader, WeirEntry entry)
+{
+  g_autofree char *lowered = NULL;
+  gsize scheme = weir_url_scheme_length (entry.url);
+
+  if (strlen (entry.url) > WEIR_MAX_URL_LENGTH)
+    {
+      weir_list_reader_refuse_length (reader, entry.line, entry.url);
+      return;
+    }
+
+  for (gsize i = 0; i < scheme; i++)
+    if (g_ascii_isupper (entry.url[i]))
+      {
+        if (lowered == NULL)
+          entry.url = lowered = g_strdup (entry.url);
+        lowered[i] = g_ascii_tolower (lowered[i]);
+      }
+
+  if (check_room (reader, 1) &&
+      !g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error) &&
+      reader->sink->entry (&entry, reader->user_data, &reader->error))
+    reader->added++;
+}
+
+static void
+add_series (WeirListReader *reader, WeirEntry entry)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirSeries) series = weir_series_parse (entry.url, &error);
+  g_autofree char *line = series == NULL ? weir_text_count (entry.line) : NULL;
+
+  if (series == NULL && entry.line == 0)
+    weir_list_reader_fail (reader, "%s", error->message);
+  else if (series == NULL)
+    weir_list_reader_fail (reader, _ ("Line %s: %s"), line, error->message);
+  if (series == NULL || !check_room (reader, weir_series_get_count (series)))
+    return;
+
+  /* These describe one file. */
+  if (weir_series_get_count (series) > 1)
+    entry.checksum = entry.mirrors = NULL;
+  for (guint i = 0; i < weir_series_get_count (series) && reader->error == NULL; i++)
+    {
+      g_autofree char *url = weir_series_dup_nth (series, i);
+
+      entry.url = url;
+      add_one (reader, entry);
+    }
+}
+
+void
+weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry)
+{
+  if (!is_intact (entry->url) || !is_intact (entry->mirrors) || !is_intact (entry->name))
+    weir_list_reader_refuse (reader, entry->line,
+                         _ ("the URL or its name is not UTF-8 text; save the list as UTF-8"),
+                         entry->url);
+  else if (strpbrk (entry->url, "\t\r\n") != NULL)
+    weir_list_reader_refuse (reader, entry->line, _ ("the URL has a tab or a line break in it"),
+                         entry->url);
+  else if (reader->import->glob && strpbrk (entry->url, "[{") != NULL)
+    add_series (reader, *entry);
+  else
+    add_one (reader, *entry);
+}
+
+guint
+weir_list_reader_add_prose (WeirListReader *reader, guint64 line, const char *text)
+{
+  WeirProseMatch match = { .next = text };
+  guint count = 0;
+
+  for (; reader->error == NULL && weir_prose_next (text, &match); count++)
+    {
+      g_autofree char *url = g_strndup (match.start, match.length);
+
+      weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
+    }
+  return count;
+}
+
+/* Cloud stores give digests in Base64. */
+static char *
+parse_base64_digest (const char *text)
+{
+  g_autoptr (GString) hex = g_string_new (NULL);
+  g_autofree guchar *digest = NULL;
+  gsize length = 0;
+
+  if (g_str_has_suffix (text, "="))
+    digest = g_base64_decode (text, &length);
+  for (gsize i = 0; i < length; i++)
+    g_string_append_printf (hex, "%02x", digest[i]);
+  return weir_checksum_parse (hex->str);
+}
+
+/* Skips "md5:", "sha-256=" and the like, but not "sha3-256:", whose digests are as long. */
+static const char *
+skip_algorithm (const char *text)
+{
+  static const char *const names[] = { "md5",    "sha1",    "sha-1",  "sha256", "sha-256",
+                                       "sha384", "sha-384", "sha512", "sha-512" };
+  gsize length = strcspn (text, ":=");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && text[length] != '\0'; i++)
+    if (length == strlen (names[i]) && g_ascii_strncasecmp (text, names[i], length) == 0)
+      return text + length + 1 + strspn (text + length + 1, " ");
+  return text;
+}
+
+char *
+weir_list_reader_parse_checksum (WeirListReader *reader,
+                             guint64 line,
+                             const char *text,
+                             gboolean promised)
+{
+  char *checksum;
+
+  /* "NA", "none" and "-" say that there is none. */
+  if (text == NULL || strpbrk (text, "0123456789") == NULL)
+    return text != NULL ? weir_checksum_parse (text) : NULL;
+
+  checksum = weir_checksum_parse (skip_algorithm (text));
+  if (checksum == NULL && promised)
+    checksum = parse_base64_digest (text);
+  if (checksum == NULL && promised)
+    note (reader, WEIR_NOTE_UNCHECKED, line,
+          _ ("not an MD5, SHA-1 or SHA-2 checksum, so the URL is added without it"), text);
+  return checksum;
+}
+
+char *
+weir_list_reader_join_name (const char *folder, const char *name)
+{
+  if (name != NULL && name[0] == '\0')
+    name = NULL;
+  if (folder == NULL || folder[0] == '\0')
+    return g_strdup (name);
+  return g_strconcat (folder, g_str_has_suffix (folder, "/") ? "" : "/", name, NULL);
+}

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "weir-line-input.h"
+#include "weir-import.h"
+
+G_BEGIN_DECLS
+
+#define WEIR_MAX_DOCUMENT (256 << 20)
+
+/* One list being read: what every format hands its findings to. Once error is set, the input ends
+ * and further findings are ignored, so the formats need not check. */
+typedef struct
+{
+  const WeirImport *import;
+  const WeirListSink *sink;
+  gpointer user_data;
+  WeirImportReport *report;
+  GCancellable *cancellable;
+  WeirLineInput *input;
+  guint64 size; /* Of the input, or 0 if unknown. */
+  guint added;
+  GError *error; /* Owned. */
+} WeirListReader;
+
+/* Hands @entry on, or the series that it stands for, unless it must be refused. */
+void weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry);
+/* Adds the URLs in running text, and returns how many there were. */
+guint weir_list_reader_add_prose (WeirListReader *reader, guint64 line, const char *text);
+/* @text as a checksum, which may be NULL. If a digest is @promised, a damaged one is noted. */
+char *weir_list_reader_parse_checksum (WeirListReader *reader,
+                                   guint64 line,
+                                   const char *text,
+                                   gboolean promised);
+/* A name for WeirEntry from a folder and a file name. Both and the result are nullable. */
+char *weir_list_reader_join_name (const char *folder, const char *name);
+
+/* A line that yields nothing. A NULL @reason means that it has no URL. */
+void weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text);
+/* A download that is left out. */
+void weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text);
+void weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text);
+void weir_list_reader_refuse_length (WeirListReader *reader, guint64 line, const char *text);
+
+void weir_list_reader_fail (WeirListReader *reader, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* Fails unless a document of @size bytes may be parsed whole. */
+gboolean weir_list_reader_check_document (WeirListReader *reader, guint64 size);
+
+G_END_DECLS

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "weir-line-input.h"
+
+G_BEGIN_DECLS
+
+/* A cell is cut at this length. */
+#define WEIR_MAX_CELL (1 << 20)
+
+/* One record of a delimited file, which may span lines. */
+typedef struct
+{
+  char delimiter;
+  guint64 line;
+  gboolean quoted;  /* Its first cell is. */
+  gboolean spaced;  /* A space follows a delimiter, as in a sentence. */
+  gboolean damaged; /* A quote that opens a cell has no proper end. */
+  GString *text;    /* Owned: the cells, each ended by a NUL. */
+  GArray *starts;   /* Owned: offsets into text. */
+} WeirTableRow;
+
+WeirTableRow *weir_table_row_new (char delimiter);
+void weir_table_row_free (WeirTableRow *row);
+/* Reads the next record into @row. FALSE at the end. */
+gboolean weir_table_row_read (WeirTableRow *row, WeirLineInput *input);
+
+guint weir_table_row_get_width (const WeirTableRow *row);
+/* The trimmed cell, or "" for any @column that the row lacks. */
+const char *weir_table_row_get (const WeirTableRow *row, int column);
+guint weir_table_row_count_filled (const WeirTableRow *row);
+gboolean weir_table_row_is_comment (const WeirTableRow *row);
+/* The cell as a header, without the "#" that some files put before the first. */
+const char *weir_table_row_get_heading (const WeirTableRow *row, int column);
+
+typedef gboolean (*WeirCellTest) (const char *cell);
+
+/* How many cells pass @test; none in a comment. */
+guint weir_table_row_count_cells (const WeirTableRow *row, WeirCellTest test);
+/* Whether @cell starts with a URL, be it in single quotes or angle brackets. */
+gboolean weir_table_row_is_url_cell (const char *cell);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirTableRow, weir_table_row_free)
+
+G_END_DECLS

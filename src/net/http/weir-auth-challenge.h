@@ -1,0 +1,31 @@
+#pragma once
+
+#include <libsoup/soup.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  WEIR_SCHEME_NONE, /* Nothing was asked, or nothing that a password answers. */
+  WEIR_SCHEME_BASIC,
+  WEIR_SCHEME_DIGEST,
+} WeirScheme;
+
+/* How a 401 asks to be answered. It starts as all zeroes. */
+typedef struct
+{
+  WeirScheme scheme;
+  char *digest; /* Owned: the Digest challenge as it came. */
+} WeirAuthChallenge;
+
+void weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorized);
+void weir_auth_challenge_clear (WeirAuthChallenge *challenge);
+/* Signs @message in: by Digest if that was asked for, else by Basic. */
+void weir_auth_challenge_answer (const WeirAuthChallenge *challenge,
+                            SoupMessage *message,
+                            const char *user,
+                            const char *password);
+/* The value of an Authorization header. @password is nullable. */
+char *weir_auth_challenge_answer_basic (const char *user, const char *password);
+
+G_END_DECLS

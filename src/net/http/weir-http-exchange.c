@@ -1,0 +1,491 @@
+#include "config.h"
+
+#include "weir-http-exchange.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-cookies.h"
+#include "weir-error.h"
+#include "weir-http-failure.h"
+#include "weir-http-body.h"
+#include "weir-http-digests.h"
+#include "weir-http-facts.h"
+#include "weir-verbose.h"
+
+/* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
+#define MAX_REDIRECTS 20
+/* For one hop: enough for the login in the URL by two schemes, and then a stored one. */
+#define MAX_ANSWERS 3
+
+/* A URL on the way. Both are owned. */
+typedef struct
+{
+  WeirUrl *url;
+  char *origin;
+} Hop;
+
+typedef struct
+{
+  WeirHttpState *shared; /* Borrowed from the task's source. */
+  GTask *task;        /* Owned. */
+  WeirLinkRequest request; /* Its validator is owned, and it has no URL. */
+  WeirReplyFacts facts;
+
+  Hop first;
+  Hop redirected; /* Empty until there is a redirect. */
+  Hop *hop;       /* One of those two. */
+  guint redirects;
+  gboolean downgraded;          /* A redirect has led from https to http. */
+  SoupCookieJar *plain_cookies; /* Owned; nullable. The only ones that an exposed hop gets. */
+
+  WeirAuthChallenge challenge; /* What this hop has asked for. */
+  guint answers;
+
+  SoupMessage *message; /* Owned: the latest. */
+  WeirConnection *connection;       /* Owned while the message is on its way. */
+  WeirLogin *login;     /* Likewise, if the message carries one. */
+} Exchange;
+
+static void send_request (Exchange *exchange);
+
+static void
+hop_clear (Hop *hop)
+{
+  g_clear_pointer (&hop->url, weir_url_free);
+  g_clear_pointer (&hop->origin, g_free);
+}
+
+static gboolean
+hop_set (Hop *hop, const char *text, GError **error)
+{
+  hop_clear (hop);
+  hop->url = weir_url_parse (text, error);
+  if (hop->url != NULL)
+    hop->origin = weir_url_dup_origin (hop->url);
+  return hop->url != NULL;
+}
+
+static char *
+hop_dup_text (const Hop *hop)
+{
+  return g_strconcat (hop->origin, hop->url->path, hop->url->query != NULL ? "?" : NULL,
+                      hop->url->query, NULL);
+}
+
+/* Takes either @body or @error. */
+static void
+finish (Exchange *exchange, WeirBody *body, GError *error)
+{
+  g_autoptr (GTask) task = exchange->task;
+  WeirReplyFacts facts = exchange->facts;
+
+  g_free ((char *) exchange->request.validator);
+  hop_clear (&exchange->first);
+  hop_clear (&exchange->redirected);
+  g_clear_object (&exchange->plain_cookies);
+  weir_auth_challenge_clear (&exchange->challenge);
+  g_clear_object (&exchange->message);
+  g_free (exchange);
+
+  if (body != NULL)
+    weir_transport_return_reply (task, &facts, body);
+  else
+    {
+      weir_reply_facts_clear (&facts);
+      g_task_return_error (task, error);
+    }
+}
+
+/* Takes @body. The nullable @explanation adds to a status that is a failure. */
+static void
+finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
+{
+  WeirReplyFacts *facts = &exchange->facts;
+
+  weir_http_facts_read (facts, soup_message_get_status (exchange->message),
+                        soup_message_get_response_headers (exchange->message),
+                        weir_http_body_get_length (body), &exchange->request);
+  facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
+  facts->final_url = exchange->redirects > 0 ? hop_dup_text (exchange->hop) : NULL;
+  facts->insecure = exchange->downgraded;
+
+  if (explanation != NULL)
+    {
+      g_autoptr (GError) bare = facts->failure;
+
+      facts->failure = g_error_new (bare->domain, bare->code, "%s: %s", bare->message, explanation);
+    }
+  finish (exchange, body, NULL);
+}
+
+/* Whose secrets a hop may have */
+
+static gboolean
+is_at_first_origin (const Exchange *exchange)
+{
+  return g_str_equal (exchange->hop->origin, exchange->first.origin);
+}
+
+/* Whether anyone on the network can read this hop, although the user never asked for that. */
+static gboolean
+is_exposed (const Exchange *exchange)
+{
+  return exchange->downgraded && !exchange->hop->url->https && !is_at_first_origin (exchange);
+}
+
+static SoupMessageHeaders *
+get_fixed_headers (const Exchange *exchange)
+{
+  WeirRequestHeaders *headers = &exchange->shared->headers;
+
+  return !exchange->request.mirror && is_at_first_origin (exchange) ? headers->own : headers->common;
+}
+
+static gboolean
+has_custom_authorization (const Exchange *exchange)
+{
+  return soup_message_headers_get_one (get_fixed_headers (exchange), "Authorization") != NULL;
+}
+
+static SoupCookieJar **
+get_jar (Exchange *exchange)
+{
+  return is_exposed (exchange) ? &exchange->plain_cookies : &exchange->shared->cookies;
+}
+
+static WeirLogin *
+choose_login (const Exchange *exchange, gboolean *turned_down)
+{
+  const WeirUrl *url = exchange->hop->url;
+  const WeirUrl *first = exchange->first.url;
+  const WeirUrl *bearer = url->user == NULL && is_at_first_origin (exchange) ? first : url;
+  WeirVisit visit = {
+    .url = url,
+    .origin = exchange->hop->origin,
+    .user = bearer->user,
+    .password = bearer->password,
+    .listed_host = g_str_equal (url->host, first->host),
+    .asked = exchange->challenge.scheme,
+  };
+
+  if (is_exposed (exchange) || has_custom_authorization (exchange))
+    return NULL;
+  return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
+}
+
+/* Replies */
+
+static gboolean
+is_redirect (guint status)
+{
+  return status == SOUP_STATUS_MOVED_PERMANENTLY || status == SOUP_STATUS_FOUND ||
+         status == SOUP_STATUS_SEE_OTHER || status == SOUP_STATUS_TEMPORARY_REDIRECT ||
+         status == SOUP_STATUS_PERMANENT_REDIRECT;
+}
+
+static gboolean
+move_to (Exchange *exchange, const char *location, GError **error)
+{
+  g_autofree char *base = hop_dup_text (exchange->hop);
+  g_autofree char *target = weir_url_resolve (base, location);
+  gboolean was_https = exchange->hop->url->https;
+
+  if (++exchange->redirects > MAX_REDIRECTS)
+    {
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                   _ ("redirect loop: more than %d redirects; sign-in may be needed"),
+                   MAX_REDIRECTS);
+      return FALSE;
+    }
+  if (!hop_set (&exchange->redirected, target, error))
+    {
+      g_prefix_error (error, _ ("bad redirect: "));
+      return FALSE;
+    }
+
+  exchange->hop = &exchange->redirected;
+  exchange->downgraded |= was_https && !exchange->hop->url->https;
+  exchange->answers = 0;
+  weir_auth_challenge_clear (&exchange->challenge);
+  return TRUE;
+}
+
+static void
+on_redirect (Exchange *exchange, WeirBody *body)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
+  const char *location = soup_message_headers_get_one (headers, "Location");
+  GError *error = NULL;
+
+  if (location == NULL && weir_http_body_check_headers (exchange->message, &error))
+    {
+      finish_with_reply (exchange, body, _ ("the redirect does not say where to"));
+      return;
+    }
+
+  weir_http_digests_read_redirect (&exchange->facts.digest, headers);
+  weir_body_free (body);
+  if (location != NULL && move_to (exchange, location, &error))
+    send_request (exchange);
+  else
+    finish (exchange, NULL, error);
+}
+
+static char *
+explain_unauthorized (Exchange *exchange, gboolean turned_down)
+{
+  const char *host = exchange->hop->url->host;
+
+  if (is_exposed (exchange))
+    return g_strdup (_ ("no login is sent after a redirect from https to http"));
+  if (has_custom_authorization (exchange))
+    return g_strdup_printf (_ ("%s turned down the Authorization header"), host);
+  if (exchange->challenge.scheme == WEIR_SCHEME_NONE)
+    return g_strdup_printf (_ ("%s takes no password; give a token as a header, or cookies"), host);
+
+  exchange->facts.login_origin = g_strdup (exchange->hop->origin);
+  return g_strdup_printf (turned_down ? _ ("%s turned down the login; check the user name and password")
+                                      : _ ("%s needs a login, which a .netrc file can hold"),
+                          host);
+}
+
+static void
+on_unauthorized (Exchange *exchange, WeirBody *body)
+{
+  g_autofree char *explanation = NULL;
+  WeirLogin *sent = g_steal_pointer (&exchange->login);
+  gboolean sent_basic = exchange->challenge.scheme != WEIR_SCHEME_DIGEST;
+  gboolean turned_down;
+  WeirLogin *next = NULL;
+
+  weir_auth_challenge_read (&exchange->challenge, exchange->message);
+  /* A server that wants Digest has not looked at a password that came as Basic. */
+  turned_down = sent != NULL && !(sent_basic && exchange->challenge.scheme == WEIR_SCHEME_DIGEST);
+  if (sent != NULL)
+    weir_login_conclude (sent, turned_down ? SOUP_STATUS_UNAUTHORIZED : SOUP_STATUS_NONE);
+
+  if (exchange->challenge.scheme != WEIR_SCHEME_NONE && exchange->answers++ < MAX_ANSWERS)
+    next = choose_login (exchange, &turned_down);
+  if (next != NULL && !(turned_down && next == sent))
+    {
+      weir_body_free (body);
+      send_request (exchange);
+      return;
+    }
+
+  explanation = explain_unauthorized (exchange, turned_down);
+  finish_with_reply (exchange, body, explanation);
+}
+
+static void
+conclude_login (Exchange *exchange, guint status)
+{
+  if (exchange->login != NULL)
+    weir_login_conclude (g_steal_pointer (&exchange->login), status);
+}
+
+static void
+trace_reply (const Exchange *exchange, WeirBody *body)
+{
+  g_autofree char *url = hop_dup_text (exchange->hop);
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
+  guint status = soup_message_get_status (exchange->message);
+  const char *type = soup_message_headers_get_one (headers, "Content-Type");
+
+  weir_verbose (url, "%s %u, type %s, length %" G_GINT64_FORMAT,
+                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
+                weir_http_body_get_length (body));
+}
+
+static void
+on_reply (Exchange *exchange, WeirBody *body)
+{
+  guint status = soup_message_get_status (exchange->message);
+
+  if (weir_verbose_is_enabled ())
+    trace_reply (exchange, body);
+
+  weir_cookies_receive (get_jar (exchange), exchange->message);
+  if (status == SOUP_STATUS_UNAUTHORIZED)
+    {
+      on_unauthorized (exchange, body);
+      return;
+    }
+
+  conclude_login (exchange, status);
+  if (is_redirect (status))
+    on_redirect (exchange, body);
+  else
+    finish_with_reply (exchange, body, NULL);
+}
+
+static gboolean
+was_sent (SoupMessage *message)
+{
+  return soup_message_metrics_get_request_start (soup_message_get_metrics (message)) != 0;
+}
+
+/* @cause is NULL if a proxy refused the tunnel: libsoup passes its status off as the server's. */
+static GError *
+describe_failure (const Exchange *exchange, const GError *cause)
+{
+  GTlsCertificateFlags flaws = soup_message_get_tls_peer_certificate_errors (exchange->message);
+  GError *error;
+
+  if (cause != NULL && cause->domain == WEIR_ERROR)
+    return g_error_copy (cause);
+  if (was_sent (exchange->message))
+    return weir_http_failure_in_transit (cause);
+  if (cause == NULL)
+    return weir_http_failure_for_tunnel (soup_message_get_status (exchange->message));
+
+  error = weir_http_failure_to_connect (cause, flaws);
+  if (cause->domain != G_TLS_ERROR && weir_connection_is_proxied (exchange->connection))
+    g_prefix_error (&error, _ ("proxy: "));
+  else if (!is_at_first_origin (exchange))
+    g_prefix_error (&error, _ ("redirected to %s: "), exchange->hop->origin);
+  return error;
+}
+
+static void
+on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
+{
+  Exchange *exchange = user_data;
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GInputStream) stream = weir_connection_send_finish (exchange->connection, result, &cause);
+  WeirBody *body = NULL;
+  GError *error = NULL;
+
+  if (stream != NULL && was_sent (exchange->message))
+    body = weir_http_body_new (exchange->message, stream, g_steal_pointer (&exchange->connection), &error);
+  else if (!weir_connection_may_learn_to_trust (exchange->connection, exchange->message))
+    error = describe_failure (exchange, cause);
+
+  if (body != NULL)
+    {
+      on_reply (exchange, body);
+      return;
+    }
+
+  /* The URL's own host has answered, and must not be given up on for another's fault. */
+  if (error != NULL && error->code == WEIR_ERROR_UNREACHABLE && !is_at_first_origin (exchange))
+    error->code = WEIR_ERROR_TEMPORARY;
+  g_clear_pointer (&exchange->connection, weir_connection_drop);
+  conclude_login (exchange, SOUP_STATUS_NONE);
+
+  if (error != NULL)
+    finish (exchange, NULL, error);
+  else
+    send_request (exchange);
+}
+
+/* Requests */
+
+static SoupMessage *
+new_message (const WeirUrl *url)
+{
+  /* Building a GUri keeps the path and query byte for byte, which parsing one does not. */
+  g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, url->https ? "https" : "http", NULL,
+                                      url->host, url->port, url->path, url->query, NULL);
+  SoupMessage *message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
+
+  soup_message_set_flags (message, SOUP_MESSAGE_NO_REDIRECT | SOUP_MESSAGE_COLLECT_METRICS);
+  /* If the session had none at all, it would gather the body of a 401 in memory. */
+  soup_message_disable_feature (message, SOUP_TYPE_AUTH_MANAGER);
+#if SOUP_CHECK_VERSION(3, 4, 0)
+  soup_message_set_force_http1 (message, TRUE);
+#endif
+  return message;
+}
+
+static void
+add_headers (Exchange *exchange)
+{
+  SoupMessageHeaders *headers = soup_message_get_request_headers (exchange->message);
+
+  weir_request_headers_copy (get_fixed_headers (exchange), headers);
+  weir_cookies_send (*get_jar (exchange), exchange->message);
+  weir_http_facts_ask_range (headers, &exchange->request);
+}
+
+static gboolean
+on_trial_over (GCancellable *trial, gpointer user_data)
+{
+  send_request (user_data);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+wait_for_trial (Exchange *exchange, GCancellable *trial)
+{
+  g_autoptr (GSource) over = g_cancellable_source_new (trial);
+  g_autoptr (GSource) cancelled =
+      g_cancellable_source_new (g_task_get_cancellable (exchange->task));
+
+  g_source_set_dummy_callback (cancelled);
+  g_source_add_child_source (over, cancelled);
+  g_source_set_callback (over, G_SOURCE_FUNC (on_trial_over), exchange, NULL);
+  g_source_attach (over, g_task_get_context (exchange->task));
+}
+
+static void
+trace_request (const Exchange *exchange)
+{
+  g_autofree char *url = hop_dup_text (exchange->hop);
+
+  weir_verbose (url, "GET from byte %" G_GINT64_FORMAT "%s", exchange->request.offset,
+                exchange->login != NULL ? ", with a login" : "");
+}
+
+static void
+send_request (Exchange *exchange)
+{
+  GCancellable *cancellable = g_task_get_cancellable (exchange->task);
+  WeirLogin *login = choose_login (exchange, NULL);
+  const Hop *hop = exchange->hop;
+  GError *error = NULL;
+
+  if (!g_cancellable_set_error_if_cancelled (cancellable, &error))
+    {
+      if (login != NULL && weir_login_get_trial (login) != NULL)
+        {
+          wait_for_trial (exchange, weir_login_get_trial (login));
+          return;
+        }
+      exchange->connection = weir_connection_pool_take (exchange->shared->pool, hop->url, hop->origin, &error);
+    }
+  if (error != NULL)
+    {
+      finish (exchange, NULL, error);
+      return;
+    }
+
+  g_clear_object (&exchange->message);
+  exchange->message = new_message (hop->url);
+  add_headers (exchange);
+  if (login != NULL)
+    exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
+  if (weir_verbose_is_enabled ())
+    trace_request (exchange);
+  weir_connection_send (exchange->connection, exchange->message, cancellable, on_sent, exchange);
+}
+
+void
+weir_http_exchange_start (WeirHttpState *shared, const WeirLinkRequest *request, GTask *task)
+{
+  Exchange *exchange = g_new0 (Exchange, 1);
+  GError *error = NULL;
+
+  exchange->shared = shared;
+  exchange->task = task;
+  exchange->request = *request;
+  exchange->request.url = NULL;
+  exchange->request.validator = g_strdup (request->validator);
+  exchange->facts = WEIR_REPLY_FACTS_INIT;
+  exchange->hop = &exchange->first;
+
+  if (hop_set (&exchange->first, request->url, &error))
+    send_request (exchange);
+  else
+    finish (exchange, NULL, error);
+}

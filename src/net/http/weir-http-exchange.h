@@ -1,0 +1,22 @@
+#pragma once
+
+#include "weir-transport.h"
+#include "weir-request-headers.h"
+#include "weir-logins.h"
+#include "weir-connection-pool.h"
+
+G_BEGIN_DECLS
+
+/* What all of a transport's requests share. The transport owns it. */
+typedef struct
+{
+  WeirConnectionPool *pool;
+  WeirLogins *logins;
+  SoupCookieJar *cookies; /* Nullable. */
+  WeirRequestHeaders headers;
+} WeirHttpState;
+
+/* Takes @request through its redirects and challenges, as WeirTransportInterface.open does. */
+void weir_http_exchange_start (WeirHttpState *shared, const WeirLinkRequest *request, GTask *task);
+
+G_END_DECLS

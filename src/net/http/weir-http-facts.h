@@ -1,0 +1,23 @@
+#pragma once
+
+#include <libsoup/soup.h>
+
+#include "weir-transport.h"
+
+G_BEGIN_DECLS
+
+/* Reads into @facts what the status and headers of the reply to @request say. @body_length may be
+ * -1. A digest that @facts holds already, from a redirect, is kept unless a better one comes. */
+void weir_http_facts_read (WeirReplyFacts *facts,
+                           guint status,
+                           SoupMessageHeaders *headers,
+                           gint64 body_length,
+                           const WeirLinkRequest *request);
+
+/* Asks for the rest of the file, if @request does. */
+void weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirLinkRequest *request);
+
+/* The name in a Content-Disposition header, not yet made safe; or NULL. */
+char *weir_http_facts_dup_name (const char *disposition);
+
+G_END_DECLS

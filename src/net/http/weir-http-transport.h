@@ -1,0 +1,19 @@
+#pragma once
+
+#include "weir-transport.h"
+
+G_BEGIN_DECLS
+
+/* http and https, on libsoup: connections, redirects, logins, cookies, proxies and certificates. */
+#define WEIR_TYPE_HTTP_TRANSPORT (weir_http_transport_get_type ())
+G_DECLARE_FINAL_TYPE (WeirHttpTransport, weir_http_transport, WEIR, HTTP_TRANSPORT, GObject)
+
+/* Call once, before any thread starts: it may set the environment. */
+void weir_http_transport_prepare_process (void);
+
+WeirTransport *weir_http_transport_new (void);
+
+/* The number and its standard words. */
+char *weir_http_transport_describe_status (guint status);
+
+G_END_DECLS

@@ -1,0 +1,226 @@
+#include "config.h"
+
+#include "weir-logins.h"
+
+/* A login that has worked may still be refused for some files. After this many in a row it is
+ * more likely that the password has changed. */
+#define MAX_STRIKES 32
+/* A list can have another login in every URL. */
+#define MAX_REMEMBERED 4096
+
+struct _WeirLogins
+{
+  WeirNetrc *netrc;  /* Owned; nullable. */
+  GHashTable *given; /* Origin to a GStrv of user and password. */
+  GHashTable *known; /* Origin, user and password, joined, to a WeirLogin. */
+};
+
+/* Reference-counted. */
+struct _WeirLogin
+{
+  char *user;
+  char *password;
+  gboolean accepted;
+  gboolean by_digest;  /* So it must never go out unasked, which would be in the clear. */
+  guint strikes;       /* Refusals since it was last accepted. */
+  GCancellable *trial; /* Owned; set while a request tries it. */
+};
+
+static void
+login_finalize (gpointer data)
+{
+  WeirLogin *login = data;
+
+  g_free (login->user);
+  g_free (login->password);
+}
+
+static void
+login_unref (gpointer login)
+{
+  g_rc_box_release_full (login, login_finalize);
+}
+
+static gboolean
+is_turned_down (const WeirLogin *login)
+{
+  return login->strikes >= (login->accepted ? MAX_STRIKES : 1);
+}
+
+static char *
+make_key (const char *origin, const char *user, const char *password)
+{
+  return g_strjoin ("\n", origin, user, password, NULL);
+}
+
+static WeirLogin *
+find (WeirLogins *logins, const char *origin, const char *user, const char *password, gboolean add)
+{
+  g_autofree char *key = make_key (origin, user, password);
+  WeirLogin *login = g_hash_table_lookup (logins->known, key);
+
+  if (login != NULL || !add)
+    return login;
+
+  if (g_hash_table_size (logins->known) >= MAX_REMEMBERED)
+    weir_logins_reset (logins);
+  login = g_rc_box_new0 (WeirLogin);
+  login->user = g_strdup (user);
+  login->password = g_strdup (password);
+  g_hash_table_insert (logins->known, g_steal_pointer (&key), login);
+  return login;
+}
+
+static const WeirNetrcEntry *
+find_entry (WeirLogins *logins, const WeirVisit *visit)
+{
+  if (logins->netrc == NULL)
+    return NULL;
+  return weir_netrc_find (logins->netrc, visit->url, visit->user, visit->listed_host);
+}
+
+static WeirLogin *
+find_in_url (WeirLogins *logins, const WeirVisit *visit)
+{
+  const char *password = visit->password;
+
+  if (password == NULL)
+    {
+      const WeirNetrcEntry *entry = find_entry (logins, visit);
+
+      password = entry != NULL ? entry->password : "";
+    }
+  return find (logins, visit->origin, visit->user, password, TRUE);
+}
+
+/* The login that the user typed for this origin, else the one in .netrc. */
+static WeirLogin *
+find_stored (WeirLogins *logins, const WeirVisit *visit)
+{
+  gboolean asked = visit->asked != WEIR_SCHEME_NONE;
+  GStrv given = g_hash_table_lookup (logins->given, visit->origin);
+  const WeirNetrcEntry *entry;
+
+  if (given != NULL)
+    return find (logins, visit->origin, given[0], given[1], asked);
+  if (visit->user != NULL || (!asked && g_hash_table_size (logins->known) == 0))
+    return NULL;
+  entry = find_entry (logins, visit);
+  return entry != NULL ? find (logins, visit->origin, entry->user, entry->password, asked) : NULL;
+}
+
+static WeirLogin *
+unless_turned_down (WeirLogin *login, gboolean *turned_down)
+{
+  if (login == NULL || !is_turned_down (login))
+    return login;
+  if (turned_down != NULL)
+    *turned_down = TRUE;
+  return NULL;
+}
+
+WeirLogins *
+weir_logins_new (void)
+{
+  WeirLogins *logins = g_new0 (WeirLogins, 1);
+
+  logins->given =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  logins->known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, login_unref);
+  return logins;
+}
+
+void
+weir_logins_free (WeirLogins *logins)
+{
+  g_clear_pointer (&logins->netrc, weir_netrc_free);
+  g_hash_table_unref (logins->given);
+  g_hash_table_unref (logins->known);
+  g_free (logins);
+}
+
+void
+weir_logins_set_netrc (WeirLogins *logins, WeirNetrc *netrc)
+{
+  g_clear_pointer (&logins->netrc, weir_netrc_free);
+  logins->netrc = netrc;
+}
+
+void
+weir_logins_give (WeirLogins *logins, const char *origin, const char *user, const char *password)
+{
+  const char *pair[] = { user, password != NULL ? password : "", NULL };
+  g_autofree char *key = make_key (origin, pair[0], pair[1]);
+
+  g_hash_table_insert (logins->given, g_strdup (origin), g_strdupv ((GStrv) pair));
+  g_hash_table_remove (logins->known, key);
+}
+
+void
+weir_logins_reset (WeirLogins *logins)
+{
+  g_hash_table_remove_all (logins->known);
+}
+
+WeirLogin *
+weir_logins_choose (WeirLogins *logins, const WeirVisit *visit, gboolean *turned_down)
+{
+  WeirLogin *login = NULL;
+  gboolean in_url;
+
+  if (visit->user != NULL)
+    login = unless_turned_down (find_in_url (logins, visit), turned_down);
+  in_url = login != NULL;
+  if (!in_url)
+    login = unless_turned_down (find_stored (logins, visit), turned_down);
+
+  if (login == NULL || visit->asked != WEIR_SCHEME_NONE)
+    return login;
+  /* A login in a URL was written for this very request, and some servers never ask. */
+  return (in_url || login->accepted) && !login->by_digest ? login : NULL;
+}
+
+GCancellable *
+weir_login_get_trial (WeirLogin *login)
+{
+  return login->trial;
+}
+
+WeirLogin *
+weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessage *message)
+{
+  g_assert (login->trial == NULL);
+
+  if (!login->accepted)
+    login->trial = g_cancellable_new ();
+  login->by_digest = challenge->scheme == WEIR_SCHEME_DIGEST;
+  weir_auth_challenge_answer (challenge, message, login->user, login->password);
+  return g_rc_box_acquire (login);
+}
+
+/* A server that is failing, busy or forbidding may not have looked at the password. */
+static gboolean
+shows_acceptance (guint status)
+{
+  return SOUP_STATUS_IS_SUCCESSFUL (status) || SOUP_STATUS_IS_REDIRECTION (status) ||
+         status == SOUP_STATUS_NOT_FOUND || status == SOUP_STATUS_GONE;
+}
+
+void
+weir_login_conclude (WeirLogin *login, guint status)
+{
+  g_autoptr (GCancellable) trial = g_steal_pointer (&login->trial);
+
+  if (status == SOUP_STATUS_UNAUTHORIZED)
+    {
+      login->strikes++;
+    }
+  else if (shows_acceptance (status))
+    {
+      login->accepted = TRUE;
+      login->strikes = 0;
+    }
+
+  g_cancellable_cancel (trial);
+  login_unref (login);
+}

@@ -1,0 +1,91 @@
+#include "config.h"
+
+#include "weir-request-headers.h"
+
+#include <string.h>
+
+static SoupMessageHeaders *
+new_defaults (const char *user_agent)
+{
+  SoupMessageHeaders *headers = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+
+  soup_message_headers_append (headers, "User-Agent", user_agent);
+  soup_message_headers_append (headers, "Accept", "*/*");
+  soup_message_headers_append (headers, "Accept-Encoding", "identity");
+  return headers;
+}
+
+static gboolean
+is_named (const char *name, const char *wanted)
+{
+  return g_ascii_strcasecmp (name, wanted) == 0;
+}
+
+static void
+add_custom (SoupMessageHeaders *custom, SoupMessageHeaders *defaults, const char *line)
+{
+  g_autofree char *name = g_strndup (line, strcspn (line, ":"));
+  g_autofree char *value = g_strstrip (g_strdup (line + strlen (name) + 1));
+  const char *earlier = soup_message_headers_get_one (custom, name);
+  g_autofree char *joined = NULL;
+
+  soup_message_headers_remove (defaults, name);
+  /* The last two announce a body, which a server would wait for in vain. */
+  if (value[0] == '\0' || is_named (name, "Content-Length") || is_named (name, "Transfer-Encoding"))
+    return;
+
+  if (earlier != NULL && !is_named (name, "Host"))
+    joined = g_strconcat (earlier, is_named (name, "Cookie") ? "; " : ", ", value, NULL);
+  soup_message_headers_replace (custom, name, joined != NULL ? joined : value);
+}
+
+static gboolean
+check_user_agent (const char *user_agent, GError **error)
+{
+  g_autofree char *line = g_strconcat ("User-Agent: ", user_agent, NULL);
+
+  return weir_options_check_header (line, error);
+}
+
+gboolean
+weir_request_headers_configure (WeirRequestHeaders *headers, const WeirOptions *options, GError **error)
+{
+  g_autoptr (SoupMessageHeaders) custom = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  const char *user_agent = "Weir/" WEIR_VERSION;
+  gboolean valid = check_user_agent (options->user_agent, error);
+
+  if (valid && options->user_agent != NULL && options->user_agent[0] != '\0')
+    user_agent = options->user_agent;
+
+  weir_request_headers_clear (headers);
+  headers->common = new_defaults (user_agent);
+  headers->own = new_defaults (user_agent);
+  for (GStrv line = options->headers; line != NULL && *line != NULL; line++)
+    {
+      if (weir_options_check_header_at ((const char *const *) options->headers, line - options->headers, valid ? error : NULL))
+        add_custom (custom, headers->own, *line);
+      else
+        valid = FALSE;
+    }
+  weir_request_headers_copy (custom, headers->own);
+  return valid;
+}
+
+void
+weir_request_headers_clear (WeirRequestHeaders *headers)
+{
+  g_clear_pointer (&headers->common, soup_message_headers_unref);
+  g_clear_pointer (&headers->own, soup_message_headers_unref);
+}
+
+void
+weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to)
+{
+  SoupMessageHeadersIter iter;
+  const char *name;
+  const char *value;
+
+  soup_message_headers_iter_init (&iter, from);
+  while (soup_message_headers_iter_next (&iter, &name, &value))
+    soup_message_headers_append (to, name, value);
+}

@@ -1,0 +1,15 @@
+policy_lib = static_library(
+  'weir-policy',
+  'weir-content-check.c',
+  'weir-file-format.c',
+  'weir-host-health.c',
+  'weir-retry-policy.c',
+  'weir-web-page.c',
+  dependencies: [core_dep, gio_dep],
+)
+
+policy_dep = declare_dependency(
+  link_with: policy_lib,
+  include_directories: '.',
+  dependencies: [core_dep, gio_dep],
+)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* What a name promises about a file's bytes, and what bytes look like. GIO knows most formats, from
+ * shared-mime-info, which it may read: keep these off a thread that must not block. */
+
+typedef enum
+{
+  WEIR_FORMAT_UNKNOWN,
+  WEIR_FORMAT_TEXT,   /* Of any kind, so it may hold HTML. */
+  WEIR_FORMAT_TABLE,  /* Text with a structure of its own, such as CSV. */
+  WEIR_FORMAT_BINARY, /* Never text, and never empty. */
+  WEIR_FORMAT_GZIP,   /* The same, and compressed with gzip by nature. */
+} WeirFormat;
+
+WeirFormat weir_format_of_name (const char *name);
+gboolean weir_format_is_binary (WeirFormat format);
+
+/* Whether these first bytes carry the mark of a format that is not text. */
+gboolean weir_format_has_signature (const guint8 *start, gsize size);
+
+/* Whether both names promise a format, and not the same. */
+gboolean weir_format_differs (const char *name, const char *other);
+
+G_END_DECLS

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* Whether a host should rest, or be given up on. docs/downloads.md has the rules. */
+
+/* Failures since the host last served anything. It starts as all zeroes. */
+typedef struct
+{
+  gint64 since;
+  guint urls;
+  guint samples; /* URLs from all over the list, tried since it came into doubt. */
+  guint rounds;  /* Of rest. */
+  gint64 round_began;
+} WeirHostHealth;
+
+/* A temporary failure. */
+typedef struct
+{
+  const GError *error;
+  gint64 retry_after;     /* Or -1. */
+  gint64 started;         /* The attempt. */
+  gint64 earlier_failure; /* When the same file last failed, or 0. */
+  guint retries;          /* That the user allows. */
+} WeirHostFault;
+
+typedef struct
+{
+  gboolean give_up;
+  gint64 rest; /* Or -1. */
+} WeirHostCure;
+
+/* Also brings @health up to date. @chance is from 0 up to 1. */
+WeirHostCure weir_host_health_note_fault (WeirHostHealth *health,
+                                          const WeirHostFault *fault,
+                                          gint64 now,
+                                          double chance);
+
+/* Whether enough has failed in a row to ask if the host itself is at fault. */
+gboolean weir_host_health_is_in_doubt (const WeirHostHealth *health);
+
+G_END_DECLS

@@ -1,0 +1,114 @@
+#include "weir-migrations.h"
+
+#define ROWS_PER_STEP 50000
+
+/* Step N takes a queue from format N to N + 1. A released step never changes: add another, and a
+ * sample in tests/store. */
+static const struct
+{
+  const char *tables;
+  const char *rows; /* For the ids above ?1 and up to ?2; nullable. */
+} steps[WEIR_QUEUE_FORMAT] = {
+  {
+      "CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+      "CREATE TABLE downloads ("
+      "  id INTEGER PRIMARY KEY, state INTEGER NOT NULL, list INTEGER NOT NULL,"
+      "  lane INTEGER NOT NULL, flags INTEGER NOT NULL DEFAULT 0,"
+      "  url TEXT NOT NULL, mirrors TEXT, listed_name TEXT, checksum TEXT,"
+      "  folder TEXT, name TEXT, folded_name TEXT,"
+      "  validator TEXT, length INTEGER NOT NULL DEFAULT -1,"
+      "  size INTEGER, part_born INTEGER, modified INTEGER, verified TEXT,"
+      "  status INTEGER, final_url TEXT, content_type TEXT, elapsed INTEGER, error TEXT);"
+      "CREATE INDEX downloads_by_state ON downloads (state, list, lane);"
+      "CREATE INDEX downloads_by_name ON downloads (ifnull(folded_name, name) COLLATE NOCASE)"
+      "  WHERE name IS NOT NULL;"
+      "CREATE TABLE url_keys (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;"
+      "CREATE TABLE sums (base TEXT, name TEXT, checksum TEXT NOT NULL,"
+      "  PRIMARY KEY (base, name)) WITHOUT ROWID;"
+      "PRAGMA application_id = " G_STRINGIFY (WEIR_APPLICATION_ID) ";",
+  },
+
+  /* Columns are renamed so that finished and waiting rows, which are most, need no rewriting. */
+  {
+      "ALTER TABLE downloads RENAME TO files;"
+      "ALTER TABLE files RENAME listed_name TO expected_name;"
+      "ALTER TABLE files RENAME checksum TO expected_checksum;"
+      "ALTER TABLE files RENAME length TO part_length;"
+      "ALTER TABLE files RENAME part_born TO part_btime;"
+      "ALTER TABLE files RENAME size TO saved_size;"
+      "ALTER TABLE files RENAME modified TO saved_time;"
+      "ALTER TABLE files RENAME validator TO saved_validator;"
+      "ALTER TABLE files RENAME verified TO saved_checksum;"
+      "ALTER TABLE files RENAME error TO reason;"
+      "ALTER TABLE files ADD saved_fingerprint INTEGER NOT NULL DEFAULT -1;"
+      "ALTER TABLE files ADD part_claimed INTEGER NOT NULL DEFAULT 0;"
+      "ALTER TABLE files ADD part_validator TEXT;"
+      "ALTER TABLE files ADD part_digest TEXT;"
+      "ALTER TABLE files ADD part_ranges TEXT;"
+      "ALTER TABLE files ADD position INTEGER;"
+      "ALTER TABLE files ADD source INTEGER;"
+      "ALTER TABLE files ADD source_path TEXT;"
+      "ALTER TABLE files ADD expected_size INTEGER;"
+      "ALTER TABLE files ADD expected_time INTEGER;"
+      "ALTER TABLE files ADD expected_by TEXT;"
+      "ALTER TABLE files ADD cause TEXT;"
+      "ALTER TABLE files ADD change TEXT;"
+      "CREATE TABLE lists (id INTEGER PRIMARY KEY, name TEXT, folder TEXT, access TEXT,"
+      "  naming TEXT);"
+      "CREATE TABLE sources (id INTEGER PRIMARY KEY, list INTEGER NOT NULL, parent INTEGER,"
+      "  address TEXT NOT NULL, filters TEXT, state INTEGER NOT NULL DEFAULT 0, next_page TEXT,"
+      "  listed_at INTEGER, reason TEXT);"
+      "REPLACE INTO facts VALUES ('" WEIR_FACT_INHERITED "', 1);",
+
+      /* In format 1 a row that was not saved kept its part file's size and validator there. The
+       * states are landing, 2, whose bytes were not flushed; done, 3; and skipped, 4. */
+      "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
+      "  part_validator = saved_validator,"
+      "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
+      "  saved_size = iif(state = 2, saved_size, 0),"
+      "  saved_validator = iif(state = 2, saved_validator, NULL)"
+      " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
+  },
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
+static gboolean
+change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *watch)
+{
+  g_autoptr (sqlite3_stmt) highest = NULL;
+  g_autoptr (sqlite3_stmt) change = NULL;
+  gint64 last_id;
+
+  if (sqlite3_prepare_v2 (connection, "SELECT max(id) FROM files", -1, &highest, NULL) != SQLITE_OK ||
+      sqlite3_prepare_v2 (connection, sql, -1, &change, NULL) != SQLITE_OK ||
+      sqlite3_step (highest) != SQLITE_ROW)
+    return FALSE;
+
+  last_id = sqlite3_column_int64 (highest, 0);
+  sqlite3_reset (highest);
+  for (gint64 done = 0; done < last_id; done += ROWS_PER_STEP)
+    {
+      if (watch != NULL && last_id > ROWS_PER_STEP)
+        watch->func ((double) done / last_id, watch->user_data);
+
+      sqlite3_bind_int64 (change, 1, done);
+      sqlite3_bind_int64 (change, 2, done + ROWS_PER_STEP);
+      if (sqlite3_step (change) != SQLITE_DONE)
+        return FALSE;
+      sqlite3_reset (change);
+    }
+  return TRUE;
+}
+
+gboolean
+weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch)
+{
+  for (; format < WEIR_QUEUE_FORMAT; format++)
+    if (sqlite3_exec (connection, steps[format].tables, NULL, NULL, NULL) != SQLITE_OK ||
+        (steps[format].rows != NULL && !change_rows (connection, steps[format].rows, watch)))
+      return FALSE;
+
+  return sqlite3_exec (connection, "PRAGMA user_version = " G_STRINGIFY (WEIR_QUEUE_FORMAT), NULL,
+                       NULL, NULL) == SQLITE_OK;
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <glib.h>
+#include <sqlite3.h>
+
+G_BEGIN_DECLS
+
+/* The queue's tables, as the steps that lead to them. docs/queue.md explains the columns. */
+
+#define WEIR_QUEUE_FORMAT 2
+
+/* "Weir" in ASCII. */
+#define WEIR_APPLICATION_ID 1466263922
+
+/* The fact that is 1 from a migration out of format 1 until recovery has seen to its part files. */
+#define WEIR_FACT_INHERITED "inherited"
+
+/* Told how far it has got, if it has many rows to go through. */
+typedef struct
+{
+  void (*func) (double fraction, gpointer user_data);
+  gpointer user_data;
+} WeirMigrationWatch;
+
+/* Call inside a transaction. On failure the connection tells why. @watch is nullable. */
+gboolean weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch);
+
+G_END_DECLS

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "weir-store.h"
+
+G_BEGIN_DECLS
+
+/* Blocking walks over the queue's rows. */
+
+typedef void (*WeirSpanFunc) (WeirStore *store, WeirSpan span, gpointer user_data);
+
+/* Calls @func for @rows, or for all if that is NULL, in transactions short enough for downloads
+ * to go on meanwhile. */
+gboolean weir_query_each_span (WeirStore *store,
+                               GArray *rows,
+                               WeirSpanFunc func,
+                               gpointer user_data,
+                               GCancellable *cancellable,
+                               GError **error);
+
+GPtrArray *
+weir_query_rows (WeirStore *store, GArray *rows, GCancellable *cancellable, GError **error);
+/* As weir_store_load_partial(). */
+GPtrArray *weir_query_partial (WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error);
+
+GArray *
+weir_query_search (WeirStore *store, const char *text, GCancellable *cancellable, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,296 @@
+#include "weir-limit-search.h"
+
+#include <math.h>
+
+/* Doubling the limit must raise throughput by 2 to this power, which is 10%, to be worth it. */
+#define WORTHWHILE 0.14
+/* Below this power, a rise has passed the point where gains stop. */
+#define PAST_THE_KNEE 0.5
+/* Above this one, it has not. */
+#define IN_PROPORTION 0.6
+#define LONGEST_STEP 2.0
+#define SHORTEST_STEP 1.2
+/* Throughput that moves by 2 to about this power at the same limit means conditions changed. */
+#define SHIFT 0.2
+/* A limit that is used less than this is not what holds the host back. */
+#define IN_USE 0.75
+
+/* How much must be seen, in rounds. */
+#define HASTY_ROUNDS 1.0
+#define CAREFUL_ROUNDS 2.5
+#define MOST_ROUNDS 6.0
+/* How many standard errors make a difference real. */
+#define CONFIDENCE 1.5
+
+/* The error that a baseline may have, as a share of the step that it is for. */
+#define PRECISION 0.2
+
+#define SHORTEST_HOLD (3 * G_TIME_SPAN_SECOND)
+#define LONGEST_HOLD G_TIME_SPAN_MINUTE
+#define HOLD_ROUNDS 10
+
+typedef enum
+{
+  UNDECIDED,
+  FEWER,
+  MORE,
+} Verdict;
+
+void
+weir_limit_search_climb_from (WeirLimitSearch *search, guint limit)
+{
+  *search = (WeirLimitSearch){
+    .home = limit, .limit = limit, .step = LONGEST_STEP, .upward = TRUE, .climbing = TRUE
+  };
+}
+
+/* Each hold is longer than the last, for as long as home stays where it is. */
+static void
+hold (WeirLimitSearch *search, gint64 now)
+{
+  GTimeSpan shortest = MAX (SHORTEST_HOLD, HOLD_ROUNDS * search->baseline.wait.value);
+
+  search->hold = MAX (shortest, MIN (2 * search->hold, LONGEST_HOLD));
+  search->next_trial = now + search->hold;
+  search->step = SHORTEST_STEP;
+  search->climbing = search->leapt = FALSE;
+  search->wins = search->losses = 0;
+}
+
+void
+weir_limit_search_retreat_to (WeirLimitSearch *search, guint limit, gint64 now)
+{
+  search->home = search->limit = limit;
+  search->baseline.rounds = 0;
+  search->upward = TRUE;
+  search->hold = 0;
+  hold (search, now);
+}
+
+static void
+turn_round (WeirLimitSearch *search)
+{
+  search->upward = !search->upward;
+  search->step = MAX (SHORTEST_STEP, sqrt (search->step));
+  search->climbing = FALSE;
+  search->wins = 0;
+}
+
+static void
+lose_trial (WeirLimitSearch *search, gint64 now)
+{
+  if (search->step == SHORTEST_STEP)
+    search->losses++;
+  turn_round (search);
+  search->limit = search->home;
+  if (search->losses == 2)
+    hold (search, now);
+}
+
+/* How many times as long a request takes at home as it did at best. */
+static double
+get_slowdown (const WeirLimitSearch *search)
+{
+  return search->baseline.running / search->quickest.running /
+         exp (weir_throughput_compare (&search->quickest, &search->baseline).value);
+}
+
+/* Whether each request is still about as quick as it was among fewer. */
+static gboolean
+has_room (const WeirLimitSearch *search)
+{
+  double span = log (search->baseline.running / MAX (search->below.running, 1));
+
+  return search->below.rounds > 0 && span > 0.1 &&
+         weir_throughput_compare (&search->below, &search->baseline).value > IN_PROPORTION * span;
+}
+
+static guint
+choose_neighbour (const WeirLimitSearch *search, guint most)
+{
+  guint above = MAX (round (search->home * search->step), search->home + 1);
+  /* Requests that have become much slower point to a plateau, which a long step crosses sooner. */
+  double leap = search->leapt ? 1 : MIN (sqrt (get_slowdown (search)), LONGEST_STEP);
+  guint below = MIN (round (search->home / MAX (search->step, leap)), search->home - 1);
+
+  if (search->upward)
+    return MIN (above, most);
+  return has_room (search) ? search->home : MAX (below, 1);
+}
+
+static WeirTunerChange
+begin_trial (WeirLimitSearch *search, guint most, gint64 now)
+{
+  if (search->quickest.rounds == 0 || get_slowdown (search) < 1)
+    search->quickest = search->baseline;
+
+  while (now >= search->next_trial &&
+         (search->limit = choose_neighbour (search, most)) == search->home)
+    lose_trial (search, now);
+
+  return search->upward && (search->climbing || search->wins > 0) ? WEIR_TUNER_RISING
+                                                                  : WEIR_TUNER_PROBING;
+}
+
+/* Positive if the higher of the two limits was faster. */
+static WeirGain
+measure_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  WeirGain gain = weir_throughput_compare (&search->baseline, reading);
+
+  if (!search->upward)
+    gain.value = -gain.value;
+  return gain;
+}
+
+static double
+get_span (const WeirLimitSearch *search)
+{
+  return fabs (log ((double) search->limit / search->home));
+}
+
+static gboolean
+is_in_use (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  return reading->running >= IN_USE * search->home;
+}
+
+static double
+get_fewest_rounds (const WeirLimitSearch *search)
+{
+  return search->climbing ? HASTY_ROUNDS : CAREFUL_ROUNDS;
+}
+
+static Verdict
+judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  WeirGain gain = measure_trial (search, reading);
+  double span = get_span (search);
+  /* Noise must not carry the limit up a plateau, but in the first climb too few costs more. */
+  double bar = MIN (WORTHWHILE * span + (search->climbing ? 0 : gain.error), span / 2);
+  double connected = log (MAX (1 - reading->unconnected / reading->running, 1e-3));
+  double doubt = reading->rounds < MOST_ROUNDS ? CONFIDENCE * gain.error : 0;
+
+  /* A young sample flatters, since quick answers come first. If it is bad even so, stop. */
+  if (search->upward && reading->rounds >= HASTY_ROUNDS && gain.value + 2 * doubt < 0)
+    return FEWER;
+  if (reading->rounds < get_fewest_rounds (search))
+    return UNDECIDED;
+  if (gain.value + connected - doubt > bar ||
+      (search->climbing && gain.value + connected > PAST_THE_KNEE * span))
+    return MORE;
+  if (reading->rounds >= MOST_ROUNDS ||
+      (reading->rounds >= CAREFUL_ROUNDS && gain.value + doubt < bar))
+    return FEWER;
+  return UNDECIDED;
+}
+
+static void
+win_trial (WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  gboolean passed_knee = measure_trial (search, reading).value < PAST_THE_KNEE * get_span (search);
+
+  search->home = search->limit;
+  search->below = search->upward ? search->baseline : (WeirThroughput){ 0 };
+  search->baseline = *reading;
+  /* A slight win may be luck. A full one, or two in a row, is a reason to look again soon. */
+  if (search->wins > 0 || (search->upward && !passed_knee))
+    search->hold = 0;
+  /* One neighbour, the old home, is known to be worse. */
+  search->losses = search->step == SHORTEST_STEP;
+  if (search->upward && passed_knee && search->step > SHORTEST_STEP)
+    turn_round (search);
+  else if (++search->wins >= 2)
+    search->step = MIN (LONGEST_STEP, pow (search->step, 1.5));
+}
+
+static WeirTunerChange
+update_trial (WeirLimitSearch *search, const WeirThroughput *reading, guint most, gint64 now)
+{
+  Verdict verdict = judge_trial (search, reading);
+  gboolean slower;
+
+  if (verdict == UNDECIDED)
+    return WEIR_TUNER_UNCHANGED;
+  if ((verdict == MORE) == search->upward)
+    {
+      win_trial (search, reading);
+      return is_in_use (search, reading) ? begin_trial (search, most, now) : WEIR_TUNER_UNCHANGED;
+    }
+
+  slower = measure_trial (search, reading).value < -WORTHWHILE * get_span (search);
+  if (verdict == MORE)
+    {
+      search->below = *reading;
+      search->leapt = TRUE;
+    }
+  lose_trial (search, now);
+  if (verdict == MORE)
+    return WEIR_TUNER_RISING;
+  return slower ? WEIR_TUNER_SLOWER : WEIR_TUNER_NO_GAIN;
+}
+
+/* Returns the change in throughput at home, or 0 if it may be chance. */
+static double
+measure_shift (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  WeirGain gain;
+
+  if (search->baseline.rounds < CAREFUL_ROUNDS)
+    return 0;
+  gain = weir_throughput_compare (&search->baseline, reading);
+  return fabs (gain.value) > SHIFT + CONFIDENCE * gain.error ? gain.value : 0;
+}
+
+static void
+search_afresh (WeirLimitSearch *search, gboolean upward)
+{
+  *search = (WeirLimitSearch){
+    .home = search->home, .limit = search->home, .step = sqrt (LONGEST_STEP), .upward = upward
+  };
+}
+
+static gboolean
+is_fit_for_baseline (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  return search->climbing || reading->rounds >= MOST_ROUNDS ||
+         weir_throughput_compare (reading, reading).error < PRECISION * log (search->step);
+}
+
+static WeirTunerChange
+update_at_home (
+    WeirLimitSearch *search, WeirThroughputSampler *sampler, const WeirThroughput *reading, guint most, gint64 now)
+{
+  gboolean in_use = is_in_use (search, reading);
+  double shift;
+
+  if (reading->rounds < get_fewest_rounds (search))
+    return WEIR_TUNER_UNCHANGED;
+
+  /* A sample that shows a shift straddles it, so the trial waits for the next. */
+  shift = in_use ? measure_shift (search, reading) : 0;
+  if (shift != 0)
+    search_afresh (search, shift > 0);
+  else if (in_use && now >= search->next_trial && is_fit_for_baseline (search, reading))
+    {
+      search->baseline = *reading;
+      return begin_trial (search, most, now);
+    }
+  else if (in_use && reading->rounds < MOST_ROUNDS)
+    return WEIR_TUNER_UNCHANGED;
+  else if (in_use)
+    search->baseline = *reading;
+
+  weir_throughput_sampler_renew (sampler, now);
+  return WEIR_TUNER_UNCHANGED;
+}
+
+WeirTunerChange
+weir_limit_search_update (WeirLimitSearch *search, WeirThroughputSampler *sampler, guint most, gint64 now)
+{
+  WeirThroughput reading = weir_throughput_sampler_read (sampler, now);
+
+  if (search->limit != search->home)
+    return update_trial (search, &reading, most, now);
+  return update_at_home (search, sampler, &reading, most, now);
+}

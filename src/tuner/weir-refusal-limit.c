@@ -1,0 +1,212 @@
+#include "weir-refusal-limit.h"
+
+#include <math.h>
+
+/* A refused probe rests the whole host, so the first comes only after this many such rests, and
+ * after enough requests for one refusal to be a small share of them. */
+#define RESTS_BEFORE_PROBE 20
+#define SERVED_BEFORE_PROBE 50
+#define SHORTEST_INTERVAL (5 * G_TIME_SPAN_SECOND)
+#define LONGEST_INTERVAL (10 * G_TIME_SPAN_MINUTE)
+#define BETWEEN_STRIDES G_TIME_SPAN_SECOND
+
+/* After this many episodes in a row, suspect a limit on the rate; after that many, chance. */
+#define REPEATS_FOR_RATE 2
+#define REPEATS_FOR_CHANCE 8
+#define DEEPEST_RATE_CUT 0.6
+/* How much of the counts behind the background share each episode keeps. */
+#define MEMORY 0.7
+/* A number at once under this share of one that was just served cannot be what the server minds. */
+#define SMALLER_CROWD 0.75
+
+void
+weir_refusal_limit_init (WeirRefusalLimit *refusals, gint64 now)
+{
+  *refusals = (WeirRefusalLimit){
+    .cycle = { .began = now, .counted_to = now },
+    .episode.began = G_MININT64 / 2, /* Long ago, with room to subtract. */
+    .most = G_MAXUINT,
+  };
+}
+
+void
+weir_refusal_limit_count_time (WeirRefusalLimit *refusals, guint running, gint64 now)
+{
+  refusals->cycle.running_time += (double) running * (now - refusals->cycle.counted_to);
+  refusals->cycle.counted_to = now;
+}
+
+void
+weir_refusal_limit_start (WeirRefusalLimit *refusals, WeirTunerTicket ticket)
+{
+  if (ticket.running <= refusals->cycle.peak)
+    return;
+
+  refusals->cycle.peak = ticket.running;
+  refusals->cycle.peak_time = ticket.started;
+  refusals->cycle.served_since_peak = 0;
+}
+
+void
+weir_refusal_limit_serve (WeirRefusalLimit *refusals)
+{
+  refusals->served++;
+  refusals->cycle.served++;
+  refusals->cycle.served_since_peak++;
+  if (refusals->background * refusals->cycle.served > 10)
+    refusals->background = 0;
+}
+
+static void
+move_to (WeirRefusalLimit *refusals, guint most, gint64 now)
+{
+  refusals->most = most;
+  refusals->served = 0;
+  refusals->changed = now;
+}
+
+/* A server that counts requests at once refuses as soon as there are too many. If it has been
+ * serving this many, it counts something else, or has just changed. */
+static gboolean
+was_serving_as_many (const WeirRefusalLimit *refusals, WeirTunerTicket ticket)
+{
+  return ticket.started > refusals->cycle.peak_time &&
+         refusals->cycle.served_since_peak >= (refusals->repeats == 0 ? refusals->cycle.peak : 1);
+}
+
+gboolean
+weir_refusal_limit_is_in_doubt (const WeirRefusalLimit *refusals, WeirTunerTicket ticket)
+{
+  if (ticket.started <= refusals->episode.began)
+    return TRUE;
+  return ticket.running > 1 && refusals->cycle.peak >= refusals->most &&
+         !was_serving_as_many (refusals, ticket);
+}
+
+/* Under a limit on the rate, the mean number running, rests included, is all that is needed. */
+static guint
+find_allowance (const WeirRefusalLimit *refusals, guint at_once, gint64 now)
+{
+  double needed = refusals->cycle.running_time / MAX (now - refusals->cycle.began, 1);
+
+  if (refusals->repeats < REPEATS_FOR_RATE)
+    return MAX (at_once - 1, 1);
+  return MAX (1, MIN (at_once - 1, round (MAX (needed, DEEPEST_RATE_CUT * at_once))));
+}
+
+static void
+begin_episode (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running, gint64 now)
+{
+  WeirEpisode episode = { .began = now, .at_once = running };
+
+  if (was_serving_as_many (refusals, ticket))
+    episode.allowance = find_allowance (refusals, running, now);
+  if (episode.allowance > 0 && running < SMALLER_CROWD * refusals->cycle.peak)
+    episode.excused = running;
+  else if (refusals->background > 0)
+    episode.excused = 2 + 2 * refusals->background * (refusals->cycle.served + running);
+  else if (episode.allowance > 0 && refusals->episode.at_once == 0)
+    {
+      episode.excused = running;
+      refusals->repeats++;
+    }
+
+  refusals->recent_served = MEMORY * refusals->recent_served + refusals->cycle.served;
+  refusals->recent_refused *= MEMORY;
+  refusals->episode = episode;
+  refusals->cycle = (WeirCycle){ .began = now, .counted_to = now };
+}
+
+static void
+count_episode (WeirRefusalLimit *refusals)
+{
+  refusals->episode.counted = TRUE;
+  refusals->repeats++;
+  /* A probe that got far before it was refused found a server that has changed. */
+  if (refusals->stride > 2)
+    refusals->interval = 0;
+  else if (refusals->stride > 0)
+    refusals->interval = MIN (2 * refusals->interval, LONGEST_INTERVAL);
+  refusals->stride = 0;
+}
+
+/* Having fewer running has not stopped the refusals, though the server does serve. */
+static gboolean
+looks_like_chance (const WeirRefusalLimit *refusals)
+{
+  return refusals->background == 0 && refusals->episode.allowance > 0 &&
+         refusals->repeats >= (refusals->most == 1 ? REPEATS_FOR_RATE + 1 : REPEATS_FOR_CHANCE);
+}
+
+void
+weir_refusal_limit_refuse (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running, gint64 now)
+{
+  WeirEpisode *episode = &refusals->episode;
+
+  if (ticket.started > episode->began)
+    begin_episode (refusals, ticket, running, now);
+  refusals->recent_refused++;
+  if (++episode->refused <= episode->excused || (episode->at_once == 1 && refusals->most > 1))
+    return;
+
+  if (!episode->counted && looks_like_chance (refusals))
+    {
+      refusals->background = refusals->recent_refused / (refusals->recent_refused + refusals->recent_served);
+      refusals->repeats = 0;
+      episode->excused = episode->at_once;
+      move_to (refusals, G_MAXUINT, now);
+      return;
+    }
+  if (!episode->counted)
+    count_episode (refusals);
+
+  refusals->outage = episode->allowance == 0 && episode->refused >= episode->at_once;
+  if (refusals->outage)
+    move_to (refusals, (episode->at_once + 1) / 2, now);
+  else
+    move_to (refusals, episode->allowance > 0 ? episode->allowance : episode->at_once - episode->refused,
+             now);
+}
+
+void
+weir_refusal_limit_rest (WeirRefusalLimit *refusals, gint64 until)
+{
+  refusals->rest_ends = until;
+}
+
+static gboolean
+is_probe_due (WeirRefusalLimit *refusals, gint64 now)
+{
+  GTimeSpan quiet = now - refusals->changed;
+  GTimeSpan rest = CLAMP (refusals->rest_ends - refusals->episode.began, 0, G_TIME_SPAN_MINUTE);
+
+  if (refusals->cycle.peak < refusals->most || refusals->served < refusals->most)
+    return FALSE;
+  /* When all were refused, their number was probably not the reason. */
+  if (refusals->outage)
+    return refusals->cycle.served_since_peak > 0;
+  if (refusals->stride > 0)
+    return quiet >= BETWEEN_STRIDES;
+
+  refusals->interval = MAX (refusals->interval, MAX (RESTS_BEFORE_PROBE * rest, SHORTEST_INTERVAL));
+  return quiet >= refusals->interval &&
+         (refusals->served >= SERVED_BEFORE_PROBE || quiet >= LONGEST_INTERVAL);
+}
+
+void
+weir_refusal_limit_probe (WeirRefusalLimit *refusals, gint64 now)
+{
+  if (!is_probe_due (refusals, now))
+    return;
+
+  refusals->stride = refusals->outage ? refusals->most : MAX (2 * refusals->stride, 1);
+  refusals->repeats = 0;
+  move_to (refusals, refusals->most + refusals->stride, now);
+}
+
+gboolean
+weir_refusal_limit_is_settling (const WeirRefusalLimit *refusals, gint64 now)
+{
+  return now < refusals->changed + WEIR_TUNER_SETTLING_TIME &&
+         now + WEIR_TUNER_SETTLING_TIME < refusals->rest_ends;
+}

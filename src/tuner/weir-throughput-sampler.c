@@ -1,0 +1,241 @@
+#include "weir-throughput-sampler.h"
+
+#include <math.h>
+
+#define DRAINING G_MAXINT64
+#define SLICE (50 * G_TIME_SPAN_MILLISECOND)
+/* However quick the server, a shorter round would measure the machine's hiccups. */
+#define SHORTEST_WAITING_ROUND (100.0 * G_TIME_SPAN_MILLISECOND)
+#define SHORTEST_RECEIVING_ROUND (200.0 * G_TIME_SPAN_MILLISECOND)
+#define FEWEST_WAITS 3
+/* A half of a request that takes less of its time than this is not worth waiting to measure. */
+#define MINOR_SHARE 0.2
+/* A few values that agree prove little, so one more is imagined, this far from the mean. */
+#define ASSUMED_SPREAD 0.4
+
+static void
+add_to_ratio (WeirRatio *ratio, double y, double x)
+{
+  ratio->count++;
+  ratio->x += x;
+  ratio->y += y;
+  ratio->xx += x * x;
+  ratio->xy += x * y;
+  ratio->yy += y * y;
+}
+
+static double
+get_relative_variance (const WeirRatio *ratio)
+{
+  double slope = ratio->y / ratio->x;
+  double residue = ratio->yy - 2 * slope * ratio->xy + slope * slope * ratio->xx;
+
+  return MAX (residue, 0) / (ratio->y * ratio->y) + pow (ASSUMED_SPREAD / ratio->count, 2);
+}
+
+guint
+weir_throughput_sampler_get_running (const WeirThroughputSampler *sampler)
+{
+  return sampler->connecting + sampler->waiting + sampler->receiving;
+}
+
+static void
+restart_speeds (WeirSample *sample, gint64 from)
+{
+  sample->speeds = (WeirRatio){ 0 };
+  sample->speeds_began = sample->slice_began = from;
+  sample->slice_bytes = sample->slice_time = 0;
+}
+
+void
+weir_throughput_sampler_renew (WeirThroughputSampler *sampler, gint64 now)
+{
+  sampler->sample = (WeirSample){ .began = MAX (now, sampler->steady_since) };
+  restart_speeds (&sampler->sample, sampler->sample.began);
+}
+
+void
+weir_throughput_sampler_restart (WeirThroughputSampler *sampler, guint limit, gint64 from)
+{
+  sampler->connections = MIN (sampler->connections, limit);
+  sampler->limit = limit;
+  sampler->steady_since = weir_throughput_sampler_get_running (sampler) > limit ? DRAINING : from;
+  weir_throughput_sampler_renew (sampler, from);
+}
+
+static void
+count_time (WeirThroughputSampler *sampler, gint64 now)
+{
+  WeirSample *sample = &sampler->sample;
+  double span = now - MAX (sampler->counted_to, sample->began);
+
+  sampler->counted_to = now;
+  if (span <= 0)
+    return;
+
+  sample->running_time += span * weir_throughput_sampler_get_running (sampler);
+  sample->waiting_time += span * sampler->waiting;
+  sample->receiving_time += span * sampler->receiving;
+  sample->slice_time += span * sampler->receiving;
+  if (now - sample->slice_began < SLICE)
+    return;
+
+  add_to_ratio (&sample->speeds, sample->slice_bytes, sample->slice_time);
+  sample->slice_began = now;
+  sample->slice_bytes = sample->slice_time = 0;
+}
+
+WeirTunerTicket
+weir_throughput_sampler_start (WeirThroughputSampler *sampler, gint64 now)
+{
+  WeirTunerTicket ticket = { .started = now, .running = weir_throughput_sampler_get_running (sampler) + 1 };
+
+  count_time (sampler, now);
+  ticket.cold = ticket.running > sampler->connections;
+  sampler->connections = MAX (sampler->connections, ticket.running);
+  sampler->ramping |= ticket.cold;
+  if (ticket.cold)
+    sampler->connecting++;
+  else
+    sampler->waiting++;
+  return ticket;
+}
+
+static void
+stop_waiting (WeirThroughputSampler *sampler, const WeirTunerTicket *ticket, gint64 now)
+{
+  count_time (sampler, now);
+  sampler->receiving++;
+  if (ticket->cold)
+    sampler->connecting--;
+  else
+    sampler->waiting--;
+
+  /* Only now do all the new requests compete for the link. */
+  if (sampler->ramping && sampler->connecting == 0)
+    {
+      sampler->ramping = FALSE;
+      restart_speeds (&sampler->sample, MAX (now, sampler->sample.began));
+    }
+}
+
+void
+weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now)
+{
+  if (ticket->answered)
+    return;
+
+  ticket->answered = TRUE;
+  stop_waiting (sampler, ticket, now);
+  if (ticket->cold || now < sampler->sample.began)
+    return;
+
+  sampler->sample.answers++;
+  if (ticket->started >= sampler->steady_since)
+    add_to_ratio (&sampler->sample.waits, MAX (now - ticket->started, 1), 1);
+}
+
+void
+weir_throughput_sampler_receive (WeirThroughputSampler *sampler, gsize bytes, gint64 now)
+{
+  if (now >= sampler->sample.began)
+    sampler->sample.slice_bytes += bytes;
+}
+
+void
+weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now)
+{
+  if (!ticket.answered)
+    stop_waiting (sampler, &ticket, now);
+  count_time (sampler, now);
+  sampler->receiving--;
+
+  if (sampler->steady_since == DRAINING)
+    weir_throughput_sampler_restart (sampler, sampler->limit, now);
+}
+
+static WeirPrice
+price_wait (const WeirThroughputSampler *sampler)
+{
+  const WeirSample *sample = &sampler->sample;
+  /* Answers alone would hide the requests that hang, which have waited at least this long. */
+  double least = sample->waiting_time / MAX (sample->answers + sampler->waiting, 1);
+
+  if (sample->waits.count == 0)
+    return (WeirPrice){ 0 };
+  return (WeirPrice){ MAX (sample->waits.y / sample->waits.count, least),
+                      get_relative_variance (&sample->waits) };
+}
+
+static WeirPrice
+price_byte (const WeirRatio *speeds)
+{
+  if (speeds->x == 0 || speeds->y == 0)
+    return (WeirPrice){ 0 };
+  return (WeirPrice){ speeds->x / speeds->y, get_relative_variance (speeds) };
+}
+
+static double
+count_rounds (const WeirThroughputSampler *sampler, const WeirThroughput *reading, gint64 now)
+{
+  const WeirSample *sample = &sampler->sample;
+  double wait = reading->wait.value;
+  double waiting = (now - sample->began) / MAX (wait, SHORTEST_WAITING_ROUND);
+  double receiving = (now - sample->speeds_began) / MAX (wait, SHORTEST_RECEIVING_ROUND);
+
+  if (sample->waits.count < MIN (FEWEST_WAITS, sampler->connections - sampler->connecting))
+    waiting = 0;
+  if (reading->byte.value == 0)
+    receiving = 0;
+
+  if (reading->waiting_share < MINOR_SHARE)
+    return receiving;
+  if (reading->waiting_share > 1 - MINOR_SHARE && sampler->receiving <= sampler->waiting + 1)
+    return waiting;
+  return MIN (waiting, receiving);
+}
+
+WeirThroughput
+weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now)
+{
+  const WeirSample *sample = &sampler->sample;
+  WeirThroughput reading = { 0 };
+
+  count_time (sampler, now);
+  if (sample->waiting_time + sample->receiving_time == 0)
+    return reading;
+
+  reading.wait = price_wait (sampler);
+  reading.byte = price_byte (&sample->speeds);
+  reading.waiting_share = sample->waiting_time / (sample->waiting_time + sample->receiving_time);
+  reading.running = sample->running_time / (now - sample->began);
+  reading.unconnected = sampler->connecting;
+  reading.rounds = count_rounds (sampler, &reading, now);
+  return reading;
+}
+
+/* Prices are combined by the share of time that each accounts for, as in a Törnqvist index. */
+WeirGain
+weir_throughput_compare (const WeirThroughput *before, const WeirThroughput *after)
+{
+  const WeirPrice *prices[][2] = { { &before->wait, &after->wait },
+                                   { &before->byte, &after->byte } };
+  double waiting_share = (before->waiting_share + after->waiting_share) / 2;
+  double shares[] = { waiting_share, 1 - waiting_share };
+  double slowdown = 0;
+  double variance = 0;
+  double known = 0;
+
+  for (guint i = 0; i < G_N_ELEMENTS (prices); i++)
+    if (prices[i][0]->value > 0 && prices[i][1]->value > 0)
+      {
+        slowdown += shares[i] * log (prices[i][1]->value / prices[i][0]->value);
+        variance += shares[i] * shares[i] * (prices[i][0]->variance + prices[i][1]->variance);
+        known += shares[i];
+      }
+
+  if (known < MINOR_SHARE)
+    return (WeirGain){ .error = 1 };
+  return (WeirGain){ log (after->running / before->running) - slowdown / known,
+                     sqrt (variance) / known };
+}

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "weir-tuner.h"
+
+G_BEGIN_DECLS
+
+/* Measures how fast one server is at one limit.
+ *
+ * Files a second mislead when sizes differ, and so do bytes a second when most time is spent
+ * waiting. So it prices the two halves of a request apart: the wait for the first byte, and the
+ * time for each byte after it. Neither depends on which files happened to come. */
+
+typedef struct
+{
+  double value;    /* Microseconds, or 0 if it is not known. */
+  double variance; /* Of its logarithm. */
+} WeirPrice;
+
+typedef struct
+{
+  WeirPrice wait;
+  WeirPrice byte;
+  double waiting_share; /* Of the time that requests took. */
+  double running;       /* The mean. */
+  double unconnected;   /* Of those, how many have yet to get a first answer on a new connection. */
+  double rounds;        /* How much was seen: 1 is about one answer for each slot. */
+} WeirThroughput;
+
+/* The natural logarithm of a ratio of throughputs. */
+typedef struct
+{
+  double value;
+  double error;
+} WeirGain;
+
+/* Sums from which to tell a ratio, and how far to trust it. */
+typedef struct
+{
+  double count, x, y, xx, xy, yy;
+} WeirRatio;
+
+typedef struct
+{
+  gint64 began;
+  double running_time; /* These are in microseconds, summed over requests. */
+  double waiting_time;
+  double receiving_time;
+  guint answers;
+  WeirRatio waits;
+  WeirRatio speeds; /* Bytes by receiving time, for each slice of the sample. */
+  gint64 speeds_began;
+  gint64 slice_began;
+  double slice_bytes;
+  double slice_time;
+} WeirSample;
+
+typedef struct
+{
+  WeirSample sample;
+  gint64 counted_to;
+  gint64 steady_since; /* In the future while more are running than the limit. */
+  guint limit;
+  guint connections;
+  guint connecting;
+  guint waiting;
+  guint receiving;
+  gboolean ramping;
+} WeirThroughputSampler;
+
+/* Forgets the sample, and begins another at @from or when no more than @limit are running. */
+void weir_throughput_sampler_restart (WeirThroughputSampler *sampler, guint limit, gint64 from);
+/* Begins another sample under the same conditions. */
+void weir_throughput_sampler_renew (WeirThroughputSampler *sampler, gint64 now);
+guint weir_throughput_sampler_get_running (const WeirThroughputSampler *sampler);
+WeirTunerTicket weir_throughput_sampler_start (WeirThroughputSampler *sampler, gint64 now);
+void weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now);
+void weir_throughput_sampler_receive (WeirThroughputSampler *sampler, gsize bytes, gint64 now);
+void weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now);
+WeirThroughput weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now);
+
+/* How much faster @after is than @before, if all its requests get their connections. */
+WeirGain weir_throughput_compare (const WeirThroughput *before, const WeirThroughput *after);
+
+G_END_DECLS

@@ -1,0 +1,21 @@
+# Each name is a file test-NAME.c, with the further sources that it needs.
+net_tests = {
+  'chunks': [],
+  'cookies': [],
+  'failure': [],
+  'http-facts': [],
+  'http-transport': ['fake-network.c'],
+  'netrc': [],
+  'proxy': [],
+}
+
+foreach name, sources : net_tests
+  test(
+    name,
+    executable('test-' + name, 'test-@0@.c'.format(name), sources, dependencies: [http_dep, soup_dep]),
+    env: test_env,
+    protocol: 'tap',
+    suite: 'net',
+    timeout: 120,
+  )
+endforeach
