@@ -85,6 +85,7 @@ on_notice (WeirPage *self, const char *message, gboolean can_undo)
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), FALSE);
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), TRUE);
+  gtk_widget_queue_resize (GTK_WIDGET (self->toasts));
   weir_compat_mend_names (GTK_WIDGET (self->toasts));
 }
 

@@ -9,7 +9,20 @@ foreach name : ['folder', 'history', 'log', 'row-model', 'settings']
 endforeach
 
 # Each name is a file test_NAME.py that drives the real window on a display of its own.
-foreach name : ['adding', 'desktop', 'dialogs', 'downloading', 'lifetime', 'reach', 'rows', 'secrets']
+window_tests = [
+  'adding',
+  'desktop',
+  'dialogs',
+  'downloading',
+  'keeping',
+  'lifetime',
+  'reach',
+  'rows',
+  'secrets',
+  'steadiness',
+]
+
+foreach name : window_tests
   test(
     'window-' + name,
     python,

@@ -6,6 +6,8 @@ e2e_tests = [
   'framing',
   'names',
   'lists',
+  'losses',
+  'migration',
   'nginx',
   'options',
   'output',
@@ -21,6 +23,8 @@ e2e_tests = [
   'sign_in',
   'storm',
   'tls',
+  'verbose',
+  'wrong_files',
 ]
 
 foreach name : e2e_tests

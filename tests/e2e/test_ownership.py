@@ -85,7 +85,7 @@ class LaterChecksums(CommandTest):
         self.weir("--checksums", sums, url)
         (self.folder / "a.bin").write_bytes(b"my edit")
         self.weir("--checksums", sums, url)
-        self.assert_files({"a.bin": b"my edit", "a (1).bin": BODY})
+        self.assert_files({"a.bin.mismatch": b"my edit", "a.bin": BODY})
 
     def test_the_right_to_replace_ends_with_the_file(self):
         url = self.server.route("/a.bin", File(BODY))

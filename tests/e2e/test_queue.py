@@ -91,9 +91,9 @@ class QueueFile(CommandTest):
 
     def test_has_a_version_and_a_newer_one_is_refused(self):
         self.weir("--queue", self.queue, self.url)
-        self.assertEqual(self.execute("PRAGMA user_version"), [(1,)])
+        self.assertEqual(self.execute("PRAGMA user_version"), [(2,)])
         self.assertEqual(self.execute("PRAGMA integrity_check"), [("ok",)])
-        self.execute("PRAGMA user_version = 2")
+        self.execute("PRAGMA user_version = 3")
         self.assert_refused_untouched("newer")
 
     def test_database_of_another_program_is_refused(self):

@@ -11,6 +11,15 @@ BODY = bytes(range(256)) * 40
 WAITING, TAKEN, LANDING = 0, 1, 2
 
 
+def crc32c(data):
+    crc = 0xFFFFFFFF
+    for byte in data:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ 0x82F63B78 * (crc & 1)
+    return crc ^ 0xFFFFFFFF
+
+
 class Recovery(CommandTest):
     def setUp(self):
         super().setUp()
@@ -20,9 +29,14 @@ class Recovery(CommandTest):
         self.part = self.folder / "a.bin.part"
         self.weir("--queue", self.queue, self.url)
 
-    def rewind(self, state, size=len(BODY), power_cut=False):
+    def rewind(self, state, flushed=0, written=len(BODY), power_cut=False):
+        ranges = " ".join(f"{kind}{start}-{end}:{crc32c(BODY[start:end]):08x}"
+                          for kind, start, end in (("f", 0, flushed), ("w", flushed, written))
+                          if start < end)
         with contextlib.closing(sqlite3.connect(self.queue)) as queue, queue:
-            queue.execute("UPDATE downloads SET state = ?, size = ?, part_born = -1", (state, size))
+            queue.execute("UPDATE files SET state = ?, part_ranges = ?, part_claimed = 1, "
+                          "part_validator = ?, part_length = ?",
+                          (state, ranges or None, File(BODY).headers["ETag"], len(BODY)))
             if power_cut:
                 queue.execute("UPDATE facts SET value = value / 2 WHERE name = 'boot'")
 
@@ -52,7 +66,7 @@ class Recovery(CommandTest):
         self.rewind(LANDING)
         self.assertEqual(self.rerun(), [f"bytes={len(BODY) - 1}-"])
 
-    def test_a_strangers_twin_is_not_taken_for_the_file(self):
+    def test_a_lookalike_is_not_taken_for_the_file(self):
         self.part.write_bytes(BODY)
         twin = bytes(len(BODY))
         self.overwrite_keeping_time(twin)
@@ -61,19 +75,19 @@ class Recovery(CommandTest):
 
     def test_killed_after_reserving_the_name(self):
         self.file.unlink()
-        self.rewind(TAKEN, size=0)
+        self.rewind(TAKEN, written=0)
         self.assertEqual(self.rerun(), [None])
 
     def test_killed_in_the_body(self):
         self.file.unlink()
-        self.part.write_bytes(BODY[:3000])
-        self.rewind(TAKEN, size=0)
+        self.part.write_bytes(BODY[:3500])
+        self.rewind(TAKEN, written=3000)
         self.assertEqual(self.rerun(), ["bytes=3000-"])
 
-    def test_power_cut_leaves_a_hollow_file(self):
-        for hollow in (b"", bytes(100), bytes(len(BODY))):
-            with self.subTest(size=len(hollow)):
-                self.overwrite_keeping_time(hollow)
+    def test_power_cut_leaves_a_file_without_its_bytes(self):
+        for data in (b"", bytes(100), bytes(len(BODY))):
+            with self.subTest(size=len(data)):
+                self.overwrite_keeping_time(data)
                 self.rewind(LANDING, power_cut=True)
                 self.assertEqual(self.rerun(), [None])
 
@@ -82,7 +96,7 @@ class Recovery(CommandTest):
             with self.subTest(state=state):
                 self.file.unlink()
                 self.part.write_bytes(BODY[:1000] + bytes(2000))
-                self.rewind(state, size=1000, power_cut=True)
+                self.rewind(state, flushed=1000, written=3000, power_cut=True)
                 self.assertEqual(self.rerun(), ["bytes=1000-"])
 
     def test_power_cut_spares_a_file_that_the_user_put_there(self):

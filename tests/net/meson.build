@@ -12,7 +12,13 @@ net_tests = {
 foreach name, sources : net_tests
   test(
     name,
-    executable('test-' + name, 'test-@0@.c'.format(name), sources, dependencies: [http_dep, soup_dep]),
+    executable(
+      'test-' + name,
+      'test-@0@.c'.format(name),
+      sources,
+      dependencies: [http_dep, soup_dep],
+      link_args: name == 'http-transport' ? '-Wl,--wrap=g_filter_input_stream_get_base_stream' : [],
+    ),
     env: test_env,
     protocol: 'tap',
     suite: 'net',

@@ -51,6 +51,11 @@ on_request (SoupServer *server,
 
   soup_server_message_set_status (message, allowed ? SOUP_STATUS_OK : SOUP_STATUS_UNAUTHORIZED,
                                   NULL);
+  if (g_str_equal (path, "/chunked"))
+    {
+      soup_message_headers_set_encoding (soup_server_message_get_response_headers (message), SOUP_ENCODING_CHUNKED);
+      soup_message_body_complete (soup_server_message_get_response_body (message));
+    }
   if (g_str_equal (path, "/away"))
     soup_server_message_set_redirect (message, SOUP_STATUS_FOUND, "http://flaky.test/");
   if (query != NULL)
@@ -364,6 +369,33 @@ test_idle_connections_are_bounded (Fixture *fixture, gconstpointer data)
     g_main_context_iteration (NULL, TRUE);
 }
 
+/* The linker sends Weir's look beneath libsoup's streams here. */
+static GInputStream *unexpected_stream;
+
+/* NOLINTBEGIN(*-reserved-identifier, cert-dcl*) */
+GInputStream *__real_g_filter_input_stream_get_base_stream (GFilterInputStream *stream);
+GInputStream *__wrap_g_filter_input_stream_get_base_stream (GFilterInputStream *stream);
+
+GInputStream *
+__wrap_g_filter_input_stream_get_base_stream (GFilterInputStream *stream)
+{
+  return unexpected_stream != NULL ? unexpected_stream : __real_g_filter_input_stream_get_base_stream (stream);
+}
+/* NOLINTEND(*-reserved-identifier, cert-dcl*) */
+
+static void
+test_a_changed_libsoup_is_an_error (Fixture *fixture, gconstpointer data)
+{
+  g_autoptr (GError) error = NULL;
+
+  unexpected_stream = g_memory_input_stream_new ();
+  reply_free (fetch (fixture, "127.0.0.1", "/"));
+  start (fixture, "127.0.0.1", "/chunked", FALSE);
+  g_assert_null (finish (fixture, &error));
+  g_assert_nonnull (strstr (error->message, "libsoup"));
+  g_clear_object (&unexpected_stream);
+}
+
 static void
 add (const char *name, void (*test) (Fixture *, gconstpointer))
 {
@@ -387,6 +419,7 @@ main (int argc, char **argv)
   add ("failed-look-ups", test_failed_look_ups);
   add ("dead-target", test_a_dead_target_is_not_the_hosts_fault);
   add ("cancel-during-a-look-up", test_cancel_during_a_look_up);
+  add ("changed-libsoup", test_a_changed_libsoup_is_an_error);
   add ("loopback", test_loopback_skips_the_desktops_proxy);
   add ("idle-connections", test_idle_connections_are_bounded);
   return g_test_run ();

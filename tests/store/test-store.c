@@ -305,7 +305,6 @@ test_opens_format_1 (void)
   g_assert_cmpstr (done->folder, ==, "/data");
   g_assert_cmpstr (done->name, ==, "2020/d (4).nc");
   g_assert_cmpstr (done->saved.validator, ==, "\"v1\"");
-  g_assert_cmpint (done->partial.length, ==, 5);
   g_assert_cmpint (done->saved.size, ==, 5);
   g_assert_cmpint (done->saved.time, ==, 1600000000);
   g_assert_cmpuint (done->last.status, ==, 200);

@@ -4,6 +4,7 @@ import atexit
 import functools
 import os
 import shutil
+import struct
 import subprocess
 import tempfile
 import time
@@ -41,7 +42,8 @@ class Desktop:
         configuration = self.folder / "bus.conf"
         configuration.write_text(BUS_CONFIGURATION.format(folder=self.folder))
 
-        display = self._ask("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset")
+        display = self._ask("Xvfb", "-displayfd", "1", "-screen", "0", "1400x1100x24", "-noreset",
+                            "-fbdir", self.folder)
         bus = self._ask("dbus-daemon", "--config-file", configuration, "--print-address")
         self.environment |= {
             "DISPLAY": f":{display}",
@@ -89,6 +91,14 @@ class Desktop:
 
     def paste(self, kind: str = "UTF8_STRING") -> str:
         return self.run("xclip", "-out", "-selection", "clipboard", "-target", kind, check=False)
+
+    def count_colours(self, x: int, y: int, width: int, height: int) -> int:
+        """In this part of the screen, which Xvfb keeps in a file in the XWD format."""
+        screen = (self.folder / "Xvfb_screen0").read_bytes()
+        header = struct.unpack_from(">20I", screen)
+        start, stride = header[0] + header[19] * 12, header[12]
+        lines = (start + line * stride + x * 4 for line in range(y, y + height))
+        return len({screen[line + i * 4:line + i * 4 + 3] for line in lines for i in range(width)})
 
     def _environment(self) -> dict[str, str]:
         return {"PATH": os.environ["PATH"], "HOME": str(self.folder), "LC_ALL": "C.UTF-8",

@@ -175,6 +175,19 @@ class Window:
     def wait_for_row(self, pattern: str) -> None:
         self.wait_for(lambda: any(re.search(pattern, row) for row in self.rows()), pattern)
 
+    def wait_for_paint(self) -> None:
+        """Wait until the top of the list shows text, which takes many shades."""
+
+        def is_painted() -> bool:
+            view = self.find("Downloads", "list").queryComponent()
+            box = view.getExtents(self.desktop.atspi.WINDOW_COORDS)
+            pointer = self.desktop.run("xdotool", "mousemove", "--window", self.x_window(), box.x,
+                                       box.y, "getmouselocation", "mousemove", 0, 0)
+            x, y = map(int, re.findall(r"\d+", pointer)[:2])
+            return self.desktop.count_colours(x + 40, y + 10, 150, 50) > 20
+
+        self.wait_for(is_painted, "painted rows")
+
     def select(self, position: int) -> None:
         self.find("Downloads", "list").querySelection().selectChild(position)
 

@@ -1,0 +1,44 @@
+"""The command's queues of earlier formats open whole."""
+
+import format_1
+from command import CommandTest
+from format_1 import BODY, HALF, HOST
+from handlers import File
+
+NAMES = ("done.bin", "failed.bin", "half.bin", "waiting.bin")
+
+
+class Format1(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.queue = self.scratch / "queue"
+        format_1.restore(self, "command", self.queue, ("done.bin",))
+        self.arguments = ("--queue", self.queue, *(f"{HOST}/{name}" for name in NAMES))
+
+    def assert_finishes(self):
+        run = self.weir("--json", *self.arguments)
+        self.assertEqual(format_1.requests(self),
+                         {"failed.bin": None, "half.bin": f"bytes={HALF}-", "waiting.bin": None})
+        self.assert_files(dict.fromkeys(NAMES, BODY))
+        return run
+
+    def test_done_stays_done_and_the_part_resumes(self):
+        self.assert_finishes()
+
+    def test_after_a_reboot(self):
+        format_1.execute(self.queue, "UPDATE facts SET value = 1 WHERE name = 'boot'")
+        self.assert_finishes()
+
+    def test_a_changed_file_is_not_spliced(self):
+        self.server.route(f"{HOST}/half.bin", File(BODY[::-1]))
+        self.weir(*self.arguments)
+        self.assertEqual(self.files()["half.bin"], BODY[::-1])
+
+    def test_a_kill_in_the_middle_loses_nothing(self):
+        format_1.lengthen(self.queue, 300_000)
+        run = self.start(*self.arguments)
+        run.wait_for(lambda: "Updating the queue" in run.stderr)
+        run.kill()
+        self.server.requests.clear()
+        self.assert_finishes()
+        self.assertEqual(format_1.execute(self.queue, "SELECT count(*) FROM files"), [(300_004,)])

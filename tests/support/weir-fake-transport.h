@@ -1,0 +1,26 @@
+#pragma once
+
+#include "weir-clock.h"
+#include "weir-transport.h"
+
+G_BEGIN_DECLS
+
+/* A server without sockets, on any clock. Every link is a file whose byte N is N modulo 251. */
+#define WEIR_TYPE_FAKE_TRANSPORT (weir_fake_transport_get_type ())
+G_DECLARE_FINAL_TYPE (WeirFakeTransport, weir_fake_transport, WEIR, FAKE_TRANSPORT, GObject)
+
+/* How it behaves from now on. */
+typedef struct
+{
+  gint64 size;
+  gint64 bytes_per_second; /* 0 sends all at once, and -1 nothing. */
+  gboolean unreachable;
+  gint64 refuse_for; /* Above 0, it refuses and names this wait. */
+
+  guint requests; /* So far. */
+} WeirFakeServer;
+
+/* @server is borrowed. */
+WeirTransport *weir_fake_transport_new (WeirClock *clock, WeirFakeServer *server);
+
+G_END_DECLS
