@@ -267,8 +267,9 @@ weir_application_init (WeirApplication *self)
   const GOptionEntry options[] = {
     { "demo", 0, 0, G_OPTION_ARG_NONE, NULL,
       _ ("Download from the built-in server to a temporary folder") },
-    { "verbose", 'v', 0, G_OPTION_ARG_NONE, NULL, _ ("Print each request, reply and decision on standard error") },
-{ "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
+    { "verbose", 'v', 0, G_OPTION_ARG_NONE, NULL,
+      _ ("Print each request, reply and decision on standard error") },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE|URL…]") },
     { NULL },
   };

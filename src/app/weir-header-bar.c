@@ -62,7 +62,8 @@ weir_header_bar_class_init (WeirHeaderBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-header-bar.ui");
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Weir/weir-header-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, add_content);
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, title);
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, run_button);
@@ -81,9 +82,9 @@ weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace)
 {
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
   gboolean in_run = progress->state == WEIR_RUN_RUNNING || progress->state == WEIR_RUN_PAUSED;
-  gboolean can_start =
-      progress->state == WEIR_RUN_PAUSED ||
-      (progress->state == WEIR_RUN_IDLE && progress->waiting + progress->interrupted + progress->imports > 0);
+  gboolean can_start = progress->state == WEIR_RUN_PAUSED ||
+                       (progress->state == WEIR_RUN_IDLE &&
+                        progress->waiting + progress->interrupted + progress->imports > 0);
 
   if (progress->state != self->state)
     {

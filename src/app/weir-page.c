@@ -33,8 +33,8 @@ struct _WeirPage
   GtkPaned *paned;
   AdwToastOverlay *toasts;
   GtkWidget *updating;
- GtkProgressBar *updated;
- GtkWidget *empty;
+  GtkProgressBar *updated;
+  GtkWidget *empty;
   WeirListPane *list_pane;
   WeirLogView *log_view;
 
@@ -79,7 +79,7 @@ on_notice (WeirPage *self, const char *message, gboolean can_undo)
                   UNDO_SECONDS, NULL);
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (on_toast_dismissed), self,
                            G_CONNECT_SWAPPED);
-  
+
   /* libadwaita 1.2 frees a dismissed toast under the animation that is still bringing it in. A
    * hidden overlay starts none. */
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), FALSE);
@@ -214,8 +214,8 @@ weir_page_class_init (WeirPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirPage, paned);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, toasts);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, updating);
-gtk_widget_class_bind_template_child (widget_class, WeirPage, updated);
-gtk_widget_class_bind_template_child (widget_class, WeirPage, empty);
+  gtk_widget_class_bind_template_child (widget_class, WeirPage, updated);
+  gtk_widget_class_bind_template_child (widget_class, WeirPage, empty);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, list_pane);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, log_view);
   gtk_widget_class_bind_template_callback (widget_class, open_again);
@@ -245,8 +245,9 @@ weir_page_new (WeirWorkspace *workspace)
 
   g_object_bind_property (workspace, "has-rows", self->list_pane, "visible", G_BINDING_SYNC_CREATE);
   g_object_bind_property (workspace, "is-empty", self->empty, "visible", G_BINDING_SYNC_CREATE);
-g_object_bind_property (workspace, "updating", self->updating, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction", G_BINDING_DEFAULT);
+  g_object_bind_property (workspace, "updating", self->updating, "visible", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction",
+                          G_BINDING_DEFAULT);
 
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (workspace, "open-failed", G_CALLBACK (show_failure), self);

@@ -258,12 +258,12 @@ weir_speed_chart_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
 static void
 weir_speed_chart_measure (GtkWidget *widget,
-                    GtkOrientation orientation,
-                    int for_size,
-                    int *minimum,
-                    int *natural,
-                    int *minimum_baseline,
-                    int *natural_baseline)
+                          GtkOrientation orientation,
+                          int for_size,
+                          int *minimum,
+                          int *natural,
+                          int *minimum_baseline,
+                          int *natural_baseline)
 {
   WeirSpeedChart *self = WEIR_SPEED_CHART (widget);
   int speed;
@@ -294,7 +294,8 @@ weir_speed_chart_size_allocate (GtkWidget *widget, int width, int height, int ba
 }
 
 static gboolean
-weir_speed_chart_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+weir_speed_chart_query_tooltip (
+    GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
 {
   g_autofree char *text = weir_speed_history_describe (WEIR_SPEED_CHART (widget)->history);
 

@@ -15,7 +15,8 @@
 static gboolean
 set_file_error (GError **error, const char *message, const char *path)
 {
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, "%s “%s”: %s", message, path, g_strerror (errno));
+  g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, "%s “%s”: %s", message, path,
+               g_strerror (errno));
   return FALSE;
 }
 
@@ -62,8 +63,9 @@ check_list (const char *path, GError **error)
     /* Translators: a file name and a reason follow. */
     return set_file_error (error, _ ("Cannot read the list"), path);
 
-  g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                       _ ("-i takes a file, not a URL. Download the list first, then give its name."));
+  g_set_error_literal (
+      error, WEIR_ERROR, WEIR_ERROR_FAILED,
+      _ ("-i takes a file, not a URL. Download the list first, then give its name."));
   return FALSE;
 }
 
@@ -74,7 +76,8 @@ check_writable (const char *path, GError **error)
   g_autofree char *folder = g_path_get_dirname (real);
 
   /* The file is written beside the old one. */
-  if ((g_access (path, W_OK) == 0 || errno == ENOENT) && (weir_path_is_stream (path) || g_access (folder, W_OK) == 0))
+  if ((g_access (path, W_OK) == 0 || errno == ENOENT) &&
+      (weir_path_is_stream (path) || g_access (folder, W_OK) == 0))
     return TRUE;
 
   /* Translators: a file name and a reason follow. */
@@ -96,24 +99,27 @@ weir_command_paths_check (WeirArguments *arguments, GError **error)
   WeirOptions *options = arguments->options;
   g_autoptr (GStrvBuilder) reserved = g_strv_builder_new ();
   const char *const outputs[] = { "--failed", "--report", "--queue" };
-  const char *const paths[] = { arguments->failed,   arguments->report,    arguments->queue,
+  const char *const paths[] = { arguments->failed,    arguments->report,   arguments->queue,
                                 arguments->checksums, options->netrc_file, options->cookie_file,
                                 options->ca_file };
 
   for (gsize i = 0; i < G_N_ELEMENTS (outputs); i++)
     {
       /* A list may shrink to what has failed. */
-      gboolean clash = paths[i] != arguments->failed && weir_command_paths_is_list (arguments, paths[i]);
+      gboolean clash =
+          paths[i] != arguments->failed && weir_command_paths_is_list (arguments, paths[i]);
 
       for (gsize j = i + 1; j < G_N_ELEMENTS (paths); j++)
         clash |= would_replace (paths[i], paths[j]);
       if (clash)
         {
           g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                       _ ("%s must not name “%s”, which this command also reads or writes"), outputs[i], paths[i]);
+                       _ ("%s must not name “%s”, which this command also reads or writes"),
+                       outputs[i], paths[i]);
           return FALSE;
         }
-      if (paths[i] != NULL && paths[i] != arguments->queue && !arguments->dry_run && !check_writable (paths[i], error))
+      if (paths[i] != NULL && paths[i] != arguments->queue && !arguments->dry_run &&
+          !check_writable (paths[i], error))
         return FALSE;
     }
 
@@ -132,7 +138,8 @@ weir_command_paths_check (WeirArguments *arguments, GError **error)
 gboolean
 weir_command_paths_make_folder (WeirOptions *options, GError **error)
 {
-  g_autofree char *given = options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
+  g_autofree char *given =
+      options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
 
   /* Its real path, so that every way of naming it leads to the same queue. */
   if (g_mkdir_with_parents (given, 0777) == 0)
@@ -140,7 +147,8 @@ weir_command_paths_make_folder (WeirOptions *options, GError **error)
   if (options->folder != NULL)
     return weir_sandbox_check_folder (options->folder, error);
 
-  g_set_error (error, WEIR_ERROR, errno == ENOTDIR || errno == EINVAL ? WEIR_ERROR_FAILED : WEIR_ERROR_DISK,
+  g_set_error (error, WEIR_ERROR,
+               errno == ENOTDIR || errno == EINVAL ? WEIR_ERROR_FAILED : WEIR_ERROR_DISK,
                _ ("Cannot make the folder “%s”: %s"), given, g_strerror (errno));
   return FALSE;
 }
@@ -154,7 +162,8 @@ weir_command_paths_dup_queue (const WeirArguments *arguments)
   if (arguments->dry_run || (arguments->demo && arguments->queue == NULL))
     return NULL;
 
-  shard = options->n_shards > 0 ? g_strdup_printf (".%uof%u", options->shard, options->n_shards) : g_strdup ("");
+  shard = options->n_shards > 0 ? g_strdup_printf (".%uof%u", options->shard, options->n_shards)
+                                : g_strdup ("");
   if (arguments->queue != NULL)
     return g_strconcat (arguments->queue, shard, NULL);
   return g_strdup_printf ("%s/weir/%016" G_GINT64_MODIFIER "x.queue%s", g_get_user_state_dir (),

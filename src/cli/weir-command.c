@@ -287,7 +287,8 @@ write_export (Command *command, WeirExport what, const char *path)
   if (path == NULL || command->arguments->dry_run ||
       (command->status != WEIR_EXIT_SUCCESS && command->progress->total == 0))
     return;
-  if ((command->cut_short || command->arguments->column != NULL) && weir_command_paths_is_list (command->arguments, path))
+  if ((command->cut_short || command->arguments->column != NULL) &&
+      weir_command_paths_is_list (command->arguments, path))
     {
       weir_printer_say (command->printer,
                         _ ("%s is left as it was, because some of its URLs were not tried"), path);
@@ -321,7 +322,8 @@ open_engine (Command *command, GError **error)
   g_autoptr (GAsyncResult) result = NULL;
 
   weir_engine_open_async (queue, arguments->dry_run ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
-                          arguments->options, arguments->quiet ? NULL : on_update, keep_result, &result);
+                          arguments->options, arguments->quiet ? NULL : on_update, keep_result,
+                          &result);
   command->engine = weir_engine_open_finish (await (&result), error);
   if (command->engine == NULL)
     return FALSE;

@@ -64,7 +64,9 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
 }
 
 void
-weir_json_output_append_summary (GString *line, const WeirSummary *summary, const WeirProgress *progress)
+weir_json_output_append_summary (GString *line,
+                                 const WeirSummary *summary,
+                                 const WeirProgress *progress)
 {
   g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
 

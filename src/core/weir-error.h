@@ -9,19 +9,19 @@ G_BEGIN_DECLS
 /* The code says what to do next; the message says why, in words for the user. */
 typedef enum
 {
-  WEIR_ERROR_FAILED,       /* Trying again will not help. */
-  WEIR_ERROR_TEMPORARY,      /* A drop, a cut or a server fault: try again. */
-  WEIR_ERROR_UNREACHABLE,  /* No connection was made, so the fault is the host's, not the URL's. */
-  WEIR_ERROR_REFUSED,      /* 429 or 503: the whole host wants a rest. */
-  WEIR_ERROR_LOGIN,        /* 401: no login is known, or it was turned down. */
+  WEIR_ERROR_FAILED,        /* Trying again will not help. */
+  WEIR_ERROR_TEMPORARY,     /* A drop, a cut or a server fault: try again. */
+  WEIR_ERROR_UNREACHABLE,   /* No connection was made, so the fault is the host's, not the URL's. */
+  WEIR_ERROR_REFUSED,       /* 429 or 503: the whole host wants a rest. */
+  WEIR_ERROR_LOGIN,         /* 401: no login is known, or it was turned down. */
   WEIR_ERROR_WRONG_CONTENT, /* Something else came in place of the file, such as a web page. */
-  WEIR_ERROR_CHECKSUM,     /* The bytes are not the promised ones. */
-  WEIR_ERROR_EXISTS,       /* The name is taken and the user asked to skip such files. */
-  WEIR_ERROR_DISK,         /* The folder or the queue cannot be written, whatever the URL. */
-  WEIR_ERROR_LIST,         /* A list is unreadable or past a limit. */
-  WEIR_ERROR_COLUMN,       /* A table has URLs in several columns. */
-  WEIR_ERROR_QUEUE_IN_USE, /* Another process holds the queue. */
-  WEIR_ERROR_QUEUE_NEWER,  /* A later Weir wrote the queue. */
+  WEIR_ERROR_CHECKSUM,      /* The bytes are not the promised ones. */
+  WEIR_ERROR_EXISTS,        /* The name is taken and the user asked to skip such files. */
+  WEIR_ERROR_DISK,          /* The folder or the queue cannot be written, whatever the URL. */
+  WEIR_ERROR_LIST,          /* A list is unreadable or past a limit. */
+  WEIR_ERROR_COLUMN,        /* A table has URLs in several columns. */
+  WEIR_ERROR_QUEUE_IN_USE,  /* Another process holds the queue. */
+  WEIR_ERROR_QUEUE_NEWER,   /* A later Weir wrote the queue. */
 } WeirError;
 
 GQuark weir_error_quark (void);

@@ -46,7 +46,8 @@ weir_event_kind_for_state (WeirState state)
 WeirEvent *
 weir_event_new_for_file (const WeirFile *file)
 {
-  WeirEvent *event = weir_event_new (weir_event_kind_for_state (file->state), file->links.url, file->reason);
+  WeirEvent *event =
+      weir_event_new (weir_event_kind_for_state (file->state), file->links.url, file->reason);
 
   if (weir_state_get_group (file->state) == WEIR_GROUP_DONE)
     {

@@ -21,11 +21,11 @@ typedef enum
 typedef struct
 {
   WeirEventKind kind;
-  gint64 time;  /* Wall clock, in microseconds. */
-  char *url;    /* Fit to show. */
-  char *path;   /* Where the file is. */
-  gint64 bytes; /* Or -1. */
-  char *reason; /* Fit to show. */
+  gint64 time;         /* Wall clock, in microseconds. */
+  char *url;           /* Fit to show. */
+  char *path;          /* Where the file is. */
+  gint64 bytes;        /* Or -1. */
+  char *reason;        /* Fit to show. */
   const char *checked; /* Static: as from weir_check_get_name(). */
   char *host;
   guint jobs_before;

@@ -66,9 +66,9 @@ weir_result_clear (WeirResult *result)
 WeirFile
 weir_file_preview_result (const WeirFile *file, const WeirResult *result)
 {
-  return (WeirFile){ file->id,       file->state,     NULL,          file->links,
-                     file->expected, result->flags,   result->folder, result->name,
-                     result->partial, result->saved,  result->last };
+  return (WeirFile){ file->id,        file->state,   NULL,           file->links,
+                     file->expected,  result->flags, result->folder, result->name,
+                     result->partial, result->saved, result->last };
 }
 
 void

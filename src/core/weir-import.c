@@ -12,9 +12,12 @@
 WeirImport *
 weir_import_copy (const WeirImport *import)
 {
-  WeirImport copy = { g_strdup (import->path), g_strdup (import->text),
-                      (const char *const *) g_strdupv ((char **) import->urls), g_strdup (import->base),
-                      g_strdup (import->column), import->glob };
+  WeirImport copy = { g_strdup (import->path),
+                      g_strdup (import->text),
+                      (const char *const *) g_strdupv ((char **) import->urls),
+                      g_strdup (import->base),
+                      g_strdup (import->column),
+                      import->glob };
 
   return g_memdup2 (&copy, sizeof copy);
 }

@@ -64,7 +64,7 @@ typedef struct
   guint added;         /* Those that are unfetchable or already there too. */
   guint already_there; /* Saved by an earlier run. */
   guint verified;      /* Of those, how many have matched a checksum. */
-  guint mismatched; /* Saved files that have failed a checksum, and wait again. */
+  guint mismatched;    /* Saved files that have failed a checksum, and wait again. */
   guint unfetchable;
   guint unchecked;
   guint repeats;

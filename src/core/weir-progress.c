@@ -95,10 +95,10 @@ weir_summary_describe (const WeirSummary *summary)
   g_string_append_printf (text, ngettext ("%'u completed", "%'u completed", summary->completed),
                           summary->completed);
   if (summary->placeholders > 0)
-    g_string_append_printf (g_string_append (text, " "),
-                            ngettext ("(%'u may be a placeholder)", "(%'u may be placeholders)",
-                                      summary->placeholders),
-                            summary->placeholders);
+    g_string_append_printf (
+        g_string_append (text, " "),
+        ngettext ("(%'u may be a placeholder)", "(%'u may be placeholders)", summary->placeholders),
+        summary->placeholders);
   if (summary->skipped > 0)
     g_string_append_printf (g_string_append (text, ", "),
                             ngettext ("%'u already there", "%'u already there", summary->skipped),

@@ -25,7 +25,7 @@ typedef enum
   WEIR_ROWS_REMOVE,      /* Out of the list. Saved files stay. */
   WEIR_ROWS_RESTORE,     /* Undoes a removal. */
   WEIR_ROWS_FORGET,      /* Makes a removal final, and deletes part files. Opening does too. */
-  WEIR_ROWS_TAKE_UP, /* Those that a cancelled run left wait again. Start does this. */
+  WEIR_ROWS_TAKE_UP,     /* Those that a cancelled run left wait again. Start does this. */
 } WeirRowsChange;
 
 G_END_DECLS

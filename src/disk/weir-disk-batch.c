@@ -131,11 +131,8 @@ on_task_done (gpointer data)
 }
 
 void
-weir_disk_run (WeirDisk *disk,
-               WeirPlacement *placement,
-               WeirDiskTask task,
-               WeirCall done,
-               gpointer user_data)
+weir_disk_run (
+    WeirDisk *disk, WeirPlacement *placement, WeirDiskTask task, WeirCall done, gpointer user_data)
 {
   Work work = { placement, done, user_data, disk, task };
 

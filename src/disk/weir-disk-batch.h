@@ -29,13 +29,11 @@ typedef enum
   WEIR_DISK_FLUSH,
 } WeirDiskTask;
 
-void weir_disk_run (WeirDisk *disk,
-                    WeirPlacement *placement,
-                    WeirDiskTask task,
-                    WeirCall done,
-                    gpointer user_data);
+void weir_disk_run (
+    WeirDisk *disk, WeirPlacement *placement, WeirDiskTask task, WeirCall done, gpointer user_data);
 
-/* A file cannot be written while it waits for its flush, so it should not ask until this is FALSE. */
+/* A file cannot be written while it waits for its flush, so it should not ask until this is FALSE.
+ */
 gboolean weir_disk_is_flushing (WeirDisk *disk);
 
 G_END_DECLS

@@ -67,7 +67,8 @@ weir_file_system_set_error (GError **error, int code, const char *folder)
   else if (!weir_file_system_check_folder (folder, 0, error))
     return;
   else if (code == ESTALE)
-    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY, _ ("another program changed the part file"));
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                         _ ("another program changed the part file"));
   else
     g_set_error (error, WEIR_ERROR,
                  code == ENOENT || code == EMFILE || code == ENFILE ? WEIR_ERROR_TEMPORARY
@@ -168,15 +169,16 @@ weir_file_system_rename_new (int parent, const char *from, const char *to)
 
 gboolean
 weir_file_system_verify (const char *path,
-                   const char *checksum,
-                   GCancellable *cancellable,
-                   GError **error)
+                         const char *checksum,
+                         GCancellable *cancellable,
+                         GError **error)
 {
   g_autofree char *found = NULL;
   g_autofree guint8 *buffer = g_malloc (READ_SIZE);
   int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
-  WeirHasher *hasher = weir_hasher_new (checksum, fd >= 0 && fstat (fd, &status) == 0 ? status.st_size : 0);
+  WeirHasher *hasher =
+      weir_hasher_new (checksum, fd >= 0 && fstat (fd, &status) == 0 ? status.st_size : 0);
   gssize size = -1;
   int code;
 

@@ -6,8 +6,8 @@ G_BEGIN_DECLS
 
 /* Blocking work in a download folder. No symbolic link below the folder itself is followed. */
 
-/* An error for the errno @code. It is WEIR_ERROR_DISK if any other name would fail too. ESTALE stands
- * for a part file that something else has changed. */
+/* An error for the errno @code. It is WEIR_ERROR_DISK if any other name would fail too. ESTALE
+ * stands for a part file that something else has changed. */
 void weir_file_system_set_error (GError **error, int code, const char *folder);
 /* Whether @folder can be written and has room for @bytes. */
 gboolean weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error);
@@ -24,9 +24,9 @@ int weir_file_system_rename_new (int parent, const char *from, const char *to);
 
 /* Fails with WEIR_ERROR_CHECKSUM if the file differs. */
 gboolean weir_file_system_verify (const char *path,
-                            const char *checksum,
-                            GCancellable *cancellable,
-                            GError **error);
+                                  const char *checksum,
+                                  GCancellable *cancellable,
+                                  GError **error);
 /* Makes the files with these @names, and the names themselves, survive a power cut. */
 gboolean weir_file_system_make_durable (const char *folder, GPtrArray *names, GError **error);
 

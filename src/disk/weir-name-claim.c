@@ -16,9 +16,9 @@ struct _WeirNameClaim
   char *wanted;     /* Owned; nullable. */
   guint attempt;
 
-  char *candidate;  /* Owned. */
+  char *candidate;   /* Owned. */
   WeirClaim on_disk; /* What the folder says of that. */
-  WeirFile *holder; /* Owned; nullable: a row that may give it up. */
+  WeirFile *holder;  /* Owned; nullable: a row that may give it up. */
 };
 
 WeirNameClaim *
@@ -114,14 +114,15 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
   for (; parent >= 0; move_on (claim))
     {
       g_free (claim->candidate);
-      claim->candidate = claim->attempt == 0 ? g_strdup (claim->plain->str)
-                                             : weir_file_name_number (claim->plain->str, file->id,
-                                                                      claim->attempt, claim->suffix);
+      claim->candidate =
+          claim->attempt == 0
+              ? g_strdup (claim->plain->str)
+              : weir_file_name_number (claim->plain->str, file->id, claim->attempt, claim->suffix);
       claim->on_disk = look_at_candidate (claim, file, parent);
 
       /* The part file in the way may be that of a row which is about to give the name up. */
-      if (claim->on_disk != WEIR_CLAIM_AGAIN ||
-          (!claim->keeping && claim->attempt == 0 && claim->options->existing != WEIR_EXISTING_RENAME))
+      if (claim->on_disk != WEIR_CLAIM_AGAIN || (!claim->keeping && claim->attempt == 0 &&
+                                                 claim->options->existing != WEIR_EXISTING_RENAME))
         break;
     }
   return parent;

@@ -15,7 +15,8 @@ typedef enum
   WEIR_CLAIM_SKIP, /* A file has the name, and the user wants such files left as they are. */
 } WeirClaim;
 
-/* The name that @file has is kept if it can be. @wanted may then be NULL. It borrows the last two. */
+/* The name that @file has is kept if it can be. @wanted may then be NULL. It borrows the last two.
+ */
 WeirNameClaim *weir_name_claim_new (const WeirFile *file,
                                     const char *wanted,
                                     const WeirOptions *options,

@@ -14,7 +14,8 @@
 
 #define READ_SIZE (256 * 1024)
 
-/* Times are coarse on some file systems, so one that is cheap to read is read whatever its stamp. */
+/* Times are coarse on some file systems, so one that is cheap to read is read whatever its stamp.
+ */
 #define ALWAYS_READ_BYTES (16 << 20)
 
 static WeirStamp
@@ -52,8 +53,8 @@ weir_part_file_open (WeirPartFile *part, int parent, const char *base, WeirParti
   gint64 end = weir_ranges_get_prefix (partial->ranges).end;
 
   *part = (WeirPartFile){ .partial = partial, .written_back = end };
-  part->fd = openat (parent, base, O_WRONLY | O_CLOEXEC | O_NOFOLLOW | (end == 0 ? O_CREAT | O_EXCL : 0),
-                     0666);
+  part->fd = openat (parent, base,
+                     O_WRONLY | O_CLOEXEC | O_NOFOLLOW | (end == 0 ? O_CREAT | O_EXCL : 0), 0666);
   if (part->fd < 0)
     return errno;
   if (end == 0)
@@ -155,7 +156,8 @@ read_range (int fd, WeirRange range, GArray **found, GCancellable *cancellable)
 {
   g_autofree guint8 *buffer = g_malloc (MIN (range.end - range.start, READ_SIZE));
 
-  for (gint64 offset = range.start; offset < range.end && !g_cancellable_is_cancelled (cancellable);)
+  for (gint64 offset = range.start;
+       offset < range.end && !g_cancellable_is_cancelled (cancellable);)
     {
       gssize size = pread (fd, buffer, MIN (range.end - offset, READ_SIZE), offset);
 
@@ -264,7 +266,10 @@ weir_part_file_prove (const char *folder,
 }
 
 void
-weir_part_file_delete (const char *folder, const char *name, const char *suffix, WeirPartial *partial)
+weir_part_file_delete (const char *folder,
+                       const char *name,
+                       const char *suffix,
+                       WeirPartial *partial)
 {
   g_autofree char *part_name = g_strconcat (name, suffix, NULL);
   int parent;

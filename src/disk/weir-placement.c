@@ -36,7 +36,7 @@ struct _WeirPlacement
   WeirOrder order; /* A step is taken out when it is done. */
   WeirPartFile part;
   WeirUnpacker *unpacker; /* Borrowed; nullable. */
-  int parent;             /* Looked up afresh in each round, so that a folder that goes is noticed. */
+  int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */
 
   WeirNameClaim *claim; /* Owned while a name is sought. */
   char *wanted_name;    /* Owned; nullable. */
@@ -200,7 +200,8 @@ reserve (WeirPlacement *self, WeirNameRegistry *registry)
   file = preview (self);
   registry->reserve (registry, &file);
 
-  /* It stops landing while its part file moves: recovery reads a landing row with none as landed. */
+  /* It stops landing while its part file moves: recovery reads a landing row with none as landed.
+   */
   if (self->progress == ANNOUNCED)
     {
       self->progress = SEALED;
@@ -382,9 +383,9 @@ set_aside (WeirPlacement *self, const char *base)
 
   for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
     {
-      g_autofree char *stem =
-          attempt == 0 ? g_strdup (base)
-                       : weir_file_name_number (base, self->file->id, attempt, WEIR_SET_ASIDE_SUFFIX);
+      g_autofree char *stem = attempt == 0 ? g_strdup (base)
+                                           : weir_file_name_number (base, self->file->id, attempt,
+                                                                    WEIR_SET_ASIDE_SUFFIX);
       g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
 
       code = weir_file_system_rename_new (self->parent, base, aside);
@@ -532,7 +533,8 @@ weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
     {
       self->part.touched = FALSE;
       weir_placement_prove (self, registry);
-      if (result->error == NULL && weir_ranges_get_prefix (result->partial.ranges).end != result->saved.size)
+      if (result->error == NULL &&
+          weir_ranges_get_prefix (result->partial.ranges).end != result->saved.size)
         check (self, ESTALE);
       return;
     }
@@ -585,8 +587,9 @@ weir_placement_new (const WeirFile *file,
                     const char *suffix,
                     GCancellable *cancellable)
 {
-  WeirPlacement self = { file, result, options, suffix, cancellable,
-                         .part = WEIR_PART_FILE_INIT, .parent = -1 };
+  WeirPlacement self = { file,        result,      options,
+                         suffix,      cancellable, .part = WEIR_PART_FILE_INIT,
+                         .parent = -1 };
 
   return g_memdup2 (&self, sizeof self);
 }

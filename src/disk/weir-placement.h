@@ -6,7 +6,8 @@
 G_BEGIN_DECLS
 
 /* One attempt's work on the disk: a name, a part file, and the rename to the final name. It keeps
- * the attempt's result up to date, which belongs to the disk's threads while they have work to do. */
+ * the attempt's result up to date, which belongs to the disk's threads while they have work to do.
+ */
 typedef struct _WeirPlacement WeirPlacement;
 
 /* They happen in this order. Any may set the result's error, after which only closing does. */
@@ -27,8 +28,8 @@ typedef struct
   WeirSteps steps;
 
   /* To prepare and open. */
-  const char *wanted_name; /* NULL while only the server can tell. */
-  gboolean must_move;      /* To the folder in the options, even if it has started. */
+  const char *wanted_name;    /* NULL while only the server can tell. */
+  gboolean must_move;         /* To the folder in the options, even if it has started. */
   const WeirPartial *version; /* Its validator, length and digest; NULL to go on. */
   WeirUnpacker *unpacker;     /* Nullable, and needed until it is sealed. */
 
@@ -38,8 +39,9 @@ typedef struct
   gsize size;
 
   /* To seal. */
-  gint64 time;              /* Seconds, or -1. */
-  const WeirRange *confirm; /* After an end that may be a cut, what came the time before; or NULL. */
+  gint64 time; /* Seconds, or -1. */
+  const WeirRange
+      *confirm; /* After an end that may be a cut, what came the time before; or NULL. */
 
   gboolean spoiled; /* To close: the bytes are not worth resuming. */
 } WeirOrder;
@@ -71,8 +73,10 @@ typedef enum
 } WeirStage;
 
 gboolean weir_placement_needs_stage (const WeirPlacement *placement, WeirStage stage);
-void weir_placement_run_stage (WeirPlacement *placement, WeirStage stage, WeirNameRegistry *registry);
-void weir_placement_note_failed_commit (WeirPlacement *placement, WeirStage stage, const GError *error);
+void
+weir_placement_run_stage (WeirPlacement *placement, WeirStage stage, WeirNameRegistry *registry);
+void
+weir_placement_note_failed_commit (WeirPlacement *placement, WeirStage stage, const GError *error);
 
 /* Whether the order takes another round of the stages. */
 gboolean weir_placement_is_unfinished (const WeirPlacement *placement);

@@ -24,7 +24,8 @@ WeirFound weir_saved_file_look (const WeirFile *file);
 /* Makes the file wait, with the right to its name that @flag gives. */
 void weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag);
 
-/* Reads the file. It has then either matched, or waits to be fetched again. Fails only if cancelled.
+/* Reads the file. It has then either matched, or waits to be fetched again. Fails only if
+ * cancelled.
  */
 gboolean weir_saved_file_verify (WeirFile *file,
                                  const char *checksum,

@@ -6,7 +6,7 @@
 
 struct _WeirAttempt
 {
-  WeirClock *clock;       /* Borrowed, as is the next. */
+  WeirClock *clock; /* Borrowed, as is the next. */
   WeirThrottleItem *item;
   WeirTransfer *transfer; /* Owned, as are the next two. */
   WeirOptions *options;

@@ -38,8 +38,9 @@ weir_body_reader_new (WeirBody *body,
                       WeirCall func,
                       gpointer user_data)
 {
-  WeirBodyReader reader = { body, WEIR_BODY_COMING, offset, length, limiter,
-                            .turn = { .func = func, .user_data = user_data } };
+  WeirBodyReader reader = { body,    WEIR_BODY_COMING,
+                            offset,  length,
+                            limiter, .turn = { .func = func, .user_data = user_data } };
 
   reader.capacity = CLAMP (BUFFER_BUDGET / n_readers, MIN_BUFFER, MAX_BUFFER);
   if (length >= 0 && length - offset < (gint64) reader.capacity)

@@ -240,12 +240,18 @@ run_thread (gpointer data)
   Opening *opening = data;
   WeirEngine *self = opening->engine;
   g_autofree char *notice = NULL;
-  g_autoptr (WeirStore) store = weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening },
-                                                 &notice, &opening->error);
+  g_autoptr (WeirStore) store =
+      weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening }, &notice,
+                       &opening->error);
   g_autoptr (WeirTransport) transport = weir_http_transport_new ();
   g_autoptr (WeirClock) clock = weir_clock_new ();
   g_autoptr (GRand) random = g_rand_new ();
-  WeirRunnerSetup setup = { opening->mode, store, transport, clock, random, weir_mailbox_new (context),
+  WeirRunnerSetup setup = { opening->mode,
+                            store,
+                            transport,
+                            clock,
+                            random,
+                            weir_mailbox_new (context),
                             weir_publisher_new (self->mailbox, emit_news, self) };
 
   self->home = setup.home;
@@ -283,7 +289,8 @@ weir_engine_open_async (const char *queue_path,
                         gpointer user_data)
 {
   WeirEngine *self = g_object_new (WEIR_TYPE_ENGINE, NULL);
-  Opening opening = { self, g_strdup (queue_path), weir_options_copy (options), mode, on_update, user_data };
+  Opening opening = { self,     g_strdup (queue_path), weir_options_copy (options), mode, on_update,
+                      user_data };
 
   self->task = g_task_new (NULL, NULL, callback, user_data);
   self->mailbox = weir_mailbox_new (g_task_get_context (self->task));
@@ -327,7 +334,9 @@ set_options (WeirRunner *runner, gpointer options)
 void
 weir_engine_set_options (WeirEngine *self, const WeirOptions *options)
 {
-  call_runner (self, (Call){ .with_data = set_options, weir_options_copy (options), (GDestroyNotify) weir_options_free });
+  call_runner (self, (Call){ .with_data = set_options,
+                             weir_options_copy (options),
+                             (GDestroyNotify) weir_options_free });
 }
 
 static void
@@ -368,11 +377,15 @@ answer_login (WeirRunner *runner, gpointer data)
 }
 
 void
-weir_engine_answer_login (WeirEngine *self, const char *origin, const char *user, const char *password)
+weir_engine_answer_login (WeirEngine *self,
+                          const char *origin,
+                          const char *user,
+                          const char *password)
 {
   Login login = { g_strdup (origin), g_strdup (user), g_strdup (password) };
 
-  call_runner (self, (Call){ .with_data = answer_login, g_memdup2 (&login, sizeof login), free_login });
+  call_runner (self,
+               (Call){ .with_data = answer_login, g_memdup2 (&login, sizeof login), free_login });
 }
 
 void
@@ -426,7 +439,8 @@ weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
 {
   Change change = { what, rows != NULL ? g_array_ref (rows) : NULL };
 
-  call_runner (self, (Call){ .with_data = change_rows, g_memdup2 (&change, sizeof change), free_change });
+  call_runner (self,
+               (Call){ .with_data = change_rows, g_memdup2 (&change, sizeof change), free_change });
 }
 
 /* ---- Imports ---- */
@@ -444,18 +458,27 @@ import_checksums (WeirRunner *runner, gpointer task)
 }
 
 void
-weir_engine_import_async (WeirEngine *self, const WeirImport *import, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_import_async (WeirEngine *self,
+                          const WeirImport *import,
+                          GCancellable *cancellable,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data)
 {
-  GTask *task = new_task (self, weir_import_copy (import), (GDestroyNotify) weir_import_free, cancellable, callback, user_data);
+  GTask *task = new_task (self, weir_import_copy (import), (GDestroyNotify) weir_import_free,
+                          cancellable, callback, user_data);
 
   call_runner (self, (Call){ .with_data = import_list, task });
 }
 
 void
-weir_engine_load_checksums_async (WeirEngine *self, const char *path, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_load_checksums_async (WeirEngine *self,
+                                  const char *path,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data)
 {
-  GTask *task = new_task (self, weir_import_copy (&(WeirImport){ .path = path }), (GDestroyNotify) weir_import_free,
-                          cancellable, callback, user_data);
+  GTask *task = new_task (self, weir_import_copy (&(WeirImport){ .path = path }),
+                          (GDestroyNotify) weir_import_free, cancellable, callback, user_data);
 
   call_runner (self, (Call){ .with_data = import_checksums, task });
 }
@@ -522,30 +545,43 @@ static void
 load_rows (gpointer task)
 {
   GError *error = NULL;
-  GPtrArray *files = weir_query_rows (get_store (task), g_task_get_task_data (task), g_task_get_cancellable (task), &error);
+  GPtrArray *files = weir_query_rows (get_store (task), g_task_get_task_data (task),
+                                      g_task_get_cancellable (task), &error);
 
   return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
 }
 
 void
-weir_engine_load_rows_async (WeirEngine *self, GArray *rows, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_load_rows_async (WeirEngine *self,
+                             GArray *rows,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data)
 {
-  push (self->page_worker, load_rows, new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, cancellable, callback, user_data));
+  push (self->page_worker, load_rows,
+        new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, cancellable, callback,
+                  user_data));
 }
 
 static void
 load_partial (gpointer task)
 {
   GError *error = NULL;
-  GPtrArray *files = weir_query_partial (get_store (task), g_task_get_task_data (task), FALSE, NULL, &error);
+  GPtrArray *files =
+      weir_query_partial (get_store (task), g_task_get_task_data (task), FALSE, NULL, &error);
 
   return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
 }
 
 void
-weir_engine_load_partial_async (WeirEngine *self, GArray *rows, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_load_partial_async (WeirEngine *self,
+                                GArray *rows,
+                                GAsyncReadyCallback callback,
+                                gpointer user_data)
 {
-  push (self->scan_worker, load_partial, new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, NULL, callback, user_data));
+  push (self->scan_worker, load_partial,
+        new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, NULL, callback,
+                  user_data));
 }
 
 GPtrArray *
@@ -558,15 +594,21 @@ static void
 search (gpointer task)
 {
   GError *error = NULL;
-  GArray *found = weir_query_search (get_store (task), g_task_get_task_data (task), g_task_get_cancellable (task), &error);
+  GArray *found = weir_query_search (get_store (task), g_task_get_task_data (task),
+                                     g_task_get_cancellable (task), &error);
 
   return_pointer (task, found, (GDestroyNotify) g_array_unref, error);
 }
 
 void
-weir_engine_search_async (WeirEngine *self, const char *text, GCancellable *cancellable, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_search_async (WeirEngine *self,
+                          const char *text,
+                          GCancellable *cancellable,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data)
 {
-  push (self->scan_worker, search, new_task (self, g_strdup (text), g_free, cancellable, callback, user_data));
+  push (self->scan_worker, search,
+        new_task (self, g_strdup (text), g_free, cancellable, callback, user_data));
 }
 
 GArray *
@@ -594,7 +636,11 @@ export_report (gpointer task)
 }
 
 void
-weir_engine_export_async (WeirEngine *self, WeirExport what, const char *path, GAsyncReadyCallback callback, gpointer user_data)
+weir_engine_export_async (WeirEngine *self,
+                          WeirExport what,
+                          const char *path,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data)
 {
   push (self->scan_worker, what == WEIR_EXPORT_REPORT ? export_report : export_failed,
         new_task (self, g_strdup (path), g_free, NULL, callback, user_data));

@@ -2,9 +2,9 @@
 
 #include <gio/gio.h>
 
-#include "weir-file.h"
 #include "weir-engine-mode.h"
 #include "weir-event.h"
+#include "weir-file.h"
 #include "weir-import.h"
 #include "weir-options.h"
 #include "weir-progress.h"
@@ -33,7 +33,8 @@ G_DECLARE_FINAL_TYPE (WeirEngine, weir_engine, WEIR, ENGINE, GObject)
 GType weir_progress_get_type (void);
 GType weir_summary_get_type (void);
 
-/* Call first in main(), before any thread starts. Fails if the system would not let an engine run. */
+/* Call first in main(), before any thread starts. Fails if the system would not let an engine run.
+ */
 gboolean weir_engine_prepare_process (GError **error);
 
 /* Tells how far a long queue of an older format has been brought up to date. */
@@ -44,8 +45,8 @@ typedef void (*WeirUpdateFunc) (double fraction, gpointer user_data);
 void weir_engine_open_async (const char *queue_path,
                              WeirEngineMode mode,
                              const WeirOptions *options,
- WeirUpdateFunc on_update,
- GAsyncReadyCallback callback,
+                             WeirUpdateFunc on_update,
+                             GAsyncReadyCallback callback,
                              gpointer user_data);
 /* Connect to the signals at once: the first come right after this. In interactive mode, options
  * that cannot be used are a problem signal instead of an error. */
@@ -100,7 +101,10 @@ void weir_engine_load_rows_async (WeirEngine *self,
                                   gpointer user_data);
 
 /* The same for those that have a part file, whether they are in the list or not. */
-void weir_engine_load_partial_async (WeirEngine *self, GArray *rows, GAsyncReadyCallback callback, gpointer user_data);
+void weir_engine_load_partial_async (WeirEngine *self,
+                                     GArray *rows,
+                                     GAsyncReadyCallback callback,
+                                     gpointer user_data);
 GPtrArray *weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 /* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case. */
 void weir_engine_search_async (WeirEngine *self,

@@ -102,7 +102,8 @@ append_cell (GString *text, const char *value, const char *end)
 static const char *
 describe_change (const WeirFile *file)
 {
-  WeirFound found = file->state == WEIR_STATE_DONE ? weir_saved_file_look (file) : WEIR_FOUND_UNCHANGED;
+  WeirFound found =
+      file->state == WEIR_STATE_DONE ? weir_saved_file_look (file) : WEIR_FOUND_UNCHANGED;
 
   if (found == WEIR_FOUND_MISSING)
     return _ ("missing: moved or deleted since it was saved");
@@ -120,7 +121,11 @@ append_report_row (GString *text, const WeirFile *file)
   g_autofree char *both = change != NULL ? g_strjoin ("; ", change, notes, NULL) : NULL;
 
   append_cell (text, url, ",");
-  append_cell (text, group == WEIR_GROUP_WAITING ? "waiting" : weir_event_kind_get_name (weir_event_kind_for_state (file->state)), ",");
+  append_cell (text,
+               group == WEIR_GROUP_WAITING
+                   ? "waiting"
+                   : weir_event_kind_get_name (weir_event_kind_for_state (file->state)),
+               ",");
   append_cell (text, path, ",");
   if (weir_state_is_saved (file->state))
     g_string_append_printf (text, "%" G_GINT64_FORMAT, file->saved.size);
@@ -128,7 +133,11 @@ append_report_row (GString *text, const WeirFile *file)
                           (int) (file->last.elapsed % G_USEC_PER_SEC / 1000));
   append_cell (text, file->reason, ",");
   append_cell (text, both != NULL ? both : notes, ",");
-  append_cell (text, path != NULL ? weir_check_get_name (change != NULL ? WEIR_CHECK_NOTHING : weir_file_get_check (file)) : NULL, "\n");
+  append_cell (text,
+               path != NULL ? weir_check_get_name (change != NULL ? WEIR_CHECK_NOTHING
+                                                                  : weir_file_get_check (file))
+                            : NULL,
+               "\n");
 }
 
 typedef struct
@@ -145,7 +154,8 @@ write_rows (FILE *stream, gpointer user_data, GError **error)
   g_autoptr (GString) text = g_string_new (export->header);
   guint last_id = 1;
 
-  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id && !ferror (stream); span.first += span.count)
+  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id && !ferror (stream);
+       span.first += span.count)
     {
       g_autoptr (GPtrArray) files = weir_files_new ();
 
@@ -170,11 +180,13 @@ is_download (WeirStore *store, const char *path)
   gboolean found = FALSE;
 
   weir_store_begin (store);
-  for (const char *slash = strchr (path, '/'); slash != NULL && !found; slash = strchr (slash + 1, '/'))
+  for (const char *slash = strchr (path, '/'); slash != NULL && !found;
+       slash = strchr (slash + 1, '/'))
     {
       g_autofree char *folder = g_strndup (path, MAX (slash - path, 1));
       gboolean listed;
-      g_autoptr (WeirFile) holder = weir_store_find_name_holder (store, &(WeirFile){ .folder = folder }, slash + 1, &listed);
+      g_autoptr (WeirFile) holder =
+          weir_store_find_name_holder (store, &(WeirFile){ .folder = folder }, slash + 1, &listed);
 
       found = holder != NULL;
     }
@@ -189,12 +201,14 @@ write_export (const Export *export, const char *path, GError **error)
   g_autofree char *real = weir_path_resolve (path);
   g_autofree char *shown = g_filename_display_name (path);
 
-  if (!g_str_equal (real, weir_store_get_path (export->store)) && !is_download (export->store, real) &&
-      !is_download (export->store, given))
+  if (!g_str_equal (real, weir_store_get_path (export->store)) &&
+      !is_download (export->store, real) && !is_download (export->store, given))
     return weir_output_file_write (path, write_rows, (gpointer) export, error);
 
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-               _ ("“%s” is a download or the queue, so it was not overwritten. Choose another name."), shown);
+  g_set_error (
+      error, WEIR_ERROR, WEIR_ERROR_FAILED,
+      _ ("“%s” is a download or the queue, so it was not overwritten. Choose another name."),
+      shown);
   return FALSE;
 }
 
@@ -207,6 +221,7 @@ weir_export_failed (WeirStore *store, const char *path, GError **error)
 gboolean
 weir_export_report (WeirStore *store, const char *path, GError **error)
 {
-  return write_export (&(Export){ store, "url,outcome,path,bytes,time,error,note,checked\n", append_report_row }, path, error);
+  return write_export (
+      &(Export){ store, "url,outcome,path,bytes,time,error,note,checked\n", append_report_row },
+      path, error);
 }
-

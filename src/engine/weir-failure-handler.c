@@ -77,7 +77,9 @@ wait_for_login (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *en
 
 /* Offline, even "no such host" proves nothing. */
 static gboolean
-is_for_want_of_network (const WeirFailureHandler *self, const WeirJob *job, const WeirAttemptEnd *end)
+is_for_want_of_network (const WeirFailureHandler *self,
+                        const WeirJob *job,
+                        const WeirAttemptEnd *end)
 {
   g_autoptr (WeirUrl) url = NULL;
 
@@ -94,7 +96,8 @@ static void
 tell_host (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end, guint retries)
 {
   const GError *error = end->result.error;
-  WeirHostFault fault = { error, end->result.retry_after, end->started, job->last_failure, retries };
+  WeirHostFault fault = { error, end->result.retry_after, end->started, job->last_failure,
+                          retries };
   gboolean refused = g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED);
   guint n_mirrors = weir_job_count_mirrors (job);
   WeirHost *host = job->host;
@@ -111,16 +114,18 @@ tell_host (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end, gu
   if (host->given_up != NULL)
     return;
 
-  cure = weir_host_health_note_fault (&host->health, &fault, now (self), g_rand_double (self->random));
+  cure =
+      weir_host_health_note_fault (&host->health, &fault, now (self), g_rand_double (self->random));
   if (cure.give_up)
     {
-      weir_verbose (NULL, "%s: given up on, after %u URLs and %u rests without an answer", host->name,
-                    host->health.urls, host->health.rounds);
+      weir_verbose (NULL, "%s: given up on, after %u URLs and %u rests without an answer",
+                    host->name, host->health.urls, host->health.rounds);
       weir_host_give_up (host, error->message);
     }
   else if (cure.rest >= 0)
     {
-      weir_verbose (NULL, "%s: rests for %.1f s, after %s", host->name, to_seconds (cure.rest), error->message);
+      weir_verbose (NULL, "%s: rests for %.1f s, after %s", host->name, to_seconds (cure.rest),
+                    error->message);
       weir_host_rest (host, now (self) + cure.rest, error->message);
     }
 }
@@ -131,10 +136,12 @@ log_retry (WeirFailureHandler *self, const WeirJob *job, const char *reason)
   gint64 rest = job->host->rest_until - now (self);
   g_autofree char *duration = rest > LONG_REST ? weir_text_duration (rest / G_USEC_PER_SEC) : NULL;
   /* Translators: a reason such as "429 Too Many Requests", and a time such as "2 min". */
-  g_autofree char *told = duration != NULL ? g_strdup_printf (_ ("%s; waiting %s"), reason, duration)
-                                           : g_strdup (reason);
+  g_autofree char *told = duration != NULL
+                              ? g_strdup_printf (_ ("%s; waiting %s"), reason, duration)
+                              : g_strdup (reason);
 
-  weir_publisher_add_event (self->publisher, weir_event_new (WEIR_EVENT_RETRYING, job->file->links.url, told));
+  weir_publisher_add_event (self->publisher,
+                            weir_event_new (WEIR_EVENT_RETRYING, job->file->links.url, told));
 }
 
 gboolean
@@ -163,8 +170,9 @@ weir_failure_handler_try_again (WeirFailureHandler *self,
       tell_host (self, job, end, retries);
       job->last_failure = now (self);
       retry = weir_retry_decide (&job->retries,
-                                 &(WeirFailure){ result->error, result->reached, result->retry_after,
-                                                 end->overtime, end->paused, weir_job_count_mirrors (job),
+                                 &(WeirFailure){ result->error, result->reached,
+                                                 result->retry_after, end->overtime, end->paused,
+                                                 weir_job_count_mirrors (job),
                                                  job->host->given_up != NULL, retries },
                                  g_rand_double (self->random));
     }
@@ -217,10 +225,13 @@ weir_failure_handler_forget_logins (WeirFailureHandler *self, gboolean all)
 }
 
 WeirFailureHandler *
-weir_failure_handler_new (WeirJobs *jobs, WeirPublisher *publisher, WeirClock *clock, GRand *random, gboolean asks_logins)
+weir_failure_handler_new (
+    WeirJobs *jobs, WeirPublisher *publisher, WeirClock *clock, GRand *random, gboolean asks_logins)
 {
-  WeirFailureHandler self = { jobs, publisher, clock, random, asks_logins,
-                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
+  WeirFailureHandler self = {
+    jobs,   publisher,   clock,
+    random, asks_logins, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free)
+  };
 
   return g_memdup2 (&self, sizeof self);
 }

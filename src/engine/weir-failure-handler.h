@@ -25,7 +25,9 @@ gboolean weir_failure_handler_try_again (WeirFailureHandler *handler,
                                          gboolean stopping);
 
 void weir_failure_handler_set_online (WeirFailureHandler *handler, gboolean online);
-void weir_failure_handler_note_login (WeirFailureHandler *handler, const char *origin, gboolean declined);
+void weir_failure_handler_note_login (WeirFailureHandler *handler,
+                                      const char *origin,
+                                      gboolean declined);
 
 /* Lets the user be asked again for logins that they declined; or for any, as a run ends. */
 void weir_failure_handler_forget_logins (WeirFailureHandler *handler, gboolean all);

@@ -109,7 +109,8 @@ review (WeirFeeder *self, Customer *customer)
   if (customer->hungry)
     return;
 
-  if (customer->lanes->len > 0 && (host->fresh.length <= customer->batch / 2 || wants_samples (host)))
+  if (customer->lanes->len > 0 &&
+      (host->fresh.length <= customer->batch / 2 || wants_samples (host)))
     {
       customer->hungry = TRUE;
       g_queue_push_tail (&self->hungry, customer);
@@ -189,7 +190,8 @@ visit_queue (gpointer data)
     {
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
-      wanted->files = (wanted->samples ? weir_store_take_samples : weir_store_take) (store, wanted->lane, wanted->count);
+      wanted->files = (wanted->samples ? weir_store_take_samples
+                                       : weir_store_take) (store, wanted->lane, wanted->count);
     }
   if (visit->searching)
     visit->lanes = weir_store_find_lanes (store, visit->after_lane, HOSTS_PER_VISIT);

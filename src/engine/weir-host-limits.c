@@ -12,7 +12,7 @@ struct _WeirHostLimit
   WeirHostLimitFunc func;
   gpointer user_data;
 
-  WeirTuner *tuner;         /* Owned, as are the next two. */
+  WeirTuner *tuner; /* Owned, as are the next two. */
   WeirAlarm *refusals_over;
   char *reason;
   guint refusal_status;
@@ -176,7 +176,10 @@ weir_host_limit_receive (WeirHostLimit *self, WeirTunerTicket *ticket, gsize byt
 }
 
 void
-weir_host_limit_end (WeirHostLimit *self, WeirTunerTicket ticket, WeirTunerEnding ending, guint status)
+weir_host_limit_end (WeirHostLimit *self,
+                     WeirTunerTicket ticket,
+                     WeirTunerEnding ending,
+                     guint status)
 {
   /* A 404 is timed like any answer, or a list of mostly missing files would never be tuned. */
   if (ending == WEIR_TUNER_OTHER && status != 0)

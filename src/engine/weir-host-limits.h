@@ -39,6 +39,9 @@ WeirTunerTicket weir_host_limit_start (WeirHostLimit *limit);
 void weir_host_limit_receive (WeirHostLimit *limit, WeirTunerTicket *ticket, gsize bytes);
 
 /* @status is the reply's, or 0. */
-void weir_host_limit_end (WeirHostLimit *limit, WeirTunerTicket ticket, WeirTunerEnding ending, guint status);
+void weir_host_limit_end (WeirHostLimit *limit,
+                          WeirTunerTicket ticket,
+                          WeirTunerEnding ending,
+                          guint status);
 
 G_END_DECLS

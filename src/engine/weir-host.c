@@ -52,8 +52,9 @@ weir_host_is_in_doubt (const WeirHost *host)
 static void
 tell_throttle (WeirHost *host)
 {
-  weir_throttle_key_rest_until (
-      host->key, host->login_origin != NULL ? WEIR_NEVER : MAX (host->rest_until, host->next_start));
+  weir_throttle_key_rest_until (host->key, host->login_origin != NULL
+                                               ? WEIR_NEVER
+                                               : MAX (host->rest_until, host->next_start));
 }
 
 void

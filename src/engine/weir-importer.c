@@ -75,12 +75,14 @@ end_turn (Reading *reading, GError **error)
     return TRUE;
 
   reading->turn_ends = 0;
-  if (!weir_store_commit (reading->store, error) || !weir_known_rows_flush (reading->known, reading->cancellable, error))
+  if (!weir_store_commit (reading->store, error) ||
+      !weir_known_rows_flush (reading->known, reading->cancellable, error))
     return FALSE;
 
   if (g_atomic_int_compare_and_exchange (&self->announcing, FALSE, TRUE))
     weir_mailbox_post (self->setup.home, announce_rows, self);
-  while (weir_publisher_is_behind (self->setup.publisher) && !g_cancellable_is_cancelled (reading->cancellable))
+  while (weir_publisher_is_behind (self->setup.publisher) &&
+         !g_cancellable_is_cancelled (reading->cancellable))
     g_usleep (TURN);
   return TRUE;
 }
@@ -89,9 +91,11 @@ end_turn (Reading *reading, GError **error)
 static gboolean
 end_turn_if_due (Reading *reading, GError **error)
 {
-  gboolean due = g_get_monotonic_time () >= reading->turn_ends || weir_known_rows_is_full (reading->known);
+  gboolean due =
+      g_get_monotonic_time () >= reading->turn_ends || weir_known_rows_is_full (reading->known);
 
-  return (!due || end_turn (reading, error)) && !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
+  return (!due || end_turn (reading, error)) &&
+         !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
 /* ---- Lists ---- */
@@ -101,16 +105,19 @@ add_entry (Reading *reading, const WeirEntry *entry, WeirFile *known)
 {
   WeirImporter *self = reading->importer;
   g_autoptr (GError) problem = NULL;
-  g_autoptr (WeirUrl) url = known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
+  g_autoptr (WeirUrl) url =
+      known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
   g_autofree char *host = known == NULL && url != NULL ? weir_url_dup_authority (url) : NULL;
 
   if (problem != NULL && entry->mirrors == NULL)
-    weir_import_report_note (reading->report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message, entry->url);
+    weir_import_report_note (reading->report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message,
+                             entry->url);
 
   if (known != NULL)
     weir_known_rows_add (reading->known, WEIR_KNOWN_RELISTED, known, entry);
   else
-    weir_import_report_add_row (reading->report, weir_store_add (reading->store, entry, host != NULL ? host : ""));
+    weir_import_report_add_row (reading->report,
+                                weir_store_add (reading->store, entry, host != NULL ? host : ""));
 
   if (self->setup.mode == WEIR_ENGINE_DRY_RUN)
     {
@@ -145,13 +152,15 @@ on_entry (const WeirEntry *entry, gpointer user_data, GError **error)
       (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
     weir_known_rows_add (reading->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
   else if (listed || gathered)
-    weir_import_report_note (reading->report, WEIR_NOTE_REPEAT, entry->line, _ ("already in the list"), entry->url);
+    weir_import_report_note (reading->report, WEIR_NOTE_REPEAT, entry->line,
+                             _ ("already in the list"), entry->url);
   else if (reading->room-- > 0)
     add_entry (reading, entry, g_steal_pointer (&known));
   else
     {
       g_set_error (error, WEIR_ERROR, WEIR_ERROR_LIST,
-                   _ ("The list would hold more than the limit of %'u URLs. Split it."), WEIR_MAX_URLS);
+                   _ ("The list would hold more than the limit of %'u URLs. Split it."),
+                   WEIR_MAX_URLS);
       return FALSE;
     }
   return end_turn_if_due (reading, error);
@@ -164,7 +173,8 @@ on_progress (double fraction, gpointer user_data, GError **error)
 
   /* The list is about to be read from, which the queue must not wait for. */
   g_atomic_int_set (&reading->permille, (int) (fraction * PERMILLE));
-  return end_turn (reading, error) && !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
+  return end_turn (reading, error) &&
+         !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
 static gboolean
@@ -191,7 +201,8 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
   return end_turn_if_due (reading, error);
 }
 
-/* A file that lands from now on is checked as it does. One that is landing already is waited for. */
+/* A file that lands from now on is checked as it does. One that is landing already is waited for.
+ */
 static gboolean
 check_saved_files (Reading *reading, GError **error)
 {
@@ -223,7 +234,8 @@ read_sums (Reading *reading, const char *path, GError **error)
 {
   /* A command's list is still to come, and its saved files are checked as it does. */
   return weir_checksum_file_read (path, on_sum, reading, reading->cancellable, error) &&
-         (reading->importer->setup.mode != WEIR_ENGINE_INTERACTIVE || check_saved_files (reading, error));
+         (reading->importer->setup.mode != WEIR_ENGINE_INTERACTIVE ||
+          check_saved_files (reading, error));
 }
 
 /* ---- Life cycle ---- */
@@ -235,7 +247,8 @@ read_input (gpointer data)
   const WeirImport *import = g_task_get_task_data (reading->task);
   GError **error = &reading->report->error;
   gboolean read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
-                  (reading->checksums ? read_sums (reading, import->path, error) : read_list (reading, import, error));
+                  (reading->checksums ? read_sums (reading, import->path, error)
+                                      : read_list (reading, import, error));
 
   end_turn (reading, read ? error : NULL);
   weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
@@ -277,7 +290,9 @@ pass_on_cancel (GCancellable *leader, gpointer follower)
 static gulong
 follow (Reading *reading, GCancellable *leader)
 {
-  return leader != NULL ? g_cancellable_connect (leader, G_CALLBACK (pass_on_cancel), reading->cancellable, NULL) : 0;
+  return leader != NULL ? g_cancellable_connect (leader, G_CALLBACK (pass_on_cancel),
+                                                 reading->cancellable, NULL)
+                        : 0;
 }
 
 void
@@ -286,8 +301,14 @@ weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const We
   const WeirImporterSetup *setup = &self->setup;
   Reading *reading = g_new (Reading, 1);
 
-  *reading = (Reading){ self, setup->store, task, weir_options_copy (options), g_cancellable_new (),
-                        weir_import_report_new (), .checksums = checksums, .permille = -1 };
+  *reading = (Reading){ self,
+                        setup->store,
+                        task,
+                        weir_options_copy (options),
+                        g_cancellable_new (),
+                        weir_import_report_new (),
+                        .checksums = checksums,
+                        .permille = -1 };
   reading->known = weir_known_rows_new (setup->store, setup->publisher, reading->report,
                                         reading->options->folder, setup->mode == WEIR_ENGINE_BATCH);
   reading->handlers[0] = follow (reading, setup->closing);

@@ -39,7 +39,10 @@ void weir_importer_free (WeirImporter *importer);
 
 /* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For
  * @checksums, its .added is their number. */
-void weir_importer_add (WeirImporter *importer, GTask *task, gboolean checksums, const WeirOptions *options);
+void weir_importer_add (WeirImporter *importer,
+                        GTask *task,
+                        gboolean checksums,
+                        const WeirOptions *options);
 
 gboolean weir_importer_is_busy (WeirImporter *importer);
 void weir_importer_describe (WeirImporter *importer, WeirProgress *progress);

@@ -75,7 +75,8 @@ pick_sample (WeirJobs *self, WeirHost *host)
 {
   host->health.samples++;
   if (host->n_samples == 0)
-    return g_queue_peek_nth (&host->fresh, g_rand_int_range (self->random, 0, (gint32) host->fresh.length));
+    return g_queue_peek_nth (&host->fresh,
+                             g_rand_int_range (self->random, 0, (gint32) host->fresh.length));
 
   host->n_samples--;
   return g_queue_peek_head (&host->fresh);

@@ -79,7 +79,8 @@ follow_folder (WeirFile *file, const char *folder)
   gboolean moved = folder != NULL && !g_file_test (file->folder, G_FILE_TEST_EXISTS);
 
   set_string (&file->folder, folder);
-  if (!moved || (file->state == WEIR_STATE_DONE && weir_saved_file_look (file) != WEIR_FOUND_UNCHANGED))
+  if (!moved ||
+      (file->state == WEIR_STATE_DONE && weir_saved_file_look (file) != WEIR_FOUND_UNCHANGED))
     weir_file_give_up_name (file);
 }
 
@@ -96,9 +97,9 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   /* Nothing is lost by replacing an empty file. */
   if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
     weir_saved_file_supersede (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
-  else if (row->checksum == NULL ||
-           (row->found == WEIR_FOUND_UNCHANGED && g_strcmp0 (row->checksum, file->saved.checksum) == 0 &&
-            weir_file_get_check (file) == WEIR_CHECK_CHECKSUM))
+  else if (row->checksum == NULL || (row->found == WEIR_FOUND_UNCHANGED &&
+                                     g_strcmp0 (row->checksum, file->saved.checksum) == 0 &&
+                                     weir_file_get_check (file) == WEIR_CHECK_CHECKSUM))
     return TRUE;
   else if (weir_saved_file_verify (file, row->checksum, cancellable, error))
     row->found = WEIR_FOUND_UNCHANGED;
@@ -106,11 +107,13 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
     return FALSE;
 
   row->changed = TRUE;
-  if (file->state == WEIR_STATE_WAITING && row->checksum != NULL && row->found != WEIR_FOUND_MISSING)
+  if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
+      row->found != WEIR_FOUND_MISSING)
     {
       self->report->mismatched++;
-      weir_publisher_add_event (self->publisher, weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
-                                                                 _ ("the saved file does not match its checksum")));
+      weir_publisher_add_event (self->publisher,
+                                weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
+                                                _ ("the saved file does not match its checksum")));
     }
   return TRUE;
 }
@@ -152,7 +155,8 @@ report_already_there (WeirKnownRows *self, const Row *row)
                                      row->found == WEIR_FOUND_CHANGED
                                          ? _ ("already downloaded, and changed on disk since")
                                          : _ ("already downloaded"));
-  WeirCheck check = row->found == WEIR_FOUND_CHANGED ? WEIR_CHECK_NOTHING : weir_file_get_check (row->file);
+  WeirCheck check =
+      row->found == WEIR_FOUND_CHANGED ? WEIR_CHECK_NOTHING : weir_file_get_check (row->file);
 
   event->path = weir_file_dup_path (row->file);
   event->checked = weir_check_get_name (check);
@@ -193,7 +197,8 @@ write_row (WeirKnownRows *self, const Row *row)
     }
 
   if (row->kind == WEIR_KNOWN_REPEATED && !row->changed)
-    weir_import_report_note (self->report, WEIR_NOTE_REPEAT, row->line, _ ("already in the list"), file->links.url);
+    weir_import_report_note (self->report, WEIR_NOTE_REPEAT, row->line, _ ("already in the list"),
+                             file->links.url);
   else if (row->kind != WEIR_KNOWN_CHECKED)
     weir_import_report_add_row (self->report, file->id);
 }
@@ -207,7 +212,8 @@ weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **
   if (self->gathered->len == 0)
     return TRUE;
 
-  while (n_seen < self->gathered->len && look (self, &g_array_index (self->gathered, Row, n_seen), cancellable, error))
+  while (n_seen < self->gathered->len &&
+         look (self, &g_array_index (self->gathered, Row, n_seen), cancellable, error))
     n_seen++;
   seen_all = n_seen == self->gathered->len;
 
@@ -225,7 +231,8 @@ weir_known_rows_contains (WeirKnownRows *self, guint id)
   return g_hash_table_contains (self->ids, &id);
 }
 
-/* Reading a file for its checksum takes long, and downloads should not wait for a batch of those. */
+/* Reading a file for its checksum takes long, and downloads should not wait for a batch of those.
+ */
 gboolean
 weir_known_rows_is_full (WeirKnownRows *self)
 {
@@ -237,10 +244,19 @@ weir_known_rows_is_full (WeirKnownRows *self)
 }
 
 WeirKnownRows *
-weir_known_rows_new (WeirStore *store, WeirPublisher *publisher, WeirImportReport *report, const char *folder, gboolean carry_over)
+weir_known_rows_new (WeirStore *store,
+                     WeirPublisher *publisher,
+                     WeirImportReport *report,
+                     const char *folder,
+                     gboolean carry_over)
 {
-  WeirKnownRows self = { store, publisher, report, folder, carry_over,
-                         g_array_new (FALSE, FALSE, sizeof (Row)), g_hash_table_new (g_int_hash, g_int_equal) };
+  WeirKnownRows self = { store,
+                         publisher,
+                         report,
+                         folder,
+                         carry_over,
+                         g_array_new (FALSE, FALSE, sizeof (Row)),
+                         g_hash_table_new (g_int_hash, g_int_equal) };
 
   g_array_set_clear_func (self.gathered, clear_row);
   return g_memdup2 (&self, sizeof self);

@@ -13,7 +13,8 @@ typedef struct _WeirKnownRows WeirKnownRows;
 
 typedef enum
 {
-  WEIR_KNOWN_RELISTED, /* It is to be put back in the list: done if its file will do, else waiting. */
+  WEIR_KNOWN_RELISTED, /* It is to be put back in the list: done if its file will do, else waiting.
+                        */
   WEIR_KNOWN_REPEATED, /* It is in the list, and waits again if its file has gone. */
   WEIR_KNOWN_CHECKED,  /* It is in the list, and is held against a checksum that has just come. */
 } WeirKnown;
@@ -27,7 +28,8 @@ WeirKnownRows *weir_known_rows_new (WeirStore *store,
 void weir_known_rows_free (WeirKnownRows *rows);
 
 /* Inside a transaction. Takes over @file. @entry is NULL if it is only checked. */
-void weir_known_rows_add (WeirKnownRows *rows, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
+void
+weir_known_rows_add (WeirKnownRows *rows, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
 
 gboolean weir_known_rows_contains (WeirKnownRows *rows, guint id);
 gboolean weir_known_rows_is_full (WeirKnownRows *rows);

@@ -37,7 +37,8 @@ can_make_threads (void)
   guint made = 0;
 
   g_mutex_lock (&lock);
-  while (made < THREADS && (threads[made] = g_thread_try_new (NULL, wait_for_release, &lock, NULL)) != NULL)
+  while (made < THREADS &&
+         (threads[made] = g_thread_try_new (NULL, wait_for_release, &lock, NULL)) != NULL)
     made++;
   g_mutex_unlock (&lock);
 
@@ -55,7 +56,8 @@ weir_process_prepare (GError **error)
     {
       limit.rlim_cur = MIN (limit.rlim_max, ENOUGH_DESCRIPTORS);
       setrlimit (RLIMIT_NOFILE, &limit);
-      max_downloads = CLAMP (((int) limit.rlim_cur - OTHER_DESCRIPTORS) / DESCRIPTORS_PER_DOWNLOAD, 1, WEIR_MAX_JOBS);
+      max_downloads = CLAMP (((int) limit.rlim_cur - OTHER_DESCRIPTORS) / DESCRIPTORS_PER_DOWNLOAD,
+                             1, WEIR_MAX_JOBS);
     }
 
   /* As errors from write(), these end one download or one run cleanly instead of the process. */

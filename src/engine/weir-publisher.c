@@ -33,7 +33,9 @@ new_batch (WeirPublisher *self)
   Batch batch = { { .events = g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free),
                     .logins = g_array_new (FALSE, FALSE, sizeof (WeirLoginRequest)),
                     .problems = g_ptr_array_new_with_free_func (g_free) },
-                  self->func, self->user_data, g_atomic_rc_box_acquire (self->n_unread) };
+                  self->func,
+                  self->user_data,
+                  g_atomic_rc_box_acquire (self->n_unread) };
 
   g_array_set_clear_func (batch.news.logins, clear_login);
   return g_memdup2 (&batch, sizeof batch);

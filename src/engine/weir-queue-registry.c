@@ -84,7 +84,8 @@ is_ready (WeirNameRegistry *registry, const WeirFile *asker, const WeirOptions *
   if (asker->id <= self->last_wisher + 1)
     return TRUE;
 
-  span = (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_TURN) };
+  span =
+      (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_TURN) };
   weir_store_each_unnamed (self->store, span, note_wish, self);
   self->last_wisher += span.count;
   return asker->id == self->last_wisher + 1;
@@ -242,8 +243,9 @@ weir_queue_registry_new (WeirStore *store, const char *part_suffix)
 {
   Registry *self = g_new0 (Registry, 1);
 
-  self->parent = (WeirNameRegistry){ begin, commit, is_ready, is_taken, reserve, save_partial, save,
-                                     find_checksum, count_placeholders, release, flush };
+  self->parent =
+      (WeirNameRegistry){ begin, commit,        is_ready,           is_taken, reserve, save_partial,
+                          save,  find_checksum, count_placeholders, release,  flush };
   self->store = store;
   self->suffix = part_suffix;
   self->wishes = g_hash_table_new (NULL, NULL);

@@ -11,10 +11,10 @@ struct _WeirRateLimiter
   guint64 rate;
   double credit;
   gint64 filled_at;
-  GQueue waiting;         /* WeirRateLimiterTurn, borrowed. */
+  GQueue waiting;               /* WeirRateLimiterTurn, borrowed. */
   WeirRateLimiterTurn *serving; /* Borrowed: the one that may read though others wait. */
-  WeirClock *clock; /* Borrowed. */
-  WeirAlarm *alarm; /* Owned; set while some wait. */
+  WeirClock *clock;             /* Borrowed. */
+  WeirAlarm *alarm;             /* Owned; set while some wait. */
 };
 
 static void

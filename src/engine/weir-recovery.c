@@ -26,7 +26,8 @@ was_renamed (const WeirFile *file, const char *path, const char *part_path, GSta
 {
   GStatBuf part;
 
-  if (file->state != WEIR_STATE_LANDING || g_lstat (path, status) != 0 || !S_ISREG (status->st_mode))
+  if (file->state != WEIR_STATE_LANDING || g_lstat (path, status) != 0 ||
+      !S_ISREG (status->st_mode))
     return FALSE;
   if (g_lstat (part_path, &part) != 0)
     return TRUE;

@@ -159,7 +159,8 @@ weir_result_writer_new (WeirStore *store,
 
   *self = (WeirResultWriter){ store, part_suffix, clock, funcs, owner, .stuck = weir_files_new () };
   for (Line *line = self->lines; line < self->lines + N_LINES; line++)
-    *line = (Line){ self, weir_worker_new (home), weir_alarm_new (clock, send_batch, line), weir_files_new () };
+    *line = (Line){ self, weir_worker_new (home), weir_alarm_new (clock, send_batch, line),
+                    weir_files_new () };
   return self;
 }
 

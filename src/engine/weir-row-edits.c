@@ -39,7 +39,8 @@ compare_spans (const void *a, const void *b)
   const WeirSpan *second = b;
 
   /* Spans that overlap are equal, which makes this the search for an id as well. */
-  return (first->first >= second->first + second->count) - (second->first >= first->first + first->count);
+  return (first->first >= second->first + second->count) -
+         (second->first >= first->first + first->count);
 }
 
 static gboolean
@@ -48,8 +49,8 @@ concerns (const Edit *edit, guint id)
   WeirSpan wanted = { id, 1 };
 
   return edit->rows == NULL ||
-         (edit->rows->len > 0 &&
-          bsearch (&wanted, edit->rows->data, edit->rows->len, sizeof (WeirSpan), compare_spans) != NULL);
+         (edit->rows->len > 0 && bsearch (&wanted, edit->rows->data, edit->rows->len,
+                                          sizeof (WeirSpan), compare_spans) != NULL);
 }
 
 WeirStop
@@ -59,7 +60,8 @@ weir_row_edits_find_stop (WeirRowEdits *self, guint id)
     {
       const Edit *edit = link->data;
 
-      if ((edit->change == WEIR_ROWS_CANCEL || edit->change == WEIR_ROWS_REMOVE) && concerns (edit, id))
+      if ((edit->change == WEIR_ROWS_CANCEL || edit->change == WEIR_ROWS_REMOVE) &&
+          concerns (edit, id))
         return edit->change == WEIR_ROWS_CANCEL ? WEIR_STOP_CANCEL : WEIR_STOP_REMOVE;
     }
   return WEIR_STOP_NONE;
@@ -69,8 +71,10 @@ static void
 change_span (WeirStore *store, WeirSpan span, gpointer user_data)
 {
   static void (*const changes[]) (WeirStore *, WeirSpan) = {
-    [WEIR_ROWS_CANCEL] = weir_store_cancel,   [WEIR_ROWS_REMOVE] = weir_store_remove,
-    [WEIR_ROWS_RESTORE] = weir_store_restore, [WEIR_ROWS_FORGET] = weir_store_forget,
+    [WEIR_ROWS_CANCEL] = weir_store_cancel,
+    [WEIR_ROWS_REMOVE] = weir_store_remove,
+    [WEIR_ROWS_RESTORE] = weir_store_restore,
+    [WEIR_ROWS_FORGET] = weir_store_forget,
     [WEIR_ROWS_TAKE_UP] = weir_store_take_up_interrupted,
   };
   const Edit *edit = user_data;
@@ -78,7 +82,8 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
   if (changes[edit->change] != NULL)
     changes[edit->change](store, span);
   else
-    weir_store_retry (store, span, edit->change == WEIR_ROWS_KEEP_ANYWAY ? WEIR_FILE_KEEP_ANYWAY : 0);
+    weir_store_retry (store, span,
+                      edit->change == WEIR_ROWS_KEEP_ANYWAY ? WEIR_FILE_KEEP_ANYWAY : 0);
 }
 
 /* Only forgetting can be left for the next opening. */
@@ -130,7 +135,8 @@ finish (gpointer data)
 
   g_queue_pop_head (&self->line);
   g_clear_pointer (&edit->rows, g_array_unref);
-  self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error, self->owner);
+  self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error,
+                     self->owner);
 }
 
 static void

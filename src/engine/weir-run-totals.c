@@ -60,7 +60,10 @@ estimate_time_left (const WeirRunTotals *totals, const WeirProgress *progress, d
 }
 
 void
-weir_run_totals_describe (WeirRunTotals *totals, WeirProgress *progress, gint64 longest_rest, gint64 now)
+weir_run_totals_describe (WeirRunTotals *totals,
+                          WeirProgress *progress,
+                          gint64 longest_rest,
+                          gint64 now)
 {
   double speed = weir_speed_average_update (&totals->speed, now, WEIR_SPEED_MEMORY);
   double steady = weir_speed_average_update (&totals->steady_speed, now, STEADY_MEMORY);

@@ -26,6 +26,9 @@ WeirEvent *weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file
 
 /* Fills in the bytes, speed and time left of a @progress that has its counts and running rows. No
  * host rests for longer than @longest_rest. */
-void weir_run_totals_describe (WeirRunTotals *totals, WeirProgress *progress, gint64 longest_rest, gint64 now);
+void weir_run_totals_describe (WeirRunTotals *totals,
+                               WeirProgress *progress,
+                               gint64 longest_rest,
+                               gint64 now);
 
 G_END_DECLS

@@ -42,7 +42,7 @@ struct _WeirRunner
   WeirRunState state;
   WeirRunTotals totals;
   gboolean start_again; /* Start came while it was ending. */
- gboolean take_up; /* The next run begins with what a cancelled one left. */
+  gboolean take_up;     /* The next run begins with what a cancelled one left. */
   char *trouble;        /* Owned; nullable. */
   gboolean waits_for_mending;
   gint64 watch_wait;
@@ -147,7 +147,8 @@ begin_run (WeirRunner *self)
 
       weir_publisher_add_problem (self->setup.publisher, message);
     }
-  if (self->take_up && weir_tally_get_counts (weir_store_get_tally (self->setup.store)).interrupted > 0)
+  if (self->take_up &&
+      weir_tally_get_counts (weir_store_get_tally (self->setup.store)).interrupted > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
   self->take_up = FALSE;
 
@@ -199,7 +200,8 @@ set_state (WeirRunner *self, WeirRunState state)
 static gboolean
 is_congested (WeirRunner *self)
 {
-  return weir_result_writer_is_behind (self->writer) || weir_publisher_is_behind (self->setup.publisher) ||
+  return weir_result_writer_is_behind (self->writer) ||
+         weir_publisher_is_behind (self->setup.publisher) ||
          weir_setup_worker_is_applying (self->setup_worker);
 }
 
@@ -213,7 +215,8 @@ review (gpointer user_data)
   touch (self);
   weir_row_edits_review (self->edits);
   if (is_under_way (self))
-    weir_scheduler_set_admitting (self->scheduler, self->state == WEIR_RUN_RUNNING && !is_congested (self));
+    weir_scheduler_set_admitting (self->scheduler,
+                                  self->state == WEIR_RUN_RUNNING && !is_congested (self));
 
   if (self->state != WEIR_RUN_STOPPING || !weir_scheduler_give_back (self->scheduler))
     return;
@@ -243,7 +246,8 @@ on_trouble (const char *message, gint64 room, gpointer user_data)
   set_state (self, WEIR_RUN_PAUSED);
   self->waits_for_mending = TRUE;
   if (is_interactive (self))
-    weir_setup_worker_watch_folder (self->setup_worker, self->options->folder, room, self->watch_wait);
+    weir_setup_worker_watch_folder (self->setup_worker, self->options->folder, room,
+                                    self->watch_wait);
   self->watch_wait = MIN (self->watch_wait * 2, LONGEST_WATCH_WAIT);
 }
 
@@ -285,7 +289,9 @@ stop (WeirRunner *self, WeirEnding ending)
     return;
 
   self->totals.summary.ending = ending;
-  weir_scheduler_stop (self->scheduler, g_cancellable_is_cancelled (self->closing) ? WEIR_STATE_WAITING : WEIR_STATE_INTERRUPTED);
+  weir_scheduler_stop (self->scheduler, g_cancellable_is_cancelled (self->closing)
+                                            ? WEIR_STATE_WAITING
+                                            : WEIR_STATE_INTERRUPTED);
   set_state (self, WEIR_RUN_STOPPING);
 }
 
@@ -423,7 +429,8 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   weir_scheduler_set_options (self->scheduler, self->options);
   weir_setup_worker_apply (self->setup_worker, options);
 
-  if (self->waits_for_mending && options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
+  if (self->waits_for_mending && options->folder != NULL &&
+      g_strcmp0 (old->folder, options->folder) != 0)
     weir_runner_start (self);
   review (self);
 }
@@ -436,10 +443,14 @@ weir_runner_set_online (WeirRunner *self, gboolean online)
 }
 
 void
-weir_runner_answer_login (WeirRunner *self, const char *origin, const char *user, const char *password)
+weir_runner_answer_login (WeirRunner *self,
+                          const char *origin,
+                          const char *user,
+                          const char *password)
 {
   if (user != NULL)
-    WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->set_login (self->setup.transport, origin, user, password);
+    WEIR_TRANSPORT_GET_IFACE (self->setup.transport)
+        ->set_login (self->setup.transport, origin, user, password);
   weir_scheduler_note_login (self->scheduler, origin, user == NULL);
   touch (self);
 }
@@ -471,8 +482,8 @@ weir_runner_close (WeirRunner *self)
 gboolean
 weir_runner_is_closed (WeirRunner *self)
 {
-  return g_cancellable_is_cancelled (self->closing) && self->state == WEIR_RUN_IDLE && !expects_rows (self) &&
-         weir_setup_worker_is_idle (self->setup_worker);
+  return g_cancellable_is_cancelled (self->closing) && self->state == WEIR_RUN_IDLE &&
+         !expects_rows (self) && weir_setup_worker_is_idle (self->setup_worker);
 }
 
 /* ---- Life cycle ---- */
@@ -481,7 +492,9 @@ static void
 assemble (WeirRunner *self)
 {
   static const WeirResultWriterFuncs writer_funcs = { on_file_lost, on_results_written };
-  static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, expects_rows, forgives, on_trouble, on_failed_fast, review, on_drained };
+  static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, expects_rows,   forgives,
+                                                      on_trouble, on_failed_fast, review,
+                                                      on_drained };
   static const WeirImporterFuncs importer_funcs = { on_rows_changed, on_imported };
   static const WeirRowEditsFuncs edits_funcs = { is_settled, call_after_arrivals, on_work_done };
   static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, on_folder_mended };
@@ -490,17 +503,24 @@ assemble (WeirRunner *self)
   self->closing = g_cancellable_new ();
   self->tick = weir_alarm_new (with->clock, on_tick, self);
   self->registry = weir_queue_registry_new (with->store, self->part_suffix);
-  self->tools = (WeirTransferTools){ with->transport, weir_disk_new (self->registry, with->home),
-                                     weir_rate_limiter_new (with->clock), weir_worker_new (with->home),
-                                     with->clock, self->part_suffix };
-  self->writer = weir_result_writer_new (with->store, self->part_suffix, with->clock, with->home, &writer_funcs, self);
+  self->tools = (WeirTransferTools){ with->transport,
+                                     weir_disk_new (self->registry, with->home),
+                                     weir_rate_limiter_new (with->clock),
+                                     weir_worker_new (with->home),
+                                     with->clock,
+                                     self->part_suffix };
+  self->writer = weir_result_writer_new (with->store, self->part_suffix, with->clock, with->home,
+                                         &writer_funcs, self);
   self->scheduler = weir_scheduler_new (&(WeirSchedulerSetup){
-      &self->tools, with->store, with->home, with->publisher, self->writer, &self->totals, with->random,
-      is_interactive (self), &scheduler_funcs, self });
-  self->importer = weir_importer_new (&(WeirImporterSetup){
-      with->mode, with->store, self->registry, with->publisher, with->home, self->closing, &importer_funcs, self });
-  self->edits = weir_row_edits_new (with->store, self->part_suffix, with->home, self->closing, &edits_funcs, self);
-  self->setup_worker = weir_setup_worker_new (with->transport, with->clock, with->home, &setup_funcs, self);
+      &self->tools, with->store, with->home, with->publisher, self->writer, &self->totals,
+      with->random, is_interactive (self), &scheduler_funcs, self });
+  self->importer = weir_importer_new (&(WeirImporterSetup){ with->mode, with->store, self->registry,
+                                                            with->publisher, with->home,
+                                                            self->closing, &importer_funcs, self });
+  self->edits = weir_row_edits_new (with->store, self->part_suffix, with->home, self->closing,
+                                    &edits_funcs, self);
+  self->setup_worker =
+      weir_setup_worker_new (with->transport, with->clock, with->home, &setup_funcs, self);
 
   weir_rate_limiter_set_rate (self->tools.limiter, self->options->limit_rate);
   weir_scheduler_set_options (self->scheduler, self->options);
@@ -525,10 +545,12 @@ weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GErro
   WeirRunner *self = g_new (WeirRunner, 1);
   g_autoptr (GError) problem = NULL;
 
-  *self = (WeirRunner){ *setup, weir_options_copy (options), weir_options_dup_part_suffix (options) };
+  *self =
+      (WeirRunner){ *setup, weir_options_copy (options), weir_options_dup_part_suffix (options) };
   assemble (self);
 
-  if (!weir_setup_worker_apply_now (self->setup_worker, options, &problem) && !is_interactive (self))
+  if (!weir_setup_worker_apply_now (self->setup_worker, options, &problem) &&
+      !is_interactive (self))
     g_propagate_error (error, g_steal_pointer (&problem));
   else if (open_list (self, error))
     {

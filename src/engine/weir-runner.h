@@ -26,7 +26,8 @@ typedef struct
 } WeirRunnerSetup;
 
 /* Blocks while the queue recovers. */
-WeirRunner *weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error);
+WeirRunner *
+weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error);
 void weir_runner_free (WeirRunner *runner);
 
 /* Nothing is published by itself until this is called, so that the caller has time to connect. */
@@ -34,7 +35,10 @@ void weir_runner_publish (WeirRunner *runner);
 
 void weir_runner_set_options (WeirRunner *runner, const WeirOptions *options);
 void weir_runner_set_online (WeirRunner *runner, gboolean online);
-void weir_runner_answer_login (WeirRunner *runner, const char *origin, const char *user, const char *password);
+void weir_runner_answer_login (WeirRunner *runner,
+                               const char *origin,
+                               const char *user,
+                               const char *password);
 
 void weir_runner_start (WeirRunner *runner);
 void weir_runner_start_all (WeirRunner *runner);

@@ -60,7 +60,8 @@ static void
 conclude (WeirScheduler *self, WeirJob *job, WeirState state, const char *reason)
 {
   weir_file_conclude (job->file, state, reason);
-  weir_publisher_add_event (self->setup.publisher, weir_run_totals_conclude (self->setup.totals, job->file));
+  weir_publisher_add_event (self->setup.publisher,
+                            weir_run_totals_conclude (self->setup.totals, job->file));
   release (self, job, state);
 
   if (self->options->fail_fast && weir_state_is_failure (state))
@@ -116,7 +117,8 @@ get_tuner_ending (const WeirJob *job, const WeirAttemptEnd *end)
     return WEIR_TUNER_SERVED;
   if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED))
     return job->retries.refused ? WEIR_TUNER_REFUSED_AGAIN : WEIR_TUNER_REFUSED;
-  return weir_failure_is_time_out (error) && job->last_failure == 0 ? WEIR_TUNER_TIMED_OUT : WEIR_TUNER_OTHER;
+  return weir_failure_is_time_out (error) && job->last_failure == 0 ? WEIR_TUNER_TIMED_OUT
+                                                                    : WEIR_TUNER_OTHER;
 }
 
 static void
@@ -142,10 +144,12 @@ handle_failure (WeirScheduler *self, WeirJob *job, const WeirAttemptEnd *end)
   gboolean was_alive = host->given_up == NULL;
   g_autoptr (GPtrArray) jobs = NULL;
 
-  if (weir_failure_handler_try_again (self->failures, job, end, self->options->retries, self->stopping))
+  if (weir_failure_handler_try_again (self->failures, job, end, self->options->retries,
+                                      self->stopping))
     weir_feeder_note_change (self->feeder, host);
   else
-    conclude (self, job, weir_failure_is_time_out (error) ? WEIR_STATE_TIMED_OUT : WEIR_STATE_FAILED,
+    conclude (self, job,
+              weir_failure_is_time_out (error) ? WEIR_STATE_TIMED_OUT : WEIR_STATE_FAILED,
               error->message);
 
   if (!was_alive || host->given_up == NULL)
@@ -169,7 +173,8 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
   self->n_stopping_rows -= stop != WEIR_STOP_NONE;
   weir_jobs_end_attempt (self->jobs, job);
   weir_file_apply_result (job->file, &end.result);
-  weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end), job->file->last.status);
+  weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end),
+                       job->file->last.status);
 
   if (error == NULL)
     {
@@ -184,7 +189,8 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
       if (stop == WEIR_STOP_REMOVE || (self->stopping && self->stopped_state == WEIR_STATE_WAITING))
         release (self, job, WEIR_STATE_WAITING);
       else
-        conclude (self, job, stop == WEIR_STOP_CANCEL ? WEIR_STATE_CANCELLED : self->stopped_state, NULL);
+        conclude (self, job, stop == WEIR_STOP_CANCEL ? WEIR_STATE_CANCELLED : self->stopped_state,
+                  NULL);
     }
   else if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_EXISTS))
     conclude (self, job, WEIR_STATE_SKIPPED, error->message);
@@ -238,8 +244,10 @@ start_attempt (WeirThrottleItem *item, GTask *task, gpointer user_data)
   WeirScheduler *self = user_data;
   WeirJob *job = weir_throttle_item_get_data (item);
   g_autofree char *url = weir_job_choose_url (job);
-  WeirRequest request = { job->file, url, self->options, ++self->n_running,
-                          job->must_move, job->other_reading, job->unconfirmed };
+  WeirRequest request = { job->file,       url,
+                          self->options,   ++self->n_running,
+                          job->must_move,  job->other_reading,
+                          job->unconfirmed };
 
   if (self->options->wait > 0)
     weir_host_set_next_start (job->host, now (self) + self->options->wait);
@@ -278,7 +286,8 @@ new_host (const char *name, gpointer user_data)
 {
   WeirScheduler *self = user_data;
 
-  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->options, on_limit_changed, self);
+  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->options,
+                        on_limit_changed, self);
 }
 
 static void
@@ -320,8 +329,9 @@ weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options)
   gint64 wait_change = self->options != NULL ? options->wait - self->options->wait : 0;
 
   self->options = options;
-  weir_throttle_set_limit (self->throttle, MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
-                                                weir_process_get_max_downloads ()));
+  weir_throttle_set_limit (self->throttle,
+                           MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
+                                weir_process_get_max_downloads ()));
   for (guint i = 0; i < hosts->len; i++)
     {
       WeirHost *host = hosts->pdata[i];
@@ -475,7 +485,8 @@ weir_scheduler_tick (WeirScheduler *self)
 void
 weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail)
 {
-  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options->jobs, detail, now (self));
+  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options->jobs,
+                      detail, now (self));
 }
 
 WeirScheduler *
@@ -489,7 +500,8 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
   self->throttle = weir_throttle_new (clock);
   self->feeder = weir_feeder_new (setup->store, setup->home, &feeder_funcs, self);
   self->jobs = weir_jobs_new (clock, setup->random, self);
-  self->failures = weir_failure_handler_new (self->jobs, setup->publisher, clock, setup->random, setup->asks_logins);
+  self->failures = weir_failure_handler_new (self->jobs, setup->publisher, clock, setup->random,
+                                             setup->asks_logins);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
   return self;
 }

@@ -82,7 +82,8 @@ void
 weir_setup_worker_apply (WeirSetupWorker *self, const WeirOptions *options)
 {
   Change change = { self, weir_options_copy (options), self->last,
-                    options->folder != NULL && g_strcmp0 (options->folder, self->last->folder) != 0 };
+                    options->folder != NULL &&
+                        g_strcmp0 (options->folder, self->last->folder) != 0 };
 
   if (self->files_are_stale)
     g_clear_pointer (&change.before, weir_options_free);
@@ -127,7 +128,8 @@ probe_folder (gpointer user_data)
   Probe probe = { self, g_strdup (self->watched), self->room };
 
   self->n_probes++;
-  weir_worker_push (self->worker, check_folder, on_folder_checked, g_memdup2 (&probe, sizeof probe));
+  weir_worker_push (self->worker, check_folder, on_folder_checked,
+                    g_memdup2 (&probe, sizeof probe));
 }
 
 void
@@ -136,7 +138,8 @@ weir_setup_worker_watch_folder (WeirSetupWorker *self, const char *folder, gint6
   g_free (self->watched);
   self->watched = g_strdup (folder);
   self->room = room;
-  weir_alarm_set (self->alarm, folder != NULL ? weir_clock_get_time (self->clock) + wait : WEIR_NEVER);
+  weir_alarm_set (self->alarm,
+                  folder != NULL ? weir_clock_get_time (self->clock) + wait : WEIR_NEVER);
 }
 
 gboolean
@@ -152,11 +155,19 @@ weir_setup_worker_is_idle (WeirSetupWorker *self)
 }
 
 WeirSetupWorker *
-weir_setup_worker_new (WeirTransport *transport, WeirClock *clock, WeirMailbox *home, const WeirSetupWorkerFuncs *funcs, gpointer owner)
+weir_setup_worker_new (WeirTransport *transport,
+                       WeirClock *clock,
+                       WeirMailbox *home,
+                       const WeirSetupWorkerFuncs *funcs,
+                       gpointer owner)
 {
   WeirSetupWorker *self = g_new (WeirSetupWorker, 1);
 
-  *self = (WeirSetupWorker){ transport, clock, funcs, owner, weir_worker_new (home),
+  *self = (WeirSetupWorker){ transport,
+                             clock,
+                             funcs,
+                             owner,
+                             weir_worker_new (home),
                              .alarm = weir_alarm_new (clock, probe_folder, self) };
   return self;
 }

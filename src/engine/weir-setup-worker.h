@@ -25,7 +25,8 @@ WeirSetupWorker *weir_setup_worker_new (WeirTransport *transport,
 void weir_setup_worker_free (WeirSetupWorker *worker);
 
 /* For the first options. It blocks. */
-gboolean weir_setup_worker_apply_now (WeirSetupWorker *worker, const WeirOptions *options, GError **error);
+gboolean
+weir_setup_worker_apply_now (WeirSetupWorker *worker, const WeirOptions *options, GError **error);
 
 /* Reads what differs from the last ones, and makes a new folder. */
 void weir_setup_worker_apply (WeirSetupWorker *worker, const WeirOptions *options);
@@ -35,7 +36,10 @@ void weir_setup_worker_forget_files (WeirSetupWorker *worker);
 
 /* Looks at @folder after @wait and every few seconds from then on, until it can take @room bytes.
  * NULL stops that. */
-void weir_setup_worker_watch_folder (WeirSetupWorker *worker, const char *folder, gint64 room, gint64 wait);
+void weir_setup_worker_watch_folder (WeirSetupWorker *worker,
+                                     const char *folder,
+                                     gint64 room,
+                                     gint64 wait);
 
 gboolean weir_setup_worker_is_applying (WeirSetupWorker *worker);
 gboolean weir_setup_worker_is_idle (WeirSetupWorker *worker);

@@ -13,7 +13,8 @@ add_host (WeirProgress *progress, WeirHost *host, guint limit, gint64 now)
   double speed = weir_speed_average_update (&host->speed, now, WEIR_SPEED_MEMORY);
   WeirHostStatus status = { .name = g_strdup (host->name),
                             .running = weir_throttle_key_get_running (host->key),
-                            .speed = host->n_jobs > 0 && progress->state == WEIR_RUN_RUNNING ? speed : 0,
+                            .speed =
+                                host->n_jobs > 0 && progress->state == WEIR_RUN_RUNNING ? speed : 0,
                             .errors = host->errors };
 
   if (weir_host_limit_get (host->limit) != limit)
@@ -39,7 +40,8 @@ add_hosts (WeirProgress *progress, WeirFeeder *feeder, guint limit, gint64 now)
 {
   for (WeirHosts kind = WEIR_HOSTS_TRIED; kind & WEIR_HOSTS_ALL; kind <<= 1)
     {
-      g_autoptr (GPtrArray) hosts = weir_feeder_list_hosts (feeder, kind, MAX_HOSTS - progress->hosts->len);
+      g_autoptr (GPtrArray) hosts =
+          weir_feeder_list_hosts (feeder, kind, MAX_HOSTS - progress->hosts->len);
 
       for (guint i = 0; i < hosts->len; i++)
         if (((WeirHost *) hosts->pdata[i])->name[0] != '\0')

@@ -107,10 +107,10 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
 {
   g_free (result->last.final_url);
   g_free (result->last.content_type);
-  result->last = (WeirLastReply){
-    facts->status, g_strdup (facts->final_url),
-    facts->content_type != NULL ? weir_text_printable (facts->content_type) : NULL
-  };
+  result->last =
+      (WeirLastReply){ facts->status, g_strdup (facts->final_url),
+                       facts->content_type != NULL ? weir_text_printable (facts->content_type)
+                                                   : NULL };
   result->retry_after = facts->retry_after;
   result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
@@ -141,8 +141,9 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
     {
       self->offset = facts->fit == WEIR_FIT_CONTINUES ? self->offset : 0;
       self->status = (WeirTransferStatus){ WEIR_PHASE_RECEIVING, self->offset, facts->length };
-      self->reader = weir_body_reader_new (g_steal_pointer (&body), self->offset, facts->length,
-                                           self->request.n_running, self->tools->limiter, advance, self);
+      self->reader =
+          weir_body_reader_new (g_steal_pointer (&body), self->offset, facts->length,
+                                self->request.n_running, self->tools->limiter, advance, self);
       self->content.undecided = facts->fit != WEIR_FIT_CONTINUES;
       g_free (self->reply_name);
       self->reply_name = facts->final_url != NULL || facts->suggested_name != NULL
@@ -160,9 +161,10 @@ send_request (WeirTransfer *self, gboolean whole)
 {
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_partial_get_size (partial);
-  WeirLinkRequest request = { self->request.url,
-                              !weir_url_is_same_origin (self->request.url, self->request.file->links.url),
-                              size, partial->validator, partial->length };
+  WeirLinkRequest request = {
+    self->request.url, !weir_url_is_same_origin (self->request.url, self->request.file->links.url),
+    size, partial->validator, partial->length
+  };
 
   /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
   if (size > 0 && (size == partial->length || size == self->request.unconfirmed.end))
@@ -225,7 +227,8 @@ start_check (WeirTransfer *self)
     .reply = &self->facts,
     .reply_name = self->reply_name,
     .whole = has_ended (self),
-    .keep_anyway = self->request.options->keep_anyway || (self->result.flags & WEIR_FILE_KEEP_ANYWAY),
+    .keep_anyway =
+        self->request.options->keep_anyway || (self->result.flags & WEIR_FILE_KEEP_ANYWAY),
     .other_reading = self->request.other_reading,
   };
   self->clues.start = weir_body_reader_peek (self->reader, &self->clues.size);
@@ -246,7 +249,8 @@ on_disk_done (gpointer user_data)
   WeirTransfer *self = user_data;
 
   /* A file that is to be skipped has its checksum to show first. */
-  if (self->result.error != NULL && (self->error != NULL || !weir_placement_needs_verifying (self->placement)))
+  if (self->result.error != NULL &&
+      (self->error != NULL || !weir_placement_needs_verifying (self->placement)))
     {
       self->disk_failed = TRUE;
       fail (self, g_steal_pointer (&self->result.error));
@@ -506,8 +510,8 @@ advance (gpointer user_data)
   if (self->reader != NULL && self->error != NULL)
     weir_body_reader_hang_up (self->reader);
   self->status.listening =
-      !self->held && (self->reader != NULL ? weir_body_reader_wait (self->reader)
-                                           : self->state == REQUESTING);
+      !self->held &&
+      (self->reader != NULL ? weir_body_reader_wait (self->reader) : self->state == REQUESTING);
   self->func (bytes, self->user_data);
 
   if (self->state == ENDED)
@@ -573,7 +577,8 @@ weir_transfer_run (WeirTransfer *self, GTask *task)
   self->started = now (self);
   self->placement = weir_placement_new (self->request.file, &self->result, self->request.options,
                                         self->tools->part_suffix, cancellable);
-  self->cancel_handler = g_signal_connect (cancellable, "cancelled", G_CALLBACK (on_cancelled), self);
+  self->cancel_handler =
+      g_signal_connect (cancellable, "cancelled", G_CALLBACK (on_cancelled), self);
   if (g_cancellable_is_cancelled (cancellable))
     on_cancelled (cancellable, self);
   advance (self);

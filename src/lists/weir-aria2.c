@@ -50,10 +50,12 @@ weir_aria2_read_option (WeirAria2Options *options, WeirListReader *reader, WeirL
   else if (g_str_equal (name, "dir"))
     replace (&options->dir, g_strdup (value));
   else if (g_str_equal (name, "checksum"))
-    replace (&options->checksum, weir_list_reader_parse_checksum (reader, line->number, value, TRUE));
+    replace (&options->checksum,
+             weir_list_reader_parse_checksum (reader, line->number, value, TRUE));
   /* Weir always continues a part file. */
   else if (!g_str_equal (name, "continue"))
-    weir_list_reader_skip (reader, line->number, _ ("an aria2 option that Weir does not use"), name);
+    weir_list_reader_skip (reader, line->number, _ ("an aria2 option that Weir does not use"),
+                           name);
 }
 
 /* Cuts @urls after the first, and returns the others. */
@@ -84,8 +86,8 @@ weir_aria2_add (WeirAria2Options *options, WeirListReader *reader, guint64 line,
   g_autofree char *mirrors = take_mirrors (reader, line, urls);
   g_autofree char *name = weir_list_reader_join_name (options->dir, options->out);
 
-  weir_list_reader_add (reader,
-                    &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum, line });
+  weir_list_reader_add (
+      reader, &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum, line });
   g_free (options->out);
   g_free (options->dir);
   g_free (options->checksum);

@@ -157,10 +157,10 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
 
 gboolean
 weir_checksum_file_read (const char *path,
-                WeirSumFunc func,
-                gpointer user_data,
-                GCancellable *cancellable,
-                GError **error)
+                         WeirSumFunc func,
+                         gpointer user_data,
+                         GCancellable *cancellable,
+                         GError **error)
 {
   WeirByteStream *source = weir_byte_stream_open (path, cancellable, error);
   g_autoptr (WeirLineInput) input = NULL;

@@ -13,9 +13,9 @@ typedef gboolean (*WeirSumFunc) (const char *name,
 /* Reads a file as md5sum and its kin write it, blocking. Fails with WEIR_ERROR_LIST if it holds
  * no checksum or a damaged one. */
 gboolean weir_checksum_file_read (const char *path,
-                         WeirSumFunc func,
-                         gpointer user_data,
-                         GCancellable *cancellable,
-                         GError **error);
+                                  WeirSumFunc func,
+                                  gpointer user_data,
+                                  GCancellable *cancellable,
+                                  GError **error);
 
 G_END_DECLS

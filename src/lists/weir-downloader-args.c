@@ -209,19 +209,23 @@ add_arguments (Command *command, WeirListReader *reader, guint64 line)
         weir_downloader_args_refuse_variable (reader, line, word->text);
       else if (is_url && command->uploads)
         weir_list_reader_refuse (reader, line, _ ("the command sends data, which Weir does not do"),
-                             word->text);
+                                 word->text);
       else if (is_url)
-        weir_list_reader_add (reader, &(WeirEntry){ .url = word->text, .name = name, .line = line });
+        weir_list_reader_add (reader,
+                              &(WeirEntry){ .url = word->text, .name = name, .line = line });
       else if (command->dialect != &unknown_dialect && weir_prose_is_schemeless (word->text))
         weir_list_reader_refuse (reader, line, _ ("the URL has no scheme; put https:// in front"),
-                             word->text);
+                                 word->text);
       n_urls += is_url;
     }
 }
 
 void
-weir_downloader_args_read (
-    WeirListReader *reader, guint64 line, const WeirWord *words, guint n_words, GStrv loop_variables)
+weir_downloader_args_read (WeirListReader *reader,
+                           guint64 line,
+                           const WeirWord *words,
+                           guint n_words,
+                           GStrv loop_variables)
 {
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
   g_autoptr (GPtrArray) names = g_ptr_array_new ();

@@ -108,9 +108,9 @@ read_link (Page *page, char *link, const char *name)
       link[strcspn (link, "#")] = '\0';
       url = weir_url_resolve (base, link);
       weir_list_reader_add (page->reader,
-                        &(WeirEntry){ .url = url,
-                                      .name = name != NULL && name[0] != '\0' ? name : NULL,
-                                      .line = get_line (page) });
+                            &(WeirEntry){ .url = url,
+                                          .name = name != NULL && name[0] != '\0' ? name : NULL,
+                                          .line = get_line (page) });
     }
 }
 

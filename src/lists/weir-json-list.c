@@ -114,7 +114,7 @@ parse_text (Json *json)
   json->error_line = json->line;
   if (json_parser_load_from_data (json->parser, valid, -1, NULL))
     weir_json_records_read (json->reader, json->value_line == json->line ? json->line : 0,
-                       json_parser_get_root (json->parser));
+                            json_parser_get_root (json->parser));
   else
     refuse_value (json, json->error_line);
 }

@@ -103,7 +103,7 @@ read_string (const Walk *walk, const Record *record, const char *key, const char
     {
       if (strstr (text, "://") != NULL && walk->reader->import->column == NULL)
         weir_list_reader_skip (walk->reader, walk->line, _ ("a URL that is mentioned, not listed"),
-                           text);
+                               text);
     }
   else if (weir_prose_has_second_url (url) || strpbrk (url, "\t\r\n") != NULL)
     weir_list_reader_add_prose (walk->reader, walk->line, url);

@@ -15,8 +15,8 @@
 struct _WeirLineInput
 {
   WeirByteStream *source; /* Owned. */
-  GError **error;     /* Borrowed. */
-  char *buffer;       /* Owned, and NUL-terminated at end. */
+  GError **error;         /* Borrowed. */
+  char *buffer;           /* Owned, and NUL-terminated at end. */
   gsize start;
   gsize end;
   gboolean ended;
@@ -75,7 +75,7 @@ fill (WeirLineInput *input)
     input->start = input->end = 0;
 
   length = weir_byte_stream_read (input->source, input->buffer + input->end,
-                             WEIR_LINE_WINDOW - input->end, input->error);
+                                  WEIR_LINE_WINDOW - input->end, input->error);
   input->ended = length <= 0;
   length = MAX (length, 0);
   input->end += length;

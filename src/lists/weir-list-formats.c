@@ -26,8 +26,8 @@ static void
 read_table_or_plain (WeirListReader *reader, const char *sample)
 {
   g_auto (WeirTableLayout) layout = { 0 };
-  gboolean may_be_table = reader->import->column != NULL ||
-                          !(has_aria2_option (sample) || weir_script_detect (sample));
+  gboolean may_be_table =
+      reader->import->column != NULL || !(has_aria2_option (sample) || weir_script_detect (sample));
 
   if (may_be_table && weir_table_layout_detect (&layout, reader, sample))
     weir_table_list_read (reader, &layout);

@@ -130,8 +130,9 @@ gboolean
 weir_list_reader_check_document (WeirListReader *reader, guint64 size)
 {
   if (size > WEIR_MAX_DOCUMENT)
-    weir_list_reader_fail (reader, _ ("The document is larger than the limit of 256 MiB. Split it, or "
-                                   "give the URLs as plain text or JSON Lines."));
+    weir_list_reader_fail (reader,
+                           _ ("The document is larger than the limit of 256 MiB. Split it, or "
+                              "give the URLs as plain text or JSON Lines."));
   return reader->error == NULL;
 }
 
@@ -139,8 +140,9 @@ static gboolean
 check_room (WeirListReader *reader, guint count)
 {
   if (count > WEIR_MAX_URLS - reader->added)
-    weir_list_reader_fail (reader, _ ("The list has more URLs than the limit of 20 million. Split it "
-                                   "into several."));
+    weir_list_reader_fail (reader,
+                           _ ("The list has more URLs than the limit of 20 million. Split it "
+                              "into several."));
   return reader->error == NULL;
 }
 
@@ -209,11 +211,11 @@ weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry)
 {
   if (!is_intact (entry->url) || !is_intact (entry->mirrors) || !is_intact (entry->name))
     weir_list_reader_refuse (reader, entry->line,
-                         _ ("the URL or its name is not UTF-8 text; save the list as UTF-8"),
-                         entry->url);
+                             _ ("the URL or its name is not UTF-8 text; save the list as UTF-8"),
+                             entry->url);
   else if (strpbrk (entry->url, "\t\r\n") != NULL)
     weir_list_reader_refuse (reader, entry->line, _ ("the URL has a tab or a line break in it"),
-                         entry->url);
+                             entry->url);
   else if (reader->import->glob && strpbrk (entry->url, "[{") != NULL)
     add_series (reader, *entry);
   else
@@ -266,9 +268,9 @@ skip_algorithm (const char *text)
 
 char *
 weir_list_reader_parse_checksum (WeirListReader *reader,
-                             guint64 line,
-                             const char *text,
-                             gboolean promised)
+                                 guint64 line,
+                                 const char *text,
+                                 gboolean promised)
 {
   char *checksum;
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weir-line-input.h"
 #include "weir-import.h"
+#include "weir-line-input.h"
 
 G_BEGIN_DECLS
 
@@ -28,16 +28,20 @@ void weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry);
 guint weir_list_reader_add_prose (WeirListReader *reader, guint64 line, const char *text);
 /* @text as a checksum, which may be NULL. If a digest is @promised, a damaged one is noted. */
 char *weir_list_reader_parse_checksum (WeirListReader *reader,
-                                   guint64 line,
-                                   const char *text,
-                                   gboolean promised);
+                                       guint64 line,
+                                       const char *text,
+                                       gboolean promised);
 /* A name for WeirEntry from a folder and a file name. Both and the result are nullable. */
 char *weir_list_reader_join_name (const char *folder, const char *name);
 
 /* A line that yields nothing. A NULL @reason means that it has no URL. */
-void weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text);
+void
+weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text);
 /* A download that is left out. */
-void weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text);
+void weir_list_reader_refuse (WeirListReader *reader,
+                              guint64 line,
+                              const char *reason,
+                              const char *text);
 void weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text);
 void weir_list_reader_refuse_length (WeirListReader *reader, guint64 line, const char *text);
 

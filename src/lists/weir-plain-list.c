@@ -67,7 +67,8 @@ weir_plain_list_read_argument (WeirListReader *reader, const char *argument)
   else if (reader->import->base != NULL && text[0] != '\0')
     add_resolved (reader, 0, reader->import->base, text);
   else if (g_file_test (argument, G_FILE_TEST_IS_REGULAR))
-    weir_list_reader_refuse (reader, 0, _ ("a file, not a URL; to read it as a list, use -i"), text);
+    weir_list_reader_refuse (reader, 0, _ ("a file, not a URL; to read it as a list, use -i"),
+                             text);
   else
     weir_list_reader_refuse (
         reader, 0, near_miss != NULL ? near_miss : _ ("a URL must start with http:// or https://"),
@@ -271,8 +272,9 @@ hold (Plain *plain, guint64 line, const char *text)
 
   /* The first option line may be anywhere. */
   if (plain->tabs == TABS_UNDECIDED && tab != NULL && strstr (tab, "://") != NULL)
-    plain->tabs = weir_line_input_has_later_line (input, weir_aria2_is_option) ? TABS_JOIN_MIRRORS
-                                                                          : TABS_JOIN_DOWNLOADS;
+    plain->tabs = weir_line_input_has_later_line (input, weir_aria2_is_option)
+                      ? TABS_JOIN_MIRRORS
+                      : TABS_JOIN_DOWNLOADS;
   if (plain->tabs != TABS_JOIN_MIRRORS && weir_line_input_is_stalled (input))
     release (plain);
 }
@@ -285,8 +287,8 @@ read_option (Plain *plain, WeirLine *line)
     weir_aria2_read_option (&plain->options, plain->reader, line);
   else
     weir_list_reader_skip (plain->reader, line->number,
-                       _ ("an aria2 option that did not come right after a URL"),
-                       weir_prose_trim (line->text));
+                           _ ("an aria2 option that did not come right after a URL"),
+                           weir_prose_trim (line->text));
 }
 
 static void

@@ -164,7 +164,7 @@ read_command (WeirScript *script, guint64 line, GArray *words)
         remember_loop (script, program, words->len - first);
       if (!only_mentions_urls (program->text))
         weir_downloader_args_read (script->reader, line, program, words->len - first,
-                           script->loop_variables);
+                                   script->loop_variables);
     }
   else if (first > 0 && is_assignment (program[-1].text))
     read_assignment (script, line, program - 1);
@@ -239,7 +239,7 @@ read_manifest_line (WeirScript *script, guint64 line, const char *text)
   script->has_manifest = script->is_shell;
   checksum = weir_list_reader_parse_checksum (script->reader, line, words[3].text, TRUE);
   weir_list_reader_add (script->reader,
-                    &(WeirEntry){ words[1].text, NULL, words[0].text, checksum, line });
+                        &(WeirEntry){ words[1].text, NULL, words[0].text, checksum, line });
   return TRUE;
 }
 

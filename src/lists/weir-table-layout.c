@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "weir-error.h"
-#include "weir-table-sniffer.h"
 #include "weir-heading.h"
 #include "weir-prose.h"
+#include "weir-table-sniffer.h"
 #include "weir-text.h"
 
 static const WeirTableRow *
@@ -49,7 +49,8 @@ static GStrv
 name_link_columns (const WeirTableSniffer *guess)
 {
   g_autoptr (GArray) links = weir_table_sniffer_count_by_column (guess, guess->is_link);
-  g_autoptr (GArray) schemeless = weir_table_sniffer_count_by_column (guess, weir_prose_is_schemeless);
+  g_autoptr (GArray) schemeless =
+      weir_table_sniffer_count_by_column (guess, weir_prose_is_schemeless);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   guint count = 0;
 
@@ -87,7 +88,7 @@ refuse_column (WeirListReader *reader, const WeirTableSniffer *guess)
 
   if (guess->evidence != WEIR_EVIDENCE_NONE && columns[0] != NULL)
     weir_list_reader_fail (reader, _ ("The table has no column “%s”. Its URLs are in: %s."), wanted,
-                       list);
+                           list);
   else
     weir_list_reader_fail (reader, _ ("The list has no column “%s”. Leave out --column."), wanted);
 }

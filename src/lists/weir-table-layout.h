@@ -10,11 +10,12 @@ typedef struct
 {
   char delimiter;
   WeirTableRow *header; /* Owned; nullable. */
-  int column;      /* Of the URLs; -1 if, with no header, it differs from row to row. */
+  int column;           /* Of the URLs; -1 if, with no header, it differs from row to row. */
 } WeirTableLayout;
 
 /* FALSE if @sample is no table, or if the column is in doubt, which fails the reading. */
-gboolean weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const char *sample);
+gboolean
+weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const char *sample);
 void weir_table_layout_clear (WeirTableLayout *layout);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirTableLayout, weir_table_layout_clear)

@@ -39,8 +39,8 @@ find_detail (const WeirTableLayout *layout, WeirHeadingRole role)
   url = weir_heading_parse (weir_table_row_get (layout->header, layout->column));
   for (guint i = 0; i < weir_table_row_get_width (layout->header); i++)
     {
-      WeirHeading heading =
-          weir_heading_parse ((int) i != layout->column ? weir_table_row_get (layout->header, i) : "");
+      WeirHeading heading = weir_heading_parse (
+          (int) i != layout->column ? weir_table_row_get (layout->header, i) : "");
 
       g_array_append_val (headings, heading);
     }
@@ -57,9 +57,9 @@ add (Table *table, const char *url, const char *name_cell, const char *checksum_
   guint64 line = table->row->line;
   g_autofree char *name =
       weir_list_reader_join_name (weir_table_row_get (table->row, table->folder.column),
-                              weir_heading_filter_name (table->name.heading, name_cell));
+                                  weir_heading_filter_name (table->name.heading, name_cell));
   g_autofree char *checksum = weir_list_reader_parse_checksum (table->reader, line, checksum_cell,
-                                                           table->checksum.heading.certain);
+                                                               table->checksum.heading.certain);
 
   weir_list_reader_add (table->reader, &(WeirEntry){ url, NULL, name, checksum, line });
 }
@@ -193,10 +193,11 @@ read_split_row (Table *table)
 
   if (column + 1 < weir_table_row_get_width (table->layout->header) || row->spaced)
     {
-      weir_list_reader_refuse (table->reader, row->line,
-                           _ ("the row has more cells than the header; put quotes around each cell "
-                              "that holds the separator"),
-                           url->str);
+      weir_list_reader_refuse (
+          table->reader, row->line,
+          _ ("the row has more cells than the header; put quotes around each cell "
+             "that holds the separator"),
+          url->str);
       return;
     }
 
@@ -212,7 +213,8 @@ skip_row (Table *table, const char *reason)
 
   while (weir_table_row_get (table->row, column)[0] == '\0')
     column++;
-  weir_list_reader_skip (table->reader, table->row->line, reason, weir_table_row_get (table->row, column));
+  weir_list_reader_skip (table->reader, table->row->line, reason,
+                         weir_table_row_get (table->row, column));
 }
 
 /* Takes URLs from outside their column if the row has none in it, and otherwise notes them. */
@@ -234,7 +236,7 @@ read_other_cells (Table *table, gboolean found)
       else if (weir_table_row_is_url_cell (cell))
         {
           weir_list_reader_skip (table->reader, row->line,
-                             _ ("a URL outside the column that was read"), cell);
+                                 _ ("a URL outside the column that was read"), cell);
           any = TRUE;
         }
     }

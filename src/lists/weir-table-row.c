@@ -135,9 +135,9 @@ weir_table_row_read (WeirTableRow *row, WeirLineInput *input)
   if (line == NULL)
     return FALSE;
   *row = (WeirTableRow){ .delimiter = row->delimiter,
-                    .line = line->number,
-                    .text = g_string_truncate (row->text, 0),
-                    .starts = g_array_set_size (row->starts, 0) };
+                         .line = line->number,
+                         .text = g_string_truncate (row->text, 0),
+                         .starts = g_array_set_size (row->starts, 0) };
 
   for (; line != NULL; line = weir_line_input_read_line (input))
     {

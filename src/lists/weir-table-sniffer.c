@@ -210,7 +210,8 @@ rate_leading_url (const WeirTableRow *row)
   if (strchr (url, '?') == NULL &&
       weir_table_row_count_cells (row, has_extension) > (guint) has_extension (last))
     return 1;
-  return !has_space (url) && weir_table_row_count_cells (row, has_space) > 0 && !has_extension (last);
+  return !has_space (url) && weir_table_row_count_cells (row, has_space) > 0 &&
+         !has_extension (last);
 }
 
 /* How surely a row belongs to a table that has no header: 0 to 2. */
@@ -269,7 +270,8 @@ judge (WeirTableSniffer *guess)
       const WeirTableRow *row = get_row (guess, r);
       guint rating;
 
-      if (weir_table_row_count_cells (row, guess->is_link) + weir_table_row_count_cells (row, mentions_url) ==
+      if (weir_table_row_count_cells (row, guess->is_link) +
+              weir_table_row_count_cells (row, mentions_url) ==
           0)
         continue;
       rating = rate_row (guess, row);
@@ -312,8 +314,8 @@ weir_table_sniffer_make (const WeirImport *import, const char *sample, char deli
       find_header (&guess);
       judge (&guess);
       if (chosen)
-        guess.weight =
-            guess.evidence * 2 + (weir_table_row_get_width (get_row (&guess, guess.rows->len - 1)) > 1);
+        guess.weight = guess.evidence * 2 +
+                       (weir_table_row_get_width (get_row (&guess, guess.rows->len - 1)) > 1);
     }
 
   if (chosen)

@@ -30,7 +30,8 @@ typedef struct
   guint weight; /* Decides between guesses with the same evidence. */
 } WeirTableSniffer;
 
-WeirTableSniffer weir_table_sniffer_make (const WeirImport *import, const char *sample, char delimiter);
+WeirTableSniffer
+weir_table_sniffer_make (const WeirImport *import, const char *sample, char delimiter);
 void weir_table_sniffer_clear (WeirTableSniffer *guess);
 /* For each column, how many of its cells below the header pass @test. */
 GArray *weir_table_sniffer_count_by_column (const WeirTableSniffer *guess, WeirCellTest test);

@@ -163,15 +163,18 @@ peek_inside (const WeirContentClues *clues, GZlibCompressorFormat packing, guint
 
 /* Servers also give the label to files that are gzip by nature, so it takes more than that. */
 static void
-judge_packing (const WeirContentClues *clues, const guint8 *inside, gsize size, WeirContent *content)
+judge_packing (const WeirContentClues *clues,
+               const guint8 *inside,
+               gsize size,
+               WeirContent *content)
 {
   WeirFormat format = weir_format_of_name (clues->reply_name);
   gboolean in_blocks = clues->size > 13 && (clues->start[3] & 4) && clues->start[12] == 'B';
   gboolean by_nature = format == WEIR_FORMAT_GZIP || in_blocks ||
                        (!is_data_name (clues->reply_name) && is_labelled (clues, "gzip"));
-  gboolean in_transit = format != WEIR_FORMAT_UNKNOWN || clues->reply->negotiated ||
-                        (is_text (inside, size) &&
-                         (is_labelled_text (clues) || !is_data_name (clues->reply_name)));
+  gboolean in_transit =
+      format != WEIR_FORMAT_UNKNOWN || clues->reply->negotiated ||
+      (is_text (inside, size) && (is_labelled_text (clues) || !is_data_name (clues->reply_name)));
 
   content->unpack = content->packing != G_ZLIB_COMPRESSOR_FORMAT_GZIP || is_gzip (inside, size) ||
                     (in_transit && !by_nature);
@@ -248,7 +251,8 @@ explain (Finding finding, const char *text)
     return g_error_new (WEIR_ERROR, code, _ ("got a message in place of the file: “%s”"), gist);
   if (finding == SIGN_IN && gist != NULL)
     return g_error_new (WEIR_ERROR, code,
-                        _ ("redirected to the page “%s”: sign in, and give Weir the cookies"), gist);
+                        _ ("redirected to the page “%s”: sign in, and give Weir the cookies"),
+                        gist);
   if (finding == SIGN_IN)
     return g_error_new_literal (WEIR_ERROR, code,
                                 _ ("redirected to a form: sign in, and give Weir the cookies"));
@@ -294,9 +298,10 @@ weir_content_check (const WeirContentClues *clues)
   Finding finding = THE_FILE;
 
   if (clues->reply->coding == WEIR_CODING_OTHER && !names_its_coding (clues->reply_name))
-    return (WeirContent){ g_error_new (WEIR_ERROR, WEIR_ERROR_FAILED,
-                                       _ ("the server packed it with “%s”, which Weir cannot unpack"),
-                                       clues->reply->coding_name) };
+    return (
+        WeirContent){ g_error_new (WEIR_ERROR, WEIR_ERROR_FAILED,
+                                   _ ("the server packed it with “%s”, which Weir cannot unpack"),
+                                   clues->reply->coding_name) };
   if (!clues->whole && size < WEIR_CONTENT_SAMPLE && (size == 0 || is_too_early (clues)))
     return (WeirContent){ .undecided = TRUE };
 
@@ -313,8 +318,8 @@ weir_content_check (const WeirContentClues *clues)
 
   /* What a gzip file holds is its own affair, unless the label says that it is a page. */
   if (is_text (sample, size) &&
-      (!content.packed || content.unpack || (size > 0 && is_labelled (clues, "html") &&
-                                             weir_web_page_detect ((const char *) sample))))
+      (!content.packed || content.unpack ||
+       (size > 0 && is_labelled (clues, "html") && weir_web_page_detect ((const char *) sample))))
     finding = examine (clues, (const char *) sample, &content.is_page);
   if (finding != THE_FILE && !clues->keep_anyway)
     content.error = explain (finding, (const char *) sample);

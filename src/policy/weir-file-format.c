@@ -18,7 +18,8 @@ static const struct
     "pdf safetensors shp sra wav webm " },
   { WEIR_FORMAT_TABLE, " csv geojson json jsonl ndjson tsv " },
   { WEIR_FORMAT_TEXT, " bed fa fasta fastq fna fq gff gff3 gtf sam " },
-  { WEIR_FORMAT_UNKNOWN, " a cur doc dxf eps fig ico pak pbm pgm pic pnm ppm raw rgb xbm xls xpm " },
+  { WEIR_FORMAT_UNKNOWN,
+    " a cur doc dxf eps fig ico pak pbm pgm pic pnm ppm raw rgb xbm xls xpm " },
 };
 
 static char *

@@ -80,7 +80,8 @@ change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *wat
   g_autoptr (sqlite3_stmt) change = NULL;
   gint64 last_id;
 
-  if (sqlite3_prepare_v2 (connection, "SELECT max(id) FROM files", -1, &highest, NULL) != SQLITE_OK ||
+  if (sqlite3_prepare_v2 (connection, "SELECT max(id) FROM files", -1, &highest, NULL) !=
+          SQLITE_OK ||
       sqlite3_prepare_v2 (connection, sql, -1, &change, NULL) != SQLITE_OK ||
       sqlite3_step (highest) != SQLITE_ROW)
     return FALSE;

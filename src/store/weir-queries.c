@@ -52,7 +52,9 @@ load (WeirStore *store, GArray *rows, WeirSpanFunc func, GCancellable *cancellab
 {
   g_autoptr (GPtrArray) files = weir_files_new ();
 
-  return weir_query_each_span (store, rows, func, files, cancellable, error) ? g_steal_pointer (&files) : NULL;
+  return weir_query_each_span (store, rows, func, files, cancellable, error)
+             ? g_steal_pointer (&files)
+             : NULL;
 }
 
 GPtrArray *
@@ -74,7 +76,8 @@ load_removed_partial (WeirStore *store, WeirSpan span, gpointer files)
 }
 
 GPtrArray *
-weir_query_partial (WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error)
+weir_query_partial (
+    WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error)
 {
   return load (store, rows, removed ? load_removed_partial : load_any_partial, cancellable, error);
 }

@@ -22,7 +22,8 @@ gboolean weir_query_each_span (WeirStore *store,
 GPtrArray *
 weir_query_rows (WeirStore *store, GArray *rows, GCancellable *cancellable, GError **error);
 /* As weir_store_load_partial(). */
-GPtrArray *weir_query_partial (WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error);
+GPtrArray *weir_query_partial (
+    WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error);
 
 GArray *
 weir_query_search (WeirStore *store, const char *text, GCancellable *cancellable, GError **error);

@@ -6,7 +6,8 @@ G_BEGIN_DECLS
 
 /* Opens the queue file for this process alone and brings it to the current format. A NULL @path
  * makes a temporary one. If a damaged file had to be set aside, @notice says so. */
-sqlite3 *weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
+sqlite3 *
+weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
 /* The connection's last failure, for the user. Damage is also marked for the next opening. */
 GError *weir_schema_explain_failure (sqlite3 *connection);
 

@@ -26,9 +26,9 @@ scan_list (WeirStore *store,
 
   for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
     {
-      sqlite3_stmt *rows = weir_database_query (
-          store->database, "SELECT id FROM files WHERE state = ? AND list = ?",
-          WEIR_VALUES (WEIR_INT (state), WEIR_INT (list)));
+      sqlite3_stmt *rows =
+          weir_database_query (store->database, "SELECT id FROM files WHERE state = ? AND list = ?",
+                               WEIR_VALUES (WEIR_INT (state), WEIR_INT (list)));
 
       while (weir_database_step (store->database, rows))
         states[CLAMP (sqlite3_column_int64 (rows, 0), 0, store->last_id)] = state + 1;
@@ -113,10 +113,12 @@ weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *fo
 static void
 change_state (WeirStore *store, WeirSpan span, WeirState from, WeirState to, WeirFileFlags flags)
 {
-  sqlite3_stmt *rows = weir_database_query (
-      store->database,
-      "UPDATE files SET state = ?4, flags = flags | ?5, reason = NULL" IN_SPAN " AND +state = ?6 RETURNING id",
-      WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (to), WEIR_INT (flags), WEIR_INT (from)));
+  sqlite3_stmt *rows =
+      weir_database_query (store->database,
+                           "UPDATE files SET state = ?4, flags = flags | ?5, reason = NULL" IN_SPAN
+                           " AND +state = ?6 RETURNING id",
+                           WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (to),
+                                        WEIR_INT (flags), WEIR_INT (from)));
 
   while (weir_database_step (store->database, rows))
     weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), from, to);
@@ -178,7 +180,8 @@ weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtr
       store->database,
       WEIR_SELECT_FILES " WHERE id >= ?1 AND id < ?2 AND (+list = ?3 OR NOT ?4) AND part_claimed"
                         " AND +name IS NOT NULL AND +state <> ?5",
-      WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed), WEIR_INT (WEIR_STATE_LANDING)));
+      WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed),
+                   WEIR_INT (WEIR_STATE_LANDING)));
 
   weir_store_read_files (store, rows, files);
 }
@@ -198,19 +201,22 @@ weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, 
 void
 weir_store_forget (WeirStore *store, WeirSpan span)
 {
-  const WeirValue values[] = { SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (WEIR_STATE_TAKEN),
-                               WEIR_INT (WEIR_STATE_LANDING), WEIR_INT (WEIR_STATE_DONE),
-                               WEIR_INT (WEIR_LIST_REMEMBERED), WEIR_INT (WEIR_FILE_SUPERSEDES) };
+  const WeirValue values[] = {
+    SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (WEIR_STATE_TAKEN),
+    WEIR_INT (WEIR_STATE_LANDING),         WEIR_INT (WEIR_STATE_DONE),
+    WEIR_INT (WEIR_LIST_REMEMBERED),       WEIR_INT (WEIR_FILE_SUPERSEDES)
+  };
   sqlite3_stmt *rows;
 
   weir_database_run (store->database,
                      "UPDATE files SET list = ?7" IN_SPAN " AND +state <> ?4"
-                     " AND (+state IN (?5, ?6) OR flags & ?8)", values);
+                     " AND (+state IN (?5, ?6) OR flags & ?8)",
+                     values);
 
   /* A row that is still in the engine's hands stays until the queue is next opened. */
-  rows = weir_database_query (store->database, "DELETE FROM files" IN_SPAN " AND +state <> ?4 RETURNING url, id", values);
+  rows = weir_database_query (
+      store->database, "DELETE FROM files" IN_SPAN " AND +state <> ?4 RETURNING url, id", values);
   while (weir_database_step (store->database, rows))
     weir_url_index_remove (store->urls, (const char *) sqlite3_column_text (rows, 0),
                            sqlite3_column_int64 (rows, 1));
 }
-

@@ -9,9 +9,9 @@ void
 weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
 {
   store->has_sums = TRUE;
-  weir_database_run (
-      store->database, "REPLACE INTO sums VALUES (?, ?, ?)",
-      WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (name)), WEIR_TEXT (name), WEIR_TEXT (checksum)));
+  weir_database_run (store->database, "REPLACE INTO sums VALUES (?, ?, ?)",
+                     WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (name)), WEIR_TEXT (name),
+                                  WEIR_TEXT (checksum)));
 }
 
 static char *
@@ -22,9 +22,9 @@ find_longest_ending (WeirStore *store, const char *path)
       sqlite3_stmt *row;
 
       ending += strspn (ending, "/");
-      row = weir_database_query (store->database,
-                                 "SELECT checksum FROM sums WHERE base = ? AND name = ?",
-                                 WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path)), WEIR_TEXT (ending)));
+      row = weir_database_query (
+          store->database, "SELECT checksum FROM sums WHERE base = ? AND name = ?",
+          WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path)), WEIR_TEXT (ending)));
       if (weir_database_step (store->database, row))
         return g_strdup ((const char *) sqlite3_column_text (row, 0));
     }

@@ -197,8 +197,11 @@ WeirFile *
 weir_store_get (WeirStore *store, guint id)
 {
   gboolean listed = FALSE;
-  g_autoptr (WeirFile) file = read_one (
-      store, weir_database_query (store->database, WEIR_SELECT_FILES " WHERE id = ?", WEIR_VALUES (WEIR_INT (id))), &listed);
+  g_autoptr (WeirFile) file =
+      read_one (store,
+                weir_database_query (store->database, WEIR_SELECT_FILES " WHERE id = ?",
+                                     WEIR_VALUES (WEIR_INT (id))),
+                &listed);
 
   return listed ? g_steal_pointer (&file) : NULL;
 }
@@ -357,10 +360,10 @@ weir_store_take_samples (WeirStore *store, guint lane, guint max)
 
   for (guint i = 0; i < max; i++)
     {
-      gint64 first = weir_database_run (store->database,
-                                        "SELECT min(id) FROM files" WAITING_IN_LANE, values);
-      gint64 last = weir_database_run (store->database,
-                                       "SELECT max(id) FROM files" WAITING_IN_LANE, values);
+      gint64 first =
+          weir_database_run (store->database, "SELECT min(id) FROM files" WAITING_IN_LANE, values);
+      gint64 last =
+          weir_database_run (store->database, "SELECT max(id) FROM files" WAITING_IN_LANE, values);
 
       take_from (store, lane, first + (last - first) * (i + 1) / max, 1, files);
     }
@@ -386,12 +389,12 @@ weir_store_find_name_holder (WeirStore *store,
                              gboolean *listed)
 {
   g_autofree char *folded = weir_file_name_dup_folded (name);
-  sqlite3_stmt *row = weir_database_query (
-      store->database,
-      WEIR_SELECT_FILES " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
-                            " AND name IS NOT NULL AND folder = ? AND id <> ?",
-      WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name), WEIR_TEXT (asker->folder),
-                   WEIR_INT (asker->id)));
+  sqlite3_stmt *row =
+      weir_database_query (store->database,
+                           WEIR_SELECT_FILES " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
+                                             " AND name IS NOT NULL AND folder = ? AND id <> ?",
+                           WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name),
+                                        WEIR_TEXT (asker->folder), WEIR_INT (asker->id)));
   WeirFile *holder = read_one (store, row, listed);
 
   sqlite3_reset (row);
@@ -412,10 +415,11 @@ weir_store_reserve (WeirStore *store, const WeirFile *file)
   g_autofree char *folded = weir_file_name_dup_folded (file->name);
   g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
 
-  weir_database_run (store->database,
-                     "UPDATE files SET folder = ?, name = ?, folded_name = ?, flags = ?," PART_COLUMNS,
-                     WEIR_VALUES (WEIR_TEXT (file->folder), WEIR_TEXT (file->name), WEIR_TEXT (folded),
-                                  WEIR_INT (file->flags), PART_VALUES (file, ranges)));
+  weir_database_run (
+      store->database,
+      "UPDATE files SET folder = ?, name = ?, folded_name = ?, flags = ?," PART_COLUMNS,
+      WEIR_VALUES (WEIR_TEXT (file->folder), WEIR_TEXT (file->name), WEIR_TEXT (folded),
+                   WEIR_INT (file->flags), PART_VALUES (file, ranges)));
 }
 
 void
@@ -423,14 +427,16 @@ weir_store_save_partial (WeirStore *store, const WeirFile *file)
 {
   g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
 
-  weir_database_run (store->database, "UPDATE files SET" PART_COLUMNS, WEIR_VALUES (PART_VALUES (file, ranges)));
+  weir_database_run (store->database, "UPDATE files SET" PART_COLUMNS,
+                     WEIR_VALUES (PART_VALUES (file, ranges)));
 }
 
 void
 weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags)
 {
   sqlite3_stmt *row = weir_database_query (
-      store->database, "UPDATE files SET flags = flags | ? WHERE id = ? AND list = ? RETURNING state",
+      store->database,
+      "UPDATE files SET flags = flags | ? WHERE id = ? AND list = ? RETURNING state",
       WEIR_VALUES (WEIR_INT (flags), WEIR_INT (id), WEIR_INT (store->list)));
 
   while (weir_database_step (store->database, row))

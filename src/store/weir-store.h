@@ -23,7 +23,8 @@ typedef struct
 } WeirLane;
 
 /* There is no list until one is continued or started. @notice tells of a damaged file. */
-WeirStore *weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
+WeirStore *
+weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
 void weir_store_free (WeirStore *store);
 WeirTally *weir_store_get_tally (WeirStore *store);
 
@@ -67,9 +68,9 @@ GPtrArray *weir_store_load_unsettled (WeirStore *store);
 
 /* Another row that has @name in the asker's folder, in any letter case; or NULL. */
 WeirFile *weir_store_find_name_holder (WeirStore *store,
-                                           const WeirFile *asker,
-                                           const char *name,
-                                           gboolean *listed);
+                                       const WeirFile *asker,
+                                       const char *name,
+                                       gboolean *listed);
 /* Writes the folder and name, and what its part file holds. */
 void weir_store_reserve (WeirStore *store, const WeirFile *file);
 void weir_store_save_partial (WeirStore *store, const WeirFile *file);
@@ -94,8 +95,12 @@ void weir_store_restore (WeirStore *store, WeirSpan span);
 void weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtrArray *files);
 
 /* Calls @func for each that is in the list and has no name yet. @expected_name is nullable. */
-typedef void (*WeirUnnamedFunc) (guint id, const char *url, const char *expected_name, gpointer user_data);
-void weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data);
+typedef void (*WeirUnnamedFunc) (guint id,
+                                 const char *url,
+                                 const char *expected_name,
+                                 gpointer user_data);
+void
+weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data);
 
 /* Deletes removed rows, apart from those with a saved file, which are remembered. */
 void weir_store_forget (WeirStore *store, WeirSpan span);

@@ -38,7 +38,8 @@ weir_tally_move (WeirTally *tally, guint id, WeirState before, WeirState after)
   WeirGroup from = weir_state_get_group (before);
   WeirGroup to = weir_state_get_group (after);
 
-  tally->staged_counts.interrupted += (after == WEIR_STATE_INTERRUPTED) - (before == WEIR_STATE_INTERRUPTED);
+  tally->staged_counts.interrupted +=
+      (after == WEIR_STATE_INTERRUPTED) - (before == WEIR_STATE_INTERRUPTED);
   if (from != WEIR_GROUP_GONE)
     tally->staged_counts.of[from]--;
   if (to != WEIR_GROUP_GONE)

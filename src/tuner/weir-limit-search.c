@@ -258,8 +258,11 @@ is_fit_for_baseline (const WeirLimitSearch *search, const WeirThroughput *readin
 }
 
 static WeirTunerChange
-update_at_home (
-    WeirLimitSearch *search, WeirThroughputSampler *sampler, const WeirThroughput *reading, guint most, gint64 now)
+update_at_home (WeirLimitSearch *search,
+                WeirThroughputSampler *sampler,
+                const WeirThroughput *reading,
+                guint most,
+                gint64 now)
 {
   gboolean in_use = is_in_use (search, reading);
   double shift;
@@ -286,7 +289,10 @@ update_at_home (
 }
 
 WeirTunerChange
-weir_limit_search_update (WeirLimitSearch *search, WeirThroughputSampler *sampler, guint most, gint64 now)
+weir_limit_search_update (WeirLimitSearch *search,
+                          WeirThroughputSampler *sampler,
+                          guint most,
+                          gint64 now)
 {
   WeirThroughput reading = weir_throughput_sampler_read (sampler, now);
 

@@ -27,6 +27,9 @@ void weir_limit_search_climb_from (WeirLimitSearch *search, guint limit);
 /* Moves home for a reason other than throughput. */
 void weir_limit_search_retreat_to (WeirLimitSearch *search, guint limit, gint64 now);
 /* The caller restarts @sampler if the limit has changed. */
-WeirTunerChange weir_limit_search_update (WeirLimitSearch *search, WeirThroughputSampler *sampler, guint most, gint64 now);
+WeirTunerChange weir_limit_search_update (WeirLimitSearch *search,
+                                          WeirThroughputSampler *sampler,
+                                          guint most,
+                                          gint64 now);
 
 G_END_DECLS

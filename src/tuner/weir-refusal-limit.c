@@ -139,7 +139,10 @@ looks_like_chance (const WeirRefusalLimit *refusals)
 }
 
 void
-weir_refusal_limit_refuse (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running, gint64 now)
+weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
+                           WeirTunerTicket ticket,
+                           guint running,
+                           gint64 now)
 {
   WeirEpisode *episode = &refusals->episode;
 
@@ -151,7 +154,8 @@ weir_refusal_limit_refuse (WeirRefusalLimit *refusals, WeirTunerTicket ticket, g
 
   if (!episode->counted && looks_like_chance (refusals))
     {
-      refusals->background = refusals->recent_refused / (refusals->recent_refused + refusals->recent_served);
+      refusals->background =
+          refusals->recent_refused / (refusals->recent_refused + refusals->recent_served);
       refusals->repeats = 0;
       episode->excused = episode->at_once;
       move_to (refusals, G_MAXUINT, now);
@@ -164,7 +168,8 @@ weir_refusal_limit_refuse (WeirRefusalLimit *refusals, WeirTunerTicket ticket, g
   if (refusals->outage)
     move_to (refusals, (episode->at_once + 1) / 2, now);
   else
-    move_to (refusals, episode->allowance > 0 ? episode->allowance : episode->at_once - episode->refused,
+    move_to (refusals,
+             episode->allowance > 0 ? episode->allowance : episode->at_once - episode->refused,
              now);
 }
 

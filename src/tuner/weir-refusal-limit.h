@@ -53,7 +53,10 @@ void weir_refusal_limit_count_time (WeirRefusalLimit *refusals, guint running, g
 void weir_refusal_limit_start (WeirRefusalLimit *refusals, WeirTunerTicket ticket);
 void weir_refusal_limit_serve (WeirRefusalLimit *refusals);
 /* @running includes the request that was refused. */
-void weir_refusal_limit_refuse (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running, gint64 now);
+void weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
+                                WeirTunerTicket ticket,
+                                guint running,
+                                gint64 now);
 /* Whether @ticket is among those that lowered the limit, or the first to test it since. */
 gboolean weir_refusal_limit_is_in_doubt (const WeirRefusalLimit *refusals, WeirTunerTicket ticket);
 void weir_refusal_limit_rest (WeirRefusalLimit *refusals, gint64 until);

@@ -88,7 +88,8 @@ count_time (WeirThroughputSampler *sampler, gint64 now)
 WeirTunerTicket
 weir_throughput_sampler_start (WeirThroughputSampler *sampler, gint64 now)
 {
-  WeirTunerTicket ticket = { .started = now, .running = weir_throughput_sampler_get_running (sampler) + 1 };
+  WeirTunerTicket ticket = { .started = now,
+                             .running = weir_throughput_sampler_get_running (sampler) + 1 };
 
   count_time (sampler, now);
   ticket.cold = ticket.running > sampler->connections;

@@ -73,9 +73,12 @@ void weir_throughput_sampler_restart (WeirThroughputSampler *sampler, guint limi
 void weir_throughput_sampler_renew (WeirThroughputSampler *sampler, gint64 now);
 guint weir_throughput_sampler_get_running (const WeirThroughputSampler *sampler);
 WeirTunerTicket weir_throughput_sampler_start (WeirThroughputSampler *sampler, gint64 now);
-void weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now);
+void weir_throughput_sampler_answer (WeirThroughputSampler *sampler,
+                                     WeirTunerTicket *ticket,
+                                     gint64 now);
 void weir_throughput_sampler_receive (WeirThroughputSampler *sampler, gsize bytes, gint64 now);
-void weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now);
+void
+weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now);
 WeirThroughput weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now);
 
 /* How much faster @after is than @before, if all its requests get their connections. */

@@ -100,7 +100,8 @@ weir_tuner_end (WeirTuner *tuner, WeirTunerTicket ticket, WeirTunerEnding ending
       weir_refusal_limit_serve (&tuner->refusals);
     }
   else if (ending == WEIR_TUNER_REFUSED ||
-           (ending == WEIR_TUNER_REFUSED_AGAIN && weir_refusal_limit_is_in_doubt (&tuner->refusals, ticket)))
+           (ending == WEIR_TUNER_REFUSED_AGAIN &&
+            weir_refusal_limit_is_in_doubt (&tuner->refusals, ticket)))
     weir_refusal_limit_refuse (&tuner->refusals, ticket, running, now);
   else if (ending == WEIR_TUNER_TIMED_OUT && ticket.started >= tuner->last_cut && running > 1)
     tuner->timed_out = TRUE;

@@ -143,9 +143,9 @@ fill (WeirRowModel *model, WeirState state, const char *error)
   g_autoptr (GArray) wanted = weir_row_model_take_wanted (model);
   g_autoptr (GPtrArray) downloads = g_ptr_array_new ();
   WeirFile file = { .id = 1,
-                            .state = state,
-                            .links.url = "https://ann:secret@example.org/a%20b.nc?token=1",
-                            .reason = (char *) error };
+                    .state = state,
+                    .links.url = "https://ann:secret@example.org/a%20b.nc?token=1",
+                    .reason = (char *) error };
 
   g_assert_nonnull (wanted);
   g_assert_null (weir_row_model_take_wanted (model));

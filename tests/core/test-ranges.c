@@ -45,11 +45,13 @@ test_any_pieces_give_the_crc_of_the_whole (void)
           ranges = weir_ranges_parse (stored);
         }
       g_assert_cmpint (weir_ranges_get_prefix (ranges).end, ==, end);
-      g_assert_cmphex (weir_ranges_get_prefix (ranges).crc, ==, weir_crc (WEIR_CRC_32C, 0, data, end));
+      g_assert_cmphex (weir_ranges_get_prefix (ranges).crc, ==,
+                       weir_crc (WEIR_CRC_32C, 0, data, end));
 
       weir_ranges_drop_unflushed (&ranges);
       g_assert_cmpint (weir_ranges_get_prefix (ranges).end, ==, flushed);
-      g_assert_cmphex (weir_ranges_get_prefix (ranges).crc, ==, weir_crc (WEIR_CRC_32C, 0, data, flushed));
+      g_assert_cmphex (weir_ranges_get_prefix (ranges).crc, ==,
+                       weir_crc (WEIR_CRC_32C, 0, data, flushed));
     }
 }
 

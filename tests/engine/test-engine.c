@@ -415,7 +415,7 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   g_autofree char *sum = g_compute_checksum_for_string (G_CHECKSUM_MD5, "/plain/plain1.txt", -1);
   g_autofree char *text = g_strdup_printf ("%s  plain1.txt\n%s  plain2.txt\n", sum, sum);
   g_autofree char *sums = g_build_filename (g_get_user_data_dir (), "MD5SUMS", NULL);
- g_autoptr (WeirImportReport) report = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
   g_autoptr (GAsyncResult) result = NULL;
 
   add (rig, "plain", 3);
@@ -424,8 +424,8 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   weir_engine_load_checksums_async (rig->engine, sums, NULL, keep_result, &result);
   WAIT_UNTIL (result != NULL);
   report = weir_engine_import_finish (rig->engine, result);
- g_assert_cmpuint (report->added, ==, 2);
- g_assert_cmpuint (report->mismatched, ==, 1);
+  g_assert_cmpuint (report->added, ==, 2);
+  g_assert_cmpuint (report->mismatched, ==, 1);
   g_assert_cmpint (rig->groups[1], ==, WEIR_GROUP_DONE);
   g_assert_cmpint (rig->groups[2], ==, WEIR_GROUP_WAITING);
   g_assert_cmpint (rig->groups[3], ==, WEIR_GROUP_DONE);

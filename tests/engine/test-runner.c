@@ -116,9 +116,12 @@ set_up (Rig *rig, gconstpointer data)
   rig->options->folder = g_strdup (g_get_user_data_dir ());
   g_mkdir_with_parents (rig->options->folder, 0700);
   rig->progress = weir_progress_new ();
-  rig->setup = (WeirRunnerSetup){ WEIR_ENGINE_INTERACTIVE, weir_store_open (NULL, NULL, &notice, NULL),
-    weir_fake_transport_new (WEIR_CLOCK (rig->clock), &rig->server), WEIR_CLOCK (rig->clock),
-    g_rand_new_with_seed (1), weir_mailbox_new (g_main_context_default ()) };
+  rig->setup = (WeirRunnerSetup){ WEIR_ENGINE_INTERACTIVE,
+                                  weir_store_open (NULL, NULL, &notice, NULL),
+                                  weir_fake_transport_new (WEIR_CLOCK (rig->clock), &rig->server),
+                                  WEIR_CLOCK (rig->clock),
+                                  g_rand_new_with_seed (1),
+                                  weir_mailbox_new (g_main_context_default ()) };
   rig->setup.publisher = weir_publisher_new (rig->setup.home, on_news, rig);
   rig->runner = weir_runner_new (&rig->setup, rig->options, NULL);
   weir_runner_publish (rig->runner);
@@ -207,8 +210,10 @@ test_checksums_reach_a_running_file (Rig *rig, gconstpointer data)
   start (rig, 2);
   pass (rig, 3 * SECOND);
   g_assert_cmpuint (rig->progress->running, ==, 2);
-  g_assert_true (g_file_set_contents (sums, "a24f1e3ef66950e1327f210e3997ba2c  1.bin\n"
-                                            "00000000000000000000000000000000  2.bin\n", -1, NULL));
+  g_assert_true (g_file_set_contents (sums,
+                                      "a24f1e3ef66950e1327f210e3997ba2c  1.bin\n"
+                                      "00000000000000000000000000000000  2.bin\n",
+                                      -1, NULL));
   import (rig, &(WeirImport){ .path = sums }, TRUE);
   finish (rig, 1, 1);
 }

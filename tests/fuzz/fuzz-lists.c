@@ -5,11 +5,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "weir-checksum-file.h"
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-list-formats.h"
 #include "weir-series.h"
-#include "weir-checksum-file.h"
 #include "weir-text.h"
 #include "weir-url.h"
 

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "weir-error.h"
 #include "weir-checksum-file.h"
+#include "weir-error.h"
 #include "weir-transcript.h"
 
 #define MD5 "0cc175b9c0f1b6a831c399e269772661"
@@ -33,7 +33,8 @@ test_forms (void)
       g_autoptr (GString) text = g_string_new (NULL);
       g_autoptr (GError) error = NULL;
 
-      weir_checksum_file_read (weir_transcript_write (cases[i][0], -1), append_sum, text, NULL, &error);
+      weir_checksum_file_read (weir_transcript_write (cases[i][0], -1), append_sum, text, NULL,
+                               &error);
       g_assert_no_error (error);
       g_assert_cmpstr (text->str, ==, cases[i][1]);
     }
@@ -58,7 +59,8 @@ test_refusals (void)
       g_autoptr (GString) text = g_string_new (NULL);
       g_autoptr (GError) error = NULL;
 
-      weir_checksum_file_read (weir_transcript_write (cases[i][0], -1), append_sum, text, NULL, &error);
+      weir_checksum_file_read (weir_transcript_write (cases[i][0], -1), append_sum, text, NULL,
+                               &error);
       g_assert_error (error, WEIR_ERROR, WEIR_ERROR_LIST);
       g_assert_nonnull (strstr (error->message, cases[i][1]));
     }

@@ -27,7 +27,8 @@ test_statuses (void)
   assert_failure (weir_http_failure_for_status (408), WEIR_ERROR_TEMPORARY, "408 Request Timeout");
   assert_failure (weir_http_failure_for_status (429), WEIR_ERROR_REFUSED, "429 Too Many Requests");
   assert_failure (weir_http_failure_for_status (502), WEIR_ERROR_TEMPORARY, "502 Bad Gateway");
-  assert_failure (weir_http_failure_for_status (503), WEIR_ERROR_REFUSED, "503 Service Unavailable");
+  assert_failure (weir_http_failure_for_status (503), WEIR_ERROR_REFUSED,
+                  "503 Service Unavailable");
   assert_failure (weir_http_failure_for_status (599), WEIR_ERROR_TEMPORARY, "599 Unknown Error");
 }
 

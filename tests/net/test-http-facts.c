@@ -50,8 +50,10 @@ test_only_the_same_version_continues (void)
     { "ETag: \"1\"", "Content-Range: bytes 3-8/10\nETag: \"1\"", WEIR_FIT_NOWHERE },
     { "ETag: \"1\"", "Content-Range: bytes 4-9/11\nETag: \"1\"", WEIR_FIT_NOWHERE },
     { "Last-Modified: " DATE, REST "Last-Modified: " DATE, WEIR_FIT_CONTINUES },
-    { "ETag: W/\"1\"\nLast-Modified: " DATE, REST "ETag: W/\"1\"\nLast-Modified: " DATE, WEIR_FIT_CONTINUES },
-    { "ETag: W/\"1\"\nLast-Modified: " DATE, REST "ETag: W/\"2\"\nLast-Modified: " DATE, WEIR_FIT_NOWHERE },
+    { "ETag: W/\"1\"\nLast-Modified: " DATE, REST "ETag: W/\"1\"\nLast-Modified: " DATE,
+      WEIR_FIT_CONTINUES },
+    { "ETag: W/\"1\"\nLast-Modified: " DATE, REST "ETag: W/\"2\"\nLast-Modified: " DATE,
+      WEIR_FIT_NOWHERE },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -60,7 +62,8 @@ test_only_the_same_version_continues (void)
       g_auto (WeirReplyFacts) second = { 0 };
 
       read_facts (&first, 200, cases[i].first, &(WeirLinkRequest){ 0 });
-      read_facts (&second, 206, cases[i].second, &(WeirLinkRequest){ .offset = 4, .validator = first.validator, .length = 10 });
+      read_facts (&second, 206, cases[i].second,
+                  &(WeirLinkRequest){ .offset = 4, .validator = first.validator, .length = 10 });
       g_assert_cmpint (second.fit, ==, cases[i].fit);
     }
 }

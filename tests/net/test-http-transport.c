@@ -20,7 +20,7 @@ typedef struct
 
   WeirOptions *options;
   WeirTransport *transport;
- WeirOptions *applied;
+  WeirOptions *applied;
   GCancellable *cancellable;
   GAsyncResult *result;
 } Fixture;
@@ -53,7 +53,8 @@ on_request (SoupServer *server,
                                   NULL);
   if (g_str_equal (path, "/chunked"))
     {
-      soup_message_headers_set_encoding (soup_server_message_get_response_headers (message), SOUP_ENCODING_CHUNKED);
+      soup_message_headers_set_encoding (soup_server_message_get_response_headers (message),
+                                         SOUP_ENCODING_CHUNKED);
       soup_message_body_complete (soup_server_message_get_response_body (message));
     }
   if (g_str_equal (path, "/away"))
@@ -67,7 +68,8 @@ try_to_configure (Fixture *fixture, GError **error)
 {
   WeirTransportInterface *iface = WEIR_TRANSPORT_GET_IFACE (fixture->transport);
 
-  iface->set_access (fixture->transport, iface->load_access (fixture->options, fixture->applied, error));
+  iface->set_access (fixture->transport,
+                     iface->load_access (fixture->options, fixture->applied, error));
   g_clear_pointer (&fixture->applied, weir_options_free);
   fixture->applied = weir_options_copy (fixture->options);
   return *error == NULL;
@@ -83,7 +85,8 @@ rest (Fixture *fixture)
 static void
 set_password (Fixture *fixture, const char *password)
 {
-  WEIR_TRANSPORT_GET_IFACE (fixture->transport)->set_login (fixture->transport, fixture->origin, "ann", password);
+  WEIR_TRANSPORT_GET_IFACE (fixture->transport)
+      ->set_login (fixture->transport, fixture->origin, "ann", password);
 }
 
 static void
@@ -134,7 +137,7 @@ tear_down (Fixture *fixture, gconstpointer data)
   g_object_unref (fixture->cancellable);
   g_hash_table_unref (fixture->sockets);
   weir_options_free (fixture->options);
- g_clear_pointer (&fixture->applied, weir_options_free);
+  g_clear_pointer (&fixture->applied, weir_options_free);
   g_free (fixture->origin);
   g_free (fixture->key_seen);
 }
@@ -159,18 +162,18 @@ static WeirReplyFacts *
 finish (Fixture *fixture, GError **error)
 {
   g_autoptr (GAsyncResult) result = NULL;
- g_autoptr (WeirBody) body = NULL;
- WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
- guint8 byte;
+  g_autoptr (WeirBody) body = NULL;
+  WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
+  guint8 byte;
 
   while (fixture->result == NULL)
     g_main_context_iteration (NULL, TRUE);
   result = g_steal_pointer (&fixture->result);
   body = weir_transport_open_finish (fixture->transport, result, &facts, error);
- if (body == NULL)
-   return NULL;
- g_assert_cmpint (body->read (body, &byte, 1, NULL), ==, 0);
- return g_memdup2 (&facts, sizeof facts);
+  if (body == NULL)
+    return NULL;
+  g_assert_cmpint (body->read (body, &byte, 1, NULL), ==, 0);
+  return g_memdup2 (&facts, sizeof facts);
 }
 
 static WeirReplyFacts *
@@ -379,7 +382,8 @@ GInputStream *__wrap_g_filter_input_stream_get_base_stream (GFilterInputStream *
 GInputStream *
 __wrap_g_filter_input_stream_get_base_stream (GFilterInputStream *stream)
 {
-  return unexpected_stream != NULL ? unexpected_stream : __real_g_filter_input_stream_get_base_stream (stream);
+  return unexpected_stream != NULL ? unexpected_stream
+                                   : __real_g_filter_input_stream_get_base_stream (stream);
 }
 /* NOLINTEND(*-reserved-identifier, cert-dcl*) */
 

@@ -6,7 +6,8 @@
 
 #define HTML "text/html; charset=utf-8"
 #define PAGE "<!DOCTYPE html><html><head><title>Virus scan warning</title></head><body>No.</body>"
-#define FORM "<html><title>Log In</title><form method=post><input name=u><input type=\"password\"></form>"
+#define FORM                                                                                       \
+  "<html><title>Log In</title><form method=post><input name=u><input type=\"password\"></form>"
 #define POINTER "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a21\nsize 12345\n"
 #define PNG "\x89PNG\r\n\x1a\n"
 #define ZIP "PK\x03\x04"
@@ -32,10 +33,15 @@ check (const Case *test, gboolean keep_anyway, gboolean whole)
   g_autofree char *named = weir_file_name_choose (
       &(WeirFileNameHints){ test->url, test->final_url, NULL, test->suggested_name }, "");
 
-  return weir_content_check (&(WeirContentClues){ .url = test->url, .asked_name = asked,
-      .earlier_name = test->earlier_name, .reply = &reply, .reply_name = named,
-      .start = (const guint8 *) test->body, .size = strlen (test->body), .whole = whole,
-      .keep_anyway = keep_anyway });
+  return weir_content_check (&(WeirContentClues){ .url = test->url,
+                                                  .asked_name = asked,
+                                                  .earlier_name = test->earlier_name,
+                                                  .reply = &reply,
+                                                  .reply_name = named,
+                                                  .start = (const guint8 *) test->body,
+                                                  .size = strlen (test->body),
+                                                  .whole = whole,
+                                                  .keep_anyway = keep_anyway });
 }
 
 static const Case wrong[] = {
@@ -121,9 +127,14 @@ test_a_slow_start_lets_nothing_through (void)
 static void
 test_placeholders (void)
 {
-  g_assert_true (check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://h/gone.png" }, FALSE, TRUE).placeholder);
-  g_assert_false (check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://g/ab.jpeg" }, FALSE, TRUE).placeholder);
-  g_assert_false (check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://g/0a1b" }, FALSE, TRUE).placeholder);
+  g_assert_true (
+      check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://h/gone.png" }, FALSE, TRUE)
+          .placeholder);
+  g_assert_false (
+      check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://g/ab.jpeg" }, FALSE, TRUE)
+          .placeholder);
+  g_assert_false (check (&(Case){ "http://h/1.jpg", NULL, PNG, NULL, "http://g/0a1b" }, FALSE, TRUE)
+                      .placeholder);
 }
 
 int

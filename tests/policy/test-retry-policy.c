@@ -12,17 +12,10 @@ static const struct
   const char *failures;
   const char *decisions;
 } cases[] = {
-  { 3, 0, "P", "." },
-  { 0, 0, "T", "." },
-  { 3, 0, "TTTT", "ccc." },
-  { 1, 0, "HHHTHT", "fffcf." },
-  { 0, 0, "H", "." },
-  { 1, 0, "OO", "c." },
-  { 0, 0, "UUT", "ff." },
-  { 3, 0, "CC", "r." },
-  { 3, 2, "PPP", "mm." },
-  { 1, 1, "TPTP", "mcm." },
-  { 0, 1, "CCC", "mr." },
+  { 3, 0, "P", "." },           { 0, 0, "T", "." },     { 3, 0, "TTTT", "ccc." },
+  { 1, 0, "HHHTHT", "fffcf." }, { 0, 0, "H", "." },     { 1, 0, "OO", "c." },
+  { 0, 0, "UUT", "ff." },       { 3, 0, "CC", "r." },   { 3, 2, "PPP", "mm." },
+  { 1, 1, "TPTP", "mcm." },     { 0, 1, "CCC", "mr." },
 };
 
 static void
@@ -36,9 +29,14 @@ test_sequences (void)
 
       for (const char *kind = cases[i].failures; *kind != '\0'; kind++)
         {
-          GError error = { WEIR_ERROR, *kind == 'P' ? WEIR_ERROR_FAILED : *kind == 'C' ? WEIR_ERROR_CHECKSUM : WEIR_ERROR_TEMPORARY };
-          WeirFailure failure = { &error, .retry_after = -1, .overtime = *kind == 'O',
-                                  .paused = *kind == 'U', .n_mirrors = cases[i].n_mirrors,
+          GError error = { WEIR_ERROR, *kind == 'P'   ? WEIR_ERROR_FAILED
+                                       : *kind == 'C' ? WEIR_ERROR_CHECKSUM
+                                                      : WEIR_ERROR_TEMPORARY };
+          WeirFailure failure = { &error,
+                                  .retry_after = -1,
+                                  .overtime = *kind == 'O',
+                                  .paused = *kind == 'U',
+                                  .n_mirrors = cases[i].n_mirrors,
                                   .retries = cases[i].retries };
 
           reached += *kind == 'H' || *kind == 'O';
@@ -53,12 +51,14 @@ static void
 test_back_off (void)
 {
   static const gint64 milliseconds[][3] = {
-    { 1, 500, 1000 }, { 2, 1000, 2000 }, { 5, 8000, 16000 }, { 6, 15000, 30000 }, { 1000, 15000, 30000 },
+    { 1, 500, 1000 },    { 2, 1000, 2000 },      { 5, 8000, 16000 },
+    { 6, 15000, 30000 }, { 1000, 15000, 30000 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (milliseconds); i++)
     for (int chance = 0; chance <= 1; chance++)
-      g_assert_cmpint (weir_back_off (milliseconds[i][0], chance), ==, milliseconds[i][1 + chance] * 1000);
+      g_assert_cmpint (weir_back_off (milliseconds[i][0], chance), ==,
+                       milliseconds[i][1 + chance] * 1000);
 }
 
 int

@@ -53,7 +53,8 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
 
   body->func = func;
   body->user_data = user_data;
-  weir_alarm_set (body->alarm, weir_clock_get_time (body->transport->clock) + (ready ? 0 : G_TIME_SPAN_SECOND));
+  weir_alarm_set (body->alarm,
+                  weir_clock_get_time (body->transport->clock) + (ready ? 0 : G_TIME_SPAN_SECOND));
 }
 
 static void
@@ -79,7 +80,9 @@ open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task
     }
 
   body = g_new (FakeBody, 1);
-  *body = (FakeBody){ { read_body, wait_for_body, free_body }, self, request->offset,
+  *body = (FakeBody){ { read_body, wait_for_body, free_body },
+                      self,
+                      request->offset,
                       self->server->bytes_per_second == 0 ? self->server->size : request->offset,
                       weir_alarm_new (self->clock, on_second, body) };
   facts.fit = request->offset > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
@@ -119,7 +122,9 @@ transport_init (WeirTransportInterface *iface)
   iface->open = open_link;
 }
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (WeirFakeTransport, weir_fake_transport, G_TYPE_OBJECT,
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeirFakeTransport,
+                               weir_fake_transport,
+                               G_TYPE_OBJECT,
                                G_IMPLEMENT_INTERFACE (WEIR_TYPE_TRANSPORT, transport_init))
 
 static void

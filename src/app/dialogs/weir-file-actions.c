@@ -65,9 +65,10 @@ on_checksums_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
   g_autofree char *loaded = g_strdup_printf (
       ngettext ("%'u checksum loaded", "%'u checksums loaded", report->added), report->added);
   g_autofree char *mismatched = g_strdup_printf (
-      ngettext ("%'u saved file does not match its checksum. Start fetches it again, and keeps the old one as “%s”.",
-                "%'u saved files do not match their checksums. Start fetches them again, and keeps the old ones as “%s”.",
-                report->mismatched),
+      ngettext (
+          "%'u saved file does not match its checksum. Start fetches it again, and keeps the old one as “%s”.",
+          "%'u saved files do not match their checksums. Start fetches them again, and keeps the old ones as “%s”.",
+          report->mismatched),
       report->mismatched, "…" WEIR_SET_ASIDE_SUFFIX);
 
   tell_outcome (workspace, report->error, loaded);

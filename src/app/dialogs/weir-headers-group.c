@@ -59,7 +59,7 @@ replace_header (WeirHeadersGroup *self, GtkWidget *row, const char *header)
     adw_preferences_group_remove (ADW_PREFERENCES_GROUP (self),
                                   g_ptr_array_steal_index (self->rows, position));
   weir_settings_set_headers (self->settings, (const char *const *) headers);
- return TRUE;
+  return TRUE;
 }
 
 static void

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 /* An import that owns its strings, so that it can wait, and be run again with other choices. */
 typedef struct
 {
-  WeirImport *import; /* Owned. */
+  WeirImport *import;       /* Owned. */
   WeirImportReport *report; /* Owned; NULL until it has run. */
 } WeirImportJob;
 

@@ -29,9 +29,7 @@ dup_final_url (const WeirFile *file)
 static char *
 dup_saved_path (const WeirFile *file)
 {
-  return weir_state_get_group (file->state) == WEIR_GROUP_DONE
-             ? weir_file_dup_path (file)
-             : NULL;
+  return weir_state_get_group (file->state) == WEIR_GROUP_DONE ? weir_file_dup_path (file) : NULL;
 }
 
 static char *

@@ -46,9 +46,9 @@ load_in_thread (GTask *task, gpointer file, gpointer data, GCancellable *cancell
 
 void
 weir_file_preview_load_async (const char *path,
-                         GCancellable *cancellable,
-                         GAsyncReadyCallback callback,
-                         gpointer user_data)
+                              GCancellable *cancellable,
+                              GAsyncReadyCallback callback,
+                              gpointer user_data)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GTask) task = g_task_new (file, cancellable, callback, user_data);

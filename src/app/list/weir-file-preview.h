@@ -5,9 +5,9 @@
 G_BEGIN_DECLS
 
 void weir_file_preview_load_async (const char *path,
-                              GCancellable *cancellable,
-                              GAsyncReadyCallback callback,
-                              gpointer user_data);
+                                   GCancellable *cancellable,
+                                   GAsyncReadyCallback callback,
+                                   gpointer user_data);
 /* The start of the file, fit to show. It is empty unless the file is text. */
 char *weir_file_preview_load_finish (GAsyncResult *result, GError **error);
 

@@ -264,8 +264,8 @@ static void
 update (WeirRowActions *self)
 {
   const WeirFile *file = get_selected_download (self);
-  gboolean has_file = file != NULL && file->name != NULL &&
-                      weir_state_get_group (file->state) == WEIR_GROUP_DONE;
+  gboolean has_file =
+      file != NULL && file->name != NULL && weir_state_get_group (file->state) == WEIR_GROUP_DONE;
   gboolean has_failed = has_selected (self, WEIR_FILTER_FAILED);
   gboolean has_any = has_selected (self, WEIR_FILTER_ALL);
 

@@ -118,7 +118,7 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
       describe (look, "dialog-warning-symbolic", "error", _ ("Timed out"), file->reason);
       break;
     case WEIR_STATE_CANCELLED:
- case WEIR_STATE_INTERRUPTED:
+    case WEIR_STATE_INTERRUPTED:
       describe (look, "media-playback-stop-symbolic", "quiet", _ ("Cancelled"), NULL);
       break;
     case WEIR_STATE_FAILED:

@@ -31,8 +31,7 @@ typedef struct
   const WeirHostStatus *host;   /* Nullable. */
 } WeirRowContext;
 
-void
-weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context);
+void weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context);
 void weir_row_look_clear (WeirRowLook *look);
 gboolean weir_row_look_equal (const WeirRowLook *look, const WeirRowLook *other);
 

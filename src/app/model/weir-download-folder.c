@@ -44,9 +44,9 @@ check_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *canc
 
 void
 weir_file_folder_check_async (const char *path,
-                         GCancellable *cancellable,
-                         GAsyncReadyCallback callback,
-                         gpointer user_data)
+                              GCancellable *cancellable,
+                              GAsyncReadyCallback callback,
+                              gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
 

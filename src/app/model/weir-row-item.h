@@ -26,8 +26,7 @@ const char *weir_row_item_get_host (WeirRowItem *self);
 
 /* The item keeps its look until it is filled again, or a finished row would flash "Waiting". */
 void weir_row_item_mark_stale (WeirRowItem *self);
-void
-weir_row_item_fill (WeirRowItem *self, const WeirFile *file, const WeirProgress *progress);
+void weir_row_item_fill (WeirRowItem *self, const WeirFile *file, const WeirProgress *progress);
 void weir_row_item_follow (WeirRowItem *self, const WeirProgress *progress);
 
 G_END_DECLS

@@ -28,8 +28,8 @@ void weir_settings_set_path (WeirSettings *self, const char *key, const char *pa
 const char *const *weir_settings_get_headers (WeirSettings *self);
 void weir_settings_set_headers (WeirSettings *self, const char *const *headers);
 
-/* The folder is the chosen one, else weir_file_folder_dup_default(), so it may be NULL. It is not yet
- * checked: see weir_file_folder_check_async(). */
+/* The folder is the chosen one, else weir_file_folder_dup_default(), so it may be NULL. It is not
+ * yet checked: see weir_file_folder_check_async(). */
 WeirOptions *weir_settings_dup_options (WeirSettings *self);
 
 G_END_DECLS

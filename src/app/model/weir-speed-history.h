@@ -34,7 +34,8 @@ typedef struct
 WeirSpeedHistory *weir_speed_history_new (void);
 void weir_speed_history_free (WeirSpeedHistory *history);
 /* Returns whether that made a new point. @now is monotonic. */
-gboolean weir_speed_history_add (WeirSpeedHistory *history, const WeirProgress *progress, gint64 now);
+gboolean
+weir_speed_history_add (WeirSpeedHistory *history, const WeirProgress *progress, gint64 now);
 WeirScale weir_speed_history_get_scale (const WeirSpeedHistory *history);
 /* The chart in words. */
 char *weir_speed_history_describe (const WeirSpeedHistory *history);

@@ -34,9 +34,9 @@ struct _WeirWorkspace
   WeirRowFeed *feed;  /* Likewise. */
   GQueue requests;
   gboolean closed;
- gboolean counted; /* The engine has said how many rows there are. */
- gboolean updating;
- double updated_fraction;
+  gboolean counted; /* The engine has said how many rows there are. */
+  gboolean updating;
+  double updated_fraction;
 
   char *folder;         /* The last one that passed the check. */
   char *checked_folder; /* The last one that was put to it. */
@@ -64,7 +64,7 @@ enum
 {
   PROP_HAS_ROWS = 1,
   PROP_IS_EMPTY,
- PROP_UPDATING,
+  PROP_UPDATING,
   PROP_UPDATED_FRACTION,
   N_PROPS,
 };
@@ -103,7 +103,8 @@ static gboolean
 require_folder (WeirWorkspace *self)
 {
   if (self->folder == NULL)
-    g_signal_emit (self, signals[FOLDER_NEEDED], 0, _ ("Weir needs a folder to save the files in."));
+    g_signal_emit (self, signals[FOLDER_NEEDED], 0,
+                   _ ("Weir needs a folder to save the files in."));
   return self->folder != NULL;
 }
 
@@ -129,7 +130,7 @@ refuse_folder (WeirWorkspace *self, const char *message)
     {
       const Request *request = link->data;
 
- next = link->next;
+      next = link->next;
       if (request->func == start_all || request->func == start_waiting)
         {
           request_free (link->data);
@@ -202,11 +203,11 @@ on_progress (WeirWorkspace *self, WeirProgress *progress)
 
   self->progress = weir_progress_ref (progress);
   if (!self->counted || (before->total > 0) != (progress->total > 0))
-  {
-    self->counted = TRUE;
-    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_ROWS]);
-    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_IS_EMPTY]);
-  }
+    {
+      self->counted = TRUE;
+      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_ROWS]);
+      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_IS_EMPTY]);
+    }
   g_signal_emit (self, signals[PROGRESS], 0, progress);
 }
 
@@ -310,9 +311,9 @@ weir_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpe
       g_value_set_boolean (value, self->progress->total > 0);
       break;
     case PROP_IS_EMPTY:
- g_value_set_boolean (value, self->counted && self->progress->total == 0);
- break;
- case PROP_UPDATING:
+      g_value_set_boolean (value, self->counted && self->progress->total == 0);
+      break;
+    case PROP_UPDATING:
       g_value_set_boolean (value, self->updating);
       break;
     case PROP_UPDATED_FRACTION:
@@ -340,8 +341,9 @@ weir_workspace_class_init (WeirWorkspaceClass *klass)
   object_class->get_property = weir_workspace_get_property;
   properties[PROP_HAS_ROWS] = g_param_spec_boolean ("has-rows", NULL, NULL, FALSE, flags);
   properties[PROP_IS_EMPTY] = g_param_spec_boolean ("is-empty", NULL, NULL, FALSE, flags);
-properties[PROP_UPDATING] = g_param_spec_boolean ("updating", NULL, NULL, FALSE, flags);
-  properties[PROP_UPDATED_FRACTION] = g_param_spec_double ("updated-fraction", NULL, NULL, 0, 1, 0, flags);
+  properties[PROP_UPDATING] = g_param_spec_boolean ("updating", NULL, NULL, FALSE, flags);
+  properties[PROP_UPDATED_FRACTION] =
+      g_param_spec_double ("updated-fraction", NULL, NULL, 0, 1, 0, flags);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   signals[OPENED] = new_signal ("opened", 1, WEIR_TYPE_ENGINE, 0);
@@ -567,7 +569,8 @@ on_parts_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
     {
       g_autofree char *size = g_format_size (bytes);
       /* Translators: "3 removed from the list", and a size. */
-      g_autofree char *message = g_strdup_printf (_ ("%s. %s of unfinished downloads will be deleted."), removal->message, size);
+      g_autofree char *message = g_strdup_printf (
+          _ ("%s. %s of unfinished downloads will be deleted."), removal->message, size);
 
       g_signal_emit (removal->workspace, signals[NOTICE], 0, message, TRUE);
     }
@@ -579,7 +582,8 @@ load_parts (WeirEngine *engine, gpointer data)
 {
   Removal *removal = data;
 
-  weir_engine_load_partial_async (engine, removal->rows, on_parts_loaded, g_rc_box_acquire (removal));
+  weir_engine_load_partial_async (engine, removal->rows, on_parts_loaded,
+                                  g_rc_box_acquire (removal));
 }
 
 void

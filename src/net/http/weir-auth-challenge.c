@@ -97,9 +97,9 @@ answer_digest (const char *challenge, SoupMessage *message, const char *user, co
 
 void
 weir_auth_challenge_answer (const WeirAuthChallenge *challenge,
-                       SoupMessage *message,
-                       const char *user,
-                       const char *password)
+                            SoupMessage *message,
+                            const char *user,
+                            const char *password)
 {
   g_autofree char *value = challenge->scheme == WEIR_SCHEME_DIGEST
                                ? answer_digest (challenge->digest, message, user, password)

@@ -22,9 +22,9 @@ void weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauth
 void weir_auth_challenge_clear (WeirAuthChallenge *challenge);
 /* Signs @message in: by Digest if that was asked for, else by Basic. */
 void weir_auth_challenge_answer (const WeirAuthChallenge *challenge,
-                            SoupMessage *message,
-                            const char *user,
-                            const char *password);
+                                 SoupMessage *message,
+                                 const char *user,
+                                 const char *password);
 /* The value of an Authorization header. @password is nullable. */
 char *weir_auth_challenge_answer_basic (const char *user, const char *password);
 

@@ -8,7 +8,8 @@
 #include "weir-http-failure.h"
 #include "weir-proxy.h"
 
-/* Idle connections beyond one for each request at once: room for the hosts that redirects lead to. */
+/* Idle connections beyond one for each request at once: room for the hosts that redirects lead to.
+ */
 #define SPARE_CONNECTIONS 32
 #define MAX_IDLE_TIME (60 * G_TIME_SPAN_SECOND)
 #define MAX_INTERIM_REPLIES 100
@@ -16,9 +17,9 @@
 /* Reference-counted: each connection holds it. */
 struct _WeirConnectionPool
 {
-  GProxyResolver *proxies; /* Owned; nullable. */
+  GProxyResolver *proxies;          /* Owned; nullable. */
   WeirCaCertificates *certificates; /* Owned; NULL until https is first needed. */
-  GQueue idle;             /* WeirConnection, owned; the most recently used first. */
+  GQueue idle;                      /* WeirConnection, owned; the most recently used first. */
   guint n_out;
   guint most_out;
   guint generation; /* Connections from an earlier one are not kept. */
@@ -100,7 +101,8 @@ on_network_event (WeirConnection *connection, GSocketClientEvent event, GIOStrea
 static void
 on_request_queued (WeirConnection *connection, SoupMessage *message)
 {
-  g_signal_connect_swapped (message, "got-informational", G_CALLBACK (on_interim_reply), connection);
+  g_signal_connect_swapped (message, "got-informational", G_CALLBACK (on_interim_reply),
+                            connection);
   g_signal_connect_swapped (message, "got-headers", G_CALLBACK (on_headers), connection);
   if (g_str_has_prefix (connection->origin, "https:"))
     g_signal_connect_swapped (message, "network-event", G_CALLBACK (on_network_event), connection);
@@ -116,19 +118,22 @@ connection_new (WeirConnectionPool *pool, const WeirUrl *url, const char *origin
   connection->origin = g_strdup (origin);
   connection->generation = pool->generation;
   connection->direct = pool->proxies != NULL ? !weir_proxy_is_used (pool->proxies, origin)
-                                       : weir_url_is_loopback (url);
+                                             : weir_url_is_loopback (url);
 
   connection->session = soup_session_new_with_options ("timeout", 0, "idle-timeout", 0, NULL);
   connection->cancellable = g_cancellable_new ();
-  g_signal_connect_swapped (connection->session, "request-queued", G_CALLBACK (on_request_queued), connection);
+  g_signal_connect_swapped (connection->session, "request-queued", G_CALLBACK (on_request_queued),
+                            connection);
   /* It would unpack a .tar.gz that is labelled gzip, and accept a truncated one. */
   soup_session_remove_feature_by_type (connection->session, SOUP_TYPE_CONTENT_DECODER);
   if (connection->direct || pool->proxies != NULL)
-    soup_session_set_proxy_resolver (connection->session, connection->direct ? NULL : pool->proxies);
+    soup_session_set_proxy_resolver (connection->session,
+                                     connection->direct ? NULL : pool->proxies);
   if (!connection->direct)
     weir_proxy_sign_in (connection->session);
   if (url->https)
-    soup_session_set_tls_database (connection->session, weir_ca_certificates_get_database (pool->certificates));
+    soup_session_set_tls_database (connection->session,
+                                   weir_ca_certificates_get_database (pool->certificates));
   return connection;
 }
 
@@ -206,7 +211,10 @@ weir_connection_pool_set_proxies (WeirConnectionPool *pool, GProxyResolver *prox
 }
 
 WeirConnection *
-weir_connection_pool_take (WeirConnectionPool *pool, const WeirUrl *url, const char *origin, GError **error)
+weir_connection_pool_take (WeirConnectionPool *pool,
+                           const WeirUrl *url,
+                           const char *origin,
+                           GError **error)
 {
   WeirConnection *connection;
 
@@ -224,21 +232,25 @@ weir_connection_pool_take (WeirConnectionPool *pool, const WeirUrl *url, const c
 }
 
 void
-weir_connection_send (WeirConnection *connection, SoupMessage *message, GCancellable *cancellable,
-                      GAsyncReadyCallback callback, gpointer user_data)
+weir_connection_send (WeirConnection *connection,
+                      SoupMessage *message,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
 {
   connection->interim_replies = 0;
   connection->callers = cancellable;
-  connection->handler = g_signal_connect_swapped (cancellable, "cancelled",
-                                                  G_CALLBACK (g_cancellable_cancel), connection->cancellable);
-  soup_session_send_async (connection->session, message, G_PRIORITY_DEFAULT, connection->cancellable, callback, user_data);
+  connection->handler = g_signal_connect_swapped (
+      cancellable, "cancelled", G_CALLBACK (g_cancellable_cancel), connection->cancellable);
+  soup_session_send_async (connection->session, message, G_PRIORITY_DEFAULT,
+                           connection->cancellable, callback, user_data);
 }
 
 GInputStream *
 weir_connection_send_finish (WeirConnection *connection, GAsyncResult *result, GError **error)
 {
-  g_autoptr (GInputStream) stream =
-      soup_session_send_finish (connection->session, result, connection->error == NULL ? error : NULL);
+  g_autoptr (GInputStream) stream = soup_session_send_finish (
+      connection->session, result, connection->error == NULL ? error : NULL);
 
   g_clear_signal_handler (&connection->handler, connection->callers);
   if (connection->error == NULL)
@@ -256,7 +268,8 @@ weir_connection_may_learn_to_trust (WeirConnection *connection, SoupMessage *mes
   WeirCaCertificates *certificates = connection->pool->certificates;
 
   return flaws != 0 && chain != NULL && certificates != NULL &&
-         weir_ca_certificates_learn (certificates, soup_session_get_tls_database (connection->session), chain, flaws);
+         weir_ca_certificates_learn (
+             certificates, soup_session_get_tls_database (connection->session), chain, flaws);
 }
 
 void
@@ -277,7 +290,8 @@ weir_connection_keep (WeirConnection *connection, gboolean connected)
 {
   WeirConnectionPool *pool = connection->pool;
 
-  if (connection->generation != pool->generation || g_cancellable_is_cancelled (connection->cancellable))
+  if (connection->generation != pool->generation ||
+      g_cancellable_is_cancelled (connection->cancellable))
     {
       weir_connection_drop (connection);
       return;

@@ -17,8 +17,8 @@ typedef struct
 {
   WeirBody parent;
 
-  SoupMessage *message; /* Owned. */
-  GInputStream *stream; /* Owned. This and the next two are NULL once the body is over. */
+  SoupMessage *message;        /* Owned. */
+  GInputStream *stream;        /* Owned. This and the next two are NULL once the body is over. */
   WeirConnection *connection;  /* Owned. */
   GPollableInputStream *input; /* Borrowed: the stream or, for chunks, what lies beneath it. */
 
@@ -90,7 +90,8 @@ parse_length (SoupMessageHeaders *headers, gint64 *length)
   return values[0] != NULL;
 }
 
-/* Not by soup_message_headers_get_encoding(), which in some versions lets "identity" hide a length. */
+/* Not by soup_message_headers_get_encoding(), which in some versions lets "identity" hide a length.
+ */
 static gboolean
 read_framing (HttpBody *body)
 {
@@ -318,7 +319,10 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
 }
 
 WeirBody *
-weir_http_body_new (SoupMessage *message, GInputStream *stream, WeirConnection *connection, GError **error)
+weir_http_body_new (SoupMessage *message,
+                    GInputStream *stream,
+                    WeirConnection *connection,
+                    GError **error)
 {
   HttpBody *body = g_new0 (HttpBody, 1);
   gboolean framed;
@@ -332,9 +336,10 @@ weir_http_body_new (SoupMessage *message, GInputStream *stream, WeirConnection *
 
   if (!framed || body->input == NULL)
     {
-      g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                           framed ? _ ("this version of libsoup hides where the reply ends; update Weir")
-                                  : _ ("the reply has an invalid Content-Length or Transfer-Encoding"));
+      g_set_error_literal (
+          error, WEIR_ERROR, WEIR_ERROR_FAILED,
+          framed ? _ ("this version of libsoup hides where the reply ends; update Weir")
+                 : _ ("the reply has an invalid Content-Length or Transfer-Encoding"));
       let_go (body, FALSE);
       free_body (&body->parent);
       return NULL;

@@ -6,10 +6,10 @@
 
 #include "weir-cookies.h"
 #include "weir-error.h"
-#include "weir-http-failure.h"
 #include "weir-http-body.h"
 #include "weir-http-digests.h"
 #include "weir-http-facts.h"
+#include "weir-http-failure.h"
 #include "weir-verbose.h"
 
 /* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
@@ -26,8 +26,8 @@ typedef struct
 
 typedef struct
 {
-  WeirHttpState *shared; /* Borrowed from the task's source. */
-  GTask *task;        /* Owned. */
+  WeirHttpState *shared;   /* Borrowed from the task's source. */
+  GTask *task;             /* Owned. */
   WeirLinkRequest request; /* Its validator is owned, and it has no URL. */
   WeirReplyFacts facts;
 
@@ -41,9 +41,9 @@ typedef struct
   WeirAuthChallenge challenge; /* What this hop has asked for. */
   guint answers;
 
-  SoupMessage *message; /* Owned: the latest. */
-  WeirConnection *connection;       /* Owned while the message is on its way. */
-  WeirLogin *login;     /* Likewise, if the message carries one. */
+  SoupMessage *message;       /* Owned: the latest. */
+  WeirConnection *connection; /* Owned while the message is on its way. */
+  WeirLogin *login;           /* Likewise, if the message carries one. */
 } Exchange;
 
 static void send_request (Exchange *exchange);
@@ -138,7 +138,8 @@ get_fixed_headers (const Exchange *exchange)
 {
   WeirRequestHeaders *headers = &exchange->shared->headers;
 
-  return !exchange->request.mirror && is_at_first_origin (exchange) ? headers->own : headers->common;
+  return !exchange->request.mirror && is_at_first_origin (exchange) ? headers->own
+                                                                    : headers->common;
 }
 
 static gboolean
@@ -244,8 +245,9 @@ explain_unauthorized (Exchange *exchange, gboolean turned_down)
     return g_strdup_printf (_ ("%s takes no password; give a token as a header, or cookies"), host);
 
   exchange->facts.login_origin = g_strdup (exchange->hop->origin);
-  return g_strdup_printf (turned_down ? _ ("%s turned down the login; check the user name and password")
-                                      : _ ("%s needs a login, which a .netrc file can hold"),
+  return g_strdup_printf (turned_down
+                              ? _ ("%s turned down the login; check the user name and password")
+                              : _ ("%s needs a login, which a .netrc file can hold"),
                           host);
 }
 
@@ -352,12 +354,14 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
 {
   Exchange *exchange = user_data;
   g_autoptr (GError) cause = NULL;
-  g_autoptr (GInputStream) stream = weir_connection_send_finish (exchange->connection, result, &cause);
+  g_autoptr (GInputStream) stream =
+      weir_connection_send_finish (exchange->connection, result, &cause);
   WeirBody *body = NULL;
   GError *error = NULL;
 
   if (stream != NULL && was_sent (exchange->message))
-    body = weir_http_body_new (exchange->message, stream, g_steal_pointer (&exchange->connection), &error);
+    body = weir_http_body_new (exchange->message, stream, g_steal_pointer (&exchange->connection),
+                               &error);
   else if (!weir_connection_may_learn_to_trust (exchange->connection, exchange->message))
     error = describe_failure (exchange, cause);
 
@@ -452,7 +456,8 @@ send_request (Exchange *exchange)
           wait_for_trial (exchange, weir_login_get_trial (login));
           return;
         }
-      exchange->connection = weir_connection_pool_take (exchange->shared->pool, hop->url, hop->origin, &error);
+      exchange->connection =
+          weir_connection_pool_take (exchange->shared->pool, hop->url, hop->origin, &error);
     }
   if (error != NULL)
     {

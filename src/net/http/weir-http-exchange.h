@@ -1,9 +1,9 @@
 #pragma once
 
-#include "weir-transport.h"
-#include "weir-request-headers.h"
-#include "weir-logins.h"
 #include "weir-connection-pool.h"
+#include "weir-logins.h"
+#include "weir-request-headers.h"
+#include "weir-transport.h"
 
 G_BEGIN_DECLS
 

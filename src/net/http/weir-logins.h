@@ -39,7 +39,8 @@ WeirLogin *weir_logins_choose (WeirLogins *logins, const WeirVisit *visit, gbool
  * cancelled when that one has its answer. */
 GCancellable *weir_login_get_trial (WeirLogin *login);
 /* Signs @message in. Returns a reference, which weir_login_conclude() takes back. */
-WeirLogin *weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessage *message);
+WeirLogin *
+weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessage *message);
 /* Learns from the reply's @status, which is 0 if the reply says nothing about the password. */
 void weir_login_conclude (WeirLogin *login, guint status);
 

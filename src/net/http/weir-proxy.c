@@ -109,7 +109,7 @@ on_starting (SoupMessage *message, gpointer user_data)
     return;
 
   value = weir_auth_challenge_answer_basic (g_proxy_address_get_username (proxy),
-                                       g_proxy_address_get_password (proxy));
+                                            g_proxy_address_get_password (proxy));
   soup_message_headers_replace (headers, "Proxy-Authorization", value);
 }
 

@@ -48,7 +48,9 @@ check_user_agent (const char *user_agent, GError **error)
 }
 
 gboolean
-weir_request_headers_configure (WeirRequestHeaders *headers, const WeirOptions *options, GError **error)
+weir_request_headers_configure (WeirRequestHeaders *headers,
+                                const WeirOptions *options,
+                                GError **error)
 {
   g_autoptr (SoupMessageHeaders) custom = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
   const char *user_agent = "Weir/" WEIR_VERSION;
@@ -62,7 +64,8 @@ weir_request_headers_configure (WeirRequestHeaders *headers, const WeirOptions *
   headers->own = new_defaults (user_agent);
   for (GStrv line = options->headers; line != NULL && *line != NULL; line++)
     {
-      if (weir_options_check_header_at ((const char *const *) options->headers, line - options->headers, valid ? error : NULL))
+      if (weir_options_check_header_at ((const char *const *) options->headers,
+                                        line - options->headers, valid ? error : NULL))
         add_custom (custom, headers->own, *line);
       else
         valid = FALSE;

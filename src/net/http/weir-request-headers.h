@@ -14,7 +14,9 @@ typedef struct
 } WeirRequestHeaders;
 
 /* Replaces what @headers held. Those that cannot be sent are left out, and set @error. */
-gboolean weir_request_headers_configure (WeirRequestHeaders *headers, const WeirOptions *options, GError **error);
+gboolean weir_request_headers_configure (WeirRequestHeaders *headers,
+                                         const WeirOptions *options,
+                                         GError **error);
 void weir_request_headers_clear (WeirRequestHeaders *headers);
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
 
