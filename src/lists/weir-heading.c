@@ -89,32 +89,37 @@ weir_heading_parse (const char *text)
   return heading;
 }
 
-static guint
-rate (WeirHeading heading, WeirHeading url)
+/* "archive_md5" describes "url", but not "fastq_ftp"; and "sample_name" describes no file. */
+static gboolean
+describes (WeirHeading heading, WeirHeading url)
 {
-  if (heading.subject == url.subject)
-    return 6 + heading.certain;
-  if (heading.subject == 0)
-    return 4 + heading.certain;
-  /* "archive_md5" describes "url", but not "fastq_ftp"; and "sample_name" describes no file. */
-  return url.subject == 0 && heading.certain && heading.role == WEIR_HEADING_CHECKSUM;
+  return heading.subject == url.subject || heading.subject == 0 ||
+         (url.subject == 0 && heading.certain && heading.role == WEIR_HEADING_CHECKSUM);
+}
+
+/* One with the URLs' own subject comes first, then one with none, then one that is certain. */
+static gboolean
+describes_better (WeirHeading heading, WeirHeading other, WeirHeading url)
+{
+  if ((heading.subject == url.subject) != (other.subject == url.subject))
+    return heading.subject == url.subject;
+  if ((heading.subject == 0) != (other.subject == 0))
+    return heading.subject == 0;
+  return heading.certain && !other.certain;
 }
 
 int
 weir_heading_find (const GArray *headings, WeirHeadingRole role, WeirHeading url)
 {
-  guint best_rating = 0;
   int best = -1;
 
   for (guint i = 0; i < headings->len; i++)
     {
       WeirHeading heading = g_array_index (headings, WeirHeading, i);
 
-      if (heading.role == role && rate (heading, url) > best_rating)
-        {
-          best_rating = rate (heading, url);
-          best = i;
-        }
+      if (heading.role == role && describes (heading, url) &&
+          (best < 0 || describes_better (heading, g_array_index (headings, WeirHeading, best), url)))
+        best = i;
     }
   return best;
 }

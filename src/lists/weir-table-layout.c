@@ -11,12 +11,6 @@
 #include "weir-table-sniffer.h"
 #include "weir-text.h"
 
-static const WeirTableRow *
-get_header (const WeirTableSniffer *guess)
-{
-  return guess->header >= 0 ? guess->rows->pdata[guess->header] : NULL;
-}
-
 /* Spreadsheets write "sep=;" above a table. */
 static const char *
 choose_delimiters (const char *sample)
@@ -33,9 +27,9 @@ choose_delimiters (const char *sample)
 
 /* The value for WeirImport.column that picks @column and no other. */
 static char *
-name_column (const WeirTableSniffer *guess, guint column)
+name_column (const WeirTableSniffer *sniffer, guint column)
 {
-  const WeirTableRow *header = get_header (guess);
+  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
   const char *heading = header != NULL ? weir_table_row_get_heading (header, column) : "";
   g_autofree char *shown = weir_text_printable (heading);
   gboolean usable = heading[strspn (heading, "0123456789")] != '\0' && g_str_equal (shown, heading);
@@ -46,21 +40,21 @@ name_column (const WeirTableSniffer *guess, guint column)
 }
 
 static GStrv
-name_link_columns (const WeirTableSniffer *guess)
+name_link_columns (const WeirTableSniffer *sniffer)
 {
-  g_autoptr (GArray) links = weir_table_sniffer_count_by_column (guess, guess->is_link);
+  g_autoptr (GArray) links = weir_table_sniffer_count_by_column (sniffer, sniffer->is_link);
   g_autoptr (GArray) schemeless =
-      weir_table_sniffer_count_by_column (guess, weir_prose_is_schemeless);
+      weir_table_sniffer_count_by_column (sniffer, weir_prose_is_schemeless);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   guint count = 0;
 
   for (guint i = 0; i < links->len && count < WEIR_MAX_URL_COLUMNS; i++)
     if (g_array_index (links, guint, i) > 0 ||
-        (g_array_index (schemeless, guint, i) > 0 && guess->header >= 0 &&
-         weir_heading_parse (weir_table_row_get_heading (get_header (guess), i)).role ==
+        (g_array_index (schemeless, guint, i) > 0 && sniffer->header >= 0 &&
+         weir_heading_parse (weir_table_row_get_heading (weir_table_sniffer_get_header (sniffer), i)).role ==
              WEIR_HEADING_URL))
       {
-        g_autofree char *name = name_column (guess, i);
+        g_autofree char *name = name_column (sniffer, i);
 
         g_strv_builder_add (names, name);
         count++;
@@ -80,13 +74,13 @@ ask_for_column (WeirListReader *reader, GStrv columns)
 }
 
 static void
-refuse_column (WeirListReader *reader, const WeirTableSniffer *guess)
+refuse_column (WeirListReader *reader, const WeirTableSniffer *sniffer)
 {
-  g_auto (GStrv) columns = name_link_columns (guess);
+  g_auto (GStrv) columns = name_link_columns (sniffer);
   g_autofree char *list = g_strjoinv (", ", columns);
   g_autofree char *wanted = weir_text_printable (reader->import->column);
 
-  if (guess->evidence != WEIR_EVIDENCE_NONE && columns[0] != NULL)
+  if (sniffer->evidence != WEIR_EVIDENCE_NONE && columns[0] != NULL)
     weir_list_reader_fail (reader, _ ("The table has no column “%s”. Its URLs are in: %s."), wanted,
                            list);
   else
@@ -95,44 +89,44 @@ refuse_column (WeirListReader *reader, const WeirTableSniffer *guess)
 
 /* Paths under a base look like file names, so only a header tells them apart. */
 static gboolean
-prefer_named_column (WeirTableSniffer *guess)
+prefer_named_column (WeirTableSniffer *sniffer)
 {
-  const WeirTableRow *header = get_header (guess);
-  g_autoptr (GArray) links = weir_table_sniffer_count_by_column (guess, guess->is_link);
+  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
+  g_autoptr (GArray) links = weir_table_sniffer_count_by_column (sniffer, sniffer->is_link);
   guint n_named = 0;
   int named = -1;
 
   for (guint i = 0; header != NULL && i < links->len; i++)
-    if (g_array_index (links, guint, i) > 0 && weir_table_sniffer_rate_heading (header, i) > 0)
+    if (g_array_index (links, guint, i) > 0 && weir_table_sniffer_names_links (header, i))
       {
         named = i;
         n_named++;
       }
   if (n_named == 1)
-    guess->column = named;
+    sniffer->column = named;
   return n_named == 1;
 }
 
 static gboolean
-has_row_with_two_links (const WeirTableSniffer *guess)
+has_row_with_two_links (const WeirTableSniffer *sniffer)
 {
-  for (guint r = 0; r < guess->rows->len; r++)
-    if (weir_table_row_count_cells (guess->rows->pdata[r], guess->is_link) > 1)
+  for (guint r = 0; r < sniffer->rows->len; r++)
+    if (weir_table_row_count_cells (sniffer->rows->pdata[r], sniffer->is_link) > 1)
       return TRUE;
   return FALSE;
 }
 
 static void
-settle_column (WeirTableSniffer *guess, WeirListReader *reader)
+settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
 {
-  g_auto (GStrv) columns = name_link_columns (guess);
+  g_auto (GStrv) columns = name_link_columns (sniffer);
 
   if (g_strv_length (columns) < 2 ||
-      (guess->is_link != weir_table_row_is_url_cell && prefer_named_column (guess)))
+      (sniffer->is_link != weir_table_row_is_url_cell && prefer_named_column (sniffer)))
     return;
-  if (guess->header < 0 && guess->is_link == weir_table_row_is_url_cell &&
-      !has_row_with_two_links (guess))
-    guess->column = -1;
+  if (sniffer->header < 0 && sniffer->is_link == weir_table_row_is_url_cell &&
+      !has_row_with_two_links (sniffer))
+    sniffer->column = -1;
   else
     ask_for_column (reader, columns);
 }
@@ -152,20 +146,19 @@ weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const
 
   for (const char *delimiter = choose_delimiters (sample); *delimiter != '\0'; delimiter++)
     {
-      WeirTableSniffer guess = weir_table_sniffer_make (reader->import, sample, *delimiter);
-      gboolean better = best.rows == NULL || guess.evidence > best.evidence ||
-                        (guess.evidence == best.evidence && guess.weight > best.weight);
+      WeirTableSniffer sniffer = weir_table_sniffer_make (reader->import, sample, *delimiter);
+      gboolean better = best.rows == NULL || weir_table_sniffer_is_better (&sniffer, &best);
 
-      weir_table_sniffer_clear (better ? &best : &guess);
+      weir_table_sniffer_clear (better ? &best : &sniffer);
       if (better)
-        best = guess;
+        best = sniffer;
     }
 
   if (best.evidence == WEIR_EVIDENCE_ROWS && opens_list_in_code (sample))
     best.evidence = WEIR_EVIDENCE_NONE;
-  if (reader->import->column != NULL && best.evidence != WEIR_EVIDENCE_USER)
+  if (reader->import->column != NULL && !best.chosen)
     refuse_column (reader, &best);
-  else if (best.evidence == WEIR_EVIDENCE_NONE &&
+  else if (!best.chosen && best.evidence == WEIR_EVIDENCE_NONE &&
            (best.column < 0 || choose_delimiters (sample)[1] != '\0'))
     return FALSE;
   else if (reader->import->column == NULL)

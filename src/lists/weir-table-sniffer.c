@@ -9,10 +9,12 @@
 #define MAX_SAMPLE_ROWS 2000
 #define MAX_TITLE_ROWS 30
 
+typedef enum { NO, MAYBE, YES, } Answer;
+
 void
-weir_table_sniffer_clear (WeirTableSniffer *guess)
+weir_table_sniffer_clear (WeirTableSniffer *sniffer)
 {
-  g_clear_pointer (&guess->rows, g_ptr_array_unref);
+  g_clear_pointer (&sniffer->rows, g_ptr_array_unref);
 }
 
 static gboolean
@@ -28,9 +30,15 @@ is_path_cell (const char *cell)
 }
 
 static WeirTableRow *
-get_row (const WeirTableSniffer *guess, guint index)
+get_row (const WeirTableSniffer *sniffer, guint index)
 {
-  return g_ptr_array_index (guess->rows, index);
+  return g_ptr_array_index (sniffer->rows, index);
+}
+
+const WeirTableRow *
+weir_table_sniffer_get_header (const WeirTableSniffer *sniffer)
+{
+  return sniffer->header >= 0 ? get_row (sniffer, sniffer->header) : NULL;
 }
 
 static GPtrArray *
@@ -54,13 +62,13 @@ split_sample (const char *sample, char delimiter)
 }
 
 GArray *
-weir_table_sniffer_count_by_column (const WeirTableSniffer *guess, WeirCellTest test)
+weir_table_sniffer_count_by_column (const WeirTableSniffer *sniffer, WeirCellTest test)
 {
   GArray *counts = g_array_new (FALSE, TRUE, sizeof (guint));
 
-  for (guint r = guess->header + 1; r < guess->rows->len; r++)
+  for (guint r = sniffer->header + 1; r < sniffer->rows->len; r++)
     {
-      const WeirTableRow *row = get_row (guess, r);
+      const WeirTableRow *row = get_row (sniffer, r);
 
       g_array_set_size (counts, MAX (counts->len, weir_table_row_get_width (row)));
       for (guint i = 0; i < weir_table_row_get_width (row) && !weir_table_row_is_comment (row); i++)
@@ -70,9 +78,9 @@ weir_table_sniffer_count_by_column (const WeirTableSniffer *guess, WeirCellTest 
 }
 
 static int
-find_fullest_column (const WeirTableSniffer *guess, WeirCellTest test)
+find_fullest_column (const WeirTableSniffer *sniffer, WeirCellTest test)
 {
-  g_autoptr (GArray) counts = weir_table_sniffer_count_by_column (guess, test);
+  g_autoptr (GArray) counts = weir_table_sniffer_count_by_column (sniffer, test);
   guint most = 0;
   int column = -1;
 
@@ -86,27 +94,33 @@ find_fullest_column (const WeirTableSniffer *guess, WeirCellTest test)
 }
 
 static void
-find_links (WeirTableSniffer *guess)
+find_links (WeirTableSniffer *sniffer)
 {
-  WeirCellTest fallback = guess->import->base != NULL ? is_path_cell : weir_prose_is_schemeless;
+  WeirCellTest fallback = sniffer->import->base != NULL ? is_path_cell : weir_prose_is_schemeless;
 
-  guess->is_link = weir_table_row_is_url_cell;
-  guess->column = find_fullest_column (guess, guess->is_link);
-  if (guess->column < 0)
+  sniffer->is_link = weir_table_row_is_url_cell;
+  sniffer->column = find_fullest_column (sniffer, sniffer->is_link);
+  if (sniffer->column < 0)
     {
-      guess->is_link = fallback;
-      guess->column = find_fullest_column (guess, guess->is_link);
+      sniffer->is_link = fallback;
+      sniffer->column = find_fullest_column (sniffer, sniffer->is_link);
     }
 }
 
-guint
-weir_table_sniffer_rate_heading (const WeirTableRow *row, int column)
+gboolean
+weir_table_sniffer_names_links (const WeirTableRow *row, int column)
 {
-  WeirHeading heading = weir_heading_parse (weir_table_row_get_heading (row, column));
+  WeirHeadingRole role = weir_heading_parse (weir_table_row_get_heading (row, column)).role;
 
-  if (heading.role != WEIR_HEADING_URL && heading.role != WEIR_HEADING_PATH)
-    return 0;
-  return heading.subject == 0 ? 2 : 1;
+  return role == WEIR_HEADING_URL || role == WEIR_HEADING_PATH;
+}
+
+/* "URL" does; "fastq_ftp" and "Links to my files" say more, and could be titles. */
+static gboolean
+names_only_links (const WeirTableRow *row, int column)
+{
+  return weir_table_sniffer_names_links (row, column) &&
+         weir_heading_parse (weir_table_row_get_heading (row, column)).subject == 0;
 }
 
 static gboolean
@@ -115,62 +129,87 @@ mentions_url (const char *cell)
   return strstr (cell, "://") != NULL;
 }
 
-/* Titles may stand above the header, even with a URL in them, and rows with no URL below it. */
-static void
-find_header (WeirTableSniffer *guess)
+/* A header has something in the column of URLs, holds none, and is no mere comment. */
+static gboolean
+could_be_header (const WeirTableRow *row, int column)
 {
-  guint best = 0;
-  guint link_rows = 0;
-  guint widest_link_row = 0;
+  return weir_table_row_get (row, column)[0] != '\0' &&
+         weir_table_row_count_cells (row, mentions_url) == 0 &&
+         (weir_table_sniffer_names_links (row, column) || !weir_table_row_is_comment (row));
+}
 
-  for (guint r = 0; r < guess->rows->len && link_rows < MAX_TITLE_ROWS; r++)
+/* Of two, it is the one that names the URLs more plainly; else the fuller; else the later. */
+static gboolean
+is_likelier_header (const WeirTableRow *row, const WeirTableRow *earlier, int column)
+{
+  if (names_only_links (row, column) != names_only_links (earlier, column))
+    return names_only_links (row, column);
+  if (weir_table_sniffer_names_links (row, column) !=
+      weir_table_sniffer_names_links (earlier, column))
+    return weir_table_sniffer_names_links (row, column);
+  return weir_table_row_count_filled (row) >= weir_table_row_count_filled (earlier);
+}
+
+/* Titles may hold URLs. A header below them names its URLs, and is wider than they are. */
+static gboolean
+may_follow_titles (const WeirTableRow *row, int column, guint titles, guint widest_title)
+{
+  return (weir_table_sniffer_names_links (row, column) &&
+          weir_table_row_count_filled (row) > widest_title) ||
+         (names_only_links (row, column) && titles == 1 && column > 0);
+}
+
+static void
+find_header (WeirTableSniffer *sniffer)
+{
+  const WeirTableRow *header = NULL;
+  int column = sniffer->column;
+  guint titles = 0;
+  guint widest_title = 0;
+
+  for (guint r = 0; r < sniffer->rows->len && titles < MAX_TITLE_ROWS; r++)
     {
-      const WeirTableRow *row = get_row (guess, r);
-      guint named = weir_table_sniffer_rate_heading (row, guess->column);
-      guint filled = weir_table_row_count_filled (row);
-      guint rating = named * G_MAXUINT16 + filled;
+      const WeirTableRow *row = get_row (sniffer, r);
 
-      if (weir_table_row_count_cells (row, guess->is_link) > 0)
+      if (weir_table_row_count_cells (row, sniffer->is_link) > 0)
         {
-          if (best > G_MAXUINT16)
+          if (header != NULL && weir_table_sniffer_names_links (header, column))
             break;
-          link_rows++;
-          widest_link_row = MAX (widest_link_row, filled);
+          titles++;
+          widest_title = MAX (widest_title, weir_table_row_count_filled (row));
         }
-      else if (weir_table_row_get (row, guess->column)[0] != '\0' && rating >= best &&
-               weir_table_row_count_cells (row, mentions_url) == 0 &&
-               (named > 0 || !weir_table_row_is_comment (row)) &&
-               (link_rows == 0 || (named > 0 && filled > widest_link_row) ||
-                (named == 2 && link_rows == 1 && guess->column > 0)))
+      else if (could_be_header (row, column) &&
+               (header == NULL || is_likelier_header (row, header, column)) &&
+               (titles == 0 || may_follow_titles (row, column, titles, widest_title)))
         {
-          best = rating;
-          guess->header = r;
+          header = row;
+          sniffer->header = r;
         }
     }
 }
 
 static gboolean
-find_wanted_column (WeirTableSniffer *guess)
+find_wanted_column (WeirTableSniffer *sniffer)
 {
-  const char *wanted = guess->import->column;
+  const char *wanted = sniffer->import->column;
   guint64 number = 0;
 
   if (g_ascii_string_to_unsigned (wanted, 10, 1, G_MAXUINT16, &number, NULL))
     {
-      for (guint r = 0; r < guess->rows->len; r++)
-        if (weir_table_row_get_width (get_row (guess, r)) >= number)
+      for (guint r = 0; r < sniffer->rows->len; r++)
+        if (weir_table_row_get_width (get_row (sniffer, r)) >= number)
           {
-            guess->column = number - 1;
+            sniffer->column = number - 1;
             return TRUE;
           }
     }
 
-  for (guint r = 0; r < guess->rows->len; r++)
-    for (guint i = 0; i < weir_table_row_get_width (get_row (guess, r)); i++)
-      if (weir_heading_equal (weir_table_row_get_heading (get_row (guess, r), i), wanted))
+  for (guint r = 0; r < sniffer->rows->len; r++)
+    for (guint i = 0; i < weir_table_row_get_width (get_row (sniffer, r)); i++)
+      if (weir_heading_equal (weir_table_row_get_heading (get_row (sniffer, r), i), wanted))
         {
-          guess->header = r;
-          guess->column = i;
+          sniffer->header = r;
+          sniffer->column = i;
           return TRUE;
         }
   return FALSE;
@@ -190,135 +229,155 @@ has_space (const char *cell)
   return strchr (cell, ' ') != NULL;
 }
 
-/* How surely a line that starts with a URL is a row, and not one URL with commas in it: 0 to 2. */
-static guint
-rate_leading_url (const WeirTableRow *row)
+/* Whether a line that starts with a URL is a row, and not one URL with commas in it. */
+static Answer
+is_row_after_url (const WeirTableRow *row)
 {
   const char *url = weir_table_row_get (row, 0);
   const char *last = weir_table_row_get (row, weir_table_row_get_width (row) - 1);
   const char *path = strstr (url, "://");
 
+  /* No URL has quotes around a part of it, a tab, or a checksum between commas. */
   if (row->quoted || row->delimiter == '\t' || path == NULL ||
       weir_table_row_count_cells (row, is_checksum) > 0)
-    return 2;
+    return YES;
   if (weir_table_row_count_filled (row) == 1)
-    return 1;
+    return MAYBE;
+  /* Before the path, inside brackets and before "key=", the comma is the URL's own. */
   if (strchr (path + strlen ("://"), '/') == NULL || strpbrk (url, "{(") != NULL ||
       strchr (weir_table_row_get (row, 1), '=') != NULL)
-    return 0;
+    return NO;
   /* A file's name ends before the line does. */
   if (strchr (url, '?') == NULL &&
       weir_table_row_count_cells (row, has_extension) > (guint) has_extension (last))
-    return 1;
-  return !has_space (url) && weir_table_row_count_cells (row, has_space) > 0 &&
-         !has_extension (last);
+    return MAYBE;
+  /* Words follow it. */
+  if (!has_space (url) && weir_table_row_count_cells (row, has_space) > 0 && !has_extension (last))
+    return MAYBE;
+  return NO;
 }
 
-/* How surely a row belongs to a table that has no header: 0 to 2. */
-static guint
-rate_row (const WeirTableSniffer *guess, const WeirTableRow *row)
+/* Whether a line is a row of a table, going by the line alone. */
+static Answer
+is_row (const WeirTableSniffer *sniffer, const WeirTableRow *row)
 {
-  const char *url = weir_table_row_get (row, guess->column);
-  guint links = weir_table_row_count_cells (row, guess->is_link);
+  const char *url = weir_table_row_get (row, sniffer->column);
+  guint links = weir_table_row_count_cells (row, sniffer->is_link);
 
   /* Sequence archives' paths are taken with no header, as other text with no scheme is not. */
-  if (guess->is_link == weir_prose_is_schemeless && g_str_has_prefix (url, "ftp.") && links == 1)
-    return 2;
+  if (sniffer->is_link == weir_prose_is_schemeless && g_str_has_prefix (url, "ftp.") && links == 1)
+    return YES;
   if (weir_table_row_get_width (row) < 2 || links == 0)
-    return 0;
-  if (guess->is_link == is_path_cell)
-    return row->delimiter == '\t' ? 2 : has_extension (weir_table_row_get (row, 0));
+    return NO;
+  /* A path may hold commas, but no tab. */
+  if (sniffer->is_link == is_path_cell && row->delimiter == '\t')
+    return YES;
+  if (sniffer->is_link == is_path_cell)
+    return has_extension (weir_table_row_get (row, 0)) ? MAYBE : NO;
+  /* A line of nothing but URLs is a list, and a URL among words is in a sentence. */
   if (links > WEIR_MAX_URL_COLUMNS ||
-      (links == weir_table_row_count_filled (row) && (links > 1 || row->delimiter == '\t')))
-    return 0;
-  if (has_space (url) && !weir_prose_is_one_url (url))
-    return 0;
-  if (guess->is_link (weir_table_row_get (row, 0)))
-    return rate_leading_url (row);
-  return row->spaced ? 1 : 2;
+      (links == weir_table_row_count_filled (row) && (links > 1 || row->delimiter == '\t')) ||
+      (has_space (url) && !weir_prose_is_one_url (url)))
+    return NO;
+  if (sniffer->is_link (weir_table_row_get (row, 0)))
+    return is_row_after_url (row);
+  /* Sentences have a space after their commas. */
+  return row->spaced ? MAYBE : YES;
 }
 
 static gboolean
-fits_header (const WeirTableSniffer *guess, const WeirTableRow *row)
+fits_header (const WeirTableSniffer *sniffer, const WeirTableRow *row)
 {
-  const WeirTableRow *header = get_row (guess, guess->header);
-  guint named = weir_table_sniffer_rate_heading (header, guess->column);
+  const WeirTableRow *header = get_row (sniffer, sniffer->header);
+  gboolean named = weir_table_sniffer_names_links (header, sniffer->column);
   guint width = weir_table_row_get_width (header);
 
-  if (!guess->is_link (weir_table_row_get (row, guess->column)))
+  if (!sniffer->is_link (weir_table_row_get (row, sniffer->column)))
     return FALSE;
   if (width == 1)
-    return named > 0 && guess->is_link == weir_prose_is_schemeless;
-  if (named == 2 && !header->spaced)
+    return named && sniffer->is_link == weir_prose_is_schemeless;
+  if (names_only_links (header, sniffer->column) && !header->spaced)
     return TRUE;
   if (weir_table_row_get_width (row) != width)
-    return guess->column > 0 && named > 0;
+    return sniffer->column > 0 && named;
   /* "Files for Smith, 2020" is a title, though the URLs below have one comma each. */
-  return !header->spaced || (named > 0 && (row->spaced || guess->column > 0));
+  return !header->spaced || (named && (row->spaced || sniffer->column > 0));
 }
 
+/*
+ * It is a table with a header if most lines with a URL fit that header, or some do and most look
+ * like rows. It is one without if two thirds look like rows, and that rests on more than one line
+ * that only may be.
+ */
 static void
-judge (WeirTableSniffer *guess)
+find_evidence (WeirTableSniffer *sniffer)
 {
-  guint rows = 0;
+  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
+  guint lines = 0;
   guint fitting = 0;
-  guint votes = 0;
-  guint weight = 0;
 
-  for (guint r = guess->header + 1; r < guess->rows->len; r++)
+  for (guint r = sniffer->header + 1; r < sniffer->rows->len; r++)
     {
-      const WeirTableRow *row = get_row (guess, r);
-      guint rating;
+      const WeirTableRow *row = get_row (sniffer, r);
+      Answer answer;
 
-      if (weir_table_row_count_cells (row, guess->is_link) +
-              weir_table_row_count_cells (row, mentions_url) ==
-          0)
+      if (weir_table_row_count_cells (row, sniffer->is_link) == 0 &&
+          weir_table_row_count_cells (row, mentions_url) == 0)
         continue;
-      rating = rate_row (guess, row);
-      rows++;
-      votes += rating > 0;
-      weight += rating;
-      fitting += guess->header >= 0 && fits_header (guess, row);
+      answer = is_row (sniffer, row);
+      lines++;
+      sniffer->likely_rows += answer != NO;
+      sniffer->sure_rows += answer == YES;
+      fitting += header != NULL && fits_header (sniffer, row);
     }
 
-  if (fitting * 2 > rows || (fitting > 0 && votes * 2 > rows))
+  if (fitting * 2 > lines || (fitting > 0 && sniffer->likely_rows * 2 > lines))
     {
-      guess->evidence = WEIR_EVIDENCE_HEADER;
-      guess->weight = weir_table_row_get_width (get_row (guess, guess->header));
+      sniffer->evidence = WEIR_EVIDENCE_HEADER;
       return;
     }
 
-  if (votes * 3 >= rows * 2 && weight >= 2)
-    {
-      guess->evidence = WEIR_EVIDENCE_ROWS;
-      guess->weight = weight;
-    }
-  if (guess->header >= 0 &&
-      (weir_table_row_get_width (get_row (guess, guess->header)) == 1 ||
-       weir_table_sniffer_rate_heading (get_row (guess, guess->header), guess->column) == 0))
-    guess->header = -1;
+  if (sniffer->likely_rows * 3 >= lines * 2 && (sniffer->sure_rows > 0 || sniffer->likely_rows > 1))
+    sniffer->evidence = WEIR_EVIDENCE_ROWS;
+  if (header != NULL && (weir_table_row_get_width (header) == 1 ||
+                         !weir_table_sniffer_names_links (header, sniffer->column)))
+    sniffer->header = -1;
 }
 
 WeirTableSniffer
 weir_table_sniffer_make (const WeirImport *import, const char *sample, char delimiter)
 {
-  WeirTableSniffer guess = { import, delimiter, split_sample (sample, delimiter), .header = -1 };
-  gboolean chosen;
+  WeirTableSniffer sniffer = { import, delimiter, split_sample (sample, delimiter), .header = -1 };
 
-  find_links (&guess);
-  chosen = import->column != NULL && find_wanted_column (&guess);
-  if (guess.header >= 0)
-    guess.weight = weir_table_row_get_width (get_row (&guess, guess.header));
-  else if (guess.column >= 0)
+  find_links (&sniffer);
+  sniffer.chosen = import->column != NULL && find_wanted_column (&sniffer);
+  if (sniffer.header >= 0)
+    sniffer.evidence = WEIR_EVIDENCE_HEADER;
+  else if (sniffer.column >= 0)
     {
-      find_header (&guess);
-      judge (&guess);
-      if (chosen)
-        guess.weight = guess.evidence * 2 +
-                       (weir_table_row_get_width (get_row (&guess, guess.rows->len - 1)) > 1);
+      find_header (&sniffer);
+      find_evidence (&sniffer);
     }
+  return sniffer;
+}
 
-  if (chosen)
-    guess.evidence = WEIR_EVIDENCE_USER;
-  return guess;
+static guint
+get_width (const WeirTableSniffer *sniffer)
+{
+  return weir_table_row_get_width (
+      get_row (sniffer, sniffer->header >= 0 ? (guint) sniffer->header : sniffer->rows->len - 1));
+}
+
+gboolean
+weir_table_sniffer_is_better (const WeirTableSniffer *sniffer, const WeirTableSniffer *other)
+{
+  if (sniffer->chosen != other->chosen)
+    return sniffer->chosen;
+  if (sniffer->evidence != other->evidence)
+    return sniffer->evidence > other->evidence;
+  if (sniffer->evidence == WEIR_EVIDENCE_ROWS)
+    return sniffer->sure_rows != other->sure_rows ? sniffer->sure_rows > other->sure_rows
+                                                : sniffer->likely_rows > other->likely_rows;
+  return (sniffer->evidence == WEIR_EVIDENCE_HEADER || sniffer->chosen) &&
+         get_width (sniffer) > get_width (other);
 }

@@ -1,6 +1,6 @@
 data_env = test_env + {'WEIR_APP_ID': app_id, 'WEIR_VERSION': meson.project_version()}
 
-foreach name : ['desktop', 'manuals', 'translations', 'dev']
+foreach name : ['desktop', 'includes', 'manuals', 'translations', 'dev']
   test(
     name,
     python,

@@ -1,13 +1,14 @@
-"""Certificates, which under GnuTLS are checked through Weir's own stand-in database."""
+"""Certificates, handshakes, and how a body ends over TLS."""
 
 import contextlib
+import re
 import signal
 import socket
 import threading
 
 from certs import AUTHORITY, EXPIRED, FUTURE, SERVER, Authority
-from command import CommandTest
-from handlers import content, echo_content, held
+from command import BUILD_DIR, CommandTest
+from handlers import File, content, echo_content, held, in_turn
 from server import PATIENCE
 
 
@@ -83,6 +84,69 @@ class Refused(TlsTest):
         for path in (self.scratch / "missing.pem", self.write("text.pem", "no certificate")):
             with self.subTest(path.name):
                 self.assertIn(path.name, self.weir("--ca-certificate", path, url, status=2).stderr)
+
+
+class BesideStockGio(TlsTest):
+    """Which of these GIO refuses depends on its back end. Weir gives the same answer."""
+
+    def compare(self, root, identity, *options):
+        self.write("a.bin", content("a"))
+        server = self.spawn(["openssl", "s_server", "-WWW", "-accept", "127.0.0.1:0", "-cipher",
+                             "DEFAULT@SECLEVEL=0", "-cert", identity.chain, "-cert_chain",
+                             identity.chain, "-key", identity.key, *options], cwd=self.scratch)
+        server.wait_for(lambda: re.search(r"ACCEPT .*\n", server.stdout))
+        address = "localhost" + re.search(r"ACCEPT .*(:\d+)", server.stdout)[1]
+
+        # From a bundle as large as the system's, Weir picks the few that it needs.
+        others = Authority(self.scratch).certificate.read_text() * 12
+        for trusted in root.certificate, self.write("bundle", others + root.certificate.read_text()):
+            stock = self.spawn([BUILD_DIR / "tests/support/stock-gio", trusted, address],
+                               {"ASAN_OPTIONS": "detect_leaks=0"}).wait(None)
+            self.weir("--ca-certificate", trusted, "--retries", 0, "-d", f"{address}{trusted.name}",
+                      f"https://{address}/a.bin", status=stock.status)
+        return stock.status == 0
+
+    def test_sound_ones_are_accepted(self):
+        identity = self.authority.issue(kind="rsa:2048")
+        self.assertTrue(self.compare(self.authority, identity))
+        staple = self.authority.staple(identity, revoked=False)
+        self.assertTrue(self.compare(self.authority, identity, "-status_file", staple))
+
+    def test_short_keys(self):
+        answers = []
+        for kind in "rsa:512", "rsa:768", "rsa:1024":
+            root = Authority(self.scratch, kind=kind)
+            intermediate = Authority(self.scratch, self.authority, kind=kind)
+            answers += [self.compare(self.authority, self.authority.issue(kind=kind), "-tls1_2"),
+                        self.compare(self.authority, intermediate.issue()),
+                        self.compare(root, root.issue())]
+        self.assertIn(False, answers)
+
+    def test_a_stapled_revocation(self):
+        identity = self.authority.issue()
+        staple = self.authority.staple(identity, revoked=True)
+        self.assertFalse(self.compare(self.authority, identity, "-status_file", staple))
+
+
+class WithoutLength(TlsTest):
+    """The test server closes without close_notify, as a cut connection does."""
+
+    BODY = content("body", 50_000)
+
+    def up_to(self, size):
+        return lambda request: request.raw(b"HTTP/1.1 200 OK\r\n\r\n" + self.BODY[:size])
+
+    def fetch(self, handler, **settings):
+        url = self.serve_as(self.authority.issue()).route("/a.bin", handler)
+        self.weir(*self.trust, "--retries", 3, url, **settings)
+
+    def test_a_cut_is_not_taken_for_the_end(self):
+        self.fetch(in_turn(self.up_to(1000), File(self.BODY)))
+        self.assert_files({"a.bin": self.BODY})
+
+    def test_a_server_that_always_ends_so_is_believed(self):
+        self.fetch(in_turn(self.up_to(1000), self.up_to(None)))
+        self.assert_files({"a.bin": self.BODY})
 
 
 class Connections(TlsTest):

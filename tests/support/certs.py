@@ -23,6 +23,8 @@ FUTURE = (10, 30)
 AUTHORITY = ("basicConstraints = critical, CA:TRUE", "keyUsage = keyCertSign")
 SERVER = ("basicConstraints = CA:FALSE", "extendedKeyUsage = serverAuth")
 
+ELLIPTIC = "ec -pkeyopt ec_paramgen_curve:prime256v1"
+
 CONFIG = """
 [ca]
 default_ca = own
@@ -54,10 +56,14 @@ class Authority:
     """A root, or an intermediate below `parent`. Its files go in a new folder inside `folder`."""
 
     def __init__(
-        self, folder: Path, parent: "Authority | None" = None, extensions: Sequence[str] = AUTHORITY
+        self,
+        folder: Path,
+        parent: "Authority | None" = None,
+        extensions: Sequence[str] = AUTHORITY,
+        kind: str = ELLIPTIC,
     ) -> None:
         self._folder = folder
-        self.certificate, self.key = _make(folder, parent, extensions, CURRENT)
+        self.certificate, self.key = _make(folder, parent, extensions, CURRENT, kind)
         self._intermediates: str = (
             self.certificate.read_text() + parent._intermediates if parent else ""
         )
@@ -68,16 +74,33 @@ class Authority:
         days: tuple[int, int] = CURRENT,
         extensions: Sequence[str] = SERVER,
         with_chain: bool = True,
+        kind: str = ELLIPTIC,
     ) -> Identity:
         """A server's certificate, valid between these two numbers of days from now."""
-        chain, key = _make(self._folder, self, [*extensions, f"subjectAltName = {names}"], days)
+        extensions = [*extensions, f"subjectAltName = {names}"]
+        chain, key = _make(self._folder, self, extensions, days, kind)
         if with_chain:
             chain.write_text(chain.read_text() + self._intermediates)
         return Identity(chain, key)
 
+    def staple(self, identity: Identity, revoked: bool) -> Path:
+        """An OCSP response about a certificate, for its server to send along."""
+        folder = identity.chain.parent
+        if revoked:
+            _openssl(folder, "ca", "-config", "config", "-revoke", identity.chain,
+                     "-cert", self.certificate, "-keyfile", self.key)
+        _openssl(folder, "ocsp", "-index", "index", "-CA", self.certificate, "-ndays", "1",
+                 "-rsigner", self.certificate, "-rkey", self.key, "-no_nonce",
+                 "-issuer", self.certificate, "-cert", identity.chain, "-respout", "staple.der")
+        return folder / "staple.der"
+
 
 def _make(
-    parent: Path, issuer: Authority | None, extensions: Sequence[str], days: tuple[int, int]
+    parent: Path,
+    issuer: Authority | None,
+    extensions: Sequence[str],
+    days: tuple[int, int],
+    kind: str,
 ) -> tuple[Path, Path]:
     folder = Path(tempfile.mkdtemp(dir=parent, prefix="certificate-")).resolve()
     (folder / "index").touch()
@@ -87,7 +110,7 @@ def _make(
     if issuer:
         signer = ["-cert", issuer.certificate, "-keyfile", issuer.key]
 
-    _openssl(folder, "req", "-new", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
+    _openssl(folder, "req", "-new", "-newkey", *kind.split(),
              "-nodes", "-keyout", "key.pem", "-out", "request.pem", "-subj", f"/CN={folder.name}")
     _openssl(folder, "ca", "-batch", "-notext", "-config", "config", "-in", "request.pem",
              "-out", "certificate.pem", "-startdate", start, "-enddate", end, *signer)

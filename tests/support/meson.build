@@ -3,3 +3,5 @@ fake_clock_dep = declare_dependency(
   include_directories: '.',
   dependencies: throttle_dep,
 )
+
+executable('stock-gio', 'stock-gio.c', dependencies: gio_dep)
