@@ -17,7 +17,7 @@
 /* How much of the counts behind the background share each episode keeps. */
 #define MEMORY 0.7
 /* A number at once under this share of one that was just served cannot be what the server minds. */
-#define SMALLER_CROWD 0.75
+#define FAR_FEWER 0.75
 
 void
 weir_refusal_limit_init (WeirRefusalLimit *refusals, gint64 now)
@@ -101,7 +101,7 @@ begin_episode (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running
 
   if (was_serving_as_many (refusals, ticket))
     episode.allowance = find_allowance (refusals, running, now);
-  if (episode.allowance > 0 && running < SMALLER_CROWD * refusals->cycle.peak)
+  if (episode.allowance > 0 && running < FAR_FEWER * refusals->cycle.peak)
     episode.excused = running;
   else if (refusals->background > 0)
     episode.excused = 2 + 2 * refusals->background * (refusals->cycle.served + running);

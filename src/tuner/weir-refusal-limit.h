@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-tuner.h"
+#include "weir-tuner-types.h"
 
 G_BEGIN_DECLS
 

@@ -1,49 +1,11 @@
 #pragma once
 
-#include <glib.h>
+#include "weir-tuner-types.h"
 
 G_BEGIN_DECLS
 
 /* Finds how many requests one server should get at once. It does no I/O and reads no clock. */
 typedef struct _WeirTuner WeirTuner;
-
-/* While a host rests, the limit changes only this long after its last refusal, and so only once. */
-#define WEIR_TUNER_SETTLING_TIME (250 * G_TIME_SPAN_MILLISECOND)
-
-typedef enum
-{
-  WEIR_TUNER_SEEK, /* The smallest limit that gives nearly the best throughput. */
-  WEIR_TUNER_OBEY, /* The ceiling, or less while the server refuses that many. */
-} WeirTunerMode;
-
-typedef enum
-{
-  WEIR_TUNER_SERVED,
-  WEIR_TUNER_REFUSED,
-  WEIR_TUNER_REFUSED_AGAIN, /* The same thing was refused before, so it may be the cause. */
-  WEIR_TUNER_TIMED_OUT,
-  WEIR_TUNER_OTHER, /* An ending that says nothing about load. */
-} WeirTunerEnding;
-
-typedef enum
-{
-  WEIR_TUNER_UNCHANGED,
-  WEIR_TUNER_RISING,  /* More has been faster so far. */
-  WEIR_TUNER_PROBING, /* Trying whether conditions have changed. */
-  WEIR_TUNER_NO_GAIN, /* Fewer are as fast. */
-  WEIR_TUNER_SLOWER,  /* Throughput fell. */
-  WEIR_TUNER_REFUSALS,
-  WEIR_TUNER_TIME_OUTS,
-} WeirTunerChange;
-
-/* What the tuner wants to be reminded of when a request ends. */
-typedef struct
-{
-  gint64 started;
-  guint running;
-  gboolean cold; /* It probably has to open a connection. */
-  gboolean answered;
-} WeirTunerTicket;
 
 WeirTuner *weir_tuner_new (WeirTunerMode mode, guint ceiling, gint64 now);
 void weir_tuner_free (WeirTuner *tuner);

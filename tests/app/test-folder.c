@@ -65,10 +65,11 @@ test_check (void)
 {
   g_autoptr (GAsyncResult) result = NULL;
 
-  weir_file_folder_check_async ("/not/made/yet", NULL, keep_result, &result);
+  weir_download_folder_check_async ("/not/made/yet", NULL, keep_result, &result);
   while (result == NULL)
     g_main_context_iteration (NULL, TRUE);
-  g_assert_cmpint (weir_file_folder_check_finish (result, NULL), ==, !weir_sandbox_is_active ());
+  g_assert_cmpint (weir_download_folder_check_finish (result, NULL), ==,
+                   !weir_sandbox_is_active ());
 }
 
 static void

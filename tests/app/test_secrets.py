@@ -111,6 +111,19 @@ class WithKeyring(SecretsTest):
         window.find("Your keyring now holds none")
         self.assertEqual(self.count_secrets(), 0)
 
+    def test_a_second_authorization_is_refused(self):
+        window = self.open_window()
+        self.open_access_page(window)
+        window.point_and_click(window.find("Add a Header.*", "text", "entry"))
+        window.type("Authorization: Bearer one\n")
+        window.find("Remove Authorization")
+        window.point_and_click(window.find("Add a Header.*", "text", "entry"))
+        window.type("authorization: Bearer two\n")
+        window.find("There can be only one Authorization header.*")
+        self.fetch(window, self.server.add("/a.bin", b"a"))
+        window.wait_for_counts(done=1)
+        self.assertEqual(self.server.requests[0].headers.get_all("Authorization"), ["Bearer one"])
+
     def test_headers_are_kept_in_the_keyring(self):
         window = self.open_window()
         self.open_access_page(window)

@@ -50,6 +50,13 @@ class Steadiness(WindowTest):
         window.wait_for_counts(done=1126)
         time.sleep(1)
         window.wait_for_paint()
+        window.close()
+
+        # A second move would mend the view, so this run makes exactly one.
+        window = self.open_window(self.server.route("/last.bin", lambda request: request.stall()))
+        window.click("Start")
+        window.wait_for_row("last.bin")
+        window.wait_for_paint()
 
     def test_random_actions_clicks_and_keys(self):
         chance = random.Random(1)
@@ -90,6 +97,7 @@ class Steadiness(WindowTest):
             for _ in range(50):
                 chance.choice(moves)()
                 self.assertIsNone(window.run.status, window.run)
+            window.resize(1000, 800)
             window.press("Escape", "Escape", "alt+1")
             add()
             window.wait_for(lambda: window.counts().get("all"), "rows")

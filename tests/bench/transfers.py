@@ -22,7 +22,7 @@ class Arena:
     ) -> None:
         self.bench = bench
         self.nginx = bench.enter_context(Nginx(bench.tmpfs / "nginx", addresses, settings))
-        # Loading the system's authorities is a cost that users pay, so every program gets them.
+        # Loading the system's CA certificates is a cost that users pay, so every program gets them.
         self.ca_bundle = bench.tmpfs / "bundle.pem"
         system = SYSTEM_BUNDLE.read_bytes() if SYSTEM_BUNDLE.exists() else b""
         self.ca_bundle.write_bytes(system + self.nginx.ca_certificate.read_bytes())

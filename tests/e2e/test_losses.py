@@ -28,7 +28,8 @@ def peak_memory(run):
 class Outputs(CommandTest):
     def test_nothing_untried_leaves_a_list(self):
         urls, _ = self.publish(20)
-        for lines, options in ((urls, ("--shard", "1/4")), ([*urls, "http://example.org/$NAME.nc"], ())):
+        too_long = self.server.url("/" + "a" * 20_000)
+        for lines, options in (urls, ("--shard", "1/4")), ([*urls, too_long], ()):
             with self.subTest(options):
                 path = self.write_list(lines)
                 before = path.read_text()

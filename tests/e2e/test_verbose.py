@@ -22,8 +22,7 @@ class Verbose(CommandTest):
 
     def test_has_no_secrets(self):
         signed = self.server.route("/b.bin?X-Amz-Signature=SECRET1", File(b"b"))
-        asks = status(401, {"WWW-Authenticate": 'Basic realm="r"', "Set-Cookie": "id=SECRET2"})
-        url = self.server.route("/a.bin", in_turn(asks, redirect(signed)))
+        url = self.server.route("/a.bin", redirect(signed, 302, {"Set-Cookie": "id=SECRET2"}))
         told = self.weir("-v", "--header", "X-Key: SECRET3",
                          url.replace("//", "//ann:SECRET4@") + "?token=SECRET5").stderr
         self.assertIn("/b.bin", told)

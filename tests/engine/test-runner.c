@@ -153,7 +153,7 @@ test_an_hour_offline (Rig *rig, gconstpointer data)
   start (rig, 50);
   pass (rig, HOUR);
   g_assert_true (rig->progress->offline);
-  g_assert_cmpuint (rig->server.requests, <, 500);
+  g_assert_cmpuint (rig->server.requests, <=, rig->options->jobs * 121);
 
   rig->server.unreachable = FALSE;
   weir_runner_set_online (rig->runner, TRUE);

@@ -188,19 +188,22 @@ cancel (WeirImportBar *self)
   g_cancellable_cancel (cancellable);
 }
 
+/* A button that is pressed by key acts a moment later, when its banner may be gone. */
 static void
 undo (WeirImportBar *self)
 {
-  g_autoptr (WeirImportReport) sum = add_up (self->shown_round);
+  g_autoptr (WeirImportReport) sum = self->shown_round != NULL ? add_up (self->shown_round) : NULL;
 
-  weir_workspace_discard_rows (self->workspace, sum->rows);
+  if (sum != NULL && self->workspace != NULL)
+    weir_workspace_discard_rows (self->workspace, sum->rows);
   dismiss (self);
 }
 
 static void
 show_details (WeirImportBar *self)
 {
-  weir_import_report_dialog_present (GTK_WIDGET (self), self->shown_round, import_again);
+  if (self->shown_round != NULL)
+    weir_import_report_dialog_present (GTK_WIDGET (self), self->shown_round, import_again);
 }
 
 static void

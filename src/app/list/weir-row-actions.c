@@ -24,7 +24,7 @@ struct _WeirRowActions
 G_DEFINE_FINAL_TYPE (WeirRowActions, weir_row_actions, G_TYPE_SIMPLE_ACTION_GROUP)
 
 static const WeirFile *
-get_selected_download (WeirRowActions *self)
+get_selected_file (WeirRowActions *self)
 {
   WeirRowItem *item = weir_row_model_get_selected_item (self->model);
 
@@ -54,7 +54,7 @@ static void
 open_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
-  g_autofree char *path = weir_file_dup_path (get_selected_download (self));
+  g_autofree char *path = weir_file_dup_path (get_selected_file (self));
 
   weir_compat_open_file (self->parent, path);
 }
@@ -63,7 +63,7 @@ static void
 show_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
-  g_autofree char *path = weir_file_dup_path (get_selected_download (self));
+  g_autofree char *path = weir_file_dup_path (get_selected_file (self));
 
   weir_compat_show_in_folder (self->parent, path);
 }
@@ -263,7 +263,7 @@ enable (WeirRowActions *self, const char *name, gboolean enabled)
 static void
 update (WeirRowActions *self)
 {
-  const WeirFile *file = get_selected_download (self);
+  const WeirFile *file = get_selected_file (self);
   gboolean has_file =
       file != NULL && file->name != NULL && weir_state_get_group (file->state) == WEIR_GROUP_DONE;
   gboolean has_failed = has_selected (self, WEIR_FILTER_FAILED);

@@ -59,7 +59,7 @@ on_scrolled (WeirRowFollower *self)
 static gboolean
 may_move (WeirRowFollower *self)
 {
-  return self->following && gtk_widget_get_width (GTK_WIDGET (self->view)) > 0 &&
+  return self->following && gtk_adjustment_get_page_size (self->scroll) > 0 &&
          gtk_widget_get_mapped (GTK_WIDGET (self->view)) &&
          weir_row_model_get_filter (self->model) == WEIR_FILTER_ALL &&
          gtk_bitset_is_empty (weir_row_model_get_selected (self->model)) &&

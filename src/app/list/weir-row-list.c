@@ -33,10 +33,14 @@ update_placeholder (WeirRowList *self, WeirRowModel *model)
                           g_list_model_get_n_items (G_LIST_MODEL (model)) == 0);
 }
 
+/* A view without a height divides by it, and the next scroll then leaves all its rows behind. */
 static void
 scroll_to_top (WeirRowList *self)
 {
-  if (g_list_model_get_n_items (G_LIST_MODEL (gtk_list_view_get_model (self->view))) > 0)
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  if (gtk_adjustment_get_page_size (scroll) > 0 &&
+      g_list_model_get_n_items (G_LIST_MODEL (gtk_list_view_get_model (self->view))) > 0)
     gtk_widget_activate_action (GTK_WIDGET (self->view), "list.scroll-to-item", "u", 0);
 }
 

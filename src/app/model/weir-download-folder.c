@@ -43,10 +43,10 @@ check_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *canc
 }
 
 void
-weir_file_folder_check_async (const char *path,
-                              GCancellable *cancellable,
-                              GAsyncReadyCallback callback,
-                              gpointer user_data)
+weir_download_folder_check_async (const char *path,
+                                  GCancellable *cancellable,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (NULL, cancellable, callback, user_data);
 
@@ -55,7 +55,7 @@ weir_file_folder_check_async (const char *path,
 }
 
 gboolean
-weir_file_folder_check_finish (GAsyncResult *result, GError **error)
+weir_download_folder_check_finish (GAsyncResult *result, GError **error)
 {
   return g_task_propagate_boolean (G_TASK (result), error);
 }

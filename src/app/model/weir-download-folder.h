@@ -11,10 +11,10 @@ char *weir_file_folder_dup_display_name (const char *path);
 
 /* Fails, with a sentence for the user, if files saved at the absolute @path would stay inside the
  * sandbox. Check every folder before the engine gets it. It need not exist yet. */
-void weir_file_folder_check_async (const char *path,
-                                   GCancellable *cancellable,
-                                   GAsyncReadyCallback callback,
-                                   gpointer user_data);
-gboolean weir_file_folder_check_finish (GAsyncResult *result, GError **error);
+void weir_download_folder_check_async (const char *path,
+                                       GCancellable *cancellable,
+                                       GAsyncReadyCallback callback,
+                                       gpointer user_data);
+gboolean weir_download_folder_check_finish (GAsyncResult *result, GError **error);
 
 G_END_DECLS

@@ -29,7 +29,7 @@ const char *const *weir_settings_get_headers (WeirSettings *self);
 void weir_settings_set_headers (WeirSettings *self, const char *const *headers);
 
 /* The folder is the chosen one, else weir_file_folder_dup_default(), so it may be NULL. It is not
- * yet checked: see weir_file_folder_check_async(). */
+ * yet checked: see weir_download_folder_check_async(). */
 WeirOptions *weir_settings_dup_options (WeirSettings *self);
 
 G_END_DECLS

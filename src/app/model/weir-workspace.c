@@ -147,7 +147,7 @@ on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (WeirWorkspace) self = user_data;
   g_autoptr (GError) error = NULL;
 
-  if (weir_file_folder_check_finish (result, &error))
+  if (weir_download_folder_check_finish (result, &error))
     {
       g_free (self->folder);
       self->folder = g_strdup (self->checked_folder);
@@ -167,7 +167,7 @@ check_folder (WeirWorkspace *self, const char *folder)
   g_free (self->checked_folder);
   self->checked_folder = g_strdup (folder);
   self->checking = TRUE;
-  weir_file_folder_check_async (folder, NULL, on_folder_checked, g_object_ref (self));
+  weir_download_folder_check_async (folder, NULL, on_folder_checked, g_object_ref (self));
 }
 
 /* The engine keeps the folder that it has until another has passed the check. */
