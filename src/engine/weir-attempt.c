@@ -17,6 +17,8 @@ struct _WeirAttempt
   gint64 timeout;
   gint64 max_time;
   gint64 started;
+  WeirTransferStatus was;
+  gint64 silent_since;
   gint64 stopped_since; /* Or 0: the limit on its whole time is not running. */
   gint64 stopped_for;
   gboolean held;
@@ -32,8 +34,15 @@ set_deadline (WeirAttempt *self)
   const WeirTransferStatus *status = weir_transfer_get_status (self->transfer);
   gboolean stopped = self->held || status->phase == WEIR_PHASE_VERIFYING;
   gint64 now = weir_clock_get_time (self->clock);
-  gint64 silence = status->listening && self->timeout > 0 ? now + self->timeout : WEIR_NEVER;
+  gint64 silence = WEIR_NEVER;
   gint64 overall = WEIR_NEVER;
+
+  if (!status->listening || !self->was.listening || status->phase != self->was.phase ||
+      status->position != self->was.position)
+    self->silent_since = now;
+  self->was = *status;
+  if (status->listening && self->timeout > 0)
+    silence = self->silent_since + self->timeout;
 
   if (self->stopped_since != 0)
     self->stopped_for += now - self->stopped_since;

@@ -30,7 +30,7 @@ class Steadiness(WindowTest):
 
     def act(self, action, *parameter):
         """As Window.act, without the time that starting a program takes."""
-        values = [GLib.Variant("s" if isinstance(value, str) else "i", value) for value in parameter]
+        values = [GLib.Variant("s" if isinstance(one, str) else "i", one) for one in parameter]
         self.bus.call_sync(APP_ID, "/" + APP_ID.replace(".", "/"), "org.gtk.Actions", "Activate",
                            GLib.Variant("(sava{sv})", (action, values, {})), None, 0, 120_000)
 
@@ -104,7 +104,7 @@ class Steadiness(WindowTest):
             window.wait_for_paint()
 
         gate.set()
-        self.act("start")
+        self.act("jobs", 64)
         window.wait_for(lambda: self.act("start") or window.counts()["waiting"] == 0, "the end")
         window.wait_for_counts(active=0, waiting=0)
         window.wait_for_paint()

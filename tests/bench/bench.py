@@ -61,6 +61,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--rounds", type=int, default=5, help="runs of each program (5)")
     parser.add_argument("--quick", action="store_true",
                         help="one round of far less work, to try the benchmark itself")
+    parser.add_argument("--baseline", type=Path, metavar="BUILD_DIR",
+                        help="compare with this build of Weir, in place of the other programs")
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     arguments = parser.parse_args()
     for name in set(arguments.sections) - set(SECTIONS):
@@ -87,7 +89,8 @@ def main() -> None:
     print(describe_machine())
     for name in arguments.sections or SECTIONS:
         print(f"\n## {name}\n")
-        with Workbench(arguments.build_dir.resolve(), arguments.rounds, arguments.quick) as bench:
+        with Workbench(arguments.build_dir.resolve(), arguments.rounds, arguments.quick,
+                       arguments.baseline and arguments.baseline.resolve()) as bench:
             SECTIONS[name](bench)
 
 

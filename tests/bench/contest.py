@@ -14,7 +14,6 @@ from typing import NamedTuple
 from workbench import KIB, Workbench, print_header, print_row, with_spread
 
 PEERS = ("curl", "aria2", "wget2")
-PROGRAMS = ("weir", *PEERS)
 MOST_SECONDS = 300
 
 
@@ -38,6 +37,7 @@ class Work:
 @dataclass(frozen=True)
 class Result:
     work: Work
+    peers: Sequence[str]
     costs: dict[str, list[Cost]]
     """A cost for each round, for each program that always got every file right."""
 
@@ -56,8 +56,10 @@ def command_for(bench: Workbench, program: str, work: Work) -> list[str]:
     urls = bench.write_list(f'url = "{url}"' if program == "curl" else url for url in work.urls)
     https = work.urls[0].startswith("https:")
     trust = [f"--ca-certificate={work.ca_bundle}"] if https else []
+    ours = [f"--jobs={work.jobs}", *trust, f"--input-file={urls}"]
     return {
-        "weir": [str(bench.weir_cli), f"--jobs={work.jobs}", *trust, f"--input-file={urls}"],
+        "weir": [str(bench.weir_cli), *ours],
+        "baseline": [f"{bench.baseline}/src/cli/weir-cli", *ours],
         "curl": ["curl", "--disable", "--no-progress-meter", "--fail", "--remote-name-all",
                  "--parallel", "--parallel-immediate", "--parallel-max", str(work.jobs),
                  *(["--cacert", str(work.ca_bundle)] if https else []), "--config", str(urls)],
@@ -94,22 +96,28 @@ def run_once(bench: Workbench, program: str, work: Work) -> Cost | None:
     return Cost(wall, usage.ru_utime + usage.ru_stime, int(memory.read_text()) / KIB)
 
 
+def peers_of(bench: Workbench) -> Sequence[str]:
+    return ("baseline",) if bench.baseline else PEERS
+
+
 def compete(bench: Workbench, work: Work) -> Result:
-    costs: dict[str, list[Cost]] = {program: [] for program in PROGRAMS}
+    programs = ("weir", *peers_of(bench))
+    costs: dict[str, list[Cost]] = {program: [] for program in programs}
     for round_number in range(bench.rounds):
-        first = round_number % len(PROGRAMS)
-        for program in PROGRAMS[first:] + PROGRAMS[:first]:
+        first = round_number % len(programs)
+        for program in programs[first:] + programs[:first]:
             if program in costs and (cost := run_once(bench, program, work)):
                 costs[program].append(cost)
             elif program == "weir":
                 sys.exit(1)
             else:
                 costs.pop(program, None)
-    return Result(work, costs)
+    return Result(work, programs[1:], costs)
 
 
-def print_contest_header() -> None:
-    print_header("Work", "Measure", "Weir", *(f"Weir ÷ {peer}" for peer in PEERS), "Target", "")
+def print_contest_header(bench: Workbench) -> None:
+    ratios = (f"Weir ÷ {peer}" for peer in peers_of(bench))
+    print_header("Work", "Measure", "Weir", *ratios, "Target", "")
 
 
 def print_result(result: Result, judged: str = "wall", target: str = "", verdict: str = "") -> None:
@@ -121,6 +129,6 @@ def print_result(result: Result, judged: str = "wall", target: str = "", verdict
             label,
             with_spread(result.values("weir", measure), 0 if measure == "mebibytes" else 2),
             *(with_spread(result.ratios(peer, measure)) if peer in result.costs else "peer failed"
-              for peer in PEERS),
+              for peer in result.peers),
             *((target, verdict) if measure == judged else ("", "")),
         )

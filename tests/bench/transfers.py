@@ -26,7 +26,7 @@ class Arena:
         self.ca_bundle = bench.tmpfs / "bundle.pem"
         system = SYSTEM_BUNDLE.read_bytes() if SYSTEM_BUNDLE.exists() else b""
         self.ca_bundle.write_bytes(system + self.nginx.ca_certificate.read_bytes())
-        print_contest_header()
+        print_contest_header(bench)
 
     def make_files(self, count: int, size: int) -> list[str]:
         names = [f"{size}-{number}.bin" for number in range(count)]

@@ -229,7 +229,7 @@ def main() -> None:
     parser.add_argument("--quick", action="store_true", help="far less work, to try it out")
     quick = parser.parse_args().quick
     sys.stdout.reconfigure(line_buffering=True)
-    with Workbench(BUILD_DIR, 3, quick) as bench:
+    with Workbench(BUILD_DIR, 3, quick, None) as bench:
         for section in (million, against_command, idling, quitting):
             section(bench)
 

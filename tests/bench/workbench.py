@@ -18,8 +18,9 @@ QUICK_SHARE = 20
 class Workbench(contextlib.ExitStack):
     """Owns a scratch folder on tmpfs, another on the build's disk, and whatever is entered."""
 
-    def __init__(self, build_dir: Path, rounds: int, quick: bool) -> None:
+    def __init__(self, build_dir: Path, rounds: int, quick: bool, baseline: Path | None) -> None:
         super().__init__()
+        self.baseline = baseline
         self.build_dir = build_dir
         self.weir_cli = build_dir / "src/cli/weir-cli"
         self.rounds = 1 if quick else rounds
@@ -48,7 +49,7 @@ class Workbench(contextlib.ExitStack):
         return self.disk / name
 
     def verdict(self, met: bool) -> str:
-        return "not judged" if self.quick else "met" if met else "**missed**"
+        return "not judged" if self.quick or self.baseline else "met" if met else "**missed**"
 
     def _scratch(self, parent: Path) -> Path:
         folder = tempfile.TemporaryDirectory(dir=parent, prefix="weir-bench-")

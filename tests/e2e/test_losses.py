@@ -80,7 +80,7 @@ class Outputs(CommandTest):
         self.assertEqual([path.name for path in self.scratch.glob("*report*")], ["report.csv"])
 
     def test_a_second_authorization_header_is_refused(self):
-        run = self.weir("--header", "Authorization: Bearer a", "--header", "authorization: Bearer b",
+        run = self.weir("--header", "Authorization: a", "--header", "authorization: b",
                         self.server.url(), status=2)
         self.assertIn("only one Authorization", run.stderr)
 
@@ -91,7 +91,8 @@ class Outputs(CommandTest):
             return [server.url(f"/{n}.bin") for n in range(1500)]
 
         lists = [self.write_list(publish(self.serve()), name) for name in "ab"]
-        runs = [self.start("-q", "-j", 16, "--queue", f"{path}.queue", "-i", path) for path in lists]
+        runs = [self.start("-q", "-j", 16, "--queue", f"{path}.queue", "-i", path)
+                for path in lists]
         for run in runs:
             run.wait()
         self.assertEqual(len(set(self.files().values())), 3000)

@@ -99,7 +99,8 @@ class BesideStockGio(TlsTest):
 
         # From a bundle as large as the system's, Weir picks the few that it needs.
         others = Authority(self.scratch).certificate.read_text() * 12
-        for trusted in root.certificate, self.write("bundle", others + root.certificate.read_text()):
+        bundle = self.write("bundle", others + root.certificate.read_text())
+        for trusted in root.certificate, bundle:
             stock = self.spawn([BUILD_DIR / "tests/support/stock-gio", trusted, address],
                                {"ASAN_OPTIONS": "detect_leaks=0"}).wait(None)
             self.weir("--ca-certificate", trusted, "--retries", 0, "-d", f"{address}{trusted.name}",

@@ -54,7 +54,7 @@ class NotTheFile(CommandTest):
         self.assertEqual(len(self.server.requests), 2)
 
     def test_git_lfs_pointer(self):
-        pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n" % (b"a" * 64)
+        pointer = b"version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n" % 0
         self.assert_fails(self.server.add("/model.safetensors", pointer), "Git LFS")
 
     def test_accept_html_keeps_any_of_them(self):
@@ -90,7 +90,8 @@ class NotTheFile(CommandTest):
                  + b"<p>Bees are kept in hives, <a href=x>it is said</a>.</p>" * 200)
         files = {"page": (PAGE, "text/html"), "items": (b'{"error": 1}', "application/json"),
                  "_SUCCESS": (b"", "text/plain"), "a.jpg": (PNG, "image/jpeg"),
-                 "a.zip": (b"PK\x03\x04" + BODY, "text/html"), "a.csv": (b"a,b\n1,2\n", "text/html")}
+                 "a.zip": (b"PK\x03\x04" + BODY, "text/html"),
+                 "a.csv": (b"a,b\n1,2\n", "text/html")}
         urls = [self.server.add(f"/{name}", body, {"Content-Type": kind})
                 for name, (body, kind) in files.items()]
         topic = self.server.route("/t7", redirect(self.server.add("/forum/bees", forum, HTML)))

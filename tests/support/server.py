@@ -10,6 +10,7 @@ returns, the connection is kept for the next request unless the handler ended it
 """
 
 import contextlib
+import os
 import select
 import socket
 import ssl
@@ -23,7 +24,7 @@ from email.utils import formatdate
 from http.client import responses
 from typing import BinaryIO
 
-PATIENCE = 120.0
+PATIENCE = float(os.environ.get("WEIR_TEST_PATIENCE", 120))
 """Seconds after which a wait for something that should happen counts as a failure."""
 
 Headers = Mapping[str, str | int | None]
