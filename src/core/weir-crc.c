@@ -93,7 +93,7 @@ guint32
 weir_crc32c_combine (guint32 first, guint32 second, guint64 second_size)
 {
   ensure_tables ();
-  for (guint i = 0; second_size != 0; i++, second_size >>= 1)
+  for (guint i = 0; first != 0 && second_size != 0; i++, second_size >>= 1)
     if (second_size & 1)
       first = multiply (first, byte_shifts[i]);
   return first ^ second;

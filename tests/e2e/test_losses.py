@@ -20,11 +20,6 @@ def limit(kind, value):
     return apply
 
 
-def peak_memory(run):
-    with open(f"/proc/{run.process.pid}/status") as lines:
-        return next(int(line.split()[1]) * 1024 for line in lines if line.startswith("VmHWM"))
-
-
 class Outputs(CommandTest):
     def test_nothing_untried_leaves_a_list(self):
         urls, _ = self.publish(20)
@@ -153,7 +148,7 @@ class Limits(CommandTest):
             run = self.start("-i", self.write("list.jsonl", line),
                              env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
             run.wait_for(lambda: self.server.active)
-            peak = peak_memory(run)
+            peak = run.peak_memory()
             gate.set()
             run.wait()
             return peak

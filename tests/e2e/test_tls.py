@@ -5,6 +5,7 @@ import re
 import signal
 import socket
 import threading
+from pathlib import Path
 
 from certs import AUTHORITY, EXPIRED, FUTURE, SERVER, Authority
 from command import BUILD_DIR, CommandTest
@@ -167,6 +168,24 @@ class Connections(TlsTest):
         server.wait_for(lambda: server.active == 40)
         gate.set()
         run.wait()
+
+    def test_a_large_bundle_is_not_held_once_for_each(self):
+        def peak_with(bundle):
+            server, gate = self.serve_as(identity), threading.Event()
+            server.fallback = held(gate, echo_content)
+            run = self.start("--ca-certificate", bundle, "-j", 30,
+                             *(server.url(f"/{n}") for n in range(30)))
+            server.wait_for(lambda: server.active == 30)
+            peak = run.peak_memory()
+            gate.set()
+            run.wait()
+            return peak
+
+        self.environment["ASAN_OPTIONS"] = "quarantine_size_mb=1:detect_leaks=0"
+        identity, own = self.authority.issue(), self.authority.certificate
+        others = Path("/etc/ssl/certs/ca-certificates.crt").read_text()
+        self.assertLess(peak_with(self.write("bundle", others + own.read_text())) - peak_with(own),
+                        40 << 20)
 
     def test_a_cut_body(self):
         server = self.serve_as(self.authority.issue())

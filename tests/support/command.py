@@ -136,6 +136,10 @@ class Run:
             raise AssertionError(f"Exit status {self.status}, not {status}{self}")
         return self
 
+    def peak_memory(self) -> int:
+        with open(f"/proc/{self.process.pid}/status") as lines:
+            return next(int(line.split()[1]) * 1024 for line in lines if line.startswith("VmHWM"))
+
     def kill(self) -> "Run":
         self.process.kill()
         return self.wait(-signal.SIGKILL)

@@ -18,6 +18,41 @@ struct _WeirCaCertificates
   GString *needed;          /* Owned: the short list as PEM. */
 };
 
+/* A database that trusts nobody. GIO's own kind cannot be empty. */
+#define WEIR_TYPE_NO_CERTIFICATES (weir_no_certificates_get_type ())
+G_DECLARE_FINAL_TYPE (WeirNoCertificates, weir_no_certificates, WEIR, NO_CERTIFICATES, GTlsDatabase)
+
+struct _WeirNoCertificates
+{
+  GTlsDatabase parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (WeirNoCertificates, weir_no_certificates, G_TYPE_TLS_DATABASE)
+
+static GTlsCertificateFlags
+refuse_chain (GTlsDatabase *self,
+              GTlsCertificate *chain,
+              const char *purpose,
+              GSocketConnectable *identity,
+              GTlsInteraction *interaction,
+              GTlsDatabaseVerifyFlags flags,
+              GCancellable *cancellable,
+              GError **error)
+{
+  return G_TLS_CERTIFICATE_UNKNOWN_CA;
+}
+
+static void
+weir_no_certificates_class_init (WeirNoCertificatesClass *klass)
+{
+  G_TLS_DATABASE_CLASS (klass)->verify_chain = refuse_chain;
+}
+
+static void
+weir_no_certificates_init (WeirNoCertificates *self)
+{
+}
+
 static void
 close_memory (gpointer fd)
 {
@@ -50,8 +85,7 @@ new_database_in_memory (const GString *pem)
 static gpointer
 empty_default (gpointer backend)
 {
-  g_autoptr (GString) nothing = g_string_new ("\n");
-  g_autoptr (GTlsDatabase) empty = new_database_in_memory (nothing);
+  g_autoptr (GTlsDatabase) empty = g_object_new (WEIR_TYPE_NO_CERTIFICATES, NULL);
 
   g_tls_backend_set_default_database (backend, empty);
   return NULL;
@@ -109,7 +143,7 @@ weir_ca_certificates_new (const char *ca_file, GError **error)
     {
       g_once (&default_emptied, empty_default, backend);
       if (count > FEW)
-        certificates->short_list = new_database_in_memory (certificates->needed);
+        certificates->short_list = g_object_new (WEIR_TYPE_NO_CERTIFICATES, NULL);
     }
   return certificates;
 }
