@@ -13,6 +13,8 @@ struct _WeirAlerts
   WeirBanner *demo;
   WeirBanner *trouble;
   WeirBanner *offline;
+  WeirBanner *waiting;
+  WeirBanner *expired;
   WeirBanner *problem;
 };
 
@@ -22,7 +24,15 @@ static void
 on_progress (WeirAlerts *self, const WeirProgress *progress)
 {
   const char *offline = _ ("No network. Downloads will continue when it is back.");
+  g_autofree char *waiting =
+      progress->waits->len > 0 ? weir_wait_describe (&g_array_index (progress->waits, WeirWait, 0))
+                               : NULL;
+  g_autofree char *expired = g_strdup_printf (
+      ngettext ("%'u link has expired", "%'u links have expired", progress->expired),
+      progress->expired);
 
+  weir_banner_set_message (self->waiting, waiting);
+  weir_banner_set_message (self->expired, progress->expired > 0 ? expired : NULL);
   weir_banner_set_message (self->trouble, progress->trouble);
   weir_banner_set_message (self->offline, progress->offline ? offline : NULL);
 }
@@ -43,6 +53,8 @@ weir_alerts_class_init (WeirAlertsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, demo);
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, trouble);
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, offline);
+  gtk_widget_class_bind_template_child (widget_class, WeirAlerts, waiting);
+  gtk_widget_class_bind_template_child (widget_class, WeirAlerts, expired);
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, problem);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_problem);
 }

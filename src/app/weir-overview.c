@@ -28,7 +28,7 @@ describe_state (const WeirProgress *progress)
   switch (progress->state)
     {
     case WEIR_RUN_RUNNING:
-      return _ ("Downloading");
+      return progress->running == 0 && progress->waits->len > 0 ? _ ("Waiting") : _ ("Downloading");
     case WEIR_RUN_PAUSED:
       return _ ("Paused");
     case WEIR_RUN_STOPPING:

@@ -17,6 +17,7 @@ typedef struct
   char *jobs;
   char *per_host;
   char *retries;
+  char *patience;
   char *timeout;
   char *max_time;
   char *wait;
@@ -31,6 +32,7 @@ clear_typed (Typed *typed)
   g_free (typed->jobs);
   g_free (typed->per_host);
   g_free (typed->retries);
+  g_free (typed->patience);
   g_free (typed->timeout);
   g_free (typed->max_time);
   g_free (typed->wait);
@@ -175,6 +177,7 @@ parse_values (const Typed *typed, WeirOptions *options, GError **error)
          parse_number ("--per-host", typed->per_host, 1, WEIR_MAX_JOBS, &options->per_host,
                        error) &&
          parse_number ("--retries", typed->retries, 0, MAX_RETRIES, &options->retries, error) &&
+         parse_seconds ("--patience", typed->patience, &options->patience, error) &&
          parse_seconds ("--timeout", typed->timeout, &options->timeout, error) &&
          parse_seconds ("--max-time", typed->max_time, &options->max_time, error) &&
          parse_seconds ("--wait", typed->wait, &options->wait, error) &&
@@ -251,6 +254,8 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
            N_ ("SECONDS")),
     VALUE ("retries", 0, &typed->retries,
            N_ ("Further attempts after a temporary failure (default: 5)"), "N"),
+    VALUE ("patience", 0, &typed->patience,
+           N_ ("How long to wait for a host that stops serving (default: 3600)"), N_ ("SECONDS")),
     FLAG ("fail-fast", 0, &options->fail_fast, N_ ("Stop everything at the first failure")),
     VALUE ("existing", 0, &typed->existing,
            N_ ("When a name is taken: rename (default), skip or replace"), N_ ("RULE")),
@@ -318,6 +323,10 @@ weir_arguments_parse (char **argv, GError **error)
     }
   if (!parse_values (&typed, arguments->options, error) || !check_sources (arguments, error))
     return NULL;
+
+  if (typed.patience == NULL && arguments->options->retries == 0)
+    arguments->options->patience = 0;
+  arguments->options->queue_follows_folder = arguments->queue == NULL;
   return g_steal_pointer (&arguments);
 }
 

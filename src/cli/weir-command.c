@@ -215,7 +215,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
                           _ ("Choose one with --column NAME or --column NUMBER."));
       stop (command);
     }
-  else if (report->added + report->repeats + report->other_shards == 0)
+  else if (report->added + report->repeats + report->renewed + report->other_shards == 0)
     {
       raise_status (command, WEIR_EXIT_WRONG_CALL);
       if (import->source != NULL && !report->wants_base)

@@ -58,6 +58,10 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
       break;
     default:
       set_text (object, "error", event->reason);
+      set_text (object, "cause", weir_cause_get_name (event->cause));
+      if (event->cause != WEIR_CAUSE_NONE)
+        json_object_set_boolean_member (object, "temporary",
+                                        weir_cause_is_temporary (event->cause));
       break;
     }
   append (line, object);

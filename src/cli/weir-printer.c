@@ -17,6 +17,7 @@
 #define BAR_WIDTH 20
 #define NOTES_SHOWN 10
 #define WAIT_MS 100
+#define BETWEEN_WAITS G_TIME_SPAN_MINUTE
 #define MAX_HURRIED_WAITS 5
 
 struct _WeirPrinter
@@ -27,6 +28,7 @@ struct _WeirPrinter
   gboolean hurried;
   gboolean unread;         /* Standard output is closed, or was given up on. */
   GHashTable *notes_given; /* Owned. */
+  GHashTable *waits_told;  /* Owned: a host → when it was last seen to be waited for. */
 };
 
 void
@@ -59,6 +61,7 @@ weir_printer_new (const WeirArguments *arguments)
 
   printer->arguments = arguments;
   printer->notes_given = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  printer->waits_told = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   if (!arguments->json && !arguments->quiet && !arguments->dry_run)
     printer->terminal = find_terminal ();
   return printer;
@@ -79,6 +82,7 @@ weir_printer_free (WeirPrinter *printer)
 {
   erase_progress (printer);
   g_hash_table_unref (printer->notes_given);
+  g_hash_table_unref (printer->waits_told);
   g_free (printer);
 }
 
@@ -180,6 +184,21 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
   return print (printer, text);
 }
 
+/* Waits that follow closely on one another are told of as one. */
+static void
+tell_wait (WeirPrinter *printer, const WeirWait *wait)
+{
+  const gint64 *last = g_hash_table_lookup (printer->waits_told, wait->host);
+  gint64 now = g_get_monotonic_time ();
+  g_autofree char *message = NULL;
+
+  if (last == NULL || (!printer->arguments->quiet && now - *last > BETWEEN_WAITS))
+    message = weir_wait_describe (wait);
+  g_hash_table_insert (printer->waits_told, g_strdup (wait->host), g_memdup2 (&now, sizeof now));
+  if (message != NULL)
+    weir_printer_say (printer, "%s", message);
+}
+
 void
 weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
 {
@@ -189,6 +208,8 @@ weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
   guint64 filled;
   glong room;
 
+  for (guint i = 0; i < progress->waits->len; i++)
+    tell_wait (printer, &g_array_index (progress->waits, WeirWait, i));
   if (printer->terminal == NULL || progress->state == WEIR_RUN_IDLE)
     return;
 
@@ -273,6 +294,14 @@ weir_printer_print_summary (WeirPrinter *printer,
 
   if (arguments->quiet)
     return;
+  if (progress->expired > 0)
+    weir_printer_say (printer,
+                      ngettext ("%'u link has expired. Run the command again with a fresh list: "
+                                "nothing is fetched twice.",
+                                "%'u links have expired. Run the command again with a fresh list: "
+                                "nothing is fetched twice.",
+                                progress->expired),
+                      progress->expired);
   if (arguments->checksums != NULL && unchecked > 0)
     weir_printer_say (printer,
                       ngettext ("%'u file has no entry in “%s” and was not verified",
@@ -285,7 +314,7 @@ weir_printer_print_summary (WeirPrinter *printer,
       g_string_append_c (line, '\n');
       print (printer, line);
     }
-  else if (unfinished && !arguments->demo)
+  else if (unfinished && !arguments->demo && progress->total - progress->done > progress->expired)
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);

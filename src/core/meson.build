@@ -1,5 +1,6 @@
 core_lib = static_library(
   'weir-core',
+  'weir-cause.c',
   'weir-checksum.c',
   'weir-crc.c',
   'weir-error.c',
@@ -8,6 +9,7 @@ core_lib = static_library(
   'weir-file-notes.c',
   'weir-file.c',
   'weir-import.c',
+  'weir-link.c',
   'weir-mailbox.c',
   'weir-options.c',
   'weir-path.c',

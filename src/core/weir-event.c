@@ -39,7 +39,7 @@ weir_event_kind_for_state (WeirState state)
   if (weir_state_get_group (state) == WEIR_GROUP_DONE)
     return weir_state_is_saved (state) ? WEIR_EVENT_COMPLETED : WEIR_EVENT_SKIPPED;
   if (weir_state_is_failure (state))
-    return state == WEIR_STATE_FAILED ? WEIR_EVENT_FAILED : WEIR_EVENT_TIMED_OUT;
+    return state == WEIR_STATE_TIMED_OUT ? WEIR_EVENT_TIMED_OUT : WEIR_EVENT_FAILED;
   return WEIR_EVENT_CANCELLED;
 }
 
@@ -49,6 +49,12 @@ weir_event_new_for_file (const WeirFile *file)
   WeirEvent *event =
       weir_event_new (weir_event_kind_for_state (file->state), file->links.url, file->reason);
 
+  event->cause = file->cause;
+  if (weir_state_is_saved (file->state) && (file->flags & WEIR_FILE_NOT_FETCHED))
+    {
+      event->kind = WEIR_EVENT_SKIPPED;
+      event->reason = weir_file_dup_notes (file);
+    }
   if (weir_state_get_group (file->state) == WEIR_GROUP_DONE)
     {
       event->path = weir_file_dup_path (file);

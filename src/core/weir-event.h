@@ -27,6 +27,7 @@ typedef struct
   gint64 bytes;        /* Or -1. */
   char *reason;        /* Fit to show. */
   const char *checked; /* Static: as from weir_check_get_name(). */
+  WeirCause cause;
   char *host;
   guint jobs_before;
   guint jobs;

@@ -34,6 +34,9 @@ weir_file_dup_notes (const WeirFile *file)
     { WEIR_FILE_NO_LENGTH, N_ ("the server gave no length to check the file against") },
     { WEIR_FILE_PLACEHOLDER, N_ ("redirected to a different file, which may be a placeholder") },
     { WEIR_FILE_KEPT_PACKED, N_ ("kept gzip-compressed, as the server sent it") },
+    { WEIR_FILE_ADOPTED, N_ ("the same file was in the folder already") },
+    { WEIR_FILE_BESIDE_CUT,
+      N_ ("saved under a number, because an unfinished copy of it has its name") },
     { WEIR_FILE_SET_ASIDE,
       N_ ("the earlier file failed its checksum, and is kept beside it as “.mismatch”") },
   };

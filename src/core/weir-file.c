@@ -103,6 +103,7 @@ weir_file_copy (const WeirFile *file)
   weir_result_init (&owned, file);
   copy = weir_file_preview_result (file, &owned);
   copy.reason = g_strdup (file->reason);
+  copy.cause = file->cause;
   copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
   copy.expected =
       (WeirExpected){ g_strdup (file->expected.name), g_strdup (file->expected.checksum) };

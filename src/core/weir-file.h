@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-cause.h"
 #include "weir-ranges.h"
 #include "weir-state.h"
 
@@ -22,6 +23,9 @@ typedef enum
   WEIR_FILE_PLACEHOLDER = 1 << 8,   /* A redirect led to what looks like another file. */
   WEIR_FILE_SERVER_DIGEST = 1 << 9, /* WeirSaved.checksum came from the server, not the user. */
   WEIR_FILE_KEPT_PACKED = 1 << 10,  /* It was labelled as compressed, and nothing showed that. */
+  WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
+  WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
+  WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
 } WeirFileFlags;
 
 /* Either gives the right to the name although something has it. */
@@ -93,7 +97,15 @@ typedef struct
   WeirPartial partial;
   WeirSaved saved;
   WeirLastReply last;
+  WeirCause cause; /* Of a failure. */
 } WeirFile;
+
+/* How many more requests a server will take, as one of its replies said. */
+typedef struct
+{
+  gint64 left;
+  gint64 reset; /* Microseconds until there are more; 0 if nothing was said. */
+} WeirAllowance;
 
 /* What an attempt has made of a file. The first six members take the place of the file's. */
 typedef struct
@@ -105,9 +117,10 @@ typedef struct
   WeirSaved saved;
   WeirLastReply last;
 
-  GError *error;         /* NULL if the file is under its final name. */
-  gint64 reached;        /* How far into the file it got; 0 if none of the file came. */
-  gint64 retry_after;    /* Microseconds, or -1. */
+  GError *error;      /* NULL if the file is under its final name. */
+  gint64 reached;     /* How far into the file it got; 0 if none of the file came. */
+  gint64 retry_after; /* Microseconds, or -1. */
+  WeirAllowance allowance;
   char *login_origin;    /* Who asks for a password. */
   gboolean ambiguous;    /* It failed the user's checksum, but can be read packed or unpacked. */
   WeirRange unconfirmed; /* What came before an end that may have been a cut. */

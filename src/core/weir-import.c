@@ -17,7 +17,8 @@ weir_import_copy (const WeirImport *import)
                       (const char *const *) g_strdupv ((char **) import->urls),
                       g_strdup (import->base),
                       g_strdup (import->column),
-                      import->glob };
+                      import->glob,
+                      import->replaces };
 
   return g_memdup2 (&copy, sizeof copy);
 }
@@ -126,7 +127,13 @@ weir_import_report_describe (const WeirImportReport *report)
 {
   GString *text = g_string_new (NULL);
 
-  g_string_append_printf (text, ngettext ("%'u added", "%'u added", report->added), report->added);
+  if (report->added > 0 || report->renewed == 0)
+    g_string_append_printf (text, ngettext ("%'u added", "%'u added", report->added),
+                            report->added);
+  if (report->renewed > 0)
+    g_string_append_printf (g_string_append (text, text->len > 0 ? ", " : ""),
+                            ngettext ("%'u link renewed", "%'u links renewed", report->renewed),
+                            report->renewed);
   if (report->unfetchable > 0)
     g_string_append_printf (
         g_string_append (text, ", "),

@@ -35,6 +35,7 @@ typedef struct
   const char *base;
   const char *column; /* A header, or a number from 1. */
   gboolean glob;
+  guint replaces; /* The row whose link this one URL is to replace, or 0. */
 } WeirImport;
 
 /* A copy that owns its strings. */
@@ -65,6 +66,7 @@ typedef struct
   guint already_there; /* Saved by an earlier run. */
   guint verified;      /* Of those, how many have matched a checksum. */
   guint mismatched;    /* Saved files that have failed a checksum, and wait again. */
+  guint renewed;       /* Rows of the list that have got a fresh link. */
   guint unfetchable;
   guint unchecked;
   guint repeats;

@@ -86,7 +86,7 @@ weir_mailbox_expect (WeirMailbox *mailbox, int change)
 gboolean
 weir_mailbox_is_busy (WeirMailbox *mailbox)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mailbox->lock);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mailbox->lock);
 
   return g_atomic_int_get (&mailbox->n_expected) > 0 || mailbox->letters->len > 0;
 }

@@ -15,6 +15,7 @@ weir_options_new (void)
   options->jobs = WEIR_DEFAULT_JOBS;
   options->timeout = 30 * G_TIME_SPAN_SECOND;
   options->retries = 5;
+  options->patience = G_TIME_SPAN_HOUR;
   return options;
 }
 

@@ -29,6 +29,7 @@ typedef struct
   gint64 timeout;
   gint64 max_time;
   guint retries;
+  gint64 patience; /* With a host that has served, and then fails or refuses. */
   gboolean fail_fast;
 
   WeirExisting existing;
@@ -36,13 +37,15 @@ typedef struct
   gboolean keep_anyway; /* Whatever the server sends, even if it is not the file. */
 
   char *ca_file;
-  char *netrc_file; /* NULL means ~/.netrc, if there is one. */
+  char *netrc_file; /* NULL means $NETRC or ~/.netrc, if there is one. */
   char *cookie_file;
   char *user_agent;
   GStrv headers;     /* Each is "Name: value". */
   gboolean no_proxy; /* For the demo, whose server no proxy can reach. */
 
   GStrv reserved_paths; /* The command's own inputs and outputs, which no download may take. */
+
+  gboolean queue_follows_folder; /* It is named after it, and is looked for if that has moved. */
 
   guint shard; /* From 1, out of n_shards. */
   guint n_shards;

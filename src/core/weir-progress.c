@@ -25,6 +25,15 @@ clear_host (gpointer data)
 }
 
 static void
+clear_wait (gpointer data)
+{
+  WeirWait *wait = data;
+
+  g_free (wait->host);
+  g_free (wait->reason);
+}
+
+static void
 clear_progress (gpointer data)
 {
   WeirProgress *progress = data;
@@ -32,6 +41,7 @@ clear_progress (gpointer data)
   g_free (progress->trouble);
   g_array_unref (progress->activities);
   g_array_unref (progress->hosts);
+  g_array_unref (progress->waits);
 }
 
 WeirProgress *
@@ -43,6 +53,8 @@ weir_progress_new (void)
   progress->import_fraction = -1;
   progress->activities = g_array_new (FALSE, FALSE, sizeof (WeirActivity));
   progress->hosts = g_array_new (FALSE, FALSE, sizeof (WeirHostStatus));
+  progress->waits = g_array_new (FALSE, FALSE, sizeof (WeirWait));
+  g_array_set_clear_func (progress->waits, clear_wait);
   g_array_set_clear_func (progress->activities, clear_activity);
   g_array_set_clear_func (progress->hosts, clear_host);
   return progress;
@@ -71,7 +83,17 @@ weir_progress_describe (const WeirProgress *progress)
     g_string_append_printf (g_string_append (text, " · "),
                             ngettext ("%'u failed", "%'u failed", progress->failed),
                             progress->failed);
-  if (progress->state == WEIR_RUN_RUNNING)
+  if (progress->waits->len > 0 && progress->running == 0)
+    {
+      const WeirWait *wait = &g_array_index (progress->waits, WeirWait, 0);
+      g_autofree char *duration =
+          weir_text_duration (MAX (wait->until - g_get_real_time (), 0) / G_USEC_PER_SEC + 1);
+
+      /* Translators: a host name, a time such as "2 min", and a reason. */
+      g_string_append_printf (g_string_append (text, " · "), _ ("Waiting for %s, %s (%s)"),
+                              wait->host, duration, wait->reason);
+    }
+  else if (progress->state == WEIR_RUN_RUNNING)
     {
       g_autofree char *speed = weir_text_speed (progress->speed);
 
@@ -85,6 +107,21 @@ weir_progress_describe (const WeirProgress *progress)
       g_string_append_printf (g_string_append (text, " · "), _ ("%s left"), duration);
     }
   return g_string_free (text, FALSE);
+}
+
+char *
+weir_wait_describe (const WeirWait *wait)
+{
+  g_autofree char *until = weir_text_time_of_day (wait->until);
+  g_autofree char *gives_up = wait->gives_up != 0 ? weir_text_time_of_day (wait->gives_up) : NULL;
+
+  if (gives_up == NULL)
+    /* Translators: a host name, a time of day, and a reason. */
+    return g_strdup_printf (_ ("Waiting for %s until %s: %s"), wait->host, until, wait->reason);
+
+  /* Translators: a host name, a reason, and two times of day. */
+  return g_strdup_printf (_ ("Waiting for %s: %s. Asking again at %s, and on until %s."),
+                          wait->host, wait->reason, until, gives_up);
 }
 
 char *

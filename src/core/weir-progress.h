@@ -44,6 +44,15 @@ typedef struct
   gint64 rest_until;  /* Wall-clock microseconds, or 0 if no time is set. */
 } WeirHostStatus;
 
+/* A host that is waited for, or that has asked one file to wait. */
+typedef struct
+{
+  char *host;
+  char *reason;
+  gint64 until;    /* The next request, in wall-clock microseconds. */
+  gint64 gives_up; /* Likewise, or 0. */
+} WeirWait;
+
 /* The engine at one moment. Reference-counted and never changed once published. */
 typedef struct
 {
@@ -56,6 +65,7 @@ typedef struct
   guint done;
   guint failed;
   guint interrupted;      /* Of the failed ones, those that the next Start takes up. */
+  guint expired;          /* Of the failed ones, those that need a fresh link. */
   guint limit;            /* The fixed limit, or the number that Auto has chosen. */
   guint64 bytes;          /* Received in this run. */
   double speed;           /* Bytes a second. */
@@ -65,6 +75,7 @@ typedef struct
   double import_fraction; /* Or -1. */
   GArray *activities;     /* WeirActivity: all that run, then up to 1,000 that rest. */
   GArray *hosts;          /* WeirHostStatus: up to 500, busy and resting ones first. */
+  GArray *waits;          /* WeirWait: one for each host, up to 100. */
 } WeirProgress;
 
 typedef enum
@@ -93,6 +104,9 @@ WeirProgress *weir_progress_ref (WeirProgress *progress);
 void weir_progress_unref (WeirProgress *progress);
 /* "412 of 1,000 · 3 failed · 24.0 MB/s · 2 min left". */
 char *weir_progress_describe (const WeirProgress *progress);
+
+/* "Waiting for data.example.org until 14:05:10: 429 Too Many Requests". */
+char *weir_wait_describe (const WeirWait *wait);
 
 /* "997 completed, 3 failed". */
 char *weir_summary_describe (const WeirSummary *summary);

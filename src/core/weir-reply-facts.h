@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "weir-file.h"
 
 G_BEGIN_DECLS
 
@@ -29,7 +29,10 @@ typedef struct
   guint status;
   GError *failure;    /* Why there is no file in it. The code says what to do next. */
   gint64 retry_after; /* Microseconds, or -1. */
+  WeirAllowance allowance;
   char *login_origin; /* Who asks for a password, if one would do. */
+  char *explanation;  /* The start of what the server says about the failure, in any markup. */
+  gint64 now;         /* After a failure, the server's time in seconds. */
 
   WeirFit fit;
   gint64 length;     /* Of the whole file, or -1. */

@@ -25,5 +25,5 @@ weir_state_is_unsettled (WeirState state)
 gboolean
 weir_state_is_failure (WeirState state)
 {
-  return state == WEIR_STATE_FAILED || state == WEIR_STATE_TIMED_OUT;
+  return state == WEIR_STATE_FAILED || state == WEIR_STATE_TIMED_OUT || state == WEIR_STATE_EXPIRED;
 }

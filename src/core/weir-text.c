@@ -91,3 +91,11 @@ weir_text_append_time (GString *line, gint64 time)
               local.tm_sec, (int) (time % G_USEC_PER_SEC / 1000));
   g_string_append (line, stamp);
 }
+
+char *
+weir_text_time_of_day (gint64 time)
+{
+  g_autoptr (GDateTime) local = g_date_time_new_from_unix_local (time / G_USEC_PER_SEC);
+
+  return local != NULL ? g_date_time_format (local, "%T") : g_strdup ("");
+}

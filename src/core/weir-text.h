@@ -18,6 +18,8 @@ void weir_text_append_time (GString *line, gint64 time);
 char *weir_text_count (guint64 count);
 /* A rough length of time: "40 s", "2 min", "3 h 5 min". */
 char *weir_text_duration (gint64 seconds);
+/* "14:03:07" for a wall-clock @time in microseconds. */
+char *weir_text_time_of_day (gint64 time);
 /* "24.0 MB/s". */
 char *weir_text_speed (double bytes_per_second);
 

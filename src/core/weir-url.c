@@ -182,6 +182,14 @@ weir_url_parse (const char *text, GError **error)
   return g_steal_pointer (&url);
 }
 
+gboolean
+weir_url_check (const char *text, GError **error)
+{
+  g_autoptr (WeirUrl) url = weir_url_parse (text, error);
+
+  return url != NULL;
+}
+
 void
 weir_url_free (WeirUrl *url)
 {
@@ -287,6 +295,17 @@ weir_url_resolve (const char *base, const char *reference)
   url = g_string_new_len (base, parts.path - base);
   append_without_dots (url, path->str);
   return g_string_free (g_string_append (url, reference + length), FALSE);
+}
+
+char *
+weir_url_remove_dots (const char *text)
+{
+  Parts parts = split (text);
+  g_autofree char *path = g_strndup (parts.path, parts.query - parts.path);
+  GString *url = g_string_new_len (text, parts.path - text);
+
+  append_without_dots (url, path);
+  return g_string_free (g_string_append (url, parts.query), FALSE);
 }
 
 /* A password with a bare slash, "?" or "#" looks like a port that is no number. */

@@ -20,6 +20,7 @@ typedef struct
 
 /* Fails with WEIR_ERROR_FAILED and the cause in plain words. */
 WeirUrl *weir_url_parse (const char *text, GError **error);
+gboolean weir_url_check (const char *text, GError **error);
 void weir_url_free (WeirUrl *url);
 
 /* "host", or "host:port" on an unusual port: the unit of fairness and politeness. */
@@ -35,6 +36,8 @@ gboolean weir_url_is_loopback (const WeirUrl *url);
 gsize weir_url_scheme_length (const char *text);
 /* Resolves @reference against @base as RFC 3986 does, but leaves every escape as it is. */
 char *weir_url_resolve (const char *base, const char *reference);
+/* The absolute @text without "." and ".." in its path. */
+char *weir_url_remove_dots (const char *text);
 /* @text as it may be shown: the password masked and control characters replaced. */
 char *weir_url_redact (const char *text);
 /* The same, with every value in its query masked too, since any may be a token or a signature. */

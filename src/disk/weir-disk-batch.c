@@ -142,6 +142,12 @@ weir_disk_run (
 }
 
 gboolean
+weir_disk_may_adopt (WeirDisk *disk, const WeirFile *file)
+{
+  return file->expected.checksum != NULL || disk->registry->has_sums (disk->registry);
+}
+
+gboolean
 weir_disk_is_flushing (WeirDisk *disk)
 {
   return disk->n_flushes > 0;

@@ -32,6 +32,9 @@ typedef enum
 void weir_disk_run (
     WeirDisk *disk, WeirPlacement *placement, WeirDiskTask task, WeirCall done, gpointer user_data);
 
+/* Whether a checksum could show that @file is in the folder already. */
+gboolean weir_disk_may_adopt (WeirDisk *disk, const WeirFile *file);
+
 /* A file cannot be written while it waits for its flush, so it should not ask until this is FALSE.
  */
 gboolean weir_disk_is_flushing (WeirDisk *disk);

@@ -13,6 +13,7 @@
 
 #include "weir-checksum.h"
 #include "weir-error.h"
+#include "weir-mounts.h"
 
 #define FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
 #define READ_SIZE (256 * 1024)
@@ -43,17 +44,39 @@ set_folder_error (GError **error, int code, const char *folder)
         shown, g_strerror (code));
 }
 
+static int
+open_folder (const char *folder)
+{
+  int fd = open (folder, FOLDER_FLAGS);
+
+  if (fd < 0 || weir_mounts_is_in_place (folder, fd))
+    return fd;
+  close (fd);
+  errno = ENOENT;
+  return -1;
+}
+
+gint64
+weir_file_system_get_room (int fd)
+{
+  struct statfs status;
+
+  return fstatfs (fd, &status) == 0 && status.f_blocks > 0
+             ? (gint64) (status.f_bavail * status.f_frsize)
+             : G_MAXINT64;
+}
+
 gboolean
 weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error)
 {
-  g_autofree char *inside = g_build_filename (folder, ".", NULL);
-  struct statfs status;
+  int fd = open_folder (folder);
   int code = 0;
 
-  if (access (inside, W_OK | X_OK) != 0 || statfs (folder, &status) != 0)
+  if (fd < 0 || faccessat (fd, ".", W_OK | X_OK, 0) != 0)
     code = errno;
-  else if (status.f_blocks > 0 && (gint64) (status.f_bavail * status.f_frsize) < bytes)
+  else if (bytes > 0 && weir_file_system_get_room (fd) < bytes)
     code = ENOSPC;
+  weir_file_system_close (&fd);
   if (code != 0)
     set_folder_error (error, code, folder);
   return code == 0;
@@ -66,6 +89,9 @@ weir_file_system_set_error (GError **error, int code, const char *folder)
     set_folder_error (error, code, folder);
   else if (!weir_file_system_check_folder (folder, 0, error))
     return;
+  else if (code == EFBIG)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TOO_LARGE,
+                         _ ("too large for this drive’s file system"));
   else if (code == ESTALE)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
                          _ ("another program changed the part file"));
@@ -108,7 +134,7 @@ open_child (int parent, const char *name, gboolean create)
 static int
 walk (const char *folder, const char *name, gboolean create, gsize *blocked)
 {
-  int parent = open (folder, FOLDER_FLAGS);
+  int parent = open_folder (folder);
   const char *slash;
 
   for (const char *rest = name; parent >= 0 && (slash = strchr (rest, '/')) != NULL;

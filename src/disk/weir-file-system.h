@@ -11,6 +11,8 @@ G_BEGIN_DECLS
 void weir_file_system_set_error (GError **error, int code, const char *folder);
 /* Whether @folder can be written and has room for @bytes. */
 gboolean weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error);
+/* The free bytes where @fd is; G_MAXINT64 if that cannot be told. */
+gint64 weir_file_system_get_room (int fd);
 
 /* A descriptor of the folder that holds @name, or -1 with errno set. */
 int weir_file_system_open_parent (const char *folder, const char *name);

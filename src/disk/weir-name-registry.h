@@ -26,6 +26,12 @@ struct _WeirNameRegistry
                         const char *name,
                         WeirFile **holder);
 
+  /* Whether another row of the list has @name, or one that is on its way. */
+  gboolean (*is_held) (WeirNameRegistry *self, const WeirFile *asker, const char *name);
+
+  /* Writes everything, and takes the name from a row of an earlier list. */
+  void (*adopt) (WeirNameRegistry *self, const WeirFile *file);
+
   /* Writes the name and the part file. */
   void (*reserve) (WeirNameRegistry *self, const WeirFile *file);
   void (*save_partial) (WeirNameRegistry *self, const WeirFile *file);
@@ -50,6 +56,9 @@ struct _WeirNameRegistry
 
   /* Makes what has been committed survive a power cut. */
   void (*flush) (WeirNameRegistry *self);
+
+  /* Whether a file of checksums has been loaded. This one does not block. */
+  gboolean (*has_sums) (WeirNameRegistry *self);
 };
 
 G_END_DECLS

@@ -8,12 +8,14 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "weir-adoption.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-file-notes.h"
 #include "weir-file-system.h"
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
+#include "weir-room.h"
 
 typedef enum
 {
@@ -42,6 +44,8 @@ struct _WeirPlacement
   char *wanted_name;    /* Owned; nullable. */
   char *part_base;      /* Owned: the part file's name when it was opened or last moved. */
   char *checksum;       /* Owned: the user's, or NULL. */
+  gboolean may_adopt;   /* The folder has something that could be this file. */
+  gint64 promised;      /* Room on the disk. */
 };
 
 static WeirFile
@@ -145,15 +149,18 @@ prepare (WeirPlacement *self)
     }
 
   if (!weir_file_system_check_folder (result->folder, 0, &result->error) ||
-      self->options->existing != WEIR_EXISTING_SKIP || result->partial.claimed ||
-      (result->name == NULL && self->wanted_name == NULL))
+      result->partial.claimed || (result->name == NULL && self->wanted_name == NULL))
     return;
 
-  /* A file that would be skipped anyway is not worth a request. */
+  /* A file that would be skipped anyway, or that matches its checksum, is not worth a request. */
   path = g_build_filename (result->folder, result->name != NULL ? result->name : self->wanted_name,
                            NULL);
-  if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
+  if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    return;
+  if (self->options->existing == WEIR_EXISTING_SKIP)
     seek_name (self);
+  else
+    self->may_adopt = result->name == NULL;
 }
 
 static void
@@ -233,7 +240,15 @@ lost_race (WeirPlacement *self, int code, WeirSteps step)
 static void
 open_part (WeirPlacement *self)
 {
+  WeirResult *result = self->result;
   int code;
+
+  weir_room_release (&self->promised, G_MAXINT64);
+  self->promised = weir_room_promise (
+      self->parent, result->folder,
+      result->partial.length - weir_partial_get_size (&result->partial), &result->error);
+  if (result->error != NULL)
+    return;
 
   g_free (self->part_base);
   self->part_base = dup_part_base (self);
@@ -254,6 +269,7 @@ write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
   gint64 offset = self->unpacker != NULL ? weir_ranges_get_prefix (self->result->partial.ranges).end
                                          : self->order.offset;
 
+  weir_room_release (&self->promised, size);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
          check (self, weir_part_file_write (&self->part, offset, data, size));
 }
@@ -264,6 +280,7 @@ seal (WeirPlacement *self)
   WeirResult *result = self->result;
   WeirRange whole = weir_ranges_get_prefix (result->partial.ranges);
   const WeirRange *before = self->order.confirm;
+  WeirFile file;
 
   if (self->unpacker != NULL && !weir_unpacker_finish (self->unpacker, &result->error))
     return;
@@ -282,8 +299,13 @@ seal (WeirPlacement *self)
   g_free (result->saved.validator);
   result->saved.validator = g_strdup (result->partial.validator);
   result->flags &= ~WEIR_FILE_SERVER_DIGEST;
-  if (check (self, weir_part_file_seal (&self->part, self->order.time, &result->saved)))
-    self->progress = SEALED;
+  if (!check (self, weir_part_file_seal (&self->part, self->order.time, &result->saved)))
+    return;
+
+  self->progress = SEALED;
+  file = preview (self);
+  self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
+                    weir_adoption_is_worth_trying (&file, self->parent, self->suffix);
 }
 
 static void
@@ -512,15 +534,23 @@ void
 weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
+  g_autofree char *moved =
+      g_strconcat (self->options->folder, "/", result->name, self->suffix, NULL);
 
+  /* The folder has been moved to where the user now wants the files. */
+  if (!g_file_test (result->folder, G_FILE_TEST_EXISTS) && g_file_test (moved, G_FILE_TEST_EXISTS))
+    {
+      g_free (result->folder);
+      result->folder = g_strdup (self->options->folder);
+    }
   weir_part_file_prove (result->folder, result->name, self->suffix, &result->partial,
                         self->cancellable);
   g_cancellable_set_error_if_cancelled (self->cancellable, &result->error);
 }
 
 /* A file that is to be skipped is checked in place of the part file. */
-void
-weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
+static void
+verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
   gboolean skipping = result->error != NULL;
@@ -562,6 +592,25 @@ weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
 }
 
 void
+weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  if (!self->may_adopt || self->part.touched ||
+      (self->progress == SEALED && get_unmatched_checksum (self) != NULL))
+    {
+      verify_bytes (self, registry);
+      return;
+    }
+
+  self->may_adopt = FALSE;
+  if (self->progress == SEALED
+          ? weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
+                                          self->cancellable)
+          : weir_adoption_try_checksum (self->file, self->result, self->wanted_name, registry,
+                                        self->cancellable))
+    self->progress = LANDED;
+}
+
+void
 weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
@@ -597,6 +646,7 @@ weir_placement_new (const WeirFile *file,
 void
 weir_placement_free (WeirPlacement *self)
 {
+  weir_room_release (&self->promised, G_MAXINT64);
   g_free (self->wanted_name);
   g_free (self->part_base);
   g_free (self->checksum);
@@ -620,6 +670,7 @@ weir_placement_needs_verifying (const WeirPlacement *self)
 {
   if (g_error_matches (self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS))
     return self->checksum != NULL && get_unmatched_checksum (self) != NULL;
-  return self->result->error == NULL && self->progress == SEALED &&
-         (self->part.touched || get_unmatched_checksum (self) != NULL);
+  return self->result->error == NULL &&
+         (self->may_adopt || (self->progress == SEALED &&
+                              (self->part.touched || get_unmatched_checksum (self) != NULL)));
 }

@@ -52,15 +52,15 @@ WeirPlacement *weir_placement_new (const WeirFile *file,
                                    const WeirOptions *options,
                                    const char *suffix,
                                    GCancellable *cancellable);
-void weir_placement_free (WeirPlacement *placement);
+void weir_placement_free (WeirPlacement *self);
 
-gboolean weir_placement_is_open (const WeirPlacement *placement);
-gboolean weir_placement_has_landed (const WeirPlacement *placement);
-gboolean weir_placement_needs_verifying (const WeirPlacement *placement);
+gboolean weir_placement_is_open (const WeirPlacement *self);
+gboolean weir_placement_has_landed (const WeirPlacement *self);
+gboolean weir_placement_needs_verifying (const WeirPlacement *self);
 
 /* ---- For weir-disk-batch.c, on its threads ---- */
 
-void weir_placement_give_order (WeirPlacement *placement, const WeirOrder *order);
+void weir_placement_give_order (WeirPlacement *self, const WeirOrder *order);
 
 typedef enum
 {
@@ -72,18 +72,16 @@ typedef enum
   WEIR_N_STAGES,
 } WeirStage;
 
-gboolean weir_placement_needs_stage (const WeirPlacement *placement, WeirStage stage);
-void
-weir_placement_run_stage (WeirPlacement *placement, WeirStage stage, WeirNameRegistry *registry);
-void
-weir_placement_note_failed_commit (WeirPlacement *placement, WeirStage stage, const GError *error);
+gboolean weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage);
+void weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry *registry);
+void weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error);
 
 /* Whether the order takes another round of the stages. */
-gboolean weir_placement_is_unfinished (const WeirPlacement *placement);
+gboolean weir_placement_is_unfinished (const WeirPlacement *self);
 
 /* Work that may take long. */
-void weir_placement_prove (WeirPlacement *placement, WeirNameRegistry *registry);
-void weir_placement_verify (WeirPlacement *placement, WeirNameRegistry *registry);
-void weir_placement_flush (WeirPlacement *placement, WeirNameRegistry *registry);
+void weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry);
+void weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry);
+void weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry);
 
 G_END_DECLS

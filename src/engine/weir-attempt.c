@@ -17,6 +17,7 @@ struct _WeirAttempt
   gint64 timeout;
   gint64 max_time;
   gint64 started;
+  gint64 answered;
   WeirTransferStatus was;
   gint64 silent_since;
   gint64 stopped_since; /* Or 0: the limit on its whole time is not running. */
@@ -61,6 +62,8 @@ on_status (gsize bytes, gpointer user_data)
   WeirAttempt *self = user_data;
 
   self->speed.bytes += bytes;
+  if (bytes > 0 && self->answered == 0)
+    self->answered = weir_clock_get_time (self->clock);
   set_deadline (self);
   self->func (bytes, self->user_data);
 }
@@ -115,6 +118,15 @@ weir_attempt_set_held (WeirAttempt *self, gboolean held)
 }
 
 void
+weir_attempt_note_sleep (WeirAttempt *self, gint64 span)
+{
+  self->was_held = TRUE;
+  self->silent_since += span;
+  self->stopped_for += self->stopped_since == 0 ? span : 0;
+  set_deadline (self);
+}
+
+void
 weir_attempt_cancel (WeirAttempt *self)
 {
   weir_throttle_item_cancel (self->item);
@@ -142,6 +154,7 @@ WeirAttemptEnd
 weir_attempt_finish (WeirAttempt *self)
 {
   WeirAttemptEnd end = { weir_transfer_finish (self->transfer), self->started,
+                         self->answered != 0 ? self->answered : weir_clock_get_time (self->clock),
                          .paused = self->was_held };
 
   if (weir_throttle_item_get_outcome (self->item) == WEIR_OUTCOME_TIMED_OUT)

@@ -8,6 +8,7 @@
 
 #include "weir-export.h"
 #include "weir-http-transport.h"
+#include "weir-moved-folder.h"
 #include "weir-process.h"
 #include "weir-queries.h"
 #include "weir-runner.h"
@@ -232,6 +233,17 @@ serve (WeirEngine *self, Opening *opening, GMainContext *context)
     continue;
 }
 
+static WeirStore *
+open_store (Opening *opening, char **notice)
+{
+  g_autofree char *part_suffix = weir_options_dup_part_suffix (opening->options);
+
+  if (opening->queue_path != NULL && opening->options->queue_follows_folder)
+    weir_moved_folder_bring_queue (opening->queue_path, opening->options->folder, part_suffix);
+  return weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening },
+                          notice, &opening->error);
+}
+
 static gpointer
 run_thread (gpointer data)
 {
@@ -240,9 +252,7 @@ run_thread (gpointer data)
   Opening *opening = data;
   WeirEngine *self = opening->engine;
   g_autofree char *notice = NULL;
-  g_autoptr (WeirStore) store =
-      weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening }, &notice,
-                       &opening->error);
+  g_autoptr (WeirStore) store = open_store (opening, &notice);
   g_autoptr (WeirTransport) transport = weir_http_transport_new ();
   g_autoptr (WeirClock) clock = weir_clock_new ();
   g_autoptr (GRand) random = g_rand_new ();

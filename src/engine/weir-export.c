@@ -137,7 +137,11 @@ append_report_row (GString *text, const WeirFile *file)
                path != NULL ? weir_check_get_name (change != NULL ? WEIR_CHECK_NOTHING
                                                                   : weir_file_get_check (file))
                             : NULL,
-               "\n");
+               ",");
+  append_cell (text, weir_cause_get_name (file->cause), ",");
+  if (file->cause != WEIR_CAUSE_NONE)
+    g_string_append (text, weir_cause_is_temporary (file->cause) ? "true" : "false");
+  g_string_append_c (text, '\n');
 }
 
 typedef struct
@@ -222,6 +226,7 @@ gboolean
 weir_export_report (WeirStore *store, const char *path, GError **error)
 {
   return write_export (
-      &(Export){ store, "url,outcome,path,bytes,time,error,note,checked\n", append_report_row },
+      &(Export){ store, "url,outcome,path,bytes,time,error,note,checked,cause,temporary\n",
+                 append_report_row },
       path, error);
 }

@@ -5,12 +5,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
-#include "weir-text.h"
+#include "weir-mirrors.h"
+#include "weir-server-reason.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
-
-/* A silence longer than this would look like a hang, so the log says how long it is. */
-#define LONG_REST (45 * G_TIME_SPAN_SECOND)
 
 /* The monitor can be wrong, as on a network with no route outward, so the host is still tried. */
 #define OFFLINE_REST (30 * G_TIME_SPAN_SECOND)
@@ -24,10 +22,7 @@ typedef struct
 
 struct _WeirFailureHandler
 {
-  WeirJobs *jobs;
-  WeirPublisher *publisher;
-  WeirClock *clock;
-  GRand *random;
+  WeirHostWatch *watch;
   gboolean asks_logins;
 
   GHashTable *questions; /* Owned: origin → Question. */
@@ -37,13 +32,7 @@ struct _WeirFailureHandler
 static gint64
 now (const WeirFailureHandler *self)
 {
-  return weir_clock_get_time (self->clock);
-}
-
-static double
-to_seconds (gint64 span)
-{
-  return (double) span / G_USEC_PER_SEC;
+  return weir_clock_get_time (self->watch->clock);
 }
 
 static gboolean
@@ -65,13 +54,13 @@ wait_for_login (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *en
   if (!question->open && end->started >= question->answered)
     {
       question->open = TRUE;
-      weir_publisher_ask_login (self->publisher, origin, question->answered != 0);
+      weir_publisher_ask_login (self->watch->publisher, origin, question->answered != 0);
     }
   if (question->open)
     weir_host_wait_for_login (job->host, origin);
 
   weir_verbose (job->file->links.url, "waits for a login to %s", origin);
-  weir_jobs_try_again (self->jobs, job, 0, NULL);
+  weir_jobs_try_again (self->watch->jobs, job, 0, NULL);
   return TRUE;
 }
 
@@ -93,68 +82,71 @@ is_for_want_of_network (const WeirFailureHandler *self,
 }
 
 static void
-tell_host (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end, guint retries)
+tell_host (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  const GError *error = end->result.error;
-  WeirHostFault fault = { error, end->result.retry_after, end->started, job->last_failure,
-                          retries };
-  gboolean refused = g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED);
-  guint n_mirrors = weir_job_count_mirrors (job);
+  WeirHostFault fault = { job->error, end->result.retry_after, end->started, job->last_failure,
+                          self->watch->options->retries };
   WeirHost *host = job->host;
-  WeirHostCure cure;
 
   host->errors++;
-  if (n_mirrors > 0 && !(refused && job->retries.mirror == n_mirrors))
-    return;
-  if (end->result.reached > job->retries.furthest || !weir_failure_is_temporary (error))
-    {
-      weir_host_note_answer (host);
-      return;
-    }
-  if (host->given_up != NULL)
-    return;
+  if (weir_patience_classify (job->error) != WEIR_ANSWER_OTHER)
+    weir_host_note_error (host, job->error, job->file->last.status);
 
-  cure =
-      weir_host_health_note_fault (&host->health, &fault, now (self), g_rand_double (self->random));
-  if (cure.give_up)
-    {
-      weir_verbose (NULL, "%s: given up on, after %u URLs and %u rests without an answer",
-                    host->name, host->health.urls, host->health.rounds);
-      weir_host_give_up (host, error->message);
-    }
-  else if (cure.rest >= 0)
-    {
-      weir_verbose (NULL, "%s: rests for %.1f s, after %s", host->name, to_seconds (cure.rest),
-                    error->message);
-      weir_host_rest (host, now (self) + cure.rest, error->message);
-    }
+  if (end->result.reached > job->retries.furthest || !weir_failure_is_temporary (job->error) ||
+      g_error_matches (job->error, WEIR_ERROR, WEIR_ERROR_NOT_READY))
+    weir_host_note_answer (host);
+  else
+    weir_host_watch_note_fault (self->watch, host, &fault);
 }
 
-static void
-log_retry (WeirFailureHandler *self, const WeirJob *job, const char *reason)
+static WeirRetry
+ask_policy (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  gint64 rest = job->host->rest_until - now (self);
-  g_autofree char *duration = rest > LONG_REST ? weir_text_duration (rest / G_USEC_PER_SEC) : NULL;
-  /* Translators: a reason such as "429 Too Many Requests", and a time such as "2 min". */
-  g_autofree char *told = duration != NULL
-                              ? g_strdup_printf (_ ("%s; waiting %s"), reason, duration)
-                              : g_strdup (reason);
+  const WeirOptions *options = self->watch->options;
+  WeirRetries *retries = &job->retries;
+  WeirFailure failure = { job->error,
+                          end->result.reached,
+                          end->result.retry_after,
+                          end->overtime,
+                          end->paused,
+                          weir_mirrors_count (job),
+                          job->host->given_up != NULL && job->file->links.mirrors == NULL,
+                          options->retries,
+                          options->patience };
+  guint64 failed_before = job->failed_links;
+  WeirRetry retry;
 
-  weir_publisher_add_event (self->publisher,
-                            weir_event_new (WEIR_EVENT_RETRYING, job->file->links.url, told));
+  /* Another round is quicker than waiting for a mirror that rests. */
+  job->failed_links |= G_GUINT64_CONSTANT (1) << job->link;
+  if (failure.n_mirrors > 0 && retries->retries_used < options->retries &&
+      (retries->mirror_may_recover || weir_failure_is_temporary (job->error)) &&
+      !weir_mirrors_has_open_link (job, self->watch->feeder, now (self)))
+    failure.n_mirrors = retries->mirror;
+
+  retry = weir_retry_decide (retries, &failure, g_rand_double (self->watch->random));
+  if (retry.kind != WEIR_RETRY_MIRROR)
+    job->failed_links = retries->mirror > 0 ? failed_before : 0;
+  return retry;
 }
 
 gboolean
 weir_failure_handler_try_again (WeirFailureHandler *self,
                                 WeirJob *job,
                                 const WeirAttemptEnd *end,
-                                guint retries,
                                 gboolean stopping)
 {
+  WeirHostWatch *watch = self->watch;
   const WeirResult *result = &end->result;
   const char *reason = result->error->message;
+  g_autofree char *shown = weir_verbose_is_enabled () ? weir_server_reason_strip (reason) : NULL;
+  /* What was sending the file, or has asked for time, was there. */
+  gboolean in_doubt = !stopping && result->reached == 0 &&
+                      !g_error_matches (result->error, WEIR_ERROR, WEIR_ERROR_NOT_READY);
   WeirRetry retry = { WEIR_RETRY_FREE, 0, "there was no network" };
 
+  g_clear_error (&job->error);
+  job->error = g_error_copy (result->error);
+  job->was_told_to_wait = result->retry_after >= 0;
   if (!stopping && wait_for_login (self, job, end))
     return TRUE;
 
@@ -167,29 +159,32 @@ weir_failure_handler_try_again (WeirFailureHandler *self,
     }
   else
     {
-      tell_host (self, job, end, retries);
+      tell_host (self, job, end);
       job->last_failure = now (self);
-      retry = weir_retry_decide (&job->retries,
-                                 &(WeirFailure){ result->error, result->reached,
-                                                 result->retry_after, end->overtime, end->paused,
-                                                 weir_job_count_mirrors (job),
-                                                 job->host->given_up != NULL, retries },
-                                 g_rand_double (self->random));
+      if (in_doubt && weir_host_watch_take_failure (watch, job, end->started))
+        return TRUE;
+      retry = ask_policy (self, job, end);
     }
 
   if (retry.kind == WEIR_RETRY_NEVER)
     {
-      weir_verbose (job->file->links.url, "not tried again, since %s", retry.why);
-      return FALSE;
+      gboolean held = in_doubt && weir_host_watch_hold_back (watch, job);
+
+      weir_verbose (job->file->links.url, "%s; %s", shown,
+                    held ? "held back until its host has been checked" : retry.why);
+      return held;
     }
 
-  weir_verbose (job->file->links.url, "tried again in %.1f s, since %s; %u of %u retries used",
-                to_seconds (retry.wait), retry.why, job->retries.retries_used, retries);
+  weir_verbose (job->file->links.url, "%s; again in %.1f s, since %s (retry %u of %u)", shown,
+                (double) retry.wait / G_USEC_PER_SEC, retry.why, job->retries.retries_used,
+                watch->options->retries);
   job->unconfirmed = result->unconfirmed;
   job->other_reading |= retry.kind == WEIR_RETRY_REFETCH && result->ambiguous;
+  if (retry.kind == WEIR_RETRY_MIRROR || retry.kind == WEIR_RETRY_COUNTED)
+    weir_mirrors_route (job, watch->jobs, watch->feeder, now (self));
   if (!stopping)
-    log_retry (self, job, reason);
-  weir_jobs_try_again (self->jobs, job, retry.wait, reason);
+    weir_host_watch_log_retry (watch, job, reason, retry.wait);
+  weir_jobs_try_again (watch->jobs, job, retry.wait, reason);
   return TRUE;
 }
 
@@ -198,6 +193,7 @@ weir_failure_handler_set_online (WeirFailureHandler *self, gboolean online)
 {
   if (online != (self->online_since != WEIR_NEVER))
     self->online_since = online ? now (self) : WEIR_NEVER;
+  self->watch->offline = !online;
 }
 
 void
@@ -225,13 +221,10 @@ weir_failure_handler_forget_logins (WeirFailureHandler *self, gboolean all)
 }
 
 WeirFailureHandler *
-weir_failure_handler_new (
-    WeirJobs *jobs, WeirPublisher *publisher, WeirClock *clock, GRand *random, gboolean asks_logins)
+weir_failure_handler_new (WeirHostWatch *watch, gboolean asks_logins)
 {
-  WeirFailureHandler self = {
-    jobs,   publisher,   clock,
-    random, asks_logins, g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free)
-  };
+  WeirFailureHandler self = { watch, asks_logins,
+                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
 
   return g_memdup2 (&self, sizeof self);
 }

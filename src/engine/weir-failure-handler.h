@@ -1,7 +1,6 @@
 #pragma once
 
-#include "weir-jobs.h"
-#include "weir-publisher.h"
+#include "weir-host-watch.h"
 
 G_BEGIN_DECLS
 
@@ -9,27 +8,22 @@ G_BEGIN_DECLS
  * host, or leaves the host to wait for a login or for the network. */
 typedef struct _WeirFailureHandler WeirFailureHandler;
 
-/* It borrows all of these. With @asks_logins, a 401 is put to the user. */
-WeirFailureHandler *weir_failure_handler_new (WeirJobs *jobs,
-                                              WeirPublisher *publisher,
-                                              WeirClock *clock,
-                                              GRand *random,
-                                              gboolean asks_logins);
-void weir_failure_handler_free (WeirFailureHandler *handler);
+/* It borrows @watch. With @asks_logins, a 401 is put to the user. */
+WeirFailureHandler *weir_failure_handler_new (WeirHostWatch *watch, gboolean asks_logins);
+void weir_failure_handler_free (WeirFailureHandler *self);
 
-/* Returns FALSE if the failure is final. A run that is @stopping says and asks nothing more. */
-gboolean weir_failure_handler_try_again (WeirFailureHandler *handler,
+/* Returns FALSE if the failure is final; otherwise the job may be gone. A run that is @stopping
+ * says and asks nothing more. */
+gboolean weir_failure_handler_try_again (WeirFailureHandler *self,
                                          WeirJob *job,
                                          const WeirAttemptEnd *end,
-                                         guint retries,
                                          gboolean stopping);
 
-void weir_failure_handler_set_online (WeirFailureHandler *handler, gboolean online);
-void weir_failure_handler_note_login (WeirFailureHandler *handler,
-                                      const char *origin,
-                                      gboolean declined);
+void weir_failure_handler_set_online (WeirFailureHandler *self, gboolean online);
+void
+weir_failure_handler_note_login (WeirFailureHandler *self, const char *origin, gboolean declined);
 
 /* Lets the user be asked again for logins that they declined; or for any, as a run ends. */
-void weir_failure_handler_forget_logins (WeirFailureHandler *handler, gboolean all);
+void weir_failure_handler_forget_logins (WeirFailureHandler *self, gboolean all);
 
 G_END_DECLS

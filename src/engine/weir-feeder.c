@@ -110,12 +110,12 @@ review (WeirFeeder *self, Customer *customer)
     return;
 
   if (customer->lanes->len > 0 &&
-      (host->fresh.length <= customer->batch / 2 || wants_samples (host)))
+      (host->fresh.length + host->n_lent_fresh <= customer->batch / 2 || wants_samples (host)))
     {
       customer->hungry = TRUE;
       g_queue_push_tail (&self->hungry, customer);
     }
-  else if (customer->lanes->len == 0 && host->n_jobs == 0)
+  else if (customer->lanes->len == 0 && host->n_jobs + host->n_lent == 0)
     set_kind (self, customer, WEIR_HOSTS_FINISHED);
 }
 
@@ -277,6 +277,20 @@ void
 weir_feeder_look_again (WeirFeeder *self)
 {
   self->look_again = TRUE;
+}
+
+WeirHost *
+weir_feeder_find_host (WeirFeeder *self, const char *name)
+{
+  Customer *customer = g_hash_table_lookup (self->by_name, name);
+
+  return customer != NULL ? customer->host : NULL;
+}
+
+WeirHost *
+weir_feeder_ensure_host (WeirFeeder *self, const char *name)
+{
+  return ensure_busy (self, name)->host;
 }
 
 void

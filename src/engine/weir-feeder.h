@@ -27,27 +27,33 @@ typedef struct
 
 WeirFeeder *
 weir_feeder_new (WeirStore *store, WeirMailbox *home, const WeirFeederFuncs *funcs, gpointer owner);
-void weir_feeder_free (WeirFeeder *feeder);
+void weir_feeder_free (WeirFeeder *self);
 
 /* Asks the queue for what is missing, with so many hosts untried if it can. 0 stops it. */
-void weir_feeder_set_demand (WeirFeeder *feeder, guint slots);
+void weir_feeder_set_demand (WeirFeeder *self, guint slots);
 
 /* Rows may be waiting where there were none. */
-void weir_feeder_look_again (WeirFeeder *feeder);
+void weir_feeder_look_again (WeirFeeder *self);
 
-void weir_feeder_note_start (WeirFeeder *feeder, WeirHost *host);
-void weir_feeder_note_change (WeirFeeder *feeder, WeirHost *host);
-void weir_feeder_note_release (WeirFeeder *feeder, WeirHost *host);
+/* The host of this name, if it is remembered; or NULL. */
+WeirHost *weir_feeder_find_host (WeirFeeder *self, const char *name);
+
+/* The same for a host that is about to get a job, and is made if need be. */
+WeirHost *weir_feeder_ensure_host (WeirFeeder *self, const char *name);
+
+void weir_feeder_note_start (WeirFeeder *self, WeirHost *host);
+void weir_feeder_note_change (WeirFeeder *self, WeirHost *host);
+void weir_feeder_note_release (WeirFeeder *self, WeirHost *host);
 
 /* Calls @call once the rows that are on their way from the queue have arrived. */
-void weir_feeder_call_after_visit (WeirFeeder *feeder, WeirCall call, gpointer data);
-gboolean weir_feeder_is_visiting (WeirFeeder *feeder);
+void weir_feeder_call_after_visit (WeirFeeder *self, WeirCall call, gpointer data);
+gboolean weir_feeder_is_visiting (WeirFeeder *self);
 
 /* Whether no row is in memory and none waits in the queue. */
-gboolean weir_feeder_is_dry (WeirFeeder *feeder);
+gboolean weir_feeder_is_dry (WeirFeeder *self);
 
 /* Once no row is in memory and no visit is under way. */
-void weir_feeder_forget_hosts (WeirFeeder *feeder);
+void weir_feeder_forget_hosts (WeirFeeder *self);
 
 typedef enum
 {
@@ -59,6 +65,6 @@ typedef enum
 } WeirHosts;
 
 /* Borrowed WeirHosts, in the order in which they joined. */
-GPtrArray *weir_feeder_list_hosts (WeirFeeder *feeder, WeirHosts which, guint max);
+GPtrArray *weir_feeder_list_hosts (WeirFeeder *self, WeirHosts which, guint max);
 
 G_END_DECLS

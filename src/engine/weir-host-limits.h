@@ -20,26 +20,26 @@ WeirHostLimit *weir_host_limit_new (const char *host,
                                     const WeirOptions *options,
                                     WeirHostLimitFunc func,
                                     gpointer user_data);
-void weir_host_limit_free (WeirHostLimit *limit);
-void weir_host_limit_configure (WeirHostLimit *limit, const WeirOptions *options);
+void weir_host_limit_free (WeirHostLimit *self);
+void weir_host_limit_configure (WeirHostLimit *self, const WeirOptions *options);
 
-guint weir_host_limit_get (const WeirHostLimit *limit);
+guint weir_host_limit_get (const WeirHostLimit *self);
 
 /* Why it is what it is; nullable. */
-const char *weir_host_limit_get_reason (const WeirHostLimit *limit);
+const char *weir_host_limit_get_reason (const WeirHostLimit *self);
 
 /* Call about every 100 ms while something runs. */
-void weir_host_limit_update (WeirHostLimit *limit);
+void weir_host_limit_update (WeirHostLimit *self);
 
 /* Nothing is learnt while the run is paused. */
-void weir_host_limit_set_paused (WeirHostLimit *limit, gboolean paused, gint64 rest_until);
-void weir_host_limit_rest (WeirHostLimit *limit, gint64 until);
+void weir_host_limit_set_paused (WeirHostLimit *self, gboolean paused, gint64 rest_until);
+void weir_host_limit_rest (WeirHostLimit *self, gint64 until);
 
-WeirTunerTicket weir_host_limit_start (WeirHostLimit *limit);
-void weir_host_limit_receive (WeirHostLimit *limit, WeirTunerTicket *ticket, gsize bytes);
+WeirTunerTicket weir_host_limit_start (WeirHostLimit *self);
+void weir_host_limit_receive (WeirHostLimit *self, WeirTunerTicket *ticket, gsize bytes);
 
 /* @status is the reply's, or 0. */
-void weir_host_limit_end (WeirHostLimit *limit,
+void weir_host_limit_end (WeirHostLimit *self,
                           WeirTunerTicket ticket,
                           WeirTunerEnding ending,
                           guint status);

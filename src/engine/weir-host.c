@@ -40,13 +40,16 @@ weir_host_free (WeirHost *host)
   g_free (host->rest_reason);
   g_free (host->login_origin);
   g_free (host->given_up);
+  g_free (host->known_url);
+  g_clear_error (&host->last_error);
   g_free (host);
 }
 
 gboolean
 weir_host_is_in_doubt (const WeirHost *host)
 {
-  return host->given_up == NULL && weir_host_health_is_in_doubt (&host->health);
+  return host->given_up == NULL &&
+         (weir_host_health_is_in_doubt (&host->health) || weir_patience_is_down (&host->patience));
 }
 
 static void
@@ -96,15 +99,30 @@ void
 weir_host_note_answer (WeirHost *host)
 {
   host->health = (WeirHostHealth){ 0 };
+  host->hopeless = FALSE;
   host->n_samples = 0;
   host->offline = FALSE;
 }
 
+gint64
+weir_host_get_opening (const WeirHost *host, gint64 now)
+{
+  return host->given_up != NULL ? WEIR_NEVER : MAX (host->rest_until, now);
+}
+
 void
-weir_host_give_up (WeirHost *host, const char *reason)
+weir_host_note_error (WeirHost *host, const GError *error, guint status)
+{
+  g_clear_error (&host->last_error);
+  host->last_error = g_error_copy (error);
+  host->last_cause = weir_cause_find (error, status);
+}
+
+void
+weir_host_give_up (WeirHost *host)
 {
   /* Translators: the first %s is the last thing that went wrong, the second a host name. */
-  host->given_up = g_strdup_printf (_ ("%s; gave up on %s"), reason, host->name);
+  host->given_up = g_strdup_printf (_ ("%s; gave up on %s"), host->last_error->message, host->name);
   weir_host_end_rest (host);
 }
 
@@ -112,5 +130,6 @@ void
 weir_host_forgive (WeirHost *host)
 {
   host->health = (WeirHostHealth){ 0 };
+  host->hopeless = FALSE;
   g_clear_pointer (&host->given_up, g_free);
 }

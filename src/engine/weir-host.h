@@ -2,6 +2,8 @@
 
 #include "weir-host-health.h"
 #include "weir-host-limits.h"
+#include "weir-pacing.h"
+#include "weir-patience.h"
 #include "weir-speed-average.h"
 
 G_BEGIN_DECLS
@@ -16,11 +18,22 @@ typedef struct
 
   GQueue fresh;    /* Jobs, borrowed, that have not been tried. */
   GQueue due;      /* The same, back for another attempt. */
-  guint n_jobs;    /* With those that run or rest. */
+  GQueue suspects; /* The same, whose failure is held back. */
+  guint n_jobs;    /* With those that run or rest, and a probe. */
+  guint n_lent;    /* Its rows that are at a mirror's host. */
+  guint n_lent_fresh;
   guint n_samples; /* At the head of the fresh ones. */
 
   WeirHostHealth health;
-  char *given_up;    /* Why, or NULL. */
+  WeirPatience patience;
+  WeirPacing pacing;
+  char *known_url; /* What it has served last; NULL if nothing. */
+  gboolean known_as_mirror;
+  gconstpointer question; /* Borrowed: the one request that its patience waits for, or NULL. */
+  GError *last_error;     /* Nullable. */
+  gboolean hopeless;      /* By its health. Its patience has the last word. */
+  char *given_up;         /* Why, or NULL. */
+  WeirCause last_cause;
   guint best_mirror; /* Where its rows start, once those before have been found down. */
 
   gint64 next_start; /* By the user's wait between starts. */
@@ -28,6 +41,7 @@ typedef struct
   char *rest_reason;  /* Nullable. */
   char *login_origin; /* Whose login it waits for, or NULL. */
   gboolean offline;
+  gboolean wait_told;
 
   WeirSpeedAverage speed;
   guint errors;
@@ -55,8 +69,14 @@ void weir_host_set_next_start (WeirHost *host, gint64 time);
 /* NULL ends the wait. */
 void weir_host_wait_for_login (WeirHost *host, const char *origin);
 
+/* When it will next take a request; WEIR_NEVER if it has been given up on. */
+gint64 weir_host_get_opening (const WeirHost *host, gint64 now);
+
 void weir_host_note_answer (WeirHost *host);
-void weir_host_give_up (WeirHost *host, const char *reason);
+void weir_host_note_error (WeirHost *host, const GError *error, guint status);
+
+/* For its last error. */
+void weir_host_give_up (WeirHost *host);
 void weir_host_forgive (WeirHost *host);
 
 G_END_DECLS

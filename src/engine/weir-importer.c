@@ -6,7 +6,9 @@
 
 #include "weir-checksum-file.h"
 #include "weir-error.h"
+#include "weir-host.h"
 #include "weir-known-rows.h"
+#include "weir-link.h"
 #include "weir-list-formats.h"
 #include "weir-queue-registry.h"
 #include "weir-url.h"
@@ -37,9 +39,10 @@ typedef struct
   gboolean checksums;
   gulong handlers[2];
 
-  gint64 turn_ends; /* 0 outside a transaction. */
-  guint room;       /* Rows that the list can still take. */
-  int n_read;       /* Atomic, as is the next. */
+  gint64 turn_ends;  /* 0 outside a transaction. */
+  guint last_old_id; /* Later rows are this import's. */
+  guint room;        /* Rows that the list can still take. */
+  int n_read;        /* Atomic, as is the next. */
   int permille;
 } Reading;
 
@@ -128,28 +131,75 @@ add_entry (Reading *reading, const WeirEntry *entry, WeirFile *known)
     }
 }
 
+static void
+renew (Reading *reading, WeirFile *file, const WeirEntry *entry)
+{
+  g_autofree char *host = weir_host_dup_name (entry->url);
+
+  weir_store_set_link (reading->store, file, entry, host);
+  reading->report->renewed++;
+}
+
+static gboolean
+replace_link (Reading *reading, guint id, const WeirEntry *entry, GError **error)
+{
+  gboolean listed = FALSE;
+  g_autoptr (WeirUrl) url = weir_url_parse (entry->url, error);
+  g_autoptr (WeirFile) other = weir_store_find (take_turn (reading), entry->url, &listed);
+  g_autoptr (WeirFile) file = weir_store_get (reading->store, id);
+
+  if (url != NULL && other != NULL && other->id != id && listed)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_LIST, _ ("Another row has that link"));
+  else if (url != NULL && file != NULL)
+    renew (reading, file, entry);
+  return url != NULL && (other == NULL || other->id == id || !listed);
+}
+
+static gboolean
+is_for_other_shard (const WeirOptions *options, const char *url)
+{
+  g_autofree char *identity = options->n_shards > 0 ? weir_link_dup_identity (url) : NULL;
+
+  return identity != NULL && weir_url_hash (identity) % options->n_shards != options->shard - 1;
+}
+
+/* A link that differs only after "#" is no fresher. */
+static gboolean
+is_renewal (const Reading *reading, const WeirFile *known, const char *url)
+{
+  gsize length = strcspn (url, "#");
+
+  return known->id <= reading->last_old_id && (strcspn (known->links.url, "#") != length ||
+                                               strncmp (known->links.url, url, length) != 0);
+}
+
 static gboolean
 on_entry (const WeirEntry *entry, gpointer user_data, GError **error)
 {
   Reading *reading = user_data;
-  const WeirOptions *options = reading->options;
+  const WeirImport *import = g_task_get_task_data (reading->task);
   g_autoptr (WeirFile) known = NULL;
   gboolean listed = FALSE;
   gboolean gathered;
 
   g_atomic_int_inc (&reading->n_read);
-  if (options->n_shards > 0 && weir_url_hash (entry->url) % options->n_shards != options->shard - 1)
+  if (import->replaces != 0)
+    return replace_link (reading, import->replaces, entry, error);
+  if (is_for_other_shard (reading->options, entry->url))
     {
       reading->report->other_shards++;
       return end_turn_if_due (reading, error);
     }
 
   known = weir_store_find (take_turn (reading), entry->url, &listed);
+  listed = listed && known != NULL;
   gathered = known != NULL && weir_known_rows_contains (reading->known, known->id);
 
+  if (listed && !gathered && is_renewal (reading, known, entry->url))
+    renew (reading, known, entry);
   /* In a command's list a done row has only just been looked at. */
-  if (listed && !gathered && reading->importer->setup.mode == WEIR_ENGINE_INTERACTIVE &&
-      (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
+  else if (listed && !gathered && reading->importer->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+           (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
     weir_known_rows_add (reading->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
   else if (listed || gathered)
     weir_import_report_note (reading->report, WEIR_NOTE_REPEAT, entry->line,
@@ -183,6 +233,7 @@ read_list (Reading *reading, const WeirImport *import, GError **error)
   static const WeirListSink sink = { on_entry, on_progress };
   WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (reading->store));
 
+  reading->last_old_id = weir_store_get_last_id (take_turn (reading));
   reading->room = WEIR_MAX_URLS;
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
     reading->room -= MIN (counts.of[i], reading->room);

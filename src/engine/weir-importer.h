@@ -35,16 +35,14 @@ typedef struct
 } WeirImporterSetup;
 
 WeirImporter *weir_importer_new (const WeirImporterSetup *setup);
-void weir_importer_free (WeirImporter *importer);
+void weir_importer_free (WeirImporter *self);
 
 /* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For
  * @checksums, its .added is their number. */
-void weir_importer_add (WeirImporter *importer,
-                        GTask *task,
-                        gboolean checksums,
-                        const WeirOptions *options);
+void
+weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const WeirOptions *options);
 
-gboolean weir_importer_is_busy (WeirImporter *importer);
-void weir_importer_describe (WeirImporter *importer, WeirProgress *progress);
+gboolean weir_importer_is_busy (WeirImporter *self);
+void weir_importer_describe (WeirImporter *self, WeirProgress *progress);
 
 G_END_DECLS

@@ -27,6 +27,8 @@ move (WeirJob *job, GQueue *line)
 {
   Entry *entry = (Entry *) job;
 
+  if (job->host != job->home)
+    job->home->n_lent_fresh += (line == &job->host->fresh) - (entry->line == &job->host->fresh);
   if (entry->line != NULL)
     g_queue_unlink (entry->line, &entry->link);
   if (line != NULL)
@@ -40,7 +42,7 @@ weir_jobs_add (WeirJobs *self, WeirHost *host, WeirFile *file, gboolean sample)
 {
   Entry *entry = g_new0 (Entry, 1);
 
-  entry->job = (WeirJob){ file, host, .owner = self->owner };
+  entry->job = (WeirJob){ file, host, host, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
   entry->line = &host->fresh;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
@@ -60,7 +62,9 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   move (job, NULL);
   g_queue_unlink (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_free (job->rest_reason);
+  g_clear_error (&job->error);
   job->host->n_jobs--;
+  job->home->n_lent -= job->host != job->home;
 
   /* Fresh rows may have been kept back while too many were retrying. */
   if (job->host->fresh.length > 0)
@@ -97,6 +101,36 @@ weir_jobs_take (WeirJobs *self, WeirHost *host)
   if (job != NULL)
     move (job, &self->sets[WEIR_JOBS_RUNNING]);
   return job;
+}
+
+void
+weir_jobs_take_suspect (WeirJobs *self, WeirJob *job)
+{
+  move (job, &self->sets[WEIR_JOBS_RUNNING]);
+}
+
+void
+weir_jobs_hold_back (WeirJobs *self, WeirJob *job)
+{
+  move (job, &job->host->suspects);
+}
+
+void
+weir_jobs_move (WeirJobs *self, WeirJob *job, WeirHost *host)
+{
+  GQueue *line = ((Entry *) job)->line;
+  gboolean fresh = line == &job->host->fresh;
+  gboolean in_line = fresh || line == &job->host->due;
+
+  if (in_line)
+    move (job, NULL);
+  job->home->n_lent += (host != job->home) - (job->host != job->home);
+  job->host->n_jobs--;
+  job->host = host;
+  host->n_jobs++;
+  if (in_line)
+    move (job, fresh ? &host->fresh : &host->due);
+  weir_throttle_key_offer (host->key);
 }
 
 void
@@ -143,37 +177,18 @@ weir_jobs_list (WeirJobs *self, WeirJobSet which, guint max)
   return jobs;
 }
 
-gboolean
-weir_job_is_waiting (const WeirJob *job)
+GPtrArray *
+weir_jobs_list_waiting (WeirJobs *self, const WeirHost *host)
 {
-  return ((const Entry *) job)->line != NULL && job->attempt == NULL;
-}
+  const GQueue *lines[] = { &host->suspects, &host->due, &self->sets[WEIR_JOBS_RESTING],
+                            &host->fresh };
+  GPtrArray *jobs = g_ptr_array_new ();
 
-guint
-weir_job_count_mirrors (const WeirJob *job)
-{
-  guint count = 0;
-
-  for (const char *rest = job->file->links.mirrors; rest != NULL; rest = strchr (rest + 1, '\t'))
-    count++;
-  return count;
-}
-
-char *
-weir_job_choose_url (WeirJob *job)
-{
-  const WeirLinks *links = &job->file->links;
-  g_auto (GStrv) mirrors = NULL;
-  guint choice;
-
-  if (links->mirrors == NULL)
-    return g_strdup (links->url);
-
-  if (job->retries.mirror == 0)
-    job->first_mirror = job->host->best_mirror;
-  mirrors = g_strsplit (links->mirrors, "\t", -1);
-  choice = (job->first_mirror + job->retries.mirror) % (g_strv_length (mirrors) + 1);
-  return g_strdup (choice == 0 ? links->url : mirrors[choice - 1]);
+  for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
+    for (GList *link = lines[i]->head; link != NULL; link = link->next)
+      if (((WeirJob *) link->data)->host == host)
+        g_ptr_array_add (jobs, link->data);
+  return jobs;
 }
 
 WeirJobs *

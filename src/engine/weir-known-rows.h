@@ -25,17 +25,17 @@ WeirKnownRows *weir_known_rows_new (WeirStore *store,
                                     WeirImportReport *report,
                                     const char *folder,
                                     gboolean carry_over);
-void weir_known_rows_free (WeirKnownRows *rows);
+void weir_known_rows_free (WeirKnownRows *self);
 
 /* Inside a transaction. Takes over @file. @entry is NULL if it is only checked. */
 void
-weir_known_rows_add (WeirKnownRows *rows, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
+weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
 
-gboolean weir_known_rows_contains (WeirKnownRows *rows, guint id);
-gboolean weir_known_rows_is_full (WeirKnownRows *rows);
+gboolean weir_known_rows_contains (WeirKnownRows *self, guint id);
+gboolean weir_known_rows_is_full (WeirKnownRows *self);
 
 /* Outside one: looks at the files, and writes what has become of the rows. */
-gboolean weir_known_rows_flush (WeirKnownRows *rows, GCancellable *cancellable, GError **error);
+gboolean weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirKnownRows, weir_known_rows_free)
 

@@ -172,6 +172,40 @@ reserve (WeirNameRegistry *registry, const WeirFile *file)
   weir_store_reserve (self->store, file);
 }
 
+static gboolean
+is_held (WeirNameRegistry *registry, const WeirFile *asker, const char *name)
+{
+  gboolean listed = FALSE;
+  g_autoptr (WeirFile) holder =
+      weir_store_find_name_holder (get_store (registry), asker, name, &listed);
+
+  return holder != NULL && (listed || holder->state != WEIR_STATE_DONE ||
+                            g_atomic_int_get (&((Registry *) registry)->n_unread_lists) > 0);
+}
+
+static void
+adopt (WeirNameRegistry *registry, const WeirFile *file)
+{
+  WeirStore *store = get_store (registry);
+  gboolean listed = FALSE;
+  g_autoptr (WeirFile) holder = weir_store_find_name_holder (store, file, file->name, &listed);
+
+  if (holder != NULL)
+    {
+      weir_file_give_up_name (holder);
+      weir_store_reserve (store, holder);
+      weir_store_save (store, holder);
+    }
+  reserve (registry, file);
+  weir_store_save (store, file);
+}
+
+static gboolean
+has_sums (WeirNameRegistry *registry)
+{
+  return weir_store_has_sums (get_store (registry));
+}
+
 static guint
 count_placeholders (WeirNameRegistry *registry, const WeirFile *file)
 {
@@ -243,9 +277,10 @@ weir_queue_registry_new (WeirStore *store, const char *part_suffix)
 {
   Registry *self = g_new0 (Registry, 1);
 
-  self->parent =
-      (WeirNameRegistry){ begin, commit,        is_ready,           is_taken, reserve, save_partial,
-                          save,  find_checksum, count_placeholders, release,  flush };
+  self->parent = (WeirNameRegistry){
+    begin,        commit, is_ready,      is_taken,           is_held, adopt, reserve,
+    save_partial, save,   find_checksum, count_placeholders, release, flush, has_sums
+  };
   self->store = store;
   self->suffix = part_suffix;
   self->wishes = g_hash_table_new (NULL, NULL);

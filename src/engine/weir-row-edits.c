@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "weir-moved-folder.h"
 #include "weir-part-file.h"
 #include "weir-queries.h"
 
@@ -19,6 +20,7 @@ typedef struct
   GArray *rows; /* Owned, ascending; NULL means all. */
   Stage stage;
   GError *error;
+  char *folder; /* Owned. If it is set, the edit is to follow it. */
 } Edit;
 
 struct _WeirRowEdits
@@ -120,7 +122,10 @@ change_rows (gpointer data)
 {
   Edit *edit = data;
 
-  if (edit->change == WEIR_ROWS_FORGET)
+  if (edit->folder != NULL)
+    weir_moved_folder_follow (edit->edits->store, edit->folder, edit->edits->part_suffix,
+                              &edit->error);
+  else if (edit->change == WEIR_ROWS_FORGET)
     forget_rows (edit);
   else
     weir_query_each_span (edit->edits->store, edit->rows, change_span, edit, NULL, &edit->error);
@@ -134,6 +139,7 @@ finish (gpointer data)
   WeirRowEdits *self = edit->edits;
 
   g_queue_pop_head (&self->line);
+  g_free (edit->folder);
   g_clear_pointer (&edit->rows, g_array_unref);
   self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error,
                      self->owner);
@@ -168,6 +174,14 @@ weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
 
   if (rows != NULL)
     g_array_sort (edit.rows, compare_spans);
+  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+}
+
+void
+weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder)
+{
+  Edit edit = { self, WEIR_ROWS_RESTORE, .folder = g_strdup (folder) };
+
   g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
 }
 

@@ -31,17 +31,20 @@ WeirRowEdits *weir_row_edits_new (WeirStore *store,
                                   GCancellable *closing,
                                   const WeirRowEditsFuncs *funcs,
                                   gpointer owner);
-void weir_row_edits_free (WeirRowEdits *edits);
+void weir_row_edits_free (WeirRowEdits *self);
 
 /* NULL @rows means all. */
-void weir_row_edits_add (WeirRowEdits *edits, WeirRowsChange change, GArray *rows);
+void weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows);
+
+/* Rows whose folder has become @folder are told so. */
+void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 
 /* Begins the next change if it can. Call it whenever is_settled() may have come true. */
-void weir_row_edits_review (WeirRowEdits *edits);
+void weir_row_edits_review (WeirRowEdits *self);
 
-gboolean weir_row_edits_is_busy (WeirRowEdits *edits);
+gboolean weir_row_edits_is_busy (WeirRowEdits *self);
 
 /* What the changes that are not over yet do to this row. */
-WeirStop weir_row_edits_find_stop (WeirRowEdits *edits, guint id);
+WeirStop weir_row_edits_find_stop (WeirRowEdits *self, guint id);
 
 G_END_DECLS

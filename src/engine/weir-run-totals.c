@@ -66,7 +66,13 @@ weir_run_totals_describe (WeirRunTotals *totals,
                           gint64 now)
 {
   double speed = weir_speed_average_update (&totals->speed, now, WEIR_SPEED_MEMORY);
-  double steady = weir_speed_average_update (&totals->steady_speed, now, STEADY_MEMORY);
+  gboolean stalled = progress->running == 0 && longest_rest > 0;
+  double steady;
+
+  /* A wait says nothing about the speed that will follow it. */
+  if (stalled && totals->steady_speed.bytes == 0)
+    totals->steady_speed.since = now;
+  steady = weir_speed_average_update (&totals->steady_speed, now, STEADY_MEMORY);
 
   progress->bytes = totals->summary.bytes;
   if (progress->state != WEIR_RUN_RUNNING)
@@ -76,5 +82,6 @@ weir_run_totals_describe (WeirRunTotals *totals,
   if (now - totals->started >= G_TIME_SPAN_SECOND)
     progress->time_left = estimate_time_left (totals, progress, steady);
   if (progress->time_left >= 0)
-    progress->time_left = MAX (progress->time_left, longest_rest / G_USEC_PER_SEC);
+    progress->time_left = MAX (progress->time_left,
+                               longest_rest / G_USEC_PER_SEC + (stalled ? progress->time_left : 0));
 }

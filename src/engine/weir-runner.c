@@ -6,6 +6,8 @@
 #include <glib/gstdio.h>
 
 #include "weir-importer.h"
+#include "weir-mounts.h"
+#include "weir-moved-folder.h"
 #include "weir-process.h"
 #include "weir-queue-registry.h"
 #include "weir-recovery.h"
@@ -15,6 +17,10 @@
 #include "weir-verbose.h"
 
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
+#define WAITING_TICK G_TIME_SPAN_SECOND
+
+/* A tick that is later than this shows that the process was stopped, or the machine asleep. */
+#define SHORTEST_SLEEP (2 * G_TIME_SPAN_SECOND)
 
 /* A quota looks mended when it is not, so trouble that comes back is left alone longer. */
 #define FIRST_WATCH_WAIT (2 * G_TIME_SPAN_SECOND)
@@ -28,6 +34,7 @@ struct _WeirRunner
   char *part_suffix;
   GCancellable *closing;
   WeirAlarm *tick;
+  gint64 tick_due;
   WeirNameRegistry *registry;
   WeirTransferTools tools;
   WeirResultWriter *writer;
@@ -91,6 +98,7 @@ weir_runner_publish (WeirRunner *self)
   progress->done = counts.of[WEIR_GROUP_DONE];
   progress->failed = counts.of[WEIR_GROUP_FAILED];
   progress->interrupted = counts.interrupted;
+  progress->expired = counts.expired;
   progress->total = progress->waiting + progress->done + progress->failed;
   weir_importer_describe (self->importer, progress);
   weir_scheduler_describe (self->scheduler, progress, is_interactive (self));
@@ -99,12 +107,21 @@ weir_runner_publish (WeirRunner *self)
   weir_publisher_send (self->setup.publisher, moves, progress);
 }
 
+static void
+set_tick (WeirRunner *self, gint64 wait)
+{
+  self->tick_due = now (self) + wait;
+  weir_alarm_set (self->tick, self->tick_due);
+}
+
 /* Something has changed, so a tick is due soon. There are none while nothing does. */
 static void
-touch (WeirRunner *self)
+touch (gpointer user_data)
 {
-  if (self->publishing && weir_alarm_get_time (self->tick) == WEIR_NEVER)
-    weir_alarm_set (self->tick, now (self) + TICK);
+  WeirRunner *self = user_data;
+
+  if (self->publishing && weir_alarm_get_time (self->tick) > now (self) + TICK)
+    set_tick (self, TICK);
 }
 
 static void
@@ -114,8 +131,14 @@ on_tick (gpointer user_data)
 
   if (self->state == WEIR_RUN_RUNNING)
     {
-      weir_scheduler_tick (self->scheduler);
+      gboolean busy;
+
+      if (now (self) - self->tick_due > SHORTEST_SLEEP)
+        weir_scheduler_note_sleep (self->scheduler, now (self) - self->tick_due);
+      busy = weir_scheduler_tick (self->scheduler);
       review (self);
+      if (!busy)
+        set_tick (self, WAITING_TICK);
     }
 
   if (weir_publisher_is_stuck (self->setup.publisher))
@@ -165,6 +188,7 @@ end_run (WeirRunner *self)
     g_clear_pointer (&self->trouble, g_free);
   WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->rest (self->setup.transport);
   weir_setup_worker_forget_files (self->setup_worker);
+  weir_mounts_forget ();
 
   self->totals.summary.elapsed = now (self) - self->totals.started;
   weir_publisher_add_summary (self->setup.publisher, &self->totals.summary);
@@ -370,6 +394,8 @@ on_imported (const WeirImportReport *report, gpointer user_data)
 {
   WeirRunner *self = user_data;
 
+  if (report->renewed > 0)
+    weir_scheduler_reload_rows (self->scheduler);
   if (self->setup.mode == WEIR_ENGINE_BATCH)
     {
       self->totals.summary.skipped += report->already_there;
@@ -429,9 +455,12 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   weir_scheduler_set_options (self->scheduler, self->options);
   weir_setup_worker_apply (self->setup_worker, options);
 
-  if (self->waits_for_mending && options->folder != NULL &&
-      g_strcmp0 (old->folder, options->folder) != 0)
-    weir_runner_start (self);
+  if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
+    {
+      weir_row_edits_follow_folder (self->edits, options->folder);
+      if (self->waits_for_mending)
+        weir_runner_start (self);
+    }
   review (self);
 }
 
@@ -494,7 +523,7 @@ assemble (WeirRunner *self)
   static const WeirResultWriterFuncs writer_funcs = { on_file_lost, on_results_written };
   static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, expects_rows,   forgives,
                                                       on_trouble, on_failed_fast, review,
-                                                      on_drained };
+                                                      on_drained, touch };
   static const WeirImporterFuncs importer_funcs = { on_rows_changed, on_imported };
   static const WeirRowEditsFuncs edits_funcs = { is_settled, call_after_arrivals, on_work_done };
   static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, on_folder_mended };
@@ -531,7 +560,8 @@ open_list (WeirRunner *self, GError **error)
 {
   WeirStore *store = self->setup.store;
 
-  if (!weir_recover (store, self->part_suffix, error))
+  if (!weir_moved_folder_follow (store, self->options->folder, self->part_suffix, error) ||
+      !weir_recover (store, self->part_suffix, error))
     return FALSE;
 
   weir_store_begin (store);

@@ -28,29 +28,29 @@ typedef struct
 /* Blocks while the queue recovers. */
 WeirRunner *
 weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error);
-void weir_runner_free (WeirRunner *runner);
+void weir_runner_free (WeirRunner *self);
 
 /* Nothing is published by itself until this is called, so that the caller has time to connect. */
-void weir_runner_publish (WeirRunner *runner);
+void weir_runner_publish (WeirRunner *self);
 
-void weir_runner_set_options (WeirRunner *runner, const WeirOptions *options);
-void weir_runner_set_online (WeirRunner *runner, gboolean online);
-void weir_runner_answer_login (WeirRunner *runner,
+void weir_runner_set_options (WeirRunner *self, const WeirOptions *options);
+void weir_runner_set_online (WeirRunner *self, gboolean online);
+void weir_runner_answer_login (WeirRunner *self,
                                const char *origin,
                                const char *user,
                                const char *password);
 
-void weir_runner_start (WeirRunner *runner);
-void weir_runner_start_all (WeirRunner *runner);
-void weir_runner_pause (WeirRunner *runner);
-void weir_runner_cancel (WeirRunner *runner);
-void weir_runner_change_rows (WeirRunner *runner, WeirRowsChange change, GArray *rows);
+void weir_runner_start (WeirRunner *self);
+void weir_runner_start_all (WeirRunner *self);
+void weir_runner_pause (WeirRunner *self);
+void weir_runner_cancel (WeirRunner *self);
+void weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows);
 
 /* As weir_importer_add(). */
-void weir_runner_import (WeirRunner *runner, GTask *task, gboolean checksums);
+void weir_runner_import (WeirRunner *self, GTask *task, gboolean checksums);
 
 /* Stops what is under way. It can be freed once it is closed. */
-void weir_runner_close (WeirRunner *runner);
-gboolean weir_runner_is_closed (WeirRunner *runner);
+void weir_runner_close (WeirRunner *self);
+gboolean weir_runner_is_closed (WeirRunner *self);
 
 G_END_DECLS

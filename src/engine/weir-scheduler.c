@@ -1,13 +1,20 @@
+#include "config.h"
+
 #include "weir-scheduler.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
 #include "weir-failure-handler.h"
 #include "weir-feeder.h"
+#include "weir-mirrors.h"
+#include "weir-probe.h"
 #include "weir-process.h"
 #include "weir-snapshot.h"
 #include "weir-url.h"
 
 #define LEAST_ROOM (1 << 20)
+#define PROBE_TIMEOUT G_TIME_SPAN_MINUTE
 
 /* Before a download that cannot reach its old folder moves to the new one. */
 #define MOVE_WAIT (100 * G_TIME_SPAN_MILLISECOND)
@@ -20,6 +27,7 @@ struct _WeirScheduler
   WeirThrottle *throttle; /* Owned, as are the rest. */
   WeirFeeder *feeder;
   WeirJobs *jobs;
+  WeirHostWatch watch;
   WeirFailureHandler *failures;
   GCancellable *cancellable; /* While the throttle runs. */
 
@@ -29,6 +37,13 @@ struct _WeirScheduler
   guint n_running;
   guint n_stopping_rows;
 };
+
+/* What a slot is used for. */
+typedef struct
+{
+  WeirHost *host;
+  WeirJob *job; /* NULL for a probe. */
+} Errand;
 
 static gint64
 now (const WeirScheduler *self)
@@ -48,11 +63,14 @@ static void
 release (WeirScheduler *self, WeirJob *job, WeirState state)
 {
   WeirHost *host = job->host;
+  WeirHost *home = job->home;
   WeirFile *file = weir_jobs_remove (self->jobs, job);
 
   file->state = state;
   weir_result_writer_add (self->setup.writer, file);
   weir_feeder_note_release (self->feeder, host);
+  if (home != host)
+    weir_feeder_note_change (self->feeder, home);
 }
 
 /* The same, and it is logged and counted. */
@@ -68,20 +86,46 @@ conclude (WeirScheduler *self, WeirJob *job, WeirState state, const char *reason
     self->setup.funcs->failed_fast (self->setup.owner);
 }
 
+static void
+fail (WeirJob *job, gpointer user_data)
+{
+  WeirFile *file = job->file;
+  WeirState state =
+      weir_failure_is_time_out (job->error) ? WEIR_STATE_TIMED_OUT : WEIR_STATE_FAILED;
+
+  file->cause = file->flags & WEIR_FILE_WRONG_CONTENT
+                    ? WEIR_CAUSE_WRONG_CONTENT
+                    : weir_cause_find (job->error, file->last.status);
+  conclude (user_data, job, file->cause == WEIR_CAUSE_EXPIRED ? WEIR_STATE_EXPIRED : state,
+            job->error->message);
+}
+
 /* Fails a job that is not worth an attempt. One with mirrors still is. */
 static void
 fail_if_hopeless (WeirScheduler *self, WeirJob *job)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeirUrl) url = NULL;
 
   if (self->stopping || job->file->links.mirrors != NULL)
     return;
 
   if (job->host->name[0] == '\0')
-    url = weir_url_parse (job->file->links.url, &error);
-  if (error != NULL || job->host->given_up != NULL)
-    conclude (self, job, WEIR_STATE_FAILED, error != NULL ? error->message : job->host->given_up);
+    weir_url_check (job->file->links.url, &error);
+  if (error == NULL && job->host->given_up == NULL)
+    return;
+
+  job->file->cause = error != NULL ? WEIR_CAUSE_OTHER : job->host->last_cause;
+  conclude (self, job, WEIR_STATE_FAILED, error != NULL ? error->message : job->host->given_up);
+}
+
+static void
+on_given_up (WeirHost *host, gpointer user_data)
+{
+  WeirScheduler *self = user_data;
+  g_autoptr (GPtrArray) jobs = weir_jobs_list_waiting (self->jobs, host);
+
+  for (guint i = 0; i < jobs->len; i++)
+    fail_if_hopeless (self, jobs->pdata[i]);
 }
 
 /* Returns whether the user has stopped it. If so, the job may be gone. */
@@ -111,10 +155,12 @@ get_tuner_ending (const WeirJob *job, const WeirAttemptEnd *end)
 {
   const GError *error = end->result.error;
 
-  if (job->retries.mirror > 0 || end->paused)
+  if (end->paused)
     return WEIR_TUNER_OTHER;
   if (error == NULL)
     return WEIR_TUNER_SERVED;
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_FORBIDDEN) && job->host->patience.bans)
+    return job->asked_again ? WEIR_TUNER_OTHER : WEIR_TUNER_REFUSED;
   if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED))
     return job->retries.refused ? WEIR_TUNER_REFUSED_AGAIN : WEIR_TUNER_REFUSED;
   return weir_failure_is_time_out (error) && job->last_failure == 0 ? WEIR_TUNER_TIMED_OUT
@@ -137,39 +183,29 @@ wait_for_disk (WeirScheduler *self, WeirJob *job, const GError *error)
 }
 
 static void
-handle_failure (WeirScheduler *self, WeirJob *job, const WeirAttemptEnd *end)
+note_success (WeirScheduler *self, WeirJob *job)
 {
-  const GError *error = end->result.error;
-  WeirHost *host = job->host;
-  gboolean was_alive = host->given_up == NULL;
-  g_autoptr (GPtrArray) jobs = NULL;
+  WeirHost *home = job->home;
 
-  if (weir_failure_handler_try_again (self->failures, job, end, self->options->retries,
-                                      self->stopping))
-    weir_feeder_note_change (self->feeder, host);
-  else
-    conclude (self, job,
-              weir_failure_is_time_out (error) ? WEIR_STATE_TIMED_OUT : WEIR_STATE_FAILED,
-              error->message);
-
-  if (!was_alive || host->given_up == NULL)
+  weir_host_note_answer (job->host);
+  if (!(job->file->flags & WEIR_FILE_NOT_FETCHED))
+    weir_host_watch_note_served (&self->watch, job, TRUE);
+  if (!job->retries.mirror_may_recover || home->best_mirror == job->link)
     return;
 
-  jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-  for (guint i = 0; i < jobs->len; i++)
-    if (((WeirJob *) jobs->pdata[i])->host == host && weir_job_is_waiting (jobs->pdata[i]))
-      fail_if_hopeless (self, jobs->pdata[i]);
+  home->best_mirror = job->link;
+  weir_mirrors_route_all (home, self->jobs, self->feeder, now (self));
 }
 
 static void
-on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
+end_attempt (WeirScheduler *self, WeirJob *job)
 {
-  WeirJob *job = weir_throttle_item_get_data (item);
+  WeirHost *host = job->host;
   WeirAttemptEnd end = weir_attempt_finish (g_steal_pointer (&job->attempt));
   const GError *error = end.result.error;
   WeirStop stop = job->stop;
 
-  self->n_running--;
+  weir_pacing_note_allowance (&host->pacing, end.result.allowance, end.started, end.answered);
   self->n_stopping_rows -= stop != WEIR_STOP_NONE;
   weir_jobs_end_attempt (self->jobs, job);
   weir_file_apply_result (job->file, &end.result);
@@ -178,9 +214,7 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
 
   if (error == NULL)
     {
-      weir_host_note_answer (job->host);
-      if (job->retries.mirror_may_recover)
-        job->host->best_mirror = job->first_mirror + job->retries.mirror;
+      note_success (self, job);
       self->setup.totals->summary.placeholders += end.result.n_placeholders;
       conclude (self, job, WEIR_STATE_LANDING, NULL);
     }
@@ -196,11 +230,54 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
     conclude (self, job, WEIR_STATE_SKIPPED, error->message);
   else if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_DISK))
     wait_for_disk (self, job, error);
-  else
-    handle_failure (self, job, &end);
+  else if (!weir_failure_handler_try_again (self->failures, job, &end, self->stopping))
+    fail (job, self);
 
   weir_result_clear (&end.result);
   if (stop != WEIR_STOP_NONE || self->paused)
+    self->setup.funcs->changed (self->setup.owner);
+}
+
+static void
+end_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item)
+{
+  const WeirProbeResult *result = weir_throttle_item_get_result (item);
+  g_autoptr (GError) silence =
+      g_error_new_literal (G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("the host did not answer"));
+  const GError *error = result != NULL ? result->error : silence;
+
+  host->n_jobs--;
+  if (self->stopping)
+    return;
+
+  if (weir_patience_classify (error) == WEIR_ANSWER_FAILED ||
+      weir_patience_classify (error) == WEIR_ANSWER_FORBIDDEN)
+    weir_host_note_error (host, error, result != NULL ? result->status : 0);
+  if (result != NULL)
+    weir_pacing_note_allowance (&host->pacing, result->allowance, now (self), now (self));
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED) && result->retry_after > 0)
+    weir_host_rest (host, now (self) + MIN (result->retry_after, G_TIME_SPAN_DAY), error->message);
+  weir_host_watch_note_probe (&self->watch, host, error);
+}
+
+static void
+on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
+{
+  Errand errand = *(Errand *) weir_throttle_item_get_data (item);
+  WeirHost *host = errand.host;
+
+  self->n_running--;
+  if (errand.job != NULL)
+    end_attempt (self, errand.job);
+  else
+    end_probe (self, host, item);
+
+  /* An attempt that was stopped, or met trouble of its own, has answered nothing. */
+  if (host->question == (errand.job != NULL ? (gpointer) errand.job : host))
+    host->question = NULL;
+  if (!self->stopping)
+    weir_host_watch_review (&self->watch, host);
+  if (errand.job == NULL)
     self->setup.funcs->changed (self->setup.owner);
 }
 
@@ -213,7 +290,11 @@ pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
 
   if (key != NULL)
     {
-      *data = weir_jobs_take (self->jobs, weir_throttle_key_get_data (key));
+      Errand errand = { weir_throttle_key_get_data (key) };
+      gboolean probe;
+
+      errand.job = weir_host_watch_take (&self->watch, errand.host, &probe);
+      *data = errand.job != NULL || probe ? g_memdup2 (&errand, sizeof errand) : NULL;
       return *data != NULL ? WEIR_PULL_ITEM : WEIR_PULL_LATER;
     }
   if (!weir_feeder_is_dry (self->feeder) || self->setup.funcs->expects_rows (self->setup.owner))
@@ -233,32 +314,52 @@ on_bytes (gsize bytes, gpointer user_data)
   if (bytes == 0)
     return;
 
+  if (!job->has_received)
+    weir_host_watch_note_served (&self->watch, job, FALSE);
+  job->has_received = TRUE;
   job->host->speed.bytes += bytes;
   weir_run_totals_receive (self->setup.totals, bytes);
   weir_host_limit_receive (job->host->limit, &job->ticket, bytes);
 }
 
 static void
-start_attempt (WeirThrottleItem *item, GTask *task, gpointer user_data)
+start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask *task)
 {
-  WeirScheduler *self = user_data;
-  WeirJob *job = weir_throttle_item_get_data (item);
-  g_autofree char *url = weir_job_choose_url (job);
-  WeirRequest request = { job->file,       url,
-                          self->options,   ++self->n_running,
-                          job->must_move,  job->other_reading,
-                          job->unconfirmed };
+  g_autofree char *url = weir_mirrors_dup_url (job);
+  WeirRequest request = { job->file,        url,
+                          self->options,    self->n_running,
+                          job->must_move,   job->other_reading,
+                          job->unconfirmed, job->was_told_to_wait || self->options->retries == 0 };
 
-  if (self->options->wait > 0)
-    weir_host_set_next_start (job->host, now (self) + self->options->wait);
-  weir_feeder_note_start (self->feeder, job->host);
   weir_publisher_add_event (self->setup.publisher,
                             weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
 
-  job->must_move = FALSE;
+  job->must_move = job->has_received = FALSE;
   job->attempt = weir_attempt_new (self->setup.tools, &request, item, on_bytes, job);
   job->ticket = weir_host_limit_start (job->host->limit);
   weir_attempt_run (job->attempt, task);
+}
+
+static void
+start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
+{
+  WeirScheduler *self = user_data;
+  const Errand *errand = weir_throttle_item_get_data (item);
+  WeirHost *host = errand->host;
+
+  if (self->n_running++ == 0)
+    self->setup.funcs->woke (self->setup.owner);
+  weir_host_watch_note_start (&self->watch, host);
+  if (errand->job != NULL)
+    {
+      start_attempt (self, errand->job, item, task);
+      return;
+    }
+
+  host->n_jobs++;
+  weir_throttle_item_set_deadline (
+      item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
+  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_as_mirror, task);
 }
 
 static void
@@ -305,6 +406,7 @@ add_file (WeirHost *host, WeirFile *file, gboolean sample, gpointer user_data)
   WeirScheduler *self = user_data;
   WeirJob *job = weir_jobs_add (self->jobs, host, file, sample);
 
+  weir_mirrors_route (job, self->jobs, self->feeder, now (self));
   if (!stop_if_wanted (self, job))
     fail_if_hopeless (self, job);
 }
@@ -328,7 +430,7 @@ weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options)
   g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
   gint64 wait_change = self->options != NULL ? options->wait - self->options->wait : 0;
 
-  self->options = options;
+  self->options = self->watch.options = options;
   weir_throttle_set_limit (self->throttle,
                            MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
                                 weir_process_get_max_downloads ()));
@@ -384,7 +486,8 @@ weir_scheduler_forgive (WeirScheduler *self)
 void
 weir_scheduler_start (WeirScheduler *self)
 {
-  static const WeirThrottleFuncs funcs = { .pull = pull, .start = start_attempt };
+  static const WeirThrottleFuncs funcs = { pull, start_item, g_free,
+                                           (GDestroyNotify) weir_probe_result_free };
 
   self->stopping = FALSE;
   self->cancellable = g_cancellable_new ();
@@ -403,6 +506,7 @@ weir_scheduler_set_paused (WeirScheduler *self, gboolean paused)
       WeirHost *host = hosts->pdata[i];
 
       weir_host_limit_set_paused (host->limit, paused, host->rest_until);
+      weir_patience_start_afresh (&host->patience, now (self));
     }
   for (guint i = 0; i < running->len; i++)
     weir_attempt_set_held (((WeirJob *) running->pdata[i])->attempt, paused);
@@ -469,6 +573,28 @@ weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer
 }
 
 void
+weir_scheduler_reload_rows (WeirScheduler *self)
+{
+  g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
+
+  for (guint i = 0; i < jobs->len; i++)
+    if (((WeirJob *) jobs->pdata[i])->attempt == NULL)
+      release (self, jobs->pdata[i], WEIR_STATE_WAITING);
+}
+
+void
+weir_scheduler_note_sleep (WeirScheduler *self, gint64 span)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+
+  for (guint i = 0; i < hosts->len; i++)
+    weir_patience_start_afresh (&((WeirHost *) hosts->pdata[i])->patience, now (self));
+  for (guint i = 0; i < running->len; i++)
+    weir_attempt_note_sleep (((WeirJob *) running->pdata[i])->attempt, span);
+}
+
+gboolean
 weir_scheduler_tick (WeirScheduler *self)
 {
   g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
@@ -480,13 +606,14 @@ weir_scheduler_tick (WeirScheduler *self)
       weir_host_limit_update (job->host->limit);
       weir_attempt_tick (job->attempt);
     }
+  return self->n_running > 0;
 }
 
 void
 weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail)
 {
-  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options->jobs,
-                      detail, now (self));
+  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options, detail,
+                      now (self));
 }
 
 WeirScheduler *
@@ -500,8 +627,9 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
   self->throttle = weir_throttle_new (clock);
   self->feeder = weir_feeder_new (setup->store, setup->home, &feeder_funcs, self);
   self->jobs = weir_jobs_new (clock, setup->random, self);
-  self->failures = weir_failure_handler_new (self->jobs, setup->publisher, clock, setup->random,
-                                             setup->asks_logins);
+  self->watch = (WeirHostWatch){ self->jobs,    self->feeder, setup->publisher, clock,
+                                 setup->random, .fail = fail, on_given_up,      self };
+  self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
   return self;
 }

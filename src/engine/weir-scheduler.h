@@ -33,6 +33,9 @@ typedef struct
 
   /* Nothing runs any more, and nothing will start. */
   WeirCall drained;
+
+  /* Something runs, after a time in which nothing did. */
+  WeirCall woke;
 } WeirSchedulerFuncs;
 
 /* Every pointer is borrowed. */
@@ -51,44 +54,50 @@ typedef struct
 } WeirSchedulerSetup;
 
 WeirScheduler *weir_scheduler_new (const WeirSchedulerSetup *setup);
-void weir_scheduler_free (WeirScheduler *scheduler);
+void weir_scheduler_free (WeirScheduler *self);
 
 /* It borrows @options until the next call. */
-void weir_scheduler_set_options (WeirScheduler *scheduler, const WeirOptions *options);
-void weir_scheduler_set_online (WeirScheduler *scheduler, gboolean online);
-void weir_scheduler_note_login (WeirScheduler *scheduler, const char *origin, gboolean declined);
+void weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options);
+void weir_scheduler_set_online (WeirScheduler *self, gboolean online);
+void weir_scheduler_note_login (WeirScheduler *self, const char *origin, gboolean declined);
 
 /* Gives hosts that were given up on, and logins that were declined, another chance. */
-void weir_scheduler_forgive (WeirScheduler *scheduler);
+void weir_scheduler_forgive (WeirScheduler *self);
 
-void weir_scheduler_start (WeirScheduler *scheduler);
-void weir_scheduler_set_paused (WeirScheduler *scheduler, gboolean paused);
+void weir_scheduler_start (WeirScheduler *self);
+void weir_scheduler_set_paused (WeirScheduler *self, gboolean paused);
 
 /* Whether anything new may start. Call it again whenever the run may have come to its end. */
-void weir_scheduler_set_admitting (WeirScheduler *scheduler, gboolean admitting);
+void weir_scheduler_set_admitting (WeirScheduler *self, gboolean admitting);
 
 /* The rows that run end in @state. */
-void weir_scheduler_stop (WeirScheduler *scheduler, WeirState state);
+void weir_scheduler_stop (WeirScheduler *self, WeirState state);
 
 /* Once it has drained: returns every row to the queue. FALSE means not yet. */
-gboolean weir_scheduler_give_back (WeirScheduler *scheduler);
+gboolean weir_scheduler_give_back (WeirScheduler *self);
 
 /* Asks is_stopped() about every row in memory. */
-void weir_scheduler_stop_rows (WeirScheduler *scheduler);
+void weir_scheduler_stop_rows (WeirScheduler *self);
 
 /* Whether the attempt of such a row has yet to end. */
-gboolean weir_scheduler_is_stopping_rows (WeirScheduler *scheduler);
+gboolean weir_scheduler_is_stopping_rows (WeirScheduler *self);
 
 /* Rows may be waiting in the queue where there were none. */
-void weir_scheduler_look_again (WeirScheduler *scheduler);
+void weir_scheduler_look_again (WeirScheduler *self);
 
 /* Calls @call once the rows that are on their way from the queue have arrived. */
-void weir_scheduler_call_after_arrivals (WeirScheduler *scheduler, WeirCall call, gpointer data);
+void weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer data);
 
-/* Call about every 100 ms during a run. */
-void weir_scheduler_tick (WeirScheduler *scheduler);
+/* Returns the rows that wait in memory to the queue, where their links have changed. */
+void weir_scheduler_reload_rows (WeirScheduler *self);
+
+/* The process has stood still for @span, which is no server's fault. */
+void weir_scheduler_note_sleep (WeirScheduler *self, gint64 span);
+
+/* Call about every 100 ms while it says that something runs. */
+gboolean weir_scheduler_tick (WeirScheduler *self);
 
 /* Fills in a @progress that has its state and counts; in @detail, with hosts and resting rows. */
-void weir_scheduler_describe (WeirScheduler *scheduler, WeirProgress *progress, gboolean detail);
+void weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail);
 
 G_END_DECLS

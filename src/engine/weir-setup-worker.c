@@ -62,6 +62,10 @@ load (gpointer data)
   /* If this fails, the first download says so and pauses the run. */
   if (change->new_folder)
     g_mkdir_with_parents (change->options->folder, 0777);
+
+  /* So that it is known where the folder was mounted, before any reply has come. */
+  if (change->options->folder != NULL)
+    weir_file_system_check_folder (change->options->folder, 0, NULL);
 }
 
 static void

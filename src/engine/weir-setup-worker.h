@@ -22,26 +22,26 @@ WeirSetupWorker *weir_setup_worker_new (WeirTransport *transport,
                                         WeirMailbox *home,
                                         const WeirSetupWorkerFuncs *funcs,
                                         gpointer owner);
-void weir_setup_worker_free (WeirSetupWorker *worker);
+void weir_setup_worker_free (WeirSetupWorker *self);
 
 /* For the first options. It blocks. */
 gboolean
-weir_setup_worker_apply_now (WeirSetupWorker *worker, const WeirOptions *options, GError **error);
+weir_setup_worker_apply_now (WeirSetupWorker *self, const WeirOptions *options, GError **error);
 
 /* Reads what differs from the last ones, and makes a new folder. */
-void weir_setup_worker_apply (WeirSetupWorker *worker, const WeirOptions *options);
+void weir_setup_worker_apply (WeirSetupWorker *self, const WeirOptions *options);
 
 /* The next options have all their files read again, since those may have been renewed. */
-void weir_setup_worker_forget_files (WeirSetupWorker *worker);
+void weir_setup_worker_forget_files (WeirSetupWorker *self);
 
 /* Looks at @folder after @wait and every few seconds from then on, until it can take @room bytes.
  * NULL stops that. */
-void weir_setup_worker_watch_folder (WeirSetupWorker *worker,
+void weir_setup_worker_watch_folder (WeirSetupWorker *self,
                                      const char *folder,
                                      gint64 room,
                                      gint64 wait);
 
-gboolean weir_setup_worker_is_applying (WeirSetupWorker *worker);
-gboolean weir_setup_worker_is_idle (WeirSetupWorker *worker);
+gboolean weir_setup_worker_is_applying (WeirSetupWorker *self);
+gboolean weir_setup_worker_is_idle (WeirSetupWorker *self);
 
 G_END_DECLS

@@ -4,8 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-text.h"
+
 #define MAX_RESTING_ROWS 1000
 #define MAX_HOSTS 500
+#define MAX_WAITS 100
+
+/* A shorter wait is over before it can be read about. */
+#define SHORTEST_WAIT (1500 * G_TIME_SPAN_MILLISECOND)
 
 static void
 add_host (WeirProgress *progress, WeirHost *host, guint limit, gint64 now)
@@ -25,10 +31,12 @@ add_host (WeirProgress *progress, WeirHost *host, guint limit, gint64 now)
 
   if (host->login_origin != NULL)
     status.rest_reason = g_strdup (_ ("sign-in needed"));
-  else if (host->rest_until > now)
+  else if (host->rest_until > now || weir_patience_is_down (&host->patience))
     {
       status.rest_reason = g_strdup (host->rest_reason);
-      status.rest_until = host->offline ? 0 : host->rest_until - now + g_get_real_time ();
+      status.rest_until = host->offline || host->rest_until <= now
+                              ? 0
+                              : host->rest_until - now + g_get_real_time ();
     }
 
   progress->offline |= host->offline;
@@ -75,23 +83,66 @@ add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
     }
 }
 
+static void
+add_wait (WeirProgress *progress, WeirHost *host, const char *reason, gint64 wait, gint64 left)
+{
+  gint64 time = g_get_real_time ();
+  WeirWait entry = { g_strdup (host->name), weir_text_printable (reason), time + MAX (wait, 0),
+                     left > wait ? time + left : 0 };
+
+  g_array_append_val (progress->waits, entry);
+}
+
+/* Once a wait has been told of, it is until it ends. */
+static void
+add_host_wait (WeirProgress *progress, WeirHost *host, const WeirOptions *options, gint64 now)
+{
+  gboolean down = weir_patience_is_down (&host->patience);
+  gint64 wait = host->rest_until - now;
+
+  host->wait_told =
+      (wait > 0 && host->wait_told) || wait > SHORTEST_WAIT || (down && host->patience.rounds > 1);
+  if (host->wait_told && !host->offline &&
+      host->n_jobs > weir_throttle_key_get_running (host->key) && progress->waits->len < MAX_WAITS)
+    add_wait (progress, host, host->rest_reason, wait,
+              down ? host->patience.since + options->patience - now : G_MININT64);
+}
+
+/* Returns how long the wait is, if all that holds the run up is a file that was told to wait. */
+static gint64
+add_file_wait (WeirProgress *progress, WeirJobs *all, gint64 now)
+{
+  g_autoptr (GPtrArray) jobs = weir_jobs_list (all, WEIR_JOBS_RESTING, 1);
+  const WeirJob *job = jobs->len > 0 ? jobs->pdata[0] : NULL;
+
+  if (job == NULL || !job->was_told_to_wait || job->rest_reason == NULL ||
+      progress->waits->len + progress->running > 0)
+    return 0;
+
+  add_wait (progress, job->host, job->rest_reason, job->rest_until - now, G_MININT64);
+  return job->rest_until - now;
+}
+
 void
 weir_snapshot_take (WeirProgress *progress,
                     WeirJobs *jobs,
                     WeirFeeder *feeder,
                     WeirRunTotals *totals,
-                    guint limit,
+                    const WeirOptions *options,
                     gboolean detail,
                     gint64 now)
 {
   g_autoptr (GPtrArray) busy = weir_feeder_list_hosts (feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
   gint64 rest_until = now;
+  guint limit = options->jobs;
   guint chosen = 0;
 
   for (guint i = 0; i < busy->len; i++)
     {
-      const WeirHost *host = busy->pdata[i];
+      WeirHost *host = busy->pdata[i];
 
+      if (progress->state == WEIR_RUN_RUNNING)
+        add_host_wait (progress, host, options, now);
       rest_until = MAX (rest_until, host->rest_until);
       chosen = MIN (chosen + weir_host_limit_get (host->limit), WEIR_MAX_JOBS);
     }
@@ -103,6 +154,8 @@ weir_snapshot_take (WeirProgress *progress,
   add_jobs (progress, jobs, WEIR_JOBS_RUNNING, now);
   progress->running = MIN (progress->activities->len, progress->waiting);
   progress->waiting -= progress->running;
+  if (progress->state == WEIR_RUN_RUNNING)
+    rest_until = MAX (rest_until, now + add_file_wait (progress, jobs, now));
   weir_run_totals_describe (totals, progress, rest_until - now, now);
 
   if (detail)

@@ -7,13 +7,13 @@
 G_BEGIN_DECLS
 
 /* Fills in a @progress that has its state and counts, with all rows that are not done yet counted
- * as waiting. In @detail it also gets the hosts and the resting rows. @limit is the user's, or
- * WEIR_JOBS_AUTO. This moves the speeds on to @now. */
+ * as waiting. In @detail it also gets the hosts and the resting rows. This moves the speeds on to
+ * @now. */
 void weir_snapshot_take (WeirProgress *progress,
                          WeirJobs *jobs,
                          WeirFeeder *feeder,
                          WeirRunTotals *totals,
-                         guint limit,
+                         const WeirOptions *options,
                          gboolean detail,
                          gint64 now);
 

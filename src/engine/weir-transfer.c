@@ -8,6 +8,7 @@
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
+#include "weir-server-reason.h"
 #include "weir-text.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
@@ -112,6 +113,7 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
                        facts->content_type != NULL ? weir_text_printable (facts->content_type)
                                                    : NULL };
   result->retry_after = facts->retry_after;
+  result->allowance = facts->allowance;
   result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
 }
@@ -129,7 +131,8 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
     {
       note_reply (&self->result, facts);
       self->result.login_origin = g_steal_pointer (&facts->login_origin);
-      error = g_steal_pointer (&facts->failure);
+      if (facts->failure != NULL)
+        error = weir_server_reason_explain (facts, self->request.url);
     }
   if (error == NULL && facts->fit == WEIR_FIT_NOWHERE && self->offset == 0)
     error = g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
@@ -161,10 +164,13 @@ send_request (WeirTransfer *self, gboolean whole)
 {
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_partial_get_size (partial);
-  WeirLinkRequest request = {
-    self->request.url, !weir_url_is_same_origin (self->request.url, self->request.file->links.url),
-    size, partial->validator, partial->length
-  };
+  WeirLinkRequest request = { self->request.url,
+                              !weir_url_is_same_origin (self->request.url,
+                                                        self->request.file->links.url),
+                              size,
+                              partial->validator,
+                              partial->length,
+                              .has_waited = self->request.has_waited };
 
   /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
   if (size > 0 && (size == partial->length || size == self->request.unconfirmed.end))
@@ -403,12 +409,12 @@ choose_state (const WeirTransfer *self)
 
   if (self->error != NULL)
     return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
-  if (state == VERIFYING)
+  if (state == VERIFYING && weir_placement_is_open (self->placement))
     return LANDING;
   if (state == STARTING && result->name != NULL && result->partial.claimed)
     return PROVING;
   if ((state == STARTING || state == PROVING) &&
-      (result->name != NULL ||
+      (result->name != NULL || weir_disk_may_adopt (self->tools->disk, self->request.file) ||
        (self->request.options->existing == WEIR_EXISTING_SKIP && is_name_evident (self))))
     return PREPARING;
   return REQUESTING;
@@ -429,7 +435,11 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->placement, WEIR_DISK_PROVE, on_disk_done, self);
       break;
     case PREPARING:
-      order (self, (WeirOrder){ WEIR_STEP_PREPARE, is_name_evident (self) ? self->asked_name : NULL,
+      order (self, (WeirOrder){ WEIR_STEP_PREPARE,
+                                is_name_evident (self) ||
+                                        self->request.options->existing != WEIR_EXISTING_SKIP
+                                    ? self->asked_name
+                                    : NULL,
                                 self->request.must_move });
       break;
     case REQUESTING:

@@ -35,6 +35,7 @@ typedef struct
   gboolean must_move; /* To the folder in the options, even if it has started. */
   gboolean other_reading;
   WeirRange unconfirmed;
+  gboolean has_waited; /* As a server asked. */
 } WeirRequest;
 
 typedef struct
@@ -55,17 +56,17 @@ WeirTransfer *weir_transfer_new (const WeirTransferTools *tools,
                                  gpointer user_data);
 
 /* Takes over @task, which gets NULL once the file is under its final name. */
-void weir_transfer_run (WeirTransfer *transfer, GTask *task);
+void weir_transfer_run (WeirTransfer *self, GTask *task);
 
 /* Call about every 100 ms, so that what has been written is recorded and flushed in time. */
-void weir_transfer_tick (WeirTransfer *transfer);
+void weir_transfer_tick (WeirTransfer *self);
 
 /* Stops reading, and keeps the connection. */
-void weir_transfer_set_held (WeirTransfer *transfer, gboolean held);
+void weir_transfer_set_held (WeirTransfer *self, gboolean held);
 
-const WeirTransferStatus *weir_transfer_get_status (WeirTransfer *transfer);
+const WeirTransferStatus *weir_transfer_get_status (WeirTransfer *self);
 
 /* Once the task has returned: frees the transfer, and gives what came out. */
-WeirResult weir_transfer_finish (WeirTransfer *transfer);
+WeirResult weir_transfer_finish (WeirTransfer *self);
 
 G_END_DECLS

@@ -20,6 +20,8 @@ typedef struct
   gint64 offset;   /* Above 0, asks for the rest from there... */
   const char *validator; /* ...if the file is still this version, */
   gint64 length;         /* which has this length, or -1. */
+  gboolean probe;        /* Only whether it would be served is of interest. */
+  gboolean has_waited;   /* So a redirect that names a wait is followed. */
 } WeirLinkRequest;
 
 #define WEIR_READ_FAILED (-1)
@@ -37,7 +39,7 @@ struct _WeirBody
   /* The bytes as they were sent, without blocking. Returns 0 only at the true end. */
   gssize (*read) (WeirBody *body, guint8 *buffer, gsize size, GError **error);
 
-  /* Calls @func once, from the main loop, when reading is worth trying again. */
+  /* Calls @func once, from the main loop, when reading is worth trying again. NULL ends a wait. */
   void (*wait) (WeirBody *body, WeirBodyFunc func, gpointer user_data);
 
   /* Never blocks, and cancels a wait. */
@@ -65,7 +67,7 @@ struct _WeirTransportInterface
   void (*rest) (WeirTransport *self);
 
   /* Takes over @task, and ends it with weir_transport_return_reply() once a last reply has begun,
-   * whatever it says; else with WEIR_ERROR_FAILED, _TEMPORARY or _UNREACHABLE. */
+   * whatever it says; else with a WEIR_ERROR. */
   void (*open) (WeirTransport *self, const WeirLinkRequest *request, GTask *task);
 };
 

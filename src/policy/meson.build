@@ -3,7 +3,10 @@ policy_lib = static_library(
   'weir-content-check.c',
   'weir-file-format.c',
   'weir-host-health.c',
+  'weir-pacing.c',
+  'weir-patience.c',
   'weir-retry-policy.c',
+  'weir-server-reason.c',
   'weir-web-page.c',
   dependencies: [core_dep, gio_dep],
 )

@@ -17,6 +17,12 @@ weir_host_health_is_in_doubt (const WeirHostHealth *health)
   return health->urls >= (health->rounds > 0 ? 2 : DOUBTFUL_URLS);
 }
 
+gboolean
+weir_host_health_fails_all_over (const WeirHostHealth *health)
+{
+  return health->urls >= HOPELESS_URLS && health->samples >= REFUSED_SAMPLES;
+}
+
 WeirHostCure
 weir_host_health_note_fault (WeirHostHealth *health,
                              const WeirHostFault *fault,

@@ -41,4 +41,7 @@ WeirHostCure weir_host_health_note_fault (WeirHostHealth *health,
 /* Whether enough has failed in a row to ask if the host itself is at fault. */
 gboolean weir_host_health_is_in_doubt (const WeirHostHealth *health);
 
+/* Whether many URLs have failed in a row, and from all over its list. */
+gboolean weir_host_health_fails_all_over (const WeirHostHealth *health);
+
 G_END_DECLS

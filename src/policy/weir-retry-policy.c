@@ -29,6 +29,7 @@ weir_failure_is_temporary (const GError *error)
   return g_error_matches (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY) ||
          g_error_matches (error, WEIR_ERROR, WEIR_ERROR_UNREACHABLE) ||
          g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED) ||
+         g_error_matches (error, WEIR_ERROR, WEIR_ERROR_NOT_READY) ||
          weir_failure_is_time_out (error);
 }
 
@@ -39,6 +40,7 @@ weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chan
   gboolean refused = g_error_matches (failure->error, WEIR_ERROR, WEIR_ERROR_REFUSED);
   gboolean first_refusal = refused && !retries->refused;
   gboolean headway = failure->reached > retries->furthest && !failure->overtime;
+  gint64 named_wait = refused ? 0 : MIN (failure->retry_after, G_TIME_SPAN_DAY);
 
   retries->furthest = MAX (retries->furthest, failure->reached);
   retries->refused |= refused;
@@ -47,6 +49,14 @@ weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chan
     return (WeirRetry){ WEIR_RETRY_FREE, SHORT_WAIT, "it had been paused" };
   if (temporary && headway && failure->retries > 0)
     return (WeirRetry){ WEIR_RETRY_FREE, SHORT_WAIT, "it got further than before" };
+
+  if (g_error_matches (failure->error, WEIR_ERROR, WEIR_ERROR_NOT_READY) &&
+      retries->waited < failure->patience)
+    {
+      retries->waited += MAX (named_wait, G_TIME_SPAN_SECOND);
+      return (WeirRetry){ WEIR_RETRY_FREE, MAX (named_wait, G_TIME_SPAN_SECOND),
+                          "the server is getting it ready" };
+    }
 
   if (retries->mirror < failure->n_mirrors)
     {
@@ -76,6 +86,7 @@ weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chan
   /* The host's rest is then the wait, and the refused files are first in line after it. */
   if (first_refusal && failure->retry_after >= 0)
     return (WeirRetry){ WEIR_RETRY_COUNTED, 0, "the server named a time" };
-  return (WeirRetry){ WEIR_RETRY_COUNTED, weir_back_off (retries->retries_used, chance),
+  return (WeirRetry){ WEIR_RETRY_COUNTED,
+                      MAX (weir_back_off (retries->retries_used, chance), named_wait),
                       "the failure is temporary" };
 }

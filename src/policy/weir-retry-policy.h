@@ -15,6 +15,7 @@ typedef struct
   gint64 furthest;             /* Into the file, in any attempt. */
   gboolean refetched;          /* After a wrong checksum. */
   gboolean refused;
+  gint64 waited; /* For the server to get the file ready. */
 } WeirRetries;
 
 typedef struct
@@ -23,10 +24,11 @@ typedef struct
   gint64 reached;     /* Into the file. */
   gint64 retry_after; /* Or -1. */
   gboolean overtime;  /* It ran into the limit on an attempt's whole time. */
-  gboolean paused;    /* By the user, which may have made the server hang up. */
+  gboolean paused;    /* By the user or by a sleep, which may have made the server hang up. */
   guint n_mirrors;
   gboolean host_given_up;
   guint retries; /* That the user allows. */
+  gint64 patience;
 } WeirFailure;
 
 typedef enum

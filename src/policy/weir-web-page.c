@@ -12,20 +12,34 @@
 #define FLAGS (G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW)
 #define START "^(?:\xef\xbb\xbf)?\\s*"
 
+/* Compiling takes far longer than matching. @pattern must be a literal. */
+static GRegex *
+compile (const char *pattern)
+{
+  static GMutex lock;
+  static GHashTable *compiled;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
+
+  if (compiled == NULL)
+    compiled = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_contains (compiled, pattern))
+    g_hash_table_insert (compiled, (gpointer) pattern, g_regex_new (pattern, FLAGS, 0, NULL));
+  return g_hash_table_lookup (compiled, pattern);
+}
+
 static gboolean
 matches (const char *pattern, const char *text)
 {
-  return g_regex_match_simple (pattern, text, FLAGS, 0);
+  return g_regex_match (compile (pattern), text, 0, NULL);
 }
 
 /* The pattern's last group in its first match, or NULL. */
 static char *
 dup_group (const char *pattern, const char *text)
 {
-  g_autoptr (GRegex) regex = g_regex_new (pattern, FLAGS, 0, NULL);
   g_autoptr (GMatchInfo) match = NULL;
 
-  if (!g_regex_match (regex, text, 0, &match))
+  if (!g_regex_match (compile (pattern), text, 0, &match))
     return NULL;
   return g_match_info_fetch (match, g_match_info_get_match_count (match) - 1);
 }
@@ -65,8 +79,7 @@ strip_tags (const char *html)
     { "&nbsp;", " " }, { "&quot;", "\"" }, { "&#39;", "'" },
     { "&lt;", "<" },   { "&gt;", ">" },    { "&amp;", "&" },
   };
-  g_autoptr (GRegex) hidden = g_regex_new (
-      "(?>\\s|<(script|style)\\b.*?(?:</\\1\\s*>|$)|<[a-z/!?][^>]*>?)+", FLAGS, 0, NULL);
+  GRegex *hidden = compile ("(?>\\s|<(script|style)\\b.*?(?:</\\1\\s*>|$)|<[a-z/!?][^>]*>?)+");
   g_autofree char *words = g_regex_replace_literal (hidden, html, -1, 0, " ", 0, NULL);
   GString *text = g_string_new (words != NULL ? g_strstrip (words) : "");
 

@@ -1,5 +1,10 @@
 #include "weir-migrations.h"
 
+#include <string.h>
+
+#include "weir-link.h"
+#include "weir-url.h"
+
 #define ROWS_PER_STEP 50000
 
 /* Step N takes a queue from format N to N + 1. A released step never changes: add another, and a
@@ -7,7 +12,7 @@
 static const struct
 {
   const char *tables;
-  const char *rows; /* For the ids above ?1 and up to ?2; nullable. */
+  const char *rows[2]; /* For the ids above ?1 and up to ?2; nullable. */
 } steps[WEIR_QUEUE_FORMAT] = {
   {
       "CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
@@ -62,27 +67,70 @@ static const struct
 
       /* In format 1 a row that was not saved kept its part file's size and validator there. The
        * states are landing, 2, whose bytes were not flushed; done, 3; and skipped, 4. */
-      "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
-      "  part_validator = saved_validator,"
-      "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
-      "  saved_size = iif(state = 2, saved_size, 0),"
-      "  saved_validator = iif(state = 2, saved_validator, NULL)"
-      " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
+      { "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
+        "  part_validator = saved_validator,"
+        "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
+        "  saved_size = iif(state = 2, saved_size, 0),"
+        "  saved_validator = iif(state = 2, saved_validator, NULL)"
+        " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
+
+        /* It keyed a row by its whole URL. Those keys stay, and match nothing that they should not.
+         */
+        "INSERT OR IGNORE INTO url_keys SELECT renewed_key(url), id FROM files"
+        " WHERE id > ?1 AND id <= min(?2, (SELECT value FROM facts WHERE name = 'last keyed id'))"
+        " AND renewed_key(url) NOTNULL" },
   },
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
+/* The high half ignores the last three digits, which puts the neighbours in a numbered series on
+ * one page. */
+gint64
+weir_migrations_make_key (const char *identity)
+{
+  g_autofree char *family = g_strdup (identity);
+  guint digits = 0;
+
+  for (char *p = family + strlen (family); p > family && digits < 3; p--)
+    if (g_ascii_isdigit (p[-1]))
+      {
+        p[-1] = '0';
+        digits++;
+      }
+  return (gint64) ((weir_url_hash (family) >> 33 << 32) | (weir_url_hash (identity) & G_MAXUINT32));
+}
+
+/* NULL for a URL that is its own identity. */
+static void
+compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  const char *url = (const char *) sqlite3_value_text (values[0]);
+  g_autofree char *identity = weir_link_dup_identity (url);
+
+  if (!g_str_equal (identity, url))
+    sqlite3_result_int64 (context, weir_migrations_make_key (identity));
+}
+
 static gboolean
-change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *watch)
+change_some_rows (sqlite3 *connection, const char *sql, gint64 after)
+{
+  g_autoptr (sqlite3_stmt) change = NULL;
+
+  return sqlite3_prepare_v2 (connection, sql, -1, &change, NULL) == SQLITE_OK &&
+         sqlite3_bind_int64 (change, 1, after) == SQLITE_OK &&
+         sqlite3_bind_int64 (change, 2, after + ROWS_PER_STEP) == SQLITE_OK &&
+         sqlite3_step (change) == SQLITE_DONE;
+}
+
+static gboolean
+change_rows (sqlite3 *connection, const char *const sql[2], const WeirMigrationWatch *watch)
 {
   g_autoptr (sqlite3_stmt) highest = NULL;
-  g_autoptr (sqlite3_stmt) change = NULL;
   gint64 last_id;
 
   if (sqlite3_prepare_v2 (connection, "SELECT max(id) FROM files", -1, &highest, NULL) !=
           SQLITE_OK ||
-      sqlite3_prepare_v2 (connection, sql, -1, &change, NULL) != SQLITE_OK ||
       sqlite3_step (highest) != SQLITE_ROW)
     return FALSE;
 
@@ -92,12 +140,9 @@ change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *wat
     {
       if (watch != NULL && last_id > ROWS_PER_STEP)
         watch->func ((double) done / last_id, watch->user_data);
-
-      sqlite3_bind_int64 (change, 1, done);
-      sqlite3_bind_int64 (change, 2, done + ROWS_PER_STEP);
-      if (sqlite3_step (change) != SQLITE_DONE)
+      if (!change_some_rows (connection, sql[0], done) ||
+          !change_some_rows (connection, sql[1], done))
         return FALSE;
-      sqlite3_reset (change);
     }
   return TRUE;
 }
@@ -105,9 +150,11 @@ change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *wat
 gboolean
 weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch)
 {
+  sqlite3_create_function (connection, "renewed_key", 1, SQLITE_UTF8, NULL, compute_renewed_key,
+                           NULL, NULL);
   for (; format < WEIR_QUEUE_FORMAT; format++)
     if (sqlite3_exec (connection, steps[format].tables, NULL, NULL, NULL) != SQLITE_OK ||
-        (steps[format].rows != NULL && !change_rows (connection, steps[format].rows, watch)))
+        (steps[format].rows[0] != NULL && !change_rows (connection, steps[format].rows, watch)))
       return FALSE;
 
   return sqlite3_exec (connection, "PRAGMA user_version = " G_STRINGIFY (WEIR_QUEUE_FORMAT), NULL,

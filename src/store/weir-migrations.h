@@ -22,6 +22,9 @@ typedef struct
   gpointer user_data;
 } WeirMigrationWatch;
 
+/* What url_keys holds for a link's identity. */
+gint64 weir_migrations_make_key (const char *identity);
+
 /* Call inside a transaction. On failure the connection tells why. @watch is nullable. */
 gboolean weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch);
 

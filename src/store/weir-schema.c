@@ -227,6 +227,20 @@ set_aside (const char *path, char **notice, GError **error)
   return TRUE;
 }
 
+/* SQLite takes a file system without locks for a queue in use, or for a bad disk. */
+static gboolean
+lacks_locks (const char *path)
+{
+  struct flock range = { .l_type = F_RDLCK, .l_len = 1 };
+  int fd = g_open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
+  gboolean lacks = fd >= 0 && fcntl (fd, F_SETLK, &range) != 0 &&
+                   (errno == ENOLCK || errno == ENOSYS || errno == EOPNOTSUPP);
+
+  if (fd >= 0)
+    g_close (fd, NULL);
+  return lacks;
+}
+
 sqlite3 *
 weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
 {
@@ -241,6 +255,16 @@ weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **noti
 
   if (connection != NULL)
     return connection;
+  if (failure != NULL && lacks_locks (file))
+    {
+      g_autofree char *shown = g_filename_display_name (file);
+
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                   _ ("The queue “%s” is on a file system without locks. Keep it on a local disk, "
+                      "with --queue or XDG_STATE_HOME."),
+                   shown);
+      return NULL;
+    }
   if (failure != NULL && (failure->code != WEIR_ERROR_DISK || !exists_beside (file, DAMAGE_MARK)))
     {
       g_propagate_error (error, g_steal_pointer (&failure));

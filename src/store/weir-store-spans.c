@@ -199,6 +199,45 @@ weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, 
 }
 
 void
+weir_store_find_folders (WeirStore *store, WeirSpan span, GHashTable *folders)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      "SELECT DISTINCT folder FROM files WHERE id >= ? AND id < ? AND +name NOTNULL",
+      WEIR_VALUES (SPAN_VALUES (span, 0)));
+
+  while (weir_database_step (store->database, rows))
+    g_hash_table_add (folders, g_strdup ((const char *) sqlite3_column_text (rows, 0)));
+}
+
+void
+weir_store_load_examples (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      WEIR_SELECT_FILES " WHERE id >= ? AND id < ? AND (+state = ? OR part_claimed) AND folder = ?"
+                        " AND +name NOTNULL LIMIT 8",
+      WEIR_VALUES (SPAN_VALUES (span, WEIR_STATE_DONE), WEIR_TEXT (folder)));
+
+  weir_store_read_files (store, rows, files);
+}
+
+void
+weir_store_move_folder (WeirStore *store, WeirSpan span, const char *from, const char *to)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      "UPDATE files SET folder = ?5 WHERE id >= ?1 AND id < ?2 AND folder = ?4"
+      " RETURNING id, state, list = ?3",
+      WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_TEXT (from), WEIR_TEXT (to)));
+
+  while (weir_database_step (store->database, rows))
+    if (sqlite3_column_int (rows, 2))
+      weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), sqlite3_column_int (rows, 1),
+                       sqlite3_column_int (rows, 1));
+}
+
+void
 weir_store_forget (WeirStore *store, WeirSpan span)
 {
   const WeirValue values[] = {

@@ -8,7 +8,7 @@
 void
 weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
 {
-  store->has_sums = TRUE;
+  g_atomic_int_set (&store->has_sums, TRUE);
   weir_database_run (store->database, "REPLACE INTO sums VALUES (?, ?, ?)",
                      WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (name)), WEIR_TEXT (name),
                                   WEIR_TEXT (checksum)));
@@ -76,4 +76,10 @@ weir_store_find_checksum (WeirStore *store, const WeirFile *file)
   if (unnumbered != NULL || file->expected.name != NULL)
     return weir_store_find_sum (store, (const char *const[]){ name, url_path, unnumbered, NULL });
   return weir_store_find_sum (store, (const char *const[]){ url_path, name, NULL });
+}
+
+gboolean
+weir_store_has_sums (WeirStore *store)
+{
+  return g_atomic_int_get (&store->has_sums);
 }

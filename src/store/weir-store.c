@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "weir-file-name.h"
+#include "weir-link.h"
 #include "weir-schema.h"
 #include "weir-store-private.h"
 
@@ -128,6 +129,17 @@ dup_column (sqlite3_stmt *row, int column)
   return g_strdup ((const char *) sqlite3_column_text (row, column));
 }
 
+/* Format 1 kept no cause. */
+static WeirCause
+read_cause (const WeirFile *file, const char *name)
+{
+  if (name != NULL)
+    return weir_cause_parse (name);
+  if (file->flags & WEIR_FILE_WRONG_CONTENT)
+    return WEIR_CAUSE_WRONG_CONTENT;
+  return file->last.status == 0 ? WEIR_CAUSE_NETWORK : weir_cause_find (NULL, file->last.status);
+}
+
 WeirFile *
 weir_store_read_file (sqlite3_stmt *row)
 {
@@ -155,6 +167,10 @@ weir_store_read_file (sqlite3_stmt *row)
   file->last.final_url = dup_column (row, column++);
   file->last.content_type = dup_column (row, column++);
   file->last.elapsed = sqlite3_column_int64 (row, column++);
+
+  if (weir_state_is_failure (file->state))
+    file->cause = read_cause (file, (const char *) sqlite3_column_text (row, column));
+  column++;
 
   file->partial.claimed = sqlite3_column_int (row, column++);
   if (!file->partial.claimed)
@@ -213,7 +229,8 @@ find_at (WeirStore *store, guint id, const char *url, gboolean *listed)
     return NULL;
   return read_one (store,
                    weir_database_query (store->database,
-                                        WEIR_SELECT_FILES " WHERE id = ? AND url = ?",
+                                        WEIR_SELECT_FILES
+                                        " WHERE id = ?1 AND (url = ?2 OR ?2 IS NULL)",
                                         WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url))),
                    listed);
 }
@@ -226,7 +243,7 @@ weir_store_find (WeirStore *store, const char *url, gboolean *listed)
       store->last_found > 0 ? find_at (store, store->last_found + 1, url, listed) : NULL;
 
   if (file == NULL)
-    file = find_at (store, weir_url_index_find (store->urls, url), url, listed);
+    file = find_at (store, weir_url_index_find (store->urls, url), NULL, listed);
   store->last_found = file != NULL ? file->id : 0;
   return file;
 }
@@ -268,14 +285,33 @@ weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
 {
   weir_database_run (
       store->database,
-      "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, mirrors = ?, expected_name = ?,"
+      "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, url = ?, mirrors = ?, expected_name = ?,"
       " expected_checksum = ?, saved_checksum = ?, saved_time = ?, reason = NULL WHERE id = ?",
       WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
-                   WEIR_TEXT (file->links.mirrors), WEIR_TEXT (file->expected.name),
-                   WEIR_TEXT (file->expected.checksum), WEIR_TEXT (file->saved.checksum),
-                   WEIR_INT (file->saved.time), WEIR_INT (file->id)));
+                   WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
+                   WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
+                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->saved.time),
+                   WEIR_INT (file->id)));
   weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
+}
+
+void
+weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, const char *host)
+{
+  gboolean comes_back = weir_state_is_failure (file->state);
+
+  if (!weir_link_is_same_file (file->links.url, entry->url))
+    weir_url_index_move (store->urls, file->links.url, entry->url, file->id);
+  weir_database_run (store->database,
+                     "UPDATE files SET url = ?1, mirrors = ifnull(?2, mirrors), lane = ?3,"
+                     " state = ?4, reason = iif(state = ?4, reason, NULL) WHERE id = ?5",
+                     WEIR_VALUES (WEIR_TEXT (entry->url), WEIR_TEXT (entry->mirrors),
+                                  WEIR_INT (choose_lane (store, host, file->id)),
+                                  WEIR_INT (comes_back ? WEIR_STATE_WAITING : file->state),
+                                  WEIR_INT (file->id)));
+  weir_tally_move (store->tally, file->id, file->state,
+                   comes_back ? WEIR_STATE_WAITING : file->state);
 }
 
 void
@@ -459,13 +495,14 @@ weir_store_save (WeirStore *store, const WeirFile *file)
       store->database,
       "UPDATE files SET state = ?, reason = ?, flags = ?, saved_size = ?, saved_time = ?,"
       " saved_validator = ?, saved_fingerprint = ?, saved_checksum = ?, status = ?, final_url = ?,"
-      " content_type = ?, elapsed = ?," PART_COLUMNS,
+      " content_type = ?, elapsed = ?, cause = ?," PART_COLUMNS,
       WEIR_VALUES (WEIR_INT (file->state), WEIR_TEXT (file->reason), WEIR_INT (file->flags),
                    WEIR_INT (file->saved.size), WEIR_INT (file->saved.time),
                    WEIR_TEXT (file->saved.validator), WEIR_INT (file->saved.fingerprint),
                    WEIR_TEXT (file->saved.checksum), WEIR_INT (file->last.status),
                    WEIR_TEXT (file->last.final_url), WEIR_TEXT (file->last.content_type),
-                   WEIR_INT (file->last.elapsed), PART_VALUES (file, ranges)));
+                   WEIR_INT (file->last.elapsed), WEIR_TEXT (weir_cause_get_name (file->cause)),
+                   PART_VALUES (file, ranges)));
 }
 
 static void
@@ -484,7 +521,13 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
 {
   for (guint i = 0; i < files->len; i++)
     {
-      const WeirFile *file = files->pdata[i];
+      WeirFile *file = files->pdata[i];
+
+      /* It has been given another link since it was taken. */
+      if (weir_state_is_failure (file->state) &&
+          weir_database_run (store->database, "SELECT url <> ? FROM files WHERE id = ?",
+                             WEIR_VALUES (WEIR_TEXT (file->links.url), WEIR_INT (file->id))))
+        weir_file_conclude (file, WEIR_STATE_WAITING, NULL);
 
       if (file->state == WEIR_STATE_LANDING)
         mark_done (store, file->id);

@@ -48,13 +48,17 @@ void weir_store_set_fact (WeirStore *store, const char *name, gint64 value);
 /* The row with this id if it is in the list; or NULL. */
 WeirFile *weir_store_get (WeirStore *store, guint id);
 
-/* The row with this URL, in the list or not; or NULL. */
+/* The row with this URL or another link to the same file, in the list or not; or NULL. */
 WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
 guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host);
 /* Puts a remembered row back in the list, in its state and with its list's details. */
 void weir_store_relist (WeirStore *store, const WeirFile *file, const char *host);
-/* The same for a done row that has not changed, without writing it. This holds only for a list
- * begun by weir_store_start_list(), until the store is closed, and the row cannot be changed. */
+/* Gives a row of the list the links of @entry. If it has failed, it waits again. */
+void
+weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, const char *host);
+/* Like relisting, for a done row that has not changed, without writing it. This holds only for a
+ * list begun by weir_store_start_list(), until the store is closed, and the row cannot be changed.
+ */
 void weir_store_carry_over (WeirStore *store, guint id);
 
 /* WeirLane: up to @max lanes with waiting rows, numbered above @after. */
@@ -102,12 +106,22 @@ typedef void (*WeirUnnamedFunc) (guint id,
 void
 weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data);
 
+/* Adds the folders of those that have a name to the set @folders. */
+void weir_store_find_folders (WeirStore *store, WeirSpan span, GHashTable *folders);
+/* Appends a WeirFile for a few that have a file or a part file in @folder, in any list. */
+void
+weir_store_load_examples (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files);
+void weir_store_move_folder (WeirStore *store, WeirSpan span, const char *from, const char *to);
+
 /* Deletes removed rows, apart from those with a saved file, which are remembered. */
 void weir_store_forget (WeirStore *store, WeirSpan span);
 /* WeirSpan: all that were removed and are still remembered. */
 GArray *weir_store_find_removed (WeirStore *store);
 
 void weir_store_add_sum (WeirStore *store, const char *name, const char *checksum);
+
+/* From any thread, at any time. */
+gboolean weir_store_has_sums (WeirStore *store);
 
 /* The user's checksum for a file that has a name, from its list or from those; or NULL. */
 char *weir_store_find_checksum (WeirStore *store, const WeirFile *file);

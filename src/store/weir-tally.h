@@ -10,7 +10,8 @@ typedef struct _WeirTally WeirTally;
 typedef struct
 {
   guint of[WEIR_GROUP_GONE];
-  guint interrupted; /* Among the failed. */
+  guint interrupted; /* Among the failed, as is the next. */
+  guint expired;
 } WeirCounts;
 
 WeirTally *weir_tally_new (void);

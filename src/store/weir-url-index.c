@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "weir-url.h"
+#include "weir-link.h"
+#include "weir-migrations.h"
+#include "weir-state.h"
 
 #define SLOT_BITS 19
 #define N_SLOTS (1u << SLOT_BITS)
@@ -25,21 +27,12 @@ struct _WeirUrlIndex
   guint64 *written; /* Owned: a Bloom filter of the keys on disk. NULL if some were there before. */
 };
 
-/* Part of the queue format. The high half ignores the URL's last three digits, which puts the
- * neighbours in a numbered series on one page. */
 static gint64
 make_key (const char *url)
 {
-  g_autofree char *family = g_strdup (url);
-  guint digits = 0;
+  g_autofree char *identity = strpbrk (url, "?#") != NULL ? weir_link_dup_identity (url) : NULL;
 
-  for (char *p = family + strlen (family); p > family && digits < 3; p--)
-    if (g_ascii_isdigit (p[-1]))
-      {
-        p[-1] = '0';
-        digits++;
-      }
-  return (gint64) ((weir_url_hash (family) >> 33 << 32) | (weir_url_hash (url) & G_MAXUINT32));
+  return weir_migrations_make_key (identity != NULL ? identity : url);
 }
 
 /* Three bits of the word that the key's lowest bits choose. */
@@ -141,24 +134,53 @@ weir_url_index_get_last_id (WeirUrlIndex *index)
   return weir_database_get_fact (index->database, FACT_LAST_ID);
 }
 
+typedef struct
+{
+  const char *url;
+  guint id;
+  int rank;
+} Match;
+
+/* An old queue may have a row for each link to a file. The very link counts most, then a saved
+ * file, then a part file. */
+static void
+consider_rows (WeirUrlIndex *index, sqlite3_stmt *rows, Match *match)
+{
+  while (weir_database_step (index->database, rows))
+    {
+      const char *url = (const char *) sqlite3_column_text (rows, 1);
+      int rank = g_str_equal (url, match->url) ? G_MAXINT : sqlite3_column_int (rows, 2);
+
+      if (rank > match->rank && weir_link_is_same_file (url, match->url))
+        *match = (Match){ match->url, sqlite3_column_int64 (rows, 0), rank };
+    }
+}
+
+#define SELECT_MATCHES "SELECT id, url, 1 + part_claimed + 2 * (state = ?2) FROM "
+
 guint
 weir_url_index_find (WeirUrlIndex *index, const char *url)
 {
   gint64 key = make_key (url);
+  Match match = { url };
 
   ensure_loaded (index);
   for (guint i = key % N_SLOTS; index->slots[i].id != 0; i = (i + 1) % N_SLOTS)
-    if (index->slots[i].key == key &&
-        weir_database_run (index->database, "SELECT 1 FROM files WHERE id = ? AND url = ?",
-                           WEIR_VALUES (WEIR_INT (index->slots[i].id), WEIR_TEXT (url))))
-      return index->slots[i].id;
+    if (index->slots[i].key == key)
+      consider_rows (index,
+                     weir_database_query (
+                         index->database, SELECT_MATCHES "files WHERE id = ?1",
+                         WEIR_VALUES (WEIR_INT (index->slots[i].id), WEIR_INT (WEIR_STATE_DONE))),
+                     &match);
 
-  if (!may_be_on_disk (index, key))
-    return 0;
-  return weir_database_run (index->database,
-                            "SELECT id FROM url_keys CROSS JOIN files USING (id)"
-                            " WHERE key = ? AND url = ?",
-                            WEIR_VALUES (WEIR_INT (key), WEIR_TEXT (url)));
+  if (match.rank < G_MAXINT && may_be_on_disk (index, key))
+    consider_rows (index,
+                   weir_database_query (index->database,
+                                        SELECT_MATCHES "url_keys CROSS JOIN files USING (id)"
+                                                       " WHERE key = ?1",
+                                        WEIR_VALUES (WEIR_INT (key), WEIR_INT (WEIR_STATE_DONE))),
+                   &match);
+  return match.id;
 }
 
 void
@@ -174,6 +196,19 @@ weir_url_index_remove (WeirUrlIndex *index, const char *url, guint id)
   /* A key that is still in memory can stay: every hit is checked against its row. */
   weir_database_run (index->database, "DELETE FROM url_keys WHERE key = ? AND id = ?",
                      WEIR_VALUES (WEIR_INT (make_key (url)), WEIR_INT (id)));
+}
+
+void
+weir_url_index_move (WeirUrlIndex *index, const char *from, const char *to, guint id)
+{
+  gint64 key = make_key (to);
+
+  ensure_loaded (index);
+  weir_url_index_remove (index, from, id);
+  weir_database_run (index->database, "INSERT OR IGNORE INTO url_keys VALUES (?, ?)",
+                     WEIR_VALUES (WEIR_INT (key), WEIR_INT (id)));
+  if (index->written != NULL)
+    index->written[key % FILTER_WORDS] |= get_filter_bits (key);
 }
 
 void

@@ -33,9 +33,12 @@ class SmallDisk(FolderTest):
         holder.wait_for(lambda: holder.stdout)
         self.holder = holder.process.pid
 
-    def inside(self, *command, status=0):
+    def enter(self, *command):
         enter = ("nsenter", "--target", self.holder, "--user", "--mount", "--preserve-credentials")
-        return self.spawn([*enter, *command]).wait(status)
+        return self.spawn([*enter, *command])
+
+    def inside(self, *command, status=0):
+        return self.enter(*command).wait(status)
 
     def remount(self, options):
         self.inside("mount", "--options-mode=ignore", "-o", f"remount,{options}", self.folder)
@@ -64,6 +67,27 @@ class SmallDisk(FolderTest):
     def test_read_only(self):
         self.remount("ro")
         self.assert_stops_until_mended("read-only", "rw,size=16m")
+
+    def test_a_file_that_cannot_fit_is_set_aside(self):
+        self.remount("size=8m")
+        urls, files = self.publish(50)
+        large = [self.server.add(f"/{size}-{n}.bin", bytes(size << 20))
+                 for n, size in enumerate((12, 5, 5))]
+        run = self.inside(WEIR_CLI, "-d", self.folder, *large, *urls, status=1)
+        self.assertEqual(len(run.urls("Failed")), 2)
+        self.assertIn("too large", run.reasons("Failed")[large[0]])
+        self.assertEqual(len(self.files()), len(files) + 1)
+
+    def test_unmounted_during_the_run(self):
+        urls, _ = self.publish(50)
+        gate = threading.Event()
+        self.server.fallback = held(gate, echo_content)
+        run = self.enter(WEIR_CLI, "-d", self.folder, *urls)
+        self.server.wait_for(lambda: self.server.active)
+        self.inside("umount", "--lazy", self.folder)
+        gate.set()
+        self.assert_one_message(run.wait(1), "is gone")
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_full_disk_under_the_queue(self):
         urls, _ = self.publish(50)

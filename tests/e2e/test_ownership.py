@@ -65,10 +65,10 @@ class EarlierLists(CommandTest):
         self.assert_files({"d.nc": b"two", "d (1).nc": b"one"})
 
     def test_a_link_signed_afresh_follows_the_rule_for_existing_files(self):
-        self.weir(self.server.add("/d.nc?sig=1", b"one"))
-        self.weir("--existing", "skip", self.server.add("/d.nc?sig=2", b"two"))
+        self.weir(self.server.add("/d.nc?ticket=1", b"one"))
+        self.weir("--existing", "skip", self.server.add("/d.nc?ticket=2", b"two"))
         self.assert_files({"d.nc": b"one"})
-        self.weir("--existing", "replace", self.server.add("/d.nc?sig=3", b"three"))
+        self.weir("--existing", "replace", self.server.add("/d.nc?ticket=3", b"three"))
         self.assert_files({"d.nc": b"three"})
 
     def test_other_urls_never_replace_an_earlier_lists_file(self):

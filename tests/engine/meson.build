@@ -18,17 +18,19 @@ test(
   timeout: 300,
 )
 
-test(
-  'runner',
-  executable(
-    'test-runner',
-    'test-runner.c',
-    '../support/weir-fake-transport.c',
-    dependencies: [engine_dep, fake_clock_dep, net_dep, store_dep],
-    include_directories: '../../src/engine',
-  ),
-  env: bulk_test_env,
-  protocol: 'tap',
-  suite: 'engine',
-  timeout: 300,
+runner_rig_dep = declare_dependency(
+  sources: ['weir-runner-rig.c', '../support/weir-fake-transport.c'],
+  dependencies: [engine_dep, fake_clock_dep, net_dep, store_dep],
+  include_directories: '../../src/engine',
 )
+
+foreach name : ['runner', 'overnight']
+  test(
+    name,
+    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: runner_rig_dep),
+    env: bulk_test_env,
+    protocol: 'tap',
+    suite: 'engine',
+    timeout: 300,
+  )
+endforeach

@@ -60,7 +60,8 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   g_autofree char *text = g_strndup ((const char *) data, size);
   g_auto (GStrv) lines = g_strsplit (text, "\n", 4);
-  g_autofree char *suggested = weir_http_facts_dup_name (get_line (lines, 3));
+  g_autofree char *suggested =
+      get_line (lines, 3) != NULL ? weir_http_facts_dup_name (lines[3]) : NULL;
   WeirFileNameHints hints = { lines[0] != NULL ? lines[0] : "", get_line (lines, 1),
                               get_line (lines, 2), suggested, size % 2 == 1 };
   g_autofree char *name = weir_file_name_choose (&hints, SUFFIX);

@@ -48,11 +48,11 @@ test_connecting (void)
                   WEIR_ERROR_UNREACHABLE, "no route to the host");
   assert_failure (fail_to_connect (G_IO_ERROR, G_IO_ERROR_FAILED, 0), WEIR_ERROR_UNREACHABLE,
                   "could not connect (Detail)");
-  assert_failure (fail_to_connect (G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE, 0), WEIR_ERROR_FAILED,
-                  "certificate not valid");
+  assert_failure (fail_to_connect (G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE, 0),
+                  WEIR_ERROR_CERTIFICATE, "certificate not valid");
   assert_failure (fail_to_connect (G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE,
                                    G_TLS_CERTIFICATE_UNKNOWN_CA | G_TLS_CERTIFICATE_EXPIRED),
-                  WEIR_ERROR_FAILED, "certificate expired");
+                  WEIR_ERROR_CERTIFICATE, "certificate expired");
 }
 
 static void

@@ -296,7 +296,7 @@ test_failed_look_ups (Fixture *fixture, gconstpointer data)
 
   start (fixture, "missing.test", "/", FALSE);
   g_assert_null (finish (fixture, &missing));
-  g_assert_error (missing, WEIR_ERROR, WEIR_ERROR_FAILED);
+  g_assert_error (missing, WEIR_ERROR, WEIR_ERROR_NO_HOST);
   g_assert_cmpstr (missing->message, ==, "no such host");
 
   start (fixture, "flaky.test", "/", FALSE);

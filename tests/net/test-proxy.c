@@ -12,6 +12,8 @@ static const struct
   { "https_proxy=|HTTPS_PROXY=other:1", NULL },
   { "http_proxy=" PROXY, DIRECT },
   { "https_proxy=proxy:3128|HTTPS_PROXY=other:1|all_proxy=other:2", PROXY },
+  { "https_proxy=proxy", "http://proxy:1080" },
+  { "https_proxy=https://a:b@proxy/", "https://a:b@proxy:443" },
   { "ALL_PROXY=socks5h://proxy:1080", "socks5://proxy:1080" },
   { "https_proxy=" PROXY "|no_proxy=*", DIRECT },
   { "https_proxy=" PROXY "|no_proxy=,a, data.example", DIRECT },

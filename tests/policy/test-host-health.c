@@ -9,19 +9,19 @@
 static const struct
 {
   WeirError code;
-  gint64 retry_after;
   guint retries;
+  gint64 retry_after;
   gint64 interval;
   gint64 first_rest;
   guint given_up_at;
 } cases[] = {
-  { WEIR_ERROR_UNREACHABLE, -1, 3, SECOND, SECOND / 2, 4 },
-  { WEIR_ERROR_UNREACHABLE, -1, 0, 10 * SECOND, -1, 32 },
-  { WEIR_ERROR_TEMPORARY, -1, 3, 10 * SECOND, -1, 32 },
-  { WEIR_ERROR_TEMPORARY, -1, 3, SECOND, -1, 61 },
-  { WEIR_ERROR_REFUSED, -1, 3, SECOND, SECOND / 2, NEVER },
-  { WEIR_ERROR_REFUSED, 90 * SECOND, 3, 90 * SECOND, 90 * SECOND, NEVER },
-  { WEIR_ERROR_REFUSED, 9 * G_TIME_SPAN_DAY, 3, G_TIME_SPAN_DAY, G_TIME_SPAN_DAY, NEVER },
+  { WEIR_ERROR_UNREACHABLE, 3, -1, SECOND, SECOND / 2, 4 },
+  { WEIR_ERROR_UNREACHABLE, 0, -1, 10 * SECOND, -1, 32 },
+  { WEIR_ERROR_TEMPORARY, 3, -1, 10 * SECOND, -1, 32 },
+  { WEIR_ERROR_TEMPORARY, 3, -1, SECOND, -1, 61 },
+  { WEIR_ERROR_REFUSED, 3, -1, SECOND, SECOND / 2, NEVER },
+  { WEIR_ERROR_REFUSED, 3, 90 * SECOND, 90 * SECOND, 90 * SECOND, NEVER },
+  { WEIR_ERROR_REFUSED, 3, 9 * G_TIME_SPAN_DAY, G_TIME_SPAN_DAY, G_TIME_SPAN_DAY, NEVER },
 };
 
 static WeirHostCure

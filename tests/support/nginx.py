@@ -28,6 +28,7 @@ http {{
   keepalive_requests 10000000;
   sendfile on;
   tcp_nopush on;
+  {zones}
   server {{
     {listen}
     listen 127.0.0.1:{https_port} ssl backlog=4096;
@@ -45,7 +46,11 @@ class Nginx:
     """Serves `root` over http on each of `addresses`, and over https on 127.0.0.1."""
 
     def __init__(
-        self, folder: Path, addresses: Sequence[str] = ("127.0.0.1",), settings: str = ""
+        self,
+        folder: Path,
+        addresses: Sequence[str] = ("127.0.0.1",),
+        settings: str = "",
+        zones: str = "",
     ) -> None:
         self.root = folder / "root"
         self.root.mkdir(parents=True)
@@ -59,11 +64,16 @@ class Nginx:
             https_port=self.port("https"),
             root=self.root,
             settings=settings,
+            zones=zones,
             **authority.issue()._asdict(),
         )
         (folder / "nginx.conf").write_text(config)
 
     def __enter__(self) -> "Nginx":
+        self.start()
+        return self
+
+    def start(self) -> None:
         log = self._folder / "error.log"
         command = [NGINX or "nginx", "-p", str(self._folder), "-c", "nginx.conf", "-e", str(log)]
         self._process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
@@ -71,11 +81,14 @@ class Nginx:
         wait_until(lambda: pid_file.exists() or self._process.poll() is not None, "nginx")
         if not pid_file.exists():
             raise RuntimeError(f"nginx did not start: {log.read_text()}")
-        return self
 
-    def __exit__(self, *exception: object) -> None:
+    def stop(self) -> None:
         self._process.kill()
         self._process.wait()
+        (self._folder / "nginx.pid").unlink(missing_ok=True)
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
         for reservation in self._reservations.values():
             reservation.close()
 

@@ -57,3 +57,9 @@ weir_fake_clock_advance (WeirFakeClock *self, GTimeSpan span)
     }
   self->now = target;
 }
+
+void
+weir_fake_clock_jump (WeirFakeClock *self, GTimeSpan span)
+{
+  self->now += span;
+}

@@ -13,4 +13,7 @@ WeirFakeClock *weir_fake_clock_new (void);
  * before time moves on. A @span of 0 does only the latter. */
 void weir_fake_clock_advance (WeirFakeClock *self, GTimeSpan span);
 
+/* Time passes with no alarm ringing, as for a process that is stopped. */
+void weir_fake_clock_jump (WeirFakeClock *self, GTimeSpan span);
+
 G_END_DECLS

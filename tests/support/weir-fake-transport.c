@@ -79,6 +79,15 @@ open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task
       return;
     }
 
+  if (self->server->answer != NULL)
+    self->server->answer (request, &facts, self->server->user_data);
+  if (facts.failure != NULL && facts.status == 0)
+    {
+      g_task_return_error (task, facts.failure);
+      g_object_unref (task);
+      return;
+    }
+
   body = g_new (FakeBody, 1);
   *body = (FakeBody){ { read_body, wait_for_body, free_body },
                       self,

@@ -17,6 +17,10 @@ typedef struct
   gboolean unreachable;
   gint64 refuse_for; /* Above 0, it refuses and names this wait. */
 
+  /* Nullable. It may put a failure in @facts; with no status, no reply comes at all. */
+  void (*answer) (const WeirLinkRequest *request, WeirReplyFacts *facts, gpointer user_data);
+  gpointer user_data;
+
   guint requests; /* So far. */
 } WeirFakeServer;
 

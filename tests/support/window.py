@@ -181,8 +181,8 @@ class Window:
         def is_painted() -> bool:
             view = self.find("Downloads", "list").queryComponent()
             box = view.getExtents(self.desktop.atspi.WINDOW_COORDS)
-            pointer = self.desktop.run("xdotool", "mousemove", "--window", self.x_window(), box.x,
-                                       box.y, "getmouselocation", "mousemove", 0, 0)
+            pointer = self.desktop.run("xdotool", "mousemove", "--window", self.x_window(),
+                                       max(box.x, 0), box.y, "getmouselocation", "mousemove", 0, 0)
             x, y = map(int, re.findall(r"\d+", pointer)[:2])
             return self.desktop.count_colours(x + 40, y + 10, 150, 50) > 20
 

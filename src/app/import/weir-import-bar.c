@@ -54,6 +54,7 @@ add_up (GPtrArray *round)
       const WeirImportReport *report = ((WeirImportJob *) g_ptr_array_index (round, i))->report;
 
       sum->added += report->added;
+      sum->renewed += report->renewed;
       sum->unfetchable += report->unfetchable;
       sum->unchecked += report->unchecked;
       sum->repeats += report->repeats;
@@ -79,7 +80,7 @@ describe (const WeirImportReport *sum)
     return g_strjoin ("\n", sum->error->message, sum->added > 0 ? counts : NULL, NULL);
   if (sum->added + sum->repeats == 0 && sum->wants_base)
     return g_strdup (_ ("The links are relative. Give their address under Details."));
-  if (sum->added + sum->repeats + sum->refused == 0)
+  if (sum->added + sum->renewed + sum->repeats + sum->refused == 0)
     return g_strdup (_ ("No URLs were found. Each must start with http:// or https://."));
   return g_steal_pointer (&counts);
 }
@@ -109,6 +110,11 @@ end_round (WeirImportBar *self)
   if (sum->error == NULL && sum->added > 0 && weir_import_report_count_notes (sum) == 0)
     {
       weir_workspace_note_added_rows (self->workspace, sum->rows, message);
+      return;
+    }
+  if (sum->error == NULL && sum->renewed > 0 && weir_import_report_count_notes (sum) == 0)
+    {
+      weir_workspace_notify (self->workspace, message);
       return;
     }
   self->shown_round = g_steal_pointer (&round);

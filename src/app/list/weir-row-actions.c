@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-change-link.h"
 #include "weir-compat.h"
 #include "weir-row-set.h"
 #include "weir-spans.h"
@@ -154,6 +155,14 @@ keep_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+change_link_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+
+  weir_change_link_present (self->parent, self->workspace, get_selected_file (self));
+}
+
+static void
 retry_one_action (GSimpleAction *action, GVariant *id, gpointer self)
 {
   GArray *rows = weir_spans_new ();
@@ -242,6 +251,7 @@ static const GActionEntry actions[] = {
   { "cancel", cancel_action },
   { "retry", retry_action },
   { "keep", keep_action },
+  { "change-link", change_link_action },
   { "retry-one", retry_one_action, "u" },
   { "retry-failed", retry_failed_action },
   { "remove", remove_action },
@@ -276,6 +286,7 @@ update (WeirRowActions *self)
           has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING));
   enable (self, "retry", has_failed);
   enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);
+  enable (self, "change-link", file != NULL && !has_file);
   enable (self, "remove", has_any);
   enable (self, "select-none", has_any);
   enable (self, "retry-failed", has_rows (self, WEIR_FILTER_FAILED));

@@ -42,8 +42,7 @@ append_size (WeirRowLook *look, gint64 received, gint64 length)
 static void
 describe_rest (WeirRowLook *look, const char *reason, gint64 until)
 {
-  g_autoptr (GDateTime) end = g_date_time_new_from_unix_local (until / G_USEC_PER_SEC);
-  g_autofree char *clock = until > 0 && end != NULL ? g_date_time_format (end, "%T") : NULL;
+  g_autofree char *clock = until > 0 ? weir_text_time_of_day (until) : NULL;
   /* Translators: %s is a time of day. */
   g_autofree char *state = clock != NULL ? g_strdup_printf (_ ("Waiting until %s"), clock) : NULL;
 
@@ -122,6 +121,7 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
       describe (look, "media-playback-stop-symbolic", "quiet", _ ("Cancelled"), NULL);
       break;
     case WEIR_STATE_FAILED:
+    case WEIR_STATE_EXPIRED:
     default:
       describe (look, "dialog-warning-symbolic", "error", C_ ("state", "Failed"), file->reason);
     }

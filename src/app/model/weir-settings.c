@@ -224,6 +224,7 @@ weir_settings_dup_options (WeirSettings *self)
   WeirOptions *options = weir_options_new ();
   GSettings *keys = self->keys;
   guint jobs = g_settings_get_int (keys, "jobs");
+  g_autoptr (GVariant) patience = g_settings_get_user_value (keys, "patience");
 
   options->folder = weir_settings_dup_path (self, "folder");
   if (options->folder == NULL)
@@ -236,6 +237,9 @@ weir_settings_dup_options (WeirSettings *self)
   options->timeout = g_settings_get_int (keys, "timeout") * G_TIME_SPAN_SECOND;
   options->max_time = g_settings_get_int (keys, "max-time") * G_TIME_SPAN_SECOND;
   options->retries = g_settings_get_int (keys, "retries");
+  options->patience = options->retries > 0 || patience != NULL
+                          ? g_settings_get_int (keys, "patience") * G_TIME_SPAN_SECOND
+                          : 0;
   options->fail_fast = g_settings_get_boolean (keys, "fail-fast");
 
   options->existing = g_settings_get_enum (keys, "existing");

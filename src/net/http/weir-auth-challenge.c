@@ -13,49 +13,50 @@ has_scheme (const char *challenge, const char *scheme)
          (challenge[length] == '\0' || g_ascii_isspace (challenge[length]));
 }
 
-static gboolean
-offers_basic (const char *challenges)
+/* The hash that a Digest challenge asks for, or -1 if it cannot be answered. */
+static int
+find_hash (GHashTable *digest)
 {
-  GSList *items = soup_header_parse_list (challenges);
-  gboolean found = FALSE;
+  const char *name = g_hash_table_lookup (digest, "algorithm");
+  const char *qualities = g_hash_table_lookup (digest, "qop");
 
-  for (GSList *item = items; item != NULL && !found; item = item->next)
-    found = has_scheme (item->data, "Basic");
-  soup_header_free_list (items);
-  return found;
+  if (g_hash_table_lookup (digest, "realm") == NULL ||
+      g_hash_table_lookup (digest, "nonce") == NULL ||
+      (qualities != NULL && !soup_header_contains (qualities, "auth")))
+    return -1;
+  if (name == NULL || has_scheme (name, "MD5") || has_scheme (name, "MD5-sess"))
+    return G_CHECKSUM_MD5;
+  return has_scheme (name, "SHA-256") || has_scheme (name, "SHA-256-sess") ? G_CHECKSUM_SHA256 : -1;
 }
 
+/* Commas part challenges and their parameters alike, but only a parameter has "=" after its name.
+ */
 static gboolean
-is_usable_digest (const char *challenge, SoupMessage *message)
+is_parameter (const char *item)
 {
-  g_autoptr (GHashTable) parameters = NULL;
-  g_autoptr (SoupAuth) auth = NULL;
+  const char *rest = item + strcspn (item, "= \t");
 
-  if (!has_scheme (challenge, "Digest"))
-    return FALSE;
-
-  /* Some versions of libsoup crash without these two. */
-  parameters = soup_header_parse_param_list (challenge + strlen ("Digest"));
-  if (g_hash_table_lookup (parameters, "realm") == NULL ||
-      g_hash_table_lookup (parameters, "nonce") == NULL)
-    return FALSE;
-
-  auth = soup_auth_new (SOUP_TYPE_AUTH_DIGEST, message, challenge);
-  return auth != NULL;
+  return rest[strspn (rest, " \t")] == '=';
 }
 
-static const char *
-find_digest (SoupMessage *message)
+static void
+consider_digest (WeirAuthChallenge *challenge, GSList *item)
 {
-  SoupMessageHeadersIter iter;
-  const char *name;
-  const char *value;
+  g_autoptr (GString) text = g_string_new ((char *) item->data + strlen ("Digest"));
+  g_autoptr (GHashTable) digest = NULL;
 
-  soup_message_headers_iter_init (&iter, soup_message_get_response_headers (message));
-  while (soup_message_headers_iter_next (&iter, &name, &value))
-    if (g_ascii_strcasecmp (name, "WWW-Authenticate") == 0 && is_usable_digest (value, message))
-      return value;
-  return NULL;
+  for (item = item->next; item != NULL && is_parameter (item->data); item = item->next)
+    g_string_append (g_string_append_c (text, ','), item->data);
+
+  digest = soup_header_parse_param_list (text->str);
+  if (find_hash (digest) <= (challenge->digest != NULL ? find_hash (challenge->digest) : -1))
+    return;
+
+  weir_auth_challenge_clear (challenge);
+  challenge->scheme = WEIR_SCHEME_DIGEST;
+  challenge->stale = g_hash_table_lookup (digest, "stale") != NULL &&
+                     has_scheme (g_hash_table_lookup (digest, "stale"), "true");
+  challenge->digest = g_steal_pointer (&digest);
 }
 
 void
@@ -63,36 +64,75 @@ weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorize
 {
   const char *challenges = soup_message_headers_get_list (
       soup_message_get_response_headers (unauthorized), "WWW-Authenticate");
+  /* Some servers leave the header out, to keep a browser from showing its dialog. */
+  GSList *items = soup_header_parse_list (challenges != NULL ? challenges : "Basic");
 
   weir_auth_challenge_clear (challenge);
-  /* Some servers leave the header out, to keep a browser from showing its dialog. */
-  if (challenges == NULL || offers_basic (challenges))
-    {
+  for (GSList *item = items; item != NULL; item = item->next)
+    if (has_scheme (item->data, "Digest"))
+      consider_digest (challenge, item);
+    else if (has_scheme (item->data, "Basic") && challenge->scheme == WEIR_SCHEME_NONE)
       challenge->scheme = WEIR_SCHEME_BASIC;
-      return;
-    }
-
-  challenge->digest = g_strdup (find_digest (unauthorized));
-  if (challenge->digest != NULL)
-    challenge->scheme = WEIR_SCHEME_DIGEST;
+  soup_header_free_list (items);
 }
 
 void
 weir_auth_challenge_clear (WeirAuthChallenge *challenge)
 {
-  challenge->scheme = WEIR_SCHEME_NONE;
-  g_clear_pointer (&challenge->digest, g_free);
+  g_clear_pointer (&challenge->digest, g_hash_table_unref);
+  *challenge = (WeirAuthChallenge){ WEIR_SCHEME_NONE };
 }
 
+/* The hash of the NULL-terminated @parts, joined by colons. */
 static char *
-answer_digest (const char *challenge, SoupMessage *message, const char *user, const char *password)
+hash_parts (GHashTable *digest, const char *const *parts)
 {
-  SoupAuth *auth = soup_auth_new (SOUP_TYPE_AUTH_DIGEST, message, challenge);
+  g_autofree char *text = g_strjoinv (":", (char **) parts);
 
-  /* It listens to the message without holding a reference to itself. */
-  g_object_set_data_full (G_OBJECT (message), "weir-digest", auth, g_object_unref);
-  soup_auth_authenticate (auth, user, password);
-  return soup_auth_get_authorization (auth, message);
+  return g_compute_checksum_for_string (find_hash (digest), text, -1);
+}
+
+#define HASH(digest, ...) hash_parts (digest, (const char *const[]){ __VA_ARGS__, NULL })
+
+static void
+append_quoted (GString *answer, const char *name, const char *value)
+{
+  if (value != NULL)
+    soup_header_g_string_append_param_quoted (g_string_append (answer, ", "), name, value);
+}
+
+/* By RFC 7616, since libsoup knows only MD5. Each nonce is used once. */
+static char *
+answer_digest (GHashTable *digest, SoupMessage *message, const char *user, const char *password)
+{
+  GUri *uri = soup_message_get_uri (message);
+  const char *realm = g_hash_table_lookup (digest, "realm");
+  const char *nonce = g_hash_table_lookup (digest, "nonce");
+  const char *algorithm = g_hash_table_lookup (digest, "algorithm");
+  gboolean counted = g_hash_table_lookup (digest, "qop") != NULL;
+  gboolean session = algorithm != NULL && strcasestr (algorithm, "-sess") != NULL;
+  g_autofree char *own_nonce = g_uuid_string_random ();
+  g_autofree char *target = g_strjoin ("?", g_uri_get_path (uri), g_uri_get_query (uri), NULL);
+  g_autofree char *login = HASH (digest, user, realm, password != NULL ? password : "");
+  g_autofree char *secret = session ? HASH (digest, login, nonce, own_nonce) : g_strdup (login);
+  g_autofree char *request = HASH (digest, soup_message_get_method (message), target);
+  g_autofree char *response =
+      counted ? HASH (digest, secret, nonce, "00000001", own_nonce, "auth", request)
+              : HASH (digest, secret, nonce, request);
+  GString *answer = g_string_new ("Digest ");
+
+  soup_header_g_string_append_param_quoted (answer, "username", user);
+  append_quoted (answer, "realm", realm);
+  append_quoted (answer, "nonce", nonce);
+  append_quoted (answer, "uri", target);
+  append_quoted (answer, "response", response);
+  append_quoted (answer, "opaque", g_hash_table_lookup (digest, "opaque"));
+  append_quoted (answer, "cnonce", counted || session ? own_nonce : NULL);
+  if (algorithm != NULL)
+    soup_header_g_string_append_param (g_string_append (answer, ", "), "algorithm", algorithm);
+  if (counted)
+    g_string_append (answer, ", qop=auth, nc=00000001");
+  return g_string_free (answer, FALSE);
 }
 
 void

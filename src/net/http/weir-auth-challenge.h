@@ -15,7 +15,8 @@ typedef enum
 typedef struct
 {
   WeirScheme scheme;
-  char *digest; /* Owned: the Digest challenge as it came. */
+  GHashTable *digest; /* Owned: the parameters of a Digest challenge. */
+  gboolean stale;     /* The password may be right, but its nonce was too old. */
 } WeirAuthChallenge;
 
 void weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorized);

@@ -35,7 +35,8 @@ struct _WeirConnection
   gboolean connected;
   guint generation;
   gint64 idle_since;
-  GTlsConnection *tls; /* Weak; nullable. */
+  GTlsConnection *tls; /* Weak; nullable, as is the next. */
+  GSocket *socket;
 
   /* For the request that is on its way. */
   GCancellable *cancellable; /* Owned: follows the caller's, and stops what libsoup would not. */
@@ -58,6 +59,7 @@ static void
 connection_free (WeirConnection *connection)
 {
   g_clear_weak_pointer (&connection->tls);
+  g_clear_weak_pointer (&connection->socket);
   g_object_unref (connection->cancellable);
   g_object_unref (connection->session);
   g_rc_box_release_full (connection->pool, pool_finalize);
@@ -95,6 +97,9 @@ on_network_event (WeirConnection *connection, GSocketClientEvent event, GIOStrea
 {
   if (G_IS_TLS_CONNECTION (stream))
     g_set_weak_pointer (&connection->tls, G_TLS_CONNECTION (stream));
+  else if (G_IS_SOCKET_CONNECTION (stream))
+    g_set_weak_pointer (&connection->socket,
+                        g_socket_connection_get_socket (G_SOCKET_CONNECTION (stream)));
 }
 
 /* Also called for the request that opens a proxy's tunnel. */
@@ -104,8 +109,7 @@ on_request_queued (WeirConnection *connection, SoupMessage *message)
   g_signal_connect_swapped (message, "got-informational", G_CALLBACK (on_interim_reply),
                             connection);
   g_signal_connect_swapped (message, "got-headers", G_CALLBACK (on_headers), connection);
-  if (g_str_has_prefix (connection->origin, "https:"))
-    g_signal_connect_swapped (message, "network-event", G_CALLBACK (on_network_event), connection);
+  g_signal_connect_swapped (message, "network-event", G_CALLBACK (on_network_event), connection);
 }
 
 static WeirConnection *
@@ -277,6 +281,13 @@ weir_connection_require_close_notify (WeirConnection *connection)
 {
   if (connection->tls != NULL)
     g_tls_connection_set_require_close_notify (connection->tls, TRUE);
+}
+
+gboolean
+weir_connection_is_open (WeirConnection *connection)
+{
+  return connection->socket != NULL && !g_socket_is_closed (connection->socket) &&
+         g_socket_condition_check (connection->socket, G_IO_IN) == 0;
 }
 
 gboolean

@@ -45,6 +45,9 @@ gboolean weir_connection_may_learn_to_trust (WeirConnection *connection, SoupMes
 /* From now on, a TLS connection that is closed without notice fails with G_TLS_ERROR_EOF. */
 void weir_connection_require_close_notify (WeirConnection *connection);
 
+/* Whether the server has neither closed it nor sent anything more. */
+gboolean weir_connection_is_open (WeirConnection *connection);
+
 /* Whether the environment names a proxy for it. */
 gboolean weir_connection_is_proxied (WeirConnection *connection);
 /* Gives back a connection whose last reply was read to its end. Even one that is no longer

@@ -9,6 +9,13 @@
 
 #define HTTP_ONLY_PREFIX "#HttpOnly_"
 
+/* Of the cookies that servers set. nginx and Apache refuse a header of more than 8 KB. */
+#define MAX_HOST_BYTES 6000
+#define MAX_COOKIES 3000
+#define FIRST_COOKIES 10
+#define FEWEST_COOKIES 4
+#define RECEIVED "weir-received"
+
 enum
 {
   FIELD_DOMAIN,
@@ -142,13 +149,91 @@ weir_cookies_send (SoupCookieJar *jar, SoupMessage *message)
   soup_message_headers_replace (headers, "Cookie", all != NULL ? all : due);
 }
 
+static gsize
+measure (SoupCookie *cookie)
+{
+  return strlen (soup_cookie_get_name (cookie)) + strlen (soup_cookie_get_value (cookie)) +
+         strlen ("=; ");
+}
+
+static void
+free_cookies (gpointer cookies)
+{
+  g_queue_free_full (cookies, (GDestroyNotify) soup_cookie_free);
+}
+
+/* Keeps track of the cookies that servers have put in @jar, the oldest first. */
+static void
+on_jar_changed (SoupCookieJar *jar, SoupCookie *before, SoupCookie *after, GQueue *received)
+{
+  for (GList *link = received->head; before != NULL && link != NULL; link = link->next)
+    if (soup_cookie_equal (link->data, before) &&
+        g_str_equal (soup_cookie_get_domain (link->data), soup_cookie_get_domain (before)))
+      {
+        soup_cookie_free (link->data);
+        g_queue_delete_link (received, link);
+        break;
+      }
+  if (after != NULL)
+    g_queue_push_tail (received, soup_cookie_copy (after));
+}
+
+static GQueue *
+get_received (SoupCookieJar *jar)
+{
+  GQueue *received = g_object_get_data (G_OBJECT (jar), RECEIVED);
+
+  if (received != NULL)
+    return received;
+
+  received = g_queue_new ();
+  g_object_set_data_full (G_OBJECT (jar), RECEIVED, received, free_cookies);
+  g_signal_connect (jar, "changed", G_CALLBACK (on_jar_changed), received);
+  return received;
+}
+
+/* One that must go for @host's cookies to fit in a request, or NULL. The first few stay, since
+ * that is where a session's is. */
+static SoupCookie *
+find_surplus (GQueue *received, const char *host)
+{
+  SoupCookie *surplus = NULL;
+  gsize size = 0;
+  guint count = 0;
+
+  for (GList *link = received->head; link != NULL; link = link->next)
+    if (soup_cookie_domain_matches (link->data, host))
+      {
+        size += measure (link->data);
+        if (++count <= FIRST_COOKIES + 1 && link->next != NULL &&
+            size - measure (link->data) < MAX_HOST_BYTES / 2)
+          surplus = link->data;
+      }
+  if (count > FEWEST_COOKIES && size > MAX_HOST_BYTES)
+    return surplus;
+  return received->length > MAX_COOKIES ? received->head->data : NULL;
+}
+
 void
 weir_cookies_receive (SoupCookieJar **jar, SoupMessage *message)
 {
   g_autoptr (GSList) cookies = soup_cookies_from_response (message);
+  GUri *uri = soup_message_get_uri (message);
 
   if (cookies != NULL && *jar == NULL)
     *jar = soup_cookie_jar_new ();
   for (GSList *item = cookies; item != NULL; item = item->next)
-    soup_cookie_jar_add_cookie_full (*jar, item->data, soup_message_get_uri (message), NULL);
+    {
+      GQueue *received = get_received (*jar);
+
+      soup_cookie_jar_add_cookie_full (*jar, item->data, uri, NULL);
+      for (guint left = received->length; left > 0; left--)
+        {
+          SoupCookie *surplus = find_surplus (received, g_uri_get_host (uri));
+
+          if (surplus == NULL)
+            break;
+          soup_cookie_jar_delete_cookie (*jar, surplus);
+        }
+    }
 }

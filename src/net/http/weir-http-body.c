@@ -302,6 +302,9 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
   HttpBody *body = (HttpBody *) base;
 
   stop_waiting (body);
+  if (func == NULL)
+    return;
+
   body->wait_func = func;
   body->wait_data = user_data;
   /* The source watches only the socket, and is blind to what TLS has already decrypted. */
@@ -316,6 +319,18 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
       g_source_set_callback (body->wait, on_wait_over, body, NULL);
     }
   g_source_attach (body->wait, g_main_context_get_thread_default ());
+}
+
+/* Two headers without a space after the colon count like headers that were cut. Those were not if
+ * the connection is still open, or if they come the same way twice. */
+static void
+end_empty_body (HttpBody *body)
+{
+  body->unconfirmed =
+      count_bytes_after_headers (body->message) == 0 && !weir_connection_is_open (body->connection);
+  let_go (body, !body->unconfirmed);
+  if (body->unconfirmed)
+    body->length = -1;
 }
 
 WeirBody *
@@ -346,7 +361,7 @@ weir_http_body_new (SoupMessage *message,
     }
 
   if (body->length == 0)
-    let_go (body, weir_http_body_check_headers (message, &body->error));
+    end_empty_body (body);
   else if (weir_http_body_is_unframed (&body->parent))
     weir_connection_require_close_notify (connection);
   return &body->parent;

@@ -5,11 +5,13 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-cookies.h"
+#include "weir-error-text.h"
 #include "weir-error.h"
 #include "weir-http-body.h"
 #include "weir-http-digests.h"
 #include "weir-http-facts.h"
 #include "weir-http-failure.h"
+#include "weir-http-waits.h"
 #include "weir-verbose.h"
 
 /* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
@@ -37,6 +39,8 @@ typedef struct
   guint redirects;
   gboolean downgraded;          /* A redirect has led from https to http. */
   SoupCookieJar *plain_cookies; /* Owned; nullable. The only ones that an exposed hop gets. */
+
+  gboolean closed_range; /* The server has passed over an open one. */
 
   WeirAuthChallenge challenge; /* What this hop has asked for. */
   guint answers;
@@ -96,6 +100,15 @@ finish (Exchange *exchange, WeirBody *body, GError *error)
     }
 }
 
+static void
+on_error_text (char *text, WeirBody *body, gpointer user_data)
+{
+  Exchange *exchange = user_data;
+
+  exchange->facts.explanation = text;
+  finish (exchange, body, NULL);
+}
+
 /* Takes @body. The nullable @explanation adds to a status that is a failure. */
 static void
 finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
@@ -115,7 +128,10 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
 
       facts->failure = g_error_new (bare->domain, bare->code, "%s: %s", bare->message, explanation);
     }
-  finish (exchange, body, NULL);
+  if (facts->failure != NULL && facts->explanation == NULL && facts->status >= 400)
+    weir_error_text_read (body, facts->content_type, on_error_text, exchange);
+  else
+    finish (exchange, body, NULL);
 }
 
 /* Whose secrets a hop may have */
@@ -188,7 +204,8 @@ static gboolean
 move_to (Exchange *exchange, const char *location, GError **error)
 {
   g_autofree char *base = hop_dup_text (exchange->hop);
-  g_autofree char *target = weir_url_resolve (base, location);
+  g_autofree char *resolved = weir_url_resolve (base, location);
+  g_autofree char *target = weir_url_remove_dots (resolved);
   gboolean was_https = exchange->hop->url->https;
 
   if (++exchange->redirects > MAX_REDIRECTS)
@@ -224,6 +241,13 @@ on_redirect (Exchange *exchange, WeirBody *body)
       return;
     }
 
+  if (!exchange->request.has_waited &&
+      weir_http_waits_read (headers, soup_message_get_status (exchange->message)) > 0)
+    {
+      finish_with_reply (exchange, body, NULL);
+      return;
+    }
+
   weir_http_digests_read_redirect (&exchange->facts.digest, headers);
   weir_body_free (body);
   if (location != NULL && move_to (exchange, location, &error))
@@ -232,10 +256,30 @@ on_redirect (Exchange *exchange, WeirBody *body)
     finish (exchange, NULL, error);
 }
 
+/* NULL unless the user gave a token, and this hop did not get it. */
+static char *
+explain_withheld_token (const Exchange *exchange)
+{
+  if (exchange->request.mirror || is_at_first_origin (exchange) ||
+      soup_message_headers_get_one (exchange->shared->headers.own, "Authorization") == NULL)
+    return NULL;
+
+  /* Translators: both are addresses such as https://example.org. */
+  return g_strdup_printf (_ ("the Authorization header was withheld from %s, to which %s "
+                             "redirected; list links to it directly, or give it a .netrc login"),
+                          exchange->hop->origin, exchange->first.origin);
+}
+
 static char *
 explain_unauthorized (Exchange *exchange, gboolean turned_down)
 {
   const char *host = exchange->hop->url->host;
+  char *withheld = turned_down || is_exposed (exchange) ? NULL : explain_withheld_token (exchange);
+
+  if (withheld != NULL && exchange->challenge.scheme != WEIR_SCHEME_NONE)
+    exchange->facts.login_origin = g_strdup (exchange->hop->origin);
+  if (withheld != NULL)
+    return withheld;
 
   if (is_exposed (exchange))
     return g_strdup (_ ("no login is sent after a redirect from https to http"));
@@ -261,8 +305,9 @@ on_unauthorized (Exchange *exchange, WeirBody *body)
   WeirLogin *next = NULL;
 
   weir_auth_challenge_read (&exchange->challenge, exchange->message);
-  /* A server that wants Digest has not looked at a password that came as Basic. */
-  turned_down = sent != NULL && !(sent_basic && exchange->challenge.scheme == WEIR_SCHEME_DIGEST);
+  /* A server that wants Digest has not looked at a password that came as Basic, or too late. */
+  turned_down = sent != NULL && !(exchange->challenge.scheme == WEIR_SCHEME_DIGEST &&
+                                  (sent_basic || exchange->challenge.stale));
   if (sent != NULL)
     weir_login_conclude (sent, turned_down ? SOUP_STATUS_UNAUTHORIZED : SOUP_STATUS_NONE);
 
@@ -299,24 +344,53 @@ trace_reply (const Exchange *exchange, WeirBody *body)
                 weir_http_body_get_length (body));
 }
 
+/* Some servers honour a range only if it names its last byte. */
+static gboolean
+has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, guint status)
+{
+  const WeirLinkRequest *request = &exchange->request;
+
+  if (exchange->closed_range || request->offset == 0 || request->length <= request->offset)
+    return FALSE;
+  if (status == SOUP_STATUS_OK)
+    return soup_message_headers_get_one (headers, "Content-Range") == NULL &&
+           weir_http_facts_is_same_version (headers, request->validator);
+  return status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE || status == SOUP_STATUS_BAD_REQUEST;
+}
+
 static void
 on_reply (Exchange *exchange, WeirBody *body)
 {
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   guint status = soup_message_get_status (exchange->message);
 
   if (weir_verbose_is_enabled ())
     trace_reply (exchange, body);
 
   weir_cookies_receive (get_jar (exchange), exchange->message);
+  if (is_at_first_origin (exchange))
+    exchange->facts.allowance = weir_http_waits_read_allowance (headers);
   if (status == SOUP_STATUS_UNAUTHORIZED)
     {
       on_unauthorized (exchange, body);
       return;
     }
 
+  /* A form in answer to a login that nobody asked for is that host's way of turning it down. */
+  if (exchange->login != NULL && exchange->challenge.scheme == WEIR_SCHEME_NONE &&
+      status == SOUP_STATUS_OK && !is_at_first_origin (exchange) &&
+      g_strcmp0 (soup_message_headers_get_content_type (headers, NULL), "text/html") == 0)
+    weir_login_wait_to_be_asked (exchange->login);
   conclude_login (exchange, status);
+
   if (is_redirect (status))
     on_redirect (exchange, body);
+  else if (has_passed_over_range (exchange, headers, status))
+    {
+      weir_body_free (body);
+      exchange->closed_range = TRUE;
+      send_request (exchange);
+    }
   else
     finish_with_reply (exchange, body, NULL);
 }
@@ -409,7 +483,7 @@ add_headers (Exchange *exchange)
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
   weir_cookies_send (*get_jar (exchange), exchange->message);
-  weir_http_facts_ask_range (headers, &exchange->request);
+  weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }
 
 static gboolean

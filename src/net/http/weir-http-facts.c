@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "weir-error.h"
 #include "weir-http-digests.h"
 #include "weir-http-failure.h"
+#include "weir-http-waits.h"
 
 /* A validator is what If-Range can take. Behind it, each after a tab, come a weak ETag and a
  * Content-Encoding if there were any, since those tell versions apart too. */
@@ -12,44 +14,6 @@ static const char *
 get (SoupMessageHeaders *headers, const char *name)
 {
   return soup_message_headers_get_one (headers, name);
-}
-
-/* In Unix seconds, or -1. */
-static gint64
-get_date (SoupMessageHeaders *headers, const char *name)
-{
-  const char *text = get (headers, name);
-  g_autoptr (GDateTime) date = text != NULL ? soup_date_time_new_from_http_string (text) : NULL;
-
-  return date != NULL ? g_date_time_to_unix (date) : -1;
-}
-
-/* By the server's clock, which may not agree with ours. */
-static gint64
-get_now (SoupMessageHeaders *headers)
-{
-  gint64 now = get_date (headers, "Date");
-
-  return now >= 0 ? now : g_get_real_time () / G_USEC_PER_SEC;
-}
-
-static gint64
-read_retry_after (SoupMessageHeaders *headers)
-{
-  const char *value = get (headers, "Retry-After");
-  gint64 until;
-  double seconds;
-  char *end;
-
-  if (value == NULL)
-    return -1;
-
-  seconds = g_ascii_strtod (value, &end);
-  if (g_ascii_isdigit (value[0]) && *end == '\0')
-    return (gint64) (MIN (seconds, G_MAXINT32) * G_TIME_SPAN_SECOND);
-
-  until = get_date (headers, "Retry-After");
-  return until >= 0 ? MAX (until - get_now (headers), 0) * G_TIME_SPAN_SECOND : -1;
 }
 
 /* Words that name no coding are mistakes, such as a charset, and are ignored. */
@@ -102,19 +66,68 @@ dup_validator (SoupMessageHeaders *headers, const WeirReplyFacts *facts)
     return dup_version (headers, facts, FALSE);
 
   /* A file written in this very second may change again without its date showing it. */
-  return facts->time >= 0 && facts->time < get_now (headers) ? dup_version (headers, facts, TRUE)
-                                                             : NULL;
+  return facts->time >= 0 && facts->time < weir_http_waits_get_now (headers)
+             ? dup_version (headers, facts, TRUE)
+             : NULL;
 }
 
-static gboolean
-is_same_version (SoupMessageHeaders *headers, const WeirReplyFacts *facts, const char *validator)
+gboolean
+weir_http_facts_is_same_version (SoupMessageHeaders *headers, const char *validator)
 {
-  g_autofree char *by_tag = dup_version (headers, facts, FALSE);
-  g_autofree char *by_date = dup_version (headers, facts, TRUE);
+  g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
+  g_autofree char *by_tag = NULL;
+  g_autofree char *by_date = NULL;
+
+  read_coding (&facts, headers);
+  by_tag = dup_version (headers, &facts, FALSE);
+  by_date = dup_version (headers, &facts, TRUE);
 
   /* One that recorded a date and nothing else has no tag to contradict. */
   return g_strcmp0 (by_tag, validator) == 0 || g_strcmp0 (by_date, validator) == 0 ||
-         (facts->coding_name == NULL && g_strcmp0 (get (headers, "Last-Modified"), validator) == 0);
+         (facts.coding_name == NULL && g_strcmp0 (get (headers, "Last-Modified"), validator) == 0);
+}
+
+/* A part that answers If-Range need not repeat the date, though it must repeat a tag. */
+static gboolean
+leaves_date_unsaid (SoupMessageHeaders *headers, const WeirReplyFacts *facts, const char *validator)
+{
+  g_autoptr (GDateTime) date = soup_date_time_new_from_http_string (validator);
+
+  return facts->status == SOUP_STATUS_PARTIAL_CONTENT && date != NULL &&
+         strchr (validator, '\t') == NULL && get (headers, "Last-Modified") == NULL &&
+         facts->coding_name == NULL;
+}
+
+/* Some APIs count other things than bytes in this header. */
+static gboolean
+has_byte_range (SoupMessageHeaders *headers)
+{
+  const char *range = get (headers, "Content-Range");
+
+  return range != NULL && (!g_ascii_isalpha (range[0]) ||
+                           g_ascii_strncasecmp (range, "bytes", strlen ("bytes")) == 0);
+}
+
+static void
+read_failure (WeirReplyFacts *facts, SoupMessageHeaders *headers)
+{
+  guint status = facts->status;
+
+  facts->failure = weir_http_failure_for_status (status);
+  facts->now = weir_http_waits_get_now (headers);
+  facts->explanation = g_strdup (get (headers, "X-Error-Message"));
+
+  if (g_strcmp0 (get (headers, "CF-Mitigated"), "challenge") == 0 ||
+      get (headers, "X-Amzn-WAF-Action") != NULL)
+    facts->failure->code = WEIR_ERROR_BOT_CHECK;
+  else if (facts->retry_after < 0 || status == SOUP_STATUS_UNAUTHORIZED ||
+           facts->failure->code == WEIR_ERROR_REFUSED)
+    return;
+  else if (status == SOUP_STATUS_FORBIDDEN || SOUP_STATUS_IS_SERVER_ERROR (status))
+    facts->failure->code = WEIR_ERROR_REFUSED;
+  else
+    facts->failure->code =
+        SOUP_STATUS_IS_CLIENT_ERROR (status) ? WEIR_ERROR_TEMPORARY : WEIR_ERROR_NOT_READY;
 }
 
 static WeirFit
@@ -127,14 +140,22 @@ fit_part (WeirReplyFacts *facts,
   goffset last = 0;
   goffset total = -1;
 
-  if (!soup_message_headers_get_content_range (headers, &first, &last, &total) || first < 0 ||
-      last < first || total <= last || (body_length >= 0 && body_length != last - first + 1))
+  if (!soup_message_headers_get_content_range (headers, &first, &last, &total))
+    return WEIR_FIT_NOWHERE;
+
+  /* If it leaves the length open, only the end of the file as it was known will do. */
+  if (total < 0 && first > 0 && last + 1 == request->length)
+    total = request->length;
+  if (first < 0 || last < first || total <= last ||
+      (body_length >= 0 && body_length != last - first + 1))
     return WEIR_FIT_NOWHERE;
 
   facts->length = total;
   if (first == 0)
     return WEIR_FIT_FROM_START;
-  if (first == request->offset && is_same_version (headers, facts, request->validator) &&
+  if (first == request->offset &&
+      (weir_http_facts_is_same_version (headers, request->validator) ||
+       leaves_date_unsaid (headers, facts, request->validator)) &&
       (request->length < 0 || request->length == total))
     return WEIR_FIT_CONTINUES;
   return WEIR_FIT_NOWHERE;
@@ -149,25 +170,26 @@ weir_http_facts_read (WeirReplyFacts *facts,
 {
   const char *disposition = get (headers, "Content-Disposition");
   /* Some servers send a part under the status of a whole. */
-  gboolean is_part = status == SOUP_STATUS_PARTIAL_CONTENT ||
-                     (get (headers, "Content-Range") != NULL && body_length != 0);
+  gboolean is_part =
+      status == SOUP_STATUS_PARTIAL_CONTENT || (has_byte_range (headers) && body_length != 0);
 
   facts->status = status;
   facts->content_type = g_strdup (get (headers, "Content-Type"));
-  facts->retry_after = read_retry_after (headers);
+  facts->retry_after = weir_http_waits_read (headers, status);
   facts->fit = WEIR_FIT_NOWHERE;
 
-  if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE && request->offset > 0)
+  if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE &&
+      (request->offset > 0 || request->probe))
     return;
   if (status != SOUP_STATUS_OK && status != SOUP_STATUS_NON_AUTHORITATIVE &&
       status != SOUP_STATUS_PARTIAL_CONTENT)
     {
-      facts->failure = weir_http_failure_for_status (status);
+      read_failure (facts, headers);
       return;
     }
 
   read_coding (facts, headers);
-  facts->time = get_date (headers, "Last-Modified");
+  facts->time = weir_http_waits_get_date (headers, "Last-Modified");
   facts->validator = dup_validator (headers, facts);
   facts->suggested_name = disposition != NULL ? weir_http_facts_dup_name (disposition) : NULL;
   weir_http_digests_read (&facts->digest, headers, is_part);
@@ -184,16 +206,31 @@ weir_http_facts_read (WeirReplyFacts *facts,
 }
 
 void
-weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirLinkRequest *request)
+weir_http_facts_ask_range (SoupMessageHeaders *headers,
+                           const WeirLinkRequest *request,
+                           gboolean closed)
 {
   g_autofree char *key = NULL;
 
+  if (request->probe)
+    soup_message_headers_set_range (headers, 0, 0);
   if (request->offset == 0)
     return;
 
   key = g_strndup (request->validator, strcspn (request->validator, "\t"));
-  soup_message_headers_set_range (headers, request->offset, -1);
+  soup_message_headers_set_range (headers, request->offset, closed ? request->length - 1 : -1);
   soup_message_headers_replace (headers, "If-Range", key);
+}
+
+/* As browsers read a plain filename: escapes are decoded, and what is not UTF-8 is Latin-1. */
+static char *
+decode_name (const char *name, gboolean extended)
+{
+  g_autofree char *unescaped = extended ? NULL : g_uri_unescape_string (name, "/\\");
+
+  if (!g_utf8_validate (name, -1, NULL))
+    return g_convert (name, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
+  return g_strdup (unescaped != NULL && g_utf8_validate (unescaped, -1, NULL) ? unescaped : name);
 }
 
 char *
@@ -201,7 +238,9 @@ weir_http_facts_dup_name (const char *disposition)
 {
   /* This decodes filename* and lets it win over filename. */
   GHashTable *parameters = soup_header_parse_semi_param_list (disposition);
-  char *name = g_strdup (g_hash_table_lookup (parameters, "filename"));
+  const char *given = g_hash_table_lookup (parameters, "filename");
+  char *name =
+      given != NULL ? decode_name (given, strcasestr (disposition, "filename*") != NULL) : NULL;
 
   soup_header_free_param_list (parameters);
   return name;

@@ -14,8 +14,12 @@ void weir_http_facts_read (WeirReplyFacts *facts,
                            gint64 body_length,
                            const WeirLinkRequest *request);
 
-/* Asks for the rest of the file, if @request does. */
-void weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirLinkRequest *request);
+/* Asks for the rest of the file, if @request does. A @closed range names its last byte. */
+void weir_http_facts_ask_range (SoupMessageHeaders *headers,
+                                const WeirLinkRequest *request,
+                                gboolean closed);
+
+gboolean weir_http_facts_is_same_version (SoupMessageHeaders *headers, const char *validator);
 
 /* The name in a Content-Disposition header, not yet made safe; or NULL. */
 char *weir_http_facts_dup_name (const char *disposition);

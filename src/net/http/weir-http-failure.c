@@ -19,7 +19,7 @@ typedef struct
 } Cause;
 
 static const Cause connect_causes[] = {
-  { g_resolver_error_quark, G_RESOLVER_ERROR_NOT_FOUND, WEIR_ERROR_FAILED, N_ ("no such host") },
+  { g_resolver_error_quark, G_RESOLVER_ERROR_NOT_FOUND, WEIR_ERROR_NO_HOST, N_ ("no such host") },
   { g_resolver_error_quark, G_RESOLVER_ERROR_TEMPORARY_FAILURE, WEIR_ERROR_UNREACHABLE,
     N_ ("the host's name could not be looked up; check the network") },
   { g_io_error_quark, G_IO_ERROR_CONNECTION_REFUSED, WEIR_ERROR_UNREACHABLE,
@@ -118,7 +118,7 @@ weir_http_failure_to_connect (const GError *cause, GTlsCertificateFlags flaws)
   GError *known;
 
   if (flaws != 0 || g_error_matches (cause, G_TLS_ERROR, G_TLS_ERROR_BAD_CERTIFICATE))
-    return g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED, describe_flaws (flaws));
+    return g_error_new_literal (WEIR_ERROR, WEIR_ERROR_CERTIFICATE, describe_flaws (flaws));
 
   known = look_up (connect_causes, G_N_ELEMENTS (connect_causes), cause);
   if (known != NULL)
@@ -147,6 +147,8 @@ classify (guint status)
     {
     case SOUP_STATUS_UNAUTHORIZED:
       return WEIR_ERROR_LOGIN;
+    case SOUP_STATUS_FORBIDDEN:
+      return WEIR_ERROR_FORBIDDEN;
     case STATUS_TOO_MANY_REQUESTS:
     case SOUP_STATUS_SERVICE_UNAVAILABLE:
       return WEIR_ERROR_REFUSED;
@@ -180,7 +182,7 @@ GError *
 weir_http_failure_for_tunnel (guint status)
 {
   g_autoptr (GError) answer = weir_http_failure_for_status (status);
-  gboolean lasting = answer->code == WEIR_ERROR_FAILED || answer->code == WEIR_ERROR_LOGIN;
+  gboolean lasting = answer->code != WEIR_ERROR_TEMPORARY && answer->code != WEIR_ERROR_REFUSED;
 
   return g_error_new (WEIR_ERROR, lasting ? WEIR_ERROR_FAILED : WEIR_ERROR_UNREACHABLE,
                       _ ("the proxy answered %s"), answer->message);

@@ -56,7 +56,10 @@ load_proxies (gboolean none, GError **error)
 static WeirNetrc *
 load_netrc (const char *path, GError **error)
 {
-  g_autofree char *usual = g_build_filename (g_get_home_dir (), ".netrc", NULL);
+  const char *named = g_getenv ("NETRC");
+  g_autofree char *usual = named != NULL && named[0] != '\0'
+                               ? g_strdup (named)
+                               : g_build_filename (g_get_home_dir (), ".netrc", NULL);
   /* A file that nobody named must not stand in the way of downloads that need no login. */
   GError **told = path != NULL ? error : NULL;
   g_autofree char *text = weir_access_file_read (path != NULL ? path : usual, told);

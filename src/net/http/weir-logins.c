@@ -21,9 +21,9 @@ struct _WeirLogin
   char *user;
   char *password;
   gboolean accepted;
-  gboolean by_digest;  /* So it must never go out unasked, which would be in the clear. */
-  guint strikes;       /* Refusals since it was last accepted. */
-  GCancellable *trial; /* Owned; set while a request tries it. */
+  gboolean only_if_asked; /* Unasked, it would go in the clear, or be turned down again. */
+  guint strikes;          /* Refusals since it was last accepted. */
+  GCancellable *trial;    /* Owned; set while a request tries it. */
 };
 
 static void
@@ -79,6 +79,15 @@ find_entry (WeirLogins *logins, const WeirVisit *visit)
   return weir_netrc_find (logins->netrc, visit->url, visit->user, visit->listed_host);
 }
 
+/* Some login hosts show a form and never ask. One that .netrc names may be told all the same. */
+static gboolean
+is_named_over_https (WeirLogins *logins, const WeirVisit *visit)
+{
+  const WeirNetrcEntry *entry = visit->url->https ? find_entry (logins, visit) : NULL;
+
+  return entry != NULL && entry->machine != NULL;
+}
+
 static WeirLogin *
 find_in_url (WeirLogins *logins, const WeirVisit *visit)
 {
@@ -103,10 +112,13 @@ find_stored (WeirLogins *logins, const WeirVisit *visit)
 
   if (given != NULL)
     return find (logins, visit->origin, given[0], given[1], asked);
-  if (visit->user != NULL || (!asked && g_hash_table_size (logins->known) == 0))
+  if (visit->user != NULL ||
+      (!asked && !visit->url->https && g_hash_table_size (logins->known) == 0))
     return NULL;
   entry = find_entry (logins, visit);
-  return entry != NULL ? find (logins, visit->origin, entry->user, entry->password, asked) : NULL;
+  return entry != NULL ? find (logins, visit->origin, entry->user, entry->password,
+                               asked || is_named_over_https (logins, visit))
+                       : NULL;
 }
 
 static WeirLogin *
@@ -177,7 +189,9 @@ weir_logins_choose (WeirLogins *logins, const WeirVisit *visit, gboolean *turned
   if (login == NULL || visit->asked != WEIR_SCHEME_NONE)
     return login;
   /* A login in a URL was written for this very request, and some servers never ask. */
-  return (in_url || login->accepted) && !login->by_digest ? login : NULL;
+  return (in_url || login->accepted || is_named_over_https (logins, visit)) && !login->only_if_asked
+             ? login
+             : NULL;
 }
 
 GCancellable *
@@ -193,9 +207,15 @@ weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessag
 
   if (!login->accepted)
     login->trial = g_cancellable_new ();
-  login->by_digest = challenge->scheme == WEIR_SCHEME_DIGEST;
+  login->only_if_asked = challenge->scheme == WEIR_SCHEME_DIGEST;
   weir_auth_challenge_answer (challenge, message, login->user, login->password);
   return g_rc_box_acquire (login);
+}
+
+void
+weir_login_wait_to_be_asked (WeirLogin *login)
+{
+  login->only_if_asked |= !login->accepted;
 }
 
 /* A server that is failing, busy or forbidding may not have looked at the password. */

@@ -41,6 +41,8 @@ GCancellable *weir_login_get_trial (WeirLogin *login);
 /* Signs @message in. Returns a reference, which weir_login_conclude() takes back. */
 WeirLogin *
 weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessage *message);
+/* Unless it has been accepted before, it is no longer sent without a challenge. */
+void weir_login_wait_to_be_asked (WeirLogin *login);
 /* Learns from the reply's @status, which is 0 if the reply says nothing about the password. */
 void weir_login_conclude (WeirLogin *login, guint status);
 

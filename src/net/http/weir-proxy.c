@@ -34,19 +34,35 @@ dup_proxy_uri (const char *value)
   return g_strdup (value);
 }
 
+/* curl's defaults. */
+static char *
+dup_with_port (const char *uri)
+{
+  gsize start = weir_url_scheme_length (uri) + strlen ("://");
+  int end = (int) (start + strcspn (uri + start, "/"));
+  int port = 0;
+
+  if (!g_uri_split (uri, G_URI_FLAGS_NONE, NULL, NULL, NULL, &port, NULL, NULL, NULL, NULL) ||
+      port >= 0 || strchr (uri + end, '@') != NULL)
+    return g_strdup (uri);
+  return g_strdup_printf ("%.*s:%d", end, uri, g_str_has_prefix (uri, "https:") ? 443 : 1080);
+}
+
 static gboolean
 set_proxy (GSimpleProxyResolver *proxies, GStrv environment, const char *scheme, GError **error)
 {
   g_autofree char *own_name = g_strconcat (scheme, "_proxy", NULL);
   const char *name = get_variable (environment, own_name) != NULL ? own_name : "all_proxy";
   const char *value = get_variable (environment, name);
+  g_autofree char *given = NULL;
   g_autofree char *uri = NULL;
   gboolean usable;
 
   if (value == NULL)
     return FALSE;
 
-  uri = dup_proxy_uri (value);
+  given = dup_proxy_uri (value);
+  uri = dup_with_port (given);
   usable = g_uri_split_network (uri, G_URI_FLAGS_HAS_PASSWORD, NULL, NULL, NULL, NULL);
   g_simple_proxy_resolver_set_uri_proxy (proxies, scheme, usable ? uri : UNUSABLE_PROXY);
   if (!usable && error != NULL && *error == NULL)

@@ -1,0 +1,183 @@
+#include "weir-link.h"
+
+#include <string.h>
+
+#include "weir-file-name.h"
+
+/* Later than this, a number is in milliseconds. */
+#define LAST_SECOND G_GINT64_CONSTANT (99999999999)
+#define FIRST_SECOND 1000000000
+
+/* A query that has both marks is signed in this way. Names stand between spaces. */
+static const struct
+{
+  const char *marks[2];
+  const char *names;
+  gboolean needs_file_name; /* Otherwise the token may be all that tells files apart. */
+} schemes[] = {
+  { { "X-Amz-Signature", "X-Amz-Signature" },
+    " X-Amz-Signature X-Amz-Algorithm X-Amz-Credential X-Amz-Date X-Amz-Expires"
+    " X-Amz-SignedHeaders X-Amz-Security-Token " },
+  { { "X-Goog-Signature", "X-Goog-Signature" },
+    " X-Goog-Signature X-Goog-Algorithm X-Goog-Credential X-Goog-Date X-Goog-Expires"
+    " X-Goog-SignedHeaders " },
+  { { "Signature", "AWSAccessKeyId" }, " Signature AWSAccessKeyId Expires X-Amz-Security-Token " },
+  { { "Signature", "GoogleAccessId" }, " Signature GoogleAccessId Expires " },
+  { { "Signature", "Key-Pair-Id" }, " Signature Key-Pair-Id Expires Policy " },
+  { { "sig", "sv" },
+    " sig sv st se sp sr spr sip si ss srt skoid sktid skt ske sks skv saoid suoid scid sdd " },
+  { { "token", "token" }, " token expires expiry exp ", TRUE },
+  { { "sig", "sig" }, " sig expires expiry exp ", TRUE },
+  { { "signature", "signature" }, " signature expires expiry exp ", TRUE },
+};
+
+/* Where the value of the parameter @name starts, or NULL. */
+static const char *
+find_value (const char *url, const char *name)
+{
+  gsize length = strlen (name);
+
+  for (const char *rest = url + strcspn (url, "?#"); *rest != '\0' && *rest != '#';
+       rest += 1 + strcspn (rest + 1, "&#"))
+    if (g_ascii_strncasecmp (rest + 1, name, length) == 0 && rest[1 + length] == '=')
+      return rest + length + 2;
+  return NULL;
+}
+
+/* The names of the parameters that sign @url, or NULL. */
+static const char *
+find_signing_names (const char *url)
+{
+  g_autofree char *path = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
+    {
+      if (find_value (url, schemes[i].marks[0]) == NULL ||
+          find_value (url, schemes[i].marks[1]) == NULL)
+        continue;
+      if (!schemes[i].needs_file_name)
+        return schemes[i].names;
+
+      path = weir_file_name_dup_url_path (url);
+      return path != NULL && weir_file_name_is_data_file (path) ? schemes[i].names : NULL;
+    }
+  return NULL;
+}
+
+char *
+weir_link_dup_identity (const char *url)
+{
+  const char *rest = url + strcspn (url, "?#");
+  const char *names = *rest == '?' ? find_signing_names (url) : NULL;
+  GString *identity;
+  char separator = '?';
+
+  if (names == NULL)
+    return g_strndup (url, strcspn (url, "#"));
+
+  identity = g_string_new_len (url, rest - url);
+  while (*rest != '\0' && *rest != '#')
+    {
+      gsize length = strcspn (++rest, "&#");
+      g_autofree char *name = g_strdup_printf (" %.*s ", (int) strcspn (rest, "=&#"), rest);
+
+      if (strcasestr (names, name) == NULL)
+        {
+          g_string_append_len (g_string_append_c (identity, separator), rest, length);
+          separator = '&';
+        }
+      rest += length;
+    }
+  return g_string_free (identity, FALSE);
+}
+
+gboolean
+weir_link_is_same_file (const char *url, const char *other)
+{
+  gsize path = strcspn (url, "?#");
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+
+  if (strncmp (url, other, path) != 0)
+    return FALSE;
+  if (g_str_equal (url + path, other + path))
+    return TRUE;
+
+  first = weir_link_dup_identity (url);
+  second = weir_link_dup_identity (other);
+  return g_str_equal (first, second);
+}
+
+static char *
+dup_value (const char *url, const char *name)
+{
+  const char *value = find_value (url, name);
+
+  return value != NULL ? g_uri_unescape_segment (value, value + strcspn (value, "&#"), NULL) : NULL;
+}
+
+/* Unix time, or ISO 8601 to the second, the minute or the day; else -1. */
+static gint64
+get_time (const char *url, const char *name)
+{
+  g_autofree char *text = dup_value (url, name);
+  g_autoptr (GTimeZone) utc = NULL;
+  g_autoptr (GDateTime) time = NULL;
+  g_autofree char *whole = NULL;
+  gint64 number;
+
+  if (text == NULL)
+    return -1;
+  if (g_ascii_string_to_signed (text, 10, FIRST_SECOND, G_MAXINT64, &number, NULL))
+    return number > LAST_SECOND ? number / 1000 : number;
+
+  if (strlen (text) == strlen ("2020-01-01T00:00Z"))
+    whole = g_strdup_printf ("%.16s:00Z", text);
+  else
+    whole = g_strconcat (text, strchr (text, 'T') == NULL ? "T00:00:00Z" : "", NULL);
+  utc = g_time_zone_new_utc ();
+  time = g_date_time_new_from_iso8601 (whole, utc);
+  return time != NULL ? g_date_time_to_unix (time) : -1;
+}
+
+static gint64
+get_end_of_span (const char *url, const char *start_name, const char *span_name)
+{
+  const char *span = find_value (url, span_name);
+  gint64 start = span != NULL ? get_time (url, start_name) : -1;
+
+  return start >= 0 ? start + (gint64) MIN (g_ascii_strtoull (span, NULL, 10), G_MAXINT32) : -1;
+}
+
+/* CloudFront's is JSON, in a Base64 of its own. */
+static gint64
+get_end_of_policy (const char *url)
+{
+  g_autofree char *text = dup_value (url, "Policy");
+  const char *end;
+  gsize length;
+
+  if (text == NULL || strlen (text) < 4)
+    return -1;
+
+  g_strdelimit (g_strdelimit (g_strdelimit (text, "-", '+'), "_", '='), "~", '/');
+  g_base64_decode_inplace (text, &length);
+  text[length] = '\0';
+  end = strstr (text, "DateLessThan");
+  end = end != NULL ? strpbrk (end, G_CSET_DIGITS) : NULL;
+  return end != NULL ? g_ascii_strtoll (end, NULL, 10) : -1;
+}
+
+gint64
+weir_link_get_expiry (const char *url)
+{
+  static const char *const names[] = { "expires", "expiry", "exp" };
+  gint64 expiry = MAX (get_end_of_span (url, "X-Amz-Date", "X-Amz-Expires"),
+                       get_end_of_span (url, "X-Goog-Date", "X-Goog-Expires"));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names) && expiry < 0; i++)
+    expiry = get_time (url, names[i]);
+  if (expiry < 0 && find_value (url, "sig") != NULL)
+    expiry = get_time (url, "se");
+  return expiry >= 0 ? expiry : get_end_of_policy (url);
+}

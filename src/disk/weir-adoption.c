@@ -1,0 +1,210 @@
+#include "weir-adoption.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "weir-file-name.h"
+#include "weir-file-system.h"
+#include "weir-part-file.h"
+
+#define READ_SIZE (256 * 1024)
+#define MAX_NUMBERS 8
+
+/* The names that were passed over on the way to the one that @file has. */
+static GPtrArray *
+list_passed_names (const WeirFile *file, const char *suffix)
+{
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
+  char *name = weir_file_name_dup_unnumbered (file->name, file->id);
+
+  for (guint attempt = 1; name != NULL && attempt <= MAX_NUMBERS && !g_str_equal (name, file->name);
+       attempt++)
+    {
+      g_ptr_array_add (names, name);
+      name = weir_file_name_number (names->pdata[0], file->id, attempt, suffix);
+    }
+  g_free (name);
+  return names;
+}
+
+static gboolean
+could_be_it (const WeirFile *file, const struct stat *status)
+{
+  return S_ISREG (status->st_mode) && status->st_size <= file->saved.size &&
+         (status->st_size > 0 || file->saved.size == 0);
+}
+
+gboolean
+weir_adoption_is_worth_trying (const WeirFile *file, int parent, const char *suffix)
+{
+  g_autoptr (GPtrArray) names =
+      strchr (file->name, '(') != NULL ? list_passed_names (file, suffix) : NULL;
+  struct stat status;
+
+  for (guint i = 0; names != NULL && i < names->len; i++)
+    if (fstatat (parent, weir_file_name_get_base (names->pdata[i]), &status, AT_SYMLINK_NOFOLLOW) ==
+            0 &&
+        could_be_it (file, &status))
+      return TRUE;
+  return FALSE;
+}
+
+static int
+open_regular (const char *folder, const char *name, struct stat *status)
+{
+  int parent = weir_file_system_open_parent (folder, name);
+  int fd = parent >= 0 ? openat (parent, weir_file_name_get_base (name),
+                                 O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+                       : -1;
+
+  if (fd >= 0 && (fstat (fd, status) != 0 || !S_ISREG (status->st_mode)))
+    weir_file_system_close (&fd);
+  weir_file_system_close (&parent);
+  return fd;
+}
+
+static gboolean
+begin_alike (int fd, int other, gint64 size, GCancellable *cancellable)
+{
+  g_autofree guint8 *buffer = g_malloc (2 * MIN (size, READ_SIZE));
+
+  for (gint64 done = 0, count; done < size; done += count)
+    {
+      count = MIN (size - done, READ_SIZE);
+      if (g_cancellable_is_cancelled (cancellable) || pread (fd, buffer, count, done) != count ||
+          pread (other, buffer + count, count, done) != count ||
+          memcmp (buffer, buffer + count, count) != 0)
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+is_held (WeirNameRegistry *registry, const WeirFile *file, const char *name)
+{
+  gboolean held;
+
+  registry->begin (registry);
+  held = registry->is_held (registry, file, name);
+  return !registry->commit (registry, NULL) || held;
+}
+
+/* It goes straight to done: recovery must never take a landing for a reason to move this file. */
+static gboolean
+adopt (const WeirFile *file, WeirResult *result, const char *name, WeirNameRegistry *registry)
+{
+  WeirFile adopted = weir_file_preview_result (file, result);
+  gboolean held;
+
+  adopted.state = WEIR_STATE_DONE;
+  adopted.name = (char *) name;
+  adopted.partial = (WeirPartial){ .length = -1 };
+  registry->begin (registry);
+  held = registry->is_held (registry, &adopted, name);
+  if (!held)
+    registry->adopt (registry, &adopted);
+  if (!registry->commit (registry, NULL) || held)
+    return FALSE;
+
+  g_free (result->name);
+  result->name = g_strdup (name);
+  return TRUE;
+}
+
+static gboolean
+try_name (const WeirFile *file,
+          WeirResult *result,
+          const char *name,
+          const char *suffix,
+          WeirNameRegistry *registry,
+          GCancellable *cancellable)
+{
+  WeirFile now = weir_file_preview_result (file, result);
+  g_autofree char *own_name = g_strdup (result->name);
+  g_autofree char *part_name = g_strconcat (own_name, suffix, NULL);
+  struct stat status;
+  int part = open_regular (result->folder, part_name, &status);
+  int other = open_regular (result->folder, name, &status);
+  gboolean alike = part >= 0 && other >= 0 && could_be_it (&now, &status) &&
+                   !is_held (registry, &now, name) &&
+                   begin_alike (part, other, status.st_size, cancellable);
+
+  if (alike)
+    fsync (other);
+  weir_file_system_close (&part);
+  weir_file_system_close (&other);
+  if (alike && status.st_size < now.saved.size)
+    result->flags |= WEIR_FILE_BESIDE_CUT;
+  if (!alike || status.st_size < now.saved.size)
+    return FALSE;
+
+  /* The part file goes first, so that a kill leaves none that the queue has forgotten. */
+  weir_part_file_delete (result->folder, own_name, suffix, &result->partial);
+  result->saved.time = status.st_mtime;
+  result->flags = (result->flags | WEIR_FILE_ADOPTED) & ~WEIR_FILE_BESIDE_CUT;
+  if (!adopt (file, result, name, registry))
+    weir_file_system_set_error (&result->error, ESTALE, result->folder);
+  return TRUE;
+}
+
+gboolean
+weir_adoption_try_same_bytes (const WeirFile *file,
+                              WeirResult *result,
+                              const char *suffix,
+                              WeirNameRegistry *registry,
+                              GCancellable *cancellable)
+{
+  WeirFile now = weir_file_preview_result (file, result);
+  g_autoptr (GPtrArray) names = list_passed_names (&now, suffix);
+
+  for (guint i = 0; i < names->len; i++)
+    if (try_name (file, result, names->pdata[i], suffix, registry, cancellable))
+      return result->error == NULL;
+  return FALSE;
+}
+
+gboolean
+weir_adoption_try_checksum (const WeirFile *file,
+                            WeirResult *result,
+                            const char *name,
+                            WeirNameRegistry *registry,
+                            GCancellable *cancellable)
+{
+  WeirFile named = weir_file_preview_result (file, result);
+  g_autofree char *path = g_build_filename (result->folder, name, NULL);
+  g_autofree char *checksum = NULL;
+  WeirSaved before = result->saved;
+  struct stat status;
+  int fd;
+
+  named.name = (char *) name;
+  registry->begin (registry);
+  if (!registry->is_held (registry, &named, name))
+    checksum = registry->find_checksum (registry, &named);
+  registry->commit (registry, NULL);
+
+  fd = checksum != NULL ? open_regular (result->folder, name, &status) : -1;
+  if (fd < 0)
+    return FALSE;
+  fsync (fd);
+  close (fd);
+  if (!weir_file_system_verify (path, checksum, cancellable, NULL))
+    return FALSE;
+
+  result->saved = (WeirSaved){ status.st_size, status.st_mtime, NULL, -1, checksum };
+  result->flags = WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
+  if (!adopt (file, result, name, registry))
+    {
+      result->saved = before;
+      result->flags = named.flags;
+      return FALSE;
+    }
+
+  result->saved.checksum = g_steal_pointer (&checksum);
+  g_free (before.validator);
+  g_free (before.checksum);
+  return TRUE;
+}

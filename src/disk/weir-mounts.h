@@ -1,0 +1,16 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* Notices that a download folder has been unmounted, which leaves a folder of the same name on the
+ * disk beneath. Mounts are the whole process's, and so is this. Any thread may call. */
+
+/* Whether @fd, which is @folder, is on a drive mounted as deep as when it was first asked about. */
+gboolean weir_mounts_is_in_place (const char *folder, int fd);
+
+/* From now on, folders are taken as they are found. */
+void weir_mounts_forget (void);
+
+G_END_DECLS

@@ -1,0 +1,56 @@
+#include "config.h"
+
+#include "weir-room.h"
+
+#include <errno.h>
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+#include "weir-file-system.h"
+
+/* A disk without room for this is full, and a smaller file is not worth asking about. */
+#define SMALL_FILE (1 << 20)
+
+static GMutex lock;
+static gint64 all_promised;
+
+gint64
+weir_room_promise (int fd, const char *folder, gint64 bytes, GError **error)
+{
+  gint64 room = bytes >= SMALL_FILE ? weir_file_system_get_room (fd) : G_MAXINT64;
+  g_autofree char *needed = NULL;
+  g_autofree char *left = NULL;
+
+  if (room == G_MAXINT64)
+    return 0;
+  if (room < SMALL_FILE)
+    {
+      weir_file_system_set_error (error, ENOSPC, folder);
+      return 0;
+    }
+
+  g_mutex_lock (&lock);
+  room -= all_promised;
+  all_promised += bytes <= room ? bytes : 0;
+  g_mutex_unlock (&lock);
+  if (bytes <= room)
+    return bytes;
+
+  needed = g_format_size (bytes);
+  left = g_format_size (MAX (room, 0));
+  g_set_error (error, WEIR_ERROR, WEIR_ERROR_TOO_LARGE,
+               _ ("too large: it needs %s, and the disk has room for %s"), needed, left);
+  return 0;
+}
+
+void
+weir_room_release (gint64 *promised, gint64 bytes)
+{
+  if (*promised == 0)
+    return;
+
+  g_mutex_lock (&lock);
+  all_promised -= MIN (bytes, *promised);
+  *promised -= MIN (bytes, *promised);
+  g_mutex_unlock (&lock);
+}

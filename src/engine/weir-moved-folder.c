@@ -1,0 +1,147 @@
+#include "weir-moved-folder.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+#include "weir-queries.h"
+#include "weir-queue-examples.h"
+#include "weir-saved-file.h"
+#include "weir-url.h"
+
+/* So that a million rows are looked through only when the folder has changed. */
+#define FACT_FOLDER "folder"
+#define MAX_EXAMPLES 64
+
+typedef struct
+{
+  const char *from;
+  const char *to;
+  GPtrArray *examples;
+} Move;
+
+static gboolean
+is_in (const WeirFile *file, const char *folder, const char *part_suffix)
+{
+  WeirFile there = *file;
+  g_autofree char *part = g_strconcat (folder, "/", file->name, part_suffix, NULL);
+
+  there.folder = (char *) folder;
+  if (weir_state_is_saved (file->state))
+    return weir_saved_file_look (&there) == WEIR_FOUND_UNCHANGED;
+  return g_file_test (part, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Some of its files are in @folder, as they were saved, and none is where it was. */
+static gboolean
+has_moved (GPtrArray *examples, const char *folder, const char *part_suffix)
+{
+  gboolean found = FALSE;
+
+  for (guint i = 0; i < examples->len; i++)
+    {
+      const WeirFile *file = examples->pdata[i];
+
+      if (file->folder == NULL || is_in (file, file->folder, part_suffix))
+        return FALSE;
+      found = found || is_in (file, folder, part_suffix);
+    }
+  return found;
+}
+
+static void
+find_folders (WeirStore *store, WeirSpan span, gpointer folders)
+{
+  weir_store_find_folders (store, span, folders);
+}
+
+static void
+load_examples (WeirStore *store, WeirSpan span, gpointer user_data)
+{
+  Move *move = user_data;
+
+  if (move->examples->len < MAX_EXAMPLES)
+    weir_store_load_examples (store, span, move->from, move->examples);
+}
+
+static void
+move_rows (WeirStore *store, WeirSpan span, gpointer user_data)
+{
+  Move *move = user_data;
+
+  weir_store_move_folder (store, span, move->from, move->to);
+}
+
+static gboolean
+follow_from (WeirStore *store, Move move, const char *part_suffix, GError **error)
+{
+  g_autoptr (GPtrArray) examples = move.examples = weir_files_new ();
+
+  return weir_query_each_span (store, NULL, load_examples, &move, NULL, error) &&
+         (!has_moved (examples, move.to, part_suffix) ||
+          weir_query_each_span (store, NULL, move_rows, &move, NULL, error));
+}
+
+gboolean
+weir_moved_folder_follow (WeirStore *store,
+                          const char *folder,
+                          const char *part_suffix,
+                          GError **error)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autofree const char **others = NULL;
+  gboolean same;
+
+  weir_store_begin (store);
+  same =
+      folder == NULL || weir_store_get_fact (store, FACT_FOLDER) == (gint64) weir_url_hash (folder);
+  if (!weir_store_commit (store, error))
+    return FALSE;
+  if (same)
+    return TRUE;
+
+  if (!weir_query_each_span (store, NULL, find_folders, folders, NULL, error))
+    return FALSE;
+  g_hash_table_remove (folders, folder);
+  others = (const char **) g_hash_table_get_keys_as_array (folders, NULL);
+  for (gsize i = 0; others[i] != NULL; i++)
+    if (!follow_from (store, (Move){ others[i], folder }, part_suffix, error))
+      return FALSE;
+
+  weir_store_begin (store);
+  weir_store_set_fact (store, FACT_FOLDER, (gint64) weir_url_hash (folder));
+  return weir_store_commit (store, error);
+}
+
+static gboolean
+is_empty (const char *folder)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  return entries == NULL || g_dir_read_name (entries) == NULL;
+}
+
+void
+weir_moved_folder_bring_queue (const char *path, const char *folder, const char *part_suffix)
+{
+  g_autofree char *home = g_path_get_dirname (path);
+  g_autofree char *own = g_path_get_basename (path);
+  g_autoptr (GDir) entries = NULL;
+  gsize stem = strcspn (own, ".");
+
+  if (!g_file_test (path, G_FILE_TEST_EXISTS) && !is_empty (folder))
+    entries = g_dir_open (home, 0, NULL);
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *other = g_build_filename (home, name, NULL);
+      g_autoptr (GPtrArray) examples = NULL;
+
+      if (strcspn (name, ".") != stem || !g_str_equal (name + stem, own + stem))
+        continue;
+
+      /* Reading it has also emptied its log into it. */
+      examples = weir_queue_examples_load (other);
+      if (has_moved (examples, folder, part_suffix) && g_rename (other, path) == 0)
+        return;
+    }
+}

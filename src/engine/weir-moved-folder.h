@@ -1,0 +1,20 @@
+#pragma once
+
+#include "weir-store.h"
+
+G_BEGIN_DECLS
+
+/* Recognises a folder that was moved or renamed, by the files that a queue has in it. These block.
+ */
+
+/* Rows whose folder has become @folder, which is nullable, are told so. */
+gboolean weir_moved_folder_follow (WeirStore *store,
+                                   const char *folder,
+                                   const char *part_suffix,
+                                   GError **error);
+
+/* If there is no queue at @path, and one beside it with the same ending is that of a folder which
+ * has become @folder, that one is renamed. */
+void weir_moved_folder_bring_queue (const char *path, const char *folder, const char *part_suffix);
+
+G_END_DECLS

@@ -1,0 +1,40 @@
+#include "weir-queue-examples.h"
+
+#include <sqlite3.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
+
+#define NAMED " WHERE name NOTNULL LIMIT 32"
+
+GPtrArray *
+weir_queue_examples_load (const char *path)
+{
+  static const char *const by_format[] = {
+    "SELECT folder, name, state, size, modified FROM downloads INDEXED BY downloads_by_name" NAMED,
+    "SELECT folder, name, state, saved_size, saved_time FROM files"
+    " INDEXED BY downloads_by_name" NAMED,
+  };
+  g_autoptr (sqlite3) connection = NULL;
+  g_autoptr (sqlite3_stmt) rows = NULL;
+  GPtrArray *files = weir_files_new ();
+
+  if (sqlite3_open_v2 (path, &connection, SQLITE_OPEN_READWRITE, NULL) != SQLITE_OK ||
+      sqlite3_exec (connection, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL) != SQLITE_OK)
+    return files;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (by_format) && rows == NULL; i++)
+    sqlite3_prepare_v2 (connection, by_format[i], -1, &rows, NULL);
+  while (rows != NULL && sqlite3_step (rows) == SQLITE_ROW)
+    {
+      WeirFile *file = weir_file_new ();
+
+      file->folder = g_strdup ((const char *) sqlite3_column_text (rows, 0));
+      file->name = g_strdup ((const char *) sqlite3_column_text (rows, 1));
+      file->state = sqlite3_column_int (rows, 2);
+      file->saved.size = sqlite3_column_int64 (rows, 3);
+      file->saved.time = sqlite3_column_int64 (rows, 4);
+      g_ptr_array_add (files, file);
+    }
+  return files;
+}

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "weir-fake-clock.h"
+#include "weir-fake-transport.h"
+#include "weir-runner.h"
+
+G_BEGIN_DECLS
+
+/* The engine on the fake clock and the fake transport, with real files and a real queue. */
+
+#define SECOND G_TIME_SPAN_SECOND
+#define MINUTE G_TIME_SPAN_MINUTE
+#define HOUR G_TIME_SPAN_HOUR
+
+typedef struct
+{
+  WeirFakeClock *clock;
+  WeirFakeServer server;
+  WeirRunnerSetup setup;
+  WeirOptions *options;
+  WeirRunner *runner;
+
+  WeirProgress *progress;
+  gboolean finished;
+} WeirRunnerRig;
+
+void weir_runner_rig_add_test (const char *path,
+                               void (*test) (WeirRunnerRig *, gconstpointer),
+                               gconstpointer data);
+
+void weir_runner_rig_settle (WeirRunnerRig *rig);
+void weir_runner_rig_pass (WeirRunnerRig *rig, GTimeSpan span);
+
+/* Lets the run end, within an hour, and checks the counts. */
+void weir_runner_rig_finish (WeirRunnerRig *rig, guint done, guint failed);
+
+void weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean checksums);
+
+/* With http://data.test/1.bin and so on. */
+void weir_runner_rig_start (WeirRunnerRig *rig, guint count);
+
+WeirFile *weir_runner_rig_load_first (WeirRunnerRig *rig);
+
+G_END_DECLS
