@@ -178,12 +178,30 @@ append_folders (GString *name, const char *path)
     }
 }
 
+/* libsoup puts U+FFFD for each byte of a header that is not UTF-8. The URL may still show it. */
+static gboolean
+is_damaged_form_of (const char *damaged, const char *name)
+{
+  const char *p = damaged;
+
+  if (g_str_is_ascii (damaged) || !g_utf8_validate (damaged, -1, NULL) ||
+      !g_utf8_validate (name, -1, NULL))
+    return FALSE;
+  for (; *p != '\0' && *name != '\0'; p = g_utf8_next_char (p), name = g_utf8_next_char (name))
+    if (g_utf8_get_char (p) != 0xfffd && g_utf8_get_char (p) != g_utf8_get_char (name))
+      return FALSE;
+  return *p == *name;
+}
+
 static char *
-name_from_suggestion (const char *suggested, gsize room)
+name_from_suggestion (const char *suggested, const char *url_path, gsize room)
 {
   g_autofree char *given = g_strdelimit (g_strdup (suggested), "\\", '/');
+  const char *base = weir_file_name_get_base (given);
 
-  return make_safe (weir_file_name_get_base (given), room);
+  if (url_path != NULL && is_damaged_form_of (base, weir_file_name_get_base (url_path)))
+    base = weir_file_name_get_base (url_path);
+  return make_safe (base, room);
 }
 
 static gboolean
@@ -228,7 +246,7 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
     append_folders (name, url_path);
 
   if (base == NULL && hints->suggested_name != NULL)
-    base = name_from_suggestion (hints->suggested_name, room);
+    base = name_from_suggestion (hints->suggested_name, url_path, room);
   if (base == NULL)
     base = name_from_urls (url_path, hints->final_url, room);
   return g_string_free (g_string_append (name, base), FALSE);

@@ -247,7 +247,7 @@ weir_host_watch_note_served (WeirHostWatch *self, WeirJob *job, gboolean whole)
     }
 
   if (whole)
-    weir_pacing_note_served (&host->pacing, now (self));
+    weir_pacing_note_served (&host->pacing, FALSE, now (self));
   weir_patience_note_served (&host->patience, job->ticket.started);
   if (host->question == job)
     decide (self, host, WEIR_ANSWER_SERVED);
@@ -325,7 +325,7 @@ void
 weir_host_watch_note_probe (WeirHostWatch *self, WeirHost *host, const GError *error)
 {
   if (error == NULL)
-    weir_pacing_note_served (&host->pacing, now (self));
+    weir_pacing_note_served (&host->pacing, TRUE, now (self));
   decide (self, host, weir_patience_classify (error));
 }
 

@@ -40,8 +40,9 @@ weir_pacing_get_room (const WeirPacing *pacing, gint64 now)
 }
 
 void
-weir_pacing_note_served (WeirPacing *pacing, gint64 now)
+weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now)
 {
+  pacing->file_served |= !probe;
   if (pacing->served++ == 0 && pacing->refused != 0)
     pacing->cost = now - pacing->refused;
 
@@ -61,11 +62,13 @@ weir_pacing_note_refusal (WeirPacing *pacing, gint64 now)
   /* A server that refuses by chance gains nothing from spacing, so that may never cost a file more
    * than the rests do. */
   pacing->usually_served += (pacing->served - pacing->usually_served) / 2;
-  wanted = MIN (wanted, pacing->cost / MAX (pacing->usually_served, 1));
+  wanted = MIN (wanted, pacing->file_served ? pacing->cost / MAX (pacing->usually_served, 1)
+                                            : pacing->spacing + pacing->cost);
   if (pacing->served >= NEARLY_RIGHT)
     wanted = pacing->spacing * 1.1;
 
   pacing->spacing = CLAMP (wanted, pacing->spacing, LONGEST_SPACING);
   pacing->served = 0;
+  pacing->file_served = FALSE;
   pacing->refused = now;
 }

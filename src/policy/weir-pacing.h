@@ -13,8 +13,9 @@ typedef struct
   gint64 resets;
   gint64 told;
 
-  double spacing; /* The least time between starts. */
-  guint served;   /* Since the last refusal. */
+  double spacing;       /* The least time between starts. */
+  guint served;         /* Since the last refusal. */
+  gboolean file_served; /* Not only probes. */
   double usually_served;
   gint64 refused;
   gint64 cost; /* How long the last refusal held the host up. */
@@ -29,7 +30,7 @@ void weir_pacing_note_allowance (WeirPacing *pacing,
 /* How many requests may be out. 0 holds until .resets. */
 guint weir_pacing_get_room (const WeirPacing *pacing, gint64 now);
 
-void weir_pacing_note_served (WeirPacing *pacing, gint64 now);
+void weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now);
 
 /* For a request that was refused although no other was out, so that running fewer cannot help. */
 void weir_pacing_note_refusal (WeirPacing *pacing, gint64 now);

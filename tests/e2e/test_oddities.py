@@ -53,7 +53,7 @@ class Headers(CommandTest):
 
     def test_names_are_read_as_a_browser_reads_them(self):
         names = {"Müller.csv": "Müller.csv", "%E6%97%A5.txt": "日.txt", "100%.txt": "100%.txt"}
-        self.weir(*(self.server.add(f"/{n}", b"a",
+        self.weir(*(self.server.add(f"/{n}/M%C3%BCller.csv", b"a",
                                     {"Content-Disposition": f'attachment; filename="{name}"'})
                     for n, name in enumerate(names)))
         self.assertCountEqual(self.files(), names.values())

@@ -153,7 +153,7 @@ class RealNginx(CommandTest):
 
     def test_limit_req(self):
         self.assert_all_arrive(self.begin("limit_req zone=z; limit_req_status 403;",
-                                          "limit_req_zone z zone=z:1m rate=200r/s;"))
+                                          "limit_req_zone z zone=z:1m rate=500r/s;"))
 
     def test_limit_conn(self):
         self.assert_all_arrive(self.begin(

@@ -92,6 +92,22 @@ on_headers (WeirConnection *connection, SoupMessage *message)
     stop_request (connection, weir_http_failure_for_status (SOUP_STATUS_MISDIRECTED_REQUEST));
 }
 
+/* A proxy may fold two equal lengths into "3, 3", which libsoup refuses just after this. */
+static void
+on_status (SoupMessage *message)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (message);
+  const char *given = soup_message_headers_get_list (headers, "Content-Length");
+  g_auto (GStrv) lengths =
+      given != NULL && strchr (given, ',') != NULL ? g_strsplit (given, ",", -1) : NULL;
+
+  for (gsize i = 0; lengths != NULL && lengths[i] != NULL; i++)
+    if (!g_str_equal (g_strstrip (lengths[i]), lengths[0]))
+      return;
+  if (lengths != NULL)
+    soup_message_headers_replace (headers, "Content-Length", lengths[0]);
+}
+
 static void
 on_network_event (WeirConnection *connection, GSocketClientEvent event, GIOStream *stream)
 {
@@ -108,6 +124,7 @@ on_request_queued (WeirConnection *connection, SoupMessage *message)
 {
   g_signal_connect_swapped (message, "got-informational", G_CALLBACK (on_interim_reply),
                             connection);
+  g_signal_connect (message, "notify::status-code", G_CALLBACK (on_status), NULL);
   g_signal_connect_swapped (message, "got-headers", G_CALLBACK (on_headers), connection);
   g_signal_connect_swapped (message, "network-event", G_CALLBACK (on_network_event), connection);
 }

@@ -222,26 +222,17 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers,
   soup_message_headers_replace (headers, "If-Range", key);
 }
 
-/* As browsers read a plain filename: escapes are decoded, and what is not UTF-8 is Latin-1. */
-static char *
-decode_name (const char *name, gboolean extended)
-{
-  g_autofree char *unescaped = extended ? NULL : g_uri_unescape_string (name, "/\\");
-
-  if (!g_utf8_validate (name, -1, NULL))
-    return g_convert (name, -1, "UTF-8", "ISO-8859-1", NULL, NULL, NULL);
-  return g_strdup (unescaped != NULL && g_utf8_validate (unescaped, -1, NULL) ? unescaped : name);
-}
-
+/* As browsers do, it decodes escapes in a plain filename too. */
 char *
 weir_http_facts_dup_name (const char *disposition)
 {
   /* This decodes filename* and lets it win over filename. */
   GHashTable *parameters = soup_header_parse_semi_param_list (disposition);
-  const char *given = g_hash_table_lookup (parameters, "filename");
-  char *name =
-      given != NULL ? decode_name (given, strcasestr (disposition, "filename*") != NULL) : NULL;
+  g_autofree char *name = g_strdup (g_hash_table_lookup (parameters, "filename"));
+  g_autofree char *unescaped =
+      strcasestr (disposition, "filename*") == NULL ? g_uri_unescape_string (name, "/\\") : NULL;
 
   soup_header_free_param_list (parameters);
-  return name;
+  return unescaped != NULL && g_utf8_validate (unescaped, -1, NULL) ? g_steal_pointer (&unescaped)
+                                                                    : g_steal_pointer (&name);
 }
