@@ -1,7 +1,7 @@
 project(
   'weir',
   'c',
-  version: '1.0.0',
+  version: '1.1.0',
   license: 'MIT',
   meson_version: '>= 1.0.0',
   default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
@@ -20,6 +20,7 @@ soup_dep = dependency('libsoup-3.0', version: '>= 3.2')
 sqlite_dep = dependency('sqlite3', version: '>= 3.40')
 json_dep = dependency('json-glib-1.0', version: '>= 1.6')
 xml_dep = dependency('libxml-2.0', version: '>= 2.9')
+archive_dep = dependency('libarchive', version: '>= 3.6')
 gtk_dep = dependency('gtk4', version: '>= 4.8')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2')
 secret_dep = dependency('libsecret-1', version: '>= 0.20')

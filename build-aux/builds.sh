@@ -46,7 +46,7 @@ install_gnome() {
   say "Installing current GNOME from conda-forge into $1"
   micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
     gtk4 libadwaita libsoup glib glib-networking sqlite pkg-config zlib expat json-glib \
-    libxml2 libxml2-devel libsecret
+    libxml2 libxml2-devel libsecret libarchive
 }
 
 test_on_gnome() {

@@ -267,8 +267,8 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
     FLAG ("glob", 0, &arguments->glob, N_ ("Expand [001-100] and {a,b}")),
     VALUE ("base", 0, &arguments->base, N_ ("Resolve relative links and bare paths against this"),
            "URL"),
-    VALUE ("column", 0, &arguments->column, N_ ("The table column that holds the URLs"),
-           N_ ("NAME|N")),
+    VALUES ("column", 0, &arguments->columns, N_ ("A table column that holds URLs; repeatable"),
+            N_ ("NAME|N")),
     VALUE ("shard", 0, &typed->shard, N_ ("Take only the K-th of N parts of the list"), "K/N"),
     FLAG ("dry-run", 0, &arguments->dry_run,
           N_ ("Print the URLs that were read, and fetch nothing")),
@@ -337,7 +337,7 @@ weir_arguments_free (WeirArguments *arguments)
   g_strfreev (arguments->urls);
   g_strfreev (arguments->lists);
   g_free (arguments->base);
-  g_free (arguments->column);
+  g_strfreev (arguments->columns);
   g_free (arguments->queue);
   g_free (arguments->checksums);
   g_free (arguments->failed);

@@ -11,7 +11,7 @@ typedef struct
   GStrv urls;
   GStrv lists;
   char *base;
-  char *column;
+  GStrv columns;
   gboolean glob;
   char *queue;
   char *checksums;

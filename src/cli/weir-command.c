@@ -212,7 +212,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
       complain (command, import->source, report->error, WEIR_EXIT_WRONG_CALL);
       if (report->columns != NULL)
         weir_printer_say (command->printer, "%s",
-                          _ ("Choose one with --column NAME or --column NUMBER."));
+                          _ ("Choose with --column NAME or --column NUMBER, once for each."));
       stop (command);
     }
   else if (report->added + report->repeats + report->renewed + report->other_shards == 0)
@@ -233,7 +233,7 @@ start_import (Command *command, const char *path, const char *const *urls)
   WeirImport what = { .path = path,
                       .urls = urls,
                       .base = arguments->base,
-                      .column = arguments->column,
+                      .columns = (const char *const *) arguments->columns,
                       .glob = arguments->glob };
   Import import = { command, g_strcmp0 (path, "-") == 0 ? _ ("Standard input") : path };
 
@@ -287,7 +287,7 @@ write_export (Command *command, WeirExport what, const char *path)
   if (path == NULL || command->arguments->dry_run ||
       (command->status != WEIR_EXIT_SUCCESS && command->progress->total == 0))
     return;
-  if ((command->cut_short || command->arguments->column != NULL) &&
+  if ((command->cut_short || command->arguments->columns != NULL) &&
       weir_command_paths_is_list (command->arguments, path))
     {
       weir_printer_say (command->printer,

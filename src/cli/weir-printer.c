@@ -184,17 +184,19 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
   return print (printer, text);
 }
 
-/* Waits that follow closely on one another are told of as one. */
+/* Waits that follow closely on one another, for one reason, are told of as one. */
 static void
 tell_wait (WeirPrinter *printer, const WeirWait *wait)
 {
-  const gint64 *last = g_hash_table_lookup (printer->waits_told, wait->host);
+  g_autofree char *key =
+      g_strconcat (wait->host, printer->arguments->quiet ? NULL : wait->reason, NULL);
+  const gint64 *last = g_hash_table_lookup (printer->waits_told, key);
   gint64 now = g_get_monotonic_time ();
   g_autofree char *message = NULL;
 
   if (last == NULL || (!printer->arguments->quiet && now - *last > BETWEEN_WAITS))
     message = weir_wait_describe (wait);
-  g_hash_table_insert (printer->waits_told, g_strdup (wait->host), g_memdup2 (&now, sizeof now));
+  g_hash_table_insert (printer->waits_told, g_steal_pointer (&key), g_memdup2 (&now, sizeof now));
   if (message != NULL)
     weir_printer_say (printer, "%s", message);
 }
@@ -254,7 +256,8 @@ print_notes (WeirPrinter *printer, const char *source, const WeirImportReport *r
       const WeirNote *note = &g_array_index (report->notes, WeirNote, i);
 
       /* In a real run an unfetchable URL gets a Failed line of its own. */
-      if ((arguments->quiet && note->kind != WEIR_NOTE_REFUSED) ||
+      if ((arguments->quiet && note->kind != WEIR_NOTE_REFUSED &&
+           note->kind != WEIR_NOTE_WARNING) ||
           (!arguments->dry_run && note->kind == WEIR_NOTE_UNFETCHABLE))
         continue;
       if (arguments->dry_run || shown[note->kind]++ < NOTES_SHOWN)
@@ -272,8 +275,11 @@ void
 weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirImportReport *report)
 {
   g_autofree char *description = weir_import_report_describe (report);
+  g_autofree char *contents = weir_import_report_describe_contents (report);
 
   print_notes (printer, source, report);
+  if (!printer->arguments->quiet && contents != NULL && source != NULL && report->error == NULL)
+    weir_printer_say (printer, "%s: %s", source, contents);
   if (printer->arguments->quiet || report->notes->len == 0)
     return;
   /* Arguments are no lines, and each has had its own message. */
@@ -296,10 +302,8 @@ weir_printer_print_summary (WeirPrinter *printer,
     return;
   if (progress->expired > 0)
     weir_printer_say (printer,
-                      ngettext ("%'u link has expired. Run the command again with a fresh list: "
-                                "nothing is fetched twice.",
-                                "%'u links have expired. Run the command again with a fresh list: "
-                                "nothing is fetched twice.",
+                      ngettext ("%'u link has expired. Run the command again with a fresh list.",
+                                "%'u links have expired. Run the command again with a fresh list.",
                                 progress->expired),
                       progress->expired);
   if (arguments->checksums != NULL && unchecked > 0)
@@ -314,7 +318,7 @@ weir_printer_print_summary (WeirPrinter *printer,
       g_string_append_c (line, '\n');
       print (printer, line);
     }
-  else if (unfinished && !arguments->demo && progress->total - progress->done > progress->expired)
+  else if (unfinished && !arguments->demo && progress->expired == 0)
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);

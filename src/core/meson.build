@@ -9,7 +9,7 @@ core_lib = static_library(
   'weir-file-notes.c',
   'weir-file.c',
   'weir-import.c',
-  'weir-link.c',
+  'weir-signed-link.c',
   'weir-mailbox.c',
   'weir-options.c',
   'weir-path.c',

@@ -106,7 +106,8 @@ weir_file_copy (const WeirFile *file)
   copy.cause = file->cause;
   copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
   copy.expected =
-      (WeirExpected){ g_strdup (file->expected.name), g_strdup (file->expected.checksum) };
+      (WeirExpected){ g_strdup (file->expected.name), g_strdup (file->expected.checksum),
+                      file->expected.size, file->expected.size_is_rough };
   copy.last = (WeirLastReply){ file->last.status, g_strdup (file->last.final_url),
                                g_strdup (file->last.content_type), file->last.elapsed };
   return g_memdup2 (&copy, sizeof copy);

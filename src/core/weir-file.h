@@ -42,6 +42,8 @@ typedef struct
 {
   char *name; /* Unchecked. It ends in a slash if only a folder. */
   char *checksum;
+  gint64 size; /* 0 if it says none. */
+  gboolean size_is_rough;
 } WeirExpected;
 
 /* What tells cheaply that nothing has touched a file. */

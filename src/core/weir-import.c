@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-checksum.h"
 #include "weir-spans.h"
 #include "weir-url.h"
 
@@ -16,7 +17,7 @@ weir_import_copy (const WeirImport *import)
                       g_strdup (import->text),
                       (const char *const *) g_strdupv ((char **) import->urls),
                       g_strdup (import->base),
-                      g_strdup (import->column),
+                      (const char *const *) g_strdupv ((char **) import->columns),
                       import->glob,
                       import->replaces };
 
@@ -30,7 +31,7 @@ weir_import_free (WeirImport *import)
   g_free ((char *) import->text);
   g_strfreev ((char **) import->urls);
   g_free ((char *) import->base);
-  g_free ((char *) import->column);
+  g_strfreev ((char **) import->columns);
   g_free (import);
 }
 
@@ -51,6 +52,7 @@ weir_import_report_new (void)
   report->notes = g_array_new (FALSE, FALSE, sizeof (WeirNote));
   g_array_set_clear_func (report->notes, clear_note);
   report->rows = weir_spans_new ();
+  report->unused = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   return report;
 }
 
@@ -59,6 +61,7 @@ weir_import_report_free (WeirImportReport *report)
 {
   g_array_unref (report->notes);
   g_array_unref (report->rows);
+  g_ptr_array_unref (report->unused);
   g_strfreev (report->columns);
   g_clear_error (&report->error);
   g_free (report);
@@ -80,6 +83,8 @@ count_one (WeirImportReport *report, WeirNoteKind kind)
       return ++report->repeats;
     case WEIR_NOTE_UNFETCHABLE:
       return ++report->unfetchable;
+    case WEIR_NOTE_WARNING:
+      return ++report->warnings;
     case WEIR_NOTE_UNCHECKED:
       return ++report->unchecked;
     case WEIR_NOTE_REFUSED:
@@ -119,7 +124,8 @@ weir_import_report_note (
 guint
 weir_import_report_count_notes (const WeirImportReport *report)
 {
-  return report->unfetchable + report->unchecked + report->repeats + report->skipped;
+  return report->unfetchable + report->unchecked + report->warnings + report->repeats +
+         report->skipped;
 }
 
 char *
@@ -144,6 +150,10 @@ weir_import_report_describe (const WeirImportReport *report)
         g_string_append (text, ", "),
         ngettext ("%'u checksum ignored", "%'u checksums ignored", report->unchecked),
         report->unchecked);
+  if (report->warnings > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            ngettext ("%'u warning", "%'u warnings", report->warnings),
+                            report->warnings);
   if (report->repeats > 0)
     g_string_append_printf (g_string_append (text, ", "),
                             ngettext ("%'u repeat", "%'u repeats", report->repeats),
@@ -152,5 +162,63 @@ weir_import_report_describe (const WeirImportReport *report)
     g_string_append_printf (g_string_append (text, ", "),
                             ngettext ("%'u line skipped", "%'u lines skipped", report->skipped),
                             report->skipped);
+  return g_string_free (text, FALSE);
+}
+
+void
+weir_import_report_count_entry (WeirImportReport *report, const WeirEntry *entry)
+{
+  const char *algorithm = entry->checksum != NULL ? weir_checksum_get_name (entry->checksum) : NULL;
+
+  report->n_files++;
+  report->n_sized += entry->size > 0;
+  report->bytes += MIN ((guint64) entry->size, G_MAXUINT64 - report->bytes);
+  report->n_named += entry->name != NULL;
+  report->n_mirrored += entry->mirrors != NULL;
+  if (algorithm != NULL)
+    report->algorithm =
+        report->n_checksums++ == 0 || report->algorithm == algorithm ? algorithm : NULL;
+}
+
+char *
+weir_import_report_describe_contents (const WeirImportReport *report)
+{
+  g_autofree char *size = g_format_size (report->bytes);
+  GString *text;
+
+  if (report->n_files == 0 && report->form == NULL)
+    return NULL;
+  if (report->form == NULL && report->n_named + report->n_mirrored + report->n_checksums == 0)
+    return NULL;
+
+  text = g_string_new (NULL);
+  /* Translators: %s is a kind of list, such as "Table". */
+  g_string_append_printf (text, ngettext ("%s: %'u file", "%s: %'u files", report->n_files),
+                          report->form != NULL ? report->form : _ ("Text"), report->n_files);
+  if (report->n_sized > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            /* Translators: %s is a size. */
+                            report->n_sized < report->n_files ? _ ("at least %s") : "%s", size);
+  if (report->n_checksums > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            /* Translators: %s is "MD5", "SHA-256" or "a checksum". */
+                            ngettext ("%'u with %s", "%'u with %s", report->n_checksums),
+                            report->n_checksums,
+                            report->algorithm != NULL ? report->algorithm : _ ("a checksum"));
+  if (report->n_named > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            ngettext ("%'u with a name", "%'u with names", report->n_named),
+                            report->n_named);
+  if (report->n_mirrored > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            ngettext ("%'u with mirrors", "%'u with mirrors", report->n_mirrored),
+                            report->n_mirrored);
+  if (report->unused->len > 0)
+    {
+      g_autofree char *names = g_strjoinv (", ", (char **) report->unused->pdata);
+
+      /* Translators: %s is a list of a table's columns. */
+      g_string_append_printf (g_string_append (text, ". "), _ ("Not used: %s"), names);
+    }
   return g_string_free (text, FALSE);
 }

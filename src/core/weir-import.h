@@ -15,6 +15,8 @@ typedef struct
   const char *name;     /* "name", "folder/name" or "folder/"; not yet made safe. */
   const char *checksum; /* As from weir_checksum_parse(). */
   guint64 line;         /* From 1; 0 where the format has no useful lines. */
+  gint64 size;          /* 0 if it is not known. */
+  gboolean size_is_rough;
 } WeirEntry;
 
 /* Where a list goes as it is read. Returning FALSE stops the reading with that error. */
@@ -33,7 +35,7 @@ typedef struct
   const char *text;        /* Pasted or typed. */
   const char *const *urls; /* Arguments: each is one URL, taken whole. */
   const char *base;
-  const char *column; /* A header, or a number from 1. */
+  const char *const *columns; /* Headers, or numbers from 1. */
   gboolean glob;
   guint replaces; /* The row whose link this one URL is to replace, or 0. */
 } WeirImport;
@@ -47,6 +49,7 @@ typedef enum
   WEIR_NOTE_NO_URL,      /* A title, a comment or other text. Blank lines get no note. */
   WEIR_NOTE_REPEAT,      /* The URL is in the list already. */
   WEIR_NOTE_UNFETCHABLE, /* Added, but bound to fail: ftp:// and the like. */
+  WEIR_NOTE_WARNING,     /* About the list as a whole. */
   WEIR_NOTE_UNCHECKED,   /* Added, but without its damaged checksum. */
   WEIR_NOTE_REFUSED,     /* Meant as a download, but left out. It counts as a failure. */
 } WeirNoteKind;
@@ -69,6 +72,7 @@ typedef struct
   guint renewed;       /* Rows of the list that have got a fresh link. */
   guint unfetchable;
   guint unchecked;
+  guint warnings;
   guint repeats;
   guint skipped; /* Lines, the refused ones too. */
   guint refused;
@@ -76,13 +80,26 @@ typedef struct
   gboolean wants_base; /* Some were refused only for want of WeirImport.base. */
   GArray *notes;       /* WeirNote: the first WEIR_MAX_IMPORT_NOTES of each kind. */
   GArray *rows;        /* WeirSpan: removing these undoes the import. */
-  GStrv columns;       /* With WEIR_ERROR_COLUMN: values for WeirImport.column. */
-  GError *error;       /* Why it stopped early; what was added until then stays. */
+  GStrv columns;       /* With WEIR_ERROR_COLUMN: values for WeirImport.columns. */
+
+  const char *form; /* Static and translated: what the list was taken for. NULL for plain text. */
+  guint n_files;    /* That it gave, repeats too. The rest of these are about those. */
+  guint n_sized;
+  guint64 bytes;
+  guint n_named;
+  guint n_mirrored;
+  guint n_checksums;
+  const char *algorithm; /* Static: that of all the checksums, or NULL. */
+  GPtrArray *unused;     /* Columns or keys that look like a checksum, a name or a link. */
+
+  GError *error; /* Why it stopped early; what was added until then stays. */
 } WeirImportReport;
 
 WeirImportReport *weir_import_report_new (void);
 void weir_import_report_free (WeirImportReport *report);
 void weir_import_report_add_row (WeirImportReport *report, guint id);
+
+void weir_import_report_count_entry (WeirImportReport *report, const WeirEntry *entry);
 
 /* Counts one of @kind, and keeps its details if there is room. */
 void weir_import_report_note (WeirImportReport *report,
@@ -94,6 +111,9 @@ void weir_import_report_note (WeirImportReport *report,
 guint weir_import_report_count_notes (const WeirImportReport *report);
 /* "9,998 added, 1 repeat, 1 line skipped". */
 char *weir_import_report_describe (const WeirImportReport *report);
+
+/* "ENA report: 98 files, 41.0 GB, 98 with MD5. Not used: sra_md5". NULL for bare URLs. */
+char *weir_import_report_describe_contents (const WeirImportReport *report);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirImportReport, weir_import_report_free)
 

@@ -5,12 +5,12 @@ disk_lib = static_library(
   'weir-file-system.c',
   'weir-mounts.c',
   'weir-name-claim.c',
-  'weir-output-file.c',
+  'weir-export-file.c',
   'weir-part-file.c',
   'weir-placement.c',
   'weir-room.c',
   'weir-saved-file.c',
-  'weir-unpacker.c',
+  'weir-content-decoder.c',
   dependencies: [core_dep, gio_dep],
 )
 

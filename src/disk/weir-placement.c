@@ -37,15 +37,16 @@ struct _WeirPlacement
   Progress progress;
   WeirOrder order; /* A step is taken out when it is done. */
   WeirPartFile part;
-  WeirUnpacker *unpacker; /* Borrowed; nullable. */
+  WeirContentDecoder *decoder; /* Borrowed; nullable. */
   int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */
 
-  WeirNameClaim *claim; /* Owned while a name is sought. */
-  char *wanted_name;    /* Owned; nullable. */
-  char *part_base;      /* Owned: the part file's name when it was opened or last moved. */
-  char *checksum;       /* Owned: the user's, or NULL. */
-  gboolean may_adopt;   /* The folder has something that could be this file. */
-  gint64 promised;      /* Room on the disk. */
+  WeirNameClaim *claim;   /* Owned while a name is sought. */
+  char *wanted_name;      /* Owned; nullable. */
+  char *part_base;        /* Owned: the part file's name when it was opened or last moved. */
+  char *checksum;         /* Owned: the user's, or NULL. */
+  gboolean may_adopt;     /* The folder has something that could be this file. */
+  gint64 superseded_time; /* Of the file that it has the right to replace. */
+  gint64 promised;        /* Room on the disk. */
 };
 
 static WeirFile
@@ -121,22 +122,27 @@ skip (WeirPlacement *self)
 
 /* ---- Names ---- */
 
+/* The right to replace a file ends when somebody puts another in its place. */
+static void
+check_right_to_name (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+  g_autofree char *old = result->name != NULL && (result->flags & WEIR_FILE_SUPERSEDES)
+                             ? g_build_filename (result->folder, result->name, NULL)
+                             : NULL;
+  struct stat status;
+
+  if (old != NULL && (lstat (old, &status) != 0 || status.st_mtime != self->superseded_time))
+    result->flags &= ~WEIR_FILE_SUPERSEDES;
+}
+
 static void
 prepare (WeirPlacement *self)
 {
   WeirResult *result = self->result;
   g_autofree char *path = NULL;
-  struct stat status;
 
-  /* The right to replace a file ends when somebody puts another in its place. */
-  if (result->name != NULL && (result->flags & WEIR_FILE_SUPERSEDES))
-    {
-      g_autofree char *old = g_build_filename (result->folder, result->name, NULL);
-
-      if (lstat (old, &status) != 0 || status.st_mtime != result->saved.time)
-        result->flags &= ~WEIR_FILE_SUPERSEDES;
-    }
-
+  check_right_to_name (self);
   if (g_strcmp0 (result->folder, self->options->folder) != 0 &&
       (self->order.must_move ||
        (weir_partial_get_size (&result->partial) == 0 && !(result->flags & WEIR_FILE_SUPERSEDES))))
@@ -266,8 +272,8 @@ static gboolean
 write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
 {
   WeirPlacement *self = user_data;
-  gint64 offset = self->unpacker != NULL ? weir_ranges_get_prefix (self->result->partial.ranges).end
-                                         : self->order.offset;
+  gint64 offset = self->decoder != NULL ? weir_ranges_get_prefix (self->result->partial.ranges).end
+                                        : self->order.offset;
 
   weir_room_release (&self->promised, size);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
@@ -282,11 +288,11 @@ seal (WeirPlacement *self)
   const WeirRange *before = self->order.confirm;
   WeirFile file;
 
-  if (self->unpacker != NULL && !weir_unpacker_finish (self->unpacker, &result->error))
+  if (self->decoder != NULL && !weir_content_decoder_finish (self->decoder, &result->error))
     return;
 
   /* A cut does not fall on the same byte twice. */
-  if (self->unpacker == NULL && before != NULL &&
+  if (self->decoder == NULL && before != NULL &&
       (before->end != whole.end || before->crc != whole.crc || before->kind == 0))
     {
       result->unconfirmed = (WeirRange){ 0, whole.end, whole.crc, WEIR_RANGE_WRITTEN };
@@ -338,15 +344,17 @@ write_part (WeirPlacement *self)
   if (take_step (self, WEIR_STEP_OPEN) && open_parent (self))
     open_part (self);
 
-  if (is_due (self, WEIR_STEP_WRITE) && self->unpacker != NULL)
-    weir_unpacker_feed (self->unpacker, order->data, order->size, write_bytes, self,
-                        &self->result->error);
+  if (is_due (self, WEIR_STEP_WRITE) && self->decoder != NULL)
+    weir_content_decoder_feed (self->decoder, order->data, order->size, write_bytes, self,
+                               &self->result->error);
   else if (is_due (self, WEIR_STEP_WRITE))
     write_bytes (order->data, order->size, self, &self->result->error);
   take_step (self, WEIR_STEP_WRITE);
 
   if (take_step (self, WEIR_STEP_SEAL))
     seal (self);
+  if (is_due (self, WEIR_STEP_LAND))
+    check_right_to_name (self);
   if (self->part.fd >= 0)
     weir_part_file_renew_stamp (&self->part);
   if (is_due (self, WEIR_STEP_LAND) && open_parent (self))
@@ -478,7 +486,7 @@ weir_placement_give_order (WeirPlacement *self, const WeirOrder *order)
     {
       g_free (self->wanted_name);
       self->wanted_name = g_strdup (order->wanted_name);
-      self->unpacker = order->unpacker;
+      self->decoder = order->decoder;
     }
 }
 
@@ -636,9 +644,10 @@ weir_placement_new (const WeirFile *file,
                     const char *suffix,
                     GCancellable *cancellable)
 {
-  WeirPlacement self = { file,        result,      options,
-                         suffix,      cancellable, .part = WEIR_PART_FILE_INIT,
-                         .parent = -1 };
+  WeirPlacement self = { file,         result,
+                         options,      suffix,
+                         cancellable,  .part = WEIR_PART_FILE_INIT,
+                         .parent = -1, .superseded_time = result->saved.time };
 
   return g_memdup2 (&self, sizeof self);
 }

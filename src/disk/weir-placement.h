@@ -1,7 +1,7 @@
 #pragma once
 
+#include "weir-content-decoder.h"
 #include "weir-name-registry.h"
-#include "weir-unpacker.h"
 
 G_BEGIN_DECLS
 
@@ -28,10 +28,10 @@ typedef struct
   WeirSteps steps;
 
   /* To prepare and open. */
-  const char *wanted_name;    /* NULL while only the server can tell. */
-  gboolean must_move;         /* To the folder in the options, even if it has started. */
-  const WeirPartial *version; /* Its validator, length and digest; NULL to go on. */
-  WeirUnpacker *unpacker;     /* Nullable, and needed until it is sealed. */
+  const char *wanted_name;     /* NULL while only the server can tell. */
+  gboolean must_move;          /* To the folder in the options, even if it has started. */
+  const WeirPartial *version;  /* Its validator, length and digest; NULL to go on. */
+  WeirContentDecoder *decoder; /* Nullable, and needed until it is sealed. */
 
   /* To write. */
   gint64 offset;

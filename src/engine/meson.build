@@ -27,7 +27,7 @@ engine_lib = static_library(
   'weir-mirrors.c',
   'weir-moved-folder.c',
   'weir-probe.c',
-  'weir-process.c',
+  'weir-process-limits.c',
   'weir-publisher.c',
   'weir-queue-registry.c',
   'weir-rate-limiter.c',

@@ -9,7 +9,7 @@
 #include "weir-export.h"
 #include "weir-http-transport.h"
 #include "weir-moved-folder.h"
-#include "weir-process.h"
+#include "weir-process-limits.h"
 #include "weir-queries.h"
 #include "weir-runner.h"
 #include "weir-series.h"
@@ -287,7 +287,7 @@ gboolean
 weir_engine_prepare_process (GError **error)
 {
   weir_http_transport_prepare_process ();
-  return weir_process_prepare (error);
+  return weir_process_limits_prepare (error);
 }
 
 void

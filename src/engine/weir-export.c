@@ -8,9 +8,9 @@
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-event.h"
+#include "weir-export-file.h"
 #include "weir-file-name.h"
 #include "weir-file-notes.h"
-#include "weir-output-file.h"
 #include "weir-path.h"
 #include "weir-saved-file.h"
 #include "weir-text.h"
@@ -207,7 +207,7 @@ write_export (const Export *export, const char *path, GError **error)
 
   if (!g_str_equal (real, weir_store_get_path (export->store)) &&
       !is_download (export->store, real) && !is_download (export->store, given))
-    return weir_output_file_write (path, write_rows, (gpointer) export, error);
+    return weir_export_file_write (path, write_rows, (gpointer) export, error);
 
   g_set_error (
       error, WEIR_ERROR, WEIR_ERROR_FAILED,

@@ -74,7 +74,8 @@ is_for_want_of_network (const WeirFailureHandler *self,
 
   if (end->started >= self->online_since ||
       g_error_matches (end->result.error, WEIR_ERROR, WEIR_ERROR_REFUSED) ||
-      (job->file->last.status != 0 && !weir_failure_is_temporary (end->result.error)))
+      (job->file->last.status != 0 &&
+       (job->host->known_url != NULL || !weir_failure_is_temporary (end->result.error))))
     return FALSE;
 
   url = weir_url_parse (job->file->links.url, NULL);

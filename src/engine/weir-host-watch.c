@@ -89,7 +89,8 @@ excuse_all (WeirHostWatch *self, WeirHost *host, gboolean down)
     {
       WeirJob *job = jobs->pdata[i];
 
-      if (i >= n_suspects && down)
+      if (i >= n_suspects && down && job->retries.retries_used > 0 &&
+          job->n_excuses++ < MAX_EXCUSES)
         job->retries.retries_used = 0;
       else if (i < n_suspects && down && (job->n_excuses += i == 0) > MAX_EXCUSES)
         self->fail (job, self->owner);
@@ -348,8 +349,7 @@ weir_host_watch_review (WeirHostWatch *self, WeirHost *host)
   oldest = g_queue_peek_head (&host->suspects);
   if (oldest != NULL)
     weir_patience_note_suspects (patience, host->suspects.length, oldest->last_failure, now (self));
-  if (oldest != NULL || patience->phase != WEIR_HOST_TRUSTED || host->pacing.size > 0 ||
-      host->due.length > 0)
+  if (host->n_jobs > count_running (host))
     weir_throttle_key_offer (host->key);
   weir_feeder_note_change (self->feeder, host);
 }

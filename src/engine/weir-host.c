@@ -133,3 +133,15 @@ weir_host_forgive (WeirHost *host)
   host->hopeless = FALSE;
   g_clear_pointer (&host->given_up, g_free);
 }
+
+void
+weir_host_forget_ban (WeirHost *host)
+{
+  if (!weir_patience_is_down (&host->patience) || !host->patience.banned)
+    return;
+
+  /* The next question is a file's, and one that is served ends the wait. */
+  host->patience.known_file_misleads = host->patience.known_file_works = TRUE;
+  host->patience.phase = WEIR_HOST_DOWN;
+  weir_host_end_rest (host);
+}

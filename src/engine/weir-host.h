@@ -77,6 +77,7 @@ void weir_host_note_error (WeirHost *host, const GError *error, guint status);
 
 /* For its last error. */
 void weir_host_give_up (WeirHost *host);
+void weir_host_forget_ban (WeirHost *host);
 void weir_host_forgive (WeirHost *host);
 
 G_END_DECLS

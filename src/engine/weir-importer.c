@@ -8,9 +8,9 @@
 #include "weir-error.h"
 #include "weir-host.h"
 #include "weir-known-rows.h"
-#include "weir-link.h"
 #include "weir-list-formats.h"
 #include "weir-queue-registry.h"
+#include "weir-signed-link.h"
 #include "weir-url.h"
 #include "weir-worker.h"
 
@@ -158,7 +158,7 @@ replace_link (Reading *reading, guint id, const WeirEntry *entry, GError **error
 static gboolean
 is_for_other_shard (const WeirOptions *options, const char *url)
 {
-  g_autofree char *identity = options->n_shards > 0 ? weir_link_dup_identity (url) : NULL;
+  g_autofree char *identity = options->n_shards > 0 ? weir_signed_link_dup_identity (url) : NULL;
 
   return identity != NULL && weir_url_hash (identity) % options->n_shards != options->shard - 1;
 }

@@ -65,6 +65,9 @@ weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const 
       row.changed |= set_string (&file->links.mirrors, entry->mirrors);
       row.changed |= set_string (&file->expected.name, entry->name);
       row.changed |= set_string (&file->expected.checksum, entry->checksum);
+      row.changed |= file->expected.size != entry->size;
+      file->expected.size = entry->size;
+      file->expected.size_is_rough = entry->size_is_rough;
     }
   if (kind != WEIR_KNOWN_REPEATED && weir_state_is_saved (file->state))
     row.checksum = weir_store_find_checksum (self->store, file);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "weir-queries.h"
-#include "weir-queue-examples.h"
+#include "weir-queue-peek.h"
 #include "weir-saved-file.h"
 #include "weir-url.h"
 
@@ -140,7 +140,7 @@ weir_moved_folder_bring_queue (const char *path, const char *folder, const char 
         continue;
 
       /* Reading it has also emptied its log into it. */
-      examples = weir_queue_examples_load (other);
+      examples = weir_queue_peek (other);
       if (has_moved (examples, folder, part_suffix) && g_rename (other, path) == 0)
         return;
     }

@@ -8,7 +8,7 @@
 #include "weir-importer.h"
 #include "weir-mounts.h"
 #include "weir-moved-folder.h"
-#include "weir-process.h"
+#include "weir-process-limits.h"
 #include "weir-queue-registry.h"
 #include "weir-recovery.h"
 #include "weir-row-edits.h"
@@ -161,7 +161,7 @@ stop_watching (WeirRunner *self)
 static void
 begin_run (WeirRunner *self)
 {
-  guint most = weir_process_get_max_downloads ();
+  guint most = weir_process_limits_get_max_downloads ();
 
   if (self->options->jobs > most)
     {

@@ -9,7 +9,7 @@
 #include "weir-feeder.h"
 #include "weir-mirrors.h"
 #include "weir-probe.h"
-#include "weir-process.h"
+#include "weir-process-limits.h"
 #include "weir-snapshot.h"
 #include "weir-url.h"
 
@@ -396,6 +396,7 @@ on_host_is_back (WeirHost *host, gpointer user_data)
 {
   WeirScheduler *self = user_data;
 
+  weir_patience_start_afresh (&host->patience, now (self));
   if (self->setup.funcs->forgives (self->setup.owner))
     weir_host_forgive (host);
 }
@@ -433,7 +434,7 @@ weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options)
   self->options = self->watch.options = options;
   weir_throttle_set_limit (self->throttle,
                            MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
-                                weir_process_get_max_downloads ()));
+                                weir_process_limits_get_max_downloads ()));
   for (guint i = 0; i < hosts->len; i++)
     {
       WeirHost *host = hosts->pdata[i];
@@ -575,11 +576,16 @@ weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer
 void
 weir_scheduler_reload_rows (WeirScheduler *self)
 {
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
   g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
 
   for (guint i = 0; i < jobs->len; i++)
     if (((WeirJob *) jobs->pdata[i])->attempt == NULL)
       release (self, jobs->pdata[i], WEIR_STATE_WAITING);
+
+  /* A ban may have been old links running out, and the known file's is one of those. */
+  for (guint i = 0; i < hosts->len; i++)
+    weir_host_forget_ban (hosts->pdata[i]);
 }
 
 void

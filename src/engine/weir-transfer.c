@@ -61,10 +61,10 @@ struct _WeirTransfer
   WeirContentClues clues;
   WeirContent content;
 
-  WeirPlacement *placement; /* Owned. */
-  WeirPartial version;      /* Borrows from the facts. */
-  WeirUnpacker *unpacker;   /* Owned; nullable. */
-  gboolean disk_failed;     /* Later bytes would land in the wrong place. */
+  WeirPlacement *placement;    /* Owned. */
+  WeirPartial version;         /* Borrows from the facts. */
+  WeirContentDecoder *decoder; /* Owned; nullable. */
+  gboolean disk_failed;        /* Later bytes would land in the wrong place. */
   gint64 started;
   gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
   gint64 flush_due;
@@ -294,7 +294,7 @@ plan_opening (WeirTransfer *self, WeirOrder *plan)
   /* The validator and the digest are of the bytes as sent. */
   self->version = (WeirPartial){ .length = facts->length };
   if (content->unpack)
-    self->unpacker = plan->unpacker = weir_unpacker_new (content->packing);
+    self->decoder = plan->decoder = weir_content_decoder_new (content->packing);
   else
     {
       self->version.validator = facts->validator;
@@ -622,7 +622,7 @@ weir_transfer_finish (WeirTransfer *self)
 
   weir_placement_free (self->placement);
   weir_reply_facts_clear (&self->facts);
-  g_clear_pointer (&self->unpacker, weir_unpacker_free);
+  g_clear_pointer (&self->decoder, weir_content_decoder_free);
   g_clear_error (&self->error);
   g_free (self->asked_name);
   g_free (self->reply_name);

@@ -9,13 +9,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "weir-decompressor.h"
 #include "weir-error.h"
 #include "weir-text.h"
 
 #define MAX_UNPACKED (G_GUINT64_CONSTANT (8) << 30)
 #define CHUNK 65536
-#define GZIP_MAGIC "\x1f\x8b"
-#define GZIP_MAGIC_LENGTH 2
+#define MAGIC_LENGTH 4
 
 struct _WeirByteStream
 {
@@ -27,9 +27,12 @@ struct _WeirByteStream
   guint64 size; /* Only if seekable. */
   guint64 unpacked;
 
-  GConverter *gunzip; /* Owned; NULL unless gzipped. */
-  gboolean inside_member;
-  GByteArray *held; /* Owned: read, but not yet unpacked or handed on. */
+  WeirReadFunc func; /* Nullable: in place of both. */
+  gpointer func_data;
+  gboolean sniffed;
+  gboolean ended;
+  WeirDecompressor *decompressor; /* Owned; nullable. */
+  GByteArray *held;               /* Owned: read, but not yet unpacked or handed on. */
 
   GCancellable *cancellable; /* Borrowed. */
   WeirSourceProgress progress;
@@ -43,8 +46,8 @@ fail (GError **error, const char *message)
   return FALSE;
 }
 
-static gboolean
-check_size (guint64 size, GError **error)
+gboolean
+weir_byte_stream_check_size (guint64 size, GError **error)
 {
   return size <= MAX_UNPACKED ||
          fail (error, _ ("The list is larger than the limit of 8 GiB. Split it into several."));
@@ -95,6 +98,8 @@ read_raw (WeirByteStream *source, void *buffer, gsize size, GError **error)
 {
   if (!report_progress (source, error))
     return -1;
+  if (source->func != NULL)
+    return source->func (source->func_data, buffer, size, error);
 
   while (!g_cancellable_set_error_if_cancelled (source->cancellable, error))
     {
@@ -132,70 +137,48 @@ hold (WeirByteStream *source, guint wanted, GError **error)
   return length >= 0;
 }
 
-static gboolean
-holds_gzip (WeirByteStream *source)
+static gssize
+read_packed (gpointer data, char *buffer, gsize size, GError **error)
 {
-  return source->held->len >= GZIP_MAGIC_LENGTH &&
-         memcmp (source->held->data, GZIP_MAGIC, GZIP_MAGIC_LENGTH) == 0;
+  WeirByteStream *source = data;
+
+  if (source->held->len == 0)
+    return source->ended ? 0 : read_raw (source, buffer, size, error);
+
+  size = MIN (size, source->held->len);
+  memcpy (buffer, source->held->data, size);
+  g_byte_array_remove_range (source->held, 0, size);
+  return (gssize) size;
 }
 
-static gssize
-read_gzip (WeirByteStream *source, char *buffer, gsize size, GError **error)
+static gboolean
+sniff (WeirByteStream *source, GError **error)
 {
-  gsize written = 0;
+  if (source->sniffed || source->text != NULL)
+    return TRUE;
 
-  while (written == 0)
-    {
-      GConverterResult result = G_CONVERTER_ERROR;
-      gsize taken = 0;
-
-      if (!hold (source, source->inside_member ? 1 : GZIP_MAGIC_LENGTH, error))
-        return -1;
-      /* Tapes and some archivers pad the last member with zeros. */
-      if (!source->inside_member && (source->held->len == 0 || source->held->data[0] == 0))
-        return 0;
-
-      if (source->held->len > 0)
-        result = g_converter_convert (source->gunzip, source->held->data, source->held->len, buffer,
-                                      size, G_CONVERTER_NO_FLAGS, &taken, &written, NULL);
-      if (result == G_CONVERTER_ERROR)
-        {
-          fail (error, _ ("The gzip file is damaged or cut short. Download or copy it again."));
-          return -1;
-        }
-
-      g_byte_array_remove_range (source->held, 0, taken);
-      source->inside_member = result != G_CONVERTER_FINISHED;
-      if (!source->inside_member)
-        g_converter_reset (source->gunzip);
-    }
-  return written;
+  source->sniffed = TRUE;
+  if (!hold (source, MAGIC_LENGTH, error))
+    return FALSE;
+  source->ended = source->held->len < MAGIC_LENGTH;
+  source->decompressor =
+      weir_decompressor_new (source->held->data, source->held->len, read_packed, source);
+  return source->decompressor != NULL || !source->seekable ||
+         weir_byte_stream_check_size (source->size, error);
 }
 
 static gssize
 read_unpacked (WeirByteStream *source, char *buffer, gsize size, GError **error)
 {
-  if (source->offset == 0 && source->text == NULL)
-    {
-      if (!hold (source, GZIP_MAGIC_LENGTH, error))
-        return -1;
-      if (holds_gzip (source))
-        source->gunzip = G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP));
-      else if (source->seekable && !check_size (source->size, error))
-        return -1;
-      else if (source->held->len == 0)
-        return 0;
-    }
+  if (!sniff (source, error))
+    return -1;
+  if (source->decompressor == NULL)
+    return read_packed (source, buffer, size, error);
 
-  if (source->gunzip != NULL)
-    return read_gzip (source, buffer, size, error);
-  if (source->held->len == 0)
-    return read_raw (source, buffer, size, error);
-
-  size = MIN (size, source->held->len);
-  memcpy (buffer, source->held->data, size);
-  g_byte_array_remove_range (source->held, 0, size);
-  return size;
+  /* One read of the packed file can last for megabytes. */
+  return report_progress (source, error)
+             ? weir_decompressor_read (source->decompressor, buffer, size, error)
+             : -1;
 }
 
 gssize
@@ -207,13 +190,13 @@ weir_byte_stream_read (WeirByteStream *source, char *buffer, gsize size, GError 
     return -1;
   length = read_unpacked (source, buffer, size, error);
   source->unpacked += MAX (length, 0);
-  return length > 0 && !check_size (source->unpacked, error) ? -1 : length;
+  return length > 0 && !weir_byte_stream_check_size (source->unpacked, error) ? -1 : length;
 }
 
 gboolean
 weir_byte_stream_wait (WeirByteStream *source, gint64 deadline)
 {
-  if (source->seekable || source->held->len > 0)
+  if (source->seekable || source->func != NULL || source->held->len > 0)
     return TRUE;
   return poll_readable (source, MAX (deadline - g_get_monotonic_time (), 0) / 1000);
 }
@@ -267,12 +250,23 @@ weir_byte_stream_new_for_text (const char *text, gsize length)
   return source;
 }
 
+WeirByteStream *
+weir_byte_stream_new_for_func (WeirReadFunc func, gpointer data, GCancellable *cancellable)
+{
+  WeirByteStream *source = source_new ();
+
+  source->func = func;
+  source->func_data = data;
+  source->cancellable = cancellable;
+  return source;
+}
+
 void
 weir_byte_stream_free (WeirByteStream *source)
 {
   if (source->owns_fd)
     close (source->fd);
-  g_clear_object (&source->gunzip);
+  g_clear_pointer (&source->decompressor, weir_decompressor_free);
   g_byte_array_unref (source->held);
   g_free (source);
 }
@@ -287,15 +281,14 @@ weir_byte_stream_watch (WeirByteStream *source, WeirSourceProgress func, gpointe
 guint64
 weir_byte_stream_get_size (WeirByteStream *source)
 {
-  return source->seekable && source->gunzip == NULL ? source->size : 0;
+  return source->seekable && source->decompressor == NULL ? source->size : 0;
 }
 
-/* Copies what is left into @fd, from its offset 1: a source at 0 would be sniffed again. */
 static gint64
 copy_rest (WeirByteStream *source, int fd, GError **error)
 {
   g_autofree char *chunk = g_malloc (CHUNK);
-  gint64 end = 1;
+  gint64 end = 0;
   gssize length;
 
   while ((length = weir_byte_stream_read (source, chunk, CHUNK, error)) > 0)
@@ -324,13 +317,15 @@ spool (WeirByteStream *source, GError **error)
   end = copy_rest (source, fd, error);
   if (source->owns_fd)
     close (source->fd);
-  g_clear_object (&source->gunzip);
+  g_clear_pointer (&source->decompressor, weir_decompressor_free);
   g_byte_array_set_size (source->held, 0);
   source->fd = fd;
   source->owns_fd = fd >= 0;
   source->seekable = TRUE;
-  source->offset = 1;
-  source->size = MAX (end, 1);
+  source->func = NULL;
+  source->ended = FALSE;
+  source->offset = 0;
+  source->size = MAX (end, 0);
   source->unpacked = 0;
   return end >= 0;
 }
@@ -340,13 +335,23 @@ weir_byte_stream_fork (WeirByteStream *source, GError **error)
 {
   WeirByteStream *fork;
 
-  if ((!source->seekable || source->gunzip != NULL) && !spool (source, error))
+  if ((!source->seekable || source->decompressor != NULL) && !spool (source, error))
     return NULL;
 
   fork = g_memdup2 (source, sizeof *source);
   fork->owns_fd = FALSE;
   fork->progress = NULL;
   fork->offset -= source->held->len;
+  fork->ended = FALSE;
   fork->held = g_byte_array_new ();
   return fork;
+}
+
+int
+weir_byte_stream_open_zip (WeirByteStream *source, GError **error)
+{
+  if (!sniff (source, error) || source->held->len < MAGIC_LENGTH ||
+      memcmp (source->held->data, "PK\3\4", MAGIC_LENGTH) != 0)
+    return -1;
+  return source->seekable || spool (source, error) ? source->fd : -1;
 }

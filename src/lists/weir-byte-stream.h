@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* The bytes of a file, a pipe or a string, unpacked if they are gzipped. */
+/* The bytes of a file, a pipe or a string, unpacked if they are compressed. */
 typedef struct _WeirByteStream WeirByteStream;
 
 typedef gboolean (*WeirSourceProgress) (double fraction, gpointer user_data, GError **error);
@@ -13,6 +13,10 @@ typedef gboolean (*WeirSourceProgress) (double fraction, gpointer user_data, GEr
 WeirByteStream *weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **error);
 /* @text is borrowed. */
 WeirByteStream *weir_byte_stream_new_for_text (const char *text, gsize length);
+/* What @func gives, which is as weir_byte_stream_read(). */
+typedef gssize (*WeirReadFunc) (gpointer data, char *buffer, gsize size, GError **error);
+WeirByteStream *
+weir_byte_stream_new_for_func (WeirReadFunc func, gpointer data, GCancellable *cancellable);
 void weir_byte_stream_free (WeirByteStream *source);
 
 /* @func is called before each read. */
@@ -25,6 +29,13 @@ gboolean weir_byte_stream_wait (WeirByteStream *source, gint64 deadline);
 gssize weir_byte_stream_read (WeirByteStream *source, char *buffer, gsize size, GError **error);
 /* A second reader of what is left, to be freed first. A pipe is read to its end for this. */
 WeirByteStream *weir_byte_stream_fork (WeirByteStream *source, GError **error);
+
+/* Before any read: a descriptor of all of it if it is a zip archive, which the stream still owns;
+ * else -1. */
+int weir_byte_stream_open_zip (WeirByteStream *source, GError **error);
+
+/* Fails past the limit on a list's unpacked size. */
+gboolean weir_byte_stream_check_size (guint64 size, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirByteStream, weir_byte_stream_free)
 

@@ -13,11 +13,14 @@ static const struct
   WeirHeadingRole role;
   gboolean certain;
 } vocabulary[] = {
-  { " type algorithm algo size bytes date ", WEIR_HEADING_OTHER, FALSE },
+  { " type algorithm algo date count ", WEIR_HEADING_OTHER, FALSE },
+  { " size bytes filesize contentlength ", WEIR_HEADING_SIZE, TRUE },
   { " url urls uri uris link links href ftp http https downloadurl fileurl ", WEIR_HEADING_URL,
     TRUE },
   { " md5 md5sum md5hash sha1 sha1sum sha256 sha256sum sha384 sha512 sha512sum ",
     WEIR_HEADING_CHECKSUM, TRUE },
+  { " crc crc32 crc32c crc64 adler32 etag blake2 blake2b blake3 sha3 sha224 xxhash ",
+    WEIR_HEADING_UNKNOWN_CHECKSUM, TRUE },
   { " checksum hash digest ", WEIR_HEADING_CHECKSUM, FALSE },
   { " dir folder ", WEIR_HEADING_FOLDER, TRUE },
   { " filename fname out output outfile save saveas ", WEIR_HEADING_NAME, TRUE },
@@ -26,7 +29,7 @@ static const struct
 };
 
 #define N_KINDS G_N_ELEMENTS (vocabulary)
-#define FILLERS " download data local direct expected value sum hex as "
+#define FILLERS " download data local direct expected value sum hex as in "
 
 /* "fileName" and "File_name" become " file name ". */
 static void
@@ -46,6 +49,8 @@ split_words (const char *text, GString *words)
   if (words->str[words->len - 1] != ' ')
     g_string_append_c (words, ' ');
   g_string_replace (words, " file name ", " filename ", 1);
+  g_string_replace (words, " content length ", " contentlength ", 1);
+  g_string_replace (words, "i b ", "ib ", 1);
   /* "SHA-256" is one word. A bare "sha" is Git's, and no checksum of a file. */
   if (!g_str_has_suffix (words->str, " sha "))
     g_string_replace (words, " sha ", " sha", 1);
@@ -61,11 +66,27 @@ find_kind (const char *spaced_word)
   return kind;
 }
 
+/* The bytes that a word such as "MB" stands for, or 0. */
+static gint64
+find_unit (const char *spaced_word)
+{
+  static const char *const units[] = { " kb kib ", " mb mib ", " gb gib ", " tb tib " };
+  gint64 unit = 1;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
+    {
+      unit *= spaced_word[2] == 'i' ? 1024 : 1000;
+      if (strstr (units[i], spaced_word) != NULL)
+        return unit;
+    }
+  return 0;
+}
+
 WeirHeading
 weir_heading_parse (const char *text)
 {
   g_autoptr (GString) words = g_string_new (NULL);
-  WeirHeading heading = { 0 };
+  WeirHeading heading = { .unit = 1 };
   gsize best = N_KINDS;
 
   if (strnlen (text, MAX_HEADING) == MAX_HEADING)
@@ -77,7 +98,8 @@ weir_heading_parse (const char *text)
       gsize kind = find_kind (word);
 
       best = MIN (best, kind);
-      if (kind == N_KINDS && strstr (FILLERS, word) == NULL)
+      heading.unit = MAX (heading.unit, find_unit (word));
+      if (kind == N_KINDS && find_unit (word) == 0 && strstr (FILLERS, word) == NULL)
         heading.subject = heading.subject * 31 + g_str_hash (word);
     }
 
@@ -118,10 +140,19 @@ weir_heading_find (const GArray *headings, WeirHeadingRole role, WeirHeading url
       WeirHeading heading = g_array_index (headings, WeirHeading, i);
 
       if (heading.role == role && describes (heading, url) &&
-          (best < 0 || describes_better (heading, g_array_index (headings, WeirHeading, best), url)))
+          (best < 0 ||
+           describes_better (heading, g_array_index (headings, WeirHeading, best), url)))
         best = i;
     }
   return best;
+}
+
+gboolean
+weir_heading_is_worth_mention (WeirHeading heading)
+{
+  if (heading.role == WEIR_HEADING_NAME)
+    return heading.certain || heading.subject == 0;
+  return heading.role != WEIR_HEADING_OTHER && heading.role != WEIR_HEADING_SIZE;
 }
 
 const char *

@@ -14,6 +14,9 @@ typedef enum
   WEIR_HEADING_NAME,
   WEIR_HEADING_FOLDER,
   WEIR_HEADING_CHECKSUM,
+  WEIR_HEADING_SIZE,
+  WEIR_HEADING_UNKNOWN_CHECKSUM, /* Of a kind that Weir does not take from lists. */
+  WEIR_N_HEADING_ROLES,
 } WeirHeadingRole;
 
 typedef struct
@@ -21,6 +24,7 @@ typedef struct
   WeirHeadingRole role;
   gboolean certain; /* "file name" and "md5" are; "name" and "hash" could be something else. */
   guint subject;    /* A hash of the other words, as "fastq" in "fastq_md5"; 0 if there are none. */
+  gint64 unit;      /* Of a size, in bytes. */
 } WeirHeading;
 
 WeirHeading weir_heading_parse (const char *text);
@@ -28,6 +32,8 @@ WeirHeading weir_heading_parse (const char *text);
 gboolean weir_heading_equal (const char *a, const char *b);
 /* The index of the heading with @role that best describes the URLs under @url, or -1. */
 int weir_heading_find (const GArray *headings, WeirHeadingRole role, WeirHeading url);
+/* Whether leaving it unused is worth a word. */
+gboolean weir_heading_is_worth_mention (WeirHeading heading);
 /* @value, if under @heading it is the name of a file; else NULL. */
 const char *weir_heading_filter_name (WeirHeading heading, const char *value);
 

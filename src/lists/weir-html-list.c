@@ -276,6 +276,7 @@ weir_html_list_read (WeirListReader *reader, const char *sample)
 
   if (document == NULL)
     return;
+  reader->report->form = strcasestr (sample, "href") != NULL ? _ ("Web page") : "XML";
   page.is_index = strcasestr (sample, ">Index of ") != NULL ||
                   strcasestr (sample, ">Directory listing for ") != NULL ||
                   strcasestr (sample, "Parent Directory") != NULL;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "weir-json-records.h"
+#include "weir-manifest-reader.h"
 #include "weir-text.h"
 
 /* json-glib recurses, and has no limit of its own. */
@@ -43,7 +44,9 @@ typedef struct
   gboolean in_string;
   gboolean escaped;
   gboolean is_first;
-  gboolean one_a_line; /* The first value fitted on its line. */
+  gboolean one_a_line;          /* The first value fitted on its line. */
+  gboolean has_several;         /* Another value starts a line of the sample. */
+  const WeirManifest *manifest; /* Nullable. */
 } Json;
 
 static gboolean
@@ -112,11 +115,13 @@ parse_text (Json *json)
   g_autofree char *valid = g_utf8_make_valid (json->text->str, json->text->len);
 
   json->error_line = json->line;
-  if (json_parser_load_from_data (json->parser, valid, -1, NULL))
+  if (!json_parser_load_from_data (json->parser, valid, -1, NULL))
+    refuse_value (json, json->error_line);
+  else if (json->reader->import->columns != NULL ||
+           !weir_manifest_reader_try_json (json->reader, json_parser_get_root (json->parser),
+                                           json->has_several, &json->manifest))
     weir_json_records_read (json->reader, json->value_line == json->line ? json->line : 0,
                             json_parser_get_root (json->parser));
-  else
-    refuse_value (json, json->error_line);
 }
 
 static guint
@@ -131,6 +136,7 @@ begin_value (Json *json)
   json->value_line = json->text_line = json->line;
   json->findings = count_findings (json);
   json->parsed = 0;
+  json->manifest = NULL;
   g_string_truncate (json->text, 0);
 }
 
@@ -322,13 +328,15 @@ read_line (Json *json, WeirLine *line)
 }
 
 void
-weir_json_list_read (WeirListReader *reader)
+weir_json_list_read (WeirListReader *reader, const char *sample)
 {
   g_autoptr (JsonParser) parser = json_parser_new ();
   g_autoptr (GString) text = g_string_new (NULL);
   Json json = { .reader = reader, .parser = parser, .text = text, .is_first = TRUE };
   WeirLine *line;
 
+  reader->report->form = "JSON";
+  json.has_several = g_regex_match_simple ("}\\s*[\r\n]{", sample, G_REGEX_RAW, 0);
   g_signal_connect (parser, "error", G_CALLBACK (on_parser_error), &json);
   while ((line = weir_line_input_read_line (reader->input)) != NULL)
     read_line (&json, line);

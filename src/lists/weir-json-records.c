@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-heading.h"
+#include "weir-link-cell.h"
 #include "weir-prose.h"
 #include "weir-url.h"
 
@@ -28,14 +28,15 @@ static gboolean
 is_wanted (const Walk *walk, const char *key)
 {
   static const char *const vocabularies[] = { "$schema", "$id", "$ref", "@context", NULL };
-  const char *column = walk->reader->import->column;
+  const char *const *columns = walk->reader->import->columns;
 
-  if (column != NULL)
-    return key != NULL && g_ascii_strcasecmp (key, column) == 0;
-  return key == NULL || !g_strv_contains (vocabularies, key);
+  for (gsize i = 0; key != NULL && columns != NULL && columns[i] != NULL; i++)
+    if (g_ascii_strcasecmp (key, columns[i]) == 0)
+      return TRUE;
+  return columns == NULL && (key == NULL || !g_strv_contains (vocabularies, key));
 }
 
-/* The URL that @text under @key stands for, or NULL. */
+/* @text under @key as a cell of links, or NULL if it is none. */
 static char *
 dup_url (const Walk *walk, const char *key, const char *text)
 {
@@ -49,68 +50,65 @@ dup_url (const Walk *walk, const char *key, const char *text)
   text = weir_prose_trim (copy);
   if (weir_prose_starts_with_url (text))
     return g_strdup (text);
-  if (text[0] == '\0' || (import->base == NULL && !weir_prose_is_schemeless (text)))
+  if (text[0] == '\0' ||
+      (import->base == NULL && !weir_prose_is_schemeless (text + strspn (text, ";"))))
     return NULL;
 
-  role = key != NULL && import->column == NULL ? weir_heading_parse (key).role : WEIR_HEADING_URL;
+  role = key != NULL && import->columns == NULL ? weir_heading_parse (key).role : WEIR_HEADING_URL;
   if (import->base == NULL)
-    return role == WEIR_HEADING_URL ? g_strconcat ("https://", text, NULL) : NULL;
+    return role == WEIR_HEADING_URL ? g_strdup (text) : NULL;
   if (role == WEIR_HEADING_URL || role == WEIR_HEADING_PATH || g_str_equal (key, "files"))
     return weir_url_resolve (import->base, text);
   return NULL;
 }
 
-/* The string members of one object. */
+/* The members of one object that are no links. */
 typedef struct
 {
   GArray *headings;  /* Owned WeirHeadings. */
-  GPtrArray *values; /* Owned; its strings are borrowed. */
+  GPtrArray *keys;   /* Owned; its strings are borrowed. */
+  GPtrArray *values; /* Owned, with its strings. */
+  const char *main;  /* The key of the link that those with no subject describe; nullable. */
 } Record;
 
-static const char *
-find_value (const Record *record, WeirHeadingRole role, WeirHeading url, WeirHeading *heading)
-{
-  int index = weir_heading_find (record->headings, role, url);
-
-  if (index < 0)
-    return NULL;
-  *heading = g_array_index (record->headings, WeirHeading, index);
-  return record->values->pdata[index];
-}
-
 static void
-add_described (const Walk *walk, const Record *record, const char *key, const char *url)
+add_described (const Walk *walk, const Record *record, const char *key, const char *cell)
 {
-  WeirHeading own = weir_heading_parse (key);
-  WeirHeading heading = { 0 };
-  const char *folder = find_value (record, WEIR_HEADING_FOLDER, own, &heading);
-  const char *value = find_value (record, WEIR_HEADING_NAME, own, &heading);
-  g_autofree char *name =
-      weir_list_reader_join_name (folder, weir_heading_filter_name (heading, value));
-  g_autofree char *checksum = NULL;
+  WeirDetail details[WEIR_N_HEADING_ROLES] = { 0 };
+  WeirHeading own = weir_heading_parse (record != NULL ? key : "");
+  const char *keys[WEIR_N_HEADING_ROLES] = { 0 };
 
-  value = find_value (record, WEIR_HEADING_CHECKSUM, own, &heading);
-  checksum = weir_list_reader_parse_checksum (walk->reader, walk->line, value, heading.certain);
-  weir_list_reader_add (walk->reader, &(WeirEntry){ url, NULL, name, checksum, walk->line });
+  for (gsize r = 0; record != NULL && r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+    {
+      WeirHeadingRole role = weir_link_cell_roles[r];
+      int index = weir_heading_find (record->headings, role, own);
+      WeirHeading heading = index >= 0 ? g_array_index (record->headings, WeirHeading, index) : own;
+
+      if (index < 0 ||
+          (key != record->main && (own.subject == 0 || heading.subject != own.subject)))
+        continue;
+      details[role] = (WeirDetail){ record->values->pdata[index], heading };
+      keys[role] = record->keys->pdata[index];
+    }
+
+  weir_link_cell_read (walk->reader, walk->line, cell, NULL, details);
+  for (WeirHeadingRole role = 0; role < WEIR_N_HEADING_ROLES; role++)
+    if (details[role].used && keys[role] != NULL)
+      weir_list_reader_mention (walk->reader, keys[role], TRUE);
 }
 
 static void
 read_string (const Walk *walk, const Record *record, const char *key, const char *text)
 {
-  g_autofree char *url = dup_url (walk, key, text);
+  g_autofree char *cell = dup_url (walk, key, text);
 
-  if (url == NULL)
-    {
-      if (strstr (text, "://") != NULL && walk->reader->import->column == NULL)
-        weir_list_reader_skip (walk->reader, walk->line, _ ("a URL that is mentioned, not listed"),
-                               text);
-    }
-  else if (weir_prose_has_second_url (url) || strpbrk (url, "\t\r\n") != NULL)
-    weir_list_reader_add_prose (walk->reader, walk->line, url);
-  else if (record != NULL)
-    add_described (walk, record, key, url);
-  else
-    weir_list_reader_add (walk->reader, &(WeirEntry){ .url = url, .line = walk->line });
+  if (cell != NULL && record != NULL)
+    weir_list_reader_mention (walk->reader, key, TRUE);
+  if (cell != NULL)
+    add_described (walk, record, key, cell);
+  else if (strstr (text, "://") != NULL && walk->reader->import->columns == NULL)
+    weir_list_reader_skip (walk->reader, walk->line, _ ("a URL that is mentioned, not listed"),
+                           text);
 }
 
 /* 3 for "download_url", 2 for "url", 1 for "thumbnail". */
@@ -124,33 +122,65 @@ rate_key (const char *key)
   return heading.role == WEIR_HEADING_URL && heading.subject == 0 ? 2 : 1;
 }
 
-/* Fills @record, and returns the key of the one URL that it describes, if there is one. */
-static const char *
+static char *
+dup_value (JsonNode *node)
+{
+  if (JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == G_TYPE_INT64)
+    return g_strdup_printf ("%" G_GINT64_FORMAT, json_node_get_int (node));
+  return g_strdup (get_string (node));
+}
+
+static void
+add_member (Record *record, const char *key, JsonNode *member)
+{
+  WeirHeading heading = weir_heading_parse (key);
+  char *value = dup_value (member);
+
+  /* Such as "checksum": {"type": …, "value": …}, which is not read, but is worth a mention. */
+  if (value == NULL && JSON_NODE_HOLDS_OBJECT (member) && heading.role == WEIR_HEADING_CHECKSUM)
+    heading.role = WEIR_HEADING_UNKNOWN_CHECKSUM;
+  else if (value == NULL || value[0] == '\0')
+    heading.role = WEIR_HEADING_OTHER;
+
+  g_array_append_val (record->headings, heading);
+  g_ptr_array_add (record->keys, (gpointer) key);
+  g_ptr_array_add (record->values, value);
+}
+
+/* Fills @record, and returns whether the object has a link. */
+static gboolean
 describe_object (const Walk *walk, JsonObject *object, GList *keys, Record *record)
 {
-  const char *best = NULL;
   guint best_rating = 0;
 
   for (GList *key = keys; key != NULL; key = key->next)
     {
-      const char *text = get_string (json_object_get_member (object, key->data));
-      g_autofree char *url = dup_url (walk, key->data, text);
+      JsonNode *member = json_object_get_member (object, key->data);
+      g_autofree char *url = dup_url (walk, key->data, get_string (member));
       guint rating = url != NULL ? rate_key (key->data) : 0;
 
-      if (rating > 0 && rating >= best_rating)
+      if (url == NULL)
+        add_member (record, key->data, member);
+      else if (rating >= best_rating)
         {
-          best = rating > best_rating ? key->data : NULL;
+          record->main = rating > best_rating ? key->data : NULL;
           best_rating = rating;
         }
-      else if (url == NULL && text != NULL)
-        {
-          WeirHeading heading = weir_heading_parse (key->data);
-
-          g_array_append_val (record->headings, heading);
-          g_ptr_array_add (record->values, (gpointer) text);
-        }
     }
-  return best;
+  return best_rating > 0;
+}
+
+/* Far from any link, only a checksum is sure to be about a file. */
+static void
+mention_members (const Walk *walk, const Record *record, gboolean has_link)
+{
+  for (guint i = 0; i < record->headings->len; i++)
+    {
+      WeirHeading heading = g_array_index (record->headings, WeirHeading, i);
+
+      if (weir_heading_is_worth_mention (heading) && (has_link || heading.certain))
+        weir_list_reader_mention (walk->reader, record->keys->pdata[i], FALSE);
+    }
 }
 
 static void read_node (const Walk *walk, const char *key, JsonNode *node);
@@ -160,17 +190,18 @@ read_object (const Walk *walk, JsonObject *object)
 {
   g_autoptr (GList) keys = json_object_get_members (object);
   g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
-  g_autoptr (GPtrArray) values = g_ptr_array_new ();
-  Record record = { headings, values };
-  const char *described = describe_object (walk, object, keys, &record);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (g_free);
+  Record record = { headings, names, values };
 
+  mention_members (walk, &record, describe_object (walk, object, keys, &record));
   for (GList *key = keys; key != NULL && walk->reader->error == NULL; key = key->next)
     {
       JsonNode *member = json_object_get_member (object, key->data);
 
       if (weir_prose_starts_with_url (key->data))
         read_string (walk, NULL, NULL, key->data);
-      if (key->data == described)
+      if (get_string (member) != NULL && !g_str_equal (key->data, "@context"))
         read_string (walk, &record, key->data, get_string (member));
       else if (!g_str_equal (key->data, "@context"))
         read_node (walk, key->data, member);

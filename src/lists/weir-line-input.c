@@ -88,14 +88,16 @@ explain_if_not_text (WeirLineInput *input)
 {
   const char *start = input->buffer;
 
-  if (g_str_has_prefix (start, "PK\3\4") || g_str_has_prefix (start, "\xd0\xcf\x11\xe0"))
-    return _ ("This is a workbook, an office document or a zip archive, not text. Save it as “CSV "
-              "UTF-8” or plain text, or unpack it.");
+  if (g_str_has_prefix (start, "\xd0\xcf\x11\xe0"))
+    return _ ("This is an old .xls workbook, one with a password, or another office document. Save "
+              "it as .xlsx without a password, or as “CSV UTF-8”.");
+  if (g_str_has_prefix (start, "PAR1") && !g_ascii_isprint (start[strlen ("PAR1")]))
+    return _ ("This is a Parquet file. Export its column of URLs as CSV first, for example with "
+              "DuckDB or pandas.");
   if (g_str_has_prefix (start, "\xff\xfe") || g_str_has_prefix (start, "\xfe\xff"))
     return _ ("This file is UTF-16 text. Save it as UTF-8; in a spreadsheet, as “CSV UTF-8”.");
-  if (input->early_nuls > MAX_STRAY_NULS || g_str_has_prefix (start, "BZh91AY") ||
-      g_str_has_prefix (start, "\x28\xb5\x2f\xfd") || g_str_has_prefix (start, "%PDF-") ||
-      g_str_has_prefix (start, "{\\rtf"))
+  if (input->early_nuls > MAX_STRAY_NULS || g_str_has_prefix (start, "PK\3\4") ||
+      g_str_has_prefix (start, "%PDF-") || g_str_has_prefix (start, "{\\rtf"))
     return _ ("This file is not plain UTF-8 text. Save it as UTF-8 text, or unpack it.");
   /* That encoding breaks long URLs across lines, and writes their "=" as "=3D". */
   if (strcasestr (start, "\nContent-Transfer-Encoding: quoted-printable") != NULL)

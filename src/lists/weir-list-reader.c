@@ -7,6 +7,7 @@
 
 #include "weir-checksum.h"
 #include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-prose.h"
 #include "weir-series.h"
 #include "weir-text.h"
@@ -14,6 +15,8 @@
 
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 #define EXCERPT_BYTES 512
+#define MAX_HEADINGS 200
+#define MAX_SIZE 1e18
 
 /* Masks the login of every URL, even one whose password holds a slash. */
 static void
@@ -72,8 +75,8 @@ dup_without_secrets (const char *text)
 static guint
 count_so_far (const WeirImportReport *report, WeirNoteKind kind)
 {
-  if (kind == WEIR_NOTE_UNCHECKED)
-    return report->unchecked;
+  if (kind == WEIR_NOTE_UNCHECKED || kind == WEIR_NOTE_WARNING)
+    return kind == WEIR_NOTE_WARNING ? report->warnings : report->unchecked;
   return kind == WEIR_NOTE_REFUSED ? report->refused : report->skipped - report->refused;
 }
 
@@ -83,9 +86,13 @@ note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reaso
   WeirImportReport *report = reader->report;
   guint so_far = count_so_far (report, kind);
   g_autofree char *shown = so_far < WEIR_MAX_IMPORT_NOTES ? dup_without_secrets (text) : NULL;
+  g_autofree char *placed = NULL;
 
   if (reason == NULL && shown != NULL)
     reason = text[0] == '#' ? _ ("a comment") : _ ("no URL");
+  if (reader->part != NULL && shown != NULL)
+    /* Translators: a reason, and the name of a sheet or of a file in an archive. */
+    reason = placed = g_strdup_printf (_ ("%s, in “%s”"), reason, reader->part);
   if (reader->error == NULL)
     weir_import_report_note (report, kind, line, reason, shown);
 }
@@ -113,6 +120,43 @@ void
 weir_list_reader_refuse_length (WeirListReader *reader, guint64 line, const char *text)
 {
   weir_list_reader_refuse (reader, line, _ ("the URL is longer than the limit of 16 KiB"), text);
+}
+
+void
+weir_list_reader_warn (WeirListReader *reader, guint64 line, const char *reason, const char *text)
+{
+  note (reader, WEIR_NOTE_WARNING, line, reason, text);
+}
+
+void
+weir_list_reader_mention (WeirListReader *reader, const char *heading, gboolean used)
+{
+  gpointer was_used = NULL;
+
+  if (reader->headings == NULL)
+    reader->headings = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  if (g_hash_table_lookup_extended (reader->headings, heading, NULL, &was_used)
+          ? used && was_used == NULL
+          : g_hash_table_size (reader->headings) < MAX_HEADINGS)
+    g_hash_table_insert (reader->headings, g_strdup (heading), used ? reader : NULL);
+}
+
+void
+weir_list_reader_add_relative (WeirListReader *reader, const char *base, WeirEntry entry)
+{
+  g_autofree char *whole = NULL;
+
+  if (reader->import->base != NULL)
+    base = reader->import->base;
+  if (weir_url_scheme_length (entry.url) == 0 &&
+      (base == NULL || weir_url_scheme_length (base) == 0))
+    {
+      weir_list_reader_refuse_relative (reader, entry.line, entry.url);
+      return;
+    }
+
+  entry.url = whole = weir_url_resolve (base != NULL ? base : entry.url, entry.url);
+  weir_list_reader_add (reader, &entry);
 }
 
 void
@@ -154,12 +198,35 @@ is_intact (const char *text)
          (g_utf8_validate (text, -1, NULL) && strstr (text, REPLACEMENT_CHARACTER) == NULL);
 }
 
+/* What follows "#" is no fragment if it completes a file's name, as in "100_1#1.cram". */
+static char *
+dup_with_hash_in_name (const char *url)
+{
+  const char *hash = url + strcspn (url, "?#");
+  g_autofree char *before = *hash == '#' ? g_strndup (url, hash - url) : NULL;
+  g_autofree char *path = before != NULL ? weir_file_name_dup_url_path (before) : NULL;
+  g_autofree char *extension = path != NULL ? weir_file_name_dup_extension (path) : NULL;
+  g_autofree char *rest = path != NULL ? g_strndup (hash, strcspn (hash, "?")) : NULL;
+  GString *escaped;
+
+  if (path == NULL || g_str_has_suffix (path, "/") || strpbrk (rest, "/=&:") != NULL ||
+      (extension != NULL && g_ascii_isalpha (extension[0])) ||
+      !weir_file_name_is_data_file (rest) || !weir_prose_has_extension (rest, strlen (rest)))
+    return NULL;
+
+  escaped = g_string_new (url);
+  g_string_replace (escaped, "#", "%23", 0);
+  return g_string_free (escaped, FALSE);
+}
+
 static void
 add_one (WeirListReader *reader, WeirEntry entry)
 {
-  g_autofree char *lowered = NULL;
+  g_autofree char *lowered = dup_with_hash_in_name (entry.url);
   gsize scheme = weir_url_scheme_length (entry.url);
 
+  if (lowered != NULL)
+    entry.url = lowered;
   if (strlen (entry.url) > WEIR_MAX_URL_LENGTH)
     {
       weir_list_reader_refuse_length (reader, entry.line, entry.url);
@@ -177,7 +244,10 @@ add_one (WeirListReader *reader, WeirEntry entry)
   if (check_room (reader, 1) &&
       !g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error) &&
       reader->sink->entry (&entry, reader->user_data, &reader->error))
-    reader->added++;
+    {
+      reader->added++;
+      weir_import_report_count_entry (reader->report, &entry);
+    }
 }
 
 static void
@@ -196,7 +266,7 @@ add_series (WeirListReader *reader, WeirEntry entry)
 
   /* These describe one file. */
   if (weir_series_get_count (series) > 1)
-    entry.checksum = entry.mirrors = NULL;
+    entry = (WeirEntry){ .name = entry.name, .line = entry.line };
   for (guint i = 0; i < weir_series_get_count (series) && reader->error == NULL; i++)
     {
       g_autofree char *url = weir_series_dup_nth (series, i);
@@ -275,7 +345,7 @@ weir_list_reader_parse_checksum (WeirListReader *reader,
   char *checksum;
 
   /* "NA", "none" and "-" say that there is none. */
-  if (text == NULL || strpbrk (text, "0123456789") == NULL)
+  if (text == NULL || (strpbrk (text, "0123456789") == NULL && !g_str_has_suffix (text, "=")))
     return text != NULL ? weir_checksum_parse (text) : NULL;
 
   checksum = weir_checksum_parse (skip_algorithm (text));
@@ -285,6 +355,29 @@ weir_list_reader_parse_checksum (WeirListReader *reader,
     note (reader, WEIR_NOTE_UNCHECKED, line,
           _ ("not an MD5, SHA-1 or SHA-2 checksum, so the URL is added without it"), text);
   return checksum;
+}
+
+void
+weir_list_reader_parse_size (WeirEntry *entry, const char *text, gint64 unit)
+{
+  static const char units[] = "bkmgt";
+  char *rest = NULL;
+  double number = text != NULL && g_ascii_isdigit (text[0]) ? g_ascii_strtod (text, &rest) : 0;
+  const char *named;
+
+  if (rest == NULL)
+    return;
+
+  entry->size_is_rough = unit > 1 || text + strspn (text, G_CSET_DIGITS) < rest;
+  rest += strspn (rest, " ");
+  named = *rest != '\0' ? strchr (units, g_ascii_tolower (*rest)) : NULL;
+  if (*rest != '\0' && (named == NULL || rest[1 + strspn (rest + 1, "iBbytes")] != '\0'))
+    return;
+
+  for (const char *next = units; named != NULL && next < named; next++)
+    number *= rest[1] == 'i' ? 1024 : 1000;
+  entry->size_is_rough |= named != NULL && named > units;
+  entry->size = (gint64) MIN (number * (named != NULL ? 1 : unit), MAX_SIZE);
 }
 
 char *

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-date-range.h"
 #include "weir-error.h"
 #include "weir-import.h"
 
@@ -15,7 +16,8 @@
 typedef struct
 {
   char *prefix;
-  GStrv choices; /* NULL for a range. */
+  GStrv choices;       /* NULL for a range. */
+  WeirDateRange dates; /* If it has a format. */
   guint64 first;
   guint64 step;
   guint64 count;
@@ -36,6 +38,7 @@ clear_part (gpointer data)
 
   g_free (part->prefix);
   g_strfreev (part->choices);
+  g_free (part->dates.format);
 }
 
 /* Reads a number or a single letter, and returns what follows it, or NULL. */
@@ -90,6 +93,13 @@ parse_part (Part *part, char opener, const char *inside, GError **error)
   else if (strpbrk (inside, "[{") != NULL)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_LIST,
                          _ ("A series cannot stand inside another."));
+  else if (weir_date_range_detect (inside))
+    {
+      gboolean valid = weir_date_range_parse (&part->dates, inside, error);
+
+      part->count = part->dates.count;
+      return valid;
+    }
   else
     {
       part->choices = g_strsplit (inside, ",", -1);
@@ -204,6 +214,8 @@ weir_series_dup_nth (const WeirSeries *series, guint n)
       g_string_append (url, part->prefix);
       if (part->choices != NULL)
         g_string_append (url, part->choices[index]);
+      else if (part->dates.format != NULL)
+        weir_date_range_append_nth (&part->dates, index, url);
       else if (part->width < 0)
         g_string_append_c (url, part->first + index * part->step);
       else

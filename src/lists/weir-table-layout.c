@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-heading.h"
 #include "weir-prose.h"
 #include "weir-table-sniffer.h"
@@ -13,11 +14,13 @@
 
 /* Spreadsheets write "sep=;" above a table. */
 static const char *
-choose_delimiters (const char *sample)
+choose_delimiters (const WeirListReader *reader, const char *sample)
 {
   static const char *const declarable[] = { "\t", ",", ";", "|" };
   const char *start = sample + (sample[0] == '"');
 
+  if (reader->is_sheet)
+    return "\t";
   if (g_ascii_strncasecmp (start, "sep=", 4) == 0)
     for (gsize i = 0; i < G_N_ELEMENTS (declarable); i++)
       if (start[4] == declarable[i][0])
@@ -51,8 +54,9 @@ name_link_columns (const WeirTableSniffer *sniffer)
   for (guint i = 0; i < links->len && count < WEIR_MAX_URL_COLUMNS; i++)
     if (g_array_index (links, guint, i) > 0 ||
         (g_array_index (schemeless, guint, i) > 0 && sniffer->header >= 0 &&
-         weir_heading_parse (weir_table_row_get_heading (weir_table_sniffer_get_header (sniffer), i)).role ==
-             WEIR_HEADING_URL))
+         weir_heading_parse (
+             weir_table_row_get_heading (weir_table_sniffer_get_header (sniffer), i))
+                 .role == WEIR_HEADING_URL))
       {
         g_autofree char *name = name_column (sniffer, i);
 
@@ -63,22 +67,24 @@ name_link_columns (const WeirTableSniffer *sniffer)
 }
 
 static void
-ask_for_column (WeirListReader *reader, GStrv columns)
+ask_for_column (WeirListReader *reader, GStrv columns, gboolean paths)
 {
   g_autofree char *list = g_strjoinv (", ", columns);
 
-  g_set_error (&reader->error, WEIR_ERROR, WEIR_ERROR_COLUMN, _ ("Several columns hold URLs: %s."),
+  g_set_error (&reader->error, WEIR_ERROR, WEIR_ERROR_COLUMN,
+               paths ? _ ("No header says which column belongs behind the base: %s.")
+                     : _ ("Several columns hold URLs: %s."),
                list);
   g_strfreev (reader->report->columns);
   reader->report->columns = g_strdupv (columns);
 }
 
 static void
-refuse_column (WeirListReader *reader, const WeirTableSniffer *sniffer)
+refuse_column (WeirListReader *reader, const WeirTableSniffer *sniffer, const char *column)
 {
   g_auto (GStrv) columns = name_link_columns (sniffer);
   g_autofree char *list = g_strjoinv (", ", columns);
-  g_autofree char *wanted = weir_text_printable (reader->import->column);
+  g_autofree char *wanted = weir_text_printable (column);
 
   if (sniffer->evidence != WEIR_EVIDENCE_NONE && columns[0] != NULL)
     weir_list_reader_fail (reader, _ ("The table has no column “%s”. Its URLs are in: %s."), wanted,
@@ -116,11 +122,38 @@ has_row_with_two_links (const WeirTableSniffer *sniffer)
   return FALSE;
 }
 
+/* With "id,filename", the base could as well want the one as the other. */
+static GStrv
+name_path_columns (const WeirTableSniffer *sniffer)
+{
+  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+
+  for (guint i = 0; i < MIN (weir_table_row_get_width (header), WEIR_MAX_URL_COLUMNS); i++)
+    {
+      WeirHeadingRole role = weir_heading_parse (weir_table_row_get_heading (header, i)).role;
+      g_autofree char *name = name_column (sniffer, i);
+
+      if (role != WEIR_HEADING_SIZE && role != WEIR_HEADING_CHECKSUM)
+        g_strv_builder_add (names, name);
+    }
+  return g_strv_builder_end (names);
+}
+
 static void
 settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
 {
-  g_auto (GStrv) columns = name_link_columns (sniffer);
+  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
+  gboolean unnamed_paths = reader->import->base != NULL && header != NULL &&
+                           sniffer->is_link != weir_table_row_is_url_cell &&
+                           !prefer_named_column (sniffer);
+  g_auto (GStrv) columns = (unnamed_paths ? name_path_columns : name_link_columns) (sniffer);
 
+  if (unnamed_paths && g_strv_length (columns) > 1)
+    {
+      ask_for_column (reader, columns, TRUE);
+      return;
+    }
   if (g_strv_length (columns) < 2 ||
       (sniffer->is_link != weir_table_row_is_url_cell && prefer_named_column (sniffer)))
     return;
@@ -128,7 +161,7 @@ settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
       !has_row_with_two_links (sniffer))
     sniffer->column = -1;
   else
-    ask_for_column (reader, columns);
+    ask_for_column (reader, columns, FALSE);
 }
 
 /* The commas of c("https://…","https://…") in R, and of lists in other languages, part no cells. */
@@ -139,12 +172,63 @@ opens_list_in_code (const char *sample)
                                G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
+static gboolean
+is_file_name (const char *cell)
+{
+  return weir_prose_has_extension (cell, strlen (cell)) && strpbrk (cell, ":@?=") == NULL &&
+         weir_file_name_is_data_file (cell);
+}
+
+/* The only column that has a file's name beside nearly every URL, or -1. */
+static int
+find_name_column (const WeirTableSniffer *sniffer)
+{
+  g_autoptr (GArray) names = weir_table_sniffer_count_by_column (sniffer, is_file_name);
+  g_autoptr (GArray) urls =
+      weir_table_sniffer_count_by_column (sniffer, weir_table_row_is_url_cell);
+  guint n_urls = sniffer->column >= 0 && (guint) sniffer->column < urls->len
+                     ? g_array_index (urls, guint, sniffer->column)
+                     : 0;
+  guint count = 0;
+  int found = -1;
+
+  for (guint i = 0; n_urls > 0 && i < names->len; i++)
+    if (g_array_index (names, guint, i) * 4 >= n_urls * 3)
+      {
+        found = i;
+        count++;
+      }
+  return count == 1 ? found : -1;
+}
+
+/* A workbook's sheets need not all have every column. */
+static void
+add_wanted_columns (GArray *columns, const WeirTableSniffer *sniffer, WeirListReader *reader)
+{
+  for (const char *const *wanted = reader->import->columns; *wanted != NULL; wanted++)
+    {
+      int header = -1;
+      int column = weir_table_sniffer_find_column (sniffer, *wanted, &header);
+      gboolean known = FALSE;
+
+      for (guint i = 0; i < columns->len; i++)
+        known |= g_array_index (columns, int, i) == column;
+      if (column >= 0 && !known)
+        g_array_append_val (columns, column);
+      if (reader->is_sheet)
+        weir_list_reader_mention (reader, *wanted, column >= 0);
+      else if (column < 0)
+        refuse_column (reader, sniffer, *wanted);
+    }
+  reader->has_column |= columns->len > 0;
+}
+
 gboolean
 weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const char *sample)
 {
   g_auto (WeirTableSniffer) best = { 0 };
 
-  for (const char *delimiter = choose_delimiters (sample); *delimiter != '\0'; delimiter++)
+  for (const char *delimiter = choose_delimiters (reader, sample); *delimiter != '\0'; delimiter++)
     {
       WeirTableSniffer sniffer = weir_table_sniffer_make (reader->import, sample, *delimiter);
       gboolean better = best.rows == NULL || weir_table_sniffer_is_better (&sniffer, &best);
@@ -156,22 +240,29 @@ weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const
 
   if (best.evidence == WEIR_EVIDENCE_ROWS && opens_list_in_code (sample))
     best.evidence = WEIR_EVIDENCE_NONE;
-  if (reader->import->column != NULL && !best.chosen)
-    refuse_column (reader, &best);
-  else if (!best.chosen && best.evidence == WEIR_EVIDENCE_NONE &&
-           (best.column < 0 || choose_delimiters (sample)[1] != '\0'))
+  layout->columns = g_array_new (FALSE, FALSE, sizeof (int));
+  if (reader->import->columns != NULL)
+    add_wanted_columns (layout->columns, &best, reader);
+  else if (best.evidence == WEIR_EVIDENCE_NONE &&
+           (best.column < 0 || choose_delimiters (reader, sample)[1] != '\0'))
     return FALSE;
-  else if (reader->import->column == NULL)
-    settle_column (&best, reader);
+  else
+    {
+      settle_column (&best, reader);
+      g_array_append_val (layout->columns, best.column);
+    }
 
   layout->delimiter = best.delimiter;
   layout->column = best.column;
+  layout->name_column =
+      best.header < 0 && layout->columns->len == 1 ? find_name_column (&best) : -1;
   layout->header = best.header >= 0 ? g_ptr_array_steal_index (best.rows, best.header) : NULL;
-  return reader->error == NULL;
+  return reader->error == NULL && layout->columns->len > 0;
 }
 
 void
 weir_table_layout_clear (WeirTableLayout *layout)
 {
+  g_clear_pointer (&layout->columns, g_array_unref);
   g_clear_pointer (&layout->header, weir_table_row_free);
 }

@@ -11,6 +11,8 @@ typedef struct
   char delimiter;
   WeirTableRow *header; /* Owned; nullable. */
   int column;           /* Of the URLs; -1 if, with no header, it differs from row to row. */
+  GArray *columns;      /* Owned ints: that one, and any others that the user has chosen. */
+  int name_column;      /* With no header, the one that holds file names; or -1. */
 } WeirTableLayout;
 
 /* FALSE if @sample is no table, or if the column is in doubt, which fails the reading. */

@@ -5,168 +5,164 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-heading.h"
+#include "weir-link-cell.h"
 #include "weir-prose.h"
 #include "weir-text.h"
-#include "weir-url.h"
 
-/* A column that says more about the URLs. */
+/* A column of URLs, and those that say more about them. */
 typedef struct
 {
-  int column; /* Or -1. */
-  WeirHeading heading;
-} Detail;
+  int column;
+  int detail_columns[WEIR_N_HEADING_ROLES]; /* Or -1. */
+  WeirDetail details[WEIR_N_HEADING_ROLES];
+} Links;
 
 typedef struct
 {
   WeirListReader *reader;
   const WeirTableLayout *layout;
   const WeirTableRow *row;
-  Detail name;
-  Detail folder;
-  Detail checksum;
+  GArray *headings; /* Owned: a WeirHeading for each column. Those of URLs have no role. */
+  GArray *links;    /* Owned. */
+  gboolean *filled; /* Owned: for each heading, whether anything stands below it. */
 } Table;
 
-static Detail
-find_detail (const WeirTableLayout *layout, WeirHeadingRole role)
+static gboolean
+is_read (const Table *table, int column)
 {
-  g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
-  Detail detail = { .column = -1 };
+  for (guint i = 0; i < table->layout->columns->len; i++)
+    if (g_array_index (table->layout->columns, int, i) == column)
+      return TRUE;
+  return FALSE;
+}
+
+/* In "url,md5,url,md5" only their order pairs them. */
+static int
+find_by_order (const Table *table, WeirHeadingRole role, int column)
+{
+  GArray *columns = table->layout->columns;
+  guint place = 0;
+  guint count = 0;
+  int found = -1;
+
+  for (guint i = 0; i < columns->len; i++)
+    place += g_array_index (columns, int, i) < column;
+  for (guint i = 0; i < table->headings->len; i++)
+    if (g_array_index (table->headings, WeirHeading, i).role == role && count++ == place)
+      found = i;
+  return count == columns->len ? found : -1;
+}
+
+static int
+find_detail (const Table *table, WeirHeadingRole role, int column)
+{
+  const WeirTableLayout *layout = table->layout;
   WeirHeading url;
+  int found;
 
   if (layout->header == NULL)
-    return detail;
-  url = weir_heading_parse (weir_table_row_get (layout->header, layout->column));
-  for (guint i = 0; i < weir_table_row_get_width (layout->header); i++)
-    {
-      WeirHeading heading = weir_heading_parse (
-          (int) i != layout->column ? weir_table_row_get (layout->header, i) : "");
+    return role == WEIR_HEADING_NAME ? layout->name_column : -1;
 
-      g_array_append_val (headings, heading);
+  url = weir_heading_parse (weir_table_row_get (layout->header, column));
+  found = weir_heading_find (table->headings, role, url);
+  if (layout->columns->len == 1 || role == WEIR_HEADING_FOLDER ||
+      (found >= 0 && url.subject != 0 &&
+       g_array_index (table->headings, WeirHeading, found).subject == url.subject))
+    return found;
+
+  /* A column that names no subject cannot describe several. */
+  found = find_by_order (table, role, column);
+  for (guint i = 0; found >= 0 && i < layout->columns->len; i++)
+    {
+      guint subject = g_array_index (table->headings, WeirHeading, found).subject;
+
+      if (subject != 0 && subject == g_array_index (table->headings, WeirHeading,
+                                                    g_array_index (layout->columns, int, i))
+                                         .subject)
+        return -1;
     }
-
-  detail.column = weir_heading_find (headings, role, url);
-  if (detail.column >= 0)
-    detail.heading = g_array_index (headings, WeirHeading, detail.column);
-  return detail;
+  return found;
 }
 
 static void
-add (Table *table, const char *url, const char *name_cell, const char *checksum_cell)
+plan (Table *table)
 {
-  guint64 line = table->row->line;
-  g_autofree char *name =
-      weir_list_reader_join_name (weir_table_row_get (table->row, table->folder.column),
-                                  weir_heading_filter_name (table->name.heading, name_cell));
-  g_autofree char *checksum = weir_list_reader_parse_checksum (table->reader, line, checksum_cell,
-                                                               table->checksum.heading.certain);
+  const WeirTableLayout *layout = table->layout;
+  guint width = layout->header != NULL ? weir_table_row_get_width (layout->header) : 0;
 
-  weir_list_reader_add (table->reader, &(WeirEntry){ url, NULL, name, checksum, line });
-}
-
-static void
-add_alone (Table *table, const char *url)
-{
-  add (table, url, weir_table_row_get (table->row, table->name.column),
-       weir_table_row_get (table->row, table->checksum.column));
-}
-
-/* The @count values that are joined in a detail's cell, or NULL if it has another number. */
-static GStrv
-split_detail (Table *table, Detail detail, guint count)
-{
-  g_auto (GStrv) values = g_strsplit (weir_table_row_get (table->row, detail.column), ";", -1);
-
-  if (g_strv_length (values) != count)
-    return NULL;
-  for (guint i = 0; i < count; i++)
-    g_strstrip (values[i]);
-  return g_steal_pointer (&values);
-}
-
-static void
-add_several (Table *table, GPtrArray *urls)
-{
-  g_auto (GStrv) names = split_detail (table, table->name, urls->len);
-  g_auto (GStrv) checksums = split_detail (table, table->checksum, urls->len);
-  const char *checksum_cell = weir_table_row_get (table->row, table->checksum.column);
-
-  if (checksums == NULL && checksum_cell[0] != '\0')
-    weir_list_reader_skip (
-        table->reader, table->row->line,
-        _ ("the checksums do not pair up with the URLs, which are added without them"),
-        checksum_cell);
-  for (guint i = 0; i < urls->len; i++)
-    if (urls->pdata[i] != NULL)
-      add (table, urls->pdata[i], names != NULL ? names[i] : NULL,
-           checksums != NULL ? checksums[i] : NULL);
-}
-
-/* An empty place between semicolons stays, as NULL, so that the checksums still line up. */
-static void
-split_schemeless (const char *cell, GPtrArray *urls)
-{
-  g_auto (GStrv) parts = g_strsplit (cell, ";", -1);
-
-  for (guint i = 0; parts[i] != NULL; i++)
+  for (guint i = 0; i < layout->columns->len; i++)
+    width = MAX ((int) width, g_array_index (layout->columns, int, i) + 1);
+  for (guint i = 0; layout->header != NULL && i < width; i++)
     {
-      const char *part = weir_prose_trim (parts[i]);
-      char *previous = urls->len > 0 ? urls->pdata[urls->len - 1] : NULL;
+      WeirHeading heading = weir_heading_parse (weir_table_row_get (layout->header, i));
 
-      if (weir_prose_is_schemeless (part))
-        g_ptr_array_add (urls, g_strconcat ("https://", part, NULL));
-      else if (weir_prose_starts_with_url (part) || part[0] == '\0' || previous == NULL)
-        g_ptr_array_add (urls, weir_prose_starts_with_url (part) ? g_strdup (part) : NULL);
-      else if (strlen (previous) <= WEIR_MAX_URL_LENGTH)
+      heading.role = is_read (table, i) ? WEIR_HEADING_OTHER : heading.role;
+      g_array_append_val (table->headings, heading);
+    }
+  table->filled = g_new0 (gboolean, width + 1);
+
+  for (guint i = 0; i < layout->columns->len; i++)
+    {
+      Links links = { g_array_index (layout->columns, int, i) };
+
+      for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
         {
-          urls->pdata[urls->len - 1] = g_strconcat (previous, ";", part, NULL);
-          g_free (previous);
+          WeirHeadingRole role = weir_link_cell_roles[r];
+          int column = links.detail_columns[role] = find_detail (table, role, links.column);
+
+          if (column >= 0 && layout->header != NULL)
+            links.details[role].heading = g_array_index (table->headings, WeirHeading, column);
         }
+      g_array_append_val (table->links, links);
     }
 }
 
 static gboolean
-is_placeholder (const char *cell)
+read_links (Table *table, guint index, const char *cell, const char *base)
 {
-  static const char *const placeholders[] = { "",     "-",    "NA",   "N/A",  "n/a",
-                                              "null", "NULL", "None", "none", NULL };
+  Links *links = &g_array_index (table->links, Links, index);
 
-  return g_strv_contains (placeholders, cell);
+  for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+    links->details[weir_link_cell_roles[r]].text =
+        weir_table_row_get (table->row, links->detail_columns[weir_link_cell_roles[r]]);
+  return weir_link_cell_read (table->reader, table->row->line, cell, base, links->details);
 }
 
-static GPtrArray *
-split_cell (const char *cell, const char *base)
-{
-  GPtrArray *urls = g_ptr_array_new_with_free_func (g_free);
-  WeirProseMatch match = { .next = cell };
-
-  if (base == NULL && weir_prose_is_schemeless (cell + strspn (cell, ";")))
-    split_schemeless (cell, urls);
-  else
-    while (weir_prose_next (cell, &match))
-      g_ptr_array_add (urls, g_strndup (match.start, match.length));
-
-  if (urls->len == 0 && base != NULL && !is_placeholder (cell))
-    g_ptr_array_add (urls, weir_url_resolve (base, cell));
-  return urls;
-}
-
-/* Returns whether the cell held any URL. */
 static gboolean
-read_cell (Table *table, const char *cell, const char *base)
+was_used (const Table *table, int column)
 {
-  g_autoptr (GPtrArray) urls = NULL;
+  for (guint i = 0; i < table->links->len; i++)
+    for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+      {
+        const Links *links = &g_array_index (table->links, Links, i);
 
-  if (strlen (cell) >= WEIR_MAX_CELL)
-    weir_list_reader_refuse_length (table->reader, table->row->line, cell);
-  else if (weir_prose_starts_with_url (cell) && !weir_prose_has_second_url (cell) &&
-           strpbrk (cell, "\t\n") == NULL)
-    add_alone (table, cell);
-  else if ((urls = split_cell (cell, base))->len == 1)
-    add_alone (table, urls->pdata[0]);
-  else if (urls->len > 1)
-    add_several (table, urls);
-  return urls == NULL || urls->len > 0;
+        if (links->detail_columns[weir_link_cell_roles[r]] == column &&
+            links->details[weir_link_cell_roles[r]].used)
+          return TRUE;
+      }
+  return FALSE;
+}
+
+static void
+mention_columns (const Table *table)
+{
+  for (guint i = 0; i < table->headings->len; i++)
+    if (table->filled[i] &&
+        weir_heading_is_worth_mention (g_array_index (table->headings, WeirHeading, i)))
+      weir_list_reader_mention (table->reader, weir_table_row_get (table->layout->header, i),
+                                was_used (table, i));
+}
+
+static const char *
+name_form (const WeirTableLayout *layout)
+{
+  for (guint i = 0; layout->header != NULL && i < layout->columns->len; i++)
+    if (g_regex_match_simple (
+            "^(fastq|submitted|sra|bam|generated)_ftp$",
+            weir_table_row_get (layout->header, g_array_index (layout->columns, int, i)),
+            G_REGEX_CASELESS | G_REGEX_RAW, 0))
+      return _ ("ENA report");
+  return _ ("Table");
 }
 
 /* Whether the row is wider than its header, perhaps because a comma in its URL has no quotes. */
@@ -203,7 +199,7 @@ read_split_row (Table *table)
 
   for (guint i = column + 1; i < weir_table_row_get_width (row); i++)
     g_string_append (g_string_append_c (url, row->delimiter), weir_table_row_get (row, i));
-  read_cell (table, url->str, NULL);
+  read_links (table, 0, url->str, NULL);
 }
 
 static void
@@ -232,7 +228,7 @@ read_other_cells (Table *table, gboolean found)
       if ((int) i == table->layout->column || strstr (cell, "://") == NULL)
         continue;
       if (loose && !found)
-        any |= read_cell (table, cell, NULL);
+        any |= read_links (table, 0, cell, NULL);
       else if (weir_table_row_is_url_cell (cell))
         {
           weir_list_reader_skip (table->reader, row->line,
@@ -249,7 +245,7 @@ read_row (Table *table)
   const WeirImport *import = table->reader->import;
   const WeirTableLayout *layout = table->layout;
   const char *cell = weir_table_row_get (table->row, layout->column);
-  gboolean found;
+  gboolean found = FALSE;
 
   /* Files that were joined repeat their header. */
   if (layout->header != NULL && cell[0] != '\0' &&
@@ -259,14 +255,34 @@ read_row (Table *table)
     read_split_row (table);
   else
     {
-      found = read_cell (table, cell, import->base);
-      if (import->column == NULL)
+      for (guint i = 0; i < table->links->len; i++)
+        found |= read_links (
+            table, i, weir_table_row_get (table->row, g_array_index (layout->columns, int, i)),
+            import->base);
+      for (guint i = 0; i < table->headings->len; i++)
+        table->filled[i] |= weir_table_row_get (table->row, i)[0] != '\0';
+      if (import->columns == NULL)
         found = read_other_cells (table, found);
       if (!found && (cell[0] == '/' || weir_prose_has_extension (cell, strlen (cell))))
         weir_list_reader_refuse_relative (table->reader, table->row->line, cell);
       else if (!found)
         skip_row (table, NULL);
     }
+}
+
+static void
+warn_of_swallowed_rows (Table *table)
+{
+  guint count = table->row->swallowed;
+  g_autofree char *reason = g_strdup_printf (
+      ngettext (
+          "a quote opens here and takes in %'u later line with a URL; if it is stray, remove it",
+          "a quote opens here and takes in %'u later lines with URLs; if it is stray, remove it",
+          count),
+      count);
+
+  weir_list_reader_warn (table->reader, table->row->line, reason,
+                         weir_table_row_get (table->row, 0));
 }
 
 static gboolean
@@ -280,17 +296,19 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
 {
   g_autoptr (WeirTableRow) row = weir_table_row_new (layout->delimiter);
   guint64 header_line = layout->header != NULL ? layout->header->line : 0;
-  Table table = { reader,
-                  layout,
-                  row,
-                  find_detail (layout, WEIR_HEADING_NAME),
-                  find_detail (layout, WEIR_HEADING_FOLDER),
-                  find_detail (layout, WEIR_HEADING_CHECKSUM) };
+  g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
+  g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Links));
+  Table table = { reader, layout, row, headings, links };
 
+  if (reader->report->form == NULL)
+    reader->report->form = name_form (layout);
+  plan (&table);
   while (weir_table_row_read (row, reader->input))
     {
       g_autofree char *line = row->damaged ? weir_text_count (row->line) : NULL;
 
+      if (row->swallowed > 0 && !row->damaged)
+        warn_of_swallowed_rows (&table);
       if (row->damaged)
         weir_list_reader_fail (
             reader, _ ("Line %s opens a quote that is not closed. Close or remove it."), line);
@@ -304,4 +322,6 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
       else
         read_row (&table);
     }
+  mention_columns (&table);
+  g_free (table.filled);
 }

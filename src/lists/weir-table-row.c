@@ -126,6 +126,17 @@ parse_line (Parser *parser, WeirLineInput *input, WeirLine *line)
     }
 }
 
+/* In prose, a space follows a comma. */
+static gboolean
+has_url_cell (const char *line, char delimiter)
+{
+  const char *url = strstr (line, "://");
+
+  while (url != NULL && url > line && g_ascii_isalpha (url[-1]))
+    url--;
+  return url != NULL && (url > line ? url[-1] == delimiter : strchr (line, delimiter) != NULL);
+}
+
 gboolean
 weir_table_row_read (WeirTableRow *row, WeirLineInput *input)
 {
@@ -141,8 +152,12 @@ weir_table_row_read (WeirTableRow *row, WeirLineInput *input)
 
   for (; line != NULL; line = weir_line_input_read_line (input))
     {
+      gboolean like_a_row = parser.state == IN_QUOTES && has_url_cell (line->text, row->delimiter);
+      gsize cell_start = parser.cell_start;
+
       if (!parse_line (&parser, input, line))
         return FALSE;
+      row->swallowed += like_a_row && parser.cell_start == cell_start;
       if (parser.state != IN_QUOTES || row->text->str[0] == '#')
         break;
       append (&parser, "\n", 1);

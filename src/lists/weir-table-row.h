@@ -15,6 +15,7 @@ typedef struct
   gboolean quoted;  /* Its first cell is. */
   gboolean spaced;  /* A space follows a delimiter, as in a sentence. */
   gboolean damaged; /* A quote that opens a cell has no proper end. */
+  guint swallowed;  /* Lines inside its quotes that look like rows with a URL. */
   GString *text;    /* Owned: the cells, each ended by a NUL. */
   GArray *starts;   /* Owned: offsets into text. */
 } WeirTableRow;

@@ -9,7 +9,12 @@
 #define MAX_SAMPLE_ROWS 2000
 #define MAX_TITLE_ROWS 30
 
-typedef enum { NO, MAYBE, YES, } Answer;
+typedef enum
+{
+  NO,
+  MAYBE,
+  YES,
+} Answer;
 
 void
 weir_table_sniffer_clear (WeirTableSniffer *sniffer)
@@ -188,30 +193,39 @@ find_header (WeirTableSniffer *sniffer)
     }
 }
 
-static gboolean
-find_wanted_column (WeirTableSniffer *sniffer)
+int
+weir_table_sniffer_find_column (const WeirTableSniffer *sniffer, const char *wanted, int *header)
 {
-  const char *wanted = sniffer->import->column;
   guint64 number = 0;
 
   if (g_ascii_string_to_unsigned (wanted, 10, 1, G_MAXUINT16, &number, NULL))
-    {
-      for (guint r = 0; r < sniffer->rows->len; r++)
-        if (weir_table_row_get_width (get_row (sniffer, r)) >= number)
-          {
-            sniffer->column = number - 1;
-            return TRUE;
-          }
-    }
+    for (guint r = 0; r < sniffer->rows->len; r++)
+      if (weir_table_row_get_width (get_row (sniffer, r)) >= number)
+        return (int) number - 1;
 
   for (guint r = 0; r < sniffer->rows->len; r++)
     for (guint i = 0; i < weir_table_row_get_width (get_row (sniffer, r)); i++)
       if (weir_heading_equal (weir_table_row_get_heading (get_row (sniffer, r), i), wanted))
         {
-          sniffer->header = r;
-          sniffer->column = i;
+          *header = r;
+          return i;
+        }
+  return -1;
+}
+
+static gboolean
+find_wanted_column (WeirTableSniffer *sniffer)
+{
+  for (const char *const *wanted = sniffer->import->columns; *wanted != NULL; wanted++)
+    {
+      int column = weir_table_sniffer_find_column (sniffer, *wanted, &sniffer->header);
+
+      if (column >= 0)
+        {
+          sniffer->column = column;
           return TRUE;
         }
+    }
   return FALSE;
 }
 
@@ -350,7 +364,7 @@ weir_table_sniffer_make (const WeirImport *import, const char *sample, char deli
   WeirTableSniffer sniffer = { import, delimiter, split_sample (sample, delimiter), .header = -1 };
 
   find_links (&sniffer);
-  sniffer.chosen = import->column != NULL && find_wanted_column (&sniffer);
+  sniffer.chosen = import->columns != NULL && find_wanted_column (&sniffer);
   if (sniffer.header >= 0)
     sniffer.evidence = WEIR_EVIDENCE_HEADER;
   else if (sniffer.column >= 0)
@@ -377,7 +391,7 @@ weir_table_sniffer_is_better (const WeirTableSniffer *sniffer, const WeirTableSn
     return sniffer->evidence > other->evidence;
   if (sniffer->evidence == WEIR_EVIDENCE_ROWS)
     return sniffer->sure_rows != other->sure_rows ? sniffer->sure_rows > other->sure_rows
-                                                : sniffer->likely_rows > other->likely_rows;
+                                                  : sniffer->likely_rows > other->likely_rows;
   return (sniffer->evidence == WEIR_EVIDENCE_HEADER || sniffer->chosen) &&
          get_width (sniffer) > get_width (other);
 }

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "weir-error.h"
-#include "weir-link.h"
+#include "weir-signed-link.h"
 #include "weir-web-page.h"
 
 #define QUOTE " “"
@@ -20,7 +20,7 @@ mentions (const char *text, const char *words)
 static gboolean
 has_expired (const WeirReplyFacts *reply, const char *url)
 {
-  gint64 expiry = url != NULL ? weir_link_get_expiry (url) : -1;
+  gint64 expiry = url != NULL ? weir_signed_link_get_expiry (url) : -1;
 
   return expiry >= 0 && expiry <= reply->now;
 }

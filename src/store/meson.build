@@ -3,7 +3,7 @@ store_lib = static_library(
   'weir-database.c',
   'weir-migrations.c',
   'weir-queries.c',
-  'weir-queue-examples.c',
+  'weir-queue-peek.c',
   'weir-schema.c',
   'weir-store-spans.c',
   'weir-store-sums.c',

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weir-link.h"
+#include "weir-signed-link.h"
 #include "weir-url.h"
 
 #define ROWS_PER_STEP 50000
@@ -106,7 +106,7 @@ static void
 compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **values)
 {
   const char *url = (const char *) sqlite3_value_text (values[0]);
-  g_autofree char *identity = weir_link_dup_identity (url);
+  g_autofree char *identity = weir_signed_link_dup_identity (url);
 
   if (!g_str_equal (identity, url))
     sqlite3_result_int64 (context, weir_migrations_make_key (identity));

@@ -11,7 +11,8 @@ G_BEGIN_DECLS
 #define WEIR_LIST_NONE (-3)
 
 #define WEIR_SELECT_FILES                                                                          \
-  "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum, flags, folder," \
+  "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum,"                \
+  " expected_size, flags, folder,"                                                                 \
   " name, saved_size, saved_time, saved_validator, saved_fingerprint, saved_checksum, status,"     \
   " final_url, content_type, elapsed, cause, part_claimed, part_validator, part_length,"           \
   " part_digest,"                                                                                  \

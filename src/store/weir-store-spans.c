@@ -216,7 +216,7 @@ weir_store_load_examples (WeirStore *store, WeirSpan span, const char *folder, G
   sqlite3_stmt *rows = weir_database_query (
       store->database,
       WEIR_SELECT_FILES " WHERE id >= ? AND id < ? AND (+state = ? OR part_claimed) AND folder = ?"
-                        " AND +name NOTNULL LIMIT 8",
+                        " AND +name NOTNULL ORDER BY id * 7919 % 2048 LIMIT 16",
       WEIR_VALUES (SPAN_VALUES (span, WEIR_STATE_DONE), WEIR_TEXT (folder)));
 
   weir_store_read_files (store, rows, files);

@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "weir-file-name.h"
-#include "weir-link.h"
 #include "weir-schema.h"
+#include "weir-signed-link.h"
 #include "weir-store-private.h"
 
 /* Past this many hosts the lanes start afresh, which bounds both memory and the part of the index
@@ -12,6 +12,9 @@
 #define MAX_OPEN_LANES 50000
 #define ID_COLUMN 0
 #define LIST_COLUMN 1
+
+/* A rough one is stored below zero. */
+#define STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 
 WeirStore *
 weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
@@ -153,6 +156,9 @@ weir_store_read_file (sqlite3_stmt *row)
   file->links.mirrors = dup_column (row, column++);
   file->expected.name = dup_column (row, column++);
   file->expected.checksum = dup_column (row, column++);
+  file->expected.size = sqlite3_column_int64 (row, column++);
+  file->expected.size_is_rough = file->expected.size < 0;
+  file->expected.size = ABS (file->expected.size);
   file->flags = sqlite3_column_int (row, column++);
   file->folder = dup_column (row, column++);
   file->name = dup_column (row, column++);
@@ -269,12 +275,12 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host)
 
   weir_database_run (
       store->database,
-      "INSERT INTO files (id, state, list, lane, url, mirrors, expected_name, expected_checksum)"
-      " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+      "INSERT INTO files (id, state, list, lane, url, mirrors, expected_name, expected_checksum,"
+      " expected_size) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
       WEIR_VALUES (WEIR_INT (id), WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, id)), WEIR_TEXT (entry->url),
-                   WEIR_TEXT (entry->mirrors), WEIR_TEXT (entry->name),
-                   WEIR_TEXT (entry->checksum)));
+                   WEIR_TEXT (entry->mirrors), WEIR_TEXT (entry->name), WEIR_TEXT (entry->checksum),
+                   STORED_SIZE (*entry)));
   weir_url_index_add (store->urls, entry->url, id);
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_WAITING);
   return id;
@@ -286,14 +292,27 @@ weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
   weir_database_run (
       store->database,
       "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, url = ?, mirrors = ?, expected_name = ?,"
-      " expected_checksum = ?, saved_checksum = ?, saved_time = ?, reason = NULL WHERE id = ?",
+      " expected_checksum = ?, expected_size = ?,"
+      " saved_checksum = ?, saved_time = ?, reason = NULL WHERE id = ?",
       WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
                    WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
                    WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
-                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->saved.time),
-                   WEIR_INT (file->id)));
+                   STORED_SIZE (file->expected), WEIR_TEXT (file->saved.checksum),
+                   WEIR_INT (file->saved.time), WEIR_INT (file->id)));
   weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
+}
+
+/* Files of one batch can share their length and validator, so those alone prove too little. */
+static gboolean
+may_resume_from (const WeirFile *file, const char *url)
+{
+  g_autofree char *path = weir_file_name_dup_url_path (file->links.url);
+  g_autofree char *other = weir_file_name_dup_url_path (url);
+
+  return file->expected.checksum != NULL || weir_signed_link_is_same_file (file->links.url, url) ||
+         (path != NULL && other != NULL && weir_file_name_is_data_file (path) &&
+          g_str_equal (strchr (path, '/'), strchr (other, '/')));
 }
 
 void
@@ -301,7 +320,10 @@ weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, c
 {
   gboolean comes_back = weir_state_is_failure (file->state);
 
-  if (!weir_link_is_same_file (file->links.url, entry->url))
+  if (!may_resume_from (file, entry->url))
+    weir_database_run (store->database, "UPDATE files SET part_validator = NULL WHERE id = ?",
+                       WEIR_VALUES (WEIR_INT (file->id)));
+  if (!weir_signed_link_is_same_file (file->links.url, entry->url))
     weir_url_index_move (store->urls, file->links.url, entry->url, file->id);
   weir_database_run (store->database,
                      "UPDATE files SET url = ?1, mirrors = ifnull(?2, mirrors), lane = ?3,"
@@ -516,6 +538,23 @@ mark_done (WeirStore *store, guint id)
                    WEIR_INT (WEIR_STATE_LANDING)));
 }
 
+/* It may have been given another since it was taken. */
+static void
+follow_new_link (WeirStore *store, WeirFile *file)
+{
+  sqlite3_stmt *row =
+      weir_database_query (store->database, "SELECT url FROM files WHERE id = ? AND url <> ?",
+                           WEIR_VALUES (WEIR_INT (file->id), WEIR_TEXT (file->links.url)));
+
+  while (weir_database_step (store->database, row))
+    {
+      if (!may_resume_from (file, (const char *) sqlite3_column_text (row, 0)))
+        g_clear_pointer (&file->partial.validator, g_free);
+      if (weir_state_is_failure (file->state))
+        weir_file_conclude (file, WEIR_STATE_WAITING, NULL);
+    }
+}
+
 void
 weir_store_settle (WeirStore *store, GPtrArray *files)
 {
@@ -523,12 +562,8 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
     {
       WeirFile *file = files->pdata[i];
 
-      /* It has been given another link since it was taken. */
-      if (weir_state_is_failure (file->state) &&
-          weir_database_run (store->database, "SELECT url <> ? FROM files WHERE id = ?",
-                             WEIR_VALUES (WEIR_TEXT (file->links.url), WEIR_INT (file->id))))
-        weir_file_conclude (file, WEIR_STATE_WAITING, NULL);
-
+      if (file->state != WEIR_STATE_LANDING)
+        follow_new_link (store, file);
       if (file->state == WEIR_STATE_LANDING)
         mark_done (store, file->id);
       else

@@ -108,7 +108,8 @@ weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, 
 
 /* Adds the folders of those that have a name to the set @folders. */
 void weir_store_find_folders (WeirStore *store, WeirSpan span, GHashTable *folders);
-/* Appends a WeirFile for a few that have a file or a part file in @folder, in any list. */
+/* Appends a WeirFile for a few, from all over, that have a file or a part file in @folder, in any
+ * list. */
 void
 weir_store_load_examples (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files);
 void weir_store_move_folder (WeirStore *store, WeirSpan span, const char *from, const char *to);

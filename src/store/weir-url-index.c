@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "weir-link.h"
 #include "weir-migrations.h"
+#include "weir-signed-link.h"
 #include "weir-state.h"
 
 #define SLOT_BITS 19
@@ -30,7 +30,8 @@ struct _WeirUrlIndex
 static gint64
 make_key (const char *url)
 {
-  g_autofree char *identity = strpbrk (url, "?#") != NULL ? weir_link_dup_identity (url) : NULL;
+  g_autofree char *identity =
+      strpbrk (url, "?#") != NULL ? weir_signed_link_dup_identity (url) : NULL;
 
   return weir_migrations_make_key (identity != NULL ? identity : url);
 }
@@ -151,7 +152,7 @@ consider_rows (WeirUrlIndex *index, sqlite3_stmt *rows, Match *match)
       const char *url = (const char *) sqlite3_column_text (rows, 1);
       int rank = g_str_equal (url, match->url) ? G_MAXINT : sqlite3_column_int (rows, 2);
 
-      if (rank > match->rank && weir_link_is_same_file (url, match->url))
+      if (rank > match->rank && weir_signed_link_is_same_file (url, match->url))
         *match = (Match){ match->url, sqlite3_column_int64 (rows, 0), rank };
     }
 }

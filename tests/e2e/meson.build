@@ -8,6 +8,7 @@ e2e_tests = [
   'names',
   'lists',
   'losses',
+  'manifests',
   'migration',
   'nginx',
   'oddities',

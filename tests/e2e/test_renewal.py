@@ -14,6 +14,7 @@ SIGNATURES = (
     "Expires={end}&Signature={n}&Key-Pair-Id=K",
     "sv=2022-11-02&se={azure}&sr=b&sp=r&sig={n}",
     "token={n}&expires={end}",
+    "md5={n}&expires={end}",
 )
 
 

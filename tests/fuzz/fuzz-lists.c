@@ -94,14 +94,14 @@ int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
   /* The length picks the options, so that every fixture is a seed as it stands. */
-  static const WeirImport options[] = {
+  const WeirImport options[] = {
     { 0 },
     { 0 },
     { .base = "https://example.org/a/" },
     { .glob = TRUE },
     { 0 },
-    { .column = "2" },
-    { .column = "url", .base = "https://example.org" },
+    { .columns = (const char *const[]){ "2", NULL } },
+    { .columns = (const char *const[]){ "url", NULL }, .base = "https://example.org" },
   };
   WeirImport import = options[size % G_N_ELEMENTS (options)];
   int fd = memfd_create ("list", MFD_CLOEXEC);

@@ -21,6 +21,7 @@ foreach name, parts : fuzzers
         link_args: '-fsanitize=fuzzer',
       ),
       parts[1],
+      meson.current_source_dir() / 'packed',
       '-dict=' + meson.current_source_dir() / name + '.dict',
       '-max_total_time=20',
       '-seed=1',

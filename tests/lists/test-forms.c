@@ -63,15 +63,18 @@ test_columns (void)
                                   report, NULL, NULL));
   g_assert_cmpstrv (report->columns, choices);
 
-  assert_urls (A "\n", .text = table, .column = "DATA");
-  assert_urls (B "\n", .text = table, .column = "3");
-  assert_holds ("no column “x”. Its URLs are in: Data, 3, 4.", .text = table, .column = "x");
-  assert_holds ("no column “9”", .text = table, .column = "9");
+  assert_urls (A "\n", .text = table, .columns = WEIR_COLUMNS ("DATA"));
+  assert_urls (B "\n", .text = table, .columns = WEIR_COLUMNS ("3"));
+  assert_holds ("no column “x”. Its URLs are in: Data, 3, 4.", .text = table,
+                .columns = WEIR_COLUMNS ("x"));
+  assert_holds ("no column “9”", .text = table, .columns = WEIR_COLUMNS ("9"));
   assert_holds ("hold URLs: 2, 3.", .text = "1\t" A "\t" B "\n");
-  assert_urls ("https://example.org/1\n", .text = "https://example.org/1,2\n", .column = "1");
+  assert_urls ("https://example.org/1\n", .text = "https://example.org/1,2\n",
+               .columns = WEIR_COLUMNS ("1"));
   assert_urls ("https://example.org/1,2\n", .text = "url\nhttps://example.org/1,2\n",
-               .column = "url");
-  assert_urls (B "\n", .text = "[{\"a\": \"" A "\", \"b\": \"" B "\"}]", .column = "b");
+               .columns = WEIR_COLUMNS ("url"));
+  assert_urls (B "\n", .text = "[{\"a\": \"" A "\", \"b\": \"" B "\"}]",
+               .columns = WEIR_COLUMNS ("b"));
 }
 
 static void
@@ -108,8 +111,8 @@ test_checksum_belongs_to_its_column (void)
   const char *table = "sra_ftp\tfastq_ftp\tfastq_md5\nexample.org/a\texample.org/b\t" MD5 "\n";
 
   assert_holds ("hold URLs: sra_ftp, fastq_ftp.", .text = table);
-  assert_holds ("org/a\n", .text = table, .column = "sra_ftp");
-  assert_holds ("org/b\tchecksum=" MD5, .text = table, .column = "fastq_ftp");
+  assert_holds ("org/a\n", .text = table, .columns = WEIR_COLUMNS ("sra_ftp"));
+  assert_holds ("org/b\tchecksum=" MD5, .text = table, .columns = WEIR_COLUMNS ("fastq_ftp"));
   assert_holds ("do not pair up", .text = "url\tmd5\n" A ";" B "\t" MD5 "\n");
 }
 

@@ -111,7 +111,7 @@ test_large_json (void)
     }
   g_string_append (text, "null]}], \"url\": \"" B "\"}");
   g_string_append (expected, B "\n");
-  assert_urls (expected->str, .text = text->str, .column = "url");
+  assert_urls (expected->str, .text = text->str, .columns = WEIR_COLUMNS ("url"));
 }
 
 static void

@@ -14,6 +14,9 @@ append_entry (const WeirEntry *entry, gpointer text, GError **error)
     g_string_append_printf (text, "\tname=%s", entry->name);
   if (entry->checksum != NULL)
     g_string_append_printf (text, "\tchecksum=%s", entry->checksum);
+  if (entry->size > 0)
+    g_string_append_printf (text, "\tsize%s%" G_GINT64_FORMAT, entry->size_is_rough ? "~" : "=",
+                            entry->size);
   g_string_append_c (text, '\n');
   return TRUE;
 }

@@ -23,4 +23,6 @@ const char *weir_transcript_write (const void *contents, gssize length);
 void weir_transcript_assert_holds (const WeirImport *import, const char *part);
 #define assert_holds(part, ...) weir_transcript_assert_holds (&(WeirImport){ __VA_ARGS__ }, part)
 
+#define WEIR_COLUMNS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
 G_END_DECLS

@@ -14,7 +14,7 @@
 typedef struct
 {
   GtkWidget *parent;  /* Owned. */
-  GtkWidget *choices; /* Not owned: a box with a radio button for each column. */
+  GtkWidget *choices; /* Not owned: a box with a check box for each column. */
   WeirImportJob *job; /* Owned. */
   WeirImportFunc func;
 } Question;
@@ -33,14 +33,28 @@ on_add (Question *question)
 {
   WeirImport import = *question->job->import;
   GtkWidget *choice = gtk_widget_get_first_child (question->choices);
+  g_autoptr (GPtrArray) columns = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
   for (char **column = question->job->report->columns; *column != NULL; column++)
     {
       if (gtk_check_button_get_active (GTK_CHECK_BUTTON (choice)))
-        import.column = *column;
+        g_ptr_array_add (columns, *column);
       choice = gtk_widget_get_next_sibling (choice);
     }
-  question->func (question->parent, &import);
+  import.columns = (const char *const *) columns->pdata;
+  if (columns->len > 0)
+    question->func (question->parent, &import);
+}
+
+static void
+on_toggled (GtkWidget *alert, GtkWidget *toggled)
+{
+  gboolean any = FALSE;
+
+  for (GtkWidget *choice = gtk_widget_get_first_child (gtk_widget_get_parent (toggled));
+       choice != NULL; choice = gtk_widget_get_next_sibling (choice))
+    any |= gtk_check_button_get_active (GTK_CHECK_BUTTON (choice));
+  weir_compat_alert_enable_response (alert, "add", any);
 }
 
 static GtkWidget *
@@ -51,10 +65,8 @@ make_choices (GStrv columns)
   for (char **column = columns; *column != NULL; column++)
     {
       g_autofree char *name = weir_shorten (*column, MAX_NAME_CHARACTERS);
-      GtkWidget *first = gtk_widget_get_first_child (box);
 
-      gtk_box_append (GTK_BOX (box),
-                      g_object_new (GTK_TYPE_CHECK_BUTTON, "label", name, "group", first, NULL));
+      gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_CHECK_BUTTON, "label", name, NULL));
     }
   return box;
 }
@@ -77,8 +89,9 @@ weir_column_question_present (GtkWidget *parent, WeirImportJob *job, WeirImportF
   Question question = { g_object_ref (parent), make_choices (job->report->columns), job, func };
   g_autofree char *title = weir_import_job_dup_title (job);
   /* Translators: %s is the name of a file. */
-  g_autofree char *body = g_strdup_printf (_ ("“%s” has URLs in more than one column."), title);
-  GtkWidget *alert = weir_compat_alert_new (_ ("Which Column?"), body);
+  g_autofree char *body =
+      g_strdup_printf (_ ("Tick the columns of “%s” that hold the files’ links."), title);
+  GtkWidget *alert = weir_compat_alert_new (_ ("Which Columns?"), body);
   GtkWidget *likeliest = find_likeliest (question.choices);
   GtkWidget *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", question.choices, "propagate-natural-height",
@@ -90,6 +103,9 @@ weir_column_question_present (GtkWidget *parent, WeirImportJob *job, WeirImportF
                 "cancel", NULL);
   g_signal_connect_data (alert, "response::add", G_CALLBACK (on_add),
                          g_memdup2 (&question, sizeof question), question_free, G_CONNECT_SWAPPED);
+  for (GtkWidget *choice = gtk_widget_get_first_child (question.choices); choice != NULL;
+       choice = gtk_widget_get_next_sibling (choice))
+    g_signal_connect_object (choice, "toggled", G_CALLBACK (on_toggled), alert, G_CONNECT_SWAPPED);
   gtk_check_button_set_active (GTK_CHECK_BUTTON (likeliest), TRUE);
   weir_compat_dialog_present (alert, parent);
   gtk_widget_grab_focus (likeliest);

@@ -11,6 +11,7 @@
 
 /* A quicker import is over before anyone could read its banner. */
 #define QUIET_TIME (300 * G_TIME_SPAN_MILLISECOND)
+#define MAX_DESCRIBED 4
 
 struct _WeirImportBar
 {
@@ -19,6 +20,7 @@ struct _WeirImportBar
   WeirBanner *progress_banner;
   GtkProgressBar *progress_bar;
   WeirBanner *result_banner;
+  GtkWidget *details_button;
   GtkWidget *undo_button;
 
   /* All owned. Imports that overlap, such as files dropped together, are told of as one round. */
@@ -57,6 +59,7 @@ add_up (GPtrArray *round)
       sum->renewed += report->renewed;
       sum->unfetchable += report->unfetchable;
       sum->unchecked += report->unchecked;
+      sum->warnings += report->warnings;
       sum->repeats += report->repeats;
       sum->skipped += report->skipped;
       sum->refused += report->refused;
@@ -85,6 +88,22 @@ describe (const WeirImportReport *sum)
   return g_steal_pointer (&counts);
 }
 
+/* A line for each list that is more than bare URLs. Sets @any if there is one. */
+static void
+prepend_contents (GString *message, GPtrArray *round, gboolean *any)
+{
+  for (guint i = MIN (round->len, MAX_DESCRIBED); i-- > 0;)
+    {
+      const WeirImportReport *report = ((WeirImportJob *) round->pdata[i])->report;
+      g_autofree char *contents =
+          report->error == NULL ? weir_import_report_describe_contents (report) : NULL;
+
+      if (contents != NULL)
+        g_string_prepend (g_string_prepend_c (message, '\n'), contents);
+      *any |= contents != NULL;
+    }
+}
+
 static void
 dismiss (WeirImportBar *self)
 {
@@ -98,8 +117,11 @@ end_round (WeirImportBar *self)
 {
   g_autoptr (GPtrArray) round = g_steal_pointer (&self->round);
   g_autoptr (WeirImportReport) sum = add_up (round);
-  g_autofree char *message = describe (sum);
+  g_autofree char *counts = describe (sum);
+  g_autoptr (GString) message = g_string_new (counts);
+  gboolean stays = sum->error != NULL || weir_import_report_count_notes (sum) > 0;
 
+  prepend_contents (message, round, &stays);
   self->round = new_round ();
   weir_banner_set_message (self->progress_banner, NULL);
   /* A bar that has pulsed keeps the frame clock running, even while hidden. */
@@ -107,19 +129,22 @@ end_round (WeirImportBar *self)
   if (round->len == 0)
     return;
   dismiss (self);
-  if (sum->error == NULL && sum->added > 0 && weir_import_report_count_notes (sum) == 0)
+  if (!stays && sum->added > 0)
     {
-      weir_workspace_note_added_rows (self->workspace, sum->rows, message);
+      weir_workspace_note_added_rows (self->workspace, sum->rows, counts);
       return;
     }
-  if (sum->error == NULL && sum->renewed > 0 && weir_import_report_count_notes (sum) == 0)
+  if (!stays && sum->renewed > 0)
     {
-      weir_workspace_notify (self->workspace, message);
+      weir_workspace_notify (self->workspace, counts);
       return;
     }
   self->shown_round = g_steal_pointer (&round);
+  gtk_widget_set_visible (self->details_button, sum->error != NULL ||
+                                                    weir_import_report_count_notes (sum) > 0 ||
+                                                    sum->added == 0);
   gtk_widget_set_visible (self->undo_button, sum->added > 0);
-  weir_banner_set_message (self->result_banner, message);
+  weir_banner_set_message (self->result_banner, message->str);
 }
 
 static void
@@ -243,6 +268,7 @@ weir_import_bar_class_init (WeirImportBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirImportBar, progress_banner);
   gtk_widget_class_bind_template_child (widget_class, WeirImportBar, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirImportBar, result_banner);
+  gtk_widget_class_bind_template_child (widget_class, WeirImportBar, details_button);
   gtk_widget_class_bind_template_child (widget_class, WeirImportBar, undo_button);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
   gtk_widget_class_bind_template_callback (widget_class, dismiss);

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-process.h"
+#include "weir-process-limits.h"
 
 #include <glib/gi18n-lib.h>
 #include <signal.h>
@@ -48,7 +48,7 @@ can_make_threads (void)
 }
 
 gboolean
-weir_process_prepare (GError **error)
+weir_process_limits_prepare (GError **error)
 {
   struct rlimit limit;
 
@@ -75,7 +75,7 @@ weir_process_prepare (GError **error)
 }
 
 guint
-weir_process_get_max_downloads (void)
+weir_process_limits_get_max_downloads (void)
 {
   return max_downloads;
 }

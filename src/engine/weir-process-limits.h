@@ -7,9 +7,9 @@ G_BEGIN_DECLS
 /* What the system lets this process have. */
 
 /* Raises the limit on open files, and fails if too few threads can be made. */
-gboolean weir_process_prepare (GError **error);
+gboolean weir_process_limits_prepare (GError **error);
 
 /* As many as the limit on open files has room for, once that has been called. */
-guint weir_process_get_max_downloads (void);
+guint weir_process_limits_get_max_downloads (void);
 
 G_END_DECLS

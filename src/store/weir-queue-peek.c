@@ -1,19 +1,22 @@
-#include "weir-queue-examples.h"
+#include "weir-queue-peek.h"
 
 #include <sqlite3.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
-#define NAMED " WHERE name NOTNULL LIMIT 32"
+/* The first names and the last. */
+#define AT_BOTH_ENDS(select)                                                                       \
+  "SELECT * FROM (" select BY_NAME " LIMIT 16) UNION ALL SELECT * FROM (" select BY_NAME           \
+  " DESC LIMIT 16)"
+#define BY_NAME " WHERE name NOTNULL ORDER BY ifnull(folded_name, name) COLLATE NOCASE"
 
 GPtrArray *
-weir_queue_examples_load (const char *path)
+weir_queue_peek (const char *path)
 {
   static const char *const by_format[] = {
-    "SELECT folder, name, state, size, modified FROM downloads INDEXED BY downloads_by_name" NAMED,
-    "SELECT folder, name, state, saved_size, saved_time FROM files"
-    " INDEXED BY downloads_by_name" NAMED,
+    AT_BOTH_ENDS ("SELECT folder, name, state, size, modified FROM downloads"),
+    AT_BOTH_ENDS ("SELECT folder, name, state, saved_size, saved_time FROM files"),
   };
   g_autoptr (sqlite3) connection = NULL;
   g_autoptr (sqlite3_stmt) rows = NULL;

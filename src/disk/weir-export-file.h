@@ -10,6 +10,6 @@ G_BEGIN_DECLS
 typedef gboolean (*WeirOutputFunc) (FILE *stream, gpointer user_data, GError **error);
 
 gboolean
-weir_output_file_write (const char *path, WeirOutputFunc func, gpointer user_data, GError **error);
+weir_export_file_write (const char *path, WeirOutputFunc func, gpointer user_data, GError **error);
 
 G_END_DECLS

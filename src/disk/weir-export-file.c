@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-output-file.h"
+#include "weir-export-file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,7 +40,7 @@ write_to (int fd, const char *path, WeirOutputFunc func, gpointer user_data, GEr
 }
 
 gboolean
-weir_output_file_write (const char *path, WeirOutputFunc func, gpointer user_data, GError **error)
+weir_export_file_write (const char *path, WeirOutputFunc func, gpointer user_data, GError **error)
 {
   g_autofree char *real = weir_path_resolve (path);
   g_autofree char *folder = g_path_get_dirname (real);

@@ -8,11 +8,11 @@ G_BEGIN_DECLS
 
 /* @url without its signature, expiry and fragment: the same for every link to one file. Queues
  * hold hashes of this, so a change to it needs a migration. */
-char *weir_link_dup_identity (const char *url);
+char *weir_signed_link_dup_identity (const char *url);
 
-gboolean weir_link_is_same_file (const char *url, const char *other);
+gboolean weir_signed_link_is_same_file (const char *url, const char *other);
 
 /* When it says that it expires, in Unix seconds; or -1. */
-gint64 weir_link_get_expiry (const char *url);
+gint64 weir_signed_link_get_expiry (const char *url);
 
 G_END_DECLS

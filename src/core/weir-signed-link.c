@@ -1,4 +1,4 @@
-#include "weir-link.h"
+#include "weir-signed-link.h"
 
 #include <string.h>
 
@@ -26,6 +26,7 @@ static const struct
   { { "Signature", "Key-Pair-Id" }, " Signature Key-Pair-Id Expires Policy " },
   { { "sig", "sv" },
     " sig sv st se sp sr spr sip si ss srt skoid sktid skt ske sks skv saoid suoid scid sdd " },
+  { { "md5", "expires" }, " md5 expires ", TRUE },
   { { "token", "token" }, " token expires expiry exp ", TRUE },
   { { "sig", "sig" }, " sig expires expiry exp ", TRUE },
   { { "signature", "signature" }, " signature expires expiry exp ", TRUE },
@@ -65,7 +66,7 @@ find_signing_names (const char *url)
 }
 
 char *
-weir_link_dup_identity (const char *url)
+weir_signed_link_dup_identity (const char *url)
 {
   const char *rest = url + strcspn (url, "?#");
   const char *names = *rest == '?' ? find_signing_names (url) : NULL;
@@ -92,7 +93,7 @@ weir_link_dup_identity (const char *url)
 }
 
 gboolean
-weir_link_is_same_file (const char *url, const char *other)
+weir_signed_link_is_same_file (const char *url, const char *other)
 {
   gsize path = strcspn (url, "?#");
   g_autofree char *first = NULL;
@@ -103,8 +104,8 @@ weir_link_is_same_file (const char *url, const char *other)
   if (g_str_equal (url + path, other + path))
     return TRUE;
 
-  first = weir_link_dup_identity (url);
-  second = weir_link_dup_identity (other);
+  first = weir_signed_link_dup_identity (url);
+  second = weir_signed_link_dup_identity (other);
   return g_str_equal (first, second);
 }
 
@@ -169,7 +170,7 @@ get_end_of_policy (const char *url)
 }
 
 gint64
-weir_link_get_expiry (const char *url)
+weir_signed_link_get_expiry (const char *url)
 {
   static const char *const names[] = { "expires", "expiry", "exp" };
   gint64 expiry = MAX (get_end_of_span (url, "X-Amz-Date", "X-Amz-Expires"),

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-unpacker.h"
+#include "weir-content-decoder.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -8,54 +8,54 @@
 
 #define OUTPUT_SIZE (128 * 1024)
 
-struct _WeirUnpacker
+struct _WeirContentDecoder
 {
   GConverter *converter; /* Owned. */
   gboolean at_end;       /* Of a member: gzip allows another to follow. */
 };
 
-WeirUnpacker *
-weir_unpacker_new (GZlibCompressorFormat format)
+WeirContentDecoder *
+weir_content_decoder_new (GZlibCompressorFormat format)
 {
-  WeirUnpacker *unpacker = g_new0 (WeirUnpacker, 1);
+  WeirContentDecoder *decoder = g_new0 (WeirContentDecoder, 1);
 
-  unpacker->converter = G_CONVERTER (g_zlib_decompressor_new (format));
-  return unpacker;
+  decoder->converter = G_CONVERTER (g_zlib_decompressor_new (format));
+  return decoder;
 }
 
 void
-weir_unpacker_free (WeirUnpacker *unpacker)
+weir_content_decoder_free (WeirContentDecoder *decoder)
 {
-  g_object_unref (unpacker->converter);
-  g_free (unpacker);
+  g_object_unref (decoder->converter);
+  g_free (decoder);
 }
 
 gboolean
-weir_unpacker_feed (WeirUnpacker *unpacker,
-                    const guint8 *data,
-                    gsize size,
-                    WeirUnpackedFunc func,
-                    gpointer user_data,
-                    GError **error)
+weir_content_decoder_feed (WeirContentDecoder *decoder,
+                           const guint8 *data,
+                           gsize size,
+                           WeirUnpackedFunc func,
+                           gpointer user_data,
+                           GError **error)
 {
   g_autofree guint8 *output = g_malloc (OUTPUT_SIZE);
   gsize n_written = 0;
 
   /* A full output buffer may have left more inside zlib, even with no input to go. */
-  while (size > 0 || (n_written == OUTPUT_SIZE && !unpacker->at_end))
+  while (size > 0 || (n_written == OUTPUT_SIZE && !decoder->at_end))
     {
       g_autoptr (GError) failure = NULL;
       GConverterResult result;
       gsize n_read = 0;
 
       /* Tape drives and some archivers pad the end with zeros. */
-      for (; unpacker->at_end && size > 0 && *data == 0; size--)
+      for (; decoder->at_end && size > 0 && *data == 0; size--)
         data++;
-      if (unpacker->at_end && size == 0)
+      if (decoder->at_end && size == 0)
         break;
-      if (unpacker->at_end)
-        g_converter_reset (unpacker->converter);
-      result = g_converter_convert (unpacker->converter, data, size, output, OUTPUT_SIZE,
+      if (decoder->at_end)
+        g_converter_reset (decoder->converter);
+      result = g_converter_convert (decoder->converter, data, size, output, OUTPUT_SIZE,
                                     G_CONVERTER_NO_FLAGS, &n_read, &n_written, &failure);
       if (size == 0 && g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
         break;
@@ -68,7 +68,7 @@ weir_unpacker_feed (WeirUnpacker *unpacker,
       if (!func (output, n_written, user_data, error))
         return FALSE;
 
-      unpacker->at_end = result == G_CONVERTER_FINISHED;
+      decoder->at_end = result == G_CONVERTER_FINISHED;
       data += n_read;
       size -= n_read;
     }
@@ -76,10 +76,10 @@ weir_unpacker_feed (WeirUnpacker *unpacker,
 }
 
 gboolean
-weir_unpacker_finish (WeirUnpacker *unpacker, GError **error)
+weir_content_decoder_finish (WeirContentDecoder *decoder, GError **error)
 {
-  if (!unpacker->at_end)
+  if (!decoder->at_end)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
                          _ ("the compressed data was cut short"));
-  return unpacker->at_end;
+  return decoder->at_end;
 }

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <glib.h>
+#include <libxml/xmlreader.h>
+
+G_BEGIN_DECLS
+
+/* XML that is read as it comes, with no entity or network, and what its elements hold. */
+
+typedef gssize (*WeirXmlReadFunc) (gpointer data, char *buffer, gsize size);
+
+typedef struct
+{
+  xmlTextReader *reader;
+  WeirXmlReadFunc func;
+  gpointer data;
+  gboolean damaged;
+  gboolean was_taken; /* The current element has been handed out whole. */
+} WeirXmlInput;
+
+/* @input must stay where it is. */
+void weir_xml_input_init (WeirXmlInput *input, WeirXmlReadFunc func, gpointer data);
+void weir_xml_input_clear (WeirXmlInput *input);
+
+/* The next element that is one of @whole, with all that it holds, or one of @bare, with only its
+ * attributes. Both are local names between spaces. It is valid until the next call. */
+xmlNode *weir_xml_input_next (WeirXmlInput *input, const char *whole, const char *bare);
+
+gboolean weir_xml_is (const xmlNode *node, const char *name);
+gboolean weir_xml_is_among (const char *name, const char *names);
+
+/* Borrowed, in any namespace; or NULL. */
+const char *weir_xml_get (const xmlNode *element, const char *attribute);
+
+/* The first child with this name, or NULL. @parent is nullable. */
+xmlNode *weir_xml_find (const xmlNode *parent, const char *name);
+
+/* Trimmed. Takes and gives NULL. */
+char *weir_xml_dup_text (const xmlNode *element);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirXmlInput, weir_xml_input_clear)
+
+G_END_DECLS
