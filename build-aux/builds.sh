@@ -40,13 +40,18 @@ test_sanitized() {
   build_and_test build/sanitize --timeout-multiplier 3 "$@"
 }
 
-install_gnome() {
+# Usage: install_from_conda PREFIX PACKAGE…
+install_from_conda() {
   command -v micromamba >/dev/null ||
-    die "Current GNOME comes from conda-forge. Install micromamba, then try again."
-  say "Installing current GNOME from conda-forge into $1"
-  micromamba create --yes --quiet --prefix "$1" --override-channels --channel conda-forge \
+    die "What this needs comes from conda-forge. Install micromamba, then try again."
+  say "Installing $2 from conda-forge into $1"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$@"
+}
+
+install_gnome() {
+  install_from_conda "$1" \
     gtk4 libadwaita libsoup glib glib-networking sqlite pkg-config zlib expat json-glib \
-    libxml2 libxml2-devel libsecret libarchive
+    libxml2 libxml2-devel libsecret libarchive libcurl
 }
 
 test_on_gnome() {
@@ -70,4 +75,14 @@ END
   configure "$folder" --native-file "$folder/native.ini" -Dtests=enabled -Dwerror=true
   export XDG_DATA_DIRS=$prefix/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
   build_and_test "$folder" "$@"
+}
+
+test_with_minio() {
+  local prefix=$PWD/build/minio/prefix
+  [[ -x $prefix/bin/minio ]] || install_from_conda "$prefix" minio-server
+  configure build -Dtests=enabled
+  ninja -C build src/cli/weir-cli
+  # A log of its own, beside that of the other tests in this folder.
+  PATH=$prefix/bin:$PATH meson test --print-errorlogs -C build --logbase minio minio
+  python build-aux/count_tests.py build/meson-logs/minio.json
 }

@@ -67,19 +67,22 @@ need() {
   if on_debian; then install_missing "$@"; else name_missing "$@"; fi
 }
 
-# Installing Debian's nginx would start a web server on port 80, now and at every boot,
-# so its package is only unpacked into the build folder.
-need_nginx() {
-  local folder=$PWD/build/nginx
+# Installing Debian's servers would start them on their usual ports, now and at every boot, and
+# two FTP servers cannot be installed together. So the packages are only unpacked.
+need_servers() {
+  local folder=$PWD/build/servers
   PATH=$PATH:/usr/sbin:$folder/usr/sbin
-  ! command -v nginx >/dev/null || return 0
-  on_debian || { say "nginx is not installed, so what needs it will not run."; return 0; }
+  on_debian || { say "Tests of nginx, Apache, vsftpd and ProFTPD run only if those are installed."; return 0; }
+  [[ ! -e $folder/unpacked ]] || return 0
 
-  say "Unpacking Debian's nginx into $folder, without installing it"
+  say "Unpacking Debian's nginx, Apache, vsftpd and ProFTPD into $folder, without installing them"
   mkdir -p "$folder"
   (
     cd "$folder" || exit
-    apt-get download -qq nginx 2>/dev/null || { as_root apt-get update -qq; apt-get download -qq nginx; }
-    dpkg-deb --extract nginx_*.deb .
+    packages=(nginx apache2-bin vsftpd proftpd-core)
+    apt-get download -qq "${packages[@]}" 2>/dev/null ||
+      { as_root apt-get update -qq; apt-get download -qq "${packages[@]}"; }
+    for package in *.deb; do dpkg-deb --extract "$package" .; done
+    touch unpacked
   )
 }

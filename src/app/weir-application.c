@@ -48,6 +48,14 @@ add_action (GSimpleAction *action, GVariant *text, gpointer self)
                       &(WeirImport){ .text = g_variant_get_string (text, NULL) });
 }
 
+static void
+add_source_action (GSimpleAction *action, GVariant *address, gpointer self)
+{
+  const char *urls[] = { g_variant_get_string (address, NULL), NULL };
+
+  weir_window_import (ensure_window (self), &(WeirImport){ .urls = urls, .recursive = TRUE });
+}
+
 /* A file: URI is taken too, since a path need not be UTF-8 and a string must. */
 static char *
 dup_path (GVariant *parameter)
@@ -121,10 +129,15 @@ retry_failed_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 /* None is ever disabled: a script's next action may come before the window has heard of its last.
  */
 static const GActionEntry actions[] = {
-  { "add", add_action, "s" },       { "import", import_action, "s" },
-  { "folder", folder_action, "s" }, { "jobs", jobs_action, "i" },
-  { "start", start_action },        { "pause", pause_action },
-  { "cancel", cancel_action },      { "retry-failed", retry_failed_action },
+  { "add", add_action, "s" },
+  { "import", import_action, "s" },
+  { "folder", folder_action, "s" },
+  { "jobs", jobs_action, "i" },
+  { "start", start_action },
+  { "pause", pause_action },
+  { "cancel", cancel_action },
+  { "retry-failed", retry_failed_action },
+  { "add-source", add_source_action, "s" },
 };
 
 static gboolean

@@ -16,6 +16,7 @@
 #include "weir-preferences.h"
 #include "weir-series-dialog.h"
 #include "weir-shortcuts.h"
+#include "weir-source-chooser.h"
 
 struct _WeirWindow
 {
@@ -120,6 +121,42 @@ add_series (GtkWidget *self)
 }
 
 static void
+import_chosen (GtkWidget *self, const WeirImport *import)
+{
+  weir_window_import (WEIR_WINDOW (self), import);
+}
+
+/* What the user has typed, pasted or dropped. */
+static void
+take_text (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  WeirWindow *self = WEIR_WINDOW (widget);
+  const char *text = g_variant_get_string (parameter, NULL);
+  g_autofree char *address = weir_engine_dup_source_address (text);
+
+  if (address != NULL)
+    weir_source_chooser_present (widget, weir_page_get_workspace (self->own_page), address,
+                                 import_chosen);
+  else
+    weir_window_import (self, &(WeirImport){ .text = text });
+}
+
+static void
+import_into_page (GtkWidget *page, const WeirImport *import)
+{
+  weir_page_import (WEIR_PAGE (page), import);
+}
+
+static void
+browse_demo (GtkWidget *page, WeirWorkspace *workspace)
+{
+  const char *address = weir_demo_workspace_get_folder_url (workspace);
+
+  if (address != NULL)
+    weir_source_chooser_present (page, workspace, address, import_into_page);
+}
+
+static void
 start_demo (GtkWidget *self)
 {
   weir_window_start_demo (WEIR_WINDOW (self));
@@ -159,6 +196,7 @@ static const struct
   { "window.search", search },
   { "window.shortcuts", weir_shortcuts_present },
   { "window.about", weir_about_present },
+  { "window.browse-demo", NULL, browse_demo },
   { "window.preferences", NULL, show_preferences },
   { "window.choose-folder", NULL, weir_file_actions_choose_folder },
   { "window.load-checksums", NULL, weir_file_actions_load_checksums },
@@ -239,6 +277,7 @@ weir_window_class_init (WeirWindowClass *klass)
   GTK_WINDOW_CLASS (klass)->close_request = weir_window_close_request;
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i].name, NULL, run_action);
+  gtk_widget_class_install_action (widget_class, "window.take-text", "s", take_text);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "rows.undo",
                                        NULL);
 }

@@ -5,6 +5,7 @@
     <file>weir-alerts.ui</file>
     <file>weir-banner.ui</file>
     <file>weir-controls.ui</file>
+    <file alias="weir-source-chooser.ui">import/weir-source-chooser.ui</file>
     <file alias="weir-details.ui">list/weir-details.ui</file>
     <file alias="weir-filter-bar.ui">list/weir-filter-bar.ui</file>
     <file>weir-header-bar.ui</file>

@@ -9,6 +9,7 @@
 #define MAX_SECONDS 1e9
 #define MAX_RATE 1e15
 #define MAX_RETRIES 1000000
+#define MAX_DEPTH 256
 #define MAX_SHARDS 100000
 
 /* The options with a value that is checked, as typed. */
@@ -24,6 +25,7 @@ typedef struct
   char *limit_rate;
   char *existing;
   char *shard;
+  char *depth;
 } Typed;
 
 static void
@@ -39,6 +41,7 @@ clear_typed (Typed *typed)
   g_free (typed->limit_rate);
   g_free (typed->existing);
   g_free (typed->shard);
+  g_free (typed->depth);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Typed, clear_typed)
@@ -242,6 +245,14 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
             N_ ("Read URLs from a list; repeatable; “-” is standard input"), N_ ("FILE")),
     VALUE ("dir", 'd', &options->folder, N_ ("Save in this folder (default: the current one)"),
            N_ ("DIR")),
+    FLAG ("recursive", 'r', &arguments->recursive,
+          N_ ("Fetch the files in each folder, bucket, record or DOI")),
+    VALUES ("include", 0, &arguments->selection->include,
+            N_ ("Take only files that match; repeatable"), "GLOB"),
+    VALUES ("exclude", 0, &arguments->selection->exclude,
+            N_ ("Leave out files that match; repeatable"), "GLOB"),
+    VALUE ("depth", 0, &typed->depth, N_ ("Levels to list; 1 is the folder itself (default: 32)"),
+           "N"),
     VALUE ("jobs", 'j', &typed->jobs, N_ ("Downloads at once, from 1 to 256 (default: 6)"),
            "N|auto"),
     VALUE ("per-host", 0, &typed->per_host, N_ ("Downloads at once from one host"), "N"),
@@ -311,6 +322,7 @@ weir_arguments_parse (char **argv, GError **error)
   g_auto (Typed) typed = { NULL };
 
   arguments->options = weir_options_new ();
+  arguments->selection = g_new0 (WeirSelection, 1);
   if (!read_command_line (argv, arguments, &typed, error))
     return NULL;
 
@@ -321,7 +333,8 @@ weir_arguments_parse (char **argv, GError **error)
       arguments->options->retries = WEIR_DEMO_RETRIES;
       arguments->options->no_proxy = TRUE;
     }
-  if (!parse_values (&typed, arguments->options, error) || !check_sources (arguments, error))
+  if (!parse_values (&typed, arguments->options, error) || !check_sources (arguments, error) ||
+      !parse_number ("--depth", typed.depth, 1, MAX_DEPTH, &arguments->selection->depth, error))
     return NULL;
 
   if (typed.patience == NULL && arguments->options->retries == 0)
@@ -334,6 +347,7 @@ void
 weir_arguments_free (WeirArguments *arguments)
 {
   weir_options_free (arguments->options);
+  weir_selection_free (arguments->selection);
   g_strfreev (arguments->urls);
   g_strfreev (arguments->lists);
   g_free (arguments->base);

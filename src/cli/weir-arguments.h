@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-options.h"
+#include "weir-selection.h"
 
 G_BEGIN_DECLS
 
@@ -13,6 +14,8 @@ typedef struct
   char *base;
   GStrv columns;
   gboolean glob;
+  gboolean recursive;
+  WeirSelection *selection;
   char *queue;
   char *checksums;
   char *failed;

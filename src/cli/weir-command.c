@@ -190,7 +190,8 @@ has_left_out_urls (const WeirImportReport *report)
       if (note->kind == WEIR_NOTE_NO_URL && strstr (note->excerpt, "://") != NULL)
         return TRUE;
     }
-  return report->other_shards > 0 || report->refused > 0 || report->skipped > WEIR_MAX_IMPORT_NOTES;
+  return report->other_shards + report->sources + report->unwanted > 0 || report->refused > 0 ||
+         report->skipped > WEIR_MAX_IMPORT_NOTES;
 }
 
 static void
@@ -215,7 +216,9 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
                           _ ("Choose with --column NAME or --column NUMBER, once for each."));
       stop (command);
     }
-  else if (report->added + report->repeats + report->renewed + report->other_shards == 0)
+  else if (report->added + report->repeats + report->renewed + report->other_shards +
+               report->sources + report->unwanted ==
+           0)
     {
       raise_status (command, WEIR_EXIT_WRONG_CALL);
       if (import->source != NULL && !report->wants_base)
@@ -234,7 +237,9 @@ start_import (Command *command, const char *path, const char *const *urls)
                       .urls = urls,
                       .base = arguments->base,
                       .columns = (const char *const *) arguments->columns,
-                      .glob = arguments->glob };
+                      .glob = arguments->glob,
+                      .recursive = arguments->recursive,
+                      .selection = arguments->selection };
   Import import = { command, g_strcmp0 (path, "-") == 0 ? _ ("Standard input") : path };
 
   command->n_imports++;
@@ -270,7 +275,8 @@ download (Command *command)
   for (gsize i = 0; arguments->lists != NULL && arguments->lists[i] != NULL; i++)
     start_import (command, arguments->lists[i], NULL);
 
-  command->running = !arguments->dry_run && !g_cancellable_is_cancelled (command->stopping);
+  command->running = (!arguments->dry_run || arguments->recursive) &&
+                     !g_cancellable_is_cancelled (command->stopping);
   if (command->running)
     weir_engine_start (command->engine);
   while (command->running || command->n_imports > 0)

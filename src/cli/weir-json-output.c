@@ -53,6 +53,7 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
       break;
     case WEIR_EVENT_COMPLETED:
     case WEIR_EVENT_SKIPPED:
+    case WEIR_EVENT_LISTED:
       set_text (object, "note", event->reason);
       set_text (object, "checked", event->checked);
       break;

@@ -143,7 +143,7 @@ print (WeirPrinter *printer, const GString *text)
 }
 
 static void
-append_listed (GString *text, const WeirEvent *event)
+append_found (GString *text, const WeirEvent *event)
 {
   g_autofree char *name = weir_text_printable (event->path != NULL ? event->path : "");
 
@@ -164,8 +164,22 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
     {
       const WeirEvent *event = events->pdata[i];
 
-      if (event->kind == WEIR_EVENT_LISTED)
-        append_listed (text, event);
+      if (event->is_source && !arguments->quiet &&
+          g_hash_table_add (printer->notes_given, g_strdup ("-r")))
+        weir_printer_say (
+            printer,
+            _ ("%s is a folder or a record, and only its page was saved. To fetch its files, add -r."),
+            event->url);
+
+      if (event->kind == WEIR_EVENT_FOUND)
+        append_found (text, event);
+      else if (arguments->dry_run)
+        {
+          /* Standard output is for the files alone. */
+          if (event->reason != NULL && event->url != NULL)
+            weir_printer_say (printer, "%s: %s", event->url, event->reason);
+          continue;
+        }
       else if (arguments->quiet && event->kind != WEIR_EVENT_FAILED &&
                event->kind != WEIR_EVENT_TIMED_OUT)
         continue;
@@ -298,7 +312,7 @@ weir_printer_print_summary (WeirPrinter *printer,
   g_autofree char *description = weir_summary_describe (summary);
   g_autoptr (GString) line = g_string_new (NULL);
 
-  if (arguments->quiet)
+  if (arguments->quiet || arguments->dry_run)
     return;
   if (progress->expired > 0)
     weir_printer_say (printer,

@@ -17,6 +17,7 @@ static const struct
   [WEIR_EVENT_CANCELLED] = { "cancelled", "Cancelled" },
   [WEIR_EVENT_SKIPPED] = { "skipped", "Skipped" },
   [WEIR_EVENT_JOBS] = { "jobs", NULL },
+  [WEIR_EVENT_FOUND] = { "found", "Found" },
   [WEIR_EVENT_LISTED] = { "listed", "Listed" },
 };
 
@@ -75,6 +76,8 @@ weir_event_free (WeirEvent *event)
   g_free (event->path);
   g_free (event->reason);
   g_free (event->host);
+  g_free (event->title);
+  g_free (event->listed_path);
   g_free (event);
 }
 

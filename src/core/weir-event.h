@@ -14,7 +14,9 @@ typedef enum
   WEIR_EVENT_CANCELLED,
   WEIR_EVENT_SKIPPED,
   WEIR_EVENT_JOBS,   /* A host's limit changed. */
-  WEIR_EVENT_LISTED, /* A dry run read a URL. */
+  WEIR_EVENT_FOUND,  /* A dry run has come upon a file: its path is relative, and its reason is its
+                        checksum. */
+  WEIR_EVENT_LISTED, /* A page of a source has been read. */
 } WeirEventKind;
 
 /* Something that happened. Every string is owned and nullable. */
@@ -28,6 +30,9 @@ typedef struct
   char *reason;        /* Fit to show. */
   const char *checked; /* Static: as from weir_check_get_name(). */
   WeirCause cause;
+  char *listed_path;  /* As the source has it. */
+  char *title;        /* Of the source, fit to show. */
+  gboolean is_source; /* What was saved is the page of a folder or a record. */
   char *host;
   guint jobs_before;
   guint jobs;

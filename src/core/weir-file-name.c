@@ -107,9 +107,9 @@ fit (const char *base, const char *insert, gsize room)
 
 /* One safe file or folder name, or NULL if nothing is left of @text. */
 static char *
-make_safe (const char *text, gsize room)
+make_safe_keeping (const char *text, gsize room, gboolean dots)
 {
-  g_autofree char *valid = g_utf8_make_valid (text + strspn (text, ". "), -1);
+  g_autofree char *valid = g_utf8_make_valid (text + strspn (text, dots ? " " : ". "), -1);
   g_autoptr (GString) safe = g_string_new (NULL);
   g_autofree char *name = NULL;
 
@@ -129,6 +129,12 @@ make_safe (const char *text, gsize room)
     return g_steal_pointer (&name);
   g_string_prepend_c (safe, '_');
   return fit (safe->str, "", room);
+}
+
+static char *
+make_safe (const char *text, gsize room)
+{
+  return make_safe_keeping (text, room, FALSE);
 }
 
 /* An escaped slash or NUL would change the path's shape, so it becomes an underscore. */
@@ -164,14 +170,15 @@ weir_file_name_dup_url_path (const char *url)
 }
 
 static void
-append_folders (GString *name, const char *path)
+append_folders (GString *name, const char *path, gboolean keep_dots)
 {
   g_autofree char *folders = g_strndup (path, weir_file_name_get_base (path) - path);
   g_auto (GStrv) parts = g_strsplit (folders, "/", -1);
 
   for (gsize i = 0; parts[i] != NULL; i++)
     {
-      g_autofree char *safe = make_safe (parts[i], MAX_NAME_BYTES);
+      g_autofree char *safe =
+          make_safe_keeping (parts[i], MAX_NAME_BYTES, keep_dots && name->len > 0);
 
       if (safe != NULL && name->len + strlen (safe) < MAX_FOLDER_BYTES)
         g_string_append_c (g_string_append (name, safe), '/');
@@ -239,11 +246,12 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
     {
       g_autofree char *listed = g_strdelimit (g_strdup (hints->listed_name), "\\", '/');
 
-      append_folders (name, listed);
-      base = make_safe (weir_file_name_get_base (listed), room);
+      append_folders (name, listed, hints->keep_dots);
+      base = make_safe_keeping (weir_file_name_get_base (listed), room,
+                                hints->keep_dots && name->len > 0);
     }
   if (hints->keep_paths && name->len == 0 && url_path != NULL)
-    append_folders (name, url_path);
+    append_folders (name, url_path, FALSE);
 
   if (base == NULL && hints->suggested_name != NULL)
     base = name_from_suggestion (hints->suggested_name, url_path, room);

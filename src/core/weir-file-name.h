@@ -14,6 +14,7 @@ typedef struct
   const char *listed_name;
   const char *suggested_name; /* By the server. */
   gboolean keep_paths;
+  gboolean keep_dots; /* At the start of listed names, below the first folder. */
 } WeirFileNameHints;
 
 /* A safe name that leaves room for @suffix, which part files get. */

@@ -61,6 +61,8 @@ weir_result_clear (WeirResult *result)
   g_free (result->last.content_type);
   g_clear_error (&result->error);
   g_free (result->login_origin);
+  g_free (result->remark);
+  g_free (result->title);
 }
 
 WeirFile
@@ -105,9 +107,13 @@ weir_file_copy (const WeirFile *file)
   copy.reason = g_strdup (file->reason);
   copy.cause = file->cause;
   copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
-  copy.expected =
-      (WeirExpected){ g_strdup (file->expected.name), g_strdup (file->expected.checksum),
-                      file->expected.size, file->expected.size_is_rough };
+  copy.expected = (WeirExpected){ g_strdup (file->expected.name),
+                                  g_strdup (file->expected.checksum),
+                                  file->expected.size,
+                                  file->expected.size_is_rough,
+                                  file->expected.time,
+                                  file->expected.source,
+                                  g_strdup (file->expected.page) };
   copy.last = (WeirLastReply){ file->last.status, g_strdup (file->last.final_url),
                                g_strdup (file->last.content_type), file->last.elapsed };
   return g_memdup2 (&copy, sizeof copy);
@@ -124,6 +130,7 @@ weir_file_free (WeirFile *file)
   g_free (file->links.mirrors);
   g_free (file->expected.name);
   g_free (file->expected.checksum);
+  g_free (file->expected.page);
   g_free (file);
 }
 

@@ -26,6 +26,7 @@ typedef enum
   WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
   WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
   WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
+  WEIR_FILE_FOREIGN = 1 << 14, /* A source found it at another origin, which gets no headers. */
 } WeirFileFlags;
 
 /* Either gives the right to the name although something has it. */
@@ -37,13 +38,16 @@ typedef struct
   char *mirrors; /* Further URLs, joined by tabs. */
 } WeirLinks;
 
-/* What the list says. */
+/* What the list or the source says. */
 typedef struct
 {
   char *name; /* Unchecked. It ends in a slash if only a folder. */
   char *checksum;
   gint64 size; /* 0 if it says none. */
   gboolean size_is_rough;
+  gint64 time;  /* In seconds; 0 if it says none. */
+  guint source; /* Or 0. */
+  char *page;   /* Set if the row is no file but a page of the source's listing: how to read it. */
 } WeirExpected;
 
 /* What tells cheaply that nothing has touched a file. */
@@ -127,6 +131,8 @@ typedef struct
   gboolean ambiguous;    /* It failed the user's checksum, but can be read packed or unpacked. */
   WeirRange unconfirmed; /* What came before an end that may have been a cut. */
   guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
+  char *remark;          /* On a page of a source, as is the next. */
+  char *title;
 } WeirResult;
 
 WeirFile *weir_file_new (void);

@@ -19,7 +19,9 @@ weir_import_copy (const WeirImport *import)
                       g_strdup (import->base),
                       (const char *const *) g_strdupv ((char **) import->columns),
                       import->glob,
-                      import->replaces };
+                      import->replaces,
+                      import->recursive,
+                      weir_selection_copy (import->selection) };
 
   return g_memdup2 (&copy, sizeof copy);
 }
@@ -32,6 +34,7 @@ weir_import_free (WeirImport *import)
   g_strfreev ((char **) import->urls);
   g_free ((char *) import->base);
   g_strfreev ((char **) import->columns);
+  weir_selection_free ((WeirSelection *) import->selection);
   g_free (import);
 }
 
@@ -133,9 +136,14 @@ weir_import_report_describe (const WeirImportReport *report)
 {
   GString *text = g_string_new (NULL);
 
-  if (report->added > 0 || report->renewed == 0)
+  if (report->added > 0 || report->renewed + report->sources == 0)
     g_string_append_printf (text, ngettext ("%'u added", "%'u added", report->added),
                             report->added);
+  if (report->sources > 0)
+    g_string_append_printf (
+        g_string_append (text, text->len > 0 ? ", " : ""),
+        ngettext ("%'u address to list", "%'u addresses to list", report->sources),
+        report->sources);
   if (report->renewed > 0)
     g_string_append_printf (g_string_append (text, text->len > 0 ? ", " : ""),
                             ngettext ("%'u link renewed", "%'u links renewed", report->renewed),

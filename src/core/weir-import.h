@@ -1,6 +1,6 @@
 #pragma once
 
-#include <glib.h>
+#include "weir-selection.h"
 
 G_BEGIN_DECLS
 
@@ -17,6 +17,12 @@ typedef struct
   guint64 line;         /* From 1; 0 where the format has no useful lines. */
   gint64 size;          /* 0 if it is not known. */
   gboolean size_is_rough;
+
+  /* From a source, as in WeirExpected. */
+  gint64 time;
+  guint source;
+  const char *page;
+  gboolean foreign;
 } WeirEntry;
 
 /* Where a list goes as it is read. Returning FALSE stops the reading with that error. */
@@ -37,7 +43,9 @@ typedef struct
   const char *base;
   const char *const *columns; /* Headers, or numbers from 1. */
   gboolean glob;
-  guint replaces; /* The row whose link this one URL is to replace, or 0. */
+  guint replaces;                 /* The row whose link this one URL is to replace, or 0. */
+  gboolean recursive;             /* Each URL is the address of a folder, a bucket or a record. */
+  const WeirSelection *selection; /* Nullable. */
 } WeirImport;
 
 /* A copy that owns its strings. */
@@ -48,7 +56,7 @@ typedef enum
 {
   WEIR_NOTE_NO_URL,      /* A title, a comment or other text. Blank lines get no note. */
   WEIR_NOTE_REPEAT,      /* The URL is in the list already. */
-  WEIR_NOTE_UNFETCHABLE, /* Added, but bound to fail: ftp:// and the like. */
+  WEIR_NOTE_UNFETCHABLE, /* Added, but bound to fail: sftp:// and the like. */
   WEIR_NOTE_WARNING,     /* About the list as a whole. */
   WEIR_NOTE_UNCHECKED,   /* Added, but without its damaged checksum. */
   WEIR_NOTE_REFUSED,     /* Meant as a download, but left out. It counts as a failure. */
@@ -77,6 +85,8 @@ typedef struct
   guint skipped; /* Lines, the refused ones too. */
   guint refused;
   guint other_shards;  /* URLs left to the other shards. */
+  guint sources;       /* Addresses that are to be listed. */
+  guint unwanted;      /* Left out by the selection. */
   gboolean wants_base; /* Some were refused only for want of WeirImport.base. */
   GArray *notes;       /* WeirNote: the first WEIR_MAX_IMPORT_NOTES of each kind. */
   GArray *rows;        /* WeirSpan: removing these undoes the import. */

@@ -11,6 +11,8 @@ weir_reply_facts_clear (WeirReplyFacts *facts)
   g_free (facts->suggested_name);
   g_free (facts->content_type);
   g_free (facts->coding_name);
+  g_free (facts->links);
+  g_free (facts->commit);
   g_free (facts->final_url);
   *facts = WEIR_REPLY_FACTS_INIT;
 }

@@ -47,9 +47,15 @@ typedef struct
   char *coding_name;
   gboolean negotiated; /* The server compresses for some clients and not for others. */
 
+  char *links;  /* As in a Link header. */
+  char *commit; /* Of the repository that it is from. */
+
   char *final_url; /* Where redirects led, without any login. */
   gboolean insecure;
 } WeirReplyFacts;
+
+/* The type of an FTP folder that was listed with MLSD. Any other came from LIST. */
+#define WEIR_TYPE_OF_MLSD "text/x-ftp-mlsd"
 
 /* A reply that says nothing. */
 #define WEIR_REPLY_FACTS_INIT ((WeirReplyFacts){ .retry_after = -1, .length = -1, .time = -1 })

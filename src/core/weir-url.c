@@ -8,8 +8,21 @@
 #include "weir-error.h"
 #include "weir-text.h"
 
-#define HTTP_PORT 80
-#define HTTPS_PORT 443
+static const struct
+{
+  const char *name;
+  int port;
+} schemes[] = { { "http", 80 }, { "https", 443 }, { "ftp", 21 }, { "ftps", 990 } };
+
+static int
+get_usual_port (const WeirUrl *url)
+{
+  gsize i = 0;
+
+  while (i + 1 < G_N_ELEMENTS (schemes) && schemes[i].name != url->scheme)
+    i++;
+  return schemes[i].port;
+}
 
 /* Where each part of a URL starts. A missing part is empty. */
 typedef struct
@@ -111,7 +124,7 @@ static gboolean
 parse_host (WeirUrl *url, const char *start, const char *end, GError **error)
 {
   const char *colon = memrchr (start, ':', end - start);
-  guint64 port = url->https ? HTTPS_PORT : HTTP_PORT;
+  guint64 port = get_usual_port (url);
 
   if (colon == NULL || memchr (colon, ']', end - colon) != NULL)
     colon = end;
@@ -135,25 +148,22 @@ parse_host (WeirUrl *url, const char *start, const char *end, GError **error)
   return url->host != NULL;
 }
 
-static gboolean
-check_scheme (const char *text, GError **error)
+static const char *
+find_scheme (const char *text, GError **error)
 {
   g_autofree char *scheme = g_ascii_strdown (text, weir_url_scheme_length (text));
 
-  if (g_str_equal (scheme, "http") || g_str_equal (scheme, "https"))
-    return TRUE;
+  for (gsize i = 0; i < G_N_ELEMENTS (schemes); i++)
+    if (g_str_equal (scheme, schemes[i].name))
+      return schemes[i].name;
 
   if (scheme[0] == '\0')
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("the URL does not start with http:// or https://"));
-  else if (g_str_equal (scheme, "ftp"))
-    g_set_error_literal (
-        error, WEIR_ERROR, WEIR_ERROR_FAILED,
-        _ ("ftp:// is not supported; many such servers also answer over https://"));
   else
     g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                 _ ("%s:// is not supported, only http:// and https://"), scheme);
-  return FALSE;
+                 _ ("%s:// is not supported, only http, https, ftp and ftps"), scheme);
+  return NULL;
 }
 
 WeirUrl *
@@ -162,7 +172,8 @@ weir_url_parse (const char *text, GError **error)
   g_autoptr (WeirUrl) url = g_new0 (WeirUrl, 1);
   Parts parts = split (text);
 
-  if (!check_scheme (text, error))
+  url->scheme = find_scheme (text, error);
+  if (url->scheme == NULL)
     return NULL;
   if (parts.fragment - text > WEIR_MAX_URL_LENGTH)
     {
@@ -171,7 +182,7 @@ weir_url_parse (const char *text, GError **error)
       return NULL;
     }
 
-  url->https = text[strlen ("http")] != ':';
+  url->https = g_str_equal (url->scheme, "https");
   if (!parse_host (url, parts.host, parts.path, error))
     return NULL;
   if (parts.host > parts.login)
@@ -207,7 +218,7 @@ weir_url_dup_authority (const WeirUrl *url)
   gboolean ipv6 = strchr (url->host, ':') != NULL;
   char port[sizeof ":65535"] = "";
 
-  if (url->port != (url->https ? HTTPS_PORT : HTTP_PORT))
+  if (url->port != get_usual_port (url))
     g_snprintf (port, sizeof port, ":%d", url->port);
   return g_strconcat (ipv6 ? "[" : "", url->host, ipv6 ? "]" : "", port, NULL);
 }
@@ -217,7 +228,7 @@ weir_url_dup_origin (const WeirUrl *url)
 {
   g_autofree char *authority = weir_url_dup_authority (url);
 
-  return g_strconcat (url->https ? "https://" : "http://", authority, NULL);
+  return g_strconcat (url->scheme, "://", authority, NULL);
 }
 
 gboolean
@@ -231,8 +242,49 @@ weir_url_is_same_origin (const char *text, const char *other)
 
   first = weir_url_parse (text, NULL);
   second = weir_url_parse (other, NULL);
-  return first != NULL && second != NULL && first->https == second->https &&
+  return first != NULL && second != NULL && first->scheme == second->scheme &&
          first->port == second->port && g_str_equal (first->host, second->host);
+}
+
+char *
+weir_url_dup_for_doi (const char *text)
+{
+  static const char *const openings[] = { "doi:", "doi.org/", "dx.doi.org/" };
+  g_autofree char *escaped = NULL;
+  const char *slash;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (openings); i++)
+    if (g_ascii_strncasecmp (text, openings[i], strlen (openings[i])) == 0)
+      text += strlen (openings[i]);
+  text += strspn (text, " ");
+  if (!g_str_has_prefix (text, "10."))
+    return NULL;
+
+  /* A registrant's number has four digits or more, which no IP address has. */
+  slash = text + strspn (text, G_CSET_DIGITS ".");
+  if (strspn (text + strlen ("10."), G_CSET_DIGITS) < 4 || slash[0] != '/' || slash[1] == '\0' ||
+      strpbrk (slash, " \t\r\n") != NULL)
+    return NULL;
+
+  escaped = g_uri_escape_string (text, "/:()", FALSE);
+  return g_strconcat ("https://doi.org/", escaped, NULL);
+}
+
+gboolean
+weir_url_is_ftp (const char *text)
+{
+  return g_ascii_strncasecmp (text, "ftp://", strlen ("ftp://")) == 0 ||
+         g_ascii_strncasecmp (text, "ftps://", strlen ("ftps://")) == 0;
+}
+
+char *
+weir_url_dup_endpoint (const char *variable, const char *usual)
+{
+  const char *given = g_getenv (variable);
+
+  if (given == NULL || given[0] == '\0')
+    return g_strdup (usual);
+  return g_strndup (given, strlen (given) - g_str_has_suffix (given, "/"));
 }
 
 gboolean

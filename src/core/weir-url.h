@@ -6,16 +6,18 @@ G_BEGIN_DECLS
 
 #define WEIR_MAX_URL_LENGTH 16384
 
-/* An http or https URL, split but not normalised: a signed URL must go out as it was given. */
+/* An http, https, ftp or ftps URL, split but not normalised: a signed URL must go out as it was
+ * given. */
 typedef struct
 {
   gboolean https;
-  char *user;     /* Unescaped; NULL when the URL has no login. */
-  char *password; /* Unescaped; nullable. */
-  char *host;     /* Lower-case ASCII; an IPv6 address has no brackets. */
-  int port;       /* The scheme's own when none was given. */
-  char *path;     /* Starts with a slash. Only what HTTP cannot carry is escaped. */
-  char *query;    /* Without the question mark, escaped like the path; nullable. */
+  const char *scheme; /* Static, in lower case. */
+  char *user;         /* Unescaped; NULL when the URL has no login. */
+  char *password;     /* Unescaped; nullable. */
+  char *host;         /* Lower-case ASCII; an IPv6 address has no brackets. */
+  int port;           /* The scheme's own when none was given. */
+  char *path;         /* Starts with a slash. Only what HTTP cannot carry is escaped. */
+  char *query;        /* Without the question mark, escaped like the path; nullable. */
 } WeirUrl;
 
 /* Fails with WEIR_ERROR_FAILED and the cause in plain words. */
@@ -29,6 +31,14 @@ char *weir_url_dup_authority (const WeirUrl *url);
 char *weir_url_dup_origin (const WeirUrl *url);
 /* FALSE unless both are valid, or the very same text. */
 gboolean weir_url_is_same_origin (const char *text, const char *other);
+
+/* "https://doi.org/10.…" for a @text that is "10.…" or "doi:10.…"; else NULL. */
+char *weir_url_dup_for_doi (const char *text);
+
+gboolean weir_url_is_ftp (const char *text);
+
+/* The server that the environment's @variable names, or else @usual; without a last slash. */
+char *weir_url_dup_endpoint (const char *variable, const char *usual);
 
 gboolean weir_url_is_loopback (const WeirUrl *url);
 

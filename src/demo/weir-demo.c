@@ -14,6 +14,7 @@
 struct _WeirDemo
 {
   GPtrArray *samples;
+  guint n_listed; /* The rest are found through the tree. */
   GStrv urls;
   GMainContext *context;
   GMainLoop *loop;
@@ -172,9 +173,9 @@ static GStrv
 list_urls (WeirDemo *demo)
 {
   GSList *uris = soup_server_get_uris (demo->server);
-  GStrv urls = g_new0 (char *, demo->samples->len + 1);
+  GStrv urls = g_new0 (char *, demo->n_listed + 1);
 
-  for (guint i = 0; i < demo->samples->len; i++)
+  for (guint i = 0; i < demo->n_listed; i++)
     {
       const WeirSample *sample = demo->samples->pdata[i];
 
@@ -192,6 +193,8 @@ weir_demo_new (GError **error)
   gboolean listening;
 
   demo->samples = weir_samples_new ();
+  demo->n_listed = demo->samples->len;
+  weir_samples_add_tree (demo->samples);
   demo->context = g_main_context_new ();
   demo->loop = g_main_loop_new (demo->context, FALSE);
   demo->server = soup_server_new (NULL, NULL);
@@ -233,4 +236,10 @@ const char *const *
 weir_demo_get_urls (WeirDemo *demo)
 {
   return (const char *const *) demo->urls;
+}
+
+char *
+weir_demo_dup_folder_url (WeirDemo *demo)
+{
+  return g_uri_resolve_relative (demo->urls[0], WEIR_SAMPLES_TREE, G_URI_FLAGS_NONE, NULL);
 }

@@ -21,6 +21,9 @@ WeirDemo *weir_demo_new (GError **error);
 void weir_demo_free (WeirDemo *demo);
 const char *const *weir_demo_get_urls (WeirDemo *demo);
 
+/* The address of a tree of further files, with an index. */
+char *weir_demo_dup_folder_url (WeirDemo *demo);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirDemo, weir_demo_free)
 
 G_END_DECLS

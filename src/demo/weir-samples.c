@@ -123,3 +123,47 @@ weir_samples_new (void)
   add (samples, g_strdup ("/survey/estuary_levels.csv"), "text/csv", make_readings (rand));
   return samples;
 }
+
+static void
+add_index (GPtrArray *samples, const char *river, const GString *rows)
+{
+  g_autofree char *path = g_strconcat (WEIR_SAMPLES_TREE, river, "/", NULL);
+  GString *page = g_string_new (NULL);
+
+  g_string_printf (page, "<title>Index of %s</title><pre>\n%s", path, rows->str);
+  add (samples, g_steal_pointer (&path), "text/html", g_string_free_to_bytes (page));
+}
+
+void
+weir_samples_add_tree (GPtrArray *samples)
+{
+  g_autoptr (GString) rivers = g_string_new (NULL);
+  g_autoptr (GString) files = g_string_new (NULL);
+  guint n_samples = samples->len;
+
+  for (guint i = 0; i < G_N_ELEMENTS (stations); i++)
+    {
+      const char *river = stations[i].river;
+
+      for (guint j = 0; j < n_samples; j++)
+        {
+          const WeirSample *sample = samples->pdata[j];
+          const char *name = strrchr (sample->path, '/') + 1;
+
+          if (!g_str_has_prefix (name, stations[i].name))
+            continue;
+          add (samples, g_strconcat (WEIR_SAMPLES_TREE, river, "/", name, NULL),
+               sample->content_type, g_bytes_ref (sample->body));
+          g_string_append_printf (files,
+                                  "<a href=\"%s\">%s</a> 2024-04-01 12:00 %" G_GSIZE_FORMAT "\n",
+                                  name, name, g_bytes_get_size (sample->body));
+        }
+
+      if (i + 1 < G_N_ELEMENTS (stations) && g_str_equal (stations[i + 1].river, river))
+        continue;
+      add_index (samples, river, files);
+      g_string_truncate (files, 0);
+      g_string_append_printf (rivers, "<a href=\"%s/\">%s/</a>\n", river, river);
+    }
+  add_index (samples, NULL, rivers);
+}

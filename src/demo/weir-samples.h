@@ -23,4 +23,9 @@ typedef struct
 /* The files of a made-up river survey, as WeirSample: the same every time. */
 GPtrArray *weir_samples_new (void);
 
+#define WEIR_SAMPLES_TREE "/rivers/"
+
+/* Adds the stations’ files again, in a folder for each river, and an index of each folder. */
+void weir_samples_add_tree (GPtrArray *samples);
+
 G_END_DECLS

@@ -4,11 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-page-transfer.h"
+
 struct _WeirAttempt
 {
   WeirClock *clock; /* Borrowed, as is the next. */
   WeirThrottleItem *item;
-  WeirTransfer *transfer; /* Owned, as are the next two. */
+  const WeirTransferKind *kind;
+  gpointer transfer; /* Owned, as are the next two. */
   WeirOptions *options;
   char *url;
   WeirTransferFunc func;
@@ -32,7 +35,7 @@ struct _WeirAttempt
 static void
 set_deadline (WeirAttempt *self)
 {
-  const WeirTransferStatus *status = weir_transfer_get_status (self->transfer);
+  const WeirTransferStatus *status = self->kind->get_status (self->transfer);
   gboolean stopped = self->held || status->phase == WEIR_PHASE_VERIFYING;
   gint64 now = weir_clock_get_time (self->clock);
   gint64 silence = WEIR_NEVER;
@@ -88,14 +91,15 @@ weir_attempt_new (const WeirTransferTools *tools,
 
   kept.options = self->options = weir_options_copy (request->options);
   kept.url = self->url = g_strdup (request->url);
-  self->transfer = weir_transfer_new (tools, &kept, on_status, self);
+  self->kind = request->file->expected.page != NULL ? &weir_page_transfer : &weir_file_transfer;
+  self->transfer = self->kind->create (&(WeirTransferCall){ tools, kept, on_status, self });
   return self;
 }
 
 void
 weir_attempt_run (WeirAttempt *self, GTask *task)
 {
-  weir_transfer_run (self->transfer, task);
+  self->kind->run (self->transfer, task);
 }
 
 void
@@ -114,7 +118,7 @@ weir_attempt_set_held (WeirAttempt *self, gboolean held)
 
   self->held = held;
   self->was_held = TRUE;
-  weir_transfer_set_held (self->transfer, held);
+  self->kind->set_held (self->transfer, held);
 }
 
 void
@@ -135,13 +139,14 @@ weir_attempt_cancel (WeirAttempt *self)
 void
 weir_attempt_tick (WeirAttempt *self)
 {
-  weir_transfer_tick (self->transfer);
+  if (self->kind->tick != NULL)
+    self->kind->tick (self->transfer);
 }
 
 void
 weir_attempt_describe (WeirAttempt *self, WeirActivity *activity)
 {
-  const WeirTransferStatus *status = weir_transfer_get_status (self->transfer);
+  const WeirTransferStatus *status = self->kind->get_status (self->transfer);
 
   activity->phase = status->phase;
   activity->received = status->position;
@@ -153,7 +158,7 @@ weir_attempt_describe (WeirAttempt *self, WeirActivity *activity)
 WeirAttemptEnd
 weir_attempt_finish (WeirAttempt *self)
 {
-  WeirAttemptEnd end = { weir_transfer_finish (self->transfer), self->started,
+  WeirAttemptEnd end = { self->kind->finish (self->transfer), self->started,
                          self->answered != 0 ? self->answered : weir_clock_get_time (self->clock),
                          .paused = self->was_held };
 

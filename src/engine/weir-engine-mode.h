@@ -11,8 +11,16 @@ typedef enum
   WEIR_ENGINE_INTERACTIVE,
   /* The list is only what is imported now; the queue tells what of it is already there. */
   WEIR_ENGINE_BATCH,
-  /* Imports emit WEIR_EVENT_LISTED, and nothing is fetched. */
+  /* Imports emit WEIR_EVENT_FOUND, and a run fetches only the pages of sources. */
   WEIR_ENGINE_DRY_RUN,
+  /* The same, and a 401 asks through login-needed. */
+  WEIR_ENGINE_PREVIEW,
 } WeirEngineMode;
+
+static inline gboolean
+weir_engine_mode_saves (WeirEngineMode mode)
+{
+  return mode == WEIR_ENGINE_INTERACTIVE || mode == WEIR_ENGINE_BATCH;
+}
 
 G_END_DECLS

@@ -7,12 +7,16 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-export.h"
+#include "weir-ftp-transport.h"
 #include "weir-http-transport.h"
 #include "weir-moved-folder.h"
 #include "weir-process-limits.h"
 #include "weir-queries.h"
 #include "weir-runner.h"
 #include "weir-series.h"
+#include "weir-source.h"
+#include "weir-transport-switch.h"
+#include "weir-url.h"
 #include "weir-worker.h"
 
 #define PREVIEW_URLS 4
@@ -253,7 +257,8 @@ run_thread (gpointer data)
   WeirEngine *self = opening->engine;
   g_autofree char *notice = NULL;
   g_autoptr (WeirStore) store = open_store (opening, &notice);
-  g_autoptr (WeirTransport) transport = weir_http_transport_new ();
+  g_autoptr (WeirTransport) transport =
+      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
   g_autoptr (WeirClock) clock = weir_clock_new ();
   g_autoptr (GRand) random = g_rand_new ();
   WeirRunnerSetup setup = { opening->mode,
@@ -505,6 +510,19 @@ weir_engine_import_finish (WeirEngine *self, GAsyncResult *result)
       report->error = error;
     }
   return report;
+}
+
+char *
+weir_engine_dup_source_address (const char *text)
+{
+  g_autofree char *line = g_strstrip (g_strndup (text, strnlen (text, WEIR_MAX_URL_LENGTH + 1)));
+  g_autofree char *doi = weir_url_dup_for_doi (line);
+
+  if (doi != NULL)
+    return g_steal_pointer (&doi);
+  return strpbrk (line, " \t\r\n") == NULL && weir_source_is_possible (line)
+             ? g_steal_pointer (&line)
+             : NULL;
 }
 
 GStrv

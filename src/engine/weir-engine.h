@@ -74,7 +74,7 @@ void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
 
 /* @rows is a GArray of WeirSpan, which must not change afterwards; NULL means every row. */
-void weir_engine_change_rows (WeirEngine *self, WeirRowsChange change, GArray *rows);
+void weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows);
 
 /* Imports run one after another. There is always a report: see its error. */
 void weir_engine_import_async (WeirEngine *self,
@@ -129,6 +129,9 @@ gboolean weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GErr
 
 /* "404 Not Found" for a file's last.status. */
 char *weir_engine_describe_status (guint status);
+
+/* The address in a pasted @text, if that is one that may be of a folder or a record; else NULL. */
+char *weir_engine_dup_source_address (const char *text);
 
 /* The first few URLs of a series and its last, for a preview. */
 GStrv weir_engine_preview_series (const char *pattern, guint *count, GError **error);

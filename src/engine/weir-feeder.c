@@ -294,6 +294,15 @@ weir_feeder_ensure_host (WeirFeeder *self, const char *name)
 }
 
 void
+weir_feeder_adopt (WeirFeeder *self, WeirFile *file)
+{
+  g_autofree char *name = weir_host_dup_name (file->links.url);
+
+  self->n_rows++;
+  self->funcs->add_file (ensure_busy (self, name)->host, file, FALSE, self->owner);
+}
+
+void
 weir_feeder_note_start (WeirFeeder *self, WeirHost *host)
 {
   set_kind (self, g_hash_table_lookup (self->customers, host), WEIR_HOSTS_TRIED);

@@ -41,6 +41,9 @@ WeirHost *weir_feeder_find_host (WeirFeeder *self, const char *name);
 /* The same for a host that is about to get a job, and is made if need be. */
 WeirHost *weir_feeder_ensure_host (WeirFeeder *self, const char *name);
 
+/* Takes over a row that has been taken from the queue by someone else. */
+void weir_feeder_adopt (WeirFeeder *self, WeirFile *file);
+
 void weir_feeder_note_start (WeirFeeder *self, WeirHost *host);
 void weir_feeder_note_change (WeirFeeder *self, WeirHost *host);
 void weir_feeder_note_release (WeirFeeder *self, WeirHost *host);

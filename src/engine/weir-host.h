@@ -23,6 +23,7 @@ typedef struct
   guint n_lent;    /* Its rows that are at a mirror's host. */
   guint n_lent_fresh;
   guint n_samples; /* At the head of the fresh ones. */
+  gboolean page_went_last;
 
   WeirHostHealth health;
   WeirPatience patience;

@@ -6,16 +6,12 @@
 
 #include "weir-checksum-file.h"
 #include "weir-error.h"
-#include "weir-host.h"
-#include "weir-known-rows.h"
+#include "weir-intake.h"
 #include "weir-list-formats.h"
 #include "weir-queue-registry.h"
-#include "weir-signed-link.h"
+#include "weir-source.h"
 #include "weir-url.h"
 #include "weir-worker.h"
-
-/* The longest that downloads and the window's pages wait for the queue during an import. */
-#define TURN (10 * G_TIME_SPAN_MILLISECOND)
 
 #define PERMILLE 1000
 
@@ -30,23 +26,17 @@ struct _WeirImporter
 typedef struct
 {
   WeirImporter *importer;
-  WeirStore *store;
-  GTask *task; /* Owned, as are the next four. */
+  GTask *task; /* Owned, as are the next three. */
   WeirOptions *options;
   GCancellable *cancellable; /* Follows the caller's, and the engine's closing. */
   WeirImportReport *report;
-  WeirKnownRows *known;
+  WeirIntake intake;
   gboolean checksums;
   gulong handlers[2];
 
-  gint64 turn_ends;  /* 0 outside a transaction. */
-  guint last_old_id; /* Later rows are this import's. */
-  guint room;        /* Rows that the list can still take. */
-  int n_read;        /* Atomic, as is the next. */
+  int n_read; /* Atomic, as is the next. */
   int permille;
 } Reading;
-
-/* ---- Turns at the queue ---- */
 
 static void
 announce_rows (gpointer data)
@@ -57,163 +47,48 @@ announce_rows (gpointer data)
   self->setup.funcs->changed (self->setup.owner);
 }
 
-/* Begins a turn unless one is under way. */
-static WeirStore *
-take_turn (Reading *reading)
+static void
+on_committed (gpointer data)
 {
-  if (reading->turn_ends == 0)
-    {
-      weir_store_begin (reading->store);
-      reading->turn_ends = g_get_monotonic_time () + TURN;
-    }
-  return reading->store;
-}
-
-static gboolean
-end_turn (Reading *reading, GError **error)
-{
-  WeirImporter *self = reading->importer;
-
-  if (reading->turn_ends == 0)
-    return TRUE;
-
-  reading->turn_ends = 0;
-  if (!weir_store_commit (reading->store, error) ||
-      !weir_known_rows_flush (reading->known, reading->cancellable, error))
-    return FALSE;
+  WeirImporter *self = data;
 
   if (g_atomic_int_compare_and_exchange (&self->announcing, FALSE, TRUE))
     weir_mailbox_post (self->setup.home, announce_rows, self);
-  while (weir_publisher_is_behind (self->setup.publisher) &&
-         !g_cancellable_is_cancelled (reading->cancellable))
-    g_usleep (TURN);
-  return TRUE;
-}
-
-/* Also fails if the import was cancelled. */
-static gboolean
-end_turn_if_due (Reading *reading, GError **error)
-{
-  gboolean due =
-      g_get_monotonic_time () >= reading->turn_ends || weir_known_rows_is_full (reading->known);
-
-  return (!due || end_turn (reading, error)) &&
-         !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
 /* ---- Lists ---- */
 
-static void
-add_entry (Reading *reading, const WeirEntry *entry, WeirFile *known)
+/* Over http a folder has a page, which can be saved. In any other way it has none. */
+static gboolean
+is_folder_without_page (const char *address, const char *url)
 {
-  WeirImporter *self = reading->importer;
-  g_autoptr (GError) problem = NULL;
-  g_autoptr (WeirUrl) url =
-      known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
-  g_autofree char *host = known == NULL && url != NULL ? weir_url_dup_authority (url) : NULL;
-
-  if (problem != NULL && entry->mirrors == NULL)
-    weir_import_report_note (reading->report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message,
-                             entry->url);
-
-  if (known != NULL)
-    weir_known_rows_add (reading->known, WEIR_KNOWN_RELISTED, known, entry);
-  else
-    weir_import_report_add_row (reading->report,
-                                weir_store_add (reading->store, entry, host != NULL ? host : ""));
-
-  if (self->setup.mode == WEIR_ENGINE_DRY_RUN)
-    {
-      WeirEvent *event = weir_event_new (WEIR_EVENT_LISTED, entry->url, entry->checksum);
-
-      event->path = g_strdup (entry->name);
-      weir_publisher_add_event (self->setup.publisher, event);
-    }
-}
-
-static void
-renew (Reading *reading, WeirFile *file, const WeirEntry *entry)
-{
-  g_autofree char *host = weir_host_dup_name (entry->url);
-
-  weir_store_set_link (reading->store, file, entry, host);
-  reading->report->renewed++;
+  return (url != address || weir_url_is_ftp (url)) && weir_source_is_evident (url);
 }
 
 static gboolean
-replace_link (Reading *reading, guint id, const WeirEntry *entry, GError **error)
-{
-  gboolean listed = FALSE;
-  g_autoptr (WeirUrl) url = weir_url_parse (entry->url, error);
-  g_autoptr (WeirFile) other = weir_store_find (take_turn (reading), entry->url, &listed);
-  g_autoptr (WeirFile) file = weir_store_get (reading->store, id);
-
-  if (url != NULL && other != NULL && other->id != id && listed)
-    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_LIST, _ ("Another row has that link"));
-  else if (url != NULL && file != NULL)
-    renew (reading, file, entry);
-  return url != NULL && (other == NULL || other->id == id || !listed);
-}
-
-static gboolean
-is_for_other_shard (const WeirOptions *options, const char *url)
-{
-  g_autofree char *identity = options->n_shards > 0 ? weir_signed_link_dup_identity (url) : NULL;
-
-  return identity != NULL && weir_url_hash (identity) % options->n_shards != options->shard - 1;
-}
-
-/* A link that differs only after "#" is no fresher. */
-static gboolean
-is_renewal (const Reading *reading, const WeirFile *known, const char *url)
-{
-  gsize length = strcspn (url, "#");
-
-  return known->id <= reading->last_old_id && (strcspn (known->links.url, "#") != length ||
-                                               strncmp (known->links.url, url, length) != 0);
-}
-
-static gboolean
-on_entry (const WeirEntry *entry, gpointer user_data, GError **error)
+on_entry (const WeirEntry *given, gpointer user_data, GError **error)
 {
   Reading *reading = user_data;
   const WeirImport *import = g_task_get_task_data (reading->task);
-  g_autoptr (WeirFile) known = NULL;
-  gboolean listed = FALSE;
-  gboolean gathered;
+  g_autofree char *url = weir_source_dup_file_url (given->url);
+  WeirEntry entry = *given;
 
   g_atomic_int_inc (&reading->n_read);
+  if (import->recursive)
+    return weir_intake_add_source (&reading->intake, given, import->selection, error);
+
+  entry.url = url != NULL ? url : given->url;
   if (import->replaces != 0)
-    return replace_link (reading, import->replaces, entry, error);
-  if (is_for_other_shard (reading->options, entry->url))
-    {
-      reading->report->other_shards++;
-      return end_turn_if_due (reading, error);
-    }
+    return weir_intake_replace_link (&reading->intake, import->replaces, &entry, error);
 
-  known = weir_store_find (take_turn (reading), entry->url, &listed);
-  listed = listed && known != NULL;
-  gathered = known != NULL && weir_known_rows_contains (reading->known, known->id);
-
-  if (listed && !gathered && is_renewal (reading, known, entry->url))
-    renew (reading, known, entry);
-  /* In a command's list a done row has only just been looked at. */
-  else if (listed && !gathered && reading->importer->setup.mode == WEIR_ENGINE_INTERACTIVE &&
-           (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
-    weir_known_rows_add (reading->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
-  else if (listed || gathered)
-    weir_import_report_note (reading->report, WEIR_NOTE_REPEAT, entry->line,
-                             _ ("already in the list"), entry->url);
-  else if (reading->room-- > 0)
-    add_entry (reading, entry, g_steal_pointer (&known));
+  if (is_folder_without_page (given->url, entry.url))
+    weir_import_report_note (reading->report, WEIR_NOTE_REFUSED, entry.line,
+                             _ ("a folder, whose files -r fetches"), given->url);
+  else if (weir_selection_wants_link (import->selection, entry.url, entry.name))
+    return weir_intake_add (&reading->intake, &entry, error);
   else
-    {
-      g_set_error (error, WEIR_ERROR, WEIR_ERROR_LIST,
-                   _ ("The list would hold more than the limit of %'u URLs. Split it."),
-                   WEIR_MAX_URLS);
-      return FALSE;
-    }
-  return end_turn_if_due (reading, error);
+    reading->report->unwanted++;
+  return weir_intake_end_turn_if_due (&reading->intake, error);
 }
 
 static gboolean
@@ -223,7 +98,7 @@ on_progress (double fraction, gpointer user_data, GError **error)
 
   /* The list is about to be read from, which the queue must not wait for. */
   g_atomic_int_set (&reading->permille, (int) (fraction * PERMILLE));
-  return end_turn (reading, error) &&
+  return weir_intake_end_turn (&reading->intake, error) &&
          !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
@@ -231,12 +106,7 @@ static gboolean
 read_list (Reading *reading, const WeirImport *import, GError **error)
 {
   static const WeirListSink sink = { on_entry, on_progress };
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (reading->store));
 
-  reading->last_old_id = weir_store_get_last_id (take_turn (reading));
-  reading->room = WEIR_MAX_URLS;
-  for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
-    reading->room -= MIN (counts.of[i], reading->room);
   return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
 }
 
@@ -247,9 +117,9 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
 {
   Reading *reading = user_data;
 
-  weir_store_add_sum (take_turn (reading), name, checksum);
+  weir_store_add_sum (weir_intake_take_turn (&reading->intake), name, checksum);
   reading->report->added++;
-  return end_turn_if_due (reading, error);
+  return weir_intake_end_turn_if_due (&reading->intake, error);
 }
 
 /* A file that lands from now on is checked as it does. One that is landing already is waited for.
@@ -257,24 +127,25 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
 static gboolean
 check_saved_files (Reading *reading, GError **error)
 {
-  guint last_id = weir_store_get_last_id (take_turn (reading));
+  guint last_id = weir_store_get_last_id (weir_intake_take_turn (&reading->intake));
 
   for (guint id = 1; id <= last_id;)
     {
-      g_autoptr (WeirFile) file = weir_store_get (take_turn (reading), id);
+      g_autoptr (WeirFile) file = weir_store_get (weir_intake_take_turn (&reading->intake), id);
 
       if (file != NULL && file->state == WEIR_STATE_LANDING)
         {
-          if (!end_turn (reading, error))
+          if (!weir_intake_end_turn (&reading->intake, error))
             return FALSE;
-          g_usleep (TURN);
+          g_usleep (WEIR_INTAKE_TURN);
         }
       else
         id++;
 
       if (file != NULL && file->state == WEIR_STATE_DONE)
-        weir_known_rows_add (reading->known, WEIR_KNOWN_CHECKED, g_steal_pointer (&file), NULL);
-      if (!end_turn_if_due (reading, error))
+        weir_known_rows_add (reading->intake.known, WEIR_KNOWN_CHECKED, g_steal_pointer (&file),
+                             NULL);
+      if (!weir_intake_end_turn_if_due (&reading->intake, error))
         return FALSE;
     }
   return TRUE;
@@ -297,11 +168,18 @@ read_input (gpointer data)
   Reading *reading = data;
   const WeirImport *import = g_task_get_task_data (reading->task);
   GError **error = &reading->report->error;
-  gboolean read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
-                  (reading->checksums ? read_sums (reading, import->path, error)
-                                      : read_list (reading, import, error));
+  const WeirImporterSetup *setup = &reading->importer->setup;
+  gboolean read;
 
-  end_turn (reading, read ? error : NULL);
+  weir_intake_init (&reading->intake,
+                    &(WeirIntakeSetup){ setup->mode, setup->store, setup->publisher,
+                                        reading->options, reading->cancellable, reading->report,
+                                        on_committed, reading->importer });
+  read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
+         (reading->checksums ? read_sums (reading, import->path, error)
+                             : read_list (reading, import, error));
+  weir_intake_end_turn (&reading->intake, read ? error : NULL);
+  weir_intake_clear (&reading->intake);
   weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
 }
 
@@ -312,7 +190,6 @@ return_report (gpointer data)
   g_autofree Reading *reading = data;
   g_autoptr (GTask) task = reading->task;
 
-  weir_known_rows_free (reading->known);
   weir_options_free (reading->options);
   g_object_unref (reading->cancellable);
   g_task_return_pointer (task, reading->report, (GDestroyNotify) weir_import_report_free);
@@ -353,15 +230,12 @@ weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const We
   Reading *reading = g_new (Reading, 1);
 
   *reading = (Reading){ self,
-                        setup->store,
                         task,
                         weir_options_copy (options),
                         g_cancellable_new (),
                         weir_import_report_new (),
                         .checksums = checksums,
                         .permille = -1 };
-  reading->known = weir_known_rows_new (setup->store, setup->publisher, reading->report,
-                                        reading->options->folder, setup->mode == WEIR_ENGINE_BATCH);
   reading->handlers[0] = follow (reading, setup->closing);
   reading->handlers[1] = follow (reading, g_task_get_cancellable (task));
   g_task_set_check_cancellable (task, FALSE);

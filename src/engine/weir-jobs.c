@@ -5,12 +5,16 @@
 /* A host whose URLs all fail must not fill memory with rows that wait for another attempt. */
 #define MAX_RETRYING 1000
 
+/* Pages wait in the same line as those. */
+#define MAX_PAGES (MAX_RETRYING * 3 / 4)
+
 struct _WeirJobs
 {
   WeirClock *clock; /* Borrowed, as is the next. */
   GRand *random;
   gpointer owner;
   GQueue sets[WEIR_JOBS_ALL + 1];
+  guint n_pages;
 };
 
 typedef struct
@@ -41,10 +45,12 @@ WeirJob *
 weir_jobs_add (WeirJobs *self, WeirHost *host, WeirFile *file, gboolean sample)
 {
   Entry *entry = g_new0 (Entry, 1);
+  gboolean is_page = file->expected.page != NULL;
 
   entry->job = (WeirJob){ file, host, host, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
-  entry->line = &host->fresh;
+  entry->line = is_page && !sample && self->n_pages < MAX_PAGES ? &host->due : &host->fresh;
+  self->n_pages += is_page;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
 
@@ -63,6 +69,7 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   g_queue_unlink (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_free (job->rest_reason);
   g_clear_error (&job->error);
+  self->n_pages -= job->file->expected.page != NULL;
   job->host->n_jobs--;
   job->home->n_lent -= job->host != job->home;
 
@@ -95,9 +102,11 @@ weir_jobs_take (WeirJobs *self, WeirHost *host)
 
   if (has_fresh && weir_host_is_in_doubt (host))
     job = pick_sample (self, host);
-  else if (has_fresh && job == NULL)
+  else if (has_fresh && (job == NULL || host->page_went_last))
     job = g_queue_peek_head (&host->fresh);
 
+  /* Pages and files take turns, so that downloads begin early and the total is soon known. */
+  host->page_went_last = job != NULL && job->file->expected.page != NULL;
   if (job != NULL)
     move (job, &self->sets[WEIR_JOBS_RUNNING]);
   return job;
@@ -189,6 +198,12 @@ weir_jobs_list_waiting (WeirJobs *self, const WeirHost *host)
       if (((WeirJob *) link->data)->host == host)
         g_ptr_array_add (jobs, link->data);
   return jobs;
+}
+
+guint
+weir_jobs_get_room_for_pages (WeirJobs *self)
+{
+  return MAX_PAGES - MIN (self->n_pages, MAX_PAGES);
 }
 
 WeirJobs *

@@ -86,4 +86,6 @@ GPtrArray *weir_jobs_list (WeirJobs *self, WeirJobSet which, guint max);
 /* The same for those of @host that wait in any line. */
 GPtrArray *weir_jobs_list_waiting (WeirJobs *self, const WeirHost *host);
 
+guint weir_jobs_get_room_for_pages (WeirJobs *self);
+
 G_END_DECLS

@@ -58,9 +58,10 @@ weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const 
 {
   Row row = { kind, file, .line = entry != NULL ? entry->line : 0 };
 
+  if (kind == WEIR_KNOWN_RELISTED)
+    row.changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
   if (kind == WEIR_KNOWN_RELISTED && entry != NULL)
     {
-      row.changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
       row.changed |= set_string (&file->links.url, entry->url);
       row.changed |= set_string (&file->links.mirrors, entry->mirrors);
       row.changed |= set_string (&file->expected.name, entry->name);

@@ -27,7 +27,7 @@ WeirKnownRows *weir_known_rows_new (WeirStore *store,
                                     gboolean carry_over);
 void weir_known_rows_free (WeirKnownRows *self);
 
-/* Inside a transaction. Takes over @file. @entry is NULL if it is only checked. */
+/* Inside a transaction. Takes over @file. @entry is NULL if it has no news. */
 void
 weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
 

@@ -1,6 +1,7 @@
 #include "weir-run-totals.h"
 
 #include "weir-file-notes.h"
+#include "weir-source.h"
 
 #define STEADY_MEMORY 10.0
 
@@ -24,6 +25,10 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   WeirEvent *event = weir_event_new_for_file (file);
   WeirSummary *summary = &totals->summary;
 
+  event->is_source = event->kind == WEIR_EVENT_COMPLETED && file->expected.source == 0 &&
+                     !(file->flags & WEIR_FILE_IS_DATA) &&
+                     weir_source_is_evident (file->last.final_url != NULL ? file->last.final_url
+                                                                          : file->links.url);
   summary->completed += event->kind == WEIR_EVENT_COMPLETED;
   summary->skipped += event->kind == WEIR_EVENT_SKIPPED;
   summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;

@@ -285,7 +285,7 @@ weir_runner_start (WeirRunner *self)
     }
 
   set_state (self, WEIR_RUN_RUNNING);
-  if (self->options->folder == NULL)
+  if (self->options->folder == NULL && weir_engine_mode_saves (self->setup.mode))
     on_trouble (_ ("Choose a folder to save the files in."), 0, self);
 }
 
@@ -390,10 +390,8 @@ on_rows_changed (gpointer user_data)
 }
 
 static void
-on_imported (const WeirImportReport *report, gpointer user_data)
+count_report (WeirRunner *self, const WeirImportReport *report)
 {
-  WeirRunner *self = user_data;
-
   if (report->renewed > 0)
     weir_scheduler_reload_rows (self->scheduler);
   if (self->setup.mode == WEIR_ENGINE_BATCH)
@@ -401,7 +399,32 @@ on_imported (const WeirImportReport *report, gpointer user_data)
       self->totals.summary.skipped += report->already_there;
       self->totals.summary.verified += report->verified;
     }
+}
+
+static void
+on_imported (const WeirImportReport *report, gpointer self)
+{
+  count_report (self, report);
   weir_runner_publish (self);
+}
+
+static void
+on_listed (const WeirImportReport *report, GPtrArray *pages, gpointer user_data)
+{
+  WeirRunner *self = user_data;
+  gsize n_pages;
+  g_autofree gpointer *rows = g_ptr_array_steal (pages, &n_pages);
+
+  g_ptr_array_unref (pages);
+  count_report (self, report);
+  for (gsize i = 0; i < n_pages; i++)
+    weir_scheduler_add_page (self->scheduler, rows[i]);
+}
+
+static guint
+get_room_for_pages (gpointer user_data)
+{
+  return weir_scheduler_get_room_for_pages (((WeirRunner *) user_data)->scheduler);
 }
 
 /* A change must find the rows as the changes before it, and a cancelled run, have left them. */
@@ -527,6 +550,7 @@ assemble (WeirRunner *self)
   static const WeirImporterFuncs importer_funcs = { on_rows_changed, on_imported };
   static const WeirRowEditsFuncs edits_funcs = { is_settled, call_after_arrivals, on_work_done };
   static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, on_folder_mended };
+  static const WeirListerFuncs lister_funcs = { on_rows_changed, on_listed, get_room_for_pages };
   const WeirRunnerSetup *with = &self->setup;
 
   self->closing = g_cancellable_new ();
@@ -537,12 +561,16 @@ assemble (WeirRunner *self)
                                      weir_rate_limiter_new (with->clock),
                                      weir_worker_new (with->home),
                                      with->clock,
-                                     self->part_suffix };
+                                     self->part_suffix,
+                                     weir_lister_new (&(WeirListerSetup){
+                                         with->mode, with->store, with->publisher, with->home,
+                                         &lister_funcs, self }) };
   self->writer = weir_result_writer_new (with->store, self->part_suffix, with->clock, with->home,
                                          &writer_funcs, self);
   self->scheduler = weir_scheduler_new (&(WeirSchedulerSetup){
       &self->tools, with->store, with->home, with->publisher, self->writer, &self->totals,
-      with->random, is_interactive (self), &scheduler_funcs, self });
+      with->random, is_interactive (self) || with->mode == WEIR_ENGINE_PREVIEW, &scheduler_funcs,
+      self });
   self->importer = weir_importer_new (&(WeirImporterSetup){ with->mode, with->store, self->registry,
                                                             with->publisher, with->home,
                                                             self->closing, &importer_funcs, self });
@@ -607,6 +635,7 @@ weir_runner_free (WeirRunner *self)
   weir_importer_free (self->importer);
   weir_scheduler_free (self->scheduler);
   weir_result_writer_free (self->writer);
+  weir_lister_free (self->tools.lister);
   weir_worker_free (self->tools.checker);
   weir_rate_limiter_free (self->tools.limiter);
   weir_disk_free (self->tools.disk);

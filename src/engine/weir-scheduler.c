@@ -11,6 +11,7 @@
 #include "weir-probe.h"
 #include "weir-process-limits.h"
 #include "weir-snapshot.h"
+#include "weir-text.h"
 #include "weir-url.h"
 
 #define LEAST_ROOM (1 << 20)
@@ -198,6 +199,19 @@ note_success (WeirScheduler *self, WeirJob *job)
 }
 
 static void
+conclude_page (WeirScheduler *self, WeirJob *job, const WeirResult *result)
+{
+  WeirEvent *event = weir_event_new (WEIR_EVENT_LISTED, job->file->links.url, result->remark);
+
+  event->title = result->title != NULL ? weir_text_printable (result->title) : NULL;
+  weir_publisher_add_event (self->setup.publisher, event);
+  weir_host_note_answer (job->host);
+  if (job->file->last.status < 400)
+    weir_host_watch_note_served (&self->watch, job, TRUE);
+  release (self, job, WEIR_STATE_DONE);
+}
+
+static void
 end_attempt (WeirScheduler *self, WeirJob *job)
 {
   WeirHost *host = job->host;
@@ -212,7 +226,9 @@ end_attempt (WeirScheduler *self, WeirJob *job)
   weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end),
                        job->file->last.status);
 
-  if (error == NULL)
+  if (error == NULL && job->file->expected.page != NULL)
+    conclude_page (self, job, &end.result);
+  else if (error == NULL)
     {
       note_success (self, job);
       self->setup.totals->summary.placeholders += end.result.n_placeholders;
@@ -255,7 +271,8 @@ end_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item)
     weir_host_note_error (host, error, result != NULL ? result->status : 0);
   if (result != NULL)
     weir_pacing_note_allowance (&host->pacing, result->allowance, now (self), now (self));
-  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED) && result->retry_after > 0)
+  if (result != NULL && g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED) &&
+      result->retry_after > 0)
     weir_host_rest (host, now (self) + MIN (result->retry_after, G_TIME_SPAN_DAY), error->message);
   weir_host_watch_note_probe (&self->watch, host, error);
 }
@@ -318,7 +335,8 @@ on_bytes (gsize bytes, gpointer user_data)
     weir_host_watch_note_served (&self->watch, job, FALSE);
   job->has_received = TRUE;
   job->host->speed.bytes += bytes;
-  weir_run_totals_receive (self->setup.totals, bytes);
+  if (job->file->expected.page == NULL)
+    weir_run_totals_receive (self->setup.totals, bytes);
   weir_host_limit_receive (job->host->limit, &job->ticket, bytes);
 }
 
@@ -331,8 +349,9 @@ start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask 
                           job->must_move,   job->other_reading,
                           job->unconfirmed, job->was_told_to_wait || self->options->retries == 0 };
 
-  weir_publisher_add_event (self->setup.publisher,
-                            weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
+  if (job->file->expected.page == NULL)
+    weir_publisher_add_event (self->setup.publisher,
+                              weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
 
   job->must_move = job->has_received = FALSE;
   job->attempt = weir_attempt_new (self->setup.tools, &request, item, on_bytes, job);
@@ -559,6 +578,18 @@ gboolean
 weir_scheduler_is_stopping_rows (WeirScheduler *self)
 {
   return self->n_stopping_rows > 0;
+}
+
+guint
+weir_scheduler_get_room_for_pages (WeirScheduler *self)
+{
+  return weir_jobs_get_room_for_pages (self->jobs);
+}
+
+void
+weir_scheduler_add_page (WeirScheduler *self, WeirFile *page)
+{
+  weir_feeder_adopt (self->feeder, page);
 }
 
 void

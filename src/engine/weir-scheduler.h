@@ -82,6 +82,10 @@ void weir_scheduler_stop_rows (WeirScheduler *self);
 /* Whether the attempt of such a row has yet to end. */
 gboolean weir_scheduler_is_stopping_rows (WeirScheduler *self);
 
+/* Takes over the row of a @page that is taken, while a slot is in use. */
+void weir_scheduler_add_page (WeirScheduler *self, WeirFile *page);
+guint weir_scheduler_get_room_for_pages (WeirScheduler *self);
+
 /* Rows may be waiting in the queue where there were none. */
 void weir_scheduler_look_again (WeirScheduler *self);
 

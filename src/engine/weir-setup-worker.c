@@ -47,7 +47,8 @@ weir_setup_worker_apply_now (WeirSetupWorker *self, const WeirOptions *options, 
   WeirTransportInterface *transport = WEIR_TRANSPORT_GET_IFACE (self->transport);
 
   self->last = weir_options_copy (options);
-  transport->set_access (self->transport, transport->load_access (options, NULL, error));
+  transport->set_access (self->transport,
+                         transport->load_access (self->transport, options, NULL, error));
   return *error == NULL;
 }
 
@@ -57,7 +58,8 @@ load (gpointer data)
   Change *change = data;
 
   change->access = WEIR_TRANSPORT_GET_IFACE (change->worker->transport)
-                       ->load_access (change->options, change->before, &change->error);
+                       ->load_access (change->worker->transport, change->options, change->before,
+                                      &change->error);
 
   /* If this fails, the first download says so and pauses the run. */
   if (change->new_folder)

@@ -35,7 +35,7 @@ typedef enum
   ENDED,
 } State;
 
-struct _WeirTransfer
+typedef struct
 {
   const WeirTransferTools *tools;
   WeirRequest request;
@@ -68,7 +68,7 @@ struct _WeirTransfer
   gint64 started;
   gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
   gint64 flush_due;
-};
+} WeirTransfer;
 
 static void advance (gpointer user_data);
 
@@ -94,9 +94,11 @@ fail (WeirTransfer *self, GError *error)
 static char *
 choose_name (const WeirTransfer *self)
 {
-  WeirFileNameHints hints = { self->request.file->links.url, self->facts.final_url,
-                              self->request.file->expected.name, self->facts.suggested_name,
-                              self->request.options->keep_paths };
+  WeirFileNameHints hints = {
+    self->request.file->links.url,     self->facts.final_url,
+    self->request.file->expected.name, self->facts.suggested_name,
+    self->request.options->keep_paths, self->request.file->expected.source != 0
+  };
 
   return weir_file_name_choose (&hints, self->tools->part_suffix);
 }
@@ -114,7 +116,8 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
                                                    : NULL };
   result->retry_after = facts->retry_after;
   result->allowance = facts->allowance;
-  result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA;
+  result->flags &=
+      WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA | WEIR_FILE_FOREIGN;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
 }
 
@@ -165,8 +168,9 @@ send_request (WeirTransfer *self, gboolean whole)
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_partial_get_size (partial);
   WeirLinkRequest request = { self->request.url,
-                              !weir_url_is_same_origin (self->request.url,
-                                                        self->request.file->links.url),
+                              (self->request.file->flags & WEIR_FILE_FOREIGN) ||
+                                  !weir_url_is_same_origin (self->request.url,
+                                                            self->request.file->links.url),
                               size,
                               partial->validator,
                               partial->length,
@@ -552,18 +556,16 @@ on_cancelled (GCancellable *cancellable, WeirTransfer *self)
 
 /* ---- Life cycle ---- */
 
-WeirTransfer *
-weir_transfer_new (const WeirTransferTools *tools,
-                   const WeirRequest *request,
-                   WeirTransferFunc func,
-                   gpointer user_data)
+static gpointer
+new_transfer (const WeirTransferCall *call)
 {
   WeirTransfer *self = g_new0 (WeirTransfer, 1);
+  const WeirRequest *request = &call->request;
 
-  self->tools = tools;
+  self->tools = call->tools;
   self->request = *request;
-  self->func = func;
-  self->user_data = user_data;
+  self->func = call->func;
+  self->user_data = call->user_data;
   self->status.length = -1;
   self->record_due = self->flush_due = WEIR_NEVER;
   self->asked_name = choose_name (self);
@@ -578,9 +580,10 @@ weir_transfer_new (const WeirTransferTools *tools,
   return self;
 }
 
-void
-weir_transfer_run (WeirTransfer *self, GTask *task)
+static void
+run (gpointer transfer, GTask *task)
 {
+  WeirTransfer *self = transfer;
   GCancellable *cancellable = g_task_get_cancellable (task);
 
   self->task = task;
@@ -594,30 +597,37 @@ weir_transfer_run (WeirTransfer *self, GTask *task)
   advance (self);
 }
 
-void
-weir_transfer_tick (WeirTransfer *self)
+static void
+tick (gpointer transfer)
 {
+  WeirTransfer *self = transfer;
+
   if (self->state == RECEIVING && choose_state (self) != RECEIVING)
     enter (self, choose_state (self));
 }
 
-void
-weir_transfer_set_held (WeirTransfer *self, gboolean held)
+static void
+set_held (gpointer transfer, gboolean held)
 {
+  WeirTransfer *self = transfer;
+
   self->held = held;
   if (self->task != NULL)
     advance (self);
 }
 
-const WeirTransferStatus *
-weir_transfer_get_status (WeirTransfer *self)
+static const WeirTransferStatus *
+get_status (gpointer transfer)
 {
+  WeirTransfer *self = transfer;
+
   return &self->status;
 }
 
-WeirResult
-weir_transfer_finish (WeirTransfer *self)
+static WeirResult
+finish (gpointer transfer)
 {
+  WeirTransfer *self = transfer;
   WeirResult result = self->result;
 
   weir_placement_free (self->placement);
@@ -629,3 +639,7 @@ weir_transfer_finish (WeirTransfer *self)
   g_free (self);
   return result;
 }
+
+const WeirTransferKind weir_file_transfer = {
+  new_transfer, run, tick, set_held, get_status, finish
+};

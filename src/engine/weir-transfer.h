@@ -2,15 +2,13 @@
 
 #include "weir-clock.h"
 #include "weir-disk-batch.h"
+#include "weir-lister.h"
 #include "weir-progress.h"
 #include "weir-rate-limiter.h"
 #include "weir-transport.h"
 #include "weir-worker.h"
 
 G_BEGIN_DECLS
-
-/* One attempt at one file, from the request to the final name. */
-typedef struct _WeirTransfer WeirTransfer;
 
 /* What transfers work with. Every pointer is borrowed. */
 typedef struct
@@ -21,6 +19,7 @@ typedef struct
   WeirWorker *checker; /* For weir_content_check(). */
   WeirClock *clock;
   const char *part_suffix;
+  WeirLister *lister;
 } WeirTransferTools;
 
 /* What goes in. Nothing in it changes until the attempt is over. */
@@ -49,24 +48,36 @@ typedef struct
 /* Called when the status has changed, with the number of bytes that have come since. */
 typedef void (*WeirTransferFunc) (gsize bytes, gpointer user_data);
 
-/* It borrows @tools, and what @request points to. */
-WeirTransfer *weir_transfer_new (const WeirTransferTools *tools,
-                                 const WeirRequest *request,
-                                 WeirTransferFunc func,
-                                 gpointer user_data);
+/* It borrows the tools, and what the request points to. */
+typedef struct
+{
+  const WeirTransferTools *tools;
+  WeirRequest request;
+  WeirTransferFunc func;
+  gpointer user_data;
+} WeirTransferCall;
 
-/* Takes over @task, which gets NULL once the file is under its final name. */
-void weir_transfer_run (WeirTransfer *self, GTask *task);
+/* What can be done in a slot. */
+typedef struct
+{
+  gpointer (*create) (const WeirTransferCall *call);
 
-/* Call about every 100 ms, so that what has been written is recorded and flushed in time. */
-void weir_transfer_tick (WeirTransfer *self);
+  /* Takes over @task, which gets NULL on success. */
+  void (*run) (gpointer self, GTask *task);
 
-/* Stops reading, and keeps the connection. */
-void weir_transfer_set_held (WeirTransfer *self, gboolean held);
+  /* Nullable. Call about every 100 ms, so that what has been written is recorded in time. */
+  void (*tick) (gpointer self);
 
-const WeirTransferStatus *weir_transfer_get_status (WeirTransfer *self);
+  /* Stops reading, and keeps the connection. */
+  void (*set_held) (gpointer self, gboolean held);
 
-/* Once the task has returned: frees the transfer, and gives what came out. */
-WeirResult weir_transfer_finish (WeirTransfer *self);
+  const WeirTransferStatus *(*get_status) (gpointer self);
+
+  /* Once the task has returned: frees the transfer, and gives what came out. */
+  WeirResult (*finish) (gpointer self);
+} WeirTransferKind;
+
+/* One attempt at one file, from the request to the final name. */
+extern const WeirTransferKind weir_file_transfer;
 
 G_END_DECLS

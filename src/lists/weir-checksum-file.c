@@ -155,6 +155,19 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
                             "sha256sum writes them."));
 }
 
+/* Takes @source. */
+static gboolean
+read_stream (WeirByteStream *source, WeirSumFunc func, gpointer user_data, GError **error)
+{
+  GError *failure = NULL;
+  g_autoptr (WeirLineInput) input = weir_line_input_new (source, &failure);
+
+  read_lines (input, func, user_data, &failure);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}
+
 gboolean
 weir_checksum_file_read (const char *path,
                          WeirSumFunc func,
@@ -163,14 +176,15 @@ weir_checksum_file_read (const char *path,
                          GError **error)
 {
   WeirByteStream *source = weir_byte_stream_open (path, cancellable, error);
-  g_autoptr (WeirLineInput) input = NULL;
-  GError *failure = NULL;
 
-  if (source == NULL)
-    return FALSE;
-  input = weir_line_input_new (source, &failure);
-  read_lines (input, func, user_data, &failure);
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  return source != NULL && read_stream (source, func, user_data, error);
+}
+
+gboolean
+weir_checksum_file_read_text (const GString *text,
+                              WeirSumFunc func,
+                              gpointer user_data,
+                              GError **error)
+{
+  return read_stream (weir_byte_stream_new_for_text (text->str, text->len), func, user_data, error);
 }

@@ -18,4 +18,9 @@ gboolean weir_checksum_file_read (const char *path,
                                   GCancellable *cancellable,
                                   GError **error);
 
+gboolean weir_checksum_file_read_text (const GString *text,
+                                       WeirSumFunc func,
+                                       gpointer user_data,
+                                       GError **error);
+
 G_END_DECLS

@@ -92,26 +92,43 @@ note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reaso
     reason = text[0] == '#' ? _ ("a comment") : _ ("no URL");
   if (reader->part != NULL && shown != NULL)
     /* Translators: a reason, and the name of a sheet or of a file in an archive. */
-    reason = placed = g_strdup_printf (_ ("%s, in “%s”"), reason, reader->part);
+    placed = g_strdup_printf (_ ("%s, in “%s”"), reason, reader->part);
   if (reader->error == NULL)
-    weir_import_report_note (report, kind, line, reason, shown);
+    weir_import_report_note (report, kind, line, placed != NULL ? placed : reason, shown);
+}
+
+/* A DOI is the one address that is no URL. */
+static gboolean
+take_doi (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *text)
+{
+  g_autofree char *url = text != NULL ? weir_url_dup_for_doi (text) : NULL;
+
+  if (url != NULL && reader->import->recursive)
+    weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
+  else if (url != NULL)
+    note (reader, kind, line, _ ("a DOI, whose files -r fetches"), text);
+  return url != NULL;
 }
 
 void
 weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  note (reader, WEIR_NOTE_NO_URL, line, reason, text);
+  if (!take_doi (reader, WEIR_NOTE_NO_URL, line, text))
+    note (reader, WEIR_NOTE_NO_URL, line, reason, text);
 }
 
 void
 weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  note (reader, WEIR_NOTE_REFUSED, line, reason, text);
+  if (!take_doi (reader, WEIR_NOTE_REFUSED, line, text))
+    note (reader, WEIR_NOTE_REFUSED, line, reason, text);
 }
 
 void
 weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text)
 {
+  if (take_doi (reader, WEIR_NOTE_REFUSED, line, text))
+    return;
   reader->report->wants_base = TRUE;
   weir_list_reader_refuse (reader, line, _ ("a relative link or a path, not a whole URL"), text);
 }
@@ -155,7 +172,8 @@ weir_list_reader_add_relative (WeirListReader *reader, const char *base, WeirEnt
       return;
     }
 
-  entry.url = whole = weir_url_resolve (base != NULL ? base : entry.url, entry.url);
+  whole = weir_url_resolve (base != NULL ? base : entry.url, entry.url);
+  entry.url = whole;
   weir_list_reader_add (reader, &entry);
 }
 

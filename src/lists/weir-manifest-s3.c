@@ -74,7 +74,8 @@ add_object (WeirListReader *reader, char *key, gboolean encoded, WeirEntry entry
       return;
     }
 
-  entry.url = url = g_strconcat (base, g_str_has_suffix (base, "/") ? "" : "/", path, NULL);
+  url = g_strconcat (base, g_str_has_suffix (base, "/") ? "" : "/", path, NULL);
+  entry.url = url;
   entry.name = name;
   weir_list_reader_add (reader, &entry);
 }

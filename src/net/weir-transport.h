@@ -22,6 +22,7 @@ typedef struct
   gint64 length;         /* which has this length, or -1. */
   gboolean probe;        /* Only whether it would be served is of interest. */
   gboolean has_waited;   /* So a redirect that names a wait is followed. */
+  gboolean listing;      /* It is a page of a source. Over FTP, that is a folder. */
 } WeirLinkRequest;
 
 #define WEIR_READ_FAILED (-1)
@@ -52,7 +53,10 @@ struct _WeirTransportInterface
 
   /* Reads the files that @options name, where they differ from the nullable @before. It blocks, on
    * any thread. If one cannot be used, the error says which and the result has the others. */
-  gpointer (*load_access) (const WeirOptions *options, const WeirOptions *before, GError **error);
+  gpointer (*load_access) (WeirTransport *self,
+                           const WeirOptions *options,
+                           const WeirOptions *before,
+                           GError **error);
 
   /* Takes over what load_access() gave. */
   void (*set_access) (WeirTransport *self, gpointer access);

@@ -52,7 +52,8 @@ static const struct
       "ALTER TABLE files ADD part_ranges TEXT;"
       "ALTER TABLE files ADD position INTEGER;"
       "ALTER TABLE files ADD source INTEGER;"
-      "ALTER TABLE files ADD source_path TEXT;"
+      "ALTER TABLE files ADD page TEXT;"
+      "ALTER TABLE files ADD seen INTEGER;"
       "ALTER TABLE files ADD expected_size INTEGER;"
       "ALTER TABLE files ADD expected_time INTEGER;"
       "ALTER TABLE files ADD expected_by TEXT;"
@@ -60,9 +61,13 @@ static const struct
       "ALTER TABLE files ADD change TEXT;"
       "CREATE TABLE lists (id INTEGER PRIMARY KEY, name TEXT, folder TEXT, access TEXT,"
       "  naming TEXT);"
-      "CREATE TABLE sources (id INTEGER PRIMARY KEY, list INTEGER NOT NULL, parent INTEGER,"
-      "  address TEXT NOT NULL, filters TEXT, state INTEGER NOT NULL DEFAULT 0, next_page TEXT,"
-      "  listed_at INTEGER, reason TEXT);"
+      "CREATE TABLE sources (id INTEGER PRIMARY KEY, list INTEGER NOT NULL,"
+      "  address TEXT NOT NULL UNIQUE, selection TEXT, round INTEGER NOT NULL DEFAULT 0,"
+      "  n_pages INTEGER NOT NULL DEFAULT 0);"
+      "CREATE TABLE source_sums (source INTEGER, path TEXT, checksum TEXT NOT NULL,"
+      "  PRIMARY KEY (source, path)) WITHOUT ROWID;"
+      "CREATE INDEX files_by_source ON files (source, expected_name) WHERE source NOTNULL;"
+      "CREATE INDEX pages_by_source ON files (source, url) WHERE page NOTNULL;"
       "REPLACE INTO facts VALUES ('" WEIR_FACT_INHERITED "', 1);",
 
       /* In format 1 a row that was not saved kept its part file's size and validator there. The

@@ -9,10 +9,11 @@ G_BEGIN_DECLS
 #define WEIR_LIST_REMOVED (-1)    /* By the user, who can still undo that. */
 #define WEIR_LIST_REMEMBERED (-2) /* Removed for good, but their saved files are Weir's. */
 #define WEIR_LIST_NONE (-3)
+#define WEIR_LIST_PAGES (-4) /* Pages of sources that have been read. */
 
 #define WEIR_SELECT_FILES                                                                          \
   "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum,"                \
-  " expected_size, flags, folder,"                                                                 \
+  " expected_size, expected_time, source, page, flags, folder,"                                    \
   " name, saved_size, saved_time, saved_validator, saved_fingerprint, saved_checksum, status,"     \
   " final_url, content_type, elapsed, cause, part_claimed, part_validator, part_length,"           \
   " part_digest,"                                                                                  \
@@ -38,5 +39,8 @@ gboolean weir_store_is_listed (WeirStore *store, sqlite3_stmt *row);
 WeirFile *weir_store_read_file (sqlite3_stmt *row);
 /* Appends a WeirFile for each row of a WEIR_SELECT_FILES query. */
 void weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files);
+
+/* Takes a page that has been read out of the list. */
+void weir_store_retire_page (WeirStore *store, guint id);
 
 G_END_DECLS

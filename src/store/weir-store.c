@@ -13,6 +13,9 @@
 #define ID_COLUMN 0
 #define LIST_COLUMN 1
 
+#define ENTRY_COLUMNS                                                                              \
+  "id, state, list, lane, url, mirrors, expected_name, expected_checksum, expected_size"
+
 /* A rough one is stored below zero. */
 #define STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 
@@ -159,6 +162,9 @@ weir_store_read_file (sqlite3_stmt *row)
   file->expected.size = sqlite3_column_int64 (row, column++);
   file->expected.size_is_rough = file->expected.size < 0;
   file->expected.size = ABS (file->expected.size);
+  file->expected.time = sqlite3_column_int64 (row, column++);
+  file->expected.source = sqlite3_column_int64 (row, column++);
+  file->expected.page = dup_column (row, column++);
   file->flags = sqlite3_column_int (row, column++);
   file->folder = dup_column (row, column++);
   file->name = dup_column (row, column++);
@@ -233,12 +239,13 @@ find_at (WeirStore *store, guint id, const char *url, gboolean *listed)
 {
   if (id == 0)
     return NULL;
-  return read_one (store,
-                   weir_database_query (store->database,
-                                        WEIR_SELECT_FILES
-                                        " WHERE id = ?1 AND (url = ?2 OR ?2 IS NULL)",
-                                        WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url))),
-                   listed);
+  return read_one (
+      store,
+      weir_database_query (store->database,
+                           WEIR_SELECT_FILES
+                           " WHERE id = ?1 AND (url = ?2 OR ?2 IS NULL) AND page ISNULL",
+                           WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url))),
+      listed);
 }
 
 WeirFile *
@@ -271,18 +278,40 @@ choose_lane (WeirStore *store, const char *host, guint id)
 guint
 weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host)
 {
-  guint id = ++store->last_id;
+  return weir_store_add_as (store, entry, host, WEIR_STATE_WAITING);
+}
 
+guint
+weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state)
+{
+  guint id = ++store->last_id;
+  const WeirValue values[] = {
+    WEIR_INT (id),
+    WEIR_INT (state),
+    WEIR_INT (store->list),
+    WEIR_INT (choose_lane (store, host, id)),
+    WEIR_TEXT (entry->url),
+    WEIR_TEXT (entry->mirrors),
+    WEIR_TEXT (entry->name),
+    WEIR_TEXT (entry->checksum),
+    STORED_SIZE (*entry),
+    WEIR_INT (entry->time),
+    WEIR_INT (entry->source),
+    WEIR_TEXT (entry->page),
+    WEIR_INT (entry->foreign ? WEIR_FILE_FOREIGN : 0),
+  };
+
+  /* Long lists have no source, and are added faster without its columns. */
   weir_database_run (
       store->database,
-      "INSERT INTO files (id, state, list, lane, url, mirrors, expected_name, expected_checksum,"
-      " expected_size) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      WEIR_VALUES (WEIR_INT (id), WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list),
-                   WEIR_INT (choose_lane (store, host, id)), WEIR_TEXT (entry->url),
-                   WEIR_TEXT (entry->mirrors), WEIR_TEXT (entry->name), WEIR_TEXT (entry->checksum),
-                   STORED_SIZE (*entry)));
-  weir_url_index_add (store->urls, entry->url, id);
-  weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_WAITING);
+      entry->source == 0
+          ? "INSERT INTO files (" ENTRY_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+          : "INSERT INTO files (" ENTRY_COLUMNS ", expected_time, source, page, flags, seen) VALUES"
+            " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT round FROM sources WHERE id = ?11))",
+      values);
+  if (entry->page == NULL)
+    weir_url_index_add (store->urls, entry->url, id);
+  weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, state);
   return id;
 }
 
@@ -566,6 +595,8 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
         follow_new_link (store, file);
       if (file->state == WEIR_STATE_LANDING)
         mark_done (store, file->id);
+      else if (file->state == WEIR_STATE_DONE && file->expected.page != NULL)
+        weir_store_retire_page (store, file->id);
       else
         weir_store_save (store, file);
     }

@@ -51,6 +51,8 @@ WeirFile *weir_store_get (WeirStore *store, guint id);
 /* The row with this URL or another link to the same file, in the list or not; or NULL. */
 WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
 guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host);
+guint
+weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state);
 /* Puts a remembered row back in the list, in its state and with its list's details. */
 void weir_store_relist (WeirStore *store, const WeirFile *file, const char *host);
 /* Gives a row of the list the links of @entry. If it has failed, it waits again. */

@@ -107,7 +107,8 @@ ensure_loaded (WeirUrlIndex *index)
   last_id = weir_url_index_get_last_id (index);
   index->written = last_id == 0 ? g_new0 (guint64, FILTER_WORDS) : NULL;
   index->slots = g_new0 (Slot, N_SLOTS);
-  rows = weir_database_query (index->database, "SELECT url, id FROM files WHERE id > ?",
+  rows = weir_database_query (index->database,
+                              "SELECT url, id FROM files WHERE id > ? AND page ISNULL",
                               WEIR_VALUES (WEIR_INT (last_id)));
   while (weir_database_step (index->database, rows))
     gather (index, (const char *) sqlite3_column_text (rows, 0), sqlite3_column_int64 (rows, 1));

@@ -11,6 +11,7 @@ endforeach
 # Each name is a file test_NAME.py that drives the real window on a display of its own.
 window_tests = [
   'adding',
+  'choosing',
   'desktop',
   'dialogs',
   'downloading',

@@ -75,11 +75,11 @@ class Adding(WindowTest):
     def test_asks_which_column(self):
         table = f"page,data\n{self.server.url('/page')},{self.server.url('/data.bin')}\n"
         window = self.open_window(self.write("table.csv", table))
-        window.find("Which Column\\?")
+        window.find("Which Columns\\?")
         window.wait_for_focus("page")
-        window.press("Down")
+        window.press("space", "Tab")
         window.wait_for_focus("data")
-        window.press("alt+a")
+        window.press("space", "alt+a")
         window.wait_for_row(r"^data\.bin")
         self.assertEqual(len(window.rows()), 1)
 

@@ -44,6 +44,7 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "latency": transfers.latency,
     "large": transfers.large,
     "small": transfers.small,
+    "tree": tree.tree,
     "hosts": transfers.hosts,
     "crowd": transfers.crowd,
     "cancel": scale.cancel,

@@ -45,7 +45,7 @@ test_refused (void)
   g_autofree char *filler = g_strnfill (WEIR_MAX_URL_LENGTH, 'a');
   g_autofree char *too_long = g_strconcat ("http://h/", filler, NULL);
   const char *const cases[][2] = {
-    { "ftp://h/a", "https://" }, { "s3://bucket/a", "s3://" }, { "h/a", "http://" },
+    { "sftp://h/a", "sftp://" }, { "s3://bucket/a", "s3://" }, { "h/a", "http://" },
     { "http:///a", "host" },     { "http://a b/", "host" },    { "http://[x]/", "host" },
     { "http://[/", "host" },     { "http://h:0/", "port" },    { "http://h:99999/", "port" },
     { too_long, "16 KiB" },

@@ -44,9 +44,9 @@ class DryRun(CommandTest):
         self.assertEqual(listed(run), [A, B])
         self.assertIn("2 added, 1 checksum ignored\n", run.stderr)
 
-    def test_ftp_is_a_failure_with_advice(self):
-        run = self.read(f"{A}\nftp://example.org/b.nc\n", status=1)
-        self.assertIn("also answer over https", run.stderr)
+    def test_another_protocol_is_a_failure_with_advice(self):
+        run = self.read(f"{A}\nsftp://example.org/b.nc\n", status=1)
+        self.assertIn("only http, https, ftp and ftps", run.stderr)
 
     def test_column(self):
         table = f"data,preview\n{A},{B}\n"

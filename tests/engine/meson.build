@@ -28,7 +28,7 @@ foreach name : ['runner', 'overnight']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: runner_rig_dep),
-    env: bulk_test_env,
+    env: name == 'runner' ? test_env : bulk_test_env,
     protocol: 'tap',
     suite: 'engine',
     timeout: 300,

@@ -69,7 +69,7 @@ try_to_configure (Fixture *fixture, GError **error)
   WeirTransportInterface *iface = WEIR_TRANSPORT_GET_IFACE (fixture->transport);
 
   iface->set_access (fixture->transport,
-                     iface->load_access (fixture->options, fixture->applied, error));
+                     iface->load_access (NULL, fixture->options, fixture->applied, error));
   g_clear_pointer (&fixture->applied, weir_options_free);
   fixture->applied = weir_options_copy (fixture->options);
   return *error == NULL;

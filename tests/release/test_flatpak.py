@@ -1,12 +1,14 @@
 """The Flatpak in $FLATPAK_USER_DIR works inside its sandbox. See flatpak/prove.sh."""
 
 import os
+import shutil
 from pathlib import Path
 
 from command import read_tree
 from gi.repository import Gio, GLib
 from handlers import File, content, in_turn
 from installed import APP_ID, InstalledTest
+from real_servers import Vsftpd, plant
 
 RUN = ("flatpak", "run", "--user")
 WINDOW = (*RUN, APP_ID)
@@ -45,6 +47,16 @@ class Flatpak(InstalledTest):
         self.open_window(*WINDOW, *urls)
         self.act("start")
         self.wait_for_files(self.downloads, files)
+
+    def test_it_fetches_over_ftps(self):
+        files = {f"set/{n}.nc": content(n) for n in range(8)}
+        server = Vsftpd(self.scratch / "ftp")
+        plant(server.root, files)
+        certificate = shutil.copy(server.require_tls(), self.downloads)
+        with server:
+            self.call(*COMMAND, "-r", "ftps" + server.url("set/")[3:], "-d", self.downloads / "out",
+                      "--ca-certificate", certificate)
+        self.assertEqual(read_tree(self.downloads / "out"), files)
 
     def test_the_queue_survives_a_kill(self):
         file = File(content("large", 3_000_000))

@@ -107,7 +107,10 @@ open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task
 }
 
 static gpointer
-load_access (const WeirOptions *options, const WeirOptions *before, GError **error)
+load_access (WeirTransport *transport,
+             const WeirOptions *options,
+             const WeirOptions *before,
+             GError **error)
 {
   return NULL;
 }

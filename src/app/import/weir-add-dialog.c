@@ -56,7 +56,7 @@ submit (WeirAddDialog *self, const GtkTextIter *place, const char *pasted, int l
     g_string_insert_len (text,
                          g_utf8_offset_to_pointer (typed, gtk_text_iter_get_offset (place)) - typed,
                          pasted, length);
-  gtk_widget_activate_action (self->window, "app.add", "s", text->str);
+  gtk_widget_activate_action (self->window, "window.take-text", "s", text->str);
   self->close_source = g_idle_add_once (close_when_idle, self);
 }
 

@@ -56,6 +56,7 @@ add_up (GPtrArray *round)
       const WeirImportReport *report = ((WeirImportJob *) g_ptr_array_index (round, i))->report;
 
       sum->added += report->added;
+      sum->sources += report->sources;
       sum->renewed += report->renewed;
       sum->unfetchable += report->unfetchable;
       sum->unchecked += report->unchecked;
@@ -83,7 +84,7 @@ describe (const WeirImportReport *sum)
     return g_strjoin ("\n", sum->error->message, sum->added > 0 ? counts : NULL, NULL);
   if (sum->added + sum->repeats == 0 && sum->wants_base)
     return g_strdup (_ ("The links are relative. Give their address under Details."));
-  if (sum->added + sum->renewed + sum->repeats + sum->refused == 0)
+  if (sum->added + sum->sources + sum->renewed + sum->repeats + sum->refused == 0)
     return g_strdup (_ ("No URLs were found. Each must start with http:// or https://."));
   return g_steal_pointer (&counts);
 }
@@ -134,7 +135,7 @@ end_round (WeirImportBar *self)
       weir_workspace_note_added_rows (self->workspace, sum->rows, counts);
       return;
     }
-  if (!stays && sum->renewed > 0)
+  if (!stays && sum->renewed + sum->sources > 0)
     {
       weir_workspace_notify (self->workspace, counts);
       return;

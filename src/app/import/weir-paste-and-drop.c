@@ -28,7 +28,7 @@ take_text (GtkWidget *window, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text, -1);
 
-  gtk_widget_activate_action (window, "app.add", "s", valid);
+  gtk_widget_activate_action (window, "window.take-text", "s", valid);
 }
 
 static void

@@ -90,8 +90,16 @@ weir_demo_workspace_new (GError **error)
 
   settings = make_settings (folder);
   workspace = weir_workspace_new (settings, NULL);
+  g_object_set_data_full (G_OBJECT (workspace), "weir-demo-folder",
+                          weir_demo_dup_folder_url (props->server), g_free);
   g_signal_connect_swapped (workspace, "closed", G_CALLBACK (clear_up), props);
   weir_workspace_request (workspace, import_samples, props->server, NULL);
   weir_workspace_start (workspace);
   return workspace;
+}
+
+const char *
+weir_demo_workspace_get_folder_url (WeirWorkspace *workspace)
+{
+  return g_object_get_data (G_OBJECT (workspace), "weir-demo-folder");
 }

@@ -8,4 +8,7 @@ G_BEGIN_DECLS
  * server and its temporary folder go when it has closed. */
 WeirWorkspace *weir_demo_workspace_new (GError **error);
 
+/* The address of a folder on its server; NULL for any other workspace. */
+const char *weir_demo_workspace_get_folder_url (WeirWorkspace *workspace);
+
 G_END_DECLS

@@ -35,7 +35,7 @@ guess_name (const WeirFile *file, const WeirUrl *url)
     return g_strdup (file->name);
   if (file->expected.name != NULL && !g_str_has_suffix (file->expected.name, "/"))
     return g_strdup (file->expected.name);
-  if (url == NULL || g_str_has_suffix (url->path, "/"))
+  if (url == NULL || file->expected.page != NULL || g_str_has_suffix (url->path, "/"))
     return weir_url_redact (file->links.url);
 
   last = g_path_get_basename (url->path);

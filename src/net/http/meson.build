@@ -1,6 +1,5 @@
 http_lib = static_library(
   'weir-http',
-  'weir-access-files.c',
   'weir-auth-challenge.c',
   'weir-ca-certificates.c',
   'weir-chunk-decoder.c',
@@ -15,7 +14,6 @@ http_lib = static_library(
   'weir-http-transport.c',
   'weir-http-waits.c',
   'weir-logins.c',
-  'weir-netrc.c',
   'weir-proxy.c',
   'weir-request-headers.c',
   dependencies: [net_dep, soup_dep],

@@ -211,7 +211,7 @@ find_surplus (GQueue *received, const char *host)
       }
   if (count > FEWEST_COOKIES && size > MAX_HOST_BYTES)
     return surplus;
-  return received->length > MAX_COOKIES ? received->head->data : NULL;
+  return received->length > MAX_COOKIES ? g_queue_peek_head (received) : NULL;
 }
 
 void

@@ -12,6 +12,7 @@
 #include "weir-http-facts.h"
 #include "weir-http-failure.h"
 #include "weir-http-waits.h"
+#include "weir-hugging-face.h"
 #include "weir-verbose.h"
 
 /* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
@@ -215,6 +216,12 @@ move_to (Exchange *exchange, const char *location, GError **error)
                    MAX_REDIRECTS);
       return FALSE;
     }
+  if (weir_url_is_ftp (target))
+    {
+      g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                           _ ("a redirect to FTP is not followed; list that address itself"));
+      return FALSE;
+    }
   if (!hop_set (&exchange->redirected, target, error))
     {
       g_prefix_error (error, _ ("bad redirect: "));
@@ -232,7 +239,7 @@ static void
 on_redirect (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
-  const char *location = soup_message_headers_get_one (headers, "Location");
+  g_autofree char *location = weir_http_facts_dup_location (headers, exchange->hop->url);
   GError *error = NULL;
 
   if (location == NULL && weir_http_body_check_headers (exchange->message, &error))
@@ -480,8 +487,12 @@ static void
 add_headers (Exchange *exchange)
 {
   SoupMessageHeaders *headers = soup_message_get_request_headers (exchange->message);
+  const char *token = weir_hugging_face_get_token (exchange->hop->origin);
+  g_autofree char *bearer = token != NULL ? g_strconcat ("Bearer ", token, NULL) : NULL;
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
+  if (bearer != NULL && !has_custom_authorization (exchange))
+    soup_message_headers_append (headers, "Authorization", bearer);
   weir_cookies_send (*get_jar (exchange), exchange->message);
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }

@@ -194,6 +194,12 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->suggested_name = disposition != NULL ? weir_http_facts_dup_name (disposition) : NULL;
   weir_http_digests_read (&facts->digest, headers, is_part);
 
+  if (request->listing)
+    {
+      facts->links = g_strdup (soup_message_headers_get_list (headers, "Link"));
+      facts->commit = g_strdup (get (headers, "X-Repo-Commit"));
+    }
+
   facts->length = body_length;
   if (is_part)
     facts->fit = fit_part (facts, headers, body_length, request);
@@ -235,4 +241,21 @@ weir_http_facts_dup_name (const char *disposition)
   soup_header_free_param_list (parameters);
   return unescaped != NULL && g_utf8_validate (unescaped, -1, NULL) ? g_steal_pointer (&unescaped)
                                                                     : g_steal_pointer (&name);
+}
+
+char *
+weir_http_facts_dup_location (SoupMessageHeaders *headers, const WeirUrl *url)
+{
+  const char *region = get (headers, "X-Amz-Bucket-Region");
+  const char *service = g_strrstr (url->host, ".s3");
+
+  if (get (headers, "Location") != NULL || region == NULL ||
+      !g_str_has_suffix (url->host, ".amazonaws.com") ||
+      region[strspn (region, G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0')
+    return g_strdup (get (headers, "Location"));
+
+  return g_strdup_printf ("//%.*ss3.%s.amazonaws.com%s%s%s",
+                          service != NULL ? (int) (service + 1 - url->host) : 0, url->host, region,
+                          url->path, url->query != NULL ? "?" : "",
+                          url->query != NULL ? url->query : "");
 }

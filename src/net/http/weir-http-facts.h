@@ -3,6 +3,7 @@
 #include <libsoup/soup.h>
 
 #include "weir-transport.h"
+#include "weir-url.h"
 
 G_BEGIN_DECLS
 
@@ -23,5 +24,8 @@ gboolean weir_http_facts_is_same_version (SoupMessageHeaders *headers, const cha
 
 /* The name in a Content-Disposition header, not yet made safe; or NULL. */
 char *weir_http_facts_dup_name (const char *disposition);
+
+/* Where a redirect from @url leads, or NULL. S3 names only the region that a bucket is in. */
+char *weir_http_facts_dup_location (SoupMessageHeaders *headers, const WeirUrl *url);
 
 G_END_DECLS

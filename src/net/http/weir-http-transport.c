@@ -53,23 +53,6 @@ load_proxies (gboolean none, GError **error)
               : weir_proxy_new_from_environment (environment, error);
 }
 
-static WeirNetrc *
-load_netrc (const char *path, GError **error)
-{
-  const char *named = g_getenv ("NETRC");
-  g_autofree char *usual = named != NULL && named[0] != '\0'
-                               ? g_strdup (named)
-                               : g_build_filename (g_get_home_dir (), ".netrc", NULL);
-  /* A file that nobody named must not stand in the way of downloads that need no login. */
-  GError **told = path != NULL ? error : NULL;
-  g_autofree char *text = weir_access_file_read (path != NULL ? path : usual, told);
-  WeirNetrc *netrc = text != NULL ? weir_netrc_parse (text, told) : NULL;
-
-  if (text != NULL && netrc == NULL && path != NULL)
-    g_prefix_error (error, _ ("Cannot use “%s”: "), path);
-  return netrc;
-}
-
 static SoupCookieJar *
 load_cookies (const char *path, GError **error)
 {
@@ -89,7 +72,10 @@ if_first (GError **problem)
 }
 
 static gpointer
-load_access (const WeirOptions *options, const WeirOptions *before, GError **error)
+load_access (WeirTransport *transport,
+             const WeirOptions *options,
+             const WeirOptions *before,
+             GError **error)
 {
   Access *access = g_new0 (Access, 1);
   GError *problem = NULL;
@@ -105,7 +91,7 @@ load_access (const WeirOptions *options, const WeirOptions *before, GError **err
   if (access->new_certificates && options->ca_file != NULL)
     access->certificates = weir_ca_certificates_new (options->ca_file, if_first (&problem));
   if (access->new_netrc)
-    access->netrc = load_netrc (options->netrc_file, if_first (&problem));
+    access->netrc = weir_access_file_load_netrc (options->netrc_file, if_first (&problem));
   if (access->new_cookies && options->cookie_file != NULL)
     access->cookies = load_cookies (options->cookie_file, if_first (&problem));
   weir_request_headers_configure (&access->headers, options, if_first (&problem));

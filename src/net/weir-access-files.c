@@ -47,3 +47,20 @@ weir_access_file_read (const char *path, GError **error)
     g_string_erase (text, 0, strlen (BYTE_ORDER_MARK));
   return g_string_free (g_steal_pointer (&text), FALSE);
 }
+
+WeirNetrc *
+weir_access_file_load_netrc (const char *path, GError **error)
+{
+  const char *named = g_getenv ("NETRC");
+  g_autofree char *usual = named != NULL && named[0] != '\0'
+                               ? g_strdup (named)
+                               : g_build_filename (g_get_home_dir (), ".netrc", NULL);
+  /* A file that nobody named must not stand in the way of downloads that need no login. */
+  GError **told = path != NULL ? error : NULL;
+  g_autofree char *text = weir_access_file_read (path != NULL ? path : usual, told);
+  WeirNetrc *netrc = text != NULL ? weir_netrc_parse (text, told) : NULL;
+
+  if (text != NULL && netrc == NULL && path != NULL)
+    g_prefix_error (error, _ ("Cannot use “%s”: "), path);
+  return netrc;
+}

@@ -1,0 +1,156 @@
+#include "config.h"
+
+#include "weir-source-rows.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-text.h"
+
+#define INDENT 24
+
+typedef struct
+{
+  WeirSourceTree *tree; /* Owned. */
+  GtkListItem *item;
+  GtkWidget *arrow;
+  GtkWidget *check;
+  GtkLabel *name;
+  GtkLabel *size;
+  gboolean is_showing;
+} Row;
+
+char *
+weir_source_rows_describe (const WeirSourceCount *count)
+{
+  g_autofree char *size = g_format_size (count->bytes);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, ngettext ("%'u file", "%'u files", count->files), count->files);
+  if (count->bytes > 0)
+    g_string_append_printf (g_string_append (text, ", "),
+                            count->unsized > 0 ? _ ("at least %s") : "%s", size);
+  return g_string_free (text, FALSE);
+}
+
+static WeirSourceNode *
+get_node (const Row *row)
+{
+  return weir_source_tree_get_node (row->tree, gtk_list_item_get_position (row->item));
+}
+
+static Row *
+get_row (gpointer item)
+{
+  return g_object_get_data (item, "weir-row");
+}
+
+static void
+show (GtkListItem *item)
+{
+  Row *row = get_row (item);
+  const WeirSourceNode *node = row != NULL ? get_node (row) : NULL;
+  const WeirSourceFolder *folder =
+      node != NULL && node->is_folder ? (const WeirSourceFolder *) node : NULL;
+  g_autofree char *name = NULL;
+  g_autofree char *size = NULL;
+
+  if (node == NULL)
+    return;
+
+  name = weir_text_printable (node->name);
+  size = folder != NULL    ? weir_source_rows_describe (&folder->all)
+         : node->size >= 0 ? g_format_size (node->size)
+                           : g_strdup ("");
+  row->is_showing = TRUE;
+  gtk_label_set_text (row->name, name);
+  gtk_label_set_text (row->size, size);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (row->check), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
+                                  -1);
+  g_object_set (
+      row->check, "active",
+      folder != NULL ? folder->chosen.files == folder->all.files : node->is_chosen, "inconsistent",
+      folder != NULL && folder->chosen.files > 0 && folder->chosen.files < folder->all.files, NULL);
+  g_object_set (row->arrow, "margin-start", INDENT * (int) node->parent->depth, "opacity",
+                folder != NULL ? 1.0 : 0.0, "sensitive", folder != NULL, "icon-name",
+                folder != NULL && folder->is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL);
+  row->is_showing = FALSE;
+}
+
+static void
+on_toggled (GtkCheckButton *check, GtkListItem *item)
+{
+  Row *row = get_row (item);
+
+  if (!row->is_showing && get_node (row) != NULL)
+    weir_source_tree_choose (row->tree, get_node (row), gtk_check_button_get_active (check));
+}
+
+static void
+on_arrow_clicked (GtkListItem *item)
+{
+  Row *row = get_row (item);
+  const WeirSourceNode *node = get_node (row);
+
+  if (node != NULL && node->is_folder)
+    weir_source_tree_set_open (row->tree, gtk_list_item_get_position (item),
+                               !((const WeirSourceFolder *) node)->is_open);
+}
+
+static void
+free_row (gpointer data)
+{
+  g_autofree Row *row = data;
+
+  g_object_unref (row->tree);
+}
+
+static void
+set_up (GtkListItemFactory *factory, GtkListItem *item, WeirSourceTree *tree)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  Row row = { g_object_ref (tree),
+              item,
+              g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "tooltip-text",
+                            _ ("Show or Hide the Folder’s Files"), NULL),
+              gtk_check_button_new (),
+              g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                            PANGO_ELLIPSIZE_MIDDLE, NULL),
+              g_object_new (GTK_TYPE_LABEL, "margin-end", 12, "css-classes",
+                            (const char *[]){ "dim-label", "numeric", NULL }, NULL) };
+
+  gtk_box_append (GTK_BOX (box), row.arrow);
+  gtk_box_append (GTK_BOX (box), row.check);
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (row.name));
+  gtk_box_append (GTK_BOX (box), GTK_WIDGET (row.size));
+  gtk_list_item_set_child (item, box);
+  gtk_list_item_set_activatable (item, FALSE);
+  g_object_set_data_full (G_OBJECT (item), "weir-row", g_memdup2 (&row, sizeof row), free_row);
+
+  g_signal_connect_object (row.check, "toggled", G_CALLBACK (on_toggled), item, 0);
+  g_signal_connect_object (row.arrow, "clicked", G_CALLBACK (on_arrow_clicked), item,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (tree, "changed", G_CALLBACK (show), item, G_CONNECT_SWAPPED);
+}
+
+static void
+bind (GtkListItemFactory *factory, GtkListItem *item)
+{
+  show (item);
+}
+
+static void
+tear_down (GtkListItemFactory *factory, GtkListItem *item)
+{
+  g_object_set_data (G_OBJECT (item), "weir-row", NULL);
+}
+
+GtkListItemFactory *
+weir_source_rows_new_factory (WeirSourceTree *tree)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect_object (factory, "setup", G_CALLBACK (set_up), tree, 0);
+  g_signal_connect (factory, "bind", G_CALLBACK (bind), NULL);
+  g_signal_connect (factory, "teardown", G_CALLBACK (tear_down), NULL);
+  return factory;
+}

@@ -1,0 +1,152 @@
+#include "weir-selection.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "weir-file-name.h"
+
+#define FORM "(^as^as^as^asu)"
+
+static GStrv
+or_empty (GStrv strings)
+{
+  static char *empty[] = { NULL };
+
+  return strings != NULL ? strings : empty;
+}
+
+WeirSelection *
+weir_selection_copy (const WeirSelection *self)
+{
+  g_autofree char *text = weir_selection_to_string (self);
+
+  return weir_selection_parse (text);
+}
+
+void
+weir_selection_free (WeirSelection *self)
+{
+  g_strfreev (self->include);
+  g_strfreev (self->exclude);
+  g_strfreev (self->choices);
+  g_strfreev (self->left_out_types);
+  g_free (self);
+}
+
+char *
+weir_selection_to_string (const WeirSelection *self)
+{
+  WeirSelection parts = self != NULL ? *self : (WeirSelection){ 0 };
+  g_autoptr (GVariant) value = g_variant_ref_sink (
+      g_variant_new (FORM, or_empty (parts.include), or_empty (parts.exclude),
+                     or_empty (parts.choices), or_empty (parts.left_out_types), parts.depth));
+
+  return g_variant_print (value, FALSE);
+}
+
+WeirSelection *
+weir_selection_parse (const char *text)
+{
+  g_autoptr (GVariant) value =
+      g_variant_parse (G_VARIANT_TYPE ("(asasasasu)"), text != NULL ? text : "", NULL, NULL, NULL);
+  WeirSelection *self = g_new0 (WeirSelection, 1);
+
+  if (value != NULL)
+    g_variant_get (value, FORM, &self->include, &self->exclude, &self->choices,
+                   &self->left_out_types, &self->depth);
+  return self;
+}
+
+/* Tries @path without up to @n_skipped of its first folders. */
+static gboolean
+matches (const char *glob, const char *path, guint n_skipped)
+{
+  g_autofree char *whole = NULL;
+
+  if (strchr (glob, '/') == NULL)
+    return fnmatch (glob, weir_file_name_get_base (path), 0) == 0;
+
+  whole = g_strconcat (glob + strspn (glob, "/"), g_str_has_suffix (glob, "/") ? "*" : "", NULL);
+  while (fnmatch (whole, path, 0) != 0)
+    {
+      path = strchr (path, '/');
+      if (path == NULL || n_skipped-- == 0)
+        return FALSE;
+      path++;
+    }
+  return TRUE;
+}
+
+static gboolean
+matches_any (GStrv globs, const char *path, guint n_skipped)
+{
+  for (globs = or_empty (globs); *globs != NULL; globs++)
+    if (matches (*globs, path, n_skipped))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+is_chosen (const WeirSelection *self, const char *path)
+{
+  const char *best = "+";
+
+  for (GStrv choice = or_empty (self->choices); *choice != NULL; choice++)
+    if (strlen (*choice) >= strlen (best) &&
+        (g_str_has_suffix (*choice, "/") ? g_str_has_prefix (path, *choice + 1)
+                                         : g_str_equal (path, *choice + 1)))
+      best = *choice;
+  return best[0] == '+';
+}
+
+static gboolean
+passes_globs (const WeirSelection *self, const char *path, guint n_skipped)
+{
+  return !matches_any (self->exclude, path, n_skipped) &&
+         (or_empty (self->include)[0] == NULL || matches_any (self->include, path, n_skipped));
+}
+
+gboolean
+weir_selection_wants_file (const WeirSelection *self, const char *path)
+{
+  g_autofree char *type = NULL;
+
+  if (!passes_globs (self, path, 1) || !is_chosen (self, path))
+    return FALSE;
+  if (or_empty (self->left_out_types)[0] == NULL)
+    return TRUE;
+
+  type = weir_file_name_dup_extension (path);
+  return !g_strv_contains ((const char *const *) self->left_out_types, type != NULL ? type : "");
+}
+
+gboolean
+weir_selection_wants_folder (const WeirSelection *self, const char *folder)
+{
+  for (GStrv glob = or_empty (self->exclude); *glob != NULL; glob++)
+    if ((g_str_has_suffix (*glob, "/") || g_str_has_suffix (*glob, "/*")) &&
+        matches (*glob, folder, 1))
+      return FALSE;
+
+  for (GStrv choice = or_empty (self->choices); *choice != NULL; choice++)
+    if (**choice == '+' && g_str_has_prefix (*choice + 1, folder))
+      return TRUE;
+  return is_chosen (self, folder);
+}
+
+gboolean
+weir_selection_wants_link (const WeirSelection *self, const char *url, const char *name)
+{
+  g_autofree char *path = NULL;
+  g_autofree char *named = NULL;
+
+  if (or_empty (self->include)[0] == NULL && or_empty (self->exclude)[0] == NULL)
+    return TRUE;
+  if (name != NULL && !g_str_has_suffix (name, "/"))
+    return passes_globs (self, name, G_MAXUINT);
+
+  path = weir_file_name_dup_url_path (url);
+  if (path != NULL && name != NULL)
+    named = g_strconcat (name, weir_file_name_get_base (path), NULL);
+  return path == NULL || passes_globs (self, named != NULL ? named : path, G_MAXUINT);
+}

@@ -1,0 +1,276 @@
+#include "config.h"
+
+#include "weir-intake.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-host.h"
+#include "weir-signed-link.h"
+#include "weir-source.h"
+#include "weir-store-sources.h"
+#include "weir-text.h"
+#include "weir-url.h"
+
+void
+weir_intake_init (WeirIntake *self, const WeirIntakeSetup *setup)
+{
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (setup->store));
+
+  *self =
+      (WeirIntake){ *setup,
+                    weir_known_rows_new (setup->store, setup->publisher, setup->report,
+                                         setup->options->folder, setup->mode == WEIR_ENGINE_BATCH),
+                    .room = WEIR_MAX_URLS };
+  self->last_old_id = weir_store_get_last_id (weir_intake_take_turn (self));
+  for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
+    self->room -= MIN (counts.of[i], self->room);
+}
+
+void
+weir_intake_clear (WeirIntake *self)
+{
+  g_clear_pointer (&self->known, weir_known_rows_free);
+}
+
+WeirStore *
+weir_intake_take_turn (WeirIntake *self)
+{
+  if (self->turn_ends == 0)
+    {
+      weir_store_begin (self->setup.store);
+      self->turn_ends = g_get_monotonic_time () + WEIR_INTAKE_TURN;
+    }
+  return self->setup.store;
+}
+
+gboolean
+weir_intake_end_turn (WeirIntake *self, GError **error)
+{
+  const WeirIntakeSetup *setup = &self->setup;
+
+  if (self->turn_ends == 0)
+    return TRUE;
+
+  self->turn_ends = 0;
+  if (!weir_store_commit (setup->store, error) ||
+      !weir_known_rows_flush (self->known, setup->cancellable, error))
+    return FALSE;
+
+  setup->committed (setup->owner);
+  while (weir_publisher_is_behind (setup->publisher) &&
+         !g_cancellable_is_cancelled (setup->cancellable))
+    g_usleep (WEIR_INTAKE_TURN);
+  return TRUE;
+}
+
+gboolean
+weir_intake_end_turn_if_due (WeirIntake *self, GError **error)
+{
+  gboolean due =
+      g_get_monotonic_time () >= self->turn_ends || weir_known_rows_is_full (self->known);
+
+  return (!due || weir_intake_end_turn (self, error)) &&
+         !g_cancellable_set_error_if_cancelled (self->setup.cancellable, error);
+}
+
+static void
+tell_found (WeirIntake *self, const WeirEntry *entry)
+{
+  WeirEvent *event = weir_event_new (WEIR_EVENT_FOUND, entry->url, entry->checksum);
+  WeirFileNameHints hints = { entry->url, .listed_name = entry->name, .keep_dots = TRUE };
+
+  event->path = entry->source != 0 ? weir_file_name_choose (&hints, "") : g_strdup (entry->name);
+  event->listed_path = entry->source != 0 ? g_strdup (entry->name) : NULL;
+  event->bytes = entry->size > 0 ? entry->size : -1;
+  weir_publisher_add_event (self->setup.publisher, event);
+}
+
+static void
+add_row (WeirIntake *self, const WeirEntry *entry, WeirFile *known)
+{
+  WeirImportReport *report = self->setup.report;
+  gboolean is_dry = !weir_engine_mode_saves (self->setup.mode);
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (WeirUrl) url =
+      known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
+  g_autofree char *host = known == NULL && url != NULL ? weir_url_dup_authority (url) : NULL;
+
+  if (problem != NULL && entry->mirrors == NULL)
+    weir_import_report_note (report, WEIR_NOTE_UNFETCHABLE, entry->line, problem->message,
+                             entry->url);
+
+  if (known != NULL)
+    weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, known, entry);
+  else
+    weir_import_report_add_row (
+        report, weir_store_add_as (self->setup.store, entry, host != NULL ? host : "",
+                                   is_dry ? WEIR_STATE_SKIPPED : WEIR_STATE_WAITING));
+  if (is_dry)
+    tell_found (self, entry);
+}
+
+static void
+renew (WeirIntake *self, WeirFile *file, const WeirEntry *entry)
+{
+  g_autofree char *host = weir_host_dup_name (entry->url);
+
+  weir_store_set_link (self->setup.store, file, entry, host);
+  self->setup.report->renewed++;
+}
+
+gboolean
+weir_intake_replace_link (WeirIntake *self, guint id, const WeirEntry *entry, GError **error)
+{
+  gboolean listed = FALSE;
+  g_autoptr (WeirUrl) url = weir_url_parse (entry->url, error);
+  g_autoptr (WeirFile) other = weir_store_find (weir_intake_take_turn (self), entry->url, &listed);
+  g_autoptr (WeirFile) file = weir_store_get (self->setup.store, id);
+
+  if (url != NULL && other != NULL && other->id != id && listed)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_LIST, _ ("Another row has that link"));
+  else if (url != NULL && file != NULL)
+    renew (self, file, entry);
+  return url != NULL && (other == NULL || other->id == id || !listed);
+}
+
+/* Shards that list a source at different times may get different links to one path. */
+static gboolean
+is_for_other_shard (const WeirOptions *options, const WeirEntry *entry)
+{
+  g_autofree char *identity = NULL;
+
+  if (options->n_shards == 0)
+    return FALSE;
+
+  identity = entry->source != 0 && entry->name != NULL && !g_str_has_suffix (entry->name, "/")
+                 ? g_strdup (entry->name)
+                 : weir_signed_link_dup_identity (entry->url);
+  return weir_url_hash (identity) % options->n_shards != options->shard - 1;
+}
+
+/* A link that differs only after "#" is no fresher. */
+static gboolean
+is_renewal (const WeirIntake *self, const WeirFile *known, const char *url)
+{
+  gsize length = strcspn (url, "#");
+
+  return known->id <= self->last_old_id && (strcspn (known->links.url, "#") != length ||
+                                            strncmp (known->links.url, url, length) != 0);
+}
+
+static WeirFile *
+find_row (WeirIntake *self, const WeirEntry *entry, gboolean *listed)
+{
+  WeirStore *store = weir_intake_take_turn (self);
+  WeirFile *known = weir_store_find (store, entry->url, listed);
+
+  if (known == NULL && entry->source != 0)
+    known = weir_store_find_by_path (store, entry, listed);
+  if (known != NULL && entry->source != 0)
+    weir_store_note_seen (store, known, entry);
+  *listed = *listed && known != NULL;
+  return known;
+}
+
+static void
+note_repeat (WeirIntake *self, const WeirFile *known, const WeirEntry *entry)
+{
+  g_autofree char *reason = NULL;
+
+  if (entry->name != NULL && known->expected.name != NULL &&
+      !g_str_equal (entry->name, known->expected.name))
+    {
+      g_autofree char *name = weir_text_printable (entry->name);
+
+      reason = g_strdup_printf (
+          _ ("the URL is in the list under another name, so “%s” is not made"), name);
+    }
+  weir_import_report_note (self->setup.report,
+                           reason != NULL ? WEIR_NOTE_WARNING : WEIR_NOTE_REPEAT, entry->line,
+                           reason != NULL ? reason : _ ("already in the list"), entry->url);
+}
+
+gboolean
+weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
+{
+  g_autoptr (WeirFile) known = NULL;
+  gboolean listed = FALSE;
+  gboolean gathered;
+
+  if (is_for_other_shard (self->setup.options, entry))
+    {
+      self->setup.report->other_shards++;
+      return weir_intake_end_turn_if_due (self, error);
+    }
+
+  known = find_row (self, entry, &listed);
+  gathered = known != NULL && weir_known_rows_contains (self->known, known->id);
+
+  if (listed && !gathered && is_renewal (self, known, entry->url))
+    renew (self, known, entry);
+  /* In a command's list a done row has only just been looked at. */
+  else if (listed && !gathered && self->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+           (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
+    weir_known_rows_add (self->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
+  else if (listed || gathered)
+    note_repeat (self, known, entry);
+  else if (self->room-- > 0)
+    add_row (self, entry, g_steal_pointer (&known));
+  else
+    {
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_LIST,
+                   _ ("The list would hold more than the limit of %'u URLs. Split it."),
+                   WEIR_MAX_URLS);
+      return FALSE;
+    }
+  return weir_intake_end_turn_if_due (self, error);
+}
+
+/* What an earlier command has listed joins this one's list without a request. */
+static gboolean
+take_up_round (WeirIntake *self, guint source, GError **error)
+{
+  g_autoptr (GArray) ids = weir_store_find_round (weir_intake_take_turn (self), source);
+
+  for (guint i = 0; i < ids->len; i++)
+    {
+      WeirFile *file =
+          weir_store_get_remembered (weir_intake_take_turn (self), g_array_index (ids, guint, i));
+
+      if (file != NULL)
+        weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, file, NULL);
+      if (!weir_intake_end_turn_if_due (self, error))
+        return FALSE;
+    }
+  return weir_intake_end_turn (self, error);
+}
+
+gboolean
+weir_intake_add_source (WeirIntake *self,
+                        const WeirEntry *address,
+                        const WeirSelection *selection,
+                        GError **error)
+{
+  g_autofree char *stored = weir_selection_to_string (selection);
+  g_auto (WeirListing) listing = { 0 };
+  g_autofree char *host = NULL;
+  WeirEntry first;
+  gboolean is_cut;
+
+  weir_source_begin (&listing, address->url, selection);
+  if (listing.pages->len == 0)
+    return weir_intake_add (self, address, error);
+
+  first = g_array_index (listing.pages, WeirEntry, 0);
+  first.source =
+      weir_store_open_source (weir_intake_take_turn (self), address->url, stored, &is_cut);
+  self->setup.report->sources++;
+  if (is_cut)
+    return self->setup.mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
+
+  host = weir_host_dup_name (first.url);
+  weir_store_add (self->setup.store, &first, host);
+  return weir_intake_end_turn_if_due (self, error);
+}

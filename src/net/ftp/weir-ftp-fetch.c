@@ -1,0 +1,193 @@
+#include "config.h"
+
+#include "weir-ftp-fetch.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+#include "weir-verbose.h"
+
+/* Plain LIST hides names that begin with a dot, and not every server knows the option. */
+static const char *const list_commands[] = { "MLSD", "LIST -a", "LIST" };
+
+static char *
+dup_validator (gint64 size, gint64 time)
+{
+  return size >= 0 && time >= 0
+             ? g_strdup_printf ("%" G_GINT64_FORMAT "@%" G_GINT64_FORMAT, size, time)
+             : NULL;
+}
+
+static void
+reply (WeirFtpFetch *self)
+{
+  WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
+
+  self->replied = TRUE;
+  facts.status = self->command.offset > 0 ? 206 : 200;
+  facts.fit = self->command.offset > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
+  if (self->request.listing)
+    facts.content_type = g_strdup (
+        g_str_equal (self->command.list_command, "MLSD") ? WEIR_TYPE_OF_MLSD : "text/plain");
+  else
+    {
+      facts.length = self->size = weir_ftp_connection_get_size (self->connection);
+      facts.time = self->time = weir_ftp_connection_get_time (self->connection);
+      facts.validator = dup_validator (self->size, self->time);
+    }
+
+  if (self->command.offset > 0 && g_strcmp0 (facts.validator, self->request.validator) != 0)
+    facts.fit = WEIR_FIT_NOWHERE;
+  weir_ftp_pipe_reply (self->pipe, &facts);
+}
+
+static gboolean
+write_body (const char *data, gsize size, gpointer user_data)
+{
+  WeirFtpFetch *self = user_data;
+
+  if (!self->replied)
+    reply (self);
+  return weir_ftp_pipe_write (self->pipe, data, size);
+}
+
+static gboolean
+is_cancelled (gpointer user_data)
+{
+  return weir_ftp_pipe_is_closed (((WeirFtpFetch *) user_data)->pipe);
+}
+
+/* "ftps" is written for both kinds of TLS, and an anonymous user starts without any. */
+static WeirFtpSecurity
+choose_next_security (WeirFtpSecurity tried, const WeirFtpEnd *end)
+{
+  if (tried == WEIR_FTP_TLS_IMPLICIT && !end->has_served &&
+      (end->code == CURLE_COULDNT_CONNECT || end->code == CURLE_SSL_CONNECT_ERROR ||
+       end->code == CURLE_OPERATION_TIMEDOUT) &&
+      end->refusal[0] == '\0')
+    return WEIR_FTP_TLS_EXPLICIT;
+  return tried == WEIR_FTP_PLAIN && end->code != CURLE_OK && weir_ftp_failure_may_want_tls (end)
+             ? WEIR_FTP_TLS_IF_OFFERED
+             : tried;
+}
+
+static WeirFtpEnd
+run (WeirFtpFetch *self, gboolean wants_body)
+{
+  WeirFtpCommand *command = &self->command;
+  WeirFtpEnd end;
+
+  command->write = wants_body ? write_body : NULL;
+  command->is_cancelled = is_cancelled;
+  command->user_data = self;
+  for (command->security = self->manner.security;;)
+    {
+      WeirFtpSecurity next;
+
+      end = weir_ftp_connection_run (self->connection, command);
+      end.has_served = self->manner.has_served;
+      weir_verbose (self->request.url, "%s from byte %" G_GINT64_FORMAT "%s: %s %s",
+                    command->list_command != NULL ? command->list_command
+                    : wants_body                  ? "RETR"
+                                                  : "SIZE",
+                    command->offset, command->security != WEIR_FTP_PLAIN ? ", asking for TLS" : "",
+                    end.code == CURLE_OK ? "done" : "failed", end.refusal);
+      next = choose_next_security (command->security, &end);
+      if (next == command->security || self->replied || is_cancelled (self))
+        break;
+      command->security = next;
+    }
+
+  if (end.code == CURLE_OK || self->replied)
+    self->manner = (WeirFtpManner){ command->security, self->manner.list_command, TRUE };
+  return end;
+}
+
+static WeirFtpEnd
+list_folder (WeirFtpFetch *self)
+{
+  for (guint i = self->manner.list_command;; i++)
+    {
+      WeirFtpEnd end;
+
+      self->command.list_command = list_commands[i];
+      end = run (self, TRUE);
+      if (end.code == CURLE_OK)
+        self->manner.list_command = i;
+      if (end.code != CURLE_FTP_COULDNT_RETR_FILE || end.refusal[0] != '5' ||
+          i + 1 == G_N_ELEMENTS (list_commands))
+        return end;
+    }
+}
+
+static gboolean
+is_version (WeirFtpFetch *self, const char *validator)
+{
+  g_autofree char *found = dup_validator (weir_ftp_connection_get_size (self->connection),
+                                          weir_ftp_connection_get_time (self->connection));
+
+  return g_strcmp0 (found, validator) == 0;
+}
+
+static WeirFtpEnd
+fetch_file (WeirFtpFetch *self)
+{
+  WeirFtpEnd end;
+
+  if (self->request.offset > 0)
+    {
+      end = run (self, FALSE);
+      if (end.code == CURLE_OK && is_version (self, self->request.validator))
+        self->command.offset = self->request.offset;
+      else if (end.code != CURLE_OK && end.code != CURLE_FTP_COULDNT_USE_REST)
+        return end;
+    }
+
+  end = run (self, !self->request.probe);
+  if (end.code != CURLE_FTP_COULDNT_USE_REST || self->command.offset == 0)
+    return end;
+
+  self->command.offset = 0;
+  return run (self, TRUE);
+}
+
+GError *
+weir_ftp_fetch_log_in (WeirFtpFetch *self, guint *status)
+{
+  const WeirUrl *url = self->command.url;
+  WeirUrl top = *url;
+  WeirFtpEnd end;
+
+  top.path = (char *) "/";
+  top.query = NULL;
+  self->command.url = &top;
+  end = run (self, FALSE);
+  self->command.url = url;
+  return end.code != CURLE_OK ? weir_ftp_failure_explain (&end, status) : NULL;
+}
+
+GError *
+weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
+{
+  WeirFtpEnd end = self->request.listing ? list_folder (self) : fetch_file (self);
+  g_autofree char *version = NULL;
+
+  if (end.code != CURLE_OK)
+    return weir_ftp_failure_explain (&end, status);
+  if (!self->replied)
+    reply (self);
+
+  version = dup_validator (self->size, self->time);
+  if (self->request.listing || self->request.probe || version == NULL)
+    return NULL;
+
+  /* FTP cannot ask for one version of a file, so it is looked at again. */
+  self->command.offset = 0;
+  end = run (self, FALSE);
+  if (end.code != CURLE_OK && end.code != CURLE_FTP_COULDNT_USE_REST)
+    return weir_ftp_failure_explain (&end, status);
+  return is_version (self, version)
+             ? NULL
+             : g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                                    _ ("the file changed on the server while it was fetched"));
+}

@@ -1,0 +1,384 @@
+#include "config.h"
+
+#include "weir-ftp-transport.h"
+
+#include <glib/gi18n-lib.h>
+#include <signal.h>
+
+#include "weir-access-files.h"
+#include "weir-error.h"
+#include "weir-ftp-fetch.h"
+
+#define MAX_IDLE 64
+
+/* One login at one server. */
+typedef struct
+{
+  WeirFtpManner manner;
+  gboolean on_trial; /* One request is finding out whether the password is right. */
+  char *refusal;     /* Owned; set once it has been turned down. */
+} Account;
+
+typedef struct
+{
+  Account *account;
+  WeirFtpConnection *connection; /* Owned. */
+} Idle;
+
+/* Both are owned and nullable. */
+typedef struct
+{
+  gboolean is_new;
+  WeirNetrc *netrc;
+  char *ca_file;
+} Access;
+
+struct _WeirFtpTransport
+{
+  GObject parent_instance;
+
+  Access access;
+  GHashTable *typed;    /* Owned: an origin → its user and password. */
+  GThreadPool *threads; /* Owned; NULL until it is needed. */
+
+  GMutex lock;
+  GCond trial_over;
+  GHashTable *accounts; /* Owned: an origin, user and password → Account. */
+  GQueue idle;          /* Idle, owned; the latest first. */
+};
+
+/* It owns what its fetch borrows. */
+typedef struct
+{
+  WeirFtpFetch fetch;
+  Account *account;
+  gboolean is_trial;
+} Errand;
+
+static void transport_init (WeirTransportInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeirFtpTransport,
+                               weir_ftp_transport,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (WEIR_TYPE_TRANSPORT, transport_init))
+
+static void
+free_idle (gpointer data)
+{
+  g_autofree Idle *idle = data;
+
+  weir_ftp_connection_free (idle->connection);
+}
+
+static void
+free_account (gpointer data)
+{
+  g_autofree Account *account = data;
+
+  g_free (account->refusal);
+}
+
+/* ---- On a thread ---- */
+
+/* A wrong password that is sent many times at once locks an account. Returns why not to try it. */
+static char *
+take_connection (WeirFtpTransport *self, Errand *errand)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Account *account = errand->account;
+  WeirFtpFetch *fetch = &errand->fetch;
+
+  while (account->on_trial && !weir_ftp_pipe_is_closed (fetch->pipe))
+    g_cond_wait_until (&self->trial_over, &self->lock,
+                       g_get_monotonic_time () + G_TIME_SPAN_SECOND / 10);
+
+  fetch->manner = account->manner;
+  for (GList *link = self->idle.head; link != NULL; link = link->next)
+    if (((Idle *) link->data)->account == account)
+      {
+        fetch->connection = ((Idle *) link->data)->connection;
+        g_free (link->data);
+        g_queue_delete_link (&self->idle, link);
+        break;
+      }
+  if (fetch->connection == NULL)
+    fetch->connection = weir_ftp_connection_new ();
+
+  errand->is_trial = fetch->command.user != NULL && !account->manner.has_served &&
+                     !account->on_trial && account->refusal == NULL;
+  account->on_trial |= errand->is_trial;
+  return g_strdup (account->refusal);
+}
+
+static void
+learn (WeirFtpTransport *self, Errand *errand, const GError *error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Account *account = errand->account;
+
+  if (errand->fetch.manner.has_served)
+    account->manner = errand->fetch.manner;
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_LOGIN) && account->refusal == NULL)
+    account->refusal = g_strdup (error->message);
+  account->on_trial &= !errand->is_trial;
+  errand->is_trial = FALSE;
+  g_cond_broadcast (&self->trial_over);
+}
+
+static void
+give_back (WeirFtpTransport *self, Errand *errand)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  Idle idle = { errand->account, errand->fetch.connection };
+
+  g_queue_push_head (&self->idle, g_memdup2 (&idle, sizeof idle));
+  if (self->idle.length > MAX_IDLE)
+    free_idle (g_queue_pop_tail (&self->idle));
+}
+
+/* Takes over @error. */
+static void
+reply_with_refusal (const WeirFtpFetch *fetch, GError *error, guint status)
+{
+  WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
+
+  facts.status = status;
+  facts.failure = error;
+  if (error->code == WEIR_ERROR_LOGIN)
+    {
+      g_autofree char *advice =
+          g_strdup_printf (fetch->command.user != NULL
+                               ? _ ("%s turned down the login; check the user name and password")
+                               : _ ("%s needs a login, which a .netrc file can hold"),
+                           fetch->command.url->host);
+
+      facts.login_origin = weir_url_dup_origin (fetch->command.url);
+      facts.failure = g_error_new (WEIR_ERROR, WEIR_ERROR_LOGIN, "%s: %s", error->message, advice);
+      g_error_free (error);
+    }
+  weir_ftp_pipe_reply (fetch->pipe, &facts);
+}
+
+static void
+free_errand (Errand *errand)
+{
+  WeirFtpFetch *fetch = &errand->fetch;
+
+  g_free ((char *) fetch->request.url);
+  g_free ((char *) fetch->request.validator);
+  weir_url_free ((WeirUrl *) fetch->command.url);
+  g_free ((char *) fetch->command.user);
+  g_free ((char *) fetch->command.password);
+  g_free ((char *) fetch->command.ca_file);
+  g_free (errand);
+}
+
+static void
+run_errand (gpointer data, gpointer self)
+{
+  Errand *errand = data;
+  WeirFtpFetch *fetch = &errand->fetch;
+  g_autofree char *refusal = take_connection (self, errand);
+  GError *error =
+      refusal != NULL ? g_error_new_literal (WEIR_ERROR, WEIR_ERROR_LOGIN, refusal) : NULL;
+  guint status = refusal != NULL ? 401 : 0;
+
+  weir_ftp_pipe_on_close (fetch->pipe, (GDestroyNotify) weir_ftp_connection_cut, fetch->connection);
+  if (error == NULL && errand->is_trial)
+    error = weir_ftp_fetch_log_in (fetch, &status);
+  learn (self, errand, error);
+  if (error == NULL)
+    error = weir_ftp_fetch_run (fetch, &status);
+  weir_ftp_pipe_on_close (fetch->pipe, NULL, NULL);
+  learn (self, errand, error);
+
+  /* Before the end is told, so that the next file finds it. */
+  if ((error == NULL || error->code == WEIR_ERROR_FAILED) && !weir_ftp_pipe_is_closed (fetch->pipe))
+    give_back (self, errand);
+  else
+    weir_ftp_connection_free (fetch->connection);
+
+  if (error != NULL && status != 0 && !fetch->replied)
+    reply_with_refusal (fetch, g_steal_pointer (&error), status);
+  weir_ftp_pipe_end (fetch->pipe, error);
+  free_errand (errand);
+}
+
+/* ---- On the main context ---- */
+
+static void
+choose_login (WeirFtpTransport *self,
+              WeirFtpCommand *command,
+              const char *origin,
+              gboolean is_mirror)
+{
+  const WeirUrl *url = command->url;
+  GStrv typed = g_hash_table_lookup (self->typed, origin);
+  const WeirNetrcEntry *entry =
+      self->access.netrc != NULL && url->password == NULL
+          ? weir_netrc_find (self->access.netrc, url, url->user, !is_mirror)
+          : NULL;
+
+  command->user = g_strdup (typed != NULL ? typed[0] : entry != NULL ? entry->user : url->user);
+  command->password = g_strdup (typed != NULL   ? typed[1]
+                                : entry != NULL ? entry->password
+                                                : url->password);
+}
+
+static WeirFtpSecurity
+choose_first_security (const WeirFtpCommand *command)
+{
+  if (g_str_equal (command->url->scheme, "ftps"))
+    return WEIR_FTP_TLS_IMPLICIT;
+  return command->user == NULL || g_str_equal (command->user, "anonymous")
+             ? WEIR_FTP_PLAIN
+             : WEIR_FTP_TLS_IF_OFFERED;
+}
+
+static Account *
+find_account (WeirFtpTransport *self, const WeirFtpCommand *command, const char *origin)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+  g_autofree char *key = g_strjoin ("\n", origin, command->user, command->password, NULL);
+  Account *account = g_hash_table_lookup (self->accounts, key);
+
+  if (account == NULL)
+    {
+      account = g_new0 (Account, 1);
+      account->manner.security = choose_first_security (command);
+      g_hash_table_insert (self->accounts, g_steal_pointer (&key), account);
+    }
+  return account;
+}
+
+static void
+open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task)
+{
+  WeirFtpTransport *self = WEIR_FTP_TRANSPORT (transport);
+  GError *error = NULL;
+  Errand errand = { { .request = *request, .command.url = weir_url_parse (request->url, &error) } };
+  g_autofree char *origin = error == NULL ? weir_url_dup_origin (errand.fetch.command.url) : NULL;
+
+  if (error != NULL)
+    {
+      g_task_return_error (task, error);
+      g_object_unref (task);
+      return;
+    }
+
+  errand.fetch.request.url = g_strdup (request->url);
+  errand.fetch.request.validator = g_strdup (request->validator);
+  errand.fetch.command.ca_file = g_strdup (self->access.ca_file);
+  errand.fetch.pipe = weir_ftp_pipe_new (task);
+  choose_login (self, &errand.fetch.command, origin, request->mirror);
+  errand.account = find_account (self, &errand.fetch.command, origin);
+
+  if (self->threads == NULL)
+    {
+      /* OpenSSL writes to a socket that has been cut. */
+      signal (SIGPIPE, SIG_IGN);
+      self->threads = g_thread_pool_new (run_errand, self, -1, FALSE, NULL);
+    }
+  g_thread_pool_push (self->threads, g_memdup2 (&errand, sizeof errand), NULL);
+}
+
+static gpointer
+load_access (WeirTransport *transport,
+             const WeirOptions *options,
+             const WeirOptions *before,
+             GError **error)
+{
+  Access access = { before == NULL || g_strcmp0 (before->netrc_file, options->netrc_file) != 0,
+                    NULL, g_strdup (options->ca_file) };
+
+  if (access.is_new)
+    access.netrc = weir_access_file_load_netrc (options->netrc_file, error);
+  return g_memdup2 (&access, sizeof access);
+}
+
+static void
+set_access (WeirTransport *transport, gpointer data)
+{
+  Access *kept = &WEIR_FTP_TRANSPORT (transport)->access;
+  g_autofree Access *access = data;
+
+  if (access->is_new)
+    g_clear_pointer (&kept->netrc, weir_netrc_free);
+  else
+    access->netrc = kept->netrc;
+  g_free (kept->ca_file);
+  *kept = *access;
+}
+
+static void
+forget_refusal (gpointer key, gpointer account, gpointer unused)
+{
+  g_clear_pointer (&((Account *) account)->refusal, g_free);
+}
+
+static void
+rest (WeirTransport *transport)
+{
+  WeirFtpTransport *self = WEIR_FTP_TRANSPORT (transport);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  g_queue_clear_full (&self->idle, free_idle);
+  g_hash_table_foreach (self->accounts, forget_refusal, NULL);
+}
+
+static void
+set_login (WeirTransport *transport, const char *origin, const char *user, const char *password)
+{
+  g_hash_table_insert (WEIR_FTP_TRANSPORT (transport)->typed, g_strdup (origin),
+                       g_strdupv ((char *[]){ (char *) user, (char *) password, NULL }));
+}
+
+static void
+transport_init (WeirTransportInterface *iface)
+{
+  iface->load_access = load_access;
+  iface->set_access = set_access;
+  iface->set_login = set_login;
+  iface->rest = rest;
+  iface->open = open_link;
+}
+
+static void
+weir_ftp_transport_finalize (GObject *object)
+{
+  WeirFtpTransport *self = WEIR_FTP_TRANSPORT (object);
+
+  if (self->threads != NULL)
+    g_thread_pool_free (self->threads, FALSE, TRUE);
+  g_queue_clear_full (&self->idle, free_idle);
+  g_hash_table_unref (self->accounts);
+  g_hash_table_unref (self->typed);
+  g_clear_pointer (&self->access.netrc, weir_netrc_free);
+  g_free (self->access.ca_file);
+  g_cond_clear (&self->trial_over);
+  g_mutex_clear (&self->lock);
+
+  G_OBJECT_CLASS (weir_ftp_transport_parent_class)->finalize (object);
+}
+
+static void
+weir_ftp_transport_class_init (WeirFtpTransportClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weir_ftp_transport_finalize;
+}
+
+static void
+weir_ftp_transport_init (WeirFtpTransport *self)
+{
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->trial_over);
+  self->typed =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  self->accounts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_account);
+}
+
+WeirTransport *
+weir_ftp_transport_new (void)
+{
+  return g_object_new (WEIR_TYPE_FTP_TRANSPORT, NULL);
+}

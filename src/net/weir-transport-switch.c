@@ -1,0 +1,117 @@
+#include "weir-transport-switch.h"
+
+#include "weir-url.h"
+
+enum
+{
+  HTTP,
+  FTP,
+  N_PROTOCOLS
+};
+
+struct _WeirTransportSwitch
+{
+  GObject parent_instance;
+
+  WeirTransport *transports[N_PROTOCOLS]; /* Owned. */
+};
+
+static void transport_init (WeirTransportInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeirTransportSwitch,
+                               weir_transport_switch,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (WEIR_TYPE_TRANSPORT, transport_init))
+
+static WeirTransport *
+get (gpointer self, int protocol)
+{
+  return WEIR_TRANSPORT_SWITCH (self)->transports[protocol];
+}
+
+/* They read the same files, so one complaint will do. */
+static gpointer
+load_access (WeirTransport *self,
+             const WeirOptions *options,
+             const WeirOptions *before,
+             GError **error)
+{
+  gpointer *access = g_new (gpointer, N_PROTOCOLS);
+
+  for (int i = 0; i < N_PROTOCOLS; i++)
+    access[i] = WEIR_TRANSPORT_GET_IFACE (get (self, i))
+                    ->load_access (get (self, i), options, before, i == HTTP ? error : NULL);
+  return access;
+}
+
+static void
+set_access (WeirTransport *self, gpointer data)
+{
+  g_autofree gpointer *access = data;
+
+  for (int i = 0; i < N_PROTOCOLS; i++)
+    WEIR_TRANSPORT_GET_IFACE (get (self, i))->set_access (get (self, i), access[i]);
+}
+
+static void
+set_login (WeirTransport *self, const char *origin, const char *user, const char *password)
+{
+  WeirTransport *transport = get (self, weir_url_is_ftp (origin) ? FTP : HTTP);
+
+  WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, origin, user, password);
+}
+
+static void
+rest (WeirTransport *self)
+{
+  for (int i = 0; i < N_PROTOCOLS; i++)
+    WEIR_TRANSPORT_GET_IFACE (get (self, i))->rest (get (self, i));
+}
+
+static void
+open_link (WeirTransport *self, const WeirLinkRequest *request, GTask *task)
+{
+  WeirTransport *transport = get (self, weir_url_is_ftp (request->url) ? FTP : HTTP);
+
+  WEIR_TRANSPORT_GET_IFACE (transport)->open (transport, request, task);
+}
+
+static void
+transport_init (WeirTransportInterface *iface)
+{
+  iface->load_access = load_access;
+  iface->set_access = set_access;
+  iface->set_login = set_login;
+  iface->rest = rest;
+  iface->open = open_link;
+}
+
+static void
+weir_transport_switch_finalize (GObject *object)
+{
+  for (int i = 0; i < N_PROTOCOLS; i++)
+    g_object_unref (get (object, i));
+
+  G_OBJECT_CLASS (weir_transport_switch_parent_class)->finalize (object);
+}
+
+static void
+weir_transport_switch_class_init (WeirTransportSwitchClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weir_transport_switch_finalize;
+}
+
+static void
+weir_transport_switch_init (WeirTransportSwitch *self)
+{
+}
+
+WeirTransport *
+weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp)
+{
+  WeirTransportSwitch *self = g_object_new (WEIR_TYPE_TRANSPORT_SWITCH, NULL);
+
+  self->transports[HTTP] = http;
+  self->transports[FTP] = ftp;
+  return WEIR_TRANSPORT (self);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "weir-transport.h"
+
+G_BEGIN_DECLS
+
+/* Sends each link to the transport for its protocol. */
+#define WEIR_TYPE_TRANSPORT_SWITCH (weir_transport_switch_get_type ())
+G_DECLARE_FINAL_TYPE (WeirTransportSwitch, weir_transport_switch, WEIR, TRANSPORT_SWITCH, GObject)
+
+/* Takes over both. */
+WeirTransport *weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp);
+
+G_END_DECLS

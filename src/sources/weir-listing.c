@@ -1,0 +1,234 @@
+#include "config.h"
+
+#include "weir-listing.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-url.h"
+
+#define MAX_GROUPS 8
+
+void
+weir_listing_init (WeirListing *self,
+                   const WeirSourcePage *page,
+                   const char *url,
+                   const WeirSelection *selection)
+{
+  *self = (WeirListing){ page,
+                         url,
+                         .selection = selection,
+                         g_string_chunk_new (4096),
+                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
+                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
+                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
+}
+
+void
+weir_listing_clear (WeirListing *self)
+{
+  g_clear_pointer (&self->strings, g_string_chunk_free);
+  g_clear_pointer (&self->files, g_array_unref);
+  g_clear_pointer (&self->pages, g_array_unref);
+  g_clear_pointer (&self->sums, g_array_unref);
+  g_clear_pointer (&self->title, g_free);
+  g_clear_pointer (&self->remark, g_free);
+  g_clear_error (&self->error);
+}
+
+const char *
+weir_listing_keep (WeirListing *self, char *text)
+{
+  g_autofree char *given = text;
+
+  return given != NULL ? g_string_chunk_insert (self->strings, given) : NULL;
+}
+
+const char *
+weir_listing_print (WeirListing *self, const char *format, ...)
+{
+  va_list values;
+  char *text;
+
+  va_start (values, format);
+  text = g_strdup_vprintf (format, values);
+  va_end (values);
+  return weir_listing_keep (self, text);
+}
+
+const char *
+weir_listing_escape (WeirListing *self, const char *text, gboolean is_value)
+{
+  return weir_listing_keep (self, g_uri_escape_string (text, is_value ? NULL : "/", FALSE));
+}
+
+/* Servers and people leave a percent sign bare. */
+const char *
+weir_listing_unescape (WeirListing *self, const char *text)
+{
+  char *plain = g_uri_unescape_string (text, NULL);
+
+  return weir_listing_keep (self, plain != NULL ? plain : g_strdup (text));
+}
+
+const char *
+weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise)
+{
+  g_autofree char *last = g_path_get_basename (path);
+
+  return last[strspn (last, "/.")] != '\0' ? weir_listing_keep (self, g_steal_pointer (&last))
+                                           : otherwise;
+}
+
+void
+weir_listing_fail (WeirListing *self, const char *format, ...)
+{
+  va_list values;
+
+  va_start (values, format);
+  if (self->error == NULL)
+    self->error = g_error_new_valist (WEIR_ERROR, WEIR_ERROR_FAILED, format, values);
+  va_end (values);
+}
+
+const char *
+weir_listing_get_final_url (const WeirListing *self)
+{
+  return self->reply != NULL && self->reply->final_url != NULL ? self->reply->final_url : self->url;
+}
+
+/* Redirects and links leave out the login that the user put in the address. */
+static const char *
+keep_url (WeirListing *self, const char *url)
+{
+  g_autofree char *bare = strchr (self->url, '@') != NULL ? weir_url_strip_login (self->url) : NULL;
+  gsize login = bare != NULL ? strlen (self->url) - strlen (bare) : 0;
+  g_autofree char *target =
+      login > 0 && weir_url_is_same_origin (url, bare) ? weir_url_strip_login (url) : NULL;
+  gsize start = weir_url_scheme_length (url) + strlen ("://");
+
+  if (target == NULL)
+    return weir_listing_keep (self, g_strdup (url));
+  return weir_listing_print (self, "%.*s%s", (int) (start + login), self->url, target + start);
+}
+
+void
+weir_listing_add_file (WeirListing *self, WeirEntry file)
+{
+  if (!weir_url_check (file.url, NULL) || strpbrk (file.url, "\t\r\n") != NULL)
+    {
+      weir_listing_fail (self, _ ("the listing has a link that cannot be fetched"));
+      return;
+    }
+
+  file.url = keep_url (self, file.url);
+  file.name =
+      weir_listing_print (self, "%s%s", self->page->folder, file.name != NULL ? file.name : "");
+  file.checksum = weir_listing_keep (self, g_strdup (file.checksum));
+  file.foreign = !weir_url_is_same_origin (file.url, self->page->origin);
+  g_array_append_val (self->files, file);
+}
+
+void
+weir_listing_add_lone_file (WeirListing *self, const char *url)
+{
+  WeirEntry file = { keep_url (self, url),
+                     .foreign = !weir_url_is_same_origin (url, self->page->origin) };
+
+  file.size =
+      self->reply != NULL && self->reply->failure == NULL ? MAX (self->reply->length, 0) : 0;
+  file.size_is_rough = TRUE;
+  g_array_append_val (self->files, file);
+}
+
+static gboolean
+may_enter (WeirListing *self, const WeirSourcePage *page)
+{
+  guint most = self->selection->depth;
+
+  if (!weir_selection_wants_folder (self->selection, page->folder) ||
+      (most > 0 && page->depth > most))
+    return FALSE;
+  if (most == 0 && page->depth > WEIR_MAX_DEPTH)
+    weir_listing_fail (self,
+                       _ ("the folders go deeper than the limit of %d levels, perhaps in a loop"),
+                       WEIR_MAX_DEPTH);
+  return most > 0 || page->depth <= WEIR_MAX_DEPTH;
+}
+
+void
+weir_listing_add_page (WeirListing *self, WeirRequestedPage request)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirUrl) url = weir_url_parse (request.url, &error);
+  WeirSourcePage page = *self->page;
+  WeirEntry entry = { 0 };
+
+  if (url == NULL)
+    {
+      weir_listing_fail (self, "%s", error->message);
+      return;
+    }
+
+  page.flags = request.flags;
+  page.note = (char *) (request.note != NULL ? request.note : "");
+  if (request.kind != NULL)
+    page.kind = (char *) request.kind;
+  if (request.top != NULL)
+    {
+      page.depth = 1;
+      page.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (url));
+      page.folder = (char *) weir_listing_print (self, "%s/", request.top);
+    }
+  if (request.subfolder != NULL)
+    {
+      page.depth++;
+      page.folder = (char *) weir_listing_print (self, "%s%s/", page.folder, request.subfolder);
+      if (!may_enter (self, &page))
+        return;
+    }
+
+  entry.url = keep_url (self, request.url);
+  entry.page = weir_listing_keep (self, weir_source_page_to_string (&page));
+  entry.foreign = !weir_url_is_same_origin (entry.url, page.origin);
+  g_array_append_val (self->pages, entry);
+}
+
+GStrv
+weir_listing_match (const char *pattern, const char *text)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  GStrv groups;
+
+  if (!g_regex_match (regex, text, 0, &match))
+    return NULL;
+
+  groups = g_new0 (char *, MAX_GROUPS + 1);
+  for (int i = 0; i < MAX_GROUPS; i++)
+    groups[i] =
+        i < g_match_info_get_match_count (match) ? g_match_info_fetch (match, i) : g_strdup ("");
+  return groups;
+}
+
+GPtrArray *
+weir_listing_list_links (WeirListing *self, const char *relation)
+{
+  g_autofree char *pattern =
+      g_strdup_printf ("^([^>]*)>.*;\\s*rel\\s*=\\s*(\"([^\"]* )?)?%s\\b", relation);
+  g_auto (GStrv) links = g_strsplit (self->reply->links != NULL ? self->reply->links : "", "<", -1);
+  GPtrArray *urls = g_ptr_array_new ();
+
+  for (gsize i = 0; links[i] != NULL; i++)
+    {
+      g_auto (GStrv) found = weir_listing_match (pattern, links[i]);
+
+      if (found != NULL)
+        g_ptr_array_add (urls,
+                         (gpointer) weir_listing_keep (
+                             self, weir_url_resolve (weir_listing_get_final_url (self), found[1])));
+    }
+  return urls;
+}

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "weir-import.h"
+#include "weir-reply-facts.h"
+#include "weir-source-page.h"
+
+G_BEGIN_DECLS
+
+/* One page of a source being read: what every kind hands its findings to. */
+typedef struct
+{
+  /* Borrowed. For an address that has just been given, there is only an empty page. */
+  const WeirSourcePage *page;
+  const char *url;
+  const WeirReplyFacts *reply;
+  const GString *body; /* NULL if there is none, or if it was not wanted. */
+  const WeirSelection *selection;
+
+  /* Owned. */
+  GStringChunk *strings;
+  GArray *files; /* WeirEntry, as are the next two. */
+  GArray *pages;
+  GArray *sums;  /* A name and a checksum each. */
+  char *title;   /* Nullable, as are the rest. */
+  char *remark;  /* What the user should know, though it is no failure. */
+  GError *error; /* What was found before it still counts. */
+} WeirListing;
+
+/* A page to ask for. It has the kind, folder and depth of this one unless they are given. */
+typedef struct
+{
+  const char *url;
+  const char *note;
+  WeirSourcePageFlags flags;
+  const char *subfolder; /* Its name. */
+  const char *kind;
+  const char *top; /* With a kind, begins a source that is named so. */
+} WeirRequestedPage;
+
+void weir_listing_init (WeirListing *self,
+                        const WeirSourcePage *page,
+                        const char *url,
+                        const WeirSelection *selection);
+void weir_listing_clear (WeirListing *self);
+
+/* The name in @file is its path below the page's folder. Without one, the server names it. */
+void weir_listing_add_file (WeirListing *self, WeirEntry file);
+
+/* The address that was to be listed is itself a file. */
+void weir_listing_add_lone_file (WeirListing *self, const char *url);
+
+void weir_listing_add_page (WeirListing *self, WeirRequestedPage request);
+void weir_listing_fail (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* These keep the string for as long as the listing. The first takes it over, and passes NULL on. */
+const char *weir_listing_keep (WeirListing *self, char *text);
+const char *weir_listing_print (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* For a path, or with @is_value for one part of it or of a query. */
+const char *weir_listing_escape (WeirListing *self, const char *text, gboolean is_value);
+const char *weir_listing_unescape (WeirListing *self, const char *text);
+
+/* The last part of @path that is not empty, or else @otherwise. */
+const char *weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise);
+
+/* The groups of @pattern in @text, from 1, with "" for those that are not there; or NULL. */
+GStrv weir_listing_match (const char *pattern, const char *text);
+
+/* Where redirects led, or else the page's URL. */
+const char *weir_listing_get_final_url (const WeirListing *self);
+
+/* The whole URLs with this @relation in the reply's Link header; borrowed strings. */
+GPtrArray *weir_listing_list_links (WeirListing *self, const char *relation);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirListing, weir_listing_clear)
+
+G_END_DECLS

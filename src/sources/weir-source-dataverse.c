@@ -1,0 +1,96 @@
+/* A dataset, or one of its files, in any Dataverse. A page's note is the server's address. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+#define PAGE_SIZE 1000
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (
+      "^(https?://[^?#]+?)/(dataset\\.xhtml|citation|file\\.xhtml)\\?(?:.*&)?persistentId=([^&#]+)",
+      address);
+  g_auto (GStrv) version = weir_listing_match ("[?&]version=([0-9.]+)", address);
+  const char *id;
+  const char *url;
+
+  if (parts == NULL)
+    return FALSE;
+
+  id = weir_listing_unescape (listing, parts[3]);
+  if (g_str_equal (parts[2], "file.xhtml"))
+    url = weir_listing_print (listing, "%s/api/files/:persistentId?persistentId=%s", parts[1],
+                              weir_listing_escape (listing, id, TRUE));
+  else
+    url = weir_listing_print (
+        listing,
+        "%s/api/datasets/:persistentId/versions/%s/files?persistentId=%s&limit=%d&offset=0",
+        parts[1], version != NULL ? version[1] : ":latest-published",
+        weir_listing_escape (listing, id, TRUE), PAGE_SIZE);
+  weir_listing_add_page (
+      listing, (WeirRequestedPage){ url, parts[1], .kind = "dataverse",
+                                    weir_listing_get_last_part (listing, id, "dataset") });
+  listing->title = g_strdup (id);
+  return TRUE;
+}
+
+/* A table is served converted, but its checksum is that of what was uploaded. */
+static void
+read_file (WeirListing *listing, JsonObject *item)
+{
+  JsonObject *file = weir_manifest_get_object (item, "dataFile");
+  JsonObject *sum = weir_manifest_get_object (file, "checksum");
+  const char *original = weir_manifest_get_string (file, "originalFileName");
+  gboolean is_table =
+      original != NULL || weir_manifest_get_string (file, "originalFileFormat") != NULL;
+  const char *label = weir_manifest_get_string (item, "label");
+  const char *name = is_table        ? original
+                     : label != NULL ? label
+                                     : weir_manifest_get_string (file, "filename");
+  WeirEntry entry = { weir_listing_print (
+      listing, "%s/api/access/datafile/%" G_GINT64_FORMAT "%s", listing->page->note,
+      weir_source_kind_get_number (file, "id"), is_table ? "?format=original" : "") };
+
+  entry.name = weir_listing_keep (
+      listing,
+      weir_list_reader_join_name (weir_manifest_get_string (item, "directoryLabel"), name));
+  entry.size = weir_source_kind_get_number (file, is_table ? "originalFileSize" : "filesize");
+  entry.checksum =
+      sum != NULL
+          ? weir_source_kind_parse_checksum (listing, weir_manifest_get_string (sum, "type"),
+                                             weir_manifest_get_string (sum, "value"))
+          : weir_source_kind_parse_checksum (listing, "md5",
+                                             weir_manifest_get_string (file, "md5"));
+  if (file != NULL)
+    weir_listing_add_file (listing, entry);
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "data");
+  g_auto (GStrv) paged = weir_listing_match ("^(.*&offset=)(\\d{1,9})$", listing->url);
+  gint64 reached = paged != NULL ? g_ascii_strtoll (paged[2], NULL, 10) + items->len : 0;
+
+  if (paged == NULL)
+    read_file (listing, weir_manifest_get_object (object, "data"));
+  for (guint i = 0; paged != NULL && i < items->len; i++)
+    read_file (listing, items->pdata[i]);
+
+  if (paged != NULL && items->len > 0 &&
+      reached < weir_source_kind_get_number (object, "totalCount"))
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){ weir_listing_print (listing, "%s%" G_GINT64_FORMAT, paged[1], reached),
+                             listing->page->note, WEIR_PAGE_CONTINUES });
+  else if (listing->files->len == 0)
+    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+}
+
+const WeirSourceKind weir_source_dataverse = { "dataverse", begin, .read_json = read_json };

@@ -1,0 +1,50 @@
+/* A DOI, looked up without loading its landing page. A page's note is the DOI as a link. */
+
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts =
+      weir_listing_match ("^(https?)://(?:dx\\.|www\\.)?doi\\.org/(10\\.[^?#]+)", address);
+
+  if (parts == NULL)
+    return FALSE;
+
+  weir_listing_add_page (
+      listing, (WeirRequestedPage){
+                   weir_listing_print (listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]),
+                   address, WEIR_PAGE_OPTIONAL, .kind = "doi" });
+  return TRUE;
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_autoptr (GPtrArray) values = weir_manifest_list_objects (object, "values");
+  const char *target = listing->page->note;
+  WeirRequestedPage landing = { .kind = "signposting" };
+
+  for (guint i = values->len; i > 0; i--)
+    {
+      const char *url = weir_manifest_get_string (
+          weir_manifest_get_object (values->pdata[i - 1], "data"), "value");
+
+      if (url != NULL &&
+          g_strcmp0 (weir_manifest_get_string (values->pdata[i - 1], "type"), "URL") == 0)
+        target = url;
+    }
+
+  if (target != listing->page->note && weir_source_kind_begin_known (listing, target))
+    return;
+
+  landing.url = target;
+  landing.top = weir_listing_get_last_part (
+      listing, weir_listing_unescape (listing, listing->page->note), "doi");
+  weir_listing_add_page (listing, landing);
+}
+
+const WeirSourceKind weir_source_doi = { "doi", begin, .read_json = read_json };

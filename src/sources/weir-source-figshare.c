@@ -1,0 +1,66 @@
+/* An item on Figshare, or on an institution's portal under its name. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (
+      "^(https?)://(?:[^/@]+\\.)?figshare\\.com/(?:v2/)?articles/(?:[^/?#]*[^/?#\\d][^/?#]*/)*(\\d+)(?:/(?:versions/)?(\\d+))?/?(?:[?#].*)?$",
+      address);
+
+  if (parts != NULL)
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){
+            weir_listing_print (listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
+                                parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
+            .kind = "figshare", parts[2] });
+  return parts != NULL;
+}
+
+static void
+read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
+{
+  const char *id =
+      weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_source_kind_get_number (file, "id"));
+  const char *url = weir_manifest_get_string (file, "download_url");
+
+  if (url == NULL || weir_source_kind_is_true (file, "is_link_only"))
+    {
+      g_free (listing->remark);
+      listing->remark =
+          g_strdup_printf (_ ("a link to %s is no file, and was left out"), url != NULL ? url : id);
+      return;
+    }
+
+  weir_listing_add_file (
+      listing,
+      (WeirEntry){ url, NULL,
+                   weir_listing_keep (listing, weir_list_reader_join_name (
+                                                   weir_manifest_get_string (folders, id),
+                                                   weir_manifest_get_string (file, "name"))),
+                   weir_source_kind_parse_checksum (
+                       listing, "md5", weir_manifest_get_string (file, "computed_md5")),
+                   .size = weir_source_kind_get_number (file, "size") });
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
+
+  listing->title = g_strdup (weir_manifest_get_string (object, "title"));
+  for (guint i = 0; i < files->len; i++)
+    read_file (listing, files->pdata[i], weir_manifest_get_object (object, "folder_structure"));
+  if (listing->files->len == 0)
+    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+}
+
+const WeirSourceKind weir_source_figshare = { "figshare", begin, .read_json = read_json };

@@ -1,0 +1,171 @@
+/* A tree on an FTP server, from MLSD, or from LIST as Unix and Windows write it. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-source-kind.h"
+#include "weir-url.h"
+
+#define UNIX_LINE                                                                                  \
+  "^([-dl])\\S{9,}\\s.*?(\\d+)\\s+(?:[a-z]{3}\\s+\\d{1,2}\\s+(?:\\d{4}|\\d{1,2}:\\d\\d)|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d) (.+)$"
+#define WINDOWS_LINE                                                                               \
+  "^\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?\\s+(?:<(d)ir>|(\\d+))\\s+(.+)$"
+
+typedef struct
+{
+  char type; /* 'd', 'l' for a link to either, '-' for a file; else it is of no use. */
+  const char *name;
+  gint64 size;
+  gint64 time;
+} Item;
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_autoptr (WeirUrl) url = weir_url_is_ftp (address) ? weir_url_parse (address, NULL) : NULL;
+  gboolean is_folder = g_str_has_suffix (address, "/");
+
+  if (url != NULL)
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){ weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
+                             .flags = is_folder ? 0 : WEIR_PAGE_OPTIONAL, .kind = "ftp",
+                             weir_listing_get_last_part (
+                                 listing, weir_listing_unescape (listing, url->path), url->host) });
+  return url != NULL;
+}
+
+static const char *
+find_fact (const char *facts, const char *name)
+{
+  const char *found = strcasestr (facts, name);
+
+  return found != NULL ? found + strlen (name) : "";
+}
+
+static Item
+parse_facts (WeirListing *listing, const char *line)
+{
+  gsize length = strcspn (line, " ");
+  const char *link_end = strstr (line, "; ");
+  g_autofree char *facts = NULL;
+  const char *type;
+  const char *time;
+  Item item = { 0 };
+
+  /* A link's target may have spaces. */
+  if (link_end != NULL)
+    length = link_end + 1 - line;
+  facts = g_strdup_printf (";%.*s;", (int) length, line);
+  type = find_fact (facts, ";type=");
+  time = find_fact (facts, ";modify=");
+  if (line[length] == '\0' || type[0] == '\0')
+    return item;
+
+  item.name = line + length + 1;
+  item.size = MAX (g_ascii_strtoll (find_fact (facts, ";size="), NULL, 10), 0);
+  if (strspn (time, G_CSET_DIGITS) == strlen ("20200101120000"))
+    item.time = weir_source_kind_parse_time (
+        weir_listing_print (listing, "%.8sT%.6s", time, time + strlen ("20200101")));
+  if (g_ascii_strncasecmp (type, "file;", strlen ("file;")) == 0)
+    item.type = '-';
+  else if (g_ascii_strncasecmp (type, "dir;", strlen ("dir;")) == 0)
+    item.type = 'd';
+  else if (strcasestr (type, "link") != NULL)
+    item.type = 'l';
+  return item;
+}
+
+static Item
+parse_columns (WeirListing *listing, GRegex *regex, const char *line)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+  Item item = { 0 };
+  char *name;
+  char *arrow;
+
+  if (!g_regex_match (regex, line, 0, &match))
+    return item;
+
+  item.type = g_ascii_tolower (weir_listing_keep (listing, g_match_info_fetch (match, 1))[0]);
+  item.size =
+      g_ascii_strtoll (weir_listing_keep (listing, g_match_info_fetch (match, 2)), NULL, 10);
+  item.name = name = (char *) weir_listing_keep (listing, g_match_info_fetch (match, 3));
+  if (item.type == '\0')
+    item.type = '-';
+
+  arrow = item.type == 'l' ? strstr (name, " -> ") : NULL;
+  if (arrow == NULL)
+    return item;
+
+  /* A link to this folder, or to one above it, is a loop. */
+  *arrow = '\0';
+  arrow += strlen (" -> ");
+  if (arrow[strspn (arrow, "./")] == '\0')
+    item.type = '\0';
+  if (item.type == '\0' && listing->remark == NULL)
+    listing->remark = g_strdup_printf (_ ("“%s” leads back in a loop, and was not followed"), name);
+  return item;
+}
+
+static void
+add_item (WeirListing *listing, Item item)
+{
+  const char *url;
+
+  if (item.type == '\0' || item.name[strspn (item.name, ".")] == '\0' ||
+      strchr (item.name, '/') != NULL)
+    return;
+
+  url = weir_listing_print (listing, "%s%s%s", listing->url,
+                            weir_listing_escape (listing, item.name, TRUE),
+                            item.type == '-' ? "" : "/");
+  if (item.type == '-')
+    weir_listing_add_file (
+        listing, (WeirEntry){ url, NULL, item.name, .size = item.size, .time = item.time });
+  else if (item.type == 'd')
+    weir_listing_add_page (listing, (WeirRequestedPage){ url, .subfolder = item.name });
+  else
+    weir_listing_add_page (listing, (WeirRequestedPage){ url, item.name, WEIR_PAGE_OPTIONAL });
+}
+
+static void
+read_lines (WeirListing *listing)
+{
+  gboolean has_facts = g_strcmp0 (listing->reply->content_type, WEIR_TYPE_OF_MLSD) == 0;
+  g_autoptr (GRegex) regex =
+      g_regex_new ("(?|" UNIX_LINE "|" WINDOWS_LINE ")", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+  g_auto (GStrv) lines = g_strsplit_set (listing->body->str, "\r\n", -1);
+
+  for (GStrv line = lines; *line != NULL; line++)
+    {
+      Item item = has_facts ? parse_facts (listing, *line) : parse_columns (listing, regex, *line);
+
+      add_item (listing, item);
+      if (item.name == NULL && **line != '\0' && !g_str_has_prefix (*line, "total ") &&
+          (has_facts || strchr ("bcps", **line) == NULL))
+        weir_listing_fail (listing, _ ("a line of the listing cannot be read: %.80s"), *line);
+    }
+}
+
+/* Only entering a link, whose name is the note, shows whether it is to a folder. */
+static void
+read_page (WeirListing *listing)
+{
+  const char *link = listing->page->note;
+  const char *as_file =
+      weir_listing_print (listing, "%.*s", (int) strlen (listing->url) - 1, listing->url);
+
+  if (listing->body != NULL && link[0] != '\0')
+    weir_listing_add_page (listing, (WeirRequestedPage){ listing->url, .subfolder = link });
+  else if (listing->body != NULL)
+    read_lines (listing);
+  else if (link[0] != '\0')
+    weir_listing_add_file (listing, (WeirEntry){ as_file, NULL, link });
+  else
+    weir_listing_add_lone_file (listing, as_file);
+}
+
+const WeirSourceKind weir_source_ftp = { "ftp", begin, read_page };

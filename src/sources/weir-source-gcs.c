@@ -1,0 +1,103 @@
+/* Google Cloud Storage, whose own listing has checksums. A page's note is "bucket/prefix". */
+
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+#define SERVER "https://storage.googleapis.com"
+#define OWN_SCHEME "^gs://([^/?#]+)/?(.*)$"
+#define LINK                                                                                       \
+  "^https?://(?|([^/@]+)\\.storage\\.googleapis\\.com|(?:storage\\.googleapis\\.com|storage\\.cloud\\.google\\.com|console\\.cloud\\.google\\.com/storage/browser)/([^/?#;]+))/?([^?#;]*)(;.*|\\?(?!.*Signature=).*)?$"
+
+static char *
+dup_file_url (const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (OWN_SCHEME, address);
+  g_autofree char *key = parts != NULL ? g_uri_escape_string (parts[2], "/", FALSE) : NULL;
+
+  return parts != NULL ? g_strconcat (SERVER "/", parts[1], "/", key, NULL) : NULL;
+}
+
+static const char *
+as_folder (WeirListing *listing, const char *prefix)
+{
+  return prefix[0] == '\0' || g_str_has_suffix (prefix, "/")
+             ? prefix
+             : weir_listing_print (listing, "%s/", prefix);
+}
+
+static const char *
+make_url (WeirListing *listing, const char *bucket, const char *prefix)
+{
+  return weir_listing_print (listing, SERVER "/storage/v1/b/%s/o?prefix=%s", bucket,
+                             weir_listing_escape (listing, as_folder (listing, prefix), TRUE));
+}
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
+  g_auto (GStrv) link = weir_listing_match (LINK, address);
+  GStrv parts = own != NULL ? own : link;
+  const char *prefix;
+
+  if (parts == NULL)
+    return FALSE;
+
+  prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
+  weir_listing_add_page (
+      listing, (WeirRequestedPage){ make_url (listing, parts[1], prefix),
+                                    weir_listing_print (listing, "%s/%s", parts[1], prefix),
+                                    WEIR_PAGE_OPTIONAL, .kind = "gcs",
+                                    weir_listing_get_last_part (listing, prefix, parts[1]) });
+  return TRUE;
+}
+
+static void
+read_object (WeirListing *listing, JsonObject *item, const char *bucket, const char *prefix)
+{
+  const char *key = weir_manifest_get_string (item, "name");
+  WeirEntry file = { .time =
+                         weir_source_kind_parse_time (weir_manifest_get_string (item, "updated")) };
+
+  if (key == NULL || !g_str_has_prefix (key, prefix) || g_str_has_suffix (key, "/"))
+    return;
+
+  file.url = weir_listing_print (listing, SERVER "/%s/%s", bucket,
+                                 weir_listing_escape (listing, key, FALSE));
+  file.name = key + strlen (prefix);
+  file.size = weir_source_kind_get_number (item, "size");
+
+  /* What is stored packed is served unpacked. */
+  file.size_is_rough = g_strcmp0 (weir_manifest_get_string (item, "contentEncoding"), "gzip") == 0;
+  if (!file.size_is_rough)
+    file.checksum = weir_source_kind_parse_checksum (listing, "md5",
+                                                     weir_manifest_get_string (item, "md5Hash"));
+  weir_listing_add_file (listing, file);
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->page->note);
+  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "items");
+  const char *token = weir_manifest_get_string (object, "nextPageToken");
+
+  for (guint i = 0; i < items->len; i++)
+    read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));
+
+  if (token != NULL)
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){ weir_listing_print (listing, "%s&pageToken=%s",
+                                                 make_url (listing, place[1], place[2]),
+                                                 weir_listing_escape (listing, token, TRUE)),
+                             listing->page->note, WEIR_PAGE_CONTINUES });
+  /* The other listing tells a file from an empty folder, and says why it is refused. */
+  else if (items->len == 0 && !(listing->page->flags & WEIR_PAGE_CONTINUES))
+    weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
+                                 place[2], place[1]);
+}
+
+const WeirSourceKind weir_source_gcs = { "gcs", begin, .read_json = read_json, dup_file_url };

@@ -1,0 +1,176 @@
+/* Models, datasets and spaces on the Hugging Face Hub. The revision is looked up first, so that
+ * every file is of one commit. A page's note is its step, and the parts of a Place between tabs. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-hugging-face.h"
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+#define OWN_SCHEME                                                                                 \
+  "^hf://(?:(datasets|spaces|models)/)?([^/@]+(?:/[^/@]+)?)(?:@(refs/(?:convert|pr)/[^/]+|[^/]+))?/?(.*)$"
+#define PATH                                                                                       \
+  "^/(?:(datasets|spaces)/)?([^/?#]+(?:/(?!tree/)[^/?#]+)?)(?:/tree/([^/?#]+)/?([^?#]*))?/?(?:[?#].*)?$"
+
+typedef struct
+{
+  const char *type;
+  const char *repository;
+  const char *revision; /* Escaped. */
+  const char *folder;
+} Place;
+
+static Place
+make_place (WeirListing *listing, GStrv parts, gboolean escaped)
+{
+  const char *folder = escaped ? weir_listing_unescape (listing, parts[4]) : parts[4];
+
+  return (
+      Place){ parts[1][0] != '\0' ? parts[1] : "models", parts[2],
+              parts[3][0] != '\0'
+                  ? weir_listing_escape (listing, weir_listing_unescape (listing, parts[3]), TRUE)
+                  : "main",
+              weir_listing_print (listing, "%.*s",
+                                  (int) strlen (folder) - g_str_has_suffix (folder, "/"), folder) };
+}
+
+static const char *
+make_file_url (WeirListing *listing, const Place *place, const char *path)
+{
+  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+  gboolean is_model = g_str_equal (place->type, "models");
+
+  return weir_listing_print (listing, "%s/%s%s%s/resolve/%s/%s", hub, is_model ? "" : place->type,
+                             is_model ? "" : "/", place->repository, place->revision,
+                             weir_listing_escape (listing, path, FALSE));
+}
+
+static char *
+dup_file_url (const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (OWN_SCHEME, address);
+  g_auto (WeirListing) listing = { 0 };
+  Place place;
+
+  if (parts == NULL)
+    return NULL;
+
+  weir_listing_init (&listing, NULL, address, NULL);
+  place = make_place (&listing, parts, FALSE);
+  return g_strdup (make_file_url (&listing, &place, parts[4]));
+}
+
+static WeirRequestedPage
+make_request (WeirListing *listing, const Place *place, const char *step, const char *rest)
+{
+  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+
+  return (WeirRequestedPage){ weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type,
+                                                  place->repository, step, place->revision, rest),
+                              weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type,
+                                                  place->repository, place->revision,
+                                                  place->folder) };
+}
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+  g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
+  g_auto (GStrv) usual = weir_listing_match ("^https?://(?:huggingface|hf)\\.co(/.*)", address);
+  const char *path = usual != NULL                     ? usual[1]
+                     : g_str_has_prefix (address, hub) ? address + strlen (hub)
+                                                       : "";
+  g_auto (GStrv) link = weir_listing_match (PATH, path);
+  WeirRequestedPage request;
+  Place place;
+
+  if (own == NULL && link == NULL)
+    return FALSE;
+
+  place = make_place (listing, own != NULL ? own : link, own == NULL);
+  request = make_request (listing, &place, "revision", "?expand=sha");
+  request.flags = WEIR_PAGE_OPTIONAL;
+  request.kind = "hugging-face";
+  request.top = weir_listing_get_last_part (
+      listing, place.folder, weir_listing_get_last_part (listing, place.repository, place.type));
+  weir_listing_add_page (listing, request);
+  return TRUE;
+}
+
+static void
+read_file (WeirListing *listing, const Place *place, JsonObject *item)
+{
+  JsonObject *large = weir_manifest_get_object (item, "lfs");
+  const char *path = weir_manifest_get_string (item, "path");
+  const char *prefix =
+      weir_listing_print (listing, "%s%s", place->folder, place->folder[0] != '\0' ? "/" : "");
+  const char *hash = weir_source_kind_parse_checksum (
+      listing, large != NULL ? "sha256" : "sha1",
+      weir_manifest_get_string (large != NULL ? large : item, "oid"));
+
+  if (path == NULL || g_strcmp0 (weir_manifest_get_string (item, "type"), "file") != 0 ||
+      !g_str_has_prefix (path, prefix))
+    return;
+
+  if (large == NULL && hash != NULL)
+    hash = weir_listing_print (listing, "git-sha1:%s", hash);
+  weir_listing_add_file (listing,
+                         (WeirEntry){ make_file_url (listing, place, path), NULL,
+                                      path + strlen (prefix), hash,
+                                      .size = MAX (weir_manifest_get_size (item, "size"),
+                                                   weir_manifest_get_size (large, "size")) });
+}
+
+static void
+read_tree (WeirListing *listing, const Place *place, JsonObject *object)
+{
+  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, WEIR_SOURCE_ARRAY);
+  g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
+
+  if (!json_object_has_member (object, WEIR_SOURCE_ARRAY))
+    weir_listing_fail (listing, _ ("the reply is not a list of files"));
+  for (guint i = 0; i < items->len; i++)
+    read_file (listing, place, items->pdata[i]);
+  if (next->len > 0)
+    weir_listing_add_page (listing,
+                           (WeirRequestedPage){ next->pdata[0],
+                                                make_request (listing, place, "tree", "").note,
+                                                WEIR_PAGE_CONTINUES });
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_auto (GStrv) parts = weir_listing_match (
+      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->page->note);
+  Place place = { parts[2], parts[3], parts[4], parts[5] };
+  const char *commit = weir_manifest_get_string (object, "sha");
+  WeirRequestedPage request;
+
+  if (commit == NULL)
+    commit = listing->reply->commit;
+  if (commit != NULL)
+    place.revision = weir_listing_escape (listing, commit, TRUE);
+  listing->title = g_strdup (place.repository);
+
+  if (g_str_equal (parts[1], "tree") && object != NULL)
+    read_tree (listing, &place, object);
+  else if (g_str_equal (parts[1], "tree"))
+    weir_listing_add_lone_file (listing, make_file_url (listing, &place, place.folder));
+  else
+    {
+      request = make_request (
+          listing, &place, "tree",
+          weir_listing_print (listing, "%s%s?recursive=true", place.folder[0] != '\0' ? "/" : "",
+                              weir_listing_escape (listing, place.folder, FALSE)));
+      request.flags = place.folder[0] != '\0' && commit != NULL ? WEIR_PAGE_OPTIONAL : 0;
+      weir_listing_add_page (listing, request);
+    }
+}
+
+const WeirSourceKind weir_source_hugging_face = { "hugging-face", begin, .read_json = read_json,
+                                                  dup_file_url };

@@ -1,0 +1,65 @@
+/* An item in the Internet Archive. A page's note is the address of its files. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (
+      "^(https?)://(?:www\\.)?archive\\.org/(?|details/([^/?#]+).*|download/([^/?#]+)/?)$",
+      address);
+
+  if (parts != NULL)
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){
+            weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
+            weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
+            .kind = "internet-archive", parts[2] });
+  return parts != NULL;
+}
+
+static void
+read_file (WeirListing *listing, JsonObject *file)
+{
+  const char *name = weir_manifest_get_string (file, "name");
+  const char *item = weir_listing_get_last_part (listing, listing->page->note, "");
+  WeirEntry entry = { .name = name,
+                      .size = weir_source_kind_get_number (file, "size"),
+                      .time = weir_source_kind_get_number (file, "mtime") };
+
+  if (name == NULL)
+    return;
+
+  /* The list of files cannot hold its own checksum. */
+  if (!g_str_equal (name, weir_listing_print (listing, "%s_files.xml", item)))
+    entry.checksum =
+        weir_source_kind_parse_checksum (listing, "md5", weir_manifest_get_string (file, "md5"));
+  entry.url = weir_listing_print (listing, "%s/%s", listing->page->note,
+                                  weir_listing_escape (listing, name, FALSE));
+  weir_listing_add_file (listing, entry);
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
+
+  listing->title =
+      g_strdup (weir_manifest_get_string (weir_manifest_get_object (object, "metadata"), "title"));
+  if (weir_source_kind_is_true (object, "is_collection"))
+    weir_listing_fail (listing, _ ("this is a collection; give the addresses of its items"));
+  else if (files->len == 0)
+    weir_listing_fail (listing, _ ("there is no such item, or it is not public"));
+  for (guint i = 0; i < files->len && listing->error == NULL; i++)
+    read_file (listing, files->pdata[i]);
+}
+
+const WeirSourceKind weir_source_internet_archive = { "internet-archive", begin,
+                                                      .read_json = read_json };

@@ -1,0 +1,87 @@
+/* Zenodo, and any other InvenioRDM. The record is asked for first, since the number of all its
+ * versions leads to the newest, and then its files. A page's note is its step and the address. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+
+#define RECORD 'r'
+#define FILES 'f'
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (
+      "^(https?://[^?#]+?)(?:/api)?/records?/(\\d+|[a-z0-9]{5}-[a-z0-9]{5})(?:/files|/latest)?/?(?:[?#].*)?$",
+      address);
+
+  if (parts != NULL)
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){ weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
+                             weir_listing_print (listing, "%c%s", RECORD, address),
+                             WEIR_PAGE_OPTIONAL, .kind = "invenio", parts[2] });
+  return parts != NULL;
+}
+
+static gboolean
+on_entry (const WeirEntry *entry, gpointer listing, GError **error)
+{
+  weir_listing_add_file (listing, *entry);
+  return TRUE;
+}
+
+static void
+read_files (WeirListing *listing, JsonObject *object)
+{
+  static const WeirListSink sink = { on_entry };
+  g_autoptr (WeirImportReport) report = weir_import_report_new ();
+  WeirImport import = { .base = listing->url };
+  WeirListReader reader = { &import, &sink, listing, report };
+
+  weir_manifest_invenio.read_object (&reader, object, FALSE);
+  g_clear_error (&reader.error);
+  if (report->refused > 0)
+    weir_listing_fail (listing, _ ("the listing has a link that cannot be fetched"));
+  else if (listing->files->len == 0)
+    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+}
+
+static void
+read_record (WeirListing *listing, JsonObject *record)
+{
+  const char *id = weir_manifest_get_string (record, "id");
+  const char *last = strrchr (listing->url, '/');
+
+  if (weir_manifest_get_size (record, "id") > 0)
+    id = weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_manifest_get_size (record, "id"));
+  listing->title =
+      g_strdup (weir_manifest_get_string (weir_manifest_get_object (record, "metadata"), "title"));
+
+  /* Once it is known to be a record, a refusal is worth telling. */
+  weir_listing_add_page (
+      listing,
+      (WeirRequestedPage){
+          weir_listing_print (listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
+                              id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
+          weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
+          id != NULL ? 0 : WEIR_PAGE_OPTIONAL });
+}
+
+static void
+read_json (WeirListing *listing, JsonObject *object)
+{
+  if (listing->page->note[0] == RECORD)
+    read_record (listing, object);
+  else if (object != NULL && (json_object_has_member (object, "entries") ||
+                              !(listing->page->flags & WEIR_PAGE_OPTIONAL)))
+    read_files (listing, object);
+  else if (listing->page->note[0] == FILES)
+    weir_source_web.begin (listing, listing->page->note + 1);
+}
+
+const WeirSourceKind weir_source_invenio = { "invenio", begin, .read_json = read_json };

@@ -1,0 +1,229 @@
+/* Public buckets on S3, and on servers that answer as it does. A page's note is its prefix. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-source-kind.h"
+#include "weir-url.h"
+#include "weir-xml-input.h"
+
+#define OWN_SCHEME "^s3://([^/?#]+)/?(.*)$"
+#define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com"
+
+/* The last name in a prefix may be that of a file. */
+#define MAY_BE_FILE '?'
+#define IS_FOLDER '/'
+
+static char *
+dup_bucket_url (const char *bucket)
+{
+  g_autofree char *usual = weir_url_dup_endpoint ("AWS_ENDPOINT_URL", "");
+  g_autofree char *endpoint = weir_url_dup_endpoint ("AWS_ENDPOINT_URL_S3", usual);
+
+  /* A name with dots does not fit the certificate. */
+  if (endpoint[0] == '\0' && strchr (bucket, '.') == NULL)
+    return g_strdup_printf ("https://%s.s3.amazonaws.com", bucket);
+  return g_strdup_printf ("%s/%s", endpoint[0] != '\0' ? endpoint : "https://s3.amazonaws.com",
+                          bucket);
+}
+
+static char *
+dup_file_url (const char *address)
+{
+  g_auto (GStrv) parts = weir_listing_match (OWN_SCHEME, address);
+  g_autofree char *bucket = parts != NULL ? dup_bucket_url (parts[1]) : NULL;
+  g_autofree char *key = parts != NULL ? g_uri_escape_string (parts[2], "/", FALSE) : NULL;
+
+  return parts != NULL ? g_strconcat (bucket, "/", key, NULL) : NULL;
+}
+
+/* A limit on depth is worth a request for each folder, since it may spare millions of keys. */
+static const char *
+make_url (WeirListing *listing, const char *bucket_url, const char *prefix)
+{
+  return weir_listing_print (listing, "%s/?list-type=2&encoding-type=url&prefix=%s%s", bucket_url,
+                             weir_listing_escape (listing, prefix, TRUE),
+                             listing->selection->depth > 0 ? "&delimiter=%2F" : "");
+}
+
+void
+weir_source_s3_begin_bucket (WeirListing *listing,
+                             const char *bucket_url,
+                             const char *prefix,
+                             const char *bucket)
+{
+  gboolean is_folder = prefix[0] == '\0' || g_str_has_suffix (prefix, "/");
+  const char *note = weir_listing_print (listing, "%c%s%s", is_folder ? IS_FOLDER : MAY_BE_FILE,
+                                         prefix, is_folder ? "" : "/");
+
+  weir_listing_add_page (
+      listing, (WeirRequestedPage){ make_url (listing, bucket_url, note + 1), note, .kind = "s3",
+                                    weir_listing_get_last_part (listing, prefix, bucket) });
+}
+
+/* The groups are the bucket's URL, its name, and the rest. */
+static GStrv
+match_link (const char *address)
+{
+  g_autofree char *endpoint = dup_bucket_url (".");
+  g_autofree char *quoted = g_regex_escape_string (endpoint, (int) strlen (endpoint) - 1);
+  g_autofree char *pattern =
+      g_strdup_printf ("^(?|(https?://([^/@]+)\\." AMAZON ")"
+                       "|(https?://" AMAZON "/([^/?#]+))|(%s([^/?#]+)))/?(.*)$",
+                       quoted);
+
+  return weir_listing_match (pattern, address);
+}
+
+static gboolean
+begin (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
+  g_auto (GStrv) link = own == NULL ? match_link (address) : NULL;
+  g_auto (GStrv) rest = NULL;
+
+  if (own != NULL)
+    weir_source_s3_begin_bucket (listing, weir_listing_keep (listing, dup_bucket_url (own[1])),
+                                 own[2], own[1]);
+  if (link == NULL)
+    return own != NULL;
+
+  /* Any other query is a signature, or asks for a version of one object. */
+  rest = weir_listing_match (
+      "^(?|index\\.html#?(.*)|\\?(?:.*&)?prefix=([^&]*).*|\\?list-type.*|([^?#]*))$", link[3]);
+  if (rest == NULL)
+    return FALSE;
+
+  /* A bucket's web site lists nothing. */
+  weir_source_s3_begin_bucket (listing,
+                               strstr (link[1], "s3-website") != NULL
+                                   ? weir_listing_keep (listing, dup_bucket_url (link[2]))
+                                   : link[1],
+                               weir_listing_unescape (listing, rest[1]), link[2]);
+  return TRUE;
+}
+
+/* Keys may begin and end with spaces. NULL if it is not there. */
+static const char *
+get_text (WeirListing *listing, const xmlNode *parent, const char *name, gboolean encoded)
+{
+  const xmlNode *element = weir_xml_find (parent, name);
+  xmlChar *content = element != NULL ? xmlNodeGetContent (element) : NULL;
+  g_autofree char *text = g_strdup ((const char *) content);
+
+  xmlFree (content);
+  if (text != NULL && encoded)
+    return weir_listing_unescape (listing, g_strdelimit (text, "+", ' '));
+  return weir_listing_keep (listing, g_steal_pointer (&text));
+}
+
+static void
+add_object (WeirListing *listing,
+            const char *bucket_url,
+            const xmlNode *element,
+            const char *key,
+            const char *path)
+{
+  const char *size = get_text (listing, element, "Size", FALSE);
+
+  weir_listing_add_file (
+      listing, (WeirEntry){ weir_listing_print (listing, "%s/%s", bucket_url,
+                                                weir_listing_escape (listing, key, FALSE)),
+                            .name = path,
+                            .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
+                            .time = weir_source_kind_parse_time (
+                                get_text (listing, element, "LastModified", FALSE)) });
+}
+
+/* A server that knows only the first version of the call pages by the last key. */
+static void
+ask_for_more (WeirListing *listing,
+              const char *bucket_url,
+              const xmlNode *root,
+              const char *last_key)
+{
+  const char *prefix = listing->page->note + 1;
+  const char *token = get_text (listing, root, "NextContinuationToken", FALSE);
+
+  if (token == NULL && last_key == NULL)
+    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
+  else
+    weir_listing_add_page (
+        listing,
+        (WeirRequestedPage){
+            weir_listing_print (
+                listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
+                token != NULL ? "continuation-token" : "marker",
+                weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
+            weir_listing_print (listing, "%c%s", IS_FOLDER, prefix), WEIR_PAGE_CONTINUES });
+}
+
+static void
+read_result (WeirListing *listing, const xmlNode *root)
+{
+  const char *url = weir_listing_get_final_url (listing);
+  gsize length = strcspn (url, "?");
+  const char *bucket_url =
+      weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url);
+  const char *prefix = listing->page->note + 1;
+  gboolean encoded = weir_xml_find (root, "EncodingType") != NULL;
+  const char *last_key = NULL;
+
+  for (const xmlNode *child = root->children; child != NULL; child = child->next)
+    {
+      gboolean is_folder = weir_xml_is (child, "CommonPrefixes");
+      const char *key = get_text (listing, child, is_folder ? "Prefix" : "Key", encoded);
+      const char *path;
+
+      if (key == NULL || !g_str_has_prefix (key, prefix))
+        continue;
+      path = key + strlen (prefix);
+      if (last_key == NULL || strcmp (key, last_key) > 0)
+        last_key = key;
+
+      if (is_folder && path[0] != '\0')
+        weir_listing_add_page (
+            listing, (WeirRequestedPage){ make_url (listing, bucket_url, key),
+                                          weir_listing_print (listing, "%c%s", IS_FOLDER, key),
+                                          .subfolder = weir_listing_print (
+                                              listing, "%.*s", (int) strlen (path) - 1, path) });
+      else if (!is_folder && !g_str_has_suffix (key, "/"))
+        add_object (listing, bucket_url, child, key, path);
+    }
+
+  if (g_strcmp0 (get_text (listing, root, "IsTruncated", FALSE), "true") == 0)
+    ask_for_more (listing, bucket_url, root, last_key);
+  else if (last_key == NULL && listing->page->note[0] == MAY_BE_FILE)
+    weir_listing_add_lone_file (
+        listing,
+        weir_listing_print (
+            listing, "%s/%s", bucket_url,
+            weir_listing_escape (
+                listing, weir_listing_print (listing, "%.*s", (int) strlen (prefix) - 1, prefix),
+                FALSE)));
+  else if (last_key == NULL && listing->page->depth == 1 &&
+           !(listing->page->flags & WEIR_PAGE_CONTINUES))
+    weir_listing_fail (listing, _ ("the bucket has nothing under that name"));
+}
+
+static void
+read_page (WeirListing *listing)
+{
+  xmlDoc *document =
+      listing->body == NULL || listing->page->note[0] == '\0'
+          ? NULL
+          : xmlReadMemory (listing->body->str, (int) listing->body->len, NULL, NULL,
+                           XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+  const xmlNode *root =
+      document != NULL && document->intSubset == NULL ? xmlDocGetRootElement (document) : NULL;
+
+  if (root != NULL && weir_xml_is (root, "ListBucketResult"))
+    read_result (listing, root);
+  else
+    weir_listing_fail (listing, _ ("the reply is not a bucket’s listing"));
+  xmlFreeDoc (document);
+}
+
+const WeirSourceKind weir_source_s3 = { "s3", begin, read_page, .dup_file_url = dup_file_url };

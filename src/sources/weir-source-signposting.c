@@ -1,0 +1,110 @@
+/* A DOI's landing page on a server of no known kind, and the files that it points programs to. A
+ * linkset's page has the landing page's URL as its note. */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-manifest.h"
+#include "weir-source-kind.h"
+#include "weir-url.h"
+
+static void
+add_item (WeirListing *listing, const char *url)
+{
+  weir_listing_add_file (listing, (WeirEntry){ url });
+}
+
+static void
+fail_unless_found (WeirListing *listing, const char *landing)
+{
+  if (listing->files->len + listing->pages->len == 0)
+    weir_listing_fail (
+        listing,
+        _ ("the DOI leads to %s, which does not say what its files are; look for them there"),
+        landing);
+}
+
+static void
+read_linkset (WeirListing *listing)
+{
+  g_autoptr (JsonNode) root =
+      listing->body != NULL ? json_from_string (listing->body->str, NULL) : NULL;
+  g_autoptr (GPtrArray) sets = weir_manifest_list_objects (
+      root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL,
+      "linkset");
+
+  for (guint i = 0; i < sets->len; i++)
+    {
+      g_autoptr (GPtrArray) items = weir_manifest_list_objects (sets->pdata[i], "item");
+
+      for (guint j = 0; j < items->len; j++)
+        if (weir_manifest_get_string (items->pdata[j], "href") != NULL)
+          add_item (listing,
+                    weir_listing_keep (
+                        listing, weir_url_resolve (listing->url, weir_manifest_get_string (
+                                                                     items->pdata[j], "href"))));
+    }
+
+  /* A page may offer one linkset in two forms, of which this is the other. */
+  if (!(listing->page->flags & WEIR_PAGE_OPTIONAL))
+    fail_unless_found (listing, listing->page->note);
+}
+
+static GPtrArray *
+list_links (WeirListing *listing, const WeirPageLinks *page, const char *relation)
+{
+  GPtrArray *urls = weir_listing_list_links (listing, relation);
+
+  for (guint i = 0; page != NULL && i < page->links->len; i++)
+    if (g_strcmp0 (g_array_index (page->links, WeirPageLink, i).relation, relation) == 0)
+      g_ptr_array_add (urls, g_array_index (page->links, WeirPageLink, i).url);
+  return urls;
+}
+
+gboolean
+weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
+{
+  g_autoptr (GPtrArray) items = list_links (listing, page, "item");
+  g_autoptr (GPtrArray) sets = list_links (listing, page, "linkset");
+
+  for (guint i = 0; i < items->len; i++)
+    add_item (listing, items->pdata[i]);
+  for (guint i = 0; i < sets->len; i++)
+    weir_listing_add_page (
+        listing, (WeirRequestedPage){ sets->pdata[i], weir_listing_get_final_url (listing),
+                                      items->len > 0 || sets->len > 1 ? WEIR_PAGE_OPTIONAL : 0,
+                                      .kind = "signposting" });
+  return items->len + sets->len > 0;
+}
+
+static void
+read_page (WeirListing *listing)
+{
+  const char *url = weir_listing_get_final_url (listing);
+  g_autoptr (WeirPageLinks) page = NULL;
+
+  if (listing->page->note[0] != '\0')
+    {
+      read_linkset (listing);
+      return;
+    }
+  if (url != listing->url && weir_source_kind_begin_known (listing, url))
+    return;
+
+  if (listing->body == NULL)
+    {
+      add_item (listing, url);
+      return;
+    }
+
+  page = weir_page_links_read (listing->body, url);
+  listing->title = g_strdup (page->title);
+  if (!weir_source_signposting_read (listing, page) &&
+      weir_source_web_is_marked_index (listing->body))
+    weir_source_web.begin (listing, url);
+  fail_unless_found (listing, url);
+}
+
+const WeirSourceKind weir_source_signposting = { "signposting", .read = read_page };

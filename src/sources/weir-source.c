@@ -1,0 +1,331 @@
+#include "config.h"
+
+#include "weir-source.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-checksum-file.h"
+#include "weir-file-name.h"
+#include "weir-source-kind.h"
+#include "weir-url.h"
+
+/* The kind of a page that is a checksum file. Its note has a line for each further one, and then
+ * the URL and the page of the listing that they were found in. */
+#define SUMS "sums"
+#define MAX_SUMS_FILES 64
+
+/* Folders that repeat one above them may be honest, until they multiply to this many. */
+#define MAX_COPIES 1000
+
+static const WeirSourceKind *const kinds[] = {
+  &weir_source_ftp,
+  &weir_source_doi,
+  &weir_source_gcs,
+  &weir_source_figshare,
+  &weir_source_internet_archive,
+  &weir_source_dataverse,
+  &weir_source_invenio,
+  &weir_source_s3,
+  &weir_source_hugging_face,
+  &weir_source_signposting,
+  &weir_source_web,
+};
+
+gboolean
+weir_source_kind_begin_known (WeirListing *listing, const char *address)
+{
+  /* One DOI that leads to another is followed as a web page is, which ends a loop of them. */
+  for (gsize i = 0; kinds[i] != &weir_source_signposting; i++)
+    if (!g_str_equal (kinds[i]->name, listing->page->kind) && kinds[i]->begin (listing, address))
+      return TRUE;
+  return FALSE;
+}
+
+void
+weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection)
+{
+  static char empty[] = "";
+  static const WeirSourcePage none = { empty, 0, 0, 0, empty, empty, empty, empty };
+
+  weir_listing_init (listing, &none, address, selection);
+  if (!weir_source_kind_begin_known (listing, address))
+    weir_source_web.begin (listing, address);
+}
+
+char *
+weir_source_dup_file_url (const char *address)
+{
+  char *url = NULL;
+
+  /* Every row of a long list comes by here. */
+  if (weir_url_scheme_length (address) != strlen ("s3"))
+    return NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds) && url == NULL; i++)
+    url = kinds[i]->dup_file_url != NULL ? kinds[i]->dup_file_url (address) : NULL;
+  return url;
+}
+
+gboolean
+weir_source_is_evident (const char *address)
+{
+  g_autofree char *translated = weir_source_dup_file_url (address);
+  g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
+  g_auto (WeirListing) listing = { 0 };
+  const char *kind;
+
+  if (path == NULL || (strchr (address, '?') == NULL && g_str_has_suffix (path, "/")))
+    return path != NULL;
+
+  weir_source_begin (&listing, address, &(WeirSelection){ 0 });
+  if (listing.pages->len == 0)
+    return FALSE;
+
+  kind = g_array_index (listing.pages, WeirEntry, 0).page;
+  if (translated != NULL || weir_url_is_ftp (address) || g_str_has_prefix (kind, "s3\t") ||
+      g_str_has_prefix (kind, "gcs\t"))
+    return FALSE;
+  return !g_str_has_prefix (kind, "web\t");
+}
+
+gboolean
+weir_source_is_possible (const char *address)
+{
+  g_autofree char *translated = weir_source_dup_file_url (address);
+  g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
+
+  /* A link with a query may work only once. */
+  return weir_source_is_evident (address) ||
+         (path != NULL && !weir_file_name_is_data_file (path) && strchr (address, '?') == NULL);
+}
+
+static gboolean
+is_for_people (const WeirSourcePage *page)
+{
+  return g_str_equal (page->kind, "web") ||
+         (g_str_equal (page->kind, "signposting") && page->note[0] == '\0');
+}
+
+gboolean
+weir_source_wants_body (const WeirSourcePage *page, const WeirReplyFacts *reply)
+{
+  const char *type = reply->content_type;
+
+  if (!is_for_people (page) || (type == NULL && page->depth > 1))
+    return TRUE;
+  return type != NULL &&
+         (strcasestr (type, "html") != NULL ||
+          (strcasestr (type, "/xml") != NULL && reply->length < WEIR_MAX_PAGE_SIZE / 16));
+}
+
+gboolean
+weir_source_forgives (const WeirSourcePage *page, const WeirReplyFacts *reply)
+{
+  static const guint statuses[] = { 400, 403, 404, 405, 406, 410, 501 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
+    if (reply->status == statuses[i])
+      return (page->flags & WEIR_PAGE_OPTIONAL) && reply->retry_after < 0;
+  return FALSE;
+}
+
+/* ---- Checksum files ---- */
+
+static gboolean
+is_sums_file (const char *path)
+{
+  static const char *const names[] = { "sha256sums",   "sha512sums", "sha1sums",  "md5sums",
+                                       "md5checksums", "md5sum",     "sha256sum", NULL };
+  g_autofree char *name = g_ascii_strdown (weir_file_name_get_base (path), -1);
+
+  if (g_str_has_suffix (name, ".txt"))
+    name[strlen (name) - strlen (".txt")] = '\0';
+  return g_strv_contains (names, name);
+}
+
+/* The first line of @chain is a checksum file's URL, a tab, and its escaped path. */
+static void
+ask_for_sums (WeirListing *listing, const char *chain)
+{
+  weir_listing_add_page (
+      listing,
+      (WeirRequestedPage){ weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
+                           chain, WEIR_PAGE_OPTIONAL, .kind = SUMS });
+}
+
+/* No file may start before its checksum is known, so the page is asked for again after those. */
+static void
+put_sums_first (WeirListing *listing)
+{
+  g_autoptr (GString) chain = g_string_new (NULL);
+  WeirSourcePage again = *listing->page;
+  guint n = 0;
+
+  for (guint i = 0; i < listing->files->len && n < MAX_SUMS_FILES; i++)
+    {
+      const WeirEntry *file = &g_array_index (listing->files, WeirEntry, i);
+
+      if (file->name == NULL || file->checksum != NULL || !is_sums_file (file->name))
+        continue;
+      g_string_append_printf (chain, "%s\t%s\n", file->url,
+                              weir_listing_escape (listing, file->name, FALSE));
+      n++;
+    }
+  if (n == 0)
+    return;
+
+  again.flags |= WEIR_PAGE_SUMMED;
+  g_string_append_printf (chain, "\n%s\n%s", listing->url,
+                          weir_listing_keep (listing, weir_source_page_to_string (&again)));
+  g_array_set_size (listing->files, 0);
+  g_array_set_size (listing->pages, 0);
+  g_clear_error (&listing->error);
+  g_clear_pointer (&listing->remark, g_free);
+  ask_for_sums (listing, chain->str);
+}
+
+typedef struct
+{
+  WeirListing *listing;
+  const char *path;
+} SumsFile;
+
+/* It may list itself, as it was while it was written. */
+static gboolean
+on_sum (const char *name, const char *checksum, gpointer user_data, GError **error)
+{
+  const SumsFile *file = user_data;
+  const char *own_name = weir_file_name_get_base (file->path);
+  WeirEntry sum = { .name = weir_listing_print (file->listing, "%.*s%s",
+                                                (int) (own_name - file->path), file->path, name),
+                    .checksum = weir_listing_keep (file->listing, g_strdup (checksum)) };
+
+  if (!is_sums_file (name))
+    g_array_append_val (file->listing->sums, sum);
+  return TRUE;
+}
+
+static void
+read_sums (WeirListing *listing)
+{
+  g_auto (GStrv) parts =
+      weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->page->note);
+  g_autoptr (GError) error = NULL;
+  SumsFile file = { listing };
+  WeirEntry again = { 0 };
+
+  if (parts == NULL)
+    return;
+
+  file.path = weir_listing_unescape (listing, parts[1]);
+  if (listing->body != NULL && !weir_checksum_file_read_text (listing->body, on_sum, &file, &error))
+    listing->remark = g_strdup (error->message);
+  if (parts[2][0] == '\0')
+    {
+      ask_for_sums (listing, parts[3]);
+      return;
+    }
+
+  again.url = weir_listing_keep (listing, g_strdup (parts[2]));
+  again.page = weir_listing_keep (listing, g_strdup (parts[3]));
+  again.foreign = !weir_url_is_same_origin (again.url, listing->page->origin);
+  g_array_append_val (listing->pages, again);
+}
+
+/* ---- Loops ---- */
+
+static char *
+dup_hash_of_names (WeirListing *listing)
+{
+  gsize skipped = strlen (listing->page->folder);
+  guint64 hash = 0;
+
+  for (guint i = 0; i < listing->files->len; i++)
+    {
+      const WeirEntry *file = &g_array_index (listing->files, WeirEntry, i);
+
+      hash += file->name != NULL ? weir_url_hash (file->name + skipped) + file->size : 0;
+    }
+  for (guint i = 0; i < listing->pages->len; i++)
+    hash += weir_url_hash (
+        weir_listing_get_last_part (listing, g_array_index (listing->pages, WeirEntry, i).url, ""));
+  return g_strdup_printf ("%08x ", (guint) hash);
+}
+
+static void
+guard_against_loops (WeirListing *listing)
+{
+  g_autofree char *hash = dup_hash_of_names (listing);
+  const char *ancestors = weir_listing_print (listing, "%s%s", listing->page->ancestors, hash);
+  guint64 copies = 1;
+
+  for (const char *p = strstr (listing->page->ancestors, hash); p != NULL && copies <= MAX_COPIES;
+       p = strstr (p + 1, hash))
+    copies *= listing->pages->len;
+  if (copies > MAX_COPIES)
+    {
+      weir_listing_fail (
+          listing,
+          _ ("the folder repeats those above it, as a loop of links does, and was not followed"));
+      g_array_set_size (listing->pages, 0);
+    }
+
+  for (guint i = 0; i < listing->pages->len; i++)
+    {
+      WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
+      g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry->page);
+
+      if (page->depth <= MAX (listing->page->depth, 1))
+        continue;
+      g_free (page->ancestors);
+      page->ancestors = g_strdup (ancestors);
+      entry->page = weir_listing_keep (listing, weir_source_page_to_string (page));
+    }
+}
+
+/* ---- Reading ---- */
+
+static void
+read_json (WeirListing *listing, const WeirSourceKind *kind)
+{
+  g_autoptr (JsonNode) root =
+      listing->body != NULL ? json_from_string (listing->body->str, NULL) : NULL;
+  g_autoptr (JsonObject) object = NULL;
+
+  if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
+    object = json_node_dup_object (root);
+  else if (root != NULL && JSON_NODE_HOLDS_ARRAY (root))
+    {
+      object = json_object_new ();
+      json_object_set_member (object, WEIR_SOURCE_ARRAY, g_steal_pointer (&root));
+    }
+
+  if (object != NULL || (listing->page->flags & WEIR_PAGE_OPTIONAL))
+    kind->read_json (listing, object);
+  else
+    weir_listing_fail (listing, _ ("the reply is not a list of files"));
+}
+
+void
+weir_source_read (WeirListing *listing)
+{
+  const WeirSourceKind *kind = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (kinds[i]->name, listing->page->kind))
+      kind = kinds[i];
+
+  if (kind == NULL)
+    {
+      read_sums (listing);
+      return;
+    }
+
+  if (kind->read != NULL)
+    kind->read (listing);
+  else
+    read_json (listing, kind);
+  guard_against_loops (listing);
+  if (!(listing->page->flags & WEIR_PAGE_SUMMED))
+    put_sums_first (listing);
+}

@@ -1,0 +1,71 @@
+"""The chooser that an address opens."""
+
+import threading
+
+import services
+from handlers import content, held, status
+from window import WindowTest
+
+TREE = {name: content(name) for name in ("a.nc", "a.txt", "draft.nc", "new/b.nc", "old/c.nc")}
+
+
+class Choosing(WindowTest):
+    def give(self, address):
+        window = self.open_window()
+        window.act("folder", self.folder)
+        window.click("Add URLs…")
+        window.wait_for_focus("URLs")
+        window.type(address)
+        window.press("ctrl+Return")
+        return window
+
+    def offer(self):
+        services.index(self.server, TREE)
+        return self.server.url("/pub/set/")
+
+    def untick(self, window, name):
+        window.point_and_click(window.find(name, "check box"))
+
+    def test_folders_types_and_a_pattern_decide_what_is_saved(self):
+        window = self.give(self.offer())
+        window.find(r"5 files, 10\.0.kB · .* free")
+        self.untick(window, "old/")
+        window.find(r"4 files, 8\.0.kB · .*")
+        window.point_and_click(window.find("txt", "check box"))
+        window.find("Pattern").queryEditableText().setTextContents("!draft")
+        window.find(r"2 files, 4\.0.kB · .*")
+        window.click("Download")
+        window.wait_for_counts(all=2, done=2)
+        self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "new/b.nc")})
+
+    def test_download_before_the_listing_has_ended(self):
+        gate = threading.Event()
+        address = self.offer()
+        self.server.route("/pub/set/new/", held(gate, self.server.fallback))
+        window = self.give(address)
+        window.find("4 files.*")
+        window.click("Download")
+        window.wait_for_counts(done=4)
+        gate.set()
+        window.wait_for_counts(all=5, done=5)
+
+    def test_a_file_s_link_is_added(self):
+        self.give(self.server.add("/download/7", b"data")).wait_for_counts(all=1)
+
+    def test_the_action_adds_all_and_retry_lists_again(self):
+        address = self.offer()
+        self.server.route("/pub/set/new/", status(404))
+        window = self.open_window()
+        window.act("folder", self.folder)
+        window.act("add-source", address)
+        window.act("start")
+        window.wait_for_counts(done=4, failed=1)
+        self.server.route("/pub/set/new/", self.server.fallback)
+        window.act("retry-failed")
+        window.act("start")
+        window.wait_for_counts(all=5, done=5)
+
+    def test_the_demo_has_a_folder(self):
+        window = self.open_window("--demo")
+        window.click("Browse Its Folder…")
+        window.find(r"55 files, .*")

@@ -1,0 +1,128 @@
+"""Listing as work: kills, loops, limits, and pages that are no index."""
+
+import threading
+from urllib.parse import parse_qs, urlsplit
+
+import services
+from command import CommandTest
+from handlers import content, echo_content, held, redirect, status
+
+
+def index_of(*names):
+    return "<title>Index of /</title>" + "".join(f'<a href="{name}">x</a>\n' for name in names)
+
+
+class Trees(CommandTest):
+    def endless(self, *names):
+        self.server.fallback = lambda request: (
+            services.send_page(request, index_of(*names)) if request.target.endswith("/")
+            else echo_content(request))
+        return self.server.url("/t/")
+
+    def test_nothing_above_or_beside(self):
+        other = self.serve("127.0.0.2")
+        url = self.server.route("/t/", lambda request: services.send_page(request, index_of(
+            "../up.nc", "/t2/a.nc", "%2e%2e/", "?C=M", "./", "a/../../b.nc", other.url("/t/c.nc"),
+            "sub/deep.nc", "mailto:a@b.nc", "good.nc", "/t/good.nc", "moved/")))
+        self.server.route("/t/moved/", redirect("/t2/"))
+        self.server.route("/t2/", lambda request: services.send_page(request, index_of("a.nc")))
+        self.server.fallback = echo_content
+        self.assertIn("leads elsewhere", self.weir("-r", url, status=1).stdout)
+        self.assert_files({"t/good.nc": content("/t/good.nc")})
+
+    def test_an_endless_tree_ends_at_the_limit(self):
+        self.assertIn("limit of 32 levels", self.weir("-r", self.endless("d/", "f.nc"), status=1).stdout)
+        self.assertEqual(len(self.files()), 32)
+
+    def test_a_loop_that_multiplies_ends(self):
+        run = self.weir("-r", self.endless("a/", "b/", "c/", "d/"), "-j", 16, status=1)
+        self.assertIn("loop of links", run.stdout)
+        self.assertLess(len(self.server.requests), 2000)
+
+    def test_folders_that_only_look_alike_are_let_through(self):
+        self.weir("-r", self.endless("a/", "b/", "c/", "f.nc"), "--depth", 5)
+        self.assertEqual(len(self.files()), 1 + 3 + 9 + 27 + 81)
+
+    def test_downloads_begin_while_folders_are_listed_side_by_side(self):
+        gate = threading.Event()
+        url = self.server.route("/t/", lambda request: services.send_page(
+            request, index_of("a/", "b/", "c/", "f.nc")))
+        self.server.add("/t/f.nc", b"early")
+        self.server.fallback = held(gate, lambda request: services.send_page(request, index_of()))
+        run = self.start("-r", url)
+        run.wait_for(lambda: run.urls("Completed") and self.server.active == 3)
+        gate.set()
+        self.assertEqual(run.wait().stdout.count(" - Listed "), 4)
+
+    def test_an_excluded_folder_is_not_listed(self):
+        self.weir("-r", self.endless("old/", "f.nc"), "--exclude", "old/*")
+        self.assertEqual([request.target for request in self.server.requests], ["/t/", "/t/f.nc"])
+
+    def test_a_list_of_folders(self):
+        self.endless("f.nc")
+        self.weir("-r", "-i", self.write_list(self.server.url(f"/{n}/") for n in range(300)))
+        self.assert_files({f"{n}/f.nc": content(f"/{n}/f.nc") for n in range(300)})
+
+    def test_without_the_option_there_is_a_hint(self):
+        self.assertIn("add -r", self.weir(self.endless("f.nc")).stderr)
+        self.assertEqual(list(self.files()), ["index.html"])
+        self.assertEqual(self.weir(self.server.url("/t/f.nc")).stderr, "")
+
+    def test_a_sign_in_page_is_no_listing(self):
+        self.server.route("/login", lambda request: services.send_page(
+            request, '<title>Sign in</title><form><input type="password"></form><a href="a.pdf">'))
+        run = self.weir("-r", self.server.route("/t/", redirect("/login")), status=1)
+        self.assertIn("sign-in page", run.stdout)
+
+    def test_any_other_page_gives_the_files_that_it_links_to(self):
+        other = self.serve("127.0.0.2")
+        self.server.fallback = other.fallback = echo_content
+        links = ("/a.zip", other.url("/b.csv"), "about.html", "more/", "#top")
+        url = self.server.route("/lab/data.html", lambda request: services.send_page(
+            request, '<link rel="stylesheet" href="s.css">' + index_of(*links)[25:]))
+        self.weir("-r", url, "--header", "X-Key: 1")
+        self.assert_files({"data/a.zip": content("/a.zip"), "data/b.csv": content("/b.csv")})
+        self.assertIsNone(other.requests[0].headers["X-Key"])
+
+    def test_globs_apply_to_lists(self):
+        urls, files = self.publish(12)
+        self.weir(*urls, "--include", "file1*", "--exclude", "*0.bin")
+        self.assert_files({name: files[name] for name in ("file1.bin", "file11.bin")})
+
+
+class Buckets(CommandTest):
+    def bucket(self, next_token):
+        def answer(request):
+            if "?" not in request.target:
+                return echo_content(request)
+            page = int(parse_qs(urlsplit(request.target).query).get("continuation-token", [0])[0])
+            self.asked.append(page)
+            if page == self.stalls_at:
+                return request.stall()
+            request.reply(200, services.bucket_page(
+                {f"{page}-{n}.nc": 2000 for n in range(5)}, next_token(page)))
+
+        self.asked, self.stalls_at = [], None
+        self.server.fallback = answer
+        self.environment["AWS_ENDPOINT_URL"] = self.server.url("")
+
+    def test_a_kill_continues_from_its_page(self):
+        self.bucket(lambda page: str(page + 1) if page < 19 else None)
+        self.stalls_at = 10
+        run = self.start("-r", "s3://b")
+        run.wait_for(lambda: 10 in self.asked and len(run.urls("Completed")) > 40)
+        run.kill()
+        self.asked, self.stalls_at = [], None
+        summary = self.weir("-r", "s3://b", "--json").events("summary")[0]
+        self.assertGreaterEqual(min(self.asked), 9)
+        self.assertEqual((summary["completed"] + summary["skipped"], len(self.files())), (100, 100))
+
+    def test_a_repeated_token_ends_it(self):
+        self.bucket(lambda page: str(page % 3 + 1))
+        self.assertIn("same next page twice", self.weir("-r", "s3://b", status=1).stdout)
+        self.assertEqual(self.asked, [0, 1, 2, 3])
+
+    def test_a_refusal_is_told(self):
+        self.bucket(None)
+        self.server.fallback = status(403, body=b"<Error><Message>No listing</Message></Error>")
+        self.assertIn("403", self.weir("-r", "s3://b", status=1).stdout)

@@ -1,0 +1,60 @@
+/* Checks that no reply takes a source out of its folder. The input's first line is an address, its
+ * second the reply's type and Link header, and the rest the body of each page that is asked for. */
+
+#include <stdint.h>
+#include <string.h>
+
+#include "weir-file-name.h"
+#include "weir-source.h"
+#include "weir-url.h"
+
+#define MAX_PAGES 4
+
+int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
+
+static void
+check_file (const WeirEntry *file)
+{
+  WeirFileNameHints hints = { file->url, .listed_name = file->name, .keep_dots = TRUE };
+  g_autofree char *name = weir_file_name_choose (&hints, ".part");
+
+  g_assert_true (name[0] != '/' && name[0] != '.');
+  g_assert_null (strstr (name, "/../"));
+  g_assert_cmpint (file->size, >=, 0);
+}
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  g_autofree char *text = g_strndup ((const char *) data, size);
+  g_auto (GStrv) lines = g_strsplit (text, "\n", 3);
+  WeirSelection selection = { .depth = size % 3 };
+  WeirListing listings[MAX_PAGES + 1] = { 0 };
+  g_autoptr (GString) body = NULL;
+  WeirReplyFacts reply = WEIR_REPLY_FACTS_INIT;
+
+  if (g_strv_length (lines) < 3)
+    return 0;
+
+  body = g_string_new (lines[2]);
+  reply.content_type = reply.links = lines[1];
+  weir_source_is_possible (lines[0]);
+  weir_source_begin (&listings[0], lines[0], &selection);
+  for (guint i = 1; i <= MAX_PAGES && listings[i - 1].pages->len > 0; i++)
+    {
+      const WeirEntry *next = &g_array_index (listings[i - 1].pages, WeirEntry, 0);
+      g_autoptr (WeirSourcePage) page = weir_source_page_parse (next->page);
+
+      g_assert_true (weir_url_check (next->url, NULL));
+      weir_listing_init (&listings[i], page, next->url, &selection);
+      listings[i].reply = &reply;
+      listings[i].body = body;
+      weir_source_read (&listings[i]);
+      for (guint j = 0; j < listings[i].files->len; j++)
+        check_file (&g_array_index (listings[i].files, WeirEntry, j));
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (listings); i++)
+    weir_listing_clear (&listings[i]);
+  return 0;
+}
