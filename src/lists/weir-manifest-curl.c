@@ -27,7 +27,9 @@ is_text (const char *sample)
       G_REGEX_MULTILINE | G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_NEWLINE_ANYCRLF;
 
   return strcasestr (sample, "url") != NULL &&
-         g_regex_match_simple (OPTION "url" VALUE "[a-z]+://", sample, flags, 0) &&
+         g_regex_match_simple (OPTION "url" VALUE
+                                      "([a-z]+://|[a-z0-9-]+(\\.[a-z0-9-]+)+([:/\"]|$))",
+                               sample, flags, 0) &&
          !g_regex_match_simple ("^(?![ \t]*(#|-[exHA]|(--|)(url|referer|header|user-agent|"
                                 "(pre|)proxy[a-z-]*|doh-url|data[a-z-]*)[=: \t])).*://",
                                 sample, flags, 0);
@@ -60,8 +62,14 @@ end_group (WeirListReader *reader, Config *config)
       g_autofree char *url =
           g_strconcat (weir_url_scheme_length (given) == 0 ? "https://" : "", given, NULL);
       g_autofree char *name = g_queue_pop_head (&config->names);
-      g_autofree char *path = weir_list_reader_join_name (config->folder, name);
+      gboolean numbered =
+          name != NULL && strpbrk (url, "[{") != NULL && strstr (name, "#1") != NULL;
+      g_autofree char *path = weir_list_reader_join_name (config->folder, numbered ? NULL : name);
 
+      if (numbered)
+        weir_list_reader_warn (
+            reader, g_array_index (config->lines, guint64, i),
+            _ ("“#1” in a name is not filled in, so these files keep their own names"), name);
       weir_list_reader_add (
           reader,
           &(WeirEntry){ url, NULL, path, .line = g_array_index (config->lines, guint64, i) });

@@ -134,13 +134,24 @@ mentions_url (const char *cell)
   return strstr (cell, "://") != NULL;
 }
 
+static gboolean
+names_checksums (const WeirTableRow *row)
+{
+  for (guint i = 1; i < weir_table_row_get_width (row); i++)
+    if (weir_heading_parse (weir_table_row_get_heading (row, (int) i)).role ==
+        WEIR_HEADING_CHECKSUM)
+      return TRUE;
+  return FALSE;
+}
+
 /* A header has something in the column of URLs, holds none, and is no mere comment. */
 static gboolean
 could_be_header (const WeirTableRow *row, int column)
 {
   return weir_table_row_get (row, column)[0] != '\0' &&
          weir_table_row_count_cells (row, mentions_url) == 0 &&
-         (weir_table_sniffer_names_links (row, column) || !weir_table_row_is_comment (row));
+         (weir_table_sniffer_names_links (row, column) || !weir_table_row_is_comment (row) ||
+          names_checksums (row));
 }
 
 /* Of two, it is the one that names the URLs more plainly; else the fuller; else the later. */

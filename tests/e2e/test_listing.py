@@ -31,7 +31,8 @@ class Trees(CommandTest):
         self.assert_files({"t/good.nc": content("/t/good.nc")})
 
     def test_an_endless_tree_ends_at_the_limit(self):
-        self.assertIn("limit of 32 levels", self.weir("-r", self.endless("d/", "f.nc"), status=1).stdout)
+        run = self.weir("-r", self.endless("d/", "f.nc"), status=1)
+        self.assertIn("limit of 32 levels", run.stdout)
         self.assertEqual(len(self.files()), 32)
 
     def test_a_loop_that_multiplies_ends(self):

@@ -46,7 +46,8 @@ class Bucket(CommandTest):
         wait_until(lambda: put(server, "/data"), "MinIO")
         self.assertTrue(put(server, "/data", json.dumps(POLICY).encode(), "policy="))
         with ThreadPoolExecutor(8) as pool:
-            self.assertTrue(all(pool.map(lambda key: put(server, f"/data/{key}", files[key]), files)))
+            stored = list(pool.map(lambda key: put(server, f"/data/{key}", files[key]), files))
+        self.assertTrue(all(stored))
 
         run = self.weir("-r", "s3://data/set", "--json", env={"AWS_ENDPOINT_URL": server.url()})
         self.assert_files(files)

@@ -67,7 +67,7 @@ class Real(EveryKind):
     def test_a_checksum_file_is_applied(self):
         sums = "".join(f"{hashlib.sha256(body).hexdigest()}  ./{name}\n"
                        for name, body in self.tree.items())
-        address, _ = self.offer({**self.tree, "2023/%41.nc": b"changed", "SHA256SUMS": sums.encode()})
+        address, _ = self.offer({**self.tree, "2023/%41.nc": b"other", "SHA256SUMS": sums.encode()})
         run = self.fetch(address, "--json", "--retries", 0, status=1)
         self.assertEqual([event["cause"] for event in run.events("failed")], ["checksum"])
         checks = [event["checked"] for event in run.events("completed")]
@@ -207,7 +207,7 @@ class HuggingFace(Summed, CommandTest):
     def test_a_new_commit_makes_no_copies(self):
         self.fetch(self.offer(self.tree)[0])
         services.hugging_face(self.server, {**self.tree, "new.nc": b"new"}, "d1" * 20)
-        self.assertEqual(len(self.fetch("https://huggingface.co/datasets/lab/set").urls("Completed")), 1)
+        self.assertEqual(len(self.fetch("hf://datasets/lab/set").urls("Completed")), 1)
         self.assertEqual(len(self.files()), len(self.tree) + 1)
 
     def test_its_own_scheme(self):
