@@ -21,6 +21,7 @@ sys.path.append(str(SUPPORT))
 
 import scale  # noqa: E402
 import transfers  # noqa: E402
+import tree  # noqa: E402
 from contest import MOST_SECONDS  # noqa: E402
 from workbench import Workbench  # noqa: E402
 
