@@ -31,6 +31,7 @@ app_lib = static_library(
   'weir-page.c',
   'weir-shorten.c',
   'weir-speed-chart.c',
+  'weir-upkeep-bar.c',
   'weir-window.c',
   'desktop/weir-compat.c',
   'desktop/weir-desktop.c',

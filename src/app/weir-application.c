@@ -126,6 +126,18 @@ retry_failed_action (GSimpleAction *action, GVariant *parameter, gpointer self)
   weir_workspace_change_rows (get_workspace (self), WEIR_ROWS_RETRY, NULL);
 }
 
+static void
+update_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weir_upkeep_bar_update (weir_window_get_upkeep_bar (ensure_window (self)));
+}
+
+static void
+verify_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  weir_upkeep_bar_verify (weir_window_get_upkeep_bar (ensure_window (self)), NULL);
+}
+
 /* None is ever disabled: a script's next action may come before the window has heard of its last.
  */
 static const GActionEntry actions[] = {
@@ -138,6 +150,8 @@ static const GActionEntry actions[] = {
   { "cancel", cancel_action },
   { "retry-failed", retry_failed_action },
   { "add-source", add_source_action, "s" },
+  { "update", update_action },
+  { "verify", verify_action },
 };
 
 static gboolean

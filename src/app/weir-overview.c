@@ -28,6 +28,8 @@ describe_state (const WeirProgress *progress)
   switch (progress->state)
     {
     case WEIR_RUN_RUNNING:
+      if (progress->purpose == WEIR_PURPOSE_MEASURE)
+        return _ ("Measuring");
       return progress->running == 0 && progress->waits->len > 0 ? _ ("Waiting") : _ ("Downloading");
     case WEIR_RUN_PAUSED:
       return _ ("Paused");
@@ -37,22 +39,6 @@ describe_state (const WeirProgress *progress)
     default:
       return progress->waiting + progress->interrupted > 0 ? _ ("Ready to start") : _ ("Finished");
     }
-}
-
-/* Running rows count by how far they are, or the bar would stand still for a few large files. */
-static double
-measure_fraction (const WeirProgress *progress)
-{
-  double finished = progress->done + progress->failed;
-
-  for (guint i = 0; i < progress->activities->len; i++)
-    {
-      const WeirActivity *activity = &g_array_index (progress->activities, WeirActivity, i);
-
-      if (activity->length > 0)
-        finished += MIN (1, (double) activity->received / activity->length);
-    }
-  return MIN (1, finished / MAX (progress->total, 1));
 }
 
 /* The speed and the time left need the room, and say as much as the word. */
@@ -72,7 +58,7 @@ on_progress (WeirOverview *self, const WeirProgress *progress)
   self->run = progress->state;
   update_state_visibility (self);
   gtk_label_set_label (self->summary, summary);
-  gtk_progress_bar_set_fraction (self->bar, measure_fraction (progress));
+  gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
   if (left_failures)
     gtk_widget_add_css_class (GTK_WIDGET (self->bar), "failures");

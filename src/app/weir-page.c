@@ -28,6 +28,7 @@ struct _WeirPage
   GtkWidget *content;
   WeirAlerts *alerts;
   WeirImportBar *import_bar;
+  WeirUpkeepBar *upkeep_bar;
   WeirControls *controls;
   WeirOverview *overview;
   GtkPaned *paned;
@@ -204,11 +205,13 @@ weir_page_class_init (WeirPageClass *klass)
   g_type_ensure (WEIR_TYPE_LIST_PANE);
   g_type_ensure (WEIR_TYPE_LOG_VIEW);
   g_type_ensure (WEIR_TYPE_OVERVIEW);
+  g_type_ensure (WEIR_TYPE_UPKEEP_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-page.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirPage, failure);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, content);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, alerts);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, import_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeirPage, upkeep_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, controls);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, overview);
   gtk_widget_class_bind_template_child (widget_class, WeirPage, paned);
@@ -237,6 +240,7 @@ weir_page_new (WeirWorkspace *workspace)
   self->row_actions = weir_row_actions_new (workspace, GTK_WIDGET (self));
   weir_alerts_attach (self->alerts, workspace);
   weir_import_bar_attach (self->import_bar, workspace);
+  weir_upkeep_bar_attach (self->upkeep_bar, workspace);
   weir_controls_attach (self->controls, workspace);
   weir_overview_attach (self->overview, workspace);
   weir_list_pane_attach (self->list_pane, workspace);
@@ -290,4 +294,16 @@ void
 weir_page_focus_search (WeirPage *self)
 {
   weir_list_pane_focus_search (self->list_pane);
+}
+
+void
+weir_page_search_for (WeirPage *self, const char *text)
+{
+  weir_list_pane_search_for (self->list_pane, text);
+}
+
+WeirUpkeepBar *
+weir_page_get_upkeep_bar (WeirPage *self)
+{
+  return self->upkeep_bar;
 }

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "weir-upkeep-bar.h"
 #include "weir-workspace.h"
 
 G_BEGIN_DECLS
@@ -18,5 +19,7 @@ GActionGroup *weir_page_get_row_actions (WeirPage *self);
 void weir_page_set_narrow (WeirPage *self, gboolean narrow);
 void weir_page_import (WeirPage *self, const WeirImport *import);
 void weir_page_focus_search (WeirPage *self);
+void weir_page_search_for (WeirPage *self, const char *text);
+WeirUpkeepBar *weir_page_get_upkeep_bar (WeirPage *self);
 
 G_END_DECLS

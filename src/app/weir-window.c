@@ -54,6 +54,9 @@ on_progress (WeirWindow *self)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-failed", progress->failed > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-report", progress->total > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.search", progress->total > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-checksums", progress->done > 0);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.measure",
+                                 progress->waiting > 0 && progress->state == WEIR_RUN_IDLE);
 }
 
 static void
@@ -180,6 +183,31 @@ show_preferences (GtkWidget *page, WeirWorkspace *workspace)
   weir_preferences_present (page, weir_workspace_get_settings (workspace));
 }
 
+static void
+measure (GtkWidget *self)
+{
+  weir_upkeep_bar_measure (weir_window_get_upkeep_bar (WEIR_WINDOW (self)));
+}
+
+static void
+on_manifest_chosen (GtkWidget *page, const char *path, gpointer unused)
+{
+  weir_upkeep_bar_verify (weir_page_get_upkeep_bar (WEIR_PAGE (page)), path);
+}
+
+static void
+export_checksums (GtkWidget *page, WeirWorkspace *workspace)
+{
+  weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), "SHA256SUMS",
+                      on_manifest_chosen, NULL);
+}
+
+static void
+search_for (GtkWidget *self, const char *name, GVariant *text)
+{
+  weir_page_search_for (get_page (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
+}
+
 /* These are the window's own business, so unlike "win" actions they are not exported. */
 static const struct
 {
@@ -194,6 +222,8 @@ static const struct
   { "window.start-demo", start_demo },
   { "window.end-demo", end_demo },
   { "window.search", search },
+  { "window.measure", measure },
+  { "window.export-checksums", NULL, export_checksums },
   { "window.shortcuts", weir_shortcuts_present },
   { "window.about", weir_about_present },
   { "window.browse-demo", NULL, browse_demo },
@@ -261,11 +291,12 @@ weir_window_close_request (GtkWindow *window)
   WeirWindow *self = WEIR_WINDOW (window);
   const WeirProgress *progress =
       weir_workspace_get_progress (weir_page_get_workspace (self->own_page));
+  gboolean is_importing = progress->imports > (progress->chore != WEIR_CHORE_NONE);
 
-  if (progress->state != WEIR_RUN_RUNNING && progress->imports == 0)
+  if (progress->state != WEIR_RUN_RUNNING && !is_importing)
     return GTK_WINDOW_CLASS (weir_window_parent_class)->close_request (window);
   if (self->close_question == NULL)
-    ask_before_closing (self, progress->imports > 0);
+    ask_before_closing (self, is_importing);
   return GDK_EVENT_STOP;
 }
 
@@ -278,6 +309,7 @@ weir_window_class_init (WeirWindowClass *klass)
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i].name, NULL, run_action);
   gtk_widget_class_install_action (widget_class, "window.take-text", "s", take_text);
+  gtk_widget_class_install_action (widget_class, "window.search-for", "s", search_for);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "rows.undo",
                                        NULL);
 }
@@ -366,4 +398,10 @@ weir_window_set_folder (WeirWindow *self, const char *path)
 {
   leave_demo (self);
   weir_settings_set_path (get_own_settings (self), "folder", path);
+}
+
+WeirUpkeepBar *
+weir_window_get_upkeep_bar (WeirWindow *self)
+{
+  return weir_page_get_upkeep_bar (get_page (self));
 }

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "weir-upkeep-bar.h"
 #include "weir-workspace.h"
 
 G_BEGIN_DECLS
@@ -20,5 +21,6 @@ void weir_window_start_demo (WeirWindow *self);
 /* These two are about the user's own list, so they end the demo. */
 void weir_window_import (WeirWindow *self, const WeirImport *import);
 void weir_window_set_folder (WeirWindow *self, const char *path);
+WeirUpkeepBar *weir_window_get_upkeep_bar (WeirWindow *self);
 
 G_END_DECLS

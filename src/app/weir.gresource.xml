@@ -9,6 +9,7 @@
     <file alias="weir-details.ui">list/weir-details.ui</file>
     <file alias="weir-filter-bar.ui">list/weir-filter-bar.ui</file>
     <file>weir-header-bar.ui</file>
+    <file>weir-upkeep-bar.ui</file>
     <file alias="weir-headers-group.ui">dialogs/weir-headers-group.ui</file>
     <file alias="weir-hosts-view.ui">list/weir-hosts-view.ui</file>
     <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>

@@ -194,10 +194,15 @@ check_sources (const WeirArguments *arguments, GError **error)
 {
   gboolean has_source = arguments->urls != NULL || arguments->lists != NULL;
 
-  if (arguments->demo && has_source)
+  if (arguments->measure + arguments->verify + (arguments->update || arguments->dry_run) > 1)
+    g_set_error_literal (
+        error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+        _ ("--measure and --verify go with neither each other, --update nor --dry-run"));
+  else if (arguments->demo && has_source)
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                          _ ("--demo brings its own URLs, so it takes no others"));
-  else if (!arguments->demo && !arguments->version && !has_source)
+  else if (!arguments->demo && !arguments->version && !has_source && !arguments->verify &&
+           (arguments->manifest == NULL || arguments->update))
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                          _ ("Nothing to download. Give URLs, or a list with -i FILE."));
   else
@@ -275,6 +280,14 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
           N_ ("Keep a web page or a message that arrives in place of the file")),
     VALUE ("checksums", 0, &arguments->checksums,
            N_ ("Verify against a file from md5sum, sha256sum or the like"), N_ ("FILE")),
+    FLAG ("measure", 0, &arguments->measure,
+          N_ ("Print the size of what is still to fetch, and save nothing")),
+    FLAG ("update", 0, &arguments->update,
+          N_ ("Also fetch saved files that have changed on the server")),
+    FLAG ("verify", 0, &arguments->verify,
+          N_ ("Check the saved files for damage, without the network")),
+    VALUE ("manifest", 0, &arguments->manifest,
+           N_ ("Write the saved files’ checksums, for sha256sum -c"), N_ ("FILE")),
     FLAG ("glob", 0, &arguments->glob, N_ ("Expand [001-100] and {a,b}")),
     VALUE ("base", 0, &arguments->base, N_ ("Resolve relative links and bare paths against this"),
            "URL"),
@@ -339,6 +352,10 @@ weir_arguments_parse (char **argv, GError **error)
 
   if (typed.patience == NULL && arguments->options->retries == 0)
     arguments->options->patience = 0;
+  if (arguments->update)
+    arguments->options->purpose = arguments->dry_run ? WEIR_PURPOSE_COMPARE : WEIR_PURPOSE_UPDATE;
+  else if (arguments->measure)
+    arguments->options->purpose = WEIR_PURPOSE_MEASURE;
   arguments->options->queue_follows_folder = arguments->queue == NULL;
   return g_steal_pointer (&arguments);
 }
@@ -356,5 +373,6 @@ weir_arguments_free (WeirArguments *arguments)
   g_free (arguments->checksums);
   g_free (arguments->failed);
   g_free (arguments->report);
+  g_free (arguments->manifest);
   g_free (arguments);
 }

@@ -20,6 +20,10 @@ typedef struct
   char *checksums;
   char *failed;
   char *report;
+  char *manifest;
+  gboolean update;
+  gboolean measure;
+  gboolean verify;
   gboolean json;
   gboolean quiet;
   gboolean verbose;

@@ -98,10 +98,10 @@ weir_command_paths_check (WeirArguments *arguments, GError **error)
 {
   WeirOptions *options = arguments->options;
   g_autoptr (GStrvBuilder) reserved = g_strv_builder_new ();
-  const char *const outputs[] = { "--failed", "--report", "--queue" };
-  const char *const paths[] = { arguments->failed,    arguments->report,   arguments->queue,
-                                arguments->checksums, options->netrc_file, options->cookie_file,
-                                options->ca_file };
+  const char *const outputs[] = { "--failed", "--report", "--manifest", "--queue" };
+  const char *const paths[] = { arguments->failed,    arguments->report,    arguments->manifest,
+                                arguments->queue,     arguments->checksums, options->netrc_file,
+                                options->cookie_file, options->ca_file };
 
   for (gsize i = 0; i < G_N_ELEMENTS (outputs); i++)
     {
@@ -159,7 +159,7 @@ weir_command_paths_dup_queue (const WeirArguments *arguments)
   const WeirOptions *options = arguments->options;
   g_autofree char *shard = NULL;
 
-  if (arguments->dry_run || (arguments->demo && arguments->queue == NULL))
+  if ((arguments->dry_run && !arguments->update) || (arguments->demo && arguments->queue == NULL))
     return NULL;
 
   shard = options->n_shards > 0 ? g_strdup_printf (".%uof%u", options->shard, options->n_shards)

@@ -19,6 +19,8 @@ typedef struct
   WeirEngine *engine;
   GCancellable *stopping;
   WeirProgress *progress;
+  WeirSummary summary;
+  WeirFindings findings;
   guint n_imports;
   gboolean running;
   gboolean cut_short; /* Some of what the lists hold was never tried. */
@@ -129,7 +131,8 @@ prepare (Command *command, GError **error)
         weir_printer_say (command->printer, _ ("Saving the demo’s files in %s"),
                           arguments->options->folder);
     }
-  else if (!arguments->dry_run && !weir_command_paths_make_folder (arguments->options, error))
+  else if ((!arguments->dry_run || arguments->update) &&
+           !weir_command_paths_make_folder (arguments->options, error))
     return FALSE;
   return weir_command_paths_check (arguments, error);
 }
@@ -172,10 +175,10 @@ on_finished (Command *command, const WeirSummary *summary)
 {
   command->running = FALSE;
   command->cut_short |= summary->ending != WEIR_ENDING_FINISHED;
-  if (command->progress->done < command->progress->total)
+  command->summary = *summary;
+  if (weir_purpose_saves (summary->purpose) ? command->progress->done < command->progress->total
+                                            : command->progress->failed > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
-  if (command->status != WEIR_EXIT_WRONG_CALL || summary->completed + summary->failed > 0)
-    weir_printer_print_summary (command->printer, summary, command->progress);
   /* After --fail-fast a list may still be coming in. */
   stop (command);
 }
@@ -248,25 +251,74 @@ start_import (Command *command, const char *path, const char *const *urls)
 }
 
 static gboolean
-load_checksums (Command *command)
+do_chore (Command *command, WeirChore chore, const char *path)
 {
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (WeirImportReport) report = NULL;
 
-  if (command->arguments->checksums == NULL)
-    return TRUE;
-  weir_engine_load_checksums_async (command->engine, command->arguments->checksums,
-                                    command->stopping, keep_result, &result);
+  weir_engine_do_chore_async (command->engine, chore, path, command->stopping, keep_result,
+                              &result);
   report = weir_engine_import_finish (command->engine, await (&result));
-  if (report->error != NULL)
-    complain (command, command->arguments->checksums, report->error, WEIR_EXIT_WRONG_CALL);
+  command->findings = report->findings;
+  if (report->error != NULL && chore == WEIR_CHORE_LOAD_CHECKSUMS)
+    complain (command, path, report->error, WEIR_EXIT_WRONG_CALL);
+  else if (report->error != NULL)
+    complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
   return report->error == NULL;
+}
+
+static void
+sum_up (Command *command)
+{
+  const WeirArguments *arguments = command->arguments;
+  gboolean has_findings = FALSE;
+
+  if (arguments->recursive && command->progress->total == 0 &&
+      command->status == WEIR_EXIT_SUCCESS && arguments->options->n_shards == 0)
+    weir_printer_say (command->printer, "%s", _ ("No file was found, or none matches."));
+
+  /* The run's end has stopped the lists, and only a signal is to stop what follows. */
+  if (command->status < WEIR_EXIT_WRONG_CALL)
+    g_cancellable_reset (command->stopping);
+  if (arguments->update || arguments->measure)
+    has_findings = do_chore (
+        command, arguments->update ? WEIR_CHORE_END_UPDATE : WEIR_CHORE_COUNT_SIZES, NULL);
+  if (has_findings && arguments->measure && !weir_sizes_fit (&command->findings.sizes))
+    raise_status (command, WEIR_EXIT_INCOMPLETE);
+
+  if (command->status != WEIR_EXIT_WRONG_CALL ||
+      command->summary.completed + command->summary.failed > 0)
+    weir_printer_print_summary (command->printer, &command->summary, command->progress,
+                                has_findings ? &command->findings : NULL);
+}
+
+static void
+audit (Command *command, WeirChore chore, const char *manifest)
+{
+  const WeirAudit *found = &command->findings.audit;
+
+  if (!do_chore (command, chore, manifest))
+    return;
+
+  if (found->damaged > 0 || (found->missing > 0 && manifest == NULL))
+    raise_status (command, WEIR_EXIT_INCOMPLETE);
+  if (found->intact + found->unknown + found->damaged + found->missing == 0)
+    {
+      weir_printer_say (
+          command->printer, "%s",
+          _ ("Weir knows of no saved file in this folder. Give the same --dir and --queue as for the download."));
+      raise_status (command,
+                    command->status == WEIR_EXIT_SUCCESS ? WEIR_EXIT_WRONG_CALL : command->status);
+    }
+  else if (manifest == NULL || found->damaged + found->missing > 0)
+    weir_printer_print_audit (command->printer, found, manifest != NULL);
 }
 
 static void
 download (Command *command)
 {
   const WeirArguments *arguments = command->arguments;
+  gboolean runs;
 
   if (command->demo != NULL)
     start_import (command, NULL, weir_demo_get_urls (command->demo));
@@ -275,12 +327,15 @@ download (Command *command)
   for (gsize i = 0; arguments->lists != NULL && arguments->lists[i] != NULL; i++)
     start_import (command, arguments->lists[i], NULL);
 
-  command->running = (!arguments->dry_run || arguments->recursive) &&
+  command->running = (!arguments->dry_run || arguments->recursive || arguments->update) &&
                      !g_cancellable_is_cancelled (command->stopping);
-  if (command->running)
+  runs = command->running;
+  if (runs)
     weir_engine_start (command->engine);
   while (command->running || command->n_imports > 0)
     g_main_context_iteration (NULL, TRUE);
+  if (runs)
+    sum_up (command);
 }
 
 static void
@@ -327,9 +382,9 @@ open_engine (Command *command, GError **error)
   g_autofree char *queue = weir_command_paths_dup_queue (arguments);
   g_autoptr (GAsyncResult) result = NULL;
 
-  weir_engine_open_async (queue, arguments->dry_run ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
-                          arguments->options, arguments->quiet ? NULL : on_update, keep_result,
-                          &result);
+  weir_engine_open_async (
+      queue, arguments->dry_run && !arguments->update ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
+      arguments->options, arguments->quiet ? NULL : on_update, keep_result, &result);
   command->engine = weir_engine_open_finish (await (&result), error);
   if (command->engine == NULL)
     return FALSE;
@@ -344,14 +399,24 @@ open_engine (Command *command, GError **error)
 static void
 use_engine (Command *command)
 {
+  const WeirArguments *arguments = command->arguments;
   g_autoptr (GAsyncResult) result = NULL;
 
-  if (load_checksums (command))
+  if (arguments->verify)
+    audit (command, WEIR_CHORE_VERIFY, NULL);
+  else if ((arguments->urls != NULL || arguments->lists != NULL || arguments->demo) &&
+           (arguments->checksums == NULL ||
+            do_chore (command, WEIR_CHORE_LOAD_CHECKSUMS, arguments->checksums)) &&
+           (!arguments->update || do_chore (command, WEIR_CHORE_BEGIN_UPDATE, NULL)))
     {
       download (command);
-      write_export (command, WEIR_EXPORT_FAILED, command->arguments->failed);
-      write_export (command, WEIR_EXPORT_REPORT, command->arguments->report);
+      write_export (command, WEIR_EXPORT_FAILED, arguments->failed);
+      write_export (command, WEIR_EXPORT_REPORT, arguments->report);
     }
+
+  if (arguments->manifest != NULL && !arguments->dry_run && !arguments->measure &&
+      command->status < WEIR_EXIT_WRONG_CALL)
+    audit (command, WEIR_CHORE_WRITE_MANIFEST, arguments->manifest);
   weir_engine_close_async (command->engine, keep_result, &result);
   weir_engine_close_finish (command->engine, await (&result), NULL);
 }

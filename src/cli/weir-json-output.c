@@ -54,6 +54,7 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
     case WEIR_EVENT_COMPLETED:
     case WEIR_EVENT_SKIPPED:
     case WEIR_EVENT_LISTED:
+    case WEIR_EVENT_GONE:
       set_text (object, "note", event->reason);
       set_text (object, "checked", event->checked);
       break;
@@ -71,7 +72,8 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
 void
 weir_json_output_append_summary (GString *line,
                                  const WeirSummary *summary,
-                                 const WeirProgress *progress)
+                                 const WeirProgress *progress,
+                                 const WeirFindings *findings)
 {
   g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
 
@@ -84,5 +86,31 @@ weir_json_output_append_summary (GString *line,
   set_text (object, "error", progress->trouble);
   if (summary->placeholders > 0)
     json_object_set_int_member (object, "placeholders", summary->placeholders);
+  if (findings != NULL && summary->purpose == WEIR_PURPOSE_MEASURE)
+    {
+      json_object_set_int_member (object, "size", (gint64) findings->sizes.bytes);
+      json_object_set_int_member (object, "files", (gint64) findings->sizes.files);
+      json_object_set_int_member (object, "unsized", (gint64) findings->sizes.unsized);
+      json_object_set_int_member (object, "free", (gint64) findings->sizes.free_space);
+    }
+  else if (findings != NULL)
+    {
+      json_object_set_int_member (object, "new", findings->changes.added);
+      json_object_set_int_member (object, "changed", findings->changes.changed);
+      json_object_set_int_member (object, "gone", findings->changes.gone);
+      json_object_set_int_member (object, "unchanged", findings->changes.unchanged);
+    }
+  append (line, object);
+}
+
+void
+weir_json_output_append_audit (GString *line, const WeirAudit *audit)
+{
+  g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
+
+  json_object_set_int_member (object, "intact", audit->intact);
+  json_object_set_int_member (object, "damaged", audit->damaged);
+  json_object_set_int_member (object, "missing", audit->missing);
+  json_object_set_int_member (object, "unchecked", audit->unknown);
   append (line, object);
 }

@@ -9,6 +9,9 @@ G_BEGIN_DECLS
 void weir_json_output_append_event (GString *line, const WeirEvent *event);
 void weir_json_output_append_summary (GString *line,
                                       const WeirSummary *summary,
-                                      const WeirProgress *progress);
+                                      const WeirProgress *progress,
+                                      const WeirFindings *findings);
+
+void weir_json_output_append_audit (GString *line, const WeirAudit *audit);
 
 G_END_DECLS

@@ -171,17 +171,25 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
             _ ("%s is a folder or a record, and only its page was saved. To fetch its files, add -r."),
             event->url);
 
+      if (event->kind == WEIR_EVENT_LISTED && event->reason != NULL && arguments->quiet &&
+          !arguments->dry_run)
+        weir_printer_say (printer, "%s: %s", event->url, event->reason);
+
       if (event->kind == WEIR_EVENT_FOUND)
         append_found (text, event);
       else if (arguments->dry_run)
         {
           /* Standard output is for the files alone. */
-          if (event->reason != NULL && event->url != NULL)
+          if (event->reason != NULL && event->url != NULL && event->kind != WEIR_EVENT_SKIPPED)
             weir_printer_say (printer, "%s: %s", event->url, event->reason);
           continue;
         }
+      else if (arguments->measure &&
+               (event->kind == WEIR_EVENT_SKIPPED || event->kind == WEIR_EVENT_LISTED))
+        continue;
       else if (arguments->quiet && event->kind != WEIR_EVENT_FAILED &&
-               event->kind != WEIR_EVENT_TIMED_OUT)
+               event->kind != WEIR_EVENT_TIMED_OUT && event->kind != WEIR_EVENT_DAMAGED &&
+               event->kind != WEIR_EVENT_MISSING)
         continue;
       else if (arguments->json)
         weir_json_output_append_event (text, event);
@@ -221,19 +229,23 @@ weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
   g_autofree char *description = NULL;
   g_autoptr (GString) line = NULL;
   struct winsize size = { 0 };
+  gboolean verifies =
+      progress->chore == WEIR_CHORE_VERIFY || progress->chore == WEIR_CHORE_WRITE_MANIFEST;
   guint64 filled;
   glong room;
 
   for (guint i = 0; i < progress->waits->len; i++)
     tell_wait (printer, &g_array_index (progress->waits, WeirWait, i));
-  if (printer->terminal == NULL || progress->state == WEIR_RUN_IDLE)
+  if (printer->terminal == NULL || (progress->state == WEIR_RUN_IDLE && !verifies))
     return;
 
   line = g_string_new ("[");
-  filled = (guint64) BAR_WIDTH * (progress->done + progress->failed) / MAX (progress->total, 1);
+  filled = (guint64) (BAR_WIDTH * (verifies ? MAX (progress->import_fraction, 0)
+                                            : weir_progress_get_fraction (progress)));
   for (guint i = 0; i < BAR_WIDTH; i++)
     g_string_append_c (line, i < filled ? '#' : '-');
-  description = weir_progress_describe (progress);
+  description = verifies ? g_strdup_printf (_ ("Files read: %'u"), progress->imported)
+                         : weir_progress_describe (progress);
   g_string_append_printf (line, "] %s", description);
 
   /* A line that wraps could not be erased. */
@@ -304,15 +316,29 @@ weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirI
 void
 weir_printer_print_summary (WeirPrinter *printer,
                             const WeirSummary *summary,
-                            const WeirProgress *progress)
+                            const WeirProgress *progress,
+                            const WeirFindings *findings)
 {
   const WeirArguments *arguments = printer->arguments;
   guint unchecked = progress->done - MIN (summary->verified, progress->done);
   gboolean unfinished = progress->done < progress->total;
   g_autofree char *description = weir_summary_describe (summary);
   g_autoptr (GString) line = g_string_new (NULL);
+  g_autofree char *changes = NULL;
 
-  if (arguments->quiet || arguments->dry_run)
+  if (findings != NULL && arguments->measure && !arguments->json)
+    {
+      g_autofree char *sizes = weir_sizes_describe (&findings->sizes);
+
+      print (printer, g_string_append_c (g_string_append (line, sizes), '\n'));
+      return;
+    }
+  if (findings != NULL && arguments->update && !arguments->quiet &&
+      (!arguments->json || arguments->dry_run))
+    changes = weir_changes_describe (&findings->changes);
+  if (changes != NULL && arguments->dry_run)
+    weir_printer_say (printer, "%s", changes);
+  if ((arguments->quiet && !arguments->measure) || arguments->dry_run)
     return;
   if (progress->expired > 0)
     weir_printer_say (printer,
@@ -328,7 +354,7 @@ weir_printer_print_summary (WeirPrinter *printer,
 
   if (arguments->json)
     {
-      weir_json_output_append_summary (line, summary, progress);
+      weir_json_output_append_summary (line, summary, progress, findings);
       g_string_append_c (line, '\n');
       print (printer, line);
     }
@@ -336,6 +362,29 @@ weir_printer_print_summary (WeirPrinter *printer,
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);
-  else if (unfinished || printer->terminal != NULL || summary->placeholders > 0)
+  else if (unfinished || (printer->terminal != NULL && changes == NULL) ||
+           summary->placeholders > 0)
+    weir_printer_say (printer, "%s", description);
+  if (changes != NULL)
+    weir_printer_say (printer, "%s", changes);
+}
+
+void
+weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean for_manifest)
+{
+  g_autofree char *description = weir_audit_describe (audit);
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  if (for_manifest)
+    weir_printer_say (printer, _ ("%s. Damaged and missing files are left out of the checksums."),
+                      description);
+  else if (printer->arguments->json)
+    {
+      weir_json_output_append_audit (line, audit);
+      print (printer, g_string_append_c (line, '\n'));
+    }
+  else if (audit->damaged + audit->missing > 0)
+    weir_printer_say (printer, _ ("%s. Run the download again to mend them."), description);
+  else if (!printer->arguments->quiet)
     weir_printer_say (printer, "%s", description);
 }

@@ -23,7 +23,9 @@ void weir_printer_print_import (WeirPrinter *printer,
                                 const WeirImportReport *report);
 void weir_printer_print_summary (WeirPrinter *printer,
                                  const WeirSummary *summary,
-                                 const WeirProgress *progress);
+                                 const WeirProgress *progress,
+                                 const WeirFindings *findings);
+void weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean for_manifest);
 void weir_printer_say (WeirPrinter *printer, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* For when there is no printer yet. */

@@ -8,6 +8,7 @@ core_lib = static_library(
   'weir-file-name.c',
   'weir-file-notes.c',
   'weir-file.c',
+  'weir-findings.c',
   'weir-hugging-face.c',
   'weir-import.c',
   'weir-selection.c',

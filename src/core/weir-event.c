@@ -19,6 +19,9 @@ static const struct
   [WEIR_EVENT_JOBS] = { "jobs", NULL },
   [WEIR_EVENT_FOUND] = { "found", "Found" },
   [WEIR_EVENT_LISTED] = { "listed", "Listed" },
+  [WEIR_EVENT_GONE] = { "gone", "Gone" },
+  [WEIR_EVENT_DAMAGED] = { "damaged", "Damaged" },
+  [WEIR_EVENT_MISSING] = { "missing", "Missing" },
 };
 
 WeirEvent *
@@ -31,6 +34,24 @@ weir_event_new (WeirEventKind kind, const char *url, const char *reason)
   event->url = url != NULL ? weir_url_redact (url) : NULL;
   event->reason = reason != NULL ? weir_text_printable (reason) : NULL;
   event->bytes = -1;
+  return event;
+}
+
+WeirEvent *
+weir_event_new_about (WeirEventKind kind, const WeirFile *file, const char *reason)
+{
+  WeirEvent *event = weir_event_new (kind, file->links.url, reason);
+
+  event->path = weir_file_dup_path (file);
+  return event;
+}
+
+WeirEvent *
+weir_event_new_for_found (const WeirFile *file)
+{
+  WeirEvent *event = weir_event_new (WEIR_EVENT_FOUND, file->links.url, file->expected.checksum);
+
+  event->path = g_strdup (file->name != NULL ? file->name : file->expected.name);
   return event;
 }
 

@@ -13,10 +13,13 @@ typedef enum
   WEIR_EVENT_TIMED_OUT,
   WEIR_EVENT_CANCELLED,
   WEIR_EVENT_SKIPPED,
-  WEIR_EVENT_JOBS,   /* A host's limit changed. */
-  WEIR_EVENT_FOUND,  /* A dry run has come upon a file: its path is relative, and its reason is its
-                        checksum. */
-  WEIR_EVENT_LISTED, /* A page of a source has been read. */
+  WEIR_EVENT_JOBS,    /* A host's limit changed. */
+  WEIR_EVENT_FOUND,   /* A dry run has come upon a file: its path is relative, and its reason is its
+                         checksum. */
+  WEIR_EVENT_LISTED,  /* A page of a source has been read. */
+  WEIR_EVENT_GONE,    /* From the server. */
+  WEIR_EVENT_DAMAGED, /* On the disk, as is the next. */
+  WEIR_EVENT_MISSING,
 } WeirEventKind;
 
 /* Something that happened. Every string is owned and nullable. */
@@ -40,6 +43,12 @@ typedef struct
 
 /* Stamps the event now, and makes @url and @reason safe to show. Either may be NULL. */
 WeirEvent *weir_event_new (WeirEventKind kind, const char *url, const char *reason);
+
+/* The same about a saved @file, with its path. */
+WeirEvent *weir_event_new_about (WeirEventKind kind, const WeirFile *file, const char *reason);
+
+/* For a file that a dry run would fetch. */
+WeirEvent *weir_event_new_for_found (const WeirFile *file);
 
 /* How @file has ended. */
 WeirEvent *weir_event_new_for_file (const WeirFile *file);

@@ -244,7 +244,8 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
 
   if (hints->listed_name != NULL)
     {
-      g_autofree char *listed = g_strdelimit (g_strdup (hints->listed_name), "\\", '/');
+      g_autofree char *listed =
+          g_strdelimit (g_strdup (hints->listed_name), "\\", hints->keep_dots ? '_' : '/');
 
       append_folders (name, listed, hints->keep_dots);
       base = make_safe_keeping (weir_file_name_get_base (listed), room,

@@ -158,7 +158,7 @@ void
 weir_file_start_over (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
-  file->flags &= ~WEIR_FILE_SUPERSEDES;
+  file->flags &= ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED);
   weir_partial_clear (&file->partial);
   clear_saved (&file->saved);
 }
@@ -168,4 +168,13 @@ weir_file_give_up_name (WeirFile *file)
 {
   g_clear_pointer (&file->name, g_free);
   weir_file_start_over (file);
+}
+
+void
+weir_file_outdate (WeirFile *file)
+{
+  file->state = WEIR_STATE_WAITING;
+  file->flags &= ~(WEIR_FILE_IN_QUESTION | WEIR_FILE_MEASURED);
+  file->flags |= WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED;
+  file->saved.superseded_time = file->saved.time;
 }

@@ -26,8 +26,16 @@ typedef enum
   WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
   WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
   WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
-  WEIR_FILE_FOREIGN = 1 << 14, /* A source found it at another origin, which gets no headers. */
+  WEIR_FILE_FOREIGN = 1 << 14,     /* A source found it at another origin, which gets no headers. */
+  WEIR_FILE_IN_QUESTION = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
+  WEIR_FILE_MEASURED = 1 << 16,    /* Its expected size is what the server said, and no promise. */
+  WEIR_FILE_DAMAGED = 1 << 17,     /* It has failed verification, and the next command mends it. */
+  WEIR_FILE_NEW = 1 << 18,         /* In the last update, as are the next two. */
+  WEIR_FILE_CHANGED = 1 << 19,
+  WEIR_FILE_GONE = 1 << 20,
 } WeirFileFlags;
+
+#define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
 
 /* Either gives the right to the name although something has it. */
 #define WEIR_FILE_SUPERSEDES (WEIR_FILE_OUTDATED | WEIR_FILE_MISMATCHED)
@@ -76,8 +84,9 @@ typedef struct
   gint64 size;
   gint64 time; /* Seconds. With the size, how it is recognised. */
   char *validator;
-  gint64 fingerprint; /* Its CRC-32C, or -1. */
-  char *checksum;     /* What it has matched. */
+  gint64 fingerprint;     /* Its CRC-32C, or -1. */
+  char *checksum;         /* What it has matched. */
+  gint64 superseded_time; /* Of the file that it has the right to replace; 0 stands for time. */
 } WeirSaved;
 
 typedef struct
@@ -131,6 +140,8 @@ typedef struct
   gboolean ambiguous;    /* It failed the user's checksum, but can be read packed or unpacked. */
   WeirRange unconfirmed; /* What came before an end that may have been a cut. */
   guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
+  gint64 length;         /* As a question has shown it, or -1. */
+  gboolean is_unchanged; /* Likewise. */
   char *remark;          /* On a page of a source, as is the next. */
   char *title;
 } WeirResult;
@@ -150,6 +161,9 @@ void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);
 
 /* Makes it wait, with nothing saved and nothing to resume. */
 void weir_file_start_over (WeirFile *file);
+
+/* Makes a saved file wait for a newer version, which is to replace it. */
+void weir_file_outdate (WeirFile *file);
 void weir_file_give_up_name (WeirFile *file);
 
 /* Forgets the part file. */

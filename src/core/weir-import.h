@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-findings.h"
 #include "weir-selection.h"
 
 G_BEGIN_DECLS
@@ -101,6 +102,8 @@ typedef struct
   guint n_checksums;
   const char *algorithm; /* Static: that of all the checksums, or NULL. */
   GPtrArray *unused;     /* Columns or keys that look like a checksum, a name or a link. */
+
+  WeirFindings findings; /* Of a chore. */
 
   GError *error; /* Why it stopped early; what was added until then stays. */
 } WeirImportReport;

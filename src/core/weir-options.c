@@ -88,3 +88,15 @@ weir_options_dup_part_suffix (const WeirOptions *options)
     return g_strdup (".part");
   return g_strdup_printf (".%uof%u.part", options->shard, options->n_shards);
 }
+
+gboolean
+weir_purpose_saves (WeirPurpose purpose)
+{
+  return purpose == WEIR_PURPOSE_DOWNLOAD || purpose == WEIR_PURPOSE_UPDATE;
+}
+
+gboolean
+weir_purpose_seeks_changes (WeirPurpose purpose)
+{
+  return purpose == WEIR_PURPOSE_UPDATE || purpose == WEIR_PURPOSE_COMPARE;
+}

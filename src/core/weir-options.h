@@ -17,6 +17,18 @@ typedef enum
   WEIR_EXISTING_REPLACE,
 } WeirExisting;
 
+/* What a run is for. */
+typedef enum
+{
+  WEIR_PURPOSE_DOWNLOAD,
+  WEIR_PURPOSE_UPDATE,  /* Saved files that have changed are fetched too. */
+  WEIR_PURPOSE_COMPARE, /* It finds what an update would fetch, and saves nothing. */
+  WEIR_PURPOSE_MEASURE, /* It asks for the sizes that are not known, and saves nothing. */
+} WeirPurpose;
+
+gboolean weir_purpose_saves (WeirPurpose purpose);
+gboolean weir_purpose_seeks_changes (WeirPurpose purpose);
+
 /* How to download. Every pointer is owned. Times are in microseconds; 0 or NULL means none. */
 typedef struct
 {
@@ -49,6 +61,8 @@ typedef struct
 
   guint shard; /* From 1, out of n_shards. */
   guint n_shards;
+
+  WeirPurpose purpose; /* It holds until the run ends, whatever later options say. */
 } WeirOptions;
 
 /* The defaults, with no folder. */

@@ -51,6 +51,7 @@ weir_progress_new (void)
 
   progress->time_left = -1;
   progress->import_fraction = -1;
+  progress->sizes.free_space = -1;
   progress->activities = g_array_new (FALSE, FALSE, sizeof (WeirActivity));
   progress->hosts = g_array_new (FALSE, FALSE, sizeof (WeirHostStatus));
   progress->waits = g_array_new (FALSE, FALSE, sizeof (WeirWait));
@@ -72,6 +73,26 @@ weir_progress_unref (WeirProgress *progress)
   g_atomic_rc_box_release_full (progress, clear_progress);
 }
 
+/* Running rows count by how far they are, or the bar would stand still for a few large files. */
+double
+weir_progress_get_fraction (const WeirProgress *progress)
+{
+  const WeirSizes *sizes = &progress->sizes;
+  double finished = progress->done + progress->failed;
+
+  if (sizes->unsized == 0 && sizes->bytes > 0 && finished < progress->total)
+    return (double) sizes->saved_bytes / (double) (sizes->saved_bytes + sizes->bytes);
+
+  for (guint i = 0; i < progress->activities->len; i++)
+    {
+      const WeirActivity *activity = &g_array_index (progress->activities, WeirActivity, i);
+
+      if (activity->length > 0)
+        finished += MIN (1, (double) activity->received / activity->length);
+    }
+  return MIN (1, finished / MAX (progress->total, 1));
+}
+
 char *
 weir_progress_describe (const WeirProgress *progress)
 {
@@ -79,6 +100,20 @@ weir_progress_describe (const WeirProgress *progress)
 
   /* Translators: so many downloads are done, out of so many. */
   g_string_append_printf (text, _ ("%'u of %'u"), progress->done, progress->total);
+  if (progress->sizes.bytes > 0 && progress->state != WEIR_RUN_IDLE)
+    {
+      g_autofree char *saved = g_format_size (progress->sizes.saved_bytes);
+      g_autofree char *whole =
+          weir_sizes_format (&progress->sizes, progress->sizes.saved_bytes + progress->sizes.bytes);
+
+      g_string_append_printf (g_string_append (text, " · "), _ ("%s of %s"), saved, whole);
+    }
+  else if (progress->sizes.bytes > 0 && progress->waiting > 0)
+    {
+      g_autofree char *sizes = weir_sizes_describe (&progress->sizes);
+
+      g_string_append_printf (text, " · %s", sizes);
+    }
   if (progress->failed > 0)
     g_string_append_printf (g_string_append (text, " · "),
                             ngettext ("%'u failed", "%'u failed", progress->failed),
@@ -103,8 +138,11 @@ weir_progress_describe (const WeirProgress *progress)
     {
       g_autofree char *duration = weir_text_duration (progress->time_left);
 
-      /* Translators: %s is a length of time, such as "2 min". */
-      g_string_append_printf (g_string_append (text, " · "), _ ("%s left"), duration);
+      g_string_append_printf (g_string_append (text, " · "),
+                              progress->sizes.bytes > 0 && progress->sizes.unsized == 0
+                                  ? _ ("%s left")
+                                  : _ ("about %s left"),
+                              duration);
     }
   return g_string_free (text, FALSE);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <glib.h>
+#include "weir-findings.h"
+#include "weir-options.h"
 
 G_BEGIN_DECLS
 
@@ -76,6 +77,9 @@ typedef struct
   GArray *activities;     /* WeirActivity: all that run, then up to 1,000 that rest. */
   GArray *hosts;          /* WeirHostStatus: up to 500, busy and resting ones first. */
   GArray *waits;          /* WeirWait: one for each host, up to 100. */
+  WeirPurpose purpose;
+  WeirChore chore; /* In place of the current import. */
+  WeirSizes sizes; /* With what running rows have received as saved. */
 } WeirProgress;
 
 typedef enum
@@ -97,11 +101,15 @@ typedef struct
   guint placeholders; /* Of the completed ones, those that were redirected to another file. */
   guint64 bytes;
   gint64 elapsed; /* Microseconds. */
+  WeirPurpose purpose;
 } WeirSummary;
 
 WeirProgress *weir_progress_new (void);
 WeirProgress *weir_progress_ref (WeirProgress *progress);
 void weir_progress_unref (WeirProgress *progress);
+/* From 0 to 1: by bytes if all sizes are known, else by files. */
+double weir_progress_get_fraction (const WeirProgress *progress);
+
 /* "412 of 1,000 · 3 failed · 24.0 MB/s · 2 min left". */
 char *weir_progress_describe (const WeirProgress *progress);
 

@@ -40,6 +40,7 @@ typedef struct
   char *validator;
   gint64 time; /* When the file was last changed, in seconds; or -1. */
   char *digest;
+  gboolean is_unchanged; /* It is the version that a probe has named. */
 
   char *suggested_name;
   char *content_type; /* With any parameters. */

@@ -106,12 +106,22 @@ passes_globs (const WeirSelection *self, const char *path, guint n_skipped)
          (or_empty (self->include)[0] == NULL || matches_any (self->include, path, n_skipped));
 }
 
+static gboolean
+is_too_deep (const WeirSelection *self, const char *path)
+{
+  guint depth = 0;
+
+  for (const char *slash = strchr (path, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
+    depth++;
+  return self->depth > 0 && depth > self->depth;
+}
+
 gboolean
 weir_selection_wants_file (const WeirSelection *self, const char *path)
 {
   g_autofree char *type = NULL;
 
-  if (!passes_globs (self, path, 1) || !is_chosen (self, path))
+  if (is_too_deep (self, path) || !passes_globs (self, path, 1) || !is_chosen (self, path))
     return FALSE;
   if (or_empty (self->left_out_types)[0] == NULL)
     return TRUE;

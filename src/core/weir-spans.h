@@ -26,6 +26,8 @@ typedef enum
   WEIR_ROWS_RESTORE,     /* Undoes a removal. */
   WEIR_ROWS_FORGET,      /* Makes a removal final, and deletes part files. Opening does too. */
   WEIR_ROWS_TAKE_UP,     /* Those that a cancelled run left wait again. Start does this. */
+  WEIR_ROWS_TAKE_BACK,   /* Those that were passed over wait again. Any run does this. */
+  WEIR_ROWS_FETCH_AGAIN, /* Saved ones wait again, under their own names. */
 } WeirRowsChange;
 
 G_END_DECLS

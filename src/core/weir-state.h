@@ -14,10 +14,11 @@ typedef enum
   WEIR_STATE_SKIPPED = 4,
   WEIR_STATE_FAILED = 5,
   WEIR_STATE_TIMED_OUT = 6,
-  WEIR_STATE_CANCELLED = 7,   /* The user cancelled this very row. */
-  WEIR_STATE_INTERRUPTED = 8, /* Its run was cancelled. The next one takes it up. */
-  WEIR_STATE_EXPIRED = 9,     /* Failed, until it gets a fresh link. */
-  WEIR_STATE_UNLISTED,        /* Never stored: the row is not in the list. */
+  WEIR_STATE_CANCELLED = 7,    /* The user cancelled this very row. */
+  WEIR_STATE_INTERRUPTED = 8,  /* Its run was cancelled. The next one takes it up. */
+  WEIR_STATE_EXPIRED = 9,      /* Failed, until it gets a fresh link. */
+  WEIR_STATE_PASSED_OVER = 10, /* By a run that saves nothing. It waits for the next. */
+  WEIR_STATE_UNLISTED,         /* Never stored: the row is not in the list. */
 } WeirState;
 
 #define WEIR_N_STORED_STATES WEIR_STATE_UNLISTED

@@ -2,6 +2,7 @@ disk_lib = static_library(
   'weir-disk',
   'weir-adoption.c',
   'weir-disk-batch.c',
+  'weir-file-audit.c',
   'weir-file-system.c',
   'weir-mounts.c',
   'weir-name-claim.c',

@@ -308,6 +308,11 @@ seal (WeirPlacement *self)
   if (!check (self, weir_part_file_seal (&self->part, self->order.time, &result->saved)))
     return;
 
+  /* Only its bytes could show whether it had changed. */
+  if (result->saved.size == self->file->saved.size &&
+      result->saved.fingerprint == self->file->saved.fingerprint)
+    result->flags &= ~WEIR_FILE_CHANGED;
+
   self->progress = SEALED;
   file = preview (self);
   self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
@@ -644,10 +649,16 @@ weir_placement_new (const WeirFile *file,
                     const char *suffix,
                     GCancellable *cancellable)
 {
-  WeirPlacement self = { file,         result,
-                         options,      suffix,
-                         cancellable,  .part = WEIR_PART_FILE_INIT,
-                         .parent = -1, .superseded_time = result->saved.time };
+  WeirPlacement self = { file,
+                         result,
+                         options,
+                         suffix,
+                         cancellable,
+                         .part = WEIR_PART_FILE_INIT,
+                         .parent = -1,
+                         .superseded_time = result->saved.superseded_time != 0
+                                                ? result->saved.superseded_time
+                                                : result->saved.time };
 
   return g_memdup2 (&self, sizeof self);
 }

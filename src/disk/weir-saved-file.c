@@ -43,7 +43,7 @@ weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag)
     return;
 
   file->flags |= flag;
-  file->saved.time = status.st_mtime;
+  file->saved.time = file->saved.superseded_time = status.st_mtime;
 }
 
 gboolean

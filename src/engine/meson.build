@@ -34,6 +34,7 @@ engine_lib = static_library(
   'weir-probe.c',
   'weir-process-limits.c',
   'weir-publisher.c',
+  'weir-question.c',
   'weir-queue-registry.c',
   'weir-rate-limiter.c',
   'weir-recovery.c',
@@ -43,9 +44,12 @@ engine_lib = static_library(
   'weir-runner.c',
   'weir-scheduler.c',
   'weir-setup-worker.c',
+  'weir-size-counter.c',
   'weir-snapshot.c',
   'weir-speed-average.c',
   'weir-transfer.c',
+  'weir-update.c',
+  'weir-verifier.c',
   dependencies: engine_deps,
 )
 

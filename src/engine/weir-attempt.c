@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-page-transfer.h"
+#include "weir-question.h"
 
 struct _WeirAttempt
 {
@@ -92,6 +93,8 @@ weir_attempt_new (const WeirTransferTools *tools,
   kept.options = self->options = weir_options_copy (request->options);
   kept.url = self->url = g_strdup (request->url);
   self->kind = request->file->expected.page != NULL ? &weir_page_transfer : &weir_file_transfer;
+  if (weir_question_is_due (request->file, request->options->purpose))
+    self->kind = &weir_question;
   self->transfer = self->kind->create (&(WeirTransferCall){ tools, kept, on_status, self });
   return self;
 }
@@ -118,7 +121,8 @@ weir_attempt_set_held (WeirAttempt *self, gboolean held)
 
   self->held = held;
   self->was_held = TRUE;
-  self->kind->set_held (self->transfer, held);
+  if (self->kind->set_held != NULL)
+    self->kind->set_held (self->transfer, held);
 }
 
 void

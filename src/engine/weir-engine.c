@@ -244,8 +244,8 @@ open_store (Opening *opening, char **notice)
 
   if (opening->queue_path != NULL && opening->options->queue_follows_folder)
     weir_moved_folder_bring_queue (opening->queue_path, opening->options->folder, part_suffix);
-  return weir_store_open (opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening },
-                          notice, &opening->error);
+  return (weir_purpose_saves (opening->options->purpose) ? weir_store_open : weir_store_open_copy) (
+      opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening }, notice, &opening->error);
 }
 
 static gpointer
@@ -415,6 +415,19 @@ weir_engine_start_all (WeirEngine *self)
   call_runner (self, (Call){ .plain = weir_runner_start_all });
 }
 
+static void
+start_for (WeirRunner *runner, gpointer purpose)
+{
+  weir_runner_start_for (runner, *(WeirPurpose *) purpose);
+}
+
+void
+weir_engine_start_for (WeirEngine *self, WeirPurpose purpose)
+{
+  call_runner (self,
+               (Call){ .with_data = start_for, g_memdup2 (&purpose, sizeof purpose), g_free });
+}
+
 void
 weir_engine_pause (WeirEngine *self)
 {
@@ -460,16 +473,34 @@ weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
 
 /* ---- Imports ---- */
 
-static void
-import_list (WeirRunner *runner, gpointer task)
+typedef struct
 {
-  weir_runner_import (runner, task, FALSE);
+  GTask *task;
+  WeirChore chore;
+} Import;
+
+static void
+start_import (WeirRunner *runner, gpointer data)
+{
+  const Import *import = data;
+
+  weir_runner_import (runner, import->task, import->chore);
 }
 
 static void
-import_checksums (WeirRunner *runner, gpointer task)
+import_as (WeirEngine *self,
+           WeirChore chore,
+           const WeirImport *what,
+           GCancellable *cancellable,
+           GAsyncReadyCallback callback,
+           gpointer user_data)
 {
-  weir_runner_import (runner, task, TRUE);
+  Import import = { new_task (self, weir_import_copy (what), (GDestroyNotify) weir_import_free,
+                              cancellable, callback, user_data),
+                    chore };
+
+  call_runner (self,
+               (Call){ .with_data = start_import, g_memdup2 (&import, sizeof import), g_free });
 }
 
 void
@@ -479,23 +510,18 @@ weir_engine_import_async (WeirEngine *self,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
 {
-  GTask *task = new_task (self, weir_import_copy (import), (GDestroyNotify) weir_import_free,
-                          cancellable, callback, user_data);
-
-  call_runner (self, (Call){ .with_data = import_list, task });
+  import_as (self, WEIR_CHORE_NONE, import, cancellable, callback, user_data);
 }
 
 void
-weir_engine_load_checksums_async (WeirEngine *self,
-                                  const char *path,
-                                  GCancellable *cancellable,
-                                  GAsyncReadyCallback callback,
-                                  gpointer user_data)
+weir_engine_do_chore_async (WeirEngine *self,
+                            WeirChore chore,
+                            const char *path,
+                            GCancellable *cancellable,
+                            GAsyncReadyCallback callback,
+                            gpointer user_data)
 {
-  GTask *task = new_task (self, weir_import_copy (&(WeirImport){ .path = path }),
-                          (GDestroyNotify) weir_import_free, cancellable, callback, user_data);
-
-  call_runner (self, (Call){ .with_data = import_checksums, task });
+  import_as (self, chore, &(WeirImport){ .path = path }, cancellable, callback, user_data);
 }
 
 WeirImportReport *

@@ -70,6 +70,8 @@ void weir_engine_answer_login (WeirEngine *self,
 void weir_engine_start (WeirEngine *self);
 /* The same, and a new run also takes up the files that a cancelled one left unfinished. */
 void weir_engine_start_all (WeirEngine *self);
+/* The same, for another purpose than that in its options. */
+void weir_engine_start_for (WeirEngine *self, WeirPurpose purpose);
 void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
 
@@ -83,14 +85,14 @@ void weir_engine_import_async (WeirEngine *self,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 WeirImportReport *weir_engine_import_finish (WeirEngine *self, GAsyncResult *result);
-/* Reads an md5sum file or the like, in line with imports. Files that are already saved are checked
- * too, and wait again if they differ. It ends with weir_engine_import_finish(), whose .added is
- * the number of checksums. */
-void weir_engine_load_checksums_async (WeirEngine *self,
-                                       const char *path,
-                                       GCancellable *cancellable,
-                                       GAsyncReadyCallback callback,
-                                       gpointer user_data);
+/* In line with imports, and it ends with weir_engine_import_finish(). @path is that of the
+ * checksums, whose number is then .added, or of the manifest; else NULL. */
+void weir_engine_do_chore_async (WeirEngine *self,
+                                 WeirChore chore,
+                                 const char *path,
+                                 GCancellable *cancellable,
+                                 GAsyncReadyCallback callback,
+                                 gpointer user_data);
 
 /* Gives a GPtrArray of WeirFile for those of @rows (WeirSpan) that exist. It sees every
  * change that rows-changed has announced. */

@@ -198,16 +198,17 @@ is_download (WeirStore *store, const char *path)
   return found && g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
-static gboolean
-write_export (const Export *export, const char *path, GError **error)
+gboolean
+weir_export_write (
+    WeirStore *store, const char *path, WeirOutputFunc func, gpointer user_data, GError **error)
 {
   g_autofree char *given = g_canonicalize_filename (path, NULL);
   g_autofree char *real = weir_path_resolve (path);
   g_autofree char *shown = g_filename_display_name (path);
 
-  if (!g_str_equal (real, weir_store_get_path (export->store)) &&
-      !is_download (export->store, real) && !is_download (export->store, given))
-    return weir_export_file_write (path, write_rows, (gpointer) export, error);
+  if (!g_str_equal (real, weir_store_get_path (store)) && !is_download (store, real) &&
+      !is_download (store, given))
+    return weir_export_file_write (path, func, user_data, error);
 
   g_set_error (
       error, WEIR_ERROR, WEIR_ERROR_FAILED,
@@ -219,14 +220,15 @@ write_export (const Export *export, const char *path, GError **error)
 gboolean
 weir_export_failed (WeirStore *store, const char *path, GError **error)
 {
-  return write_export (&(Export){ store, "", append_failure }, path, error);
+  return weir_export_write (store, path, write_rows, &(Export){ store, "", append_failure }, error);
 }
 
 gboolean
 weir_export_report (WeirStore *store, const char *path, GError **error)
 {
-  return write_export (
+  return weir_export_write (
+      store, path, write_rows,
       &(Export){ store, "url,outcome,path,bytes,time,error,note,checked,cause,temporary\n",
                  append_report_row },
-      path, error);
+      error);
 }

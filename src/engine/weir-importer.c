@@ -9,8 +9,11 @@
 #include "weir-intake.h"
 #include "weir-list-formats.h"
 #include "weir-queue-registry.h"
+#include "weir-size-counter.h"
 #include "weir-source.h"
+#include "weir-update.h"
 #include "weir-url.h"
+#include "weir-verifier.h"
 #include "weir-worker.h"
 
 #define PERMILLE 1000
@@ -31,7 +34,7 @@ typedef struct
   GCancellable *cancellable; /* Follows the caller's, and the engine's closing. */
   WeirImportReport *report;
   WeirIntake intake;
-  gboolean checksums;
+  WeirChore chore;
   gulong handlers[2];
 
   int n_read; /* Atomic, as is the next. */
@@ -162,6 +165,34 @@ read_sums (Reading *reading, const char *path, GError **error)
 
 /* ---- Life cycle ---- */
 
+static gboolean
+work (Reading *reading, const WeirImport *import, GError **error)
+{
+  WeirIntake *intake = &reading->intake;
+
+  switch (reading->chore)
+    {
+    case WEIR_CHORE_LOAD_CHECKSUMS:
+      return read_sums (reading, import->path, error);
+    case WEIR_CHORE_BEGIN_UPDATE:
+      return weir_update_begin (intake, error);
+    case WEIR_CHORE_END_UPDATE:
+      return weir_update_end (intake, error);
+    case WEIR_CHORE_COUNT_SIZES:
+      return weir_intake_end_turn (intake, error) &&
+             weir_size_counter_count (intake->setup.store, reading->options->folder,
+                                      &reading->report->findings.sizes, reading->cancellable,
+                                      error);
+    case WEIR_CHORE_VERIFY:
+    case WEIR_CHORE_WRITE_MANIFEST:
+      return weir_verifier_run (
+          &(WeirVerification){ intake, import->path, &reading->n_read, &reading->permille }, error);
+    case WEIR_CHORE_NONE:
+    default:
+      return read_list (reading, import, error);
+    }
+}
+
 static void
 read_input (gpointer data)
 {
@@ -176,8 +207,7 @@ read_input (gpointer data)
                                         reading->options, reading->cancellable, reading->report,
                                         on_committed, reading->importer });
   read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
-         (reading->checksums ? read_sums (reading, import->path, error)
-                             : read_list (reading, import, error));
+         work (reading, import, error);
   weir_intake_end_turn (&reading->intake, read ? error : NULL);
   weir_intake_clear (&reading->intake);
   weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
@@ -224,7 +254,7 @@ follow (Reading *reading, GCancellable *leader)
 }
 
 void
-weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const WeirOptions *options)
+weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirOptions *options)
 {
   const WeirImporterSetup *setup = &self->setup;
   Reading *reading = g_new (Reading, 1);
@@ -234,7 +264,7 @@ weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const We
                         weir_options_copy (options),
                         g_cancellable_new (),
                         weir_import_report_new (),
-                        .checksums = checksums,
+                        .chore = chore,
                         .permille = -1 };
   reading->handlers[0] = follow (reading, setup->closing);
   reading->handlers[1] = follow (reading, g_task_get_cancellable (task));
@@ -257,6 +287,7 @@ weir_importer_describe (WeirImporter *self, WeirProgress *progress)
   Reading *reading = g_queue_peek_head (&self->line);
   int permille = reading != NULL ? g_atomic_int_get (&reading->permille) : -1;
 
+  progress->chore = reading != NULL ? reading->chore : WEIR_CHORE_NONE;
   progress->imports = self->line.length;
   progress->imported = reading != NULL ? g_atomic_int_get (&reading->n_read) : 0;
   progress->import_fraction = permille >= 0 ? (double) permille / PERMILLE : -1;

@@ -9,7 +9,7 @@
 
 G_BEGIN_DECLS
 
-/* Reads lists and checksum files into the queue, one after another. */
+/* Reads lists into the queue, and does chores, one after another. */
 typedef struct _WeirImporter WeirImporter;
 
 typedef struct
@@ -37,10 +37,10 @@ typedef struct
 WeirImporter *weir_importer_new (const WeirImporterSetup *setup);
 void weir_importer_free (WeirImporter *self);
 
-/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For
- * @checksums, its .added is their number. */
+/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For a @chore,
+ * only its path counts. */
 void
-weir_importer_add (WeirImporter *self, GTask *task, gboolean checksums, const WeirOptions *options);
+weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirOptions *options);
 
 gboolean weir_importer_is_busy (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);

@@ -18,11 +18,10 @@ weir_intake_init (WeirIntake *self, const WeirIntakeSetup *setup)
 {
   WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (setup->store));
 
-  *self =
-      (WeirIntake){ *setup,
-                    weir_known_rows_new (setup->store, setup->publisher, setup->report,
-                                         setup->options->folder, setup->mode == WEIR_ENGINE_BATCH),
-                    .room = WEIR_MAX_URLS };
+  *self = (WeirIntake){ *setup,
+                        weir_known_rows_new (setup->store, setup->publisher, setup->report,
+                                             setup->options, setup->mode == WEIR_ENGINE_BATCH),
+                        .room = WEIR_MAX_URLS };
   self->last_old_id = weir_store_get_last_id (weir_intake_take_turn (self));
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
     self->room -= MIN (counts.of[i], self->room);
@@ -210,6 +209,10 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 
   if (listed && !gathered && is_renewal (self, known, entry->url))
     renew (self, known, entry);
+  else if (listed && !gathered && self->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+           known->state == WEIR_STATE_DONE && known->id <= self->last_old_id &&
+           self->setup.options->purpose == WEIR_PURPOSE_UPDATE)
+    weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&known), entry);
   /* In a command's list a done row has only just been looked at. */
   else if (listed && !gathered && self->setup.mode == WEIR_ENGINE_INTERACTIVE &&
            (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))

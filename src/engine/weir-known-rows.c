@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-file-notes.h"
+#include "weir-freshness.h"
 #include "weir-host.h"
 #include "weir-saved-file.h"
 
@@ -19,6 +20,7 @@ typedef struct
   gboolean changed; /* Its row must be written. */
   gboolean renamed; /* So must its name and part file. */
   WeirFound found;
+  WeirFreshness freshness;
 } Row;
 
 struct _WeirKnownRows
@@ -28,6 +30,7 @@ struct _WeirKnownRows
   WeirImportReport *report;
   const char *folder;
   gboolean carry_over;
+  gboolean updates;
 
   GArray *gathered; /* Row; owned. */
   GHashTable *ids;  /* Owned: theirs, borrowed. */
@@ -53,25 +56,70 @@ set_string (char **field, const char *value)
   return TRUE;
 }
 
+static gboolean
+set_expected (WeirFile *file, const WeirExpected *now)
+{
+  WeirExpected *expected = &file->expected;
+  gboolean changed = set_string (&expected->checksum, now->checksum) ||
+                     expected->size != now->size || expected->time != now->time;
+
+  expected->size = now->size;
+  expected->size_is_rough = now->size_is_rough;
+  expected->time = now->time;
+  file->flags &= ~WEIR_FILE_MEASURED;
+  return changed;
+}
+
+static void
+take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
+{
+  WeirFile *file = row->file;
+  WeirExpected now = file->expected;
+  WeirFreshness freshness;
+
+  /* A question that was never answered leaves the file as it was. */
+  row->changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
+  if ((file->flags & WEIR_FILE_IN_QUESTION) && file->state != WEIR_STATE_TAKEN)
+    {
+      file->flags &= ~WEIR_FILE_IN_QUESTION;
+      file->state = WEIR_STATE_DONE;
+    }
+
+  if (entry != NULL)
+    {
+      now = (WeirExpected){ NULL, (char *) entry->checksum, entry->size, entry->size_is_rough,
+                            entry->time };
+      row->changed |= set_string (&file->links.url, entry->url);
+      row->changed |= set_string (&file->links.mirrors, entry->mirrors);
+      row->changed |= set_string (&file->expected.name, entry->name);
+    }
+
+  freshness =
+      weir_state_is_saved (file->state) ? weir_freshness_decide (file, &now) : WEIR_FRESHNESS_READ;
+  row->freshness = self->updates ? freshness : WEIR_FRESHNESS_READ;
+
+  /* What a source says of a newer version is for an update to act on. */
+  if (entry != NULL &&
+      (freshness != WEIR_FRESHNESS_CHANGED || entry->source == 0 || self->updates) &&
+      (freshness != WEIR_FRESHNESS_ASK || now.time == 0))
+    row->changed |= set_expected (file, &now);
+  else if (entry != NULL && self->updates)
+    row->changed |= set_expected (
+        file, &(WeirExpected){ .size = now.size, .size_is_rough = now.size_is_rough });
+}
+
 void
 weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry)
 {
-  Row row = { kind, file, .line = entry != NULL ? entry->line : 0 };
+  Row row = { kind, file, .line = entry != NULL ? entry->line : 0,
+              .freshness = WEIR_FRESHNESS_READ };
 
   if (kind == WEIR_KNOWN_RELISTED)
-    row.changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
-  if (kind == WEIR_KNOWN_RELISTED && entry != NULL)
-    {
-      row.changed |= set_string (&file->links.url, entry->url);
-      row.changed |= set_string (&file->links.mirrors, entry->mirrors);
-      row.changed |= set_string (&file->expected.name, entry->name);
-      row.changed |= set_string (&file->expected.checksum, entry->checksum);
-      row.changed |= file->expected.size != entry->size;
-      file->expected.size = entry->size;
-      file->expected.size_is_rough = entry->size_is_rough;
-    }
+    take_news (self, &row, entry);
   if (kind != WEIR_KNOWN_REPEATED && weir_state_is_saved (file->state))
     row.checksum = weir_store_find_checksum (self->store, file);
+  if (row.checksum != NULL && row.freshness == WEIR_FRESHNESS_ASK)
+    row.freshness = WEIR_FRESHNESS_READ;
 
   g_array_append_val (self->gathered, row);
   g_hash_table_add (self->ids, &file->id);
@@ -102,6 +150,23 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   /* Nothing is lost by replacing an empty file. */
   if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
     weir_saved_file_supersede (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
+  else if (file->flags & WEIR_FILE_DAMAGED)
+    weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
+  /* An update leaves what the user has edited, and must see the same news next time. */
+  else if (self->updates && row->found == WEIR_FOUND_CHANGED)
+    {
+      row->changed = !self->carry_over;
+      return TRUE;
+    }
+  else if (row->freshness == WEIR_FRESHNESS_CHANGED || row->freshness == WEIR_FRESHNESS_ASK)
+    {
+      file->state = WEIR_STATE_WAITING;
+      file->flags |= WEIR_FILE_IN_QUESTION;
+      if (row->freshness == WEIR_FRESHNESS_CHANGED)
+        weir_file_outdate (file);
+      row->changed = TRUE;
+      return TRUE;
+    }
   else if (row->checksum == NULL || (row->found == WEIR_FOUND_UNCHANGED &&
                                      g_strcmp0 (row->checksum, file->saved.checksum) == 0 &&
                                      weir_file_get_check (file) == WEIR_CHECK_CHECKSUM))
@@ -112,8 +177,10 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
     return FALSE;
 
   row->changed = TRUE;
-  if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
-      row->found != WEIR_FOUND_MISSING)
+  if (self->updates && (file->flags & WEIR_FILE_OUTDATED))
+    file->flags |= WEIR_FILE_CHANGED;
+  else if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
+           row->found != WEIR_FOUND_MISSING)
     {
       self->report->mismatched++;
       weir_publisher_add_event (self->publisher,
@@ -252,14 +319,15 @@ WeirKnownRows *
 weir_known_rows_new (WeirStore *store,
                      WeirPublisher *publisher,
                      WeirImportReport *report,
-                     const char *folder,
+                     const WeirOptions *options,
                      gboolean carry_over)
 {
   WeirKnownRows self = { store,
                          publisher,
                          report,
-                         folder,
+                         options->folder,
                          carry_over,
+                         weir_purpose_seeks_changes (options->purpose),
                          g_array_new (FALSE, FALSE, sizeof (Row)),
                          g_hash_table_new (g_int_hash, g_int_equal) };
 

@@ -23,7 +23,7 @@ typedef enum
 WeirKnownRows *weir_known_rows_new (WeirStore *store,
                                     WeirPublisher *publisher,
                                     WeirImportReport *report,
-                                    const char *folder,
+                                    const WeirOptions *options,
                                     gboolean carry_over);
 void weir_known_rows_free (WeirKnownRows *self);
 

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-host.h"
 #include "weir-intake.h"
 #include "weir-source.h"
@@ -33,14 +34,19 @@ typedef struct
 /* A page that is held in memory need not wait behind the files that were found before it. */
 #define MOST_PAGES_TAKEN 64
 
+/* One that the server is to name goes by the name that its URL suggests. */
 static gboolean
-is_too_deep (const WeirSelection *selection, const char *path)
+is_wanted (const WeirSelection *selection, const WeirEntry *file)
 {
-  guint depth = 0;
+  g_autofree char *name = NULL;
+  g_autofree char *path = NULL;
 
-  for (const char *slash = strchr (path, '/'); slash != NULL; slash = strchr (slash + 1, '/'))
-    depth++;
-  return selection->depth > 0 && depth > selection->depth;
+  if (file->name != NULL && !g_str_has_suffix (file->name, "/"))
+    return weir_selection_wants_file (selection, file->name);
+
+  name = weir_file_name_choose (&(WeirFileNameHints){ file->url }, "");
+  path = g_strconcat (file->name != NULL ? file->name : "", name, NULL);
+  return weir_selection_wants_file (selection, path);
 }
 
 static gboolean
@@ -48,9 +54,7 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
 {
   g_autofree char *sum = NULL;
 
-  if (file.name == NULL || g_str_has_suffix (file.name, "/")
-          ? !weir_selection_wants_link (selection, file.url, file.name)
-          : !weir_selection_wants_file (selection, file.name) || is_too_deep (selection, file.name))
+  if (!is_wanted (selection, &file))
     return weir_intake_end_turn_if_due (intake, error);
 
   if (file.checksum == NULL && file.name != NULL)

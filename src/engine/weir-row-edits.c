@@ -5,6 +5,7 @@
 #include "weir-moved-folder.h"
 #include "weir-part-file.h"
 #include "weir-queries.h"
+#include "weir-saved-file.h"
 
 typedef enum
 {
@@ -78,6 +79,7 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
     [WEIR_ROWS_RESTORE] = weir_store_restore,
     [WEIR_ROWS_FORGET] = weir_store_forget,
     [WEIR_ROWS_TAKE_UP] = weir_store_take_up_interrupted,
+    [WEIR_ROWS_TAKE_BACK] = weir_store_take_back,
   };
   const Edit *edit = user_data;
 
@@ -117,6 +119,32 @@ forget_rows (Edit *edit)
     weir_query_each_span (self->store, rows, change_span, edit, self->closing, &edit->error);
 }
 
+/* What the user has changed since is set aside, and not replaced. */
+static void
+fetch_again (Edit *edit)
+{
+  WeirStore *store = edit->edits->store;
+
+  for (guint i = 0; edit->rows != NULL && i < edit->rows->len; i++)
+    for (guint n = 0; n < g_array_index (edit->rows, WeirSpan, i).count && edit->error == NULL; n++)
+      {
+        g_autoptr (WeirFile) file = NULL;
+
+        weir_store_begin (store);
+        file = weir_store_get (store, g_array_index (edit->rows, WeirSpan, i).first + n);
+        if (!weir_store_commit (store, &edit->error) || file == NULL ||
+            file->state != WEIR_STATE_DONE)
+          continue;
+
+        weir_saved_file_supersede (file, weir_saved_file_look (file) == WEIR_FOUND_CHANGED
+                                             ? WEIR_FILE_MISMATCHED
+                                             : WEIR_FILE_OUTDATED);
+        weir_store_begin (store);
+        weir_store_save (store, file);
+        weir_store_commit (store, &edit->error);
+      }
+}
+
 static void
 change_rows (gpointer data)
 {
@@ -127,6 +155,8 @@ change_rows (gpointer data)
                               &edit->error);
   else if (edit->change == WEIR_ROWS_FORGET)
     forget_rows (edit);
+  else if (edit->change == WEIR_ROWS_FETCH_AGAIN)
+    fetch_again (edit);
   else
     weir_query_each_span (edit->edits->store, edit->rows, change_span, edit, NULL, &edit->error);
 }

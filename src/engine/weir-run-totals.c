@@ -1,4 +1,8 @@
+#include "config.h"
+
 #include "weir-run-totals.h"
+
+#include <glib/gi18n-lib.h>
 
 #include "weir-file-notes.h"
 #include "weir-source.h"
@@ -8,7 +12,9 @@
 void
 weir_run_totals_start (WeirRunTotals *totals, gint64 now)
 {
-  *totals = (WeirRunTotals){ totals->summary, now, 0, { .since = now }, { .since = now } };
+  *totals = (WeirRunTotals){ totals->summary,  now,
+                             totals->ended,    { .since = now },
+                             { .since = now }, totals->ended.saved_bytes };
 }
 
 void
@@ -34,7 +40,23 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;
   summary->failed += weir_state_is_failure (file->state);
   summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
-  totals->completed_bytes += MAX (event->bytes, 0);
+  totals->ended.saved_bytes += MAX (event->bytes, 0);
+  totals->ended.bytes += file->expected.size;
+  totals->ended.files += file->expected.page == NULL;
+  totals->ended.unsized += file->expected.page == NULL && file->expected.size == 0 &&
+                           !(file->flags & WEIR_FILE_MEASURED);
+  return event;
+}
+
+WeirEvent *
+weir_run_totals_keep (WeirRunTotals *totals, const WeirFile *file)
+{
+  WeirEvent *event = weir_event_new_about (WEIR_EVENT_SKIPPED, file, _ ("unchanged on the server"));
+  WeirFile saved = *file;
+
+  saved.state = WEIR_STATE_DONE;
+  event->checked = weir_check_get_name (weir_file_get_check (&saved));
+  totals->summary.skipped++;
   return event;
 }
 
@@ -42,10 +64,13 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
 static gint64
 estimate_time_left (const WeirRunTotals *totals, const WeirProgress *progress, double speed)
 {
-  double known_bytes = totals->completed_bytes;
+  double known_bytes = totals->ended.saved_bytes - totals->saved_before;
   guint n_known = totals->summary.completed;
   guint n_unknown = progress->waiting;
   double left = 0;
+
+  if (speed >= 1 && progress->sizes.bytes > 0 && progress->sizes.unsized == 0)
+    return (gint64) MIN (progress->sizes.bytes / speed + 0.5, G_MAXINT);
 
   for (guint i = 0; i < progress->running; i++)
     {

@@ -12,9 +12,10 @@ typedef struct
 {
   WeirSummary summary;
   gint64 started;
-  guint64 completed_bytes; /* Whole files, where the summary counts what was received. */
+  WeirSizes ended; /* In all runs, as they were expected; but the saved bytes as they came. */
   WeirSpeedAverage speed;
   WeirSpeedAverage steady_speed;
+  guint64 saved_before; /* By earlier runs. */
 } WeirRunTotals;
 
 /* Keeps the summary, which imports add to before a run starts. */
@@ -23,6 +24,9 @@ void weir_run_totals_receive (WeirRunTotals *totals, gsize bytes);
 
 /* Counts a file that has reached its last state, and returns the event for that. */
 WeirEvent *weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file);
+
+/* The same for a saved file that has not changed on the server. */
+WeirEvent *weir_run_totals_keep (WeirRunTotals *totals, const WeirFile *file);
 
 /* Fills in the bytes, speed and time left of a @progress that has its counts and running rows. No
  * host rests for longer than @longest_rest. */

@@ -14,6 +14,7 @@
 #include "weir-row-edits.h"
 #include "weir-scheduler.h"
 #include "weir-setup-worker.h"
+#include "weir-size-counter.h"
 #include "weir-verbose.h"
 
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
@@ -42,15 +43,17 @@ struct _WeirRunner
   WeirImporter *importer;
   WeirRowEdits *edits;
   WeirSetupWorker *setup_worker;
+  WeirSizeCounter *sizes;
 
   gboolean publishing;
   gboolean edit_awaits_writer; /* The rows that it stopped have been handed to the result writer. */
 
   WeirRunState state;
   WeirRunTotals totals;
-  gboolean start_again; /* Start came while it was ending. */
-  gboolean take_up;     /* The next run begins with what a cancelled one left. */
-  char *trouble;        /* Owned; nullable. */
+  gboolean start_again;     /* Start came while it was ending. */
+  WeirPurpose next_purpose; /* Likewise. */
+  gboolean take_up;         /* The next run begins with what a cancelled one left. */
+  char *trouble;            /* Owned; nullable. */
   gboolean waits_for_mending;
   gint64 watch_wait;
 };
@@ -100,6 +103,8 @@ weir_runner_publish (WeirRunner *self)
   progress->interrupted = counts.interrupted;
   progress->expired = counts.expired;
   progress->total = progress->waiting + progress->done + progress->failed;
+  progress->purpose = self->options->purpose;
+  progress->sizes = weir_size_counter_get (self->sizes);
   weir_importer_describe (self->importer, progress);
   weir_scheduler_describe (self->scheduler, progress, is_interactive (self));
 
@@ -174,6 +179,9 @@ begin_run (WeirRunner *self)
       weir_tally_get_counts (weir_store_get_tally (self->setup.store)).interrupted > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
   self->take_up = FALSE;
+  if (weir_tally_get_counts (weir_store_get_tally (self->setup.store)).passed_over > 0)
+    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
+  self->totals.summary.purpose = self->options->purpose;
 
   self->watch_wait = FIRST_WATCH_WAIT;
   weir_setup_worker_apply (self->setup_worker, self->options);
@@ -190,6 +198,9 @@ end_run (WeirRunner *self)
   weir_setup_worker_forget_files (self->setup_worker);
   weir_mounts_forget ();
 
+  self->options->purpose = self->next_purpose;
+  self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
+  weir_size_counter_count_soon (self->sizes, self->options->folder);
   self->totals.summary.elapsed = now (self) - self->totals.started;
   weir_publisher_add_summary (self->setup.publisher, &self->totals.summary);
   weir_runner_publish (self);
@@ -296,6 +307,22 @@ weir_runner_start_all (WeirRunner *self)
   weir_runner_start (self);
 }
 
+/* Downloading can turn into updating as it goes. Any other change needs a new run. */
+void
+weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
+{
+  WeirPurpose current = self->options->purpose;
+
+  if (current != purpose && !(weir_purpose_saves (current) && weir_purpose_saves (purpose)))
+    weir_runner_cancel (self);
+
+  if (self->state == WEIR_RUN_STOPPING)
+    self->next_purpose = purpose;
+  else
+    self->options->purpose = self->totals.summary.purpose = purpose;
+  weir_runner_start_all (self);
+}
+
 void
 weir_runner_pause (WeirRunner *self)
 {
@@ -386,6 +413,7 @@ on_rows_changed (gpointer user_data)
   WeirRunner *self = user_data;
 
   weir_scheduler_look_again (self->scheduler);
+  weir_size_counter_count_soon (self->sizes, self->options->folder);
   review (self);
 }
 
@@ -474,6 +502,7 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   g_autoptr (WeirOptions) old = self->options;
 
   self->options = weir_options_copy (options);
+  self->options->purpose = old->purpose;
   weir_rate_limiter_set_rate (self->tools.limiter, options->limit_rate);
   weir_scheduler_set_options (self->scheduler, self->options);
   weir_setup_worker_apply (self->setup_worker, options);
@@ -518,9 +547,13 @@ weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows)
 }
 
 void
-weir_runner_import (WeirRunner *self, GTask *task, gboolean checksums)
+weir_runner_import (WeirRunner *self, GTask *task, WeirChore chore)
 {
-  weir_importer_add (self->importer, task, checksums, self->options);
+  WeirOptions options = *self->options;
+
+  if (chore == WEIR_CHORE_BEGIN_UPDATE)
+    options.purpose = WEIR_PURPOSE_UPDATE;
+  weir_importer_add (self->importer, task, chore, &options);
   touch (self);
 }
 
@@ -535,7 +568,8 @@ gboolean
 weir_runner_is_closed (WeirRunner *self)
 {
   return g_cancellable_is_cancelled (self->closing) && self->state == WEIR_RUN_IDLE &&
-         !expects_rows (self) && weir_setup_worker_is_idle (self->setup_worker);
+         !expects_rows (self) && !weir_size_counter_is_counting (self->sizes) &&
+         weir_setup_worker_is_idle (self->setup_worker);
 }
 
 /* ---- Life cycle ---- */
@@ -578,6 +612,9 @@ assemble (WeirRunner *self)
                                     &edits_funcs, self);
   self->setup_worker =
       weir_setup_worker_new (with->transport, with->clock, with->home, &setup_funcs, self);
+
+  self->sizes = weir_size_counter_new (with->store, with->clock, with->home, &self->totals,
+                                       self->closing, touch, self);
 
   weir_rate_limiter_set_rate (self->tools.limiter, self->options->limit_rate);
   weir_scheduler_set_options (self->scheduler, self->options);
@@ -630,6 +667,7 @@ weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GErro
 void
 weir_runner_free (WeirRunner *self)
 {
+  weir_size_counter_free (self->sizes);
   weir_setup_worker_free (self->setup_worker);
   weir_row_edits_free (self->edits);
   weir_importer_free (self->importer);

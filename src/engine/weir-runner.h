@@ -42,12 +42,13 @@ void weir_runner_answer_login (WeirRunner *self,
 
 void weir_runner_start (WeirRunner *self);
 void weir_runner_start_all (WeirRunner *self);
+void weir_runner_start_for (WeirRunner *self, WeirPurpose purpose);
 void weir_runner_pause (WeirRunner *self);
 void weir_runner_cancel (WeirRunner *self);
 void weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows);
 
 /* As weir_importer_add(). */
-void weir_runner_import (WeirRunner *self, GTask *task, gboolean checksums);
+void weir_runner_import (WeirRunner *self, GTask *task, WeirChore chore);
 
 /* Stops what is under way. It can be freed once it is closed. */
 void weir_runner_close (WeirRunner *self);

@@ -10,6 +10,7 @@
 #include "weir-mirrors.h"
 #include "weir-probe.h"
 #include "weir-process-limits.h"
+#include "weir-question.h"
 #include "weir-snapshot.h"
 #include "weir-text.h"
 #include "weir-url.h"
@@ -212,11 +213,55 @@ conclude_page (WeirScheduler *self, WeirJob *job, const WeirResult *result)
 }
 
 static void
+pass_over (WeirScheduler *self, WeirJob *job)
+{
+  if (self->options->purpose == WEIR_PURPOSE_COMPARE)
+    weir_publisher_add_event (self->setup.publisher, weir_event_new_for_found (job->file));
+  release (self, job, WEIR_STATE_PASSED_OVER);
+}
+
+static void
+take_answer (WeirScheduler *self, WeirJob *job, const WeirResult *result)
+{
+  WeirFile *file = job->file;
+
+  weir_host_note_answer (job->host);
+  if (!(file->flags & WEIR_FILE_GONE))
+    weir_host_watch_note_served (&self->watch, job, TRUE);
+
+  if (!(file->flags & WEIR_FILE_IN_QUESTION))
+    {
+      file->expected.size = MAX (result->length, 0);
+      file->expected.size_is_rough = FALSE;
+      file->flags |= result->length >= 0 ? WEIR_FILE_MEASURED : 0;
+    }
+  else if (result->is_unchanged || (file->flags & WEIR_FILE_GONE))
+    {
+      file->flags &= ~WEIR_FILE_IN_QUESTION;
+      if (result->is_unchanged)
+        weir_publisher_add_event (self->setup.publisher,
+                                  weir_run_totals_keep (self->setup.totals, file));
+      release (self, job, WEIR_STATE_DONE);
+      return;
+    }
+  else
+    weir_file_outdate (file);
+
+  if (!weir_purpose_saves (self->options->purpose))
+    pass_over (self, job);
+  else if (job->stop != WEIR_STOP_NONE)
+    release (self, job, job->stop == WEIR_STOP_REMOVE ? WEIR_STATE_WAITING : WEIR_STATE_CANCELLED);
+  else
+    weir_jobs_try_again (self->jobs, job, 0, NULL);
+}
+
+static void
 end_attempt (WeirScheduler *self, WeirJob *job)
 {
   WeirHost *host = job->host;
   WeirAttemptEnd end = weir_attempt_finish (g_steal_pointer (&job->attempt));
   const GError *error = end.result.error;
+  gboolean was_question = weir_question_is_due (job->file, self->options->purpose);
   WeirStop stop = job->stop;
 
   weir_pacing_note_allowance (&host->pacing, end.result.allowance, end.started, end.answered);
@@ -228,6 +273,8 @@ end_attempt (WeirScheduler *self, WeirJob *job)
 
   if (error == NULL && job->file->expected.page != NULL)
     conclude_page (self, job, &end.result);
+  else if (error == NULL && was_question)
+    take_answer (self, job, &end.result);
   else if (error == NULL)
     {
       note_success (self, job);
@@ -349,7 +396,7 @@ start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask 
                           job->must_move,   job->other_reading,
                           job->unconfirmed, job->was_told_to_wait || self->options->retries == 0 };
 
-  if (job->file->expected.page == NULL)
+  if (job->file->expected.page == NULL && !weir_question_is_due (job->file, self->options->purpose))
     weir_publisher_add_event (self->setup.publisher,
                               weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
 
@@ -425,9 +472,19 @@ add_file (WeirHost *host, WeirFile *file, gboolean sample, gpointer user_data)
 {
   WeirScheduler *self = user_data;
   WeirJob *job = weir_jobs_add (self->jobs, host, file, sample);
+  WeirPurpose purpose = self->options->purpose;
 
   weir_mirrors_route (job, self->jobs, self->feeder, now (self));
-  if (!stop_if_wanted (self, job))
+  if (weir_purpose_seeks_changes (purpose) &&
+      !(file->flags & (WEIR_FILE_IN_QUESTION | WEIR_FILE_CHANGED)))
+    file->flags |= WEIR_FILE_NEW;
+  if (stop_if_wanted (self, job))
+    return;
+
+  if (!weir_purpose_saves (purpose) && file->expected.page == NULL &&
+      !weir_question_is_due (file, purpose))
+    pass_over (self, job);
+  else
     fail_if_hopeless (self, job);
 }
 

@@ -77,6 +77,12 @@ add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
           activity.until = MAX (job->rest_until, job->host->rest_until) - now + g_get_real_time ();
         }
 
+      if (job->attempt != NULL)
+        {
+          progress->sizes.bytes -= MIN (
+              progress->sizes.bytes, (guint64) MIN (activity.received, job->file->expected.size));
+          progress->sizes.saved_bytes += activity.received;
+        }
       if (progress->state != WEIR_RUN_RUNNING)
         activity.speed = 0;
       g_array_append_val (progress->activities, activity);

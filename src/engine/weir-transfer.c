@@ -8,6 +8,7 @@
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
+#include "weir-freshness.h"
 #include "weir-server-reason.h"
 #include "weir-text.h"
 #include "weir-url.h"
@@ -116,8 +117,8 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
                                                    : NULL };
   result->retry_after = facts->retry_after;
   result->allowance = facts->allowance;
-  result->flags &=
-      WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA | WEIR_FILE_FOREIGN;
+  result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA |
+                   WEIR_FILE_FOREIGN | WEIR_FILE_MEASURED | WEIR_FILE_NEW | WEIR_FILE_CHANGED;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
 }
 
@@ -137,6 +138,11 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
       if (facts->failure != NULL)
         error = weir_server_reason_explain (facts, self->request.url);
     }
+  if (error == NULL && self->request.file->expected.source != 0 && facts->final_url != NULL &&
+      g_str_has_suffix (facts->final_url, "/") && !g_str_has_suffix (self->request.url, "/"))
+    error = g_error_new_literal (
+        WEIR_ERROR, WEIR_ERROR_FAILED,
+        _ ("it was listed as a file, but leads to a folder; give that address too"));
   if (error == NULL && facts->fit == WEIR_FIT_NOWHERE && self->offset == 0)
     error = g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
                                  _ ("the server sent only part of the file"));
@@ -249,6 +255,27 @@ start_check (WeirTransfer *self)
 
   weir_worker_push (self->tools->checker, check_content, on_checked, self);
   return TRUE;
+}
+
+/* After the first bytes, which may say more about what has come in its place. */
+static void
+check_size (WeirTransfer *self)
+{
+  GError *error;
+
+  if (self->reader == NULL || self->content.undecided || self->content.unpack ||
+      self->error != NULL || self->facts.fit == WEIR_FIT_DOUBTFUL ||
+      self->request.options->keep_anyway)
+    return;
+
+  error = weir_freshness_check_size (self->request.file,
+                                     has_ended (self) ? self->status.position : self->facts.length);
+  if (error == NULL)
+    return;
+
+  self->result.flags |= WEIR_FILE_WRONG_CONTENT;
+  self->disk_failed = TRUE;
+  fail (self, error);
 }
 
 /* ---- The disk ---- */
@@ -517,6 +544,7 @@ advance (gpointer user_data)
 
   for (gboolean settled = FALSE; !self->busy && !settled;)
     {
+      check_size (self);
       enter (self, choose_state (self));
       settled = self->state != CHECKING;
     }
@@ -630,6 +658,9 @@ finish (gpointer transfer)
   WeirTransfer *self = transfer;
   WeirResult result = self->result;
 
+  /* What was sealed is not what has the name. */
+  if (result.error != NULL)
+    result.saved.fingerprint = self->request.file->saved.fingerprint;
   weir_placement_free (self->placement);
   weir_reply_facts_clear (&self->facts);
   g_clear_pointer (&self->decoder, weir_content_decoder_free);

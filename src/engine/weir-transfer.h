@@ -68,7 +68,7 @@ typedef struct
   /* Nullable. Call about every 100 ms, so that what has been written is recorded in time. */
   void (*tick) (gpointer self);
 
-  /* Stops reading, and keeps the connection. */
+  /* Nullable. Stops reading, and keeps the connection. */
   void (*set_held) (gpointer self, gboolean held);
 
   const WeirTransferStatus *(*get_status) (gpointer self);

@@ -146,7 +146,7 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
       if (g_str_has_prefix (line->text, "-----"))
         in_signature = g_str_has_prefix (line->text, "-----BEGIN PGP SIGNATURE");
       else if (!in_signature)
-        any |= read_line (line, func, user_data, error);
+        any |= read_line (line, func, user_data, *error == NULL ? error : NULL);
     }
 
   if (!any && sample != NULL && *error == NULL)
@@ -186,5 +186,13 @@ weir_checksum_file_read_text (const GString *text,
                               gpointer user_data,
                               GError **error)
 {
-  return read_stream (weir_byte_stream_new_for_text (text->str, text->len), func, user_data, error);
+  g_autoptr (GError) unreadable = NULL;
+  g_autoptr (WeirLineInput) input =
+      weir_line_input_new (weir_byte_stream_new_for_text (text->str, text->len), &unreadable);
+  GError *damage = NULL;
+
+  read_lines (input, func, user_data, &damage);
+  if (damage != NULL || unreadable != NULL)
+    g_propagate_error (error, damage != NULL ? damage : g_error_copy (unreadable));
+  return damage == NULL && unreadable == NULL;
 }

@@ -18,6 +18,7 @@ gboolean weir_checksum_file_read (const char *path,
                                   GCancellable *cancellable,
                                   GError **error);
 
+/* The same, but it reads on past a damaged line. */
 gboolean weir_checksum_file_read_text (const GString *text,
                                        WeirSumFunc func,
                                        gpointer user_data,

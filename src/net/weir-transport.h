@@ -20,9 +20,10 @@ typedef struct
   gint64 offset;   /* Above 0, asks for the rest from there... */
   const char *validator; /* ...if the file is still this version, */
   gint64 length;         /* which has this length, or -1. */
-  gboolean probe;        /* Only whether it would be served is of interest. */
-  gboolean has_waited;   /* So a redirect that names a wait is followed. */
-  gboolean listing;      /* It is a page of a source. Over FTP, that is a folder. */
+  gboolean
+      probe; /* None of the body is wanted. With a validator, it asks if that version stands. */
+  gboolean has_waited; /* So a redirect that names a wait is followed. */
+  gboolean listing;    /* It is a page of a source. Over FTP, that is a folder. */
 } WeirLinkRequest;
 
 #define WEIR_READ_FAILED (-1)

@@ -2,6 +2,7 @@ policy_lib = static_library(
   'weir-policy',
   'weir-content-check.c',
   'weir-file-format.c',
+  'weir-freshness.c',
   'weir-host-health.c',
   'weir-pacing.c',
   'weir-patience.c',

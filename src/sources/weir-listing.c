@@ -179,7 +179,8 @@ weir_listing_add_page (WeirListing *self, WeirRequestedPage request)
   if (request.top != NULL)
     {
       page.depth = 1;
-      page.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (url));
+      if (page.origin[0] == '\0')
+        page.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (url));
       page.folder = (char *) weir_listing_print (self, "%s/", request.top);
     }
   if (request.subfolder != NULL)

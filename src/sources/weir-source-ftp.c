@@ -19,6 +19,7 @@ typedef struct
   const char *name;
   gint64 size;
   gint64 time;
+  const char *target; /* Of a link; nullable. */
 } Item;
 
 static gboolean
@@ -75,6 +76,9 @@ parse_facts (WeirListing *listing, const char *line)
     item.type = 'd';
   else if (strcasestr (type, "link") != NULL)
     item.type = 'l';
+  if (item.type == 'l' && type[strcspn (type, ":;")] == ':')
+    item.target = weir_listing_keep (
+        listing, g_strndup (strchr (type, ':') + 1, strcspn (strchr (type, ':') + 1, ";")));
   return item;
 }
 
@@ -100,14 +104,20 @@ parse_columns (WeirListing *listing, GRegex *regex, const char *line)
   if (arrow == NULL)
     return item;
 
-  /* A link to this folder, or to one above it, is a loop. */
   *arrow = '\0';
-  arrow += strlen (" -> ");
-  if (arrow[strspn (arrow, "./")] == '\0')
-    item.type = '\0';
-  if (item.type == '\0' && listing->remark == NULL)
-    listing->remark = g_strdup_printf (_ ("“%s” leads back in a loop, and was not followed"), name);
+  item.target = arrow + strlen (" -> ");
   return item;
+}
+
+static gboolean
+leads_back (WeirListing *listing, const char *target)
+{
+  g_autofree char *url = weir_url_resolve (
+      listing->url,
+      weir_listing_print (listing, "%s%s", weir_listing_escape (listing, target, FALSE),
+                          g_str_has_suffix (target, "/") ? "" : "/"));
+
+  return g_str_has_prefix (listing->url, url);
 }
 
 static void
@@ -118,6 +128,14 @@ add_item (WeirListing *listing, Item item)
   if (item.type == '\0' || item.name[strspn (item.name, ".")] == '\0' ||
       strchr (item.name, '/') != NULL)
     return;
+
+  if (item.target != NULL && item.target[0] != '\0' && leads_back (listing, item.target))
+    {
+      g_free (listing->remark);
+      listing->remark =
+          g_strdup_printf (_ ("“%s” leads back in a loop, and was not followed"), item.name);
+      return;
+    }
 
   url = weir_listing_print (listing, "%s%s%s", listing->url,
                             weir_listing_escape (listing, item.name, TRUE),

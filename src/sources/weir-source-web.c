@@ -14,6 +14,9 @@
 /* The note of a folder whose parent had the words of an index. */
 #define MARKED "marked"
 
+/* That of an address that has been tried as another kind. */
+#define SETTLED "settled"
+
 gboolean
 weir_source_web_is_marked_index (const GString *html)
 {
@@ -46,7 +49,7 @@ begin (WeirListing *listing, const char *address)
 
   weir_listing_add_page (
       listing, (WeirRequestedPage){
-                   address, .kind = "web",
+                   address, listing->page->kind[0] != '\0' ? SETTLED : NULL, .kind = "web",
                    weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "") });
   return TRUE;
 }
@@ -142,6 +145,7 @@ read_links (WeirListing *listing, const char *url)
   gboolean any_case = strstr (listing->body->str, "[To Parent Directory]") != NULL;
   const char *path = get_path (listing, url);
   guint n_below = 0;
+  guint n_folders = 0;
   guint n_others = 0;
 
   for (guint i = 0; i < page->links->len; i++)
@@ -152,6 +156,7 @@ read_links (WeirListing *listing, const char *url)
 
       g_ptr_array_add (names, (gpointer) name);
       n_below += name != NULL;
+      n_folders += name != NULL && g_str_has_suffix (name, "/");
       n_others += name == NULL && link->relation == NULL &&
                   weir_file_name_is_data_file (get_path (listing, link->url));
     }
@@ -164,12 +169,14 @@ read_links (WeirListing *listing, const char *url)
   else if (!weir_source_signposting_read (listing, page))
     read_other_page (listing, page);
 
+  if (!marked &&
+      (listing->page->depth > 1 ? n_below == 0 || g_str_equal (listing->page->note, MARKED)
+                                : n_others > 0 && n_folders > 0))
+    listing->remark =
+        g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
+
   if (!marked && g_str_equal (listing->page->note, MARKED))
-    {
-      listing->remark = g_strdup (_ (
-          "the server shows a page in place of this folder’s index, so there may be more files in it"));
-      weir_listing_add_file (listing, (WeirEntry){ listing->url, NULL, "index.html" });
-    }
+    weir_listing_add_file (listing, (WeirEntry){ listing->url, NULL, "index.html" });
 }
 
 static void
@@ -203,7 +210,8 @@ read_page (WeirListing *listing)
   gboolean is_xml = listing->body != NULL && g_str_has_prefix (listing->body->str, "<?xml") &&
                     strcasestr (listing->body->str, "<html") == NULL;
 
-  if (is_top && url != listing->url && weir_source_kind_begin_known (listing, url))
+  if (is_top && url != listing->url && !g_str_equal (listing->page->note, SETTLED) &&
+      weir_source_kind_begin_known (listing, url))
     return;
 
   if (is_top && listing->body != NULL &&

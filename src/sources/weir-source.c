@@ -219,7 +219,10 @@ read_sums (WeirListing *listing)
 
   file.path = weir_listing_unescape (listing, parts[1]);
   if (listing->body != NULL && !weir_checksum_file_read_text (listing->body, on_sum, &file, &error))
-    listing->remark = g_strdup (error->message);
+    listing->remark =
+        g_strdup (_ ("some of its lines cannot be read, so not every file is checked"));
+  if (listing->body == NULL)
+    listing->remark = g_strdup (_ ("it cannot be fetched, so no file is checked against it"));
   if (parts[2][0] == '\0')
     {
       ask_for_sums (listing, parts[3]);
@@ -252,6 +255,12 @@ dup_hash_of_names (WeirListing *listing)
   return g_strdup_printf ("%08x ", (guint) hash);
 }
 
+static gboolean
+is_ftp_link (const WeirSourcePage *page)
+{
+  return g_str_equal (page->kind, "ftp") && page->note[0] != '\0';
+}
+
 static void
 guard_against_loops (WeirListing *listing)
 {
@@ -275,7 +284,7 @@ guard_against_loops (WeirListing *listing)
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
       g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry->page);
 
-      if (page->depth <= MAX (listing->page->depth, 1))
+      if (page->depth <= MAX (listing->page->depth, 1) && !is_ftp_link (page))
         continue;
       g_free (page->ancestors);
       page->ancestors = g_strdup (ancestors);
@@ -325,7 +334,8 @@ weir_source_read (WeirListing *listing)
     kind->read (listing);
   else
     read_json (listing, kind);
-  guard_against_loops (listing);
+  if (!is_ftp_link (listing->page))
+    guard_against_loops (listing);
   if (!(listing->page->flags & WEIR_PAGE_SUMMED))
     put_sums_first (listing);
 }

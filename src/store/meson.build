@@ -8,6 +8,7 @@ store_lib = static_library(
   'weir-store-sources.c',
   'weir-store-spans.c',
   'weir-store-sums.c',
+  'weir-store-upkeep.c',
   'weir-store.c',
   'weir-tally.c',
   'weir-url-index.c',

@@ -272,3 +272,30 @@ weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **noti
     }
   return set_aside (file, notice, error) ? open_file (file, watch, error) : NULL;
 }
+
+sqlite3 *
+weir_schema_open_copy (const char *path,
+                       const WeirMigrationWatch *watch,
+                       char **notice,
+                       GError **error)
+{
+  g_autoptr (sqlite3) copy = weir_schema_open (NULL, NULL, notice, error);
+  g_autoptr (sqlite3) original = NULL;
+  sqlite3_backup *backup;
+
+  if (copy == NULL || path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS))
+    return g_steal_pointer (&copy);
+
+  original = weir_schema_open (path, watch, notice, error);
+  if (original == NULL)
+    return NULL;
+
+  backup = sqlite3_backup_init (copy, "main", original, "main");
+  if (backup != NULL)
+    sqlite3_backup_step (backup, -1);
+  if (backup != NULL && sqlite3_backup_finish (backup) == SQLITE_OK)
+    return g_steal_pointer (&copy);
+
+  g_propagate_error (error, weir_schema_explain_failure (copy));
+  return NULL;
+}

@@ -8,6 +8,10 @@ G_BEGIN_DECLS
  * makes a temporary one. If a damaged file had to be set aside, @notice says so. */
 sqlite3 *
 weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
+sqlite3 *weir_schema_open_copy (const char *path,
+                                const WeirMigrationWatch *watch,
+                                char **notice,
+                                GError **error);
 /* The connection's last failure, for the user. Damage is also marked for the next opening. */
 GError *weir_schema_explain_failure (sqlite3 *connection);
 

@@ -58,7 +58,8 @@ weir_store_open_source (WeirStore *store,
   weir_database_run (store->database, "DELETE FROM source_sums WHERE source = ?1", values);
   weir_database_run (
       store->database,
-      "UPDATE sources SET selection = ?2, round = round + 1, n_pages = 0 WHERE id = ?1", values);
+      "UPDATE sources SET selection = ?2, round = round + 1, n_pages = 0, n_read = 0 WHERE id = ?1",
+      values);
   return source;
 }
 
@@ -110,6 +111,10 @@ weir_store_retire_page (WeirStore *store, guint id)
   forget_rows (store,
                weir_database_query (store->database,
                                     "SELECT id, state, list FROM files WHERE id = ?", values));
+  weir_database_run (
+      store->database,
+      "UPDATE sources SET n_read = n_read + 1 WHERE id = (SELECT source FROM files WHERE id = ?1)",
+      values);
   weir_database_run (store->database, "UPDATE files SET state = ?2, list = ?3 WHERE id = ?1",
                      values);
 }
@@ -117,7 +122,7 @@ weir_store_retire_page (WeirStore *store, guint id)
 WeirFile *
 weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed)
 {
-  if (entry->name == NULL || g_str_has_suffix (entry->name, "/"))
+  if (entry->checksum == NULL || entry->name == NULL || g_str_has_suffix (entry->name, "/"))
     return NULL;
   return read_first (
       store,

@@ -16,13 +16,14 @@ guint weir_store_open_source (WeirStore *store,
 
 char *weir_store_dup_selection (WeirStore *store, guint source);
 
-/* Counts a page of this round, and returns how many it has. */
+/* Counts a page of this round after its first, and returns how many it has. */
 guint weir_store_count_page (WeirStore *store, guint source);
 
 /* The page of this round with this URL, whose expected.page begins with @start; or NULL. */
 WeirFile *weir_store_find_page (WeirStore *store, guint source, const char *url, const char *start);
 
-/* The file that an earlier round found at the path of @entry, and this one has not; or NULL. */
+/* The file that an earlier round found at the path of @entry, and this one has not; or NULL.
+ * Only a checksum can show that another link leads to the same file. */
 WeirFile *weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed);
 
 /* This round has found @file as @entry, whose link it takes if that is another. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weir-store-private.h"
+#include "weir-store-upkeep.h"
 
 /* Left to itself SQLite may walk the state index, all of it, for each span. */
 #define IN_SPAN " WHERE id >= ?1 AND id < ?2 AND +list = ?3"
@@ -97,9 +98,14 @@ void
 weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *found)
 {
   g_autofree char *needle = g_utf8_casefold (text, -1);
-  sqlite3_stmt *rows = weir_database_query (
-      store->database, "SELECT id, url, name, expected_name, reason FROM files" IN_SPAN,
-      WEIR_VALUES (SPAN_VALUES (span, store->list)));
+  sqlite3_stmt *rows;
+
+  if (weir_store_search_changes (store, span, needle, found))
+    return;
+
+  rows = weir_database_query (store->database,
+                              "SELECT id, url, name, expected_name, reason FROM files" IN_SPAN,
+                              WEIR_VALUES (SPAN_VALUES (span, store->list)));
 
   while (weir_database_step (store->database, rows))
     for (int column = 1; column < sqlite3_column_count (rows); column++)
@@ -128,6 +134,7 @@ void
 weir_store_cancel (WeirStore *store, WeirSpan span)
 {
   change_state (store, span, WEIR_STATE_WAITING, WEIR_STATE_CANCELLED, 0);
+  change_state (store, span, WEIR_STATE_PASSED_OVER, WEIR_STATE_CANCELLED, 0);
 }
 
 void
@@ -142,6 +149,12 @@ void
 weir_store_take_up_interrupted (WeirStore *store, WeirSpan span)
 {
   change_state (store, span, WEIR_STATE_INTERRUPTED, WEIR_STATE_WAITING, 0);
+}
+
+void
+weir_store_take_back (WeirStore *store, WeirSpan span)
+{
+  change_state (store, span, WEIR_STATE_PASSED_OVER, WEIR_STATE_WAITING, 0);
 }
 
 static void

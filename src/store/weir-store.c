@@ -19,10 +19,10 @@
 /* A rough one is stored below zero. */
 #define STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 
-WeirStore *
-weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
+/* Takes over the nullable @connection. */
+static WeirStore *
+new_store (sqlite3 *connection, GError **error)
 {
-  sqlite3 *connection = weir_schema_open (path, watch, notice, error);
   g_autoptr (WeirStore) store = NULL;
 
   if (connection == NULL)
@@ -42,6 +42,21 @@ weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notic
                          WEIR_VALUES (WEIR_INT (weir_url_index_get_last_id (store->urls))));
   store->has_sums = weir_database_run (store->database, "SELECT 1 FROM sums LIMIT 1", NULL);
   return weir_store_commit (store, error) ? g_steal_pointer (&store) : NULL;
+}
+
+WeirStore *
+weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
+{
+  return new_store (weir_schema_open (path, watch, notice, error), error);
+}
+
+WeirStore *
+weir_store_open_copy (const char *path,
+                      const WeirMigrationWatch *watch,
+                      char **notice,
+                      GError **error)
+{
+  return new_store (weir_schema_open_copy (path, watch, notice, error), error);
 }
 
 void
@@ -174,6 +189,7 @@ weir_store_read_file (sqlite3_stmt *row)
   file->saved.validator = dup_column (row, column++);
   file->saved.fingerprint = sqlite3_column_int64 (row, column++);
   file->saved.checksum = dup_column (row, column++);
+  file->saved.superseded_time = sqlite3_column_int64 (row, column++);
 
   file->last.status = sqlite3_column_int (row, column++);
   file->last.final_url = dup_column (row, column++);
@@ -315,21 +331,38 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
   return id;
 }
 
+/* Tells the tally, if the row is in the list. Returns whether it is. */
+static gboolean
+note_move (WeirStore *store, const WeirFile *file)
+{
+  sqlite3_stmt *row =
+      weir_database_query (store->database, "SELECT state FROM files WHERE id = ? AND list = ?",
+                           WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (store->list)));
+  gboolean listed = weir_database_step (store->database, row);
+
+  if (listed)
+    weir_tally_move (store->tally, file->id, sqlite3_column_int (row, 0), file->state);
+  sqlite3_reset (row);
+  return listed;
+}
+
 void
 weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
 {
+  if (!note_move (store, file))
+    weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
   weir_database_run (
       store->database,
       "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, url = ?, mirrors = ?, expected_name = ?,"
       " expected_checksum = ?, expected_size = ?,"
-      " saved_checksum = ?, saved_time = ?, reason = NULL WHERE id = ?",
+      " saved_checksum = ?, saved_time = ?, superseded_time = ?, expected_time = ?, reason = NULL WHERE id = ?",
       WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
                    WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
                    WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
                    STORED_SIZE (file->expected), WEIR_TEXT (file->saved.checksum),
-                   WEIR_INT (file->saved.time), WEIR_INT (file->id)));
-  weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
+                   WEIR_INT (file->saved.time), WEIR_INT (file->saved.superseded_time),
+                   WEIR_INT (file->expected.time), WEIR_INT (file->id)));
 }
 
 /* Files of one batch can share their length and validator, so those alone prove too little. */
@@ -490,11 +523,12 @@ weir_store_find_name_holder (WeirStore *store,
 
 #define PART_COLUMNS                                                                               \
   " part_claimed = ?, part_validator = ?, part_length = ?, part_digest = ?, part_ranges = ?,"      \
-  " part_btime = ? WHERE id = ?"
+  " part_btime = ?, superseded_time = ? WHERE id = ?"
 #define PART_VALUES(file, ranges)                                                                  \
   WEIR_INT ((file)->partial.claimed), WEIR_TEXT ((file)->partial.validator),                       \
       WEIR_INT ((file)->partial.length), WEIR_TEXT ((file)->partial.digest), WEIR_TEXT (ranges),   \
-      WEIR_INT ((file)->partial.btime), WEIR_INT ((file)->id)
+      WEIR_INT ((file)->partial.btime), WEIR_INT ((file)->saved.superseded_time),                  \
+      WEIR_INT ((file)->id)
 
 void
 weir_store_reserve (WeirStore *store, const WeirFile *file)
@@ -534,14 +568,11 @@ void
 weir_store_save (WeirStore *store, const WeirFile *file)
 {
   g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
-  sqlite3_stmt *row =
-      weir_database_query (store->database, "SELECT state FROM files WHERE id = ? AND list = ?",
-                           WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (store->list)));
 
-  if (weir_database_step (store->database, row))
-    weir_tally_move (store->tally, file->id, sqlite3_column_int (row, 0), file->state);
-  sqlite3_reset (row);
-
+  note_move (store, file);
+  if (file->state == WEIR_STATE_PASSED_OVER)
+    weir_database_run (store->database, "UPDATE files SET expected_size = ? WHERE id = ?",
+                       WEIR_VALUES (STORED_SIZE (file->expected), WEIR_INT (file->id)));
   weir_database_run (
       store->database,
       "UPDATE files SET state = ?, reason = ?, flags = ?, saved_size = ?, saved_time = ?,"

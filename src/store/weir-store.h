@@ -25,6 +25,11 @@ typedef struct
 /* There is no list until one is continued or started. @notice tells of a damaged file. */
 WeirStore *
 weir_store_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
+/* A temporary one that starts as the queue at @path does, if there is one. */
+WeirStore *weir_store_open_copy (const char *path,
+                                 const WeirMigrationWatch *watch,
+                                 char **notice,
+                                 GError **error);
 void weir_store_free (WeirStore *store);
 WeirTally *weir_store_get_tally (WeirStore *store);
 
@@ -95,6 +100,7 @@ void weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArra
 void weir_store_cancel (WeirStore *store, WeirSpan span);
 void weir_store_retry (WeirStore *store, WeirSpan span, WeirFileFlags flags);
 void weir_store_take_up_interrupted (WeirStore *store, WeirSpan span);
+void weir_store_take_back (WeirStore *store, WeirSpan span);
 void weir_store_remove (WeirStore *store, WeirSpan span);
 void weir_store_restore (WeirStore *store, WeirSpan span);
 /* Appends a WeirFile for each that has a part file: those that were removed, or any. */

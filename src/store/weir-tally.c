@@ -41,6 +41,8 @@ weir_tally_move (WeirTally *tally, guint id, WeirState before, WeirState after)
   tally->staged_counts.interrupted +=
       (after == WEIR_STATE_INTERRUPTED) - (before == WEIR_STATE_INTERRUPTED);
   tally->staged_counts.expired += (after == WEIR_STATE_EXPIRED) - (before == WEIR_STATE_EXPIRED);
+  tally->staged_counts.passed_over +=
+      (after == WEIR_STATE_PASSED_OVER) - (before == WEIR_STATE_PASSED_OVER);
   if (from != WEIR_GROUP_GONE)
     tally->staged_counts.of[from]--;
   if (to != WEIR_GROUP_GONE)

@@ -12,6 +12,7 @@ typedef struct
   guint of[WEIR_GROUP_GONE];
   guint interrupted; /* Among the failed, as is the next. */
   guint expired;
+  guint passed_over; /* Among the waiting. */
 } WeirCounts;
 
 WeirTally *weir_tally_new (void);

@@ -21,6 +21,7 @@ window_tests = [
   'rows',
   'secrets',
   'steadiness',
+  'upkeep',
 ]
 
 foreach name : window_tests

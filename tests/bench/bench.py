@@ -19,6 +19,7 @@ SUPPORT = HERE.parent / "support"
 sys.dont_write_bytecode = True
 sys.path.append(str(SUPPORT))
 
+import keeping  # noqa: E402
 import scale  # noqa: E402
 import transfers  # noqa: E402
 import tree  # noqa: E402
@@ -46,6 +47,7 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "large": transfers.large,
     "small": transfers.small,
     "tree": tree.tree,
+    "keeping": keeping.keeping,
     "hosts": transfers.hosts,
     "crowd": transfers.crowd,
     "cancel": scale.cancel,

@@ -8,6 +8,7 @@ e2e_tests = [
   'ftp',
   'names',
   'lists',
+  'keeping',
   'listing',
   'losses',
   'manifests',

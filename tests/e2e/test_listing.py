@@ -85,6 +85,37 @@ class Trees(CommandTest):
         self.assert_files({"data/a.zip": content("/a.zip"), "data/b.csv": content("/b.csv")})
         self.assertIsNone(other.requests[0].headers["X-Key"])
 
+    def test_headers_do_not_follow_a_redirect_to_another_source(self):
+        other = self.serve("127.0.0.2")
+        services.s3(other, {"a.nc": b"a"})
+        self.weir("-r", self.server.route("/go", redirect(other.url("/?prefix=set/"))),
+                  "--header", "X-Key: 1")
+        self.assertEqual({request.headers["X-Key"] for request in other.requests}, {None})
+        self.assert_files({"set/a.nc": b"a"})
+
+    def test_a_folder_that_is_named_like_a_record(self):
+        self.server.route("/records/2023/", lambda r: services.send_page(r, index_of("a.nc")))
+        self.server.add("/records/2023/a.nc", b"a")
+        self.weir("-r", self.server.route("/records/2023", redirect("/records/2023/")))
+        self.assert_files({"2023/a.nc": b"a"})
+
+    def test_a_new_link_with_an_old_name_is_fetched(self):
+        self.server.fallback = echo_content
+        for links in (["/v1/d.zip"], ["/v2/d.zip", "/v1/d.zip"]):
+            self.weir("-r", self.server.route("/p.html", lambda request: services.send_page(
+                request, index_of(*links)[25:])))
+        self.assertCountEqual(self.files().values(), map(content, links))
+
+    def test_a_folder_that_is_linked_as_a_file_is_not_saved(self):
+        self.server.route("/t/sub", redirect("/t/sub/"))
+        self.assertIn("leads to a folder", self.weir("-r", self.endless("sub"), status=1).stdout)
+
+    def test_a_damaged_checksum_line_costs_only_itself(self):
+        self.server.add("/t/MD5SUMS", b"%s  a.nc\n%s  z.nc\n" % (b"a1" * 15, b"a1" * 16))
+        run = self.weir("-r", self.endless("MD5SUMS", "z.nc"), "-q", "--retries", 0, status=1)
+        self.assertEqual(run.urls("Failed"), [self.server.url("/t/z.nc")])
+        self.assertIn("cannot be read", run.stderr)
+
     def test_globs_apply_to_lists(self):
         urls, files = self.publish(12)
         self.weir(*urls, "--include", "file1*", "--exclude", "*0.bin")

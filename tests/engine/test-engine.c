@@ -20,7 +20,7 @@ typedef struct
   WeirOptions *options;
   WeirProgress *progress;
   guint8 groups[MAX_ROWS];
-  guint n_events[WEIR_EVENT_LISTED + 1];
+  guint n_events[WEIR_EVENT_MISSING + 1];
   guint n_runs;
   guint n_questions;
 } Rig;
@@ -421,7 +421,8 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   add (rig, "plain", 3);
   run (rig);
   g_file_set_contents (sums, text, -1, NULL);
-  weir_engine_load_checksums_async (rig->engine, sums, NULL, keep_result, &result);
+  weir_engine_do_chore_async (rig->engine, WEIR_CHORE_LOAD_CHECKSUMS, sums, NULL, keep_result,
+                              &result);
   WAIT_UNTIL (result != NULL);
   report = weir_engine_import_finish (rig->engine, result);
   g_assert_cmpuint (report->added, ==, 2);

@@ -175,7 +175,7 @@ def hugging_face(server: Server, files: Files, commit: str = COMMIT) -> tuple[st
 
     def answer(request: Request, path: str, query: dict[str, str]) -> None:
         start = int(query.get("cursor", 0))
-        more = {"Link": f'<{path}?recursive=true&cursor={start + 3}>; rel="next"'}
+        more = {"Link": f'<https://huggingface.co{path}?cursor={start + 3}>; rel="next"'}
         if path == "/api/datasets/lab/set/revision/main":
             send(request, {"id": "lab/set", "sha": commit})
         elif path == f"/api/datasets/lab/set/tree/{commit}":
@@ -198,8 +198,9 @@ def answer_with(replies: Mapping[str, Any]) -> Answer:
 
 
 def handle(url: str) -> dict[str, Any]:
-    return {"responseCode": 1, "values": [{"type": "HS_ADMIN", "data": {"value": {}}},
-                                          {"type": "URL", "data": {"value": url}}]}
+    return {"responseCode": 1, "values": [
+        {"index": 100, "type": "HS_ADMIN", "data": {"format": "admin", "value": {}}},
+        {"index": 1, "type": "URL", "data": {"format": "string", "value": url}}]}
 
 
 def zenodo(server: Server, files: Files) -> tuple[str, str]:
@@ -208,7 +209,8 @@ def zenodo(server: Server, files: Files) -> tuple[str, str]:
         "content": f"https://zenodo.org/api/records/8/files/{quote(name)}/content"}}
         for name, body in files.items()]
     offer(server, {f"/api/records/8/files/{name}/content": body for name, body in files.items()},
-          answer_with({"/api/records/7": {"id": 8, "metadata": {"title": "A <set>"}},
+          answer_with({"/api/records/7": {"id": 8, "metadata": {"title": "A <set>"}, "links": {
+                           "self": "https://zenodo.org/api/records/8"}},
                        "/api/records/8/files": {"entries": entries},
                        "/api/handles/10.5281/zenodo.7": handle("https://zenodo.org/record/7")}))
     return "https://zenodo.org/records/7", "7"
@@ -234,7 +236,9 @@ def dataverse(server: Server, files: Files) -> tuple[str, str]:
         if path.startswith("/api/access/datafile/"):
             name, body = list(files.items())[int(path.rpartition("/")[2])]
             File(b"tab" if name.endswith(".csv") and "format" not in query else body)(request)
-        elif query.get("persistentId") == "doi:10.7910/DVN/SET":
+        elif (path, query.get("persistentId")) == (
+                "/api/datasets/:persistentId/versions/:latest-published/files",
+                "doi:10.7910/DVN/SET"):
             start = int(query["offset"])
             send(request, {"totalCount": len(items), "data": items[start:start + 3]})
         else:

@@ -81,8 +81,8 @@ load_checksums (WeirEngine *engine, gpointer data)
 {
   Request *request = data;
 
-  weir_engine_load_checksums_async (engine, request->path, NULL, on_checksums_loaded,
-                                    g_object_ref (request->workspace));
+  weir_engine_do_chore_async (engine, WEIR_CHORE_LOAD_CHECKSUMS, request->path, NULL,
+                              on_checksums_loaded, g_object_ref (request->workspace));
 }
 
 static void

@@ -149,3 +149,9 @@ weir_filter_bar_focus_search (WeirFilterBar *self)
 {
   gtk_widget_grab_focus (self->search);
 }
+
+void
+weir_filter_bar_search_for (WeirFilterBar *self, const char *text)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->search), text);
+}

@@ -103,3 +103,9 @@ weir_list_pane_focus_search (WeirListPane *self)
 {
   weir_filter_bar_focus_search (self->filter_bar);
 }
+
+void
+weir_list_pane_search_for (WeirListPane *self, const char *text)
+{
+  weir_filter_bar_search_for (self->filter_bar, text);
+}

@@ -155,6 +155,12 @@ keep_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+again_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  retry (self, WEIR_ROWS_FETCH_AGAIN, dup_selected (self));
+}
+
+static void
 change_link_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
@@ -251,6 +257,7 @@ static const GActionEntry actions[] = {
   { "cancel", cancel_action },
   { "retry", retry_action },
   { "keep", keep_action },
+  { "again", again_action },
   { "change-link", change_link_action },
   { "retry-one", retry_one_action, "u" },
   { "retry-failed", retry_failed_action },
@@ -285,6 +292,7 @@ update (WeirRowActions *self)
   enable (self, "cancel",
           has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING));
   enable (self, "retry", has_failed);
+  enable (self, "again", has_selected (self, WEIR_FILTER_DONE));
   enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);
   enable (self, "change-link", file != NULL && !has_file);
   enable (self, "remove", has_any);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-checksum.h"
 #include "weir-text.h"
 
 static void
@@ -94,7 +95,24 @@ describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowConte
       describe (look, "document-open-recent-symbolic", "quiet", _ ("Waiting"), NULL);
       if (weir_partial_get_size (&file->partial) > 0)
         append_size (look, weir_partial_get_size (&file->partial), file->partial.length);
+      else if (file->expected.size > 0)
+        append_size (look, file->expected.size, -1);
     }
+}
+
+static void
+append_check (WeirRowLook *look, const WeirFile *file)
+{
+  GString *status = g_string_new (look->status);
+
+  if (file->saved.checksum != NULL)
+    /* Translators: %s is "MD5" or the like. */
+    g_string_append_printf (g_string_append (status, " · "), _ ("%s matches"),
+                            weir_checksum_get_name (file->saved.checksum));
+  if (file->flags & WEIR_FILE_GONE)
+    g_string_append_printf (status, " · %s", _ ("gone from the server"));
+  g_free (look->status);
+  look->status = g_string_free (status, FALSE);
 }
 
 void
@@ -105,12 +123,14 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
     {
     case WEIR_STATE_WAITING:
     case WEIR_STATE_TAKEN:
+    case WEIR_STATE_PASSED_OVER:
       describe_unfinished (look, file, context);
       break;
     case WEIR_STATE_LANDING:
     case WEIR_STATE_DONE:
       describe (look, "object-select-symbolic", "success", _ ("Completed"), NULL);
       append_size (look, file->saved.size, -1);
+      append_check (look, file);
       break;
     case WEIR_STATE_SKIPPED:
       describe (look, "object-select-symbolic", "quiet", _ ("Skipped"), file->reason);

@@ -68,7 +68,8 @@ on_line (char *line, size_t one, size_t length, void *data)
     return length;
 
   /* The first line of several says the most. */
-  if (text[0] != '4' && text[0] != '5')
+  if (text[0] != '4' && text[0] != '5' &&
+      !(g_str_has_prefix (text, "226") && strstr (text, "failed") != NULL))
     self->refusal[0] = '\0';
   else if (strncmp (self->refusal, text, 3) != 0 || self->refusal[3] != '-')
     g_strlcpy (self->refusal, text, sizeof self->refusal);

@@ -36,7 +36,9 @@ reply (WeirFtpFetch *self)
       facts.validator = dup_validator (self->size, self->time);
     }
 
-  if (self->command.offset > 0 && g_strcmp0 (facts.validator, self->request.validator) != 0)
+  facts.is_unchanged =
+      facts.validator != NULL && g_strcmp0 (facts.validator, self->request.validator) == 0;
+  if (self->command.offset > 0 && !facts.is_unchanged)
     facts.fit = WEIR_FIT_NOWHERE;
   weir_ftp_pipe_reply (self->pipe, &facts);
 }
@@ -112,6 +114,11 @@ list_folder (WeirFtpFetch *self)
 
       self->command.list_command = list_commands[i];
       end = run (self, TRUE);
+
+      /* libcurl takes a folder that could not be read for an empty one. */
+      if (end.code == CURLE_OK && end.refusal[0] != '\0' &&
+          strcasestr (end.refusal, "no files") == NULL)
+        return (WeirFtpEnd){ CURLE_FTP_COULDNT_RETR_FILE, end.detail, end.refusal };
       if (end.code == CURLE_OK)
         self->manner.list_command = i;
       if (end.code != CURLE_FTP_COULDNT_RETR_FILE || end.refusal[0] != '5' ||

@@ -178,6 +178,16 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->retry_after = weir_http_waits_read (headers, status);
   facts->fit = WEIR_FIT_NOWHERE;
 
+  if (request->probe && request->validator != NULL)
+    facts->is_unchanged = status == SOUP_STATUS_NOT_MODIFIED ||
+                          (SOUP_STATUS_IS_SUCCESSFUL (status) &&
+                           weir_http_facts_is_same_version (headers, request->validator));
+  if (status == SOUP_STATUS_NOT_MODIFIED && facts->is_unchanged)
+    return;
+
+  /* Only an empty file has no first byte. */
+  if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE && request->probe)
+    facts->length = 0;
   if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE &&
       (request->offset > 0 || request->probe))
     return;
@@ -220,10 +230,19 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers,
 
   if (request->probe)
     soup_message_headers_set_range (headers, 0, 0);
-  if (request->offset == 0)
+  if (request->validator == NULL || (request->offset == 0 && !request->probe))
     return;
 
   key = g_strndup (request->validator, strcspn (request->validator, "\t"));
+  if (request->probe)
+    {
+      g_autoptr (GDateTime) date = key[0] != '"' ? soup_date_time_new_from_http_string (key) : NULL;
+
+      soup_message_headers_replace (headers, date != NULL ? "If-Modified-Since" : "If-None-Match",
+                                    key);
+      return;
+    }
+
   soup_message_headers_set_range (headers, request->offset, closed ? request->length - 1 : -1);
   soup_message_headers_replace (headers, "If-Range", key);
 }

@@ -1,0 +1,226 @@
+#include "config.h"
+
+#include "weir-upkeep-bar.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-banner.h"
+
+struct _WeirUpkeepBar
+{
+  GtkBox parent_instance;
+
+  WeirBanner *room;
+  WeirBanner *reading;
+  GtkProgressBar *reading_bar;
+  WeirBanner *result;
+  GtkWidget *groups;
+
+  WeirWorkspace *workspace;  /* Owned; NULL once it has closed. */
+  GCancellable *cancellable; /* Owned. */
+};
+
+typedef struct
+{
+  WeirUpkeepBar *bar; /* Owned, as is the next. */
+  char *path;
+  WeirChore chore;
+} Request;
+
+G_DEFINE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, GTK_TYPE_BOX)
+
+static void
+clear_request (gpointer data)
+{
+  Request *request = data;
+
+  g_object_unref (request->bar);
+  g_free (request->path);
+}
+
+static void
+release_request (gpointer request)
+{
+  g_rc_box_release_full (request, clear_request);
+}
+
+static void
+dismiss (WeirUpkeepBar *self)
+{
+  weir_banner_set_message (self->result, NULL);
+}
+
+static char *
+describe (WeirChore chore, const WeirFindings *findings)
+{
+  g_autofree char *counts = weir_audit_describe (&findings->audit);
+
+  if (chore == WEIR_CHORE_END_UPDATE)
+    return weir_changes_describe (&findings->changes);
+  if (findings->audit.damaged + findings->audit.missing == 0)
+    return chore == WEIR_CHORE_VERIFY ? g_steal_pointer (&counts) : g_strdup (_ ("Exported"));
+  return g_strdup_printf (chore == WEIR_CHORE_VERIFY
+                              ? _ ("%s. Press Start to mend them.")
+                              : _ ("%s. Damaged and missing files are left out of the checksums."),
+                          counts);
+}
+
+static void
+on_done (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  Request *request = user_data;
+  WeirUpkeepBar *self = request->bar;
+  g_autoptr (WeirImportReport) report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
+  g_autofree char *message = report->error != NULL ? g_strdup (report->error->message)
+                                                   : describe (request->chore, &report->findings);
+
+  if (self->workspace != NULL &&
+      !g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
+      (request->chore != WEIR_CHORE_BEGIN_UPDATE || report->error != NULL))
+    {
+      gtk_widget_set_visible (self->groups, request->chore == WEIR_CHORE_END_UPDATE);
+      weir_banner_set_message (self->result, message);
+    }
+  release_request (request);
+}
+
+static void
+do_chore (WeirEngine *engine, gpointer data)
+{
+  Request *request = data;
+
+  weir_engine_do_chore_async (engine, request->chore, request->path, request->bar->cancellable,
+                              on_done, g_rc_box_acquire (request));
+  if (request->chore == WEIR_CHORE_BEGIN_UPDATE)
+    weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
+}
+
+static void
+request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
+{
+  Request request = { g_object_ref (self), g_strdup (path), chore };
+
+  dismiss (self);
+  weir_workspace_request (self->workspace, do_chore, g_rc_box_dup (sizeof request, &request),
+                          release_request);
+}
+
+static void
+on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
+{
+  if (self->workspace != NULL && summary->purpose == WEIR_PURPOSE_UPDATE &&
+      summary->ending == WEIR_ENDING_FINISHED)
+    request_chore (self, WEIR_CHORE_END_UPDATE, NULL);
+}
+
+static void
+on_opened (WeirUpkeepBar *self, WeirEngine *engine)
+{
+  g_signal_connect_object (engine, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
+}
+
+static void
+on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
+{
+  gboolean reads =
+      progress->chore == WEIR_CHORE_VERIFY || progress->chore == WEIR_CHORE_WRITE_MANIFEST;
+  g_autofree char *read =
+      reads ? g_strdup_printf (_ ("Files read: %'u"), progress->imported) : NULL;
+  g_autofree char *room = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
+                              ? NULL
+                              : weir_sizes_describe (&progress->sizes);
+
+  weir_banner_set_message (self->room, room);
+  weir_banner_set_message (self->reading, read);
+  if (reads)
+    gtk_progress_bar_set_fraction (self->reading_bar, MAX (progress->import_fraction, 0));
+}
+
+static void
+cancel (WeirUpkeepBar *self)
+{
+  g_autoptr (GCancellable) cancellable = self->cancellable;
+
+  self->cancellable = g_cancellable_new ();
+  g_cancellable_cancel (cancellable);
+}
+
+static void
+detach (WeirUpkeepBar *self)
+{
+  g_signal_handlers_disconnect_by_data (self->workspace, self);
+  g_clear_object (&self->workspace);
+}
+
+static void
+weir_upkeep_bar_finalize (GObject *object)
+{
+  WeirUpkeepBar *self = WEIR_UPKEEP_BAR (object);
+
+  g_clear_object (&self->workspace);
+  g_object_unref (self->cancellable);
+  G_OBJECT_CLASS (weir_upkeep_bar_parent_class)->finalize (object);
+}
+
+static void
+weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = weir_upkeep_bar_finalize;
+  g_type_ensure (WEIR_TYPE_BANNER);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Weir/weir-upkeep-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, room);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, result);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, groups);
+  gtk_widget_class_bind_template_callback (widget_class, cancel);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss);
+}
+
+static void
+weir_upkeep_bar_init (WeirUpkeepBar *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->cancellable = g_cancellable_new ();
+}
+
+void
+weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
+{
+  self->workspace = g_object_ref (workspace);
+  g_signal_connect_object (workspace, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);
+}
+
+static void
+measure (WeirEngine *engine, gpointer unused)
+{
+  weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
+}
+
+void
+weir_upkeep_bar_measure (WeirUpkeepBar *self)
+{
+  weir_workspace_request (self->workspace, measure, NULL, NULL);
+}
+
+void
+weir_upkeep_bar_update (WeirUpkeepBar *self)
+{
+  weir_workspace_settle (self->workspace);
+  weir_workspace_change_rows (self->workspace, WEIR_ROWS_RETRY, NULL);
+  request_chore (self, WEIR_CHORE_BEGIN_UPDATE, NULL);
+}
+
+void
+weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
+{
+  if (self->workspace != NULL)
+    request_chore (self, manifest != NULL ? WEIR_CHORE_WRITE_MANIFEST : WEIR_CHORE_VERIFY,
+                   manifest);
+}

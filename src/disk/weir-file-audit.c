@@ -1,0 +1,88 @@
+#include "config.h"
+
+#include "weir-file-audit.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#include "weir-checksum.h"
+#include "weir-crc.h"
+#include "weir-saved-file.h"
+
+#define READ_SIZE (256 << 10)
+#define SHA256_DIGITS 64
+
+typedef struct
+{
+  gint64 size;
+  guint32 crc;
+  WeirHasher *recorded; /* Nullable, as is the next. */
+  GChecksum *sha256;
+} Sums;
+
+/* Returns 0 or an errno. */
+static int
+read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
+{
+  g_autofree char *path = weir_file_dup_path (file);
+  gsize room = CLAMP (file->saved.size + 1, 1, READ_SIZE);
+  g_autofree guint8 *buffer = g_malloc (room);
+  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  gssize size = -1;
+  int code;
+
+  while (fd >= 0 && sums->size <= file->saved.size && (size = read (fd, buffer, room)) > 0 &&
+         !g_cancellable_is_cancelled (cancellable))
+    {
+      sums->size += size;
+      sums->crc = weir_crc32c (sums->crc, buffer, size);
+      if (sums->recorded != NULL)
+        weir_hasher_update (sums->recorded, buffer, size);
+      if (sums->sha256 != NULL)
+        g_checksum_update (sums->sha256, buffer, size);
+    }
+  code = size < 0 ? errno : 0;
+  if (fd >= 0)
+    close (fd);
+  return code;
+}
+
+WeirVerdict
+weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancellable *cancellable)
+{
+  const WeirSaved *saved = &file->saved;
+  WeirFound found = weir_saved_file_look (file);
+  gboolean is_known = saved->checksum != NULL && strlen (saved->checksum) == SHA256_DIGITS;
+  g_autoptr (GChecksum) wanted =
+      sha256 != NULL && !is_known ? g_checksum_new (G_CHECKSUM_SHA256) : NULL;
+  Sums sums = { .sha256 = wanted };
+  g_autofree char *recorded = NULL;
+  int code;
+
+  if (found == WEIR_FOUND_MISSING)
+    return WEIR_VERDICT_MISSING;
+
+  /* The fingerprint is of the very bytes that matched the checksum, and is many times faster. */
+  if (saved->fingerprint < 0 && saved->checksum != NULL)
+    sums.recorded = weir_hasher_new (saved->checksum, saved->size);
+  code = read_file (file, &sums, cancellable);
+  if (sums.recorded != NULL)
+    recorded = weir_hasher_finish (sums.recorded);
+
+  if (code != 0 || sums.size != saved->size ||
+      (saved->fingerprint >= 0 && sums.crc != saved->fingerprint) ||
+      (recorded != NULL && !g_str_equal (recorded, saved->checksum)))
+    {
+      *why = found == WEIR_FOUND_UNCHANGED ? _ ("its bytes are not those that were saved")
+                                           : _ ("changed on disk since it was saved");
+      if (code != 0)
+        *why = g_strerror (code);
+      return WEIR_VERDICT_DAMAGED;
+    }
+
+  if (sha256 != NULL)
+    *sha256 = g_strdup (is_known ? saved->checksum : g_checksum_get_string (wanted));
+  return saved->fingerprint >= 0 || recorded != NULL ? WEIR_VERDICT_INTACT : WEIR_VERDICT_UNKNOWN;
+}

@@ -1,0 +1,101 @@
+#include "weir-question.h"
+
+#include "weir-server-reason.h"
+#include "weir-url.h"
+
+typedef struct
+{
+  WeirTransferCall call;
+  WeirResult result;
+  WeirTransferStatus status;
+  GTask *task; /* Owned while it runs. */
+} Question;
+
+gboolean
+weir_question_is_due (const WeirFile *file, WeirPurpose purpose)
+{
+  if (file->expected.page != NULL)
+    return FALSE;
+  if (purpose != WEIR_PURPOSE_MEASURE)
+    return (file->flags & WEIR_FILE_IN_QUESTION) != 0;
+  return file->expected.size == 0 && !(file->flags & (WEIR_FILE_MEASURED | WEIR_FILE_IN_QUESTION));
+}
+
+static void
+on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
+{
+  Question *self = user_data;
+  WeirResult *result = &self->result;
+  const WeirSaved *saved = &self->call.request.file->saved;
+  g_autoptr (GTask) task = g_steal_pointer (&self->task);
+  g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
+  g_autoptr (WeirBody) body =
+      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &result->error);
+
+  result->last.status = facts.status;
+  result->retry_after = facts.retry_after;
+  result->allowance = facts.allowance;
+  result->login_origin = g_steal_pointer (&facts.login_origin);
+  result->length = facts.length;
+  result->is_unchanged =
+      facts.length >= 0 ? facts.length == saved->size && (facts.is_unchanged || facts.length == 0)
+                        : facts.is_unchanged;
+
+  if (facts.failure != NULL && (result->flags & WEIR_FILE_IN_QUESTION) &&
+      (facts.status == 404 || facts.status == 410) && facts.retry_after < 0)
+    result->flags |= WEIR_FILE_GONE;
+  else if (facts.failure != NULL)
+    result->error = weir_server_reason_explain (&facts, self->call.request.url);
+
+  if (result->error != NULL)
+    g_task_return_error (task, g_error_copy (result->error));
+  else
+    g_task_return_pointer (task, NULL, NULL);
+}
+
+static gpointer
+new_question (const WeirTransferCall *call)
+{
+  Question *self = g_new0 (Question, 1);
+
+  self->call = *call;
+  self->status = (WeirTransferStatus){ WEIR_PHASE_CONNECTING, 0, -1, TRUE };
+  weir_result_init (&self->result, call->request.file);
+  return self;
+}
+
+/* One byte is asked for in place of HEAD, which signed links and many servers refuse. */
+static void
+run (gpointer question, GTask *task)
+{
+  Question *self = question;
+  const WeirRequest *request = &self->call.request;
+  const WeirFile *file = request->file;
+
+  self->task = task;
+  self->call.func (0, self->call.user_data);
+  weir_transport_open_async (
+      self->call.tools->transport,
+      &(WeirLinkRequest){ request->url,
+                          (file->flags & WEIR_FILE_FOREIGN) ||
+                              !weir_url_is_same_origin (request->url, file->links.url),
+                          0, file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1,
+                          TRUE, request->has_waited },
+      g_task_get_cancellable (task), on_reply, self);
+}
+
+static const WeirTransferStatus *
+get_status (gpointer question)
+{
+  return &((Question *) question)->status;
+}
+
+static WeirResult
+finish (gpointer question)
+{
+  g_autofree Question *self = question;
+
+  return self->result;
+}
+
+const WeirTransferKind weir_question = { new_question, run, .get_status = get_status, finish };

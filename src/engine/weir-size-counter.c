@@ -1,0 +1,154 @@
+#include "weir-size-counter.h"
+
+#include <sys/statvfs.h>
+
+#include "weir-queries.h"
+#include "weir-store-upkeep.h"
+#include "weir-worker.h"
+
+#define SHORTEST_REST (300 * G_TIME_SPAN_MILLISECOND)
+
+/* It rests so many times as long as a count takes. */
+#define REST_FACTOR 20
+
+struct _WeirSizeCounter
+{
+  WeirStore *store;
+  WeirClock *clock;
+  const WeirRunTotals *totals;
+  GCancellable *closing;
+  WeirCall func;
+  gpointer owner;
+
+  WeirWorker *worker; /* Owned, as are the next three. */
+  WeirAlarm *alarm;
+  char *folder;
+  char *counted_folder; /* The worker's, as is the next. */
+  WeirSizes counting;
+  gint64 started; /* 0 unless it counts. */
+  gint64 rest;
+  gboolean is_stale;
+
+  WeirSizes sizes;
+  WeirSizes ended_before; /* The run's, when those were counted. */
+};
+
+gboolean
+weir_size_counter_count (WeirStore *store,
+                         const char *folder,
+                         WeirSizes *sizes,
+                         GCancellable *cancellable,
+                         GError **error)
+{
+  struct statvfs drive;
+  gboolean is_known = folder != NULL && statvfs (folder, &drive) == 0 && drive.f_blocks > 0;
+
+  *sizes = (WeirSizes){ .free_space = is_known ? (gint64) (drive.f_bavail * drive.f_frsize) : -1 };
+  return weir_query_each_span (store, NULL, weir_store_add_up_sizes, sizes, cancellable, error);
+}
+
+static void
+count (gpointer data)
+{
+  WeirSizeCounter *self = data;
+
+  weir_size_counter_count (self->store, self->counted_folder, &self->counting, self->closing, NULL);
+}
+
+static void
+schedule (WeirSizeCounter *self)
+{
+  if (self->is_stale && self->started == 0 && weir_alarm_get_time (self->alarm) == WEIR_NEVER)
+    weir_alarm_set (self->alarm,
+                    weir_clock_get_time (self->clock) + MAX (self->rest, SHORTEST_REST));
+}
+
+static void
+on_counted (gpointer data)
+{
+  WeirSizeCounter *self = data;
+
+  self->sizes = self->counting;
+  self->ended_before = self->totals->ended;
+  self->rest = (g_get_monotonic_time () - self->started) * REST_FACTOR;
+  self->started = 0;
+  schedule (self);
+  self->func (self->owner);
+}
+
+static void
+start (gpointer data)
+{
+  WeirSizeCounter *self = data;
+
+  g_free (self->counted_folder);
+  self->counted_folder = g_strdup (self->folder);
+  self->is_stale = FALSE;
+  self->started = g_get_monotonic_time ();
+  weir_worker_push (self->worker, count, on_counted, self);
+}
+
+void
+weir_size_counter_count_soon (WeirSizeCounter *self, const char *folder)
+{
+  g_free (self->folder);
+  self->folder = g_strdup (folder);
+  self->is_stale = TRUE;
+  schedule (self);
+}
+
+gboolean
+weir_size_counter_is_counting (WeirSizeCounter *self)
+{
+  return self->started != 0;
+}
+
+WeirSizes
+weir_size_counter_get (WeirSizeCounter *self)
+{
+  const WeirSizes *ended = &self->totals->ended;
+  const WeirSizes *before = &self->ended_before;
+  guint64 saved = ended->saved_bytes - before->saved_bytes;
+  WeirSizes sizes = self->sizes;
+
+  sizes.files -= MIN (sizes.files, ended->files - before->files);
+  sizes.unsized -= MIN (sizes.unsized, ended->unsized - before->unsized);
+  sizes.bytes -= MIN (sizes.bytes, ended->bytes - before->bytes);
+  sizes.saved_bytes += saved;
+  if (sizes.free_space > 0)
+    sizes.free_space -= (gint64) MIN ((guint64) sizes.free_space, saved);
+  return sizes;
+}
+
+WeirSizeCounter *
+weir_size_counter_new (WeirStore *store,
+                       WeirClock *clock,
+                       WeirMailbox *home,
+                       const WeirRunTotals *totals,
+                       GCancellable *closing,
+                       WeirCall func,
+                       gpointer owner)
+{
+  WeirSizeCounter *self = g_new (WeirSizeCounter, 1);
+
+  *self = (WeirSizeCounter){ store,
+                             clock,
+                             totals,
+                             closing,
+                             func,
+                             owner,
+                             weir_worker_new (home),
+                             weir_alarm_new (clock, start, self),
+                             .sizes.free_space = -1 };
+  return self;
+}
+
+void
+weir_size_counter_free (WeirSizeCounter *self)
+{
+  weir_worker_free (self->worker);
+  weir_alarm_free (self->alarm);
+  g_free (self->folder);
+  g_free (self->counted_folder);
+  g_free (self);
+}

@@ -1,0 +1,168 @@
+#include "weir-verifier.h"
+
+#include "weir-export.h"
+#include "weir-file-audit.h"
+#include "weir-saved-file.h"
+#include "weir-store-upkeep.h"
+
+#define ROWS_PER_BATCH 2048
+
+typedef struct
+{
+  WeirFile *file; /* Borrowed. */
+  WeirVerdict verdict;
+  const char *why;
+  char *sha256; /* Owned. */
+} Row;
+
+typedef struct
+{
+  const WeirVerification *verification;
+  Row *rows;
+  guint n_rows;
+  int next;      /* Atomic. */
+  guint last_id; /* Of all. */
+} Batch;
+
+static gpointer
+read_files (gpointer data)
+{
+  Batch *batch = data;
+  const WeirVerification *verification = batch->verification;
+  GCancellable *cancellable = verification->intake->setup.cancellable;
+  guint i;
+
+  while ((i = g_atomic_int_add (&batch->next, 1)) < batch->n_rows &&
+         !g_cancellable_is_cancelled (cancellable))
+    {
+      Row *row = &batch->rows[i];
+
+      g_atomic_int_set (verification->permille,
+                        (int) ((row->file->id - 1) * 1000.0 / batch->last_id));
+      row->verdict = weir_file_audit (
+          row->file, verification->manifest != NULL ? &row->sha256 : NULL, &row->why, cancellable);
+      g_atomic_int_inc (verification->n_read);
+    }
+  return NULL;
+}
+
+static void
+read_batch (Batch *batch)
+{
+  g_autoptr (GPtrArray) threads = g_ptr_array_new ();
+
+  for (guint i = 1; i < MIN (g_get_num_processors (), batch->n_rows); i++)
+    g_ptr_array_add (threads, g_thread_new ("weir-verify", read_files, batch));
+  read_files (batch);
+  for (guint i = 0; i < threads->len; i++)
+    g_thread_join (threads->pdata[i]);
+}
+
+/* Weir's own names hold no backslash or line break, but a folder's may. */
+static void
+write_line (FILE *stream, const Row *row, const char *folder)
+{
+  g_autofree char *path = g_strcmp0 (row->file->folder, folder) == 0
+                              ? g_strdup (row->file->name)
+                              : weir_file_dup_path (row->file);
+  g_autoptr (GString) name = g_string_new (g_str_equal (path, "-") ? "./-" : path);
+  guint n_escapes = g_string_replace (name, "\\", "\\\\", 0);
+
+  n_escapes += g_string_replace (name, "\n", "\\n", 0);
+  fprintf (stream, "%s%s  %s\n", n_escapes > 0 ? "\\" : "", row->sha256, name->str);
+}
+
+/* A command can be asked again and must say the same, so its rows stay saved. A window's wait. */
+static void
+mark (WeirIntake *intake, const Row *row)
+{
+  WeirFile *file = row->file;
+  WeirFileFlags before = file->flags;
+  gint64 time = file->saved.time;
+  g_autoptr (WeirFile) now = NULL;
+
+  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE)
+    {
+      file->flags = (before & ~WEIR_FILE_DAMAGED) |
+                    (row->verdict == WEIR_VERDICT_DAMAGED ? WEIR_FILE_DAMAGED : 0);
+      if (file->flags != before)
+        weir_store_set_flags (weir_intake_take_turn (intake), file);
+      return;
+    }
+
+  if (row->verdict != WEIR_VERDICT_DAMAGED && row->verdict != WEIR_VERDICT_MISSING)
+    return;
+
+  weir_intake_end_turn (intake, NULL);
+  weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
+  now = weir_store_get (weir_intake_take_turn (intake), file->id);
+  if (now != NULL && now->state == WEIR_STATE_DONE && now->saved.time == time)
+    weir_store_save (intake->setup.store, file);
+}
+
+static void
+conclude (const WeirVerification *verification, const Row *row, FILE *stream)
+{
+  const WeirIntakeSetup *setup = &verification->intake->setup;
+  WeirAudit *audit = &setup->report->findings.audit;
+  guint *const counts[] = { &audit->intact, &audit->unknown, &audit->missing, &audit->damaged };
+
+  ++*counts[row->verdict];
+  if (row->verdict == WEIR_VERDICT_DAMAGED || row->verdict == WEIR_VERDICT_MISSING)
+    weir_publisher_add_event (setup->publisher,
+                              weir_event_new_about (row->verdict == WEIR_VERDICT_DAMAGED
+                                                        ? WEIR_EVENT_DAMAGED
+                                                        : WEIR_EVENT_MISSING,
+                                                    row->file, row->why));
+
+  if (stream == NULL)
+    mark (verification->intake, row);
+  else if (row->sha256 != NULL)
+    write_line (stream, row, setup->options->folder);
+}
+
+static gboolean
+verify_all (FILE *stream, gpointer user_data, GError **error)
+{
+  const WeirVerification *verification = user_data;
+  WeirIntake *intake = verification->intake;
+  const char *folder =
+      intake->setup.mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->setup.options->folder;
+
+  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= intake->last_old_id;
+       span.first += span.count)
+    {
+      g_autoptr (GPtrArray) files = weir_files_new ();
+      g_autofree Row *rows = g_new0 (Row, ROWS_PER_BATCH);
+      gboolean cancelled;
+
+      weir_store_load_saved (weir_intake_take_turn (intake), span, folder, files);
+      if (!weir_intake_end_turn (intake, error))
+        return FALSE;
+
+      for (guint i = 0; i < files->len; i++)
+        rows[i].file = files->pdata[i];
+      read_batch (&(Batch){ verification, rows, files->len, .last_id = intake->last_old_id });
+
+      cancelled = g_cancellable_set_error_if_cancelled (intake->setup.cancellable, error);
+      for (guint i = 0; i < files->len; i++)
+        {
+          if (!cancelled)
+            conclude (verification, &rows[i], stream);
+          g_free (rows[i].sha256);
+        }
+      if (cancelled)
+        return FALSE;
+    }
+  return weir_intake_end_turn (intake, error);
+}
+
+gboolean
+weir_verifier_run (const WeirVerification *verification, GError **error)
+{
+  if (verification->manifest == NULL)
+    return verify_all (NULL, (gpointer) verification, error);
+  return weir_intake_end_turn (verification->intake, error) &&
+         weir_export_write (verification->intake->setup.store, verification->manifest, verify_all,
+                            (gpointer) verification, error);
+}

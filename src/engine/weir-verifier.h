@@ -1,0 +1,19 @@
+#pragma once
+
+#include "weir-intake.h"
+
+G_BEGIN_DECLS
+
+/* Reads the saved files on all cores: those in the command's folder, or in the window's list. It
+ * blocks, and counts in the report's findings. */
+typedef struct
+{
+  WeirIntake *intake;
+  const char *manifest; /* Nullable. With one, it only tells what is damaged, and marks nothing. */
+  int *n_read;          /* Atomic, as is the next. */
+  int *permille;
+} WeirVerification;
+
+gboolean weir_verifier_run (const WeirVerification *verification, GError **error);
+
+G_END_DECLS

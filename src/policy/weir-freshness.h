@@ -1,0 +1,22 @@
+#pragma once
+
+#include "weir-file.h"
+
+G_BEGIN_DECLS
+
+/* Whether a saved file is still the one on the server. */
+typedef enum
+{
+  WEIR_FRESHNESS_UNCHANGED,
+  WEIR_FRESHNESS_CHANGED,
+  WEIR_FRESHNESS_ASK,  /* Only the server can tell. */
+  WEIR_FRESHNESS_READ, /* The file can be held against the new checksum. */
+} WeirFreshness;
+
+/* From what was expected of @file when it was saved, and what is listed @now. */
+WeirFreshness weir_freshness_decide (const WeirFile *file, const WeirExpected *now);
+
+/* NULL unless a reply of @length bytes, or -1, breaks what was promised of @file. */
+GError *weir_freshness_check_size (const WeirFile *file, gint64 length);
+
+G_END_DECLS

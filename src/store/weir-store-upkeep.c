@@ -1,0 +1,132 @@
+#include "weir-store-upkeep.h"
+
+#include "weir-store-private.h"
+
+#define IN_SPAN " WHERE id >= ?1 AND id < ?2"
+#define SPAN_VALUES(span) WEIR_INT ((span).first), WEIR_INT ((gint64) (span).first + (span).count)
+
+static void
+add_waiting (WeirSizes *sizes, sqlite3_stmt *row)
+{
+  gint64 size = sqlite3_column_int64 (row, 1);
+  WeirFileFlags flags = sqlite3_column_int (row, 3);
+  const char *text = (const char *) sqlite3_column_text (row, 4);
+  g_autoptr (GArray) ranges = text != NULL ? weir_ranges_parse (text) : NULL;
+  gint64 fetched = MIN (weir_ranges_get_prefix (ranges).end, ABS (size));
+
+  if (flags & WEIR_FILE_IN_QUESTION)
+    return;
+
+  sizes->files++;
+  sizes->unsized += size == 0 && !(flags & WEIR_FILE_MEASURED);
+  sizes->rough += size < 0;
+  sizes->bytes += ABS (size) - fetched;
+  sizes->saved_bytes += fetched;
+}
+
+void
+weir_store_add_up_sizes (WeirStore *store, WeirSpan span, gpointer sizes)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      "SELECT state, expected_size, saved_size, flags, iif(state = ?4, NULL, part_ranges) FROM files" IN_SPAN
+      " AND +list = ?3 AND page ISNULL",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_TAKEN)));
+
+  while (weir_database_step (store->database, rows))
+    if (weir_state_is_saved (sqlite3_column_int (rows, 0)))
+      ((WeirSizes *) sizes)->saved_bytes += sqlite3_column_int64 (rows, 2);
+    else if (weir_state_get_group (sqlite3_column_int (rows, 0)) == WEIR_GROUP_WAITING)
+      add_waiting (sizes, rows);
+}
+
+/* One that is still to be fetched is as new or as changed as it was. */
+void
+weir_store_forget_changes (WeirStore *store, WeirSpan span, gpointer unused)
+{
+  weir_database_run (
+      store->database,
+      "UPDATE files SET flags = flags & ~?3" IN_SPAN " AND flags & ?3 AND +state = ?4",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE)));
+}
+
+static sqlite3_stmt *
+query_changes (WeirStore *store, WeirSpan span)
+{
+  return weir_database_query (
+      store->database,
+      "SELECT id, list, flags & ?3 FROM files" IN_SPAN " AND +state IN (?4, ?5, ?6)",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE),
+                   WEIR_INT (WEIR_STATE_SKIPPED), WEIR_INT (WEIR_STATE_PASSED_OVER)));
+}
+
+void
+weir_store_count_changes (WeirStore *store, WeirSpan span, WeirChanges *changes)
+{
+  for (sqlite3_stmt *rows = query_changes (store, span);
+       weir_database_step (store->database, rows);)
+    if (weir_store_is_listed (store, rows))
+      {
+        WeirFileFlags flags = sqlite3_column_int (rows, 2);
+
+        changes->added += flags == WEIR_FILE_NEW;
+        changes->changed += (flags & WEIR_FILE_CHANGED) != 0;
+        changes->unchanged += flags == 0;
+      }
+}
+
+gboolean
+weir_store_search_changes (WeirStore *store, WeirSpan span, const char *text, GArray *found)
+{
+  static const char *const words[] = { "is:new", "is:changed", "is:gone", "is:unchanged" };
+  static const int flags[] = { WEIR_FILE_NEW, WEIR_FILE_CHANGED, WEIR_FILE_GONE, 0 };
+  gsize i = 0;
+
+  while (i < G_N_ELEMENTS (words) && !g_str_equal (text, words[i]))
+    i++;
+  if (i == G_N_ELEMENTS (words))
+    return FALSE;
+
+  for (sqlite3_stmt *rows = query_changes (store, span);
+       weir_database_step (store->database, rows);)
+    if (weir_store_is_listed (store, rows) && sqlite3_column_int (rows, 2) == flags[i])
+      weir_spans_add (found, sqlite3_column_int64 (rows, 0), 0);
+  return TRUE;
+}
+
+void
+weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
+{
+  weir_store_read_files (
+      store,
+      weir_database_query (
+          store->database,
+          WEIR_SELECT_FILES IN_SPAN
+          " AND +state = ?4 AND +list >= 0 AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
+          " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
+          WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
+                       WEIR_INT (WEIR_FILE_GONE))),
+      files);
+}
+
+void
+weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files)
+{
+  weir_store_read_files (
+      store,
+      weir_database_query (
+          store->database,
+          WEIR_SELECT_FILES IN_SPAN
+          " AND (+state = ?4 OR flags & ?5) AND +name NOTNULL AND iif(?6 ISNULL, list = ?3, folder = ?6)",
+          WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
+                       WEIR_INT (WEIR_FILE_IN_QUESTION), WEIR_TEXT (folder))),
+      files);
+}
+
+void
+weir_store_set_flags (WeirStore *store, const WeirFile *file)
+{
+  weir_database_run (store->database, "UPDATE files SET flags = ? WHERE id = ?",
+                     WEIR_VALUES (WEIR_INT (file->flags), WEIR_INT (file->id)));
+  weir_store_add_flags (store, file->id, 0);
+}

@@ -1,0 +1,221 @@
+"""Measuring, updating and verifying."""
+
+import os
+import random
+import subprocess
+import time
+import unittest
+
+import services
+from command import CommandTest, wait_until
+from handlers import File, content, delayed, status
+from nginx import NGINX, Nginx
+from real_servers import Vsftpd, find, plant
+
+TREE = {name: content(name) for name in ("a.nc", "b.nc", "d/c.nc", "d/é %.nc")}
+LATER = {**{name: TREE[name] for name in TREE if name != "b.nc"},
+         "a.nc": content("again", 2500), "d/new.nc": b"new"}
+NO_VALIDATOR = {"ETag": None, "Last-Modified": None}
+
+
+def flip_a_bit(path):
+    before, body = path.stat(), path.read_bytes()
+    path.write_bytes(bytes([body[0] ^ 1]) + body[1:])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+class Measuring(CommandTest):
+    def size(self, *arguments, status=0):
+        return self.weir("--measure", "--json", *arguments, status=status).events("summary")[0]
+
+    def test_it_asks_only_for_what_is_unknown_and_still_to_fetch(self):
+        urls = [self.server.add(f"/{size}.bin", content(size, size)) for size in (0, 10, 200, 3000)]
+        self.weir(urls[1])
+        table = self.write("t.csv", "url,size\n" + ",\n".join(urls) + ",3000\n")
+        summary = self.size("-i", table)
+        self.assertEqual((summary["size"], summary["files"], summary["unsized"]), (3200, 3, 0))
+        self.assertEqual(self.server.requests_for("/3000.bin"), [])
+        self.assertEqual(self.server.requests_for("/200.bin")[0].headers["Range"], "bytes=0-0")
+        self.assertEqual(list(self.files()), ["10.bin"])
+        self.assertRegex(self.weir("--measure", "-i", table).stdout, r"^3 files to fetch, 3\.2.kB")
+        self.assertEqual(len(self.weir("-i", table).urls("Completed")), 3)
+
+    def test_what_does_not_fit_gives_1(self):
+        table = self.write("t.csv", f"url,size\n{self.server.url('/a')},{2 ** 55}\n")
+        self.assertEqual(self.size("-i", table, status=1)["size"], 2 ** 55)
+
+    def test_a_source(self):
+        services.index(self.server, TREE)
+        self.assertEqual(self.size("-r", self.server.url("/pub/set/"))["size"], 8000)
+
+    def test_a_promised_size_is_checked_and_a_rough_one_is_not(self):
+        urls = [self.server.add(f"/{name}", b"12345") for name in "abc"]
+        table = self.write("t.csv", "url,size\n{},5\n{},6\n{},1.2 kB\n".format(*urls))
+        self.assertIn("listed as 6", self.weir("-i", table, status=1).reasons("Failed")[urls[1]])
+        self.assertEqual(sorted(self.files()), ["a", "c"])
+        self.weir("-i", table, "--accept-html")
+
+
+class UpdatingSources(CommandTest):
+    def check(self, address, change, *options):
+        self.weir("-r", address, *options)
+        change()
+        told = self.weir("-r", address, "--update", "--dry-run", *options)
+        self.assertCountEqual([line.split("\t")[1] for line in told.stdout.splitlines()],
+                              ["set/a.nc", "set/d/new.nc"])
+        self.assertIn("1 new, 1 changed, 1 gone, 2 unchanged", told.stderr)
+        self.assert_files(services.under("set/", TREE))
+
+        self.weir("-r", address, "--include", "[ab].nc", *options)
+        self.assert_files(services.under("set/", TREE))
+        run = self.weir("-r", address, "--update", *options)
+        self.assertIn("1 new, 1 changed, 1 gone, 2 unchanged", run.stderr)
+        self.assertEqual(len(run.urls("Downloading")), 2)
+        self.assertRegex(run.stdout, r"Gone \S+b\.nc")
+        self.assert_files(services.under("set/", {**TREE, **LATER}))
+        self.assertIn("0 new, 0 changed, 1 gone, 4 unchanged",
+                      self.weir("-r", address, "--update", *options).stderr)
+
+    def check_real(self, server):
+        def change():
+            (server.root / "set/b.nc").unlink()
+            plant(server.root / "set", {name: LATER[name] for name in ("a.nc", "d/new.nc")})
+
+        plant(server.root / "set", TREE)
+        self.check(server.url("set/"), change)
+
+    @unittest.skipUnless(NGINX, "nginx is not installed")
+    def test_nginx_sends_no_unchanged_body(self):
+        log = self.scratch / "access"
+        self.check_real(self.enterContext(
+            Nginx(self.scratch / "nginx", settings=f"autoindex on; access_log {log};")))
+        lines = [line for line in log.read_text().splitlines() if "/c.nc" in line]
+        self.assertEqual([line.split()[8] for line in lines], ["200", "304", "304", "304"])
+
+    @unittest.skipUnless(find("vsftpd"), "vsftpd is not installed")
+    def test_ftp(self):
+        self.check_real(self.enterContext(Vsftpd(self.scratch / "ftp")))
+
+    def check_service(self, service, *later):
+        hosts = services.Hosts(self.scratch, self.serve)
+        self.environment.update(hosts.environment)
+        self.check(service(hosts.server, TREE)[0], lambda: service(hosts.server, LATER, *later),
+                   "--ca-certificate", hosts.certificate)
+        self.assertEqual(len([r for r in hosts.server.requests if r.target.endswith("c.nc")]), 1)
+
+    def test_a_size_and_time_settle_it(self):
+        self.check_service(services.s3)
+
+    def test_a_checksum_settles_it(self):
+        self.check_service(services.hugging_face, "d1" * 20)
+
+    def test_a_listing_that_failed_says_nothing_of_what_has_gone(self):
+        services.index(self.server, TREE)
+        self.weir("-r", self.server.url("/pub/set/"))
+        self.server.route("/pub/set/d/", status(404))
+        self.assertIn("0 gone",
+                      self.weir("-r", self.server.url("/pub/set/"), "--update", status=1).stderr)
+
+
+class UpdatingLists(CommandTest):
+    def update(self, *arguments, status=0):
+        summary = self.weir("--update", "--json", *arguments, status=status).events("summary")[0]
+        return [summary[group] for group in ("new", "changed", "gone", "unchanged")]
+
+    def test_with_and_without_validators(self):
+        for number, headers in enumerate(({}, NO_VALIDATOR)):
+            url = self.server.add(f"/{number}.nc", b"one", headers)
+            self.weir(url)
+            self.assertEqual(self.update(url), [0, 0, 0, 1])
+            self.server.add(f"/{number}.nc", b"two", headers)
+            self.assertEqual(self.update(url), [0, 1, 0, 0])
+            self.server.route(f"/{number}.nc", status(404))
+            self.assertEqual(self.update(url), [0, 0, 1, 0])
+        self.assert_files({"0.nc": b"two", "1.nc": b"two"})
+
+    def test_an_edited_file_is_never_overwritten(self):
+        url = self.server.add("/a.nc", b"one")
+        self.weir(url)
+        (self.folder / "a.nc").write_bytes(b"my own work")
+        self.server.add("/a.nc", b"two")
+        self.assertIn("changed on disk", self.weir("--update", url).stdout)
+        self.assert_files({"a.nc": b"my own work"})
+
+    def test_the_old_file_stays_until_the_new_one_is_right(self):
+        url = self.server.add("/a.nc", b"one")
+        self.weir(url)
+        wrong = {"Content-MD5": services.md5(b"other"), "Last-Modified": None}
+        for handler in (status(500), File(b"two", wrong)):
+            self.server.route("/a.nc", handler)
+            self.update(url, "--retries", 0, status=1)
+            self.assert_files({"a.nc": b"one"})
+        self.server.add("/a.nc", b"three")
+        self.assertEqual(self.update(url), [0, 1, 0, 0])
+        self.assert_files({"a.nc": b"three"})
+
+    def test_kills_leave_the_old_file_or_the_new(self):
+        def publish(version):
+            files = {f"{n}.nc": content((n, version), 30000) for n in range(120)}
+            for name, body in files.items():
+                self.server.route(f"/{name}", delayed(0.005, File(body)))
+            return files
+
+        old = publish(1)
+        urls = self.write_list(self.server.url(f"/{name}") for name in old)
+        self.weir("-i", urls)
+        new, draw = publish(2), random.Random(1)
+        for _ in range(int(os.environ.get("WEIR_STORM_KILLS", 15))):
+            goal = len(self.server.requests) + draw.randrange(1, 25)
+            run = self.start("-i", urls, "--update")
+            wait_until(lambda: len(self.server.requests) >= goal or run.status is not None)
+            time.sleep(draw.uniform(0, 0.01))
+            run.dispose()
+            found = {name: body for name, body in self.files().items() if ".part" not in name}
+            self.assertEqual([n for n in old if found[n] not in (old[n], new[n])], [])
+            self.assertEqual(len(found), len(old))
+            if found == new:
+                old, new = new, publish(draw.random())
+        self.weir("-i", urls, "--update")
+        self.assert_files(new)
+
+
+class Verifying(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.urls, self.saved = self.publish(5)
+        self.urls.append(self.server.add("/-%20%C3%A9%23.bin", b"odd"))
+        self.saved["- é#.bin"] = b"odd"
+        self.weir(*self.urls)
+        self.server.requests.clear()
+
+    def test_damage_is_found_without_the_network_and_mended(self):
+        self.assertIn("6 intact, 0 damaged, 0 missing", self.weir("--verify").stderr)
+        flip_a_bit(self.folder / "file1.bin")
+        damaged = self.files()["file1.bin"]
+        (self.folder / "file2.bin").unlink()
+        for _ in range(2):
+            run = self.weir("--verify", "--json", status=1)
+            self.assertEqual([(event["event"], event.get("url")) for event in run.events()], [
+                ("damaged", self.urls[1]), ("missing", self.urls[2]), ("summary", None)])
+        self.assertEqual(self.server.requests, [])
+
+        self.assertCountEqual(self.weir(*self.urls).urls("Completed"), self.urls[1:3])
+        self.assert_files({**self.saved, "file1.bin.mismatch": damaged})
+        self.weir("--verify")
+
+    def test_sha256sum_accepts_the_manifest(self):
+        self.weir("--manifest", "SHA256SUMS")
+        checked = subprocess.check_output(["sha256sum", "-c", "SHA256SUMS"], cwd=self.folder)
+        self.assertEqual(len(checked.splitlines()), len(self.saved))
+
+    def test_a_damaged_file_is_not_vouched_for(self):
+        flip_a_bit(self.folder / "file1.bin")
+        self.weir(*self.urls, "--manifest", self.scratch / "sums", status=1)
+        self.assertNotIn("file1.bin", (self.scratch / "sums").read_text())
+
+    def test_a_manifest_never_replaces_a_download(self):
+        self.weir("--manifest", "file0.bin", status=1)
+        self.assert_files(self.saved)
+
+    def test_an_unknown_folder_is_not_called_intact(self):
+        self.assertIn("no saved file", self.weir("--verify", "-d", "other", status=2).stderr)
