@@ -101,7 +101,7 @@ class UpdatingSources(CommandTest):
         self.environment.update(hosts.environment)
         self.check(service(hosts.server, TREE)[0], lambda: service(hosts.server, LATER, *later),
                    "--ca-certificate", hosts.certificate)
-        self.assertEqual(len([r for r in hosts.server.requests if r.target.endswith("c.nc")]), 1)
+        self.assertEqual(len([r for r in hosts.server.requests if r.path.endswith("c.nc")]), 1)
 
     def test_a_size_and_time_settle_it(self):
         self.check_service(services.s3)

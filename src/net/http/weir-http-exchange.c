@@ -217,12 +217,9 @@ move_to (Exchange *exchange, const char *location, GError **error)
       return FALSE;
     }
   if (weir_url_is_ftp (target))
-    {
-      g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                           _ ("a redirect to FTP is not followed; list that address itself"));
-      return FALSE;
-    }
-  if (!hop_set (&exchange->redirected, target, error))
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("a redirect to FTP is not followed; list that address itself"));
+  if (weir_url_is_ftp (target) || !hop_set (&exchange->redirected, target, error))
     {
       g_prefix_error (error, _ ("bad redirect: "));
       return FALSE;
