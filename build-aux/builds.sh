@@ -51,7 +51,7 @@ install_from_conda() {
 install_gnome() {
   install_from_conda "$1" \
     gtk4 libadwaita libsoup glib glib-networking sqlite pkg-config zlib expat json-glib \
-    libxml2 libxml2-devel libsecret libarchive libcurl
+    libxml2 libxml2-devel libsecret libarchive libcurl openssl
 }
 
 test_on_gnome() {

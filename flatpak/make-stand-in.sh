@@ -11,7 +11,7 @@ cd "$(dirname "$0")/.."
 export FLATPAK_USER_DIR=$scratch/flatpak
 arch=$(flatpak --default-arch)
 libraries=(libgtk-4-1 libadwaita-1-0 libsoup-3.0-0 libsqlite3-0 libjson-glib-1.0-0 libxml2
-  libarchive13 libcurl4 libsecret-1-0 libglib2.0-bin locales)
+  libarchive13 libcurl4 libssl3 libsecret-1-0 libglib2.0-bin locales)
 
 # Usage: assemble ID PACKAGE…
 assemble() {

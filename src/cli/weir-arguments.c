@@ -17,6 +17,7 @@ typedef struct
 {
   char *jobs;
   char *per_host;
+  char *split;
   char *retries;
   char *patience;
   char *timeout;
@@ -33,6 +34,7 @@ clear_typed (Typed *typed)
 {
   g_free (typed->jobs);
   g_free (typed->per_host);
+  g_free (typed->split);
   g_free (typed->retries);
   g_free (typed->patience);
   g_free (typed->timeout);
@@ -179,6 +181,7 @@ parse_values (const Typed *typed, WeirOptions *options, GError **error)
   return parse_jobs (typed->jobs, &options->jobs, error) &&
          parse_number ("--per-host", typed->per_host, 1, WEIR_MAX_JOBS, &options->per_host,
                        error) &&
+         parse_number ("--split", typed->split, 1, WEIR_MAX_JOBS, &options->split, error) &&
          parse_number ("--retries", typed->retries, 0, MAX_RETRIES, &options->retries, error) &&
          parse_seconds ("--patience", typed->patience, &options->patience, error) &&
          parse_seconds ("--timeout", typed->timeout, &options->timeout, error) &&
@@ -261,6 +264,8 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
     VALUE ("jobs", 'j', &typed->jobs, N_ ("Downloads at once, from 1 to 256 (default: 6)"),
            "N|auto"),
     VALUE ("per-host", 0, &typed->per_host, N_ ("Downloads at once from one host"), "N"),
+    VALUE ("split", 0, &typed->split,
+           N_ ("Connections for one large file; 1 never splits (default: 16)"), "N"),
     VALUE ("wait", 0, &typed->wait, N_ ("Least time between starts on one host"), N_ ("SECONDS")),
     VALUE ("limit-rate", 0, &typed->limit_rate, N_ ("Total speed, such as 500k or 2M"),
            N_ ("RATE")),

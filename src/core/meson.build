@@ -9,6 +9,7 @@ core_lib = static_library(
   'weir-file-notes.c',
   'weir-file.c',
   'weir-findings.c',
+  'weir-gaps.c',
   'weir-hugging-face.c',
   'weir-import.c',
   'weir-selection.c',
@@ -26,7 +27,7 @@ core_lib = static_library(
   'weir-url.c',
   'weir-verbose.c',
   'weir-worker.c',
-  dependencies: [config_dep, glib_dep],
+  dependencies: [config_dep, crypto_dep, glib_dep],
 )
 
 core_dep = declare_dependency(

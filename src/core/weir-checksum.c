@@ -1,5 +1,6 @@
 #include "weir-checksum.h"
 
+#include <openssl/evp.h>
 #include <string.h>
 
 #include "weir-crc.h"
@@ -14,28 +15,29 @@ typedef struct
   const char *name;
   const char *prefix;
   gsize digits;
-  gboolean is_crc;
-  int type; /* A WeirCrc or a GChecksumType. */
+  const EVP_MD *(*get_digest) (void); /* NULL for a CRC. */
+  WeirCrc crc;
 } Algorithm;
 
 /* Weakest first. */
 static const Algorithm algorithms[] = {
-  { "crc32", "CRC-32", "crc32:", 8, TRUE, WEIR_CRC_32 },
-  { "crc32c", "CRC-32C", "crc32c:", 8, TRUE, WEIR_CRC_32C },
-  { "crc64nvme", "CRC-64", "crc64nvme:", 16, TRUE, WEIR_CRC_64_NVME },
-  { "md5", "MD5", "", 32, FALSE, G_CHECKSUM_MD5 },
-  { "gitsha1", "Git SHA-1", GIT_PREFIX, 40, FALSE, G_CHECKSUM_SHA1 },
-  { "sha1", "SHA-1", "", 40, FALSE, G_CHECKSUM_SHA1 },
-  { "sha256", "SHA-256", "", 64, FALSE, G_CHECKSUM_SHA256 },
-  { "sha384", "SHA-384", "", 96, FALSE, G_CHECKSUM_SHA384 },
-  { "sha512", "SHA-512", "", 128, FALSE, G_CHECKSUM_SHA512 },
+  { "crc32", "CRC-32", "crc32:", 8, NULL, WEIR_CRC_32 },
+  { "crc32c", "CRC-32C", "crc32c:", 8, NULL, WEIR_CRC_32C },
+  { "crc64nvme", "CRC-64", "crc64nvme:", 16, NULL, WEIR_CRC_64_NVME },
+  { "md5", "MD5", "", 32, EVP_md5 },
+  { "gitsha1", "Git SHA-1", GIT_PREFIX, 40, EVP_sha1 },
+  { "sha1", "SHA-1", "", 40, EVP_sha1 },
+  { "sha256", "SHA-256", "", 64, EVP_sha256 },
+  { "sha384", "SHA-384", "", 96, EVP_sha384 },
+  { "sha512", "SHA-512", "", 128, EVP_sha512 },
 };
 
 struct _WeirHasher
 {
   const Algorithm *algorithm;
-  GChecksum *sum; /* Owned; NULL for a CRC. */
+  EVP_MD_CTX *sum; /* Owned; NULL for a CRC. */
   guint64 crc;
+  gint64 position;
 };
 
 static const Algorithm *
@@ -58,24 +60,27 @@ weir_checksum_parse (const char *text)
 }
 
 static char *
+format_hex (const guint8 *bytes, gsize length)
+{
+  char *hex = g_malloc0 (2 * length + 1);
+
+  for (gsize i = 0; i < 2 * length; i++)
+    hex[i] = HEX[bytes[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15];
+  return hex;
+}
+
+static char *
 dup_hex (const char *value, gsize digits)
 {
   g_autofree guchar *bytes = NULL;
   gsize length = 0;
-  GString *hex;
 
   if (strlen (value) == digits && strspn (value, HEX) == digits)
     return g_ascii_strdown (value, -1);
 
   if (value[strspn (value, BASE64)] == '\0')
     bytes = g_base64_decode (value, &length);
-  if (bytes == NULL || length * 2 != digits)
-    return NULL;
-
-  hex = g_string_new (NULL);
-  for (gsize i = 0; i < length; i++)
-    g_string_append_printf (hex, "%02x", bytes[i]);
-  return g_string_free (hex, FALSE);
+  return bytes != NULL && length * 2 == digits ? format_hex (bytes, length) : NULL;
 }
 
 char *
@@ -109,46 +114,78 @@ weir_checksum_is_stronger (const char *checksum, const char *other)
   return other == NULL || find_algorithm (checksum) > find_algorithm (other);
 }
 
+/* OpenSSL uses the processor's hash instructions, and GChecksum does not. */
 WeirHasher *
 weir_hasher_new (const char *like, gint64 size)
 {
   const Algorithm *algorithm = find_algorithm (like);
   WeirHasher *hasher = g_new0 (WeirHasher, 1);
 
-  /* What is no checksum at all then matches nothing. */
-  hasher->algorithm = algorithm != NULL ? algorithm : algorithms;
-  if (!hasher->algorithm->is_crc)
-    hasher->sum = g_checksum_new (hasher->algorithm->type);
+  if (algorithm != NULL && algorithm->get_digest != NULL)
+    {
+      hasher->sum = EVP_MD_CTX_new ();
+      if (!EVP_DigestInit_ex (hasher->sum, algorithm->get_digest (), NULL))
+        algorithm = NULL;
+    }
 
+  /* What is no checksum at all, or one that the system forbids, then matches nothing. */
+  hasher->algorithm = algorithm != NULL ? algorithm : algorithms;
   if (g_str_equal (hasher->algorithm->prefix, GIT_PREFIX))
     {
       g_autofree char *header = g_strdup_printf ("blob %" G_GINT64_FORMAT, size);
 
-      weir_hasher_update (hasher, (const guint8 *) header, strlen (header) + 1);
+      EVP_DigestUpdate (hasher->sum, header, strlen (header) + 1);
     }
   return hasher;
 }
 
 void
+weir_hasher_free (WeirHasher *hasher)
+{
+  EVP_MD_CTX_free (hasher->sum);
+  g_free (hasher);
+}
+
+gboolean
+weir_hasher_fits (const WeirHasher *hasher, const char *checksum)
+{
+  return hasher->algorithm == find_algorithm (checksum);
+}
+
+gint64
+weir_hasher_get_position (const WeirHasher *hasher)
+{
+  return hasher->position;
+}
+
+void
 weir_hasher_update (WeirHasher *hasher, const guint8 *data, gsize size)
 {
-  if (hasher->sum != NULL)
-    g_checksum_update (hasher->sum, data, size);
-  else if (hasher->algorithm->type == WEIR_CRC_32C)
+  hasher->position += size;
+  if (hasher->algorithm->get_digest != NULL)
+    EVP_DigestUpdate (hasher->sum, data, size);
+  else if (hasher->algorithm->crc == WEIR_CRC_32C)
     hasher->crc = weir_crc32c (hasher->crc, data, size);
   else
-    hasher->crc = weir_crc (hasher->algorithm->type, hasher->crc, data, size);
+    hasher->crc = weir_crc (hasher->algorithm->crc, hasher->crc, data, size);
 }
 
 char *
 weir_hasher_finish (WeirHasher *hasher)
 {
-  g_autofree WeirHasher *finished = hasher;
-  g_autoptr (GChecksum) sum = finished->sum;
-  const Algorithm *algorithm = finished->algorithm;
+  const Algorithm *algorithm = hasher->algorithm;
+  guint8 digest[EVP_MAX_MD_SIZE];
+  guint length = 0;
+  g_autofree char *hex = NULL;
 
-  if (sum != NULL)
-    return g_strconcat (algorithm->prefix, g_checksum_get_string (sum), NULL);
-  return g_strdup_printf ("%s%0*" G_GINT64_MODIFIER "x", algorithm->prefix, (int) algorithm->digits,
-                          finished->crc);
+  if (algorithm->get_digest != NULL)
+    {
+      EVP_DigestFinal_ex (hasher->sum, digest, &length);
+      hex = format_hex (digest, length);
+    }
+  else
+    hex = g_strdup_printf ("%0*" G_GINT64_MODIFIER "x", (int) algorithm->digits, hasher->crc);
+
+  weir_hasher_free (hasher);
+  return g_strconcat (algorithm->prefix, hex, NULL);
 }

@@ -20,11 +20,21 @@ const char *weir_checksum_get_name (const char *checksum);
 /* Whether @checksum is harder to match by accident than @other, which is nullable. */
 gboolean weir_checksum_is_stronger (const char *checksum, const char *other);
 
+/* A checksum to ask for SHA-256 with. */
+#define WEIR_LIKE_SHA256 "0000000000000000000000000000000000000000000000000000000000000000"
+
 /* Computes a checksum of the same algorithm as @like, for a file of @size bytes. */
 typedef struct _WeirHasher WeirHasher;
 
 WeirHasher *weir_hasher_new (const char *like, gint64 size);
+void weir_hasher_free (WeirHasher *hasher);
 void weir_hasher_update (WeirHasher *hasher, const guint8 *data, gsize size);
+
+/* Whether it is of the algorithm of @checksum. */
+gboolean weir_hasher_fits (const WeirHasher *hasher, const char *checksum);
+
+/* How many bytes it has been given. */
+gint64 weir_hasher_get_position (const WeirHasher *hasher);
 
 /* Frees the hasher. */
 char *weir_hasher_finish (WeirHasher *hasher);

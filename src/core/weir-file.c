@@ -17,7 +17,7 @@ weir_partial_clear (WeirPartial *partial)
 gint64
 weir_partial_get_size (const WeirPartial *partial)
 {
-  return partial->validator != NULL ? weir_ranges_get_prefix (partial->ranges).end : 0;
+  return weir_ranges_count_bytes (partial->ranges);
 }
 
 static void

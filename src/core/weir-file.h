@@ -169,7 +169,7 @@ void weir_file_give_up_name (WeirFile *file);
 /* Forgets the part file. */
 void weir_partial_clear (WeirPartial *partial);
 
-/* How far it can be resumed from. */
+/* How many of the file's bytes it holds. */
 gint64 weir_partial_get_size (const WeirPartial *partial);
 
 /* The result of an attempt that has changed nothing yet. */

@@ -13,6 +13,7 @@ weir_options_new (void)
   WeirOptions *options = g_new0 (WeirOptions, 1);
 
   options->jobs = WEIR_DEFAULT_JOBS;
+  options->split = WEIR_DEFAULT_SPLIT;
   options->timeout = 30 * G_TIME_SPAN_SECOND;
   options->retries = 5;
   options->patience = G_TIME_SPAN_HOUR;

@@ -7,6 +7,7 @@ G_BEGIN_DECLS
 #define WEIR_JOBS_AUTO 0
 #define WEIR_DEFAULT_JOBS 6
 #define WEIR_MAX_JOBS 256
+#define WEIR_DEFAULT_SPLIT 16
 #define WEIR_AUTO_PER_HOST 32
 
 /* What to do when a name is taken by a file that this queue did not write. */
@@ -35,6 +36,7 @@ typedef struct
   char *folder; /* Absolute. */
   guint jobs;   /* 1 to WEIR_MAX_JOBS, or WEIR_JOBS_AUTO. */
   guint per_host;
+  guint split; /* The most connections for one file. */
   gint64 wait;
   guint64 limit_rate; /* Bytes a second. */
 

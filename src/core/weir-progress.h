@@ -31,6 +31,8 @@ typedef struct
   double speed;  /* Bytes a second. */
   char *reason;  /* When resting: what went wrong. */
   gint64 until;  /* When resting: wall-clock microseconds, or 0 if no time is set. */
+  guint connections;
+  guint64 map; /* If it comes in pieces, a bit for each 64th of the file that is there; else 0. */
 } WeirActivity;
 
 typedef struct

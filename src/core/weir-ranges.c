@@ -13,10 +13,22 @@ join (WeirRange first, WeirRange second)
   return first;
 }
 
+static void
+join_with_next (GArray *ranges, guint place)
+{
+  WeirRange *first = &g_array_index (ranges, WeirRange, place);
+
+  if (place + 1 < ranges->len && first->end == first[1].start && first->kind == first[1].kind &&
+      first->end != WEIR_HEAD_RANGE_SIZE)
+    {
+      *first = join (*first, first[1]);
+      g_array_remove_index (ranges, place + 1);
+    }
+}
+
 void
 weir_ranges_add (GArray **ranges, WeirRange range)
 {
-  WeirRange *before;
   guint place;
 
   if (*ranges == NULL)
@@ -26,12 +38,10 @@ weir_ranges_add (GArray **ranges, WeirRange range)
   while (place > 0 && g_array_index (*ranges, WeirRange, place - 1).start > range.start)
     place--;
 
-  before = place > 0 ? &g_array_index (*ranges, WeirRange, place - 1) : NULL;
-  if (before != NULL && before->end == range.start && before->kind == range.kind &&
-      range.start != WEIR_HEAD_RANGE_SIZE)
-    *before = join (*before, range);
-  else
-    g_array_insert_val (*ranges, place, range);
+  g_array_insert_val (*ranges, place, range);
+  join_with_next (*ranges, place);
+  if (place > 0)
+    join_with_next (*ranges, place - 1);
 }
 
 void
@@ -88,6 +98,33 @@ weir_ranges_get_prefix (const GArray *ranges)
     if (g_array_index (ranges, WeirRange, i).start == prefix.end)
       prefix = join (prefix, g_array_index (ranges, WeirRange, i));
   return prefix;
+}
+
+WeirRange
+weir_ranges_find_gap (const GArray *ranges, gint64 from)
+{
+  WeirRange gap = { from, G_MAXINT64 };
+
+  for (guint i = 0; ranges != NULL && i < ranges->len && gap.end == G_MAXINT64; i++)
+    {
+      const WeirRange *range = &g_array_index (ranges, WeirRange, i);
+
+      if (range->start > gap.start)
+        gap.end = range->start;
+      else
+        gap.start = MAX (gap.start, range->end);
+    }
+  return gap;
+}
+
+gint64
+weir_ranges_count_bytes (const GArray *ranges)
+{
+  gint64 count = 0;
+
+  for (guint i = 0; ranges != NULL && i < ranges->len; i++)
+    count += g_array_index (ranges, WeirRange, i).end - g_array_index (ranges, WeirRange, i).start;
+  return count;
 }
 
 char *

@@ -26,7 +26,7 @@ typedef struct
   WeirRangeKind kind;
 } WeirRange;
 
-/* Joins @range to the one before it if that is of the same kind. It must overlap none. */
+/* Joins @range to its neighbours if they are of the same kind. It must overlap none. */
 void weir_ranges_add (GArray **ranges, WeirRange range);
 
 /* Adds @data as written at @offset. */
@@ -37,6 +37,10 @@ void weir_ranges_drop_unflushed (GArray **ranges);
 
 /* What is there without a gap from the start of the file, as one range. */
 WeirRange weir_ranges_get_prefix (const GArray *ranges);
+
+/* The first bytes at or after @from that are not there. The last gap ends at G_MAXINT64. */
+WeirRange weir_ranges_find_gap (const GArray *ranges, gint64 from);
+gint64 weir_ranges_count_bytes (const GArray *ranges);
 
 /* The stored form, such as "f0-512:8a9136aa w512-900:00c0ffee". Both take and give NULL. */
 char *weir_ranges_to_string (const GArray *ranges);

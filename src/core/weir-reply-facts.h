@@ -35,8 +35,9 @@ typedef struct
   gint64 now;         /* After a failure, the server's time in seconds. */
 
   WeirFit fit;
-  gint64 length;     /* Of the whole file, or -1. */
-  gboolean unframed; /* Only the close of the connection marks the end. */
+  gint64 length;      /* Of the whole file, or -1. */
+  gboolean unframed;  /* Only the close of the connection marks the end. */
+  gboolean in_pieces; /* The protocol has pieces, and the server has not said that it has none. */
   char *validator;
   gint64 time; /* When the file was last changed, in seconds; or -1. */
   char *digest;

@@ -1,5 +1,8 @@
 #include "weir-worker.h"
 
+/* These hash faster than any link or disk delivers. */
+#define MOST_CORES 16
+
 struct _WeirWorker
 {
   GThreadPool *pool; /* Owned. */
@@ -25,19 +28,37 @@ run_piece (gpointer data, gpointer home)
   weir_mailbox_expect (home, -1);
 }
 
-WeirWorker *
-weir_worker_new (WeirMailbox *home)
+static WeirWorker *
+new_worker (WeirMailbox *home, guint n_threads)
 {
   WeirWorker *worker = g_new (WeirWorker, 1);
   g_autoptr (GError) error = NULL;
 
   worker->home = home;
-  worker->pool = g_thread_pool_new (run_piece, home, 1, TRUE, &error);
+  worker->pool = g_thread_pool_new (run_piece, home, (int) n_threads, TRUE, &error);
 
   /* weir_engine_prepare_process() has seen that there is room. To go on would be to hang. */
   if (error != NULL)
     g_error ("%s", error->message);
   return worker;
+}
+
+WeirWorker *
+weir_worker_new (WeirMailbox *home)
+{
+  return new_worker (home, 1);
+}
+
+guint
+weir_worker_count_cores (void)
+{
+  return CLAMP (g_get_num_processors (), 2, MOST_CORES);
+}
+
+WeirWorker *
+weir_worker_new_on_all_cores (WeirMailbox *home)
+{
+  return new_worker (home, weir_worker_count_cores ());
 }
 
 void

@@ -9,6 +9,9 @@ G_BEGIN_DECLS
 typedef struct _WeirWorker WeirWorker;
 
 WeirWorker *weir_worker_new (WeirMailbox *home);
+/* The same with a thread for each core, and so in no order. */
+WeirWorker *weir_worker_new_on_all_cores (WeirMailbox *home);
+guint weir_worker_count_cores (void);
 /* Waits for the work that was pushed. */
 void weir_worker_free (WeirWorker *worker);
 /* Calls @work on the worker, then @done at home. Either may be NULL. */

@@ -30,7 +30,7 @@ typedef struct
 {
   WeirDemo *demo;
   SoupServerMessage *message; /* Owned. */
-  GBytes *body;               /* Borrowed. */
+  GBytes *body;               /* Owned. */
   gsize sent;
 } Reply;
 
@@ -95,6 +95,7 @@ reply_free (Reply *reply)
   g_queue_remove (&reply->demo->hungry, reply);
   g_signal_handlers_disconnect_by_data (reply->message, reply);
   g_object_unref (reply->message);
+  g_bytes_unref (reply->body);
   g_free (reply);
 }
 
@@ -103,7 +104,7 @@ send_slowly (WeirDemo *demo, SoupServerMessage *message, GBytes *body)
 {
   Reply *reply = g_new (Reply, 1);
 
-  *reply = (Reply){ demo, g_object_ref (message), body, 0 };
+  *reply = (Reply){ demo, g_object_ref (message), g_bytes_ref (body), 0 };
   soup_message_body_set_accumulate (soup_server_message_get_response_body (message), FALSE);
   g_signal_connect_swapped (message, "wrote-headers", G_CALLBACK (on_wrote), reply);
   g_signal_connect_swapped (message, "wrote-chunk", G_CALLBACK (on_wrote), reply);
@@ -124,6 +125,27 @@ find_sample (WeirDemo *demo, const char *path)
   return NULL;
 }
 
+static GBytes *
+choose_range (SoupServerMessage *message, GBytes *body)
+{
+  SoupMessageHeaders *asked = soup_server_message_get_request_headers (message);
+  SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
+  goffset size = (goffset) g_bytes_get_size (body);
+  SoupRange *ranges;
+  SoupRange range;
+  int n_ranges;
+
+  soup_message_headers_replace (headers, "ETag", "\"1\"");
+  if (!soup_message_headers_get_ranges (asked, size, &ranges, &n_ranges))
+    return g_bytes_ref (body);
+
+  range = ranges[0];
+  soup_message_headers_free_ranges (asked, ranges);
+  soup_server_message_set_status (message, SOUP_STATUS_PARTIAL_CONTENT, NULL);
+  soup_message_headers_set_content_range (headers, range.start, range.end, size);
+  return g_bytes_new_from_bytes (body, range.start, range.end + 1 - range.start);
+}
+
 static void
 on_request (SoupServer *server,
             SoupServerMessage *message,
@@ -133,19 +155,22 @@ on_request (SoupServer *server,
 {
   SoupMessageHeaders *headers = soup_server_message_get_response_headers (message);
   const WeirSample *sample = find_sample (user_data, path);
+  g_autoptr (GBytes) body = NULL;
 
   soup_server_message_set_status (message, sample != NULL ? SOUP_STATUS_OK : SOUP_STATUS_NOT_FOUND,
                                   NULL);
   if (sample == NULL)
     return;
 
+  body = sample->kind == WEIR_SAMPLE_IN_PIECES ? choose_range (message, sample->body)
+                                               : g_bytes_ref (sample->body);
   soup_message_headers_replace (headers, "Content-Type", sample->content_type);
   if (sample->kind == WEIR_SAMPLE_NO_LENGTH)
     soup_message_headers_set_encoding (headers, SOUP_ENCODING_CHUNKED);
   else
-    soup_message_headers_set_content_length (headers, g_bytes_get_size (sample->body));
+    soup_message_headers_set_content_length (headers, g_bytes_get_size (body));
   if (sample->kind != WEIR_SAMPLE_STALLS)
-    send_slowly (user_data, message, sample->body);
+    send_slowly (user_data, message, body);
 }
 
 static gpointer

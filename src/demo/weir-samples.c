@@ -6,6 +6,8 @@
 
 #define KB 1000
 #define LARGEST (3200 * KB)
+/* It comes last, and is fetched over as many connections as the spinner allows. */
+#define LARGE_FILE ((gsize) 24000 * KB)
 /* Late enough that Auto has settled before the time-out, and early enough not to hold up the end.
  */
 #define STATIONS_BEFORE_STALL 7
@@ -120,7 +122,9 @@ weir_samples_new (void)
             ->kind = WEIR_SAMPLE_STALLS;
       add_station (samples, stations[i].name, zeros, rand);
     }
-  add (samples, g_strdup ("/survey/estuary_levels.csv"), "text/csv", make_readings (rand));
+  add (samples, g_strdup ("/survey/estuary_survey.h5"), "application/x-hdf5",
+       g_bytes_new_take (g_malloc0 (LARGE_FILE), LARGE_FILE))
+      ->kind = WEIR_SAMPLE_IN_PIECES;
   return samples;
 }
 

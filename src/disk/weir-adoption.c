@@ -191,7 +191,7 @@ weir_adoption_try_checksum (const WeirFile *file,
     return FALSE;
   fsync (fd);
   close (fd);
-  if (!weir_file_system_verify (path, checksum, cancellable, NULL))
+  if (!weir_file_system_verify (path, checksum, NULL, cancellable, NULL))
     return FALSE;
 
   result->saved = (WeirSaved){ status.st_size, status.st_mtime, NULL, -1, checksum };

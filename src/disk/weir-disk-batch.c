@@ -15,7 +15,8 @@ struct _WeirDisk
 {
   WeirNameRegistry *registry; /* Borrowed. */
   WeirMailbox *home;          /* Borrowed. */
-  WeirWorker *writer;         /* Owned, as are the next two. */
+  WeirWorker *writer;         /* Owned, as are the next three. */
+  WeirWorker *streamer;
   WeirWorker *reader;
   WeirWorker *flusher;
   guint n_flushes;
@@ -97,6 +98,20 @@ run_batch (gpointer data)
   weir_mailbox_post (disk->home, come_home, batch);
 }
 
+static void
+write_alone (gpointer data)
+{
+  weir_placement_run_stage (((Work *) data)->placement, WEIR_STAGE_WRITE, NULL);
+}
+
+static void
+on_written (gpointer data)
+{
+  g_autofree Work *work = data;
+
+  work->done (work->user_data);
+}
+
 void
 weir_disk_order (WeirDisk *disk,
                  WeirPlacement *placement,
@@ -104,8 +119,13 @@ weir_disk_order (WeirDisk *disk,
                  WeirCall done,
                  gpointer user_data)
 {
+  Work work = { placement, done, user_data };
+
   weir_placement_give_order (placement, order);
-  enqueue (disk, &(Work){ placement, done, user_data });
+  if (order->steps == WEIR_STEP_WRITE)
+    weir_worker_push (disk->streamer, write_alone, on_written, g_memdup2 (&work, sizeof work));
+  else
+    enqueue (disk, &work);
 }
 
 static void
@@ -161,7 +181,8 @@ weir_disk_new (WeirNameRegistry *registry, WeirMailbox *home)
   disk->registry = registry;
   disk->home = home;
   disk->writer = weir_worker_new (home);
-  disk->reader = weir_worker_new (home);
+  disk->streamer = weir_worker_new_on_all_cores (home);
+  disk->reader = weir_worker_new_on_all_cores (home);
   disk->flusher = weir_worker_new (home);
   disk->waiting = g_array_new (FALSE, FALSE, sizeof (Work));
   g_mutex_init (&disk->lock);
@@ -172,6 +193,7 @@ void
 weir_disk_free (WeirDisk *disk)
 {
   weir_worker_free (disk->writer);
+  weir_worker_free (disk->streamer);
   weir_worker_free (disk->reader);
   weir_worker_free (disk->flusher);
   g_array_unref (disk->waiting);

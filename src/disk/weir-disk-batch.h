@@ -6,7 +6,8 @@
 G_BEGIN_DECLS
 
 /* The threads that touch part files. The writer takes all the orders that are waiting as one batch,
- * so that many small files share the queue's commits. Each call ends with @done, at home. */
+ * so that many small files share the queue's commits. Those that only write and hash need no queue,
+ * and run on all cores. Each call ends with @done, at home. */
 typedef struct _WeirDisk WeirDisk;
 
 /* It borrows both. */

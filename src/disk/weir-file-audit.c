@@ -12,14 +12,13 @@
 #include "weir-saved-file.h"
 
 #define READ_SIZE (256 << 10)
-#define SHA256_DIGITS 64
 
 typedef struct
 {
   gint64 size;
   guint32 crc;
   WeirHasher *recorded; /* Nullable, as is the next. */
-  GChecksum *sha256;
+  WeirHasher *sha256;
 } Sums;
 
 /* Returns 0 or an errno. */
@@ -41,7 +40,7 @@ read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
       if (sums->recorded != NULL)
         weir_hasher_update (sums->recorded, buffer, size);
       if (sums->sha256 != NULL)
-        g_checksum_update (sums->sha256, buffer, size);
+        weir_hasher_update (sums->sha256, buffer, size);
     }
   code = size < 0 ? errno : 0;
   if (fd >= 0)
@@ -54,10 +53,10 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
 {
   const WeirSaved *saved = &file->saved;
   WeirFound found = weir_saved_file_look (file);
-  gboolean is_known = saved->checksum != NULL && strlen (saved->checksum) == SHA256_DIGITS;
-  g_autoptr (GChecksum) wanted =
-      sha256 != NULL && !is_known ? g_checksum_new (G_CHECKSUM_SHA256) : NULL;
-  Sums sums = { .sha256 = wanted };
+  gboolean is_known =
+      saved->checksum != NULL && strlen (saved->checksum) == strlen (WEIR_LIKE_SHA256);
+  Sums sums = { 0 };
+  g_autofree char *wanted = NULL;
   g_autofree char *recorded = NULL;
   int code;
 
@@ -67,7 +66,11 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
   /* The fingerprint is of the very bytes that matched the checksum, and is many times faster. */
   if (saved->fingerprint < 0 && saved->checksum != NULL)
     sums.recorded = weir_hasher_new (saved->checksum, saved->size);
+  if (sha256 != NULL && !is_known)
+    sums.sha256 = weir_hasher_new (WEIR_LIKE_SHA256, saved->size);
   code = read_file (file, &sums, cancellable);
+  if (sums.sha256 != NULL)
+    wanted = weir_hasher_finish (sums.sha256);
   if (sums.recorded != NULL)
     recorded = weir_hasher_finish (sums.recorded);
 
@@ -83,6 +86,6 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
     }
 
   if (sha256 != NULL)
-    *sha256 = g_strdup (is_known ? saved->checksum : g_checksum_get_string (wanted));
+    *sha256 = g_strdup (is_known ? saved->checksum : wanted);
   return saved->fingerprint >= 0 || recorded != NULL ? WEIR_VERDICT_INTACT : WEIR_VERDICT_UNKNOWN;
 }

@@ -11,7 +11,6 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-mounts.h"
 
@@ -64,6 +63,15 @@ weir_file_system_get_room (int fd)
   return fstatfs (fd, &status) == 0 && status.f_blocks > 0
              ? (gint64) (status.f_bavail * status.f_frsize)
              : G_MAXINT64;
+}
+
+gboolean
+weir_file_system_allows_gaps (int fd)
+{
+  struct statfs status;
+
+  return fstatfs (fd, &status) != 0 ||
+         (status.f_type != MSDOS_SUPER_MAGIC && status.f_type != EXFAT_SUPER_MAGIC);
 }
 
 gboolean
@@ -196,6 +204,7 @@ weir_file_system_rename_new (int parent, const char *from, const char *to)
 gboolean
 weir_file_system_verify (const char *path,
                          const char *checksum,
+                         WeirHasher *hasher,
                          GCancellable *cancellable,
                          GError **error)
 {
@@ -203,12 +212,15 @@ weir_file_system_verify (const char *path,
   g_autofree guint8 *buffer = g_malloc (READ_SIZE);
   int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
-  WeirHasher *hasher =
-      weir_hasher_new (checksum, fd >= 0 && fstat (fd, &status) == 0 ? status.st_size : 0);
   gssize size = -1;
   int code;
 
-  while (fd >= 0 && (size = read (fd, buffer, READ_SIZE)) > 0 &&
+  if (hasher != NULL && !weir_hasher_fits (hasher, checksum))
+    g_clear_pointer (&hasher, weir_hasher_free);
+  if (hasher == NULL)
+    hasher = weir_hasher_new (checksum, fd >= 0 && fstat (fd, &status) == 0 ? status.st_size : 0);
+
+  while (fd >= 0 && (size = pread (fd, buffer, READ_SIZE, weir_hasher_get_position (hasher))) > 0 &&
          !g_cancellable_is_cancelled (cancellable))
     weir_hasher_update (hasher, buffer, size);
   code = errno;

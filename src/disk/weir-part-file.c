@@ -12,6 +12,9 @@
 /* Write-back starts this often, so that little is left to flush. */
 #define WRITE_BACK_BYTES (8 << 20)
 
+/* How many bytes the hasher may read back for each that is written. */
+#define CATCH_UP_FACTOR 8
+
 #define READ_SIZE (256 * 1024)
 
 /* Times are coarse on some file systems, so one that is cheap to read is read whatever its stamp.
@@ -38,39 +41,43 @@ has_stamp (int fd, const WeirStamp *stamp)
   return now.inode == stamp->inode && now.size == stamp->size && now.changed == stamp->changed;
 }
 
-static void
-keep_prefix (WeirPartial *partial, gint64 end)
-{
-  GArray *ranges = partial->ranges;
-
-  while (ranges->len > 0 && g_array_index (ranges, WeirRange, ranges->len - 1).end > end)
-    g_array_set_size (ranges, ranges->len - 1);
-}
-
 int
 weir_part_file_open (WeirPartFile *part, int parent, const char *base, WeirPartial *partial)
 {
-  gint64 end = weir_ranges_get_prefix (partial->ranges).end;
+  const GArray *ranges = partial->ranges;
+  gint64 end = ranges != NULL ? g_array_index (ranges, WeirRange, ranges->len - 1).end : 0;
 
-  *part = (WeirPartFile){ .partial = partial, .written_back = end };
+  *part = (WeirPartFile){ .partial = partial };
   part->fd = openat (parent, base,
-                     O_WRONLY | O_CLOEXEC | O_NOFOLLOW | (end == 0 ? O_CREAT | O_EXCL : 0), 0666);
+                     O_RDWR | O_CLOEXEC | O_NOFOLLOW | (end == 0 ? O_CREAT | O_EXCL : 0), 0666);
   if (part->fd < 0)
     return errno;
   if (end == 0)
     return 0;
 
-  keep_prefix (partial, end);
   weir_part_file_check_stamp (part);
   return ftruncate (part->fd, end) == 0 ? 0 : errno;
 }
 
-int
-weir_part_file_write (WeirPartFile *part, gint64 offset, const guint8 *data, gsize size)
+/* Reads back some of what was resumed, or came out of order. */
+static void
+catch_up (WeirPartFile *part, gint64 most)
 {
-  gint64 end = weir_ranges_get_prefix (part->partial->ranges).end;
+  gint64 position = weir_hasher_get_position (part->hasher);
+  gint64 end = MIN (weir_ranges_find_gap (part->partial->ranges, position).start, position + most);
+  g_autofree guint8 *buffer = position < end ? g_malloc (READ_SIZE) : NULL;
+  gssize size;
 
-  for (gint64 done = MAX (end - offset, 0); done < (gint64) size;)
+  for (; position < end &&
+         (size = pread (part->fd, buffer, MIN (end - position, READ_SIZE), position)) > 0;
+       position += size)
+    weir_hasher_update (part->hasher, buffer, size);
+}
+
+static int
+write_all (WeirPartFile *part, gint64 offset, const guint8 *data, gsize size)
+{
+  for (gsize done = 0; done < size;)
     {
       gssize written = pwrite (part->fd, data + done, size - done, offset + done);
 
@@ -80,14 +87,31 @@ weir_part_file_write (WeirPartFile *part, gint64 offset, const guint8 *data, gsi
       done += MAX (written, 0);
     }
 
-  end = offset + size;
-  if (end - part->written_back >= WRITE_BACK_BYTES)
-    {
-      sync_file_range (part->fd, part->written_back, end - part->written_back,
-                       SYNC_FILE_RANGE_WRITE);
-      part->written_back = end;
-    }
+  if (part->hasher != NULL && weir_hasher_get_position (part->hasher) == offset)
+    weir_hasher_update (part->hasher, data, size);
   return 0;
+}
+
+int
+weir_part_file_write (WeirPartFile *part, gint64 offset, const guint8 *data, gsize size)
+{
+  gint64 end = offset + size;
+  int code = 0;
+
+  for (WeirRange gap = weir_ranges_find_gap (part->partial->ranges, offset);
+       gap.start < end && code == 0; gap = weir_ranges_find_gap (part->partial->ranges, gap.start))
+    code = write_all (part, gap.start, data + (gap.start - offset), MIN (gap.end, end) - gap.start);
+
+  if (part->hasher != NULL)
+    catch_up (part, CATCH_UP_FACTOR * (gint64) size);
+
+  part->n_unsent += size;
+  if (part->n_unsent >= WRITE_BACK_BYTES)
+    {
+      sync_file_range (part->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+      part->n_unsent = 0;
+    }
+  return code;
 }
 
 void
@@ -129,6 +153,9 @@ weir_part_file_seal (WeirPartFile *part, gint64 time, WeirSaved *saved)
     code = errno;
   part->fd = -1;
 
+  if (part->hasher != NULL && weir_hasher_get_position (part->hasher) == whole.end)
+    part->checksum = weir_hasher_finish (g_steal_pointer (&part->hasher));
+
   part->partial->stamp = (WeirStamp){ .inode = status.st_ino };
   saved->size = whole.end;
   saved->time = status.st_mtime;
@@ -146,6 +173,13 @@ weir_part_file_close (WeirPartFile *part)
   part->fd = -1;
   if (part->touched)
     part->partial->stamp = (WeirStamp){ 0 };
+}
+
+void
+weir_part_file_clear (WeirPartFile *part)
+{
+  g_clear_pointer (&part->hasher, weir_hasher_free);
+  g_clear_pointer (&part->checksum, g_free);
 }
 
 /* ---- Whose it is ---- */

@@ -47,6 +47,8 @@ struct _WeirPlacement
   gboolean may_adopt;     /* The folder has something that could be this file. */
   gint64 superseded_time; /* Of the file that it has the right to replace. */
   gint64 promised;        /* Room on the disk. */
+  gboolean allows_gaps;
+  gboolean has_claimed; /* A name, in this attempt. */
 };
 
 static WeirFile
@@ -110,6 +112,7 @@ seek_name (WeirPlacement *self)
 {
   WeirFile file = preview (self);
 
+  self->has_claimed = TRUE;
   self->claim = weir_name_claim_new (&file, self->wanted_name, self->options, self->suffix);
 }
 
@@ -200,6 +203,22 @@ look (WeirPlacement *self, WeirNameRegistry *registry)
 }
 
 static void
+find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirFile file = preview (self);
+
+  g_free (self->checksum);
+  self->checksum = registry->find_checksum (registry, &file);
+}
+
+/* The user's outranks the server's. NULL if there is none. */
+static const char *
+get_checksum (const WeirPlacement *self)
+{
+  return self->checksum != NULL ? self->checksum : self->result->partial.digest;
+}
+
+static void
 reserve (WeirPlacement *self, WeirNameRegistry *registry)
 {
   WeirFile file = preview (self);
@@ -222,10 +241,7 @@ reserve (WeirPlacement *self, WeirNameRegistry *registry)
     }
 
   if (outcome == WEIR_CLAIM_SKIP)
-    {
-      self->checksum = registry->find_checksum (registry, &file);
-      skip (self);
-    }
+    skip (self);
 }
 
 /* ---- Bytes ---- */
@@ -264,6 +280,12 @@ open_part (WeirPlacement *self)
   else if (code != ENOENT && self->result->partial.ranges == NULL)
     self->result->partial.claimed = FALSE;
 
+  /* Git's checksum begins with the size, so one begun without it must not be gone on with. */
+  if (self->progress == OPEN && get_checksum (self) != NULL &&
+      (result->partial.length >= 0 || result->partial.ranges == NULL))
+    self->part.hasher = weir_hasher_new (get_checksum (self), result->partial.length);
+  self->allows_gaps = self->promised == 0 || weir_file_system_allows_gaps (self->parent);
+
   if (!lost_race (self, code, WEIR_STEP_OPEN))
     check (self, code);
 }
@@ -272,8 +294,8 @@ static gboolean
 write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
 {
   WeirPlacement *self = user_data;
-  gint64 offset = self->decoder != NULL ? weir_ranges_get_prefix (self->result->partial.ranges).end
-                                        : self->order.offset;
+  gint64 offset =
+      self->decoder != NULL ? weir_partial_get_size (&self->result->partial) : self->order.offset;
 
   weir_room_release (&self->promised, size);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
@@ -368,13 +390,24 @@ write_part (WeirPlacement *self)
 
 /* ---- The final name ---- */
 
-/* The user's checksum outranks the server's. NULL if there is none, or if it has been matched. */
+/* NULL if there is none, or if it has been matched. */
 static const char *
 get_unmatched_checksum (const WeirPlacement *self)
 {
-  const char *checksum = self->checksum != NULL ? self->checksum : self->result->partial.digest;
+  const char *checksum = get_checksum (self);
 
   return g_strcmp0 (checksum, self->result->saved.checksum) != 0 ? checksum : NULL;
+}
+
+static void
+note_match (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+
+  g_free (result->saved.checksum);
+  result->saved.checksum = g_strdup (get_checksum (self));
+  result->flags &= ~(WEIR_FILE_KEPT_PACKED | WEIR_FILE_SERVER_DIGEST);
+  result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
 }
 
 static void
@@ -390,10 +423,13 @@ announce (WeirPlacement *self, WeirNameRegistry *registry)
     }
 
   /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
-  g_free (self->checksum);
-  self->checksum = registry->find_checksum (registry, &file);
+  find_checksum (self, registry);
+  if (self->part.checksum != NULL && !self->part.touched &&
+      g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)
+    note_match (self);
   if (weir_placement_needs_verifying (self))
     {
+      file = preview (self);
       registry->save_partial (registry, &file);
       return;
     }
@@ -499,7 +535,7 @@ gboolean
 weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage)
 {
   if (stage == WEIR_STAGE_RESERVE)
-    return self->claim != NULL;
+    return self->claim != NULL || is_due (self, WEIR_STEP_OPEN);
   return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_LAND);
 }
 
@@ -511,7 +547,12 @@ weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry
   if (stage == WEIR_STAGE_LOOK)
     look (self, registry);
   else if (stage == WEIR_STAGE_RESERVE)
-    reserve (self, registry);
+    {
+      if (self->claim != NULL)
+        reserve (self, registry);
+      if (self->claim == NULL)
+        find_checksum (self, registry);
+    }
   else if (stage == WEIR_STAGE_WRITE)
     write_part (self);
   else if (stage == WEIR_STAGE_ANNOUNCE)
@@ -528,7 +569,7 @@ weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const G
   g_clear_pointer (&self->claim, weir_name_claim_free);
 
   /* A name that the queue did not record may go to another URL. */
-  if (stage == WEIR_STAGE_RESERVE)
+  if (stage == WEIR_STAGE_RESERVE && self->has_claimed)
     {
       g_clear_pointer (&self->result->name, g_free);
       weir_partial_clear (&self->result->partial);
@@ -569,7 +610,6 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
   gboolean skipping = result->error != NULL;
   g_autofree char *path =
       g_strconcat (result->folder, "/", result->name, skipping ? "" : self->suffix, NULL);
-  g_autofree char *checksum = g_strdup (get_unmatched_checksum (self));
   g_autoptr (GError) error = NULL;
 
   if (self->part.touched && !skipping)
@@ -582,12 +622,13 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
       return;
     }
 
-  if (weir_file_system_verify (path, checksum, self->cancellable, &error))
+  /* What has been hashed so far is of the part file. */
+  if (skipping)
+    weir_part_file_clear (&self->part);
+  if (weir_file_system_verify (path, get_checksum (self), g_steal_pointer (&self->part.hasher),
+                               self->cancellable, &error))
     {
-      g_free (result->saved.checksum);
-      result->saved.checksum = g_steal_pointer (&checksum);
-      result->flags &= ~(WEIR_FILE_KEPT_PACKED | WEIR_FILE_SERVER_DIGEST);
-      result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
+      note_match (self);
       return;
     }
 
@@ -667,6 +708,7 @@ void
 weir_placement_free (WeirPlacement *self)
 {
   weir_room_release (&self->promised, G_MAXINT64);
+  weir_part_file_clear (&self->part);
   g_free (self->wanted_name);
   g_free (self->part_base);
   g_free (self->checksum);
@@ -677,6 +719,18 @@ gboolean
 weir_placement_is_open (const WeirPlacement *self)
 {
   return self->progress != UNOPENED;
+}
+
+gboolean
+weir_placement_has_checksum (const WeirPlacement *self)
+{
+  return get_checksum (self) != NULL;
+}
+
+gboolean
+weir_placement_allows_gaps (const WeirPlacement *self)
+{
+  return self->allows_gaps;
 }
 
 gboolean

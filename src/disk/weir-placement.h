@@ -55,6 +55,8 @@ WeirPlacement *weir_placement_new (const WeirFile *file,
 void weir_placement_free (WeirPlacement *self);
 
 gboolean weir_placement_is_open (const WeirPlacement *self);
+gboolean weir_placement_has_checksum (const WeirPlacement *self);
+gboolean weir_placement_allows_gaps (const WeirPlacement *self);
 gboolean weir_placement_has_landed (const WeirPlacement *self);
 gboolean weir_placement_needs_verifying (const WeirPlacement *self);
 

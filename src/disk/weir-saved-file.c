@@ -55,7 +55,7 @@ weir_saved_file_verify (WeirFile *file,
   g_autofree char *path = weir_file_dup_path (file);
   g_autoptr (GError) fault = NULL;
 
-  if (weir_file_system_verify (path, checksum, cancellable, &fault))
+  if (weir_file_system_verify (path, checksum, NULL, cancellable, &fault))
     {
       g_free (file->saved.checksum);
       file->saved.checksum = g_strdup (checksum);

@@ -65,7 +65,7 @@ on_status (gsize bytes, gpointer user_data)
 {
   WeirAttempt *self = user_data;
 
-  self->speed.bytes += bytes;
+  self->speed.bytes += bytes + (self->kind->get_status (self->transfer)->helped - self->was.helped);
   if (bytes > 0 && self->answered == 0)
     self->answered = weir_clock_get_time (self->clock);
   set_deadline (self);
@@ -147,11 +147,21 @@ weir_attempt_tick (WeirAttempt *self)
     self->kind->tick (self->transfer);
 }
 
+WeirSplittable
+weir_attempt_get_splittable (WeirAttempt *self)
+{
+  return self->kind->get_splittable != NULL ? self->kind->get_splittable (self->transfer)
+                                            : (WeirSplittable){ 0 };
+}
+
 void
 weir_attempt_describe (WeirAttempt *self, WeirActivity *activity)
 {
   const WeirTransferStatus *status = self->kind->get_status (self->transfer);
+  const WeirPieces *pieces = weir_attempt_get_splittable (self).pieces;
 
+  if (pieces != NULL)
+    activity->connections = weir_pieces_describe (pieces, &activity->map);
   activity->phase = status->phase;
   activity->received = status->position;
   activity->length = status->length;

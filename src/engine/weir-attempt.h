@@ -29,6 +29,8 @@ void weir_attempt_note_sleep (WeirAttempt *self, gint64 span);
 void weir_attempt_cancel (WeirAttempt *self);
 void weir_attempt_tick (WeirAttempt *self);
 
+WeirSplittable weir_attempt_get_splittable (WeirAttempt *self);
+
 /* Fills in the phase and the figures. */
 void weir_attempt_describe (WeirAttempt *self, WeirActivity *activity);
 

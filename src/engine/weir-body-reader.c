@@ -65,11 +65,17 @@ weir_body_reader_free (WeirBodyReader *reader)
   g_free (reader);
 }
 
+gboolean
+weir_body_reader_is_full (const WeirBodyReader *reader)
+{
+  return reader->capacity - reader->n_filled < MIN_READ;
+}
+
 static gboolean
 wants_more (const WeirBodyReader *reader)
 {
   return reader->body != NULL && !reader->listening && reader->turn.link.data == NULL &&
-         reader->capacity - reader->n_filled >= MIN_READ;
+         !weir_body_reader_is_full (reader);
 }
 
 static WeirBodyState
@@ -97,14 +103,14 @@ judge_read (const WeirBodyReader *reader, gssize size, GError **error)
 }
 
 gsize
-weir_body_reader_read (WeirBodyReader *reader, GError **error)
+weir_body_reader_read (WeirBodyReader *reader, gint64 stop, GError **error)
 {
   gsize before = reader->n_filled;
   gssize size = 0;
 
-  while (size != WEIR_READ_WOULD_BLOCK && wants_more (reader))
+  while (size != WEIR_READ_WOULD_BLOCK && wants_more (reader) && reader->position < stop)
     {
-      gsize room = reader->capacity - reader->n_filled;
+      gsize room = MIN ((gint64) (reader->capacity - reader->n_filled), stop - reader->position);
 
       if (reader->position != reader->length)
         room = weir_rate_limiter_allow (reader->limiter, &reader->turn, room);

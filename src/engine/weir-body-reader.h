@@ -18,7 +18,7 @@ typedef enum
   WEIR_BODY_OVERRUN, /* More came than was announced, so none of it is to be trusted. */
 } WeirBodyState;
 
-/* Takes @body, which starts at @offset in a file of @length bytes or -1. @func is called when there
+/* Takes @body, which starts at @offset and ends at @length, or -1. @func is called when there
  * may be more to read. */
 WeirBodyReader *weir_body_reader_new (WeirBody *body,
                                       gint64 offset,
@@ -29,8 +29,9 @@ WeirBodyReader *weir_body_reader_new (WeirBody *body,
                                       gpointer user_data);
 void weir_body_reader_free (WeirBodyReader *reader);
 
-/* Reads what has come and fits, and returns how much that was. @error is set when it breaks. */
-gsize weir_body_reader_read (WeirBodyReader *reader, GError **error);
+/* Reads what has come and fits, up to the offset @stop, and returns how much that was. @error is
+ * set when it breaks. */
+gsize weir_body_reader_read (WeirBodyReader *reader, gint64 stop, GError **error);
 
 /* Waits for more if there is room for it. Returns whether it is the server that is waited for. */
 gboolean weir_body_reader_wait (WeirBodyReader *reader);
@@ -39,6 +40,9 @@ gboolean weir_body_reader_wait (WeirBodyReader *reader);
 void weir_body_reader_hang_up (WeirBodyReader *reader);
 
 WeirBodyState weir_body_reader_get_state (const WeirBodyReader *reader);
+
+/* Whether it can read no more until its bytes are taken. */
+gboolean weir_body_reader_is_full (const WeirBodyReader *reader);
 
 /* How far into the file it has read. */
 gint64 weir_body_reader_get_position (const WeirBodyReader *reader);

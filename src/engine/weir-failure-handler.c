@@ -113,7 +113,8 @@ ask_policy (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
                           weir_mirrors_count (job),
                           job->host->given_up != NULL && job->file->links.mirrors == NULL,
                           options->retries,
-                          options->patience };
+                          options->patience,
+                          job->was_split };
   guint64 failed_before = job->failed_links;
   WeirRetry retry;
 

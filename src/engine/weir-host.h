@@ -5,6 +5,7 @@
 #include "weir-pacing.h"
 #include "weir-patience.h"
 #include "weir-speed-average.h"
+#include "weir-split-policy.h"
 
 G_BEGIN_DECLS
 
@@ -28,7 +29,9 @@ typedef struct
   WeirHostHealth health;
   WeirPatience patience;
   WeirPacing pacing;
-  char *known_url; /* What it has served last; NULL if nothing. */
+  WeirSplitCap piece_cap; /* No piece starts while so many run. */
+  guint n_pieces;         /* In slots of their own. They count as jobs too. */
+  char *known_url;        /* What it has served last; NULL if nothing. */
   gboolean known_as_mirror;
   gconstpointer question; /* Borrowed: the one request that its patience waits for, or NULL. */
   GError *last_error;     /* Nullable. */

@@ -36,6 +36,7 @@ typedef struct
   gint64 last_failure;
   gboolean must_move;
   gboolean other_reading;
+  gboolean was_split;
   WeirRange unconfirmed;
 
   WeirAttempt *attempt; /* Owned while it runs. */

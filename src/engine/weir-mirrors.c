@@ -15,8 +15,8 @@ weir_mirrors_count (const WeirJob *job)
   return MIN (count, MAX_MIRRORS);
 }
 
-static char *
-dup_link (const WeirJob *job, guint link)
+char *
+weir_mirrors_dup_link (const WeirJob *job, guint link)
 {
   const char *rest = job->file->links.mirrors;
 
@@ -30,13 +30,13 @@ dup_link (const WeirJob *job, guint link)
 char *
 weir_mirrors_dup_url (const WeirJob *job)
 {
-  return dup_link (job, job->link);
+  return weir_mirrors_dup_link (job, job->link);
 }
 
 static char *
 dup_host_name (const WeirJob *job, guint link)
 {
-  g_autofree char *url = dup_link (job, link);
+  g_autofree char *url = weir_mirrors_dup_link (job, link);
 
   return weir_host_dup_name (url);
 }

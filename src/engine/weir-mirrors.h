@@ -10,6 +10,9 @@ G_BEGIN_DECLS
 
 guint weir_mirrors_count (const WeirJob *job);
 
+/* 0 is the file's own. */
+char *weir_mirrors_dup_link (const WeirJob *job, guint link);
+
 /* The link that it is to ask. */
 char *weir_mirrors_dup_url (const WeirJob *job);
 

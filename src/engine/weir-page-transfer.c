@@ -74,7 +74,7 @@ read_body (gpointer user_data)
     {
       const guint8 *data;
 
-      weir_body_reader_read (self->reader, &error);
+      weir_body_reader_read (self->reader, G_MAXINT64, &error);
       data = weir_body_reader_take (self->reader, &size);
       g_string_append_len (self->body, (const char *) data, (gssize) size);
       if (self->body->len > WEIR_MAX_PAGE_SIZE && error == NULL)

@@ -8,6 +8,7 @@
 
 #include "weir-error.h"
 #include "weir-options.h"
+#include "weir-worker.h"
 
 #define ENOUGH_DESCRIPTORS 8192
 
@@ -16,7 +17,7 @@
 #define OTHER_DESCRIPTORS 64
 
 /* The engine's, its workers', GLib's own, and a few for looking up names and for TLS. */
-#define THREADS 20
+#define THREADS (19 + 2 * (int) weir_worker_count_cores ())
 
 static guint max_downloads = WEIR_MAX_JOBS;
 
@@ -33,8 +34,8 @@ static gboolean
 can_make_threads (void)
 {
   static GMutex lock;
-  GThread *threads[THREADS];
-  guint made = 0;
+  g_autofree GThread **threads = g_new (GThread *, THREADS);
+  int made = 0;
 
   g_mutex_lock (&lock);
   while (made < THREADS &&
@@ -42,7 +43,7 @@ can_make_threads (void)
     made++;
   g_mutex_unlock (&lock);
 
-  for (guint i = 0; i < made; i++)
+  for (int i = 0; i < made; i++)
     g_thread_join (threads[i]);
   return made == THREADS;
 }

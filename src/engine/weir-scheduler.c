@@ -12,6 +12,7 @@
 #include "weir-process-limits.h"
 #include "weir-question.h"
 #include "weir-snapshot.h"
+#include "weir-splitter.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -31,6 +32,7 @@ struct _WeirScheduler
   WeirJobs *jobs;
   WeirHostWatch watch;
   WeirFailureHandler *failures;
+  WeirSplitter *splitter;
   GCancellable *cancellable; /* While the throttle runs. */
 
   gboolean paused;
@@ -44,7 +46,8 @@ struct _WeirScheduler
 typedef struct
 {
   WeirHost *host;
-  WeirJob *job; /* NULL for a probe. */
+  WeirJob *job; /* A probe has neither this nor the next. */
+  WeirLoan *loan;
 } Errand;
 
 static gint64
@@ -333,11 +336,13 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
   self->n_running--;
   if (errand.job != NULL)
     end_attempt (self, errand.job);
+  else if (errand.loan != NULL)
+    weir_loan_finish (errand.loan);
   else
     end_probe (self, host, item);
 
   /* An attempt that was stopped, or met trouble of its own, has answered nothing. */
-  if (host->question == (errand.job != NULL ? (gpointer) errand.job : host))
+  if (errand.loan == NULL && host->question == (errand.job != NULL ? (gpointer) errand.job : host))
     host->question = NULL;
   if (!self->stopping)
     weir_host_watch_review (&self->watch, host);
@@ -358,7 +363,11 @@ pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
       gboolean probe;
 
       errand.job = weir_host_watch_take (&self->watch, errand.host, &probe);
-      *data = errand.job != NULL || probe ? g_memdup2 (&errand, sizeof errand) : NULL;
+      if (errand.job == NULL && !probe)
+        errand.loan = weir_splitter_take (self->splitter, errand.host);
+      *data = errand.job != NULL || errand.loan != NULL || probe
+                  ? g_memdup2 (&errand, sizeof errand)
+                  : NULL;
       return *data != NULL ? WEIR_PULL_ITEM : WEIR_PULL_LATER;
     }
   if (!weir_feeder_is_dry (self->feeder) || self->setup.funcs->expects_rows (self->setup.owner))
@@ -407,6 +416,15 @@ start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask 
 }
 
 static void
+start_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item, GTask *task)
+{
+  host->n_jobs++;
+  weir_throttle_item_set_deadline (
+      item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
+  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_as_mirror, task);
+}
+
+static void
 start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
 {
   WeirScheduler *self = user_data;
@@ -417,15 +435,11 @@ start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
     self->setup.funcs->woke (self->setup.owner);
   weir_host_watch_note_start (&self->watch, host);
   if (errand->job != NULL)
-    {
-      start_attempt (self, errand->job, item, task);
-      return;
-    }
-
-  host->n_jobs++;
-  weir_throttle_item_set_deadline (
-      item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
-  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_as_mirror, task);
+    start_attempt (self, errand->job, item, task);
+  else if (errand->loan != NULL)
+    weir_loan_start (errand->loan, task);
+  else
+    start_probe (self, host, item, task);
 }
 
 static void
@@ -700,6 +714,7 @@ weir_scheduler_tick (WeirScheduler *self)
       weir_host_limit_update (job->host->limit);
       weir_attempt_tick (job->attempt);
     }
+  weir_splitter_review (self->splitter);
   return self->n_running > 0;
 }
 
@@ -724,6 +739,7 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
   self->watch = (WeirHostWatch){ self->jobs,    self->feeder, setup->publisher, clock,
                                  setup->random, .fail = fail, on_given_up,      self };
   self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins);
+  self->splitter = weir_splitter_new (&self->watch, self->throttle, setup->home, setup->totals);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
   return self;
 }
@@ -731,6 +747,7 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
 void
 weir_scheduler_free (WeirScheduler *self)
 {
+  weir_splitter_free (self->splitter);
   weir_failure_handler_free (self->failures);
   weir_jobs_free (self->jobs);
   weir_feeder_free (self->feeder);

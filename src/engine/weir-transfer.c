@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-body-reader.h"
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
@@ -54,10 +53,11 @@ typedef struct
   gulong cancel_handler;
   GSource *cancel_idle; /* Owned; nullable. */
 
+  gint64 asked;
   gint64 offset; /* What is asked for, and then where the body starts. */
   WeirReplyFacts facts;
-  WeirBodyReader *reader; /* Owned; nullable. */
-  char *asked_name;       /* Owned, as is the next. */
+  WeirPieces *pieces; /* Owned; nullable. */
+  char *asked_name;   /* Owned, as is the next. */
   char *reply_name;
   WeirContentClues clues;
   WeirContent content;
@@ -66,7 +66,9 @@ typedef struct
   WeirPartial version;         /* Borrows from the facts. */
   WeirContentDecoder *decoder; /* Owned; nullable. */
   gboolean disk_failed;        /* Later bytes would land in the wrong place. */
+  WeirSplittable splittable;   /* Known once the part file is open. */
   gint64 started;
+  gint64 recorded;
   gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
   gint64 flush_due;
 } WeirTransfer;
@@ -153,9 +155,13 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
     {
       self->offset = facts->fit == WEIR_FIT_CONTINUES ? self->offset : 0;
       self->status = (WeirTransferStatus){ WEIR_PHASE_RECEIVING, self->offset, facts->length };
-      self->reader =
-          weir_body_reader_new (g_steal_pointer (&body), self->offset, facts->length,
-                                self->request.n_running, self->tools->limiter, advance, self);
+      /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
+      self->pieces = weir_pieces_new (
+          &(WeirPiecesSetup){ self->tools->transport, self->tools->limiter, self->tools->clock,
+                              advance, self },
+          g_steal_pointer (&body), self->asked, self->offset, facts->length,
+          facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->result.partial.ranges : NULL,
+          self->request.n_running);
       self->content.undecided = facts->fit != WEIR_FIT_CONTINUES;
       g_free (self->reply_name);
       self->reply_name = facts->final_url != NULL || facts->suggested_name != NULL
@@ -172,7 +178,7 @@ static void
 send_request (WeirTransfer *self, gboolean whole)
 {
   const WeirPartial *partial = &self->result.partial;
-  gint64 size = whole ? 0 : weir_partial_get_size (partial);
+  gint64 size = whole ? 0 : weir_ranges_find_gap (partial->ranges, 0).start;
   WeirLinkRequest request = { self->request.url,
                               (self->request.file->flags & WEIR_FILE_FOREIGN) ||
                                   !weir_url_is_same_origin (self->request.url,
@@ -188,8 +194,9 @@ send_request (WeirTransfer *self, gboolean whole)
   if (whole)
     weir_verbose (request.url, "the reply does not continue the part file; asking for all of it");
 
-  g_clear_pointer (&self->reader, weir_body_reader_free);
+  g_clear_pointer (&self->pieces, weir_pieces_free);
   self->clues = (WeirContentClues){ 0 };
+  self->asked = now (self);
   self->offset = request.offset;
   self->status = (WeirTransferStatus){ WEIR_PHASE_CONNECTING, request.offset, -1 };
   weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
@@ -201,7 +208,7 @@ send_request (WeirTransfer *self, gboolean whole)
 static gboolean
 has_ended (const WeirTransfer *self)
 {
-  WeirBodyState state = weir_body_reader_get_state (self->reader);
+  WeirBodyState state = weir_pieces_get_state (self->pieces);
 
   return state == WEIR_BODY_WHOLE || state == WEIR_BODY_UNCONFIRMED;
 }
@@ -247,7 +254,7 @@ start_check (WeirTransfer *self)
         self->request.options->keep_anyway || (self->result.flags & WEIR_FILE_KEEP_ANYWAY),
     .other_reading = self->request.other_reading,
   };
-  self->clues.start = weir_body_reader_peek (self->reader, &self->clues.size);
+  self->clues.start = weir_pieces_peek (self->pieces, &self->clues.size);
 
   self->content = (WeirContent){ 0 };
   if (weir_content_is_plain (&self->clues))
@@ -263,7 +270,7 @@ check_size (WeirTransfer *self)
 {
   GError *error;
 
-  if (self->reader == NULL || self->content.undecided || self->content.unpack ||
+  if (self->pieces == NULL || self->content.undecided || self->content.unpack ||
       self->error != NULL || self->facts.fit == WEIR_FIT_DOUBTFUL ||
       self->request.options->keep_anyway)
     return;
@@ -292,6 +299,13 @@ on_disk_done (gpointer user_data)
       self->disk_failed = TRUE;
       fail (self, g_steal_pointer (&self->result.error));
     }
+
+  if (self->state == WRITING && self->splittable.pieces == NULL && self->facts.in_pieces &&
+      self->facts.length > 0 && self->decoder == NULL && self->error == NULL)
+    self->splittable =
+        (WeirSplittable){ self->pieces, self->result.partial.validator, self->facts.length,
+                          weir_placement_has_checksum (self->placement),
+                          weir_placement_allows_gaps (self->placement) };
   self->busy = FALSE;
   advance (self);
 }
@@ -338,26 +352,34 @@ static void
 write_body (WeirTransfer *self)
 {
   WeirOrder plan = { WEIR_STEP_WRITE, .time = self->facts.time };
+  WeirChunk chunk;
 
   if (!weir_placement_is_open (self->placement))
     plan_opening (self, &plan);
 
-  plan.data = weir_body_reader_take (self->reader, &plan.size);
-  plan.offset = self->status.position - plan.size;
+  chunk = weir_pieces_take (self->pieces);
+  plan.offset = chunk.offset;
+  plan.data = chunk.data;
+  plan.size = chunk.size;
   if (plan.size > 0)
     {
       self->result.reached = self->status.position;
-      self->record_due = MIN (self->record_due, now (self) + RECORD_INTERVAL);
+      self->record_due =
+          MIN (self->record_due, MAX (chunk.since, self->recorded) + RECORD_INTERVAL);
       self->flush_due = MIN (self->flush_due, now (self) + FLUSH_INTERVAL);
     }
 
   plan.steps |= now (self) >= self->record_due ? WEIR_STEP_RECORD : 0;
   if (plan.steps & WEIR_STEP_RECORD)
-    self->record_due = WEIR_NEVER;
+    {
+      self->record_due = WEIR_NEVER;
+      self->recorded = now (self);
+    }
 
-  if (has_ended (self) && self->error == NULL)
+  if (has_ended (self) && self->error == NULL &&
+      weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
     plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
-  if (weir_body_reader_get_state (self->reader) == WEIR_BODY_UNCONFIRMED)
+  if (weir_pieces_get_state (self->pieces) == WEIR_BODY_UNCONFIRMED)
     plan.confirm = &self->request.unconfirmed;
   order (self, plan);
 }
@@ -379,7 +401,7 @@ is_spoiled (const WeirTransfer *self)
 {
   return g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
          g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_EXISTS) ||
-         weir_body_reader_get_state (self->reader) == WEIR_BODY_OVERRUN;
+         weir_pieces_get_state (self->pieces) == WEIR_BODY_OVERRUN;
 }
 
 /* ---- States ---- */
@@ -394,14 +416,14 @@ is_body_state (State state)
 static State
 choose_body_state (const WeirTransfer *self)
 {
+  gint64 oldest = weir_pieces_get_oldest (self->pieces);
   gsize size;
 
-  weir_body_reader_peek (self->reader, &size);
   if (self->content.undecided)
     {
-      gboolean news = size > self->clues.size || (has_ended (self) && !self->clues.whole);
-
-      if (news && !(self->result.flags & WEIR_FILE_WRONG_CONTENT))
+      weir_pieces_peek (self->pieces, &size);
+      if ((size > self->clues.size || (has_ended (self) && !self->clues.whole)) &&
+          !(self->result.flags & WEIR_FILE_WRONG_CONTENT))
         return CHECKING;
       return self->error != NULL ? ENDED : SAMPLING;
     }
@@ -411,8 +433,11 @@ choose_body_state (const WeirTransfer *self)
   if (self->facts.fit == WEIR_FIT_DOUBTFUL)
     return self->error != NULL ? ENDED : REQUESTING;
 
-  /* What came before a cut is written, so that it can be resumed from. */
-  if (size > 0 && !self->disk_failed)
+  /* Bytes are gathered, so that writes are large. What came before a cut is written, so that it can
+   * be resumed from. */
+  if (oldest != WEIR_NEVER && !self->disk_failed &&
+      (oldest == 0 || now (self) >= oldest + RECORD_INTERVAL || self->error != NULL || self->held ||
+       !weir_placement_is_open (self->placement)))
     return WRITING;
   if (self->error != NULL)
     return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
@@ -435,7 +460,7 @@ choose_state (const WeirTransfer *self)
   if ((state == WRITING || state == RECEIVING) && self->error == NULL && !has_ended (self) &&
       now (self) >= self->flush_due && !weir_disk_is_flushing (self->tools->disk))
     return FLUSHING;
-  if (is_body_state (state) || (state == REQUESTING && self->reader != NULL))
+  if (is_body_state (state) || (state == REQUESTING && self->pieces != NULL))
     return choose_body_state (self);
 
   if (self->error != NULL)
@@ -488,8 +513,8 @@ enter (WeirTransfer *self, State state)
       break;
     case VERIFYING:
       self->status.phase = WEIR_PHASE_VERIFYING;
-      if (self->reader != NULL)
-        weir_body_reader_hang_up (self->reader);
+      if (self->pieces != NULL)
+        weir_pieces_hang_up (self->pieces);
       weir_disk_run (disk, self->placement, WEIR_DISK_VERIFY, on_disk_done, self);
       break;
     case LANDING:
@@ -513,7 +538,7 @@ end (WeirTransfer *self)
   if (self->cancel_idle != NULL)
     g_source_destroy (self->cancel_idle);
   g_clear_pointer (&self->cancel_idle, g_source_unref);
-  g_clear_pointer (&self->reader, weir_body_reader_free);
+  g_clear_pointer (&self->pieces, weir_pieces_free);
 
   self->result.last.elapsed = now (self) - self->started;
   g_clear_error (&self->result.error);
@@ -534,10 +559,11 @@ advance (gpointer user_data)
   GError *error = NULL;
   gsize bytes = 0;
 
-  if (self->reader != NULL && !self->held && self->error == NULL)
+  if (self->pieces != NULL && !self->held && self->error == NULL)
     {
-      bytes = weir_body_reader_read (self->reader, &error);
-      self->status.position = weir_body_reader_get_position (self->reader);
+      bytes = weir_pieces_read (self->pieces, &error);
+      self->status.position = weir_pieces_get_position (self->pieces);
+      self->status.helped = weir_pieces_count_helped (self->pieces);
     }
   if (error != NULL)
     fail (self, error);
@@ -549,11 +575,10 @@ advance (gpointer user_data)
       settled = self->state != CHECKING;
     }
 
-  if (self->reader != NULL && self->error != NULL)
-    weir_body_reader_hang_up (self->reader);
-  self->status.listening =
-      !self->held &&
-      (self->reader != NULL ? weir_body_reader_wait (self->reader) : self->state == REQUESTING);
+  if (self->pieces != NULL && self->error != NULL)
+    weir_pieces_hang_up (self->pieces);
+  self->status.listening = !self->held && (self->pieces != NULL ? weir_pieces_wait (self->pieces)
+                                                                : self->state == REQUESTING);
   self->func (bytes, self->user_data);
 
   if (self->state == ENDED)
@@ -625,11 +650,24 @@ run (gpointer transfer, GTask *task)
   advance (self);
 }
 
+static WeirSplittable
+get_splittable (gpointer transfer)
+{
+  WeirTransfer *self = transfer;
+  const WeirSplittable *splittable = &self->splittable;
+
+  return is_body_state (self->state) && (splittable->validator != NULL || splittable->has_checksum)
+             ? *splittable
+             : (WeirSplittable){ 0 };
+}
+
 static void
 tick (gpointer transfer)
 {
   WeirTransfer *self = transfer;
 
+  if (get_splittable (self).pieces != NULL)
+    weir_pieces_measure (self->pieces, FALSE);
   if (self->state == RECEIVING && choose_state (self) != RECEIVING)
     enter (self, choose_state (self));
 }
@@ -640,6 +678,8 @@ set_held (gpointer transfer, gboolean held)
   WeirTransfer *self = transfer;
 
   self->held = held;
+  if (self->pieces != NULL)
+    weir_pieces_measure (self->pieces, TRUE);
   if (self->task != NULL)
     advance (self);
 }
@@ -671,6 +711,5 @@ finish (gpointer transfer)
   return result;
 }
 
-const WeirTransferKind weir_file_transfer = {
-  new_transfer, run, tick, set_held, get_status, finish
-};
+const WeirTransferKind weir_file_transfer = { new_transfer, run,    tick,          set_held,
+                                              get_status,   finish, get_splittable };

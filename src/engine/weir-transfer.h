@@ -3,6 +3,7 @@
 #include "weir-clock.h"
 #include "weir-disk-batch.h"
 #include "weir-lister.h"
+#include "weir-pieces.h"
 #include "weir-progress.h"
 #include "weir-rate-limiter.h"
 #include "weir-transport.h"
@@ -43,9 +44,20 @@ typedef struct
   gint64 position;    /* How far into the file it has got, with what was resumed. */
   gint64 length;      /* Or -1. */
   gboolean listening; /* It waits for the server, and not for the disk, the limit or the user. */
+  gint64 helped;      /* The bytes that other slots have brought. */
 } WeirTransferStatus;
 
-/* Called when the status has changed, with the number of bytes that have come since. */
+/* A file that is being received and can be asked for in pieces. Every pointer is borrowed. */
+typedef struct
+{
+  WeirPieces *pieces;
+  const char *validator; /* Nullable if it has a checksum. */
+  gint64 length;
+  gboolean has_checksum;
+  gboolean allows_gaps;
+} WeirSplittable;
+
+/* Called when the status has changed, with the number of bytes that have come in its slot since. */
 typedef void (*WeirTransferFunc) (gsize bytes, gpointer user_data);
 
 /* It borrows the tools, and what the request points to. */
@@ -75,6 +87,9 @@ typedef struct
 
   /* Once the task has returned: frees the transfer, and gives what came out. */
   WeirResult (*finish) (gpointer self);
+
+  /* Nullable. Its pieces are NULL while no further piece can be asked for. */
+  WeirSplittable (*get_splittable) (gpointer self);
 } WeirTransferKind;
 
 /* One attempt at one file, from the request to the final name. */

@@ -8,6 +8,7 @@ policy_lib = static_library(
   'weir-patience.c',
   'weir-retry-policy.c',
   'weir-server-reason.c',
+  'weir-split-policy.c',
   'weir-web-page.c',
   dependencies: [core_dep, gio_dep],
 )

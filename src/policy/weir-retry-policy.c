@@ -58,6 +58,14 @@ weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chan
                           "the server is getting it ready" };
     }
 
+  if (g_error_matches (failure->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) && failure->was_split &&
+      !retries->in_one_piece)
+    {
+      retries->in_one_piece = TRUE;
+      retries->furthest = 0;
+      return (WeirRetry){ WEIR_RETRY_FREE, 0, "its pieces may have been of different files" };
+    }
+
   if (retries->mirror < failure->n_mirrors)
     {
       retries->mirror++;

@@ -15,7 +15,8 @@ typedef struct
   gint64 furthest;             /* Into the file, in any attempt. */
   gboolean refetched;          /* After a wrong checksum. */
   gboolean refused;
-  gint64 waited; /* For the server to get the file ready. */
+  gint64 waited;         /* For the server to get the file ready. */
+  gboolean in_one_piece; /* It is split no more. */
 } WeirRetries;
 
 typedef struct
@@ -29,6 +30,7 @@ typedef struct
   gboolean host_given_up;
   guint retries; /* That the user allows. */
   gint64 patience;
+  gboolean was_split;
 } WeirFailure;
 
 typedef enum

@@ -202,9 +202,10 @@ weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtr
 void
 weir_store_each_unnamed (WeirStore *store, WeirSpan span, WeirUnnamedFunc func, gpointer user_data)
 {
-  sqlite3_stmt *rows = weir_database_query (
-      store->database, "SELECT id, url, expected_name FROM files" IN_SPAN " AND +name IS NULL",
-      WEIR_VALUES (SPAN_VALUES (span, store->list)));
+  sqlite3_stmt *rows = weir_database_query (store->database,
+                                            "SELECT id, url, expected_name FROM files" IN_SPAN
+                                            " AND +name IS NULL AND page IS NULL",
+                                            WEIR_VALUES (SPAN_VALUES (span, store->list)));
 
   while (weir_database_step (store->database, rows))
     func (sqlite3_column_int64 (rows, 0), (const char *) sqlite3_column_text (rows, 1),

@@ -21,6 +21,7 @@ sys.path.append(str(SUPPORT))
 
 import keeping  # noqa: E402
 import scale  # noqa: E402
+import slots  # noqa: E402
 import transfers  # noqa: E402
 import tree  # noqa: E402
 from contest import MOST_SECONDS  # noqa: E402
@@ -46,6 +47,9 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "latency": transfers.latency,
     "large": transfers.large,
     "small": transfers.small,
+    "splitting": slots.splitting,
+    "hashing": slots.hashing,
+    "noise": slots.noise,
     "tree": tree.tree,
     "keeping": keeping.keeping,
     "hosts": transfers.hosts,

@@ -76,10 +76,8 @@ def has_every_file(folder: Path, work: Work) -> bool:
     return len(same) == len(names) == len(os.listdir(folder))
 
 
-def run_once(bench: Workbench, program: str, work: Work) -> Cost | None:
-    """None if the program failed, ran out of time, or left a wrong file."""
-    command = command_for(bench, program, work)
-    folder = bench.fresh_folder(work.place)
+def time_command(bench: Workbench, command: Sequence[str], folder: Path) -> Cost | None:
+    """None if the program failed or ran out of time."""
     # A child's peak memory starts at its parent's, so a small parent has to take it.
     memory = bench.tmpfs / "memory"
     wrapper = ["timeout", str(MOST_SECONDS), "time", "--quiet", "--format=%M", f"--output={memory}"]
@@ -89,11 +87,20 @@ def run_once(bench: Workbench, program: str, work: Work) -> Cost | None:
                                    stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         wall = time.monotonic() - started
-    if process.returncode != 0 or not has_every_file(folder, work):
+    if process.returncode != 0:
+        return None
+    return Cost(wall, usage.ru_utime + usage.ru_stime, int(memory.read_text()) / KIB)
+
+
+def run_once(bench: Workbench, program: str, work: Work) -> Cost | None:
+    """The same, and None if it left a wrong file."""
+    folder = bench.fresh_folder(work.place)
+    cost = time_command(bench, command_for(bench, program, work), folder)
+    if cost is None or not has_every_file(folder, work):
         tail = (bench.tmpfs / "log").read_text(errors="replace")[-500:]
         print(f"{program} failed at {work.title}\n{tail}", file=sys.stderr)
         return None
-    return Cost(wall, usage.ru_utime + usage.ru_stime, int(memory.read_text()) / KIB)
+    return cost
 
 
 def peers_of(bench: Workbench) -> Sequence[str]:

@@ -31,6 +31,7 @@ e2e_tests = [
   'shard',
   'sign_in',
   'sources',
+  'splitting',
   'storm',
   'tls',
   'verbose',

@@ -12,7 +12,7 @@ import signal
 import time
 
 from command import CommandTest, wait_until
-from handlers import File, content
+from handlers import File, Pace, content
 
 KILLS = int(os.environ.get("WEIR_STORM_KILLS", 24))
 SEED = os.environ.get("WEIR_STORM_SEED", "1")
@@ -25,10 +25,11 @@ MOST_FAULTS = 3
 class StormyFile:
     """Meets a few requests with faults, and may change between any two of them."""
 
-    def __init__(self, number, seed):
+    def __init__(self, number, seed, is_large):
         self.number = number
         self.draw = random.Random(f"{seed}/{number}")
-        self.size = int(2 ** self.draw.uniform(6, 20))
+        self.is_large = is_large
+        self.size = 4 << 20 if self.is_large else int(2 ** self.draw.uniform(6, 20))
         self.validators = self.draw.choice([{}, {}, {}, {"ETag": None, "Last-Modified": None}])
         self.obeys_if_range = self.draw.random() < 0.8 or self.validators
         self.faults = 0
@@ -43,11 +44,13 @@ class StormyFile:
     def __call__(self, request):
         if not self.obeys_if_range:
             del request.headers["If-Range"]
-        if self.draw.random() < 0.3:
+        if self.draw.random() < (0.02 if self.is_large else 0.3):
             self.change()
         if self.faults < MOST_FAULTS and self.draw.random() < 0.4:
             self.faults += 1
             self.misbehave(request)
+        elif self.is_large:
+            Pace(2 << 20).send(request, self.file.begin(request, 0))
         else:
             rest = self.begin(request)
             time.sleep(self.draw.uniform(0, 0.03))
@@ -70,6 +73,16 @@ class Storm(CommandTest):
         super().setUp()
         self.servers = [self.serve(f"127.0.0.{number + 1}") for number in range(HOSTS)]
 
+    files_in_round = FILES
+    saw_pieces = False
+
+    def test_split_files(self):
+        """Only large files, so that slots are free and the kills meet pieces."""
+        self.files_in_round = 3
+        for number in range(max(KILLS // 8, 1)):
+            self.run_round(f"{SEED}/split/{number}", 4)
+        self.assertTrue(self.saw_pieces)
+
     def test_nothing_is_lost_or_spoiled(self):
         kills = rounds = 0
         while kills < KILLS:
@@ -87,7 +100,7 @@ class Storm(CommandTest):
             self.check_finished_files()
         self.start_command().wait()
         self.check_finished_files()
-        self.assertEqual(len(self.finished), FILES)
+        self.assertEqual(len(self.finished), self.files_in_round)
         self.assertEqual(sorted(self.files()), sorted(self.finished))
         return kills
 
@@ -96,7 +109,8 @@ class Storm(CommandTest):
         shutil.rmtree(self.home / ".local", ignore_errors=True)
         self.folder.mkdir()
         self.finished = {}
-        self.sources = [StormyFile(number, seed) for number in range(FILES)]
+        self.sources = [StormyFile(number, seed, self.files_in_round < FILES)
+                        for number in range(self.files_in_round)]
         # Every name is wanted by two URLs.
         self.urls = [self.servers[number % HOSTS].route(f"/{number}/d{number // 2}.bin", source)
                      for number, source in enumerate(self.sources)]
@@ -112,11 +126,14 @@ class Storm(CommandTest):
 
     def run_and_kill(self, draw):
         """Kills during start-up or after some requests. False if the command had finished."""
-        goal = self.requests() + draw.choice([0, 1, 5, 10, 20, 30])
+        goal = self.requests() + draw.choice(
+            [0, 1, 5, 10, 20, 30] if self.files_in_round == FILES else [4, 6])
         run = self.start_command()
         wait_until(lambda: self.requests() >= goal or run.status is not None, "requests")
-        time.sleep(draw.uniform(0, 0.05))
+        time.sleep(draw.uniform(0, 0.05 if self.files_in_round == FILES else 0.6))
         run.dispose()
+        self.saw_pieces |= any(re.search(r"-\d", request.headers.get("Range", ""))
+                               for server in self.servers for request in server.requests)
         run.wait(0 if run.status == 0 else -signal.SIGKILL)
         self.assertLessEqual({self.urls.index(url) for url in run.urls("Completed")},
                              set(map(number_of, self.final_files().values())), run)

@@ -6,6 +6,7 @@ import random
 import re
 import threading
 import time
+from collections.abc import Callable
 
 from server import Handler, Headers, Request
 
@@ -88,6 +89,31 @@ class File:
             return True
         is_weak = validator.startswith("W/")
         return not is_weak and validator in (self.headers["ETag"], self.headers["Last-Modified"])
+
+
+class Pace:
+    """Bytes a second, shared by whoever sends through it."""
+
+    def __init__(self, rate: float) -> None:
+        self.rate = rate
+        self.sent = 0
+        self._due = 0.0
+        self._lock = threading.Lock()
+
+    def send(self, request: Request, body: bytes, step: int = 32768) -> None:
+        view = memoryview(body)
+        for start in range(0, len(body), step):
+            chunk = view[start:start + step]
+            with self._lock:
+                # A late timer is made up for, and an idle link saves nothing up.
+                due = self._due = max(self._due, time.monotonic() - 0.01) + len(chunk) / self.rate
+                self.sent += len(chunk)
+            time.sleep(max(due - time.monotonic(), 0))
+            (request.finish if start + step >= len(body) else request.write)(chunk)
+
+
+def paced(file: File, choose: Callable[[Request], Pace]) -> Handler:
+    return lambda request: choose(request).send(request, file.begin(request, 0))
 
 
 def requested_range(request: Request) -> tuple[int, int | None] | None:

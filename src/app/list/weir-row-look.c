@@ -61,6 +61,8 @@ describe_transfer (WeirRowLook *look, const WeirActivity *activity, WeirRunState
   if (activity->length > 0)
     look->fraction = CLAMP ((double) activity->received / activity->length, 0, 1);
 
+  look->map = activity->map;
+
   if (activity->phase == WEIR_PHASE_CONNECTING)
     look->status = g_strdup (_ ("Connecting…"));
   else if (activity->phase == WEIR_PHASE_VERIFYING)

@@ -21,6 +21,7 @@ typedef struct
   char *speed;      /* Owned; nullable. */
   WeirBar bar;
   double fraction;
+  guint64 map; /* In place of that, unless it is 0: see WeirActivity. */
 } WeirRowLook;
 
 /* What the engine says of a row just now. */

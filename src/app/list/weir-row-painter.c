@@ -10,6 +10,7 @@
 #define GAP 12
 #define PADDING 7
 #define BAR_HEIGHT 4
+#define MAP_CELLS 64
 #define PULSE_SHARE 0.25
 #define PULSE_PERIOD (2.0 * G_USEC_PER_SEC)
 
@@ -133,6 +134,24 @@ paint_pill (const Painter *painter, Column column, int y, const GdkRGBA *color)
   gtk_snapshot_pop (painter->snapshot);
 }
 
+static void
+paint_pieces (const Painter *painter, Column column, int y)
+{
+  guint64 map = painter->look->map;
+  int width = column.end - column.start;
+
+  for (int first = 0, end; first < MAP_CELLS; first = end + 1)
+    {
+      for (end = first; end < MAP_CELLS && (map >> end & 1);)
+        end++;
+      if (end > first)
+        paint_pill (painter,
+                    (Column){ column.start + width * first / MAP_CELLS,
+                              column.start + width * end / MAP_CELLS },
+                    y, &painter->tone);
+    }
+}
+
 /* A pulse moves when the row is drawn again, which is when data has come. */
 static void
 paint_bar (const Painter *painter, Column column, int y)
@@ -152,7 +171,10 @@ paint_bar (const Painter *painter, Column column, int y)
     }
   trough.alpha *= 0.15F;
   paint_pill (painter, column, y, &trough);
-  paint_pill (painter, filled, y, &painter->tone);
+  if (painter->look->map == 0)
+    paint_pill (painter, filled, y, &painter->tone);
+  else
+    paint_pieces (painter, column, y);
 }
 
 static void

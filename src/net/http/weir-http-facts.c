@@ -151,6 +151,14 @@ fit_part (WeirReplyFacts *facts,
     return WEIR_FIT_NOWHERE;
 
   facts->length = total;
+  if (request->end > 0)
+    return facts->status == SOUP_STATUS_PARTIAL_CONTENT && first == request->offset &&
+                   last + 1 == request->end && total == request->length &&
+                   facts->coding == WEIR_CODING_NONE &&
+                   (request->validator == NULL ||
+                    weir_http_facts_is_same_version (headers, request->validator))
+               ? WEIR_FIT_CONTINUES
+               : WEIR_FIT_NOWHERE;
   if (first == 0)
     return WEIR_FIT_FROM_START;
   if (first == request->offset &&
@@ -211,6 +219,9 @@ weir_http_facts_read (WeirReplyFacts *facts,
     }
 
   facts->length = body_length;
+  facts->in_pieces =
+      facts->coding == WEIR_CODING_NONE &&
+      (is_part || !soup_message_headers_header_equals (headers, "Accept-Ranges", "none"));
   if (is_part)
     facts->fit = fit_part (facts, headers, body_length, request);
   /* Others do not even mark a part. Unless it is as long as the file was, only a plain request
@@ -230,6 +241,8 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers,
 
   if (request->probe)
     soup_message_headers_set_range (headers, 0, 0);
+  else if (request->end > 0)
+    soup_message_headers_set_range (headers, request->offset, request->end - 1);
   if (request->validator == NULL || (request->offset == 0 && !request->probe))
     return;
 
@@ -243,7 +256,8 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers,
       return;
     }
 
-  soup_message_headers_set_range (headers, request->offset, closed ? request->length - 1 : -1);
+  if (request->end == 0)
+    soup_message_headers_set_range (headers, request->offset, closed ? request->length - 1 : -1);
   soup_message_headers_replace (headers, "If-Range", key);
 }
 
