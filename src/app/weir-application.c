@@ -127,6 +127,12 @@ retry_failed_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+list_action (GSimpleAction *action, GVariant *name, gpointer self)
+{
+  weir_window_show_list (ensure_window (self), g_variant_get_string (name, NULL));
+}
+
+static void
 update_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weir_upkeep_bar_update (weir_window_get_upkeep_bar (ensure_window (self)));
@@ -152,6 +158,7 @@ static const GActionEntry actions[] = {
   { "add-source", add_source_action, "s" },
   { "update", update_action },
   { "verify", verify_action },
+  { "list", list_action, "s" },
 };
 
 static gboolean

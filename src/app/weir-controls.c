@@ -50,7 +50,7 @@ update_jobs (WeirControls *self)
 {
   GSettings *keys = weir_settings_get_keys (weir_workspace_get_settings (self->workspace));
   const WeirProgress *progress = weir_workspace_get_progress (self->workspace);
-  gboolean is_auto = g_settings_get_boolean (keys, "auto");
+  gboolean is_auto = weir_settings_is_auto (weir_workspace_get_settings (self->workspace));
   int jobs = gtk_spin_button_get_value_as_int (self->spinner);
 
   /* After a run, Auto's last choice stays in view. */

@@ -106,3 +106,9 @@ weir_header_bar_set_narrow (WeirHeaderBar *self, gboolean narrow)
   gtk_widget_set_visible (self->title, !narrow);
   dress_buttons (self);
 }
+
+void
+weir_header_bar_set_title (WeirHeaderBar *self, const char *title)
+{
+  gtk_label_set_label (GTK_LABEL (self->title), title);
+}

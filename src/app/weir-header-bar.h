@@ -13,4 +13,6 @@ G_DECLARE_FINAL_TYPE (WeirHeaderBar, weir_header_bar, WEIR, HEADER_BAR, AdwBin)
 void weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace);
 void weir_header_bar_set_narrow (WeirHeaderBar *self, gboolean narrow);
 
+void weir_header_bar_set_title (WeirHeaderBar *self, const char *title);
+
 G_END_DECLS

@@ -13,7 +13,7 @@
 
 #define FLOOD_LINES 60
 #define CALM_MS 500
-#define MAX_LINE_CHARACTERS 400
+#define MAX_LINE_CHARACTERS 600
 
 struct _WeirLogView
 {

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-speed-chart.h"
+#include "weir-text.h"
 
 struct _WeirOverview
 {
@@ -12,12 +13,17 @@ struct _WeirOverview
 
   GtkLabel *state;
   GtkLabel *summary;
+  GtkOrientable *line;
   GtkWidget *retry_button;
+  GtkWidget *folder_button;
+  GtkToggleButton *chart_button;
   GtkProgressBar *bar;
   WeirSpeedChart *chart;
 
   gboolean narrow;
   WeirRunState run;
+  char *outcome;          /* Owned: how the last run went. NULL once the rows have changed. */
+  WeirProgress *progress; /* Owned; nullable. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_BOX)
@@ -49,25 +55,91 @@ update_state_visibility (WeirOverview *self)
 }
 
 static void
-on_progress (WeirOverview *self, const WeirProgress *progress)
+update_chart (WeirOverview *self)
 {
+  gtk_widget_set_visible (GTK_WIDGET (self->chart),
+                          gtk_widget_get_visible (GTK_WIDGET (self->chart_button)) &&
+                              gtk_toggle_button_get_active (self->chart_button));
+}
+
+static gboolean
+has_same_rows (const WeirProgress *one, const WeirProgress *other)
+{
+  return other != NULL && one->state == other->state && one->total == other->total &&
+         one->done == other->done && one->failed == other->failed;
+}
+
+static void
+on_progress (WeirOverview *self, WeirProgress *progress)
+{
+  g_autoptr (WeirProgress) before = self->progress;
   g_autofree char *summary = weir_progress_describe (progress);
-  gboolean left_failures = progress->failed > 0 && progress->state == WEIR_RUN_IDLE;
+  gboolean is_idle = progress->state == WEIR_RUN_IDLE;
+  gboolean left_failures = progress->failed > 0 && is_idle;
+
+  self->progress = weir_progress_ref (progress);
+  if (!has_same_rows (progress, before))
+    g_clear_pointer (&self->outcome, g_free);
 
   gtk_label_set_label (self->state, describe_state (progress));
   self->run = progress->state;
   update_state_visibility (self);
-  gtk_label_set_label (self->summary, summary);
+  gtk_label_set_label (self->summary, self->outcome != NULL ? self->outcome : summary);
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
+  gtk_widget_set_visible (self->folder_button, is_idle && progress->done > 0);
   if (left_failures)
     gtk_widget_add_css_class (GTK_WIDGET (self->bar), "failures");
   else
     gtk_widget_remove_css_class (GTK_WIDGET (self->bar), "failures");
+
   weir_speed_chart_update (self->chart, progress);
-  if (progress->state == WEIR_RUN_RUNNING || progress->total == 0)
-    gtk_widget_set_visible (GTK_WIDGET (self->chart), progress->total > 0);
+  if ((progress->state == WEIR_RUN_RUNNING && weir_purpose_saves (progress->purpose)) ||
+      progress->total == 0)
+    gtk_widget_set_visible (GTK_WIDGET (self->chart_button), progress->total > 0);
+  update_chart (self);
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
+}
+
+/* "997 completed, 3 failed · 96 GB in 38 min · 997 checked against a checksum". */
+static char *
+describe_outcome (const WeirSummary *summary)
+{
+  g_autofree char *counts = weir_summary_describe (summary);
+  g_autofree char *size = g_format_size (summary->bytes);
+  g_autofree char *duration = weir_text_duration (MAX (summary->elapsed / G_USEC_PER_SEC, 1));
+  GString *text = g_string_new (counts);
+
+  /* Translators: a size and a length of time. */
+  g_string_append_printf (g_string_append (text, " · "), _ ("%s in %s"), size, duration);
+  if (summary->completed > 0)
+    g_string_append_printf (
+        g_string_append (text, " · "),
+        ngettext ("%'u checked by checksum", "%'u checked by checksum", summary->checked),
+        summary->checked);
+  return g_string_free (text, FALSE);
+}
+
+/* While rows still wait, what is left to do matters more. */
+static void
+on_finished (WeirOverview *self, const WeirSummary *summary)
+{
+  if (!weir_purpose_saves (summary->purpose) || self->progress->state != WEIR_RUN_IDLE ||
+      self->progress->waiting + self->progress->interrupted > 0)
+    return;
+  g_free (self->outcome);
+  self->outcome = describe_outcome (summary);
+  gtk_label_set_label (self->summary, self->outcome);
+}
+
+static void
+weir_overview_finalize (GObject *object)
+{
+  WeirOverview *self = WEIR_OVERVIEW (object);
+
+  g_free (self->outcome);
+  g_clear_pointer (&self->progress, weir_progress_unref);
+  G_OBJECT_CLASS (weir_overview_parent_class)->finalize (object);
 }
 
 static void
@@ -75,11 +147,16 @@ weir_overview_class_init (WeirOverviewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = weir_overview_finalize;
   g_type_ensure (WEIR_TYPE_SPEED_CHART);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-overview.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, state);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, summary);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, retry_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirOverview, line);
+  gtk_widget_class_bind_template_child (widget_class, WeirOverview, folder_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirOverview, chart_button);
+  gtk_widget_class_bind_template_callback (widget_class, update_chart);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, bar);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, chart);
 }
@@ -95,11 +172,19 @@ weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace)
 {
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED);
+  g_settings_bind (weir_settings_get_keys (weir_workspace_get_settings (workspace)), "window-chart",
+                   self->chart_button, "active", G_SETTINGS_BIND_DEFAULT);
 }
 
 void
 weir_overview_set_narrow (WeirOverview *self, gboolean narrow)
 {
   self->narrow = narrow;
+  gtk_orientable_set_orientation (self->line,
+                                  narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+  gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
+                         narrow ? GTK_ALIGN_START : GTK_ALIGN_END);
   update_state_visibility (self);
 }

@@ -130,8 +130,8 @@ static void
 on_opened (WeirPage *self, WeirEngine *engine)
 {
   self->prompter = weir_login_prompter_new (engine, GTK_WIDGET (self));
-  self->desktop =
-      weir_desktop_new (GTK_APPLICATION (g_application_get_default ()), engine, self->prompter);
+  self->desktop = weir_desktop_new (GTK_APPLICATION (g_application_get_default ()), engine,
+                                    weir_workspace_get_settings (self->workspace), self->prompter);
 }
 
 static GSettings *

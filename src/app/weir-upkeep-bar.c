@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-banner.h"
+#include "weir-row-set.h"
 
 struct _WeirUpkeepBar
 {
@@ -25,6 +26,7 @@ typedef struct
   WeirUpkeepBar *bar; /* Owned, as is the next. */
   char *path;
   WeirChore chore;
+  GArray *rows; /* Owned; nullable. */
 } Request;
 
 G_DEFINE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, GTK_TYPE_BOX)
@@ -36,6 +38,7 @@ clear_request (gpointer data)
 
   g_object_unref (request->bar);
   g_free (request->path);
+  g_clear_pointer (&request->rows, g_array_unref);
 }
 
 static void
@@ -89,8 +92,8 @@ do_chore (WeirEngine *engine, gpointer data)
 {
   Request *request = data;
 
-  weir_engine_do_chore_async (engine, request->chore, request->path, request->bar->cancellable,
-                              on_done, g_rc_box_acquire (request));
+  weir_engine_do_chore_async (engine, request->chore, request->path, request->rows,
+                              request->bar->cancellable, on_done, g_rc_box_acquire (request));
   if (request->chore == WEIR_CHORE_BEGIN_UPDATE)
     weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
 }
@@ -99,6 +102,10 @@ static void
 request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
 {
   Request request = { g_object_ref (self), g_strdup (path), chore };
+
+  if (chore == WEIR_CHORE_WRITE_MANIFEST)
+    request.rows = weir_row_set_to_spans (
+        weir_row_model_get_shown (weir_workspace_get_model (self->workspace)));
 
   dismiss (self);
   weir_workspace_request (self->workspace, do_chore, g_rc_box_dup (sizeof request, &request),
@@ -111,12 +118,6 @@ on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
   if (self->workspace != NULL && summary->purpose == WEIR_PURPOSE_UPDATE &&
       summary->ending == WEIR_ENDING_FINISHED)
     request_chore (self, WEIR_CHORE_END_UPDATE, NULL);
-}
-
-static void
-on_opened (WeirUpkeepBar *self, WeirEngine *engine)
-{
-  g_signal_connect_object (engine, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
 }
 
 static void
@@ -191,7 +192,8 @@ void
 weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
 {
   self->workspace = g_object_ref (workspace);
-  g_signal_connect_object (workspace, "opened", G_CALLBACK (on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);

@@ -14,7 +14,7 @@ void weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace);
 void weir_upkeep_bar_measure (WeirUpkeepBar *self);
 void weir_upkeep_bar_update (WeirUpkeepBar *self);
 
-/* With a @manifest, it writes the files' checksums there. */
+/* With a @manifest, it writes the checksums of the files in view there. */
 void weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest);
 
 G_END_DECLS

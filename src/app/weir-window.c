@@ -6,12 +6,14 @@
 
 #include "weir-about.h"
 #include "weir-add-dialog.h"
+#include "weir-closer.h"
 #include "weir-compat.h"
 #include "weir-demo-workspace.h"
 #include "weir-file-actions.h"
 #include "weir-header-bar.h"
+#include "weir-list-questions.h"
 #include "weir-narrow-bin.h"
-#include "weir-page.h"
+#include "weir-pages.h"
 #include "weir-paste-and-drop.h"
 #include "weir-preferences.h"
 #include "weir-series-dialog.h"
@@ -24,10 +26,9 @@ struct _WeirWindow
 
   WeirNarrowBin *bin;
   WeirHeaderBar *header;
-  GtkBox *pages;
-  WeirPage *own_page;
-  WeirPage *demo_page;       /* Nullable. */
-  GtkWidget *close_question; /* Weak; nullable. */
+  WeirPages *pages;
+  WeirLists *lists;   /* The pages hold it. */
+  WeirCloser *closer; /* Owned until it shuts down. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -35,13 +36,25 @@ G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
 static WeirPage *
 get_page (WeirWindow *self)
 {
-  return self->demo_page != NULL ? self->demo_page : self->own_page;
+  return weir_pages_get_shown (self->pages);
+}
+
+static WeirWorkspace *
+get_own_workspace (WeirWindow *self)
+{
+  return weir_page_get_workspace (weir_pages_get_own (self->pages));
 }
 
 static WeirSettings *
 get_own_settings (WeirWindow *self)
 {
-  return weir_workspace_get_settings (weir_page_get_workspace (self->own_page));
+  return weir_workspace_get_settings (get_own_workspace (self));
+}
+
+static void
+enable (WeirWindow *self, const char *action, gboolean enabled)
+{
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), action, enabled);
 }
 
 static void
@@ -51,62 +64,51 @@ on_progress (WeirWindow *self)
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
 
   weir_header_bar_update (self->header, workspace);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-failed", progress->failed > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-report", progress->total > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.search", progress->total > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.export-checksums", progress->done > 0);
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.measure",
-                                 progress->waiting > 0 && progress->state == WEIR_RUN_IDLE);
+  weir_closer_review (self->closer);
+  enable (self, "window.export-failed", progress->failed > 0);
+  enable (self, "window.export-urls", progress->total > 0);
+  enable (self, "window.export-report", progress->total > 0);
+  enable (self, "window.copy-command", progress->total > 0);
+  enable (self, "window.search", progress->total > 0);
+  enable (self, "window.export-checksums", progress->done > 0);
+  enable (self, "window.measure", progress->waiting > 0 && progress->state == WEIR_RUN_IDLE);
+}
+
+static gboolean
+is_in_demo (WeirWindow *self)
+{
+  return get_page (self) != weir_pages_get_own (self->pages);
+}
+
+static void
+on_switched (WeirWindow *self)
+{
+  gboolean has_several = weir_lists_get_length (self->lists) > 1 && !is_in_demo (self);
+  g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
+
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
+                                  weir_page_get_row_actions (get_page (self)));
+  enable (self, "window.choose-folder", !is_in_demo (self));
+  enable (self, "window.rename-list", has_several);
+  enable (self, "window.remove-list", has_several);
+  weir_header_bar_set_title (self->header, has_several ? name : g_get_application_name ());
+  weir_compat_mend_names (GTK_WIDGET (self->header));
+  weir_compat_mend_names (GTK_WIDGET (get_page (self)));
+  on_progress (self);
 }
 
 static void
 on_narrow_changed (WeirWindow *self)
 {
   weir_header_bar_set_narrow (self->header, weir_narrow_bin_is_narrow (self->bin));
-  weir_page_set_narrow (get_page (self), weir_narrow_bin_is_narrow (self->bin));
-}
-
-static void
-show_page (WeirWindow *self)
-{
-  gboolean in_demo = self->demo_page != NULL;
-
-  gtk_widget_set_visible (GTK_WIDGET (self->own_page), !in_demo);
-  gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
-                                  weir_page_get_row_actions (get_page (self)));
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "window.choose-folder", !in_demo);
-  weir_compat_mend_names (GTK_WIDGET (self));
-  on_narrow_changed (self);
-  on_progress (self);
-}
-
-static WeirPage *
-add_page (WeirWindow *self, WeirWorkspace *workspace)
-{
-  WeirPage *page = weir_page_new (workspace);
-
-  gtk_box_append (self->pages, GTK_WIDGET (page));
-  g_signal_connect_swapped (workspace, "progress", G_CALLBACK (on_progress), self);
-  return page;
-}
-
-static void
-close_page (WeirWindow *self, WeirPage *page)
-{
-  g_signal_handlers_disconnect_by_data (weir_page_get_workspace (page), self);
-  weir_workspace_close (weir_page_get_workspace (page));
+  weir_pages_set_narrow (self->pages, weir_narrow_bin_is_narrow (self->bin));
 }
 
 static void
 leave_demo (WeirWindow *self)
 {
-  WeirPage *page = g_steal_pointer (&self->demo_page);
-
-  if (page == NULL)
-    return;
-  close_page (self, page);
-  show_page (self);
-  gtk_box_remove (self->pages, GTK_WIDGET (page));
+  if (is_in_demo (self))
+    weir_pages_set_demo (self->pages, NULL);
 }
 
 static void
@@ -138,10 +140,9 @@ take_text (GtkWidget *widget, const char *name, GVariant *parameter)
   g_autofree char *address = weir_engine_dup_source_address (text);
 
   if (address != NULL)
-    weir_source_chooser_present (widget, weir_page_get_workspace (self->own_page), address,
-                                 import_chosen);
+    weir_source_chooser_present (widget, get_own_workspace (self), address, import_chosen);
   else
-    weir_window_import (self, &(WeirImport){ .text = text });
+    weir_window_import (self, &(WeirImport){ .text = text, .is_typed = TRUE });
 }
 
 static void
@@ -203,6 +204,91 @@ export_checksums (GtkWidget *page, WeirWorkspace *workspace)
 }
 
 static void
+export_urls (GtkWidget *page, WeirWorkspace *workspace)
+{
+  weir_file_actions_export (page, workspace, WEIR_EXPORT_URLS,
+                            weir_row_model_get_shown (weir_workspace_get_model (workspace)));
+}
+
+static void
+export_failed (GtkWidget *page, WeirWorkspace *workspace)
+{
+  g_autoptr (GtkBitset) rows =
+      weir_row_model_dup_matching (weir_workspace_get_model (workspace), WEIR_FILTER_FAILED);
+
+  weir_file_actions_export (page, workspace, WEIR_EXPORT_FAILED, rows);
+}
+
+static void
+export_report (GtkWidget *page, WeirWorkspace *workspace)
+{
+  weir_file_actions_export (page, workspace, WEIR_EXPORT_REPORT,
+                            weir_row_model_get_shown (weir_workspace_get_model (workspace)));
+}
+
+static void
+open_folder (GtkWidget *page, WeirWorkspace *workspace)
+{
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+
+  if (options->folder != NULL)
+    weir_compat_open_file (page, options->folder);
+}
+
+static void
+new_list (GtkWidget *self)
+{
+  weir_list_questions_add (self, WEIR_WINDOW (self)->lists);
+}
+
+static void
+rename_list (GtkWidget *self)
+{
+  weir_list_questions_rename (self, WEIR_WINDOW (self)->lists,
+                              get_own_workspace (WEIR_WINDOW (self)));
+}
+
+static void
+remove_list (GtkWidget *self)
+{
+  weir_pages_remove_shown (WEIR_WINDOW (self)->pages);
+}
+
+static void
+show_list (GtkWidget *widget, const char *name, GVariant *id)
+{
+  WeirWindow *self = WEIR_WINDOW (widget);
+  WeirWorkspace *workspace = weir_lists_find_id (self->lists, g_variant_get_string (id, NULL));
+
+  if (workspace != NULL)
+    weir_pages_show (self->pages, workspace);
+}
+
+static void
+step_through_lists (WeirWindow *self, guint steps)
+{
+  guint length = weir_lists_get_length (self->lists);
+  guint position = 0;
+
+  while (weir_lists_get (self->lists, position) != get_own_workspace (self))
+    position++;
+  weir_pages_show (self->pages, weir_lists_get (self->lists, (position + steps) % length));
+}
+
+static void
+show_next_list (GtkWidget *self)
+{
+  step_through_lists (WEIR_WINDOW (self), 1);
+}
+
+static void
+show_previous_list (GtkWidget *self)
+{
+  step_through_lists (WEIR_WINDOW (self), weir_lists_get_length (WEIR_WINDOW (self)->lists) - 1);
+}
+
+static void
 search_for (GtkWidget *self, const char *name, GVariant *text)
 {
   weir_page_search_for (get_page (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
@@ -230,8 +316,16 @@ static const struct
   { "window.preferences", NULL, show_preferences },
   { "window.choose-folder", NULL, weir_file_actions_choose_folder },
   { "window.load-checksums", NULL, weir_file_actions_load_checksums },
-  { "window.export-failed", NULL, weir_file_actions_export_failed },
-  { "window.export-report", NULL, weir_file_actions_export_report },
+  { "window.export-urls", NULL, export_urls },
+  { "window.export-failed", NULL, export_failed },
+  { "window.export-report", NULL, export_report },
+  { "window.copy-command", NULL, weir_file_actions_copy_command },
+  { "window.open-folder", NULL, open_folder },
+  { "window.new-list", new_list },
+  { "window.rename-list", rename_list },
+  { "window.remove-list", remove_list },
+  { "window.next-list", show_next_list },
+  { "window.previous-list", show_previous_list },
 };
 
 static void
@@ -251,64 +345,14 @@ run_action (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
-destroy_window (gpointer data)
-{
-  g_autoptr (GtkWindow) window = data;
-
-  gtk_window_destroy (window);
-}
-
-/* The question must be gone before its parent is. */
-static void
-on_close_answered (WeirWindow *self, const char *response)
-{
-  g_clear_weak_pointer (&self->close_question);
-  if (g_str_equal (response, "stop"))
-    g_idle_add_once (destroy_window, g_object_ref (self));
-}
-
-static void
-ask_before_closing (WeirWindow *self, gboolean is_importing)
-{
-  GtkWidget *alert = weir_compat_alert_new (
-      _ ("Stop Downloading?"),
-      is_importing ? _ ("A list is still being read. What has been read so far is kept; open the "
-                        "list again to add the rest.")
-                   : _ ("Nothing is lost. Open Weir again to continue where it stopped."));
-
-  weir_compat_alert_add_response (alert, "keep", _ ("_Keep Going"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (alert, "stop", _ ("_Stop and Close"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (alert, "default-response", "keep", "close-response", "keep", NULL);
-  g_signal_connect_object (alert, "response", G_CALLBACK (on_close_answered), self,
-                           G_CONNECT_SWAPPED);
-  g_set_weak_pointer (&self->close_question, alert);
-  weir_compat_dialog_present (alert, GTK_WIDGET (self));
-}
-
-static gboolean
-weir_window_close_request (GtkWindow *window)
-{
-  WeirWindow *self = WEIR_WINDOW (window);
-  const WeirProgress *progress =
-      weir_workspace_get_progress (weir_page_get_workspace (self->own_page));
-  gboolean is_importing = progress->imports > (progress->chore != WEIR_CHORE_NONE);
-
-  if (progress->state != WEIR_RUN_RUNNING && !is_importing)
-    return GTK_WINDOW_CLASS (weir_window_parent_class)->close_request (window);
-  if (self->close_question == NULL)
-    ask_before_closing (self, is_importing);
-  return GDK_EVENT_STOP;
-}
-
-static void
 weir_window_class_init (WeirWindowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  GTK_WINDOW_CLASS (klass)->close_request = weir_window_close_request;
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     gtk_widget_class_install_action (widget_class, actions[i].name, NULL, run_action);
   gtk_widget_class_install_action (widget_class, "window.take-text", "s", take_text);
+  gtk_widget_class_install_action (widget_class, "window.show-list", "s", show_list);
   gtk_widget_class_install_action (widget_class, "window.search-for", "s", search_for);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "rows.undo",
                                        NULL);
@@ -318,13 +362,19 @@ weir_window_class_init (WeirWindowClass *klass)
 static void
 weir_window_init (WeirWindow *self)
 {
+  g_autoptr (WeirLists) lists = weir_lists_new ();
+
   self->header = g_object_new (WEIR_TYPE_HEADER_BAR, NULL);
-  self->pages = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, NULL);
+  self->lists = lists;
+  self->pages = weir_pages_new (lists);
+  self->closer = weir_closer_new (GTK_WINDOW (self), lists);
   self->bin = g_object_new (
       WEIR_TYPE_NARROW_BIN, "child",
       weir_compat_toolbar_view_new (GTK_WIDGET (self->header), GTK_WIDGET (self->pages)), NULL);
   adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (self->bin));
   g_signal_connect_swapped (self->bin, "notify::narrow", G_CALLBACK (on_narrow_changed), self);
+  g_signal_connect_swapped (self->pages, "switched", G_CALLBACK (on_switched), self);
+  g_signal_connect_swapped (self->pages, "progress", G_CALLBACK (on_progress), self);
   weir_paste_and_drop_install (GTK_WIDGET (self), GTK_WIDGET (self->bin));
 }
 
@@ -333,13 +383,9 @@ weir_window_new (GtkApplication *application)
 {
   WeirWindow *self = g_object_new (WEIR_TYPE_WINDOW, "application", application, "title",
                                    g_get_application_name (), NULL);
-  g_autofree char *queue = g_build_filename (g_get_user_state_dir (), "weir", "window.queue", NULL);
-  g_autoptr (WeirSettings) settings = weir_settings_new ();
-  g_autoptr (WeirWorkspace) workspace = weir_workspace_new (settings, queue);
-  GSettings *keys = weir_settings_get_keys (settings);
+  GSettings *keys = weir_settings_get_keys (get_own_settings (self));
 
-  self->own_page = add_page (self, workspace);
-  show_page (self);
+  on_switched (self);
   g_object_set (self, "default-width", g_settings_get_int (keys, "window-width"), "default-height",
                 g_settings_get_int (keys, "window-height"), "maximized",
                 g_settings_get_boolean (keys, "window-maximized"), NULL);
@@ -358,10 +404,9 @@ weir_window_shut_down (WeirWindow *self)
   g_settings_set_int (keys, "window-height", height);
   g_settings_set_boolean (keys, "window-maximized", gtk_window_is_maximized (GTK_WINDOW (self)));
 
-  g_clear_weak_pointer (&self->close_question);
-  if (self->demo_page != NULL)
-    close_page (self, self->demo_page);
-  close_page (self, self->own_page);
+  g_signal_handlers_disconnect_by_data (self->pages, self);
+  g_clear_object (&self->closer);
+  weir_pages_close (self->pages);
 }
 
 WeirWorkspace *
@@ -376,21 +421,25 @@ weir_window_start_demo (WeirWindow *self)
   g_autoptr (GError) error = NULL;
   g_autoptr (WeirWorkspace) workspace = weir_demo_workspace_new (&error);
 
-  leave_demo (self);
+  weir_pages_set_demo (self->pages, workspace);
   if (workspace == NULL)
-    {
-      weir_compat_tell (GTK_WIDGET (self), _ ("Could Not Start the Demo"), error->message);
-      return;
-    }
-  self->demo_page = add_page (self, workspace);
-  show_page (self);
+    weir_compat_tell (GTK_WIDGET (self), _ ("Could Not Start the Demo"), error->message);
+}
+
+void
+weir_window_show_list (WeirWindow *self, const char *name)
+{
+  WeirWorkspace *workspace =
+      *name != '\0' ? weir_lists_find_name (self->lists, name) : weir_lists_get (self->lists, 0);
+
+  weir_pages_show (self->pages, workspace != NULL ? workspace : weir_lists_add (self->lists, name));
 }
 
 void
 weir_window_import (WeirWindow *self, const WeirImport *import)
 {
   leave_demo (self);
-  weir_page_import (self->own_page, import);
+  weir_page_import (get_page (self), import);
 }
 
 void

@@ -7,7 +7,7 @@
 
 G_BEGIN_DECLS
 
-/* Shows the user's list, or the demo in front of it. */
+/* Shows one of the user's lists, or the demo in front of it. */
 #define WEIR_TYPE_WINDOW (weir_window_get_type ())
 G_DECLARE_FINAL_TYPE (WeirWindow, weir_window, WEIR, WINDOW, AdwApplicationWindow)
 
@@ -18,7 +18,9 @@ void weir_window_shut_down (WeirWindow *self);
 /* The one in view. */
 WeirWorkspace *weir_window_get_workspace (WeirWindow *self);
 void weir_window_start_demo (WeirWindow *self);
-/* These two are about the user's own list, so they end the demo. */
+/* These three are about the user's own lists, so they end the demo. A @name that no list has makes
+ * a new one, and an empty one means the first. */
+void weir_window_show_list (WeirWindow *self, const char *name);
 void weir_window_import (WeirWindow *self, const WeirImport *import);
 void weir_window_set_folder (WeirWindow *self, const char *path);
 WeirUpkeepBar *weir_window_get_upkeep_bar (WeirWindow *self);

@@ -18,6 +18,9 @@
     <file alias="weir-login-prompter.ui">dialogs/weir-login-prompter.ui</file>
     <file>weir-overview.ui</file>
     <file>weir-page.ui</file>
+    <file>weir-pages.ui</file>
+    <file>weir-sidebar.ui</file>
+    <file alias="weir-failures-view.ui">list/weir-failures-view.ui</file>
     <file alias="weir-preferences.ui">dialogs/weir-preferences.ui</file>
     <file alias="weir-import-report-dialog.ui">import/weir-import-report-dialog.ui</file>
     <file alias="weir-row-list.ui">list/weir-row-list.ui</file>

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "weir-demo.h"
+#include "weir-header.h"
 
 #define MAX_SECONDS 1e9
 #define MAX_RATE 1e15
@@ -175,7 +176,7 @@ static gboolean
 parse_values (const Typed *typed, WeirOptions *options, GError **error)
 {
   for (gsize i = 0; options->headers != NULL && options->headers[i] != NULL; i++)
-    if (!weir_options_check_header_at ((const char *const *) options->headers, i, error))
+    if (!weir_header_check_at ((const char *const *) options->headers, i, error))
       return FALSE;
 
   return parse_jobs (typed->jobs, &options->jobs, error) &&
@@ -351,6 +352,8 @@ weir_arguments_parse (char **argv, GError **error)
       arguments->options->retries = WEIR_DEMO_RETRIES;
       arguments->options->no_proxy = TRUE;
     }
+  else
+    arguments->options->limits_file = weir_options_dup_limits_file ();
   if (!parse_values (&typed, arguments->options, error) || !check_sources (arguments, error) ||
       !parse_number ("--depth", typed.depth, 1, MAX_DEPTH, &arguments->selection->depth, error))
     return NULL;

@@ -256,7 +256,7 @@ do_chore (Command *command, WeirChore chore, const char *path)
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (WeirImportReport) report = NULL;
 
-  weir_engine_do_chore_async (command->engine, chore, path, command->stopping, keep_result,
+  weir_engine_do_chore_async (command->engine, chore, path, NULL, command->stopping, keep_result,
                               &result);
   report = weir_engine_import_finish (command->engine, await (&result));
   command->findings = report->findings;
@@ -355,7 +355,7 @@ write_export (Command *command, WeirExport what, const char *path)
                         _ ("%s is left as it was, because some of its URLs were not tried"), path);
       return;
     }
-  weir_engine_export_async (command->engine, what, path, keep_result, &result);
+  weir_engine_export_async (command->engine, what, NULL, path, keep_result, &result);
   if (!weir_engine_export_finish (command->engine, await (&result), &error))
     complain (command, NULL, error, WEIR_EXIT_INCOMPLETE);
 }
@@ -383,7 +383,8 @@ open_engine (Command *command, GError **error)
   g_autoptr (GAsyncResult) result = NULL;
 
   weir_engine_open_async (
-      queue, arguments->dry_run && !arguments->update ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
+      NULL, queue,
+      arguments->dry_run && !arguments->update ? WEIR_ENGINE_DRY_RUN : WEIR_ENGINE_BATCH,
       arguments->options, arguments->quiet ? NULL : on_update, keep_result, &result);
   command->engine = weir_engine_open_finish (await (&result), error);
   if (command->engine == NULL)

@@ -1,6 +1,7 @@
 #include "weir-file.h"
 
 #include "weir-text.h"
+#include "weir-url.h"
 
 #define NO_PARTIAL ((WeirPartial){ .length = -1 })
 #define NOT_SAVED ((WeirSaved){ .fingerprint = -1 })
@@ -63,6 +64,7 @@ weir_result_clear (WeirResult *result)
   g_free (result->login_origin);
   g_free (result->remark);
   g_free (result->title);
+  g_free (result->name_to_come);
 }
 
 WeirFile
@@ -177,4 +179,45 @@ weir_file_outdate (WeirFile *file)
   file->flags &= ~(WEIR_FILE_IN_QUESTION | WEIR_FILE_MEASURED);
   file->flags |= WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED;
   file->saved.superseded_time = file->saved.time;
+}
+
+char *
+weir_file_dup_title (const WeirFile *file)
+{
+  g_autoptr (WeirUrl) url = NULL;
+  g_autofree char *last = NULL;
+  g_autofree char *unescaped = NULL;
+
+  if (file->name != NULL)
+    return g_strdup (file->name);
+  if (file->expected.name != NULL && !g_str_has_suffix (file->expected.name, "/"))
+    return g_strdup (file->expected.name);
+
+  url = weir_url_parse (file->links.url, NULL);
+  if (url == NULL || file->expected.page != NULL || g_str_has_suffix (url->path, "/"))
+    return weir_url_redact (file->links.url);
+
+  last = g_path_get_basename (url->path);
+  unescaped = g_uri_unescape_string (last, NULL);
+  /* In "get?id=7" it is the query that tells the rows apart. */
+  return g_strjoin ("?", unescaped != NULL ? unescaped : last,
+                    strchr (last, '.') == NULL ? url->query : NULL, NULL);
+}
+
+char *
+weir_file_dup_host (const WeirFile *file)
+{
+  g_autoptr (WeirUrl) url = weir_url_parse (file->links.url, NULL);
+
+  return url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
+}
+
+gint64
+weir_file_get_size (const WeirFile *file)
+{
+  if (weir_state_is_saved (file->state))
+    return file->saved.size;
+  if (file->partial.claimed && file->partial.length >= 0)
+    return file->partial.length;
+  return file->expected.size > 0 || (file->flags & WEIR_FILE_MEASURED) ? file->expected.size : -1;
 }

@@ -33,6 +33,7 @@ typedef enum
   WEIR_FILE_NEW = 1 << 18,         /* In the last update, as are the next two. */
   WEIR_FILE_CHANGED = 1 << 19,
   WEIR_FILE_GONE = 1 << 20,
+  WEIR_FILE_NEXT = 1 << 21, /* The user wants it before the others. */
 } WeirFileFlags;
 
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
@@ -142,6 +143,7 @@ typedef struct
   guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
   gint64 length;         /* As a question has shown it, or -1. */
   gboolean is_unchanged; /* Likewise. */
+  char *name_to_come;    /* Likewise; nullable. */
   char *remark;          /* On a page of a source, as is the next. */
   char *title;
 } WeirResult;
@@ -155,6 +157,15 @@ GPtrArray *weir_files_new (void);
 
 /* NULL until it has a name. */
 char *weir_file_dup_path (const WeirFile *file);
+
+/* What to call it in a list, not yet fit to show. Until it has a name, this is a guess. */
+char *weir_file_dup_title (const WeirFile *file);
+
+/* As weir_url_dup_authority(), and empty for a URL that is not valid. */
+char *weir_file_dup_host (const WeirFile *file);
+
+/* In bytes, as saved or as expected; or -1. */
+gint64 weir_file_get_size (const WeirFile *file);
 
 /* Gives it its last state in a run. @reason is nullable, and is made fit to show. */
 void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);

@@ -1,5 +1,6 @@
 #include "weir-hugging-face.h"
 
+#include "weir-header.h"
 #include "weir-options.h"
 #include "weir-url.h"
 
@@ -21,7 +22,6 @@ weir_hugging_face_get_token (const char *origin)
 
   endpoint = weir_hugging_face_dup_endpoint ();
   header = g_strconcat ("Authorization: ", token, NULL);
-  return weir_url_is_same_origin (origin, endpoint) && weir_options_check_header (header, NULL)
-             ? token
-             : NULL;
+  return weir_url_is_same_origin (origin, endpoint) && weir_header_check (header, NULL) ? token
+                                                                                        : NULL;
 }

@@ -21,7 +21,9 @@ weir_import_copy (const WeirImport *import)
                       import->glob,
                       import->replaces,
                       import->recursive,
-                      weir_selection_copy (import->selection) };
+                      weir_selection_copy (import->selection),
+                      import->is_typed,
+                      import->rows != NULL ? g_array_ref (import->rows) : NULL };
 
   return g_memdup2 (&copy, sizeof copy);
 }
@@ -35,6 +37,7 @@ weir_import_free (WeirImport *import)
   g_free ((char *) import->base);
   g_strfreev ((char **) import->columns);
   weir_selection_free ((WeirSelection *) import->selection);
+  g_clear_pointer (&import->rows, g_array_unref);
   g_free (import);
 }
 

@@ -1,11 +1,4 @@
-#include "config.h"
-
 #include "weir-options.h"
-
-#include <glib/gi18n-lib.h>
-#include <string.h>
-
-#include "weir-error.h"
 
 WeirOptions *
 weir_options_new (void)
@@ -29,6 +22,7 @@ weir_options_copy (const WeirOptions *options)
   copy->ca_file = g_strdup (options->ca_file);
   copy->netrc_file = g_strdup (options->netrc_file);
   copy->cookie_file = g_strdup (options->cookie_file);
+  copy->limits_file = g_strdup (options->limits_file);
   copy->user_agent = g_strdup (options->user_agent);
   copy->headers = g_strdupv (options->headers);
   copy->reserved_paths = g_strdupv (options->reserved_paths);
@@ -42,44 +36,17 @@ weir_options_free (WeirOptions *options)
   g_free (options->ca_file);
   g_free (options->netrc_file);
   g_free (options->cookie_file);
+  g_free (options->limits_file);
   g_free (options->user_agent);
   g_strfreev (options->headers);
   g_strfreev (options->reserved_paths);
   g_free (options);
 }
 
-gboolean
-weir_options_check_header (const char *header, GError **error)
+char *
+weir_options_dup_limits_file (void)
 {
-  gsize name = strspn (header, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "!#$%&'*+-.^_`|~");
-  gboolean valid = name > 0 && header[name] == ':';
-
-  for (const char *p = header; valid && *p != '\0'; p++)
-    valid = *p == '\t' || !g_ascii_iscntrl (*p);
-  if (!valid)
-    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                         _ ("A header must be one line of the form “Name: value”"));
-  return valid;
-}
-
-static gboolean
-is_authorization (const char *header)
-{
-  return g_ascii_strncasecmp (header, "Authorization:", strlen ("Authorization:")) == 0;
-}
-
-gboolean
-weir_options_check_header_at (const char *const *headers, gsize index, GError **error)
-{
-  for (gsize i = 0; i < index && is_authorization (headers[index]); i++)
-    if (is_authorization (headers[i]))
-      {
-        g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                             _ ("There can be only one Authorization header, since it goes to "
-                                "every host in the list"));
-        return FALSE;
-      }
-  return weir_options_check_header (headers[index], error);
+  return g_build_filename (g_get_user_state_dir (), "weir", "host-limits", NULL);
 }
 
 char *

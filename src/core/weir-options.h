@@ -54,8 +54,10 @@ typedef struct
   char *netrc_file; /* NULL means $NETRC or ~/.netrc, if there is one. */
   char *cookie_file;
   char *user_agent;
-  GStrv headers;     /* Each is "Name: value". */
+  GStrv headers;     /* See weir-header.h. */
   gboolean no_proxy; /* For the demo, whose server no proxy can reach. */
+
+  char *limits_file; /* Where Auto remembers what it has found. */
 
   GStrv reserved_paths; /* The command's own inputs and outputs, which no download may take. */
 
@@ -72,11 +74,8 @@ WeirOptions *weir_options_new (void);
 WeirOptions *weir_options_copy (const WeirOptions *options);
 void weir_options_free (WeirOptions *options);
 
-/* Whether @header is a "Name: value" that can be sent. The error never quotes the value. */
-gboolean weir_options_check_header (const char *header, GError **error);
-
-/* The same for the one at @index in @headers, which must also go with those before it. */
-gboolean weir_options_check_header_at (const char *const *headers, gsize index, GError **error);
+/* The user's file for .limits_file, which both programs share. */
+char *weir_options_dup_limits_file (void);
 
 /* ".part", or one of its own for each shard, so that shards cannot touch each other's. */
 char *weir_options_dup_part_suffix (const WeirOptions *options);

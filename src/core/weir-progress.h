@@ -98,6 +98,7 @@ typedef struct
   guint completed;
   guint skipped;
   guint verified; /* Of those two, how many matched a checksum. */
+  guint checked;  /* Of the completed ones, how many matched any, be it the server's. */
   guint failed;   /* Timed-out ones too. */
   guint cancelled;
   guint placeholders; /* Of the completed ones, those that were redirected to another file. */

@@ -3,7 +3,8 @@
 WeirGroup
 weir_state_get_group (WeirState state)
 {
-  if (state == WEIR_STATE_WAITING || state == WEIR_STATE_TAKEN || state == WEIR_STATE_PASSED_OVER)
+  if (state == WEIR_STATE_WAITING || state == WEIR_STATE_TAKEN || state == WEIR_STATE_PASSED_OVER ||
+      state == WEIR_STATE_PAUSED)
     return WEIR_GROUP_WAITING;
   if (weir_state_is_saved (state) || state == WEIR_STATE_SKIPPED)
     return WEIR_GROUP_DONE;

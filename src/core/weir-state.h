@@ -18,6 +18,7 @@ typedef enum
   WEIR_STATE_INTERRUPTED = 8,  /* Its run was cancelled. The next one takes it up. */
   WEIR_STATE_EXPIRED = 9,      /* Failed, until it gets a fresh link. */
   WEIR_STATE_PASSED_OVER = 10, /* By a run that saves nothing. It waits for the next. */
+  WEIR_STATE_PAUSED = 11,      /* The user holds this very row back. */
   WEIR_STATE_UNLISTED,         /* Never stored: the row is not in the list. */
 } WeirState;
 

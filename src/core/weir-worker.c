@@ -5,7 +5,8 @@
 
 struct _WeirWorker
 {
-  GThreadPool *pool; /* Owned. */
+  GThreadPool *pool; /* Owned; NULL until there is work. */
+  guint n_threads;
   WeirMailbox *home; /* Borrowed. */
 };
 
@@ -31,16 +32,22 @@ run_piece (gpointer data, gpointer home)
 static WeirWorker *
 new_worker (WeirMailbox *home, guint n_threads)
 {
-  WeirWorker *worker = g_new (WeirWorker, 1);
-  g_autoptr (GError) error = NULL;
+  WeirWorker worker = { NULL, n_threads, home };
 
-  worker->home = home;
-  worker->pool = g_thread_pool_new (run_piece, home, (int) n_threads, TRUE, &error);
+  return g_memdup2 (&worker, sizeof worker);
+}
+
+static GThreadPool *
+new_pool (WeirWorker *worker)
+{
+  g_autoptr (GError) error = NULL;
+  GThreadPool *pool =
+      g_thread_pool_new (run_piece, worker->home, (int) worker->n_threads, TRUE, &error);
 
   /* weir_engine_prepare_process() has seen that there is room. To go on would be to hang. */
   if (error != NULL)
     g_error ("%s", error->message);
-  return worker;
+  return pool;
 }
 
 WeirWorker *
@@ -64,7 +71,8 @@ weir_worker_new_on_all_cores (WeirMailbox *home)
 void
 weir_worker_free (WeirWorker *worker)
 {
-  g_thread_pool_free (worker->pool, FALSE, TRUE);
+  if (worker->pool != NULL)
+    g_thread_pool_free (worker->pool, FALSE, TRUE);
   g_free (worker);
 }
 
@@ -73,6 +81,8 @@ weir_worker_push (WeirWorker *worker, WeirCall work, WeirCall done, gpointer dat
 {
   Piece piece = { work, done, data };
 
+  if (g_once_init_enter (&worker->pool))
+    g_once_init_leave (&worker->pool, new_pool (worker));
   weir_mailbox_expect (worker->home, 1);
   g_thread_pool_push (worker->pool, g_memdup2 (&piece, sizeof piece), NULL);
 }

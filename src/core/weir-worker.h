@@ -5,7 +5,7 @@
 G_BEGIN_DECLS
 
 /* Runs blocking work off the caller's thread, one piece at a time and in order. It has a thread
- * to itself from the start, so it never waits behind GIO's shared pool or for a new one. */
+ * to itself from its first piece on, so it never waits behind GIO's shared pool. */
 typedef struct _WeirWorker WeirWorker;
 
 WeirWorker *weir_worker_new (WeirMailbox *home);

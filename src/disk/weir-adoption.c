@@ -89,7 +89,8 @@ is_held (WeirNameRegistry *registry, const WeirFile *file, const char *name)
 
   registry->begin (registry);
   held = registry->is_held (registry, file, name);
-  return !registry->commit (registry, NULL) || held;
+  return !registry->commit (registry, NULL) || held ||
+         registry->is_foreign (registry, file->folder, name);
 }
 
 /* It goes straight to done: recovery must never take a landing for a reason to move this file. */
@@ -186,7 +187,9 @@ weir_adoption_try_checksum (const WeirFile *file,
     checksum = registry->find_checksum (registry, &named);
   registry->commit (registry, NULL);
 
-  fd = checksum != NULL ? open_regular (result->folder, name, &status) : -1;
+  fd = checksum != NULL && !registry->is_foreign (registry, result->folder, name)
+           ? open_regular (result->folder, name, &status)
+           : -1;
   if (fd < 0)
     return FALSE;
   fsync (fd);

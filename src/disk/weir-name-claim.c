@@ -118,7 +118,10 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
           claim->attempt == 0
               ? g_strdup (claim->plain->str)
               : weir_file_name_number (claim->plain->str, file->id, claim->attempt, claim->suffix);
-      claim->on_disk = look_at_candidate (claim, file, parent);
+      claim->on_disk =
+          !claim->keeping && registry->is_foreign (registry, file->folder, claim->candidate)
+              ? WEIR_CLAIM_AGAIN
+              : look_at_candidate (claim, file, parent);
 
       /* The part file in the way may be that of a row which is about to give the name up. */
       if (claim->on_disk != WEIR_CLAIM_AGAIN || (!claim->keeping && claim->attempt == 0 &&

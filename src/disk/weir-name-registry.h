@@ -57,6 +57,9 @@ struct _WeirNameRegistry
   /* Makes what has been committed survive a power cut. */
   void (*flush) (WeirNameRegistry *self);
 
+  /* Whether another list that saves into @folder has @name. */
+  gboolean (*is_foreign) (WeirNameRegistry *self, const char *folder, const char *name);
+
   /* Whether a file of checksums has been loaded. This one does not block. */
   gboolean (*has_sums) (WeirNameRegistry *self);
 };

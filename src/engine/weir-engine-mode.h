@@ -23,4 +23,12 @@ weir_engine_mode_saves (WeirEngineMode mode)
   return mode == WEIR_ENGINE_INTERACTIVE || mode == WEIR_ENGINE_BATCH;
 }
 
+/* Engines of one group keep to the limits and the speed limit together, take turns, and take none
+ * of one another's names. Reference-counted. */
+typedef struct _WeirEngineGroup WeirEngineGroup;
+
+WeirEngineGroup *weir_engine_group_new (void);
+WeirEngineGroup *weir_engine_group_ref (WeirEngineGroup *self);
+void weir_engine_group_unref (WeirEngineGroup *self);
+
 G_END_DECLS

@@ -5,11 +5,14 @@
 #include "weir-engine.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 
-#include "weir-export.h"
+#include "weir-engine-group.h"
+#include "weir-engine-private.h"
 #include "weir-ftp-transport.h"
 #include "weir-http-transport.h"
 #include "weir-moved-folder.h"
+#include "weir-part-file.h"
 #include "weir-process-limits.h"
 #include "weir-queries.h"
 #include "weir-runner.h"
@@ -17,26 +20,8 @@
 #include "weir-source.h"
 #include "weir-transport-switch.h"
 #include "weir-url.h"
-#include "weir-worker.h"
 
 #define PREVIEW_URLS 4
-
-struct _WeirEngine
-{
-  GObject parent_instance;
-
-  GThread *thread;      /* Owned. */
-  WeirMailbox *mailbox; /* Owned: on the caller's context. */
-  GTask *task;          /* Owned while it opens or closes. */
-  gboolean is_open;     /* Until the call to close. */
-
-  /* The thread's, and there for as long as it is open. */
-  WeirRunner *runner;
-  WeirMailbox *home;
-  WeirStore *store;
-  WeirWorker *page_worker; /* So that a long search does not hold up the rows in view. */
-  WeirWorker *scan_worker;
-};
 
 enum
 {
@@ -97,14 +82,13 @@ call_runner (WeirEngine *self, Call call)
     make_call (g_memdup2 (&call, sizeof call));
 }
 
-/* NULL, with the error on its way, if the engine is closed. It takes over @data. */
-static GTask *
-new_task (WeirEngine *self,
-          gpointer data,
-          GDestroyNotify destroy,
-          GCancellable *cancellable,
-          GAsyncReadyCallback callback,
-          gpointer user_data)
+GTask *
+weir_engine_new_task (WeirEngine *self,
+                      gpointer data,
+                      GDestroyNotify destroy,
+                      GCancellable *cancellable,
+                      GAsyncReadyCallback callback,
+                      gpointer user_data)
 {
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
 
@@ -147,9 +131,19 @@ typedef struct
   WeirEngineMode mode;
   WeirUpdateFunc on_update;
   gpointer user_data;
-  int permille; /* Atomic. */
+  WeirEngineGroup *group; /* The thread's. */
+  int permille;           /* Atomic. */
   GError *error;
 } Opening;
+
+/* An engine's stay on its group's thread. */
+typedef struct
+{
+  WeirEngine *engine;
+  Opening *opening; /* Until it has opened. */
+  char *notice;
+  WeirRunnerSetup setup;
+} Residence;
 
 static void
 join_thread (WeirEngine *self)
@@ -218,25 +212,6 @@ on_closed (gpointer data)
   g_task_attach_source (task, idle, return_closed);
 }
 
-static void
-serve (WeirEngine *self, Opening *opening, GMainContext *context)
-{
-  self->page_worker = weir_worker_new (self->home);
-  self->scan_worker = weir_worker_new (self->home);
-  weir_mailbox_post (self->mailbox, on_opened, opening);
-
-  while (!weir_runner_is_closed (self->runner))
-    g_main_context_iteration (context, TRUE);
-
-  weir_worker_free (self->page_worker);
-  weir_worker_free (self->scan_worker);
-  weir_runner_free (self->runner);
-
-  /* The transport lets go of its last requests from the main context. */
-  while (g_main_context_iteration (context, FALSE))
-    continue;
-}
-
 static WeirStore *
 open_store (Opening *opening, char **notice)
 {
@@ -248,39 +223,112 @@ open_store (Opening *opening, char **notice)
       opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening }, notice, &opening->error);
 }
 
+static gboolean
+find_memory (WeirShared *shared, WeirClock *clock, gpointer data)
+{
+  ((Residence *) data)->setup.shared = shared;
+  ((Residence *) data)->setup.clock = clock;
+  return TRUE;
+}
+
+static gboolean
+move_in (WeirShared *shared, WeirClock *clock, gpointer data)
+{
+  Residence *residence = data;
+  WeirRunnerSetup *setup = &residence->setup;
+  WeirEngine *self = residence->engine;
+
+  setup->transport =
+      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
+  setup->random = g_rand_new ();
+  setup->home = self->home = weir_mailbox_new (g_main_context_get_thread_default ());
+  setup->publisher = weir_publisher_new (self->mailbox, emit_news, self);
+  if (residence->notice != NULL)
+    weir_publisher_add_problem (setup->publisher, residence->notice);
+  self->runner = weir_runner_new (setup, residence->opening->options, &residence->opening->error);
+  return TRUE;
+}
+
+static gboolean
+is_closed (WeirShared *shared, WeirClock *clock, gpointer runner)
+{
+  return weir_runner_is_closed (runner);
+}
+
+static gboolean
+move_out (WeirShared *shared, WeirClock *clock, gpointer data)
+{
+  Residence *residence = data;
+  WeirRunnerSetup *setup = &residence->setup;
+
+  if (residence->engine->runner != NULL)
+    weir_runner_free (residence->engine->runner);
+  while (weir_mailbox_is_busy (setup->home))
+    g_main_context_iteration (g_main_context_get_thread_default (), FALSE);
+
+  weir_publisher_free (setup->publisher);
+  weir_mailbox_free (setup->home);
+  g_rand_free (setup->random);
+  g_object_unref (setup->transport);
+  return TRUE;
+}
+
+static void
+serve (Residence *residence, WeirEngineGroup *group)
+{
+  WeirEngine *self = residence->engine;
+
+  weir_engine_group_wait (group, find_memory, residence);
+  weir_limit_memory_load (residence->setup.shared->memory,
+                          residence->opening->options->limits_file);
+  weir_engine_group_wait (group, move_in, residence);
+  if (self->runner != NULL)
+    {
+      self->page_worker = weir_worker_new (self->home);
+      self->scan_worker = weir_worker_new (self->home);
+      weir_mailbox_post (self->mailbox, on_opened, residence->opening);
+      weir_engine_group_wait (group, is_closed, self->runner);
+      weir_worker_free (self->page_worker);
+      weir_worker_free (self->scan_worker);
+    }
+  weir_engine_group_wait (group, move_out, residence);
+}
+
+static void
+erase_queue (WeirStore *store)
+{
+  g_autofree char *path = g_strdup (weir_store_get_path (store));
+  g_autofree char *suffix = weir_options_dup_part_suffix (&(WeirOptions){ 0 });
+  g_autoptr (GPtrArray) unfinished = weir_query_partial (store, NULL, FALSE, NULL, NULL);
+
+  for (guint i = 0; unfinished != NULL && i < unfinished->len; i++)
+    {
+      WeirFile *file = unfinished->pdata[i];
+
+      weir_part_file_delete (file->folder, file->name, suffix, &file->partial);
+    }
+  weir_store_free (store);
+  g_unlink (path);
+}
+
+/* Opening and closing a queue can take seconds, which the group's other engines must not feel. */
 static gpointer
 run_thread (gpointer data)
 {
-  g_autoptr (GMainContext) context = g_main_context_new ();
-  g_autoptr (GMainContextPusher) pusher = g_main_context_pusher_new (context);
   Opening *opening = data;
   WeirEngine *self = opening->engine;
-  g_autofree char *notice = NULL;
-  g_autoptr (WeirStore) store = open_store (opening, &notice);
-  g_autoptr (WeirTransport) transport =
-      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
-  g_autoptr (WeirClock) clock = weir_clock_new ();
-  g_autoptr (GRand) random = g_rand_new ();
-  WeirRunnerSetup setup = { opening->mode,
-                            store,
-                            transport,
-                            clock,
-                            random,
-                            weir_mailbox_new (context),
-                            weir_publisher_new (self->mailbox, emit_news, self) };
+  WeirEngineGroup *group = opening->group;
+  Residence residence = { self, opening, .setup.mode = opening->mode };
 
-  self->home = setup.home;
-  self->store = store;
-  if (notice != NULL)
-    weir_publisher_add_problem (setup.publisher, notice);
-  if (store != NULL)
-    self->runner = weir_runner_new (&setup, opening->options, &opening->error);
-  if (self->runner != NULL)
-    serve (self, opening, context);
+  self->store = residence.setup.store = open_store (opening, &residence.notice);
+  if (self->store != NULL)
+    {
+      serve (&residence, group);
+      (self->erases ? erase_queue : weir_store_free) (self->store);
+    }
+  g_free (residence.notice);
+  weir_engine_group_unref (group);
 
-  weir_publisher_free (setup.publisher);
-  weir_mailbox_free (setup.home);
-  g_clear_pointer (&store, weir_store_free);
   if (self->runner != NULL)
     weir_mailbox_post (self->mailbox, on_closed, self);
   else
@@ -296,7 +344,8 @@ weir_engine_prepare_process (GError **error)
 }
 
 void
-weir_engine_open_async (const char *queue_path,
+weir_engine_open_async (WeirEngineGroup *group,
+                        const char *queue_path,
                         WeirEngineMode mode,
                         const WeirOptions *options,
                         WeirUpdateFunc on_update,
@@ -304,12 +353,17 @@ weir_engine_open_async (const char *queue_path,
                         gpointer user_data)
 {
   WeirEngine *self = g_object_new (WEIR_TYPE_ENGINE, NULL);
-  Opening opening = { self,     g_strdup (queue_path), weir_options_copy (options), mode, on_update,
-                      user_data };
+  Opening opening = { self,
+                      g_strdup (queue_path),
+                      weir_options_copy (options),
+                      mode,
+                      on_update,
+                      user_data,
+                      group != NULL ? weir_engine_group_ref (group) : weir_engine_group_new () };
 
   self->task = g_task_new (NULL, NULL, callback, user_data);
   self->mailbox = weir_mailbox_new (g_task_get_context (self->task));
-  self->thread = g_thread_new ("weir-engine", run_thread, g_memdup2 (&opening, sizeof opening));
+  self->thread = g_thread_new ("weir-queue", run_thread, g_memdup2 (&opening, sizeof opening));
 }
 
 WeirEngine *
@@ -330,6 +384,13 @@ weir_engine_close_async (WeirEngine *self, GAsyncReadyCallback callback, gpointe
   self->task = g_task_new (self, NULL, callback, user_data);
   call_runner (self, (Call){ .plain = weir_runner_close });
   self->is_open = FALSE;
+}
+
+void
+weir_engine_erase_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  self->erases = TRUE;
+  weir_engine_close_async (self, callback, user_data);
 }
 
 gboolean
@@ -471,6 +532,38 @@ weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
                (Call){ .with_data = change_rows, g_memdup2 (&change, sizeof change), free_change });
 }
 
+typedef struct
+{
+  guint id;
+  WeirDetail detail;
+  char *text;
+} Detail;
+
+static void
+free_detail (gpointer data)
+{
+  g_autofree Detail *detail = data;
+
+  g_free (detail->text);
+}
+
+static void
+set_detail (WeirRunner *runner, gpointer data)
+{
+  const Detail *detail = data;
+
+  weir_runner_set_detail (runner, detail->id, detail->detail, detail->text);
+}
+
+void
+weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail what, const char *text)
+{
+  Detail detail = { id, what, g_strdup (text) };
+
+  call_runner (self,
+               (Call){ .with_data = set_detail, g_memdup2 (&detail, sizeof detail), free_detail });
+}
+
 /* ---- Imports ---- */
 
 typedef struct
@@ -495,8 +588,9 @@ import_as (WeirEngine *self,
            GAsyncReadyCallback callback,
            gpointer user_data)
 {
-  Import import = { new_task (self, weir_import_copy (what), (GDestroyNotify) weir_import_free,
-                              cancellable, callback, user_data),
+  Import import = { weir_engine_new_task (self, weir_import_copy (what),
+                                          (GDestroyNotify) weir_import_free, cancellable, callback,
+                                          user_data),
                     chore };
 
   call_runner (self,
@@ -517,11 +611,13 @@ void
 weir_engine_do_chore_async (WeirEngine *self,
                             WeirChore chore,
                             const char *path,
+                            GArray *rows,
                             GCancellable *cancellable,
                             GAsyncReadyCallback callback,
                             gpointer user_data)
 {
-  import_as (self, chore, &(WeirImport){ .path = path }, cancellable, callback, user_data);
+  import_as (self, chore, &(WeirImport){ .path = path, .rows = rows }, cancellable, callback,
+             user_data);
 }
 
 WeirImportReport *
@@ -567,143 +663,6 @@ weir_engine_preview_series (const char *pattern, guint *count, GError **error)
   for (guint i = 0; i < n; i++)
     urls[i] = weir_series_dup_nth (series, i + 1 < n ? i : *count - 1);
   return urls;
-}
-
-/* ---- Reading the queue ---- */
-
-static void
-push (WeirWorker *worker, WeirCall work, GTask *task)
-{
-  if (task != NULL)
-    weir_worker_push (worker, work, NULL, task);
-}
-
-static WeirStore *
-get_store (GTask *task)
-{
-  return WEIR_ENGINE (g_task_get_source_object (task))->store;
-}
-
-/* Takes over all but @destroy. */
-static void
-return_pointer (GTask *task, gpointer result, GDestroyNotify destroy, GError *error)
-{
-  if (error == NULL)
-    g_task_return_pointer (task, result, destroy);
-  else
-    g_task_return_error (task, error);
-  g_object_unref (task);
-}
-
-static void
-load_rows (gpointer task)
-{
-  GError *error = NULL;
-  GPtrArray *files = weir_query_rows (get_store (task), g_task_get_task_data (task),
-                                      g_task_get_cancellable (task), &error);
-
-  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
-}
-
-void
-weir_engine_load_rows_async (WeirEngine *self,
-                             GArray *rows,
-                             GCancellable *cancellable,
-                             GAsyncReadyCallback callback,
-                             gpointer user_data)
-{
-  push (self->page_worker, load_rows,
-        new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, cancellable, callback,
-                  user_data));
-}
-
-static void
-load_partial (gpointer task)
-{
-  GError *error = NULL;
-  GPtrArray *files =
-      weir_query_partial (get_store (task), g_task_get_task_data (task), FALSE, NULL, &error);
-
-  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
-}
-
-void
-weir_engine_load_partial_async (WeirEngine *self,
-                                GArray *rows,
-                                GAsyncReadyCallback callback,
-                                gpointer user_data)
-{
-  push (self->scan_worker, load_partial,
-        new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, NULL, callback,
-                  user_data));
-}
-
-GPtrArray *
-weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-static void
-search (gpointer task)
-{
-  GError *error = NULL;
-  GArray *found = weir_query_search (get_store (task), g_task_get_task_data (task),
-                                     g_task_get_cancellable (task), &error);
-
-  return_pointer (task, found, (GDestroyNotify) g_array_unref, error);
-}
-
-void
-weir_engine_search_async (WeirEngine *self,
-                          const char *text,
-                          GCancellable *cancellable,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data)
-{
-  push (self->scan_worker, search,
-        new_task (self, g_strdup (text), g_free, cancellable, callback, user_data));
-}
-
-GArray *
-weir_engine_search_finish (WeirEngine *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-static void
-export_failed (gpointer task)
-{
-  GError *error = NULL;
-
-  weir_export_failed (get_store (task), g_task_get_task_data (task), &error);
-  return_pointer (task, task, NULL, error);
-}
-
-static void
-export_report (gpointer task)
-{
-  GError *error = NULL;
-
-  weir_export_report (get_store (task), g_task_get_task_data (task), &error);
-  return_pointer (task, task, NULL, error);
-}
-
-void
-weir_engine_export_async (WeirEngine *self,
-                          WeirExport what,
-                          const char *path,
-                          GAsyncReadyCallback callback,
-                          gpointer user_data)
-{
-  push (self->scan_worker, what == WEIR_EXPORT_REPORT ? export_report : export_failed,
-        new_task (self, g_strdup (path), g_free, NULL, callback, user_data));
-}
-
-gboolean
-weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
 }
 
 static void

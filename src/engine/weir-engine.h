@@ -6,6 +6,7 @@
 #include "weir-event.h"
 #include "weir-file.h"
 #include "weir-import.h"
+#include "weir-list-views.h"
 #include "weir-options.h"
 #include "weir-progress.h"
 #include "weir-spans.h"
@@ -40,9 +41,10 @@ gboolean weir_engine_prepare_process (GError **error);
 /* Tells how far a long queue of an older format has been brought up to date. */
 typedef void (*WeirUpdateFunc) (double fraction, gpointer user_data);
 
-/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @on_update is
- * nullable. */
-void weir_engine_open_async (const char *queue_path,
+/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @group and @on_update
+ * are nullable. */
+void weir_engine_open_async (WeirEngineGroup *group,
+                             const char *queue_path,
                              WeirEngineMode mode,
                              const WeirOptions *options,
                              WeirUpdateFunc on_update,
@@ -54,6 +56,8 @@ WeirEngine *weir_engine_open_finish (GAsyncResult *result, GError **error);
 /* Stops imports and transfers, and commits. Running rows go back to waiting and keep their part
  * files. Pending calls complete first. It must finish before the last reference is dropped. */
 void weir_engine_close_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+/* The same, and the queue and its part files are deleted. Saved files stay. */
+void weir_engine_erase_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 gboolean weir_engine_close_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
 /* Acts at once, also during a run. A new folder is for downloads that have not started. */
@@ -78,6 +82,8 @@ void weir_engine_cancel (WeirEngine *self);
 /* @rows is a GArray of WeirSpan, which must not change afterwards; NULL means every row. */
 void weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows);
 
+void weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail detail, const char *text);
+
 /* Imports run one after another. There is always a report: see its error. */
 void weir_engine_import_async (WeirEngine *self,
                                const WeirImport *import,
@@ -86,10 +92,12 @@ void weir_engine_import_async (WeirEngine *self,
                                gpointer user_data);
 WeirImportReport *weir_engine_import_finish (WeirEngine *self, GAsyncResult *result);
 /* In line with imports, and it ends with weir_engine_import_finish(). @path is that of the
- * checksums, whose number is then .added, or of the manifest; else NULL. */
+ * checksums, whose number is then .added, or of the manifest; else NULL. A manifest is of the
+ * nullable @rows. */
 void weir_engine_do_chore_async (WeirEngine *self,
                                  WeirChore chore,
                                  const char *path,
+                                 GArray *rows,
                                  GCancellable *cancellable,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data);
@@ -108,7 +116,8 @@ void weir_engine_load_partial_async (WeirEngine *self,
                                      GAsyncReadyCallback callback,
                                      gpointer user_data);
 GPtrArray *weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error);
-/* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case. */
+/* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case; or
+ * whose name matches it, if it has a *; or those of the WeirFailureGroup whose search it is. */
 void weir_engine_search_async (WeirEngine *self,
                                const char *text,
                                GCancellable *cancellable,
@@ -116,14 +125,30 @@ void weir_engine_search_async (WeirEngine *self,
                                gpointer user_data);
 GArray *weir_engine_search_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
-typedef enum
-{
-  WEIR_EXPORT_FAILED, /* A list that can be imported. */
-  WEIR_EXPORT_REPORT, /* CSV. */
-} WeirExport;
+void weir_engine_sort_async (WeirEngine *self,
+                             WeirSort sort,
+                             gboolean descending,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data);
+WeirOrder *weir_engine_sort_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
+/* Gives a WeirFailureGroup for each cause, the largest first, each followed by its parts. */
+void weir_engine_group_failures_async (WeirEngine *self,
+                                       GAsyncReadyCallback callback,
+                                       gpointer user_data);
+GPtrArray *
+weir_engine_group_failures_finish (WeirEngine *self, GAsyncResult *result, GError **error);
+
+void
+weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+WeirOrigins *
+weir_engine_find_origins_finish (WeirEngine *self, GAsyncResult *result, GError **error);
+
+/* @rows are ascending WeirSpan; NULL means all. */
 void weir_engine_export_async (WeirEngine *self,
                                WeirExport what,
+                               GArray *rows,
                                const char *path,
                                GAsyncReadyCallback callback,
                                gpointer user_data);

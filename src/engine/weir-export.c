@@ -12,11 +12,10 @@
 #include "weir-file-name.h"
 #include "weir-file-notes.h"
 #include "weir-path.h"
+#include "weir-queries.h"
 #include "weir-saved-file.h"
 #include "weir-text.h"
 #include "weir-url.h"
-
-#define ROWS_PER_TURN 2048
 
 static void
 append_url (GString *text, const char *url)
@@ -39,13 +38,10 @@ append_option (GString *text, const char *option, const char *value, gssize leng
 
 /* What the list said besides the URL goes on aria2's option lines. */
 static void
-append_failure (GString *text, const WeirFile *file)
+append_entry (GString *text, const WeirFile *file)
 {
   g_auto (GStrv) mirrors = NULL;
   const char *name = file->expected.name;
-
-  if (weir_state_get_group (file->state) != WEIR_GROUP_FAILED)
-    return;
 
   append_url (text, file->links.url);
   mirrors = g_strsplit (file->links.mirrors != NULL ? file->links.mirrors : "", "\t", -1);
@@ -147,34 +143,33 @@ append_report_row (GString *text, const WeirFile *file)
 typedef struct
 {
   WeirStore *store;
-  const char *header;
-  void (*append) (GString *text, const WeirFile *file);
+  WeirExport what;
+  GArray *rows;
+  FILE *stream;
 } Export;
+
+static void
+write_row (const WeirFile *file, gpointer user_data)
+{
+  const Export *export = user_data;
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (weir_spans_contain (export->rows, file->id))
+    (export->what == WEIR_EXPORT_REPORT ? append_report_row : append_entry) (text, file);
+  fputs (text->str, export->stream);
+}
 
 static gboolean
 write_rows (FILE *stream, gpointer user_data, GError **error)
 {
-  const Export *export = user_data;
-  g_autoptr (GString) text = g_string_new (export->header);
-  guint last_id = 1;
+  Export *export = user_data;
 
-  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id && !ferror (stream);
-       span.first += span.count)
-    {
-      g_autoptr (GPtrArray) files = weir_files_new ();
-
-      weir_store_begin (export->store);
-      last_id = weir_store_get_last_id (export->store);
-      weir_store_load (export->store, span, files);
-      if (!weir_store_commit (export->store, error))
-        return FALSE;
-
-      for (guint i = 0; i < files->len; i++)
-        export->append (text, files->pdata[i]);
-      fputs (text->str, stream);
-      g_string_truncate (text, 0);
-    }
-  return TRUE;
+  export->stream = stream;
+  if (export->what == WEIR_EXPORT_REPORT)
+    fputs ("url,outcome,path,bytes,time,error,note,checked,cause,temporary\n", stream);
+  return weir_query_each_file (
+      export->store, export->what == WEIR_EXPORT_FAILED ? weir_store_load_failed : weir_store_load,
+      write_row, export, NULL, error);
 }
 
 /* Any of the folders on the way to @path could be a download's folder. */
@@ -218,17 +213,7 @@ weir_export_write (
 }
 
 gboolean
-weir_export_failed (WeirStore *store, const char *path, GError **error)
+weir_export_rows (WeirStore *store, WeirExport what, GArray *rows, const char *path, GError **error)
 {
-  return weir_export_write (store, path, write_rows, &(Export){ store, "", append_failure }, error);
-}
-
-gboolean
-weir_export_report (WeirStore *store, const char *path, GError **error)
-{
-  return weir_export_write (
-      store, path, write_rows,
-      &(Export){ store, "url,outcome,path,bytes,time,error,note,checked,cause,temporary\n",
-                 append_report_row },
-      error);
+  return weir_export_write (store, path, write_rows, &(Export){ store, what, rows }, error);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-export-file.h"
+#include "weir-list-views.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -8,13 +9,11 @@ G_BEGIN_DECLS
 /* Each writes a file about the list, unless @path is the queue or one of its downloads. They block.
  */
 
-/* What failed, as a list that can be imported. */
-gboolean weir_export_failed (WeirStore *store, const char *path, GError **error);
+/* @rows are ascending WeirSpan; NULL means all. */
+gboolean weir_export_rows (
+    WeirStore *store, WeirExport what, GArray *rows, const char *path, GError **error);
 
-/* Every row, as CSV. */
-gboolean weir_export_report (WeirStore *store, const char *path, GError **error);
-
-/* Any other file of results, which like those may not take the place of a download. */
+/* Any other file of results, which like that may not take the place of a download. */
 gboolean weir_export_write (
     WeirStore *store, const char *path, WeirOutputFunc func, gpointer user_data, GError **error);
 

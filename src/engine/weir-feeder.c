@@ -5,6 +5,7 @@
 #define FIRST_BATCH 16
 #define LARGEST_BATCH 512
 #define SAMPLE_BATCH 4
+#define NEXT_BATCH 256
 
 /* The rows that all hosts together may read ahead, beyond their first batch. */
 #define READ_AHEAD 4096
@@ -47,6 +48,9 @@ struct _WeirFeeder
   guint last_lane; /* How far the search for hosts has got. */
   gboolean at_end;
   gboolean look_again;
+  gboolean may_have_next; /* The queue may have rows that the user wants next. */
+  guint n_next; /* How many rows have yet to leave memory before the last batch of those has. */
+  gboolean only_next;
   gboolean visiting; /* One at a time, so that answers come in the order of the queue's changes. */
 };
 
@@ -66,6 +70,8 @@ typedef struct
   gboolean searching;
   guint after_lane;
   GArray *lanes;
+  gboolean wants_next;
+  GPtrArray *next;
   GError *error;
 } Visit;
 
@@ -109,7 +115,7 @@ review (WeirFeeder *self, Customer *customer)
   if (customer->hungry)
     return;
 
-  if (customer->lanes->len > 0 &&
+  if (customer->lanes->len > 0 && host->due.length < READ_AHEAD &&
       (host->fresh.length + host->n_lent_fresh <= customer->batch / 2 || wants_samples (host)))
     {
       customer->hungry = TRUE;
@@ -180,12 +186,26 @@ take_in_rows (WeirFeeder *self, Wanted *wanted)
 }
 
 static void
+take_in_next (WeirFeeder *self, GPtrArray *next)
+{
+  gsize n_files;
+  g_autofree gpointer *files = g_ptr_array_steal (next, &n_files);
+
+  self->may_have_next |= n_files == NEXT_BATCH;
+  self->n_next += n_files;
+  for (gsize i = 0; i < n_files; i++)
+    weir_feeder_adopt (self, files[i]);
+}
+
+static void
 visit_queue (gpointer data)
 {
   Visit *visit = data;
   WeirStore *store = visit->feeder->store;
 
   weir_store_begin (store);
+  if (visit->wants_next)
+    visit->next = weir_store_take_next (store, NEXT_BATCH);
   for (guint i = 0; i < visit->wanted->len; i++)
     {
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
@@ -204,8 +224,13 @@ on_visited (gpointer data)
   g_autofree Visit *visit = data;
   g_autoptr (GArray) wanted = visit->wanted;
   g_autoptr (GArray) lanes = visit->lanes;
+  g_autoptr (GPtrArray) next = visit->next;
   g_autoptr (GError) error = visit->error;
   WeirFeeder *self = visit->feeder;
+
+  if (next != NULL && error == NULL)
+    take_in_next (self, next);
+  self->may_have_next |= next != NULL && error != NULL;
 
   for (guint i = 0; i < wanted->len; i++)
     {
@@ -236,13 +261,18 @@ on_visited (gpointer data)
 static void
 poll_queue (WeirFeeder *self)
 {
-  gboolean searching = (!self->at_end || self->look_again) &&
+  gboolean searching = !self->only_next && (!self->at_end || self->look_again) &&
                        self->n_untried < self->demand + FIRST_BATCH &&
                        self->busy.length < MAX_BUSY_HOSTS && self->n_rows < MAX_ROWS;
-  Visit visit = { self, .searching = searching };
+  Visit visit = { self, .searching = searching,
+                  .wants_next =
+                      self->may_have_next && self->n_next < NEXT_BATCH && self->n_rows < MAX_ROWS };
 
-  if (self->demand == 0 || self->visiting || (self->hungry.length == 0 && !searching))
+  if (self->demand == 0 || self->visiting ||
+      (self->hungry.length == 0 && !searching && !visit.wants_next))
     return;
+
+  self->may_have_next &= !visit.wants_next;
 
   if (searching && self->at_end)
     {
@@ -276,7 +306,13 @@ weir_feeder_set_demand (WeirFeeder *self, guint slots)
 void
 weir_feeder_look_again (WeirFeeder *self)
 {
-  self->look_again = TRUE;
+  self->look_again = self->may_have_next = TRUE;
+}
+
+void
+weir_feeder_set_only_next (WeirFeeder *self, gboolean only_next)
+{
+  self->only_next = only_next;
 }
 
 WeirHost *
@@ -320,6 +356,7 @@ void
 weir_feeder_note_release (WeirFeeder *self, WeirHost *host)
 {
   self->n_rows--;
+  self->n_next -= self->n_next > 0;
   weir_feeder_note_change (self, host);
 }
 
@@ -338,7 +375,8 @@ weir_feeder_is_visiting (WeirFeeder *self)
 gboolean
 weir_feeder_is_dry (WeirFeeder *self)
 {
-  return self->busy.length == 0 && self->at_end && !self->look_again && !self->visiting;
+  return self->busy.length == 0 && !self->may_have_next && !self->visiting &&
+         (self->only_next || (self->at_end && !self->look_again));
 }
 
 void
@@ -349,7 +387,7 @@ weir_feeder_forget_hosts (WeirFeeder *self)
   g_queue_init (&self->finished);
   g_hash_table_remove_all (self->by_name);
   g_hash_table_remove_all (self->customers);
-  self->n_untried = 0;
+  self->n_untried = self->n_next = 0;
   self->at_end = TRUE;
 }
 

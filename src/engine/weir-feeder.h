@@ -35,6 +35,9 @@ void weir_feeder_set_demand (WeirFeeder *self, guint slots);
 /* Rows may be waiting where there were none. */
 void weir_feeder_look_again (WeirFeeder *self);
 
+/* It then looks for no rows but those that the user wants next. */
+void weir_feeder_set_only_next (WeirFeeder *self, gboolean only_next);
+
 /* The host of this name, if it is remembered; or NULL. */
 WeirHost *weir_feeder_find_host (WeirFeeder *self, const char *name);
 

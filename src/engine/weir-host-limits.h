@@ -1,22 +1,29 @@
 #pragma once
 
 #include "weir-event.h"
+#include "weir-limit-memory.h"
 #include "weir-options.h"
 #include "weir-throttle.h"
-#include "weir-tuner.h"
 
 G_BEGIN_DECLS
 
-/* How many run at once at one host: the options and a tuner, applied to the host's key. */
+/* A tuner for each host, which all lists that ask that host share. */
+typedef struct _WeirHostLimits WeirHostLimits;
+
+/* It borrows both. */
+WeirHostLimits *weir_host_limits_new (WeirClock *clock, WeirLimitMemory *memory);
+void weir_host_limits_free (WeirHostLimits *self);
+
+/* How many run at once at one host: the options and its tuner, applied to one list's key. */
 typedef struct _WeirHostLimit WeirHostLimit;
 
 /* Takes over an event that says how the limit has changed, and why. */
 typedef void (*WeirHostLimitFunc) (WeirEvent *event, gpointer user_data);
 
-/* It borrows the first three. */
-WeirHostLimit *weir_host_limit_new (const char *host,
+/* It borrows @key. */
+WeirHostLimit *weir_host_limit_new (WeirHostLimits *limits,
+                                    const char *host,
                                     WeirThrottleKey *key,
-                                    WeirClock *clock,
                                     const WeirOptions *options,
                                     WeirHostLimitFunc func,
                                     gpointer user_data);
@@ -31,7 +38,7 @@ const char *weir_host_limit_get_reason (const WeirHostLimit *self);
 /* Call about every 100 ms while something runs. */
 void weir_host_limit_update (WeirHostLimit *self);
 
-/* Nothing is learnt while the run is paused. */
+/* Nothing is learnt while every list is paused. */
 void weir_host_limit_set_paused (WeirHostLimit *self, gboolean paused, gint64 rest_until);
 void weir_host_limit_rest (WeirHostLimit *self, gint64 until);
 

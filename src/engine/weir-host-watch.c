@@ -276,6 +276,8 @@ weir_host_watch_note_fault (WeirHostWatch *self, WeirHost *host, const WeirHostF
     give_up (self, host);
   else if (cure.rest >= 0)
     rest (self, host, cure.rest, fault->error->message);
+  if (g_error_matches (fault->error, WEIR_ERROR, WEIR_ERROR_REFUSED))
+    host->refuses_until = host->rest_until;
   if (host->hopeless && is_waited_for (self, host))
     weir_patience_begin_check (&host->patience, now (self));
 }

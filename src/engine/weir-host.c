@@ -18,6 +18,7 @@ WeirHost *
 weir_host_new (const char *name,
                WeirThrottle *throttle,
                WeirClock *clock,
+               WeirHostLimits *limits,
                const WeirOptions *options,
                WeirHostLimitFunc func,
                gpointer user_data)
@@ -26,7 +27,7 @@ weir_host_new (const char *name,
 
   host->name = g_strdup (name);
   host->key = weir_throttle_key_new (throttle, host);
-  host->limit = weir_host_limit_new (host->name, host->key, clock, options, func, user_data);
+  host->limit = weir_host_limit_new (limits, host->name, host->key, options, func, user_data);
   host->speed.since = weir_clock_get_time (clock);
   return host;
 }

@@ -30,6 +30,7 @@ typedef struct
   WeirPatience patience;
   WeirPacing pacing;
   WeirSplitCap piece_cap; /* No piece starts while so many run. */
+  guint n_held;           /* Attempts that a pause has stopped. */
   guint n_pieces;         /* In slots of their own. They count as jobs too. */
   char *known_url;        /* What it has served last; NULL if nothing. */
   gboolean known_as_mirror;
@@ -42,8 +43,9 @@ typedef struct
 
   gint64 next_start; /* By the user's wait between starts. */
   gint64 rest_until;
-  char *rest_reason;  /* Nullable. */
-  char *login_origin; /* Whose login it waits for, or NULL. */
+  gint64 refuses_until; /* The rest, if the host has asked for it. Other lists keep to that too. */
+  char *rest_reason;    /* Nullable. */
+  char *login_origin;   /* Whose login it waits for, or NULL. */
   gboolean offline;
   gboolean wait_told;
 
@@ -54,6 +56,7 @@ typedef struct
 WeirHost *weir_host_new (const char *name,
                          WeirThrottle *throttle,
                          WeirClock *clock,
+                         WeirHostLimits *limits,
                          const WeirOptions *options,
                          WeirHostLimitFunc func,
                          gpointer user_data);

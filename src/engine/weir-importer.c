@@ -185,8 +185,9 @@ work (Reading *reading, const WeirImport *import, GError **error)
                                       error);
     case WEIR_CHORE_VERIFY:
     case WEIR_CHORE_WRITE_MANIFEST:
-      return weir_verifier_run (
-          &(WeirVerification){ intake, import->path, &reading->n_read, &reading->permille }, error);
+      return weir_verifier_run (&(WeirVerification){ intake, import->path, &reading->n_read,
+                                                     &reading->permille, import->rows },
+                                error);
     case WEIR_CHORE_NONE:
     default:
       return read_list (reading, import, error);

@@ -49,7 +49,10 @@ weir_jobs_add (WeirJobs *self, WeirHost *host, WeirFile *file, gboolean sample)
 
   entry->job = (WeirJob){ file, host, host, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
-  entry->line = is_page && !sample && self->n_pages < MAX_PAGES ? &host->due : &host->fresh;
+  entry->line =
+      !sample && ((is_page && self->n_pages < MAX_PAGES) || (file->flags & WEIR_FILE_NEXT))
+          ? &host->due
+          : &host->fresh;
   self->n_pages += is_page;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
@@ -116,6 +119,16 @@ void
 weir_jobs_take_suspect (WeirJobs *self, WeirJob *job)
 {
   move (job, &self->sets[WEIR_JOBS_RUNNING]);
+}
+
+void
+weir_jobs_put_next (WeirJobs *self, WeirJob *job)
+{
+  /* The file of a job that runs is not to be changed. */
+  if (job->attempt == NULL)
+    job->file->flags |= WEIR_FILE_NEXT;
+  if (((Entry *) job)->line == &job->host->fresh)
+    move (job, &job->host->due);
 }
 
 void
@@ -219,4 +232,12 @@ weir_jobs_free (WeirJobs *self)
 {
   g_warn_if_fail (self->sets[WEIR_JOBS_ALL].length == 0);
   g_free (self);
+}
+
+WeirState
+weir_stop_get_state (WeirStop stop)
+{
+  if (stop == WEIR_STOP_CANCEL)
+    return WEIR_STATE_CANCELLED;
+  return stop == WEIR_STOP_PAUSE ? WEIR_STATE_PAUSED : WEIR_STATE_WAITING;
 }

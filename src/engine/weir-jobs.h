@@ -15,8 +15,12 @@ typedef enum
 {
   WEIR_STOP_NONE,
   WEIR_STOP_CANCEL,
-  WEIR_STOP_REMOVE, /* It is left waiting, in case that is undone. */
+  WEIR_STOP_PAUSE,
+  WEIR_STOP_RETURN, /* It goes back to the queue, to be changed or removed there. */
 } WeirStop;
+
+/* The state that it leaves the row in. */
+WeirState weir_stop_get_state (WeirStop stop);
 
 typedef struct
 {
@@ -41,6 +45,7 @@ typedef struct
 
   WeirAttempt *attempt; /* Owned while it runs. */
   WeirTunerTicket ticket;
+  gboolean is_held;
   gboolean has_received;
   char *rest_reason; /* Owned; nullable. */
   gint64 rest_until;
@@ -67,6 +72,9 @@ void weir_jobs_end_attempt (WeirJobs *self, WeirJob *job);
 
 /* Puts it back in line after @wait, during which it holds no slot. */
 void weir_jobs_try_again (WeirJobs *self, WeirJob *job, gint64 wait, const char *reason);
+
+/* Marks it as next. If it has not been tried, it goes before those that are not. */
+void weir_jobs_put_next (WeirJobs *self, WeirJob *job);
 
 /* Puts it among its host's suspects. */
 void weir_jobs_hold_back (WeirJobs *self, WeirJob *job);

@@ -28,12 +28,6 @@ typedef enum
   OVER, /* It stays until its bytes have been taken. */
 } State;
 
-typedef struct
-{
-  gint64 time;
-  gint64 bytes;
-} Mark;
-
 struct _WeirPiece
 {
   WeirPieces *owner; /* NULL if that has let go of it while it asked. */
@@ -48,7 +42,7 @@ struct _WeirPiece
   gint64 asked;
   gint64 unwritten_since;
   gint64 received;
-  Mark marks[2]; /* The older first. */
+  WeirSplitMark marks[2]; /* The older first. */
   WeirPieceEnd end;
 };
 
@@ -244,7 +238,7 @@ begin_reading (WeirPiece *piece, WeirBody *body, gint64 length)
 
   piece->state = READING;
   piece->end.answered = TRUE;
-  piece->marks[0] = piece->marks[1] = (Mark){ now (piece->owner) };
+  piece->marks[0] = piece->marks[1] = (WeirSplitMark){ now (piece->owner) };
   piece->owner->latency = piece->marks[0].time - piece->asked;
   piece->reader = weir_body_reader_new (body, piece->start, length, piece->helper.n_readers,
                                         setup->limiter, setup->func, setup->user_data);
@@ -479,7 +473,7 @@ weir_pieces_measure (WeirPieces *self, gboolean afresh)
 
   EACH_PIECE (piece, self)
     {
-      Mark mark = { time, piece->received };
+      WeirSplitMark mark = { time, piece->received };
 
       if (piece->state == READING && !afresh)
         self->reading_time += time - MAX (self->measured, piece->marks[1].time);

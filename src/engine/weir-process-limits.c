@@ -17,7 +17,7 @@
 #define OTHER_DESCRIPTORS 64
 
 /* The engine's, its workers', GLib's own, and a few for looking up names and for TLS. */
-#define THREADS (19 + 2 * (int) weir_worker_count_cores ())
+#define THREADS (20 + 2 * (int) weir_worker_count_cores ())
 
 static guint max_downloads = WEIR_MAX_JOBS;
 

@@ -1,5 +1,6 @@
 #include "weir-question.h"
 
+#include "weir-file-name.h"
 #include "weir-server-reason.h"
 #include "weir-url.h"
 
@@ -26,7 +27,8 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 {
   Question *self = user_data;
   WeirResult *result = &self->result;
-  const WeirSaved *saved = &self->call.request.file->saved;
+  const WeirRequest *request = &self->call.request;
+  const WeirSaved *saved = &request->file->saved;
   g_autoptr (GTask) task = g_steal_pointer (&self->task);
   g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
   g_autoptr (WeirBody) body =
@@ -41,11 +43,17 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
       facts.length >= 0 ? facts.length == saved->size && (facts.is_unchanged || facts.length == 0)
                         : facts.is_unchanged;
 
+  /* As a listed name, it would lose the server's folders. */
+  if (facts.suggested_name != NULL && !request->options->keep_paths)
+    result->name_to_come = weir_file_name_choose (
+        &(WeirFileNameHints){ request->url, .suggested_name = facts.suggested_name },
+        self->call.tools->part_suffix);
+
   if (facts.failure != NULL && (result->flags & WEIR_FILE_IN_QUESTION) &&
       (facts.status == 404 || facts.status == 410) && facts.retry_after < 0)
     result->flags |= WEIR_FILE_GONE;
   else if (facts.failure != NULL)
-    result->error = weir_server_reason_explain (&facts, self->call.request.url);
+    result->error = weir_server_reason_explain (&facts, request->url);
 
   if (result->error != NULL)
     g_task_return_error (task, g_error_copy (result->error));

@@ -15,9 +15,10 @@ typedef struct
 {
   WeirNameRegistry parent;
 
-  WeirStore *store;   /* Borrowed. */
-  const char *suffix; /* Borrowed. */
-  int n_unread_lists; /* Atomic. */
+  WeirStore *store;           /* Borrowed. */
+  WeirNeighbours *neighbours; /* Borrowed. */
+  const char *suffix;         /* Borrowed. */
+  int n_unread_lists;         /* Atomic. */
 
   /* Rows without a name want the one from their list or URL, and the first that does gets it,
    * whoever answers first. Only rows that a later one has overtaken are in here. */
@@ -201,6 +202,14 @@ adopt (WeirNameRegistry *registry, const WeirFile *file)
 }
 
 static gboolean
+is_foreign (WeirNameRegistry *registry, const char *folder, const char *name)
+{
+  Registry *self = (Registry *) registry;
+
+  return weir_neighbours_have_name (self->neighbours, self->store, folder, name);
+}
+
+static gboolean
 has_sums (WeirNameRegistry *registry)
 {
   return weir_store_has_sums (get_store (registry));
@@ -273,15 +282,16 @@ flush (WeirNameRegistry *registry)
 }
 
 WeirNameRegistry *
-weir_queue_registry_new (WeirStore *store, const char *part_suffix)
+weir_queue_registry_new (WeirStore *store, WeirNeighbours *neighbours, const char *part_suffix)
 {
   Registry *self = g_new0 (Registry, 1);
 
   self->parent = (WeirNameRegistry){
-    begin,        commit, is_ready,      is_taken,           is_held, adopt, reserve,
-    save_partial, save,   find_checksum, count_placeholders, release, flush, has_sums
+    begin, commit,        is_ready,           is_taken, is_held, adopt,      reserve, save_partial,
+    save,  find_checksum, count_placeholders, release,  flush,   is_foreign, has_sums
   };
   self->store = store;
+  self->neighbours = neighbours;
   self->suffix = part_suffix;
   self->wishes = g_hash_table_new (NULL, NULL);
   self->targets = g_hash_table_new (NULL, NULL);

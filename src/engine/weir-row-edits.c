@@ -1,7 +1,10 @@
+#include "config.h"
+
 #include "weir-row-edits.h"
 
-#include <stdlib.h>
+#include <glib/gi18n-lib.h>
 
+#include "weir-error.h"
 #include "weir-moved-folder.h"
 #include "weir-part-file.h"
 #include "weir-queries.h"
@@ -22,6 +25,8 @@ typedef struct
   Stage stage;
   GError *error;
   char *folder; /* Owned. If it is set, the edit is to follow it. */
+  char *text;   /* Owned. If it is set, it is a detail of the one row. */
+  WeirDetail detail;
 } Edit;
 
 struct _WeirRowEdits
@@ -35,39 +40,38 @@ struct _WeirRowEdits
   GQueue line;        /* Edit, owned. */
 };
 
-static int
-compare_spans (const void *a, const void *b)
+static WeirStop
+get_stop (const Edit *edit)
 {
-  const WeirSpan *first = a;
-  const WeirSpan *second = b;
-
-  /* Spans that overlap are equal, which makes this the search for an id as well. */
-  return (first->first >= second->first + second->count) -
-         (second->first >= first->first + first->count);
-}
-
-static gboolean
-concerns (const Edit *edit, guint id)
-{
-  WeirSpan wanted = { id, 1 };
-
-  return edit->rows == NULL ||
-         (edit->rows->len > 0 && bsearch (&wanted, edit->rows->data, edit->rows->len,
-                                          sizeof (WeirSpan), compare_spans) != NULL);
+  if (edit->change == WEIR_ROWS_REMOVE || edit->text != NULL)
+    return WEIR_STOP_RETURN;
+  if (edit->change == WEIR_ROWS_PAUSE)
+    return WEIR_STOP_PAUSE;
+  return edit->change == WEIR_ROWS_CANCEL ? WEIR_STOP_CANCEL : WEIR_STOP_NONE;
 }
 
 WeirStop
 weir_row_edits_find_stop (WeirRowEdits *self, guint id)
 {
   for (GList *link = self->line.head; link != NULL; link = link->next)
+    if (get_stop (link->data) != WEIR_STOP_NONE &&
+        weir_spans_contain (((Edit *) link->data)->rows, id))
+      return get_stop (link->data);
+  return WEIR_STOP_NONE;
+}
+
+gboolean
+weir_row_edits_put_next (WeirRowEdits *self, guint id)
+{
+  for (GList *link = self->line.head; link != NULL; link = link->next)
     {
       const Edit *edit = link->data;
 
-      if ((edit->change == WEIR_ROWS_CANCEL || edit->change == WEIR_ROWS_REMOVE) &&
-          concerns (edit, id))
-        return edit->change == WEIR_ROWS_CANCEL ? WEIR_STOP_CANCEL : WEIR_STOP_REMOVE;
+      if ((edit->change == WEIR_ROWS_PUT_NEXT || edit->change == WEIR_ROWS_START) &&
+          weir_spans_contain (edit->rows, id))
+        return TRUE;
     }
-  return WEIR_STOP_NONE;
+  return FALSE;
 }
 
 static void
@@ -80,6 +84,10 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
     [WEIR_ROWS_FORGET] = weir_store_forget,
     [WEIR_ROWS_TAKE_UP] = weir_store_take_up_interrupted,
     [WEIR_ROWS_TAKE_BACK] = weir_store_take_back,
+    [WEIR_ROWS_PAUSE] = weir_store_pause,
+    [WEIR_ROWS_RESUME] = weir_store_resume,
+    [WEIR_ROWS_PUT_NEXT] = weir_store_put_next,
+    [WEIR_ROWS_START] = weir_store_put_next,
   };
   const Edit *edit = user_data;
 
@@ -146,6 +154,21 @@ fetch_again (Edit *edit)
 }
 
 static void
+set_detail (Edit *edit)
+{
+  WeirStore *store = edit->edits->store;
+  gboolean in_time;
+
+  weir_store_begin (store);
+  in_time = weir_store_set_detail (store, g_array_index (edit->rows, WeirSpan, 0).first,
+                                   edit->detail, edit->text);
+  if (weir_store_commit (store, &edit->error) && !in_time)
+    g_set_error_literal (
+        &edit->error, WEIR_ERROR, WEIR_ERROR_FAILED,
+        _ ("The download was too far along for that change, and was left as it was."));
+}
+
+static void
 change_rows (gpointer data)
 {
   Edit *edit = data;
@@ -153,6 +176,8 @@ change_rows (gpointer data)
   if (edit->folder != NULL)
     weir_moved_folder_follow (edit->edits->store, edit->folder, edit->edits->part_suffix,
                               &edit->error);
+  else if (edit->text != NULL)
+    set_detail (edit);
   else if (edit->change == WEIR_ROWS_FORGET)
     forget_rows (edit);
   else if (edit->change == WEIR_ROWS_FETCH_AGAIN)
@@ -170,6 +195,7 @@ finish (gpointer data)
 
   g_queue_pop_head (&self->line);
   g_free (edit->folder);
+  g_free (edit->text);
   g_clear_pointer (&edit->rows, g_array_unref);
   self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error,
                      self->owner);
@@ -203,7 +229,16 @@ weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
   Edit edit = { self, change, rows != NULL ? g_array_copy (rows) : NULL };
 
   if (rows != NULL)
-    g_array_sort (edit.rows, compare_spans);
+    weir_spans_sort (edit.rows);
+  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+}
+
+void
+weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, const char *text)
+{
+  Edit edit = { self, WEIR_ROWS_RESTORE, weir_spans_new (), .text = g_strdup (text), detail };
+
+  weir_spans_add (edit.rows, id, 0);
   g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
 }
 

@@ -36,6 +36,8 @@ void weir_row_edits_free (WeirRowEdits *self);
 /* NULL @rows means all. */
 void weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows);
 
+void weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, const char *text);
+
 /* Rows whose folder has become @folder are told so. */
 void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 
@@ -46,5 +48,6 @@ gboolean weir_row_edits_is_busy (WeirRowEdits *self);
 
 /* What the changes that are not over yet do to this row. */
 WeirStop weir_row_edits_find_stop (WeirRowEdits *self, guint id);
+gboolean weir_row_edits_put_next (WeirRowEdits *self, guint id);
 
 G_END_DECLS

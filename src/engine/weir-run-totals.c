@@ -40,6 +40,7 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;
   summary->failed += weir_state_is_failure (file->state);
   summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
+  summary->checked += event->kind == WEIR_EVENT_COMPLETED && file->saved.checksum != NULL;
   totals->ended.saved_bytes += MAX (event->bytes, 0);
   totals->ended.bytes += file->expected.size;
   totals->ended.files += file->expected.page == NULL;

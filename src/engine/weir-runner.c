@@ -59,6 +59,7 @@ struct _WeirRunner
 };
 
 static void review (gpointer user_data);
+static void resume (gpointer user_data);
 
 static gint64
 now (const WeirRunner *self)
@@ -167,6 +168,7 @@ static void
 begin_run (WeirRunner *self)
 {
   guint most = weir_process_limits_get_max_downloads ();
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (self->setup.store));
 
   if (self->options->jobs > most)
     {
@@ -175,14 +177,18 @@ begin_run (WeirRunner *self)
 
       weir_publisher_add_problem (self->setup.publisher, message);
     }
-  if (self->take_up &&
-      weir_tally_get_counts (weir_store_get_tally (self->setup.store)).interrupted > 0)
+  if (self->take_up && counts.interrupted > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
+  /* With nothing else to do, Start can only mean the rows that are paused. */
+  else if (self->take_up && self->options->purpose == WEIR_PURPOSE_DOWNLOAD && counts.paused > 0 &&
+           counts.paused == counts.of[WEIR_GROUP_WAITING] && !expects_rows (self))
+    weir_row_edits_add (self->edits, WEIR_ROWS_RESUME, NULL);
   self->take_up = FALSE;
-  if (weir_tally_get_counts (weir_store_get_tally (self->setup.store)).passed_over > 0)
+  if (counts.passed_over > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
   self->totals.summary.purpose = self->options->purpose;
 
+  self->setup.shared->n_runs++;
   self->watch_wait = FIRST_WATCH_WAIT;
   weir_setup_worker_apply (self->setup_worker, self->options);
   weir_run_totals_start (&self->totals, now (self));
@@ -196,7 +202,10 @@ end_run (WeirRunner *self)
     g_clear_pointer (&self->trouble, g_free);
   WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->rest (self->setup.transport);
   weir_setup_worker_forget_files (self->setup_worker);
-  weir_mounts_forget ();
+  weir_worker_push (self->tools.checker, (WeirCall) weir_limit_memory_save, NULL,
+                    self->setup.shared->memory);
+  if (--self->setup.shared->n_runs == 0)
+    weir_mounts_forget ();
 
   self->options->purpose = self->next_purpose;
   self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
@@ -260,7 +269,7 @@ review (gpointer user_data)
   if (weir_result_writer_is_idle (self->writer))
     set_state (self, WEIR_RUN_IDLE);
   if (self->state == WEIR_RUN_IDLE && start_again)
-    weir_runner_start (self);
+    resume (self);
 }
 
 /* Pauses with one message for a fault that every download would meet. */
@@ -286,9 +295,11 @@ on_trouble (const char *message, gint64 room, gpointer user_data)
   self->watch_wait = MIN (self->watch_wait * 2, LONGEST_WATCH_WAIT);
 }
 
-void
-weir_runner_start (WeirRunner *self)
+static void
+resume (gpointer user_data)
 {
+  WeirRunner *self = user_data;
+
   if (self->state == WEIR_RUN_STOPPING)
     {
       self->start_again = TRUE;
@@ -301,26 +312,48 @@ weir_runner_start (WeirRunner *self)
 }
 
 void
-weir_runner_start_all (WeirRunner *self)
+weir_runner_start (WeirRunner *self)
 {
-  self->take_up = !is_under_way (self);
-  weir_runner_start (self);
+  /* A run of chosen rows stays one across a pause. */
+  if (self->state != WEIR_RUN_PAUSED)
+    weir_scheduler_set_only_next (self->scheduler, FALSE);
+  resume (self);
 }
 
 /* Downloading can turn into updating as it goes. Any other change needs a new run. */
-void
-weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
+static void
+stop_for (WeirRunner *self, WeirPurpose purpose)
 {
   WeirPurpose current = self->options->purpose;
 
   if (current != purpose && !(weir_purpose_saves (current) && weir_purpose_saves (purpose)))
     weir_runner_cancel (self);
+}
 
+static void
+start_with_leftovers (WeirRunner *self)
+{
+  self->take_up = !is_under_way (self);
+  weir_runner_start (self);
+}
+
+void
+weir_runner_start_all (WeirRunner *self)
+{
+  if (is_interactive (self) && self->state == WEIR_RUN_RUNNING)
+    stop_for (self, WEIR_PURPOSE_DOWNLOAD);
+  start_with_leftovers (self);
+}
+
+void
+weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
+{
+  stop_for (self, purpose);
   if (self->state == WEIR_RUN_STOPPING)
     self->next_purpose = purpose;
   else
     self->options->purpose = self->totals.summary.purpose = purpose;
-  weir_runner_start_all (self);
+  start_with_leftovers (self);
 }
 
 void
@@ -358,6 +391,12 @@ static WeirStop
 is_stopped (guint id, gpointer user_data)
 {
   return weir_row_edits_find_stop (((WeirRunner *) user_data)->edits, id);
+}
+
+static gboolean
+is_next (guint id, gpointer user_data)
+{
+  return weir_row_edits_put_next (((WeirRunner *) user_data)->edits, id);
 }
 
 /* Rows that a person adds later deserve a try; the rest of a long import does not. */
@@ -488,12 +527,6 @@ on_work_done (const GError *error, gpointer user_data)
   on_rows_changed (self);
 }
 
-static void
-on_folder_mended (gpointer self)
-{
-  weir_runner_start (self);
-}
-
 /* ---- What the caller asks ---- */
 
 void
@@ -509,9 +542,11 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
 
   if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
     {
+      weir_neighbours_set_folder (self->setup.shared->neighbours, self->setup.store,
+                                  options->folder);
       weir_row_edits_follow_folder (self->edits, options->folder);
       if (self->waits_for_mending)
-        weir_runner_start (self);
+        resume (self);
     }
   review (self);
 }
@@ -543,6 +578,21 @@ weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows)
   weir_scheduler_stop_rows (self->scheduler);
   if (change == WEIR_ROWS_RETRY)
     weir_scheduler_forgive (self->scheduler);
+  if (change == WEIR_ROWS_START)
+    {
+      stop_for (self, WEIR_PURPOSE_DOWNLOAD);
+      if (!is_under_way (self))
+        weir_scheduler_set_only_next (self->scheduler, TRUE);
+      resume (self);
+    }
+  review (self);
+}
+
+void
+weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const char *text)
+{
+  weir_row_edits_set_detail (self->edits, id, detail, text);
+  weir_scheduler_stop_rows (self->scheduler);
   review (self);
 }
 
@@ -578,21 +628,23 @@ static void
 assemble (WeirRunner *self)
 {
   static const WeirResultWriterFuncs writer_funcs = { on_file_lost, on_results_written };
-  static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, expects_rows,   forgives,
-                                                      on_trouble, on_failed_fast, review,
-                                                      on_drained, touch };
+  static const WeirSchedulerFuncs scheduler_funcs = { is_stopped, is_next,    expects_rows,
+                                                      forgives,   on_trouble, on_failed_fast,
+                                                      review,     on_drained, touch };
   static const WeirImporterFuncs importer_funcs = { on_rows_changed, on_imported };
   static const WeirRowEditsFuncs edits_funcs = { is_settled, call_after_arrivals, on_work_done };
-  static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, on_folder_mended };
+  static const WeirSetupWorkerFuncs setup_funcs = { on_work_done, resume };
   static const WeirListerFuncs lister_funcs = { on_rows_changed, on_listed, get_room_for_pages };
   const WeirRunnerSetup *with = &self->setup;
 
   self->closing = g_cancellable_new ();
   self->tick = weir_alarm_new (with->clock, on_tick, self);
-  self->registry = weir_queue_registry_new (with->store, self->part_suffix);
+  self->registry =
+      weir_queue_registry_new (with->store, with->shared->neighbours, self->part_suffix);
+  weir_neighbours_set_folder (with->shared->neighbours, with->store, self->options->folder);
   self->tools = (WeirTransferTools){ with->transport,
                                      weir_disk_new (self->registry, with->home),
-                                     weir_rate_limiter_new (with->clock),
+                                     with->shared->limiter,
                                      weir_worker_new (with->home),
                                      with->clock,
                                      self->part_suffix,
@@ -602,9 +654,9 @@ assemble (WeirRunner *self)
   self->writer = weir_result_writer_new (with->store, self->part_suffix, with->clock, with->home,
                                          &writer_funcs, self);
   self->scheduler = weir_scheduler_new (&(WeirSchedulerSetup){
-      &self->tools, with->store, with->home, with->publisher, self->writer, &self->totals,
-      with->random, is_interactive (self) || with->mode == WEIR_ENGINE_PREVIEW, &scheduler_funcs,
-      self });
+      with->shared, &self->tools, with->store, with->home, with->publisher, self->writer,
+      &self->totals, with->random, is_interactive (self) || with->mode == WEIR_ENGINE_PREVIEW,
+      &scheduler_funcs, self });
   self->importer = weir_importer_new (&(WeirImporterSetup){ with->mode, with->store, self->registry,
                                                             with->publisher, with->home,
                                                             self->closing, &importer_funcs, self });
@@ -675,7 +727,7 @@ weir_runner_free (WeirRunner *self)
   weir_result_writer_free (self->writer);
   weir_lister_free (self->tools.lister);
   weir_worker_free (self->tools.checker);
-  weir_rate_limiter_free (self->tools.limiter);
+  weir_neighbours_set_folder (self->setup.shared->neighbours, self->setup.store, NULL);
   weir_disk_free (self->tools.disk);
   weir_queue_registry_free (self->registry);
   weir_alarm_free (self->tick);

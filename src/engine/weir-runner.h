@@ -3,6 +3,7 @@
 #include "weir-clock.h"
 #include "weir-engine-mode.h"
 #include "weir-publisher.h"
+#include "weir-shared.h"
 #include "weir-spans.h"
 #include "weir-store.h"
 #include "weir-transport.h"
@@ -23,6 +24,7 @@ typedef struct
   GRand *random;
   WeirMailbox *home; /* On the runner's thread. */
   WeirPublisher *publisher;
+  WeirShared *shared;
 } WeirRunnerSetup;
 
 /* Blocks while the queue recovers. */
@@ -46,6 +48,8 @@ void weir_runner_start_for (WeirRunner *self, WeirPurpose purpose);
 void weir_runner_pause (WeirRunner *self);
 void weir_runner_cancel (WeirRunner *self);
 void weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows);
+
+void weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const char *text);
 
 /* As weir_importer_add(). */
 void weir_runner_import (WeirRunner *self, GTask *task, WeirChore chore);

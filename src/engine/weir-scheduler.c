@@ -32,7 +32,9 @@ struct _WeirScheduler
   WeirJobs *jobs;
   WeirHostWatch watch;
   WeirFailureHandler *failures;
+  WeirTurns *turns;
   WeirSplitter *splitter;
+  GArray *last_hosts;        /* Of the last run; nullable. */
   GCancellable *cancellable; /* While the throttle runs. */
 
   gboolean paused;
@@ -139,11 +141,13 @@ stop_if_wanted (WeirScheduler *self, WeirJob *job)
 {
   WeirStop stop = self->setup.funcs->is_stopped (job->file->id, self->setup.owner);
 
+  if (self->setup.funcs->is_next (job->file->id, self->setup.owner))
+    weir_jobs_put_next (self->jobs, job);
   if (stop == WEIR_STOP_NONE)
     return FALSE;
 
   if (job->attempt == NULL)
-    release (self, job, stop == WEIR_STOP_REMOVE ? WEIR_STATE_WAITING : WEIR_STATE_CANCELLED);
+    release (self, job, weir_stop_get_state (stop));
   else
     {
       self->n_stopping_rows += job->stop == WEIR_STOP_NONE;
@@ -237,6 +241,8 @@ take_answer (WeirScheduler *self, WeirJob *job, const WeirResult *result)
       file->expected.size = MAX (result->length, 0);
       file->expected.size_is_rough = FALSE;
       file->flags |= result->length >= 0 ? WEIR_FILE_MEASURED : 0;
+      if (file->expected.name == NULL)
+        file->expected.name = g_strdup (result->name_to_come);
     }
   else if (result->is_unchanged || (file->flags & WEIR_FILE_GONE))
     {
@@ -253,7 +259,7 @@ take_answer (WeirScheduler *self, WeirJob *job, const WeirResult *result)
   if (!weir_purpose_saves (self->options->purpose))
     pass_over (self, job);
   else if (job->stop != WEIR_STOP_NONE)
-    release (self, job, job->stop == WEIR_STOP_REMOVE ? WEIR_STATE_WAITING : WEIR_STATE_CANCELLED);
+    release (self, job, weir_stop_get_state (job->stop));
   else
     weir_jobs_try_again (self->jobs, job, 0, NULL);
 }
@@ -286,11 +292,12 @@ end_attempt (WeirScheduler *self, WeirJob *job)
     }
   else if (stop != WEIR_STOP_NONE || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
-      if (stop == WEIR_STOP_REMOVE || (self->stopping && self->stopped_state == WEIR_STATE_WAITING))
-        release (self, job, WEIR_STATE_WAITING);
+      WeirState state = stop != WEIR_STOP_NONE ? weir_stop_get_state (stop) : self->stopped_state;
+
+      if (weir_state_get_group (state) == WEIR_GROUP_WAITING)
+        release (self, job, state);
       else
-        conclude (self, job, stop == WEIR_STOP_CANCEL ? WEIR_STATE_CANCELLED : self->stopped_state,
-                  NULL);
+        conclude (self, job, state, NULL);
     }
   else if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_EXISTS))
     conclude (self, job, WEIR_STATE_SKIPPED, error->message);
@@ -334,6 +341,7 @@ on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
   WeirHost *host = errand.host;
 
   self->n_running--;
+  weir_turns_note_end (self->turns, errand.job);
   if (errand.job != NULL)
     end_attempt (self, errand.job);
   else if (errand.loan != NULL)
@@ -361,6 +369,9 @@ pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
     {
       Errand errand = { weir_throttle_key_get_data (key) };
       gboolean probe;
+
+      if (!weir_turns_may_start (self->turns, errand.host))
+        return WEIR_PULL_LATER;
 
       errand.job = weir_host_watch_take (&self->watch, errand.host, &probe);
       if (errand.job == NULL && !probe)
@@ -434,6 +445,7 @@ start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
   if (self->n_running++ == 0)
     self->setup.funcs->woke (self->setup.owner);
   weir_host_watch_note_start (&self->watch, host);
+  weir_turns_note_start (self->turns);
   if (errand->job != NULL)
     start_attempt (self, errand->job, item, task);
   else if (errand->loan != NULL)
@@ -467,8 +479,8 @@ new_host (const char *name, gpointer user_data)
 {
   WeirScheduler *self = user_data;
 
-  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->options,
-                        on_limit_changed, self);
+  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->setup.shared->hosts,
+                        self->options, on_limit_changed, self);
 }
 
 static void
@@ -589,7 +601,6 @@ void
 weir_scheduler_set_paused (WeirScheduler *self, gboolean paused)
 {
   g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
 
   self->paused = paused;
   for (guint i = 0; i < hosts->len; i++)
@@ -599,14 +610,15 @@ weir_scheduler_set_paused (WeirScheduler *self, gboolean paused)
       weir_host_limit_set_paused (host->limit, paused, host->rest_until);
       weir_patience_start_afresh (&host->patience, now (self));
     }
-  for (guint i = 0; i < running->len; i++)
-    weir_attempt_set_held (((WeirJob *) running->pdata[i])->attempt, paused);
+  if (paused)
+    weir_splitter_take_all_back (self->splitter);
+  weir_turns_set_paused (self->turns, paused);
 }
 
 void
 weir_scheduler_set_admitting (WeirScheduler *self, gboolean admitting)
 {
-  weir_throttle_set_paused (self->throttle, !admitting);
+  weir_turns_set_admitting (self->turns, admitting);
   weir_throttle_wake (self->throttle);
   weir_feeder_set_demand (self->feeder, admitting ? weir_throttle_get_limit (self->throttle) : 0);
 }
@@ -625,12 +637,14 @@ weir_scheduler_give_back (WeirScheduler *self)
   g_autoptr (GPtrArray) jobs = NULL;
 
   weir_feeder_set_demand (self->feeder, 0);
+  weir_turns_set_admitting (self->turns, FALSE);
   if (self->cancellable != NULL || weir_feeder_is_visiting (self->feeder))
     return FALSE;
 
   jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
   for (guint i = 0; i < jobs->len; i++)
     release (self, jobs->pdata[i], WEIR_STATE_WAITING);
+  weir_snapshot_keep_hosts (&self->last_hosts, self->feeder, self->options, now (self));
   weir_feeder_forget_hosts (self->feeder);
   weir_failure_handler_forget_logins (self->failures, TRUE);
   return TRUE;
@@ -667,6 +681,12 @@ void
 weir_scheduler_look_again (WeirScheduler *self)
 {
   weir_feeder_look_again (self->feeder);
+}
+
+void
+weir_scheduler_set_only_next (WeirScheduler *self, gboolean only_next)
+{
+  weir_feeder_set_only_next (self->feeder, only_next);
 }
 
 void
@@ -723,6 +743,11 @@ weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean d
 {
   weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options, detail,
                       now (self));
+  if (detail && progress->hosts->len == 0 && self->last_hosts != NULL)
+    {
+      g_array_unref (progress->hosts);
+      progress->hosts = g_array_ref (self->last_hosts);
+    }
 }
 
 WeirScheduler *
@@ -739,7 +764,9 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
   self->watch = (WeirHostWatch){ self->jobs,    self->feeder, setup->publisher, clock,
                                  setup->random, .fail = fail, on_given_up,      self };
   self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins);
-  self->splitter = weir_splitter_new (&self->watch, self->throttle, setup->home, setup->totals);
+  self->turns = weir_turns_new (setup->shared->turns, &self->watch, self->throttle);
+  self->splitter =
+      weir_splitter_new (&self->watch, self->throttle, self->turns, setup->home, setup->totals);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
   return self;
 }
@@ -747,7 +774,9 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
 void
 weir_scheduler_free (WeirScheduler *self)
 {
+  g_clear_pointer (&self->last_hosts, g_array_unref);
   weir_splitter_free (self->splitter);
+  weir_turns_free (self->turns);
   weir_failure_handler_free (self->failures);
   weir_jobs_free (self->jobs);
   weir_feeder_free (self->feeder);

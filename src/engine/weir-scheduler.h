@@ -4,6 +4,7 @@
 #include "weir-publisher.h"
 #include "weir-result-writer.h"
 #include "weir-run-totals.h"
+#include "weir-shared.h"
 
 G_BEGIN_DECLS
 
@@ -15,6 +16,9 @@ typedef struct
 {
   /* Whether a change that is under way stops this row. */
   WeirStop (*is_stopped) (guint id, gpointer owner);
+
+  /* Whether one puts it before the others. */
+  gboolean (*is_next) (guint id, gpointer owner);
 
   /* Whether more rows may come. The run then stays open. */
   gboolean (*expects_rows) (gpointer owner);
@@ -41,6 +45,7 @@ typedef struct
 /* Every pointer is borrowed. */
 typedef struct
 {
+  const WeirShared *shared;
   const WeirTransferTools *tools;
   WeirStore *store;
   WeirMailbox *home;
@@ -76,7 +81,7 @@ void weir_scheduler_stop (WeirScheduler *self, WeirState state);
 /* Once it has drained: returns every row to the queue. FALSE means not yet. */
 gboolean weir_scheduler_give_back (WeirScheduler *self);
 
-/* Asks is_stopped() about every row in memory. */
+/* Asks is_stopped() and is_next() about every row in memory. */
 void weir_scheduler_stop_rows (WeirScheduler *self);
 
 /* Whether the attempt of such a row has yet to end. */
@@ -88,6 +93,9 @@ guint weir_scheduler_get_room_for_pages (WeirScheduler *self);
 
 /* Rows may be waiting in the queue where there were none. */
 void weir_scheduler_look_again (WeirScheduler *self);
+
+/* Leaves out all rows but those that the user wants next. */
+void weir_scheduler_set_only_next (WeirScheduler *self, gboolean only_next);
 
 /* Calls @call once the rows that are on their way from the queue have arrived. */
 void weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer data);

@@ -170,3 +170,21 @@ weir_snapshot_take (WeirProgress *progress,
       add_hosts (progress, feeder, limit, now);
     }
 }
+
+void
+weir_snapshot_keep_hosts (GArray **hosts,
+                          WeirFeeder *feeder,
+                          const WeirOptions *options,
+                          gint64 now)
+{
+  g_autoptr (WeirProgress) ended = weir_progress_new ();
+
+  add_hosts (ended, feeder, options->jobs, now);
+  if (ended->hosts->len == 0)
+    return;
+
+  for (guint i = 0; i < ended->hosts->len; i++)
+    g_clear_pointer (&g_array_index (ended->hosts, WeirHostStatus, i).rest_reason, g_free);
+  g_clear_pointer (hosts, g_array_unref);
+  *hosts = g_array_ref (ended->hosts);
+}

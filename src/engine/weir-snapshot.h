@@ -17,4 +17,10 @@ void weir_snapshot_take (WeirProgress *progress,
                          gboolean detail,
                          gint64 now);
 
+/* Replaces @hosts with how those of a run have fared, if it has any left. */
+void weir_snapshot_keep_hosts (GArray **hosts,
+                               WeirFeeder *feeder,
+                               const WeirOptions *options,
+                               gint64 now);
+
 G_END_DECLS

@@ -18,10 +18,12 @@ struct _WeirSplitter
 {
   WeirHostWatch *watch;
   WeirThrottle *throttle;
+  WeirTurns *turns;
   WeirMailbox *home;
   WeirRunTotals *totals;
 
   GQueue loans;      /* Those that have a slot and have not been dismissed; the newest first. */
+  guint n_slots;     /* With those that have been. */
   gboolean has_work; /* At the last review. */
 };
 
@@ -59,38 +61,7 @@ subtract (guint number, guint other)
   return number - MIN (number, other);
 }
 
-static gboolean
-is_resting (const WeirSplitter *self, const WeirHost *host)
-{
-  return MAX (host->rest_until, host->next_start) > now (self) || host->login_origin != NULL;
-}
-
 /* ---- What waiting files need ---- */
-
-/* How many more files @host would start, if there were no pieces anywhere. */
-static guint
-count_wanted (const WeirSplitter *self, const WeirHost *host)
-{
-  guint room = MIN (weir_host_limit_get (host->limit),
-                    MAX (weir_pacing_get_room (&host->pacing, now (self)), 1));
-
-  if (is_resting (self, host) || host->question != NULL)
-    return 0;
-  return MIN (host->fresh.length + host->due.length,
-              subtract (room, count_running (host) - host->n_pieces));
-}
-
-static guint
-count_all_wanted (const WeirSplitter *self)
-{
-  g_autoptr (GPtrArray) hosts =
-      weir_feeder_list_hosts (self->watch->feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
-  guint count = 0;
-
-  for (guint i = 0; i < hosts->len; i++)
-    count += count_wanted (self, hosts->pdata[i]);
-  return count;
-}
 
 static guint
 count_loans (const WeirSplitter *self, const WeirHost *host)
@@ -109,24 +80,32 @@ dismiss (WeirSplitter *self, WeirLoan *loan)
   weir_piece_dismiss (loan->piece);
 }
 
+/* Pieces that are on their way out still count as running. */
 static void
 take_back (WeirSplitter *self)
 {
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+  WeirLoad all = weir_turns_get_load (self->turns, NULL);
   guint spare =
-      subtract (weir_throttle_get_limit (self->throttle), running->len + count_all_wanted (self));
+      subtract (weir_throttle_get_limit (self->throttle), all.running - self->n_slots + all.wanted);
 
   for (GList *link = self->loans.head, *next; link != NULL; link = next)
     {
       WeirHost *host = ((WeirLoan *) link->data)->host;
+      WeirLoad load = weir_turns_get_load (self->turns, host->name);
 
       next = link->next;
-      if (count_running (host) - host->n_pieces + count_wanted (self, host) +
-              count_loans (self, host) >
+      if (load.running - host->n_pieces + load.wanted + count_loans (self, host) >
           weir_host_limit_get (host->limit))
         dismiss (self, link->data);
     }
   while (self->loans.length > spare)
+    dismiss (self, self->loans.head->data);
+}
+
+void
+weir_splitter_take_all_back (WeirSplitter *self)
+{
+  while (self->loans.length > 0)
     dismiss (self, self->loans.head->data);
 }
 
@@ -204,6 +183,7 @@ weir_loan_start (WeirLoan *loan, GTask *task)
   loan->task = task;
   loan->host->n_jobs++;
   loan->host->n_pieces++;
+  loan->splitter->n_slots++;
   loan->ticket = weir_host_limit_start (loan->host->limit);
   g_queue_push_head (&loan->splitter->loans, loan);
   send_request (loan);
@@ -214,6 +194,7 @@ weir_loan_finish (WeirLoan *loan)
 {
   loan->host->n_jobs--;
   loan->host->n_pieces--;
+  loan->splitter->n_slots--;
   weir_host_limit_end (loan->host->limit, loan->ticket,
                        loan->answered ? WEIR_TUNER_SERVED : WEIR_TUNER_OTHER, 0);
   g_free (loan);
@@ -284,12 +265,13 @@ weir_splitter_take (WeirSplitter *self, WeirHost *host)
         g_autofree char *name = link != loan.job->link ? dup_host_name (loan.job, link) : NULL;
 
         if (g_str_equal (name != NULL ? name : loan.job->host->name, host->name) &&
-            may_use (loan.job, link) && plan (self, &loan) && loan.time_left > best.time_left)
+            !loan.job->is_held && may_use (loan.job, link) && plan (self, &loan) &&
+            loan.time_left > best.time_left)
           best = loan;
       }
 
   if (best.job == NULL || weir_feeder_is_visiting (self->watch->feeder) ||
-      count_all_wanted (self) > 0)
+      weir_turns_get_load (self->turns, NULL).wanted > 0)
     return NULL;
   return g_memdup2 (&best, sizeof best);
 }
@@ -303,7 +285,7 @@ use_own_slot (WeirSplitter *self, WeirJob *job, WeirPieces *pieces)
 
   if (job->host->rest_until > now (self) + SHORT_REST)
     weir_pieces_note_closed (pieces);
-  if (is_resting (self, job->host) || !plan (self, &loan))
+  if (weir_turns_is_resting (self->turns, job->host) || !plan (self, &loan))
     return;
 
   weir_host_watch_note_start (self->watch, job->host);
@@ -343,7 +325,7 @@ weir_splitter_review (WeirSplitter *self)
       WeirJob *job = running->pdata[i];
       WeirPieces *pieces = weir_attempt_get_splittable (job->attempt).pieces;
 
-      if (pieces == NULL)
+      if (pieces == NULL || job->is_held)
         continue;
       self->has_work = TRUE;
       use_own_slot (self, job, pieces);
@@ -354,10 +336,11 @@ weir_splitter_review (WeirSplitter *self)
 WeirSplitter *
 weir_splitter_new (WeirHostWatch *watch,
                    WeirThrottle *throttle,
+                   WeirTurns *turns,
                    WeirMailbox *home,
                    WeirRunTotals *totals)
 {
-  WeirSplitter self = { watch, throttle, home, totals };
+  WeirSplitter self = { watch, throttle, turns, home, totals };
 
   return g_memdup2 (&self, sizeof self);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weir-host-watch.h"
 #include "weir-run-totals.h"
+#include "weir-turns.h"
 
 G_BEGIN_DECLS
 
@@ -14,12 +14,16 @@ typedef struct _WeirLoan WeirLoan;
 /* It borrows all of these. */
 WeirSplitter *weir_splitter_new (WeirHostWatch *watch,
                                  WeirThrottle *throttle,
+                                 WeirTurns *turns,
                                  WeirMailbox *home,
                                  WeirRunTotals *totals);
 void weir_splitter_free (WeirSplitter *self);
 
 /* Call about every 100 ms. */
 void weir_splitter_review (WeirSplitter *self);
+
+/* For a pause. */
+void weir_splitter_take_all_back (WeirSplitter *self);
 
 /* For a free slot at @host, or NULL. It must be started at once. */
 WeirLoan *weir_splitter_take (WeirSplitter *self, WeirHost *host);

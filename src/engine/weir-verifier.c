@@ -140,6 +140,9 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       if (!weir_intake_end_turn (intake, error))
         return FALSE;
 
+      for (guint i = files->len; i > 0; i--)
+        if (!weir_spans_contain (verification->rows, ((WeirFile *) files->pdata[i - 1])->id))
+          g_ptr_array_remove_index (files, i - 1);
       for (guint i = 0; i < files->len; i++)
         rows[i].file = files->pdata[i];
       read_batch (&(Batch){ verification, rows, files->len, .last_id = intake->last_old_id });

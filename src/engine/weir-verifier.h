@@ -12,6 +12,7 @@ typedef struct
   const char *manifest; /* Nullable. With one, it only tells what is damaged, and marks nothing. */
   int *n_read;          /* Atomic, as is the next. */
   int *permille;
+  GArray *rows; /* WeirSpan; NULL means all. */
 } WeirVerification;
 
 gboolean weir_verifier_run (const WeirVerification *verification, GError **error);

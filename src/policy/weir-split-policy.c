@@ -73,41 +73,52 @@ lengthen (gint64 *hold, gint64 first)
   return *hold;
 }
 
+/* Returns whether the measurement begins anew. */
+static gboolean
+judge (WeirSplitTrial *trial, double speed, gint64 span, gint64 now)
+{
+  double gain = speed / MAX (trial->before, 1);
+
+  if (trial->phase == WEIR_TRIAL_TRYING && span >= GLANCE)
+    trial->gain = gain;
+  if (span < TRIAL_TIME)
+    return FALSE;
+
+  trial->gain = MAX (trial->gain, gain);
+  trial->phase = trial->gain >= LEAST_GAIN ? WEIR_TRIAL_PAYS : WEIR_TRIAL_WATCHING;
+  if (trial->phase == WEIR_TRIAL_WATCHING)
+    trial->not_before = now + lengthen (&trial->hold, FIRST_TRIAL_HOLD);
+  return TRUE;
+}
+
 void
 weir_split_trial_update (WeirSplitTrial *trial, guint n_connections, gint64 received, gint64 now)
 {
-  gint64 span = now - trial->since;
-  double speed = (double) (received - trial->received) * G_USEC_PER_SEC / MAX (span, 1);
+  gboolean anew = n_connections != trial->n_connections;
+  gint64 span;
+  double speed;
 
   if (trial->phase == WEIR_TRIAL_READY && n_connections > trial->n_connections)
-    trial->phase = WEIR_TRIAL_TRYING;
-  else if (trial->phase == WEIR_TRIAL_PAYS || trial->phase == WEIR_TRIAL_TRYING)
     {
-      double gain = speed / MAX (trial->before, 1);
-
-      if (trial->phase == WEIR_TRIAL_TRYING ? span >= GLANCE
-                                            : span >= TRIAL_TIME && gain > trial->gain)
-        trial->gain = gain;
-      if (span < TRIAL_TIME)
-        return;
-
-      trial->phase = trial->gain >= LEAST_GAIN ? WEIR_TRIAL_PAYS : WEIR_TRIAL_WATCHING;
-      if (trial->phase == WEIR_TRIAL_WATCHING)
-        trial->not_before = now + lengthen (&trial->hold, FIRST_TRIAL_HOLD);
+      trial->phase = WEIR_TRIAL_TRYING;
+      trial->since = trial->last;
     }
-  else if (n_connections != trial->n_connections)
-    trial->phase = WEIR_TRIAL_WATCHING;
+
+  span = now - trial->since.time;
+  speed = (double) (received - trial->since.bytes) * G_USEC_PER_SEC / MAX (span, 1);
+  if (trial->phase == WEIR_TRIAL_TRYING || trial->phase == WEIR_TRIAL_PAYS)
+    anew = judge (trial, speed, span, now);
   else
     {
-      if (span >= GLANCE && now >= trial->not_before)
-        trial->phase = WEIR_TRIAL_READY;
+      trial->phase = !anew && span >= GLANCE && now >= trial->not_before ? WEIR_TRIAL_READY
+                                                                         : WEIR_TRIAL_WATCHING;
       trial->before = speed;
-      return;
     }
 
   trial->n_connections = n_connections;
-  trial->since = now;
-  trial->received = received;
+  trial->last = (WeirSplitMark){ now, received };
+  if (anew)
+    trial->since = trial->last;
 }
 
 guint

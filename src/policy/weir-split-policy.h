@@ -38,13 +38,20 @@ typedef enum
   WEIR_TRIAL_PAYS,
 } WeirTrialPhase;
 
+/* How many bytes had come by some time. */
+typedef struct
+{
+  gint64 time;
+  gint64 bytes;
+} WeirSplitMark;
+
 /* Finds out, with a few connections, whether more are faster. It starts as zeros. */
 typedef struct
 {
   WeirTrialPhase phase;
   guint n_connections;
-  gint64 since;
-  gint64 received; /* By then. */
+  WeirSplitMark since;
+  WeirSplitMark last;
   double before;
   double gain;
   gint64 not_before;

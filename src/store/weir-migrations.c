@@ -50,7 +50,6 @@ static const struct
       "ALTER TABLE files ADD part_validator TEXT;"
       "ALTER TABLE files ADD part_digest TEXT;"
       "ALTER TABLE files ADD part_ranges TEXT;"
-      "ALTER TABLE files ADD position INTEGER;"
       "ALTER TABLE files ADD source INTEGER;"
       "ALTER TABLE files ADD page TEXT;"
       "ALTER TABLE files ADD seen INTEGER;"
@@ -58,8 +57,6 @@ static const struct
       "ALTER TABLE files ADD expected_time INTEGER;"
       "ALTER TABLE files ADD cause TEXT;"
       "ALTER TABLE files ADD superseded_time INTEGER;"
-      "CREATE TABLE lists (id INTEGER PRIMARY KEY, name TEXT, folder TEXT, access TEXT,"
-      "  naming TEXT);"
       "CREATE TABLE sources (id INTEGER PRIMARY KEY, list INTEGER NOT NULL,"
       "  address TEXT NOT NULL UNIQUE, selection TEXT, round INTEGER NOT NULL DEFAULT 0,"
       "  n_pages INTEGER NOT NULL DEFAULT 0, n_read INTEGER NOT NULL DEFAULT 0);"
@@ -67,6 +64,7 @@ static const struct
       "  PRIMARY KEY (source, path)) WITHOUT ROWID;"
       "CREATE INDEX files_by_source ON files (source, expected_name) WHERE source NOTNULL;"
       "CREATE INDEX pages_by_source ON files (source, url) WHERE page NOTNULL;"
+      "CREATE INDEX files_next ON files (list) WHERE " WEIR_WAITS_AS_NEXT ";"
       "REPLACE INTO facts VALUES ('" WEIR_FACT_INHERITED "', 1);",
 
       /* In format 1 a row that was not saved kept its part file's size and validator there. The

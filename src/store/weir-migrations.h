@@ -28,4 +28,7 @@ gint64 weir_migrations_make_key (const char *identity);
 /* Call inside a transaction. On failure the connection tells why. @watch is nullable. */
 gboolean weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatch *watch);
 
+/* WEIR_FILE_NEXT and WEIR_STATE_WAITING. A query must repeat these words to use their index. */
+#define WEIR_WAITS_AS_NEXT "flags & 2097152 AND state = 0"
+
 G_END_DECLS

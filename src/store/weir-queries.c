@@ -48,7 +48,8 @@ load_span (WeirStore *store, WeirSpan span, gpointer files)
 }
 
 static GPtrArray *
-load (WeirStore *store, GArray *rows, WeirSpanFunc func, GCancellable *cancellable, GError **error)
+collect (
+    WeirStore *store, GArray *rows, WeirSpanFunc func, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GPtrArray) files = weir_files_new ();
 
@@ -60,7 +61,7 @@ load (WeirStore *store, GArray *rows, WeirSpanFunc func, GCancellable *cancellab
 GPtrArray *
 weir_query_rows (WeirStore *store, GArray *rows, GCancellable *cancellable, GError **error)
 {
-  return load (store, rows, load_span, cancellable, error);
+  return collect (store, rows, load_span, cancellable, error);
 }
 
 static void
@@ -79,7 +80,8 @@ GPtrArray *
 weir_query_partial (
     WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error)
 {
-  return load (store, rows, removed ? load_removed_partial : load_any_partial, cancellable, error);
+  return collect (store, rows, removed ? load_removed_partial : load_any_partial, cancellable,
+                  error);
 }
 
 static void
@@ -99,4 +101,31 @@ weir_query_search (WeirStore *store, const char *text, GCancellable *cancellable
   if (!weir_query_each_span (store, NULL, search_span, &search, cancellable, error))
     return NULL;
   return g_steal_pointer (&found);
+}
+
+gboolean
+weir_query_each_file (WeirStore *store,
+                      WeirLoadFunc load,
+                      WeirFileFunc func,
+                      gpointer user_data,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  guint last_id = 1;
+
+  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id; span.first += span.count)
+    {
+      g_autoptr (GPtrArray) files = weir_files_new ();
+
+      weir_store_begin (store);
+      last_id = weir_store_get_last_id (store);
+      load (store, span, files);
+      if (!weir_store_commit (store, error) ||
+          g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+
+      for (guint i = 0; i < files->len; i++)
+        func (files->pdata[i], user_data);
+    }
+  return TRUE;
 }

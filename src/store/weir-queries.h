@@ -28,4 +28,15 @@ GPtrArray *weir_query_partial (
 GArray *
 weir_query_search (WeirStore *store, const char *text, GCancellable *cancellable, GError **error);
 
+typedef void (*WeirLoadFunc) (WeirStore *store, WeirSpan span, GPtrArray *files);
+typedef void (*WeirFileFunc) (const WeirFile *file, gpointer user_data);
+
+/* Calls @func, outside any transaction, for each file that @load finds, in list order. */
+gboolean weir_query_each_file (WeirStore *store,
+                               WeirLoadFunc load,
+                               WeirFileFunc func,
+                               gpointer user_data,
+                               GCancellable *cancellable,
+                               GError **error);
+
 G_END_DECLS

@@ -3,6 +3,7 @@
 #include "weir-signed-link.h"
 #include "weir-store-private.h"
 
+#define MAX_ORIGIN_URLS 10
 #define THIS_ROUND "(SELECT round FROM sources WHERE id = ?1)"
 
 static char *
@@ -211,4 +212,30 @@ weir_store_each_source (WeirStore *store, WeirSourceFunc func, gpointer user_dat
   while (weir_database_step (store->database, rows))
     func ((const char *) sqlite3_column_text (rows, 0),
           (const char *) sqlite3_column_text (rows, 1), user_data);
+}
+
+static void
+add_origin (const char *address, const char *selection, gpointer user_data)
+{
+  WeirOrigins *origins = user_data;
+
+  g_ptr_array_add (origins->addresses, g_strdup (address));
+  g_ptr_array_add (origins->selections, weir_selection_parse (selection));
+}
+
+void
+weir_store_find_origins (WeirStore *store, WeirOrigins *origins)
+{
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      "SELECT url, coalesce(expected_name, expected_checksum, mirrors) NOTNULL FROM files"
+      " WHERE +list = ? AND source ISNULL LIMIT ?",
+      WEIR_VALUES (WEIR_INT (store->list), WEIR_INT (MAX_ORIGIN_URLS + 1)));
+
+  while (weir_database_step (store->database, rows))
+    {
+      origins->has_more |= sqlite3_column_int (rows, 1) || origins->urls->len == MAX_ORIGIN_URLS;
+      g_ptr_array_add (origins->urls, g_strdup ((const char *) sqlite3_column_text (rows, 0)));
+    }
+  weir_store_each_source (store, add_origin, origins);
 }

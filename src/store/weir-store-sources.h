@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-list-views.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -39,6 +40,9 @@ WeirFile *weir_store_get_remembered (WeirStore *store, guint id);
 void
 weir_store_add_source_sum (WeirStore *store, guint source, const char *path, const char *checksum);
 char *weir_store_find_source_sum (WeirStore *store, guint source, const char *path);
+
+/* Sets the members of @origins. */
+void weir_store_find_origins (WeirStore *store, WeirOrigins *origins);
 
 /* Calls @func for each source of the list. */
 typedef void (*WeirSourceFunc) (const char *address, const char *selection, gpointer user_data);

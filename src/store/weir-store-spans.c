@@ -1,5 +1,6 @@
 /* Reading and changing the queue's rows by the thousand. */
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "weir-store-private.h"
@@ -80,6 +81,20 @@ weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *files)
       g_ptr_array_add (files, weir_store_read_file (rows));
 }
 
+void
+weir_store_load_failed (WeirStore *store, WeirSpan span, GPtrArray *files)
+{
+  guint states = 0;
+
+  for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
+    states |= (weir_state_get_group (state) == WEIR_GROUP_FAILED) << state;
+  weir_store_read_files (
+      store,
+      weir_database_query (store->database, WEIR_SELECT_FILES IN_SPAN " AND ?4 >> state & 1",
+                           WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (states))),
+      files);
+}
+
 /* @needle is folded already. Most text is ASCII and needs no folding of its own. */
 static gboolean
 contains (const char *text, const char *needle)
@@ -92,6 +107,34 @@ contains (const char *text, const char *needle)
     return strcasestr (text, needle) != NULL;
   folded = g_str_is_ascii (text) ? NULL : g_utf8_casefold (text, -1);
   return folded != NULL && strstr (folded, needle) != NULL;
+}
+
+static gboolean
+has_words (sqlite3_stmt *row, const char *needle)
+{
+  for (int column = 1; column < sqlite3_column_count (row); column++)
+    if (contains ((const char *) sqlite3_column_text (row, column), needle))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
+matches_pattern (sqlite3_stmt *row, const char *pattern)
+{
+  WeirFile file = { .links.url = (char *) sqlite3_column_text (row, 1),
+                    .name = (char *) sqlite3_column_text (row, 2),
+                    .expected.name = (char *) sqlite3_column_text (row, 3) };
+  g_autofree char *title = weir_file_dup_title (&file);
+  const char *rest = title;
+
+  while (fnmatch (pattern, rest, FNM_CASEFOLD) != 0)
+    {
+      rest = strchr (rest, '/');
+      if (rest == NULL)
+        return FALSE;
+      rest++;
+    }
+  return TRUE;
 }
 
 void
@@ -108,12 +151,8 @@ weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *fo
                               WEIR_VALUES (SPAN_VALUES (span, store->list)));
 
   while (weir_database_step (store->database, rows))
-    for (int column = 1; column < sqlite3_column_count (rows); column++)
-      if (contains ((const char *) sqlite3_column_text (rows, column), needle))
-        {
-          weir_spans_add (found, sqlite3_column_int64 (rows, 0), 0);
-          break;
-        }
+    if (strchr (text, '*') != NULL ? matches_pattern (rows, text) : has_words (rows, needle))
+      weir_spans_add (found, sqlite3_column_int64 (rows, 0), 0);
 }
 
 static void
@@ -135,6 +174,29 @@ weir_store_cancel (WeirStore *store, WeirSpan span)
 {
   change_state (store, span, WEIR_STATE_WAITING, WEIR_STATE_CANCELLED, 0);
   change_state (store, span, WEIR_STATE_PASSED_OVER, WEIR_STATE_CANCELLED, 0);
+  change_state (store, span, WEIR_STATE_PAUSED, WEIR_STATE_CANCELLED, 0);
+}
+
+void
+weir_store_pause (WeirStore *store, WeirSpan span)
+{
+  change_state (store, span, WEIR_STATE_WAITING, WEIR_STATE_PAUSED, 0);
+  change_state (store, span, WEIR_STATE_PASSED_OVER, WEIR_STATE_PAUSED, 0);
+}
+
+void
+weir_store_resume (WeirStore *store, WeirSpan span)
+{
+  change_state (store, span, WEIR_STATE_PAUSED, WEIR_STATE_WAITING, 0);
+}
+
+void
+weir_store_put_next (WeirStore *store, WeirSpan span)
+{
+  weir_store_resume (store, span);
+  weir_store_take_back (store, span);
+  change_state (store, span, WEIR_STATE_WAITING, WEIR_STATE_WAITING, WEIR_FILE_NEXT);
+  change_state (store, span, WEIR_STATE_TAKEN, WEIR_STATE_TAKEN, WEIR_FILE_NEXT);
 }
 
 void

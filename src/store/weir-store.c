@@ -407,89 +407,6 @@ weir_store_carry_over (WeirStore *store, guint id)
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_DONE);
 }
 
-static void
-clear_lane (gpointer data)
-{
-  WeirLane *lane = data;
-
-  g_free (lane->first_url);
-}
-
-GArray *
-weir_store_find_lanes (WeirStore *store, guint after, guint max)
-{
-  GArray *lanes = g_array_new (FALSE, FALSE, sizeof (WeirLane));
-
-  g_array_set_clear_func (lanes, clear_lane);
-  while (lanes->len < max)
-    {
-      /* One seek for each lane: GROUP BY would read all of a million-row one. */
-      sqlite3_stmt *row = weir_database_query (
-          store->database,
-          "SELECT lane, url FROM files WHERE state = ? AND list = ? AND lane > ?"
-          " ORDER BY lane LIMIT 1",
-          WEIR_VALUES (WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list), WEIR_INT (after)));
-      WeirLane lane;
-
-      if (!weir_database_step (store->database, row))
-        break;
-      lane.number = after = sqlite3_column_int64 (row, 0);
-      lane.first_url = dup_column (row, 1);
-      g_array_append_val (lanes, lane);
-    }
-  return lanes;
-}
-
-#define WAITING_IN_LANE " WHERE state = ? AND list = ? AND lane = ?"
-#define LANE_VALUES(store, lane)                                                                   \
-  WEIR_INT (WEIR_STATE_WAITING), WEIR_INT ((store)->list), WEIR_INT (lane)
-
-static void
-take_from (WeirStore *store, guint lane, gint64 first_id, guint max, GPtrArray *files)
-{
-  guint before = files->len;
-  sqlite3_stmt *rows = weir_database_query (
-      store->database, WEIR_SELECT_FILES WAITING_IN_LANE " AND id >= ? ORDER BY id LIMIT ?",
-      WEIR_VALUES (LANE_VALUES (store, lane), WEIR_INT (first_id), WEIR_INT (max)));
-
-  weir_store_read_files (store, rows, files);
-  for (guint i = before; i < files->len; i++)
-    {
-      WeirFile *file = files->pdata[i];
-
-      file->state = WEIR_STATE_TAKEN;
-      weir_database_run (store->database, "UPDATE files SET state = ? WHERE id = ?",
-                         WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (file->id)));
-    }
-}
-
-GPtrArray *
-weir_store_take (WeirStore *store, guint lane, guint max)
-{
-  GPtrArray *files = weir_files_new ();
-
-  take_from (store, lane, 0, max, files);
-  return files;
-}
-
-GPtrArray *
-weir_store_take_samples (WeirStore *store, guint lane, guint max)
-{
-  const WeirValue values[] = { LANE_VALUES (store, lane) };
-  GPtrArray *files = weir_files_new ();
-
-  for (guint i = 0; i < max; i++)
-    {
-      gint64 first =
-          weir_database_run (store->database, "SELECT min(id) FROM files" WAITING_IN_LANE, values);
-      gint64 last =
-          weir_database_run (store->database, "SELECT max(id) FROM files" WAITING_IN_LANE, values);
-
-      take_from (store, lane, first + (last - first) * (i + 1) / max, 1, files);
-    }
-  return files;
-}
-
 GPtrArray *
 weir_store_load_unsettled (WeirStore *store)
 {
@@ -571,8 +488,11 @@ weir_store_save (WeirStore *store, const WeirFile *file)
 
   note_move (store, file);
   if (file->state == WEIR_STATE_PASSED_OVER)
-    weir_database_run (store->database, "UPDATE files SET expected_size = ? WHERE id = ?",
-                       WEIR_VALUES (STORED_SIZE (file->expected), WEIR_INT (file->id)));
+    weir_database_run (
+        store->database,
+        "UPDATE files SET expected_size = ?, expected_name = ifnull(expected_name, ?) WHERE id = ?",
+        WEIR_VALUES (STORED_SIZE (file->expected), WEIR_TEXT (file->expected.name),
+                     WEIR_INT (file->id)));
   weir_database_run (
       store->database,
       "UPDATE files SET state = ?, reason = ?, flags = ?, saved_size = ?, saved_time = ?,"
@@ -587,6 +507,24 @@ weir_store_save (WeirStore *store, const WeirFile *file)
                    PART_VALUES (file, ranges)));
 }
 
+gboolean
+weir_store_set_detail (WeirStore *store, guint id, WeirDetail detail, const char *text)
+{
+  g_autoptr (WeirFile) file = weir_store_get (store, id);
+
+  if (file == NULL || weir_state_get_group (file->state) == WEIR_GROUP_DONE ||
+      (detail == WEIR_DETAIL_NAME && file->name != NULL))
+    return FALSE;
+
+  weir_database_run (store->database,
+                     detail == WEIR_DETAIL_NAME
+                         ? "UPDATE files SET expected_name = ? WHERE id = ?"
+                         : "UPDATE files SET expected_checksum = ? WHERE id = ?",
+                     WEIR_VALUES (WEIR_TEXT (text), WEIR_INT (id)));
+  weir_tally_move (store->tally, id, file->state, file->state);
+  return TRUE;
+}
+
 static void
 mark_done (WeirStore *store, guint id)
 {
@@ -594,8 +532,8 @@ mark_done (WeirStore *store, guint id)
       store->database,
       "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
       " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~WEIR_FILE_SUPERSEDES), WEIR_INT (id),
-                   WEIR_INT (WEIR_STATE_LANDING)));
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT)),
+                   WEIR_INT (id), WEIR_INT (WEIR_STATE_LANDING)));
 }
 
 /* It may have been given another since it was taken. */

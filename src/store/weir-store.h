@@ -74,6 +74,8 @@ GArray *weir_store_find_lanes (WeirStore *store, guint after, guint max);
 GPtrArray *weir_store_take (WeirStore *store, guint lane, guint max);
 /* The same, but spread over the lane up to its end. */
 GPtrArray *weir_store_take_samples (WeirStore *store, guint lane, guint max);
+/* The same, from any lane, for those that the user wants next. */
+GPtrArray *weir_store_take_next (WeirStore *store, guint max);
 /* WeirFile: what an earlier process left taken or landing, whatever its list. */
 GPtrArray *weir_store_load_unsettled (WeirStore *store);
 
@@ -87,6 +89,9 @@ void weir_store_reserve (WeirStore *store, const WeirFile *file);
 void weir_store_save_partial (WeirStore *store, const WeirFile *file);
 void weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags);
 
+/* FALSE if it is too late for that. */
+gboolean weir_store_set_detail (WeirStore *store, guint id, WeirDetail detail, const char *text);
+
 /* Writes all but the links, what is expected and the name. */
 void weir_store_save (WeirStore *store, const WeirFile *file);
 /* Saves each WeirFile. One that is landing was saved as such already, and is now done. */
@@ -96,11 +101,16 @@ void weir_store_settle (WeirStore *store, GPtrArray *files);
 guint weir_store_get_last_id (WeirStore *store);
 /* Appends a WeirFile for each that is in the list. */
 void weir_store_load (WeirStore *store, WeirSpan span, GPtrArray *files);
+void weir_store_load_failed (WeirStore *store, WeirSpan span, GPtrArray *files);
+/* With a * in it, @text is a pattern for the whole name or path. */
 void weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *found);
 void weir_store_cancel (WeirStore *store, WeirSpan span);
 void weir_store_retry (WeirStore *store, WeirSpan span, WeirFileFlags flags);
 void weir_store_take_up_interrupted (WeirStore *store, WeirSpan span);
 void weir_store_take_back (WeirStore *store, WeirSpan span);
+void weir_store_pause (WeirStore *store, WeirSpan span);
+void weir_store_resume (WeirStore *store, WeirSpan span);
+void weir_store_put_next (WeirStore *store, WeirSpan span);
 void weir_store_remove (WeirStore *store, WeirSpan span);
 void weir_store_restore (WeirStore *store, WeirSpan span);
 /* Appends a WeirFile for each that has a part file: those that were removed, or any. */

@@ -43,6 +43,7 @@ weir_tally_move (WeirTally *tally, guint id, WeirState before, WeirState after)
   tally->staged_counts.expired += (after == WEIR_STATE_EXPIRED) - (before == WEIR_STATE_EXPIRED);
   tally->staged_counts.passed_over +=
       (after == WEIR_STATE_PASSED_OVER) - (before == WEIR_STATE_PASSED_OVER);
+  tally->staged_counts.paused += (after == WEIR_STATE_PAUSED) - (before == WEIR_STATE_PAUSED);
   if (from != WEIR_GROUP_GONE)
     tally->staged_counts.of[from]--;
   if (to != WEIR_GROUP_GONE)

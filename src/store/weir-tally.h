@@ -12,7 +12,8 @@ typedef struct
   guint of[WEIR_GROUP_GONE];
   guint interrupted; /* Among the failed, as is the next. */
   guint expired;
-  guint passed_over; /* Among the waiting. */
+  guint passed_over; /* Among the waiting, as is the next. */
+  guint paused;
 } WeirCounts;
 
 WeirTally *weir_tally_new (void);

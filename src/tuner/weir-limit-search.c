@@ -6,6 +6,8 @@
 #define WORTHWHILE 0.14
 /* Below this power, a rise has passed the point where gains stop. */
 #define PAST_THE_KNEE 0.5
+/* The same in the first climb, where stopping short costs more. */
+#define PAST_THE_FIRST_KNEE 0.4
 /* Above this one, it has not. */
 #define IN_PROPORTION 0.6
 #define LONGEST_STEP 2.0
@@ -19,8 +21,11 @@
 #define HASTY_ROUNDS 1.0
 #define CAREFUL_ROUNDS 2.5
 #define MOST_ROUNDS 6.0
+#define MOST_CLIMBING_ROUNDS 4.5
 /* How many standard errors make a difference real. */
 #define CONFIDENCE 1.5
+/* Waits whose logarithms have this variance hide what a step has gained. */
+#define HEAVY_TAIL 0.36
 
 /* The error that a baseline may have, as a share of the step that it is for. */
 #define PRECISION 0.2
@@ -169,18 +174,24 @@ judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
   /* Noise must not carry the limit up a plateau, but in the first climb too few costs more. */
   double bar = MIN (WORTHWHILE * span + (search->climbing ? 0 : gain.error), span / 2);
   double connected = log (MAX (1 - reading->unconnected / reading->running, 1e-3));
-  double doubt = reading->rounds < MOST_ROUNDS ? CONFIDENCE * gain.error : 0;
+  gboolean seen_enough =
+      reading->full_rounds >= (search->climbing ? MOST_CLIMBING_ROUNDS : MOST_ROUNDS);
+  double doubt = seen_enough ? 0 : CONFIDENCE * gain.error;
+
+  /* What is too noisy to show a plateau shows no reason to hold back. */
+  if (seen_enough && reading->wait.variance * reading->wait.count > HEAVY_TAIL &&
+      gain.value + connected + CONFIDENCE * gain.error > bar)
+    return MORE;
 
   /* A young sample flatters, since quick answers come first. If it is bad even so, stop. */
-  if (search->upward && reading->rounds >= HASTY_ROUNDS && gain.value + 2 * doubt < 0)
+  if (search->upward && reading->rounds >= HASTY_ROUNDS && gain.value + CONFIDENCE * gain.error < 0)
     return FEWER;
   if (reading->rounds < get_fewest_rounds (search))
     return UNDECIDED;
   if (gain.value + connected - doubt > bar ||
-      (search->climbing && gain.value + connected > PAST_THE_KNEE * span))
+      (search->climbing && gain.value + connected > PAST_THE_FIRST_KNEE * span))
     return MORE;
-  if (reading->rounds >= MOST_ROUNDS ||
-      (reading->rounds >= CAREFUL_ROUNDS && gain.value + doubt < bar))
+  if (seen_enough || (reading->full_rounds >= CAREFUL_ROUNDS && gain.value + doubt < bar))
     return FEWER;
   return UNDECIDED;
 }
@@ -188,7 +199,10 @@ judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
 static void
 win_trial (WeirLimitSearch *search, const WeirThroughput *reading)
 {
-  gboolean passed_knee = measure_trial (search, reading).value < PAST_THE_KNEE * get_span (search);
+  WeirGain gain = measure_trial (search, reading);
+  gboolean passed_knee = search->climbing
+                             ? gain.value + gain.error < PAST_THE_FIRST_KNEE * get_span (search)
+                             : gain.value < PAST_THE_KNEE * get_span (search);
 
   search->home = search->limit;
   search->below = search->upward ? search->baseline : (WeirThroughput){ 0 };

@@ -8,10 +8,22 @@
 #define SHORTEST_WAITING_ROUND (100.0 * G_TIME_SPAN_MILLISECOND)
 #define SHORTEST_RECEIVING_ROUND (200.0 * G_TIME_SPAN_MILLISECOND)
 #define FEWEST_WAITS 3
+/* The request that a slot has out counts as this much of a round. */
+#define UNDER_WAY 0.5
+/* A wait that is this many times the median. */
+#define STRAGGLER 4
 /* A half of a request that takes less of its time than this is not worth waiting to measure. */
 #define MINOR_SHARE 0.2
 /* A few values that agree prove little, so one more is imagined, this far from the mean. */
 #define ASSUMED_SPREAD 0.4
+
+static void
+add_to_mean (WeirMean *mean, double value)
+{
+  mean->count++;
+  mean->sum += value;
+  mean->squares += value * value;
+}
 
 static void
 add_to_ratio (WeirRatio *ratio, double y, double x)
@@ -120,20 +132,39 @@ stop_waiting (WeirThroughputSampler *sampler, const WeirTunerTicket *ticket, gin
     }
 }
 
+static gboolean
+is_straggler (const WeirThroughputSampler *sampler, double wait)
+{
+  guint count = MIN (sampler->n_waits, WEIR_N_RECENT_WAITS);
+  guint far_quicker = 0;
+
+  for (guint i = 0; i < count; i++)
+    far_quicker += STRAGGLER * sampler->recent_waits[i] < wait;
+  return 2 * far_quicker >= count;
+}
+
 void
 weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now)
 {
+  WeirSample *sample = &sampler->sample;
+  double wait = MAX (now - ticket->started, 1);
+
   if (ticket->answered)
     return;
 
   ticket->answered = TRUE;
   stop_waiting (sampler, ticket, now);
-  if (ticket->cold || now < sampler->sample.began)
+  if (ticket->cold || now < sample->began)
     return;
 
-  sampler->sample.answers++;
-  if (ticket->started >= sampler->steady_since)
-    add_to_ratio (&sampler->sample.waits, MAX (now - ticket->started, 1), 1);
+  sample->answers++;
+  if (ticket->started < sampler->steady_since)
+    return;
+
+  add_to_mean (&sample->waits, log (wait));
+  sampler->recent_waits[sampler->n_waits++ % WEIR_N_RECENT_WAITS] = (float) wait;
+  if (!is_straggler (sampler, wait))
+    add_to_mean (&sample->prompt_waits, log (wait));
 }
 
 void
@@ -159,13 +190,16 @@ static WeirPrice
 price_wait (const WeirThroughputSampler *sampler)
 {
   const WeirSample *sample = &sampler->sample;
-  /* Answers alone would hide the requests that hang, which have waited at least this long. */
-  double least = sample->waiting_time / MAX (sample->answers + sampler->waiting, 1);
+  const WeirMean *waits = 2 * sample->prompt_waits.count >= sample->waits.count
+                              ? &sample->prompt_waits
+                              : &sample->waits;
+  double mean = waits->sum / MAX (waits->count, 1);
+  double residue = MAX (waits->squares - mean * waits->sum, 0);
 
-  if (sample->waits.count == 0)
+  if (waits->count == 0)
     return (WeirPrice){ 0 };
-  return (WeirPrice){ MAX (sample->waits.y / sample->waits.count, least),
-                      get_relative_variance (&sample->waits) };
+  return (WeirPrice){ exp (mean), (residue + pow (ASSUMED_SPREAD, 2)) / pow (waits->count, 2),
+                      waits->count };
 }
 
 static WeirPrice
@@ -173,7 +207,7 @@ price_byte (const WeirRatio *speeds)
 {
   if (speeds->x == 0 || speeds->y == 0)
     return (WeirPrice){ 0 };
-  return (WeirPrice){ speeds->x / speeds->y, get_relative_variance (speeds) };
+  return (WeirPrice){ speeds->x / speeds->y, get_relative_variance (speeds), speeds->count };
 }
 
 static double
@@ -212,7 +246,22 @@ weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now)
   reading.running = sample->running_time / (now - sample->began);
   reading.unconnected = sampler->connecting;
   reading.rounds = count_rounds (sampler, &reading, now);
+  reading.full_rounds = reading.rounds;
+  if (reading.waiting_share > 1 - MINOR_SHARE)
+    reading.full_rounds =
+        MIN (reading.rounds,
+             UNDER_WAY + sample->answers / MAX (reading.running - reading.unconnected, 1));
   return reading;
+}
+
+/* A few values may agree by chance, so they are taken to be spread no less than the many. */
+static double
+combine_variances (const WeirPrice *one, const WeirPrice *other)
+{
+  const WeirPrice *many = one->count > other->count ? one : other;
+  const WeirPrice *few = many == one ? other : one;
+
+  return many->variance + MAX (few->variance, many->variance * many->count / few->count);
 }
 
 /* Prices are combined by the share of time that each accounts for, as in a Törnqvist index. */
@@ -231,7 +280,7 @@ weir_throughput_compare (const WeirThroughput *before, const WeirThroughput *aft
     if (prices[i][0]->value > 0 && prices[i][1]->value > 0)
       {
         slowdown += shares[i] * log (prices[i][1]->value / prices[i][0]->value);
-        variance += shares[i] * shares[i] * (prices[i][0]->variance + prices[i][1]->variance);
+        variance += shares[i] * shares[i] * combine_variances (prices[i][0], prices[i][1]);
         known += shares[i];
       }
 

@@ -8,12 +8,16 @@ G_BEGIN_DECLS
  *
  * Files a second mislead when sizes differ, and so do bytes a second when most time is spent
  * waiting. So it prices the two halves of a request apart: the wait for the first byte, and the
- * time for each byte after it. Neither depends on which files happened to come. */
+ * time for each byte after it. Neither depends on which files happened to come.
+ *
+ * Load slows every answer. A few that are far slower than the rest are the files' own affair, and
+ * would swamp the mean, so they are left out. */
 
 typedef struct
 {
   double value;    /* Microseconds, or 0 if it is not known. */
   double variance; /* Of its logarithm. */
+  double count;    /* Of the values behind it. */
 } WeirPrice;
 
 typedef struct
@@ -24,6 +28,7 @@ typedef struct
   double running;       /* The mean. */
   double unconnected;   /* Of those, how many have yet to get a first answer on a new connection. */
   double rounds;        /* How much was seen: 1 is about one answer for each slot. */
+  double full_rounds;   /* The same, waiting for the slow answers too. */
 } WeirThroughput;
 
 /* The natural logarithm of a ratio of throughputs. */
@@ -32,6 +37,11 @@ typedef struct
   double value;
   double error;
 } WeirGain;
+
+typedef struct
+{
+  double count, sum, squares;
+} WeirMean;
 
 /* Sums from which to tell a ratio, and how far to trust it. */
 typedef struct
@@ -46,17 +56,22 @@ typedef struct
   double waiting_time;
   double receiving_time;
   guint answers;
-  WeirRatio waits;
-  WeirRatio speeds; /* Bytes by receiving time, for each slice of the sample. */
+  WeirMean waits;        /* Of their logarithms. */
+  WeirMean prompt_waits; /* The same without stragglers. */
+  WeirRatio speeds;      /* Bytes by receiving time, for each slice of the sample. */
   gint64 speeds_began;
   gint64 slice_began;
   double slice_bytes;
   double slice_time;
 } WeirSample;
 
+#define WEIR_N_RECENT_WAITS 15
+
 typedef struct
 {
   WeirSample sample;
+  float recent_waits[WEIR_N_RECENT_WAITS];
+  guint n_waits; /* Ever. */
   gint64 counted_to;
   gint64 steady_since; /* In the future while more are running than the limit. */
   guint limit;

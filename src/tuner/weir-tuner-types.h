@@ -33,6 +33,7 @@ typedef enum
   WEIR_TUNER_SLOWER,  /* Throughput fell. */
   WEIR_TUNER_REFUSALS,
   WEIR_TUNER_TIME_OUTS,
+  WEIR_TUNER_FAR, /* The first answers take long. */
 } WeirTunerChange;
 
 /* What the tuner wants to be reminded of when a request ends. */

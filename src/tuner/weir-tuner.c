@@ -1,10 +1,29 @@
 #include "weir-tuner.h"
 
+#include <math.h>
+
 #include "weir-limit-search.h"
 #include "weir-refusal-limit.h"
 
 #define FIRST_LIMIT 3
+#define HALF_LIFE (7 * G_TIME_SPAN_DAY)
+
+/* While no answer at all has come there is nothing to measure, and a short list would be over
+ * before a search had ended. So the limit is doubled twice on trust, and once more if an answer
+ * then comes. It goes back if the silence lasts. */
+#define FIRST_DOUBLING (1200 * G_TIME_SPAN_MILLISECOND)
+#define SECOND_DOUBLING (1500 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_TRUST (3 * G_TIME_SPAN_SECOND)
+
 #define KEPT_AFTER_TIME_OUT 0.75
+
+typedef enum
+{
+  UNASKED,
+  SILENT,
+  JUST_ANSWERED,
+  KNOWN,
+} Acquaintance;
 
 struct _WeirTuner
 {
@@ -14,6 +33,8 @@ struct _WeirTuner
   guint limit;
   gint64 rest_ends;
   gint64 last_cut; /* Requests from before it cannot cause another. */
+  gint64 first_start;
+  Acquaintance acquaintance;
   gboolean timed_out;
   WeirThroughputSampler sampler;
   WeirLimitSearch search;
@@ -53,11 +74,38 @@ weir_tuner_configure (WeirTuner *tuner, WeirTunerMode mode, guint ceiling, gint6
   if (mode == tuner->mode && ceiling == tuner->ceiling)
     return;
 
+  if (tuner->acquaintance != UNASKED)
+    tuner->acquaintance = KNOWN;
   tuner->mode = mode;
   tuner->ceiling = ceiling;
   tuner->most = MIN (ceiling, tuner->refusals.most);
   set_limit (tuner, mode == WEIR_TUNER_SEEK ? MIN (wanted, tuner->most) : tuner->most, now);
   weir_limit_search_climb_from (&tuner->search, tuner->limit);
+}
+
+gboolean
+weir_tuner_get_finding (const WeirTuner *tuner, WeirFinding *finding)
+{
+  *finding = (WeirFinding){ tuner->search.home, !tuner->search.climbing };
+  return tuner->mode == WEIR_TUNER_SEEK &&
+         (tuner->search.baseline.rounds > 0 || finding->is_settled);
+}
+
+/* The server may have changed since, so the older a finding, the nearer to the usual start. */
+void
+weir_tuner_start_from (WeirTuner *tuner, WeirFinding finding, GTimeSpan age, gint64 now)
+{
+  double weight = exp2 (-(double) MAX (age, 0) / HALF_LIFE);
+  guint limit = (guint) round (FIRST_LIMIT * pow ((double) finding.limit / FIRST_LIMIT, weight));
+
+  if (tuner->mode != WEIR_TUNER_SEEK)
+    return;
+
+  tuner->acquaintance = KNOWN;
+  set_limit (tuner, CLAMP (limit, 1, tuner->most), now);
+  weir_limit_search_climb_from (&tuner->search, tuner->limit);
+  if (finding.is_settled && limit == finding.limit)
+    weir_limit_search_retreat_to (&tuner->search, tuner->limit, now);
 }
 
 guint
@@ -72,6 +120,11 @@ weir_tuner_start (WeirTuner *tuner, gint64 now)
   WeirTunerTicket ticket = weir_throughput_sampler_start (&tuner->sampler, now);
 
   weir_refusal_limit_count_time (&tuner->refusals, ticket.running - 1, now);
+  if (tuner->acquaintance == UNASKED)
+    {
+      tuner->first_start = now;
+      tuner->acquaintance = SILENT;
+    }
   weir_refusal_limit_start (&tuner->refusals, ticket);
   return ticket;
 }
@@ -79,6 +132,8 @@ weir_tuner_start (WeirTuner *tuner, gint64 now)
 void
 weir_tuner_answer (WeirTuner *tuner, WeirTunerTicket *ticket, gint64 now)
 {
+  if (tuner->acquaintance == SILENT)
+    tuner->acquaintance = JUST_ANSWERED;
   weir_throughput_sampler_answer (&tuner->sampler, ticket, now);
 }
 
@@ -96,7 +151,7 @@ weir_tuner_end (WeirTuner *tuner, WeirTunerTicket ticket, WeirTunerEnding ending
   weir_refusal_limit_count_time (&tuner->refusals, running, now);
   if (ending == WEIR_TUNER_SERVED)
     {
-      weir_throughput_sampler_answer (&tuner->sampler, &ticket, now);
+      weir_tuner_answer (tuner, &ticket, now);
       weir_refusal_limit_serve (&tuner->refusals);
     }
   else if (ending == WEIR_TUNER_REFUSED ||
@@ -105,6 +160,8 @@ weir_tuner_end (WeirTuner *tuner, WeirTunerTicket ticket, WeirTunerEnding ending
     weir_refusal_limit_refuse (&tuner->refusals, ticket, running, now);
   else if (ending == WEIR_TUNER_TIMED_OUT && ticket.started >= tuner->last_cut && running > 1)
     tuner->timed_out = TRUE;
+  if (tuner->acquaintance == SILENT)
+    tuner->acquaintance = KNOWN;
   weir_throughput_sampler_end (&tuner->sampler, ticket, now);
 }
 
@@ -136,6 +193,21 @@ follow_refusal_limit (WeirTuner *tuner, guint most, gint64 now)
 }
 
 static WeirTunerChange
+bear_silence (WeirTuner *tuner, gint64 silence)
+{
+  gboolean answered = tuner->acquaintance == JUST_ANSWERED;
+  guint doublings = (silence >= FIRST_DOUBLING) + (silence >= SECOND_DOUBLING) * (1 + answered);
+  guint limit = MIN ((guint) FIRST_LIMIT << (silence < LONGEST_TRUST ? doublings : 0), tuner->most);
+
+  if (answered)
+    tuner->acquaintance = KNOWN;
+  if (limit < tuner->limit ||
+      weir_throughput_sampler_get_running (&tuner->sampler) + answered >= tuner->limit)
+    weir_limit_search_climb_from (&tuner->search, limit);
+  return limit > tuner->limit ? WEIR_TUNER_FAR : WEIR_TUNER_SLOWER;
+}
+
+static WeirTunerChange
 decide (WeirTuner *tuner, gint64 now)
 {
   gboolean timed_out = tuner->timed_out;
@@ -148,6 +220,8 @@ decide (WeirTuner *tuner, gint64 now)
   tuner->timed_out = FALSE;
   if (tuner->mode == WEIR_TUNER_OBEY)
     return WEIR_TUNER_UNCHANGED;
+  if (tuner->acquaintance == SILENT || tuner->acquaintance == JUST_ANSWERED)
+    return bear_silence (tuner, now - tuner->first_start);
   if (!timed_out)
     return weir_limit_search_update (&tuner->search, &tuner->sampler, most, now);
 

@@ -13,6 +13,17 @@ void weir_tuner_free (WeirTuner *tuner);
 void weir_tuner_configure (WeirTuner *tuner, WeirTunerMode mode, guint ceiling, gint64 now);
 guint weir_tuner_get_limit (const WeirTuner *tuner);
 
+/* What a search has come to, for a later one to start from. */
+typedef struct
+{
+  guint limit;
+  gboolean is_settled; /* Else it was still climbing. */
+} WeirFinding;
+
+/* FALSE if it has measured nothing. */
+gboolean weir_tuner_get_finding (const WeirTuner *tuner, WeirFinding *finding);
+void weir_tuner_start_from (WeirTuner *tuner, WeirFinding finding, GTimeSpan age, gint64 now);
+
 WeirTunerTicket weir_tuner_start (WeirTuner *tuner, gint64 now);
 /* The body has begun. Before that a request waits for the server, and after it for the link. Only
  * the first call counts. */

@@ -10,13 +10,16 @@ count (guint *counter)
 static void
 test_defaults_are_the_commands (void)
 {
-  g_autoptr (WeirSettings) settings = weir_settings_new ();
+  g_autoptr (WeirSettings) settings = weir_settings_new ("");
   g_autoptr (WeirOptions) options = weir_settings_dup_options (settings);
   g_autoptr (WeirOptions) defaults = weir_options_new ();
   g_autofree char *folder = g_steal_pointer (&options->folder);
   g_autofree char *default_folder = weir_file_folder_dup_default ();
 
   g_assert_cmpstr (folder, ==, default_folder);
+  g_assert_true (g_str_has_suffix (options->limits_file, "/weir/host-limits"));
+  g_clear_pointer (&options->limits_file, g_free);
+  defaults->jobs = WEIR_JOBS_AUTO;
   g_assert_cmpmem (options, sizeof *options, defaults, sizeof *defaults);
 }
 
@@ -46,6 +49,9 @@ test_each_key (void)
   ASSERT_OPTION (g_assert_cmpint, "jobs", "256", jobs, WEIR_MAX_JOBS);
   ASSERT_OPTION (g_assert_cmpint, "auto", "true", jobs, WEIR_JOBS_AUTO);
   ASSERT_OPTION (g_assert_cmpint, "per-host", "2", per_host, 2);
+  ASSERT_OPTION (g_assert_cmpint, "jobs", "6", jobs, 6);
+  ASSERT_OPTION (g_assert_cmpint, "auto", "false", jobs, 6);
+  ASSERT_OPTION (g_assert_cmpint, "split", "1", split, 1);
   ASSERT_OPTION (g_assert_cmpint, "wait", "1.5", wait, 1500000);
   ASSERT_OPTION (g_assert_cmpint, "limit-rate", "10000000", limit_rate, 10000000000);
   ASSERT_OPTION (g_assert_cmpint, "timeout", "86400", timeout, G_TIME_SPAN_DAY);
@@ -96,7 +102,7 @@ static void
 test_in_memory_leaves_no_trace (void)
 {
   static const char *const headers[] = { "Authorization: Bearer 123", NULL };
-  g_autoptr (WeirSettings) real = weir_settings_new ();
+  g_autoptr (WeirSettings) real = weir_settings_new ("");
   g_autoptr (WeirSettings) settings = weir_settings_new_in_memory ();
   g_autoptr (WeirOptions) options = NULL;
 
@@ -113,7 +119,7 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
-  g_test_add_func ("/settings/defaults-are-the-commands", test_defaults_are_the_commands);
+  g_test_add_func ("/settings/defaults-are-the-commands-with-auto", test_defaults_are_the_commands);
   g_test_add_func ("/settings/each-key", test_each_key);
   g_test_add_func ("/settings/window-state-is-no-option", test_window_state_is_no_option);
   g_test_add_func ("/settings/any-path-survives", test_any_path_survives);

@@ -2,6 +2,7 @@
 
 #include "weir-checksum.h"
 #include "weir-event.h"
+#include "weir-header.h"
 #include "weir-import.h"
 #include "weir-options.h"
 #include "weir-progress.h"
@@ -68,9 +69,9 @@ test_headers (void)
 {
   static const char *const refused[] = { "NoColon", ": x", "A B: x", "A: x\r\nB: y" };
 
-  g_assert_true (weir_options_check_header ("X-Key:\tvalue: é", NULL));
+  g_assert_true (weir_header_check ("X-Key:\tvalue: é", NULL));
   for (gsize i = 0; i < G_N_ELEMENTS (refused); i++)
-    g_assert_false (weir_options_check_header (refused[i], NULL));
+    g_assert_false (weir_header_check (refused[i], NULL));
 }
 
 static void

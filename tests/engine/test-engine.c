@@ -134,7 +134,8 @@ open_engine (Rig *rig)
   g_autoptr (GAsyncResult) result = NULL;
 
   memset (rig->groups, WEIR_GROUP_GONE, sizeof rig->groups);
-  weir_engine_open_async (queue, WEIR_ENGINE_INTERACTIVE, rig->options, NULL, keep_result, &result);
+  weir_engine_open_async (NULL, queue, WEIR_ENGINE_INTERACTIVE, rig->options, NULL, keep_result,
+                          &result);
   WAIT_UNTIL (result != NULL);
   rig->engine = weir_engine_open_finish (result, NULL);
   g_signal_connect_swapped (rig->engine, "events", G_CALLBACK (on_events), rig);
@@ -421,7 +422,7 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   add (rig, "plain", 3);
   run (rig);
   g_file_set_contents (sums, text, -1, NULL);
-  weir_engine_do_chore_async (rig->engine, WEIR_CHORE_LOAD_CHECKSUMS, sums, NULL, keep_result,
+  weir_engine_do_chore_async (rig->engine, WEIR_CHORE_LOAD_CHECKSUMS, sums, NULL, NULL, keep_result,
                               &result);
   WAIT_UNTIL (result != NULL);
   report = weir_engine_import_finish (rig->engine, result);

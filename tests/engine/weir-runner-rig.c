@@ -105,6 +105,7 @@ set_up (WeirRunnerRig *rig, gconstpointer data)
                                   g_rand_new_with_seed (1),
                                   weir_mailbox_new (g_main_context_default ()) };
   rig->setup.publisher = weir_publisher_new (rig->setup.home, on_news, rig);
+  rig->setup.shared = weir_shared_new (rig->setup.clock);
   rig->runner = weir_runner_new (&rig->setup, rig->options, NULL);
   weir_runner_publish (rig->runner);
 }
@@ -117,6 +118,7 @@ tear_down (WeirRunnerRig *rig, gconstpointer data)
     weir_runner_rig_pass (rig, SECOND);
   weir_runner_free (rig->runner);
   weir_runner_rig_settle (rig);
+  weir_shared_free (rig->setup.shared);
   weir_publisher_free (rig->setup.publisher);
   weir_mailbox_free (rig->setup.home);
   weir_store_free (rig->setup.store);

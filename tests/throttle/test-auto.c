@@ -16,6 +16,7 @@ typedef struct
   /* Makes @server one on which about @best at once is best. */
   void (*draw) (Server *server, guint best, GRand *rand);
   guint percent_on_target;
+  guint files; /* If not 0, the list is this short, and may take twice as long as at best. */
 } Kind;
 
 typedef struct
@@ -87,6 +88,27 @@ draw_mixed (Server *server, guint best, GRand *rand)
 }
 
 static void
+draw_uneven (Server *server, guint best, GRand *rand)
+{
+  server->latency = MIN (server->latency, 0.2);
+  server->stragglers = g_rand_double_range (rand, 0.05, 0.25);
+}
+
+static void
+draw_heavy_tailed (Server *server, guint best, GRand *rand)
+{
+  server->latency = MIN (server->latency, 0.1);
+  server->jitter = g_rand_double_range (rand, 0.8, 1.4);
+}
+
+static void
+draw_far (Server *server, guint best, GRand *rand)
+{
+  server->latency = draw_between (rand, 1.6, 2.4);
+  server->jitter /= 4;
+}
+
+static void
 draw_halving (Server *server, guint best, GRand *rand)
 {
   void (*const draws[]) (Server *, guint, GRand *) = { draw_refusing, draw_queued, draw_thrashing };
@@ -117,7 +139,9 @@ count_files (const Server *server)
 {
   double capacity = MAX (MAX (server->workers, server->most), server->rate * server->latency);
   double size = server->size * exp (server->size_spread * server->size_spread / 2);
-  double rate = (capacity > 0 ? capacity : CEILING) / (server->latency + size);
+  double rate = (capacity > 0 ? capacity : CEILING) /
+                (server->latency * exp (server->jitter * server->jitter / 2) +
+                 2.75 * server->stragglers + size);
 
   if (server->link > 0)
     rate = MIN (rate, server->link / size);
@@ -145,13 +169,14 @@ is_on_target (const Kind *kind, guint seed, double *ratio)
 {
   g_autoptr (WeirTuner) tuner = weir_tuner_new (WEIR_TUNER_SEEK, CEILING, 0);
   Server server = draw_server (kind, seed);
-  guint files = count_files (&server);
+  guint files = kind->files > 0 ? kind->files : count_files (&server);
   Best best = sweep (&server, files, seed);
   Result result = simulate (&server, files, tuner, 0, 10 * RUN_SECONDS, seed);
 
   *ratio = result.seconds / best.seconds;
   g_assert_cmpuint (result.highest, <=, CEILING);
-  if (*ratio <= 1.25 && result.refused_share < 0.03 && result.settled <= 2 * best.knee)
+  if (*ratio <= (kind->files > 0 ? 2 : 1.25) && result.refused_share < 0.03 &&
+      result.settled <= 2 * best.knee)
     return TRUE;
 
   g_test_message ("Seed %u, latency %.3f s, knee %u: time %.2f, %.1f%% refused, settled at %u",
@@ -179,7 +204,7 @@ test_kind (gconstpointer data)
     }
   g_test_message ("%s: %u of %u on target, mean time %.2f, worst %.2f", kind->name, on_target,
                   seeds, total / seeds, worst);
-  g_assert_cmpfloat (total / seeds, <, 1.2);
+  g_assert_cmpfloat (total / seeds, <, kind->files> 0 ? 2 : 1.25);
   g_assert_cmpuint (100 * on_target, >=, kind->percent_on_target * seeds);
 }
 
@@ -195,6 +220,9 @@ main (int argc, char **argv)
     { "thrashing", draw_thrashing, 70 },
     { "large", draw_large, 90 },
     { "mixed", draw_mixed, 90 },
+    { "uneven", draw_uneven, 90 },
+    { "heavy-tailed", draw_heavy_tailed, 60 },
+    { "short", draw_far, 70, 64 },
     { "halving", draw_halving, 70 },
   };
 

@@ -250,6 +250,26 @@ test_configure_keeps_refusals (void)
     }
 }
 
+static guint
+start_from (guint limit, GTimeSpan age)
+{
+  g_autoptr (WeirTuner) tuner = weir_tuner_new (WEIR_TUNER_SEEK, 32, 0);
+
+  weir_tuner_start_from (tuner, (WeirFinding){ limit, TRUE }, age, 0);
+  return weir_tuner_get_limit (tuner);
+}
+
+static void
+test_findings_age (void)
+{
+  g_assert_cmpuint (start_from (27, G_TIME_SPAN_HOUR), ==, 27);
+  g_assert_cmpuint (start_from (27, 7 * G_TIME_SPAN_DAY), ==, 9);
+  g_assert_cmpuint (start_from (27, 59 * G_TIME_SPAN_DAY), ==, 3);
+  g_assert_cmpuint (start_from (27, -G_TIME_SPAN_DAY), ==, 27);
+  g_assert_cmpuint (start_from (1, G_TIME_SPAN_HOUR), ==, 1);
+  g_assert_cmpuint (start_from (200, 0), ==, 32);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -263,6 +283,7 @@ main (int argc, char **argv)
   g_test_add_func ("/tuner/unused-limit-stays", test_unused_limit_stays);
   g_test_add_func ("/tuner/lone-refusal-is-no-crowd", test_lone_refusal_is_no_crowd);
   g_test_add_func ("/tuner/smaller-crowd-is-not-blamed", test_smaller_crowd_is_not_blamed);
+  g_test_add_func ("/tuner/findings-age", test_findings_age);
   g_test_add_func ("/tuner/refused-again", test_refused_again);
   g_test_add_func ("/tuner/configure-keeps-refusals", test_configure_keeps_refusals);
   return g_test_run ();

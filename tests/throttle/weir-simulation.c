@@ -12,6 +12,7 @@ typedef enum
 {
   CONNECTING,
   WORKING,
+  STRAGGLING,
   SENDING,
   BEING_REFUSED,
   HANGING,
@@ -154,7 +155,10 @@ finish_phase (Simulation *sim, Request *request)
 {
   if (request->phase == CONNECTING)
     arrive (sim, request);
-  else if (request->phase == WORKING)
+  else if (request->phase == WORKING && sim->server.stragglers > 0 &&
+           g_rand_double (sim->sizes) < sim->server.stragglers)
+    enter_phase (sim, request, STRAGGLING, g_rand_double_range (sim->sizes, 1.5, 4));
+  else if (request->phase == WORKING || request->phase == STRAGGLING)
     {
       enter_phase (sim, request, SENDING,
                    sim->server.size * draw_log_normal (sim->sizes, sim->server.size_spread));

@@ -8,6 +8,7 @@ typedef struct
 {
   double latency;      /* Of an unloaded request, up to its first byte. */
   double jitter;       /* The spread of its logarithm. */
+  double stragglers;   /* The share that takes 1.5 to 4 s more, whatever the load. */
   double wobble;       /* How much the whole server's speed varies from moment to moment. */
   double handshake;    /* Added for a new connection. */
   double workers;      /* More requests than this share the server, */

@@ -6,15 +6,16 @@
 
 #include "weir-sandbox.h"
 
-/* There is one notification, and each replaces the last. */
-#define NOTIFICATION_ID "run"
+#define PING_TIMEOUT_MS 5000
 
 struct _WeirDesktop
 {
   GObject parent_instance;
 
   GtkApplication *application; /* Borrowed. */
-  WeirEngine *engine;          /* Owned. */
+  WeirEngine *engine;          /* Owned, as are the next two. */
+  WeirSettings *settings;
+  char *notification_id; /* A list has one notification, and each replaces the last. */
   gboolean downloading;
   gboolean troubled;
   gboolean notified;
@@ -31,8 +32,10 @@ on_notifier_pinged (GObject *bus, GAsyncResult *result, gpointer user_data)
       g_dbus_connection_call_finish (G_DBUS_CONNECTION (bus), result, NULL);
   GApplication *application = g_application_get_default ();
 
-  if (reply != NULL && application != NULL && g_application_get_is_registered (application))
-    g_application_send_notification (application, NOTIFICATION_ID, notification);
+  if (reply != NULL)
+    g_application_send_notification (application, g_object_get_data (G_OBJECT (notification), "id"),
+                                     notification);
+  g_application_release (application);
 }
 
 static void
@@ -41,22 +44,29 @@ notify_if_unseen (WeirDesktop *self, const char *title, const char *body)
   GApplication *application = G_APPLICATION (self->application);
   GDBusConnection *bus = g_application_get_dbus_connection (application);
   g_autoptr (GNotification) notification = g_notification_new (title);
+  g_auto (GStrv) lists = g_settings_get_strv (weir_settings_get_keys (self->settings), "lists");
+  g_autofree char *name = weir_settings_dup_name (self->settings);
+  g_autofree char *named = g_strdup_printf (_ ("%s: %s"), name, body);
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (GList *window = windows; window != NULL; window = window->next)
-    if (gtk_window_is_active (window->data))
+    if (gtk_window_is_active (window->data) && gtk_widget_get_visible (window->data))
       return;
 
-  g_notification_set_body (notification, body);
+  g_notification_set_body (notification, lists[0] != NULL && lists[1] != NULL ? named : body);
+  g_object_set_data_full (G_OBJECT (notification), "id", g_strdup (self->notification_id), g_free);
   self->notified = TRUE;
   /* GLib logs a warning if nothing shows notifications. In a sandbox, the portal does. */
   if (weir_sandbox_is_active ())
-    g_application_send_notification (application, NOTIFICATION_ID, notification);
+    g_application_send_notification (application, self->notification_id, notification);
   else if (bus != NULL)
-    g_dbus_connection_call (bus, "org.freedesktop.Notifications", "/org/freedesktop/Notifications",
-                            "org.freedesktop.Notifications", "GetCapabilities", NULL, NULL,
-                            G_DBUS_CALL_FLAGS_NONE, -1, NULL, on_notifier_pinged,
-                            g_object_ref (notification));
+    {
+      g_application_hold (application);
+      g_dbus_connection_call (
+          bus, "org.freedesktop.Notifications", "/org/freedesktop/Notifications",
+          "org.freedesktop.Notifications", "GetCapabilities", NULL, NULL, G_DBUS_CALL_FLAGS_NONE,
+          PING_TIMEOUT_MS, NULL, on_notifier_pinged, g_object_ref (notification));
+    }
 }
 
 static void
@@ -75,7 +85,8 @@ set_downloading (WeirDesktop *self, gboolean downloading)
 
   if (downloading && self->notified)
     {
-      g_application_withdraw_notification (G_APPLICATION (self->application), NOTIFICATION_ID);
+      g_application_withdraw_notification (G_APPLICATION (self->application),
+                                           self->notification_id);
       self->notified = FALSE;
     }
 }
@@ -94,6 +105,8 @@ on_finished (WeirDesktop *self, const WeirSummary *summary)
 {
   g_autofree char *body = weir_summary_describe (summary);
 
+  if (!weir_purpose_saves (summary->purpose))
+    return;
   if (summary->ending == WEIR_ENDING_FAIL_FAST)
     notify_if_unseen (self, _ ("Downloads Stopped at a Failure"), body);
   else if (summary->ending == WEIR_ENDING_CANCELLED)
@@ -123,6 +136,8 @@ weir_desktop_finalize (GObject *object)
 
   set_downloading (self, FALSE);
   g_object_unref (self->engine);
+  g_object_unref (self->settings);
+  g_free (self->notification_id);
   G_OBJECT_CLASS (weir_desktop_parent_class)->finalize (object);
 }
 
@@ -138,12 +153,17 @@ weir_desktop_init (WeirDesktop *self)
 }
 
 WeirDesktop *
-weir_desktop_new (GtkApplication *application, WeirEngine *engine, WeirLoginPrompter *prompter)
+weir_desktop_new (GtkApplication *application,
+                  WeirEngine *engine,
+                  WeirSettings *settings,
+                  WeirLoginPrompter *prompter)
 {
   WeirDesktop *self = g_object_new (WEIR_TYPE_DESKTOP, NULL);
   GNetworkMonitor *monitor = g_network_monitor_get_default ();
 
   self->application = application;
+  self->settings = g_object_ref (settings);
+  self->notification_id = g_strconcat ("run", weir_settings_get_id (settings), NULL);
   self->engine = g_object_ref (engine);
   g_signal_connect_object (engine, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (engine, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);

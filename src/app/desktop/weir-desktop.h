@@ -4,6 +4,7 @@
 
 #include "weir-engine.h"
 #include "weir-login-prompter.h"
+#include "weir-settings.h"
 
 G_BEGIN_DECLS
 
@@ -13,7 +14,9 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeirDesktop, weir_desktop, WEIR, DESKTOP, GObject)
 
 /* @application must outlive it. Drop it before closing @engine. */
-WeirDesktop *
-weir_desktop_new (GtkApplication *application, WeirEngine *engine, WeirLoginPrompter *prompter);
+WeirDesktop *weir_desktop_new (GtkApplication *application,
+                               WeirEngine *engine,
+                               WeirSettings *settings,
+                               WeirLoginPrompter *prompter);
 
 G_END_DECLS

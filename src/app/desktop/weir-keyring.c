@@ -14,21 +14,25 @@ static const SecretSchema schema = {
   },
 };
 
+/* A look-up matches any item that has at least its attributes, so other lists need another kind. */
 static GHashTable *
-attributes_new (const char *origin)
+attributes_new (WeirSecret secret, const char *owner)
 {
-  if (origin == NULL)
+  if (secret == WEIR_SECRET_HEADERS && *owner == '\0')
     return secret_attributes_build (&schema, "kind", "headers", NULL);
-  return secret_attributes_build (&schema, "kind", "login", "origin", origin, NULL);
+  return secret_attributes_build (&schema, "kind",
+                                  secret == WEIR_SECRET_LOGIN ? "login" : "list-headers", "origin",
+                                  owner, NULL);
 }
 
 void
-weir_keyring_look_up_async (const char *origin,
+weir_keyring_look_up_async (WeirSecret secret,
+                            const char *owner,
                             GCancellable *cancellable,
                             GAsyncReadyCallback callback,
                             gpointer user_data)
 {
-  g_autoptr (GHashTable) attributes = attributes_new (origin);
+  g_autoptr (GHashTable) attributes = attributes_new (secret, owner);
 
   secret_password_lookupv (&schema, attributes, cancellable, callback, user_data);
 }
@@ -70,29 +74,30 @@ on_cleared (GObject *source, GAsyncResult *result, gpointer task)
 }
 
 static char *
-dup_label (const char *origin)
+dup_label (WeirSecret secret, const char *owner)
 {
-  if (origin == NULL)
+  if (secret == WEIR_SECRET_HEADERS)
     return g_strdup (_ ("Weir’s request headers"));
   /* Translators: the name of a keyring item; %s is an address, such as "https://example.org". */
-  return g_strdup_printf (_ ("Weir’s login for %s"), origin);
+  return g_strdup_printf (_ ("Weir’s login for %s"), owner);
 }
 
 void
-weir_keyring_save_async (const char *origin,
+weir_keyring_save_async (WeirSecret secret,
+                         const char *owner,
                          const char *const *lines,
                          GAsyncReadyCallback callback,
                          gpointer user_data)
 {
   GTask *task = g_task_new (NULL, NULL, callback, user_data);
-  g_autoptr (GHashTable) attributes = attributes_new (origin);
+  g_autoptr (GHashTable) attributes = attributes_new (secret, owner);
 
   if (lines != NULL && lines[0] != NULL)
     {
-      g_autofree char *secret = g_strjoinv ("\n", (GStrv) lines);
-      g_autofree char *label = dup_label (origin);
+      g_autofree char *text = g_strjoinv ("\n", (GStrv) lines);
+      g_autofree char *label = dup_label (secret, owner);
 
-      secret_password_storev (&schema, attributes, NULL, label, secret, NULL, on_stored, task);
+      secret_password_storev (&schema, attributes, NULL, label, text, NULL, on_stored, task);
     }
   else
     secret_password_clearv (&schema, attributes, NULL, on_cleared, task);

@@ -4,9 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* Weir's secrets in the user's keyring: the login for an @origin, or with NULL, the headers. */
+/* Weir's secrets in the user's keyring. */
+typedef enum
+{
+  WEIR_SECRET_LOGIN,   /* Its owner is an origin. */
+  WEIR_SECRET_HEADERS, /* Its owner is the ID of a list. */
+} WeirSecret;
 
-void weir_keyring_look_up_async (const char *origin,
+void weir_keyring_look_up_async (WeirSecret secret,
+                                 const char *owner,
                                  GCancellable *cancellable,
                                  GAsyncReadyCallback callback,
                                  gpointer user_data);
@@ -14,7 +20,8 @@ void weir_keyring_look_up_async (const char *origin,
 GStrv weir_keyring_look_up_finish (GAsyncResult *result, GError **error);
 
 /* With no @lines, the secret is deleted. */
-void weir_keyring_save_async (const char *origin,
+void weir_keyring_save_async (WeirSecret secret,
+                              const char *owner,
                               const char *const *lines,
                               GAsyncReadyCallback callback,
                               gpointer user_data);

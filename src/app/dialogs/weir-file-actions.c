@@ -5,8 +5,12 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-command-line.h"
 #include "weir-compat.h"
 #include "weir-file-notes.h"
+#include "weir-row-set.h"
+
+#define EXPORT_KEY "weir-export"
 
 typedef struct
 {
@@ -81,7 +85,7 @@ load_checksums (WeirEngine *engine, gpointer data)
 {
   Request *request = data;
 
-  weir_engine_do_chore_async (engine, WEIR_CHORE_LOAD_CHECKSUMS, request->path, NULL,
+  weir_engine_do_chore_async (engine, WEIR_CHORE_LOAD_CHECKSUMS, request->path, NULL, NULL,
                               on_checksums_loaded, g_object_ref (request->workspace));
 }
 
@@ -108,50 +112,95 @@ on_exported (GObject *engine, GAsyncResult *result, gpointer user_data)
   tell_outcome (workspace, error, _ ("Exported"));
 }
 
-static void
-export_failed (WeirEngine *engine, gpointer data)
+typedef struct
 {
-  Request *request = data;
+  WeirWorkspace *workspace; /* Not owned: it holds the request. */
+  WeirExport what;
+  GArray *rows; /* Owned, as is the next. */
+  char *path;
+} Export;
 
-  weir_engine_export_async (engine, WEIR_EXPORT_FAILED, request->path, on_exported,
-                            g_object_ref (request->workspace));
+static void
+export_free (gpointer data)
+{
+  g_autofree Export *export = data;
+
+  g_array_unref (export->rows);
+  g_free (export->path);
 }
 
 static void
-on_failed_list_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+export_rows (WeirEngine *engine, gpointer data)
 {
-  request_with_path (workspace, export_failed, path);
+  Export *export = data;
+
+  weir_engine_export_async (engine, export->what, export->rows, export->path, on_exported,
+                            g_object_ref (export->workspace));
+}
+
+static void
+on_export_chosen (GtkWidget *parent, const char *path, gpointer unused)
+{
+  Export *export = g_object_steal_data (G_OBJECT (parent), EXPORT_KEY);
+
+  if (export == NULL)
+    return;
+  export->path = g_strdup (path);
+  weir_workspace_request (export->workspace, export_rows, export, export_free);
 }
 
 void
-weir_file_actions_export_failed (GtkWidget *parent, WeirWorkspace *workspace)
+weir_file_actions_export (GtkWidget *parent,
+                          WeirWorkspace *workspace,
+                          WeirExport what,
+                          const GtkBitset *rows)
 {
-  /* Translators: a file name. */
-  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ ("Export Failed URLs"), _ ("failed.txt"),
-                      on_failed_list_chosen, workspace);
+  static const char *const words[][2] = {
+    [WEIR_EXPORT_URLS] = { N_ ("Export URLs"), WEIR_URLS_FILE },
+    [WEIR_EXPORT_FAILED] = { N_ ("Export Failed URLs"), N_ ("failed.txt") },
+    [WEIR_EXPORT_REPORT] = { N_ ("Export Report"), N_ ("report.csv") },
+  };
+  Export export = { workspace, what, weir_row_set_to_spans (rows) };
+
+  /* The chooser does not tell when it is declined. */
+  g_object_set_data_full (G_OBJECT (parent), EXPORT_KEY, g_memdup2 (&export, sizeof export),
+                          export_free);
+  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ (words[what][0]), _ (words[what][1]),
+                      on_export_chosen, NULL);
 }
 
 static void
-export_report (WeirEngine *engine, gpointer data)
+on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
-  Request *request = data;
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirOrigins) origins =
+      weir_engine_find_origins_finish (WEIR_ENGINE (engine), result, &error);
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+  g_autofree char *command = NULL;
+  gboolean needs_file = FALSE;
 
-  weir_engine_export_async (engine, WEIR_EXPORT_REPORT, request->path, on_exported,
-                            g_object_ref (request->workspace));
+  if (origins != NULL)
+    {
+      command = weir_command_line_new (options, origins, &needs_file);
+      gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), command);
+    }
+  tell_outcome (workspace, error,
+                needs_file ? _ ("Command copied. Export URLs makes the file that it reads.")
+                           : _ ("Command copied"));
 }
 
 static void
-on_report_chosen (GtkWidget *parent, const char *path, gpointer workspace)
+find_origins (WeirEngine *engine, gpointer workspace)
 {
-  request_with_path (workspace, export_report, path);
+  weir_engine_find_origins_async (engine, on_origins_found, g_object_ref (workspace));
 }
 
 void
-weir_file_actions_export_report (GtkWidget *parent, WeirWorkspace *workspace)
+weir_file_actions_copy_command (GtkWidget *parent, WeirWorkspace *workspace)
 {
-  /* Translators: a file name. */
-  weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ ("Export Report"), _ ("report.csv"),
-                      on_report_chosen, workspace);
+  weir_workspace_request (workspace, find_origins, workspace, NULL);
 }
 
 static void

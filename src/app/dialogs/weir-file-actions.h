@@ -11,8 +11,13 @@ G_BEGIN_DECLS
 
 void weir_file_actions_choose_folder (GtkWidget *parent, WeirWorkspace *workspace);
 void weir_file_actions_load_checksums (GtkWidget *parent, WeirWorkspace *workspace);
-void weir_file_actions_export_failed (GtkWidget *parent, WeirWorkspace *workspace);
-void weir_file_actions_export_report (GtkWidget *parent, WeirWorkspace *workspace);
+void weir_file_actions_export (GtkWidget *parent,
+                               WeirWorkspace *workspace,
+                               WeirExport what,
+                               const GtkBitset *rows);
 void weir_file_actions_save_log (GtkWidget *parent, WeirWorkspace *workspace);
+
+/* This one uses the clipboard. */
+void weir_file_actions_copy_command (GtkWidget *parent, WeirWorkspace *workspace);
 
 G_END_DECLS

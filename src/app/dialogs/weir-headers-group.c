@@ -4,10 +4,14 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-header.h"
+#include "weir-text-question.h"
+
 struct _WeirHeadersGroup
 {
   AdwPreferencesGroup parent_instance;
 
+  GtkEditable *hosts_row;
   GtkWidget *add_row;
   GtkLabel *error_label;
 
@@ -29,7 +33,7 @@ check_headers (WeirHeadersGroup *self, const char *const *headers)
   g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; headers[i] != NULL && error == NULL; i++)
-    if (!weir_options_check_header_at (headers, i, &error))
+    if (!weir_header_check_at (headers, i, &error))
       gtk_label_set_text (self->error_label, error->message);
   gtk_widget_set_visible (GTK_WIDGET (self->error_label), error != NULL);
   return error == NULL;
@@ -66,20 +70,89 @@ static void
 on_add (WeirHeadersGroup *self)
 {
   GtkEditable *entry = GTK_EDITABLE (self->add_row);
-  g_autofree char *header = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
+  g_autofree char *line = g_strstrip (g_strdup (gtk_editable_get_text (entry)));
+  g_autofree char *header = weir_header_new (gtk_editable_get_text (self->hosts_row), line);
 
-  if (*header != '\0' && replace_header (self, NULL, header))
-    gtk_editable_set_text (entry, "");
+  if (*line == '\0' || !replace_header (self, NULL, header))
+    return;
+  gtk_editable_set_text (entry, "");
+  gtk_editable_set_text (self->hosts_row, "");
+}
+
+static const char *
+get_header (WeirHeadersGroup *self, GtkWidget *row)
+{
+  guint position = 0;
+
+  g_ptr_array_find (self->rows, row, &position);
+  return weir_settings_get_headers (self->settings)[position];
+}
+
+static char *
+dup_name (const char *header)
+{
+  const char *line = weir_header_get_line (header);
+
+  return g_strndup (line, strcspn (line, ":"));
+}
+
+static char *
+dup_hosts (const char *header)
+{
+  g_auto (GStrv) hosts = weir_header_dup_hosts (header);
+
+  return g_strjoinv (", ", hosts);
+}
+
+static void
+set_title (GtkWidget *row, const char *header)
+{
+  g_autofree char *name = dup_name (header);
+  g_autofree char *hosts = dup_hosts (header);
+  /* Translators: the name of a header, such as "Authorization", and host names. */
+  g_autofree char *title = *hosts != '\0'
+                               ? g_strdup_printf (_ ("%s, for %s"), name, hosts)
+                               : g_strdup_printf (_ ("%s, for every host in the list"), name);
+
+  adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
+}
+
+static void
+on_hosts_chosen (const char *hosts, gpointer row)
+{
+  WeirHeadersGroup *self =
+      WEIR_HEADERS_GROUP (gtk_widget_get_ancestor (row, WEIR_TYPE_HEADERS_GROUP));
+  g_autofree char *header = weir_header_new (hosts, weir_header_get_line (get_header (self, row)));
+
+  if (replace_header (self, row, header))
+    set_title (row, header);
+}
+
+static void
+on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
+{
+  GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
+  g_autofree char *hosts = dup_hosts (get_header (self, row));
+  WeirTextQuestion question = {
+    _ ("Hosts"), _ ("The header goes only to these. With none, it goes to every host in the list."),
+    _ ("Hosts"), hosts,
+    _ ("_Set"),  .may_be_empty = TRUE
+  };
+
+  weir_text_question_present (button, &question, on_hosts_chosen, g_object_ref (row),
+                              g_object_unref);
 }
 
 static void
 on_edited (WeirHeadersGroup *self, GtkWidget *row)
 {
-  g_autofree char *header =
-      g_strdup_printf ("%s: %s", adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)),
-                       gtk_editable_get_text (GTK_EDITABLE (row)));
+  g_autofree char *name = dup_name (get_header (self, row));
+  g_autofree char *hosts = dup_hosts (get_header (self, row));
+  g_autofree char *line =
+      g_strdup_printf ("%s: %s", name, gtk_editable_get_text (GTK_EDITABLE (row)));
+  g_autofree char *header = weir_header_new (hosts, g_strstrip (line));
 
-  replace_header (self, row, g_strstrip (header));
+  replace_header (self, row, header);
 }
 
 static void
@@ -89,24 +162,37 @@ on_remove (WeirHeadersGroup *self, GtkWidget *button)
   replace_header (self, gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW), NULL);
 }
 
-static GtkWidget *
-header_row_new (WeirHeadersGroup *self, const char *header)
+static void
+add_button (WeirHeadersGroup *self,
+            GtkWidget *row,
+            const char *icon,
+            const char *label,
+            GCallback on_clicked)
 {
-  g_auto (GStrv) parts = g_strsplit (header, ":", 2);
-  /* Translators: %s is the name of a header, such as "Authorization". */
-  g_autofree char *label = g_strdup_printf (_ ("Remove %s"), parts[0]);
-  GtkWidget *row = g_object_new (ADW_TYPE_PASSWORD_ENTRY_ROW, "use-markup", FALSE, NULL);
-  GtkWidget *button =
-      g_object_new (GTK_TYPE_BUTTON, "icon-name", "user-trash-symbolic", "has-frame", FALSE,
-                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE,
+                                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
 
-  g_object_set (row, "title", parts[0], "text", g_strchug (parts[1]), "show-apply-button", TRUE,
-                NULL);
   gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
                                   -1);
   adw_entry_row_add_suffix (ADW_ENTRY_ROW (row), button);
+  g_signal_connect_swapped (button, "clicked", on_clicked, self);
+}
+
+static GtkWidget *
+header_row_new (WeirHeadersGroup *self, const char *header)
+{
+  g_auto (GStrv) parts = g_strsplit (weir_header_get_line (header), ":", 2);
+  /* Translators: %s is the name of a header, such as "Authorization". */
+  g_autofree char *remove = g_strdup_printf (_ ("Remove %s"), parts[0]);
+  /* Translators: %s is the name of a header, such as "Authorization". */
+  g_autofree char *choose = g_strdup_printf (_ ("Choose Hosts for %s"), parts[0]);
+  GtkWidget *row = g_object_new (ADW_TYPE_PASSWORD_ENTRY_ROW, "use-markup", FALSE, NULL);
+
+  set_title (row, header);
+  g_object_set (row, "text", g_strchug (parts[1]), "show-apply-button", TRUE, NULL);
+  add_button (self, row, "network-server-symbolic", choose, G_CALLBACK (on_choose_hosts));
+  add_button (self, row, "user-trash-symbolic", remove, G_CALLBACK (on_remove));
   g_signal_connect_swapped (row, "apply", G_CALLBACK (on_edited), self);
-  g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_remove), self);
   return row;
 }
 
@@ -143,6 +229,7 @@ weir_headers_group_class_init (WeirHeadersGroupClass *klass)
   G_OBJECT_CLASS (klass)->finalize = weir_headers_group_finalize;
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-headers-group.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirHeadersGroup, hosts_row);
   gtk_widget_class_bind_template_child (widget_class, WeirHeadersGroup, add_row);
   gtk_widget_class_bind_template_child (widget_class, WeirHeadersGroup, error_label);
   gtk_widget_class_bind_template_callback (widget_class, on_add);

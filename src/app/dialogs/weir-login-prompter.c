@@ -83,7 +83,7 @@ remember (WeirLoginPrompter *self, const char *user, const char *password)
   const char *lines[] = { user, password, NULL };
 
   if (wanted || site->remembered)
-    weir_keyring_save_async (site->origin, wanted ? lines : NULL, on_saved,
+    weir_keyring_save_async (WEIR_SECRET_LOGIN, site->origin, wanted ? lines : NULL, on_saved,
                              g_object_ref (self->parent));
   site->remembered = wanted;
 }
@@ -217,7 +217,7 @@ serve_next (WeirLoginPrompter *self)
   self->lookup = g_cancellable_new ();
   lookup = g_new (Lookup, 1);
   *lookup = (Lookup){ self, g_object_ref (self->lookup) };
-  weir_keyring_look_up_async (site->origin, self->lookup, on_looked_up, lookup);
+  weir_keyring_look_up_async (WEIR_SECRET_LOGIN, site->origin, self->lookup, on_looked_up, lookup);
 }
 
 static void

@@ -193,7 +193,7 @@ bind_existing (GtkBuilder *builder, GSettings *keys)
 static void
 bind_row (GObject *row, WeirSettings *settings, GSettingsSchema *schema, const char *key)
 {
-  GSettings *keys = weir_settings_get_keys (settings);
+  GSettings *keys = weir_settings_get_keys_with (settings, key);
   g_autoptr (GSettingsSchemaKey) schema_key = g_settings_schema_get_key (schema, key);
   const GVariantType *type = g_settings_schema_key_get_value_type (schema_key);
 
@@ -247,7 +247,10 @@ weir_preferences_present (GtkWidget *parent, WeirSettings *settings)
   g_type_ensure (WEIR_TYPE_HEADERS_GROUP);
   builder = gtk_builder_new_from_resource ("/org/example/Weir/weir-preferences.ui");
   bind_rows (builder, settings);
-  bind_existing (builder, weir_settings_get_keys (settings));
+  bind_existing (builder, weir_settings_get_keys_with (settings, "existing"));
+  if (!weir_settings_is_kept (settings))
+    g_object_set (gtk_builder_get_object (builder, "limits_group"), "description",
+                  _ ("These preferences are the demo’s, and end with it."), NULL);
   weir_headers_group_bind (WEIR_HEADERS_GROUP (gtk_builder_get_object (builder, "headers_group")),
                            settings);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "forget_button"), "clicked",

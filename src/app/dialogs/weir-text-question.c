@@ -11,7 +11,8 @@ typedef struct
   GtkWidget *alert; /* Not owned, nor are the next two. */
   GtkEditable *entry;
   GtkLabel *problem;
-  gboolean (*check) (const char *text, GError **error);
+  gboolean (*check) (const char *text, gpointer user_data, GError **error);
+  gboolean may_be_empty;
   WeirTextFunc func;
   gpointer user_data;
   GDestroyNotify destroy;
@@ -37,7 +38,8 @@ on_changed (Asking *asking)
 {
   g_autofree char *text = dup_text (asking);
   g_autoptr (GError) error = NULL;
-  gboolean valid = text[0] != '\0' && (asking->check == NULL || asking->check (text, &error));
+  gboolean valid = (text[0] != '\0' || asking->may_be_empty) &&
+                   (asking->check == NULL || asking->check (text, asking->user_data, &error));
 
   weir_compat_alert_enable_response (asking->alert, "apply", valid);
   gtk_label_set_label (asking->problem, error != NULL ? error->message : "");
@@ -68,6 +70,7 @@ weir_text_question_present (GtkWidget *parent,
     g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes", (const char *[]){ "error", NULL },
                   NULL),
     question->check,
+    question->may_be_empty,
     func,
     user_data,
     destroy,

@@ -14,7 +14,8 @@ typedef struct
   const char *label; /* Of the entry, for screen readers. */
   const char *text;
   const char *button;
-  gboolean (*check) (const char *text, GError **error); /* Nullable. */
+  gboolean (*check) (const char *text, gpointer user_data, GError **error); /* Nullable. */
+  gboolean may_be_empty;
 } WeirTextQuestion;
 
 /* Asks for one line of text. @destroy, which is nullable, gets @user_data in any case. */

@@ -8,6 +8,7 @@
 #include "weir-column-question.h"
 #include "weir-error.h"
 #include "weir-import-report-dialog.h"
+#include "weir-undo.h"
 
 /* A quicker import is over before anyone could read its banner. */
 #define QUIET_TIME (300 * G_TIME_SPAN_MILLISECOND)
@@ -27,6 +28,7 @@ struct _WeirImportBar
   WeirWorkspace *workspace;
   GCancellable *cancellable;
   guint n_running;
+  gboolean had_rows;
   gint64 round_started;
   GPtrArray *round;       /* The WeirImportJob that have run. */
   GPtrArray *shown_round; /* What the result banner is about; nullable. */
@@ -132,7 +134,7 @@ end_round (WeirImportBar *self)
   dismiss (self);
   if (!stays && sum->added > 0)
     {
-      weir_workspace_note_added_rows (self->workspace, sum->rows, counts);
+      weir_undo_note_added_rows (self->workspace, sum->rows, counts);
       return;
     }
   if (!stays && sum->renewed + sum->sources > 0)
@@ -155,21 +157,34 @@ import_again (GtkWidget *self, const WeirImport *import)
 }
 
 static void
+measure_if_alone (WeirEngine *engine, gpointer workspace)
+{
+  const WeirProgress *progress = weir_workspace_get_progress (workspace);
+
+  if (progress->state == WEIR_RUN_IDLE && progress->waiting == 1 && progress->interrupted == 0)
+    weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
+}
+
+static void
 on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autofree Call *call = user_data;
   g_autoptr (WeirImportBar) self = call->bar;
   g_autoptr (WeirImportJob) job = call->job;
+  gboolean is_single;
 
   job->report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
   if (self->workspace == NULL)
     return;
+  is_single = job->import->is_typed && job->report->added == 1 && job->report->n_sized == 0;
   if (g_error_matches (job->report->error, WEIR_ERROR, WEIR_ERROR_COLUMN))
     weir_column_question_present (GTK_WIDGET (self), g_steal_pointer (&job), import_again);
   else
     g_ptr_array_add (self->round, g_steal_pointer (&job));
   if (--self->n_running == 0)
     end_round (self);
+  if (is_single)
+    weir_workspace_request (self->workspace, measure_if_alone, self->workspace, NULL);
 }
 
 static void
@@ -198,6 +213,11 @@ static void
 on_progress (WeirImportBar *self, const WeirProgress *progress)
 {
   g_autofree char *message = NULL;
+
+  /* What was said about the rows goes with them. */
+  if (progress->total == 0 && self->had_rows)
+    dismiss (self);
+  self->had_rows = progress->total > 0;
 
   if (self->n_running == 0 || g_get_monotonic_time () - self->round_started < QUIET_TIME)
     return;

@@ -266,7 +266,8 @@ start_listing (WeirSourceChooser *self)
   options->no_proxy = weir_workspace_is_scratch (self->workspace);
   options->fail_fast = FALSE;
   g_application_hold (g_application_get_default ());
-  weir_engine_open_async (NULL, WEIR_ENGINE_PREVIEW, options, NULL, on_opened, g_object_ref (self));
+  weir_engine_open_async (NULL, NULL, WEIR_ENGINE_PREVIEW, options, NULL, on_opened,
+                          g_object_ref (self));
 }
 
 static void

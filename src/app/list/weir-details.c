@@ -64,6 +64,14 @@ dup_checksum (const WeirFile *file)
 }
 
 static char *
+dup_expected_checksum (const WeirFile *file)
+{
+  const char *sum = file->saved.checksum == NULL ? file->expected.checksum : NULL;
+
+  return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
+}
+
+static char *
 dup_check (const WeirFile *file)
 {
   static const char *const checks[] = {
@@ -89,6 +97,7 @@ static const struct
   { N_ ("Time Taken"), dup_time },
   { N_ ("Checked Against"), dup_check },
   { N_ ("Verified Checksum"), dup_checksum },
+  { N_ ("Expected Checksum"), dup_expected_checksum },
   { N_ ("Notes"), weir_file_dup_notes },
 };
 

@@ -25,8 +25,8 @@ G_DEFINE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, GTK_TYPE_BOX)
 static void
 update_count (WeirFilterBar *self, WeirRowModel *model, WeirFilter filter)
 {
-  g_autofree char *count =
-      weir_text_count (gtk_bitset_get_size (weir_row_model_get_rows (model, filter)));
+  g_autoptr (GtkBitset) rows = weir_row_model_dup_matching (model, filter);
+  g_autofree char *count = weir_text_count (gtk_bitset_get_size (rows));
   g_autofree char *both = g_strjoin (" ", weir_filter_get_title (filter), count, NULL);
 
   if (filter == weir_row_model_get_filter (model))
@@ -42,7 +42,7 @@ static void
 update (WeirFilterBar *self, WeirRowModel *model)
 {
   gboolean busy =
-      weir_row_model_is_searching (model) &&
+      weir_row_model_is_busy (model) &&
       gtk_bitset_get_size (weir_row_model_get_rows (model, WEIR_FILTER_ALL)) >= MANY_ROWS;
 
   g_object_set (self->spinner, "visible", busy, "spinning", busy, NULL);

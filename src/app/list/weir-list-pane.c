@@ -1,7 +1,9 @@
 #include "weir-list-pane.h"
 
 #include "weir-details.h"
+#include "weir-failures-view.h"
 #include "weir-filter-bar.h"
+#include "weir-headings.h"
 #include "weir-hosts-view.h"
 #include "weir-row-list.h"
 
@@ -16,22 +18,29 @@ struct _WeirListPane
   GtkWidget *side;
   WeirDetails *details;
   WeirHostsView *hosts;
+  WeirHeadings *headings;
+  WeirFailuresView *failures;
 
   WeirRowModel *model; /* Owned. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirListPane, weir_list_pane, GTK_TYPE_BOX)
 
-/* The details cover the hosts for as long as something is selected. */
+/* The hosts cover the failures, and the details cover both for as long as something is selected. */
 static void
 update_side (WeirListPane *self)
 {
   gboolean has_selection = !gtk_bitset_is_empty (weir_row_model_get_selected (self->model));
   gboolean wants_hosts = gtk_toggle_button_get_active (self->hosts_button);
+  gboolean wants_failures =
+      weir_row_model_get_filter (self->model) == WEIR_FILTER_FAILED &&
+      !gtk_bitset_is_empty (weir_row_model_get_rows (self->model, WEIR_FILTER_FAILED));
 
+  gtk_widget_set_visible (GTK_WIDGET (self->failures),
+                          wants_failures && !wants_hosts && !has_selection);
   gtk_widget_set_visible (GTK_WIDGET (self->details), has_selection);
   gtk_widget_set_visible (GTK_WIDGET (self->hosts), wants_hosts && !has_selection);
-  gtk_widget_set_visible (self->side, wants_hosts || has_selection);
+  gtk_widget_set_visible (self->side, wants_hosts || wants_failures || has_selection);
 }
 
 static void
@@ -56,7 +65,9 @@ weir_list_pane_class_init (WeirListPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = weir_list_pane_finalize;
   g_type_ensure (WEIR_TYPE_DETAILS);
+  g_type_ensure (WEIR_TYPE_FAILURES_VIEW);
   g_type_ensure (WEIR_TYPE_FILTER_BAR);
+  g_type_ensure (WEIR_TYPE_HEADINGS);
   g_type_ensure (WEIR_TYPE_HOSTS_VIEW);
   g_type_ensure (WEIR_TYPE_ROW_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-list-pane.ui");
@@ -67,6 +78,8 @@ weir_list_pane_class_init (WeirListPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, side);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, details);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, hosts);
+  gtk_widget_class_bind_template_child (widget_class, WeirListPane, headings);
+  gtk_widget_class_bind_template_child (widget_class, WeirListPane, failures);
   gtk_widget_class_bind_template_callback (widget_class, on_hosts_toggled);
 }
 
@@ -82,6 +95,8 @@ weir_list_pane_attach (WeirListPane *self, WeirWorkspace *workspace)
   self->model = g_object_ref (weir_workspace_get_model (workspace));
   weir_filter_bar_attach (self->filter_bar, workspace);
   weir_row_list_attach (self->list, workspace);
+  weir_headings_attach (self->headings, workspace);
+  weir_failures_view_attach (self->failures, workspace);
   weir_details_attach (self->details, self->model);
   g_signal_connect_object (self->model, "changed", G_CALLBACK (update_side), self,
                            G_CONNECT_SWAPPED);

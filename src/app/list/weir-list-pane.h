@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* The filters and the rows, with the details or the hosts beside them. */
+/* The filters and the rows, with the details, the hosts or the failures beside them. */
 #define WEIR_TYPE_LIST_PANE (weir_list_pane_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListPane, weir_list_pane, WEIR, LIST_PANE, GtkBox)
 

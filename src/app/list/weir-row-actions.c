@@ -4,10 +4,11 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-change-link.h"
 #include "weir-compat.h"
+#include "weir-row-questions.h"
 #include "weir-row-set.h"
 #include "weir-spans.h"
+#include "weir-undo.h"
 #include "weir-url.h"
 
 /* Each row to copy has to be loaded. */
@@ -116,48 +117,96 @@ copy_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-cancel_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+change_selected (WeirRowActions *self, WeirRowsChange change)
+{
+  g_autoptr (GArray) rows = dup_selected (self);
+
+  weir_workspace_change_rows (self->workspace, change, rows);
+}
+
+static void
+cancel_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  change_selected (self, WEIR_ROWS_CANCEL);
+}
+
+static void
+pause_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  change_selected (self, WEIR_ROWS_PAUSE);
+}
+
+static void
+next_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  change_selected (self, WEIR_ROWS_PUT_NEXT);
+}
+
+static void
+start_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
   g_autoptr (GArray) rows = dup_selected (self);
 
-  weir_workspace_change_rows (self->workspace, WEIR_ROWS_CANCEL, rows);
+  weir_workspace_start_rows (self->workspace, rows);
 }
 
-/* A retry starts at once, unless that would start other rows that the user has left waiting. */
 static void
-start_if_alone (WeirRowActions *self)
+rename_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  if (!has_rows (self, WEIR_FILTER_WAITING) &&
-      weir_workspace_get_progress (self->workspace)->state == WEIR_RUN_IDLE)
-    weir_workspace_start_waiting (self->workspace);
+  WeirRowActions *self = data;
+
+  weir_row_questions_rename (self->parent, self->workspace, get_selected_file (self));
 }
 
-/* Takes over @rows. */
 static void
-retry (WeirRowActions *self, WeirRowsChange change, GArray *rows)
+set_checksum_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  weir_workspace_change_rows (self->workspace, change, rows);
-  g_array_unref (rows);
-  start_if_alone (self);
+  WeirRowActions *self = data;
+
+  weir_row_questions_set_checksum (self->parent, self->workspace, get_selected_file (self));
+}
+
+static void
+start_if_alone (WeirWorkspace *workspace)
+{
+  if (gtk_bitset_is_empty (
+          weir_row_model_get_rows (weir_workspace_get_model (workspace), WEIR_FILTER_WAITING)) &&
+      weir_workspace_get_progress (workspace)->state == WEIR_RUN_IDLE)
+    weir_workspace_start_waiting (workspace);
+}
+
+void
+weir_row_actions_retry (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows)
+{
+  g_autoptr (GArray) spans = weir_row_set_to_spans (rows);
+
+  weir_workspace_change_rows (workspace, change, spans);
+  start_if_alone (workspace);
+}
+
+static void
+retry_selected (WeirRowActions *self, WeirRowsChange change)
+{
+  weir_row_actions_retry (self->workspace, change, weir_row_model_get_selected (self->model));
 }
 
 static void
 retry_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  retry (self, WEIR_ROWS_RETRY, dup_selected (self));
+  retry_selected (self, WEIR_ROWS_RETRY);
 }
 
 static void
 keep_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  retry (self, WEIR_ROWS_KEEP_ANYWAY, dup_selected (self));
+  retry_selected (self, WEIR_ROWS_KEEP_ANYWAY);
 }
 
 static void
 again_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
-  retry (self, WEIR_ROWS_FETCH_AGAIN, dup_selected (self));
+  retry_selected (self, WEIR_ROWS_FETCH_AGAIN);
 }
 
 static void
@@ -165,16 +214,15 @@ change_link_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  weir_change_link_present (self->parent, self->workspace, get_selected_file (self));
+  weir_row_questions_change_link (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void
-retry_one_action (GSimpleAction *action, GVariant *id, gpointer self)
+retry_one_action (GSimpleAction *action, GVariant *id, gpointer data)
 {
-  GArray *rows = weir_spans_new ();
+  g_autoptr (GtkBitset) row = gtk_bitset_new_range (g_variant_get_uint32 (id), 1);
 
-  weir_spans_add (rows, g_variant_get_uint32 (id), 0);
-  retry (self, WEIR_ROWS_RETRY, rows);
+  weir_row_actions_retry (WEIR_ROW_ACTIONS (data)->workspace, WEIR_ROWS_RETRY, row);
 }
 
 static void
@@ -183,18 +231,18 @@ retry_failed_action (GSimpleAction *action, GVariant *parameter, gpointer data)
   WeirRowActions *self = data;
 
   gtk_widget_activate_action (self->parent, "app.retry-failed", NULL);
-  start_if_alone (self);
+  start_if_alone (self->workspace);
 }
 
-static void
-remove_rows (WeirRowActions *self, const GtkBitset *set)
+void
+weir_row_actions_remove (WeirWorkspace *workspace, const GtkBitset *rows)
 {
-  guint count = gtk_bitset_get_size (set);
-  g_autoptr (GArray) rows = weir_row_set_to_spans (set);
+  guint count = gtk_bitset_get_size (rows);
+  g_autoptr (GArray) spans = weir_row_set_to_spans (rows);
   g_autofree char *message = g_strdup_printf (
       ngettext ("%'u removed from the list", "%'u removed from the list", count), count);
 
-  weir_workspace_remove_rows (self->workspace, rows, message);
+  weir_undo_remove_rows (workspace, spans, message);
 }
 
 static void
@@ -202,7 +250,7 @@ remove_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  remove_rows (self, weir_row_model_get_selected (self->model));
+  weir_row_actions_remove (self->workspace, weir_row_model_get_selected (self->model));
 }
 
 static void
@@ -210,7 +258,8 @@ clear_done_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  remove_rows (self, weir_row_model_get_rows (self->model, WEIR_FILTER_DONE));
+  weir_row_actions_remove (self->workspace,
+                           weir_row_model_get_rows (self->model, WEIR_FILTER_DONE));
 }
 
 static void
@@ -218,7 +267,7 @@ clear_all_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  remove_rows (self, weir_row_model_get_rows (self->model, WEIR_FILTER_ALL));
+  weir_row_actions_remove (self->workspace, weir_row_model_get_rows (self->model, WEIR_FILTER_ALL));
 }
 
 static void
@@ -258,6 +307,11 @@ static const GActionEntry actions[] = {
   { "retry", retry_action },
   { "keep", keep_action },
   { "again", again_action },
+  { "start", start_action },
+  { "pause", pause_action },
+  { "next", next_action },
+  { "rename", rename_action },
+  { "set-checksum", set_checksum_action },
   { "change-link", change_link_action },
   { "retry-one", retry_one_action, "u" },
   { "retry-failed", retry_failed_action },
@@ -284,13 +338,22 @@ update (WeirRowActions *self)
   gboolean has_file =
       file != NULL && file->name != NULL && weir_state_get_group (file->state) == WEIR_GROUP_DONE;
   gboolean has_failed = has_selected (self, WEIR_FILTER_FAILED);
+  gboolean has_unfinished =
+      has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING);
+  gboolean is_unsaved = file != NULL && file->expected.page == NULL &&
+                        weir_state_get_group (file->state) != WEIR_GROUP_DONE;
   gboolean has_any = has_selected (self, WEIR_FILTER_ALL);
 
   enable (self, "open", has_file);
   enable (self, "show", has_file);
   enable (self, "copy", has_any);
-  enable (self, "cancel",
-          has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING));
+  enable (self, "cancel", has_unfinished);
+  enable (self, "start", has_selected (self, WEIR_FILTER_WAITING));
+  enable (self, "next", has_selected (self, WEIR_FILTER_WAITING));
+  enable (self, "pause", has_unfinished && (file == NULL || file->state != WEIR_STATE_PAUSED));
+  enable (self, "rename",
+          is_unsaved && file->name == NULL && !has_selected (self, WEIR_FILTER_ACTIVE));
+  enable (self, "set-checksum", is_unsaved);
   enable (self, "retry", has_failed);
   enable (self, "again", has_selected (self, WEIR_FILTER_DONE));
   enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);

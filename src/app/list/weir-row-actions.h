@@ -13,4 +13,10 @@ G_DECLARE_FINAL_TYPE (WeirRowActions, weir_row_actions, WEIR, ROW_ACTIONS, GSimp
 /* @parent must outlive their use. */
 GActionGroup *weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent);
 
+/* @change brings @rows back. They start at once, unless others that the user has left waiting
+ * would. */
+void
+weir_row_actions_retry (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows);
+void weir_row_actions_remove (WeirWorkspace *workspace, const GtkBitset *rows);
+
 G_END_DECLS

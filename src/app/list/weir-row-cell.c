@@ -39,14 +39,7 @@ static int
 get_line_height (WeirRowCell *self)
 {
   if (line_height == 0)
-    {
-      PangoContext *context = gtk_widget_get_pango_context (GTK_WIDGET (self));
-      PangoFontMetrics *metrics = pango_context_get_metrics (context, NULL, NULL);
-
-      line_height = PANGO_PIXELS_CEIL (pango_font_metrics_get_ascent (metrics) +
-                                       pango_font_metrics_get_descent (metrics));
-      pango_font_metrics_unref (metrics);
-    }
+    line_height = weir_row_measure_line (GTK_WIDGET (self));
   return line_height;
 }
 
@@ -83,10 +76,11 @@ static void
 update_accessible_name (WeirRowCell *self, const WeirRowLook *look)
 {
   GtkWidget *row = gtk_widget_get_parent (GTK_WIDGET (self));
-  g_autofree char *name = look == NULL ? g_strdup (_ ("Loading…"))
-                                       : g_strjoin (", ", weir_row_item_get_name (self->item),
-                                                    weir_row_item_get_host (self->item),
-                                                    look->status, look->speed, NULL);
+  g_autofree char *name = look == NULL
+                              ? g_strdup (_ ("Loading…"))
+                              : g_strjoin (", ", weir_row_item_get_name (self->item),
+                                           weir_row_item_get_host (self->item), look->status,
+                                           look->speed, look->time_left, NULL);
 
   if (row != NULL)
     gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);

@@ -62,6 +62,7 @@ may_move (WeirRowFollower *self)
   return self->following && gtk_adjustment_get_page_size (self->scroll) > 0 &&
          gtk_widget_get_mapped (GTK_WIDGET (self->view)) &&
          weir_row_model_get_filter (self->model) == WEIR_FILTER_ALL &&
+         weir_row_model_get_order (self->model) == NULL &&
          gtk_bitset_is_empty (weir_row_model_get_selected (self->model)) &&
          g_get_monotonic_time () - self->last_move >= MIN_INTERVAL;
 }

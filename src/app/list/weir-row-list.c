@@ -17,6 +17,7 @@ struct _WeirRowList
   GtkPopover *menu;
 
   WeirRowFollower *follower; /* Owned. */
+  GtkWidget *menu_row;       /* Weak; nullable. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowList, weir_row_list, ADW_TYPE_BIN)
@@ -64,8 +65,16 @@ show_menu (WeirRowList *self, GtkWidget *row, int x, int y)
   if (!gtk_selection_model_is_selected (model, position))
     gtk_selection_model_select_item (model, position, TRUE);
   gtk_widget_grab_focus (row);
+  g_set_weak_pointer (&self->menu_row, row);
   gtk_popover_set_pointing_to (self->menu, &(GdkRectangle){ x, y, 1, 1 });
   gtk_popover_popup (self->menu);
+}
+
+static void
+return_focus (WeirRowList *self)
+{
+  if (self->menu_row != NULL && gtk_widget_get_mapped (self->menu_row))
+    gtk_widget_grab_focus (self->menu_row);
 }
 
 static void
@@ -125,6 +134,7 @@ weir_row_list_dispose (GObject *object)
   WeirRowList *self = WEIR_ROW_LIST (object);
 
   g_clear_object (&self->follower);
+  g_clear_weak_pointer (&self->menu_row);
   if (self->menu != NULL)
     gtk_widget_unparent (GTK_WIDGET (g_steal_pointer (&self->menu)));
   G_OBJECT_CLASS (weir_row_list_parent_class)->dispose (object);
@@ -142,6 +152,7 @@ weir_row_list_class_init (WeirRowListClass *klass)
                                        NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "row-list.menu", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "rows.remove", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F2, 0, "rows.rename", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "rows.select-none", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "rows.copy",
                                        NULL);
@@ -151,6 +162,7 @@ weir_row_list_class_init (WeirRowListClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirRowList, menu);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
   gtk_widget_class_bind_template_callback (widget_class, on_right_click);
+  gtk_widget_class_bind_template_callback (widget_class, return_focus);
   gtk_widget_class_bind_template_callback (widget_class, show_menu_at);
 }
 

@@ -16,6 +16,7 @@ describe (WeirRowLook *look, const char *icon, const char *tone, const char *sta
   look->tone = tone;
   /* Translators: a download's state and the reason for it, as in "Failed: 404 Not Found". */
   look->status = reason != NULL ? g_strdup_printf (_ ("%s: %s"), state, reason) : g_strdup (state);
+  look->brief = g_strdup (look->status);
 }
 
 static char *
@@ -70,6 +71,18 @@ describe_transfer (WeirRowLook *look, const WeirActivity *activity, WeirRunState
   else
     look->status = describe_size (activity->received, activity->length);
 
+  look->brief = activity->phase != WEIR_PHASE_RECEIVING ? g_strdup (look->status) : NULL;
+  if (activity->phase != WEIR_PHASE_CONNECTING)
+    look->size = g_format_size (activity->length >= 0 ? activity->length : activity->received);
+  if (run == WEIR_RUN_RUNNING && activity->phase == WEIR_PHASE_RECEIVING && activity->speed >= 1 &&
+      activity->length > activity->received)
+    {
+      g_autofree char *duration = weir_text_duration ((gint64) MIN (
+          (double) (activity->length - activity->received) / activity->speed + 1, G_MAXINT));
+
+      look->time_left = g_strdup_printf (_ ("%s left"), duration);
+    }
+
   if (run == WEIR_RUN_PAUSED)
     {
       look->icon = "media-playback-pause-symbolic";
@@ -90,11 +103,17 @@ describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowConte
     describe_transfer (look, activity, context->run);
   else if (activity != NULL)
     describe_rest (look, activity->reason, activity->until);
-  else if (context->host != NULL && context->host->rest_reason != NULL)
+  else if (file->state != WEIR_STATE_PAUSED && context->host != NULL &&
+           context->host->rest_reason != NULL)
     describe_rest (look, context->host->rest_reason, context->host->rest_until);
   else
     {
-      describe (look, "document-open-recent-symbolic", "quiet", _ ("Waiting"), NULL);
+      if (file->state == WEIR_STATE_PAUSED)
+        describe (look, "media-playback-pause-symbolic", "quiet", _ ("Paused"), NULL);
+      else if (file->flags & WEIR_FILE_NEXT)
+        describe (look, "go-top-symbolic", "accent", _ ("Next"), NULL);
+      else
+        describe (look, "document-open-recent-symbolic", "quiet", _ ("Waiting"), NULL);
       if (weir_partial_get_size (&file->partial) > 0)
         append_size (look, weir_partial_get_size (&file->partial), file->partial.length);
       else if (file->expected.size > 0)
@@ -103,18 +122,28 @@ describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowConte
 }
 
 static void
+append_remark (WeirRowLook *look, const char *remark)
+{
+  g_autofree char *status = look->status;
+  g_autofree char *brief = look->brief;
+
+  look->status = g_strconcat (status, " · ", remark, NULL);
+  look->brief = g_strconcat (brief, " · ", remark, NULL);
+}
+
+static void
 append_check (WeirRowLook *look, const WeirFile *file)
 {
-  GString *status = g_string_new (look->status);
-
   if (file->saved.checksum != NULL)
-    /* Translators: %s is "MD5" or the like. */
-    g_string_append_printf (g_string_append (status, " · "), _ ("%s matches"),
-                            weir_checksum_get_name (file->saved.checksum));
+    {
+      /* Translators: %s is "MD5" or the like. */
+      g_autofree char *match =
+          g_strdup_printf (_ ("%s matches"), weir_checksum_get_name (file->saved.checksum));
+
+      append_remark (look, match);
+    }
   if (file->flags & WEIR_FILE_GONE)
-    g_string_append_printf (status, " · %s", _ ("gone from the server"));
-  g_free (look->status);
-  look->status = g_string_free (status, FALSE);
+    append_remark (look, _ ("gone from the server"));
 }
 
 void
@@ -126,6 +155,7 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
     case WEIR_STATE_WAITING:
     case WEIR_STATE_TAKEN:
     case WEIR_STATE_PASSED_OVER:
+    case WEIR_STATE_PAUSED:
       describe_unfinished (look, file, context);
       break;
     case WEIR_STATE_LANDING:
@@ -149,18 +179,24 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
     default:
       describe (look, "dialog-warning-symbolic", "error", C_ ("state", "Failed"), file->reason);
     }
+  if (look->size == NULL && weir_file_get_size (file) >= 0)
+    look->size = g_format_size (weir_file_get_size (file));
 }
 
 void
 weir_row_look_clear (WeirRowLook *look)
 {
   g_clear_pointer (&look->status, g_free);
+  g_clear_pointer (&look->brief, g_free);
+  g_clear_pointer (&look->size, g_free);
   g_clear_pointer (&look->speed, g_free);
+  g_clear_pointer (&look->time_left, g_free);
 }
 
 gboolean
 weir_row_look_equal (const WeirRowLook *look, const WeirRowLook *other)
 {
   return g_strcmp0 (look->status, other->status) == 0 &&
-         g_strcmp0 (look->speed, other->speed) == 0 && look->fraction == other->fraction;
+         g_strcmp0 (look->speed, other->speed) == 0 &&
+         g_strcmp0 (look->time_left, other->time_left) == 0 && look->fraction == other->fraction;
 }

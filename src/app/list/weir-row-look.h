@@ -18,7 +18,10 @@ typedef struct
   const char *icon;
   const char *tone; /* A CSS class. */
   char *status;     /* Owned. */
-  char *speed;      /* Owned; nullable. */
+  char *brief;      /* Owned: the same without sizes, for beside a column of those. */
+  char *size;       /* Owned and nullable, as are the next two. */
+  char *speed;
+  char *time_left;
   WeirBar bar;
   double fraction;
   guint64 map; /* In place of that, unless it is 0: see WeirActivity. */

@@ -16,9 +16,12 @@
 
 /* Widths, in line heights. */
 #define ONE_LINE_WIDTH 28
-#define HOST_COLUMN_FROM 40
-#define AMOUNT_WIDTH 8
-#define SPEED_WIDTH 4.5
+#define HOST_COLUMN_FROM 44
+#define HOST_WIDTH 8
+#define HOST_HEADING_WIDTH 4
+#define SIZE_COLUMN_LINES 4
+#define LEAST_STATUS_WIDTH 11
+#define LEAST_BAR_WIDTH 2
 
 typedef struct
 {
@@ -33,32 +36,25 @@ typedef struct
   GdkRGBA dim;
 } Painter;
 
-/* A stretch of the row's width, counted from where reading starts. */
-typedef struct
-{
-  int start;
-  int end;
-} Column;
-
 static int
-find_x (const Painter *painter, Column column)
+find_x (const Painter *painter, WeirColumn column)
 {
   return painter->mirrored ? gtk_widget_get_width (painter->cell) - column.end : column.start;
 }
 
-static Column
-take_start (Column *rest, int width)
+static WeirColumn
+take_start (WeirColumn *rest, int width)
 {
-  Column taken = { rest->start, rest->start + width };
+  WeirColumn taken = { rest->start, rest->start + width };
 
   rest->start = taken.end + GAP;
   return taken;
 }
 
-static Column
-take_end (Column *rest, int width)
+static WeirColumn
+take_end (WeirColumn *rest, int width)
 {
-  Column taken = { rest->end - width, rest->end };
+  WeirColumn taken = { rest->end - width, rest->end };
 
   rest->end = taken.start - GAP;
   return taken;
@@ -83,7 +79,7 @@ choose_color (const Painter *painter, TextStyle style)
 }
 
 static void
-paint_text (const Painter *painter, const char *text, TextStyle style, Column column, int y)
+paint_text (const Painter *painter, const char *text, TextStyle style, WeirColumn column, int y)
 {
   g_autoptr (PangoLayout) layout = NULL;
 
@@ -105,7 +101,7 @@ paint_text (const Painter *painter, const char *text, TextStyle style, Column co
 }
 
 static void
-paint_icon (const Painter *painter, Column column)
+paint_icon (const Painter *painter, WeirColumn column)
 {
   GtkIconTheme *theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (painter->cell));
   g_autoptr (GtkIconPaintable) icon =
@@ -122,7 +118,7 @@ paint_icon (const Painter *painter, Column column)
 }
 
 static void
-paint_pill (const Painter *painter, Column column, int y, const GdkRGBA *color)
+paint_pill (const Painter *painter, WeirColumn column, int y, const GdkRGBA *color)
 {
   graphene_rect_t bounds =
       GRAPHENE_RECT_INIT (find_x (painter, column), y, column.end - column.start, BAR_HEIGHT);
@@ -135,7 +131,7 @@ paint_pill (const Painter *painter, Column column, int y, const GdkRGBA *color)
 }
 
 static void
-paint_pieces (const Painter *painter, Column column, int y)
+paint_pieces (const Painter *painter, WeirColumn column, int y)
 {
   guint64 map = painter->look->map;
   int width = column.end - column.start;
@@ -146,18 +142,18 @@ paint_pieces (const Painter *painter, Column column, int y)
         end++;
       if (end > first)
         paint_pill (painter,
-                    (Column){ column.start + width * first / MAP_CELLS,
-                              column.start + width * end / MAP_CELLS },
+                    (WeirColumn){ column.start + width * first / MAP_CELLS,
+                                  column.start + width * end / MAP_CELLS },
                     y, &painter->tone);
     }
 }
 
 /* A pulse moves when the row is drawn again, which is when data has come. */
 static void
-paint_bar (const Painter *painter, Column column, int y)
+paint_bar (const Painter *painter, WeirColumn column, int y)
 {
   int width = column.end - column.start;
-  Column filled = { column.start, column.start + (int) (width * painter->look->fraction) };
+  WeirColumn filled = { column.start, column.start + (int) (width * painter->look->fraction) };
   GdkRGBA trough = painter->text;
 
   if (painter->look->bar == WEIR_BAR_NONE || width <= 0)
@@ -177,46 +173,111 @@ paint_bar (const Painter *painter, Column column, int y)
     paint_pieces (painter, column, y);
 }
 
-static void
-paint_one_line (const Painter *painter, WeirRowItem *item, Column rest)
+static int
+count_lines (int line_height, int width)
 {
-  int width = gtk_widget_get_width (painter->cell);
-  gboolean has_host = width >= HOST_COLUMN_FROM * painter->line;
-
-  paint_text (painter, weir_row_item_get_name (item), TEXT_NAME,
-              take_start (&rest, width * (has_host ? 28 : 30) / 100), PADDING);
-  if (has_host)
-    paint_text (painter, weir_row_item_get_host (item), TEXT_DIM,
-                take_start (&rest, width * 17 / 100), PADDING);
-  if (painter->look->bar == WEIR_BAR_NONE)
-    {
-      paint_text (painter, painter->look->status, TEXT_STATUS, rest, PADDING);
-      return;
-    }
-  paint_text (painter, painter->look->speed, TEXT_FIGURE,
-              take_end (&rest, SPEED_WIDTH * painter->line), PADDING);
-  paint_text (painter, painter->look->status, TEXT_FIGURE,
-              take_end (&rest, AMOUNT_WIDTH * painter->line), PADDING);
-  paint_bar (painter, rest, (painter->height - BAR_HEIGHT) / 2);
+  return width >= ONE_LINE_WIDTH * line_height ? 1 : 2;
 }
 
 static void
-paint_two_lines (const Painter *painter, WeirRowItem *item, Column rest)
+find_columns (int line, int width, WeirColumn columns[WEIR_N_SORTS])
+{
+  WeirColumn rest = { ICON_SIZE + GAP, width };
+
+  columns[WEIR_SORT_STATUS] = take_end (&rest, MAX (LEAST_STATUS_WIDTH * line, width / 3));
+  columns[WEIR_SORT_SIZE] = take_end (&rest, SIZE_COLUMN_LINES * line);
+  columns[WEIR_SORT_HOST] =
+      take_end (&rest, (width >= HOST_COLUMN_FROM * line ? HOST_WIDTH : HOST_HEADING_WIDTH) * line);
+  columns[WEIR_SORT_NAME] = rest;
+}
+
+static int
+measure_text (const Painter *painter, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (painter->cell, text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width + 1;
+}
+
+/* A figure is left out rather than cut, if @rest would keep less than @least. Each takes whole line
+ * heights, so that what is beside it seldom moves. */
+static void
+paint_figures (const Painter *painter, WeirColumn *rest, int least, int y)
+{
+  const char *figures[] = { painter->look->time_left, painter->look->speed };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    {
+      int lines = figures[i] != NULL ? measure_text (painter, figures[i]) / painter->line + 1 : 0;
+      int width = MAX (lines, SIZE_COLUMN_LINES) * painter->line;
+
+      if (lines > 0 && rest->end - rest->start - width - GAP >= least)
+        paint_text (painter, figures[i], TEXT_FIGURE, take_end (rest, width), y);
+    }
+}
+
+static void
+paint_one_line (const Painter *painter, WeirRowItem *item, int end)
+{
+  int width = gtk_widget_get_width (painter->cell);
+  const char *name = weir_row_item_get_name (item);
+  const WeirRowLook *look = painter->look;
+  WeirColumn columns[WEIR_N_SORTS];
+  WeirColumn *title = &columns[WEIR_SORT_NAME];
+  WeirColumn *status = &columns[WEIR_SORT_STATUS];
+
+  find_columns (painter->line, width, columns);
+  if (width >= HOST_COLUMN_FROM * painter->line &&
+      measure_text (painter, name) <= title->end - title->start)
+    paint_text (painter, weir_row_item_get_host (item), TEXT_DIM, columns[WEIR_SORT_HOST], PADDING);
+  else
+    title->end = columns[look->size != NULL ? WEIR_SORT_HOST : WEIR_SORT_SIZE].end;
+  paint_text (painter, name, TEXT_NAME, *title, PADDING);
+
+  if (look->size != NULL)
+    paint_text (painter, look->size, TEXT_FIGURE,
+                take_end (&columns[WEIR_SORT_SIZE], measure_text (painter, look->size)), PADDING);
+
+  status->end = end;
+  paint_figures (painter, status, LEAST_BAR_WIDTH * painter->line, PADDING);
+  if (look->brief != NULL)
+    paint_text (painter, look->brief, TEXT_STATUS, *status, PADDING);
+  else
+    paint_bar (painter, *status, (painter->height - BAR_HEIGHT) / 2);
+}
+
+static void
+paint_two_lines (const Painter *painter, WeirRowItem *item, WeirColumn rest)
 {
   int y = PADDING + painter->line;
 
   paint_text (painter, weir_row_item_get_name (item), TEXT_NAME, rest, PADDING - 1);
   paint_bar (painter, rest, y + painter->line + 1);
-  if (painter->look->speed != NULL)
-    paint_text (painter, painter->look->speed, TEXT_FIGURE,
-                take_end (&rest, SPEED_WIDTH * painter->line), y);
+  paint_figures (painter, &rest, measure_text (painter, painter->look->status), y);
   paint_text (painter, painter->look->status, TEXT_STATUS, rest, y);
 }
 
-static int
-count_lines (int line_height, int width)
+void
+weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS])
 {
-  return width >= ONE_LINE_WIDTH * line_height ? 1 : 2;
+  find_columns (line_height, width, headings);
+  for (int sort = 0; sort < WEIR_N_SORTS && count_lines (line_height, width) > 1; sort++)
+    headings[sort] =
+        (WeirColumn){ width * sort / WEIR_N_SORTS, width * (sort + 1) / WEIR_N_SORTS - GAP };
+}
+
+int
+weir_row_measure_line (GtkWidget *widget)
+{
+  PangoFontMetrics *metrics =
+      pango_context_get_metrics (gtk_widget_get_pango_context (widget), NULL, NULL);
+  int height = PANGO_PIXELS_CEIL (pango_font_metrics_get_ascent (metrics) +
+                                  pango_font_metrics_get_descent (metrics));
+
+  pango_font_metrics_unref (metrics);
+  return height;
 }
 
 int
@@ -230,7 +291,7 @@ weir_row_paint (
     GtkWidget *cell, GtkSnapshot *snapshot, WeirRowItem *item, int line_height, gboolean has_button)
 {
   int width = gtk_widget_get_width (cell);
-  Column rest = { 0, has_button ? width - BUTTON_WIDTH : width };
+  WeirColumn rest = { 0, has_button ? width - BUTTON_WIDTH : width };
   Painter painter = {
     .cell = cell,
     .snapshot = snapshot,
@@ -248,7 +309,7 @@ weir_row_paint (
 
   paint_icon (&painter, take_start (&rest, ICON_SIZE));
   if (count_lines (line_height, width) == 1)
-    paint_one_line (&painter, item, rest);
+    paint_one_line (&painter, item, rest.end);
   else
     paint_two_lines (&painter, item, rest);
 }

@@ -69,6 +69,7 @@ make_settings (const char *folder)
 
   weir_settings_set_path (settings, "folder", folder);
   g_settings_set_int (keys, "jobs", WEIR_DEMO_JOBS);
+  g_settings_set_boolean (keys, "window-chart", TRUE);
   g_settings_set_int (keys, "timeout", WEIR_DEMO_TIMEOUT / G_TIME_SPAN_SECOND);
   g_settings_set_int (keys, "retries", WEIR_DEMO_RETRIES);
   return settings;
@@ -89,7 +90,7 @@ weir_demo_workspace_new (GError **error)
   *props = (Props){ g_steal_pointer (&server), folder };
 
   settings = make_settings (folder);
-  workspace = weir_workspace_new (settings, NULL);
+  workspace = weir_workspace_new (settings, NULL, NULL);
   g_object_set_data_full (G_OBJECT (workspace), "weir-demo-folder",
                           weir_demo_dup_folder_url (props->server), g_free);
   g_signal_connect_swapped (workspace, "closed", G_CALLBACK (clear_up), props);

@@ -97,23 +97,23 @@ weir_row_cache_get_held (WeirRowCache *cache)
 }
 
 void
-weir_row_cache_reassign (WeirRowCache *cache, const GtkBitset *ids)
+weir_row_cache_reassign (WeirRowCache *cache, GArray *from, GArray *to)
 {
   g_autoptr (GPtrArray) items = g_ptr_array_new_with_free_func (g_object_unref);
 
-  g_return_if_fail (gtk_bitset_get_size (ids) == gtk_bitset_get_size (cache->held));
+  g_return_if_fail (from->len == to->len && from->len == gtk_bitset_get_size (cache->held));
 
   /* All leave before any returns, since one's new id may be another's old one. */
-  while (!gtk_bitset_is_empty (cache->held))
+  for (guint i = 0; i < from->len; i++)
     {
-      WeirRowItem *item = find_item (cache, gtk_bitset_get_minimum (cache->held));
+      WeirRowItem *item = find_item (cache, g_array_index (from, guint, i));
 
       g_ptr_array_add (items, g_object_ref (item));
       forget_item (cache, G_OBJECT (item));
     }
   for (guint i = 0; i < items->len; i++)
     {
-      weir_row_item_reassign (items->pdata[i], gtk_bitset_get_nth (ids, i));
+      weir_row_item_reassign (items->pdata[i], g_array_index (to, guint, i));
       remember_item (cache, items->pdata[i]);
     }
 }

@@ -18,8 +18,8 @@ void weir_row_cache_free (WeirRowCache *cache);
 /* Makes a placeholder if nobody holds the row. */
 WeirRowItem *weir_row_cache_dup_item (WeirRowCache *cache, guint id);
 const GtkBitset *weir_row_cache_get_held (WeirRowCache *cache);
-/* The held items, in order, become those of @ids, which must be as many. */
-void weir_row_cache_reassign (WeirRowCache *cache, const GtkBitset *ids);
+/* The held items of the ids (guint) in @from become those of the ids in @to, which are as many. */
+void weir_row_cache_reassign (WeirRowCache *cache, GArray *from, GArray *to);
 
 void weir_row_cache_mark_stale (WeirRowCache *cache, guint first, guint count);
 GArray *weir_row_cache_take_wanted (WeirRowCache *cache);

@@ -2,7 +2,8 @@
 
 #include "weir-spans.h"
 
-/* A search is repeated as rows change, but may take no more than a small share of the time. */
+/* A search or a sort is repeated as rows change, but may take no more than a small share of the
+ * time. */
 #define MIN_SEARCH_REST_MS 500
 #define SEARCH_REST_FACTOR 5
 
@@ -24,6 +25,15 @@ struct _WeirRowFeed
   guint search_rest_ms;
   gboolean search_is_new;
   gboolean search_is_stale;
+
+  GCancellable *sorting; /* Owned; NULL unless a sort is under way. */
+  guint sort_source;
+  WeirSort sort;
+  gboolean descending;
+  gboolean sort_is_new;
+  gboolean sort_is_stale;
+  gint64 sort_started;
+  guint sort_rest_ms;
 };
 
 typedef struct
@@ -36,6 +46,7 @@ G_DEFINE_FINAL_TYPE (WeirRowFeed, weir_row_feed, G_TYPE_OBJECT)
 
 static void load_soon (WeirRowFeed *self);
 static void search_again_soon (WeirRowFeed *self);
+static void sort_again_soon (WeirRowFeed *self);
 
 static Call *
 begin_call (WeirRowFeed *self, GCancellable **slot)
@@ -95,18 +106,24 @@ load_soon (WeirRowFeed *self)
     self->load_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, load, self, NULL);
 }
 
+guint
+weir_row_feed_choose_rest (gint64 started)
+{
+  gint64 took_ms = (g_get_monotonic_time () - started) / G_TIME_SPAN_MILLISECOND;
+
+  return MAX (MIN_SEARCH_REST_MS, took_ms * SEARCH_REST_FACTOR);
+}
+
 static void
 on_found (GObject *engine, GAsyncResult *result, gpointer call)
 {
   g_autoptr (GArray) rows = weir_engine_search_finish (WEIR_ENGINE (engine), result, NULL);
   WeirRowFeed *self = end_call (call);
-  gint64 took_ms;
 
   if (self == NULL)
     return;
   g_clear_object (&self->searching);
-  took_ms = (g_get_monotonic_time () - self->search_started) / G_TIME_SPAN_MILLISECOND;
-  self->search_rest_ms = MAX (MIN_SEARCH_REST_MS, took_ms * SEARCH_REST_FACTOR);
+  self->search_rest_ms = weir_row_feed_choose_rest (self->search_started);
   /* After a failure, no rows are better than those of another search. */
   if (rows == NULL && self->search_is_new)
     rows = weir_spans_new ();
@@ -147,10 +164,60 @@ end_search (WeirRowFeed *self)
 }
 
 static void
+on_sorted (GObject *engine, GAsyncResult *result, gpointer call)
+{
+  g_autoptr (WeirOrder) order = weir_engine_sort_finish (WEIR_ENGINE (engine), result, NULL);
+  WeirRowFeed *self = end_call (call);
+
+  if (self == NULL)
+    return;
+  g_clear_object (&self->sorting);
+  self->sort_rest_ms = weir_row_feed_choose_rest (self->sort_started);
+  weir_row_model_set_order (self->model, g_steal_pointer (&order), self->sort_is_new);
+  self->sort_is_new = FALSE;
+  if (self->sort_is_stale)
+    sort_again_soon (self);
+}
+
+static void
+sort_rows (gpointer data)
+{
+  WeirRowFeed *self = data;
+  Call *call = begin_call (self, &self->sorting);
+
+  self->sort_source = 0;
+  self->sort_is_stale = FALSE;
+  self->sort_started = g_get_monotonic_time ();
+  weir_engine_sort_async (self->engine, self->sort, self->descending, self->sorting, on_sorted,
+                          call);
+}
+
+static void
+sort_again_soon (WeirRowFeed *self)
+{
+  self->sort_is_stale = TRUE;
+  if (self->sort != WEIR_N_SORTS && self->sorting == NULL && self->sort_source == 0)
+    self->sort_source = g_timeout_add_once (self->sort_rest_ms, sort_rows, self);
+}
+
+static void
+end_sort (WeirRowFeed *self)
+{
+  g_cancellable_cancel (self->sorting);
+  g_clear_object (&self->sorting);
+  g_clear_handle_id (&self->sort_source, g_source_remove);
+}
+
+static void
 on_rows_changed (WeirRowFeed *self, GArray *spans)
 {
+  const GtkBitset *all = weir_row_model_get_rows (self->model, WEIR_FILTER_ALL);
+  guint64 before = gtk_bitset_get_size (all);
+
   weir_row_model_move_rows (self->model, spans);
   search_again_soon (self);
+  if (gtk_bitset_get_size (all) > before)
+    sort_again_soon (self);
 }
 
 static void
@@ -165,6 +232,7 @@ weir_row_feed_finalize (GObject *object)
   WeirRowFeed *self = WEIR_ROW_FEED (object);
 
   end_search (self);
+  end_sort (self);
   g_cancellable_cancel (self->loading);
   g_clear_object (&self->loading);
   g_clear_handle_id (&self->load_source, g_source_remove);
@@ -182,6 +250,7 @@ weir_row_feed_class_init (WeirRowFeedClass *klass)
 static void
 weir_row_feed_init (WeirRowFeed *self)
 {
+  self->sort = WEIR_N_SORTS;
 }
 
 WeirRowFeed *
@@ -194,6 +263,8 @@ weir_row_feed_new (WeirEngine *engine, WeirRowModel *model)
   g_signal_connect_object (engine, "rows-changed", G_CALLBACK (on_rows_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (engine, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "finished", G_CALLBACK (sort_again_soon), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (model, "rows-wanted", G_CALLBACK (load_soon), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -212,5 +283,21 @@ weir_row_feed_search (WeirRowFeed *self, const char *text)
       self->search_is_new = TRUE;
       weir_row_model_expect_matches (self->model);
       search (self);
+    }
+}
+
+void
+weir_row_feed_sort (WeirRowFeed *self, WeirSort sort, gboolean descending)
+{
+  end_sort (self);
+  self->sort = sort;
+  self->descending = descending;
+  self->sort_is_new = TRUE;
+  if (sort == WEIR_N_SORTS)
+    weir_row_model_set_order (self->model, NULL, TRUE);
+  else
+    {
+      weir_row_model_expect_order (self->model);
+      sort_rows (self);
     }
 }

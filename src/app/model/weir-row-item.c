@@ -1,9 +1,6 @@
 #include "weir-row-item.h"
 
-#include <string.h>
-
 #include "weir-shorten.h"
-#include "weir-url.h"
 
 /* More than any row is wide; laying out the whole of a 16 KiB URL would cost a frame. */
 #define MAX_NAME_CHARACTERS 255
@@ -24,37 +21,15 @@ G_DEFINE_FINAL_TYPE (WeirRowItem, weir_row_item, G_TYPE_OBJECT)
 
 static guint changed_signal;
 
-/* Until the server has named the file, the end of the URL is the best guess. */
-static char *
-guess_name (const WeirFile *file, const WeirUrl *url)
-{
-  g_autofree char *last = NULL;
-  g_autofree char *unescaped = NULL;
-
-  if (file->name != NULL)
-    return g_strdup (file->name);
-  if (file->expected.name != NULL && !g_str_has_suffix (file->expected.name, "/"))
-    return g_strdup (file->expected.name);
-  if (url == NULL || file->expected.page != NULL || g_str_has_suffix (url->path, "/"))
-    return weir_url_redact (file->links.url);
-
-  last = g_path_get_basename (url->path);
-  unescaped = g_uri_unescape_string (last, NULL);
-  /* In "get?id=7" it is the query that tells the rows apart. */
-  return g_strjoin ("?", unescaped != NULL ? unescaped : last,
-                    strchr (last, '.') == NULL ? url->query : NULL, NULL);
-}
-
 static void
 name_download (WeirRowItem *self)
 {
-  g_autoptr (WeirUrl) url = weir_url_parse (self->file->links.url, NULL);
-  g_autofree char *name = guess_name (self->file, url);
+  g_autofree char *name = weir_file_dup_title (self->file);
 
   g_free (self->name);
   g_free (self->host);
   self->name = weir_shorten (name, MAX_NAME_CHARACTERS);
-  self->host = url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
+  self->host = weir_file_dup_host (self->file);
 }
 
 static WeirRowContext

@@ -1,10 +1,12 @@
 #include "weir-row-model.h"
 
 #include "weir-row-cache.h"
+#include "weir-row-order.h"
 #include "weir-row-set.h"
 #include "weir-spans.h"
 
 #define MAX_REBUILT_ROWS 100
+#define MAX_CHANGED_RANKS 50000
 
 struct _WeirRowModel
 {
@@ -13,11 +15,15 @@ struct _WeirRowModel
   /* Sets of row ids, all owned. */
   GtkBitset *rows[WEIR_N_FILTERS];
   GtkBitset *matches; /* NULL unless searching. */
-  GtkBitset *shown;   /* In id order, so a row's position is its rank here. */
+  GtkBitset *shown_ids;
   GtkBitset *selected;
+
+  WeirOrder *order; /* Owned; NULL for the list's own. */
+  GtkBitset *shown; /* Owned: of ranks in that order, so the nth member is the row at position n. */
 
   WeirFilter filter;
   gboolean searching;
+  gboolean sorting;
   WeirRowCache *cache;        /* Owned. */
   WeirRowItem *selected_item; /* Owned; nullable. */
   WeirProgress *progress;     /* Owned. */
@@ -54,6 +60,19 @@ announce (WeirRowModel *self)
   g_signal_emit (self, changed_signal, 0);
 }
 
+static guint
+get_id_at (WeirRowModel *self, guint position)
+{
+  return weir_row_order_get_id (self->order, gtk_bitset_get_nth (self->shown, position));
+}
+
+/* The ranks of the rows that have an item. */
+static GtkBitset *
+dup_held (WeirRowModel *self)
+{
+  return weir_row_order_dup_ranks (self->order, weir_row_cache_get_held (self->cache));
+}
+
 /* Removal and insertion are told apart: when one signal does both, GtkListView asks for every
  * added item in search of the row that it was scrolled to. */
 static void
@@ -77,7 +96,7 @@ static void
 change_gradually (WeirRowModel *self, const GtkBitset *target)
 {
   g_autoptr (GtkBitset) changes = gtk_bitset_copy (self->shown);
-  g_autoptr (GtkBitset) pinned = gtk_bitset_copy (weir_row_cache_get_held (self->cache));
+  g_autoptr (GtkBitset) pinned = dup_held (self);
 
   gtk_bitset_difference (changes, target);
   gtk_bitset_intersect (pinned, self->shown);
@@ -101,12 +120,12 @@ change_gradually (WeirRowModel *self, const GtkBitset *target)
 static void
 change_in_place (WeirRowModel *self, const GtkBitset *target)
 {
-  const GtkBitset *held = weir_row_cache_get_held (self->cache);
+  g_autoptr (GtkBitset) held = NULL;
   g_autoptr (GtkBitset) in_view = NULL;
   g_autoptr (GtkBitset) kept = NULL;
 
   g_clear_object (&self->selected_item);
-  in_view = gtk_bitset_copy (held);
+  in_view = dup_held (self);
   gtk_bitset_intersect (in_view, self->shown);
   kept = weir_row_set_head (in_view, gtk_bitset_get_size (target));
   /* In two steps, or the view would first fill up with rows that are about to go. */
@@ -114,11 +133,16 @@ change_in_place (WeirRowModel *self, const GtkBitset *target)
   change_gradually (self, kept);
 
   /* An item that is held outside the list could end up with the same id as one inside. */
+  held = dup_held (self);
   if (!gtk_bitset_is_empty (kept) && gtk_bitset_equals (held, kept))
     {
+      g_autoptr (GArray) from = weir_row_order_list_ids (self->order, kept);
+      g_autoptr (GArray) to = NULL;
+
       gtk_bitset_unref (self->shown);
       self->shown = weir_row_set_head (target, gtk_bitset_get_size (kept));
-      weir_row_cache_reassign (self->cache, self->shown);
+      to = weir_row_order_list_ids (self->order, self->shown);
+      weir_row_cache_reassign (self->cache, from, to);
       gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), 0,
                                              gtk_bitset_get_size (kept));
     }
@@ -129,7 +153,7 @@ change_in_place (WeirRowModel *self, const GtkBitset *target)
 static gboolean
 is_swept_away (WeirRowModel *self, const GtkBitset *target)
 {
-  const GtkBitset *held = weir_row_cache_get_held (self->cache);
+  g_autoptr (GtkBitset) held = dup_held (self);
   g_autoptr (GtkBitset) top = weir_row_set_head (self->shown, gtk_bitset_get_size (held));
 
   if (!gtk_bitset_is_empty (self->selected) || !gtk_bitset_equals (top, held))
@@ -138,18 +162,34 @@ is_swept_away (WeirRowModel *self, const GtkBitset *target)
   return gtk_bitset_get_size (top) > MAX_REBUILT_ROWS;
 }
 
+/* Returns the ranks that are to be shown. In a run few of them change, and only those are looked
+ * up. */
+static GtkBitset *
+choose_shown (WeirRowModel *self)
+{
+  g_autoptr (GtkBitset) changes = self->shown_ids;
+  GtkBitset *ranks;
+
+  self->shown_ids = weir_row_model_dup_matching (self, self->filter);
+  gtk_bitset_difference (changes, self->shown_ids);
+  if (gtk_bitset_get_size (changes) > MAX_CHANGED_RANKS)
+    return weir_row_order_dup_ranks (self->order, self->shown_ids);
+
+  ranks = weir_row_order_dup_ranks (self->order, changes);
+  gtk_bitset_difference (ranks, self->shown);
+  return ranks;
+}
+
 static void
 update_shown (WeirRowModel *self, gboolean afresh)
 {
-  g_autoptr (GtkBitset) target = gtk_bitset_copy (self->rows[self->filter]);
+  g_autoptr (GtkBitset) target = choose_shown (self);
 
-  if (self->matches != NULL)
-    gtk_bitset_intersect (target, self->matches);
   if (afresh || is_swept_away (self, target))
     change_in_place (self, target);
   else
     change_gradually (self, target);
-  gtk_bitset_intersect (self->selected, self->shown);
+  gtk_bitset_intersect (self->selected, self->shown_ids);
   if (afresh)
     g_signal_emit (self, restarted_signal, 0);
   announce (self);
@@ -174,7 +214,7 @@ get_item (GListModel *model, guint position)
 
   if (position >= get_n_items (model))
     return NULL;
-  return weir_row_cache_dup_item (self->cache, gtk_bitset_get_nth (self->shown, position));
+  return weir_row_cache_dup_item (self->cache, get_id_at (self, position));
 }
 
 static void
@@ -186,11 +226,11 @@ list_model_init (GListModelInterface *iface)
 }
 
 static GtkBitset *
-find_rows_at (WeirRowModel *self, const GtkBitset *positions)
+find_ranks_at (WeirRowModel *self, const GtkBitset *positions)
 {
   g_autoptr (GArray) spans = weir_row_set_to_spans (positions);
   guint count = get_n_items (G_LIST_MODEL (self));
-  GtkBitset *rows = gtk_bitset_new_empty ();
+  g_autoptr (GtkBitset) rows = gtk_bitset_new_empty ();
 
   for (guint i = 0; i < spans->len; i++)
     {
@@ -202,7 +242,7 @@ find_rows_at (WeirRowModel *self, const GtkBitset *positions)
             gtk_bitset_get_nth (self->shown, MIN (span->first + span->count, count) - 1));
     }
   gtk_bitset_intersect (rows, self->shown);
-  return rows;
+  return g_steal_pointer (&rows);
 }
 
 static gboolean
@@ -211,7 +251,7 @@ is_selected (GtkSelectionModel *model, guint position)
   WeirRowModel *self = WEIR_ROW_MODEL (model);
 
   return position < get_n_items (G_LIST_MODEL (self)) &&
-         gtk_bitset_contains (self->selected, gtk_bitset_get_nth (self->shown, position));
+         gtk_bitset_contains (self->selected, get_id_at (self, position));
 }
 
 /* The interface allows an answer for more than the range. This one takes a step for each stretch
@@ -221,18 +261,20 @@ get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
 {
   WeirRowModel *self = WEIR_ROW_MODEL (model);
   g_autoptr (GtkBitset) others = gtk_bitset_copy (self->shown);
+  g_autoptr (GtkBitset) selected = weir_row_order_dup_ranks (self->order, self->selected);
   GtkBitset *positions = gtk_bitset_new_empty ();
   GtkBitsetIter iter;
   guint first;
   guint end = 0;
 
-  gtk_bitset_subtract (others, self->selected);
+  gtk_bitset_intersect (selected, self->shown);
+  gtk_bitset_subtract (others, selected);
   gtk_bitset_add (others, gtk_bitset_get_maximum (self->shown) + 1);
-  while (gtk_bitset_iter_init_at (&iter, self->selected, end, &first))
+  while (gtk_bitset_iter_init_at (&iter, selected, end, &first))
     {
       gtk_bitset_iter_init_at (&iter, others, first, &end);
       gtk_bitset_add_range (positions, weir_row_set_rank (self->shown, first),
-                            gtk_bitset_get_size_in_range (self->selected, first, end));
+                            gtk_bitset_get_size_in_range (selected, first, end));
     }
   return positions;
 }
@@ -241,16 +283,21 @@ static gboolean
 set_selection (GtkSelectionModel *model, GtkBitset *selected, GtkBitset *mask)
 {
   WeirRowModel *self = WEIR_ROW_MODEL (model);
-  g_autoptr (GtkBitset) changes = find_rows_at (self, selected);
-  g_autoptr (GtkBitset) scope = find_rows_at (self, mask);
+  g_autoptr (GtkBitset) changes = find_ranks_at (self, selected);
+  g_autoptr (GtkBitset) scope = find_ranks_at (self, mask);
+  g_autoptr (GtkBitset) before = weir_row_order_dup_ranks (self->order, self->selected);
+  g_autoptr (GtkBitset) changed_ids = NULL;
   guint first;
 
-  gtk_bitset_difference (changes, self->selected);
+  gtk_bitset_difference (changes, before);
   gtk_bitset_intersect (changes, scope);
   if (gtk_bitset_is_empty (changes))
     return TRUE;
 
-  gtk_bitset_difference (self->selected, changes);
+  changed_ids = gtk_bitset_equals (changes, self->shown)
+                    ? gtk_bitset_copy (self->shown_ids)
+                    : weir_row_order_dup_ids (self->order, changes);
+  gtk_bitset_difference (self->selected, changed_ids);
   first = gtk_bitset_get_minimum (changes);
   gtk_selection_model_selection_changed (
       model, weir_row_set_rank (self->shown, first),
@@ -278,6 +325,8 @@ weir_row_model_finalize (GObject *object)
     gtk_bitset_unref (self->rows[filter]);
   g_clear_pointer (&self->matches, gtk_bitset_unref);
   gtk_bitset_unref (self->shown);
+  gtk_bitset_unref (self->shown_ids);
+  g_clear_pointer (&self->order, weir_order_free);
   gtk_bitset_unref (self->selected);
   weir_progress_unref (self->progress);
   G_OBJECT_CLASS (weir_row_model_parent_class)->finalize (object);
@@ -301,6 +350,7 @@ weir_row_model_init (WeirRowModel *self)
   for (WeirFilter filter = 0; filter < WEIR_N_FILTERS; filter++)
     self->rows[filter] = gtk_bitset_new_empty ();
   self->shown = gtk_bitset_new_empty ();
+  self->shown_ids = gtk_bitset_new_empty ();
   self->selected = gtk_bitset_new_empty ();
   self->cache = weir_row_cache_new (on_wanted, self);
   self->progress = weir_progress_new ();
@@ -420,10 +470,84 @@ weir_row_model_expect_matches (WeirRowModel *self)
   announce (self);
 }
 
-gboolean
-weir_row_model_is_searching (WeirRowModel *self)
+/* The view keeps its widgets and its place, and each of its items becomes the row that is now at
+ * that position. */
+void
+weir_row_model_set_order (WeirRowModel *self, WeirOrder *order, gboolean is_new)
 {
-  return self->searching;
+  g_autoptr (WeirOrder) old_order = self->order;
+  g_autoptr (GtkBitset) old_shown = self->shown;
+  g_autoptr (GtkBitset) held = NULL;
+  g_autoptr (GArray) from = NULL;
+  g_autoptr (GArray) to = g_array_new (FALSE, FALSE, sizeof (guint));
+  guint length = gtk_bitset_get_size (old_shown);
+  guint first = length;
+  guint end = 0;
+
+  g_clear_object (&self->selected_item);
+  held = dup_held (self);
+  from = weir_row_order_list_ids (old_order, held);
+  self->order = order;
+  self->shown = weir_row_order_dup_ranks (order, self->shown_ids);
+  self->sorting = FALSE;
+
+  gtk_bitset_intersect (held, old_shown);
+  for (guint i = 0; i < gtk_bitset_get_size (held); i++)
+    {
+      guint position = weir_row_set_rank (old_shown, gtk_bitset_get_nth (held, i));
+      guint id = get_id_at (self, position);
+
+      g_array_append_val (to, id);
+      first = MIN (first, position);
+      end = position + 1;
+    }
+
+  /* An item that is held outside the list could end up with the same id as one inside. */
+  if (to->len != from->len)
+    g_list_model_items_changed (G_LIST_MODEL (self), 0, length, length);
+  else if (to->len > 0)
+    {
+      weir_row_cache_reassign (self->cache, from, to);
+      gtk_selection_model_selection_changed (GTK_SELECTION_MODEL (self), first, end - first);
+    }
+  if (is_new)
+    g_signal_emit (self, restarted_signal, 0);
+  announce (self);
+}
+
+void
+weir_row_model_expect_order (WeirRowModel *self)
+{
+  self->sorting = TRUE;
+  announce (self);
+}
+
+const WeirOrder *
+weir_row_model_get_order (WeirRowModel *self)
+{
+  return self->order;
+}
+
+GtkBitset *
+weir_row_model_dup_matching (WeirRowModel *self, WeirFilter filter)
+{
+  GtkBitset *rows = gtk_bitset_copy (self->rows[filter]);
+
+  if (self->matches != NULL)
+    gtk_bitset_intersect (rows, self->matches);
+  return rows;
+}
+
+const GtkBitset *
+weir_row_model_get_shown (WeirRowModel *self)
+{
+  return self->shown_ids;
+}
+
+gboolean
+weir_row_model_is_busy (WeirRowModel *self)
+{
+  return self->searching || self->sorting;
 }
 
 const GtkBitset *
@@ -435,7 +559,7 @@ weir_row_model_get_rows (WeirRowModel *self, WeirFilter filter)
 guint
 weir_row_model_count_shown_up_to (WeirRowModel *self, guint id)
 {
-  return weir_row_set_rank (self->shown, id + 1);
+  return weir_row_set_rank (self->shown, weir_row_order_get_rank (self->order, id) + 1);
 }
 
 const GtkBitset *

@@ -3,6 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "weir-filter.h"
+#include "weir-list-views.h"
 #include "weir-row-item.h"
 
 G_BEGIN_DECLS
@@ -11,7 +12,7 @@ G_BEGIN_DECLS
  * and an item only while somebody else does. A held item may be given another row, and says so.
  *
  *   changed ()       the counts, the selection or the selected row may be different
- *   restarted ()     the filter or the search is new, so a view should go to the top
+ *   restarted ()     the filter, the search or the order is new, so a view should go to the top
  *   rows-wanted ()   weir_row_model_take_wanted() has something to give
  */
 #define WEIR_TYPE_ROW_MODEL (weir_row_model_get_type ())
@@ -34,10 +35,20 @@ WeirFilter weir_row_model_get_filter (WeirRowModel *self);
 void weir_row_model_set_matches (WeirRowModel *self, GArray *spans, gboolean is_new);
 /* Marks the rows shown as out of date, until the matches are next set. */
 void weir_row_model_expect_matches (WeirRowModel *self);
-gboolean weir_row_model_is_searching (WeirRowModel *self);
+
+/* Takes over @order; NULL is the list's own. A view keeps its place unless the order @is_new. */
+void weir_row_model_set_order (WeirRowModel *self, WeirOrder *order, gboolean is_new);
+void weir_row_model_expect_order (WeirRowModel *self);
+const WeirOrder *weir_row_model_get_order (WeirRowModel *self);
+
+/* Whether matches or an order are expected. */
+gboolean weir_row_model_is_busy (WeirRowModel *self);
 
 /* Whatever the search. */
 const GtkBitset *weir_row_model_get_rows (WeirRowModel *self, WeirFilter filter);
+/* Those of them that the search has found. */
+GtkBitset *weir_row_model_dup_matching (WeirRowModel *self, WeirFilter filter);
+const GtkBitset *weir_row_model_get_shown (WeirRowModel *self);
 guint weir_row_model_count_shown_up_to (WeirRowModel *self, guint id);
 /* A row that leaves the view leaves the selection too. */
 const GtkBitset *weir_row_model_get_selected (WeirRowModel *self);

@@ -2,19 +2,27 @@
 
 #include "weir-settings.h"
 
+#include <glib/gi18n-lib.h>
+
 #define G_SETTINGS_ENABLE_BACKEND
 #include <gio/gsettingsbackend.h>
 
 #include "weir-download-folder.h"
+#include "weir-header.h"
 #include "weir-keyring.h"
+#include "weir-text.h"
 
 struct _WeirSettings
 {
   GObject parent_instance;
 
+  char *id;
   GSettings *keys;
+  GSettings *own_keys;
+  GSettingsSchema *own_schema;
   GStrv headers;
-  gboolean uses_keyring;
+  gboolean loading;
+  gboolean is_kept;
   gboolean headers_edited; /* What the keyring had is out of date. */
   gboolean saving;
   gboolean save_again;
@@ -25,18 +33,18 @@ G_DEFINE_FINAL_TYPE (WeirSettings, weir_settings, G_TYPE_OBJECT)
 static guint options_changed_signal;
 
 static GSettingsSchema *
-look_up_schema_in (const char *base, const char *relative)
+look_up_schema_in (const char *base, const char *relative, const char *name)
 {
   g_autofree char *folder = g_canonicalize_filename (relative, base);
   g_autoptr (GSettingsSchemaSource) source =
       g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
 
-  return source != NULL ? g_settings_schema_source_lookup (source, WEIR_APP_ID, FALSE) : NULL;
+  return source != NULL ? g_settings_schema_source_lookup (source, name, FALSE) : NULL;
 }
 
 /* The schema that came with this program wins over that of another installed version. */
 static GSettingsSchema *
-find_schema (void)
+find_schema (const char *name)
 {
   static const char *const places[] = {
     "../../../data", /* The build tree. */
@@ -48,18 +56,19 @@ find_schema (void)
 
   for (guint i = 0; i < G_N_ELEMENTS (places); i++)
     {
-      GSettingsSchema *schema = look_up_schema_in (program, places[i]);
+      GSettingsSchema *schema = look_up_schema_in (program, places[i], name);
 
       if (schema != NULL)
         return schema;
     }
-  g_error ("The settings schema %s is missing: install Weir again", WEIR_APP_ID);
+  g_error ("The settings schema %s is missing: install Weir again", name);
 }
 
 static void
-on_key_changed (WeirSettings *self, const char *key)
+on_key_changed (WeirSettings *self, const char *key, GSettings *keys)
 {
-  if (!g_str_has_prefix (key, "window-") && !g_str_equal (key, "headers-saved"))
+  if (keys == weir_settings_get_keys_with (self, key) && !g_str_has_prefix (key, "window-") &&
+      !g_str_equal (key, "headers-saved"))
     g_signal_emit (self, options_changed_signal, 0);
 }
 
@@ -78,11 +87,15 @@ on_headers_found (GObject *source, GAsyncResult *result, gpointer user_data)
   g_auto (GStrv) lines = weir_keyring_look_up_finish (result, NULL);
   g_autoptr (GStrvBuilder) headers = g_strv_builder_new ();
 
+  self->loading = FALSE;
   if (lines == NULL || self->headers_edited)
-    return;
+    {
+      g_signal_emit (self, options_changed_signal, 0);
+      return;
+    }
   /* Other programs can edit the keyring. */
   for (GStrv line = lines; *line != NULL; line++)
-    if (weir_options_check_header (*line, NULL))
+    if (weir_header_check (*line, NULL))
       g_strv_builder_add (headers, *line);
   take_headers (self, g_strv_builder_end (headers));
 }
@@ -98,7 +111,7 @@ on_headers_saved (GObject *source, GAsyncResult *result, gpointer user_data)
   if (self->save_again)
     save_headers (self);
   else if (!weir_keyring_change_finish (result, NULL))
-    g_settings_reset (self->keys, "headers-saved");
+    g_settings_reset (self->own_keys, "headers-saved");
 }
 
 /* One write at a time, so that an older one cannot land last. */
@@ -109,9 +122,10 @@ save_headers (WeirSettings *self)
   if (self->saving)
     return;
   self->saving = TRUE;
-  g_settings_set_boolean (self->keys, "headers-saved", self->headers[0] != NULL);
-  weir_keyring_save_async (NULL, weir_settings_get_headers (self), on_headers_saved,
-                           g_object_ref (self));
+
+  g_settings_set_boolean (self->own_keys, "headers-saved", self->headers[0] != NULL);
+  weir_keyring_save_async (WEIR_SECRET_HEADERS, self->id, weir_settings_get_headers (self),
+                           on_headers_saved, g_object_ref (self));
 }
 
 static void
@@ -119,7 +133,10 @@ weir_settings_finalize (GObject *object)
 {
   WeirSettings *self = WEIR_SETTINGS (object);
 
+  g_free (self->id);
   g_object_unref (self->keys);
+  g_object_unref (self->own_keys);
+  g_settings_schema_unref (self->own_schema);
   g_strfreev (self->headers);
   G_OBJECT_CLASS (weir_settings_parent_class)->finalize (object);
 }
@@ -139,26 +156,45 @@ weir_settings_init (WeirSettings *self)
 }
 
 static WeirSettings *
-new_with_backend (GSettingsBackend *backend)
+new_with_backend (GSettingsBackend *backend, const char *id)
 {
   WeirSettings *self = g_object_new (WEIR_TYPE_SETTINGS, NULL);
-  g_autoptr (GSettingsSchema) schema = find_schema ();
+  g_autoptr (GSettingsSchema) schema = find_schema (WEIR_APP_ID);
+  g_autofree char *path =
+      g_strconcat (g_settings_schema_get_path (schema), "lists/", id, "/", NULL);
 
+  self->id = g_strdup (id);
+  self->own_schema = find_schema (WEIR_APP_ID ".List");
   self->keys = g_settings_new_full (schema, backend, NULL);
+  self->own_keys = *id != '\0' ? g_settings_new_full (self->own_schema, backend, path)
+                               : g_object_ref (self->keys);
   g_signal_connect_object (self->keys, "changed", G_CALLBACK (on_key_changed), self,
                            G_CONNECT_SWAPPED);
+  if (self->own_keys != self->keys)
+    g_signal_connect_object (self->own_keys, "changed", G_CALLBACK (on_key_changed), self,
+                             G_CONNECT_SWAPPED);
   return self;
 }
 
 WeirSettings *
-weir_settings_new (void)
+weir_settings_new (const char *id)
 {
-  WeirSettings *self = new_with_backend (NULL);
+  WeirSettings *self = new_with_backend (NULL, id);
 
-  self->uses_keyring = TRUE;
-  if (g_settings_get_boolean (self->keys, "headers-saved"))
-    weir_keyring_look_up_async (NULL, NULL, on_headers_found, g_object_ref (self));
+  self->is_kept = TRUE;
+  self->loading = g_settings_get_boolean (self->own_keys, "headers-saved");
+  if (self->loading)
+    weir_keyring_look_up_async (WEIR_SECRET_HEADERS, id, NULL, on_headers_found,
+                                g_object_ref (self));
   return self;
+}
+
+GStrv
+weir_settings_dup_list_ids (void)
+{
+  g_autoptr (WeirSettings) settings = new_with_backend (NULL, "");
+
+  return g_settings_get_strv (settings->keys, "lists");
 }
 
 WeirSettings *
@@ -166,7 +202,7 @@ weir_settings_new_in_memory (void)
 {
   g_autoptr (GSettingsBackend) backend = g_memory_settings_backend_new ();
 
-  return new_with_backend (backend);
+  return new_with_backend (backend, "");
 }
 
 GSettings *
@@ -175,10 +211,68 @@ weir_settings_get_keys (WeirSettings *self)
   return self->keys;
 }
 
+GSettings *
+weir_settings_get_keys_with (WeirSettings *self, const char *key)
+{
+  return g_settings_schema_has_key (self->own_schema, key) ? self->own_keys : self->keys;
+}
+
+gboolean
+weir_settings_is_kept (WeirSettings *self)
+{
+  return self->is_kept;
+}
+
+const char *
+weir_settings_get_id (WeirSettings *self)
+{
+  return self->id;
+}
+
+char *
+weir_settings_dup_name (WeirSettings *self)
+{
+  g_autofree char *name = g_settings_get_string (self->own_keys, "name");
+
+  return weir_text_printable (*name != '\0' ? name : _ ("First List"));
+}
+
+void
+weir_settings_set_name (WeirSettings *self, const char *name)
+{
+  g_settings_set_string (self->own_keys, "name", name);
+}
+
+gboolean
+weir_settings_is_auto (WeirSettings *self)
+{
+  g_autoptr (GVariant) is_auto = g_settings_get_user_value (self->keys, "auto");
+  g_autoptr (GVariant) jobs = g_settings_get_user_value (self->keys, "jobs");
+
+  return (is_auto != NULL || jobs == NULL) && g_settings_get_boolean (self->keys, "auto");
+}
+
+gboolean
+weir_settings_is_loading (WeirSettings *self)
+{
+  return self->loading;
+}
+
+void
+weir_settings_erase (WeirSettings *self)
+{
+  g_auto (GStrv) keys = g_settings_schema_list_keys (self->own_schema);
+
+  if (g_settings_get_boolean (self->own_keys, "headers-saved"))
+    weir_settings_set_headers (self, (const char *[]){ NULL });
+  for (GStrv key = keys; *key != NULL; key++)
+    g_settings_reset (self->own_keys, *key);
+}
+
 char *
 weir_settings_dup_path (WeirSettings *self, const char *key)
 {
-  g_autofree char *name = g_settings_get_string (self->keys, key);
+  g_autofree char *name = g_settings_get_string (weir_settings_get_keys_with (self, key), key);
   g_autoptr (GFile) file = *name != '\0' ? g_file_parse_name (name) : NULL;
 
   return file != NULL ? g_file_get_path (file) : NULL;
@@ -190,7 +284,7 @@ weir_settings_set_path (WeirSettings *self, const char *key, const char *path)
   g_autoptr (GFile) file = path != NULL ? g_file_new_for_path (path) : NULL;
   g_autofree char *name = file != NULL ? g_file_get_parse_name (file) : NULL;
 
-  g_settings_set_string (self->keys, key, name != NULL ? name : "");
+  g_settings_set_string (weir_settings_get_keys_with (self, key), key, name != NULL ? name : "");
 }
 
 const char *const *
@@ -204,7 +298,7 @@ weir_settings_set_headers (WeirSettings *self, const char *const *headers)
 {
   self->headers_edited = TRUE;
   take_headers (self, g_strdupv ((GStrv) headers));
-  if (self->uses_keyring)
+  if (self->is_kept)
     save_headers (self);
 }
 
@@ -229,7 +323,9 @@ weir_settings_dup_options (WeirSettings *self)
   options->folder = weir_settings_dup_path (self, "folder");
   if (options->folder == NULL)
     options->folder = weir_file_folder_dup_default ();
-  options->jobs = g_settings_get_boolean (keys, "auto") ? WEIR_JOBS_AUTO : jobs;
+  options->jobs = weir_settings_is_auto (self) ? WEIR_JOBS_AUTO : jobs;
+  options->split = g_settings_get_int (keys, "split");
+  options->limits_file = self->is_kept ? weir_options_dup_limits_file () : NULL;
   options->per_host = g_settings_get_int (keys, "per-host");
   options->wait = (gint64) (g_settings_get_double (keys, "wait") * G_TIME_SPAN_SECOND);
   options->limit_rate = (guint64) g_settings_get_int (keys, "limit-rate") * 1000;
@@ -242,9 +338,9 @@ weir_settings_dup_options (WeirSettings *self)
                           : 0;
   options->fail_fast = g_settings_get_boolean (keys, "fail-fast");
 
-  options->existing = g_settings_get_enum (keys, "existing");
-  options->keep_paths = g_settings_get_boolean (keys, "keep-paths");
-  options->keep_anyway = g_settings_get_boolean (keys, "accept-html");
+  options->existing = g_settings_get_enum (self->own_keys, "existing");
+  options->keep_paths = g_settings_get_boolean (self->own_keys, "keep-paths");
+  options->keep_anyway = g_settings_get_boolean (self->own_keys, "accept-html");
 
   options->ca_file = weir_settings_dup_path (self, "ca-file");
   options->netrc_file = weir_settings_dup_path (self, "netrc-file");

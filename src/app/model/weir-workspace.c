@@ -27,6 +27,7 @@ struct _WeirWorkspace
   /* Every pointer is owned. */
   WeirSettings *settings;
   char *queue_path;
+  WeirEngineGroup *group; /* Nullable. */
   WeirRowModel *model;
   WeirLog *log;
   WeirProgress *progress;
@@ -34,6 +35,7 @@ struct _WeirWorkspace
   WeirRowFeed *feed;  /* Likewise. */
   GQueue requests;
   gboolean closed;
+  gboolean erased;
   gboolean counted; /* The engine has said how many rows there are. */
   gboolean updating;
   double updated_fraction;
@@ -42,8 +44,9 @@ struct _WeirWorkspace
   char *checked_folder; /* The last one that was put to it. */
   gboolean checking;
 
-  GArray *removed_rows; /* At most one of these two is set: what an undo acts on. */
-  GArray *added_rows;
+  WeirUndoFunc undo_func; /* NULL if there is nothing to undo. */
+  gpointer undo_data;
+  gboolean undo_until_start;
 };
 
 enum
@@ -51,6 +54,7 @@ enum
   OPENED,
   OPEN_FAILED,
   PROGRESS,
+  FINISHED,
   FOLDER_NEEDED,
   PROBLEM,
   NOTICE,
@@ -74,7 +78,7 @@ G_DEFINE_FINAL_TYPE (WeirWorkspace, weir_workspace, G_TYPE_OBJECT)
 static guint signals[N_SIGNALS];
 static GParamSpec *properties[N_PROPS];
 
-static void apply_options (WeirWorkspace *self);
+static void on_options_changed (WeirWorkspace *self);
 
 static void
 request_free (gpointer data)
@@ -90,7 +94,8 @@ serve_requests (WeirWorkspace *self)
 {
   if (self->closed)
     g_queue_clear_full (&self->requests, request_free);
-  while (self->engine != NULL && !self->checking && !g_queue_is_empty (&self->requests))
+  while (self->engine != NULL && !self->checking && !weir_settings_is_loading (self->settings) &&
+         !g_queue_is_empty (&self->requests))
     {
       Request *request = g_queue_pop_head (&self->requests);
 
@@ -122,6 +127,12 @@ start_waiting (WeirEngine *engine, gpointer self)
     weir_engine_start (engine);
 }
 
+static void
+start_rows (WeirEngine *engine, gpointer rows)
+{
+  weir_engine_change_rows (engine, WEIR_ROWS_START, rows);
+}
+
 /* A start that waited for the check was meant for the folder that failed it. */
 static void
 refuse_folder (WeirWorkspace *self, const char *message)
@@ -131,7 +142,8 @@ refuse_folder (WeirWorkspace *self, const char *message)
       const Request *request = link->data;
 
       next = link->next;
-      if (request->func == start_all || request->func == start_waiting)
+      if (request->func == start_all || request->func == start_rows ||
+          request->func == start_waiting)
         {
           request_free (link->data);
           g_queue_delete_link (&self->requests, link);
@@ -155,8 +167,7 @@ on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   else if (!self->closed)
     refuse_folder (self, error->message);
   self->checking = FALSE;
-  apply_options (self);
-  serve_requests (self);
+  on_options_changed (self);
 }
 
 static void
@@ -191,6 +202,13 @@ apply_options (WeirWorkspace *self)
 }
 
 static void
+on_options_changed (WeirWorkspace *self)
+{
+  apply_options (self);
+  serve_requests (self);
+}
+
+static void
 on_events (WeirWorkspace *self, GPtrArray *events)
 {
   weir_log_append (self->log, events);
@@ -217,6 +235,7 @@ on_finished (WeirWorkspace *self, const WeirSummary *summary)
   if (summary->ending == WEIR_ENDING_FAIL_FAST)
     weir_workspace_report_problem (
         self, _ ("Stopped at the first failure, as set in Preferences. Start again to go on."));
+  g_signal_emit (self, signals[FINISHED], 0, summary);
 }
 
 static void
@@ -238,7 +257,8 @@ close_engine (WeirWorkspace *self, WeirEngine *engine)
 {
   g_signal_handlers_disconnect_by_data (engine, self);
   g_application_hold (g_application_get_default ());
-  weir_engine_close_async (engine, on_closed, g_object_ref (self));
+  (self->erased ? weir_engine_erase_async : weir_engine_close_async) (engine, on_closed,
+                                                                      g_object_ref (self));
 }
 
 static void
@@ -251,8 +271,7 @@ adopt_engine (WeirWorkspace *self, WeirEngine *engine)
   g_signal_connect_swapped (engine, "problem", G_CALLBACK (weir_workspace_report_problem), self);
   g_signal_connect_swapped (engine, "finished", G_CALLBACK (on_finished), self);
   g_signal_emit (self, signals[OPENED], 0, engine);
-  apply_options (self);
-  serve_requests (self);
+  on_options_changed (self);
 }
 
 static void
@@ -292,8 +311,7 @@ weir_workspace_finalize (GObject *object)
   g_object_unref (self->model);
   g_object_unref (self->log);
   weir_progress_unref (self->progress);
-  g_clear_pointer (&self->removed_rows, g_array_unref);
-  g_clear_pointer (&self->added_rows, g_array_unref);
+  g_clear_pointer (&self->group, weir_engine_group_unref);
   g_free (self->queue_path);
   g_free (self->folder);
   g_free (self->checked_folder);
@@ -349,6 +367,7 @@ weir_workspace_class_init (WeirWorkspaceClass *klass)
   signals[OPENED] = new_signal ("opened", 1, WEIR_TYPE_ENGINE, 0);
   signals[OPEN_FAILED] = new_signal ("open-failed", 1, G_TYPE_STRING, 0);
   signals[PROGRESS] = new_signal ("progress", 1, WEIR_TYPE_PROGRESS, 0);
+  signals[FINISHED] = new_signal ("finished", 1, WEIR_TYPE_SUMMARY, 0);
   signals[FOLDER_NEEDED] = new_signal ("folder-needed", 1, G_TYPE_STRING, 0);
   signals[PROBLEM] = new_signal ("problem", 1, G_TYPE_STRING, 0);
   signals[NOTICE] = new_signal ("notice", 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
@@ -366,13 +385,14 @@ weir_workspace_init (WeirWorkspace *self)
 }
 
 WeirWorkspace *
-weir_workspace_new (WeirSettings *settings, const char *queue_path)
+weir_workspace_new (WeirSettings *settings, const char *queue_path, WeirEngineGroup *group)
 {
   WeirWorkspace *self = g_object_new (WEIR_TYPE_WORKSPACE, NULL);
 
   self->settings = g_object_ref (settings);
   self->queue_path = g_strdup (queue_path);
-  g_signal_connect_object (settings, "options-changed", G_CALLBACK (apply_options), self,
+  self->group = group != NULL ? weir_engine_group_ref (group) : NULL;
+  g_signal_connect_object (settings, "options-changed", G_CALLBACK (on_options_changed), self,
                            G_CONNECT_SWAPPED);
   return self;
 }
@@ -383,8 +403,8 @@ weir_workspace_open (WeirWorkspace *self)
   g_autoptr (WeirOptions) options = weir_settings_dup_options (self->settings);
 
   g_application_hold (g_application_get_default ());
-  weir_engine_open_async (self->queue_path, WEIR_ENGINE_INTERACTIVE, options, on_update, on_opened,
-                          g_object_ref (self));
+  weir_engine_open_async (self->group, self->queue_path, WEIR_ENGINE_INTERACTIVE, options,
+                          on_update, on_opened, g_object_ref (self));
 }
 
 void
@@ -396,6 +416,14 @@ weir_workspace_close (WeirWorkspace *self)
   g_clear_object (&self->feed);
   if (self->engine != NULL)
     close_engine (self, g_steal_pointer (&self->engine));
+}
+
+void
+weir_workspace_erase (WeirWorkspace *self)
+{
+  self->erased = TRUE;
+  weir_workspace_close (self);
+  weir_settings_erase (self->settings);
 }
 
 gboolean
@@ -443,7 +471,7 @@ weir_workspace_request (WeirWorkspace *self,
 void
 weir_workspace_start (WeirWorkspace *self)
 {
-  if (self->added_rows != NULL)
+  if (self->undo_until_start)
     weir_workspace_settle (self);
   weir_workspace_request (self, start_all, self, NULL);
 }
@@ -452,6 +480,15 @@ void
 weir_workspace_start_waiting (WeirWorkspace *self)
 {
   weir_workspace_request (self, start_waiting, self, NULL);
+}
+
+void
+weir_workspace_start_rows (WeirWorkspace *self, GArray *rows)
+{
+  if (self->undo_until_start)
+    weir_workspace_settle (self);
+  if (require_folder (self))
+    weir_workspace_request (self, start_rows, g_array_ref (rows), (GDestroyNotify) g_array_unref);
 }
 
 static void
@@ -510,6 +547,13 @@ weir_workspace_search (WeirWorkspace *self, const char *text)
 }
 
 void
+weir_workspace_sort (WeirWorkspace *self, WeirSort sort, gboolean descending)
+{
+  if (self->feed != NULL)
+    weir_row_feed_sort (self->feed, sort, descending);
+}
+
+void
 weir_workspace_report_problem (WeirWorkspace *self, const char *message)
 {
   g_signal_emit (self, signals[PROBLEM], 0, message);
@@ -522,8 +566,8 @@ weir_workspace_notify (WeirWorkspace *self, const char *message)
 }
 
 /* The queue takes seconds over a million rows, which the list need not wait for. */
-static void
-take_out (WeirWorkspace *self, GArray *rows)
+void
+weir_workspace_take_out_rows (WeirWorkspace *self, GArray *rows)
 {
   g_autoptr (GArray) gone = g_array_copy (rows);
 
@@ -533,106 +577,52 @@ take_out (WeirWorkspace *self, GArray *rows)
   weir_workspace_change_rows (self, WEIR_ROWS_REMOVE, rows);
 }
 
-typedef struct
-{
-  WeirWorkspace *workspace; /* Owned. */
-  GArray *rows;             /* Owned. */
-  char *message;            /* Owned. */
-} Removal;
-
 static void
-removal_clear (gpointer data)
+decide (WeirWorkspace *self, gboolean undone)
 {
-  Removal *removal = data;
+  WeirUndoFunc func = self->undo_func;
 
-  g_object_unref (removal->workspace);
-  g_array_unref (removal->rows);
-  g_free (removal->message);
-}
-
-static void
-removal_unref (gpointer removal)
-{
-  g_rc_box_release_full (removal, removal_clear);
-}
-
-static void
-on_parts_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
-{
-  Removal *removal = user_data;
-  g_autoptr (GPtrArray) files = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, NULL);
-  gint64 bytes = 0;
-
-  for (guint i = 0; files != NULL && i < files->len; i++)
-    bytes += weir_partial_get_size (&((WeirFile *) files->pdata[i])->partial);
-  if (bytes > 0 && removal->workspace->removed_rows == removal->rows)
-    {
-      g_autofree char *size = g_format_size (bytes);
-      /* Translators: "3 removed from the list", and a size. */
-      g_autofree char *message = g_strdup_printf (
-          _ ("%s. %s of unfinished downloads will be deleted."), removal->message, size);
-
-      g_signal_emit (removal->workspace, signals[NOTICE], 0, message, TRUE);
-    }
-  removal_unref (removal);
-}
-
-static void
-load_parts (WeirEngine *engine, gpointer data)
-{
-  Removal *removal = data;
-
-  weir_engine_load_partial_async (engine, removal->rows, on_parts_loaded,
-                                  g_rc_box_acquire (removal));
+  self->undo_func = NULL;
+  if (func != NULL)
+    func (self, undone, self->undo_data);
+  g_signal_emit (self, signals[SETTLED], 0);
 }
 
 void
-weir_workspace_remove_rows (WeirWorkspace *self, GArray *rows, const char *message)
+weir_workspace_offer_undo (WeirWorkspace *self,
+                           const char *message,
+                           WeirUndoFunc func,
+                           gpointer data,
+                           gboolean until_start)
 {
-  Removal removal = { g_object_ref (self), g_array_ref (rows), g_strdup (message) };
-
   weir_workspace_settle (self);
-  take_out (self, rows);
-  self->removed_rows = g_array_ref (rows);
-  g_signal_emit (self, signals[NOTICE], 0, message, TRUE);
-  weir_workspace_request (self, load_parts, g_rc_box_dup (sizeof removal, &removal), removal_unref);
+  self->undo_func = func;
+  self->undo_data = data;
+  self->undo_until_start = until_start;
+  weir_workspace_reword_undo (self, message);
 }
 
 void
-weir_workspace_note_added_rows (WeirWorkspace *self, GArray *rows, const char *message)
+weir_workspace_reword_undo (WeirWorkspace *self, const char *message)
 {
-  weir_workspace_settle (self);
-  self->added_rows = g_array_ref (rows);
   g_signal_emit (self, signals[NOTICE], 0, message, TRUE);
 }
 
 void
 weir_workspace_undo (WeirWorkspace *self)
 {
-  g_autoptr (GArray) removed = g_steal_pointer (&self->removed_rows);
-  g_autoptr (GArray) added = g_steal_pointer (&self->added_rows);
-
-  if (removed != NULL)
-    weir_workspace_change_rows (self, WEIR_ROWS_RESTORE, removed);
-  if (added != NULL)
-    weir_workspace_discard_rows (self, added);
-  g_signal_emit (self, signals[SETTLED], 0);
+  decide (self, TRUE);
 }
 
 void
 weir_workspace_settle (WeirWorkspace *self)
 {
-  g_autoptr (GArray) removed = g_steal_pointer (&self->removed_rows);
-
-  g_clear_pointer (&self->added_rows, g_array_unref);
-  if (removed != NULL)
-    weir_workspace_change_rows (self, WEIR_ROWS_FORGET, removed);
-  g_signal_emit (self, signals[SETTLED], 0);
+  decide (self, FALSE);
 }
 
 void
 weir_workspace_discard_rows (WeirWorkspace *self, GArray *rows)
 {
-  take_out (self, rows);
+  weir_workspace_take_out_rows (self, rows);
   weir_workspace_change_rows (self, WEIR_ROWS_FORGET, rows);
 }

@@ -155,8 +155,9 @@ get_fixed_headers (const Exchange *exchange)
 {
   WeirRequestHeaders *headers = &exchange->shared->headers;
 
-  return !exchange->request.mirror && is_at_first_origin (exchange) ? headers->own
-                                                                    : headers->common;
+  return !exchange->request.mirror && is_at_first_origin (exchange)
+             ? weir_request_headers_get_own (headers, exchange->first.url)
+             : headers->common;
 }
 
 static gboolean
@@ -265,7 +266,9 @@ static char *
 explain_withheld_token (const Exchange *exchange)
 {
   if (exchange->request.mirror || is_at_first_origin (exchange) ||
-      soup_message_headers_get_one (exchange->shared->headers.own, "Authorization") == NULL)
+      soup_message_headers_get_one (
+          weir_request_headers_get_own (&exchange->shared->headers, exchange->first.url),
+          "Authorization") == NULL)
     return NULL;
 
   /* Translators: both are addresses such as https://example.org. */

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "weir-header.h"
+
 static SoupMessageHeaders *
 new_defaults (const char *user_agent)
 {
@@ -44,7 +46,7 @@ check_user_agent (const char *user_agent, GError **error)
 {
   g_autofree char *line = g_strconcat ("User-Agent: ", user_agent, NULL);
 
-  return weir_options_check_header (line, error);
+  return weir_header_check (line, error);
 }
 
 gboolean
@@ -52,7 +54,7 @@ weir_request_headers_configure (WeirRequestHeaders *headers,
                                 const WeirOptions *options,
                                 GError **error)
 {
-  g_autoptr (SoupMessageHeaders) custom = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  g_autoptr (GStrvBuilder) custom = g_strv_builder_new ();
   const char *user_agent = "Weir/" WEIR_VERSION;
   gboolean valid = check_user_agent (options->user_agent, error);
 
@@ -61,24 +63,59 @@ weir_request_headers_configure (WeirRequestHeaders *headers,
 
   weir_request_headers_clear (headers);
   headers->common = new_defaults (user_agent);
-  headers->own = new_defaults (user_agent);
+  headers->own = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                        (GDestroyNotify) soup_message_headers_unref);
   for (GStrv line = options->headers; line != NULL && *line != NULL; line++)
     {
-      if (weir_options_check_header_at ((const char *const *) options->headers,
-                                        line - options->headers, valid ? error : NULL))
-        add_custom (custom, headers->own, *line);
+      if (weir_header_check_at ((const char *const *) options->headers, line - options->headers,
+                                valid ? error : NULL))
+        g_strv_builder_add (custom, *line);
       else
         valid = FALSE;
     }
-  weir_request_headers_copy (custom, headers->own);
+  headers->custom = g_strv_builder_end (custom);
   return valid;
+}
+
+static SoupMessageHeaders *
+new_own (const WeirRequestHeaders *headers, const char *applying)
+{
+  g_autoptr (SoupMessageHeaders) custom = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  SoupMessageHeaders *own = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+
+  weir_request_headers_copy (headers->common, own);
+  for (gsize i = 0; applying[i] != '\0'; i++)
+    if (applying[i] == '+')
+      add_custom (custom, own, weir_header_get_line (headers->custom[i]));
+  weir_request_headers_copy (custom, own);
+  return own;
+}
+
+SoupMessageHeaders *
+weir_request_headers_get_own (WeirRequestHeaders *headers, const WeirUrl *url)
+{
+  g_autofree char *authority = NULL;
+  g_autofree char *applying = NULL;
+
+  if (headers->custom[0] == NULL)
+    return headers->common;
+
+  authority = weir_url_dup_authority (url);
+  applying = g_strnfill (g_strv_length (headers->custom), '-');
+  for (gsize i = 0; headers->custom[i] != NULL; i++)
+    if (weir_header_is_for (headers->custom[i], url->host, authority))
+      applying[i] = '+';
+  if (!g_hash_table_contains (headers->own, applying))
+    g_hash_table_insert (headers->own, g_strdup (applying), new_own (headers, applying));
+  return g_hash_table_lookup (headers->own, applying);
 }
 
 void
 weir_request_headers_clear (WeirRequestHeaders *headers)
 {
   g_clear_pointer (&headers->common, soup_message_headers_unref);
-  g_clear_pointer (&headers->own, soup_message_headers_unref);
+  g_clear_pointer (&headers->custom, g_strfreev);
+  g_clear_pointer (&headers->own, g_hash_table_unref);
 }
 
 void

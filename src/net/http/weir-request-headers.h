@@ -3,6 +3,7 @@
 #include <libsoup/soup.h>
 
 #include "weir-options.h"
+#include "weir-url.h"
 
 G_BEGIN_DECLS
 
@@ -10,13 +11,16 @@ G_BEGIN_DECLS
 typedef struct
 {
   SoupMessageHeaders *common; /* Owned: for any origin. */
-  SoupMessageHeaders *own;    /* Owned: for a download's own origin, with the user's headers. */
+  GStrv custom;               /* Owned: those of the user's that can be sent. */
+  GHashTable *own;            /* Owned: which of those apply, as a string → SoupMessageHeaders. */
 } WeirRequestHeaders;
 
 /* Replaces what @headers held. Those that cannot be sent are left out, and set @error. */
 gboolean weir_request_headers_configure (WeirRequestHeaders *headers,
                                          const WeirOptions *options,
                                          GError **error);
+/* Borrowed: with the user's headers for the host of @url, which is a download's own. */
+SoupMessageHeaders *weir_request_headers_get_own (WeirRequestHeaders *headers, const WeirUrl *url);
 void weir_request_headers_clear (WeirRequestHeaders *headers);
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
 

@@ -1,0 +1,74 @@
+#include "config.h"
+
+#include "weir-list-questions.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+#include "weir-text-question.h"
+
+typedef struct
+{
+  WeirLists *lists;         /* Owned, as is the next. */
+  WeirWorkspace *workspace; /* NULL for a new list. */
+} Naming;
+
+static void
+naming_free (gpointer data)
+{
+  g_autofree Naming *naming = data;
+
+  g_object_unref (naming->lists);
+  g_clear_object (&naming->workspace);
+}
+
+static gboolean
+check_name (const char *name, gpointer data, GError **error)
+{
+  const Naming *naming = data;
+  WeirWorkspace *holder = weir_lists_find_name (naming->lists, name);
+
+  if (holder == NULL || holder == naming->workspace)
+    return TRUE;
+  g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("Another list has that name."));
+  return FALSE;
+}
+
+static void
+on_named (const char *name, gpointer data)
+{
+  const Naming *naming = data;
+
+  if (naming->workspace != NULL)
+    weir_settings_set_name (weir_workspace_get_settings (naming->workspace), name);
+  else
+    g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "list",
+                                    g_variant_new_string (name));
+}
+
+void
+weir_list_questions_add (GtkWidget *parent, WeirLists *lists)
+{
+  Naming naming = { g_object_ref (lists) };
+  WeirTextQuestion question = {
+    _ ("New List"), _ ("Each list has its own folder, headers and cookies."),
+    _ ("Name"),     "",
+    _ ("C_reate"),  check_name
+  };
+
+  weir_text_question_present (parent, &question, on_named, g_memdup2 (&naming, sizeof naming),
+                              naming_free);
+}
+
+void
+weir_list_questions_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
+{
+  Naming naming = { g_object_ref (lists), g_object_ref (workspace) };
+  g_autofree char *name = weir_settings_dup_name (weir_workspace_get_settings (workspace));
+  WeirTextQuestion question = {
+    _ ("Rename List"), NULL, _ ("Name"), name, _ ("_Rename"), check_name
+  };
+
+  weir_text_question_present (parent, &question, on_named, g_memdup2 (&naming, sizeof naming),
+                              naming_free);
+}

@@ -1,0 +1,179 @@
+#include "config.h"
+
+#include "weir-row-questions.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-checksum.h"
+#include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-text-question.h"
+#include "weir-text.h"
+#include "weir-url.h"
+
+/* Reference-counted. */
+typedef struct
+{
+  WeirWorkspace *workspace; /* Owned, as is the next. */
+  char *text;
+  guint id;
+  WeirEngineFunc apply;
+} Change;
+
+static void
+change_clear (gpointer data)
+{
+  Change *change = data;
+
+  g_object_unref (change->workspace);
+  g_free (change->text);
+}
+
+static void
+change_unref (gpointer change)
+{
+  g_rc_box_release_full (change, change_clear);
+}
+
+static void
+on_changed (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autoptr (WeirImportReport) report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
+
+  if (report->error != NULL)
+    weir_workspace_report_problem (workspace, report->error->message);
+  else
+    weir_workspace_notify (workspace, _ ("Link changed"));
+}
+
+static void
+change_link (WeirEngine *engine, gpointer data)
+{
+  Change *change = data;
+  const char *urls[] = { change->text, NULL };
+
+  weir_engine_import_async (engine, &(WeirImport){ .urls = urls, .replaces = change->id }, NULL,
+                            on_changed, g_object_ref (change->workspace));
+}
+
+static void
+on_answered (const char *text, gpointer user_data)
+{
+  Change *change = user_data;
+
+  g_free (change->text);
+  change->text = g_strdup (text);
+  weir_workspace_request (change->workspace, change->apply, g_rc_box_acquire (change),
+                          change_unref);
+}
+
+static void
+ask (GtkWidget *parent,
+     WeirWorkspace *workspace,
+     const WeirFile *file,
+     const WeirTextQuestion *question,
+     WeirEngineFunc apply)
+{
+  Change change = { g_object_ref (workspace), NULL, file->id, apply };
+
+  weir_text_question_present (parent, question, on_answered, g_rc_box_dup (sizeof change, &change),
+                              change_unref);
+}
+
+static gboolean
+check_link (const char *text, gpointer unused, GError **error)
+{
+  return weir_url_check (text, error);
+}
+
+void
+weir_row_questions_change_link (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+{
+  g_autofree char *bare = weir_url_strip_login (file->links.url);
+  g_autofree char *shown = g_utf8_make_valid (bare, -1);
+  WeirTextQuestion question = {
+    _ ("Change Link"), _ ("What has been fetched is kept if the file is still the same."),
+    _ ("Link"),        shown,
+    _ ("C_hange"),     check_link
+  };
+
+  ask (parent, workspace, file, &question, change_link);
+}
+
+/* A name that would be changed on its way to the disk is not the one that the user typed. */
+static gboolean
+check_name (const char *text, gpointer unused, GError **error)
+{
+  g_autofree char *safe = weir_file_name_choose (
+      &(WeirFileNameHints){ "http://host/name", .listed_name = text }, ".part");
+
+  if (!g_str_equal (safe, text))
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                 _ ("That cannot be a file’s name. Try “%s”."), safe);
+  return g_str_equal (safe, text);
+}
+
+static void
+set_name (WeirEngine *engine, gpointer data)
+{
+  Change *change = data;
+
+  weir_engine_set_detail (engine, change->id, WEIR_DETAIL_NAME, change->text);
+}
+
+void
+weir_row_questions_rename (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+{
+  g_autofree char *title = weir_file_dup_title (file);
+  g_autofree char *shown = weir_text_printable (title);
+  WeirTextQuestion question = { _ ("Rename"),  _ ("The file will be saved under this name."),
+                                _ ("Name"),    shown,
+                                _ ("_Rename"), check_name };
+
+  ask (parent, workspace, file, &question, set_name);
+}
+
+/* People paste "sha256:…", or a whole line of md5sum's. */
+static char *
+find_checksum (const char *text)
+{
+  g_auto (GStrv) words = g_strsplit_set (text, " \t:=*", -1);
+  char *checksum = NULL;
+
+  for (GStrv word = words; *word != NULL && checksum == NULL; word++)
+    checksum = weir_checksum_parse (*word);
+  return checksum;
+}
+
+static gboolean
+check_checksum (const char *text, gpointer unused, GError **error)
+{
+  g_autofree char *checksum = find_checksum (text);
+
+  if (checksum == NULL)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("That is no MD5, SHA-1, SHA-256, SHA-384 or SHA-512 in hexadecimal."));
+  return checksum != NULL;
+}
+
+static void
+set_checksum (WeirEngine *engine, gpointer data)
+{
+  Change *change = data;
+  g_autofree char *checksum = find_checksum (change->text);
+
+  weir_engine_set_detail (engine, change->id, WEIR_DETAIL_CHECKSUM, checksum);
+}
+
+void
+weir_row_questions_set_checksum (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+{
+  WeirTextQuestion question = {
+    _ ("Set Checksum"), _ ("The download fails unless the file matches it."),
+    _ ("Checksum"),     file->expected.checksum != NULL ? file->expected.checksum : "",
+    _ ("_Set"),         check_checksum
+  };
+
+  ask (parent, workspace, file, &question, set_checksum);
+}

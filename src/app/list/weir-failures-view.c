@@ -1,0 +1,293 @@
+#include "config.h"
+
+#include "weir-failures-view.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-failure-words.h"
+#include "weir-file-actions.h"
+#include "weir-row-actions.h"
+#include "weir-row-feed.h"
+#include "weir-row-set.h"
+#include "weir-text.h"
+
+struct _WeirFailuresView
+{
+  AdwBin parent_instance;
+
+  GtkButton *temporary_button;
+  GtkBox *list;
+
+  WeirWorkspace *workspace; /* Owned, as are the next three. */
+  GtkBitset *grouped;       /* The failed rows when the groups were last asked for. */
+  GPtrArray *groups;
+  GPtrArray *labels; /* The borrowed title of each group. */
+  gint64 started;    /* 0 unless it is waiting for groups. */
+  guint rest_source;
+};
+
+G_DEFINE_FINAL_TYPE (WeirFailuresView, weir_failures_view, ADW_TYPE_BIN)
+
+static const GtkBitset *
+get_failed (WeirFailuresView *self)
+{
+  return weir_row_model_get_rows (weir_workspace_get_model (self->workspace), WEIR_FILTER_FAILED);
+}
+
+/* Those of the group with this @search that still count as failed. An empty one means all groups
+ * that are temporary. */
+static GtkBitset *
+find_rows (WeirFailuresView *self, const char *search)
+{
+  GtkBitset *rows = gtk_bitset_new_empty ();
+
+  for (guint i = 0; i < self->groups->len; i++)
+    {
+      const WeirFailureGroup *group = self->groups->pdata[i];
+
+      if (*search != '\0' ? g_str_equal (group->search, search)
+                          : !group->is_part && weir_cause_is_temporary (group->cause))
+        {
+          g_autoptr (GtkBitset) its = weir_row_set_from_spans (group->rows);
+
+          gtk_bitset_union (rows, its);
+        }
+    }
+  gtk_bitset_intersect (rows, get_failed (self));
+  return rows;
+}
+
+static void
+run_action (GtkWidget *widget, const char *name, GVariant *search)
+{
+  WeirFailuresView *self = WEIR_FAILURES_VIEW (widget);
+  g_autoptr (GtkBitset) rows = find_rows (self, g_variant_get_string (search, NULL));
+
+  if (g_str_equal (name, "failures.retry"))
+    weir_row_actions_retry (self->workspace, WEIR_ROWS_RETRY, rows);
+  else if (g_str_equal (name, "failures.export"))
+    weir_file_actions_export (widget, self->workspace, WEIR_EXPORT_FAILED, rows);
+  else
+    weir_row_actions_remove (self->workspace, rows);
+}
+
+static GtkWidget *
+new_menu_button (const WeirFailureGroup *group)
+{
+  const char *items[][2] = { { _ ("_Show"), "window.search-for" },
+                             { _ ("_Retry"), "failures.retry" },
+                             { _ ("_Export URLs…"), "failures.export" },
+                             { _ ("Re_move from List"), "failures.remove" } };
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (items); i++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (items[i][0], NULL);
+
+      g_menu_item_set_action_and_target (item, items[i][1], "s", group->search);
+      g_menu_append_item (menu, item);
+    }
+  return g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-more-symbolic", "has-frame", FALSE,
+                       "menu-model", menu, "valign", GTK_ALIGN_CENTER, NULL);
+}
+
+static GtkWidget *
+new_label (const char *text, const char *style)
+{
+  return g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "hexpand", TRUE, "wrap", TRUE,
+                       "wrap-mode", PANGO_WRAP_WORD_CHAR, "css-classes",
+                       (const char *[]){ style, NULL }, NULL);
+}
+
+static void
+add_group (WeirFailuresView *self, const WeirFailureGroup *group)
+{
+  GtkBox *line = g_object_new (GTK_TYPE_BOX, "css-classes",
+                               (const char *[]){ group->is_part ? "host" : "cause", NULL }, NULL);
+  GtkWidget *title = new_label (NULL, group->is_part ? "numeric" : "heading");
+  g_autofree char *host = group->host != NULL ? weir_text_printable (group->host) : NULL;
+
+  gtk_box_append (line, title);
+  gtk_box_append (line, new_menu_button (group));
+  gtk_box_append (self->list, GTK_WIDGET (line));
+  g_ptr_array_add (self->labels, title);
+  if (group->is_part)
+    return;
+
+  if (host != NULL && *host != '\0')
+    gtk_box_append (self->list, new_label (host, "numeric"));
+  gtk_box_append (self->list, new_label (weir_failure_words_advise (group->cause), "dim-label"));
+}
+
+static void
+update_title (GtkLabel *label, const WeirFailureGroup *group)
+{
+  g_autofree char *count = weir_failure_words_count (group->cause, group->count);
+  g_autofree char *host = group->is_part ? weir_text_printable (group->host) : NULL;
+  /* Translators: a number of failures, and a host name. */
+  g_autofree char *title =
+      host != NULL ? g_strdup_printf (_ ("%'u at %s"), group->count, host) : g_strdup (count);
+  /* Translators: %s is like "2,140 not found". */
+  g_autofree char *spoken = g_strdup_printf (_ ("Actions for %s"), title);
+  GtkWidget *button = gtk_widget_get_next_sibling (GTK_WIDGET (label));
+
+  gtk_label_set_label (label, title);
+  gtk_widget_set_tooltip_text (button, spoken);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
+                                  -1);
+}
+
+static gboolean
+are_same_groups (GPtrArray *groups, GPtrArray *others)
+{
+  for (guint i = 0; i < MIN (groups->len, others->len); i++)
+    {
+      const WeirFailureGroup *one = groups->pdata[i];
+      const WeirFailureGroup *other = others->pdata[i];
+
+      if (!g_str_equal (one->search, other->search) || g_strcmp0 (one->host, other->host) != 0)
+        return FALSE;
+    }
+  return groups->len == others->len;
+}
+
+/* While only the counts change the widgets stay, with their focus and their open menus. */
+static void
+show_groups (WeirFailuresView *self, GPtrArray *groups)
+{
+  g_autoptr (GPtrArray) before = self->groups;
+  g_autofree char *retry = NULL;
+  guint n_temporary = 0;
+
+  self->groups = g_ptr_array_ref (groups);
+  if (!are_same_groups (groups, before))
+    {
+      g_ptr_array_set_size (self->labels, 0);
+      while (gtk_widget_get_first_child (GTK_WIDGET (self->list)) != NULL)
+        gtk_box_remove (self->list, gtk_widget_get_first_child (GTK_WIDGET (self->list)));
+      for (guint i = 0; i < groups->len; i++)
+        add_group (self, groups->pdata[i]);
+    }
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const WeirFailureGroup *group = groups->pdata[i];
+
+      update_title (self->labels->pdata[i], group);
+      n_temporary += !group->is_part && weir_cause_is_temporary (group->cause) ? group->count : 0;
+    }
+  retry = g_strdup_printf (ngettext ("Retry %'u Temporary", "Retry %'u Temporary", n_temporary),
+                           n_temporary);
+  gtk_button_set_label (self->temporary_button, retry);
+  gtk_widget_set_visible (GTK_WIDGET (self->temporary_button), n_temporary > 0);
+}
+
+static void refresh (WeirFailuresView *self);
+
+static void
+on_rested (gpointer data)
+{
+  WeirFailuresView *self = data;
+
+  self->rest_source = 0;
+  refresh (self);
+}
+
+static void
+on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirFailuresView) self = user_data;
+  g_autoptr (GPtrArray) groups =
+      weir_engine_group_failures_finish (WEIR_ENGINE (engine), result, NULL);
+
+  if (self->workspace == NULL)
+    return;
+  self->rest_source =
+      g_timeout_add_once (weir_row_feed_choose_rest (self->started), on_rested, self);
+  self->started = 0;
+  if (groups != NULL)
+    show_groups (self, groups);
+}
+
+static void
+group_failures (WeirEngine *engine, gpointer self)
+{
+  weir_engine_group_failures_async (engine, on_grouped, g_object_ref (self));
+}
+
+static void
+refresh (WeirFailuresView *self)
+{
+  if (self->workspace == NULL || self->started != 0 || self->rest_source != 0 ||
+      !gtk_widget_get_mapped (GTK_WIDGET (self)) ||
+      gtk_bitset_equals (self->grouped, get_failed (self)))
+    return;
+
+  gtk_bitset_unref (self->grouped);
+  self->grouped = gtk_bitset_copy (get_failed (self));
+  self->started = g_get_monotonic_time ();
+  weir_workspace_request (self->workspace, group_failures, g_object_ref (self), g_object_unref);
+}
+
+/* The same rows may have failed again, for other causes. */
+static void
+on_finished (WeirFailuresView *self)
+{
+  gtk_bitset_remove_all (self->grouped);
+  refresh (self);
+}
+
+static void
+detach (WeirFailuresView *self)
+{
+  g_clear_handle_id (&self->rest_source, g_source_remove);
+  g_clear_object (&self->workspace);
+}
+
+static void
+weir_failures_view_finalize (GObject *object)
+{
+  WeirFailuresView *self = WEIR_FAILURES_VIEW (object);
+
+  detach (self);
+  gtk_bitset_unref (self->grouped);
+  g_ptr_array_unref (self->groups);
+  g_ptr_array_unref (self->labels);
+  G_OBJECT_CLASS (weir_failures_view_parent_class)->finalize (object);
+}
+
+static void
+weir_failures_view_class_init (WeirFailuresViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = weir_failures_view_finalize;
+  gtk_widget_class_install_action (widget_class, "failures.retry", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "failures.export", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "failures.remove", "s", run_action);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Weir/weir-failures-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, temporary_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, list);
+}
+
+static void
+weir_failures_view_init (WeirFailuresView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->grouped = gtk_bitset_new_empty ();
+  self->groups = g_ptr_array_new ();
+  self->labels = g_ptr_array_new ();
+  g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
+}
+
+void
+weir_failures_view_attach (WeirFailuresView *self, WeirWorkspace *workspace)
+{
+  self->workspace = g_object_ref (workspace);
+  g_signal_connect_object (weir_workspace_get_model (workspace), "changed", G_CALLBACK (refresh),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);
+}

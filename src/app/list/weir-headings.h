@@ -1,0 +1,15 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "weir-workspace.h"
+
+G_BEGIN_DECLS
+
+/* The headings of the list's columns. Each sorts up, then down, then not at all. */
+#define WEIR_TYPE_HEADINGS (weir_headings_get_type ())
+G_DECLARE_FINAL_TYPE (WeirHeadings, weir_headings, WEIR, HEADINGS, GtkWidget)
+
+void weir_headings_attach (WeirHeadings *self, WeirWorkspace *workspace);
+
+G_END_DECLS

@@ -1,0 +1,247 @@
+#include "config.h"
+
+#include "weir-pages.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-sidebar.h"
+
+struct _WeirPages
+{
+  GtkBox parent_instance;
+
+  WeirSidebar *sidebar;
+  WeirSidebar *narrow_sidebar;
+  GtkMenuButton *switcher;
+  GtkLabel *switcher_label;
+  GtkBox *box;
+
+  WeirLists *lists;  /* Owned. */
+  GHashTable *pages; /* Owned: a WeirWorkspace → its page, which the box owns. */
+  WeirPage *own;
+  WeirPage *demo; /* Nullable. */
+  gboolean narrow;
+  gboolean closed;
+};
+
+typedef struct
+{
+  WeirPages *pages;
+  WeirWorkspace *workspace; /* Its page holds it. */
+  guint position;
+} Removal;
+
+G_DEFINE_FINAL_TYPE (WeirPages, weir_pages, GTK_TYPE_BOX)
+
+static guint switched_signal;
+static guint progress_signal;
+
+static WeirSettings *
+get_own_settings (WeirPages *self)
+{
+  return weir_workspace_get_settings (weir_page_get_workspace (self->own));
+}
+
+static void
+update (WeirPages *self)
+{
+  gboolean has_choice = weir_lists_get_length (self->lists) > 1 && self->demo == NULL;
+  g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
+  GHashTableIter iter;
+  gpointer page;
+
+  g_hash_table_iter_init (&iter, self->pages);
+  while (g_hash_table_iter_next (&iter, NULL, &page))
+    gtk_widget_set_visible (page, page == weir_pages_get_shown (self));
+  weir_page_set_narrow (weir_pages_get_shown (self), self->narrow);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_choice && !self->narrow);
+  gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_choice && self->narrow);
+  gtk_label_set_label (self->switcher_label, name);
+  weir_sidebar_select (self->sidebar, weir_page_get_workspace (self->own));
+  weir_sidebar_select (self->narrow_sidebar, weir_page_get_workspace (self->own));
+  g_signal_emit (self, switched_signal, 0);
+}
+
+static void
+on_progress (WeirPages *self)
+{
+  g_signal_emit (self, progress_signal, 0);
+}
+
+static void
+on_renamed (WeirPages *self)
+{
+  if (!self->closed)
+    update (self);
+}
+
+static WeirPage *
+ensure_page (WeirPages *self, WeirWorkspace *workspace)
+{
+  WeirPage *page = g_hash_table_lookup (self->pages, workspace);
+
+  if (page != NULL)
+    return page;
+  page = weir_page_new (workspace);
+  g_hash_table_insert (self->pages, workspace, page);
+  gtk_box_append (self->box, GTK_WIDGET (page));
+  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (
+      weir_settings_get_keys_with (weir_workspace_get_settings (workspace), "name"),
+      "changed::name", G_CALLBACK (on_renamed), self, G_CONNECT_SWAPPED);
+  return page;
+}
+
+static void
+drop_page (WeirPages *self, WeirWorkspace *workspace)
+{
+  GtkWidget *page = g_hash_table_lookup (self->pages, workspace);
+
+  g_signal_handlers_disconnect_by_data (workspace, self);
+  g_hash_table_remove (self->pages, workspace);
+  gtk_box_remove (self->box, page);
+}
+
+static void
+weir_pages_finalize (GObject *object)
+{
+  WeirPages *self = WEIR_PAGES (object);
+
+  g_hash_table_unref (self->pages);
+  g_object_unref (self->lists);
+  G_OBJECT_CLASS (weir_pages_parent_class)->finalize (object);
+}
+
+static void
+weir_pages_class_init (WeirPagesClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = weir_pages_finalize;
+  switched_signal = g_signal_new ("switched", WEIR_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+  progress_signal = g_signal_new ("progress", WEIR_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+  g_type_ensure (WEIR_TYPE_SIDEBAR);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-pages.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirPages, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, WeirPages, narrow_sidebar);
+  gtk_widget_class_bind_template_child (widget_class, WeirPages, switcher);
+  gtk_widget_class_bind_template_child (widget_class, WeirPages, switcher_label);
+  gtk_widget_class_bind_template_child (widget_class, WeirPages, box);
+}
+
+static void
+weir_pages_init (WeirPages *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->pages = g_hash_table_new (NULL, NULL);
+}
+
+WeirPages *
+weir_pages_new (WeirLists *lists)
+{
+  WeirPages *self = g_object_new (WEIR_TYPE_PAGES, NULL);
+  g_autofree char *id = NULL;
+
+  self->lists = g_object_ref (lists);
+  self->own = ensure_page (self, weir_lists_get (lists, 0));
+  id = g_settings_get_string (weir_settings_get_keys (get_own_settings (self)), "window-list");
+  for (guint i = 0; i < weir_lists_get_length (lists); i++)
+    ensure_page (self, weir_lists_get (lists, i));
+  if (weir_lists_find_id (lists, id) != NULL)
+    self->own = ensure_page (self, weir_lists_find_id (lists, id));
+
+  weir_sidebar_attach (self->sidebar, lists);
+  weir_sidebar_attach (self->narrow_sidebar, lists);
+  update (self);
+  return self;
+}
+
+void
+weir_pages_close (WeirPages *self)
+{
+  WeirSettings *settings = get_own_settings (self);
+
+  self->closed = TRUE;
+  g_settings_set_string (weir_settings_get_keys (settings), "window-list",
+                         weir_settings_get_id (settings));
+  if (self->demo != NULL)
+    weir_workspace_close (weir_page_get_workspace (self->demo));
+  weir_lists_close (self->lists);
+}
+
+void
+weir_pages_set_narrow (WeirPages *self, gboolean narrow)
+{
+  self->narrow = narrow;
+  update (self);
+}
+
+WeirPage *
+weir_pages_get_shown (WeirPages *self)
+{
+  return self->demo != NULL ? self->demo : self->own;
+}
+
+WeirPage *
+weir_pages_get_own (WeirPages *self)
+{
+  return self->own;
+}
+
+void
+weir_pages_show (WeirPages *self, WeirWorkspace *workspace)
+{
+  gtk_menu_button_popdown (self->switcher);
+  self->own = ensure_page (self, workspace);
+  weir_pages_set_demo (self, NULL);
+}
+
+void
+weir_pages_set_demo (WeirPages *self, WeirWorkspace *workspace)
+{
+  WeirWorkspace *before = self->demo != NULL ? weir_page_get_workspace (self->demo) : NULL;
+
+  if (before != NULL)
+    weir_workspace_close (before);
+  self->demo = workspace != NULL ? ensure_page (self, workspace) : NULL;
+  update (self);
+  if (before != NULL)
+    drop_page (self, before);
+}
+
+static void
+decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
+{
+  g_autofree Removal *removal = data;
+  WeirPages *self = removal->pages;
+
+  if (undone)
+    {
+      weir_lists_put_back (self->lists, removal->workspace, removal->position);
+      weir_pages_show (self, removal->workspace);
+      return;
+    }
+  weir_lists_erase (self->lists, removal->workspace);
+  drop_page (self, removal->workspace);
+}
+
+void
+weir_pages_remove_shown (WeirPages *self)
+{
+  Removal removal = { self, weir_page_get_workspace (self->own) };
+  g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
+  /* Translators: %s is the name of a list. */
+  g_autofree char *message = g_strdup_printf (_ ("“%s” removed. Its saved files stay."), name);
+  WeirWorkspace *next;
+
+  removal.position = weir_lists_take_out (self->lists, removal.workspace);
+  next =
+      weir_lists_get (self->lists, MIN (removal.position, weir_lists_get_length (self->lists) - 1));
+  weir_pages_show (self, next);
+  weir_workspace_offer_undo (next, message, decide_removal, g_memdup2 (&removal, sizeof removal),
+                             FALSE);
+}

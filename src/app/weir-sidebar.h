@@ -1,0 +1,16 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "weir-lists.h"
+
+G_BEGIN_DECLS
+
+/* Each list with its progress. Choosing one activates window.show-list with its ID. */
+#define WEIR_TYPE_SIDEBAR (weir_sidebar_get_type ())
+G_DECLARE_FINAL_TYPE (WeirSidebar, weir_sidebar, WEIR, SIDEBAR, GtkBox)
+
+void weir_sidebar_attach (WeirSidebar *self, WeirLists *lists);
+void weir_sidebar_select (WeirSidebar *self, WeirWorkspace *workspace);
+
+G_END_DECLS

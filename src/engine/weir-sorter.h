@@ -1,0 +1,17 @@
+#pragma once
+
+#include <gio/gio.h>
+
+#include "weir-list-views.h"
+#include "weir-store.h"
+
+G_BEGIN_DECLS
+
+/* Blocks. Rows that are equal keep the list's order, and those with no known size come last. */
+WeirOrder *weir_sorter_run (WeirStore *store,
+                            WeirSort sort,
+                            gboolean descending,
+                            GCancellable *cancellable,
+                            GError **error);
+
+G_END_DECLS
