@@ -1,7 +1,10 @@
+# Both schemas have these. GLib neither lists nor reports changes of keys that a schema inherits.
+list_keys = import('fs').read('list-keys.xml.in').replace('@APP_ID@', app_id)
+
 schema = configure_file(
   input: 'org.example.Weir.gschema.xml.in',
   output: app_id + '.gschema.xml',
-  configuration: {'APP_ID': app_id, 'APP_PATH': app_id.replace('.', '/')},
+  configuration: {'APP_ID': app_id, 'APP_PATH': app_id.replace('.', '/'), 'LIST_KEYS': list_keys},
   install_dir: get_option('datadir') / 'glib-2.0' / 'schemas',
 )
 

@@ -10,7 +10,7 @@ G_BEGIN_DECLS
 #define WEIR_DEMO_RETRIES 1
 
 /* In bytes a second: more downloads at once help up to 8, and no further. */
-#define WEIR_DEMO_CONNECTION_SPEED 1000000
+#define WEIR_DEMO_CONNECTION_SPEED 400000
 #define WEIR_DEMO_SERVER_SPEED (8 * WEIR_DEMO_CONNECTION_SPEED)
 
 /* A loopback server with slow sample files, on a thread of its own. */

@@ -64,7 +64,8 @@ weir_turns_is_resting (WeirTurns *self, const WeirHost *host)
 static guint
 count_wanted_at (WeirTurns *self, const WeirHost *host)
 {
-  guint waiting = host->fresh.length + host->due.length;
+  /* Failures that are held back need one slot, for the probe that decides on them. */
+  guint waiting = host->fresh.length + host->due.length + (host->suspects.length > 0);
   guint limit = MIN (weir_host_limit_get (host->limit),
                      MAX (weir_pacing_get_room (&host->pacing, now (self)), 1));
 
@@ -148,6 +149,12 @@ has_slot_at (WeirTurns *self, const WeirHost *host)
   return is_alone (self) || has_turn (self, host->name, weir_host_limit_get (host->limit));
 }
 
+static gboolean
+has_room_at (WeirTurns *self, const WeirHost *host)
+{
+  return !weir_turns_is_resting (self, host) && has_slot (self) && has_slot_at (self, host);
+}
+
 static void
 update_all (WeirTurns *self)
 {
@@ -155,9 +162,10 @@ update_all (WeirTurns *self)
     {
       WeirTurns *list = self->all->pdata[i];
 
-      /* Those that were held go first. */
+      /* Those that were held go first. A list with nothing left needs no slot to end. */
       weir_throttle_set_paused (list->throttle,
-                                !list->admitting || list->n_held > 0 || !has_slot (list));
+                                !list->admitting || list->n_held > 0 ||
+                                    !(has_slot (list) || weir_feeder_is_dry (list->watch->feeder)));
       if (!list->paused && list->n_held + g_hash_table_size (list->denied) > 0)
         weir_alarm_set (list->wake, now (self));
     }
@@ -203,7 +211,7 @@ offer_if_free (gpointer name, gpointer unused, gpointer user_data)
   WeirTurns *self = user_data;
   WeirHost *host = find_host (self, name);
 
-  if (host != NULL && (weir_turns_is_resting (self, host) || !has_slot_at (self, host)))
+  if (host != NULL && !has_room_at (self, host))
     return FALSE;
   if (host != NULL)
     weir_throttle_key_offer (host->key);
@@ -246,7 +254,7 @@ weir_turns_set_paused (WeirTurns *self, gboolean paused)
 gboolean
 weir_turns_may_start (WeirTurns *self, WeirHost *host)
 {
-  if (is_alone (self) || (!weir_turns_is_resting (self, host) && has_slot_at (self, host)))
+  if (is_alone (self) || has_room_at (self, host))
     return TRUE;
   g_hash_table_add (self->denied, g_strdup (host->name));
   return FALSE;

@@ -5,7 +5,7 @@
 /* Doubling the limit must raise throughput by 2 to this power, which is 10%, to be worth it. */
 #define WORTHWHILE 0.14
 /* Below this power, a rise has passed the point where gains stop. */
-#define PAST_THE_KNEE 0.5
+#define PAST_THE_KNEE 0.45
 /* The same in the first climb, where stopping short costs more. */
 #define PAST_THE_FIRST_KNEE 0.4
 /* Above this one, it has not. */
@@ -20,12 +20,12 @@
 /* How much must be seen, in rounds. */
 #define HASTY_ROUNDS 1.0
 #define CAREFUL_ROUNDS 2.5
-#define MOST_ROUNDS 6.0
+#define MOST_ROUNDS 5.5
 #define MOST_CLIMBING_ROUNDS 4.5
 /* How many standard errors make a difference real. */
 #define CONFIDENCE 1.5
 /* Waits whose logarithms have this variance hide what a step has gained. */
-#define HEAVY_TAIL 0.36
+#define HEAVY_TAIL 0.3
 
 /* The error that a baseline may have, as a share of the step that it is for. */
 #define PRECISION 0.2

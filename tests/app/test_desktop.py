@@ -5,7 +5,9 @@ import sys
 import threading
 from pathlib import Path
 
+from desktop import WEIR
 from handlers import held, status
+from server import PATIENCE
 from window import WindowTest
 
 SERVICES = Path(__file__).parents[1] / "support/desktop_services.py"
@@ -72,6 +74,39 @@ class Desktop(WindowTest):
         title, body = window.wait_for(lambda: self.calls("Notify"), "a notification")[0][3:5]
         self.assertEqual(title, "Sign In")
         self.assertIn(f"{self.server.url('')} asks for a user name", body)
+
+    def close_and_keep_downloading(self, window):
+        window.wait_for(window.focus)
+        window.press("ctrl+w")
+        window.click("Keep Downloading")
+
+    def test_keeps_downloading_without_its_window(self):
+        window = self.open_window(self.slow)
+        window.act("start")
+        window.wait_for_counts(active=1)
+        self.close_and_keep_downloading(window)
+        window.wait_for(lambda: self.calls("RequestBackground") and not window.is_shown())
+
+        self.spawn([WEIR]).wait(0)
+        window.wait_for(window.is_shown)
+        window.wait_for_counts(active=1)
+        self.close_and_keep_downloading(window)
+        window.wait_for(lambda: not window.is_shown())
+
+        self.gate.set()
+        window.run.process.wait(PATIENCE)
+        self.assert_files({"slow.bin": b"slow"})
+        self.assertEqual([call[3] for call in self.calls("Notify")], ["Downloads Finished"])
+
+    def test_the_window_returns_if_the_background_is_denied(self):
+        self.services.process.send_signal(signal.SIGUSR2)
+        self.services.wait_for(lambda: self.services.events("denying"))
+        window = self.open_window(self.slow)
+        window.act("start")
+        window.wait_for_counts(active=1)
+        self.close_and_keep_downloading(window)
+        window.find("Weir May Not Run in the Background")
+        self.assertTrue(window.is_shown())
 
     def test_waits_for_the_network_without_retries(self):
         """Loopback never waits, so the remote host is played by a proxy."""

@@ -26,9 +26,6 @@ class Rows(WindowTest):
         window.wait_for_counts(done=1, failed=2)
         return window
 
-    def wait_for_names(self, window, *names):
-        window.wait_for(lambda: tuple(row.split(",")[0] for row in window.rows()) == names, names)
-
     def read(self, name):
         path = self.scratch / name
         return path.read_text() if path.exists() else ""
@@ -36,14 +33,14 @@ class Rows(WindowTest):
     def test_filter_and_search(self):
         window = self.finish_three()
         window.click("Failed 2")
-        self.wait_for_names(window, "missing.nc", "page.nc")
+        window.wait_for_names("missing.nc", "page.nc")
         search = window.find("Search").queryEditableText()
         search.setTextContents("NOT FOUND")
-        self.wait_for_names(window, "missing.nc")
+        window.wait_for_names("missing.nc")
 
         window.act("add", self.server.url("/later.nc"))
         window.act("start")
-        self.wait_for_names(window, "missing.nc", "later.nc")
+        window.wait_for_names("missing.nc", "later.nc")
         search.setTextContents("nowhere")
         window.find("No Results Found")
 
@@ -81,9 +78,9 @@ class Rows(WindowTest):
         window.click("Retry")
         window.wait_for_counts(waiting=3)
         window.click("Remove from List")
-        self.wait_for_names(window, "0.bin", "2.bin")
+        window.wait_for_names("0.bin", "2.bin")
         window.click("Undo")
-        self.wait_for_names(window, "0.bin", "1.bin", "2.bin")
+        window.wait_for_names("0.bin", "1.bin", "2.bin")
         self.assertEqual(self.server.requests, [])
 
     def test_exports(self):

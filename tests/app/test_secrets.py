@@ -4,8 +4,8 @@ import base64
 import subprocess
 
 from command import read_tree
-from desktop import desktop
-from window import BUTTONS, WindowTest
+from desktop import desktop, poll
+from window import WindowTest
 
 LOGIN = "Basic " + base64.b64encode(b"ada:s3cret word").decode()
 
@@ -86,13 +86,6 @@ class WithKeyring(SecretsTest):
         files = read_tree(self.home)
         self.assertEqual([name for name in files if secret in files[name]], [])
 
-    def open_access_page(self, window):
-        window.wait_for(window.focus)
-        window.press("ctrl+comma")
-        window.open_page("Access")
-        window.wait_for(lambda: window.find("Forget All", *BUTTONS).queryComponent().getSize()[0])
-        window.wait_for(lambda: window.has_state(window.root[-1], "ACTIVE"), "the dialog's focus")
-
     def test_remembers_a_login_until_told_to_forget(self):
         window = self.open_window()
         self.fetch(window, self.server.url("/a.bin"))
@@ -106,14 +99,14 @@ class WithKeyring(SecretsTest):
         window = self.open_window()
         self.fetch(window, self.server.url("/b.bin"))
         window.wait_for_counts(done=2)
-        self.open_access_page(window)
+        window.open_access_page()
         window.click("Forget All")
         window.find("Your keyring now holds none")
         self.assertEqual(self.count_secrets(), 0)
 
     def test_a_second_authorization_is_refused(self):
         window = self.open_window()
-        self.open_access_page(window)
+        window.open_access_page()
         window.point_and_click(window.find("Add a Header.*", "text", "entry"))
         window.type("Authorization: Bearer one\n")
         window.find("Remove Authorization")
@@ -126,7 +119,7 @@ class WithKeyring(SecretsTest):
 
     def test_headers_are_kept_in_the_keyring(self):
         window = self.open_window()
-        self.open_access_page(window)
+        window.open_access_page()
         window.point_and_click(window.find("Add a Header.*", "text", "entry"))
         window.type("no colon\n")
         window.find("A header must be one line.*")
@@ -137,7 +130,7 @@ class WithKeyring(SecretsTest):
         self.assert_not_on_disk(b"t0ken")
 
         window = self.open_window()
-        self.open_access_page(window)
+        window.open_access_page()
         window.find("Remove X-Token")
         self.fetch(window, self.server.add("/a.bin", b"a"))
         window.wait_for_counts(done=1)
@@ -146,3 +139,24 @@ class WithKeyring(SecretsTest):
         self.fetch(window, self.server.add("/b.bin", b"b"))
         window.wait_for_counts(done=2)
         self.assertEqual([r.headers["X-Token"] for r in self.server.requests], ["t0ken", None])
+
+    def test_each_list_has_its_own_in_the_keyring(self):
+        window = self.open_window()
+        for name in "First List", "Second":
+            window.act("list", name)
+            window.add_header(f"X-Token: for {name}", "")
+        window.wait_for(lambda: self.count_secrets() == 2)
+        window.close()
+        self.assert_not_on_disk(b"for Second")
+
+        window = self.open_window()
+        for count, name in enumerate(("First List", "Second"), 1):
+            window.act("list", name)
+            self.fetch(window, *(self.server.add(f"/{count}-{i}.bin", b"a") for i in range(count)))
+            window.wait_for_counts(done=count)
+        self.assertEqual([r.headers["X-Token"] for r in self.server.requests],
+                         ["for First List", "for Second", "for Second"])
+        window.choose_from_menu("Main Menu", "o")
+        window.wait_for_counts(all=1)
+        window.close()
+        poll(lambda: self.count_secrets() == 1, "the removed list's header to go")

@@ -153,14 +153,15 @@ test_samples (void)
         g_assert_true (g_utf8_validate_len (body, size, NULL));
       total += size;
     }
-  g_assert_cmpfloat_with_epsilon ((double) total / WEIR_DEMO_CONNECTION_SPEED / WEIR_DEMO_JOBS, 22,
-                                  3);
+  /* Long enough to try the spinner, and then Auto. */
+  g_assert_cmpuint (total / WEIR_DEMO_CONNECTION_SPEED / WEIR_DEMO_JOBS, >, 60);
+  g_assert_cmpuint (total / WEIR_DEMO_SERVER_SPEED, >, 25);
 }
 
 static void
 test_server_speed (Fixture *fixture, gconstpointer data)
 {
-  g_assert_cmpfloat (fetch_together (fixture, fixture->samples->len), <=, WEIR_DEMO_SERVER_SPEED);
+  g_assert_cmpfloat (fetch_together (fixture, 20), <=, WEIR_DEMO_SERVER_SPEED);
 }
 
 static void

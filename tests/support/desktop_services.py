@@ -1,7 +1,7 @@
 """Stands in for a desktop on a test's own bus, and prints each call as a line of JSON.
 
-It has a session manager, a notification server, and the portal's inhibitor, file opener and network
-monitor. The network is away until SIGUSR1.
+It has a session manager, a notification server, and the portal's inhibitor, file opener, network
+monitor and background. The network is away until SIGUSR1, and SIGUSR2 denies the background.
 """
 
 import json
@@ -19,6 +19,7 @@ NAMES = ("org.gnome.SessionManager", "org.freedesktop.Notifications",
 class Services:
     def __init__(self) -> None:
         self.online = False
+        self.background_response = 0
         self.bus = Gio.bus_get_sync(Gio.BusType.SESSION)
         self.bus.add_filter(self._filter)
         for name in NAMES:
@@ -29,6 +30,18 @@ class Services:
         self.online = True
         self.bus.emit_signal(None, PORTAL, "org.freedesktop.portal.NetworkMonitor", "changed")
         return True
+
+    def deny_background(self) -> bool:
+        self.background_response = 1
+        print(json.dumps({"event": "denying"}), flush=True)
+        return True
+
+    def _respond(self, call: Gio.DBusMessage) -> None:
+        sender = call.get_sender()[1:].replace(".", "_")
+        token = call.get_body()[1]["handle_token"]
+        self.bus.emit_signal(None, f"{PORTAL}/request/{sender}/{token}",
+                             "org.freedesktop.portal.Request", "Response",
+                             GLib.Variant("(ua{sv})", (self.background_response, {})))
 
     def _answer(self, call: Gio.DBusMessage) -> GLib.Variant | None:
         network = {"available": GLib.Variant("b", self.online), "metered": GLib.Variant("b", False),
@@ -45,6 +58,7 @@ class Services:
             "Notify": ("(u)", (1,)),
             "OpenDirectory": ("(o)", (REQUEST,)),
             "OpenFile": ("(o)", (REQUEST,)),
+            "RequestBackground": ("(o)", (REQUEST,)),
             "Uninhibit": ("()", ()),
         }
         answer = answers.get(call.get_member())
@@ -66,10 +80,14 @@ class Services:
         reply = Gio.DBusMessage.new_method_reply(message)
         reply.set_body(answer)
         bus.send_message(reply, Gio.DBusSendMessageFlags.NONE)
+        if message.get_member() == "RequestBackground":
+            self._respond(message)
         return None
 
 
 if __name__ == "__main__":
-    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, Services().go_online)
+    services = Services()
+    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, services.go_online)
+    GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR2, services.deny_background)
     print(json.dumps({"event": "ready"}), flush=True)
     GLib.MainLoop().run()

@@ -175,6 +175,42 @@ class Window:
     def wait_for_row(self, pattern: str) -> None:
         self.wait_for(lambda: any(re.search(pattern, row) for row in self.rows()), pattern)
 
+    def wait_for_names(self, *names: str) -> None:
+        self.wait_for(lambda: tuple(row.split(",")[0] for row in self.rows()) == names, str(names))
+
+    def choose_for_row(self, name: str, mnemonic: str) -> None:
+        """From the menu of the row with this name, which becomes the only one selected."""
+        position = [row.split(",")[0] for row in self.rows()].index(name)
+        self.point_and_click(self.find("Downloads", "list").getChildAtIndex(position))
+        self.wait_for_focus(f"{re.escape(name)},.*")
+        self.press("shift+F10")
+        self.wait_for_menu()
+        self.press(mnemonic)
+
+    def answer(self, field: str, text: str) -> None:
+        """A dialog that asks for one line."""
+        self.wait_for(lambda: (focus := self.focus()) and focus.name == field
+                      and role(focus) in ("text", "entry"), f"the field {field}")
+        self.press("ctrl+a")
+        self.type(f"{text}\n")
+
+    def open_access_page(self) -> None:
+        self.wait_for(self.focus)
+        self.press("ctrl+comma")
+        self.open_page("Access")
+        self.wait_for(lambda: self.find("Add a Header.*", "text", "entry").queryComponent()
+                      .getSize()[0])
+        self.wait_for(lambda: self.has_state(self.root[-1], "ACTIVE"), "the dialog's focus")
+
+    def add_header(self, header: str, hosts: str) -> None:
+        self.open_access_page()
+        for field, text in ("Hosts for the New Header", hosts), ("Add a Header.*", f"{header}\n"):
+            self.point_and_click(self.find(field, "text", "entry"))
+            self.type(text)
+        self.find(f"Remove {header.split(':')[0]}")
+        self.press("Escape")
+        self.wait_until_gone("Add a Header.*")
+
     def wait_for_paint(self) -> None:
         """Wait until the top of the list shows text, which takes many shades."""
 
@@ -232,10 +268,15 @@ class Window:
     def wait_for_menu(self) -> None:
         self.wait_for(lambda: role(self.focus()) == "menu item" if self.focus() else None, "a menu")
 
+    def _list_x_windows(self) -> list[str]:
+        return self.desktop.run("xdotool", "search", "--onlyvisible", "--all", "--pid",
+                                self.run.process.pid, "--name", "Weir$", check=False).split()
+
+    def is_shown(self) -> bool:
+        return bool(self._list_x_windows())
+
     def x_window(self) -> str:
-        search = ("xdotool", "search", "--onlyvisible", "--all", "--pid", self.run.process.pid,
-                  "--name", "^Weir$")
-        return self.wait_for(lambda: self.desktop.run(*search, check=False).split(), "mapping")[0]
+        return self.wait_for(self._list_x_windows, "mapping")[0]
 
     def resize(self, width: int, height: int) -> None:
         self.desktop.run("xdotool", "windowsize", self.x_window(), width, height)

@@ -93,6 +93,7 @@ accept (WeirSourceChooser *self, gboolean recursive)
       self->parent,
       &(WeirImport){ .urls = urls,
                      .recursive = recursive,
+                     .is_typed = !recursive,
                      .selection = recursive ? weir_source_tree_get_selection (self->tree) : NULL });
   if (recursive)
     weir_workspace_start_waiting (self->workspace);

@@ -16,7 +16,7 @@
 
 /* Widths, in line heights. */
 #define ONE_LINE_WIDTH 28
-#define HOST_COLUMN_FROM 44
+#define HOST_COLUMN_FROM 36
 #define HOST_WIDTH 8
 #define HOST_HEADING_WIDTH 4
 #define SIZE_COLUMN_LINES 4

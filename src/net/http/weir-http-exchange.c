@@ -358,7 +358,7 @@ has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, gu
   const WeirLinkRequest *request = &exchange->request;
 
   if (exchange->closed_range || request->end > 0 || request->offset == 0 ||
-      request->length <= request->offset)
+      request->validator == NULL || request->length <= request->offset)
     return FALSE;
   if (status == SOUP_STATUS_OK)
     return soup_message_headers_get_one (headers, "Content-Range") == NULL &&
