@@ -214,7 +214,8 @@ typedef struct
     gboolean matches;
     gboolean selected;
   } rows[N_ROWS + 1];
-  GArray *view; /* Ids; 0 for a row that it has not asked for. */
+  guint ids[N_ROWS + 1]; /* By rank. */
+  GArray *view;          /* Ids; 0 for a row that it has not asked for. */
   WeirRowItem *held[N_HELD];
   guint held_at[N_HELD]; /* G_MAXUINT once the row has left the list. */
   gboolean may_drop_held;
@@ -317,15 +318,47 @@ step_progress (Naive *naive)
 }
 
 static void
+note_restart (Naive *naive)
+{
+  naive->may_drop_held = FALSE;
+  for (guint k = 0; k < N_HELD; k++)
+    if (naive->held[k] != NULL && naive->held_at[k] != G_MAXUINT)
+      g_array_index (naive->view, guint, naive->held_at[k]) = weir_row_item_get_id (naive->held[k]);
+}
+
+static void
 step_filter (Naive *naive)
 {
   naive->filter = draw (naive, WEIR_N_FILTERS);
   naive->may_drop_held = TRUE;
   weir_row_model_set_filter (naive->model, naive->filter);
-  naive->may_drop_held = FALSE;
-  for (guint k = 0; k < N_HELD; k++)
-    if (naive->held[k] != NULL && naive->held_at[k] != G_MAXUINT)
-      g_array_index (naive->view, guint, naive->held_at[k]) = weir_row_item_get_id (naive->held[k]);
+  note_restart (naive);
+}
+
+/* Rows past the end of an order are those that were added after the sorting. */
+static void
+step_sort (Naive *naive)
+{
+  guint length = draw (naive, 3) > 0 ? 1 + draw (naive, N_ROWS) : 0;
+  WeirOrder order = { length, g_new0 (guint, length), g_new0 (guint, length) };
+
+  for (guint rank = 1; rank <= N_ROWS; rank++)
+    {
+      guint other = rank < length ? 1 + draw (naive, rank) : rank;
+
+      naive->ids[rank] = naive->ids[other];
+      naive->ids[other] = rank;
+    }
+  for (guint rank = 1; rank < length; rank++)
+    order.ranks[order.ids[rank] = naive->ids[rank]] = rank;
+
+  /* A view knows only the items that it holds, and those are given their new rows. */
+  for (guint i = 0; i < naive->view->len; i++)
+    g_array_index (naive->view, guint, i) = 0;
+  naive->may_drop_held = TRUE;
+  weir_row_model_set_order (naive->model, length > 0 ? g_memdup2 (&order, sizeof order) : NULL,
+                            TRUE);
+  note_restart (naive);
 }
 
 static void
@@ -385,8 +418,9 @@ compare (Naive *naive)
   g_autoptr (GtkBitset) selected = weir_row_set_from_spans (spans);
   guint position = 0;
 
-  for (guint id = 1; id <= N_ROWS; id++)
+  for (guint rank = 1; rank <= N_ROWS; rank++)
     {
+      guint id = naive->ids[rank];
       guint *seen;
 
       naive->rows[id].selected &= is_shown (naive, id);
@@ -407,7 +441,8 @@ static void
 test_against_naive_list (gconstpointer seed)
 {
   static void (*const steps[]) (Naive *) = {
-    step_move, step_move, step_progress, step_filter, step_search, step_select, step_select,
+    step_move,   step_move,   step_progress, step_filter,
+    step_search, step_select, step_select,   step_sort,
   };
   g_autofree Naive *naive = g_new0 (Naive, 1);
   g_autoptr (GRand) rand = naive->rand = g_rand_new_with_seed (GPOINTER_TO_UINT (seed));
@@ -418,6 +453,7 @@ test_against_naive_list (gconstpointer seed)
     {
       naive->rows[id].group = WEIR_GROUP_GONE;
       naive->rows[id].matches = TRUE;
+      naive->ids[id] = id;
     }
   g_signal_connect_swapped (model, "items-changed", G_CALLBACK (on_items_changed), naive);
   for (guint i = 0; i < 150; i++)

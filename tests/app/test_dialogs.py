@@ -17,6 +17,7 @@ class Dialogs(WindowTest):
         gate = threading.Event()
         self.server.fallback = held(gate, echo_content)
         window = self.open_dialog("ctrl+comma", *(self.server.url(f"/{i}.bin") for i in range(8)))
+        window.act("jobs", 6)
         per_host = window.find("Downloads per Host", "spin button").queryValue()
         per_host.currentValue = 1
         window.act("start")
@@ -82,7 +83,9 @@ class Dialogs(WindowTest):
         busy.fallback = status(503, {"Retry-After": 3600})
         window = self.open_window(self.server.route("/a.bin", lambda request: request.stall()),
                                   busy.url("/b.bin"))
+        window.act("jobs", 6)
         window.act("start")
+        window.click("Chart")
         chart = window.find("Chart of .*", "image")
         window.wait_for(lambda: "with 6 at once" in chart.description, "the chart's text")
         window.click("Hosts")

@@ -39,8 +39,9 @@ class Lifetime(WindowTest):
     def test_closing_asks_and_loses_nothing(self):
         window = self.start_half_a_file()
         window.press("ctrl+q")
-        window.click("Keep Going")
-        window.wait_until_gone("Keep Going")
+        window.find("Stop and Close")
+        window.press("Escape")
+        window.wait_until_gone("Stop and Close")
         self.assertEqual(self.server.active, 1)
         window.wait_for(window.focus)
         window.press("ctrl+q")

@@ -34,7 +34,7 @@ class Order(WindowTest):
         window.click("Done 3")
         window.wait_for_names("B9.bin", "b10.bin", "c.bin")
         window.select(1)
-        window.click("Remove")
+        window.click("Remove from List")
         window.wait_for_names("B9.bin", "c.bin")
 
     def test_download_next(self):

@@ -38,6 +38,14 @@ class Reach(WindowTest):
         window.find("Show in Folder")
         self.assert_all_named(window)
 
+        window.act("list", "Second")
+        window.act("add", self.server.url("/gone"))
+        window.act("start")
+        window.click("Failed 1")
+        window.find("1 not found")
+        self.assert_all_named(window)
+        window.act("list", "First List")
+
         window.resize(360, 700)
         window.find("Filter")
         self.assertEqual(window.size()[0], 360)

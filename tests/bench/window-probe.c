@@ -4,6 +4,7 @@
  *   action NAME   activates a detailed action, such as rows.filter::done
  *   search TEXT   types into the search field
  *   scroll SHARE  moves the list to that share of its length
+ *   sort COLUMN   clicks the heading with this number
  *   reset         starts the measurements afresh
  *   status        does nothing
  */
@@ -13,6 +14,7 @@
 #include <unistd.h>
 
 #include "weir-application.h"
+#include "weir-headings.h"
 #include "weir-text.h"
 #include "weir-window.h"
 
@@ -63,7 +65,7 @@ find_widget (GtkWidget *widget, GType type)
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
        child = gtk_widget_get_next_sibling (child))
-    found = find_widget (child, type);
+    found = gtk_widget_get_mapped (child) ? find_widget (child, type) : NULL;
   return found;
 }
 
@@ -95,6 +97,9 @@ obey (const char *verb, const char *argument)
   else if (g_str_equal (verb, "search"))
     gtk_editable_set_text (GTK_EDITABLE (find_widget (probe.window, GTK_TYPE_SEARCH_ENTRY)),
                            argument);
+  else if (g_str_equal (verb, "sort"))
+    gtk_widget_activate_action (find_widget (probe.window, WEIR_TYPE_HEADINGS), "headings.sort",
+                                "u", (guint) g_ascii_strtoull (argument, NULL, 10));
   else if (g_str_equal (verb, "scroll"))
     scroll (g_ascii_strtod (argument, NULL));
   else if (g_str_equal (verb, "reset"))
@@ -114,11 +119,11 @@ answer (void)
   g_autoptr (WeirRowItem) first = g_list_model_get_item (model, 0);
 
   g_print ("{\"gap\": %d, \"work\": %d, \"frames\": %u, \"shown\": %u, \"loaded\": %d, "
-           "\"total\": %u, \"done\": %u, \"imports\": %u}\n",
+           "\"total\": %u, \"done\": %u, \"failed\": %u, \"imports\": %u, \"busy\": %d}\n",
            (int) (probe.longest_gap / 1000), (int) (probe.longest_work / 1000), probe.frames,
            g_list_model_get_n_items (model),
            first != NULL && weir_row_item_get_look (first) != NULL, progress->total, progress->done,
-           progress->imports);
+           progress->failed, progress->imports, weir_row_model_is_busy (WEIR_ROW_MODEL (model)));
 }
 
 static void

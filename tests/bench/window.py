@@ -21,7 +21,7 @@ from distant import distant_server
 from handlers import File, content
 from nginx import Nginx
 from scale import MOST_SECONDS, numbered
-from server import Server
+from server import Server, refusing_port
 from workbench import KIB, Workbench, print_header, print_row, with_spread
 
 PROBE = BUILD_DIR / "tests/bench/window-probe"
@@ -105,6 +105,14 @@ def steps(probe: Program, urls: Path, count: int) -> Iterator[str]:
         probe.tell(f"search {text}")
         probe.wait_for(lambda status: status["shown"] == matches and status["loaded"])
     yield "search"
+    for column in (0, 1, 2, 3, 3, 3):
+        probe.tell(f"sort {column}")
+        probe.wait_for(lambda status: not status["busy"] and status["loaded"])
+    yield "sort by each column"
+    for name in ("Other", "First List") * 3:
+        probe.tell(f"action app.list('{name}')")
+        time.sleep(0.5)
+    yield "switch lists"
     probe.tell("action rows.select-all")
     time.sleep(1)
     yield "select all"
@@ -116,10 +124,37 @@ def steps(probe: Program, urls: Path, count: int) -> Iterator[str]:
     yield "remove and undo"
 
 
+def failing_steps(probe: Program, urls: Path, count: int) -> Iterator[str]:
+    """The host refuses every connection, so that all rows fail without a request each."""
+    probe.tell(f"action app.import('{urls}')")
+    probe.tell("action app.start")
+    probe.wait_for(lambda status: status["failed"] == count)
+    yield "import and fail"
+    probe.tell("action rows.filter::failed")
+    time.sleep(8)
+    yield "group the failures"
+
+
 def time_reopening(bench: Workbench, folder: Path, count: int) -> float:
     with Program(bench, PROBE, folder) as probe:
         probe.wait_for(lambda status: status["shown"] == count and status["loaded"])
         return time.monotonic() - probe.started
+
+
+def measure_steps(bench: Workbench, probe: Program, names: Iterator[str]) -> None:
+    probe.wait_for(lambda status: status["frames"])
+    time.sleep(1)
+    probe.tell("reset")
+    started = time.monotonic()
+    for name in names:
+        seconds = time.monotonic() - started
+        time.sleep(0.3)
+        status, memory = probe.tell("status"), probe.peak_mebibytes()
+        met = status["gap"] <= MOST_GAP_MS and status["frames"] > 0 and memory < MOST_MEBIBYTES
+        figures = (str(status[key]) for key in ("gap", "work", "frames"))
+        print_row(name, f"{seconds:.1f}", *figures, f"{memory:.0f}", bench.verdict(met))
+        probe.tell("reset")
+        started = time.monotonic()
 
 
 def million(bench: Workbench) -> None:
@@ -130,23 +165,14 @@ def million(bench: Workbench) -> None:
     print_header(f"{count:,} URLs", "Seconds", "Longest gap, ms", "Of CPU time, ms", "Frames",
                  "Peak MiB", f"≤ {MOST_GAP_MS} ms, < {MOST_MEBIBYTES} MiB")
     with Program(bench, PROBE, folder) as probe:
-        probe.wait_for(lambda status: status["frames"])
-        time.sleep(1)
-        probe.tell("reset")
-        started = time.monotonic()
-        for name in steps(probe, urls, count):
-            seconds = time.monotonic() - started
-            time.sleep(0.3)
-            status, memory = probe.tell("status"), probe.peak_mebibytes()
-            met = status["gap"] <= MOST_GAP_MS and status["frames"] > 0 and memory < MOST_MEBIBYTES
-            figures = (str(status[key]) for key in ("gap", "work", "frames"))
-            print_row(name, f"{seconds:.1f}", *figures, f"{memory:.0f}", bench.verdict(met))
-            probe.tell("reset")
-            started = time.monotonic()
+        measure_steps(bench, probe, steps(probe, urls, count))
+    seconds = [time_reopening(bench, folder, count) for _ in range(bench.rounds)]
+    with refusing_port() as port, Program(bench, PROBE, bench.fresh_folder(bench.tmpfs)) as probe:
+        urls = bench.write_list(f"http://127.0.0.1:{port}/{number}" for number in range(count))
+        measure_steps(bench, probe, failing_steps(probe, urls, count))
 
     print()
     print_header("Work", "Result", "Target", "")
-    seconds = [time_reopening(bench, folder, count) for _ in range(bench.rounds)]
     print_row(f"Reopening {count:,} URLs, s", with_spread(seconds), "< 1",
               bench.verdict(statistics.median(seconds) < 1))
 
@@ -189,6 +215,8 @@ def against_command(bench: Workbench) -> None:
 def idling(bench: Workbench) -> None:
     folder = bench.fresh_folder(bench.disk)
     with Server() as server, Program(bench, WEIR, folder) as window:
+        for number in range(19):
+            window.act("list", repr(f"List {number}"))
         # A slow list brings out the import's progress bar too.
         os.mkfifo(bench.tmpfs / "pipe")
         window.act("import", repr(str(bench.tmpfs / "pipe")))
@@ -202,7 +230,7 @@ def idling(bench: Workbench) -> None:
         before = window.wake_ups()
         time.sleep(10)
         count = window.wake_ups() - before
-    print_row("Wake-ups in 10 s of idling after a run", str(count), "0", bench.verdict(count == 0))
+    print_row("Wake-ups in 10 s of idling after a run, with 20 lists", str(count), "0", bench.verdict(count == 0))
 
 
 def time_quitting(bench: Workbench) -> float:

@@ -42,3 +42,16 @@ class Format1(CommandTest):
         self.server.requests.clear()
         self.assert_finishes()
         self.assertEqual(format_1.execute(self.queue, "SELECT count(*) FROM files"), [(300_004,)])
+
+    def test_its_files_can_be_updated(self):
+        self.assert_finishes()
+        self.assertIn("0 changed", self.weir("--update", *self.arguments).stderr)
+        self.server.route(f"{HOST}/done.bin", File(BODY[::-1] + b"more"))
+        self.assertIn("1 changed", self.weir("--update", *self.arguments).stderr)
+        self.assert_files({**dict.fromkeys(NAMES, BODY), "done.bin": BODY[::-1] + b"more"})
+
+    def test_a_file_without_a_checksum_is_not_called_intact(self):
+        self.queue = self.scratch / "second.queue"
+        format_1.restore(self, "window", self.queue, ("done.bin", "removed.bin"))
+        run = self.weir("--verify", "--queue", self.queue)
+        self.assertRegex(run.stdout + run.stderr, "0 intact.*nothing to compare")

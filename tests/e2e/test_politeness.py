@@ -97,3 +97,17 @@ class Adapting(CommandTest):
 
     def test_auto_obeys_per_host(self):
         self.assert_auto_peaks_between(7, 12, "--per-host", 12)
+
+    def test_auto_starts_from_what_it_has_learnt(self):
+        def count_first_round(prefix):
+            urls, _ = self.publish(100, prefix)
+            self.server.fallback = delayed(0.3, echo_content)
+            run = self.weir("-j", "auto", "-i", self.write_list(urls))
+            return [line.verb for line in run.log()].index("Completed")
+
+        self.assertEqual(count_first_round("first"), 3)
+        self.assertGreater(count_first_round("second"), 5)
+        memory = self.home / ".local/state/weir/host-limits"
+        host = memory.read_text().split()[0]
+        memory.write_bytes(f"{host} 32 1 1000\n{host} 999 1 x\n".encode() + b"\xff\0")
+        self.assertEqual(count_first_round("third"), 3)

@@ -264,6 +264,13 @@ class CookiesAndHeaders(SignInTest):
         for name, value in headers.items():
             self.assertEqual(self.server.requests[0].headers.get_all(name), [value])
 
+    def test_a_header_for_some_hosts(self):
+        servers = [self.server, self.serve("127.0.0.2"), self.serve("127.0.0.2")]
+        self.weir("--header", f"@127.0.0.1,{servers[1].url('')[7:]} X-Token: t",
+                  *(server.add(f"/{i}.bin", b"x") for i, server in enumerate(servers)))
+        self.assertEqual([server.requests[0].headers["X-Token"] for server in servers],
+                         ["t", "t", None])
+
     def test_repeated_and_empty_headers(self):
         lines = ("Cookie: a=1", "Cookie:b=2", "X-List: 1", "X-List: 2", "Accept:")
         first = self.server.add("/a", b"content", {"Set-Cookie": "c=3"})

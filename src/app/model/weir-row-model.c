@@ -472,6 +472,21 @@ weir_row_model_expect_matches (WeirRowModel *self)
 
 /* The view keeps its widgets and its place, and each of its items becomes the row that is now at
  * that position. */
+static void
+replace_all (WeirRowModel *self)
+{
+  g_autoptr (GtkBitset) none = gtk_bitset_new_empty ();
+  GtkBitset *shown = self->shown;
+  guint length = gtk_bitset_get_size (shown);
+
+  if (length == 0)
+    return;
+  self->shown = none;
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, length, 0);
+  self->shown = shown;
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, 0, length);
+}
+
 void
 weir_row_model_set_order (WeirRowModel *self, WeirOrder *order, gboolean is_new)
 {
@@ -480,8 +495,7 @@ weir_row_model_set_order (WeirRowModel *self, WeirOrder *order, gboolean is_new)
   g_autoptr (GtkBitset) held = NULL;
   g_autoptr (GArray) from = NULL;
   g_autoptr (GArray) to = g_array_new (FALSE, FALSE, sizeof (guint));
-  guint length = gtk_bitset_get_size (old_shown);
-  guint first = length;
+  guint first = G_MAXUINT;
   guint end = 0;
 
   g_clear_object (&self->selected_item);
@@ -504,7 +518,7 @@ weir_row_model_set_order (WeirRowModel *self, WeirOrder *order, gboolean is_new)
 
   /* An item that is held outside the list could end up with the same id as one inside. */
   if (to->len != from->len)
-    g_list_model_items_changed (G_LIST_MODEL (self), 0, length, length);
+    replace_all (self);
   else if (to->len > 0)
     {
       weir_row_cache_reassign (self->cache, from, to);

@@ -112,6 +112,8 @@ on_headers_saved (GObject *source, GAsyncResult *result, gpointer user_data)
     save_headers (self);
   else if (!weir_keyring_change_finish (result, NULL))
     g_settings_reset (self->own_keys, "headers-saved");
+  if (g_application_get_default () != NULL)
+    g_application_release (g_application_get_default ());
 }
 
 /* One write at a time, so that an older one cannot land last. */
@@ -123,6 +125,9 @@ save_headers (WeirSettings *self)
     return;
   self->saving = TRUE;
 
+  /* Quitting must not leave a removed token in the keyring. */
+  if (g_application_get_default () != NULL)
+    g_application_hold (g_application_get_default ());
   g_settings_set_boolean (self->own_keys, "headers-saved", self->headers[0] != NULL);
   weir_keyring_save_async (WEIR_SECRET_HEADERS, self->id, weir_settings_get_headers (self),
                            on_headers_saved, g_object_ref (self));
