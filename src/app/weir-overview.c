@@ -21,6 +21,7 @@ struct _WeirOverview
   WeirSpeedChart *chart;
 
   gboolean narrow;
+  gboolean has_run;
   WeirRunState run;
   char *outcome;          /* Owned: how the last run went. NULL once the rows have changed. */
   WeirProgress *progress; /* Owned; nullable. */
@@ -47,19 +48,27 @@ describe_state (const WeirProgress *progress)
     }
 }
 
-/* The speed and the time left need the room, and say as much as the word. */
-static void
-update_state_visibility (WeirOverview *self)
-{
-  gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || self->run != WEIR_RUN_RUNNING);
-}
-
 static void
 update_chart (WeirOverview *self)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->chart),
                           gtk_widget_get_visible (GTK_WIDGET (self->chart_button)) &&
                               gtk_toggle_button_get_active (self->chart_button));
+}
+
+static void
+update_layout (WeirOverview *self)
+{
+  gboolean has_button_line = self->narrow && self->run == WEIR_RUN_IDLE;
+
+  gtk_orientable_set_orientation (self->line, has_button_line ? GTK_ORIENTATION_VERTICAL
+                                                              : GTK_ORIENTATION_HORIZONTAL);
+  gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
+                         has_button_line ? GTK_ALIGN_START : GTK_ALIGN_END);
+  /* The speed and the time left need the room, and say as much as the word. */
+  gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || self->run != WEIR_RUN_RUNNING);
+  gtk_widget_set_visible (GTK_WIDGET (self->chart_button), self->has_run && !has_button_line);
+  update_chart (self);
 }
 
 static gboolean
@@ -83,7 +92,6 @@ on_progress (WeirOverview *self, WeirProgress *progress)
 
   gtk_label_set_label (self->state, describe_state (progress));
   self->run = progress->state;
-  update_state_visibility (self);
   gtk_label_set_label (self->summary, self->outcome != NULL ? self->outcome : summary);
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
@@ -96,8 +104,8 @@ on_progress (WeirOverview *self, WeirProgress *progress)
   weir_speed_chart_update (self->chart, progress);
   if ((progress->state == WEIR_RUN_RUNNING && weir_purpose_saves (progress->purpose)) ||
       progress->total == 0)
-    gtk_widget_set_visible (GTK_WIDGET (self->chart_button), progress->total > 0);
-  update_chart (self);
+    self->has_run = progress->total > 0;
+  update_layout (self);
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
 }
 
@@ -182,9 +190,5 @@ void
 weir_overview_set_narrow (WeirOverview *self, gboolean narrow)
 {
   self->narrow = narrow;
-  gtk_orientable_set_orientation (self->line,
-                                  narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
-  gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
-                         narrow ? GTK_ALIGN_START : GTK_ALIGN_END);
-  update_state_visibility (self);
+  update_layout (self);
 }

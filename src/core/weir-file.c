@@ -212,6 +212,13 @@ weir_file_dup_host (const WeirFile *file)
   return url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
 }
 
+gboolean
+weir_file_is_unsized (const WeirFile *file)
+{
+  return file->expected.page == NULL && file->expected.size == 0 &&
+         !(file->flags & WEIR_FILE_MEASURED);
+}
+
 gint64
 weir_file_get_size (const WeirFile *file)
 {

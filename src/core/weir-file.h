@@ -167,6 +167,9 @@ char *weir_file_dup_host (const WeirFile *file);
 /* In bytes, as saved or as expected; or -1. */
 gint64 weir_file_get_size (const WeirFile *file);
 
+/* Whether it is a file whose size was neither listed nor measured. */
+gboolean weir_file_is_unsized (const WeirFile *file);
+
 /* Gives it its last state in a run. @reason is nullable, and is made fit to show. */
 void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);
 

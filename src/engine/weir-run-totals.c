@@ -44,8 +44,7 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   totals->ended.saved_bytes += MAX (event->bytes, 0);
   totals->ended.bytes += file->expected.size;
   totals->ended.files += file->expected.page == NULL;
-  totals->ended.unsized += file->expected.page == NULL && file->expected.size == 0 &&
-                           !(file->flags & WEIR_FILE_MEASURED);
+  totals->ended.unsized += weir_file_is_unsized (file);
   return event;
 }
 

@@ -60,6 +60,7 @@ add_hosts (WeirProgress *progress, WeirFeeder *feeder, guint limit, gint64 now)
 static void
 add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
 {
+  WeirSizes told = { 0 };
   g_autoptr (GPtrArray) jobs = weir_jobs_list (all, which, MAX_RESTING_ROWS);
 
   for (guint i = 0; i < jobs->len; i++)
@@ -82,10 +83,22 @@ add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
           progress->sizes.bytes -= MIN (
               progress->sizes.bytes, (guint64) MIN (activity.received, job->file->expected.size));
           progress->sizes.saved_bytes += activity.received;
+          if (activity.length >= 0 && weir_file_is_unsized (job->file))
+            {
+              told.files++;
+              told.bytes += MAX (activity.length - activity.received, 0);
+            }
         }
       if (progress->state != WEIR_RUN_RUNNING)
         activity.speed = 0;
       g_array_append_val (progress->activities, activity);
+    }
+
+  /* Once the last files without a size are under way, their replies have given the total. */
+  if (told.files > 0 && told.files == progress->sizes.unsized)
+    {
+      progress->sizes.unsized = 0;
+      progress->sizes.bytes += told.bytes;
     }
 }
 

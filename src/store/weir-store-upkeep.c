@@ -12,7 +12,7 @@ add_waiting (WeirSizes *sizes, sqlite3_stmt *row)
   WeirFileFlags flags = sqlite3_column_int (row, 3);
   const char *text = (const char *) sqlite3_column_text (row, 4);
   g_autoptr (GArray) ranges = text != NULL ? weir_ranges_parse (text) : NULL;
-  gint64 fetched = MIN (weir_ranges_get_prefix (ranges).end, ABS (size));
+  gint64 fetched = MIN (weir_ranges_count_bytes (ranges), ABS (size));
 
   if (flags & WEIR_FILE_IN_QUESTION)
     return;

@@ -145,3 +145,11 @@ class Downloading(WindowTest):
         window.wait_for_counts(done=4)
         window.wait_until_gone("Choose Folder…")
         self.assert_files(self.expected)
+
+    def test_the_bar_follows_bytes_once_the_last_file_has_told_its_size(self):
+        large = self.server.route("/large.bin", File(bytes(1_000_000)).stalled(250_000))
+        window = self.open_window(large, *(self.server.add(f"/{i}.bin", b"x") for i in range(9)))
+        window.act("start")
+        window.wait_for_counts(done=9)
+        bar = window.find("Overall progress").queryValue()
+        window.wait_for(lambda: 0.24 < bar.currentValue < 0.26, "a quarter")

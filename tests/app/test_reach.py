@@ -1,7 +1,10 @@
 """Use without a mouse, without sight, and in little room."""
 
+import gettext
 import re
 
+from command import BUILD_DIR
+from handlers import status
 from window import WindowTest, role, walk
 
 CONTROLS = {"push button", "button", "toggle button", "check box", "radio button", "menu item",
@@ -88,3 +91,29 @@ class Reach(WindowTest):
         window.find("Nothing Has Failed")
         window.press("ctrl+q")
         window.run.wait(0)
+
+    def test_every_language_fits(self):
+        # The C locale is never translated, and the machine may have no other.
+        self.spawn(["localedef", "-i", "de_DE", "-f", "UTF-8", self.scratch / "de_DE.UTF-8"]).wait()
+        urls = self.server.add("/a.bin", b"a"), self.server.route("/b.bin", status(500))
+        self.configure("glib-2.0/settings/keyfile", "[org/example/Weir]\nretries=0\n")
+        for language in "de", "es", "fr":
+            words = gettext.translation("weir", BUILD_DIR / "po", [language])
+            window = self.open_window(env={
+                "LOCPATH": str(self.scratch), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": language,
+                "WEIR_LOCALEDIR": str(BUILD_DIR / "po")})
+            window.act("list", language)
+            window.act("add", "\n".join(urls))
+            window.act("start")
+            window.find(words.gettext("Open Folder"))
+            window.wait_for(window.focus)
+            window.press("alt+5")
+            window.find(words.gettext("The fault is the server’s. Try again later."))
+            window.resize(360, 700)
+            window.find(words.gettext("Filter"))
+            window.wait_for(lambda: window.size()[0] == 360, f"360 px in {language}")
+            window.select(0, words.gettext("Downloads"))
+            window.find("500 .*", "label")
+            self.assertEqual(window.size()[0], 360)
+            window.resize(960, 700)
+            window.close()

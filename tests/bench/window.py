@@ -230,7 +230,8 @@ def idling(bench: Workbench) -> None:
         before = window.wake_ups()
         time.sleep(10)
         count = window.wake_ups() - before
-    print_row("Wake-ups in 10 s of idling after a run, with 20 lists", str(count), "0", bench.verdict(count == 0))
+    print_row("Wake-ups in 10 s of idling after a run, with 20 lists", str(count), "0",
+              bench.verdict(count == 0))
 
 
 def time_quitting(bench: Workbench) -> float:

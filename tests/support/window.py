@@ -224,8 +224,8 @@ class Window:
 
         self.wait_for(is_painted, "painted rows")
 
-    def select(self, position: int) -> None:
-        self.find("Downloads", "list").querySelection().selectChild(position)
+    def select(self, position: int, list_name: str = "Downloads") -> None:
+        self.find(list_name, "list").querySelection().selectChild(position)
 
     def text(self, name: str) -> str:
         text = self.find(name, "text").queryText()

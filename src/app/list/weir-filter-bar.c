@@ -145,7 +145,7 @@ weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow)
   gtk_widget_set_visible (GTK_WIDGET (self->menu_button), narrow);
   gtk_widget_set_halign (self->search, narrow ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   /* Else it competes for room with the name of the filter. */
-  gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? -1 : SEARCH_CHARACTERS);
+  gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? 1 : SEARCH_CHARACTERS);
 }
 
 void
