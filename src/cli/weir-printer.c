@@ -154,6 +154,15 @@ append_found (GString *text, const WeirEvent *event)
     g_string_append_printf (text, "\t%s", event->reason);
 }
 
+static gboolean
+is_left_out (const WeirArguments *arguments, WeirEventKind kind)
+{
+  if (arguments->quiet)
+    return kind != WEIR_EVENT_FAILED && kind != WEIR_EVENT_TIMED_OUT &&
+           kind != WEIR_EVENT_DAMAGED && kind != WEIR_EVENT_MISSING;
+  return arguments->measure && (kind == WEIR_EVENT_SKIPPED || kind == WEIR_EVENT_LISTED);
+}
+
 gboolean
 weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
 {
@@ -184,12 +193,7 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
             weir_printer_say (printer, "%s: %s", event->url, event->reason);
           continue;
         }
-      else if (arguments->measure &&
-               (event->kind == WEIR_EVENT_SKIPPED || event->kind == WEIR_EVENT_LISTED))
-        continue;
-      else if (arguments->quiet && event->kind != WEIR_EVENT_FAILED &&
-               event->kind != WEIR_EVENT_TIMED_OUT && event->kind != WEIR_EVENT_DAMAGED &&
-               event->kind != WEIR_EVENT_MISSING)
+      else if (is_left_out (arguments, event->kind))
         continue;
       else if (arguments->json)
         weir_json_output_append_event (text, event);

@@ -21,8 +21,8 @@ weir_import_copy (const WeirImport *import)
                       import->glob,
                       import->replaces,
                       import->recursive,
-                      weir_selection_copy (import->selection),
                       import->is_typed,
+                      weir_selection_copy (import->selection),
                       import->rows != NULL ? g_array_ref (import->rows) : NULL };
 
   return g_memdup2 (&copy, sizeof copy);

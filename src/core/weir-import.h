@@ -46,8 +46,8 @@ typedef struct
   gboolean glob;
   guint replaces;                 /* The row whose link this one URL is to replace, or 0. */
   gboolean recursive;             /* Each URL is the address of a folder, a bucket or a record. */
-  const WeirSelection *selection; /* Nullable. */
   gboolean is_typed;              /* Or pasted, by someone who is looking. */
+  const WeirSelection *selection; /* Nullable. */
   GArray *rows;                   /* WeirSpan: those that a chore is about. NULL means all. */
 } WeirImport;
 

@@ -76,7 +76,7 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
 
   if (code != 0 || sums.size != saved->size ||
       (saved->fingerprint >= 0 && sums.crc != saved->fingerprint) ||
-      (recorded != NULL && !g_str_equal (recorded, saved->checksum)))
+      (recorded != NULL && g_strcmp0 (recorded, saved->checksum) != 0))
     {
       *why = found == WEIR_FOUND_UNCHANGED ? _ ("its bytes are not those that were saved")
                                            : _ ("changed on disk since it was saved");

@@ -82,7 +82,7 @@ void weir_engine_cancel (WeirEngine *self);
 /* @rows is a GArray of WeirSpan, which must not change afterwards; NULL means every row. */
 void weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows);
 
-void weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail detail, const char *text);
+void weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail what, const char *text);
 
 /* Imports run one after another. There is always a report: see its error. */
 void weir_engine_import_async (WeirEngine *self,

@@ -70,9 +70,11 @@ struct _WeirPieces
   guint64 failed_mirrors;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
 #define EACH_PIECE(piece, self)                                                                    \
   for (WeirPiece **at = (WeirPiece **) (self)->pieces->pdata, *piece;                              \
        at != (WeirPiece **) (self)->pieces->pdata + (self)->pieces->len && (piece = *at); at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static gint64
 now (const WeirPieces *self)

@@ -99,7 +99,7 @@ take_back (WeirSplitter *self)
         dismiss (self, link->data);
     }
   while (self->loans.length > spare)
-    dismiss (self, self->loans.head->data);
+    dismiss (self, g_queue_peek_head (&self->loans));
 }
 
 void

@@ -118,7 +118,8 @@ learn (WeirFtpTransport *self, Errand *errand, const GError *error)
 
   if (errand->fetch.manner.has_served)
     account->manner = errand->fetch.manner;
-  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_LOGIN) && account->refusal == NULL)
+  if (error != NULL && g_error_matches (error, WEIR_ERROR, WEIR_ERROR_LOGIN) &&
+      account->refusal == NULL)
     account->refusal = g_strdup (error->message);
   account->on_trial &= !errand->is_trial;
   errand->is_trial = FALSE;
