@@ -201,7 +201,7 @@ check_sources (const WeirArguments *arguments, GError **error)
   if (arguments->measure + arguments->verify + (arguments->update || arguments->dry_run) > 1)
     g_set_error_literal (
         error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-        _ ("--measure and --verify go with neither each other, --update nor --dry-run"));
+        _ ("--measure and --verify each need a run of their own, without --update or --dry-run"));
   else if (arguments->demo && has_source)
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                          _ ("--demo brings its own URLs, so it takes no others"));

@@ -38,7 +38,7 @@ weir_file_dup_notes (const WeirFile *file)
     { WEIR_FILE_BESIDE_CUT,
       N_ ("saved under a number, because an unfinished copy of it has its name") },
     { WEIR_FILE_SET_ASIDE,
-      N_ ("the earlier file failed its checksum, and is kept beside it as “.mismatch”") },
+      N_ ("the earlier file was damaged or edited, and is kept beside it as “.mismatch”") },
   };
   const char *found[G_N_ELEMENTS (notes) + 1] = { NULL };
   gsize n = 0;

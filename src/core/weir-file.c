@@ -213,6 +213,12 @@ weir_file_dup_host (const WeirFile *file)
 }
 
 gboolean
+weir_file_awaits_mending (const WeirFile *file)
+{
+  return (file->flags & WEIR_FILE_DAMAGED) && !weir_state_is_saved (file->state);
+}
+
+gboolean
 weir_file_is_unsized (const WeirFile *file)
 {
   return file->expected.page == NULL && file->expected.size == 0 &&

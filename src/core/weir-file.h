@@ -29,7 +29,7 @@ typedef enum
   WEIR_FILE_FOREIGN = 1 << 14,     /* A source found it at another origin, which gets no headers. */
   WEIR_FILE_IN_QUESTION = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
   WEIR_FILE_MEASURED = 1 << 16,    /* Its expected size is what the server said, and no promise. */
-  WEIR_FILE_DAMAGED = 1 << 17,     /* It has failed verification, and the next command mends it. */
+  WEIR_FILE_DAMAGED = 1 << 17,     /* It was found damaged or missing, and is not mended yet. */
   WEIR_FILE_NEW = 1 << 18,         /* In the last update, as are the next two. */
   WEIR_FILE_CHANGED = 1 << 19,
   WEIR_FILE_GONE = 1 << 20,
@@ -166,6 +166,8 @@ char *weir_file_dup_host (const WeirFile *file);
 
 /* In bytes, as saved or as expected; or -1. */
 gint64 weir_file_get_size (const WeirFile *file);
+
+gboolean weir_file_awaits_mending (const WeirFile *file);
 
 /* Whether it is a file whose size was neither listed nor measured. */
 gboolean weir_file_is_unsized (const WeirFile *file);

@@ -32,7 +32,7 @@ typedef struct
   WeirAllowance allowance;
   char *login_origin; /* Who asks for a password, if one would do. */
   char *explanation;  /* The start of what the server says about the failure, in any markup. */
-  gint64 now;         /* After a failure, the server's time in seconds. */
+  gint64 now;         /* The server's time in seconds. */
 
   WeirFit fit;
   gint64 length;      /* Of the whole file, or -1. */
@@ -41,7 +41,7 @@ typedef struct
   char *validator;
   gint64 time; /* When the file was last changed, in seconds; or -1. */
   char *digest;
-  gboolean is_unchanged; /* It is the version that a probe has named. */
+  gboolean is_unchanged; /* It is the version that a probe or a piece has named. */
 
   char *suggested_name;
   char *content_type; /* With any parameters. */

@@ -8,6 +8,7 @@ disk_lib = static_library(
   'weir-name-claim.c',
   'weir-export-file.c',
   'weir-part-file.c',
+  'weir-placement-checks.c',
   'weir-placement.c',
   'weir-room.c',
   'weir-saved-file.c',

@@ -62,6 +62,11 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
 
   if (found == WEIR_FOUND_MISSING)
     return WEIR_VERDICT_MISSING;
+  if (weir_file_awaits_mending (file))
+    {
+      *why = _ ("it has not been fetched again yet");
+      return WEIR_VERDICT_DAMAGED;
+    }
 
   /* The fingerprint is of the very bytes that matched the checksum, and is many times faster. */
   if (saved->fingerprint < 0 && saved->checksum != NULL)

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-placement.h"
+#include "weir-placement-private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,46 +17,6 @@
 #include "weir-part-file.h"
 #include "weir-room.h"
 
-typedef enum
-{
-  UNOPENED,
-  OPEN,
-  SEALED,
-  ANNOUNCED, /* The queue has it as landing. */
-  LANDED,
-} Progress;
-
-struct _WeirPlacement
-{
-  const WeirFile *file;
-  WeirResult *result;
-  const WeirOptions *options;
-  const char *suffix;
-  GCancellable *cancellable;
-
-  Progress progress;
-  WeirOrder order; /* A step is taken out when it is done. */
-  WeirPartFile part;
-  WeirContentDecoder *decoder; /* Borrowed; nullable. */
-  int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */
-
-  WeirNameClaim *claim;   /* Owned while a name is sought. */
-  char *wanted_name;      /* Owned; nullable. */
-  char *part_base;        /* Owned: the part file's name when it was opened or last moved. */
-  char *checksum;         /* Owned: the user's, or NULL. */
-  gboolean may_adopt;     /* The folder has something that could be this file. */
-  gint64 superseded_time; /* Of the file that it has the right to replace. */
-  gint64 promised;        /* Room on the disk. */
-  gboolean allows_gaps;
-  gboolean has_claimed; /* A name, in this attempt. */
-};
-
-static WeirFile
-preview (const WeirPlacement *self)
-{
-  return weir_file_preview_result (self->file, self->result);
-}
-
 static gboolean
 is_due (const WeirPlacement *self, WeirSteps step)
 {
@@ -71,15 +31,6 @@ take_step (WeirPlacement *self, WeirSteps step)
   if (due)
     self->order.steps &= ~step;
   return due;
-}
-
-/* @code is an errno, or 0. */
-static gboolean
-check (WeirPlacement *self, int code)
-{
-  if (code != 0)
-    weir_file_system_set_error (&self->result->error, code, self->result->folder);
-  return code == 0;
 }
 
 static gboolean
@@ -209,13 +160,6 @@ find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
 
   g_free (self->checksum);
   self->checksum = registry->find_checksum (registry, &file);
-}
-
-/* The user's outranks the server's. NULL if there is none. */
-static const char *
-get_checksum (const WeirPlacement *self)
-{
-  return self->checksum != NULL ? self->checksum : self->result->partial.digest;
 }
 
 static void
@@ -390,17 +334,16 @@ write_part (WeirPlacement *self)
 
 /* ---- The final name ---- */
 
-/* NULL if there is none, or if it has been matched. */
-static const char *
-get_unmatched_checksum (const WeirPlacement *self)
+const char *
+weir_placement_get_unmatched_checksum (const WeirPlacement *self)
 {
   const char *checksum = get_checksum (self);
 
   return g_strcmp0 (checksum, self->result->saved.checksum) != 0 ? checksum : NULL;
 }
 
-static void
-note_match (WeirPlacement *self)
+void
+weir_placement_note_match (WeirPlacement *self)
 {
   WeirResult *result = self->result;
 
@@ -426,7 +369,7 @@ announce (WeirPlacement *self, WeirNameRegistry *registry)
   find_checksum (self, registry);
   if (self->part.checksum != NULL && !self->part.touched &&
       g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)
-    note_match (self);
+    weir_placement_note_match (self);
   if (weir_placement_needs_verifying (self))
     {
       file = preview (self);
@@ -437,7 +380,7 @@ announce (WeirPlacement *self, WeirNameRegistry *registry)
   if (result->last.final_url != NULL && result->saved.checksum == NULL)
     result->n_placeholders = MAX (registry->count_placeholders (registry, &file),
                                   (result->flags & WEIR_FILE_PLACEHOLDER) != 0);
-  result->flags &= ~WEIR_FILE_PLACEHOLDER;
+  result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_DAMAGED);
   result->flags |= (result->n_placeholders > 0 ? WEIR_FILE_PLACEHOLDER : 0) |
                    (result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0);
 
@@ -485,8 +428,8 @@ land (WeirPlacement *self)
     self->progress = LANDED;
 }
 
-static void
-record (WeirPlacement *self, WeirNameRegistry *registry, GError **error)
+void
+weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error)
 {
   WeirFile file = preview (self);
 
@@ -505,7 +448,7 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
   if (self->progress == ANNOUNCED && self->result->error != NULL)
     {
       self->progress = SEALED;
-      record (self, registry, NULL);
+      weir_placement_record (self, registry, NULL);
     }
 
   if (self->order.steps & WEIR_STEP_CLOSE)
@@ -582,105 +525,6 @@ weir_placement_is_unfinished (const WeirPlacement *self)
   return self->claim != NULL;
 }
 
-/* ---- Long work ---- */
-
-void
-weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
-{
-  WeirResult *result = self->result;
-  g_autofree char *moved =
-      g_strconcat (self->options->folder, "/", result->name, self->suffix, NULL);
-
-  /* The folder has been moved to where the user now wants the files. */
-  if (!g_file_test (result->folder, G_FILE_TEST_EXISTS) && g_file_test (moved, G_FILE_TEST_EXISTS))
-    {
-      g_free (result->folder);
-      result->folder = g_strdup (self->options->folder);
-    }
-  weir_part_file_prove (result->folder, result->name, self->suffix, &result->partial,
-                        self->cancellable);
-  g_cancellable_set_error_if_cancelled (self->cancellable, &result->error);
-}
-
-/* A file that is to be skipped is checked in place of the part file. */
-static void
-verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
-{
-  WeirResult *result = self->result;
-  gboolean skipping = result->error != NULL;
-  g_autofree char *path =
-      g_strconcat (result->folder, "/", result->name, skipping ? "" : self->suffix, NULL);
-  g_autoptr (GError) error = NULL;
-
-  if (self->part.touched && !skipping)
-    {
-      self->part.touched = FALSE;
-      weir_placement_prove (self, registry);
-      if (result->error == NULL &&
-          weir_ranges_get_prefix (result->partial.ranges).end != result->saved.size)
-        check (self, ESTALE);
-      return;
-    }
-
-  /* What has been hashed so far is of the part file. */
-  if (skipping)
-    weir_part_file_clear (&self->part);
-  if (weir_file_system_verify (path, get_checksum (self), g_steal_pointer (&self->part.hasher),
-                               self->cancellable, &error))
-    {
-      note_match (self);
-      return;
-    }
-
-  g_clear_error (&result->error);
-  if (!g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) || (!skipping && self->checksum))
-    result->error = g_steal_pointer (&error);
-  else if (skipping)
-    g_set_error_literal (&result->error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                         _ ("the file that is already there does not match the checksum"));
-  else
-    /* Translators: %s is "checksum mismatch: …". */
-    g_set_error (&result->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM,
-                 _ ("%s (by the server’s own checksum)"), error->message);
-  result->ambiguous = result->ambiguous && self->checksum != NULL;
-}
-
-void
-weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
-{
-  if (!self->may_adopt || self->part.touched ||
-      (self->progress == SEALED && get_unmatched_checksum (self) != NULL))
-    {
-      verify_bytes (self, registry);
-      return;
-    }
-
-  self->may_adopt = FALSE;
-  if (self->progress == SEALED
-          ? weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
-                                          self->cancellable)
-          : weir_adoption_try_checksum (self->file, self->result, self->wanted_name, registry,
-                                        self->cancellable))
-    self->progress = LANDED;
-}
-
-void
-weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
-
-  weir_part_file_check_stamp (&self->part);
-  if (!check (self, weir_part_file_flush (&self->part)))
-    return;
-  weir_part_file_renew_stamp (&self->part);
-
-  /* The folders that lead to it, without which its bytes would be of no use. */
-  g_ptr_array_add (names, g_strconcat (self->result->name, self->suffix, NULL));
-  weir_file_system_make_durable (self->result->folder, names, NULL);
-  record (self, registry, &self->result->error);
-  registry->flush (registry);
-}
-
 /* ---- Life cycle ---- */
 
 WeirPlacement *
@@ -743,8 +587,9 @@ gboolean
 weir_placement_needs_verifying (const WeirPlacement *self)
 {
   if (g_error_matches (self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS))
-    return self->checksum != NULL && get_unmatched_checksum (self) != NULL;
+    return self->checksum != NULL && weir_placement_get_unmatched_checksum (self) != NULL;
   return self->result->error == NULL &&
-         (self->may_adopt || (self->progress == SEALED &&
-                              (self->part.touched || get_unmatched_checksum (self) != NULL)));
+         (self->may_adopt ||
+          (self->progress == SEALED &&
+           (self->part.touched || weir_placement_get_unmatched_checksum (self) != NULL)));
 }

@@ -46,6 +46,13 @@ weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag)
   file->saved.time = file->saved.superseded_time = status.st_mtime;
 }
 
+void
+weir_saved_file_plan_mending (WeirFile *file, WeirFileFlags flag)
+{
+  weir_saved_file_supersede (file, flag);
+  file->flags |= WEIR_FILE_DAMAGED;
+}
+
 gboolean
 weir_saved_file_verify (WeirFile *file,
                         const char *checksum,

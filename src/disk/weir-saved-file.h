@@ -24,6 +24,9 @@ WeirFound weir_saved_file_look (const WeirFile *file);
 /* Makes the file wait, with the right to its name that @flag gives. */
 void weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag);
 
+/* The same for one that is damaged or missing. Verifying reports it until it has been fetched. */
+void weir_saved_file_plan_mending (WeirFile *file, WeirFileFlags flag);
+
 /* Reads the file. It has then either matched, or waits to be fetched again. Fails only if
  * cancelled.
  */

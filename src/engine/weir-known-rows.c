@@ -149,9 +149,9 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
 
   /* Nothing is lost by replacing an empty file. */
   if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
-    weir_saved_file_supersede (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
+    weir_saved_file_plan_mending (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
   else if (file->flags & WEIR_FILE_DAMAGED)
-    weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
+    weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   /* An update leaves what the user has edited, and must see the same news next time. */
   else if (self->updates && row->found == WEIR_FOUND_CHANGED)
     {

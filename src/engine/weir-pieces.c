@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-pieces.h"
+#include "weir-pieces-private.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -13,90 +13,8 @@
 /* A piece that fails before it has brought this much was one too many. */
 #define WORTHWHILE (1 << 20)
 
-/* A server that leaves a request waiting for longer serves its connections in turn. */
-#define SHORTEST_PATIENCE (2 * G_TIME_SPAN_SECOND)
-#define LATENCIES_OF_PATIENCE 4
-
-/* Speeds are taken over one or two of these, since some servers send in bursts a second apart. */
-#define SPEED_WINDOW (2 * G_TIME_SPAN_SECOND)
-#define SHORTEST_MEASURE (90 * G_TIME_SPAN_MILLISECOND)
-
-typedef enum
-{
-  ASKING,
-  READING,
-  OVER, /* It stays until its bytes have been taken. */
-} State;
-
-struct _WeirPiece
-{
-  WeirPieces *owner; /* NULL if that has let go of it while it asked. */
-  WeirHelper helper;
-  State state;
-  gint64 start; /* What was asked for. */
-  gint64 bound;
-  WeirGap duty; /* What it has yet to bring, while it reads. */
-
-  GCancellable *cancellable; /* Owned until the request has returned. */
-  WeirBodyReader *reader;    /* Owned; NULL before that. */
-  gint64 asked;
-  gint64 unwritten_since;
-  gint64 received;
-  WeirSplitMark marks[2]; /* The older first. */
-  WeirPieceEnd end;
-};
-
-struct _WeirPieces
-{
-  WeirPiecesSetup setup;
-  gint64 total;      /* G_MAXINT64 if the length is not known. */
-  GPtrArray *pieces; /* Owned, with them. */
-  GArray *gaps;      /* Owned; nullable: what is nobody's duty. */
-  WeirPiece
-      *writing;    /* Owned; nullable: one that is over, and whose last bytes are being written. */
-  WeirAlarm *wake; /* Owned; nullable. */
-
-  WeirBodyState outcome; /* Once there is no more to do. */
-  GError *error;         /* Owned: what reading is to report. */
-  gboolean hung_up;
-
-  gint64 latency;
-  gint64 received;
-  gint64 helped;
-  gint64 reading_time; /* Of all connections together. */
-  gint64 measured;
-  WeirSplitTrial trial;
-  WeirSplitCap cap;
-  guint64 failed_mirrors;
-};
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
-#define EACH_PIECE(piece, self)                                                                    \
-  for (WeirPiece **at = (WeirPiece **) (self)->pieces->pdata, *piece;                              \
-       at != (WeirPiece **) (self)->pieces->pdata + (self)->pieces->len && (piece = *at); at++)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-static gint64
-now (const WeirPieces *self)
-{
-  return weir_clock_get_time (self->setup.clock);
-}
-
-static guint
-count_in (const WeirPieces *self, State state)
-{
-  guint count = 0;
-
-  EACH_PIECE (piece, self)
-    count += piece->state == state;
-  return count;
-}
-
-static guint
-count_connections (const WeirPieces *self)
-{
-  return self->pieces->len - count_in (self, OVER);
-}
+/* Dates are in whole seconds. */
+#define DATE_SLACK 2
 
 static gsize
 count_unwritten (const WeirPiece *piece)
@@ -108,8 +26,8 @@ count_unwritten (const WeirPiece *piece)
   return size;
 }
 
-static void
-wake_soon (WeirPieces *self)
+void
+weir_pieces_wake_soon (WeirPieces *self)
 {
   if (self->wake == NULL)
     self->wake = weir_alarm_new (self->setup.clock, self->setup.func, self->setup.user_data);
@@ -148,9 +66,8 @@ new_incomplete_error (void)
                               _ ("the server sent only part of the file"));
 }
 
-/* Takes the nullable @error. */
-static void
-fail (WeirPiece *piece, WeirBodyState outcome, GError *error)
+void
+weir_pieces_fail_piece (WeirPiece *piece, WeirBodyState outcome, GError *error)
 {
   WeirPieces *self = piece->owner;
 
@@ -264,7 +181,19 @@ take_over (WeirPiece *piece, WeirBody *body)
 
   /* It has stood still since its whole duty was asked for again. */
   if (before != NULL && before->duty.start == piece->start)
-    fail (before, WEIR_BODY_BROKEN, NULL);
+    weir_pieces_fail_piece (before, WEIR_BODY_BROKEN, NULL);
+}
+
+/* Another version alone shows nothing: replicas differ in their tags. But if it was written during
+ * this attempt, it may have been written over the one that the first connection is reading. */
+static gboolean
+shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
+{
+  gint64 seconds = (now (piece->owner) - piece->owner->began) / G_USEC_PER_SEC;
+
+  return piece->helper.mirror == 0 && piece->has_validator && facts->failure == NULL &&
+         !facts->is_unchanged && facts->time >= 0 &&
+         ABS (facts->now - facts->time) <= seconds + DATE_SLACK;
 }
 
 static void
@@ -289,9 +218,18 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
                                facts.retry_after, facts.allowance };
   if (body != NULL && facts.failure == NULL && facts.fit == WEIR_FIT_CONTINUES)
     take_over (piece, g_steal_pointer (&body));
+  else if (body != NULL && shows_rewriting (piece, &facts))
+    {
+      /* As after an overrun, nothing that has come can be trusted. */
+      piece->end.has_changed = TRUE;
+      weir_pieces_fail_piece (
+          piece, WEIR_BODY_OVERRUN,
+          g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                               _ ("the file changed on the server while it was fetched")));
+    }
   else
-    fail (piece, WEIR_BODY_BROKEN, NULL);
-  wake_soon (self);
+    weir_pieces_fail_piece (piece, WEIR_BODY_BROKEN, NULL);
+  weir_pieces_wake_soon (self);
 }
 
 /* ---- Reading ---- */
@@ -314,7 +252,7 @@ read_piece (WeirPiece *piece)
   self->received += bytes;
 
   if (error != NULL)
-    fail (piece, state, error);
+    weir_pieces_fail_piece (piece, state, error);
   else if (state != WEIR_BODY_COMING)
     {
       /* Only now is the length known, if it was not. */
@@ -465,119 +403,7 @@ weir_pieces_take (WeirPieces *self)
   return chunk;
 }
 
-/* ---- Planning ---- */
-
-void
-weir_pieces_measure (WeirPieces *self, gboolean afresh)
-{
-  gint64 time = now (self);
-  gint64 patience = MAX (SHORTEST_PATIENCE, LATENCIES_OF_PATIENCE * self->latency);
-
-  EACH_PIECE (piece, self)
-    {
-      WeirSplitMark mark = { time, piece->received };
-
-      if (piece->state == READING && !afresh)
-        self->reading_time += time - MAX (self->measured, piece->marks[1].time);
-      if (afresh || time - piece->marks[1].time >= SPEED_WINDOW)
-        {
-          piece->marks[0] = afresh ? mark : piece->marks[1];
-          piece->marks[1] = mark;
-        }
-
-      /* The last one is left to the attempt's deadline. */
-      if (piece->state == ASKING && time - piece->asked > patience &&
-          (!piece->helper.in_own_slot || count_connections (self) > 1))
-        {
-          fail (piece, WEIR_BODY_BROKEN, NULL);
-          wake_soon (self);
-        }
-    }
-
-  self->measured = time;
-  if (afresh && self->trial.phase != WEIR_TRIAL_PAYS)
-    self->trial = (WeirSplitTrial){ 0 };
-  weir_split_trial_update (&self->trial, count_in (self, READING), self->received, time);
-}
-
-static double
-get_speed (const WeirPiece *piece, double assumed)
-{
-  gint64 span = now (piece->owner) - piece->marks[0].time;
-
-  if (piece->state != READING || span < MAX (SHORTEST_MEASURE, piece->owner->latency))
-    return assumed;
-  return (double) (piece->received - piece->marks[0].bytes) * G_USEC_PER_SEC / span;
-}
-
-/* What has been asked for again is left out. */
-static void
-add_stretches (const WeirPieces *self, GArray *stretches, WeirGap gap, double speed)
-{
-  g_autoptr (GArray) rest = NULL;
-
-  weir_gaps_add (&rest, gap);
-  EACH_PIECE (piece, self)
-    if (piece->state == ASKING)
-      weir_gaps_remove (rest, (WeirGap){ piece->start, piece->bound });
-
-  for (guint i = 0; rest != NULL && i < rest->len; i++)
-    {
-      WeirGap part = g_array_index (rest, WeirGap, i);
-      WeirStretch stretch = { part.start, part.end, speed };
-
-      g_array_append_val (stretches, stretch);
-    }
-}
-
-static gboolean
-is_own_slot_free (const WeirPieces *self)
-{
-  EACH_PIECE (piece, self)
-    if (piece->helper.in_own_slot)
-      return FALSE;
-  return TRUE;
-}
-
-gboolean
-weir_pieces_plan (const WeirPieces *self,
-                  const WeirHelper *helper,
-                  guint most,
-                  guint n_free,
-                  WeirStretch *plan,
-                  double *time_left)
-{
-  gint64 missing = self->total - weir_pieces_get_position (self);
-  guint count = count_connections (self);
-  WeirNewcomer newcomer = { (double) self->received * G_USEC_PER_SEC /
-                                MAX (self->reading_time, SHORTEST_MEASURE),
-                            self->latency };
-  g_autoptr (GArray) stretches = NULL;
-  double speed = 0;
-
-  if (helper->mirror == 0)
-    most = MIN (most, weir_split_cap_get (&self->cap, now (self)));
-  if (self->hung_up || self->error != NULL || count >= most ||
-      (self->failed_mirrors >> helper->mirror & 1) ||
-      is_own_slot_free (self) != helper->in_own_slot ||
-      (!helper->in_own_slot && count >= weir_split_trial_get_most (&self->trial, missing)))
-    return FALSE;
-
-  stretches = g_array_new (FALSE, FALSE, sizeof (WeirStretch));
-  for (guint i = 0; self->gaps != NULL && i < self->gaps->len; i++)
-    add_stretches (self, stretches, g_array_index (self->gaps, WeirGap, i), WEIR_NOT_BEING_FETCHED);
-  EACH_PIECE (piece, self)
-    {
-      add_stretches (self, stretches, piece->duty, get_speed (piece, newcomer.speed));
-      speed += piece->state != OVER ? get_speed (piece, newcomer.speed) : 0;
-    }
-
-  *time_left = missing / MAX (speed, 1);
-  newcomer.share = missing / MIN (count + n_free, most);
-  if (!helper->in_own_slot)
-    newcomer.share = MIN (newcomer.share, weir_split_trial_get_largest_piece (&self->trial));
-  return weir_split_choose ((WeirStretch *) stretches->data, stretches->len, &newcomer, plan);
-}
+/* ---- Coming and going ---- */
 
 WeirPiece *
 weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirLinkRequest *request)
@@ -589,12 +415,13 @@ weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirLinkReque
                         ASKING,
                         request->offset,
                         request->end,
+                        request->validator != NULL,
                         .cancellable = g_cancellable_new (),
                         .asked = now (self),
                         .end.retry_after = -1 };
   g_ptr_array_add (self->pieces, piece);
   weir_transport_open_async (self->setup.transport, request, piece->cancellable, on_reply, piece);
-  wake_soon (self);
+  weir_pieces_wake_soon (self);
   return piece;
 }
 
@@ -602,7 +429,7 @@ void
 weir_piece_dismiss (WeirPiece *piece)
 {
   retire (piece);
-  wake_soon (piece->owner);
+  weir_pieces_wake_soon (piece->owner);
 }
 
 void
@@ -613,22 +440,7 @@ weir_pieces_note_closed (WeirPieces *self)
 
   self->outcome = WEIR_BODY_BROKEN;
   self->error = new_incomplete_error ();
-  wake_soon (self);
-}
-
-guint
-weir_pieces_describe (const WeirPieces *self, guint64 *map)
-{
-  *map = 0;
-  if (self->pieces->len > 1 || (self->gaps != NULL && self->gaps->len > 0))
-    {
-      *map = G_MAXUINT64;
-      for (guint i = 0; self->gaps != NULL && i < self->gaps->len; i++)
-        *map &= ~weir_gap_get_map (g_array_index (self->gaps, WeirGap, i), self->total);
-      EACH_PIECE (piece, self)
-        *map &= ~weir_gap_get_map (piece->duty, self->total);
-    }
-  return count_in (self, READING);
+  weir_pieces_wake_soon (self);
 }
 
 /* ---- Life cycle ---- */
@@ -647,9 +459,10 @@ weir_pieces_new (const WeirPiecesSetup *setup,
   gint64 total = length >= 0 ? length : G_MAXINT64;
   WeirRange gap = weir_ranges_find_gap (ranges, offset);
 
-  *self = (WeirPieces){ *setup, total, g_ptr_array_new (), .outcome = WEIR_BODY_WHOLE };
-  *first = (WeirPiece){ self,  { TRUE, .n_readers = n_readers }, .start = offset,
-                        total, { offset, MIN (gap.end, total) }, .asked = asked };
+  *self =
+      (WeirPieces){ *setup, total, g_ptr_array_new (), .outcome = WEIR_BODY_WHOLE, .began = asked };
+  *first = (WeirPiece){ self,  { TRUE, .n_readers = n_readers },         .start = offset,
+                        total, .duty = { offset, MIN (gap.end, total) }, .asked = asked };
   g_ptr_array_add (self->pieces, first);
   begin_reading (first, body, length);
 

@@ -75,6 +75,7 @@ typedef struct
   gboolean refused; /* The server wants fewer requests. */
   gint64 retry_after;
   WeirAllowance allowance;
+  gboolean has_changed; /* The file was rewritten on the server. */
 } WeirPieceEnd;
 
 /* Who fetches a further piece. Neither function may call back into the pieces. */

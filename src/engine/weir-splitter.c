@@ -31,7 +31,7 @@ struct _WeirLoan
 {
   WeirSplitter *splitter;
   WeirHost *host;
-  WeirJob *job; /* Only until it starts. */
+  WeirJob *job; /* Only until its piece has ended. */
   guint link;
   WeirHelper helper;
   WeirStretch plan;
@@ -136,6 +136,12 @@ on_ended (const WeirPieceEnd *end, gpointer user_data)
   WeirHost *host = loan->host;
 
   loan->answered = end->answered;
+  loan->job->retries.in_one_piece |= end->has_changed;
+  if (!end->answered)
+    weir_verbose (loan->job->file->links.url, "the piece from byte %" G_GINT64_FORMAT " %s",
+                  loan->plan.start,
+                  end->refused ? "was refused; fewer connections for now"
+                               : "did not come as asked, or is needed no more");
   weir_pacing_note_allowance (&host->pacing, end->allowance, loan->ticket.started, now (self));
   if (end->retry_after > 0 && !end->answered)
     weir_host_rest (host, now (self) + MIN (end->retry_after, G_TIME_SPAN_DAY),
@@ -157,7 +163,7 @@ on_ended (const WeirPieceEnd *end, gpointer user_data)
 static void
 send_request (WeirLoan *loan)
 {
-  WeirJob *job = g_steal_pointer (&loan->job);
+  WeirJob *job = loan->job;
   WeirSplittable file = weir_attempt_get_splittable (job->attempt);
   g_autofree char *url = weir_mirrors_dup_link (job, loan->link);
   WeirLinkRequest request = { url,

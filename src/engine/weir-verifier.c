@@ -81,6 +81,9 @@ mark (WeirIntake *intake, const Row *row)
   gint64 time = file->saved.time;
   g_autoptr (WeirFile) now = NULL;
 
+  if (weir_file_awaits_mending (file))
+    return;
+
   if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE)
     {
       file->flags = (before & ~WEIR_FILE_DAMAGED) |
@@ -94,7 +97,7 @@ mark (WeirIntake *intake, const Row *row)
     return;
 
   weir_intake_end_turn (intake, NULL);
-  weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
+  weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   now = weir_store_get (weir_intake_take_turn (intake), file->id);
   if (now != NULL && now->state == WEIR_STATE_DONE && now->saved.time == time)
     weir_store_save (intake->setup.store, file);

@@ -119,7 +119,7 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
           WEIR_SELECT_FILES IN_SPAN
           " AND (+state = ?4 OR flags & ?5) AND +name NOTNULL AND iif(?6 ISNULL, list = ?3, folder = ?6)",
           WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
-                       WEIR_INT (WEIR_FILE_IN_QUESTION), WEIR_TEXT (folder))),
+                       WEIR_INT (WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED), WEIR_TEXT (folder))),
       files);
 }
 

@@ -532,7 +532,8 @@ mark_done (WeirStore *store, guint id)
       store->database,
       "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
       " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT)),
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
+                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT | WEIR_FILE_DAMAGED)),
                    WEIR_INT (id), WEIR_INT (WEIR_STATE_LANDING)));
 }
 

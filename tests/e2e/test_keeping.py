@@ -203,6 +203,21 @@ class Verifying(CommandTest):
         self.assert_files({**self.saved, "file1.bin.mismatch": damaged})
         self.weir("--verify")
 
+    def test_what_could_not_be_mended_is_still_reported(self):
+        flip_a_bit(self.folder / "file1.bin")
+        (self.folder / "file2.bin").unlink()
+        self.weir("--verify", status=1)
+        for name in "file1.bin", "file2.bin":
+            self.server.route(f"/{name}", status(404))
+        self.weir(*self.urls, status=1)
+        self.assertIn("4 intact, 1 damaged, 1 missing", self.weir("--verify", status=1).stderr)
+        self.weir("--manifest", self.scratch / "sums", status=1)
+
+        for name in "file1.bin", "file2.bin":
+            self.server.route(f"/{name}", File(self.saved[name]))
+        self.weir(*self.urls)
+        self.assertIn("6 intact, 0 damaged, 0 missing", self.weir("--verify").stderr)
+
     def test_sha256sum_accepts_the_manifest(self):
         self.weir("--manifest", "SHA256SUMS")
         checked = subprocess.check_output(["sha256sum", "-c", "SHA256SUMS"], cwd=self.folder)

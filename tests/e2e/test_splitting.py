@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import threading
 import time
+from email.utils import formatdate
 
 from command import CommandTest
 from handlers import File, Pace, content, paced, requested_range, status
@@ -133,6 +134,22 @@ class WrongPieces(SplitTest):
     def test_another_version_although_if_range_was_sent(self):
         self.check(lambda request: request.reply(*File(OTHER).part(*requested_range(request))))
 
+    def test_a_file_that_is_rewritten_in_place_is_not_spliced(self):
+        def answer(request):
+            if len(self.server.requests) > 1:
+                File(OTHER, {"Last-Modified": formatdate(usegmt=True)})(request)
+            else:
+                File(BODY).begin(request, 0)
+                Pace(SLOW).send(request, BODY[:MIB] + OTHER[MIB:])
+
+        self.weir(self.server.route("/a.bin", answer))
+        self.assert_files({"a.bin": OTHER})
+
+    def test_a_file_that_is_new_each_time_comes_over_one_connection(self):
+        tags = itertools.count()
+        self.fetch(self.server.route("/a.bin", lambda request: slowly(File(BODY, {
+            "ETag": f'"{next(tags)}"', "Last-Modified": formatdate(usegmt=True)}))(request)))
+
     def test_no_validator_in_the_piece(self):
         self.check_altered(lambda code, body, headers, *_: (code, body, headers | NO_VALIDATOR))
 
@@ -213,6 +230,11 @@ class Resuming(SplitTest):
         self.server.requests.clear()
         self.resume("--split", 1, *arguments)
         self.assertEqual(pieces(self.server), self.server.requests)
+
+    def test_measuring_counts_every_piece(self):
+        url = self.kill_midway()
+        [summary] = self.weir("--measure", "--json", url).events("summary")
+        self.assertLess(summary["size"], 0.6 * len(BODY))
 
     def test_what_a_power_cut_has_lost_is_fetched_again(self):
         url = self.kill_midway()

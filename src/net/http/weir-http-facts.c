@@ -66,9 +66,7 @@ dup_validator (SoupMessageHeaders *headers, const WeirReplyFacts *facts)
     return dup_version (headers, facts, FALSE);
 
   /* A file written in this very second may change again without its date showing it. */
-  return facts->time >= 0 && facts->time < weir_http_waits_get_now (headers)
-             ? dup_version (headers, facts, TRUE)
-             : NULL;
+  return facts->time >= 0 && facts->time < facts->now ? dup_version (headers, facts, TRUE) : NULL;
 }
 
 gboolean
@@ -114,7 +112,6 @@ read_failure (WeirReplyFacts *facts, SoupMessageHeaders *headers)
   guint status = facts->status;
 
   facts->failure = weir_http_failure_for_status (status);
-  facts->now = weir_http_waits_get_now (headers);
   facts->explanation = g_strdup (get (headers, "X-Error-Message"));
 
   if (g_strcmp0 (get (headers, "CF-Mitigated"), "challenge") == 0 ||
@@ -184,13 +181,14 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->status = status;
   facts->content_type = g_strdup (get (headers, "Content-Type"));
   facts->retry_after = weir_http_waits_read (headers, status);
+  facts->now = weir_http_waits_get_now (headers);
   facts->fit = WEIR_FIT_NOWHERE;
 
-  if (request->probe && request->validator != NULL)
+  if ((request->probe || request->end > 0) && request->validator != NULL)
     facts->is_unchanged = status == SOUP_STATUS_NOT_MODIFIED ||
                           (SOUP_STATUS_IS_SUCCESSFUL (status) &&
                            weir_http_facts_is_same_version (headers, request->validator));
-  if (status == SOUP_STATUS_NOT_MODIFIED && facts->is_unchanged)
+  if (status == SOUP_STATUS_NOT_MODIFIED && request->probe && facts->is_unchanged)
     return;
 
   /* Only an empty file has no first byte. */

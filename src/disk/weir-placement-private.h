@@ -1,0 +1,73 @@
+#pragma once
+
+#include "weir-file-system.h"
+#include "weir-name-claim.h"
+#include "weir-part-file.h"
+#include "weir-placement.h"
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  UNOPENED,
+  OPEN,
+  SEALED,
+  ANNOUNCED, /* The queue has it as landing. */
+  LANDED,
+} Progress;
+
+struct _WeirPlacement
+{
+  const WeirFile *file;
+  WeirResult *result;
+  const WeirOptions *options;
+  const char *suffix;
+  GCancellable *cancellable;
+
+  Progress progress;
+  WeirOrder order; /* A step is taken out when it is done. */
+  WeirPartFile part;
+  WeirContentDecoder *decoder; /* Borrowed; nullable. */
+  int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */
+
+  WeirNameClaim *claim;   /* Owned while a name is sought. */
+  char *wanted_name;      /* Owned; nullable. */
+  char *part_base;        /* Owned: the part file's name when it was opened or last moved. */
+  char *checksum;         /* Owned: the user's, or NULL. */
+  gboolean may_adopt;     /* The folder has something that could be this file. */
+  gint64 superseded_time; /* Of the file that it has the right to replace. */
+  gint64 promised;        /* Room on the disk. */
+  gboolean allows_gaps;
+  gboolean has_claimed; /* A name, in this attempt. */
+};
+
+static inline WeirFile
+preview (const WeirPlacement *self)
+{
+  return weir_file_preview_result (self->file, self->result);
+}
+
+/* @code is an errno, or 0. */
+static inline gboolean
+check (WeirPlacement *self, int code)
+{
+  if (code != 0)
+    weir_file_system_set_error (&self->result->error, code, self->result->folder);
+  return code == 0;
+}
+
+/* The user's outranks the server's. NULL if there is none. */
+static inline const char *
+get_checksum (const WeirPlacement *self)
+{
+  return self->checksum != NULL ? self->checksum : self->result->partial.digest;
+}
+
+/* NULL if there is none, or if it has been matched. */
+const char *weir_placement_get_unmatched_checksum (const WeirPlacement *self);
+
+void weir_placement_note_match (WeirPlacement *self);
+
+void weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error);
+
+G_END_DECLS
