@@ -111,12 +111,12 @@ on_progress (WeirOverview *self, WeirProgress *progress)
 
 /* "997 completed, 3 failed · 96 GB in 38 min · 997 checked against a checksum". */
 static char *
-describe_outcome (const WeirSummary *summary)
+describe_outcome (const WeirSummary *summary, guint total)
 {
   g_autofree char *counts = weir_summary_describe (summary);
   g_autofree char *size = g_format_size (summary->bytes);
   g_autofree char *duration = weir_text_duration (MAX (summary->elapsed / G_USEC_PER_SEC, 1));
-  GString *text = g_string_new (counts);
+  g_autoptr (GString) text = g_string_new (counts);
 
   /* Translators: a size and a length of time. */
   g_string_append_printf (g_string_append (text, " · "), _ ("%s in %s"), size, duration);
@@ -125,7 +125,10 @@ describe_outcome (const WeirSummary *summary)
         g_string_append (text, " · "),
         ngettext ("%'u checked by checksum", "%'u checked by checksum", summary->checked),
         summary->checked);
-  return g_string_free (text, FALSE);
+  if (summary->completed + summary->skipped + summary->failed == total)
+    return g_strdup (text->str);
+  /* Translators: %s is like "997 completed, 3 failed". */
+  return g_strdup_printf (_ ("Last run: %s"), text->str);
 }
 
 /* While rows still wait, what is left to do matters more. */
@@ -136,7 +139,7 @@ on_finished (WeirOverview *self, const WeirSummary *summary)
       self->progress->waiting + self->progress->interrupted > 0)
     return;
   g_free (self->outcome);
-  self->outcome = describe_outcome (summary);
+  self->outcome = describe_outcome (summary, self->progress->total);
   gtk_label_set_label (self->summary, self->outcome);
 }
 

@@ -91,6 +91,7 @@ new_row (gpointer workspace, gpointer unused)
   entry->workspace = g_object_ref (workspace);
   entry->name = add_label (box, NULL);
   entry->status = add_label (box, (const char *[]){ "caption", "numeric", "dim-label", NULL });
+  g_object_set (entry->status, "wrap", TRUE, "lines", 2, NULL);
   entry->bar = GTK_PROGRESS_BAR (gtk_progress_bar_new ());
   gtk_accessible_update_property (GTK_ACCESSIBLE (entry->bar), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   _ ("Progress of the list"), -1);

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-banner.h"
+#include "weir-file-actions.h"
 #include "weir-row-set.h"
 
 struct _WeirUpkeepBar
@@ -61,7 +62,9 @@ describe (WeirChore chore, const WeirFindings *findings)
   if (chore == WEIR_CHORE_END_UPDATE)
     return weir_changes_describe (&findings->changes);
   if (findings->audit.damaged + findings->audit.missing == 0)
-    return chore == WEIR_CHORE_VERIFY ? g_steal_pointer (&counts) : g_strdup (_ ("Exported"));
+    return chore == WEIR_CHORE_VERIFY ? g_steal_pointer (&counts)
+                                      : weir_file_actions_describe_export (findings->audit.intact +
+                                                                           findings->audit.unknown);
   return g_strdup_printf (chore == WEIR_CHORE_VERIFY
                               ? _ ("%s. Press Start to mend them.")
                               : _ ("%s. Damaged and missing files are left out of the checksums."),
@@ -115,6 +118,9 @@ request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
 static void
 on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
 {
+  /* Its advice has been taken, or its counts are out of date. */
+  if (summary->purpose == WEIR_PURPOSE_DOWNLOAD)
+    dismiss (self);
   if (self->workspace != NULL && summary->purpose == WEIR_PURPOSE_UPDATE &&
       summary->ending == WEIR_ENDING_FINISHED)
     request_chore (self, WEIR_CHORE_END_UPDATE, NULL);

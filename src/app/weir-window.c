@@ -199,8 +199,13 @@ on_manifest_chosen (GtkWidget *page, const char *path, gpointer unused)
 static void
 export_checksums (GtkWidget *page, WeirWorkspace *workspace)
 {
-  weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), "SHA256SUMS",
-                      on_manifest_chosen, NULL);
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+  /* Its names are relative to the download folder. */
+  g_autofree char *path = g_build_filename (options->folder, "SHA256SUMS", NULL);
+
+  weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path, on_manifest_chosen,
+                      NULL);
 }
 
 static void

@@ -10,7 +10,7 @@ typedef struct
 {
   WeirCause cause;  /* WEIR_CAUSE_NONE for rows that were cancelled. */
   char *host;       /* NULL if there are several. */
-  gboolean is_part; /* Of the last group before it that is not. */
+  gboolean is_part; /* One host's share of a cause. These come last. */
   char *search;     /* What finds its rows. */
   guint count;
   GArray *rows; /* WeirSpan. */

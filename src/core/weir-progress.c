@@ -136,7 +136,7 @@ weir_progress_describe (const WeirProgress *progress)
     }
   if (progress->state == WEIR_RUN_RUNNING && progress->time_left >= 0)
     {
-      g_autofree char *duration = weir_text_duration (progress->time_left);
+      g_autofree char *duration = weir_text_duration (MAX (progress->time_left, 1));
 
       g_string_append_printf (g_string_append (text, " · "),
                               progress->sizes.bytes > 0 && progress->sizes.unsized == 0

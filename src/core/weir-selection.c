@@ -5,7 +5,7 @@
 
 #include "weir-file-name.h"
 
-#define FORM "(^as^as^as^asu)"
+#define FORM "(^as^as^as^as^asu)"
 
 static GStrv
 or_empty (GStrv strings)
@@ -30,6 +30,7 @@ weir_selection_free (WeirSelection *self)
   g_strfreev (self->exclude);
   g_strfreev (self->choices);
   g_strfreev (self->left_out_types);
+  g_strfreev (self->only_types);
   g_free (self);
 }
 
@@ -37,9 +38,9 @@ char *
 weir_selection_to_string (const WeirSelection *self)
 {
   WeirSelection parts = self != NULL ? *self : (WeirSelection){ 0 };
-  g_autoptr (GVariant) value = g_variant_ref_sink (
-      g_variant_new (FORM, or_empty (parts.include), or_empty (parts.exclude),
-                     or_empty (parts.choices), or_empty (parts.left_out_types), parts.depth));
+  g_autoptr (GVariant) value = g_variant_ref_sink (g_variant_new (
+      FORM, or_empty (parts.include), or_empty (parts.exclude), or_empty (parts.choices),
+      or_empty (parts.left_out_types), or_empty (parts.only_types), parts.depth));
 
   return g_variant_print (value, FALSE);
 }
@@ -47,13 +48,13 @@ weir_selection_to_string (const WeirSelection *self)
 WeirSelection *
 weir_selection_parse (const char *text)
 {
-  g_autoptr (GVariant) value =
-      g_variant_parse (G_VARIANT_TYPE ("(asasasasu)"), text != NULL ? text : "", NULL, NULL, NULL);
+  g_autoptr (GVariant) value = g_variant_parse (G_VARIANT_TYPE ("(asasasasasu)"),
+                                                text != NULL ? text : "", NULL, NULL, NULL);
   WeirSelection *self = g_new0 (WeirSelection, 1);
 
   if (value != NULL)
     g_variant_get (value, FORM, &self->include, &self->exclude, &self->choices,
-                   &self->left_out_types, &self->depth);
+                   &self->left_out_types, &self->only_types, &self->depth);
   return self;
 }
 
@@ -123,11 +124,19 @@ weir_selection_wants_file (const WeirSelection *self, const char *path)
 
   if (is_too_deep (self, path) || !passes_globs (self, path, 1) || !is_chosen (self, path))
     return FALSE;
-  if (or_empty (self->left_out_types)[0] == NULL)
+  if (or_empty (self->left_out_types)[0] == NULL && or_empty (self->only_types)[0] == NULL)
     return TRUE;
 
   type = weir_file_name_dup_extension (path);
-  return !g_strv_contains ((const char *const *) self->left_out_types, type != NULL ? type : "");
+  return weir_selection_wants_type (self, type != NULL ? type : "");
+}
+
+gboolean
+weir_selection_wants_type (const WeirSelection *self, const char *type)
+{
+  if (or_empty (self->only_types)[0] != NULL)
+    return g_strv_contains ((const char *const *) self->only_types, type);
+  return !g_strv_contains ((const char *const *) or_empty (self->left_out_types), type);
 }
 
 gboolean

@@ -13,6 +13,7 @@ typedef struct
   GStrv exclude;
   GStrv choices; /* "+path" or "-path", of a file or a folder/. The longest that applies counts. */
   GStrv left_out_types; /* Extensions in lower case, and "" for none. */
+  GStrv only_types;     /* Likewise; if there are any, no other is wanted. */
   guint depth;          /* Levels to list, where the user has said; else 0. */
 } WeirSelection;
 
@@ -25,6 +26,8 @@ WeirSelection *weir_selection_parse (const char *text);
 
 /* A glob may match @path with or without its first folder, which is the source's own. */
 gboolean weir_selection_wants_file (const WeirSelection *self, const char *path);
+
+gboolean weir_selection_wants_type (const WeirSelection *self, const char *type);
 
 /* FALSE if nothing in @folder, which ends in a slash, can be wanted. */
 gboolean weir_selection_wants_folder (const WeirSelection *self, const char *folder);

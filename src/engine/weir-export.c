@@ -137,6 +137,10 @@ append_report_row (GString *text, const WeirFile *file)
   append_cell (text, weir_cause_get_name (file->cause), ",");
   if (file->cause != WEIR_CAUSE_NONE)
     g_string_append (text, weir_cause_is_temporary (file->cause) ? "true" : "false");
+  g_string_append_c (text, ',');
+  if (path != NULL && change == NULL && file->saved.checksum != NULL)
+    g_string_append_printf (text, "%s:%s", weir_checksum_get_name (file->saved.checksum),
+                            file->saved.checksum);
   g_string_append_c (text, '\n');
 }
 
@@ -166,7 +170,7 @@ write_rows (FILE *stream, gpointer user_data, GError **error)
 
   export->stream = stream;
   if (export->what == WEIR_EXPORT_REPORT)
-    fputs ("url,outcome,path,bytes,time,error,note,checked,cause,temporary\n", stream);
+    fputs ("url,outcome,path,bytes,time,error,note,checked,cause,temporary,checksum\n", stream);
   return weir_query_each_file (
       export->store, export->what == WEIR_EXPORT_FAILED ? weir_store_load_failed : weir_store_load,
       write_row, export, NULL, error);

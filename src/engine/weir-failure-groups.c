@@ -4,7 +4,7 @@
 
 #include "weir-queries.h"
 
-#define MAX_HOSTS_PER_CAUSE 5
+#define MAX_PARTS 30
 #define CAUSE_WORD "cause:"
 
 typedef struct
@@ -68,26 +68,14 @@ take (GPtrArray *chosen, GHashTable *groups, WeirFailureGroup *group)
   g_ptr_array_add (chosen, group);
 }
 
-static void
-take_hosts (GPtrArray *chosen, GHashTable *groups, const GList *all, WeirCause cause)
-{
-  guint end = chosen->len + MAX_HOSTS_PER_CAUSE;
-
-  for (const GList *link = all; link != NULL && chosen->len < end; link = link->next)
-    {
-      WeirFailureGroup *group = link->data;
-
-      if (group->is_part && group->cause == cause)
-        take (chosen, groups, group);
-    }
-}
-
 GPtrArray *
 weir_failure_groups_find (WeirStore *store, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GHashTable) groups = g_hash_table_new_full (g_str_hash, g_str_equal, NULL,
                                                          (GDestroyNotify) weir_failure_group_free);
   g_autoptr (GList) all = NULL;
+  guint spread = 0; /* A bit for each cause that several hosts have. */
+  guint n_parts = 0;
   GPtrArray *chosen;
 
   if (!weir_query_each_file (store, weir_store_load_failed, add_file, groups, cancellable, error))
@@ -102,7 +90,16 @@ weir_failure_groups_find (WeirStore *store, GCancellable *cancellable, GError **
       if (!group->is_part)
         take (chosen, groups, group);
       if (!group->is_part && group->host == NULL)
-        take_hosts (chosen, groups, all, group->cause);
+        spread |= 1U << group->cause;
+    }
+  for (const GList *link = all; link != NULL && n_parts < MAX_PARTS; link = link->next)
+    {
+      WeirFailureGroup *group = link->data;
+
+      if (!group->is_part || !(spread >> group->cause & 1))
+        continue;
+      take (chosen, groups, group);
+      n_parts++;
     }
   return chosen;
 }

@@ -127,3 +127,10 @@ class Adding(WindowTest):
         window.wait_for_counts(all=3)
         window.act("start")
         self.server.wait_for(lambda: self.server.requests_for("/a%2fb.bin?sig=%7e"))
+
+    def test_an_import_cannot_be_undone_once_it_has_run(self):
+        window = self.open_window(self.write("list", f"A title\n{self.server.add('/a.bin', b'a')}"))
+        window.find("Undo")
+        window.act("start")
+        window.wait_for_counts(done=1)
+        window.wait_until_gone("Undo")

@@ -38,6 +38,18 @@ class Choosing(WindowTest):
         window.wait_for_counts(all=2, done=2)
         self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "new/b.nc")})
 
+    def test_one_type_alone_stays_alone_in_an_update(self):
+        window = self.give(self.offer())
+        window.find("5 files.*")
+        self.untick(window, "txt")
+        window.find("4 files.*")
+        window.click("Download")
+        window.wait_for_counts(all=4, done=4)
+        services.index(self.server, {**TREE, "d.NC": b"new", "d.pdf": b"unwanted"})
+        window.act("update")
+        window.find("1 new, 0 changed.*")
+        self.assertEqual([name for name in self.files() if "d." in name], ["set/d.NC"])
+
     def test_download_before_the_listing_has_ended(self):
         gate = threading.Event()
         address = self.offer()

@@ -17,8 +17,8 @@ class Failures(WindowTest):
         self.window.click("Failed 6")
 
     def test_groups_say_what_to_do(self):
-        for text in ("4 not found", "2 server errors", r"3 at 127\.0\.0\.1:\d+",
-                     r"1 at 127\.0\.0\.2:\d+", "Check the links, .*"):
+        for text in ("4 not found", "2 server errors", r"3 not found at 127\.0\.0\.1:\d+",
+                     r"1 not found at 127\.0\.0\.2:\d+", "Check the links, .*"):
             self.window.find(text, "label")
 
     def test_only_temporary_ones_are_retried(self):
@@ -29,7 +29,7 @@ class Failures(WindowTest):
         self.assertEqual(len(self.server.requests_for("/m0.nc")), 1)
 
     def test_show_and_remove_a_group(self):
-        self.window.choose_from_menu("Actions for 3 at .*", "s")
+        self.window.choose_from_menu("Actions for 3 not found at .*", "s")
         self.window.wait_for_names("m0.nc", "m1.nc", "m2.nc")
         self.window.wait_for_counts(all=3, failed=3)
         self.window.find("Search").queryEditableText().setTextContents("")

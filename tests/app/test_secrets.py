@@ -55,6 +55,17 @@ class WithoutKeyring(SecretsTest):
         window.wait_for_counts(done=11, failed=2)
         self.assertEqual([r for r in other.requests if "Authorization" in r.headers], [])
 
+    def test_a_header_that_was_only_typed_counts(self):
+        window = self.open_window()
+        window.open_access_page()
+        window.point_and_click(window.find("Add a Header.*", "text", "entry"))
+        window.type("X-Token: t0ken")
+        window.press("Escape")
+        window.wait_until_gone("Add a Header.*")
+        self.fetch(window, self.server.add("/a.bin", b"a"))
+        window.wait_for_counts(done=1)
+        self.assertEqual(self.server.requests[0].headers["X-Token"], "t0ken")
+
     def test_the_question_ends_with_the_run(self):
         window = self.open_window()
         self.fetch(window, self.server.url("/a.bin"))

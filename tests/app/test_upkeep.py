@@ -56,12 +56,13 @@ class Upkeep(WindowTest):
         window.wait_for_counts(waiting=1)
         window.act("start")
         window.wait_for_counts(done=4)
-        window.find("Finished")
+        window.find("Last run: 1 completed .*")
+        window.wait_until_gone("3 intact.*")
         self.assertEqual(self.files()["set/a.nc.mismatch"], b"damaged")
 
         window.choose_from_menu("Main Menu", "s")
         window.choose_file("Export Checksums", self.scratch / "sums")
-        window.find("Exported")
+        window.find("4 rows exported")
         checked = subprocess.check_output(["sha256sum", "-c", "../sums"], cwd=self.folder)
         self.assertEqual(len(checked.splitlines()), 4)
 

@@ -1,5 +1,7 @@
 """Measuring, updating and verifying."""
 
+import csv
+import hashlib
 import os
 import random
 import subprocess
@@ -217,6 +219,14 @@ class Verifying(CommandTest):
             self.server.route(f"/{name}", File(self.saved[name]))
         self.weir(*self.urls)
         self.assertIn("6 intact, 0 damaged, 0 missing", self.weir("--verify").stderr)
+
+    def test_the_report_gives_the_checksum_that_a_file_matched(self):
+        digest = hashlib.md5(self.saved["file0.bin"]).hexdigest()
+        self.weir(*self.urls[:2], "--checksums", self.write("sums", f"{digest}  file0.bin\n"),
+                  "--report", self.scratch / "report.csv")
+        with open(self.scratch / "report.csv") as report:
+            self.assertEqual([row["checksum"] for row in csv.DictReader(report)],
+                             [f"MD5:{digest}", ""])
 
     def test_sha256sum_accepts_the_manifest(self):
         self.weir("--manifest", "SHA256SUMS")

@@ -57,7 +57,8 @@ class Splitting(SplitTest):
             with self.subTest(limit):
                 server, gate = self.serve(), threading.Event()
                 file = File(BODY * 4)
-                run = self.start(*limit, "-d", number, server.route("/a.bin", slowly(file, MIB / 2)))
+                run = self.start(*limit, "-d", number,
+                                 server.route("/a.bin", slowly(file, MIB / 2)))
                 server.wait_for(lambda: server.active >= 3)
                 gate.wait(1)
                 self.assertEqual(server.peak, 3)

@@ -225,11 +225,14 @@ weir_compat_choose (GtkWidget *parent,
                     gpointer user_data)
 {
   Choosing choosing = { g_object_ref (parent), choice, func, user_data };
-  const char *name = choice == WEIR_CHOOSE_NEW_FILE ? suggestion : NULL;
+  g_autofree char *name = choice == WEIR_CHOOSE_NEW_FILE ? g_path_get_basename (suggestion) : NULL;
+  g_autoptr (GFile) place = suggestion != NULL && g_path_is_absolute (suggestion)
+                                ? g_file_new_for_path (suggestion)
+                                : NULL;
   g_autoptr (GFile) folder = NULL;
 
-  if (suggestion != NULL && name == NULL)
-    folder = g_file_new_for_path (suggestion);
+  if (place != NULL)
+    folder = name != NULL ? g_file_get_parent (place) : g_object_ref (place);
   show_chooser (g_memdup2 (&choosing, sizeof choosing), title, name, folder);
 }
 

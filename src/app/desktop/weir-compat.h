@@ -18,7 +18,7 @@ typedef enum
 typedef void (*WeirChosenFunc) (GtkWidget *parent, const char *path, gpointer user_data);
 
 /* Calls @func for each path chosen: never if the user declines or @parent has left its window.
- * @suggestion is a name for a new file, otherwise a folder to start in; nullable. */
+ * @suggestion is a name or a path for a new file, otherwise a folder to start in; nullable. */
 void weir_compat_choose (GtkWidget *parent,
                          WeirChoice choice,
                          const char *title,

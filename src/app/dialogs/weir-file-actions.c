@@ -102,20 +102,35 @@ weir_file_actions_load_checksums (GtkWidget *parent, WeirWorkspace *workspace)
                       workspace);
 }
 
+char *
+weir_file_actions_describe_export (guint count)
+{
+  return g_strdup_printf (ngettext ("%'u row exported", "%'u rows exported", count), count);
+}
+
+typedef struct
+{
+  WeirWorkspace *workspace; /* Owned. */
+  guint count;
+} Exported;
+
 static void
 on_exported (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (WeirWorkspace) workspace = user_data;
+  g_autofree Exported *exported = user_data;
+  g_autoptr (WeirWorkspace) workspace = exported->workspace;
+  g_autofree char *success = weir_file_actions_describe_export (exported->count);
   g_autoptr (GError) error = NULL;
 
   weir_engine_export_finish (WEIR_ENGINE (engine), result, &error);
-  tell_outcome (workspace, error, _ ("Exported"));
+  tell_outcome (workspace, error, success);
 }
 
 typedef struct
 {
   WeirWorkspace *workspace; /* Not owned: it holds the request. */
   WeirExport what;
+  guint count;
   GArray *rows; /* Owned, as is the next. */
   char *path;
 } Export;
@@ -133,9 +148,10 @@ static void
 export_rows (WeirEngine *engine, gpointer data)
 {
   Export *export = data;
+  Exported exported = { g_object_ref (export->workspace), export->count };
 
   weir_engine_export_async (engine, export->what, export->rows, export->path, on_exported,
-                            g_object_ref (export->workspace));
+                            g_memdup2 (&exported, sizeof exported));
 }
 
 static void
@@ -160,7 +176,14 @@ weir_file_actions_export (GtkWidget *parent,
     [WEIR_EXPORT_FAILED] = { N_ ("Export Failed URLs"), N_ ("failed.txt") },
     [WEIR_EXPORT_REPORT] = { N_ ("Export Report"), N_ ("report.csv") },
   };
-  Export export = { workspace, what, weir_row_set_to_spans (rows) };
+  g_autoptr (GtkBitset) wanted = gtk_bitset_copy (rows);
+  Export export = { workspace, what };
+
+  if (what == WEIR_EXPORT_FAILED)
+    gtk_bitset_intersect (
+        wanted, weir_row_model_get_rows (weir_workspace_get_model (workspace), WEIR_FILTER_FAILED));
+  export.count = gtk_bitset_get_size (wanted);
+  export.rows = weir_row_set_to_spans (wanted);
 
   /* The chooser does not tell when it is declined. */
   g_object_set_data_full (G_OBJECT (parent), EXPORT_KEY, g_memdup2 (&export, sizeof export),

@@ -20,4 +20,6 @@ void weir_file_actions_save_log (GtkWidget *parent, WeirWorkspace *workspace);
 /* This one uses the clipboard. */
 void weir_file_actions_copy_command (GtkWidget *parent, WeirWorkspace *workspace);
 
+char *weir_file_actions_describe_export (guint count);
+
 G_END_DECLS

@@ -241,6 +241,8 @@ weir_headers_group_init (WeirHeadersGroup *self)
 {
   self->rows = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  /* People type a header and close the dialog. */
+  g_signal_connect (self, "unmap", G_CALLBACK (on_add), NULL);
 }
 
 void

@@ -209,6 +209,14 @@ request_free (gpointer data)
   g_clear_pointer (&request->job, weir_import_job_free);
 }
 
+/* Taking the rows back now would take their results too. */
+static void
+on_finished (WeirImportBar *self, const WeirSummary *summary)
+{
+  if (weir_purpose_saves (summary->purpose))
+    gtk_widget_set_visible (self->undo_button, FALSE);
+}
+
 static void
 on_progress (WeirImportBar *self, const WeirProgress *progress)
 {
@@ -310,6 +318,8 @@ weir_import_bar_attach (WeirImportBar *self, WeirWorkspace *workspace)
 {
   self->workspace = g_object_ref (workspace);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);
 }

@@ -38,7 +38,7 @@ struct _WeirSourceChooser
   WeirWorkspace *workspace; /* Owned, as are the rest. */
   char *address;
   WeirSourceTree *tree;
-  GHashTable *types;
+  GHashTable *types;  /* An extension → its check button. */
   WeirEngine *engine; /* NULL unless it is open. */
   WeirLoginPrompter *prompter;
 
@@ -119,10 +119,19 @@ on_pattern_changed (WeirSourceChooser *self, GtkEditable *entry)
 }
 
 static void
-on_type_toggled (WeirSourceChooser *self, GtkCheckButton *check)
+on_type_toggled (WeirSourceChooser *self)
 {
-  weir_source_tree_choose_type (self->tree, g_object_get_data (G_OBJECT (check), "weir-type"),
-                                gtk_check_button_get_active (check));
+  g_autoptr (GStrvBuilder) ticked = g_strv_builder_new ();
+  g_autoptr (GStrvBuilder) unticked = g_strv_builder_new ();
+  GHashTableIter iter;
+  gpointer type;
+  gpointer check;
+
+  g_hash_table_iter_init (&iter, self->types);
+  while (g_hash_table_iter_next (&iter, &type, &check))
+    g_strv_builder_add (gtk_check_button_get_active (check) ? ticked : unticked, type);
+  weir_source_tree_choose_types (self->tree, g_strv_builder_end (ticked),
+                                 g_strv_builder_end (unticked));
 }
 
 static void
@@ -137,11 +146,11 @@ offer_type (WeirSourceChooser *self, const char *path)
   if (g_hash_table_size (self->types) == MAX_TYPES || g_hash_table_contains (self->types, type))
     return;
 
-  g_hash_table_add (self->types, g_strdup (type));
   label = weir_text_printable (type);
-  check = g_object_new (GTK_TYPE_CHECK_BUTTON, "label", found != NULL ? label : _ ("No extension"),
-                        "active", TRUE, NULL);
-  g_object_set_data_full (G_OBJECT (check), "weir-type", g_strdup (type), g_free);
+  check = g_object_new (
+      GTK_TYPE_CHECK_BUTTON, "label", found != NULL ? label : _ ("No extension"), "active",
+      weir_selection_wants_type (weir_source_tree_get_selection (self->tree), type), NULL);
+  g_hash_table_insert (self->types, g_strdup (type), check);
   g_signal_connect_object (check, "toggled", G_CALLBACK (on_type_toggled), self, G_CONNECT_SWAPPED);
   gtk_flow_box_append (self->types_box, check);
   gtk_widget_set_focusable (gtk_widget_get_parent (check), FALSE);

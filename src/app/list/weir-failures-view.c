@@ -11,6 +11,8 @@
 #include "weir-row-set.h"
 #include "weir-text.h"
 
+#define HEADING_MARGIN 18
+
 struct _WeirFailuresView
 {
   AdwBin parent_instance;
@@ -100,6 +102,15 @@ new_label (const char *text, const char *style)
 }
 
 static void
+add_heading (WeirFailuresView *self, const char *text)
+{
+  GtkWidget *label = new_label (text, "heading");
+
+  gtk_widget_set_margin_top (label, HEADING_MARGIN);
+  gtk_box_append (self->list, label);
+}
+
+static void
 add_group (WeirFailuresView *self, const WeirFailureGroup *group)
 {
   GtkBox *line = g_object_new (GTK_TYPE_BOX, "css-classes",
@@ -124,9 +135,9 @@ update_title (GtkLabel *label, const WeirFailureGroup *group)
 {
   g_autofree char *count = weir_failure_words_count (group->cause, group->count);
   g_autofree char *host = group->is_part ? weir_text_printable (group->host) : NULL;
-  /* Translators: a number of failures, and a host name. */
+  /* Translators: a text like "2,140 not found", and a host name. */
   g_autofree char *title =
-      host != NULL ? g_strdup_printf (_ ("%'u at %s"), group->count, host) : g_strdup (count);
+      host != NULL ? g_strdup_printf (_ ("%s at %s"), count, host) : g_strdup (count);
   /* Translators: %s is like "2,140 not found". */
   g_autofree char *spoken = g_strdup_printf (_ ("Actions for %s"), title);
   GtkWidget *button = gtk_widget_get_next_sibling (GTK_WIDGET (label));
@@ -166,7 +177,13 @@ show_groups (WeirFailuresView *self, GPtrArray *groups)
       while (gtk_widget_get_first_child (GTK_WIDGET (self->list)) != NULL)
         gtk_box_remove (self->list, gtk_widget_get_first_child (GTK_WIDGET (self->list)));
       for (guint i = 0; i < groups->len; i++)
-        add_group (self, groups->pdata[i]);
+        {
+          const WeirFailureGroup *group = groups->pdata[i];
+
+          if (group->is_part && !((WeirFailureGroup *) groups->pdata[i - 1])->is_part)
+            add_heading (self, _ ("By Host"));
+          add_group (self, group);
+        }
     }
 
   for (guint i = 0; i < groups->len; i++)

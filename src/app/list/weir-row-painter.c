@@ -241,6 +241,10 @@ paint_one_line (const Painter *painter, WeirRowItem *item, int end)
                 take_end (&columns[WEIR_SORT_SIZE], measure_text (painter, look->size)), PADDING);
 
   status->end = end;
+  /* A long reason takes the place of a size that is not known. */
+  if (look->size == NULL && title->end < columns[WEIR_SORT_SIZE].start && look->brief != NULL &&
+      measure_text (painter, look->brief) > end - status->start)
+    status->start = columns[WEIR_SORT_SIZE].start;
   paint_figures (painter, status, LEAST_BAR_WIDTH * painter->line, PADDING);
   if (look->brief != NULL)
     paint_text (painter, look->brief, TEXT_STATUS, *status, PADDING);
@@ -251,9 +255,13 @@ paint_one_line (const Painter *painter, WeirRowItem *item, int end)
 static void
 paint_two_lines (const Painter *painter, WeirRowItem *item, WeirColumn rest)
 {
+  const char *name = weir_row_item_get_name (item);
+  const char *host = weir_row_item_get_host (item);
   int y = PADDING + painter->line;
 
-  paint_text (painter, weir_row_item_get_name (item), TEXT_NAME, rest, PADDING - 1);
+  paint_text (painter, name, TEXT_NAME, rest, PADDING - 1);
+  if (measure_text (painter, name) + GAP + measure_text (painter, host) <= rest.end - rest.start)
+    paint_text (painter, host, TEXT_FIGURE, rest, PADDING - 1);
   paint_bar (painter, rest, y + painter->line + 1);
   paint_figures (painter, &rest, measure_text (painter, painter->look->status), y);
   paint_text (painter, painter->look->status, TEXT_STATUS, rest, y);
@@ -262,10 +270,12 @@ paint_two_lines (const Painter *painter, WeirRowItem *item, WeirColumn rest)
 void
 weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS])
 {
+  int step = MIN (width / WEIR_N_SORTS, HOST_HEADING_WIDTH * line_height);
+
   find_columns (line_height, width, headings);
+  /* Rows of two lines have no columns, so the headings stand together. */
   for (int sort = 0; sort < WEIR_N_SORTS && count_lines (line_height, width) > 1; sort++)
-    headings[sort] =
-        (WeirColumn){ width * sort / WEIR_N_SORTS, width * (sort + 1) / WEIR_N_SORTS - GAP };
+    headings[sort] = (WeirColumn){ step * sort, step * (sort + 1) - GAP };
 }
 
 int

@@ -106,36 +106,40 @@ dup_start (const WeirOptions *options)
 }
 
 static void
-add_exclusion (GString *line, const char *prefix, const char *text)
+add_glob (GString *line, const char *option, const char *prefix, const char *text)
 {
   g_autoptr (GString) glob = g_string_new (prefix);
 
   for (const char *p = text; *p != '\0'; p++)
     g_string_append_printf (glob, "%s%c", strchr ("*?[\\", *p) != NULL ? "\\" : "", *p);
-  add_text (line, "--exclude", glob->str);
+  add_text (line, option, glob->str);
 }
 
 /* FALSE if options cannot say it. */
 static gboolean
 add_selection (GString *line, const WeirSelection *selection)
 {
+  gboolean is_only = selection->only_types != NULL && selection->only_types[0] != NULL;
+
   for (GStrv glob = selection->include; glob != NULL && *glob != NULL; glob++)
     add_text (line, "--include", *glob);
   for (GStrv glob = selection->exclude; glob != NULL && *glob != NULL; glob++)
     add_text (line, "--exclude", *glob);
   add_number (line, "--depth", selection->depth, 0);
 
-  for (GStrv type = selection->left_out_types; type != NULL && *type != NULL; type++)
+  for (GStrv type = is_only ? selection->only_types : selection->left_out_types;
+       type != NULL && *type != NULL; type++)
     {
-      if (**type == '\0')
+      if (**type == '\0' ||
+          (is_only && selection->include != NULL && selection->include[0] != NULL))
         return FALSE;
-      add_exclusion (line, "*.", *type);
+      add_glob (line, is_only ? "--include" : "--exclude", "*.", *type);
     }
   for (GStrv choice = selection->choices; choice != NULL && *choice != NULL; choice++)
     {
       if (**choice == '+')
         return FALSE;
-      add_exclusion (line, "/", *choice + 1);
+      add_glob (line, "--exclude", "/", *choice + 1);
     }
   return TRUE;
 }

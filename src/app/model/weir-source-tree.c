@@ -197,23 +197,6 @@ count_again (WeirSourceTree *self)
 }
 
 /* Takes out the strings for which @outdated holds, and adds the nullable @added. */
-static void
-revise (GStrv *strings,
-        gboolean (*outdated) (const char *string, const char *key),
-        const char *key,
-        const char *added)
-{
-  g_autoptr (GStrvBuilder) kept = g_strv_builder_new ();
-
-  for (GStrv string = *strings; string != NULL && *string != NULL; string++)
-    if (!outdated (*string, key))
-      g_strv_builder_add (kept, *string);
-  if (added != NULL)
-    g_strv_builder_add (kept, added);
-  g_strfreev (*strings);
-  *strings = g_strv_builder_end (kept);
-}
-
 static gboolean
 is_within (const char *choice, const char *path)
 {
@@ -221,25 +204,31 @@ is_within (const char *choice, const char *path)
                                       : g_str_equal (choice + 1, path);
 }
 
-static gboolean
-is_same (const char *string, const char *other)
-{
-  return g_str_equal (string, other);
-}
-
 void
 weir_source_tree_choose (WeirSourceTree *self, const WeirSourceNode *node, gboolean chosen)
 {
   g_autofree char *choice = g_strconcat (chosen ? "+" : "-", node->path, NULL);
+  g_auto (GStrv) before = self->selection->choices;
+  g_autoptr (GStrvBuilder) kept = g_strv_builder_new ();
 
-  revise (&self->selection->choices, is_within, node->path, choice);
+  for (GStrv old = before; old != NULL && *old != NULL; old++)
+    if (!is_within (*old, node->path))
+      g_strv_builder_add (kept, *old);
+  g_strv_builder_add (kept, choice);
+  self->selection->choices = g_strv_builder_end (kept);
   count_again (self);
 }
 
 void
-weir_source_tree_choose_type (WeirSourceTree *self, const char *extension, gboolean chosen)
+weir_source_tree_choose_types (WeirSourceTree *self, GStrv ticked, GStrv unticked)
 {
-  revise (&self->selection->left_out_types, is_same, extension, chosen ? NULL : extension);
+  if (g_strv_length (ticked) > g_strv_length (unticked))
+    g_clear_pointer (&ticked, g_strfreev);
+
+  g_strfreev (self->selection->only_types);
+  g_strfreev (self->selection->left_out_types);
+  self->selection->only_types = ticked;
+  self->selection->left_out_types = unticked;
   count_again (self);
 }
 

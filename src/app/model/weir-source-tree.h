@@ -59,7 +59,10 @@ void weir_source_tree_set_open (WeirSourceTree *self, guint position, gboolean o
 
 /* The counts follow these a few thousand files at a time. */
 void weir_source_tree_choose (WeirSourceTree *self, const WeirSourceNode *node, gboolean chosen);
-void weir_source_tree_choose_type (WeirSourceTree *self, const char *extension, gboolean chosen);
+
+/* Takes both lists of extensions. Whoever leaves half or fewer ticked wants only those, also when
+ * other types turn up. */
+void weir_source_tree_choose_types (WeirSourceTree *self, GStrv ticked, GStrv unticked);
 
 /* Globs or parts of names, between spaces. One that begins with "!" leaves files out. */
 void weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern);
