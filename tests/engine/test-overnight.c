@@ -298,7 +298,7 @@ main (int argc, char **argv)
   static const guint seeds[] = { 1, 2, 3 };
   static const gint64 intervals[] = { SECOND / 10, SECOND, 3 * SECOND };
 
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (seeds); i++)
     {
       g_autofree char *days = g_strdup_printf ("/overnight/days/%u", seeds[i]);

@@ -107,7 +107,7 @@ add (const char *name, void (*test) (WeirRunnerRig *, gconstpointer))
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   add ("an-hour-offline", test_an_hour_offline);
   add ("an-hours-wait", test_an_hours_wait_is_kept);
   add ("silence", test_silence_uses_up_the_retries);

@@ -1,5 +1,8 @@
 #include "weir-runner-rig.h"
 
+#include <ftw.h>
+#include <stdio.h>
+
 #include "weir-import.h"
 
 static void
@@ -95,8 +98,7 @@ set_up (WeirRunnerRig *rig, gconstpointer data)
   weir_fake_clock_advance (rig->clock, SECOND);
   rig->server = (WeirFakeServer){ .size = 1000 };
   rig->options = weir_options_new ();
-  rig->options->folder = g_strdup (g_get_user_data_dir ());
-  g_mkdir_with_parents (rig->options->folder, 0700);
+  rig->options->folder = g_dir_make_tmp ("weir-XXXXXX", NULL);
   rig->progress = weir_progress_new ();
   rig->setup = (WeirRunnerSetup){ WEIR_ENGINE_INTERACTIVE,
                                   weir_store_open (NULL, NULL, &notice, NULL),
@@ -108,6 +110,12 @@ set_up (WeirRunnerRig *rig, gconstpointer data)
   rig->setup.shared = weir_shared_new (rig->setup.clock);
   rig->runner = weir_runner_new (&rig->setup, rig->options, NULL);
   weir_runner_publish (rig->runner);
+}
+
+static int
+remove_one (const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+  return remove (path);
 }
 
 static void
@@ -126,6 +134,7 @@ tear_down (WeirRunnerRig *rig, gconstpointer data)
   g_object_unref (rig->setup.transport);
   g_object_unref (rig->clock);
   weir_progress_unref (rig->progress);
+  g_assert_no_errno (nftw (rig->options->folder, remove_one, 8, FTW_DEPTH | FTW_PHYS));
   weir_options_free (rig->options);
 }
 
