@@ -275,7 +275,7 @@ weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_S
   find_columns (line_height, width, headings);
   /* Rows of two lines have no columns, so the headings stand together. */
   for (int sort = 0; sort < WEIR_N_SORTS && count_lines (line_height, width) > 1; sort++)
-    headings[sort] = (WeirColumn){ step * sort, step * (sort + 1) - GAP };
+    headings[sort] = (WeirColumn){ step * sort, step * sort };
 }
 
 int

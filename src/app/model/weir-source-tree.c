@@ -56,6 +56,24 @@ follow_selection (WeirSourceTree *self, WeirSourceNode *file)
     count (&folder->chosen, file, file->is_chosen ? 1 : -1);
 }
 
+/* Folders are listed side by side, and so turn up in any order. */
+static int
+find_place (const GPtrArray *folders, const char *name)
+{
+  guint first = 0;
+
+  for (guint end = folders->len; first < end;)
+    {
+      guint middle = first + (end - first) / 2;
+
+      if (strverscmp (((WeirSourceNode *) folders->pdata[middle])->name, name) < 0)
+        first = middle + 1;
+      else
+        end = middle;
+    }
+  return (int) first;
+}
+
 static WeirSourceFolder *
 new_folder (WeirSourceTree *self, const char *path, WeirSourceFolder *parent)
 {
@@ -70,7 +88,7 @@ new_folder (WeirSourceTree *self, const char *path, WeirSourceFolder *parent)
   folder->is_open = folder->depth <= 1;
   g_hash_table_insert (self->folders, (gpointer) folder->node.path, folder);
   if (parent != NULL)
-    g_ptr_array_add (parent->folders, folder);
+    g_ptr_array_insert (parent->folders, find_place (parent->folders, folder->node.name), folder);
   add_lines (parent, 1);
   return folder;
 }
