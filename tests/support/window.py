@@ -311,9 +311,11 @@ class WindowTest(CommandTest):
                              "XDG_CACHE_HOME": str(desktop().folder / "cache")}
         # Mesa is slow to load, and leaks. GTK has renamed the variable.
         self.environment |= {"GDK_DEBUG": "gl-disable", "GDK_DISABLE": "gl,vulkan"}
-        # Whole stacks make GTK very slow. Only the demo's and the keyring's suppressions need them.
-        if "demo" not in self.id() and "WithKeyring" not in self.id():
-            self.add_sanitizer_option("fast_unwind_on_malloc=1")
+        # Whole stacks make GTK very slow, and without them the leaks of libsoup's server and of
+        # libsecret cannot be told from Weir's.
+        self.add_sanitizer_option("fast_unwind_on_malloc=1")
+        if "demo" in self.id() or "WithKeyring" in self.id():
+            self.excuse_leaks()
         self.configure("user-dirs.dirs", f'XDG_DOWNLOAD_DIR="{self.folder}"\n')
         self.configure("gtk-4.0/settings.ini", "[Settings]\ngtk-enable-animations=0\n"
                        "gtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n")

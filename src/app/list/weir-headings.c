@@ -88,10 +88,12 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
   for (WeirSort sort = 0; sort < WEIR_N_SORTS; sort++)
     {
       GtkAllocation place = { columns[sort].start - OVERHANG, 0, 0, height };
+      int width_wanted = columns[sort].end - columns[sort].start;
+      int natural;
 
-      gtk_widget_measure (self->buttons[sort], GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL,
-                          NULL, NULL);
-      place.width = MAX (place.width, columns[sort].end - columns[sort].start + 2 * OVERHANG);
+      gtk_widget_measure (self->buttons[sort], GTK_ORIENTATION_HORIZONTAL, -1, &place.width,
+                          &natural, NULL, NULL);
+      place.width = width_wanted > 0 ? MAX (place.width, width_wanted + 2 * OVERHANG) : natural;
       if (gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL)
         place.x = width - place.x - place.width;
       gtk_widget_size_allocate (self->buttons[sort], &place, -1);

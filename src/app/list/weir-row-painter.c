@@ -273,7 +273,7 @@ weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_S
   int step = MIN (width / WEIR_N_SORTS, HOST_HEADING_WIDTH * line_height);
 
   find_columns (line_height, width, headings);
-  /* Rows of two lines have no columns, so the headings stand together. */
+  /* Rows of two lines have no columns, so the headings stand together, at their own widths. */
   for (int sort = 0; sort < WEIR_N_SORTS && count_lines (line_height, width) > 1; sort++)
     headings[sort] = (WeirColumn){ step * sort, step * sort };
 }
