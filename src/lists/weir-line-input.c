@@ -91,7 +91,7 @@ explain_if_not_text (WeirLineInput *input)
   if (g_str_has_prefix (start, "\xd0\xcf\x11\xe0"))
     return _ ("This is an old .xls workbook, one with a password, or another office document. Save "
               "it as .xlsx without a password, or as “CSV UTF-8”.");
-  if (g_str_has_prefix (start, "PAR1") && !g_ascii_isprint (start[strlen ("PAR1")]))
+  if (strncmp (start, "PAR1", 4) == 0 && !g_ascii_isprint (start[4]))
     return _ ("This is a Parquet file. Export its column of URLs as CSV first, for example with "
               "DuckDB or pandas.");
   if (g_str_has_prefix (start, "\xff\xfe") || g_str_has_prefix (start, "\xfe\xff"))
