@@ -48,7 +48,8 @@ measure (GtkWidget *widget,
   GtkWidget *child = adw_bin_get_child (ADW_BIN (widget));
 
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    gtk_widget_measure (child, orientation, MAX (for_size, measure_minimum_width (child)), minimum,
+    gtk_widget_measure (child, orientation,
+                        for_size < 0 ? -1 : MAX (for_size, measure_minimum_width (child)), minimum,
                         natural, NULL, NULL);
   else if (WEIR_NARROW_BIN (widget)->narrow)
     *minimum = *natural = MAX (MIN_WIDTH, measure_minimum_width (child));
@@ -68,7 +69,10 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
   g_clear_handle_id (&self->switch_source, g_source_remove);
   if (self->narrow != (width < self->wide_minimum))
     self->switch_source = g_idle_add_once (switch_when_idle, self);
-  gtk_widget_allocate (child, MAX (width, minimum), height, baseline, NULL);
+
+  width = MAX (width, minimum);
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, width, &minimum, NULL, NULL, NULL);
+  gtk_widget_allocate (child, width, MAX (height, minimum), baseline, NULL);
 }
 
 static GtkSizeRequestMode

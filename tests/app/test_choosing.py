@@ -24,7 +24,8 @@ class Choosing(WindowTest):
         return self.server.url("/pub/set/")
 
     def untick(self, window, name):
-        window.point_and_click(window.find(name, "check box"))
+        # Newer GTK leaves the window's frame out of the place that it reports.
+        window.point_and_click(window.find(name, "check box"), 0.8)
 
     def test_folders_types_and_a_pattern_decide_what_is_saved(self):
         window = self.give(self.offer())

@@ -105,11 +105,11 @@ class Window:
 
         self.wait_for(find_enabled, f"the button {name}")[-1].queryAction().doAction(0)
 
-    def point_and_click(self, node: Node) -> None:
+    def point_and_click(self, node: Node, share: float = 0.5) -> None:
         """For entry rows and radio buttons, which offer no action or focus in GTK 4.8."""
         box = node.queryComponent().getExtents(self.desktop.atspi.WINDOW_COORDS)
         self.desktop.run("xdotool", "getactivewindow", "mousemove", "--window", "%1",
-                         box.x + box.width // 2, box.y + box.height // 2, "click", 1)
+                         box.x + int(box.width * share), box.y + box.height // 2, "click", 1)
         self.desktop.run("xdotool", "mousemove", 0, 0)
 
     def open_page(self, name: str) -> None:
