@@ -16,6 +16,9 @@
 /* A server that leaves a request waiting for longer serves its connections in turn. */
 #define SHORTEST_PATIENCE (2 * G_TIME_SPAN_SECOND)
 
+/* One that is only slow must not be taken for one that the server does not serve. */
+#define FIRST_BYTE_GRACE G_TIME_SPAN_SECOND
+
 void
 weir_pieces_measure (WeirPieces *self, gboolean afresh)
 {
@@ -53,8 +56,9 @@ static double
 get_speed (const WeirPiece *piece, double assumed)
 {
   gint64 span = now (piece->owner) - piece->marks[0].time;
+  gint64 shortest = piece->received > 0 ? SHORTEST_MEASURE : FIRST_BYTE_GRACE;
 
-  if (piece->state != READING || span < MAX (SHORTEST_MEASURE, piece->owner->latency))
+  if (piece->state != READING || span < MAX (shortest, piece->owner->latency))
     return assumed;
   return (double) (piece->received - piece->marks[0].bytes) * G_USEC_PER_SEC / span;
 }

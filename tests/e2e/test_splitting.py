@@ -93,6 +93,17 @@ class Splitting(SplitTest):
             file.stalled(1000) if next(turns) == 0 else slowly(file))(request)))
         self.assertEqual(run.log("Retrying"), [])
 
+    def test_a_piece_that_is_slow_to_begin_is_no_sign_of_a_limit(self):
+        file, turns = File(BODY * 8), itertools.count()
+
+        def answer(request):
+            rest = file.begin(request, 0)
+            time.sleep(0.3 if next(turns) == 1 else 0)
+            Pace(MIB).send(request, rest)
+
+        self.start("-j", 16, self.server.route("/a.bin", answer))
+        self.server.wait_for(lambda: self.server.active == 16, 30)
+
     def test_a_file_that_comes_later_gets_a_slot_back(self):
         large = self.server.route("/large.bin", slowly(File(BODY * 4), MIB / 16))
         turns = itertools.count()
