@@ -34,7 +34,7 @@ class Contest:
 
     def on_target(self) -> bool:
         auto = self.trials["auto"]
-        return (auto.whole and auto.seconds <= 1.25 * self.best.seconds
+        return (auto.whole and auto.seconds <= 1.15 * self.best.seconds
                 and auto.refused_share < 0.03
                 and all(settled <= 2 * model.capacity_at(auto.seconds)
                         for settled, model in zip(auto.settled, self.models)))
