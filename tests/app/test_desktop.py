@@ -91,12 +91,13 @@ class Desktop(WindowTest):
         window.wait_for(window.is_shown)
         window.wait_for_counts(active=1)
         self.close_and_keep_downloading(window)
-        window.wait_for(lambda: not window.is_shown())
+        window.wait_for(lambda: len(self.calls("RequestBackground")) == 2 and not window.is_shown())
 
         self.gate.set()
         window.run.process.wait(PATIENCE)
         self.assert_files({"slow.bin": b"slow"})
-        self.assertEqual([call[3] for call in self.calls("Notify")], ["Downloads Finished"])
+        self.assertEqual([call[3] for call in self.calls("Notify")], ["Downloads Finished"],
+                         self.services)
 
     def test_the_window_returns_if_the_background_is_denied(self):
         self.services.process.send_signal(signal.SIGUSR2)

@@ -125,8 +125,9 @@ def hashing(bench: Workbench) -> None:
     files = {f"{number}.bin": os.urandom(bench.scaled(128 * MIB)) for number in range(8)}
     for name, body in files.items():
         (nginx.root / name).write_bytes(body)
-    listed = bench.write_list(f"{nginx.url(name)}\n checksum=sha-256={hashlib.sha256(body).hexdigest()}"
-                              for name, body in files.items())
+    listed = bench.write_list(
+        f"{nginx.url(name)}\n checksum=sha-256={hashlib.sha256(body).hexdigest()}"
+        for name, body in files.items())
     commands = weir(bench, listed, f"-j{JOBS}"), aria2(listed, f"-j{JOBS}", "-x16", "-s16", "-k1M")
     costs = [[time_run(bench, command, files) for command in commands] for _ in range(bench.rounds)]
     shares = [ours.wall / theirs.wall for ours, theirs in costs if ours and theirs]
