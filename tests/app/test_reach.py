@@ -93,8 +93,6 @@ class Reach(WindowTest):
         window.run.wait(0)
 
     def test_every_language_fits(self):
-        # glibc leaks its copy of LOCPATH.
-        self.excuse_leaks()
         # The C locale is never translated, and the machine may have no other.
         self.spawn(["localedef", "-i", "de_DE", "-f", "UTF-8", self.scratch / "de_DE.UTF-8"]).wait()
         urls = self.server.add("/a.bin", b"a"), self.server.route("/b.bin", status(500))

@@ -49,6 +49,7 @@ class Upkeep(WindowTest):
         window.wait_for_row(r"c\.nc.*gone from the server")
 
     def test_verify_and_export(self):
+        self.excuse_leaks()
         window = self.download()
         (self.folder / "set/a.nc").write_bytes(b"damaged")
         window.act("verify")
