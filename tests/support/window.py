@@ -266,7 +266,7 @@ class Window:
         self.press(mnemonic)
 
     def wait_for_menu(self) -> None:
-        self.wait_for(lambda: role(self.focus()) == "menu item" if self.focus() else None, "a menu")
+        self.wait_for(lambda: (focus := self.focus()) and role(focus) == "menu item", "a menu")
 
     def _list_x_windows(self) -> list[str]:
         return self.desktop.run("xdotool", "search", "--onlyvisible", "--all", "--pid",
