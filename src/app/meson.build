@@ -88,6 +88,7 @@ app_lib = static_library(
   'model/weir-source-tree.c',
   'model/weir-speed-history.c',
   'model/weir-undo.c',
+  'model/weir-workspace-requests.c',
   'model/weir-workspace.c',
   include_directories: app_folders,
   dependencies: app_deps,

@@ -22,7 +22,6 @@ struct _WeirOverview
 
   gboolean narrow;
   gboolean has_run;
-  WeirRunState run;
   char *outcome;          /* Owned: how the last run went. NULL once the rows have changed. */
   WeirProgress *progress; /* Owned; nullable. */
 };
@@ -59,14 +58,15 @@ update_chart (WeirOverview *self)
 static void
 update_layout (WeirOverview *self)
 {
-  gboolean has_button_line = self->narrow && self->run == WEIR_RUN_IDLE;
+  WeirRunState state = self->progress != NULL ? self->progress->state : WEIR_RUN_IDLE;
+  gboolean has_button_line = self->narrow && state == WEIR_RUN_IDLE;
 
   gtk_orientable_set_orientation (self->line, has_button_line ? GTK_ORIENTATION_VERTICAL
                                                               : GTK_ORIENTATION_HORIZONTAL);
   gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
                          has_button_line ? GTK_ALIGN_START : GTK_ALIGN_END);
   /* The speed and the time left need the room, and say as much as the word. */
-  gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || self->run != WEIR_RUN_RUNNING);
+  gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || state != WEIR_RUN_RUNNING);
   gtk_widget_set_visible (GTK_WIDGET (self->chart_button), self->has_run && !has_button_line);
   update_chart (self);
 }
@@ -91,7 +91,6 @@ on_progress (WeirOverview *self, WeirProgress *progress)
     g_clear_pointer (&self->outcome, g_free);
 
   gtk_label_set_label (self->state, describe_state (progress));
-  self->run = progress->state;
   gtk_label_set_label (self->summary, self->outcome != NULL ? self->outcome : summary);
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
@@ -109,7 +108,7 @@ on_progress (WeirOverview *self, WeirProgress *progress)
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
 }
 
-/* "997 completed, 3 failed · 96 GB in 38 min · 997 checked against a checksum". */
+/* "997 completed, 3 failed · 96 GB in 38 min · 997 checked by checksum". */
 static char *
 describe_outcome (const WeirSummary *summary, guint total)
 {

@@ -24,6 +24,9 @@ struct _WeirEngine
   WeirWorker *scan_worker;
 };
 
+/* Has @func called on the runner's thread, unless the engine is closed. */
+void weir_engine_call_runner (WeirEngine *self, void (*func) (WeirRunner *runner));
+
 /* NULL, with the error on its way, if the engine is closed. It takes over @data. */
 GTask *weir_engine_new_task (WeirEngine *self,
                              gpointer data,

@@ -173,8 +173,12 @@ weir_file_actions_export (GtkWidget *parent,
 {
   static const char *const words[][2] = {
     [WEIR_EXPORT_URLS] = { N_ ("Export URLs"), WEIR_URLS_FILE },
-    [WEIR_EXPORT_FAILED] = { N_ ("Export Failed URLs"), N_ ("failed.txt") },
-    [WEIR_EXPORT_REPORT] = { N_ ("Export Report"), N_ ("report.csv") },
+    [WEIR_EXPORT_FAILED] = { N_ ("Export Failed URLs"),
+                             /* Translators: a file name. */
+                             N_ ("failed.txt") },
+    [WEIR_EXPORT_REPORT] = { N_ ("Export Report"),
+                             /* Translators: a file name. */
+                             N_ ("report.csv") },
   };
   g_autoptr (GtkBitset) wanted = gtk_bitset_copy (rows);
   Export export = { workspace, what };

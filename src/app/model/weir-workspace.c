@@ -14,12 +14,6 @@ typedef struct
   GDestroyNotify destroy;
 } Request;
 
-typedef struct
-{
-  WeirRowsChange change;
-  GArray *rows; /* Owned; NULL means all. */
-} Change;
-
 struct _WeirWorkspace
 {
   GObject parent_instance;
@@ -491,54 +485,6 @@ weir_workspace_start_rows (WeirWorkspace *self, GArray *rows)
     weir_workspace_request (self, start_rows, g_array_ref (rows), (GDestroyNotify) g_array_unref);
 }
 
-static void
-pause_run (WeirEngine *engine, gpointer data)
-{
-  weir_engine_pause (engine);
-}
-
-void
-weir_workspace_pause (WeirWorkspace *self)
-{
-  weir_workspace_request (self, pause_run, NULL, NULL);
-}
-
-static void
-cancel_run (WeirEngine *engine, gpointer data)
-{
-  weir_engine_cancel (engine);
-}
-
-void
-weir_workspace_cancel (WeirWorkspace *self)
-{
-  weir_workspace_request (self, cancel_run, NULL, NULL);
-}
-
-static void
-change_rows (WeirEngine *engine, gpointer data)
-{
-  Change *change = data;
-
-  weir_engine_change_rows (engine, change->change, change->rows);
-}
-
-static void
-change_free (gpointer data)
-{
-  g_autofree Change *change = data;
-
-  g_clear_pointer (&change->rows, g_array_unref);
-}
-
-void
-weir_workspace_change_rows (WeirWorkspace *self, WeirRowsChange change, GArray *rows)
-{
-  Change request = { change, rows != NULL ? g_array_ref (rows) : NULL };
-
-  weir_workspace_request (self, change_rows, g_memdup2 (&request, sizeof request), change_free);
-}
-
 void
 weir_workspace_search (WeirWorkspace *self, const char *text)
 {
@@ -563,18 +509,6 @@ void
 weir_workspace_notify (WeirWorkspace *self, const char *message)
 {
   g_signal_emit (self, signals[NOTICE], 0, message, FALSE);
-}
-
-/* The queue takes seconds over a million rows, which the list need not wait for. */
-void
-weir_workspace_take_out_rows (WeirWorkspace *self, GArray *rows)
-{
-  g_autoptr (GArray) gone = g_array_copy (rows);
-
-  for (guint i = 0; i < gone->len; i++)
-    g_array_index (gone, WeirSpan, i).tag = WEIR_GROUP_GONE;
-  weir_row_model_move_rows (self->model, gone);
-  weir_workspace_change_rows (self, WEIR_ROWS_REMOVE, rows);
 }
 
 static void
@@ -618,11 +552,4 @@ void
 weir_workspace_settle (WeirWorkspace *self)
 {
   decide (self, FALSE);
-}
-
-void
-weir_workspace_discard_rows (WeirWorkspace *self, GArray *rows)
-{
-  weir_workspace_take_out_rows (self, rows);
-  weir_workspace_change_rows (self, WEIR_ROWS_FORGET, rows);
 }

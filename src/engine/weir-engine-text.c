@@ -1,0 +1,47 @@
+/* What the engine's parts can say of a text without a queue, for callers that may not include them.
+ */
+
+#include "weir-engine.h"
+#include "weir-http-transport.h"
+#include "weir-series.h"
+#include "weir-source.h"
+#include "weir-url.h"
+
+#define PREVIEW_URLS 4
+
+char *
+weir_engine_dup_source_address (const char *text)
+{
+  g_autofree char *line = g_strstrip (g_strndup (text, strnlen (text, WEIR_MAX_URL_LENGTH + 1)));
+  g_autofree char *doi = weir_url_dup_for_doi (line);
+
+  if (doi != NULL)
+    return g_steal_pointer (&doi);
+  return strpbrk (line, " \t\r\n") == NULL && weir_source_is_possible (line)
+             ? g_steal_pointer (&line)
+             : NULL;
+}
+
+GStrv
+weir_engine_preview_series (const char *pattern, guint *count, GError **error)
+{
+  g_autoptr (WeirSeries) series = weir_series_parse (pattern, error);
+  GStrv urls;
+  guint n;
+
+  if (series == NULL)
+    return NULL;
+
+  *count = weir_series_get_count (series);
+  n = MIN (*count, PREVIEW_URLS);
+  urls = g_new0 (char *, n + 1);
+  for (guint i = 0; i < n; i++)
+    urls[i] = weir_series_dup_nth (series, i + 1 < n ? i : *count - 1);
+  return urls;
+}
+
+char *
+weir_engine_describe_status (guint status)
+{
+  return weir_http_transport_describe_status (status);
+}
