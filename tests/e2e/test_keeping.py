@@ -7,6 +7,7 @@ import random
 import subprocess
 import time
 import unittest
+from urllib.parse import urlsplit
 
 import services
 from command import CommandTest, wait_until
@@ -134,6 +135,17 @@ class UpdatingLists(CommandTest):
             self.server.route(f"/{number}.nc", status(404))
             self.assertEqual(self.update(url), [0, 0, 1, 0])
         self.assert_files({"0.nc": b"two", "1.nc": b"two"})
+
+    def test_one_connection_serves_every_question(self):
+        urls = self.publish(6)[0]
+        self.weir(*urls)
+        for length in None, 0, 2000:
+            for url in urls:
+                self.server.route(urlsplit(url).path, lambda request, length=length:
+                                  request.reply(304, headers={"Content-Length": length}))
+            before = self.server.connections
+            self.assertEqual(self.update("-j", 1, *urls), [0, 0, 0, 6])
+            self.assertEqual(self.server.connections - before, 1)
 
     def test_an_edited_file_is_never_overwritten(self):
         url = self.server.add("/a.nc", b"one")

@@ -84,12 +84,20 @@ on_interim_reply (WeirConnection *connection)
                                                    _ ("the server keeps sending interim replies")));
 }
 
-/* libsoup would gather the whole body of a 421 in memory. */
 static void
 on_headers (WeirConnection *connection, SoupMessage *message)
 {
-  if (soup_message_get_status (message) == SOUP_STATUS_MISDIRECTED_REQUEST)
-    stop_request (connection, weir_http_failure_for_status (SOUP_STATUS_MISDIRECTED_REQUEST));
+  SoupMessageHeaders *headers = soup_message_get_response_headers (message);
+  guint status = soup_message_get_status (message);
+
+  /* libsoup would gather its whole body in memory. */
+  if (status == SOUP_STATUS_MISDIRECTED_REQUEST)
+    stop_request (connection, weir_http_failure_for_status (status));
+
+  /* These need no length to end, but libsoup closes the connection after any reply without one. */
+  if ((status == SOUP_STATUS_NOT_MODIFIED || status == SOUP_STATUS_NO_CONTENT) &&
+      soup_message_headers_get_encoding (headers) == SOUP_ENCODING_EOF)
+    soup_message_headers_set_encoding (headers, SOUP_ENCODING_NONE);
 }
 
 /* A proxy may fold two equal lengths into "3, 3", which libsoup refuses just after this. */
