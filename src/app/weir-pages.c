@@ -4,7 +4,10 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-shorten.h"
 #include "weir-sidebar.h"
+
+#define MAX_NAME_IN_TOAST 24
 
 struct _WeirPages
 {
@@ -29,6 +32,7 @@ typedef struct
   WeirPages *pages;
   WeirWorkspace *workspace; /* Its page holds it. */
   guint position;
+  gboolean was_running;
 } Removal;
 
 G_DEFINE_FINAL_TYPE (WeirPages, weir_pages, GTK_TYPE_BOX)
@@ -223,6 +227,8 @@ decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
     {
       weir_lists_put_back (self->lists, removal->workspace, removal->position);
       weir_pages_show (self, removal->workspace);
+      if (removal->was_running)
+        weir_workspace_start_waiting (removal->workspace);
       return;
     }
   weir_lists_erase (self->lists, removal->workspace);
@@ -234,10 +240,13 @@ weir_pages_remove_shown (WeirPages *self)
 {
   Removal removal = { self, weir_page_get_workspace (self->own) };
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
+  g_autofree char *short_name = weir_shorten (name, MAX_NAME_IN_TOAST);
   /* Translators: %s is the name of a list. */
-  g_autofree char *message = g_strdup_printf (_ ("“%s” removed. Its saved files stay."), name);
+  g_autofree char *message =
+      g_strdup_printf (_ ("“%s” removed. Its saved files stay."), short_name);
   WeirWorkspace *next;
 
+  removal.was_running = weir_workspace_get_progress (removal.workspace)->state == WEIR_RUN_RUNNING;
   removal.position = weir_lists_take_out (self->lists, removal.workspace);
   next =
       weir_lists_get (self->lists, MIN (removal.position, weir_lists_get_length (self->lists) - 1));

@@ -28,6 +28,7 @@ typedef struct
   char *path;
   WeirChore chore;
   GArray *rows; /* Owned; nullable. */
+  guint n_done; /* In the whole list, if @rows leaves some of those out. */
 } Request;
 
 G_DEFINE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, GTK_TYPE_BOX)
@@ -55,16 +56,25 @@ dismiss (WeirUpkeepBar *self)
 }
 
 static char *
-describe (WeirChore chore, const WeirFindings *findings)
+describe (const Request *request, const WeirFindings *findings)
 {
+  WeirChore chore = request->chore;
+  guint n_good = findings->audit.intact + findings->audit.unknown;
+  guint n_bad = findings->audit.damaged + findings->audit.missing;
   g_autofree char *counts = weir_audit_describe (&findings->audit);
 
   if (chore == WEIR_CHORE_END_UPDATE)
     return weir_changes_describe (&findings->changes);
-  if (findings->audit.damaged + findings->audit.missing == 0)
-    return chore == WEIR_CHORE_VERIFY ? g_steal_pointer (&counts)
-                                      : weir_file_actions_describe_export (findings->audit.intact +
-                                                                           findings->audit.unknown);
+  if (n_good + n_bad == 0)
+    return g_strdup (_ ("Nothing was checked, because the list has no saved files."));
+  if (n_bad == 0 && chore == WEIR_CHORE_VERIFY)
+    return g_steal_pointer (&counts);
+  if (n_bad == 0 && n_good < request->n_done)
+    return g_strdup_printf (
+        _ ("Checksums of %'u of %'u saved files exported. The filter or the search hides the rest."),
+        n_good, request->n_done);
+  if (n_bad == 0)
+    return weir_file_actions_describe_export (n_good);
   return g_strdup_printf (chore == WEIR_CHORE_VERIFY
                               ? _ ("%s. Press Start to mend them.")
                               : _ ("%s. Damaged and missing files are left out of the checksums."),
@@ -78,7 +88,7 @@ on_done (GObject *engine, GAsyncResult *result, gpointer user_data)
   WeirUpkeepBar *self = request->bar;
   g_autoptr (WeirImportReport) report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
   g_autofree char *message = report->error != NULL ? g_strdup (report->error->message)
-                                                   : describe (request->chore, &report->findings);
+                                                   : describe (request, &report->findings);
 
   if (self->workspace != NULL &&
       !g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
@@ -105,10 +115,17 @@ static void
 request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
 {
   Request request = { g_object_ref (self), g_strdup (path), chore };
+  WeirRowModel *model = weir_workspace_get_model (self->workspace);
 
   if (chore == WEIR_CHORE_WRITE_MANIFEST)
-    request.rows = weir_row_set_to_spans (
-        weir_row_model_get_shown (weir_workspace_get_model (self->workspace)));
+    {
+      const GtkBitset *done = weir_row_model_get_rows (model, WEIR_FILTER_DONE);
+      g_autoptr (GtkBitset) hidden = gtk_bitset_copy (done);
+
+      gtk_bitset_subtract (hidden, weir_row_model_get_shown (model));
+      request.rows = weir_row_set_to_spans (weir_row_model_get_shown (model));
+      request.n_done = gtk_bitset_is_empty (hidden) ? 0 : gtk_bitset_get_size (done);
+    }
 
   dismiss (self);
   weir_workspace_request (self->workspace, do_chore, g_rc_box_dup (sizeof request, &request),

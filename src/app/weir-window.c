@@ -16,6 +16,7 @@
 #include "weir-pages.h"
 #include "weir-paste-and-drop.h"
 #include "weir-preferences.h"
+#include "weir-row-set.h"
 #include "weir-series-dialog.h"
 #include "weir-shortcuts.h"
 #include "weir-source-chooser.h"
@@ -203,9 +204,14 @@ export_checksums (GtkWidget *page, WeirWorkspace *workspace)
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
   /* Its names are relative to the download folder. */
   g_autofree char *path = g_build_filename (options->folder, "SHA256SUMS", NULL);
+  WeirRowModel *model = weir_workspace_get_model (workspace);
 
-  weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path, on_manifest_chosen,
-                      NULL);
+  if (weir_row_set_overlaps (weir_row_model_get_shown (model),
+                             weir_row_model_get_rows (model, WEIR_FILTER_DONE)))
+    weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path,
+                        on_manifest_chosen, NULL);
+  else
+    weir_workspace_notify (workspace, _ ("No saved files are shown"));
 }
 
 static void

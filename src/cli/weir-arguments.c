@@ -202,6 +202,9 @@ check_sources (const WeirArguments *arguments, GError **error)
     g_set_error_literal (
         error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
         _ ("--measure and --verify each need a run of their own, without --update or --dry-run"));
+  else if (arguments->verify && (arguments->report != NULL || arguments->failed != NULL))
+    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                         _ ("--verify writes no --report or --failed; --json lists what it finds"));
   else if (arguments->demo && has_source)
     g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
                          _ ("--demo brings its own URLs, so it takes no others"));

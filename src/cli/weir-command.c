@@ -402,13 +402,14 @@ use_engine (Command *command)
 {
   const WeirArguments *arguments = command->arguments;
   g_autoptr (GAsyncResult) result = NULL;
+  gboolean has_work =
+      arguments->verify || arguments->urls != NULL || arguments->lists != NULL || arguments->demo;
 
-  if (arguments->verify)
+  if (has_work && arguments->checksums != NULL)
+    has_work = do_chore (command, WEIR_CHORE_LOAD_CHECKSUMS, arguments->checksums);
+  if (has_work && arguments->verify)
     audit (command, WEIR_CHORE_VERIFY, NULL);
-  else if ((arguments->urls != NULL || arguments->lists != NULL || arguments->demo) &&
-           (arguments->checksums == NULL ||
-            do_chore (command, WEIR_CHORE_LOAD_CHECKSUMS, arguments->checksums)) &&
-           (!arguments->update || do_chore (command, WEIR_CHORE_BEGIN_UPDATE, NULL)))
+  else if (has_work && (!arguments->update || do_chore (command, WEIR_CHORE_BEGIN_UPDATE, NULL)))
     {
       download (command);
       write_export (command, WEIR_EXPORT_FAILED, arguments->failed);

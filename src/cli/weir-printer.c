@@ -388,7 +388,9 @@ weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean
       print (printer, g_string_append_c (line, '\n'));
     }
   else if (audit->damaged + audit->missing > 0)
-    weir_printer_say (printer, _ ("%s. Run the download again to mend them."), description);
+    weir_printer_say (printer,
+                      _ ("%s. Run the download again to mend those that the server still has."),
+                      description);
   else if (!printer->arguments->quiet)
     weir_printer_say (printer, "%s", description);
 }

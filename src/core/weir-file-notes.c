@@ -37,8 +37,8 @@ weir_file_dup_notes (const WeirFile *file)
     { WEIR_FILE_ADOPTED, N_ ("the same file was in the folder already") },
     { WEIR_FILE_BESIDE_CUT,
       N_ ("saved under a number, because an unfinished copy of it has its name") },
-    { WEIR_FILE_SET_ASIDE,
-      N_ ("the earlier file was damaged or edited, and is kept beside it as “.mismatch”") },
+    { WEIR_FILE_SET_ASIDE, N_ ("the earlier file is kept beside it as “.mismatch”") },
+    { WEIR_FILE_GONE, N_ ("no longer on the server") },
   };
   const char *found[G_N_ELEMENTS (notes) + 1] = { NULL };
   gsize n = 0;

@@ -1,5 +1,6 @@
 #include "weir-file.h"
 
+#include "weir-file-name.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -46,8 +47,8 @@ weir_result_init (WeirResult *result, const WeirFile *file)
   result->partial.digest = g_strdup (file->partial.digest);
   if (file->partial.ranges != NULL)
     result->partial.ranges = g_array_copy (file->partial.ranges);
-  result->saved.validator = g_strdup (file->saved.validator);
-  result->saved.checksum = g_strdup (file->saved.checksum);
+  result->saved = NOT_SAVED;
+  weir_saved_copy (&result->saved, &file->saved);
   result->last = (WeirLastReply){ 0 };
 }
 
@@ -173,11 +174,20 @@ weir_file_give_up_name (WeirFile *file)
 }
 
 void
+weir_saved_copy (WeirSaved *to, const WeirSaved *from)
+{
+  clear_saved (to);
+  *to = *from;
+  to->validator = g_strdup (from->validator);
+  to->checksum = g_strdup (from->checksum);
+}
+
+void
 weir_file_outdate (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
   file->flags &= ~(WEIR_FILE_IN_QUESTION | WEIR_FILE_MEASURED);
-  file->flags |= WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED;
+  file->flags |= WEIR_FILE_BEING_UPDATED;
   file->saved.superseded_time = file->saved.time;
 }
 
@@ -216,6 +226,17 @@ gboolean
 weir_file_awaits_mending (const WeirFile *file)
 {
   return (file->flags & WEIR_FILE_DAMAGED) && !weir_state_is_saved (file->state);
+}
+
+gboolean
+weir_file_was_led_to_other_name (const WeirFile *file)
+{
+  g_autofree char *final =
+      file->last.final_url != NULL ? weir_file_name_dup_url_path (file->last.final_url) : NULL;
+  g_autofree char *asked = final != NULL ? weir_file_name_dup_url_path (file->links.url) : NULL;
+
+  return asked != NULL && strchr (weir_file_name_get_base (final), '.') != NULL &&
+         !g_str_equal (weir_file_name_get_base (asked), weir_file_name_get_base (final));
 }
 
 gboolean

@@ -33,10 +33,14 @@ typedef enum
   WEIR_FILE_NEW = 1 << 18,         /* In the last update, as are the next two. */
   WEIR_FILE_CHANGED = 1 << 19,
   WEIR_FILE_GONE = 1 << 20,
-  WEIR_FILE_NEXT = 1 << 21, /* The user wants it before the others. */
+  WEIR_FILE_NEXT = 1 << 21,     /* The user wants it before the others. */
+  WEIR_FILE_OWN_NAME = 1 << 22, /* No redirect to another name led to what is saved. */
 } WeirFileFlags;
 
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
+
+/* With both, what is saved describes the old version, which a newer one is yet to replace. */
+#define WEIR_FILE_BEING_UPDATED (WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED)
 
 /* Either gives the right to the name although something has it. */
 #define WEIR_FILE_SUPERSEDES (WEIR_FILE_OUTDATED | WEIR_FILE_MISMATCHED)
@@ -169,6 +173,9 @@ gint64 weir_file_get_size (const WeirFile *file);
 
 gboolean weir_file_awaits_mending (const WeirFile *file);
 
+/* Whether a redirect led from one file's name to another's. */
+gboolean weir_file_was_led_to_other_name (const WeirFile *file);
+
 /* Whether it is a file whose size was neither listed nor measured. */
 gboolean weir_file_is_unsized (const WeirFile *file);
 
@@ -181,6 +188,8 @@ void weir_file_start_over (WeirFile *file);
 /* Makes a saved file wait for a newer version, which is to replace it. */
 void weir_file_outdate (WeirFile *file);
 void weir_file_give_up_name (WeirFile *file);
+
+void weir_saved_copy (WeirSaved *to, const WeirSaved *from);
 
 /* Forgets the part file. */
 void weir_partial_clear (WeirPartial *partial);

@@ -115,7 +115,7 @@ on_written (gpointer data)
 void
 weir_disk_order (WeirDisk *disk,
                  WeirPlacement *placement,
-                 const WeirOrder *order,
+                 const WeirDiskOrder *order,
                  WeirCall done,
                  gpointer user_data)
 {

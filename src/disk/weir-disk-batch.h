@@ -18,7 +18,7 @@ void weir_disk_free (WeirDisk *disk);
 
 void weir_disk_order (WeirDisk *disk,
                       WeirPlacement *placement,
-                      const WeirOrder *order,
+                      const WeirDiskOrder *order,
                       WeirCall done,
                       gpointer user_data);
 

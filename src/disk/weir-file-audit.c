@@ -48,7 +48,7 @@ read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
   return code;
 }
 
-WeirVerdict
+WeirIntegrity
 weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancellable *cancellable)
 {
   const WeirSaved *saved = &file->saved;
@@ -61,11 +61,11 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
   int code;
 
   if (found == WEIR_FOUND_MISSING)
-    return WEIR_VERDICT_MISSING;
+    return WEIR_INTEGRITY_MISSING;
   if (weir_file_awaits_mending (file))
     {
       *why = _ ("it has not been fetched again yet");
-      return WEIR_VERDICT_DAMAGED;
+      return WEIR_INTEGRITY_DAMAGED;
     }
 
   /* The fingerprint is of the very bytes that matched the checksum, and is many times faster. */
@@ -85,12 +85,30 @@ weir_file_audit (const WeirFile *file, char **sha256, const char **why, GCancell
     {
       *why = found == WEIR_FOUND_UNCHANGED ? _ ("its bytes are not those that were saved")
                                            : _ ("changed on disk since it was saved");
+      if (recorded != NULL)
+        *why = _ ("the saved file does not match its checksum");
       if (code != 0)
         *why = g_strerror (code);
-      return WEIR_VERDICT_DAMAGED;
+      return WEIR_INTEGRITY_DAMAGED;
     }
 
   if (sha256 != NULL)
     *sha256 = g_strdup (is_known ? saved->checksum : wanted);
-  return saved->fingerprint >= 0 || recorded != NULL ? WEIR_VERDICT_INTACT : WEIR_VERDICT_UNKNOWN;
+  return saved->fingerprint >= 0 || recorded != NULL ? WEIR_INTEGRITY_INTACT
+                                                     : WEIR_INTEGRITY_UNKNOWN;
+}
+
+gboolean
+weir_file_audit_recognise (WeirFile *file, GCancellable *cancellable)
+{
+  g_autofree char *path = weir_file_dup_path (file);
+  const char *why;
+  struct stat status;
+
+  if (stat (path, &status) != 0 || status.st_size != file->saved.size ||
+      weir_file_audit (file, NULL, &why, cancellable) != WEIR_INTEGRITY_INTACT)
+    return FALSE;
+
+  file->saved.time = status.st_mtime;
+  return TRUE;
 }

@@ -25,7 +25,7 @@ struct _WeirPlacement
   GCancellable *cancellable;
 
   Progress progress;
-  WeirOrder order; /* A step is taken out when it is done. */
+  WeirDiskOrder order; /* A step is taken out when it is done. */
   WeirPartFile part;
   WeirContentDecoder *decoder; /* Borrowed; nullable. */
   int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */

@@ -308,7 +308,7 @@ follow_new_name (WeirPlacement *self)
 static void
 write_part (WeirPlacement *self)
 {
-  const WeirOrder *order = &self->order;
+  const WeirDiskOrder *order = &self->order;
 
   if (self->progress == OPEN)
     weir_part_file_check_stamp (&self->part);
@@ -353,6 +353,23 @@ weir_placement_note_match (WeirPlacement *self)
   result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
 }
 
+/* What may be a placeholder is saved, but never at the cost of the version before it. */
+static void
+note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *registry)
+{
+  gboolean replaces = (result->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED;
+  gboolean renamed = weir_file_was_led_to_other_name (file);
+  gboolean suspect = (result->flags & WEIR_FILE_PLACEHOLDER) ||
+                     (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
+
+  if (result->last.final_url != NULL && result->saved.checksum == NULL)
+    result->n_placeholders = MAX (registry->count_placeholders (registry, file), (guint) suspect);
+  result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_OWN_NAME);
+  result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
+  if (result->n_placeholders > 0)
+    result->flags |= WEIR_FILE_PLACEHOLDER | (replaces ? WEIR_FILE_MISMATCHED : 0);
+}
+
 static void
 announce (WeirPlacement *self, WeirNameRegistry *registry)
 {
@@ -377,12 +394,9 @@ announce (WeirPlacement *self, WeirNameRegistry *registry)
       return;
     }
 
-  if (result->last.final_url != NULL && result->saved.checksum == NULL)
-    result->n_placeholders = MAX (registry->count_placeholders (registry, &file),
-                                  (result->flags & WEIR_FILE_PLACEHOLDER) != 0);
-  result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_DAMAGED);
-  result->flags |= (result->n_placeholders > 0 ? WEIR_FILE_PLACEHOLDER : 0) |
-                   (result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0);
+  note_placeholder (result, &file, registry);
+  result->flags &= ~WEIR_FILE_DAMAGED;
+  result->flags |= result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0;
 
   file = preview (self);
   file.state = WEIR_STATE_LANDING;
@@ -456,6 +470,9 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
       weir_part_file_close (&self->part);
       if (self->order.spoiled || weir_partial_get_size (partial) == 0)
         discard (self);
+      /* Sealing has described the new version, but the old one still has the name. */
+      if (self->progress == SEALED && (self->file->flags & WEIR_FILE_OUTDATED))
+        weir_saved_copy (&self->result->saved, &self->file->saved);
     }
   weir_file_system_close (&self->parent);
 }
@@ -463,7 +480,7 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
 /* ---- Stages ---- */
 
 void
-weir_placement_give_order (WeirPlacement *self, const WeirOrder *order)
+weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order)
 {
   self->order = *order;
   if (order->steps & (WEIR_STEP_PREPARE | WEIR_STEP_OPEN))

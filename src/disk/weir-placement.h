@@ -44,7 +44,7 @@ typedef struct
       *confirm; /* After an end that may be a cut, what came the time before; or NULL. */
 
   gboolean spoiled; /* To close: the bytes are not worth resuming. */
-} WeirOrder;
+} WeirDiskOrder;
 
 /* It borrows all of these. */
 WeirPlacement *weir_placement_new (const WeirFile *file,
@@ -62,7 +62,7 @@ gboolean weir_placement_needs_verifying (const WeirPlacement *self);
 
 /* ---- For weir-disk-batch.c, on its threads ---- */
 
-void weir_placement_give_order (WeirPlacement *self, const WeirOrder *order);
+void weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order);
 
 typedef enum
 {

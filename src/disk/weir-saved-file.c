@@ -37,8 +37,14 @@ weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag)
 {
   g_autofree char *path = weir_file_dup_path (file);
   struct stat status;
+  WeirPartial partial = file->partial;
+  gboolean resumes = !weir_state_is_saved (file->state);
 
+  if (resumes)
+    file->partial = (WeirPartial){ 0 };
   weir_file_start_over (file);
+  if (resumes)
+    file->partial = partial;
   if (lstat (path, &status) != 0)
     return;
 
@@ -74,7 +80,7 @@ weir_saved_file_verify (WeirFile *file,
 
   /* A file that somebody has changed since may be their only copy of the change. */
   if (fault->code == WEIR_ERROR_CHECKSUM && weir_saved_file_look (file) == WEIR_FOUND_UNCHANGED)
-    weir_saved_file_supersede (file, WEIR_FILE_OUTDATED);
+    weir_file_outdate (file);
   else
     weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
   return TRUE;

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
 #include "weir-host.h"
@@ -147,6 +148,14 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   if (row->found == WEIR_FOUND_MISSING && row->kind == WEIR_KNOWN_CHECKED)
     return TRUE;
 
+  /* A restore from a backup gives every file a new time. */
+  if (self->updates && row->found == WEIR_FOUND_CHANGED &&
+      weir_file_audit_recognise (file, cancellable))
+    {
+      row->found = WEIR_FOUND_UNCHANGED;
+      row->changed = TRUE;
+    }
+
   /* Nothing is lost by replacing an empty file. */
   if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
     weir_saved_file_plan_mending (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
@@ -155,7 +164,8 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   /* An update leaves what the user has edited, and must see the same news next time. */
   else if (self->updates && row->found == WEIR_FOUND_CHANGED)
     {
-      row->changed = !self->carry_over;
+      file->expected.time = 0;
+      row->changed = TRUE;
       return TRUE;
     }
   else if (row->freshness == WEIR_FRESHNESS_CHANGED || row->freshness == WEIR_FRESHNESS_ASK)
@@ -182,6 +192,8 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   else if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
            row->found != WEIR_FOUND_MISSING)
     {
+      /* Outside an update it is no older version, but simply wrong. */
+      file->flags &= ~WEIR_FILE_CHANGED;
       self->report->mismatched++;
       weir_publisher_add_event (self->publisher,
                                 weir_event_new (WEIR_EVENT_RETRYING, file->links.url,

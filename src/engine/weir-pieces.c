@@ -184,15 +184,19 @@ take_over (WeirPiece *piece, WeirBody *body)
     weir_pieces_fail_piece (before, WEIR_BODY_BROKEN, NULL);
 }
 
-/* Another version alone shows nothing: replicas differ in their tags. But if it was written during
- * this attempt, it may have been written over the one that the first connection is reading. */
+/* Another tag alone shows nothing, since replicas differ in those, and a page may only say that the
+ * link is spent. Any other version may have been written over what the first connection reads. */
 static gboolean
 shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
 {
-  gint64 seconds = (now (piece->owner) - piece->owner->began) / G_USEC_PER_SEC;
+  const WeirPieces *self = piece->owner;
+  gint64 seconds = (now (self) - self->began) / G_USEC_PER_SEC;
 
-  return piece->helper.mirror == 0 && piece->has_validator && facts->failure == NULL &&
-         !facts->is_unchanged && facts->time >= 0 &&
+  if (piece->helper.mirror != 0 || !piece->has_validator || facts->failure != NULL ||
+      facts->is_unchanged || facts->time < 0 ||
+      (facts->content_type != NULL && g_str_has_prefix (facts->content_type, "text/html")))
+    return FALSE;
+  return facts->time != self->setup.time || (facts->length >= 0 && facts->length != self->total) ||
          ABS (facts->now - facts->time) <= seconds + DATE_SLACK;
 }
 

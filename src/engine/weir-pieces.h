@@ -19,6 +19,7 @@ typedef struct
   WeirClock *clock;
   WeirCall func; /* There may be more to read. */
   gpointer user_data;
+  gint64 time; /* As WeirReplyFacts.time, of the first reply. */
 } WeirPiecesSetup;
 
 /* ---- For the transfer ---- */

@@ -121,7 +121,7 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
   result->allowance = facts->allowance;
   result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA |
                    WEIR_FILE_DAMAGED | WEIR_FILE_FOREIGN | WEIR_FILE_MEASURED | WEIR_FILE_NEW |
-                   WEIR_FILE_CHANGED;
+                   WEIR_FILE_CHANGED | WEIR_FILE_OWN_NAME;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
 }
 
@@ -159,7 +159,7 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
       /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
       self->pieces = weir_pieces_new (
           &(WeirPiecesSetup){ self->tools->transport, self->tools->limiter, self->tools->clock,
-                              advance, self },
+                              advance, self, facts->time },
           g_steal_pointer (&body), self->asked, self->offset, facts->length,
           facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->result.partial.ranges : NULL,
           self->request.n_running);
@@ -312,7 +312,7 @@ on_disk_done (gpointer user_data)
 }
 
 static void
-order (WeirTransfer *self, WeirOrder steps)
+order (WeirTransfer *self, WeirDiskOrder steps)
 {
   self->result.last.elapsed = now (self) - self->started;
   weir_disk_order (self->tools->disk, self->placement, &steps, on_disk_done, self);
@@ -320,7 +320,7 @@ order (WeirTransfer *self, WeirOrder steps)
 
 /* From here on the result describes this reply, and no longer an older part file. */
 static void
-plan_opening (WeirTransfer *self, WeirOrder *plan)
+plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
 {
   const WeirContent *content = &self->content;
   const WeirReplyFacts *facts = &self->facts;
@@ -352,7 +352,7 @@ plan_opening (WeirTransfer *self, WeirOrder *plan)
 static void
 write_body (WeirTransfer *self)
 {
-  WeirOrder plan = { WEIR_STEP_WRITE, .time = self->facts.time };
+  WeirDiskOrder plan = { WEIR_STEP_WRITE, .time = self->facts.time };
   WeirChunk chunk;
 
   if (!weir_placement_is_open (self->placement))
@@ -492,12 +492,12 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->placement, WEIR_DISK_PROVE, on_disk_done, self);
       break;
     case PREPARING:
-      order (self, (WeirOrder){ WEIR_STEP_PREPARE,
-                                is_name_evident (self) ||
-                                        self->request.options->existing != WEIR_EXISTING_SKIP
-                                    ? self->asked_name
-                                    : NULL,
-                                self->request.must_move });
+      order (self, (WeirDiskOrder){ WEIR_STEP_PREPARE,
+                                    is_name_evident (self) ||
+                                            self->request.options->existing != WEIR_EXISTING_SKIP
+                                        ? self->asked_name
+                                        : NULL,
+                                    self->request.must_move });
       break;
     case REQUESTING:
       send_request (self, asked_before);
@@ -519,10 +519,10 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->placement, WEIR_DISK_VERIFY, on_disk_done, self);
       break;
     case LANDING:
-      order (self, (WeirOrder){ WEIR_STEP_LAND });
+      order (self, (WeirDiskOrder){ WEIR_STEP_LAND });
       break;
     case CLOSING:
-      order (self, (WeirOrder){ WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
+      order (self, (WeirDiskOrder){ WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
       break;
     default:
       self->busy = FALSE;

@@ -91,7 +91,7 @@ weir_update_end (WeirIntake *intake, GError **error)
           weir_publisher_add_event (
               intake->setup.publisher,
               weir_event_new_about (WEIR_EVENT_GONE, file,
-                                    _ ("no longer on the server; the saved file is kept")));
+                                    _ ("no longer on the server; nothing was deleted")));
           changes->gone++;
         }
 

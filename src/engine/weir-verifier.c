@@ -10,7 +10,7 @@
 typedef struct
 {
   WeirFile *file; /* Borrowed. */
-  WeirVerdict verdict;
+  WeirIntegrity integrity;
   const char *why;
   char *sha256; /* Owned. */
 } Row;
@@ -39,7 +39,7 @@ read_files (gpointer data)
 
       g_atomic_int_set (verification->permille,
                         (int) ((row->file->id - 1) * 1000.0 / batch->last_id));
-      row->verdict = weir_file_audit (
+      row->integrity = weir_file_audit (
           row->file, verification->manifest != NULL ? &row->sha256 : NULL, &row->why, cancellable);
       g_atomic_int_inc (verification->n_read);
     }
@@ -78,28 +78,31 @@ mark (WeirIntake *intake, const Row *row)
 {
   WeirFile *file = row->file;
   WeirFileFlags before = file->flags;
+  WeirState state = file->state;
   gint64 time = file->saved.time;
   g_autoptr (WeirFile) now = NULL;
 
   if (weir_file_awaits_mending (file))
     return;
 
-  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE)
+  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE && state == WEIR_STATE_DONE)
     {
       file->flags = (before & ~WEIR_FILE_DAMAGED) |
-                    (row->verdict == WEIR_VERDICT_DAMAGED ? WEIR_FILE_DAMAGED : 0);
+                    (row->integrity == WEIR_INTEGRITY_DAMAGED ? WEIR_FILE_DAMAGED : 0);
       if (file->flags != before)
         weir_store_set_flags (weir_intake_take_turn (intake), file);
       return;
     }
 
-  if (row->verdict != WEIR_VERDICT_DAMAGED && row->verdict != WEIR_VERDICT_MISSING)
+  if (row->integrity != WEIR_INTEGRITY_DAMAGED && row->integrity != WEIR_INTEGRITY_MISSING)
     return;
 
   weir_intake_end_turn (intake, NULL);
   weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   now = weir_store_get (weir_intake_take_turn (intake), file->id);
-  if (now != NULL && now->state == WEIR_STATE_DONE && now->saved.time == time)
+  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE ||
+      (now != NULL && now->state == state && !weir_state_is_unsettled (state) &&
+       now->saved.time == time))
     weir_store_save (intake->setup.store, file);
 }
 
@@ -110,10 +113,10 @@ conclude (const WeirVerification *verification, const Row *row, FILE *stream)
   WeirAudit *audit = &setup->report->findings.audit;
   guint *const counts[] = { &audit->intact, &audit->unknown, &audit->missing, &audit->damaged };
 
-  ++*counts[row->verdict];
-  if (row->verdict == WEIR_VERDICT_DAMAGED || row->verdict == WEIR_VERDICT_MISSING)
+  ++*counts[row->integrity];
+  if (row->integrity == WEIR_INTEGRITY_DAMAGED || row->integrity == WEIR_INTEGRITY_MISSING)
     weir_publisher_add_event (setup->publisher,
-                              weir_event_new_about (row->verdict == WEIR_VERDICT_DAMAGED
+                              weir_event_new_about (row->integrity == WEIR_INTEGRITY_DAMAGED
                                                         ? WEIR_EVENT_DAMAGED
                                                         : WEIR_EVENT_MISSING,
                                                     row->file, row->why));
@@ -122,6 +125,25 @@ conclude (const WeirVerification *verification, const Row *row, FILE *stream)
     mark (verification->intake, row);
   else if (row->sha256 != NULL)
     write_line (stream, row, setup->options->folder);
+}
+
+/* One that the user has just given outranks what was recorded. Only the copies in memory change. */
+static void
+hold_to_given_checksums (WeirStore *store, GPtrArray *files)
+{
+  for (guint i = 0; weir_store_has_sums (store) && i < files->len; i++)
+    {
+      WeirFile *file = files->pdata[i];
+      g_autofree char *given = NULL;
+
+      g_clear_pointer (&file->expected.checksum, g_free);
+      given = weir_store_find_checksum (store, file);
+      if (given == NULL || g_strcmp0 (given, file->saved.checksum) == 0)
+        continue;
+      g_free (file->saved.checksum);
+      file->saved.checksum = g_steal_pointer (&given);
+      file->saved.fingerprint = -1;
+    }
 }
 
 static gboolean
@@ -140,6 +162,8 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       gboolean cancelled;
 
       weir_store_load_saved (weir_intake_take_turn (intake), span, folder, files);
+      if (stream == NULL && folder != NULL)
+        hold_to_given_checksums (intake->setup.store, files);
       if (!weir_intake_end_turn (intake, error))
         return FALSE;
 

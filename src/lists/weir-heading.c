@@ -108,6 +108,10 @@ weir_heading_parse (const char *text)
       heading.role = vocabulary[best].role;
       heading.certain = vocabulary[best].certain;
     }
+  /* That is a checksum of what is inside the file. */
+  if (heading.role == WEIR_HEADING_CHECKSUM &&
+      g_regex_match_simple (" (un|de)(compressed|zipped|packed) ", words->str, G_REGEX_RAW, 0))
+    heading.role = WEIR_HEADING_UNKNOWN_CHECKSUM;
   return heading;
 }
 

@@ -74,7 +74,7 @@ typedef struct
 static void
 add_described (const Walk *walk, const Record *record, const char *key, const char *cell)
 {
-  WeirDetail details[WEIR_N_HEADING_ROLES] = { 0 };
+  WeirCellDetail details[WEIR_N_HEADING_ROLES] = { 0 };
   WeirHeading own = weir_heading_parse (record != NULL ? key : "");
   const char *keys[WEIR_N_HEADING_ROLES] = { 0 };
 
@@ -87,7 +87,7 @@ add_described (const Walk *walk, const Record *record, const char *key, const ch
       if (index < 0 ||
           (key != record->main && (own.subject == 0 || heading.subject != own.subject)))
         continue;
-      details[role] = (WeirDetail){ record->values->pdata[index], heading };
+      details[role] = (WeirCellDetail){ record->values->pdata[index], heading };
       keys[role] = record->keys->pdata[index];
     }
 

@@ -16,15 +16,29 @@ typedef struct
 {
   WeirListReader *reader;
   guint64 line;
-  WeirDetail *details;
+  WeirCellDetail *details;
 } Cell;
+
+static gboolean
+is_placeholder (const char *cell)
+{
+  static const char *const placeholders[] = { "",     "-",    "NA",   "N/A",  "n/a",
+                                              "null", "NULL", "None", "none", NULL };
+
+  return cell != NULL && g_strv_contains (placeholders, cell);
+}
 
 static void
 add (const Cell *cell, const char *url, const char *name, const char *checksum, const char *size)
 {
-  WeirDetail *details = cell->details;
-  const char *base = weir_heading_filter_name (details[WEIR_HEADING_NAME].heading, name);
-  g_autofree char *path = weir_list_reader_join_name (details[WEIR_HEADING_FOLDER].text, base);
+  WeirCellDetail *details = cell->details;
+  const char *base = is_placeholder (name)
+                         ? NULL
+                         : weir_heading_filter_name (details[WEIR_HEADING_NAME].heading, name);
+  /* Beside a name, "NA" may well be North America. */
+  const char *folder = details[WEIR_HEADING_FOLDER].text;
+  gboolean no_folder = is_placeholder (name) && g_strcmp0 (folder, name) == 0;
+  g_autofree char *path = weir_list_reader_join_name (no_folder ? NULL : folder, base);
   g_autofree char *parsed = weir_list_reader_parse_checksum (
       cell->reader, cell->line, checksum, details[WEIR_HEADING_CHECKSUM].heading.certain);
   WeirEntry entry = { url, NULL, path, parsed, cell->line };
@@ -98,15 +112,6 @@ split_schemeless (const char *cell, GPtrArray *urls)
     }
 }
 
-static gboolean
-is_placeholder (const char *cell)
-{
-  static const char *const placeholders[] = { "",     "-",    "NA",   "N/A",  "n/a",
-                                              "null", "NULL", "None", "none", NULL };
-
-  return g_strv_contains (placeholders, cell);
-}
-
 static GPtrArray *
 split_cell (const char *cell, const char *base)
 {
@@ -129,7 +134,7 @@ weir_link_cell_read (WeirListReader *reader,
                      guint64 line,
                      const char *cell,
                      const char *base,
-                     WeirDetail details[WEIR_N_HEADING_ROLES])
+                     WeirCellDetail details[WEIR_N_HEADING_ROLES])
 {
   Cell place = { reader, line, details };
   g_autoptr (GPtrArray) urls = NULL;

@@ -12,7 +12,7 @@ typedef struct
   const char *text; /* Nullable. */
   WeirHeading heading;
   gboolean used; /* Set once it has given something. */
-} WeirDetail;
+} WeirCellDetail;
 
 /* Adds the URLs in @cell, and returns whether it held any. @details is indexed by
  * WeirHeadingRole. A cell with no URL is resolved against @base, which is nullable. */
@@ -20,7 +20,7 @@ gboolean weir_link_cell_read (WeirListReader *reader,
                               guint64 line,
                               const char *cell,
                               const char *base,
-                              WeirDetail details[WEIR_N_HEADING_ROLES]);
+                              WeirCellDetail details[WEIR_N_HEADING_ROLES]);
 
 /* The roles that describe a link. */
 extern const WeirHeadingRole weir_link_cell_roles[4];

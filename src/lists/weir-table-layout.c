@@ -25,6 +25,9 @@ choose_delimiters (const WeirListReader *reader, const char *sample)
     for (gsize i = 0; i < G_N_ELEMENTS (declarable); i++)
       if (start[4] == declarable[i][0])
         return declarable[i];
+  /* URLs and Markdown have bars too, so only a plain header shows them to part cells. */
+  if (g_regex_match_simple ("\\A[\\w\"]+(\\|[\\w\"]+)+\\r?\\n", sample, G_REGEX_RAW, 0))
+    return "|";
   return "\t,;";
 }
 

@@ -14,7 +14,7 @@ typedef struct
 {
   int column;
   int detail_columns[WEIR_N_HEADING_ROLES]; /* Or -1. */
-  WeirDetail details[WEIR_N_HEADING_ROLES];
+  WeirCellDetail details[WEIR_N_HEADING_ROLES];
 } Links;
 
 typedef struct
@@ -22,9 +22,10 @@ typedef struct
   WeirListReader *reader;
   const WeirTableLayout *layout;
   const WeirTableRow *row;
-  GArray *headings; /* Owned: a WeirHeading for each column. Those of URLs have no role. */
-  GArray *links;    /* Owned. */
-  gboolean *filled; /* Owned: for each heading, whether anything stands below it. */
+  GArray *headings;     /* Owned: a WeirHeading for each column. Those of URLs have no role. */
+  GArray *links;        /* Owned. */
+  gboolean *filled;     /* Owned: for each heading, whether anything stands below it. */
+  int algorithm_column; /* It names the kind of each row's checksum; or -1. */
 } Table;
 
 static gboolean
@@ -98,6 +99,10 @@ plan (Table *table)
 
       heading.role = is_read (table, i) ? WEIR_HEADING_OTHER : heading.role;
       g_array_append_val (table->headings, heading);
+      if (g_regex_match_simple ("(checksum|hash|digest).?(type|algo)|^algo",
+                                weir_table_row_get (layout->header, i),
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        table->algorithm_column = (int) i;
     }
   table->filled = g_new0 (gboolean, width + 1);
 
@@ -125,6 +130,11 @@ read_links (Table *table, guint index, const char *cell, const char *base)
   for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
     links->details[weir_link_cell_roles[r]].text =
         weir_table_row_get (table->row, links->detail_columns[weir_link_cell_roles[r]]);
+  /* By its length alone, BLAKE2b would pass for SHA-512. */
+  if (table->algorithm_column >= 0 &&
+      weir_heading_parse (weir_table_row_get (table->row, table->algorithm_column)).role ==
+          WEIR_HEADING_UNKNOWN_CHECKSUM)
+    links->details[WEIR_HEADING_CHECKSUM].text = "";
   return weir_link_cell_read (table->reader, table->row->line, cell, base, links->details);
 }
 
@@ -298,7 +308,7 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
   guint64 header_line = layout->header != NULL ? layout->header->line : 0;
   g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
   g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Links));
-  Table table = { reader, layout, row, headings, links };
+  Table table = { reader, layout, row, headings, links, .algorithm_column = -1 };
 
   if (reader->report->form == NULL)
     reader->report->form = name_form (layout);

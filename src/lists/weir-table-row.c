@@ -168,6 +168,14 @@ weir_table_row_read (WeirTableRow *row, WeirLineInput *input)
   return TRUE;
 }
 
+void
+weir_table_row_prepend_empty_cell (WeirTableRow *row)
+{
+  guint end = row->text->len;
+
+  g_array_prepend_val (row->starts, end);
+}
+
 guint
 weir_table_row_get_width (const WeirTableRow *row)
 {

@@ -25,6 +25,7 @@ void weir_table_row_free (WeirTableRow *row);
 /* Reads the next record into @row. FALSE at the end. */
 gboolean weir_table_row_read (WeirTableRow *row, WeirLineInput *input);
 
+void weir_table_row_prepend_empty_cell (WeirTableRow *row);
 guint weir_table_row_get_width (const WeirTableRow *row);
 /* The trimmed cell, or "" for any @column that the row lacks. */
 const char *weir_table_row_get (const WeirTableRow *row, int column);

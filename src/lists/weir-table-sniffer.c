@@ -369,12 +369,28 @@ find_evidence (WeirTableSniffer *sniffer)
     sniffer->header = -1;
 }
 
+/* R writes a name before each row, and no heading above those. */
+static void
+align_short_header (WeirTableSniffer *sniffer)
+{
+  WeirTableRow *first = sniffer->rows->len > 1 ? get_row (sniffer, 0) : NULL;
+
+  if (first != NULL && sniffer->column > 0 &&
+      weir_table_row_get_width (first) + 1 == weir_table_row_get_width (get_row (sniffer, 1)) &&
+      weir_table_row_count_cells (first, mentions_url) == 0 && !first->spaced &&
+      weir_table_row_get_width (first) > 1 &&
+      weir_table_sniffer_names_links (first, sniffer->column - 1) &&
+      !weir_table_sniffer_names_links (first, sniffer->column))
+    weir_table_row_prepend_empty_cell (first);
+}
+
 WeirTableSniffer
 weir_table_sniffer_make (const WeirImport *import, const char *sample, char delimiter)
 {
   WeirTableSniffer sniffer = { import, delimiter, split_sample (sample, delimiter), .header = -1 };
 
   find_links (&sniffer);
+  align_short_header (&sniffer);
   sniffer.chosen = import->columns != NULL && find_wanted_column (&sniffer);
   if (sniffer.header >= 0)
     sniffer.evidence = WEIR_EVIDENCE_HEADER;

@@ -44,10 +44,11 @@ weir_store_add_up_sizes (WeirStore *store, WeirSpan span, gpointer sizes)
 void
 weir_store_forget_changes (WeirStore *store, WeirSpan span, gpointer unused)
 {
-  weir_database_run (
-      store->database,
-      "UPDATE files SET flags = flags & ~?3" IN_SPAN " AND flags & ?3 AND +state = ?4",
-      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE)));
+  weir_database_run (store->database,
+                     "UPDATE files SET flags = flags & ~iif(state = ?4, ?3, ?5)" IN_SPAN
+                     " AND flags & ?3",
+                     WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES),
+                                  WEIR_INT (WEIR_STATE_DONE), WEIR_INT (WEIR_FILE_GONE)));
 }
 
 static sqlite3_stmt *
@@ -102,10 +103,12 @@ weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
       weir_database_query (
           store->database,
           WEIR_SELECT_FILES IN_SPAN
-          " AND +state = ?4 AND +list >= 0 AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
+          " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND +list >= 0"
+          " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
           " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
           WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
-                       WEIR_INT (WEIR_FILE_GONE))),
+                       WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_IN_QUESTION),
+                       WEIR_INT (WEIR_FILE_BEING_UPDATED))),
       files);
 }
 
@@ -114,12 +117,14 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
 {
   weir_store_read_files (
       store,
-      weir_database_query (
-          store->database,
-          WEIR_SELECT_FILES IN_SPAN
-          " AND (+state = ?4 OR flags & ?5) AND +name NOTNULL AND iif(?6 ISNULL, list = ?3, folder = ?6)",
-          WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
-                       WEIR_INT (WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED), WEIR_TEXT (folder))),
+      weir_database_query (store->database,
+                           WEIR_SELECT_FILES IN_SPAN
+                           " AND (+state = ?4 OR flags & ?5 OR flags & ?7 = ?7) AND +name NOTNULL"
+                           " AND iif(?6 ISNULL, list = ?3, folder = ?6)",
+                           WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list),
+                                        WEIR_INT (WEIR_STATE_DONE),
+                                        WEIR_INT (WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED),
+                                        WEIR_TEXT (folder), WEIR_INT (WEIR_FILE_BEING_UPDATED))),
       files);
 }
 

@@ -52,7 +52,7 @@ weir_throughput_sampler_get_running (const WeirThroughputSampler *sampler)
 }
 
 static void
-restart_speeds (WeirSample *sample, gint64 from)
+restart_speeds (WeirThroughputSample *sample, gint64 from)
 {
   sample->speeds = (WeirRatio){ 0 };
   sample->speeds_began = sample->slice_began = from;
@@ -62,7 +62,7 @@ restart_speeds (WeirSample *sample, gint64 from)
 void
 weir_throughput_sampler_renew (WeirThroughputSampler *sampler, gint64 now)
 {
-  sampler->sample = (WeirSample){ .began = MAX (now, sampler->steady_since) };
+  sampler->sample = (WeirThroughputSample){ .began = MAX (now, sampler->steady_since) };
   restart_speeds (&sampler->sample, sampler->sample.began);
 }
 
@@ -78,7 +78,7 @@ weir_throughput_sampler_restart (WeirThroughputSampler *sampler, guint limit, gi
 static void
 count_time (WeirThroughputSampler *sampler, gint64 now)
 {
-  WeirSample *sample = &sampler->sample;
+  WeirThroughputSample *sample = &sampler->sample;
   double span = now - MAX (sampler->counted_to, sample->began);
 
   sampler->counted_to = now;
@@ -146,7 +146,7 @@ is_straggler (const WeirThroughputSampler *sampler, double wait)
 void
 weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now)
 {
-  WeirSample *sample = &sampler->sample;
+  WeirThroughputSample *sample = &sampler->sample;
   double wait = MAX (now - ticket->started, 1);
 
   if (ticket->answered)
@@ -189,7 +189,7 @@ weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket tic
 static WeirPrice
 price_wait (const WeirThroughputSampler *sampler)
 {
-  const WeirSample *sample = &sampler->sample;
+  const WeirThroughputSample *sample = &sampler->sample;
   const WeirMean *waits = 2 * sample->prompt_waits.count >= sample->waits.count
                               ? &sample->prompt_waits
                               : &sample->waits;
@@ -213,7 +213,7 @@ price_byte (const WeirRatio *speeds)
 static double
 count_rounds (const WeirThroughputSampler *sampler, const WeirThroughput *reading, gint64 now)
 {
-  const WeirSample *sample = &sampler->sample;
+  const WeirThroughputSample *sample = &sampler->sample;
   double wait = reading->wait.value;
   double waiting = (now - sample->began) / MAX (wait, SHORTEST_WAITING_ROUND);
   double receiving = (now - sample->speeds_began) / MAX (wait, SHORTEST_RECEIVING_ROUND);
@@ -233,7 +233,7 @@ count_rounds (const WeirThroughputSampler *sampler, const WeirThroughput *readin
 WeirThroughput
 weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now)
 {
-  const WeirSample *sample = &sampler->sample;
+  const WeirThroughputSample *sample = &sampler->sample;
   WeirThroughput reading = { 0 };
 
   count_time (sampler, now);

@@ -63,13 +63,13 @@ typedef struct
   gint64 slice_began;
   double slice_bytes;
   double slice_time;
-} WeirSample;
+} WeirThroughputSample;
 
 #define WEIR_N_RECENT_WAITS 15
 
 typedef struct
 {
-  WeirSample sample;
+  WeirThroughputSample sample;
   float recent_waits[WEIR_N_RECENT_WAITS];
   guint n_waits; /* Ever. */
   gint64 counted_to;

@@ -123,6 +123,21 @@ class Lists(WindowTest):
         self.assertEqual(list(self.home.glob(".local/state/weir/window-*")), [])
         self.assert_files(files)
 
+    def test_undo_lets_a_removed_list_run_on(self):
+        gate = threading.Event()
+        urls, files = self.publish(3)
+        self.server.fallback = held(gate, echo_content)
+        window = self.open_window()
+        window.act("jobs", 1)
+        self.fill(window, "Reads", urls)
+        window.act("start")
+        window.wait_for_counts(active=1)
+        window.choose_from_menu("Main Menu", "o")
+        window.click("Undo")
+        gate.set()
+        window.wait_for_counts(done=3)
+        self.assert_files(files)
+
     def test_a_header_stays_with_its_list_and_hosts(self):
         other = self.serve("127.0.0.2")
         window = self.open_window()

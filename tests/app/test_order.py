@@ -107,6 +107,12 @@ class Order(WindowTest):
         window.wait_for_counts(done=1)
         self.assert_files({"reads.bin": file.body})
 
+    def test_arrows_move_through_a_menu(self):
+        window = self.open_five()
+        window.choose_for_row("1.bin", "Down")
+        window.press("Up", "Up", "Up", "Return")
+        window.wait_for_names("0.bin", "2.bin", "3.bin", "4.bin")
+
     def test_focus_returns_from_a_menu(self):
         window = self.open_five()
         window.choose_for_row("1.bin", "Escape")

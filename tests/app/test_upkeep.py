@@ -55,6 +55,7 @@ class Upkeep(WindowTest):
         window.act("verify")
         window.find("3 intact, 1 damaged, 0 missing.*")
         window.wait_for_counts(waiting=1)
+        window.wait_for_row(r"a\.nc.*Damaged")
         window.act("start")
         window.wait_for_counts(done=4)
         window.find("Last run: 1 completed .*")
@@ -66,6 +67,27 @@ class Upkeep(WindowTest):
         window.find("4 rows exported")
         checked = subprocess.check_output(["sha256sum", "-c", "../sums"], cwd=self.folder)
         self.assertEqual(len(checked.splitlines()), 4)
+
+    def test_checksums_of_a_part_of_the_list_say_so(self):
+        self.excuse_leaks()
+        window = self.download()
+        window.press("alt+5")
+        window.wait_for_names()
+        window.choose_from_menu("Main Menu", "s")
+        window.find("No saved files are shown")
+
+        window.press("alt+1", "ctrl+f")
+        window.type("lone")
+        window.wait_for_names("lone.nc")
+        window.choose_from_menu("Main Menu", "s")
+        window.choose_file("Export Checksums", self.scratch / "sums")
+        window.find("Checksums of 1 of 4 saved files exported.*")
+
+    def test_verifying_nothing_is_no_pass(self):
+        window = self.open_window(self.server.add("/a.nc", b"one"))
+        window.wait_for_counts(waiting=1)
+        window.act("verify")
+        window.find("Nothing was checked.*")
 
     def test_download_again(self):
         window = self.download()

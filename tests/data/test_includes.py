@@ -37,6 +37,12 @@ class Includes(unittest.TestCase):
     def test_no_two_files_share_a_name(self):
         self.assertEqual(Counter(path.name for path in SOURCES).most_common(1)[0][1], 1)
 
+    def test_no_two_types_share_a_name(self):
+        names = Counter(name for path in SOURCES if path.suffix == ".h"
+                        for name in re.findall(r"^\} (Weir\w+);", path.read_text(), re.MULTILINE))
+        self.assertGreater(len(names), 100)
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
+
     def test_libsoup_stays_in_the_http_transport_and_the_demo_server(self):
         users = {path.parent.name for path in SOURCES
                  if re.search(r"<libsoup/|\bSoup[A-Z]", path.read_text())}

@@ -1,5 +1,6 @@
 """Measuring, updating and verifying."""
 
+import base64
 import csv
 import hashlib
 import os
@@ -11,7 +12,7 @@ from urllib.parse import urlsplit
 
 import services
 from command import CommandTest, wait_until
-from handlers import File, content, delayed, status
+from handlers import File, content, delayed, redirect, status
 from nginx import NGINX, Nginx
 from real_servers import Vsftpd, find, plant
 
@@ -137,7 +138,7 @@ class UpdatingLists(CommandTest):
         self.assert_files({"0.nc": b"two", "1.nc": b"two"})
 
     def test_one_connection_serves_every_question(self):
-        urls = self.publish(6)[0]
+        urls = [self.server.route(f"/{n}.nc", File(content(n))) for n in range(6)]
         self.weir(*urls)
         for length in None, 0, 2000:
             for url in urls:
@@ -154,6 +155,66 @@ class UpdatingLists(CommandTest):
         self.server.add("/a.nc", b"two")
         self.assertIn("changed on disk", self.weir("--update", url).stdout)
         self.assert_files({"a.nc": b"my own work"})
+
+    def test_a_new_time_alone_is_no_edit(self):
+        urls = [self.server.route(f"/{name}.nc", File(b"one")) for name in "ab"]
+        self.weir(*urls)
+        (self.folder / "a.nc").write_bytes(b"one")
+        (self.folder / "b.nc").write_bytes(b"own")
+        for name in "ab":
+            self.server.add(f"/{name}.nc", b"two")
+        self.assertEqual(self.update(*urls), [0, 1, 0, 1])
+        self.assert_files({"a.nc": b"two", "b.nc": b"own"})
+
+    def test_a_placeholder_never_costs_the_version_before(self):
+        urls = [self.server.add(f"/{name}", b"one") for name in ("a.txt", "b.dat")]
+        self.weir(*urls)
+        self.server.add("/maintenance.txt", b"back soon")
+        for name in "a.txt", "b.dat":
+            self.server.route(f"/{name}", redirect("/maintenance.txt"))
+        self.assertIn("may be placeholders", self.weir("--update", *urls).stderr)
+        self.assert_files({"a.txt": b"back soon", "a.txt.mismatch": b"one",
+                           "b.dat": b"back soon", "b.dat.mismatch": b"one"})
+
+    def test_a_link_to_the_latest_version_leaves_no_copies(self):
+        for version in "1", "2", "3":
+            self.server.add(f"/v{version}.txt", version.encode())
+            self.update(self.server.route("/latest.txt", redirect(f"/v{version}.txt")))
+        self.assertEqual(list(self.files().values()), [b"3"])
+
+    def test_the_old_version_is_verified_until_the_new_one_has_come(self):
+        old = content("old", 9000)
+        url = self.server.route("/a.nc", File(old))
+        new = content("new", 9000)
+        self.weir(url)
+
+        def cut(request):
+            request.head(200, {**File(new).headers, "Content-Length": len(new)})
+            request.raw(new[:100])
+
+        def wrong(request):
+            request.reply(200, new, {"Content-MD5": base64.b64encode(bytes(16)).decode()})
+
+        for handler in cut, wrong:
+            self.server.route("/a.nc", handler)
+            self.update(url, "--retries", 0, status=1)
+            self.assertIn("1 intact, 0 damaged", self.weir("--verify").stderr)
+            self.weir("--manifest", self.scratch / "sums")
+            self.assertIn(hashlib.sha256(old).hexdigest(), (self.scratch / "sums").read_text())
+
+        (self.folder / "a.nc").write_bytes(b"damage")
+        self.assertIn("0 intact, 1 damaged", self.weir("--verify", status=1).stderr)
+        self.server.add("/a.nc", new)
+        self.update(url)
+        self.assert_files({"a.nc": new, "a.nc.mismatch": b"damage"})
+
+    def test_a_file_that_is_edited_while_its_question_is_open_is_counted(self):
+        url = self.server.route("/a.nc", File(b"one"))
+        self.weir(url)
+        self.server.route("/a.nc", status(500))
+        self.update(url, "--retries", 0, status=1)
+        (self.folder / "a.nc").write_bytes(b"my own work")
+        self.assertEqual(self.update(url), [0, 0, 0, 1])
 
     def test_the_old_file_stays_until_the_new_one_is_right(self):
         url = self.server.add("/a.nc", b"one")
@@ -239,6 +300,17 @@ class Verifying(CommandTest):
         with open(self.scratch / "report.csv") as report:
             self.assertEqual([row["checksum"] for row in csv.DictReader(report)],
                              [f"MD5:{digest}", ""])
+
+    def test_checksums_that_are_given_count(self):
+        right = hashlib.md5(self.saved["file0.bin"]).hexdigest()
+        sums = self.write("sums", f"{right}  file0.bin\n{right}  file1.bin\n")
+        run = self.weir("--verify", "--checksums", sums, status=1)
+        self.assertIn("5 intact, 1 damaged", run.stderr)
+        self.assertRegex(run.stdout, r"Damaged \S+file1.bin: .*checksum")
+        self.assertEqual(self.server.requests, [])
+
+    def test_an_export_that_it_cannot_write_is_refused(self):
+        self.assertIn("--report", self.weir("--verify", "--report", "r.csv", status=2).stderr)
 
     def test_sha256sum_accepts_the_manifest(self):
         self.weir("--manifest", "SHA256SUMS")

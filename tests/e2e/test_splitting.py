@@ -147,15 +147,25 @@ class WrongPieces(SplitTest):
         self.check(lambda request: request.reply(*File(OTHER).part(*requested_range(request))))
 
     def test_a_file_that_is_rewritten_in_place_is_not_spliced(self):
+        long_ago = formatdate(1e9, usegmt=True)
+        versions = {"/now.bin": lambda: File(OTHER, {"Last-Modified": formatdate(usegmt=True)}),
+                    "/old.bin": lambda: File(OTHER, {"Last-Modified": long_ago}),
+                    "/longer.bin": lambda: File(OTHER + b"more")}
+
         def answer(request):
-            if len(self.server.requests) > 1:
-                File(OTHER, {"Last-Modified": formatdate(usegmt=True)})(request)
+            if len(self.server.requests_for(request.path)) > 1:
+                versions[request.path]()(request)
             else:
                 File(BODY).begin(request, 0)
                 Pace(SLOW).send(request, BODY[:MIB] + OTHER[MIB:])
 
-        self.weir(self.server.route("/a.bin", answer))
-        self.assert_files({"a.bin": OTHER})
+        for path in versions:
+            self.weir(self.server.route(path, answer))
+        self.assert_files({path[1:]: version().body for path, version in versions.items()})
+
+    def test_a_page_says_that_the_link_is_spent(self):
+        self.check(File(b"<html>Used</html>", {"Content-Type": "text/html",
+                                               "Last-Modified": formatdate(1e9, usegmt=True)}))
 
     def test_a_file_that_is_new_each_time_comes_over_one_connection(self):
         tags = itertools.count()

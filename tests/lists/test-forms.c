@@ -117,6 +117,19 @@ test_checksum_belongs_to_its_column (void)
 }
 
 static void
+test_tables_of_other_programs (void)
+{
+  assert_holds (A "\tchecksum=" MD5, .text = "\"url\"\t\"md5\"\n\"1\"\t\"" A "\"\t\"" MD5 "\"\n");
+  assert_holds (A "\tchecksum=" MD5, .text = "md5,url\n1," MD5 "," A "\n");
+  assert_holds (A "\tchecksum=" MD5, .text = "url|md5\n" A "|" MD5 "\n");
+  assert_holds (A "\n", .text = "url,filename,dir\n" A ",NA,NA\n");
+  assert_holds ("NA/b.nc", .text = "url,filename,dir\n" A ",b.nc,NA\n");
+  assert_holds (A "\n", .text = "url,uncompressed_md5\n" A "," MD5 "\n");
+  assert_holds (A "\n", .text = "url,checksum,checksum_type\n" A "," MD5 ",BLAKE2b\n");
+  assert_holds (A "\tchecksum=" MD5, .text = "url,checksum,checksum_type\n" A "," MD5 ",MD5\n");
+}
+
+static void
 test_base_of_an_index (void)
 {
   static const char *const bases[] = { "http://h/v1.2", "http://h/v1.2/", "http://h/v1.2/?C=N",
@@ -260,6 +273,7 @@ main (int argc, char **argv)
   g_test_add_func ("/forms/columns", test_columns);
   g_test_add_func ("/forms/table-or-not", test_table_or_not);
   g_test_add_func ("/forms/checksum-belongs-to-its-column", test_checksum_belongs_to_its_column);
+  g_test_add_func ("/forms/tables-of-other-programs", test_tables_of_other_programs);
   g_test_add_func ("/forms/damage-is-named", test_damage_is_named);
   g_test_add_func ("/forms/json-as-typed", test_json_as_typed);
   g_test_add_func ("/forms/commands", test_commands);

@@ -66,7 +66,8 @@ weir_text_question_present (GtkWidget *parent,
 
   *asking = (Asking){
     weir_compat_alert_new (question->heading, question->body),
-    g_object_new (GTK_TYPE_ENTRY, "text", question->text, "activates-default", TRUE, NULL),
+    g_object_new (GTK_TYPE_ENTRY, "text", question->text, "placeholder-text", question->label,
+                  "activates-default", TRUE, NULL),
     g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes", (const char *[]){ "error", NULL },
                   NULL),
     question->check,

@@ -58,8 +58,8 @@ weir_failure_words_advise (WeirCause cause)
     [WEIR_CAUSE_NETWORK] = N_ ("Check the network, and try again."),
     [WEIR_CAUSE_CERTIFICATE] =
         N_ ("If the server has its own CA certificate, choose it in Preferences."),
-    [WEIR_CAUSE_WRONG_CONTENT] = N_ (
-        "Usually a sign-in or error page. Select a row to see what came, or to keep it anyway."),
+    [WEIR_CAUSE_WRONG_CONTENT] =
+        N_ ("Usually a sign-in or error page. Each row quotes it, and its menu has Keep Anyway."),
     [WEIR_CAUSE_CHECKSUM] =
         N_ ("The file differs from what the list says. Retry once, then tell its provider."),
     [WEIR_CAUSE_NO_SPACE] = N_ ("Free some space or choose another folder, and try again."),

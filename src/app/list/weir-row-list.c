@@ -90,6 +90,8 @@ show_menu_at (WeirRowList *self, double x, double y, GtkGesture *gesture)
   show_menu (self, row, (int) x, (int) y);
 }
 
+/* On release: a menu that opened on the press would take that, and leave the row looking pressed.
+ */
 static void
 on_right_click (WeirRowList *self, int n_presses, double x, double y, GtkGesture *gesture)
 {
@@ -122,6 +124,8 @@ weir_row_list_focus (GtkWidget *widget, GtkDirectionType direction)
 {
   WeirRowList *self = WEIR_ROW_LIST (widget);
 
+  if (gtk_widget_get_visible (GTK_WIDGET (self->menu)))
+    return gtk_widget_child_focus (GTK_WIDGET (self->menu), direction);
   if ((direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD) &&
       gtk_widget_get_focus_child (widget) != NULL)
     return FALSE;

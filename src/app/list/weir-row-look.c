@@ -112,6 +112,11 @@ describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowConte
         describe (look, "media-playback-pause-symbolic", "quiet", _ ("Paused"), NULL);
       else if (file->flags & WEIR_FILE_NEXT)
         describe (look, "go-top-symbolic", "accent", _ ("Next"), NULL);
+      else if (weir_file_awaits_mending (file))
+        describe (look, "dialog-warning-symbolic", "warning",
+                  file->flags & WEIR_FILE_SUPERSEDES ? C_ ("file", "Damaged")
+                                                     : C_ ("file", "Missing"),
+                  NULL);
       else
         describe (look, "document-open-recent-symbolic", "quiet", _ ("Waiting"), NULL);
       if (weir_partial_get_size (&file->partial) > 0)

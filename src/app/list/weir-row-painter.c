@@ -15,10 +15,9 @@
 #define PULSE_PERIOD (2.0 * G_USEC_PER_SEC)
 
 /* Widths, in line heights. */
-#define ONE_LINE_WIDTH 28
-#define HOST_COLUMN_FROM 36
+#define ONE_LINE_WIDTH 30
 #define HOST_WIDTH 8
-#define HOST_HEADING_WIDTH 4
+#define HEADING_WIDTH 4
 #define SIZE_COLUMN_LINES 4
 #define LEAST_STATUS_WIDTH 11
 #define LEAST_BAR_WIDTH 2
@@ -186,8 +185,7 @@ find_columns (int line, int width, WeirColumn columns[WEIR_N_SORTS])
 
   columns[WEIR_SORT_STATUS] = take_end (&rest, MAX (LEAST_STATUS_WIDTH * line, width / 3));
   columns[WEIR_SORT_SIZE] = take_end (&rest, SIZE_COLUMN_LINES * line);
-  columns[WEIR_SORT_HOST] =
-      take_end (&rest, (width >= HOST_COLUMN_FROM * line ? HOST_WIDTH : HOST_HEADING_WIDTH) * line);
+  columns[WEIR_SORT_HOST] = take_end (&rest, HOST_WIDTH * line);
   columns[WEIR_SORT_NAME] = rest;
 }
 
@@ -229,8 +227,7 @@ paint_one_line (const Painter *painter, WeirRowItem *item, int end)
   WeirColumn *status = &columns[WEIR_SORT_STATUS];
 
   find_columns (painter->line, width, columns);
-  if (width >= HOST_COLUMN_FROM * painter->line &&
-      measure_text (painter, name) <= title->end - title->start)
+  if (measure_text (painter, name) <= title->end - title->start)
     paint_text (painter, weir_row_item_get_host (item), TEXT_DIM, columns[WEIR_SORT_HOST], PADDING);
   else
     title->end = columns[look->size != NULL ? WEIR_SORT_HOST : WEIR_SORT_SIZE].end;
@@ -270,12 +267,20 @@ paint_two_lines (const Painter *painter, WeirRowItem *item, WeirColumn rest)
 void
 weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS])
 {
-  int step = MIN (width / WEIR_N_SORTS, HOST_HEADING_WIDTH * line_height);
+  int step = MIN ((width - ICON_SIZE - GAP) / WEIR_N_SORTS, HEADING_WIDTH * line_height);
 
   find_columns (line_height, width, headings);
-  /* Rows of two lines have no columns, so the headings stand together, at their own widths. */
-  for (int sort = 0; sort < WEIR_N_SORTS && count_lines (line_height, width) > 1; sort++)
-    headings[sort] = (WeirColumn){ step * sort, step * sort };
+  if (count_lines (line_height, width) == 1)
+    return;
+
+  /* Rows of two lines have no columns. The headings keep the order of what they name, and their
+   * own widths. */
+  headings[WEIR_SORT_NAME].end = headings[WEIR_SORT_NAME].start;
+  headings[WEIR_SORT_STATUS].start = headings[WEIR_SORT_STATUS].end =
+      headings[WEIR_SORT_NAME].start + step;
+  headings[WEIR_SORT_SIZE].start = headings[WEIR_SORT_SIZE].end =
+      headings[WEIR_SORT_NAME].start + 2 * step;
+  headings[WEIR_SORT_HOST] = (WeirColumn){ width - step, width };
 }
 
 int
