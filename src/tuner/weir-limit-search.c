@@ -27,9 +27,6 @@
 /* Waits whose logarithms have this variance hide what a step has gained. */
 #define HEAVY_TAIL 0.3
 
-/* The error that a baseline may have, as a share of the step that it is for. */
-#define PRECISION 0.2
-
 #define SHORTEST_HOLD (3 * G_TIME_SPAN_SECOND)
 #define LONGEST_HOLD G_TIME_SPAN_MINUTE
 #define HOLD_ROUNDS 10
@@ -166,6 +163,18 @@ get_fewest_rounds (const WeirLimitSearch *search)
   return search->climbing ? HASTY_ROUNDS : CAREFUL_ROUNDS;
 }
 
+/* By how many standard errors the higher limit may fall short in the end, and still be taken. What
+ * is too noisy to show a plateau shows no reason to hold back. */
+static double
+get_benefit_of_doubt (const WeirLimitSearch *search, const WeirThroughput *reading)
+{
+  if (reading->wait.variance * reading->wait.count > HEAVY_TAIL)
+    return CONFIDENCE;
+  if (search->climbing)
+    return 1;
+  return search->upward ? 0 : 0.5;
+}
+
 static Verdict
 judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
 {
@@ -178,9 +187,8 @@ judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
       reading->full_rounds >= (search->climbing ? MOST_CLIMBING_ROUNDS : MOST_ROUNDS);
   double doubt = seen_enough ? 0 : CONFIDENCE * gain.error;
 
-  /* What is too noisy to show a plateau shows no reason to hold back. */
-  if (seen_enough && reading->wait.variance * reading->wait.count > HEAVY_TAIL &&
-      gain.value + connected + CONFIDENCE * gain.error > bar)
+  if (seen_enough &&
+      gain.value + connected + get_benefit_of_doubt (search, reading) * gain.error > bar)
     return MORE;
 
   /* A young sample flatters, since quick answers come first. If it is bad even so, stop. */
@@ -203,10 +211,15 @@ win_trial (WeirLimitSearch *search, const WeirThroughput *reading)
   gboolean passed_knee = search->climbing
                              ? gain.value + gain.error < PAST_THE_FIRST_KNEE * get_span (search)
                              : gain.value < PAST_THE_KNEE * get_span (search);
+  WeirPrice wait = search->baseline.wait;
 
   search->home = search->limit;
   search->below = search->upward ? search->baseline : (WeirThroughput){ 0 };
   search->baseline = *reading;
+  /* Load makes no answer quicker, so that was luck, which the next trial must not have to match. */
+  if (wait.count > 0 && reading->wait.count > 0 &&
+      (reading->wait.value < wait.value) == search->upward)
+    search->baseline.wait = weir_price_pool (&wait, &reading->wait);
   /* A slight win may be luck. A full one, or two in a row, is a reason to look again soon. */
   if (search->wins > 0 || (search->upward && !passed_knee))
     search->hold = 0;
@@ -264,13 +277,6 @@ search_afresh (WeirLimitSearch *search, gboolean upward)
   };
 }
 
-static gboolean
-is_fit_for_baseline (const WeirLimitSearch *search, const WeirThroughput *reading)
-{
-  return search->climbing || reading->rounds >= MOST_ROUNDS ||
-         weir_throughput_compare (reading, reading).error < PRECISION * log (search->step);
-}
-
 static WeirTunerChange
 update_at_home (WeirLimitSearch *search,
                 WeirThroughputSampler *sampler,
@@ -288,7 +294,7 @@ update_at_home (WeirLimitSearch *search,
   shift = in_use ? measure_shift (search, reading) : 0;
   if (shift != 0)
     search_afresh (search, shift > 0);
-  else if (in_use && now >= search->next_trial && is_fit_for_baseline (search, reading))
+  else if (in_use && now >= search->next_trial)
     {
       search->baseline = *reading;
       return begin_trial (search, most, now);

@@ -138,6 +138,17 @@ looks_like_chance (const WeirRefusalLimit *refusals)
          refusals->repeats >= (refusals->most == 1 ? REPEATS_FOR_RATE + 1 : REPEATS_FOR_CHANCE);
 }
 
+/* A server that has been serving as many is not taken to have lost more than half at a stroke. */
+static guint
+find_accepted (const WeirEpisode *episode)
+{
+  guint accepted = episode->at_once - MIN (episode->refused, episode->at_once);
+
+  if (episode->allowance == 0)
+    return accepted;
+  return MIN (episode->allowance, MAX (accepted, (episode->at_once + 1) / 2));
+}
+
 void
 weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
                            WeirTunerTicket ticket,
@@ -165,12 +176,7 @@ weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
     count_episode (refusals);
 
   refusals->outage = episode->allowance == 0 && episode->refused >= episode->at_once;
-  if (refusals->outage)
-    move_to (refusals, (episode->at_once + 1) / 2, now);
-  else
-    move_to (refusals,
-             episode->allowance > 0 ? episode->allowance : episode->at_once - episode->refused,
-             now);
+  move_to (refusals, refusals->outage ? (episode->at_once + 1) / 2 : find_accepted (episode), now);
 }
 
 void

@@ -26,7 +26,7 @@ typedef struct
   guint at_once; /* Running when the first refusal came. */
   guint refused;
   guint excused;   /* This many refusals are put down to chance. */
-  guint allowance; /* If not 0, the limit to go to however many are refused. */
+  guint allowance; /* If not 0, the highest limit to go to, however few are refused. */
   gboolean counted;
 } WeirEpisode;
 

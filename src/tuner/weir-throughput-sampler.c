@@ -15,7 +15,12 @@
 /* A half of a request that takes less of its time than this is not worth waiting to measure. */
 #define MINOR_SHARE 0.2
 /* A few values that agree prove little, so one more is imagined, this far from the mean. */
-#define ASSUMED_SPREAD 0.4
+#define ASSUMED_SPREAD 0.2
+/* The spread is learnt from about so many waits, of which none counts for more than the next. */
+#define SPREAD_MEMORY 60
+#define MOST_SPREAD 3.0
+/* With a wider spread, the slow answers that a young sample lacks matter more than its purity. */
+#define UNEVEN 0.2
 
 static void
 add_to_mean (WeirMean *mean, double value)
@@ -143,6 +148,21 @@ is_straggler (const WeirThroughputSampler *sampler, double wait)
   return 2 * far_quicker >= count;
 }
 
+/* From the step between one wait and the next, which a change of limit hardly touches. */
+static void
+remember_wait (WeirThroughputSampler *sampler, double wait)
+{
+  if (sampler->n_waits > 0)
+    {
+      double step =
+          log (wait / sampler->recent_waits[(sampler->n_waits - 1) % WEIR_N_RECENT_WAITS]);
+
+      sampler->spread += (MIN (step * step / 2, MOST_SPREAD) - sampler->spread) /
+                         MIN (sampler->n_waits, SPREAD_MEMORY);
+    }
+  sampler->recent_waits[sampler->n_waits++ % WEIR_N_RECENT_WAITS] = (float) wait;
+}
+
 void
 weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket *ticket, gint64 now)
 {
@@ -158,11 +178,11 @@ weir_throughput_sampler_answer (WeirThroughputSampler *sampler, WeirTunerTicket 
     return;
 
   sample->answers++;
-  if (ticket->started < sampler->steady_since)
+  if (ticket->started < sampler->steady_since && sampler->spread < UNEVEN)
     return;
 
   add_to_mean (&sample->waits, log (wait));
-  sampler->recent_waits[sampler->n_waits++ % WEIR_N_RECENT_WAITS] = (float) wait;
+  remember_wait (sampler, wait);
   if (!is_straggler (sampler, wait))
     add_to_mean (&sample->prompt_waits, log (wait));
 }
@@ -198,7 +218,9 @@ price_wait (const WeirThroughputSampler *sampler)
 
   if (waits->count == 0)
     return (WeirPrice){ 0 };
-  return (WeirPrice){ exp (mean), (residue + pow (ASSUMED_SPREAD, 2)) / pow (waits->count, 2),
+  return (WeirPrice){ exp (mean),
+                      MAX ((residue + pow (ASSUMED_SPREAD, 2)) / waits->count, sampler->spread) /
+                          waits->count,
                       waits->count };
 }
 
@@ -252,6 +274,17 @@ weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now)
         MIN (reading.rounds,
              UNDER_WAY + sample->answers / MAX (reading.running - reading.unconnected, 1));
   return reading;
+}
+
+WeirPrice
+weir_price_pool (const WeirPrice *one, const WeirPrice *other)
+{
+  double count = one->count + other->count;
+  double share = one->count / count;
+
+  return (WeirPrice){ pow (one->value, share) * pow (other->value, 1 - share),
+                      pow (share, 2) * one->variance + pow (1 - share, 2) * other->variance,
+                      count };
 }
 
 /* A few values may agree by chance, so they are taken to be spread no less than the many. */

@@ -72,6 +72,7 @@ typedef struct
   WeirThroughputSample sample;
   float recent_waits[WEIR_N_RECENT_WAITS];
   guint n_waits; /* Ever. */
+  double spread; /* The variance of the waits' logarithms, whatever the limit. */
   gint64 counted_to;
   gint64 steady_since; /* In the future while more are running than the limit. */
   guint limit;
@@ -95,6 +96,9 @@ void weir_throughput_sampler_receive (WeirThroughputSampler *sampler, gsize byte
 void
 weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now);
 WeirThroughput weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now);
+
+/* As if the values behind both had come in one sample. */
+WeirPrice weir_price_pool (const WeirPrice *one, const WeirPrice *other);
 
 /* How much faster @after is than @before, if all its requests get their connections. */
 WeirGain weir_throughput_compare (const WeirThroughput *before, const WeirThroughput *after);

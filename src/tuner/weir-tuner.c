@@ -12,7 +12,7 @@
  * before a search had ended. So the limit is doubled twice on trust, and once more if an answer
  * then comes. It goes back if the silence lasts. */
 #define FIRST_DOUBLING (1200 * G_TIME_SPAN_MILLISECOND)
-#define SECOND_DOUBLING (1500 * G_TIME_SPAN_MILLISECOND)
+#define SECOND_DOUBLING (1300 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_TRUST (3 * G_TIME_SPAN_SECOND)
 
 #define KEPT_AFTER_TIME_OUT 0.75

@@ -221,8 +221,8 @@ main (int argc, char **argv)
     { "large", draw_large, 90 },
     { "mixed", draw_mixed, 90 },
     { "uneven", draw_uneven, 90 },
-    { "heavy-tailed", draw_heavy_tailed, 60 },
-    { "short", draw_far, 70, 64 },
+    { "heavy-tailed", draw_heavy_tailed, 80 },
+    { "short", draw_far, 90, 64 },
     { "halving", draw_halving, 70 },
   };
 
