@@ -128,12 +128,15 @@ def hashing(bench: Workbench) -> None:
     listed = bench.write_list(
         f"{nginx.url(name)}\n checksum=sha-256={hashlib.sha256(body).hexdigest()}"
         for name, body in files.items())
-    commands = weir(bench, listed, f"-j{JOBS}"), aria2(listed, f"-j{JOBS}", "-x16", "-s16", "-k1M")
+    commands = (weir(bench, listed, f"-j{JOBS}"),
+                aria2(listed, f"-j{JOBS}", "-x16", "-s16", "-k1M"),
+                curl([nginx.url(name) for name in files], JOBS))
     costs = [[time_run(bench, command, files) for command in commands] for _ in range(bench.rounds)]
-    shares = [ours.wall / theirs.wall for ours, theirs in costs if ours and theirs]
-    print_header("Work", "Weir ÷ aria2", "Target", "")
-    print_row("8 × 128 MiB with SHA-256, to tmpfs", with_spread(shares), "≤ 0.8",
-              bench.verdict(statistics.median(shares) <= 0.8))
+    shares = [[ours.wall / theirs.wall for ours, *peers in costs
+               if ours and (theirs := peers[peer])] for peer in (0, 1)]
+    print_header("Work", "Weir ÷ aria2", "÷ curl, which checks nothing", "Target", "")
+    print_row("8 × 128 MiB with SHA-256, to tmpfs", *map(with_spread, shares), "≤ 0.8 × aria2",
+              bench.verdict(statistics.median(shares[0]) <= 0.8))
 
 
 def noise(bench: Workbench) -> None:

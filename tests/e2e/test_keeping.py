@@ -254,6 +254,22 @@ class UpdatingLists(CommandTest):
         self.assert_files(new)
 
 
+class Checking(CommandTest):
+    def test_reading_a_large_file_holds_up_no_small_one(self):
+        """The large one is a hole that takes many minutes to read, in no room."""
+        with open(self.folder / "large.bin", "wb") as large:
+            large.truncate(1 << 39)
+        urls, files = self.publish(40)
+        large_url = self.server.route("/large.bin", status(404))
+        sums = self.write("sums", f"{'0' * 64}  large.bin\n" + "".join(
+            f"{hashlib.sha256(body).hexdigest()}  {name}\n" for name, body in files.items()))
+        run = self.start("-j", 2, "--checksums", sums, large_url, *urls)
+        run.wait_for(lambda: len(run.urls("Completed")) == len(urls))
+        self.assertEqual(self.server.requests_for("/large.bin"), [])
+        self.assertIsNone(run.status)
+        run.kill()
+
+
 class Verifying(CommandTest):
     def setUp(self):
         super().setUp()

@@ -1,4 +1,8 @@
-"""The command's queues of earlier formats open whole."""
+"""The command's queues of each released format open whole."""
+
+import os
+import shutil
+from pathlib import Path
 
 import format_1
 from command import CommandTest
@@ -55,3 +59,27 @@ class Format1(CommandTest):
         format_1.restore(self, "window", self.queue, ("done.bin", "removed.bin"))
         run = self.weir("--verify", "--queue", self.queue)
         self.assertRegex(run.stdout + run.stderr, "0 intact.*nothing to compare")
+
+
+class Format2(CommandTest):
+    """The sample is of `-r` on a folder of NAMES, with a checksum for done.bin, ended by SIGTERM."""
+
+    def test_it_verifies_and_resumes(self):
+        queue = self.scratch / "queue"
+        shutil.copy(Path(__file__).parents[1] / "store/format-2-command.queue", queue)
+        format_1.execute(queue, "UPDATE files SET folder = ? WHERE folder = '/data'",
+                         str(self.folder))
+        (self.folder / "set").mkdir()
+        (self.folder / "set/done.bin").write_bytes(BODY)
+        os.utime(self.folder / "set/done.bin", (0, 1551789045))
+        (self.folder / "set/half.bin.part").write_bytes(BODY[:HALF])
+        self.assertIn("1 intact, 0 damaged", self.weir("--queue", queue, "--verify").stderr)
+
+        self.environment["http_proxy"] = self.server.url("")
+        self.server.fallback = File(BODY)
+        index = "<title>Index of /set/</title>" + "".join(f'<a href="{n}">{n}</a>' for n in NAMES)
+        self.server.add(f"{HOST}/set/", index.encode(), {"Content-Type": "text/html"})
+        self.weir("--queue", queue, "-r", f"{HOST}/set/")
+        self.assertEqual(format_1.requests(self), {
+            "": None, "failed.bin": None, "half.bin": f"bytes={HALF}-", "waiting.bin": None})
+        self.assert_files({f"set/{name}": BODY for name in NAMES})
