@@ -62,7 +62,7 @@ class Format1(CommandTest):
 
 
 class Format2(CommandTest):
-    """The sample is of `-r` on a folder of NAMES, with a checksum for done.bin, ended by SIGTERM."""
+    """The sample is of `-r` on a folder of NAMES, with one checksum, ended by SIGTERM."""
 
     def test_it_verifies_and_resumes(self):
         queue = self.scratch / "queue"
