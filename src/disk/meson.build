@@ -9,6 +9,7 @@ disk_lib = static_library(
   'weir-export-file.c',
   'weir-part-file.c',
   'weir-placement-checks.c',
+  'weir-placement-landing.c',
   'weir-placement.c',
   'weir-room.c',
   'weir-saved-file.c',

@@ -9,8 +9,28 @@
 
 #include "weir-adoption.h"
 #include "weir-error.h"
+#include "weir-file-audit.h"
 #include "weir-file-system.h"
 #include "weir-part-file.h"
+
+const char *
+weir_placement_get_unmatched_checksum (const WeirPlacement *self)
+{
+  const char *checksum = get_checksum (self);
+
+  return g_strcmp0 (checksum, self->result->saved.checksum) != 0 ? checksum : NULL;
+}
+
+void
+weir_placement_note_match (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+
+  g_free (result->saved.checksum);
+  result->saved.checksum = g_strdup (get_checksum (self));
+  result->flags &= ~(WEIR_FILE_KEPT_PACKED | WEIR_FILE_SERVER_DIGEST);
+  result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
+}
 
 void
 weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
@@ -73,9 +93,27 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
   result->ambiguous = result->ambiguous && self->checksum != NULL;
 }
 
+/* An edit need not show in a file's size or time, and only what Weir wrote may be replaced. */
+static void
+audit_old_version (WeirPlacement *self)
+{
+  const char *why;
+  WeirIntegrity integrity = weir_file_audit (self->file, NULL, &why, self->cancellable);
+
+  self->must_audit = FALSE;
+  if (!g_cancellable_set_error_if_cancelled (self->cancellable, &self->result->error) &&
+      integrity == WEIR_INTEGRITY_DAMAGED)
+    self->result->flags |= WEIR_FILE_MISMATCHED;
+}
+
 void
 weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
 {
+  if (self->must_audit)
+    {
+      audit_old_version (self);
+      return;
+    }
   if (!self->may_adopt || self->part.touched ||
       (self->progress == SEALED && weir_placement_get_unmatched_checksum (self) != NULL))
     {

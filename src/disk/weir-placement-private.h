@@ -35,6 +35,7 @@ struct _WeirPlacement
   char *part_base;        /* Owned: the part file's name when it was opened or last moved. */
   char *checksum;         /* Owned: the user's, or NULL. */
   gboolean may_adopt;     /* The folder has something that could be this file. */
+  gboolean must_audit;    /* The file that it is to replace has not been read yet. */
   gint64 superseded_time; /* Of the file that it has the right to replace. */
   gint64 promised;        /* Room on the disk. */
   gboolean allows_gaps;
@@ -45,6 +46,12 @@ static inline WeirFile
 preview (const WeirPlacement *self)
 {
   return weir_file_preview_result (self->file, self->result);
+}
+
+static inline gboolean
+is_due (const WeirPlacement *self, WeirSteps step)
+{
+  return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
 }
 
 /* @code is an errno, or 0. */
@@ -67,6 +74,14 @@ get_checksum (const WeirPlacement *self)
 const char *weir_placement_get_unmatched_checksum (const WeirPlacement *self);
 
 void weir_placement_note_match (WeirPlacement *self);
+
+void weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry);
+void weir_placement_seek_name (WeirPlacement *self);
+void weir_placement_skip (WeirPlacement *self);
+
+/* Tells the queue how far the part file has come, and that it is landing if it may. */
+void weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry);
+void weir_placement_land (WeirPlacement *self);
 
 void weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error);
 

@@ -5,23 +5,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n-lib.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 #include "weir-adoption.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-file-notes.h"
 #include "weir-file-system.h"
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
 #include "weir-room.h"
-
-static gboolean
-is_due (const WeirPlacement *self, WeirSteps step)
-{
-  return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
-}
 
 static gboolean
 take_step (WeirPlacement *self, WeirSteps step)
@@ -58,8 +50,8 @@ discard (WeirPlacement *self)
     weir_partial_clear (&result->partial);
 }
 
-static void
-seek_name (WeirPlacement *self)
+void
+weir_placement_seek_name (WeirPlacement *self)
 {
   WeirFile file = preview (self);
 
@@ -67,8 +59,8 @@ seek_name (WeirPlacement *self)
   self->claim = weir_name_claim_new (&file, self->wanted_name, self->options, self->suffix);
 }
 
-static void
-skip (WeirPlacement *self)
+void
+weir_placement_skip (WeirPlacement *self)
 {
   g_set_error_literal (&self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS,
                        _ ("a file of that name is already there"));
@@ -118,7 +110,7 @@ prepare (WeirPlacement *self)
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return;
   if (self->options->existing == WEIR_EXISTING_SKIP)
-    seek_name (self);
+    weir_placement_seek_name (self);
   else
     self->may_adopt = result->name == NULL;
 }
@@ -139,7 +131,7 @@ look (WeirPlacement *self, WeirNameRegistry *registry)
       *partial = (WeirPartial){ .validator = g_strdup (version->validator),
                                 .length = version->length,
                                 .digest = g_strdup (version->digest) };
-      seek_name (self);
+      weir_placement_seek_name (self);
     }
 
   file = preview (self);
@@ -153,8 +145,8 @@ look (WeirPlacement *self, WeirNameRegistry *registry)
     g_clear_pointer (&self->claim, weir_name_claim_free);
 }
 
-static void
-find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
+void
+weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
 {
   WeirFile file = preview (self);
 
@@ -185,7 +177,7 @@ reserve (WeirPlacement *self, WeirNameRegistry *registry)
     }
 
   if (outcome == WEIR_CLAIM_SKIP)
-    skip (self);
+    weir_placement_skip (self);
 }
 
 /* ---- Bytes ---- */
@@ -199,7 +191,7 @@ lost_race (WeirPlacement *self, int code, WeirSteps step)
 
   self->order.steps |= step;
   self->result->partial.claimed = FALSE;
-  seek_name (self);
+  weir_placement_seek_name (self);
   return TRUE;
 }
 
@@ -280,6 +272,8 @@ seal (WeirPlacement *self)
     result->flags &= ~WEIR_FILE_CHANGED;
 
   self->progress = SEALED;
+  self->must_audit = (result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED &&
+                     self->file->saved.fingerprint >= 0;
   file = preview (self);
   self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
                     weir_adoption_is_worth_trying (&file, self->parent, self->suffix);
@@ -332,116 +326,6 @@ write_part (WeirPlacement *self)
     follow_new_name (self);
 }
 
-/* ---- The final name ---- */
-
-const char *
-weir_placement_get_unmatched_checksum (const WeirPlacement *self)
-{
-  const char *checksum = get_checksum (self);
-
-  return g_strcmp0 (checksum, self->result->saved.checksum) != 0 ? checksum : NULL;
-}
-
-void
-weir_placement_note_match (WeirPlacement *self)
-{
-  WeirResult *result = self->result;
-
-  g_free (result->saved.checksum);
-  result->saved.checksum = g_strdup (get_checksum (self));
-  result->flags &= ~(WEIR_FILE_KEPT_PACKED | WEIR_FILE_SERVER_DIGEST);
-  result->flags |= self->checksum == NULL ? WEIR_FILE_SERVER_DIGEST : 0;
-}
-
-/* What may be a placeholder is saved, but never at the cost of the version before it. */
-static void
-note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *registry)
-{
-  gboolean replaces = (result->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED;
-  gboolean renamed = weir_file_was_led_to_other_name (file);
-  gboolean suspect = (result->flags & WEIR_FILE_PLACEHOLDER) ||
-                     (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
-
-  if (result->last.final_url != NULL && result->saved.checksum == NULL)
-    result->n_placeholders = MAX (registry->count_placeholders (registry, file), (guint) suspect);
-  result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_OWN_NAME);
-  result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
-  if (result->n_placeholders > 0)
-    result->flags |= WEIR_FILE_PLACEHOLDER | (replaces ? WEIR_FILE_MISMATCHED : 0);
-}
-
-static void
-announce (WeirPlacement *self, WeirNameRegistry *registry)
-{
-  WeirResult *result = self->result;
-  WeirFile file = preview (self);
-
-  if (!is_due (self, WEIR_STEP_LAND))
-    {
-      registry->save_partial (registry, &file);
-      return;
-    }
-
-  /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
-  find_checksum (self, registry);
-  if (self->part.checksum != NULL && !self->part.touched &&
-      g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)
-    weir_placement_note_match (self);
-  if (weir_placement_needs_verifying (self))
-    {
-      file = preview (self);
-      registry->save_partial (registry, &file);
-      return;
-    }
-
-  note_placeholder (result, &file, registry);
-  result->flags &= ~WEIR_FILE_DAMAGED;
-  result->flags |= result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0;
-
-  file = preview (self);
-  file.state = WEIR_STATE_LANDING;
-  registry->save (registry, &file);
-  self->progress = ANNOUNCED;
-}
-
-static int
-set_aside (WeirPlacement *self, const char *base)
-{
-  int code = EEXIST;
-
-  for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
-    {
-      g_autofree char *stem = attempt == 0 ? g_strdup (base)
-                                           : weir_file_name_number (base, self->file->id, attempt,
-                                                                    WEIR_SET_ASIDE_SUFFIX);
-      g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
-
-      code = weir_file_system_rename_new (self->parent, base, aside);
-    }
-  return code == ENOENT ? 0 : code;
-}
-
-static void
-land (WeirPlacement *self)
-{
-  const char *base = weir_file_name_get_base (self->result->name);
-  gboolean mismatched = (self->result->flags & WEIR_FILE_MISMATCHED) != 0;
-  int code = mismatched ? set_aside (self, base) : 0;
-
-  if (code == 0 && !mismatched && weir_name_claim_may_replace (self->result->flags, self->options))
-    code = renameat (self->parent, self->part_base, self->parent, base) == 0 ? 0 : errno;
-  else if (code == 0)
-    code = weir_file_system_rename_new (self->parent, self->part_base, base);
-
-  /* Somebody may have taken the name during the download: the user, or another process. */
-  if (code == EEXIST && self->options->existing == WEIR_EXISTING_SKIP)
-    skip (self);
-  else if (code == EEXIST || code == EISDIR)
-    seek_name (self);
-  else if (check (self, code))
-    self->progress = LANDED;
-}
-
 void
 weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error)
 {
@@ -458,7 +342,7 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
   const WeirPartial *partial = &self->result->partial;
 
   if (self->progress == ANNOUNCED && is_due (self, WEIR_STEP_LAND))
-    land (self);
+    weir_placement_land (self);
   if (self->progress == ANNOUNCED && self->result->error != NULL)
     {
       self->progress = SEALED;
@@ -511,12 +395,12 @@ weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry
       if (self->claim != NULL)
         reserve (self, registry);
       if (self->claim == NULL)
-        find_checksum (self, registry);
+        weir_placement_find_checksum (self, registry);
     }
   else if (stage == WEIR_STAGE_WRITE)
     write_part (self);
   else if (stage == WEIR_STAGE_ANNOUNCE)
-    announce (self, registry);
+    weir_placement_announce (self, registry);
   else
     finish_round (self, registry);
 }
@@ -606,7 +490,7 @@ weir_placement_needs_verifying (const WeirPlacement *self)
   if (g_error_matches (self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS))
     return self->checksum != NULL && weir_placement_get_unmatched_checksum (self) != NULL;
   return self->result->error == NULL &&
-         (self->may_adopt ||
+         (self->may_adopt || self->must_audit ||
           (self->progress == SEALED &&
            (self->part.touched || weir_placement_get_unmatched_checksum (self) != NULL)));
 }

@@ -59,6 +59,23 @@ weir_saved_file_plan_mending (WeirFile *file, WeirFileFlags flag)
   file->flags |= WEIR_FILE_DAMAGED;
 }
 
+void
+weir_saved_file_plan_replacing (WeirFile *file)
+{
+  WeirFound found = weir_saved_file_look (file);
+  gint64 size = file->saved.size;
+  gint64 fingerprint = file->saved.fingerprint;
+
+  weir_saved_file_supersede (file, found == WEIR_FOUND_CHANGED ? WEIR_FILE_MISMATCHED
+                                                               : WEIR_FILE_OUTDATED);
+  /* Its bytes are held against these before they go. */
+  if (found == WEIR_FOUND_UNCHANGED)
+    {
+      file->saved.size = size;
+      file->saved.fingerprint = fingerprint;
+    }
+}
+
 gboolean
 weir_saved_file_verify (WeirFile *file,
                         const char *checksum,

@@ -27,6 +27,9 @@ void weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag);
 /* The same for one that is damaged or missing. Verifying reports it until it has been fetched. */
 void weir_saved_file_plan_mending (WeirFile *file, WeirFileFlags flag);
 
+/* The same for one that is wanted afresh. What the user has changed since is set aside. */
+void weir_saved_file_plan_replacing (WeirFile *file);
+
 /* Reads the file. It has then either matched, or waits to be fetched again. Fails only if
  * cancelled.
  */

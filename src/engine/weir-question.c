@@ -1,5 +1,6 @@
 #include "weir-question.h"
 
+#include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-server-reason.h"
 #include "weir-url.h"
@@ -10,7 +11,10 @@ typedef struct
   WeirResult result;
   WeirTransferStatus status;
   GTask *task; /* Owned while it runs. */
+  gboolean head;
 } Question;
+
+static void ask (Question *self, gboolean head);
 
 gboolean
 weir_question_is_due (const WeirFile *file, WeirPurpose purpose)
@@ -22,6 +26,17 @@ weir_question_is_due (const WeirFile *file, WeirPurpose purpose)
   return file->expected.size == 0 && !(file->flags & (WEIR_FILE_MEASURED | WEIR_FILE_IN_QUESTION));
 }
 
+/* Signed links and many servers refuse HEAD, drop it, or answer it with no length or with 0. */
+static gboolean
+is_head_enough (const WeirReplyFacts *facts, const GError *error)
+{
+  if (error != NULL)
+    return error->domain != WEIR_ERROR || error->code == WEIR_ERROR_UNREACHABLE;
+  if (facts->failure != NULL)
+    return facts->failure->code == WEIR_ERROR_REFUSED;
+  return facts->length > 0;
+}
+
 static void
 on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 {
@@ -29,11 +44,20 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
   WeirResult *result = &self->result;
   const WeirRequest *request = &self->call.request;
   const WeirSaved *saved = &request->file->saved;
-  g_autoptr (GTask) task = g_steal_pointer (&self->task);
+  g_autoptr (GTask) task = NULL;
   g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
   g_autoptr (WeirBody) body =
       weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &result->error);
 
+  if (self->head && !is_head_enough (&facts, result->error))
+    {
+      g_clear_error (&result->error);
+      g_clear_pointer (&body, weir_body_free);
+      ask (self, FALSE);
+      return;
+    }
+
+  task = g_steal_pointer (&self->task);
   result->last.status = facts.status;
   result->retry_after = facts.retry_after;
   result->allowance = facts.allowance;
@@ -72,15 +96,13 @@ new_question (const WeirTransferCall *call)
   return self;
 }
 
-/* One byte is asked for in place of HEAD, which signed links and many servers refuse. */
 static void
-run (gpointer question, GTask *task)
+ask (Question *self, gboolean head)
 {
-  Question *self = question;
   const WeirRequest *request = &self->call.request;
   const WeirFile *file = request->file;
 
-  self->task = task;
+  self->head = head;
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
@@ -88,8 +110,18 @@ run (gpointer question, GTask *task)
                           (file->flags & WEIR_FILE_FOREIGN) ||
                               !weir_url_is_same_origin (request->url, file->links.url),
                           0, file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1,
-                          TRUE, request->has_waited },
-      g_task_get_cancellable (task), on_reply, self);
+                          TRUE, request->has_waited, head },
+      g_task_get_cancellable (self->task), on_reply, self);
+}
+
+/* A condition on one byte costs no more than HEAD, and needs no second request. */
+static void
+run (gpointer question, GTask *task)
+{
+  Question *self = question;
+
+  self->task = task;
+  ask (self, !(self->call.request.file->flags & WEIR_FILE_IN_QUESTION));
 }
 
 static const WeirTransferStatus *

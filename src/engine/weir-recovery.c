@@ -62,6 +62,9 @@ reconcile (WeirFile *file, const char *part_suffix, gboolean same_boot, gboolean
     }
   if (!same_boot)
     weir_ranges_drop_unflushed (&file->partial.ranges);
+  /* It is of the version that did not land, and says nothing of one that has the name. */
+  if (file->state == WEIR_STATE_LANDING)
+    file->saved.fingerprint = -1;
   file->state = WEIR_STATE_WAITING;
 }
 

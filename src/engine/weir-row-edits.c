@@ -127,7 +127,6 @@ forget_rows (Edit *edit)
     weir_query_each_span (self->store, rows, change_span, edit, self->closing, &edit->error);
 }
 
-/* What the user has changed since is set aside, and not replaced. */
 static void
 fetch_again (Edit *edit)
 {
@@ -144,9 +143,7 @@ fetch_again (Edit *edit)
             file->state != WEIR_STATE_DONE)
           continue;
 
-        weir_saved_file_supersede (file, weir_saved_file_look (file) == WEIR_FOUND_CHANGED
-                                             ? WEIR_FILE_MISMATCHED
-                                             : WEIR_FILE_OUTDATED);
+        weir_saved_file_plan_replacing (file);
         weir_store_begin (store);
         weir_store_save (store, file);
         weir_store_commit (store, &edit->error);

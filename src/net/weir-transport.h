@@ -23,7 +23,8 @@ typedef struct
   gboolean
       probe; /* None of the body is wanted. With a validator, it asks if that version stands. */
   gboolean has_waited; /* So a redirect that names a wait is followed. */
-  gboolean listing;    /* It is a page of a source. Over FTP, that is a folder. */
+  gboolean head;    /* With probe: by HEAD, which spends no link, but which not all servers take. */
+  gboolean listing; /* It is a page of a source. Over FTP, that is a folder. */
 
   /* Above 0, it asks for a piece that ends there, and only exactly that continues the file. With no
    * validator, any version of that length does. */

@@ -3,6 +3,7 @@
 import subprocess
 
 import services
+from command import flip_a_bit
 from handlers import content
 from window import WindowTest
 
@@ -98,3 +99,9 @@ class Upkeep(WindowTest):
         window.wait_for_menu()
         window.press("d")
         window.wait_for(lambda: self.files()["lone.nc"] == b"two")
+        self.assertNotIn("lone.nc.mismatch", self.files())
+
+        window.wait_for_counts(done=4)
+        flip_a_bit(self.folder / "lone.nc")
+        window.choose_for_row("lone.nc", "d")
+        window.wait_for(lambda: self.files().get("lone.nc.mismatch") == b"uwo")

@@ -11,8 +11,8 @@ import unittest
 from urllib.parse import urlsplit
 
 import services
-from command import CommandTest, wait_until
-from handlers import File, content, delayed, redirect, status
+from command import CommandTest, flip_a_bit, wait_until
+from handlers import File, content, delayed, in_turn, redirect, status
 from nginx import NGINX, Nginx
 from real_servers import Vsftpd, find, plant
 
@@ -20,12 +20,6 @@ TREE = {name: content(name) for name in ("a.nc", "b.nc", "d/c.nc", "d/é %.nc")}
 LATER = {**{name: TREE[name] for name in TREE if name != "b.nc"},
          "a.nc": content("again", 2500), "d/new.nc": b"new"}
 NO_VALIDATOR = {"ETag": None, "Last-Modified": None}
-
-
-def flip_a_bit(path):
-    before, body = path.stat(), path.read_bytes()
-    path.write_bytes(bytes([body[0] ^ 1]) + body[1:])
-    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
 class Measuring(CommandTest):
@@ -39,10 +33,38 @@ class Measuring(CommandTest):
         summary = self.size("-i", table)
         self.assertEqual((summary["size"], summary["files"], summary["unsized"]), (3200, 3, 0))
         self.assertEqual(self.server.requests_for("/3000.bin"), [])
-        self.assertEqual(self.server.requests_for("/200.bin")[0].headers["Range"], "bytes=0-0")
+        self.assertEqual(self.server.requests_for("/200.bin")[0].method, "HEAD")
+        self.assertEqual(len(self.server.requests_for("/200.bin")), 1)
         self.assertEqual(list(self.files()), ["10.bin"])
         self.assertRegex(self.weir("--measure", "-i", table).stdout, r"^3 files to fetch, 3\.2.kB")
         self.assertEqual(len(self.weir("-i", table).urls("Completed")), 3)
+
+    def test_one_byte_is_asked_for_where_head_tells_nothing(self):
+        file = File(content("a", 700))
+        heads = [status(403), status(404), status(405), status(501), status(200, body=b""),
+                 status(200, {"Content-Length": None}), lambda request: request.reset(),
+                 status(200, {"Content-Length": None, "Transfer-Encoding": "chunked"})]
+        urls = [self.server.route(f"/{number}.bin", lambda request, head=head:
+                                  (head if request.method == "HEAD" else file)(request))
+                for number, head in enumerate(heads)]
+        self.assertEqual(self.size("--retries", 0, *urls)["size"], 700 * len(heads))
+        self.assertEqual([r.headers["Range"] for r in self.server.requests if r.method == "GET"],
+                         ["bytes=0-0"] * len(heads))
+
+    def test_a_link_that_works_once_is_not_spent(self):
+        file = File(content("a"))
+        once = in_turn(file, status(410))
+        self.server.route("/a.bin", lambda r: (file if r.method == "HEAD" else once)(r))
+        url = self.server.route("/get", redirect("/a.bin"))
+        self.assertEqual(self.size(url)["size"], len(file.body))
+        self.assertEqual(self.server.connections, 1)
+        self.weir(url)
+        self.assertEqual(list(self.files().values()), [file.body])
+
+    def test_a_busy_server_is_not_asked_twice(self):
+        url = self.server.route("/a.bin", in_turn(status(429, {"Retry-After": 1}), File(b"123")))
+        self.assertEqual(self.size(url)["size"], 3)
+        self.assertEqual([request.method for request in self.server.requests], ["HEAD"] * 2)
 
     def test_what_does_not_fit_gives_1(self):
         table = self.write("t.csv", f"url,size\n{self.server.url('/a')},{2 ** 55}\n")
@@ -155,6 +177,23 @@ class UpdatingLists(CommandTest):
         self.server.add("/a.nc", b"two")
         self.assertIn("changed on disk", self.weir("--update", url).stdout)
         self.assert_files({"a.nc": b"my own work"})
+
+    def test_an_edit_that_shows_in_neither_size_nor_time_is_kept(self):
+        urls = [self.server.add(f"/{name}.nc", b"one") for name in "abcd"]
+
+        def listed(body):
+            digest = hashlib.md5(body).hexdigest()
+            rows = "url,md5\n{0},\n{1},\n{2},{4}\n{3},{4}\n".format(*urls, digest)
+            return self.write("t.csv", rows)
+
+        self.weir("-i", listed(b"one"))
+        for name in "abcd":
+            self.server.add(f"/{name}.nc", b"two")
+        for name in "ac":
+            flip_a_bit(self.folder / f"{name}.nc")
+        self.assertIn(".mismatch", self.weir("--update", "-i", listed(b"two")).stderr)
+        self.assert_files({**{f"{name}.nc": b"two" for name in "abcd"},
+                           "a.nc.mismatch": b"nne", "c.nc.mismatch": b"nne"})
 
     def test_a_new_time_alone_is_no_edit(self):
         urls = [self.server.route(f"/{name}.nc", File(b"one")) for name in "ab"]

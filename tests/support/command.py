@@ -71,6 +71,13 @@ def wait_until(condition: Callable[[], object], what: str = "a condition") -> No
         time.sleep(0.02)
 
 
+def flip_a_bit(path: Path) -> None:
+    """Changes a file, but neither its size nor its time."""
+    before, body = path.stat(), path.read_bytes()
+    path.write_bytes(bytes([body[0] ^ 1]) + body[1:])
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
 def read_tree(folder: Path) -> dict[str, bytes]:
     """Every regular file below a folder, by relative path."""
     paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())

@@ -100,7 +100,8 @@ read_framing (HttpBody *body)
   guint status = soup_message_get_status (body->message);
 
   body->length = -1;
-  if (status == SOUP_STATUS_NO_CONTENT || status == SOUP_STATUS_NOT_MODIFIED)
+  if (status == SOUP_STATUS_NO_CONTENT || status == SOUP_STATUS_NOT_MODIFIED ||
+      soup_message_get_method (body->message) == SOUP_METHOD_HEAD)
     body->length = 0;
   else if (codings != NULL && g_ascii_strcasecmp (codings, "identity") != 0)
     return body->chunked = g_ascii_strcasecmp (codings, "chunked") == 0;

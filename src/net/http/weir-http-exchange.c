@@ -115,10 +115,12 @@ static void
 finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
 {
   WeirReplyFacts *facts = &exchange->facts;
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
 
-  weir_http_facts_read (facts, soup_message_get_status (exchange->message),
-                        soup_message_get_response_headers (exchange->message),
-                        weir_http_body_get_length (body), &exchange->request);
+  weir_http_facts_read (facts, soup_message_get_status (exchange->message), headers,
+                        exchange->request.head ? soup_message_headers_get_content_length (headers)
+                                               : weir_http_body_get_length (body),
+                        &exchange->request);
   facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
   facts->final_url = exchange->redirects > 0 ? hop_dup_text (exchange->hop) : NULL;
   facts->insecure = exchange->downgraded;
@@ -468,12 +470,12 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
 /* Requests */
 
 static SoupMessage *
-new_message (const WeirUrl *url)
+new_message (const WeirUrl *url, gboolean head)
 {
   /* Building a GUri keeps the path and query byte for byte, which parsing one does not. */
   g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, url->https ? "https" : "http", NULL,
                                       url->host, url->port, url->path, url->query, NULL);
-  SoupMessage *message = soup_message_new_from_uri (SOUP_METHOD_GET, uri);
+  SoupMessage *message = soup_message_new_from_uri (head ? SOUP_METHOD_HEAD : SOUP_METHOD_GET, uri);
 
   soup_message_set_flags (message, SOUP_MESSAGE_NO_REDIRECT | SOUP_MESSAGE_COLLECT_METRICS);
   /* If the session had none at all, it would gather the body of a 401 in memory. */
@@ -523,7 +525,8 @@ trace_request (const Exchange *exchange)
 {
   g_autofree char *url = hop_dup_text (exchange->hop);
 
-  weir_verbose (url, "GET from byte %" G_GINT64_FORMAT "%s", exchange->request.offset,
+  weir_verbose (url, "%s from byte %" G_GINT64_FORMAT "%s",
+                soup_message_get_method (exchange->message), exchange->request.offset,
                 exchange->login != NULL ? ", with a login" : "");
 }
 
@@ -552,7 +555,7 @@ send_request (Exchange *exchange)
     }
 
   g_clear_object (&exchange->message);
-  exchange->message = new_message (hop->url);
+  exchange->message = new_message (hop->url, exchange->request.head);
   add_headers (exchange);
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);

@@ -237,6 +237,8 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers,
 {
   g_autofree char *key = NULL;
 
+  if (request->head)
+    return;
   if (request->probe)
     soup_message_headers_set_range (headers, 0, 0);
   else if (request->end > 0)

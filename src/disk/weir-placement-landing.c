@@ -1,0 +1,98 @@
+/* Gives a whole part file its final name. */
+
+#include "weir-placement-private.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+#include "weir-file-name.h"
+#include "weir-file-notes.h"
+
+/* What may be a placeholder is saved, but never at the cost of the version before it. */
+static void
+note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *registry)
+{
+  gboolean replaces = (result->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED;
+  gboolean renamed = weir_file_was_led_to_other_name (file);
+  gboolean suspect = (result->flags & WEIR_FILE_PLACEHOLDER) ||
+                     (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
+
+  if (result->last.final_url != NULL && result->saved.checksum == NULL)
+    result->n_placeholders = MAX (registry->count_placeholders (registry, file), (guint) suspect);
+  result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_OWN_NAME);
+  result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
+  if (result->n_placeholders > 0)
+    result->flags |= WEIR_FILE_PLACEHOLDER | (replaces ? WEIR_FILE_MISMATCHED : 0);
+}
+
+void
+weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+  WeirFile file = preview (self);
+
+  if (!is_due (self, WEIR_STEP_LAND))
+    {
+      registry->save_partial (registry, &file);
+      return;
+    }
+
+  /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
+  weir_placement_find_checksum (self, registry);
+  if (self->part.checksum != NULL && !self->part.touched &&
+      g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)
+    weir_placement_note_match (self);
+  if (weir_placement_needs_verifying (self))
+    {
+      file = preview (self);
+      registry->save_partial (registry, &file);
+      return;
+    }
+
+  note_placeholder (result, &file, registry);
+  result->flags &= ~WEIR_FILE_DAMAGED;
+  result->flags |= result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0;
+
+  file = preview (self);
+  file.state = WEIR_STATE_LANDING;
+  registry->save (registry, &file);
+  self->progress = ANNOUNCED;
+}
+
+static int
+set_aside (WeirPlacement *self, const char *base)
+{
+  int code = EEXIST;
+
+  for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
+    {
+      g_autofree char *stem = attempt == 0 ? g_strdup (base)
+                                           : weir_file_name_number (base, self->file->id, attempt,
+                                                                    WEIR_SET_ASIDE_SUFFIX);
+      g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
+
+      code = weir_file_system_rename_new (self->parent, base, aside);
+    }
+  return code == ENOENT ? 0 : code;
+}
+
+void
+weir_placement_land (WeirPlacement *self)
+{
+  const char *base = weir_file_name_get_base (self->result->name);
+  gboolean mismatched = (self->result->flags & WEIR_FILE_MISMATCHED) != 0;
+  int code = mismatched ? set_aside (self, base) : 0;
+
+  if (code == 0 && !mismatched && weir_name_claim_may_replace (self->result->flags, self->options))
+    code = renameat (self->parent, self->part_base, self->parent, base) == 0 ? 0 : errno;
+  else if (code == 0)
+    code = weir_file_system_rename_new (self->parent, self->part_base, base);
+
+  /* Somebody may have taken the name during the download: the user, or another process. */
+  if (code == EEXIST && self->options->existing == WEIR_EXISTING_SKIP)
+    weir_placement_skip (self);
+  else if (code == EEXIST || code == EISDIR)
+    weir_placement_seek_name (self);
+  else if (check (self, code))
+    self->progress = LANDED;
+}
