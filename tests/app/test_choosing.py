@@ -35,6 +35,7 @@ class Choosing(WindowTest):
         window.point_and_click(window.find("txt", "check box"))
         window.find("Pattern").queryEditableText().setTextContents("!draft")
         window.find(r"2 files, 4\.0.kB · .*")
+        window.find(r"2 of 5 files, 4\.0.kB")
         window.click("Download")
         window.wait_for_counts(all=2, done=2)
         self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "new/b.nc")})

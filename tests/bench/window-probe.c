@@ -5,6 +5,7 @@
  *   search TEXT   types into the search field
  *   scroll SHARE  moves the list to that share of its length
  *   sort COLUMN   clicks the heading with this number
+ *   pattern TEXT  narrows what the chooser has chosen
  *   reset         starts the measurements afresh
  *   status        does nothing
  */
@@ -15,6 +16,7 @@
 
 #include "weir-application.h"
 #include "weir-headings.h"
+#include "weir-source-tree.h"
 #include "weir-text.h"
 #include "weir-window.h"
 
@@ -80,13 +82,45 @@ activate (const char *detailed_name)
     g_error ("No action %s", detailed_name);
 }
 
+/* The chooser's, if that is open. Older libadwaita gives a dialog a window of its own. */
+static GtkWidget *
+find_list (void)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+  g_autoptr (GtkWidget) newest =
+      g_list_model_get_item (windows, g_list_model_get_n_items (windows) - 1);
+
+  return find_widget (newest, GTK_TYPE_LIST_VIEW);
+}
+
+static WeirSourceTree *
+find_tree (void)
+{
+  GtkWidget *list = find_list ();
+  GtkSelectionModel *selection =
+      list != NULL ? gtk_list_view_get_model (GTK_LIST_VIEW (list)) : NULL;
+  GListModel *model = GTK_IS_NO_SELECTION (selection)
+                          ? gtk_no_selection_get_model (GTK_NO_SELECTION (selection))
+                          : NULL;
+
+  return WEIR_IS_SOURCE_TREE (model) ? WEIR_SOURCE_TREE (model) : NULL;
+}
+
 static void
 scroll (double share)
 {
-  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (
-      GTK_SCROLLABLE (find_widget (probe.window, GTK_TYPE_LIST_VIEW)));
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (find_list ()));
 
   gtk_adjustment_set_value (adjustment, share * gtk_adjustment_get_upper (adjustment));
+}
+
+static void
+count_frames (GtkWidget *widget)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (widget);
+
+  g_signal_handlers_disconnect_by_func (clock, on_painted, NULL);
+  g_signal_connect (clock, "after-paint", G_CALLBACK (on_painted), NULL);
 }
 
 static void
@@ -102,8 +136,11 @@ obey (const char *verb, const char *argument)
                                 "u", (guint) g_ascii_strtoull (argument, NULL, 10));
   else if (g_str_equal (verb, "scroll"))
     scroll (g_ascii_strtod (argument, NULL));
+  else if (g_str_equal (verb, "pattern"))
+    weir_source_tree_set_pattern (find_tree (), argument);
   else if (g_str_equal (verb, "reset"))
     {
+      count_frames (find_tree () != NULL ? find_list () : probe.window);
       probe.last_tick = g_get_monotonic_time ();
       probe.last_cpu = get_cpu_time ();
       probe.longest_gap = probe.longest_work = probe.frames = 0;
@@ -117,13 +154,16 @@ answer (void)
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
   GListModel *model = G_LIST_MODEL (weir_workspace_get_model (workspace));
   g_autoptr (WeirRowItem) first = g_list_model_get_item (model, 0);
+  WeirSourceTree *tree = find_tree ();
 
   g_print ("{\"gap\": %d, \"work\": %d, \"frames\": %u, \"shown\": %u, \"loaded\": %d, "
-           "\"total\": %u, \"done\": %u, \"failed\": %u, \"imports\": %u, \"busy\": %d}\n",
+           "\"total\": %u, \"done\": %u, \"failed\": %u, \"imports\": %u, \"busy\": %d, "
+           "\"chosen\": %u}\n",
            (int) (probe.longest_gap / 1000), (int) (probe.longest_work / 1000), probe.frames,
            g_list_model_get_n_items (model),
            first != NULL && weir_row_item_get_look (first) != NULL, progress->total, progress->done,
-           progress->failed, progress->imports, weir_row_model_is_busy (WEIR_ROW_MODEL (model)));
+           progress->failed, progress->imports, weir_row_model_is_busy (WEIR_ROW_MODEL (model)),
+           tree != NULL ? weir_source_tree_get_root (tree)->chosen.files : 0);
 }
 
 static void
@@ -149,8 +189,6 @@ on_activated (GtkApplication *application)
   g_autoptr (GDataInputStream) input = g_data_input_stream_new (standard_input);
 
   probe.window = GTK_WIDGET (gtk_application_get_active_window (application));
-  g_signal_connect (gtk_widget_get_frame_clock (probe.window), "after-paint",
-                    G_CALLBACK (on_painted), NULL);
   obey ("reset", NULL);
   g_timeout_add (TICK_MS, on_tick, NULL);
   g_data_input_stream_read_line_async (input, G_PRIORITY_DEFAULT, NULL, on_line, NULL);

@@ -14,6 +14,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from urllib.parse import parse_qs
 
 from command import BUILD_DIR
 from desktop import APP_ID, WEIR, desktop
@@ -21,7 +22,8 @@ from distant import distant_server
 from handlers import File, content
 from nginx import Nginx
 from scale import MOST_SECONDS, numbered
-from server import Server, refusing_port
+from server import Handler, Request, Server, refusing_port
+from services import bucket_page
 from workbench import KIB, Workbench, print_header, print_row, with_spread
 
 PROBE = BUILD_DIR / "tests/bench/window-probe"
@@ -135,6 +137,31 @@ def failing_steps(probe: Program, urls: Path, count: int) -> Iterator[str]:
     yield "group the failures"
 
 
+def bucket_of(count: int) -> Handler:
+    """One folder with all the keys, a thousand to a page."""
+    def answer(request: Request) -> None:
+        first = int(parse_qs(request.query).get("continuation-token", [0])[0])
+        end = min(first + 1000, count)
+        keys = {f"set/granule_{number:08}.nc": 1000 for number in range(first, end)}
+        request.reply(200, bucket_page(keys, str(end) if end < count else None))
+
+    return answer
+
+
+def choosing_steps(probe: Program, count: int) -> Iterator[str]:
+    probe.tell("action window.take-text('s3://bucket/set/')")
+    probe.wait_for(lambda status: status["chosen"])
+    probe.tell("reset")
+    probe.wait_for(lambda status: status["chosen"] == count)
+    yield "list a bucket in the chooser"
+    scroll(probe, count)
+    yield "scroll the chooser"
+    for pattern, matches in (("*7.nc", count // 10), ("", count)):
+        probe.tell(f"pattern {pattern}")
+        probe.wait_for(lambda status: status["chosen"] == matches)
+    yield "choose by a pattern"
+
+
 def time_reopening(bench: Workbench, folder: Path, count: int) -> float:
     with Program(bench, PROBE, folder) as probe:
         probe.wait_for(lambda status: status["shown"] == count and status["loaded"])
@@ -170,6 +197,11 @@ def million(bench: Workbench) -> None:
     with refusing_port() as port, Program(bench, PROBE, bench.fresh_folder(bench.tmpfs)) as probe:
         urls = bench.write_list(f"http://127.0.0.1:{port}/{number}" for number in range(count))
         measure_steps(bench, probe, failing_steps(probe, urls, count))
+    with Server() as server:
+        server.fallback = bucket_of(count)
+        bench.environment["AWS_ENDPOINT_URL"] = server.url("")
+        with Program(bench, PROBE, bench.fresh_folder(bench.tmpfs)) as probe:
+            measure_steps(bench, probe, choosing_steps(probe, count))
 
     print()
     print_header("Work", "Result", "Target", "")

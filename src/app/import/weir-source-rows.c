@@ -19,17 +19,42 @@ typedef struct
   gboolean is_showing;
 } Row;
 
+/* Takes over @text. */
+static char *
+append_size (char *text, const WeirSourceCount *count)
+{
+  g_autofree char *files = text;
+  g_autofree char *size = g_format_size (count->bytes);
+  GString *whole = g_string_new (files);
+
+  if (count->bytes > 0)
+    g_string_append_printf (g_string_append (whole, ", "),
+                            count->unsized > 0 ? _ ("at least %s") : "%s", size);
+  return g_string_free (whole, FALSE);
+}
+
 char *
 weir_source_rows_describe (const WeirSourceCount *count)
 {
-  g_autofree char *size = g_format_size (count->bytes);
-  GString *text = g_string_new (NULL);
+  return append_size (
+      g_strdup_printf (ngettext ("%'u file", "%'u files", count->files), count->files), count);
+}
 
-  g_string_printf (text, ngettext ("%'u file", "%'u files", count->files), count->files);
-  if (count->bytes > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            count->unsized > 0 ? _ ("at least %s") : "%s", size);
-  return g_string_free (text, FALSE);
+static gboolean
+is_partly_chosen (const WeirSourceFolder *folder)
+{
+  return folder->chosen.files > 0 && folder->chosen.files < folder->all.files;
+}
+
+static char *
+describe_folder (const WeirSourceFolder *folder)
+{
+  if (!is_partly_chosen (folder))
+    return weir_source_rows_describe (&folder->all);
+  return append_size (
+      g_strdup_printf (ngettext ("%'u of %'u file", "%'u of %'u files", folder->all.files),
+                       folder->chosen.files, folder->all.files),
+      &folder->chosen);
 }
 
 static WeirSourceNode *
@@ -58,7 +83,7 @@ show (GtkListItem *item)
     return;
 
   name = weir_text_printable (node->name);
-  size = folder != NULL    ? weir_source_rows_describe (&folder->all)
+  size = folder != NULL    ? describe_folder (folder)
          : node->size >= 0 ? g_format_size (node->size)
                            : g_strdup ("");
   row->is_showing = TRUE;
@@ -66,10 +91,9 @@ show (GtkListItem *item)
   gtk_label_set_text (row->size, size);
   gtk_accessible_update_property (GTK_ACCESSIBLE (row->check), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
                                   -1);
-  g_object_set (
-      row->check, "active",
-      folder != NULL ? folder->chosen.files == folder->all.files : node->is_chosen, "inconsistent",
-      folder != NULL && folder->chosen.files > 0 && folder->chosen.files < folder->all.files, NULL);
+  g_object_set (row->check, "active",
+                folder != NULL ? folder->chosen.files == folder->all.files : node->is_chosen,
+                "inconsistent", folder != NULL && is_partly_chosen (folder), NULL);
   g_object_set (row->arrow, "margin-start", INDENT * (int) node->parent->depth, "opacity",
                 folder != NULL ? 1.0 : 0.0, "sensitive", folder != NULL, "icon-name",
                 folder != NULL && folder->is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL);

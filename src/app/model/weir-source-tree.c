@@ -214,7 +214,6 @@ count_again (WeirSourceTree *self)
     self->idle = g_idle_add (count_some, self);
 }
 
-/* Takes out the strings for which @outdated holds, and adds the nullable @added. */
 static gboolean
 is_within (const char *choice, const char *path)
 {
