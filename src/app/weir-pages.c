@@ -241,8 +241,8 @@ weir_pages_remove_shown (WeirPages *self)
   Removal removal = { self, weir_page_get_workspace (self->own) };
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   g_autofree char *short_name = weir_shorten (name, MAX_NAME_IN_TOAST);
-  /* Translators: %s is the name of a list. */
   g_autofree char *message =
+      /* Translators: %s is the name of a list. */
       g_strdup_printf (_ ("“%s” removed. Its saved files stay."), short_name);
   WeirWorkspace *next;
 

@@ -147,6 +147,7 @@ typedef struct
   guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
   gint64 length;         /* As a question has shown it, or -1. */
   gboolean is_unchanged; /* Likewise. */
+  gboolean head_failed;  /* It was asked by HEAD, and that told no size. */
   char *name_to_come;    /* Likewise; nullable. */
   char *remark;          /* On a page of a source, as is the next. */
   char *title;

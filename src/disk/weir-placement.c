@@ -68,7 +68,15 @@ weir_placement_skip (WeirPlacement *self)
 
 /* ---- Names ---- */
 
-/* The right to replace a file ends when somebody puts another in its place. */
+static gboolean
+can_audit (const WeirPlacement *self)
+{
+  return (self->result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED &&
+         self->file->saved.fingerprint >= 0;
+}
+
+/* The right to replace a file ends when somebody puts another in its place. A new time alone does
+ * not show that, if the bytes can. */
 static void
 check_right_to_name (WeirPlacement *self)
 {
@@ -77,9 +85,19 @@ check_right_to_name (WeirPlacement *self)
                              ? g_build_filename (result->folder, result->name, NULL)
                              : NULL;
   struct stat status;
+  gboolean exists = old != NULL && lstat (old, &status) == 0;
 
-  if (old != NULL && (lstat (old, &status) != 0 || status.st_mtime != self->superseded_time))
+  if (old == NULL || (exists && status.st_mtime == self->superseded_time))
+    return;
+
+  if (exists && can_audit (self) && status.st_size == self->file->saved.size)
+    self->must_audit = self->progress >= SEALED;
+  else if (exists && self->options->existing == WEIR_EXISTING_REPLACE)
+    result->flags |= WEIR_FILE_MISMATCHED;
+  else
     result->flags &= ~WEIR_FILE_SUPERSEDES;
+  if (exists)
+    self->superseded_time = status.st_mtime;
 }
 
 static void
@@ -272,8 +290,7 @@ seal (WeirPlacement *self)
     result->flags &= ~WEIR_FILE_CHANGED;
 
   self->progress = SEALED;
-  self->must_audit = (result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED &&
-                     self->file->saved.fingerprint >= 0;
+  self->must_audit = can_audit (self);
   file = preview (self);
   self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
                     weir_adoption_is_worth_trying (&file, self->parent, self->suffix);

@@ -25,6 +25,7 @@ typedef struct
   guint n_lent_fresh;
   guint n_samples; /* At the head of the fresh ones. */
   gboolean page_went_last;
+  gboolean head_failed; /* To tell a size. */
 
   WeirHostHealth health;
   WeirPatience patience;

@@ -1,5 +1,7 @@
 #include "weir-question.h"
 
+#include <string.h>
+
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-server-reason.h"
@@ -26,15 +28,28 @@ weir_question_is_due (const WeirFile *file, WeirPurpose purpose)
   return file->expected.size == 0 && !(file->flags & (WEIR_FILE_MEASURED | WEIR_FILE_IN_QUESTION));
 }
 
+/* A page is most likely a form to sign in, or an error, unless a page was asked for. */
+static gboolean
+tells_size (const WeirReplyFacts *facts, const WeirFile *file)
+{
+  g_autofree char *title = weir_file_dup_title (file);
+
+  return facts->content_type == NULL || strcasestr (facts->content_type, "text/html") == NULL ||
+         !weir_file_name_is_data_file (title);
+}
+
 /* Signed links and many servers refuse HEAD, drop it, or answer it with no length or with 0. */
 static gboolean
-is_head_enough (const WeirReplyFacts *facts, const GError *error)
+needs_byte (const Question *self, const WeirReplyFacts *facts)
 {
+  const GError *error = self->result.error;
+
   if (error != NULL)
-    return error->domain != WEIR_ERROR || error->code == WEIR_ERROR_UNREACHABLE;
+    return error->domain == WEIR_ERROR && error->code != WEIR_ERROR_UNREACHABLE;
   if (facts->failure != NULL)
-    return facts->failure->code == WEIR_ERROR_REFUSED;
-  return facts->length > 0;
+    return facts->failure->code != WEIR_ERROR_REFUSED;
+  return facts->length <= 0 || facts->coding != WEIR_CODING_NONE ||
+         !tells_size (facts, self->call.request.file);
 }
 
 static void
@@ -49,8 +64,10 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
   g_autoptr (WeirBody) body =
       weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &result->error);
 
-  if (self->head && !is_head_enough (&facts, result->error))
+  result->head_failed |= self->head && (result->error != NULL || facts.failure != NULL);
+  if (self->head && needs_byte (self, &facts))
     {
+      result->head_failed = TRUE;
       g_clear_error (&result->error);
       g_clear_pointer (&body, weir_body_free);
       ask (self, FALSE);
@@ -62,7 +79,8 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
   result->retry_after = facts.retry_after;
   result->allowance = facts.allowance;
   result->login_origin = g_steal_pointer (&facts.login_origin);
-  result->length = facts.length;
+  result->length =
+      facts.final_url == NULL || tells_size (&facts, request->file) ? facts.length : -1;
   result->is_unchanged =
       facts.length >= 0 ? facts.length == saved->size && (facts.is_unchanged || facts.length == 0)
                         : facts.is_unchanged;
@@ -121,7 +139,8 @@ run (gpointer question, GTask *task)
   Question *self = question;
 
   self->task = task;
-  ask (self, !(self->call.request.file->flags & WEIR_FILE_IN_QUESTION));
+  ask (self,
+       self->call.request.may_head && !(self->call.request.file->flags & WEIR_FILE_IN_QUESTION));
 }
 
 static const WeirTransferStatus *

@@ -230,6 +230,7 @@ end_attempt (WeirScheduler *self, WeirJob *job)
 
   weir_pacing_note_allowance (&host->pacing, end.result.allowance, end.started, end.answered);
   self->n_stopping_rows -= stop != WEIR_STOP_NONE;
+  host->head_failed |= end.result.head_failed;
   weir_jobs_end_attempt (self->jobs, job);
   weir_file_apply_result (job->file, &end.result);
   weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end),

@@ -36,6 +36,7 @@ typedef struct
   gboolean other_reading;
   WeirRange unconfirmed;
   gboolean has_waited; /* As a server asked. */
+  gboolean may_head;   /* Its host has not yet failed to tell a size that way. */
 } WeirRequest;
 
 typedef struct

@@ -355,14 +355,16 @@ weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
       store->database,
       "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, url = ?, mirrors = ?, expected_name = ?,"
       " expected_checksum = ?, expected_size = ?,"
+      " saved_fingerprint = ?,"
       " saved_checksum = ?, saved_time = ?, superseded_time = ?, expected_time = ?, reason = NULL WHERE id = ?",
       WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
                    WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
                    WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
                    WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
-                   STORED_SIZE (file->expected), WEIR_TEXT (file->saved.checksum),
-                   WEIR_INT (file->saved.time), WEIR_INT (file->saved.superseded_time),
-                   WEIR_INT (file->expected.time), WEIR_INT (file->id)));
+                   STORED_SIZE (file->expected), WEIR_INT (file->saved.fingerprint),
+                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->saved.time),
+                   WEIR_INT (file->saved.superseded_time), WEIR_INT (file->expected.time),
+                   WEIR_INT (file->id)));
 }
 
 /* Files of one batch can share their length and validator, so those alone prove too little. */

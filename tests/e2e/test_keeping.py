@@ -8,6 +8,7 @@ import random
 import subprocess
 import time
 import unittest
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import services
@@ -41,15 +42,42 @@ class Measuring(CommandTest):
 
     def test_one_byte_is_asked_for_where_head_tells_nothing(self):
         file = File(content("a", 700))
-        heads = [status(403), status(404), status(405), status(501), status(200, body=b""),
-                 status(200, {"Content-Length": None}), lambda request: request.reset(),
-                 status(200, {"Content-Length": None, "Transfer-Encoding": "chunked"})]
-        urls = [self.server.route(f"/{number}.bin", lambda request, head=head:
-                                  (head if request.method == "HEAD" else file)(request))
-                for number, head in enumerate(heads)]
-        self.assertEqual(self.size("--retries", 0, *urls)["size"], 700 * len(heads))
-        self.assertEqual([r.headers["Range"] for r in self.server.requests if r.method == "GET"],
-                         ["bytes=0-0"] * len(heads))
+        chunked = {"Content-Length": None, "Transfer-Encoding": "chunked"}
+        for number, head in enumerate([
+                status(403), status(404), status(405), status(501), status(200, body=b""),
+                status(200, {"Content-Length": None}), lambda request: request.reset(),
+                status(200, chunked), status(200, {"Content-Type": "text/html"}),
+                status(200, {"Content-Encoding": "gzip"}),
+                lambda request: request.write(b"HTTP/1.1 405 No\r\nContent-Length: 2\r\n\r\nno"),
+                lambda request: request.write(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked"
+                                              b"\r\n\r\n0\r\n\r\n")]):
+            with self.subTest(number):
+                server = self.serve()
+                server.fallback = lambda r, head=head: (head if r.method == "HEAD" else file)(r)
+                urls = [server.url(f"/{name}.nc") for name in "abc"]
+                self.assertEqual(self.size("--retries", 0, "-j", 1, *urls)["size"], 2100)
+                self.assertEqual([(r.method, r.headers["Range"]) for r in server.requests],
+                                 [("HEAD", None)] + [("GET", "bytes=0-0")] * 3)
+
+    def test_a_head_that_stalls_or_is_put_off_is_not_repeated(self):
+        for head in (lambda request: request.stall(), status(503, {"Retry-After": 1})):
+            server = self.serve()
+            server.fallback = lambda r, head=head: (head if r.method == "HEAD" else File(b"123"))(r)
+            self.assertEqual(self.size("--timeout", 1, server.url("/a.nc"))["size"], 3)
+
+    def test_a_login_goes_only_with_get(self):
+        refuse = status(401, {"WWW-Authenticate": 'Basic realm="Data"'})
+        url = self.server.route("/a.nc", lambda r: (
+            File(b"123") if r.method == "GET" and r.headers["Authorization"] else refuse)(r))
+        self.assertEqual(self.size(url.replace("//", "//user:secret@"))["size"], 3)
+        self.assertEqual([r.method for r in self.server.requests if r.headers["Authorization"]],
+                         ["GET"])
+
+    def test_a_sign_in_page_is_no_size(self):
+        self.server.add("/login", b"<html>Sign in</html>", {"Content-Type": "text/html"})
+        summary = self.size(self.server.route("/a.nc", redirect("/login")),
+                            self.server.route("/page", redirect("/login")))
+        self.assertEqual((summary["size"], summary["unsized"]), (20, 1))
 
     def test_a_link_that_works_once_is_not_spent(self):
         file = File(content("a"))
@@ -60,11 +88,6 @@ class Measuring(CommandTest):
         self.assertEqual(self.server.connections, 1)
         self.weir(url)
         self.assertEqual(list(self.files().values()), [file.body])
-
-    def test_a_busy_server_is_not_asked_twice(self):
-        url = self.server.route("/a.bin", in_turn(status(429, {"Retry-After": 1}), File(b"123")))
-        self.assertEqual(self.size(url)["size"], 3)
-        self.assertEqual([request.method for request in self.server.requests], ["HEAD"] * 2)
 
     def test_what_does_not_fit_gives_1(self):
         table = self.write("t.csv", f"url,size\n{self.server.url('/a')},{2 ** 55}\n")
@@ -204,6 +227,49 @@ class UpdatingLists(CommandTest):
             self.server.add(f"/{name}.nc", b"two")
         self.assertEqual(self.update(*urls), [0, 1, 0, 1])
         self.assert_files({"a.nc": b"two", "b.nc": b"own"})
+
+    def update_with_meddling(self, name, meddle, *options):
+        url = self.server.route(f"/{name}", File(b"one"))
+        self.weir(url)
+
+        def meddle_and_answer(request):
+            if request.headers["Range"] is None:
+                meddle(self.folder / name)
+            File(b"two")(request)
+
+        self.server.route(f"/{name}", meddle_and_answer)
+        self.update(url, *options)
+        return {key: body for key, body in self.files().items() if key.startswith(name[:-3])}
+
+    def test_a_new_time_during_an_update_is_no_edit(self):
+        for existing in "rename", "replace", "skip":
+            self.assertEqual(
+                self.update_with_meddling(f"{existing}.nc", Path.touch, "--existing", existing),
+                {f"{existing}.nc": b"two"})
+
+    def test_an_edit_during_an_update_is_kept(self):
+        for existing in "rename", "replace":
+            for edit in b"own", b"my own work":
+                files = self.update_with_meddling(
+                    f"{existing}{len(edit)}.nc", lambda path, edit=edit: path.write_bytes(edit),
+                    "--existing", existing)
+                self.assertCountEqual(files.values(), [b"two", edit])
+
+    def test_a_time_that_the_disk_has_rounded_is_no_edit(self):
+        url = self.server.route("/a.nc", File(b"one"))
+        self.weir(url)
+        os.utime(self.folder / "a.nc", (0, (self.folder / "a.nc").stat().st_mtime + 1))
+        self.server.route("/a.nc", File(b"two"))
+        self.update(url)
+        self.assert_files({"a.nc": b"two"})
+
+    def test_an_emptied_file_is_simply_replaced(self):
+        url = self.server.route("/a.nc", File(b"one"))
+        self.weir(url)
+        for options in [], ["--update"]:
+            (self.folder / "a.nc").write_bytes(b"")
+            self.weir(url, *options)
+            self.assert_files({"a.nc": b"one"})
 
     def test_a_placeholder_never_costs_the_version_before(self):
         urls = [self.server.add(f"/{name}", b"one") for name in ("a.txt", "b.dat")]

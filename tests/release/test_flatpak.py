@@ -26,7 +26,8 @@ class Flatpak(InstalledTest):
                            XDG_DATA_DIRS=f"{installation}/exports/share:/usr/share")
         portal = self.spawn(["/usr/libexec/xdg-document-portal"])
         self.addCleanup(portal.process.wait)
-        self.addCleanup(portal.process.terminate)
+        # Asked politely, it waits for every sandbox that has its mount.
+        self.addCleanup(portal.process.kill)
         portal.wait_for((self.scratch / "run/doc/by-app").exists)
 
     def grant(self, folder):

@@ -322,6 +322,16 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
   g_source_attach (body->wait, g_main_context_get_thread_default ());
 }
 
+/* Error pages and chunks often follow a HEAD all the same, and would be read as the next reply. */
+static gboolean
+may_have_stray_body (SoupMessage *message)
+{
+  return soup_message_get_method (message) == SOUP_METHOD_HEAD &&
+         (soup_message_get_status (message) >= SOUP_STATUS_BAD_REQUEST ||
+          soup_message_headers_get_list (soup_message_get_response_headers (message),
+                                         "Transfer-Encoding") != NULL);
+}
+
 /* Two headers without a space after the colon count like headers that were cut. Those were not if
  * the connection is still open, or if they come the same way twice. */
 static void
@@ -329,7 +339,7 @@ end_empty_body (HttpBody *body)
 {
   body->unconfirmed =
       count_bytes_after_headers (body->message) == 0 && !weir_connection_is_open (body->connection);
-  let_go (body, !body->unconfirmed);
+  let_go (body, !body->unconfirmed && !may_have_stray_body (body->message));
   if (body->unconfirmed)
     body->length = -1;
 }

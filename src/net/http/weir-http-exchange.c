@@ -189,7 +189,8 @@ choose_login (const Exchange *exchange, gboolean *turned_down)
     .asked = exchange->challenge.scheme,
   };
 
-  if (is_exposed (exchange) || has_custom_authorization (exchange))
+  /* A login is judged by one try, and some servers take none with HEAD. */
+  if (is_exposed (exchange) || has_custom_authorization (exchange) || exchange->request.head)
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
