@@ -106,6 +106,8 @@ class Desktop(WindowTest):
         window.act("start")
         window.wait_for_counts(active=1)
         self.close_and_keep_downloading(window)
+        # GTK 4.8 aborts if it is asked for a window that was hidden after it had been counted.
+        window.wait_for(lambda: self.calls("RequestBackground"))
         window.find("Weir May Not Run in the Background")
         self.assertTrue(window.is_shown())
 
