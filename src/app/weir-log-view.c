@@ -8,6 +8,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-compat.h"
 #include "weir-file-actions.h"
 #include "weir-shorten.h"
 
@@ -239,6 +240,7 @@ weir_log_view_init (WeirLogView *self)
   /* Log lines are English in every language. */
   gtk_widget_set_direction (GTK_WIDGET (self->text_view), GTK_TEXT_DIR_LTR);
   gtk_widget_set_direction (gtk_widget_get_parent (GTK_WIDGET (self->text_view)), GTK_TEXT_DIR_LTR);
+  weir_compat_steady_text (self->text_view);
   self->following = TRUE;
 }
 

@@ -58,6 +58,23 @@ class Steadiness(WindowTest):
         window.wait_for_row("last.bin")
         window.wait_for_paint()
 
+    def test_selecting_in_a_long_log(self):
+        window = self.open_window(self.write_list(
+            self.server.url(f"/{'x' * (number % 150)}{number}.bin") for number in range(1000)))
+        window.act("start")
+        window.wait_for_counts(done=1000)
+        log = window.find("Log", "text")
+        box = log.queryComponent().getExtents(desktop().atspi.WINDOW_COORDS)
+        target = window.x_window()
+        drag = [word for step in range(100) for word in (
+            "mousemove", "--window", target, box.x + 100 + step * 37 % 300,
+            box.y + 20 + step * 7 % (box.height - 40), "sleep", 0.005)]
+        for width in 800, 900, 700:
+            # Lines are then laid out anew, bit by bit.
+            window.resize(width, box.y + box.height)
+            desktop().run("xdotool", *drag[:7], "mousedown", 1, *drag, "mouseup", 1)
+        window.wait_for(log.queryText().getNSelections, "a selection")
+
     def test_random_actions_clicks_and_keys(self):
         chance = random.Random(1)
         gate = threading.Event()

@@ -497,6 +497,32 @@ weir_compat_steady_list (GtkListView *view)
                            G_CALLBACK (lay_out_list_soon), view, G_CONNECT_SWAPPED);
 }
 
+/* The view has put that work off to an idle, which this frame has overtaken. */
+static void
+lay_out_text_if_due (GtkWidget *view)
+{
+  GSource *idle = g_main_context_find_source_by_user_data (NULL, view);
+
+  if (idle != NULL && g_source_get_priority (idle) < GDK_PRIORITY_REDRAW)
+    gtk_widget_queue_resize (view);
+}
+
+static void
+watch_frames (GtkWidget *view)
+{
+  GdkFrameClock *clock = gtk_widget_get_frame_clock (view);
+
+  g_signal_handlers_disconnect_by_func (clock, lay_out_text_if_due, view);
+  g_signal_connect_object (clock, "before-paint", G_CALLBACK (lay_out_text_if_due), view,
+                           G_CONNECT_SWAPPED);
+}
+
+void
+weir_compat_steady_text (GtkTextView *view)
+{
+  g_signal_connect (view, "realize", G_CALLBACK (watch_frames), NULL);
+}
+
 void
 weir_compat_get_color (GtkWidget *widget, GdkRGBA *color)
 {

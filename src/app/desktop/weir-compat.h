@@ -66,6 +66,9 @@ void weir_compat_mend_names (GtkWidget *widget);
  * takes the rows that it has not laid out since to have no height. @view needs its model and
  * scroller. */
 void weir_compat_steady_list (GtkListView *view);
+/* After a drag that comes just before a frame, a text view lays out lines while it is painted. That
+ * moves its scroll bar too late, and GTK warns. */
+void weir_compat_steady_text (GtkTextView *view);
 /* The colour that CSS gives to @widget's text. */
 void weir_compat_get_color (GtkWidget *widget, GdkRGBA *color);
 /* Applies the style sheet at @resource_path to the default display. */
