@@ -80,6 +80,7 @@ class Reach(WindowTest):
         window.wait_for_counts(all=8)
         window.press("ctrl+r")
         window.wait_for_counts(done=8)
+        window.find("Finished")
 
         window.press("ctrl+f")
         window.type("/7.")
