@@ -154,7 +154,7 @@ answer (void)
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
   GListModel *model = G_LIST_MODEL (weir_workspace_get_model (workspace));
   g_autoptr (WeirRowItem) first = g_list_model_get_item (model, 0);
-  WeirSourceTree *tree = find_tree ();
+  WeirSourceTree *tree = progress->total == 0 ? find_tree () : NULL;
 
   g_print ("{\"gap\": %d, \"work\": %d, \"frames\": %u, \"shown\": %u, \"loaded\": %d, "
            "\"total\": %u, \"done\": %u, \"failed\": %u, \"imports\": %u, \"busy\": %d, "
