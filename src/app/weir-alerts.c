@@ -76,3 +76,11 @@ weir_alerts_attach (WeirAlerts *self, WeirWorkspace *workspace)
   g_signal_connect_object (workspace, "problem", G_CALLBACK (weir_banner_set_message),
                            self->problem, G_CONNECT_SWAPPED);
 }
+
+void
+weir_alerts_set_narrow (WeirAlerts *self, gboolean narrow)
+{
+  /* Its two buttons would leave no room for the message beside them. */
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->demo),
+                                  narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
+}

@@ -11,5 +11,6 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeirAlerts, weir_alerts, WEIR, ALERTS, GtkBox)
 
 void weir_alerts_attach (WeirAlerts *self, WeirWorkspace *workspace);
+void weir_alerts_set_narrow (WeirAlerts *self, gboolean narrow);
 
 G_END_DECLS

@@ -278,6 +278,7 @@ weir_page_get_row_actions (WeirPage *self)
 void
 weir_page_set_narrow (WeirPage *self, gboolean narrow)
 {
+  weir_alerts_set_narrow (self->alerts, narrow);
   weir_import_bar_set_narrow (self->import_bar, narrow);
   weir_controls_set_narrow (self->controls, narrow);
   weir_overview_set_narrow (self->overview, narrow);
