@@ -5,7 +5,7 @@ import hashlib
 import zlib
 
 from certs import Authority
-from command import CommandTest
+from command import CommandTest, flip_a_bit
 from handlers import File, content, in_turn, redirect
 
 TABLE = b"".join(b"%d,%d\n" % (number, number ** 2) for number in range(60_000))
@@ -157,11 +157,20 @@ class Checksums(CommandTest):
 
     def test_files_from_an_earlier_run_are_checked_and_replaced(self):
         urls, files = self.publish(3)
+        self.server.route("/file1.bin", in_turn(File(content("rot")), File(files["file1.bin"])))
         self.weir(*urls)
-        (self.folder / "file1.bin").write_bytes(content("rot"))
         self.weir(*self.sums(files), *urls)
         self.assertEqual([request.target for request in self.server.requests[3:]], ["/file1.bin"])
         self.assert_files(files)
+
+    def test_file_changed_since_an_earlier_run_is_kept_beside_the_right_one(self):
+        urls, files = self.publish(3)
+        self.weir(*urls)
+        flip_a_bit(self.folder / "file1.bin")
+        changed = self.files()["file1.bin"]
+        self.weir(*self.sums(files), *urls)
+        self.assertEqual([request.target for request in self.server.requests[3:]], ["/file1.bin"])
+        self.assert_files({**files, "file1.bin.mismatch": changed})
 
     def test_file_without_checksums_is_a_wrong_call(self):
         sums = self.write("SUMS", PAGE)
