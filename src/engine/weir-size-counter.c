@@ -81,6 +81,10 @@ start (gpointer data)
 {
   WeirSizeCounter *self = data;
 
+  /* Its owner may already have found it idle, and be about to free it. */
+  if (g_cancellable_is_cancelled (self->closing))
+    return;
+
   g_free (self->counted_folder);
   self->counted_folder = g_strdup (self->folder);
   self->is_stale = FALSE;

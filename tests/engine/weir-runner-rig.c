@@ -122,8 +122,13 @@ static void
 tear_down (WeirRunnerRig *rig, gconstpointer data)
 {
   weir_runner_close (rig->runner);
+  weir_runner_rig_settle (rig);
   while (!weir_runner_is_closed (rig->runner))
     weir_runner_rig_pass (rig, SECOND);
+
+  /* Its thread goes on serving other lists before it is freed, so no alarm may start new work. */
+  weir_fake_clock_advance (rig->clock, 3600 * SECOND);
+  g_assert_true (weir_runner_is_closed (rig->runner));
   weir_runner_free (rig->runner);
   weir_runner_rig_settle (rig);
   weir_shared_free (rig->setup.shared);
