@@ -70,6 +70,7 @@ class Plain(ProxyTest):
         self.assertTrue(self.is_proxied(http_proxy=self.address, no_proxy="127.0.0.2"))
 
     def test_the_demo_ignores_it(self):
+        self.record_whole_stacks()
         run = self.start("--demo", "-d", self.folder, env={"http_proxy": self.address})
         run.wait_for(lambda: run.urls("Completed"))
         self.assertEqual(self.proxy.requests, [])

@@ -105,6 +105,7 @@ class FailFast(CommandTest):
 
 class Demo(CommandTest):
     def test_runs_apart_from_the_users_files(self):
+        self.record_whole_stacks()
         run = self.start("--demo")
         run.wait_for(lambda: len(run.urls("Completed")) >= 3)
         run.process.send_signal(signal.SIGINT)

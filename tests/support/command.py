@@ -172,6 +172,14 @@ class CommandTest(unittest.TestCase):
         self.folder.mkdir()
         self.environment = clean_environment(self.home)
         self.server = self.serve()
+        self.add_sanitizer_option("fast_unwind_on_malloc=1")
+
+    def add_sanitizer_option(self, option: str) -> None:
+        self.environment["ASAN_OPTIONS"] = f"{self.environment.get('ASAN_OPTIONS', '')}:{option}"
+
+    def record_whole_stacks(self) -> None:
+        """To trace a leak, or to match leaks.supp. It makes a run many times slower."""
+        self.add_sanitizer_option("fast_unwind_on_malloc=0")
 
     def serve(self, address: str = "127.0.0.1", tls: ssl.SSLContext | None = None) -> Server:
         """Another server, which stops with the test."""

@@ -313,15 +313,11 @@ class WindowTest(CommandTest):
         self.environment |= {"GDK_DEBUG": "gl-disable", "GDK_DISABLE": "gl,vulkan"}
         # Whole stacks make GTK very slow, and without them the leaks of libsoup's server and of
         # libsecret cannot be told from Weir's.
-        self.add_sanitizer_option("fast_unwind_on_malloc=1")
         if "demo" in self.id() or "WithKeyring" in self.id():
             self.excuse_leaks()
         self.configure("user-dirs.dirs", f'XDG_DOWNLOAD_DIR="{self.folder}"\n')
         self.configure("gtk-4.0/settings.ini", "[Settings]\ngtk-enable-animations=0\n"
                        "gtk-cursor-blink=0\ngtk-font-name=Cantarell 11\n")
-
-    def add_sanitizer_option(self, option: str) -> None:
-        self.environment["ASAN_OPTIONS"] = f"{self.environment.get('ASAN_OPTIONS', '')}:{option}"
 
     def excuse_leaks(self) -> None:
         """GTK 4.8's clipboard, drops and file chooser leak, and short stacks cannot tell whose a
