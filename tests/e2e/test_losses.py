@@ -177,4 +177,6 @@ class Limits(CommandTest):
             run = self.spawn([f"/proc/self/fd/{program.fileno()}", self.server.add("/a", BODY)],
                              {"ASAN_OPTIONS": "detect_leaks=0"}, preexec_fn=restrict,
                              pass_fds=[program.fileno()])
+        if os.geteuid() == 0 and "loading shared libraries" in run.wait(None, timeout=60).stderr:
+            self.skipTest("the libraries are in a folder that only root can read")
         self.assertIn("ulimit -u", run.wait(2, timeout=60).stderr)
