@@ -37,6 +37,12 @@ typedef enum
   WEIR_FILE_OWN_NAME = 1 << 22, /* No redirect to another name led to what is saved. */
 } WeirFileFlags;
 
+/* The flags that describe one reply and how it was saved. The next reply clears them. */
+#define WEIR_FILE_FROM_REPLY                                                                       \
+  (WEIR_FILE_WRONG_CONTENT | WEIR_FILE_INSECURE | WEIR_FILE_NO_LENGTH | WEIR_FILE_SET_ASIDE |      \
+   WEIR_FILE_PLACEHOLDER | WEIR_FILE_SERVER_DIGEST | WEIR_FILE_KEPT_PACKED | WEIR_FILE_ADOPTED |   \
+   WEIR_FILE_NOT_FETCHED | WEIR_FILE_BESIDE_CUT | WEIR_FILE_IN_QUESTION | WEIR_FILE_GONE)
+
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
 
 /* With both, what is saved describes the old version, which a newer one is yet to replace. */

@@ -124,7 +124,8 @@ weir_jobs_take_suspect (WeirJobs *self, WeirJob *job)
 void
 weir_jobs_put_next (WeirJobs *self, WeirJob *job)
 {
-  /* The file of a job that runs is not to be changed. */
+  /* A running attempt reads the file on other threads, so its flags change when that has ended. */
+  job->was_put_next = job->attempt != NULL;
   if (job->attempt == NULL)
     job->file->flags |= WEIR_FILE_NEXT;
   if (((Entry *) job)->line == &job->host->fresh)

@@ -28,6 +28,7 @@ typedef struct
   WeirHost *host; /* Borrowed, as is the next: that of the link that it is to ask. */
   WeirHost *home; /* That of its first link. */
   WeirStop stop;
+  gboolean was_put_next; /* The user chose Download Next while an attempt was running. */
 
   /* What its attempts have shown. */
   WeirRetries retries;

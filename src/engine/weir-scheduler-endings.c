@@ -233,6 +233,7 @@ end_attempt (WeirScheduler *self, WeirJob *job)
   host->head_failed |= end.result.head_failed;
   weir_jobs_end_attempt (self->jobs, job);
   weir_file_apply_result (job->file, &end.result);
+  job->file->flags |= job->was_put_next ? WEIR_FILE_NEXT : 0;
   weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end),
                        job->file->last.status);
 

@@ -119,9 +119,7 @@ note_reply (WeirResult *result, const WeirReplyFacts *facts)
                                                    : NULL };
   result->retry_after = facts->retry_after;
   result->allowance = facts->allowance;
-  result->flags &= WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_SUPERSEDES | WEIR_FILE_IS_DATA |
-                   WEIR_FILE_DAMAGED | WEIR_FILE_FOREIGN | WEIR_FILE_MEASURED | WEIR_FILE_NEW |
-                   WEIR_FILE_CHANGED | WEIR_FILE_OWN_NAME;
+  result->flags &= ~WEIR_FILE_FROM_REPLY;
   result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
 }
 

@@ -97,6 +97,38 @@ test_start_after_cancel_finishes_the_list (WeirRunnerRig *rig, gconstpointer dat
 }
 
 static void
+put_first_row_next (WeirRunnerRig *rig)
+{
+  g_autoptr (GArray) rows = weir_spans_new ();
+
+  weir_spans_add (rows, 1, 0);
+  weir_runner_change_rows (rig->runner, WEIR_ROWS_PUT_NEXT, rows);
+  weir_runner_rig_settle (rig);
+}
+
+/* The row is put next while it runs, and is then interrupted before and after a fresh reply. */
+static void
+test_download_next_outlasts_interruptions (WeirRunnerRig *rig, gconstpointer data)
+{
+  rig->server.bytes_per_second = 10;
+  weir_runner_rig_start (rig, 1);
+  weir_runner_rig_pass (rig, 2 * SECOND);
+  put_first_row_next (rig);
+  for (guint round = 0; round < 2; round++)
+    {
+      g_autoptr (WeirFile) file = NULL;
+
+      weir_runner_cancel (rig->runner);
+      weir_runner_rig_finish (rig, 0, 1);
+      file = weir_runner_rig_load_first (rig);
+      g_assert_true (file->flags & WEIR_FILE_NEXT);
+      weir_runner_start_all (rig->runner);
+      weir_runner_rig_pass (rig, 2 * SECOND);
+    }
+  weir_runner_rig_finish (rig, 1, 0);
+}
+
+static void
 add (const char *name, void (*test) (WeirRunnerRig *, gconstpointer))
 {
   g_autofree char *path = g_strconcat ("/runner/", name, NULL);
@@ -115,5 +147,6 @@ main (int argc, char **argv)
   add ("checksums-reach-a-running-file", test_checksums_reach_a_running_file);
   add ("retry-after-cancel", test_a_retry_straight_after_a_cancel);
   add ("start-after-cancel", test_start_after_cancel_finishes_the_list);
+  add ("download-next-outlasts-interruptions", test_download_next_outlasts_interruptions);
   return g_test_run ();
 }
