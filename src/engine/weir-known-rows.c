@@ -62,7 +62,8 @@ set_expected (WeirFile *file, const WeirExpected *now)
 {
   WeirExpected *expected = &file->expected;
   gboolean changed = set_string (&expected->checksum, now->checksum) ||
-                     expected->size != now->size || expected->time != now->time;
+                     expected->size != now->size || expected->time != now->time ||
+  expected->size_is_rough != now->size_is_rough;
 
   expected->size = now->size;
   expected->size_is_rough = now->size_is_rough;

@@ -73,6 +73,8 @@ find_unit (const char *spaced_word)
   static const char *const units[] = { " kb kib ", " mb mib ", " gb gib ", " tb tib " };
   gint64 unit = 1;
 
+  if (strstr (" byte bytes contentlength ", spaced_word) != NULL)
+    return unit;
   for (gsize i = 0; i < G_N_ELEMENTS (units); i++)
     {
       unit *= spaced_word[2] == 'i' ? 1024 : 1000;
@@ -86,7 +88,7 @@ WeirHeading
 weir_heading_parse (const char *text)
 {
   g_autoptr (GString) words = g_string_new (NULL);
-  WeirHeading heading = { .unit = 1 };
+  WeirHeading heading = { 0 };
   gsize best = N_KINDS;
 
   if (strnlen (text, MAX_HEADING) == MAX_HEADING)

@@ -24,7 +24,7 @@ typedef struct
   WeirHeadingRole role;
   gboolean certain; /* "file name" and "md5" are; "name" and "hash" could be something else. */
   guint subject;    /* A hash of the other words, as "fastq" in "fastq_md5"; 0 if there are none. */
-  gint64 unit;      /* Of a size, in bytes. */
+  gint64 unit;      /* The bytes in one unit of a size; 0 if the heading names no unit. */
 } WeirHeading;
 
 WeirHeading weir_heading_parse (const char *text);

@@ -394,8 +394,8 @@ weir_list_reader_parse_size (WeirEntry *entry, const char *text, gint64 unit)
 
   for (const char *next = units; named != NULL && next < named; next++)
     number *= rest[1] == 'i' ? 1024 : 1000;
-  entry->size_is_rough |= named != NULL && named > units;
-  entry->size = (gint64) MIN (number * (named != NULL ? 1 : unit), MAX_SIZE);
+  entry->size_is_rough |= named != NULL ? named > units : unit == 0;
+  entry->size = (gint64) MIN (number * (named != NULL ? 1 : MAX (unit, 1)), MAX_SIZE);
 }
 
 char *

@@ -36,7 +36,9 @@ char *weir_list_reader_parse_checksum (WeirListReader *reader,
                                        guint64 line,
                                        const char *text,
                                        gboolean promised);
-/* Sets the size of @entry from @text, which may be NULL, in @unit bytes unless it names its own. */
+/* Sets the size of @entry from @text, which may be NULL. A number that names no unit of its own
+ * counts units of @unit bytes. If @unit is 0 too, the number could be in bytes or in kB, so the
+ * size is only a rough one. */
 void weir_list_reader_parse_size (WeirEntry *entry, const char *text, gint64 unit);
 /* A name for WeirEntry from a folder and a file name. Both and the result are nullable. */
 char *weir_list_reader_join_name (const char *folder, const char *name);
