@@ -1,64 +1,60 @@
 #include "weir-file-format.h"
 
-#include <gio/gio.h>
 #include <string.h>
 
 #include "weir-file-name.h"
 
-/* Extensions that GIO does not know, or that mean something else to people who handle data. */
+/* The system's MIME database is not asked, because it differs from one machine to the next, and
+ * takes extensions for images that people who handle data use for text, such as .hdr and .pcd.
+ * Extensions that are joined by a slash name one and the same format. */
 static const struct
 {
   WeirFormat format;
   const char *extensions;
-} exceptions[] = {
-  { WEIR_FORMAT_GZIP, " bam bcf bgz csi crai gzip mgz rda rdata rds tbi " },
+} formats[] = {
+  { WEIR_FORMAT_GZIP, " gz/gzip/tgz/bgz bam bcf csi crai mgz rda/rdata rds svgz tbi " },
   { WEIR_FORMAT_BINARY,
-    " arrow avro bai bigwig bufr bw cram dcm feather fast5 fit fits flac gguf gpkg grb grb2 grib "
-    "grib2 h5 h5ad hdf hdf5 he5 laz mkv mov mp3 mp4 nc nc4 npy npz ogg onnx orc parquet "
-    "pdf safetensors shp sra wav webm " },
+    " 7z apk bz2/tbz/tbz2 cab cpio deb dmg jar lz lz4 lzma rar rpm tar whl xz/txz z zip zst/tzst "
+    "docx epub odp ods odt pdf pptx xlsx "
+    "avif bmp cr2 djvu dng exr gif heic/heif jp2/j2k jpg/jpeg/jpe jxl nef png psd tga tif/tiff webp "
+    "flac mkv mov mp3 mp4 ogg wav webm "
+    "arrow/feather avro bai bigwig/bw bufr cram dcm fast5 fit/fits gguf gpkg grb/grb2/grib/grib2 "
+    "h5/hdf5/he5 h5ad hdf kmz laz nc/nc4 npy npz onnx orc parquet safetensors shp sra " },
   { WEIR_FORMAT_TABLE, " csv geojson json jsonl ndjson tsv " },
-  { WEIR_FORMAT_TEXT, " bed fa fasta fastq fna fq gff gff3 gtf sam " },
-  { WEIR_FORMAT_UNKNOWN,
-    " a cur doc dxf eps fig ico pak pbm pgm pic pnm ppm raw rgb xbm xls xpm " },
+  { WEIR_FORMAT_TEXT,
+    " asc bib c cpp css gml gpx h htm html ics ini ipynb java js kml log md pl py r rdf rss rst sh "
+    "sql srt svg tex toml ttl txt vtt xhtml xml xsd yaml yml "
+    "bed fa fasta fastq fna fq gff gff3 gtf sam vcf " },
 };
 
-static char *
-guess_type (const char *name)
+/* Returns where the name's format begins in the table, or NULL if the table does not have it. */
+static const char *
+find_format (const char *name, WeirFormat *format)
 {
-  g_autofree char *extension = weir_file_name_dup_extension (name);
-  g_autofree char *plain = extension != NULL ? g_strconcat ("file.", extension, NULL) : NULL;
+  g_autofree char *extension = name != NULL ? weir_file_name_dup_extension (name) : NULL;
 
-  return plain != NULL ? g_content_type_guess (plain, NULL, 0, NULL) : NULL;
+  *format = WEIR_FORMAT_UNKNOWN;
+  if (extension == NULL || extension[0] == '\0' || strpbrk (extension, " /") != NULL)
+    return NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    for (const char *found = strstr (formats[i].extensions, extension); found != NULL;
+         found = strstr (found + 1, extension))
+      if (!g_ascii_isalnum (found[-1]) && !g_ascii_isalnum (found[strlen (extension)]))
+        {
+          *format = formats[i].format;
+          return memrchr (formats[i].extensions, ' ', found - formats[i].extensions);
+        }
+  return NULL;
 }
 
 WeirFormat
 weir_format_of_name (const char *name)
 {
-  g_autofree char *extension = name != NULL ? weir_file_name_dup_extension (name) : NULL;
-  g_autofree char *spaced = NULL;
-  g_autofree char *type = NULL;
-  g_autofree char *icon = NULL;
+  WeirFormat format;
 
-  if (extension == NULL || strchr (extension, ' ') != NULL)
-    return WEIR_FORMAT_UNKNOWN;
-
-  spaced = g_strconcat (" ", extension, " ", NULL);
-  for (gsize i = 0; i < G_N_ELEMENTS (exceptions); i++)
-    if (strstr (exceptions[i].extensions, spaced) != NULL)
-      return exceptions[i].format;
-
-  type = guess_type (name);
-  if (g_content_type_is_a (type, "application/gzip"))
-    return WEIR_FORMAT_GZIP;
-  if (g_content_type_is_a (type, "text/plain"))
-    return WEIR_FORMAT_TEXT;
-
-  /* The icon is the only thing that all of GIO's archives have in common. */
-  icon = g_content_type_get_generic_icon_name (type);
-  if (g_str_has_prefix (type, "image/") || g_content_type_is_a (type, "application/zip") ||
-      g_strcmp0 (icon, "package-x-generic") == 0)
-    return WEIR_FORMAT_BINARY;
-  return WEIR_FORMAT_UNKNOWN;
+  find_format (name, &format);
+  return format;
 }
 
 gboolean
@@ -82,9 +78,9 @@ weir_format_has_signature (const guint8 *start, gsize size)
 gboolean
 weir_format_differs (const char *name, const char *other)
 {
-  g_autofree char *type = guess_type (name);
-  g_autofree char *other_type = guess_type (other);
+  WeirFormat format;
+  WeirFormat other_format;
 
-  return weir_format_is_binary (weir_format_of_name (name)) &&
-         weir_format_is_binary (weir_format_of_name (other)) && !g_str_equal (type, other_type);
+  return find_format (name, &format) != find_format (other, &other_format) &&
+         weir_format_is_binary (format) && weir_format_is_binary (other_format);
 }

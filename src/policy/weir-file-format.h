@@ -4,8 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* What a name promises about a file's bytes, and what bytes look like. GIO knows most formats, from
- * shared-mime-info, which it may read: keep these off a thread that must not block. */
+/* What a file's extension promises about its bytes. The answers are the same on every machine. */
 
 typedef enum
 {
