@@ -300,7 +300,7 @@ audit (Command *command, WeirChore chore, const char *manifest)
   if (!do_chore (command, chore, manifest))
     return;
 
-  if (found->damaged > 0 || (found->missing > 0 && manifest == NULL))
+  if (found->damaged + found->missing > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
   if (found->intact + found->unknown + found->damaged + found->missing == 0)
     {

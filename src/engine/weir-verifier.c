@@ -1,11 +1,19 @@
 #include "weir-verifier.h"
 
+#include <glib/gi18n-lib.h>
+
+
 #include "weir-export.h"
 #include "weir-file-audit.h"
 #include "weir-saved-file.h"
 #include "weir-store-upkeep.h"
+#include "weir-error.h"
+#include "weir-path.h"
+#include "weir-url.h"
 
 #define ROWS_PER_BATCH 2048
+/* The hex digits of an MD5. */
+#define SHORTEST_CHECKSUM 32
 
 typedef struct
 {
@@ -58,10 +66,69 @@ read_batch (Batch *batch)
     g_thread_join (threads->pdata[i]);
 }
 
+/* ---- The manifest ---- */
+
+typedef struct
+{
+  const WeirVerification *verification;
+  GHashTable *dropped; /* (owned) (nullable) Hashes of the old manifest's paths that the new one
+                          does not have so far. */
+} Audit;
+
+static gint64 *
+hash_path (const char *path)
+{
+  gint64 hash = (gint64) weir_url_hash (g_str_has_prefix (path, "./") ? path + 2 : path);
+
+  return g_memdup2 (&hash, sizeof hash);
+}
+
+/* The paths that the manifest at @path vouches for, as they are written there. */
+static GHashTable *
+read_old_manifest (const char *path)
+{
+  GHashTable *paths = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  FILE *stream = weir_path_is_stream (path) ? NULL : fopen (path, "re");
+  char line[2 * PATH_MAX];
+
+  while (stream != NULL && fgets (line, sizeof line, stream) != NULL)
+    {
+      const char *checksum = line + (line[0] == '\\');
+      gsize length = strspn (checksum, G_CSET_DIGITS "abcdefABCDEF");
+
+      line[strcspn (line, "\r\n")] = '\0';
+      if (length >= SHORTEST_CHECKSUM && checksum[length] == ' ' && checksum[length + 1] != '\0')
+        g_hash_table_add (paths, hash_path (checksum + length + strlen ("  ")));
+    }
+  if (stream != NULL)
+    fclose (stream);
+  return paths;
+}
+
+/* A manifest may be the only evidence left of what a missing or damaged file held. */
+static gboolean
+check_nothing_is_dropped (const Audit *audit, GError **error)
+{
+  guint count = g_hash_table_size (audit->dropped);
+  g_autofree char *shown = g_filename_display_name (audit->verification->manifest);
+
+  if (count > 0)
+    g_set_error (
+        error, WEIR_ERROR, WEIR_ERROR_FAILED,
+        ngettext (
+            "“%s” is left as it was, because it lists %'u file that Weir cannot vouch for now. Mend the folder, or choose another name.",
+            "“%s” is left as it was, because it lists %'u files that Weir cannot vouch for now. Mend the folder, or choose another name.",
+            count),
+        shown, count);
+  return count == 0;
+}
+
 /* Weir's own names hold no backslash or line break, but a folder's may. */
 static void
-write_line (FILE *stream, const Row *row, const char *folder)
+write_line (const Audit *audit, FILE *stream, const Row *row)
 {
+  const char *folder = audit->verification->intake->setup.options->folder;
+  g_autofree gint64 *hash = NULL;
   g_autofree char *path = g_strcmp0 (row->file->folder, folder) == 0
                               ? g_strdup (row->file->name)
                               : weir_file_dup_path (row->file);
@@ -70,7 +137,11 @@ write_line (FILE *stream, const Row *row, const char *folder)
 
   n_escapes += g_string_replace (name, "\n", "\\n", 0);
   fprintf (stream, "%s%s  %s\n", n_escapes > 0 ? "\\" : "", row->sha256, name->str);
+  hash = hash_path (name->str);
+  g_hash_table_remove (audit->dropped, hash);
 }
+
+/* ---- Verifying ---- */
 
 /* A command can be asked again and must say the same, so its rows stay saved. A window's wait. */
 static void
@@ -107,11 +178,12 @@ mark (WeirIntake *intake, const Row *row)
 }
 
 static void
-conclude (const WeirVerification *verification, const Row *row, FILE *stream)
+conclude (const Audit *audit, const Row *row, FILE *stream)
 {
+  const WeirVerification *verification = audit->verification;
   const WeirIntakeSetup *setup = &verification->intake->setup;
-  WeirAudit *audit = &setup->report->findings.audit;
-  guint *const counts[] = { &audit->intact, &audit->unknown, &audit->missing, &audit->damaged };
+  WeirAudit *found = &setup->report->findings.audit;
+  guint *const counts[] = { &found->intact, &found->unknown, &found->missing, &found->damaged };
 
   ++*counts[row->integrity];
   if (row->integrity == WEIR_INTEGRITY_DAMAGED || row->integrity == WEIR_INTEGRITY_MISSING)
@@ -124,7 +196,7 @@ conclude (const WeirVerification *verification, const Row *row, FILE *stream)
   if (stream == NULL)
     mark (verification->intake, row);
   else if (row->sha256 != NULL)
-    write_line (stream, row, setup->options->folder);
+    write_line (audit, stream, row);
 }
 
 /* One that the user has just given outranks what was recorded. Only the copies in memory change. */
@@ -149,7 +221,8 @@ hold_to_given_checksums (WeirStore *store, GPtrArray *files)
 static gboolean
 verify_all (FILE *stream, gpointer user_data, GError **error)
 {
-  const WeirVerification *verification = user_data;
+  const Audit *audit = user_data;
+  const WeirVerification *verification = audit->verification;
   WeirIntake *intake = verification->intake;
   const char *folder =
       intake->setup.mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->setup.options->folder;
@@ -178,21 +251,27 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       for (guint i = 0; i < files->len; i++)
         {
           if (!cancelled)
-            conclude (verification, &rows[i], stream);
+            conclude (audit, &rows[i], stream);
           g_free (rows[i].sha256);
         }
       if (cancelled)
         return FALSE;
     }
-  return weir_intake_end_turn (intake, error);
+  return weir_intake_end_turn (intake, error) &&
+         (stream == NULL || check_nothing_is_dropped (audit, error));
 }
 
 gboolean
 weir_verifier_run (const WeirVerification *verification, GError **error)
 {
+  g_autoptr (GHashTable) dropped = NULL;
+
   if (verification->manifest == NULL)
-    return verify_all (NULL, (gpointer) verification, error);
-  return weir_intake_end_turn (verification->intake, error) &&
-         weir_export_write (verification->intake->setup.store, verification->manifest, verify_all,
-                            (gpointer) verification, error);
+    return verify_all (NULL, &(Audit){ .verification = verification }, error);
+  if (!weir_intake_end_turn (verification->intake, error))
+    return FALSE;
+
+  dropped = read_old_manifest (verification->manifest);
+  return weir_export_write (verification->intake->setup.store, verification->manifest, verify_all,
+                            &(Audit){ .verification = verification, .dropped = dropped }, error);
 }
