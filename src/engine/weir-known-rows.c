@@ -18,6 +18,7 @@ typedef struct
   WeirFile *file; /* Owned, as is the next. */
   char *checksum; /* The user's; nullable. */
   guint64 line;
+  gint64 standing;  /* The row's standing in the queue when it was gathered. */
   gboolean changed; /* Its row must be written. */
   gboolean renamed; /* So must its name and part file. */
   WeirFound found;
@@ -63,7 +64,7 @@ set_expected (WeirFile *file, const WeirExpected *now)
   WeirExpected *expected = &file->expected;
   gboolean changed = set_string (&expected->checksum, now->checksum) ||
                      expected->size != now->size || expected->time != now->time ||
-  expected->size_is_rough != now->size_is_rough;
+                     expected->size_is_rough != now->size_is_rough;
 
   expected->size = now->size;
   expected->size_is_rough = now->size_is_rough;
@@ -110,11 +111,18 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
         file, &(WeirExpected){ .size = now.size, .size_is_rough = now.size_is_rough });
 }
 
+/* Only the window lets the user edit rows during an import, so the command spares the query. */
+static gint64
+get_standing (WeirKnownRows *self, guint id)
+{
+  return self->carry_over ? 0 : weir_store_get_standing (self->store, id);
+}
+
 void
 weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry)
 {
   Row row = { kind, file, .line = entry != NULL ? entry->line : 0,
-              .freshness = WEIR_FRESHNESS_READ };
+              .standing = get_standing (self, file->id), .freshness = WEIR_FRESHNESS_READ };
 
   if (kind == WEIR_KNOWN_RELISTED)
     take_news (self, &row, entry);
@@ -269,6 +277,10 @@ static void
 write_row (WeirKnownRows *self, const Row *row)
 {
   WeirFile *file = row->file;
+
+  /* The user has edited the row while its file was read, and that edit stands. */
+  if (get_standing (self, file->id) != row->standing)
+    return;
 
   if (row->renamed)
     weir_store_reserve (self->store, file);

@@ -250,6 +250,14 @@ weir_store_get (WeirStore *store, guint id)
   return listed ? g_steal_pointer (&file) : NULL;
 }
 
+gint64
+weir_store_get_standing (WeirStore *store, guint id)
+{
+  return weir_database_run (
+      store->database, "SELECT (list << 40) + (state << 32) + flags + 1 FROM files WHERE id = ?",
+      WEIR_VALUES (WEIR_INT (id)));
+}
+
 static WeirFile *
 find_at (WeirStore *store, guint id, const char *url, gboolean *listed)
 {

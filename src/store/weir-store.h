@@ -53,6 +53,9 @@ void weir_store_set_fact (WeirStore *store, const char *name, gint64 value);
 /* The row with this id if it is in the list; or NULL. */
 WeirFile *weir_store_get (WeirStore *store, guint id);
 
+/* A number that changes whenever the row is moved to another list or state, or its flags change. */
+gint64 weir_store_get_standing (WeirStore *store, guint id);
+
 /* The row with this URL or another link to the same file, in the list or not; or NULL. */
 WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
 guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host);

@@ -1,3 +1,4 @@
+#include "weir-known-rows.h"
 #include "weir-runner-rig.h"
 
 static void
@@ -128,6 +129,31 @@ test_download_next_outlasts_interruptions (WeirRunnerRig *rig, gconstpointer dat
   weir_runner_rig_finish (rig, 1, 0);
 }
 
+/* An import gathers a saved row, and reads its file while the queue is free for the user's edits.
+ */
+static void
+test_an_edit_during_an_import_stands (WeirRunnerRig *rig, gconstpointer data)
+{
+  WeirStore *store = rig->setup.store;
+  g_autoptr (WeirImportReport) report = weir_import_report_new ();
+  g_autoptr (WeirKnownRows) known =
+      weir_known_rows_new (store, rig->setup.publisher, report, rig->options, FALSE);
+  g_autoptr (WeirFile) after = NULL;
+
+  weir_runner_rig_start (rig, 1);
+  weir_runner_rig_finish (rig, 1, 0);
+  weir_store_begin (store);
+  weir_known_rows_add (known, WEIR_KNOWN_RELISTED, weir_store_get (store, 1), NULL);
+  weir_store_remove (store, (WeirSpan){ .first = 1, .count = 1 });
+  g_assert_true (weir_store_commit (store, NULL));
+
+  g_assert_true (weir_known_rows_flush (known, NULL, NULL));
+  weir_store_begin (store);
+  after = weir_store_get (store, 1);
+  g_assert_true (weir_store_commit (store, NULL));
+  g_assert_null (after);
+}
+
 static void
 add (const char *name, void (*test) (WeirRunnerRig *, gconstpointer))
 {
@@ -148,5 +174,6 @@ main (int argc, char **argv)
   add ("retry-after-cancel", test_a_retry_straight_after_a_cancel);
   add ("start-after-cancel", test_start_after_cancel_finishes_the_list);
   add ("download-next-outlasts-interruptions", test_download_next_outlasts_interruptions);
+  add ("an-edit-during-an-import-stands", test_an_edit_during_an_import_stands);
   return g_test_run ();
 }
