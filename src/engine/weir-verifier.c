@@ -1,14 +1,15 @@
+#include "config.h"
+
 #include "weir-verifier.h"
 
 #include <glib/gi18n-lib.h>
 
-
+#include "weir-error.h"
 #include "weir-export.h"
 #include "weir-file-audit.h"
+#include "weir-path.h"
 #include "weir-saved-file.h"
 #include "weir-store-upkeep.h"
-#include "weir-error.h"
-#include "weir-path.h"
 #include "weir-url.h"
 
 #define ROWS_PER_BATCH 2048

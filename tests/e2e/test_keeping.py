@@ -99,10 +99,17 @@ class Measuring(CommandTest):
 
     def test_a_promised_size_is_checked_and_a_rough_one_is_not(self):
         urls = [self.server.add(f"/{name}", b"12345") for name in "abc"]
-        table = self.write("t.csv", "url,size\n{},5\n{},6\n{},1.2 kB\n".format(*urls))
+        table = self.write("t.csv", "url,bytes\n{},5\n{},6\n{},1.2 kB\n".format(*urls))
         self.assertIn("listed as 6", self.weir("-i", table, status=1).reasons("Failed")[urls[1]])
         self.assertEqual(sorted(self.files()), ["a", "c"])
         self.weir("-i", table, "--accept-html")
+
+    def test_a_size_with_no_unit_is_only_a_hint(self):
+        forms = ["url,size\n{},2\n", "File Size\tURL\n2\t{}\n", '[{{"url": "{}", "size": 2}}]']
+        for number, form in enumerate(forms):
+            url = self.server.add(f"/{number}.bin", content(number))
+            self.weir("-i", self.write("table", form.format(url)))
+        self.assert_files({f"{number}.bin": content(number) for number in range(len(forms))})
 
 
 class UpdatingSources(CommandTest):
@@ -442,6 +449,31 @@ class Verifying(CommandTest):
         flip_a_bit(self.folder / "file1.bin")
         self.weir(*self.urls, "--manifest", self.scratch / "sums", status=1)
         self.assertNotIn("file1.bin", (self.scratch / "sums").read_text())
+
+    def test_a_good_manifest_outlasts_whatever_weir_cannot_vouch_for(self):
+        manifest = self.scratch / "SHA256SUMS"
+        self.weir("--manifest", manifest)
+        good = manifest.read_bytes()
+
+        def assert_kept(*arguments):
+            run = self.weir("--manifest", manifest, *arguments, status=1)
+            self.assertIn("left as it was", run.stderr)
+            self.assertEqual(manifest.read_bytes(), good)
+
+        assert_kept("--queue", self.scratch / "unknown")
+        assert_kept("--queue", self.scratch / "other", self.server.add("/new.bin", b"new"))
+        flip_a_bit(self.folder / "file1.bin")
+        assert_kept()
+        for name in self.saved:
+            (self.folder / name).unlink()
+        assert_kept()
+
+    def test_a_manifest_follows_a_folder_that_has_grown_and_changed(self):
+        self.weir("--manifest", "SHA256SUMS")
+        self.server.route("/file0.bin", File(content("changed")))
+        self.weir("--update", "--manifest", "SHA256SUMS", *self.urls, self.server.url("/more.bin"))
+        checked = subprocess.check_output(["sha256sum", "-c", "SHA256SUMS"], cwd=self.folder)
+        self.assertEqual(len(checked.splitlines()), len(self.saved) + 1)
 
     def test_a_manifest_never_replaces_a_download(self):
         self.weir("--manifest", "file0.bin", status=1)

@@ -64,6 +64,9 @@ static const Case wrong[] = {
 };
 
 static const Case honest[] = {
+  { "http://h/scan.pcd", "text/plain", "# .PCD v0.7\nVERSION 0.7\n" },
+  { "http://h/scene.hdr", "text/plain", "ENVI\nsamples = 512\n" },
+  { "http://h/chip.CEL", "text/plain", "[CEL]\nVersion=3\n" },
   { "http://h/about", HTML, PAGE },
   { "http://h/about.html", HTML, PAGE },
   { "http://h/about", HTML, PAGE, NULL, "http://www.h/en/about/" },
