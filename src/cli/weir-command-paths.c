@@ -142,7 +142,9 @@ weir_command_paths_make_folder (WeirOptions *options, GError **error)
       options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
 
   /* Its real path, so that every way of naming it leads to the same queue. */
-  if (g_mkdir_with_parents (given, 0777) == 0)
+  if (options->purpose == WEIR_PURPOSE_COMPARE)
+    options->folder = weir_path_resolve (given);
+  else if (g_mkdir_with_parents (given, 0777) == 0)
     options->folder = realpath (given, NULL);
   if (options->folder != NULL)
     return weir_sandbox_check_folder (options->folder, error);

@@ -157,10 +157,19 @@ open_store (Opening *opening, char **notice)
 {
   g_autofree char *part_suffix = weir_options_dup_part_suffix (opening->options);
 
+  g_autofree char *moved = NULL;
+  WeirMigrationWatch watch = { .func = on_migrating, .user_data = opening };
+
   if (opening->queue_path != NULL && opening->options->queue_follows_folder)
-    weir_moved_folder_bring_queue (opening->queue_path, opening->options->folder, part_suffix);
-  return (weir_purpose_saves (opening->options->purpose) ? weir_store_open : weir_store_open_copy) (
-      opening->queue_path, &(WeirMigrationWatch){ on_migrating, opening }, notice, &opening->error);
+    moved =
+        weir_moved_folder_find_queue (opening->queue_path, opening->options->folder, part_suffix);
+  if (!weir_purpose_saves (opening->options->purpose))
+    return weir_store_open_copy (moved != NULL ? moved : opening->queue_path, &watch, notice,
+                                 &opening->error);
+
+  if (moved != NULL)
+    g_rename (moved, opening->queue_path);
+  return weir_store_open (opening->queue_path, &watch, notice, &opening->error);
 }
 
 static gboolean

@@ -1,6 +1,5 @@
 #include "weir-moved-folder.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 #include "weir-queries.h"
@@ -120,8 +119,8 @@ is_empty (const char *folder)
   return entries == NULL || g_dir_read_name (entries) == NULL;
 }
 
-void
-weir_moved_folder_bring_queue (const char *path, const char *folder, const char *part_suffix)
+char *
+weir_moved_folder_find_queue (const char *path, const char *folder, const char *part_suffix)
 {
   g_autofree char *home = g_path_get_dirname (path);
   g_autofree char *own = g_path_get_basename (path);
@@ -141,7 +140,8 @@ weir_moved_folder_bring_queue (const char *path, const char *folder, const char 
 
       /* Reading it has also emptied its log into it. */
       examples = weir_queue_peek (other);
-      if (has_moved (examples, folder, part_suffix) && g_rename (other, path) == 0)
-        return;
+      if (has_moved (examples, folder, part_suffix))
+        return g_steal_pointer (&other);
     }
+  return NULL;
 }

@@ -13,8 +13,8 @@ gboolean weir_moved_folder_follow (WeirStore *store,
                                    const char *part_suffix,
                                    GError **error);
 
-/* If there is no queue at @path, and one beside it with the same ending is that of a folder which
- * has become @folder, that one is renamed. */
-void weir_moved_folder_bring_queue (const char *path, const char *folder, const char *part_suffix);
+/* If there is no queue at @path, returns the queue beside it whose folder has become @folder; or
+ * NULL. Only queues with the same ending, and so of the same shard, are looked at. */
+char *weir_moved_folder_find_queue (const char *path, const char *folder, const char *part_suffix);
 
 G_END_DECLS

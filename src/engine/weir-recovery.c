@@ -22,7 +22,11 @@ identify_boot (void)
 /* The landing was committed when the part file was whole, so only the rename can have removed it.
  */
 static gboolean
-was_renamed (const WeirFile *file, const char *path, const char *part_path, GStatBuf *status)
+was_renamed (const WeirFile *file,
+             const char *path,
+             const char *part_path,
+             gboolean may_touch,
+             GStatBuf *status)
 {
   GStatBuf part;
 
@@ -33,22 +37,26 @@ was_renamed (const WeirFile *file, const char *path, const char *part_path, GSta
     return TRUE;
 
   /* Where a rename is a link and an unlink, only the first may have happened. */
-  return part.st_ino == status->st_ino && g_unlink (part_path) == 0;
+  return part.st_ino == status->st_ino && (!may_touch || g_unlink (part_path) == 0);
 }
 
 static void
-reconcile (WeirFile *file, const char *part_suffix, gboolean same_boot, gboolean inherited)
+reconcile (WeirFile *file,
+           const char *part_suffix,
+           gboolean same_boot,
+           gboolean inherited,
+           gboolean may_touch)
 {
   g_autofree char *path = weir_file_dup_path (file);
   g_autofree char *part_path = g_strconcat (path, part_suffix, NULL);
   GStatBuf status;
-  gboolean renamed = was_renamed (file, path, part_path, &status);
+  gboolean renamed = was_renamed (file, path, part_path, may_touch, &status);
 
   if (renamed && same_boot && weir_saved_file_is_unchanged (&file->saved, &status))
     return;
 
   /* A file that may lack its bytes gives up its name, and is replaced when its turn comes. */
-  if (renamed && !same_boot &&
+  if (renamed && !same_boot && may_touch &&
       (status.st_size == 0 || (status.st_size <= file->saved.size &&
                                weir_saved_file_has_its_time (&file->saved, &status))))
     g_rename (path, part_path);
@@ -69,8 +77,9 @@ reconcile (WeirFile *file, const char *part_suffix, gboolean same_boot, gboolean
 }
 
 gboolean
-weir_recover (WeirStore *store, const char *part_suffix, GError **error)
+weir_recover (WeirStore *store, const WeirOptions *options, GError **error)
 {
+  g_autofree char *part_suffix = weir_options_dup_part_suffix (options);
   g_autoptr (GPtrArray) files = NULL;
   gint64 boot = identify_boot ();
   gboolean same_boot;
@@ -88,7 +97,7 @@ weir_recover (WeirStore *store, const char *part_suffix, GError **error)
       WeirFile *file = files->pdata[i];
 
       if (file->name != NULL)
-        reconcile (file, part_suffix, same_boot, inherited);
+        reconcile (file, part_suffix, same_boot, inherited, weir_purpose_saves (options->purpose));
       else
         file->state = WEIR_STATE_WAITING;
     }

@@ -201,7 +201,7 @@ open_list (WeirRunner *self, GError **error)
   WeirStore *store = self->setup.store;
 
   if (!weir_moved_folder_follow (store, self->options->folder, self->part_suffix, error) ||
-      !weir_recover (store, self->part_suffix, error))
+      !weir_recover (store, self->options, error))
     return FALSE;
 
   weir_store_begin (store);

@@ -169,15 +169,12 @@ create_private (const char *path, GError **error)
   return FALSE;
 }
 
+/* Opens a queue and reads its @format. Closing the connection leaves the file as it was. */
 static sqlite3 *
-open_file (const char *path, const WeirMigrationWatch *watch, GError **error)
+connect_to_queue (const char *path, gint64 *format, GError **error)
 {
   g_autoptr (sqlite3) connection = NULL;
   gboolean had_log = exists_beside (path, "-wal");
-  gint64 format = 0;
-
-  if (path[0] != '\0' && !create_private (path, error))
-    return NULL;
   if (sqlite3_open_v2 (path, &connection,
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                        NULL) != SQLITE_OK)
@@ -192,7 +189,20 @@ open_file (const char *path, const WeirMigrationWatch *watch, GError **error)
   /* A process that was just killed may hold its lock for a moment longer. */
   sqlite3_busy_timeout (connection, 500);
   sqlite3_db_config (connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, had_log, NULL);
-  if (!check_format (connection, path, &format, error) || !check_pages (connection, path, error) ||
+  return check_format (connection, path, format, error) ? g_steal_pointer (&connection) : NULL;
+}
+
+static sqlite3 *
+open_file (const char *path, const WeirMigrationWatch *watch, GError **error)
+{
+  g_autoptr (sqlite3) connection = NULL;
+  gint64 format = 0;
+
+  if (path[0] != '\0' && !create_private (path, error))
+    return NULL;
+
+  connection = connect_to_queue (path, &format, error);
+  if (connection == NULL || !check_pages (connection, path, error) ||
       exists_beside (path, DAMAGE_MARK) || !migrate (connection, format, watch, error))
     return NULL;
 
@@ -281,12 +291,14 @@ weir_schema_open_copy (const char *path,
 {
   g_autoptr (sqlite3) copy = weir_schema_open (NULL, NULL, notice, error);
   g_autoptr (sqlite3) original = NULL;
+  g_autofree char *file = path != NULL ? g_canonicalize_filename (path, NULL) : NULL;
   sqlite3_backup *backup;
+  gint64 format = 0;
 
   if (copy == NULL || path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS))
     return g_steal_pointer (&copy);
 
-  original = weir_schema_open (path, watch, notice, error);
+  original = connect_to_queue (file, &format, error);
   if (original == NULL)
     return NULL;
 
@@ -294,8 +306,7 @@ weir_schema_open_copy (const char *path,
   if (backup != NULL)
     sqlite3_backup_step (backup, -1);
   if (backup != NULL && sqlite3_backup_finish (backup) == SQLITE_OK)
-    return g_steal_pointer (&copy);
-
+    return migrate (copy, format, watch, error) ? g_steal_pointer (&copy) : NULL;
   g_propagate_error (error, weir_schema_explain_failure (copy));
   return NULL;
 }

@@ -8,6 +8,7 @@ G_BEGIN_DECLS
  * makes a temporary one. If a damaged file had to be set aside, @notice says so. */
 sqlite3 *
 weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error);
+/* Opens a temporary copy in the current format. The queue at @path is not changed. */
 sqlite3 *weir_schema_open_copy (const char *path,
                                 const WeirMigrationWatch *watch,
                                 char **notice,

@@ -29,6 +29,16 @@ class Format1(CommandTest):
     def test_done_stays_done_and_the_part_resumes(self):
         self.assert_finishes()
 
+    def test_a_run_that_saves_nothing_changes_nothing(self):
+        format_1.execute(self.queue, "UPDATE facts SET value = 1 WHERE name = 'boot'")
+        format_1.execute(self.queue, "UPDATE downloads SET state = 2 WHERE name = 'done.bin'")
+        queue, files = self.queue.read_bytes(), self.files()
+        for options in ["--update", "--dry-run"], ["--measure"]:
+            self.weir(*options, *self.arguments)
+            self.assertEqual((self.queue.read_bytes(), self.files()), (queue, files))
+        self.weir("--update", "--dry-run", "-d", "new", *self.arguments)
+        self.assertFalse((self.folder / "new").exists())
+
     def test_after_a_reboot(self):
         format_1.execute(self.queue, "UPDATE facts SET value = 1 WHERE name = 'boot'")
         self.assert_finishes()
