@@ -6,6 +6,7 @@ policy_lib = static_library(
   'weir-host-health.c',
   'weir-pacing.c',
   'weir-patience.c',
+  'weir-replacement.c',
   'weir-retry-policy.c',
   'weir-server-reason.c',
   'weir-split-policy.c',

@@ -1,4 +1,4 @@
-foreach name : ['content-check', 'host-health', 'retry-policy', 'split-policy']
+foreach name : ['content-check', 'host-health', 'replacement', 'retry-policy', 'split-policy']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: policy_dep),
