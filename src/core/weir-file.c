@@ -5,7 +5,7 @@
 #include "weir-url.h"
 
 #define NO_PARTIAL ((WeirPartial){ .length = -1 })
-#define NOT_SAVED ((WeirSaved){ .fingerprint = -1 })
+#define NOT_SAVED ((WeirSaved){ .fingerprint = -1, .superseded_fingerprint = -1 })
 
 void
 weir_partial_clear (WeirPartial *partial)
@@ -183,12 +183,35 @@ weir_saved_copy (WeirSaved *to, const WeirSaved *from)
 }
 
 void
+weir_saved_restore_superseded (WeirSaved *saved)
+{
+  WeirSaved old = NOT_SAVED;
+
+  old.size = saved->superseded_size;
+  old.time = old.superseded_time =
+      saved->superseded_time != 0 ? saved->superseded_time : saved->time;
+  old.fingerprint = saved->superseded_fingerprint;
+  weir_saved_copy (saved, &old);
+}
+
+/* A size of 0 mostly stands for none, but a listing that gives exact times gives sizes too. */
+gboolean
+weir_file_is_listed_with_size (const WeirFile *file, gint64 size)
+{
+  const WeirExpected *expected = &file->expected;
+
+  return expected->size == size && (size > 0 || expected->time != 0) && !expected->size_is_rough &&
+         !(file->flags & WEIR_FILE_MEASURED);
+}
+
+void
 weir_file_outdate (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
   file->flags &= ~(WEIR_FILE_IN_QUESTION | WEIR_FILE_MEASURED);
   file->flags |= WEIR_FILE_BEING_UPDATED;
   file->saved.superseded_time = file->saved.time;
+  file->saved.superseded_fingerprint = -1;
 }
 
 char *

@@ -35,6 +35,8 @@ typedef enum
   WEIR_FILE_GONE = 1 << 20,
   WEIR_FILE_NEXT = 1 << 21,     /* The user wants it before the others. */
   WEIR_FILE_OWN_NAME = 1 << 22, /* No redirect to another name led to what is saved. */
+  /* Keep Anyway lets the next download replace the saved version, whatever it looks like. */
+  WEIR_FILE_REPLACE_ANYWAY = 1 << 23,
 } WeirFileFlags;
 
 /* The flags that describe one reply and how it was saved. The next reply clears them. */
@@ -95,9 +97,14 @@ typedef struct
   gint64 size;
   gint64 time; /* Seconds. With the size, how it is recognised. */
   char *validator;
-  gint64 fingerprint;     /* Its CRC-32C, or -1. */
-  char *checksum;         /* What it has matched. */
-  gint64 superseded_time; /* Of the file that it has the right to replace; 0 stands for time. */
+  gint64 fingerprint; /* Its CRC-32C, or -1. */
+  char *checksum;     /* What it has matched. */
+
+  /* The version that a download has the right to replace. The members above describe the new
+   * version from just before its rename, and a crash at that moment leaves the old one in place. */
+  gint64 superseded_time; /* 0 stands for the time above. */
+  gint64 superseded_size;
+  gint64 superseded_fingerprint; /* Or -1. */
 } WeirSaved;
 
 typedef struct
@@ -194,6 +201,11 @@ void weir_file_start_over (WeirFile *file);
 
 /* Makes a saved file wait for a newer version, which is to replace it. */
 void weir_file_outdate (WeirFile *file);
+/* For a new version that never got the name: @saved describes the superseded version again. */
+void weir_saved_restore_superseded (WeirSaved *saved);
+/* Whether a source or a list has promised that @file has exactly @size bytes. */
+gboolean weir_file_is_listed_with_size (const WeirFile *file, gint64 size);
+
 void weir_file_give_up_name (WeirFile *file);
 
 void weir_saved_copy (WeirSaved *to, const WeirSaved *from);

@@ -10,15 +10,16 @@ disk_lib = static_library(
   'weir-part-file.c',
   'weir-placement-checks.c',
   'weir-placement-landing.c',
+  'weir-placement-replacing.c',
   'weir-placement.c',
   'weir-room.c',
   'weir-saved-file.c',
   'weir-content-decoder.c',
-  dependencies: [core_dep, gio_dep],
+  dependencies: [core_dep, gio_dep, policy_dep],
 )
 
 disk_dep = declare_dependency(
   link_with: disk_lib,
   include_directories: '.',
-  dependencies: [core_dep, gio_dep],
+  dependencies: [core_dep, gio_dep, policy_dep],
 )

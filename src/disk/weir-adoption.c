@@ -197,7 +197,11 @@ weir_adoption_try_checksum (const WeirFile *file,
   if (!weir_file_system_verify (path, checksum, NULL, cancellable, NULL))
     return FALSE;
 
-  result->saved = (WeirSaved){ status.st_size, status.st_mtime, NULL, -1, checksum };
+  result->saved = (WeirSaved){ .size = status.st_size,
+                               .time = status.st_mtime,
+                               .fingerprint = -1,
+                               .checksum = checksum,
+                               .superseded_fingerprint = -1 };
   result->flags = WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
   if (!adopt (file, result, name, registry))
     {

@@ -9,7 +9,6 @@
 
 #include "weir-adoption.h"
 #include "weir-error.h"
-#include "weir-file-audit.h"
 #include "weir-file-system.h"
 #include "weir-part-file.h"
 
@@ -81,7 +80,10 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
     }
 
   g_clear_error (&result->error);
-  if (!g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) || (!skipping && self->checksum))
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) && !skipping && self->doubt != NULL)
+    weir_placement_refuse_content (self, g_steal_pointer (&self->doubt));
+  else if (!g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
+           (!skipping && self->checksum))
     result->error = g_steal_pointer (&error);
   else if (skipping)
     g_set_error_literal (&result->error, WEIR_ERROR, WEIR_ERROR_FAILED,
@@ -93,31 +95,19 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
   result->ambiguous = result->ambiguous && self->checksum != NULL;
 }
 
-/* An edit need not show in a file's size or time, and only what Weir wrote may be replaced. */
-static void
-audit_old_version (WeirPlacement *self)
-{
-  const char *why;
-  WeirIntegrity integrity = weir_file_audit (self->file, NULL, &why, self->cancellable);
-
-  self->must_audit = FALSE;
-  if (!g_cancellable_set_error_if_cancelled (self->cancellable, &self->result->error) &&
-      integrity == WEIR_INTEGRITY_DAMAGED)
-    self->result->flags |= WEIR_FILE_MISMATCHED;
-}
-
 void
 weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
 {
-  if (self->must_audit)
-    {
-      audit_old_version (self);
-      return;
-    }
-  if (!self->may_adopt || self->part.touched ||
+  if (self->part.touched || !(self->may_adopt || self->must_audit) ||
       (self->progress == SEALED && weir_placement_get_unmatched_checksum (self) != NULL))
     {
       verify_bytes (self, registry);
+      return;
+    }
+
+  if (self->must_audit)
+    {
+      weir_placement_examine_old_version (self);
       return;
     }
 

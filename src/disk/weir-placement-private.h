@@ -4,6 +4,7 @@
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
 #include "weir-placement.h"
+#include "weir-replacement.h"
 
 G_BEGIN_DECLS
 
@@ -38,6 +39,9 @@ struct _WeirPlacement
   gboolean must_audit;    /* The file that it is to replace has not been read yet. */
   gint64 superseded_time; /* Of the file that it has the right to replace. */
   gint64 promised;        /* Room on the disk. */
+  WeirEnd end;            /* What shows that the sealed part file is whole. */
+  GError *doubt;          /* (owned) (nullable) See WeirDiskOrder.doubt. */
+  gboolean is_refused;    /* The bytes are not the file, so they are not kept for resuming. */
   gboolean allows_gaps;
   gboolean has_claimed; /* A name, in this attempt. */
 };
@@ -78,6 +82,15 @@ void weir_placement_note_match (WeirPlacement *self);
 void weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry);
 void weir_placement_seek_name (WeirPlacement *self);
 void weir_placement_skip (WeirPlacement *self);
+
+/* Both take over @error and fail the attempt. The first keeps the part file, and has the next
+ * attempt compare its end with this one's. The second says that something else came in place of the
+ * file. */
+void weir_placement_ask_to_confirm_end (WeirPlacement *self, GError *error);
+void weir_placement_refuse_content (WeirPlacement *self, GError *error);
+
+/* Reads the file that is to be replaced. It may fail the attempt, or have that file set aside. */
+void weir_placement_examine_old_version (WeirPlacement *self);
 
 /* Tells the queue how far the part file has come, and that it is landing if it may. */
 void weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry);

@@ -66,13 +66,38 @@ weir_placement_skip (WeirPlacement *self)
                        _ ("a file of that name is already there"));
 }
 
+void
+weir_placement_ask_to_confirm_end (WeirPlacement *self, GError *error)
+{
+  WeirRange whole = weir_ranges_get_prefix (self->result->partial.ranges);
+
+  self->result->unconfirmed =
+      (WeirRange){ .end = whole.end, .crc = whole.crc, .kind = WEIR_RANGE_WRITTEN };
+  g_propagate_error (&self->result->error, error);
+}
+
+void
+weir_placement_refuse_content (WeirPlacement *self, GError *error)
+{
+  self->is_refused = TRUE;
+  self->result->flags |= WEIR_FILE_WRONG_CONTENT;
+  g_propagate_error (&self->result->error, error);
+}
+
 /* ---- Names ---- */
+
+/* Whether the file under the name is to be removed, rather than set aside. */
+static gboolean
+is_replacing (const WeirPlacement *self)
+{
+  return (self->result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED;
+}
 
 static gboolean
 can_audit (const WeirPlacement *self)
 {
-  return (self->result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED &&
-         self->file->saved.fingerprint >= 0;
+  return is_replacing (self) &&
+         (self->file->saved.fingerprint >= 0 || self->file->saved.checksum != NULL);
 }
 
 /* The right to replace a file ends when somebody puts another in its place. A new time alone does
@@ -219,6 +244,13 @@ open_part (WeirPlacement *self)
   WeirResult *result = self->result;
   int code;
 
+  if (self->doubt != NULL && self->checksum == NULL)
+    {
+      result->partial.claimed = FALSE;
+      weir_placement_refuse_content (self, g_steal_pointer (&self->doubt));
+      return;
+    }
+
   weir_room_release (&self->promised, G_MAXINT64);
   self->promised = weir_room_promise (
       self->parent, result->folder,
@@ -256,27 +288,42 @@ write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
          check (self, weir_part_file_write (&self->part, offset, data, size));
 }
 
+/* Compressed data marks its own end, and a cut seldom falls on the same byte twice. */
+static WeirEnd
+find_end (const WeirPlacement *self)
+{
+  WeirRange whole = weir_ranges_get_prefix (self->result->partial.ranges);
+  const WeirRange *before = &self->order.last_time;
+
+  if (self->decoder != NULL ||
+      !(self->order.was_dropped || (self->result->flags & WEIR_FILE_NO_LENGTH)))
+    return WEIR_END_STATED;
+  return before->kind != 0 && before->end == whole.end && before->crc == whole.crc
+             ? WEIR_END_REPEATED
+             : WEIR_END_IN_DOUBT;
+}
+
 static void
 seal (WeirPlacement *self)
 {
   WeirResult *result = self->result;
-  WeirRange whole = weir_ranges_get_prefix (result->partial.ranges);
-  const WeirRange *before = self->order.confirm;
   WeirFile file;
 
   if (self->decoder != NULL && !weir_content_decoder_finish (self->decoder, &result->error))
     return;
 
-  /* A cut does not fall on the same byte twice. */
-  if (self->decoder == NULL && before != NULL &&
-      (before->end != whole.end || before->crc != whole.crc || before->kind == 0))
+  self->end = find_end (self);
+  if (self->end == WEIR_END_IN_DOUBT && self->order.was_dropped)
     {
-      result->unconfirmed = (WeirRange){ 0, whole.end, whole.crc, WEIR_RANGE_WRITTEN };
-      g_set_error_literal (&result->error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
-                           _ ("the connection closed without saying that the file was whole"));
+      weir_placement_ask_to_confirm_end (
+          self,
+          g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                               _ ("the connection closed without saying that the file was whole")));
       return;
     }
 
+  result->saved.superseded_size = self->file->saved.size;
+  result->saved.superseded_fingerprint = is_replacing (self) ? self->file->saved.fingerprint : -1;
   g_clear_pointer (&result->saved.checksum, g_free);
   g_free (result->saved.validator);
   result->saved.validator = g_strdup (result->partial.validator);
@@ -290,7 +337,7 @@ seal (WeirPlacement *self)
     result->flags &= ~WEIR_FILE_CHANGED;
 
   self->progress = SEALED;
-  self->must_audit = can_audit (self);
+  self->must_audit = is_replacing (self);
   file = preview (self);
   self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
                     weir_adoption_is_worth_trying (&file, self->parent, self->suffix);
@@ -369,7 +416,7 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
   if (self->order.steps & WEIR_STEP_CLOSE)
     {
       weir_part_file_close (&self->part);
-      if (self->order.spoiled || weir_partial_get_size (partial) == 0)
+      if (self->order.spoiled || self->is_refused || weir_partial_get_size (partial) == 0)
         discard (self);
       /* Sealing has described the new version, but the old one still has the name. */
       if (self->progress == SEALED && (self->file->flags & WEIR_FILE_OUTDATED))
@@ -389,6 +436,7 @@ weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order)
       g_free (self->wanted_name);
       self->wanted_name = g_strdup (order->wanted_name);
       self->decoder = order->decoder;
+      self->doubt = order->doubt != NULL ? g_error_copy (order->doubt) : NULL;
     }
 }
 
@@ -471,6 +519,7 @@ weir_placement_free (WeirPlacement *self)
 {
   weir_room_release (&self->promised, G_MAXINT64);
   weir_part_file_clear (&self->part);
+  g_clear_error (&self->doubt);
   g_free (self->wanted_name);
   g_free (self->part_base);
   g_free (self->checksum);

@@ -32,6 +32,9 @@ typedef struct
   gboolean must_move;          /* To the folder in the options, even if it has started. */
   const WeirPartial *version;  /* Its validator, length and digest; NULL to go on. */
   WeirContentDecoder *decoder; /* Nullable, and needed until it is sealed. */
+  /* Nullable. Why the reply does not look like the file. The attempt fails with this error unless
+   * the bytes match the user's checksum. */
+  const GError *doubt;
 
   /* To write. */
   gint64 offset;
@@ -39,9 +42,9 @@ typedef struct
   gsize size;
 
   /* To seal. */
-  gint64 time; /* Seconds, or -1. */
-  const WeirRange
-      *confirm; /* After an end that may be a cut, what came the time before; or NULL. */
+  gint64 time;          /* Seconds, or -1. */
+  WeirRange last_time;  /* What an earlier attempt got before an end that may have been a cut. */
+  gboolean was_dropped; /* A TLS connection ended without its goodbye, as it does when cut. */
 
   gboolean spoiled; /* To close: the bytes are not worth resuming. */
 } WeirDiskOrder;

@@ -70,9 +70,8 @@ reconcile (WeirFile *file,
     }
   if (!same_boot)
     weir_ranges_drop_unflushed (&file->partial.ranges);
-  /* It is of the version that did not land, and says nothing of one that has the name. */
   if (file->state == WEIR_STATE_LANDING)
-    file->saved.fingerprint = -1;
+    weir_saved_restore_superseded (&file->saved);
   file->state = WEIR_STATE_WAITING;
 }
 

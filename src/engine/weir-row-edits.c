@@ -95,7 +95,9 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
     changes[edit->change](store, span);
   else
     weir_store_retry (store, span,
-                      edit->change == WEIR_ROWS_KEEP_ANYWAY ? WEIR_FILE_KEEP_ANYWAY : 0);
+                      edit->change == WEIR_ROWS_KEEP_ANYWAY
+                          ? WEIR_FILE_KEEP_ANYWAY | WEIR_FILE_REPLACE_ANYWAY
+                          : 0);
 }
 
 /* Only forgetting can be left for the next opening. */

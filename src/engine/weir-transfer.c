@@ -61,6 +61,7 @@ typedef struct
   char *reply_name;
   WeirContentClues clues;
   WeirContent content;
+  GError *doubt; /* (owned) (nullable) A verdict on the first bytes that a checksum may overrule. */
 
   WeirPlacement *placement;    /* Owned. */
   WeirPartial version;         /* Borrows from the facts. */
@@ -220,11 +221,28 @@ check_content (gpointer user_data)
   self->content = weir_content_check (&self->clues);
 }
 
+/* A matching checksum shows that a reply is the file, however it looks. But opening a part file for
+ * it fixes the file's name and discards an earlier part file, which an error page must not do. */
+static gboolean
+may_checksum_overrule (const WeirTransfer *self, const GError *verdict)
+{
+  const WeirPartial *partial = &self->result.partial;
+  gboolean would_lose_bytes = partial->validator != NULL && weir_partial_get_size (partial) > 0;
+
+  return verdict->code != WEIR_ERROR_FAILED &&
+         weir_disk_may_adopt (self->tools->disk, self->request.file) &&
+         (self->facts.suggested_name != NULL || weir_file_name_is_data_file (self->asked_name)) &&
+         !(would_lose_bytes && (self->content.is_page || self->clues.whole));
+}
+
 static void
 on_checked (gpointer user_data)
 {
   WeirTransfer *self = user_data;
   GError *error = g_steal_pointer (&self->content.error);
+
+  if (error != NULL && may_checksum_overrule (self, error))
+    self->doubt = g_steal_pointer (&error);
 
   /* A body that was cut after a few bytes has shown nothing, but one that is a page has. */
   if (error != NULL && error->code != WEIR_ERROR_FAILED)
@@ -256,6 +274,7 @@ start_check (WeirTransfer *self)
   self->clues.start = weir_pieces_peek (self->pieces, &self->clues.size);
 
   self->content = (WeirContent){ 0 };
+  g_clear_error (&self->doubt);
   if (weir_content_is_plain (&self->clues))
     return FALSE;
 
@@ -279,6 +298,11 @@ check_size (WeirTransfer *self)
   if (error == NULL)
     return;
 
+  if (self->doubt != NULL)
+    {
+      g_error_free (error);
+      error = g_steal_pointer (&self->doubt);
+    }
   self->result.flags |= WEIR_FILE_WRONG_CONTENT;
   self->disk_failed = TRUE;
   fail (self, error);
@@ -325,6 +349,7 @@ plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
 
   plan->steps |= WEIR_STEP_OPEN | WEIR_STEP_RECORD;
   plan->wanted_name = self->reply_name;
+  plan->doubt = self->doubt;
   self->result.flags |= facts->unframed ? WEIR_FILE_NO_LENGTH : 0;
   self->result.ambiguous = content->packed;
   if (facts->fit == WEIR_FIT_CONTINUES)
@@ -378,8 +403,8 @@ write_body (WeirTransfer *self)
   if (has_ended (self) && self->error == NULL &&
       weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
     plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
-  if (weir_pieces_get_state (self->pieces) == WEIR_BODY_UNCONFIRMED)
-    plan.confirm = &self->request.unconfirmed;
+  plan.last_time = self->request.unconfirmed;
+  plan.was_dropped = weir_pieces_get_state (self->pieces) == WEIR_BODY_UNCONFIRMED;
   order (self, plan);
 }
 
@@ -704,6 +729,7 @@ finish (gpointer transfer)
   weir_reply_facts_clear (&self->facts);
   g_clear_pointer (&self->decoder, weir_content_decoder_free);
   g_clear_error (&self->error);
+  g_clear_error (&self->doubt);
   g_free (self->asked_name);
   g_free (self->reply_name);
   g_free (self);

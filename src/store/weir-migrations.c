@@ -82,6 +82,10 @@ static const struct
         " WHERE id > ?1 AND id <= min(?2, (SELECT value FROM facts WHERE name = 'last keyed id'))"
         " AND renewed_key(url) NOTNULL" },
   },
+  {
+      "ALTER TABLE files ADD superseded_size INTEGER;"
+      "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;",
+  },
 };
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)

@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 
 /* The queue's tables, as the steps that lead to them. docs/queue.md explains the columns. */
 
-#define WEIR_QUEUE_FORMAT 2
+#define WEIR_QUEUE_FORMAT 3
 
 /* "Weir" in ASCII. */
 #define WEIR_APPLICATION_ID 1466263922

@@ -190,6 +190,8 @@ weir_store_read_file (sqlite3_stmt *row)
   file->saved.fingerprint = sqlite3_column_int64 (row, column++);
   file->saved.checksum = dup_column (row, column++);
   file->saved.superseded_time = sqlite3_column_int64 (row, column++);
+  file->saved.superseded_size = sqlite3_column_int64 (row, column++);
+  file->saved.superseded_fingerprint = sqlite3_column_int64 (row, column++);
 
   file->last.status = sqlite3_column_int (row, column++);
   file->last.final_url = dup_column (row, column++);
@@ -450,11 +452,13 @@ weir_store_find_name_holder (WeirStore *store,
 
 #define PART_COLUMNS                                                                               \
   " part_claimed = ?, part_validator = ?, part_length = ?, part_digest = ?, part_ranges = ?,"      \
-  " part_btime = ?, superseded_time = ? WHERE id = ?"
+  " part_btime = ?, superseded_time = ?, superseded_size = ?, superseded_fingerprint = ?"          \
+  " WHERE id = ?"
 #define PART_VALUES(file, ranges)                                                                  \
   WEIR_INT ((file)->partial.claimed), WEIR_TEXT ((file)->partial.validator),                       \
       WEIR_INT ((file)->partial.length), WEIR_TEXT ((file)->partial.digest), WEIR_TEXT (ranges),   \
       WEIR_INT ((file)->partial.btime), WEIR_INT ((file)->saved.superseded_time),                  \
+      WEIR_INT ((file)->saved.superseded_size), WEIR_INT ((file)->saved.superseded_fingerprint),   \
       WEIR_INT ((file)->id)
 
 void
@@ -543,7 +547,8 @@ mark_done (WeirStore *store, guint id)
       "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
       " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
       WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT | WEIR_FILE_DAMAGED)),
+                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT | WEIR_FILE_DAMAGED |
+                               WEIR_FILE_REPLACE_ANYWAY)),
                    WEIR_INT (id), WEIR_INT (WEIR_STATE_LANDING)));
 }
 

@@ -25,6 +25,7 @@ e2e_tests = [
   'queue',
   'redirects',
   'renewal',
+  'replacing',
   'resume',
   'retries',
   'running',

@@ -91,7 +91,7 @@ class QueueFile(CommandTest):
 
     def test_has_a_version_and_a_newer_one_is_refused(self):
         self.weir("--queue", self.queue, self.url)
-        self.assertEqual(self.execute("PRAGMA user_version"), [(2,)])
+        self.assertEqual(self.execute("PRAGMA user_version"), [(3,)])
         self.assertEqual(self.execute("PRAGMA integrity_check"), [("ok",)])
         self.execute("PRAGMA user_version = 3")
         self.assert_refused_untouched("newer")

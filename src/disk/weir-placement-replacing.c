@@ -1,0 +1,166 @@
+/* Looks at the file that a finished download is about to replace. Only bytes that Weir can show to
+ * be its own are removed, and only for a new version that weir-replacement.h lets in. */
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "weir-file-audit.h"
+#include "weir-placement-private.h"
+#include "weir-replacement.h"
+
+/* A power cut leaves whole blocks of zeros where a file's bytes did not reach the disk. */
+#define BLOCK_SIZE 4096
+#define READ_SIZE (64 * BLOCK_SIZE)
+
+typedef struct
+{
+  int fd;
+  WeirVersion version;
+  char start[WEIR_VERSION_SAMPLE + 1];
+} OpenVersion;
+
+typedef enum
+{
+  OLD_IS_SAME,
+  OLD_IS_CONTAINED, /* The old file is a truncated copy of the new one, or has holes in it. */
+  OLD_DIFFERS,
+} Relation;
+
+static void
+close_version (OpenVersion *file)
+{
+  weir_file_system_close (&file->fd);
+  g_free (file);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (OpenVersion, close_version)
+
+/* Returns NULL if there is no regular file to read. */
+static OpenVersion *
+open_version (const WeirResult *result, const char *suffix)
+{
+  g_autofree char *path = g_strconcat (result->folder, "/", result->name, suffix, NULL);
+  g_autoptr (OpenVersion) file = g_new0 (OpenVersion, 1);
+  struct stat status;
+  gssize size;
+
+  file->fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file->fd < 0 || fstat (file->fd, &status) != 0 || !S_ISREG (status.st_mode))
+    return NULL;
+
+  size = pread (file->fd, file->start, WEIR_VERSION_SAMPLE, 0);
+  file->version = (WeirVersion){ .size = status.st_size, .start = file->start, .start_size = size };
+  if (size < 0 ||
+      (size > 0 && pread (file->fd, &file->version.last_byte, 1, status.st_size - 1) < 0))
+    return NULL;
+  return g_steal_pointer (&file);
+}
+
+static Relation
+compare_blocks (const guint8 *old, const guint8 *new, gsize size)
+{
+  static const guint8 zeros[BLOCK_SIZE];
+  Relation relation = OLD_IS_SAME;
+
+  for (gsize done = 0; done < size && relation != OLD_DIFFERS; done += BLOCK_SIZE)
+    {
+      gsize count = MIN (size - done, BLOCK_SIZE);
+
+      if (memcmp (old + done, new + done, count) != 0)
+        relation = memcmp (old + done, zeros, count) == 0 ? OLD_IS_CONTAINED : OLD_DIFFERS;
+    }
+  return relation;
+}
+
+static Relation
+compare (const OpenVersion *old, const OpenVersion *new, GCancellable *cancellable)
+{
+  gint64 size = old->version.size;
+  g_autofree guint8 *buffer = g_malloc (2 * MIN (size, READ_SIZE));
+  Relation relation = size == new->version.size ? OLD_IS_SAME : OLD_IS_CONTAINED;
+
+  for (gint64 done = 0, count; done < size && relation != OLD_DIFFERS; done += count)
+    {
+      Relation here = OLD_DIFFERS;
+
+      count = MIN (size - done, READ_SIZE);
+      if (!g_cancellable_is_cancelled (cancellable) &&
+          pread (old->fd, buffer, count, done) == count &&
+          pread (new->fd, buffer + count, count, done) == count)
+        here = compare_blocks (buffer, buffer + count, count);
+      relation = MAX (relation, here);
+    }
+  return relation;
+}
+
+/* After a flush that failed, either of the two versions on record may be the one on the disk. */
+static WeirIntegrity
+audit_old_version (WeirPlacement *self)
+{
+  WeirFile before = *self->file;
+  const char *why;
+  WeirIntegrity integrity = weir_file_audit (&before, NULL, &why, self->cancellable);
+
+  if (integrity != WEIR_INTEGRITY_DAMAGED || before.saved.superseded_fingerprint < 0)
+    return integrity;
+  before.saved.size = before.saved.superseded_size;
+  before.saved.fingerprint = before.saved.superseded_fingerprint;
+  return weir_file_audit (&before, NULL, &why, self->cancellable);
+}
+
+static WeirReplacement
+judge (const WeirPlacement *self,
+       const OpenVersion *old,
+       const OpenVersion *new,
+       WeirIntegrity integrity)
+{
+  const WeirResult *result = self->result;
+  WeirReplacementClues clues = {
+    .old = old->version,
+    .new = new->version,
+    .old_is_damaged = integrity == WEIR_INTEGRITY_DAMAGED,
+    .new_is_proven = result->saved.checksum != NULL ||
+                     weir_file_is_listed_with_size (self->file, result->saved.size),
+    .end = self->end,
+  };
+
+  if (self->options->keep_anyway || (result->flags & WEIR_FILE_REPLACE_ANYWAY))
+    return WEIR_REPLACEMENT_ALLOWED;
+  return weir_replacement_decide (&clues);
+}
+
+void
+weir_placement_examine_old_version (WeirPlacement *self)
+{
+  WeirResult *result = self->result;
+  g_autoptr (OpenVersion) old = open_version (result, "");
+  g_autoptr (OpenVersion) new = open_version (result, self->suffix);
+  Relation relation =
+      old != NULL && new != NULL ? compare (old, new, self->cancellable) : OLD_DIFFERS;
+  WeirIntegrity integrity;
+  WeirReplacement verdict = WEIR_REPLACEMENT_KEEP_OLD;
+
+  self->must_audit = FALSE;
+  if (relation == OLD_IS_SAME)
+    {
+      result->flags &= ~WEIR_FILE_CHANGED;
+      return;
+    }
+
+  integrity = audit_old_version (self);
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, &result->error) ||
+      integrity == WEIR_INTEGRITY_MISSING || (new == NULL && !check (self, ESTALE)))
+    return;
+
+  if (old != NULL)
+    verdict = judge (self, old, new, integrity);
+  if (verdict == WEIR_REPLACEMENT_CONFIRM_END)
+    weir_placement_ask_to_confirm_end (self, weir_replacement_explain (verdict, &new->version));
+  else if (verdict > WEIR_REPLACEMENT_KEEP_OLD)
+    weir_placement_refuse_content (self, weir_replacement_explain (verdict, &new->version));
+  else if (verdict == WEIR_REPLACEMENT_KEEP_OLD ||
+           (integrity != WEIR_INTEGRITY_INTACT && relation == OLD_DIFFERS))
+    result->flags |= WEIR_FILE_MISMATCHED;
+}
