@@ -30,7 +30,7 @@ class Measuring(CommandTest):
     def test_it_asks_only_for_what_is_unknown_and_still_to_fetch(self):
         urls = [self.server.add(f"/{size}.bin", content(size, size)) for size in (0, 10, 200, 3000)]
         self.weir(urls[1])
-        table = self.write("t.csv", "url,size\n" + ",\n".join(urls) + ",3000\n")
+        table = self.write("t.csv", "url,bytes\n" + ",\n".join(urls) + ",3000\n")
         summary = self.size("-i", table)
         self.assertEqual((summary["size"], summary["files"], summary["unsized"]), (3200, 3, 0))
         self.assertEqual(self.server.requests_for("/3000.bin"), [])

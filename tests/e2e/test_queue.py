@@ -93,7 +93,7 @@ class QueueFile(CommandTest):
         self.weir("--queue", self.queue, self.url)
         self.assertEqual(self.execute("PRAGMA user_version"), [(3,)])
         self.assertEqual(self.execute("PRAGMA integrity_check"), [("ok",)])
-        self.execute("PRAGMA user_version = 3")
+        self.execute("PRAGMA user_version = 4")
         self.assert_refused_untouched("newer")
 
     def test_database_of_another_program_is_refused(self):
