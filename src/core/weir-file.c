@@ -144,6 +144,17 @@ weir_files_new (void)
 }
 
 char *
+weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char *part_suffix)
+{
+  WeirFileNameHints hints = { .url = file->links.url,
+                              .listed_name = file->expected.name,
+                              .keep_paths = keep_paths,
+                              .keep_dots = file->expected.source != 0 };
+
+  return weir_file_name_choose (&hints, part_suffix);
+}
+
+char *
 weir_file_dup_path (const WeirFile *file)
 {
   return file->name != NULL ? g_build_filename (file->folder, file->name, NULL) : NULL;
@@ -161,7 +172,8 @@ void
 weir_file_start_over (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
-  file->flags &= ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED);
+  file->flags &=
+      ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED);
   weir_partial_clear (&file->partial);
   clear_saved (&file->saved);
 }

@@ -37,6 +37,9 @@ typedef enum
   WEIR_FILE_OWN_NAME = 1 << 22, /* No redirect to another name led to what is saved. */
   /* Keep Anyway lets the next download replace the saved version, whatever it looks like. */
   WEIR_FILE_REPLACE_ANYWAY = 1 << 23,
+  /* With WEIR_FILE_OUTDATED: the file under this name may be a download whose row a power cut
+   * undid. It is replaced only if it turns out to hold nothing but bytes of this download. */
+  WEIR_FILE_MAYBE_OWN = 1 << 24,
 } WeirFileFlags;
 
 /* The flags that describe one reply and how it was saved. The next reply clears them. */
@@ -172,6 +175,10 @@ void weir_file_free (WeirFile *file);
 
 /* An array that owns its files. */
 GPtrArray *weir_files_new (void);
+
+/* The name that the list or the URL gives @file, before any reply has suggested another. */
+char *
+weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char *part_suffix);
 
 /* NULL until it has a name. */
 char *weir_file_dup_path (const WeirFile *file);

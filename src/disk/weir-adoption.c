@@ -126,6 +126,7 @@ try_name (const WeirFile *file,
   WeirFile now = weir_file_preview_result (file, result);
   g_autofree char *own_name = g_strdup (result->name);
   g_autofree char *part_name = g_strconcat (own_name, suffix, NULL);
+  g_autoptr (GPtrArray) deleted = g_ptr_array_new_with_free_func (g_free);
   struct stat status;
   int part = open_regular (result->folder, part_name, &status);
   int other = open_regular (result->folder, name, &status);
@@ -144,6 +145,8 @@ try_name (const WeirFile *file,
 
   /* The part file goes first, so that a kill leaves none that the queue has forgotten. */
   weir_part_file_delete (result->folder, own_name, suffix, &result->partial);
+  g_ptr_array_add (deleted, g_steal_pointer (&part_name));
+  weir_file_system_make_durable (result->folder, deleted, NULL);
   result->saved.time = status.st_mtime;
   result->flags = (result->flags | WEIR_FILE_ADOPTED) & ~WEIR_FILE_BESIDE_CUT;
   if (!adopt (file, result, name, registry))

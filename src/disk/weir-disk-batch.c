@@ -1,5 +1,6 @@
 #include "weir-disk-batch.h"
 
+#include "weir-file-system.h"
 #include "weir-worker.h"
 
 typedef struct
@@ -41,6 +42,41 @@ enqueue (WeirDisk *disk, const Work *work)
     weir_worker_push (disk->writer, run_batch, NULL, disk);
 }
 
+/* One flush of each folder and one of the queue serve every placement that needs them. */
+static gboolean
+flush_stage (WeirDisk *disk, GPtrArray *placements, WeirStage stage, GError **error)
+{
+  g_autoptr (GHashTable) parts_by_folder = NULL;
+  GHashTableIter folders;
+  gpointer key;
+  gpointer names;
+
+  for (guint i = 0; i < placements->len; i++)
+    {
+      const char *folder = NULL;
+      char *part_name = NULL;
+
+      if (!weir_placement_needs_flush (placements->pdata[i], stage, &folder, &part_name))
+        continue;
+      if (parts_by_folder == NULL)
+        parts_by_folder = g_hash_table_new_full (g_str_hash, g_str_equal, NULL,
+                                                 (GDestroyNotify) g_ptr_array_unref);
+      if (folder != NULL && !g_hash_table_contains (parts_by_folder, folder))
+        g_hash_table_insert (parts_by_folder, (gpointer) folder,
+                             g_ptr_array_new_with_free_func (g_free));
+      if (folder != NULL)
+        g_ptr_array_add (g_hash_table_lookup (parts_by_folder, folder), part_name);
+    }
+  if (parts_by_folder == NULL)
+    return TRUE;
+
+  g_hash_table_iter_init (&folders, parts_by_folder);
+  while (g_hash_table_iter_next (&folders, &key, &names))
+    if (!weir_file_system_make_durable (key, names, error))
+      return FALSE;
+  return disk->registry->flush (disk->registry, error);
+}
+
 static void
 run_stage (WeirDisk *disk, GArray *batch, WeirStage stage)
 {
@@ -59,7 +95,8 @@ run_stage (WeirDisk *disk, GArray *batch, WeirStage stage)
   for (guint i = 0; i < due->len; i++)
     weir_placement_run_stage (due->pdata[i], stage, registry);
 
-  if (in_transaction && !registry->commit (registry, &error))
+  if (in_transaction &&
+      !(registry->commit (registry, &error) && flush_stage (disk, due, stage, &error)))
     for (guint i = 0; i < due->len; i++)
       weir_placement_note_failed_commit (due->pdata[i], stage, error);
 }

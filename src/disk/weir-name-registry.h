@@ -55,7 +55,7 @@ struct _WeirNameRegistry
                        WeirExisting existing);
 
   /* Makes what has been committed survive a power cut. */
-  void (*flush) (WeirNameRegistry *self);
+  gboolean (*flush) (WeirNameRegistry *self, GError **error);
 
   /* Whether another list that saves into @folder has @name. */
   gboolean (*is_foreign) (WeirNameRegistry *self, const char *folder, const char *name);

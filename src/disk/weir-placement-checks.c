@@ -134,5 +134,6 @@ weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
   g_ptr_array_add (names, g_strconcat (self->result->name, self->suffix, NULL));
   weir_file_system_make_durable (self->result->folder, names, NULL);
   weir_placement_record (self, registry, &self->result->error);
-  registry->flush (registry);
+  if (self->result->error == NULL)
+    registry->flush (registry, &self->result->error);
 }

@@ -24,6 +24,7 @@ struct _WeirPlacement
   const WeirOptions *options;
   const char *suffix;
   GCancellable *cancellable;
+  const char *evident_name;
 
   Progress progress;
   WeirDiskOrder order; /* A step is taken out when it is done. */
@@ -42,6 +43,7 @@ struct _WeirPlacement
   WeirEnd end;            /* What shows that the sealed part file is whole. */
   GError *doubt;          /* (owned) (nullable) See WeirDiskOrder.doubt. */
   gboolean is_refused;    /* The bytes are not the file, so they are not kept for resuming. */
+  gboolean takes_over;    /* The rename takes the name from another file. */
   gboolean allows_gaps;
   gboolean has_claimed; /* A name, in this attempt. */
 };

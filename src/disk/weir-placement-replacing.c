@@ -149,6 +149,14 @@ weir_placement_examine_old_version (WeirPlacement *self)
       return;
     }
 
+  if (result->flags & WEIR_FILE_MAYBE_OWN)
+    {
+      if (!g_cancellable_set_error_if_cancelled (self->cancellable, &result->error) &&
+          relation == OLD_DIFFERS)
+        result->flags &= ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN);
+      return;
+    }
+
   integrity = audit_old_version (self);
   if (g_cancellable_set_error_if_cancelled (self->cancellable, &result->error) ||
       integrity == WEIR_INTEGRITY_MISSING || (new == NULL && !check (self, ESTALE)))

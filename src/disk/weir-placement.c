@@ -324,6 +324,10 @@ seal (WeirPlacement *self)
 
   result->saved.superseded_size = self->file->saved.size;
   result->saved.superseded_fingerprint = is_replacing (self) ? self->file->saved.fingerprint : -1;
+  /* The flushes of one batch then share a commit of the file system's journal. */
+  if (result->flags & WEIR_FILE_SUPERSEDES)
+    sync_file_range (self->part.fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+
   g_clear_pointer (&result->saved.checksum, g_free);
   g_free (result->saved.validator);
   result->saved.validator = g_strdup (result->partial.validator);
@@ -388,6 +392,10 @@ write_part (WeirPlacement *self)
     weir_part_file_renew_stamp (&self->part);
   if (is_due (self, WEIR_STEP_LAND) && open_parent (self))
     follow_new_name (self);
+  if (is_due (self, WEIR_STEP_LAND))
+    self->takes_over = weir_name_claim_may_replace (self->result->flags, self->options) &&
+                       faccessat (self->parent, weir_file_name_get_base (self->result->name), F_OK,
+                                  AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 void
@@ -470,6 +478,36 @@ weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry
     finish_round (self, registry);
 }
 
+/* Recovery can work out the claim of a taken row from the row alone, if the name is the one that
+ * the row had or that its link gives, and if no ranges of an earlier part file are on record. */
+static gboolean
+is_claim_evident (const WeirPlacement *self)
+{
+  const WeirFile *file = self->file;
+
+  if (file->name == NULL)
+    return g_str_equal (self->result->name, self->evident_name);
+  return file->partial.ranges == NULL && g_str_equal (self->result->name, file->name) &&
+         g_str_equal (self->result->folder, file->folder);
+}
+
+gboolean
+weir_placement_needs_flush (const WeirPlacement *self,
+                            WeirStage stage,
+                            const char **folder,
+                            char **part_name)
+{
+  if (stage == WEIR_STAGE_RESERVE)
+    return self->has_claimed && is_due (self, WEIR_STEP_OPEN | WEIR_STEP_LAND) &&
+           !is_claim_evident (self);
+  if (self->progress != ANNOUNCED || !self->takes_over)
+    return FALSE;
+
+  *folder = self->result->folder;
+  *part_name = g_strconcat (self->result->name, self->suffix, NULL);
+  return TRUE;
+}
+
 void
 weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error)
 {
@@ -497,6 +535,7 @@ WeirPlacement *
 weir_placement_new (const WeirFile *file,
                     WeirResult *result,
                     const WeirOptions *options,
+                    const char *evident_name,
                     const char *suffix,
                     GCancellable *cancellable)
 {
@@ -505,6 +544,7 @@ weir_placement_new (const WeirFile *file,
                          options,
                          suffix,
                          cancellable,
+                         .evident_name = evident_name,
                          .part = WEIR_PART_FILE_INIT,
                          .parent = -1,
                          .superseded_time = result->saved.superseded_time != 0

@@ -49,10 +49,11 @@ typedef struct
   gboolean spoiled; /* To close: the bytes are not worth resuming. */
 } WeirDiskOrder;
 
-/* It borrows all of these. */
+/* It borrows all of these. @evident_name is as from weir_file_dup_wanted_name(). */
 WeirPlacement *weir_placement_new (const WeirFile *file,
                                    WeirResult *result,
                                    const WeirOptions *options,
+                                   const char *evident_name,
                                    const char *suffix,
                                    GCancellable *cancellable);
 void weir_placement_free (WeirPlacement *self);
@@ -80,6 +81,14 @@ typedef enum
 gboolean weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage);
 void weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry *registry);
 void weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error);
+
+/* Whether the transaction of @stage must survive a power cut before the next stage begins. If a
+ * part file must too, its folder and name are put in the last two, which are otherwise left alone.
+ */
+gboolean weir_placement_needs_flush (const WeirPlacement *self,
+                                     WeirStage stage,
+                                     const char **folder,
+                                     char **part_name);
 
 /* Whether the order takes another round of the stages. */
 gboolean weir_placement_is_unfinished (const WeirPlacement *self);

@@ -106,7 +106,10 @@ weir_saved_file_verify (WeirFile *file,
 gboolean
 weir_saved_file_needs_flush (const WeirFile *file)
 {
-  return file->state == WEIR_STATE_LANDING || (file->name != NULL && file->partial.ranges != NULL);
+  /* A part file that was deleted must stay deleted, since the row no longer claims it. */
+  return file->state == WEIR_STATE_LANDING ||
+         (file->name != NULL && weir_state_get_group (file->state) != WEIR_GROUP_DONE &&
+          file->state != WEIR_STATE_PASSED_OVER);
 }
 
 static void
@@ -122,6 +125,9 @@ note_flush (WeirFile *file, const GError *error)
       g_free (file->reason);
       file->reason = g_strdup (error->message);
     }
+
+  /* A disk that has failed may come back with the part file that was renamed or deleted. */
+  file->partial.claimed |= error != NULL;
 }
 
 static void

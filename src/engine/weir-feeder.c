@@ -202,6 +202,7 @@ visit_queue (gpointer data)
 {
   Visit *visit = data;
   WeirStore *store = visit->feeder->store;
+  gboolean has_taken;
 
   weir_store_begin (store);
   if (visit->wants_next)
@@ -215,7 +216,14 @@ visit_queue (gpointer data)
     }
   if (visit->searching)
     visit->lanes = weir_store_find_lanes (store, visit->after_lane, HOSTS_PER_VISIT);
-  weir_store_commit (store, &visit->error);
+  has_taken = visit->next != NULL && visit->next->len > 0;
+  for (guint i = 0; i < visit->wanted->len; i++)
+    has_taken |= g_array_index (visit->wanted, Wanted, i).files->len > 0;
+
+  /* After a power cut, recovery looks for the files of exactly those rows that are taken. So the
+   * taking must be on the disk before any of their files is. */
+  if (weir_store_commit (store, &visit->error) && has_taken)
+    weir_store_flush (store, NULL);
 }
 
 static void

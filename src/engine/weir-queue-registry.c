@@ -275,10 +275,10 @@ find_checksum (WeirNameRegistry *registry, const WeirFile *file)
   return weir_store_find_checksum (get_store (registry), file);
 }
 
-static void
-flush (WeirNameRegistry *registry)
+static gboolean
+flush (WeirNameRegistry *registry, GError **error)
 {
-  weir_store_flush (get_store (registry));
+  return weir_store_flush (get_store (registry), error);
 }
 
 WeirNameRegistry *

@@ -47,6 +47,9 @@ write_rows (gpointer data)
   Line *line = data;
   WeirResultWriter *self = line->writer;
 
+  /* The queue goes first, so that a power cut leaves no whole file whose row says nothing of it. */
+  if (line->landed->len > 0)
+    weir_store_flush (self->store, NULL);
   weir_saved_files_flush (line->writing, self->part_suffix);
   weir_store_begin (self->store);
   weir_store_settle (self->store, line->writing);

@@ -645,7 +645,8 @@ new_transfer (const WeirTransferCall *call)
   self->user_data = call->user_data;
   self->status.length = -1;
   self->record_due = self->flush_due = WEIR_NEVER;
-  self->asked_name = choose_name (self);
+  self->asked_name = weir_file_dup_wanted_name (request->file, request->options->keep_paths,
+                                                self->tools->part_suffix);
 
   weir_result_init (&self->result, request->file);
   self->result.flags &= ~WEIR_FILE_WRONG_CONTENT;
@@ -666,7 +667,7 @@ run (gpointer transfer, GTask *task)
   self->task = task;
   self->started = now (self);
   self->placement = weir_placement_new (self->request.file, &self->result, self->request.options,
-                                        self->tools->part_suffix, cancellable);
+                                        self->asked_name, self->tools->part_suffix, cancellable);
   self->cancel_handler =
       g_signal_connect (cancellable, "cancelled", G_CALLBACK (on_cancelled), self);
   if (g_cancellable_is_cancelled (cancellable))

@@ -1,7 +1,12 @@
+#include "config.h"
+
+#include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n-lib.h>
 #include <limits.h>
 #include <unistd.h>
 
+#include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-schema.h"
 #include "weir-signed-link.h"
@@ -84,16 +89,25 @@ weir_store_get_path (WeirStore *store)
 }
 
 /* SQLite keeps no lock on its log, so closing a descriptor of that one drops none. */
-void
-weir_store_flush (WeirStore *store)
+gboolean
+weir_store_flush (WeirStore *store, GError **error)
 {
   g_autofree char *log = g_strconcat (store->path, "-wal", NULL);
+  g_autofree char *shown = NULL;
   int fd = store->path[0] != '\0' ? open (log, O_RDONLY | O_CLOEXEC) : -1;
+  int code;
 
   if (fd < 0)
-    return;
-  fdatasync (fd);
+    return TRUE;
+  code = fdatasync (fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
   close (fd);
+  if (code == 0)
+    return TRUE;
+
+  shown = g_filename_display_name (store->path);
+  g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
+               g_strerror (code));
+  return FALSE;
 }
 
 void
@@ -547,8 +561,8 @@ mark_done (WeirStore *store, guint id)
       "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
       " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
       WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_NEXT | WEIR_FILE_DAMAGED |
-                               WEIR_FILE_REPLACE_ANYWAY)),
+                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_NEXT |
+                               WEIR_FILE_DAMAGED | WEIR_FILE_REPLACE_ANYWAY)),
                    WEIR_INT (id), WEIR_INT (WEIR_STATE_LANDING)));
 }
 

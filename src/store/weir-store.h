@@ -34,7 +34,7 @@ void weir_store_free (WeirStore *store);
 WeirTally *weir_store_get_tally (WeirStore *store);
 
 /* Outside a transaction: makes what has been committed survive a power cut. */
-void weir_store_flush (WeirStore *store);
+gboolean weir_store_flush (WeirStore *store, GError **error);
 
 /* Absolute, or empty for a temporary queue. */
 const char *weir_store_get_path (WeirStore *store);

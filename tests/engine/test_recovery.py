@@ -105,6 +105,35 @@ class Recovery(CommandTest):
         self.rewind(LANDING, power_cut=True)
         self.rerun({"a.bin": b"mine", "a (1).bin": BODY})
 
+    def forget_claim(self):
+        """A power cut has undone every commit since the row was taken."""
+        self.rewind(TAKEN, written=0, power_cut=True)
+        with contextlib.closing(sqlite3.connect(self.queue)) as queue, queue:
+            queue.execute("UPDATE files SET name = NULL, folder = NULL, part_claimed = 0, "
+                          "saved_size = 0, saved_fingerprint = -1")
+            queue.execute("UPDATE facts SET value = 1 WHERE name = 'opened'")
+
+    def test_power_cut_undoes_the_claim_to_a_file(self):
+        for data in (b"", BODY[:5000], bytes(4096) + BODY[4096:], BODY):
+            with self.subTest(size=len(data)):
+                self.file.write_bytes(data)
+                self.forget_claim()
+                self.rerun()
+
+    def test_power_cut_undoes_the_claim_to_a_part_file(self):
+        self.file.rename(self.part)
+        self.forget_claim()
+        self.rerun()
+
+    def test_a_forgotten_claim_gives_no_right_to_other_bytes(self):
+        self.file.write_bytes(b"mine")
+        self.forget_claim()
+        self.rerun({"a.bin": b"mine", "a (1).bin": BODY})
+
+    def test_power_cut_spares_a_file_that_has_its_bytes(self):
+        self.rewind(LANDING, power_cut=True)
+        self.assertEqual(self.rerun(), [])
+
     def test_folder_moved_with_its_queue(self):
         self.folder = self.folder.rename(self.scratch / "moved")
         self.assertEqual(self.rerun(), [])
