@@ -44,6 +44,7 @@ struct _WeirPieces
   WeirBodyState outcome; /* Once there is no more to do. */
   GError *error;         /* Owned: what reading is to report. */
   gboolean hung_up;
+  gboolean was_split;
 
   gint64 began;
   gint64 latency;

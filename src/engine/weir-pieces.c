@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
+#include "weir-freshness.h"
 #include "weir-gaps.h"
 
 /* Fetching this much twice is cheaper than another request. */
@@ -12,9 +13,6 @@
 
 /* A piece that fails before it has brought this much was one too many. */
 #define WORTHWHILE (1 << 20)
-
-/* Dates are in whole seconds. */
-#define DATE_SLACK 2
 
 static gsize
 count_unwritten (const WeirPiece *piece)
@@ -175,6 +173,7 @@ take_over (WeirPiece *piece, WeirBody *body)
       weir_gaps_add (&piece->owner->gaps, (WeirGap){ cut, before->duty.end });
       before->duty.end = cut;
     }
+  piece->owner->was_split = TRUE;
   begin_reading (piece, body, piece->bound);
   if (!take_duty (piece, piece->start))
     retire (piece);
@@ -184,20 +183,14 @@ take_over (WeirPiece *piece, WeirBody *body)
     weir_pieces_fail_piece (before, WEIR_BODY_BROKEN, NULL);
 }
 
-/* Another tag alone shows nothing, since replicas differ in those, and a page may only say that the
- * link is spent. Any other version may have been written over what the first connection reads. */
 static gboolean
 shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
 {
   const WeirPieces *self = piece->owner;
   gint64 seconds = (now (self) - self->began) / G_USEC_PER_SEC;
 
-  if (piece->helper.mirror != 0 || !piece->has_validator || facts->failure != NULL ||
-      facts->is_unchanged || facts->time < 0 ||
-      (facts->content_type != NULL && g_str_has_prefix (facts->content_type, "text/html")))
-    return FALSE;
-  return facts->time != self->setup.time || (facts->length >= 0 && facts->length != self->total) ||
-         ABS (facts->now - facts->time) <= seconds + DATE_SLACK;
+  return piece->helper.mirror == 0 && piece->has_validator &&
+         weir_freshness_shows_rewriting (facts, self->setup.time, self->total, seconds);
 }
 
 static void
@@ -333,6 +326,12 @@ weir_pieces_get_state (const WeirPieces *self)
     return self->outcome;
   return count_connections (self) > 0 || weir_gaps_count_bytes (self->gaps) > 0 ? WEIR_BODY_COMING
                                                                                 : self->outcome;
+}
+
+gboolean
+weir_pieces_was_split (const WeirPieces *self)
+{
+  return self->was_split;
 }
 
 gint64

@@ -46,6 +46,8 @@ const guint8 *weir_pieces_peek (const WeirPieces *self, gsize *size);
 /* How many of the file's bytes it has, with those that were there. */
 gint64 weir_pieces_get_position (const WeirPieces *self);
 
+/* Whether more than one reply has brought bytes. */
+gboolean weir_pieces_was_split (const WeirPieces *self);
 /* How many other slots have brought. */
 gint64 weir_pieces_count_helped (const WeirPieces *self);
 

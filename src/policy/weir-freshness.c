@@ -8,6 +8,24 @@
 #include "weir-error.h"
 #include "weir-text.h"
 
+/* Dates are in whole seconds. */
+#define DATE_SLACK 2
+
+/* Another tag alone shows nothing, since replicas differ in those, and a page may only say that the
+ * link is spent. Any other version may have been written over what the first connection reads. */
+gboolean
+weir_freshness_shows_rewriting (const WeirReplyFacts *reply,
+                                gint64 time,
+                                gint64 length,
+                                gint64 seconds)
+{
+  if (reply->failure != NULL || reply->is_unchanged || reply->time < 0 ||
+      (reply->content_type != NULL && g_str_has_prefix (reply->content_type, "text/html")))
+    return FALSE;
+  return reply->time != time || (reply->length >= 0 && reply->length != length) ||
+         ABS (reply->now - reply->time) <= seconds + DATE_SLACK;
+}
+
 WeirFreshness
 weir_freshness_decide (const WeirFile *file, const WeirExpected *now)
 {

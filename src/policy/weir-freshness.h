@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-file.h"
+#include "weir-reply-facts.h"
 
 G_BEGIN_DECLS
 
@@ -18,5 +19,12 @@ WeirFreshness weir_freshness_decide (const WeirFile *file, const WeirExpected *n
 
 /* NULL unless a reply of @length bytes, or -1, breaks what was promised of @file. */
 GError *weir_freshness_check_size (const WeirFile *file, gint64 length);
+
+/* Whether @reply, to a request for a piece, shows that the file was written to while it was being
+ * fetched. The first reply, @seconds ago, gave it the date @time and @length bytes. */
+gboolean weir_freshness_shows_rewriting (const WeirReplyFacts *reply,
+                                         gint64 time,
+                                         gint64 length,
+                                         gint64 seconds);
 
 G_END_DECLS

@@ -163,6 +163,23 @@ class WrongPieces(SplitTest):
             self.weir(self.server.route(path, answer))
         self.assert_files({path[1:]: version().body for path, version in versions.items()})
 
+    def test_a_file_that_is_rewritten_after_its_last_piece_began_is_not_spliced(self):
+        for name, headers in (("dated", {"Last-Modified": formatdate(1e9, usegmt=True)}),
+                              ("tagged", {"Last-Modified": None})):
+            files = [File(BODY, {} if name == "dated" else headers), File(OTHER, headers)]
+
+            def answer(request, files=files):
+                """The file is rewritten when a connection is about to send its last bytes."""
+                rest = files[0].begin(request, 0)
+                start = (requested_range(request) or [0])[0]
+                Pace(SLOW).send(request, rest[:-1000])
+                if start + len(rest) == len(BODY) and len(files) > 1:
+                    del files[0]
+                request.finish(files[0].body[start:start + len(rest)][-1000:])
+
+            self.weir("--split", 2, self.server.route(f"/{name}.bin", answer))
+        self.assert_files({"dated.bin": OTHER, "tagged.bin": OTHER})
+
     def test_a_page_says_that_the_link_is_spent(self):
         self.check(File(b"<html>Used</html>", {"Content-Type": "text/html",
                                                "Last-Modified": formatdate(1e9, usegmt=True)}))
