@@ -14,6 +14,7 @@ core_lib = static_library(
   'weir-hugging-face.c',
   'weir-import.c',
   'weir-list-views.c',
+  'weir-secrets.c',
   'weir-selection.c',
   'weir-signed-link.c',
   'weir-mailbox.c',

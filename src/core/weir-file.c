@@ -154,6 +154,23 @@ weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char
   return weir_file_name_choose (&hints, part_suffix);
 }
 
+WeirProvenance
+weir_file_get_provenance (const WeirFile *file, const char *url)
+{
+  gboolean is_users =
+      !(file->flags & WEIR_FILE_FOREIGN) && weir_url_is_same_origin (url, file->links.url);
+
+  return (WeirProvenance){ .named_by = is_users ? WEIR_NAMED_BY_USER : WEIR_NAMED_BY_PAGE,
+                           .left_tls = (file->flags & WEIR_FILE_LEFT_TLS) != 0 };
+}
+
+WeirFileFlags
+weir_provenance_to_flags (WeirProvenance provenance)
+{
+  return (provenance.named_by != WEIR_NAMED_BY_USER ? WEIR_FILE_FOREIGN : 0) |
+         (provenance.left_tls ? WEIR_FILE_LEFT_TLS : 0);
+}
+
 char *
 weir_file_dup_path (const WeirFile *file)
 {

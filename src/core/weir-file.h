@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-cause.h"
+#include "weir-provenance.h"
 #include "weir-ranges.h"
 #include "weir-state.h"
 
@@ -26,7 +27,7 @@ typedef enum
   WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
   WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
   WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
-  WEIR_FILE_FOREIGN = 1 << 14,     /* A source found it at another origin, which gets no headers. */
+  WEIR_FILE_FOREIGN = 1 << 14, /* A page linked to it at an origin that the user did not name. */
   WEIR_FILE_IN_QUESTION = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
   WEIR_FILE_MEASURED = 1 << 16,    /* Its expected size is what the server said, and no promise. */
   WEIR_FILE_DAMAGED = 1 << 17,     /* It was found damaged or missing, and is not mended yet. */
@@ -40,6 +41,7 @@ typedef enum
   /* With WEIR_FILE_OUTDATED: the file under this name may be a download whose row a power cut
    * undid. It is replaced only if it turns out to hold nothing but bytes of this download. */
   WEIR_FILE_MAYBE_OWN = 1 << 24,
+  WEIR_FILE_LEFT_TLS = 1 << 25, /* An encrypted page led to this unencrypted link. */
 } WeirFileFlags;
 
 /* The flags that describe one reply and how it was saved. The next reply clears them. */
@@ -48,6 +50,7 @@ typedef enum
    WEIR_FILE_PLACEHOLDER | WEIR_FILE_SERVER_DIGEST | WEIR_FILE_KEPT_PACKED | WEIR_FILE_ADOPTED |   \
    WEIR_FILE_NOT_FETCHED | WEIR_FILE_BESIDE_CUT | WEIR_FILE_IN_QUESTION | WEIR_FILE_GONE)
 
+#define WEIR_FILE_PROVENANCE (WEIR_FILE_FOREIGN | WEIR_FILE_LEFT_TLS)
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
 
 /* With both, what is saved describes the old version, which a newer one is yet to replace. */
@@ -179,6 +182,10 @@ GPtrArray *weir_files_new (void);
 /* The name that the list or the URL gives @file, before any reply has suggested another. */
 char *
 weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char *part_suffix);
+
+/* How Weir came by @url, which is the link of @file or one of its mirrors. */
+WeirProvenance weir_file_get_provenance (const WeirFile *file, const char *url);
+WeirFileFlags weir_provenance_to_flags (WeirProvenance provenance);
 
 /* NULL until it has a name. */
 char *weir_file_dup_path (const WeirFile *file);

@@ -26,11 +26,97 @@ weir_header_dup_hosts (const char *header)
 }
 
 gboolean
+weir_header_names_hosts (const char *header)
+{
+  g_auto (GStrv) hosts = weir_header_dup_hosts (header);
+
+  return hosts[0] != NULL && !g_strv_contains ((const char *const *) hosts, "*");
+}
+
+char *
+weir_header_dup_name (const char *header)
+{
+  const char *line = weir_header_get_line (header);
+
+  return g_strndup (line, strcspn (line, ":"));
+}
+
+gboolean
+weir_header_name_may_be_secret (const char *name)
+{
+  static const char *const harmless[] = { "accept",
+                                          "cache-control",
+                                          "connection",
+                                          "content-length",
+                                          "content-type",
+                                          "dnt",
+                                          "from",
+                                          "host",
+                                          "origin",
+                                          "pragma",
+                                          "priority",
+                                          "range",
+                                          "referer",
+                                          "te",
+                                          "transfer-encoding",
+                                          "upgrade-insecure-requests",
+                                          "user-agent",
+                                          "x-requested-with",
+                                          NULL };
+  g_autofree char *lowered = g_ascii_strdown (name, -1);
+
+  return !g_strv_contains (harmless, lowered) && !g_str_has_prefix (lowered, "accept-") &&
+         !g_str_has_prefix (lowered, "if-") && !g_str_has_prefix (lowered, "sec-fetch-") &&
+         !g_str_has_prefix (lowered, "sec-ch-");
+}
+
+gboolean
+weir_header_may_be_secret (const char *header)
+{
+  g_autofree char *name = weir_header_dup_name (header);
+  const char *value = weir_header_get_line (header) + strlen (name);
+
+  return value[strspn (value, ": \t")] != '\0' && weir_header_name_may_be_secret (name);
+}
+
+static gboolean
+is_unbound (const char *header)
+{
+  return weir_header_get_line (header) == header && weir_header_may_be_secret (header);
+}
+
+const char *
+weir_headers_find_unbound (const char *const *headers)
+{
+  for (gsize i = 0; headers != NULL && headers[i] != NULL; i++)
+    if (is_unbound (headers[i]))
+      return headers[i];
+  return NULL;
+}
+
+GStrv
+weir_headers_bind (const char *const *headers, const char *hosts)
+{
+  g_autoptr (GStrvBuilder) bound = g_strv_builder_new ();
+
+  for (gsize i = 0; headers != NULL && headers[i] != NULL; i++)
+    {
+      g_autofree char *header = !is_unbound (headers[i]) ? g_strdup (headers[i])
+                                : hosts != NULL          ? weir_header_new (hosts, headers[i])
+                                                         : NULL;
+
+      if (header != NULL)
+        g_strv_builder_add (bound, header);
+    }
+  return g_strv_builder_end (bound);
+}
+
+gboolean
 weir_header_is_for (const char *header, const char *host, const char *authority)
 {
   g_auto (GStrv) hosts = weir_header_dup_hosts (header);
 
-  return hosts[0] == NULL || g_strv_contains ((const char *const *) hosts, host) ||
+  return !weir_header_names_hosts (header) || g_strv_contains ((const char *const *) hosts, host) ||
          g_strv_contains ((const char *const *) hosts, authority);
 }
 
@@ -88,7 +174,7 @@ reaches_host_of (const char *header, const char *other)
       if (weir_header_is_for (header, host, *authority))
         return TRUE;
     }
-  return authorities[0] == NULL;
+  return !weir_header_names_hosts (other);
 }
 
 gboolean
@@ -100,7 +186,7 @@ weir_header_check_at (const char *const *headers, gsize index, GError **error)
       {
         g_set_error_literal (
             error, WEIR_ERROR, WEIR_ERROR_FAILED,
-            _ ("There can be only one Authorization header for each host, and one that names no host goes to every host in the list"));
+            _ ("There can be only one Authorization header for each host, so give each of them its own hosts"));
         return FALSE;
       }
   return weir_header_check (headers[index], error);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-findings.h"
+#include "weir-provenance.h"
 #include "weir-selection.h"
 
 G_BEGIN_DECLS
@@ -23,7 +24,7 @@ typedef struct
   gint64 time;
   guint source;
   const char *page;
-  gboolean foreign;
+  WeirProvenance provenance;
 } WeirEntry;
 
 /* Where a list goes as it is read. Returning FALSE stops the reading with that error. */

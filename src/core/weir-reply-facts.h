@@ -33,6 +33,7 @@ typedef struct
   char *login_origin; /* Who asks for a password, if one would do. */
   char *explanation;  /* The start of what the server says about the failure, in any markup. */
   gint64 now;         /* The server's time in seconds. */
+  GPtrArray *secrets; /* What the request carried that the server may quote; see weir-secrets.h. */
 
   WeirFit fit;
   gint64 length;      /* Of the whole file, or -1. */

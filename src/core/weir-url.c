@@ -277,6 +277,13 @@ weir_url_is_ftp (const char *text)
          g_ascii_strncasecmp (text, "ftps://", strlen ("ftps://")) == 0;
 }
 
+gboolean
+weir_url_is_encrypted (const char *text)
+{
+  return g_ascii_strncasecmp (text, "https://", strlen ("https://")) == 0 ||
+         g_ascii_strncasecmp (text, "ftps://", strlen ("ftps://")) == 0;
+}
+
 char *
 weir_url_dup_endpoint (const char *variable, const char *usual)
 {

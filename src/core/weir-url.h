@@ -36,6 +36,8 @@ gboolean weir_url_is_same_origin (const char *text, const char *other);
 char *weir_url_dup_for_doi (const char *text);
 
 gboolean weir_url_is_ftp (const char *text);
+/* Whether the scheme is https or ftps. */
+gboolean weir_url_is_encrypted (const char *text);
 
 /* The server that the environment's @variable names, or else @usual; without a last slash. */
 char *weir_url_dup_endpoint (const char *variable, const char *usual);

@@ -205,7 +205,8 @@ weir_adoption_try_checksum (const WeirFile *file,
                                .fingerprint = -1,
                                .checksum = checksum,
                                .superseded_fingerprint = -1 };
-  result->flags = WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
+  result->flags =
+      (result->flags & WEIR_FILE_PROVENANCE) | WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
   if (!adopt (file, result, name, registry))
     {
       result->saved = before;

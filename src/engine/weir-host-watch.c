@@ -244,7 +244,7 @@ weir_host_watch_note_served (WeirHostWatch *self, WeirJob *job, gboolean whole)
     {
       g_free (host->known_url);
       host->known_url = weir_mirrors_dup_url (job);
-      host->known_as_mirror = job->link > 0 || (job->file->flags & WEIR_FILE_FOREIGN);
+      host->known_provenance = weir_file_get_provenance (job->file, host->known_url);
     }
 
   if (whole)

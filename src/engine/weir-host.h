@@ -4,6 +4,7 @@
 #include "weir-host-limits.h"
 #include "weir-pacing.h"
 #include "weir-patience.h"
+#include "weir-provenance.h"
 #include "weir-speed-average.h"
 #include "weir-split-policy.h"
 
@@ -34,7 +35,7 @@ typedef struct
   guint n_held;           /* Attempts that a pause has stopped. */
   guint n_pieces;         /* In slots of their own. They count as jobs too. */
   char *known_url;        /* What it has served last; NULL if nothing. */
-  gboolean known_as_mirror;
+  WeirProvenance known_provenance;
   gconstpointer question; /* Borrowed: the one request that its patience waits for, or NULL. */
   GError *last_error;     /* Nullable. */
   gboolean hopeless;      /* By its health. Its patience has the last word. */

@@ -78,6 +78,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
 {
   WeirFile *file = row->file;
   WeirExpected now = file->expected;
+  WeirFileFlags flags;
   WeirFreshness freshness;
 
   /* A question that was never answered leaves the file as it was. */
@@ -95,6 +96,10 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
       row->changed |= set_string (&file->links.url, entry->url);
       row->changed |= set_string (&file->links.mirrors, entry->mirrors);
       row->changed |= set_string (&file->expected.name, entry->name);
+      /* A link that a page once named is the user's own once their list has it. */
+      flags = (file->flags & ~WEIR_FILE_PROVENANCE) | weir_provenance_to_flags (entry->provenance);
+      row->changed |= flags != file->flags;
+      file->flags = flags;
     }
 
   freshness =

@@ -163,6 +163,7 @@ read_page (gpointer data)
   weir_listing_init (&reading->listing, page, fetched->row->links.url, selection);
   reading->listing.reply = fetched->reply;
   reading->listing.body = fetched->body;
+  reading->listing.has_left_tls = (fetched->row->flags & WEIR_FILE_LEFT_TLS) != 0;
   if (!weir_intake_end_turn (&intake, error))
     return;
 

@@ -6,6 +6,7 @@
 
 #include "weir-body-reader.h"
 #include "weir-error.h"
+#include "weir-secrets.h"
 #include "weir-server-reason.h"
 #include "weir-source.h"
 
@@ -45,6 +46,7 @@ end (GError *error, const char *remark, const char *title, gpointer user_data)
   self->result.remark = g_strdup (remark);
   self->result.title = g_strdup (title);
   self->result.error = error;
+  weir_secrets_mask (self->facts.secrets, error != NULL ? &error->message : &self->result.remark);
   if (error != NULL)
     g_task_return_error (task, g_error_copy (error));
   else
@@ -160,7 +162,7 @@ run (gpointer transfer, GTask *task)
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
-      &(WeirLinkRequest){ request->url, (request->file->flags & WEIR_FILE_FOREIGN) != 0,
+      &(WeirLinkRequest){ request->url, weir_file_get_provenance (request->file, request->url),
                           .length = -1, .has_waited = request->has_waited, .listing = TRUE },
       g_task_get_cancellable (task), on_reply, self);
 }

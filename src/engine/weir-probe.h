@@ -7,7 +7,8 @@ G_BEGIN_DECLS
 /* Asks for one byte of a file, to learn whether the server would send it. */
 
 /* Takes over @task, which gets a WeirProbeResult. */
-void weir_probe_run (WeirTransport *transport, const char *url, gboolean mirror, GTask *task);
+void
+weir_probe_run (WeirTransport *transport, const char *url, WeirProvenance provenance, GTask *task);
 
 typedef struct
 {

@@ -5,7 +5,6 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-server-reason.h"
-#include "weir-url.h"
 
 typedef struct
 {
@@ -74,6 +73,8 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
       return;
     }
 
+  /* HEAD was right about a file that really is empty. */
+  result->head_failed &= facts.length != 0 || facts.failure != NULL;
   task = g_steal_pointer (&self->task);
   result->last.status = facts.status;
   result->retry_after = facts.retry_after;
@@ -124,10 +125,8 @@ ask (Question *self, gboolean head)
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
-      &(WeirLinkRequest){ request->url,
-                          (file->flags & WEIR_FILE_FOREIGN) ||
-                              !weir_url_is_same_origin (request->url, file->links.url),
-                          0, file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1,
+      &(WeirLinkRequest){ request->url, weir_file_get_provenance (file, request->url), 0,
+                          file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1,
                           TRUE, request->has_waited, head },
       g_task_get_cancellable (self->task), on_reply, self);
 }

@@ -98,7 +98,7 @@ start_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item, GTask 
   host->n_jobs++;
   weir_throttle_item_set_deadline (
       item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
-  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_as_mirror, task);
+  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_provenance, task);
 }
 
 static void

@@ -167,8 +167,7 @@ send_request (WeirLoan *loan)
   WeirSplittable file = weir_attempt_get_splittable (job->attempt);
   g_autofree char *url = weir_mirrors_dup_link (job, loan->link);
   WeirLinkRequest request = { url,
-                              (job->file->flags & WEIR_FILE_FOREIGN) ||
-                                  !weir_url_is_same_origin (url, job->file->links.url),
+                              weir_file_get_provenance (job->file, url),
                               loan->plan.start,
                               loan->link == job->link ? file.validator : NULL,
                               file.length,

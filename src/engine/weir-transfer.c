@@ -8,6 +8,8 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-freshness.h"
+#include "weir-retry-policy.h"
+#include "weir-secrets.h"
 #include "weir-server-reason.h"
 #include "weir-text.h"
 #include "weir-url.h"
@@ -16,6 +18,8 @@
 /* The most that a kill loses of a running download, and that a power cut does. */
 #define RECORD_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 #define FLUSH_INTERVAL (30 * G_TIME_SPAN_SECOND)
+/* Beside a download that took this long, one more request costs nothing worth counting. */
+#define LONG_DOWNLOAD (30 * G_TIME_SPAN_SECOND)
 
 /* Entering a state starts its work, and choose_state() says what follows when that is done. */
 typedef enum
@@ -29,6 +33,7 @@ typedef enum
   RECEIVING,  /* Waits for more. */
   WRITING,    /* While it reads on. The last write also seals the part file, and may land it. */
   FLUSHING,
+  RECHECKING, /* That the file on the server has not been rewritten meanwhile. */
   VERIFYING,
   LANDING,
   CLOSING, /* After a failure. */
@@ -66,8 +71,10 @@ typedef struct
   WeirPlacement *placement;    /* Owned. */
   WeirPartial version;         /* Borrows from the facts. */
   WeirContentDecoder *decoder; /* Owned; nullable. */
-  gboolean disk_failed;        /* Later bytes would land in the wrong place. */
-  WeirSplittable splittable;   /* Known once the part file is open. */
+  gboolean was_rechecked;
+  gboolean was_rewritten;
+  gboolean disk_failed;      /* Later bytes would land in the wrong place. */
+  WeirSplittable splittable; /* Known once the part file is open. */
   gint64 started;
   gint64 recorded;
   gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
@@ -180,9 +187,7 @@ send_request (WeirTransfer *self, gboolean whole)
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_ranges_find_gap (partial->ranges, 0).start;
   WeirLinkRequest request = { self->request.url,
-                              (self->request.file->flags & WEIR_FILE_FOREIGN) ||
-                                  !weir_url_is_same_origin (self->request.url,
-                                                            self->request.file->links.url),
+                              weir_file_get_provenance (self->request.file, self->request.url),
                               size,
                               partial->validator,
                               partial->length,
@@ -308,6 +313,66 @@ check_size (WeirTransfer *self)
   fail (self, error);
 }
 
+/* ---- Is it still the same version? ---- */
+
+/* A server that rewrites a file in place goes on sending it under the old version's headers. */
+static gboolean
+needs_recheck (const WeirTransfer *self)
+{
+  return !self->was_rechecked && self->splittable.validator != NULL &&
+         !self->splittable.has_checksum &&
+         (weir_pieces_was_split (self->pieces) || now (self) - self->asked >= LONG_DOWNLOAD);
+}
+
+/* A refusal for good, as of a link that has run out meanwhile, says nothing against the bytes.
+ * After a temporary failure the next attempt asks the same, as it resumes from the last byte. */
+static void
+on_rechecked (GObject *transport, GAsyncResult *answer, gpointer user_data)
+{
+  WeirTransfer *self = user_data;
+  g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirBody) body =
+      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &error);
+  gboolean has_other_tag = facts.time < 0 && facts.validator != NULL && !facts.is_unchanged;
+
+  self->was_rechecked = TRUE;
+  self->was_rewritten =
+      body != NULL && facts.fit != WEIR_FIT_CONTINUES &&
+      ((has_other_tag && weir_pieces_was_split (self->pieces)) ||
+       weir_freshness_shows_rewriting (&facts, self->facts.time, self->facts.length,
+                                       (now (self) - self->asked) / G_USEC_PER_SEC));
+  if (facts.failure != NULL)
+    error = weir_server_reason_explain (&facts, self->request.url);
+
+  if (self->was_rewritten)
+    fail (self, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                                     _ ("the file changed on the server while it was fetched")));
+  else if (weir_failure_is_temporary (error) ||
+           g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    fail (self, g_steal_pointer (&error));
+  g_clear_pointer (&body, weir_body_free);
+  self->busy = FALSE;
+  advance (self);
+}
+
+static void
+recheck (WeirTransfer *self)
+{
+  WeirLinkRequest request = { .url = self->request.url,
+                              .provenance =
+                                  weir_file_get_provenance (self->request.file, self->request.url),
+                              .offset = self->facts.length - 1,
+                              .end = self->facts.length,
+                              .validator = self->splittable.validator,
+                              .length = self->facts.length,
+                              .has_waited = TRUE };
+
+  weir_verbose (request.url, "asks whether the file is still the version that was fetched");
+  weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
+                             on_rechecked, self);
+}
+
 /* ---- The disk ---- */
 
 static void
@@ -400,7 +465,7 @@ write_body (WeirTransfer *self)
       self->recorded = now (self);
     }
 
-  if (has_ended (self) && self->error == NULL &&
+  if (has_ended (self) && self->error == NULL && !needs_recheck (self) &&
       weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
     plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
   plan.last_time = self->request.unconfirmed;
@@ -423,7 +488,7 @@ is_name_evident (const WeirTransfer *self)
 static gboolean
 is_spoiled (const WeirTransfer *self)
 {
-  return g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
+  return self->was_rewritten || g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
          g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_EXISTS) ||
          weir_pieces_get_state (self->pieces) == WEIR_BODY_OVERRUN;
 }
@@ -434,7 +499,7 @@ static gboolean
 is_body_state (State state)
 {
   return state == SAMPLING || state == CHECKING || state == RECEIVING || state == WRITING ||
-         state == FLUSHING;
+         state == FLUSHING || state == RECHECKING;
 }
 
 static State
@@ -465,6 +530,8 @@ choose_body_state (const WeirTransfer *self)
     return WRITING;
   if (self->error != NULL)
     return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
+  if (has_ended (self) && oldest == WEIR_NEVER && needs_recheck (self))
+    return RECHECKING;
   if (has_ended (self) || now (self) >= self->record_due)
     return WRITING;
   return RECEIVING;
@@ -535,6 +602,9 @@ enter (WeirTransfer *self, State state)
       self->record_due = self->flush_due = WEIR_NEVER;
       weir_disk_run (disk, self->placement, WEIR_DISK_FLUSH, on_disk_done, self);
       break;
+    case RECHECKING:
+      recheck (self);
+      break;
     case VERIFYING:
       self->status.phase = WEIR_PHASE_VERIFYING;
       if (self->pieces != NULL)
@@ -570,6 +640,7 @@ end (WeirTransfer *self)
     g_task_return_pointer (task, NULL, NULL);
   else
     {
+      weir_secrets_mask (self->facts.secrets, &self->error->message);
       self->result.error = g_error_copy (self->error);
       g_task_return_error (task, g_steal_pointer (&self->error));
     }
@@ -601,7 +672,8 @@ advance (gpointer user_data)
 
   if (self->pieces != NULL && self->error != NULL)
     weir_pieces_hang_up (self->pieces);
-  self->status.listening = !self->held && (self->pieces != NULL ? weir_pieces_wait (self->pieces)
+  self->status.listening = !self->held && (self->pieces != NULL ? weir_pieces_wait (self->pieces) ||
+                                                                      self->state == RECHECKING
                                                                 : self->state == REQUESTING);
   self->func (bytes, self->user_data);
 

@@ -1,6 +1,7 @@
 net_lib = static_library(
   'weir-net',
   'weir-access-files.c',
+  'weir-credentials.c',
   'weir-netrc.c',
   'weir-transport-switch.c',
   'weir-transport.c',

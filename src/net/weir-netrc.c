@@ -162,7 +162,7 @@ weir_netrc_find (WeirNetrc *netrc, const WeirUrl *url, const char *user, gboolea
 {
   g_autofree char *host_and_port = g_strdup_printf ("%s:%d", url->host, url->port);
   g_autofree char *origin = weir_url_dup_origin (url);
-  const char *const names[] = { url->host, host_and_port, origin, NULL };
+  const WeirNetrcEntry *for_host = NULL;
   const WeirNetrcEntry *fallback = NULL;
 
   for (guint i = 0; i < netrc->entries->len; i++)
@@ -172,10 +172,13 @@ weir_netrc_find (WeirNetrc *netrc, const WeirUrl *url, const char *user, gboolea
       if ((entry->user[0] == '\0' && entry->password[0] == '\0') ||
           (user != NULL && !g_str_equal (user, entry->user)))
         continue;
-      if (entry->machine != NULL && g_strv_contains (names, entry->machine))
+      if (g_strcmp0 (entry->machine, origin) == 0)
         return entry;
+      if (for_host == NULL && (g_strcmp0 (entry->machine, url->host) == 0 ||
+                               g_strcmp0 (entry->machine, host_and_port) == 0))
+        for_host = entry;
       if (entry->machine == NULL && or_default && fallback == NULL)
         fallback = entry;
     }
-  return fallback;
+  return for_host != NULL ? for_host : fallback;
 }

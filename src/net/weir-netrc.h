@@ -17,8 +17,8 @@ typedef struct
 WeirNetrc *weir_netrc_parse (const char *text, GError **error);
 void weir_netrc_free (WeirNetrc *netrc);
 
-/* The first entry for @url's host, else the default one if @or_default, else NULL. If @user is
- * given, only that user's entries count. */
+/* The entry for @url's origin, else the first for its host, else the default one if @or_default,
+ * else NULL. If @user is given, only that user's entries count. */
 const WeirNetrcEntry *
 weir_netrc_find (WeirNetrc *netrc, const WeirUrl *url, const char *user, gboolean or_default);
 

@@ -3,6 +3,7 @@
 #include <gio/gio.h>
 
 #include "weir-options.h"
+#include "weir-provenance.h"
 #include "weir-reply-facts.h"
 
 G_BEGIN_DECLS
@@ -16,8 +17,8 @@ G_DECLARE_INTERFACE (WeirTransport, weir_transport, WEIR, TRANSPORT, GObject)
 typedef struct
 {
   const char *url;
-  gboolean mirror; /* Of another origin than the file's own: it gets none of the user's headers. */
-  gint64 offset;   /* Above 0, asks for the rest from there... */
+  WeirProvenance provenance;
+  gint64 offset;         /* Above 0, asks for the rest from there... */
   const char *validator; /* ...if the file is still this version, */
   gint64 length;         /* which has this length, or -1. */
   gboolean

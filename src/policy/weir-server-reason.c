@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "weir-error.h"
+#include "weir-secrets.h"
 #include "weir-signed-link.h"
 #include "weir-web-page.h"
 
@@ -52,6 +53,7 @@ weir_server_reason_explain (const WeirReplyFacts *reply, const char *url)
   WeirError code = reply->failure->code;
   gboolean denied = code != WEIR_ERROR_REFUSED && (reply->status == 400 || reply->status == 401 ||
                                                    reply->status == 403 || reply->status == 410);
+  g_autofree char *masked = NULL;
   const char *advice = NULL;
 
   if (denied && (has_expired (reply, url) ||
@@ -74,6 +76,9 @@ weir_server_reason_explain (const WeirReplyFacts *reply, const char *url)
 
   if (gist != NULL)
     g_string_append_printf (message, ":" QUOTE "%s”", gist);
+  masked = g_strdup (message->str);
+  weir_secrets_mask (reply->secrets, &masked);
+  g_string_assign (message, masked);
   if (advice != NULL)
     g_string_append_printf (message, "; %s", advice);
   return g_error_new_literal (WEIR_ERROR, code, message->str);

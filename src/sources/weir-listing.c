@@ -20,7 +20,7 @@ weir_listing_init (WeirListing *self,
   *self = (WeirListing){ page,
                          url,
                          .selection = selection,
-                         g_string_chunk_new (4096),
+                         .strings = g_string_chunk_new (4096),
                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
@@ -114,6 +114,34 @@ keep_url (WeirListing *self, const char *url)
   return weir_listing_print (self, "%.*s%s", (int) (start + login), self->url, target + start);
 }
 
+/* A site that sends http to https is still the one that the user named. */
+static gboolean
+is_users_origin (const char *url, const char *origin)
+{
+  g_autofree char *encrypted = NULL;
+
+  if (weir_url_is_same_origin (url, origin))
+    return TRUE;
+  encrypted = g_str_has_prefix (origin, "http:")
+                  ? g_strconcat ("https", origin + strlen ("http"), NULL)
+                  : NULL;
+  return encrypted != NULL && weir_url_is_same_origin (url, encrypted);
+}
+
+WeirProvenance
+weir_listing_get_provenance (const WeirListing *self, const char *url, const char *origin)
+{
+  gboolean was_encrypted = self->has_left_tls || weir_url_is_encrypted (origin) ||
+                           weir_url_is_encrypted (self->url) ||
+                           weir_url_is_encrypted (weir_listing_get_final_url (self)) ||
+                           (self->reply != NULL && self->reply->insecure);
+
+  if (is_users_origin (url, origin))
+    return (WeirProvenance){ .named_by = WEIR_NAMED_BY_USER };
+  return (WeirProvenance){ .named_by = WEIR_NAMED_BY_PAGE,
+                           .left_tls = was_encrypted && !weir_url_is_encrypted (url) };
+}
+
 void
 weir_listing_add_file (WeirListing *self, WeirEntry file)
 {
@@ -127,7 +155,7 @@ weir_listing_add_file (WeirListing *self, WeirEntry file)
   file.name =
       weir_listing_print (self, "%s%s", self->page->folder, file.name != NULL ? file.name : "");
   file.checksum = weir_listing_keep (self, g_strdup (file.checksum));
-  file.foreign = !weir_url_is_same_origin (file.url, self->page->origin);
+  file.provenance = weir_listing_get_provenance (self, file.url, self->page->origin);
   g_array_append_val (self->files, file);
 }
 
@@ -135,7 +163,7 @@ void
 weir_listing_add_lone_file (WeirListing *self, const char *url)
 {
   WeirEntry file = { keep_url (self, url),
-                     .foreign = !weir_url_is_same_origin (url, self->page->origin) };
+                     .provenance = weir_listing_get_provenance (self, url, self->page->origin) };
 
   file.size =
       self->reply != NULL && self->reply->failure == NULL ? MAX (self->reply->length, 0) : 0;
@@ -193,7 +221,7 @@ weir_listing_add_page (WeirListing *self, WeirRequestedPage request)
 
   entry.url = keep_url (self, request.url);
   entry.page = weir_listing_keep (self, weir_source_page_to_string (&page));
-  entry.foreign = !weir_url_is_same_origin (entry.url, page.origin);
+  entry.provenance = weir_listing_get_provenance (self, entry.url, page.origin);
   g_array_append_val (self->pages, entry);
 }
 

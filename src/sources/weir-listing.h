@@ -15,6 +15,7 @@ typedef struct
   const WeirReplyFacts *reply;
   const GString *body; /* NULL if there is none, or if it was not wanted. */
   const WeirSelection *selection;
+  gboolean has_left_tls; /* The way to this page has, as in WeirProvenance. */
 
   /* Owned. */
   GStringChunk *strings;
@@ -50,6 +51,9 @@ void weir_listing_add_file (WeirListing *self, WeirEntry file);
 void weir_listing_add_lone_file (WeirListing *self, const char *url);
 
 void weir_listing_add_page (WeirListing *self, WeirRequestedPage request);
+/* How Weir comes by @url, which this page names, in a source whose own origin is @origin. */
+WeirProvenance
+weir_listing_get_provenance (const WeirListing *self, const char *url, const char *origin);
 void weir_listing_fail (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* These keep the string for as long as the listing. The first takes it over, and passes NULL on. */

@@ -231,7 +231,7 @@ read_sums (WeirListing *listing)
 
   again.url = weir_listing_keep (listing, g_strdup (parts[2]));
   again.page = weir_listing_keep (listing, g_strdup (parts[3]));
-  again.foreign = !weir_url_is_same_origin (again.url, listing->page->origin);
+  again.provenance = weir_listing_get_provenance (listing, again.url, listing->page->origin);
   g_array_append_val (listing->pages, again);
 }
 

@@ -84,7 +84,12 @@ static const struct
   },
   {
       "ALTER TABLE files ADD superseded_size INTEGER;"
-      "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;",
+      "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
+      /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an encrypted source.
+       */
+      "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
+      "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
+      " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
   },
 };
 

@@ -138,7 +138,8 @@ void
 weir_store_note_seen (WeirStore *store, WeirFile *file, const WeirEntry *entry)
 {
   file->expected.source = entry->source;
-  file->flags = (file->flags & ~WEIR_FILE_FOREIGN) | (entry->foreign ? WEIR_FILE_FOREIGN : 0);
+  file->flags =
+      (file->flags & ~WEIR_FILE_PROVENANCE) | weir_provenance_to_flags (entry->provenance);
   weir_database_run (
       store->database,
       "UPDATE files SET source = ?1, seen = " THIS_ROUND ", flags = ?2 WHERE id = ?3",

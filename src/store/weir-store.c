@@ -338,7 +338,7 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
     WEIR_INT (entry->time),
     WEIR_INT (entry->source),
     WEIR_TEXT (entry->page),
-    WEIR_INT (entry->foreign ? WEIR_FILE_FOREIGN : 0),
+    WEIR_INT (weir_provenance_to_flags (entry->provenance)),
   };
 
   /* Long lists have no source, and are added faster without its columns. */
@@ -349,6 +349,10 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
           : "INSERT INTO files (" ENTRY_COLUMNS ", expected_time, source, page, flags, seen) VALUES"
             " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT round FROM sources WHERE id = ?11))",
       values);
+  if (entry->source == 0 && entry->provenance.named_by != WEIR_NAMED_BY_USER)
+    weir_database_run (
+        store->database, "UPDATE files SET flags = ? WHERE id = ?",
+        WEIR_VALUES (WEIR_INT (weir_provenance_to_flags (entry->provenance)), WEIR_INT (id)));
   if (entry->page == NULL)
     weir_url_index_add (store->urls, entry->url, id);
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, state);

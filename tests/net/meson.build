@@ -2,6 +2,7 @@
 net_tests = {
   'chunks': [],
   'cookies': [],
+  'credentials': [],
   'failure': [],
   'http-facts': [],
   'http-transport': ['fake-network.c'],

@@ -6,8 +6,10 @@
 #include <signal.h>
 
 #include "weir-access-files.h"
+#include "weir-credentials.h"
 #include "weir-error.h"
 #include "weir-ftp-fetch.h"
+#include "weir-secrets.h"
 
 #define MAX_IDLE 64
 
@@ -53,6 +55,7 @@ typedef struct
   WeirFtpFetch fetch;
   Account *account;
   gboolean is_trial;
+  WeirWithholding withheld; /* Why a login in .netrc is not used. */
 } Errand;
 
 static void transport_init (WeirTransportInterface *iface);
@@ -139,8 +142,9 @@ give_back (WeirFtpTransport *self, Errand *errand)
 
 /* Takes over @error. */
 static void
-reply_with_refusal (const WeirFtpFetch *fetch, GError *error, guint status)
+reply_with_refusal (const Errand *errand, GError *error, guint status)
 {
+  const WeirFtpFetch *fetch = &errand->fetch;
   WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
 
   facts.status = status;
@@ -148,15 +152,20 @@ reply_with_refusal (const WeirFtpFetch *fetch, GError *error, guint status)
   if (error->code == WEIR_ERROR_LOGIN)
     {
       g_autofree char *advice =
-          g_strdup_printf (fetch->command.user != NULL
-                               ? _ ("%s turned down the login; check the user name and password")
-                               : _ ("%s needs a login, which a .netrc file can hold"),
-                           fetch->command.url->host);
+          weir_credential_explain_login (errand->withheld, fetch->command.url);
+
+      if (advice == NULL)
+        advice =
+            g_strdup_printf (fetch->command.user != NULL
+                                 ? _ ("%s turned down the login; check the user name and password")
+                                 : _ ("%s needs a login, which a .netrc file can hold"),
+                             fetch->command.url->host);
 
       facts.login_origin = weir_url_dup_origin (fetch->command.url);
       facts.failure = g_error_new (WEIR_ERROR, WEIR_ERROR_LOGIN, "%s: %s", error->message, advice);
       g_error_free (error);
     }
+  weir_secrets_add (&facts.secrets, fetch->command.password);
   weir_ftp_pipe_reply (fetch->pipe, &facts);
 }
 
@@ -200,7 +209,7 @@ run_errand (gpointer data, gpointer self)
     weir_ftp_connection_free (fetch->connection);
 
   if (error != NULL && status != 0 && !fetch->replied)
-    reply_with_refusal (fetch, g_steal_pointer (&error), status);
+    reply_with_refusal (errand, g_steal_pointer (&error), status);
   weir_ftp_pipe_end (fetch->pipe, error);
   free_errand (errand);
 }
@@ -208,16 +217,17 @@ run_errand (gpointer data, gpointer self)
 /* ---- On the main context ---- */
 
 static void
-choose_login (WeirFtpTransport *self,
-              WeirFtpCommand *command,
-              const char *origin,
-              gboolean is_mirror)
+choose_login (WeirFtpTransport *self, Errand *errand, const char *origin)
 {
+  WeirFtpCommand *command = &errand->fetch.command;
   const WeirUrl *url = command->url;
+  WeirRoute route = { .provenance = errand->fetch.request.provenance,
+                      .is_encrypted = weir_url_is_encrypted (origin) };
   GStrv typed = g_hash_table_lookup (self->typed, origin);
   const WeirNetrcEntry *entry =
-      self->access.netrc != NULL && url->password == NULL
-          ? weir_netrc_find (self->access.netrc, url, url->user, !is_mirror)
+      url->password == NULL && typed == NULL
+          ? weir_credential_find_login (self->access.netrc, url, url->user, &route,
+                                        &errand->withheld)
           : NULL;
 
   command->user = g_strdup (typed != NULL ? typed[0] : entry != NULL ? entry->user : url->user);
@@ -271,7 +281,7 @@ open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task
   errand.fetch.request.validator = g_strdup (request->validator);
   errand.fetch.command.ca_file = g_strdup (self->access.ca_file);
   errand.fetch.pipe = weir_ftp_pipe_new (task);
-  choose_login (self, &errand.fetch.command, origin, request->mirror);
+  choose_login (self, &errand, origin);
   errand.account = find_account (self, &errand.fetch.command, origin);
 
   if (self->threads == NULL)

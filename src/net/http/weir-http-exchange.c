@@ -7,12 +7,14 @@
 #include "weir-cookies.h"
 #include "weir-error-text.h"
 #include "weir-error.h"
+#include "weir-header.h"
 #include "weir-http-body.h"
 #include "weir-http-digests.h"
 #include "weir-http-facts.h"
 #include "weir-http-failure.h"
 #include "weir-http-waits.h"
 #include "weir-hugging-face.h"
+#include "weir-secrets.h"
 #include "weir-verbose.h"
 
 /* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
@@ -45,6 +47,7 @@ typedef struct
 
   WeirAuthChallenge challenge; /* What this hop has asked for. */
   guint answers;
+  WeirWithholding withheld_login; /* Why a login in .netrc does not go to this hop. */
 
   SoupMessage *message;       /* Owned: the latest. */
   WeirConnection *connection; /* Owned while the message is on its way. */
@@ -145,21 +148,49 @@ is_at_first_origin (const Exchange *exchange)
   return g_str_equal (exchange->hop->origin, exchange->first.origin);
 }
 
+static WeirRoute
+get_route (const Exchange *exchange)
+{
+  WeirRoute route = {
+    .provenance = exchange->request.provenance,
+    .is_encrypted = exchange->hop->url->https,
+    .is_on_users_host = g_str_equal (exchange->hop->url->host, exchange->first.url->host),
+  };
+
+  if (route.provenance.named_by == WEIR_NAMED_BY_USER && !is_at_first_origin (exchange))
+    route.provenance.named_by = WEIR_NAMED_BY_REDIRECT;
+  route.provenance.left_tls |= exchange->downgraded;
+  return route;
+}
+
 /* Whether anyone on the network can read this hop, although the user never asked for that. */
 static gboolean
 is_exposed (const Exchange *exchange)
 {
-  return exchange->downgraded && !exchange->hop->url->https && !is_at_first_origin (exchange);
+  WeirRoute route = get_route (exchange);
+
+  return weir_credential_decide (WEIR_CREDENTIAL_FOR_HOST, &route) != WEIR_CREDENTIAL_SENT;
 }
 
 static SoupMessageHeaders *
 get_fixed_headers (const Exchange *exchange)
 {
-  WeirRequestHeaders *headers = &exchange->shared->headers;
+  WeirRoute route = get_route (exchange);
 
-  return !exchange->request.mirror && is_at_first_origin (exchange)
-             ? weir_request_headers_get_own (headers, exchange->first.url)
-             : headers->common;
+  return weir_request_headers_get (&exchange->shared->headers, exchange->hop->url, &route);
+}
+
+/* NULL unless a header or a login was withheld from this hop. */
+static char *
+explain_withholding (const Exchange *exchange)
+{
+  WeirRoute route = get_route (exchange);
+  char *about_header =
+      weir_request_headers_explain (&exchange->shared->headers, exchange->hop->url, &route);
+
+  return about_header != NULL
+             ? about_header
+             : weir_credential_explain_login (exchange->withheld_login, exchange->hop->url);
 }
 
 static gboolean
@@ -175,7 +206,7 @@ get_jar (Exchange *exchange)
 }
 
 static WeirLogin *
-choose_login (const Exchange *exchange, gboolean *turned_down)
+choose_login (Exchange *exchange, gboolean *turned_down)
 {
   const WeirUrl *url = exchange->hop->url;
   const WeirUrl *first = exchange->first.url;
@@ -185,12 +216,13 @@ choose_login (const Exchange *exchange, gboolean *turned_down)
     .origin = exchange->hop->origin,
     .user = bearer->user,
     .password = bearer->password,
-    .listed_host = g_str_equal (url->host, first->host),
+    .route = get_route (exchange),
+    .withheld = &exchange->withheld_login,
     .asked = exchange->challenge.scheme,
   };
 
   /* A login is judged by one try, and some servers take none with HEAD. */
-  if (is_exposed (exchange) || has_custom_authorization (exchange) || exchange->request.head)
+  if (has_custom_authorization (exchange) || exchange->request.head)
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
@@ -232,6 +264,7 @@ move_to (Exchange *exchange, const char *location, GError **error)
   exchange->hop = &exchange->redirected;
   exchange->downgraded |= was_https && !exchange->hop->url->https;
   exchange->answers = 0;
+  exchange->withheld_login = WEIR_CREDENTIAL_SENT;
   weir_auth_challenge_clear (&exchange->challenge);
   return TRUE;
 }
@@ -264,35 +297,19 @@ on_redirect (Exchange *exchange, WeirBody *body)
     finish (exchange, NULL, error);
 }
 
-/* NULL unless the user gave a token, and this hop did not get it. */
-static char *
-explain_withheld_token (const Exchange *exchange)
-{
-  if (exchange->request.mirror || is_at_first_origin (exchange) ||
-      soup_message_headers_get_one (
-          weir_request_headers_get_own (&exchange->shared->headers, exchange->first.url),
-          "Authorization") == NULL)
-    return NULL;
-
-  /* Translators: both are addresses such as https://example.org. */
-  return g_strdup_printf (_ ("the Authorization header was withheld from %s, to which %s "
-                             "redirected; list links to it directly, or give it a .netrc login"),
-                          exchange->hop->origin, exchange->first.origin);
-}
-
 static char *
 explain_unauthorized (Exchange *exchange, gboolean turned_down)
 {
   const char *host = exchange->hop->url->host;
-  char *withheld = turned_down || is_exposed (exchange) ? NULL : explain_withheld_token (exchange);
+  char *withheld = turned_down ? NULL : explain_withholding (exchange);
 
+  if (exchange->downgraded && is_exposed (exchange))
+    return withheld != NULL ? withheld
+                            : g_strdup (_ ("no login is sent after a redirect from https to http"));
   if (withheld != NULL && exchange->challenge.scheme != WEIR_SCHEME_NONE)
     exchange->facts.login_origin = g_strdup (exchange->hop->origin);
   if (withheld != NULL)
     return withheld;
-
-  if (is_exposed (exchange))
-    return g_strdup (_ ("no login is sent after a redirect from https to http"));
   if (has_custom_authorization (exchange))
     return g_strdup_printf (_ ("%s turned down the Authorization header"), host);
   if (exchange->challenge.scheme == WEIR_SCHEME_NONE)
@@ -374,6 +391,9 @@ on_reply (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   guint status = soup_message_get_status (exchange->message);
+  g_autofree char *withheld = status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL
+                                  ? explain_withholding (exchange)
+                                  : NULL;
 
   if (weir_verbose_is_enabled ())
     trace_reply (exchange, body);
@@ -403,7 +423,7 @@ on_reply (Exchange *exchange, WeirBody *body)
       send_request (exchange);
     }
   else
-    finish_with_reply (exchange, body, NULL);
+    finish_with_reply (exchange, body, withheld);
 }
 
 static gboolean
@@ -501,6 +521,23 @@ add_headers (Exchange *exchange)
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }
 
+static void
+collect_secrets (Exchange *exchange)
+{
+  GPtrArray **secrets = &exchange->facts.secrets;
+  SoupMessageHeadersIter iter;
+  const char *name;
+  const char *value;
+
+  soup_message_headers_iter_init (&iter, soup_message_get_request_headers (exchange->message));
+  while (soup_message_headers_iter_next (&iter, &name, &value))
+    if (weir_header_name_may_be_secret (name))
+      weir_secrets_add_header (secrets, value);
+  if (exchange->login != NULL)
+    weir_secrets_add (secrets, weir_login_get_password (exchange->login));
+  weir_secrets_add_query (secrets, exchange->hop->url->query);
+}
+
 static gboolean
 on_trial_over (GCancellable *trial, gpointer user_data)
 {
@@ -560,6 +597,7 @@ send_request (Exchange *exchange)
   add_headers (exchange);
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
+  collect_secrets (exchange);
   if (weir_verbose_is_enabled ())
     trace_request (exchange);
   weir_connection_send (exchange->connection, exchange->message, cancellable, on_sent, exchange);

@@ -74,9 +74,8 @@ find (WeirLogins *logins, const char *origin, const char *user, const char *pass
 static const WeirNetrcEntry *
 find_entry (WeirLogins *logins, const WeirVisit *visit)
 {
-  if (logins->netrc == NULL)
-    return NULL;
-  return weir_netrc_find (logins->netrc, visit->url, visit->user, visit->listed_host);
+  return weir_credential_find_login (logins->netrc, visit->url, visit->user, &visit->route,
+                                     visit->withheld);
 }
 
 /* Some login hosts show a form and never ask. One that .netrc names may be told all the same. */
@@ -210,6 +209,12 @@ weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessag
   login->only_if_asked = challenge->scheme == WEIR_SCHEME_DIGEST;
   weir_auth_challenge_answer (challenge, message, login->user, login->password);
   return g_rc_box_acquire (login);
+}
+
+const char *
+weir_login_get_password (const WeirLogin *login)
+{
+  return login->password;
 }
 
 void

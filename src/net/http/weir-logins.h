@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-auth-challenge.h"
+#include "weir-credentials.h"
 #include "weir-netrc.h"
 
 G_BEGIN_DECLS
@@ -17,8 +18,9 @@ typedef struct
   const WeirUrl *url;
   const char *origin;
   const char *user;     /* From a URL of this origin; nullable. */
-  const char *password; /* Likewise. */
-  gboolean listed_host; /* The user named this host, as opposed to a redirect. */
+  const char *password; /* From the same URL; nullable. */
+  WeirRoute route;
+  WeirWithholding *withheld; /* Set if a login in .netrc may not go on this route. */
   WeirScheme asked;
 } WeirVisit;
 
@@ -41,6 +43,8 @@ GCancellable *weir_login_get_trial (WeirLogin *login);
 /* Signs @message in. Returns a reference, which weir_login_conclude() takes back. */
 WeirLogin *
 weir_login_use (WeirLogin *login, const WeirAuthChallenge *challenge, SoupMessage *message);
+const char *weir_login_get_password (const WeirLogin *login);
+
 /* Unless it has been accepted before, it is no longer sent without a challenge. */
 void weir_login_wait_to_be_asked (WeirLogin *login);
 /* Learns from the reply's @status, which is 0 if the reply says nothing about the password. */

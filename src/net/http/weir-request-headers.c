@@ -91,19 +91,52 @@ new_own (const WeirRequestHeaders *headers, const char *applying)
   return own;
 }
 
-SoupMessageHeaders *
-weir_request_headers_get_own (WeirRequestHeaders *headers, const WeirUrl *url)
+static WeirWithholding
+decide (const char *header, const WeirUrl *url, const WeirRoute *route)
 {
-  g_autofree char *authority = NULL;
+  g_autofree char *authority = weir_url_dup_authority (url);
+  WeirWithholding verdict = weir_credential_decide (
+      weir_header_names_hosts (header) ? WEIR_CREDENTIAL_FOR_HOST : WEIR_CREDENTIAL_FOR_LIST,
+      route);
+
+  if (verdict == WEIR_CREDENTIAL_SENT && !weir_header_is_for (header, url->host, authority))
+    return WEIR_WITHHELD_FROM_STRANGER;
+  return verdict;
+}
+
+char *
+weir_request_headers_explain (const WeirRequestHeaders *headers,
+                              const WeirUrl *url,
+                              const WeirRoute *route)
+{
+  const char *withheld = NULL;
+  g_autofree char *name = NULL;
+
+  for (GStrv header = headers->custom; *header != NULL; header++)
+    if (weir_header_may_be_secret (*header))
+      {
+        if (decide (*header, url, route) == WEIR_CREDENTIAL_SENT)
+          return NULL;
+        withheld = withheld != NULL ? withheld : *header;
+      }
+  if (withheld == NULL)
+    return NULL;
+
+  name = weir_header_dup_name (withheld);
+  return weir_credential_explain_header (decide (withheld, url, route), url, name);
+}
+
+SoupMessageHeaders *
+weir_request_headers_get (WeirRequestHeaders *headers, const WeirUrl *url, const WeirRoute *route)
+{
   g_autofree char *applying = NULL;
 
   if (headers->custom[0] == NULL)
     return headers->common;
 
-  authority = weir_url_dup_authority (url);
   applying = g_strnfill (g_strv_length (headers->custom), '-');
   for (gsize i = 0; headers->custom[i] != NULL; i++)
-    if (weir_header_is_for (headers->custom[i], url->host, authority))
+    if (decide (headers->custom[i], url, route) == WEIR_CREDENTIAL_SENT)
       applying[i] = '+';
   if (!g_hash_table_contains (headers->own, applying))
     g_hash_table_insert (headers->own, g_strdup (applying), new_own (headers, applying));

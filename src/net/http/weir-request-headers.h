@@ -2,6 +2,7 @@
 
 #include <libsoup/soup.h>
 
+#include "weir-credentials.h"
 #include "weir-options.h"
 #include "weir-url.h"
 
@@ -19,8 +20,14 @@ typedef struct
 gboolean weir_request_headers_configure (WeirRequestHeaders *headers,
                                          const WeirOptions *options,
                                          GError **error);
-/* Borrowed: with the user's headers for the host of @url, which is a download's own. */
-SoupMessageHeaders *weir_request_headers_get_own (WeirRequestHeaders *headers, const WeirUrl *url);
+/* Borrowed: with those of the user's headers that may go to @url on this @route. */
+SoupMessageHeaders *
+weir_request_headers_get (WeirRequestHeaders *headers, const WeirUrl *url, const WeirRoute *route);
+
+/* If the user has given headers with secrets and none of them goes to @url, says so. Else NULL. */
+char *weir_request_headers_explain (const WeirRequestHeaders *headers,
+                                    const WeirUrl *url,
+                                    const WeirRoute *route);
 void weir_request_headers_clear (WeirRequestHeaders *headers);
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
 
