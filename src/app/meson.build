@@ -42,6 +42,7 @@ app_lib = static_library(
   'desktop/weir-keyring.c',
   'dialogs/weir-about.c',
   'dialogs/weir-file-actions.c',
+  'dialogs/weir-header-prompter.c',
   'dialogs/weir-headers-group.c',
   'dialogs/weir-list-questions.c',
   'dialogs/weir-login-prompter.c',

@@ -9,6 +9,7 @@
 #include "weir-controls.h"
 #include "weir-desktop.h"
 #include "weir-file-actions.h"
+#include "weir-header-prompter.h"
 #include "weir-import-bar.h"
 #include "weir-list-pane.h"
 #include "weir-log-view.h"
@@ -253,6 +254,7 @@ weir_page_new (WeirWorkspace *workspace)
   g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction",
                           G_BINDING_DEFAULT);
 
+  weir_header_prompter_attach (GTK_WIDGET (self), workspace);
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (workspace, "open-failed", G_CALLBACK (show_failure), self);
   g_signal_connect_swapped (workspace, "folder-needed", G_CALLBACK (on_folder_needed), self);

@@ -9,6 +9,7 @@
 #include "weir-demo.h"
 #include "weir-engine.h"
 #include "weir-error.h"
+#include "weir-header.h"
 #include "weir-printer.h"
 
 typedef struct
@@ -25,6 +26,7 @@ typedef struct
   gboolean running;
   gboolean cut_short; /* Some of what the lists hold was never tried. */
   gboolean trouble_told;
+  gboolean was_refused; /* A header did not say which of the list's sites it is for. */
   int status;
 } Command;
 
@@ -151,12 +153,31 @@ on_events (Command *command, GPtrArray *events)
 }
 
 static void
+refuse_unbound_header (Command *command, const WeirProgress *progress)
+{
+  g_autofree char *name = weir_header_dup_name (
+      weir_headers_find_unbound ((const char *const *) command->arguments->options->headers));
+
+  command->was_refused = TRUE;
+  /* Translators: a header's name, two hosts, the first host again, and the name twice. */
+  weir_printer_say (
+      command->printer,
+      _ ("The %s header may hold a secret, and the list has several sites, such as %s and %s. Nothing was sent. "
+         "Say where it goes: --header '@%s %s: …' for one host, or --header '@* %s: …' for all."),
+      name, progress->first_site, progress->second_site, progress->first_site, name, name);
+  raise_status (command, WEIR_EXIT_WRONG_CALL);
+  stop (command);
+}
+
+static void
 on_progress (Command *command, WeirProgress *progress)
 {
   g_clear_pointer (&command->progress, weir_progress_unref);
   command->progress = weir_progress_ref (progress);
   weir_printer_draw_progress (command->printer, progress);
 
+  if (progress->sites_are_final && progress->second_site != NULL && !command->was_refused)
+    refuse_unbound_header (command, progress);
   if (progress->trouble != NULL)
     {
       tell_trouble (command, progress->trouble);
@@ -184,7 +205,7 @@ on_finished (Command *command, const WeirSummary *summary)
 }
 
 static gboolean
-has_left_out_urls (const WeirImportReport *report)
+has_left_out_urls (const WeirImportReport *report, gboolean recursive)
 {
   for (guint i = 0; i < report->notes->len; i++)
     {
@@ -193,7 +214,7 @@ has_left_out_urls (const WeirImportReport *report)
       if (note->kind == WEIR_NOTE_NO_URL && strstr (note->excerpt, "://") != NULL)
         return TRUE;
     }
-  return report->other_shards + report->sources + report->unwanted > 0 || report->refused > 0 ||
+  return recursive || report->other_shards + report->unwanted > 0 || report->refused > 0 ||
          report->skipped > WEIR_MAX_IMPORT_NOTES;
 }
 
@@ -206,7 +227,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
 
   command->n_imports--;
   weir_printer_print_import (command->printer, import->source, report);
-  command->cut_short |= has_left_out_urls (report);
+  command->cut_short |= has_left_out_urls (report, command->arguments->recursive);
   if (report->refused > 0 || report->unfetchable > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
 
@@ -345,7 +366,7 @@ write_export (Command *command, WeirExport what, const char *path)
   g_autoptr (GError) error = NULL;
 
   /* A call that came to nothing leaves the last run's file alone. */
-  if (path == NULL || command->arguments->dry_run ||
+  if (path == NULL || command->arguments->dry_run || command->was_refused ||
       (command->status != WEIR_EXIT_SUCCESS && command->progress->total == 0))
     return;
   if ((command->cut_short || command->arguments->columns != NULL) &&

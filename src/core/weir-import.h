@@ -25,6 +25,10 @@ typedef struct
   guint source;
   const char *page;
   WeirProvenance provenance;
+
+  /* Set if the URL is a listing request of this source that failed, as an export writes it. */
+  const char *source_address;
+  const char *source_selection; /* As from weir_selection_to_string(). */
 } WeirEntry;
 
 /* Where a list goes as it is read. Returning FALSE stops the reading with that error. */

@@ -39,6 +39,8 @@ clear_progress (gpointer data)
   WeirProgress *progress = data;
 
   g_free (progress->trouble);
+  g_free (progress->first_site);
+  g_free (progress->second_site);
   g_array_unref (progress->activities);
   g_array_unref (progress->hosts);
   g_array_unref (progress->waits);

@@ -79,6 +79,12 @@ typedef struct
   GArray *activities;     /* WeirActivity: all that run, then up to 1,000 that rest. */
   GArray *hosts;          /* WeirHostStatus: up to 500, busy and resting ones first. */
   GArray *waits;          /* WeirWait: one for each host, up to 100. */
+  /* Set only while a header is unbound, as weir-header.h explains. The run gives the header to the
+   * first site if there is no second, and otherwise starts nothing until it names its hosts. */
+  char *first_site;
+  char *second_site;
+  gboolean sites_are_final; /* A run is under way, and the lists that it waited for are read. */
+
   WeirPurpose purpose;
   WeirChore chore; /* In place of the current import. */
   WeirSizes sizes; /* With what running rows have received as saved. */

@@ -56,6 +56,7 @@ engine_lib = static_library(
   'weir-scheduler.c',
   'weir-setup-worker.c',
   'weir-shared.c',
+  'weir-sites.c',
   'weir-size-counter.c',
   'weir-snapshot.c',
   'weir-sorter.c',

@@ -14,6 +14,7 @@
 #include "weir-path.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
+#include "weir-store-sources.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -36,9 +37,28 @@ append_option (GString *text, const char *option, const char *value, gssize leng
     g_string_append_printf (text, " %s=%s\n", option, printable);
 }
 
+/* A listing request means nothing without its source, and what was chosen of that. */
+static void
+append_source (GString *text, WeirStore *store, guint source)
+{
+  g_autofree char *everything = weir_selection_to_string (NULL);
+  g_autofree char *address = NULL;
+  g_autofree char *bare = NULL;
+  g_autofree char *selection = NULL;
+
+  weir_store_begin (store);
+  address = weir_store_dup_address (store, source);
+  selection = weir_store_dup_selection (store, source);
+  weir_store_commit (store, NULL);
+  bare = weir_url_strip_login (address != NULL ? address : "");
+  append_option (text, "weir-source", bare, -1);
+  if (selection != NULL && !g_str_equal (selection, everything))
+    append_option (text, "weir-selection", selection, -1);
+}
+
 /* What the list said besides the URL goes on aria2's option lines. */
 static void
-append_entry (GString *text, const WeirFile *file)
+append_entry (GString *text, WeirStore *store, const WeirFile *file)
 {
   g_auto (GStrv) mirrors = NULL;
   const char *name = file->expected.name;
@@ -52,6 +72,12 @@ append_entry (GString *text, const WeirFile *file)
     }
   g_string_append_c (text, '\n');
 
+  if (file->expected.page != NULL)
+    append_source (text, store, file->expected.source);
+  /* Without this mark, the link would count as the user's own, and get their credentials. */
+  if (file->flags & WEIR_FILE_FOREIGN)
+    append_option (text, "weir-found-on",
+                   file->flags & WEIR_FILE_LEFT_TLS ? "encrypted-page" : "page", -1);
   if (name != NULL)
     {
       const char *base = weir_file_name_get_base (name);
@@ -158,8 +184,12 @@ write_row (const WeirFile *file, gpointer user_data)
   const Export *export = user_data;
   g_autoptr (GString) text = g_string_new (NULL);
 
-  if (weir_spans_contain (export->rows, file->id))
-    (export->what == WEIR_EXPORT_REPORT ? append_report_row : append_entry) (text, file);
+  if (!weir_spans_contain (export->rows, file->id))
+    return;
+  if (export->what == WEIR_EXPORT_REPORT)
+    append_report_row (text, file);
+  else
+    append_entry (text, export->store, file);
   fputs (text->str, export->stream);
 }
 

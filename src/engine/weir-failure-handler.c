@@ -24,6 +24,7 @@ struct _WeirFailureHandler
 {
   WeirHostWatch *watch;
   gboolean asks_logins;
+  WeirPassOverFunc pass_over;
 
   GHashTable *questions; /* Owned: origin → Question. */
   gint64 online_since;   /* WEIR_NEVER while offline. */
@@ -35,6 +36,7 @@ now (const WeirFailureHandler *self)
   return weir_clock_get_time (self->watch->clock);
 }
 
+/* A row that needs the login goes back to the queue, where any number can wait at no cost. */
 static gboolean
 wait_for_login (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
 {
@@ -51,16 +53,18 @@ wait_for_login (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *en
     return FALSE;
 
   /* An attempt from before the last answer has not tried it. */
-  if (!question->open && end->started >= question->answered)
+  if (!question->open && end->started < question->answered)
     {
-      question->open = TRUE;
-      weir_publisher_ask_login (self->watch->publisher, origin, question->answered != 0);
+      weir_jobs_try_again (self->watch->jobs, job, 0, NULL);
+      return TRUE;
     }
-  if (question->open)
-    weir_host_wait_for_login (job->host, origin);
 
+  if (!question->open)
+    weir_publisher_ask_login (self->watch->publisher, origin, question->answered != 0);
+  question->open = TRUE;
   weir_verbose (job->file->links.url, "waits for a login to %s", origin);
-  weir_jobs_try_again (self->watch->jobs, job, 0, NULL);
+  weir_host_note_login_needed (job->host, origin);
+  self->pass_over (job, self->watch->owner);
   return TRUE;
 }
 
@@ -208,6 +212,18 @@ weir_failure_handler_note_login (WeirFailureHandler *self, const char *origin, g
 }
 
 static gboolean
+is_open (gpointer origin, gpointer question, gpointer unused)
+{
+  return ((Question *) question)->open;
+}
+
+gboolean
+weir_failure_handler_awaits_login (WeirFailureHandler *self)
+{
+  return g_hash_table_find (self->questions, is_open, NULL) != NULL;
+}
+
+static gboolean
 is_declined (gpointer origin, gpointer question, gpointer unused)
 {
   return ((Question *) question)->declined;
@@ -223,9 +239,9 @@ weir_failure_handler_forget_logins (WeirFailureHandler *self, gboolean all)
 }
 
 WeirFailureHandler *
-weir_failure_handler_new (WeirHostWatch *watch, gboolean asks_logins)
+weir_failure_handler_new (WeirHostWatch *watch, gboolean asks_logins, WeirPassOverFunc pass_over)
 {
-  WeirFailureHandler self = { watch, asks_logins,
+  WeirFailureHandler self = { watch, asks_logins, pass_over,
                               g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
 
   return g_memdup2 (&self, sizeof self);

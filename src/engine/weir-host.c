@@ -6,6 +6,9 @@
 
 #include "weir-url.h"
 
+/* A list may well have a block of private files among public ones. */
+#define MAX_LOGINS_NEEDED 1000
+
 char *
 weir_host_dup_name (const char *url)
 {
@@ -56,7 +59,7 @@ weir_host_is_in_doubt (const WeirHost *host)
 static void
 tell_throttle (WeirHost *host)
 {
-  weir_throttle_key_rest_until (host->key, host->login_origin != NULL
+  weir_throttle_key_rest_until (host->key, weir_host_waits_for_login (host)
                                                ? WEIR_NEVER
                                                : MAX (host->rest_until, host->next_start));
 }
@@ -89,11 +92,26 @@ weir_host_set_next_start (WeirHost *host, gint64 time)
 }
 
 void
-weir_host_wait_for_login (WeirHost *host, const char *origin)
+weir_host_note_login_needed (WeirHost *host, const char *origin)
 {
   g_free (host->login_origin);
   host->login_origin = g_strdup (origin);
+  host->n_logins_needed++;
   tell_throttle (host);
+}
+
+void
+weir_host_note_login_answered (WeirHost *host)
+{
+  g_clear_pointer (&host->login_origin, g_free);
+  host->n_logins_needed = 0;
+  tell_throttle (host);
+}
+
+gboolean
+weir_host_waits_for_login (const WeirHost *host)
+{
+  return host->n_logins_needed >= MAX_LOGINS_NEEDED;
 }
 
 void
@@ -103,6 +121,8 @@ weir_host_note_answer (WeirHost *host)
   host->hopeless = FALSE;
   host->n_samples = 0;
   host->offline = FALSE;
+  if (!weir_host_waits_for_login (host))
+    host->n_logins_needed = 0;
 }
 
 gint64

@@ -45,9 +45,10 @@ typedef struct
 
   gint64 next_start; /* By the user's wait between starts. */
   gint64 rest_until;
-  gint64 refuses_until; /* The rest, if the host has asked for it. Other lists keep to that too. */
-  char *rest_reason;    /* Nullable. */
-  char *login_origin;   /* Whose login it waits for, or NULL. */
+  gint64 refuses_until;  /* The rest, if the host has asked for it. Other lists keep to that too. */
+  char *rest_reason;     /* Nullable. */
+  char *login_origin;    /* Whose login some of its rows wait for, or NULL. */
+  guint n_logins_needed; /* Requests in a row that wanted that login. */
   gboolean offline;
   gboolean wait_told;
 
@@ -75,8 +76,11 @@ void weir_host_rest (WeirHost *host, gint64 until, const char *reason);
 void weir_host_end_rest (WeirHost *host);
 void weir_host_set_next_start (WeirHost *host, gint64 time);
 
-/* NULL ends the wait. */
-void weir_host_wait_for_login (WeirHost *host, const char *origin);
+void weir_host_note_login_needed (WeirHost *host, const char *origin);
+void weir_host_note_login_answered (WeirHost *host);
+/* Whether so many of its rows in a row have wanted a login that the rest are not worth asking for.
+ */
+gboolean weir_host_waits_for_login (const WeirHost *host);
 
 /* When it will next take a request; WEIR_NEVER if it has been given up on. */
 gint64 weir_host_get_opening (const WeirHost *host, gint64 now);

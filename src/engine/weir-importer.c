@@ -8,6 +8,7 @@
 #include "weir-error.h"
 #include "weir-intake.h"
 #include "weir-list-formats.h"
+#include "weir-path.h"
 #include "weir-queue-registry.h"
 #include "weir-size-counter.h"
 #include "weir-source.h"
@@ -35,6 +36,9 @@ typedef struct
   WeirImportReport *report;
   WeirIntake intake;
   WeirChore chore;
+  GHashTable
+      *relisted; /* (owned) (nullable) The addresses that the list has asked to list again. */
+  int is_piped;  /* Atomic. */
   gulong handlers[2];
 
   int n_read; /* Atomic, as is the next. */
@@ -68,6 +72,20 @@ is_folder_without_page (const char *address, const char *url)
   return (url != address || weir_url_is_ftp (url)) && weir_source_is_evident (url);
 }
 
+/* A listing request that failed is no file. Its source is listed again from the start, since a
+ * bucket's token for its next page does not last. Files that are saved are not fetched again. */
+static gboolean
+list_source_again (Reading *reading, const WeirEntry *failed, GError **error)
+{
+  g_autoptr (WeirSelection) selection = weir_selection_parse (failed->source_selection);
+  WeirEntry address = { .url = failed->source_address, .line = failed->line };
+
+  if (reading->relisted == NULL)
+    reading->relisted = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return !g_hash_table_add (reading->relisted, g_strdup (address.url)) ||
+         weir_intake_add_source (&reading->intake, &address, selection, error);
+}
+
 static gboolean
 on_entry (const WeirEntry *given, gpointer user_data, GError **error)
 {
@@ -77,7 +95,9 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
   WeirEntry entry = *given;
 
   g_atomic_int_inc (&reading->n_read);
-  if (import->recursive)
+  if (given->source_address != NULL)
+    return list_source_again (reading, given, error);
+  if (import->recursive && given->provenance.named_by == WEIR_NAMED_BY_USER)
     return weir_intake_add_source (&reading->intake, given, import->selection, error);
 
   entry.url = url != NULL ? url : given->url;
@@ -201,16 +221,20 @@ read_input (gpointer data)
   const WeirImport *import = g_task_get_task_data (reading->task);
   GError **error = &reading->report->error;
   const WeirImporterSetup *setup = &reading->importer->setup;
+  gboolean is_piped = import->path != NULL &&
+                      (g_str_equal (import->path, "-") || weir_path_is_stream (import->path));
   gboolean read;
 
+  g_atomic_int_set (&reading->is_piped, is_piped);
   weir_intake_init (&reading->intake,
                     &(WeirIntakeSetup){ setup->mode, setup->store, setup->publisher,
                                         reading->options, reading->cancellable, reading->report,
-                                        on_committed, reading->importer });
+                                        on_committed, reading->importer, setup->sites, is_piped });
   read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
          work (reading, import, error);
   weir_intake_end_turn (&reading->intake, read ? error : NULL);
   weir_intake_clear (&reading->intake);
+  g_clear_pointer (&reading->relisted, g_hash_table_unref);
   weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
 }
 
@@ -280,6 +304,15 @@ gboolean
 weir_importer_is_busy (WeirImporter *self)
 {
   return self->line.length > 0;
+}
+
+gboolean
+weir_importer_has_file_to_read (WeirImporter *self)
+{
+  for (GList *link = self->line.head; link != NULL; link = link->next)
+    if (!g_atomic_int_get (&((Reading *) link->data)->is_piped))
+      return TRUE;
+  return FALSE;
 }
 
 void

@@ -5,6 +5,7 @@
 #include "weir-engine-mode.h"
 #include "weir-name-registry.h"
 #include "weir-publisher.h"
+#include "weir-sites.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -32,6 +33,7 @@ typedef struct
   GCancellable *closing;
   const WeirImporterFuncs *funcs;
   gpointer owner;
+  WeirSites *sites;
 } WeirImporterSetup;
 
 WeirImporter *weir_importer_new (const WeirImporterSetup *setup);
@@ -43,6 +45,8 @@ void
 weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirOptions *options);
 
 gboolean weir_importer_is_busy (WeirImporter *self);
+/* Whether a list other than a pipe is being read or in line. */
+gboolean weir_importer_has_file_to_read (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);
 
 G_END_DECLS

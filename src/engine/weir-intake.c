@@ -191,12 +191,21 @@ note_repeat (WeirIntake *self, const WeirFile *known, const WeirEntry *entry)
                            reason != NULL ? reason : _ ("already in the list"), entry->url);
 }
 
+static void
+note_site (WeirIntake *self, const WeirEntry *entry)
+{
+  if (self->setup.sites != NULL && entry->provenance.named_by == WEIR_NAMED_BY_USER)
+    weir_sites_add (self->setup.sites, entry->url, self->setup.is_piped);
+}
+
 gboolean
 weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 {
   g_autoptr (WeirFile) known = NULL;
   gboolean listed = FALSE;
   gboolean gathered;
+
+  note_site (self, entry);
 
   if (is_for_other_shard (self->setup.options, entry))
     {
@@ -267,6 +276,7 @@ weir_intake_add_source (WeirIntake *self,
     return weir_intake_add (self, address, error);
 
   first = g_array_index (listing.pages, WeirEntry, 0);
+  note_site (self, &first);
   first.source =
       weir_store_open_source (weir_intake_take_turn (self), address->url, stored, &is_cut);
   self->setup.report->sources++;

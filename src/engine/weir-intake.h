@@ -3,6 +3,7 @@
 #include "weir-engine-mode.h"
 #include "weir-known-rows.h"
 #include "weir-options.h"
+#include "weir-sites.h"
 
 G_BEGIN_DECLS
 
@@ -21,6 +22,9 @@ typedef struct
   /* Called on the intake's thread after a turn. */
   WeirCall committed;
   gpointer owner;
+
+  WeirSites *sites; /* Nullable. Told of the URLs that the user has named. */
+  gboolean is_piped;
 } WeirIntakeSetup;
 
 typedef struct

@@ -160,6 +160,7 @@ assemble (WeirRunner *self)
   const WeirRunnerSetup *with = &self->setup;
 
   self->closing = g_cancellable_new ();
+  self->sites = weir_sites_new ();
   self->tick = weir_alarm_new (with->clock, weir_runner_tick, self);
   self->registry =
       weir_queue_registry_new (with->store, with->shared->neighbours, self->part_suffix);
@@ -180,9 +181,9 @@ assemble (WeirRunner *self)
                              self->writer, &self->totals, with->random,
                              weir_runner_is_interactive (self) || with->mode == WEIR_ENGINE_PREVIEW,
                              &scheduler_funcs, self });
-  self->importer = weir_importer_new (&(WeirImporterSetup){ with->mode, with->store, self->registry,
-                                                            with->publisher, with->home,
-                                                            self->closing, &importer_funcs, self });
+  self->importer = weir_importer_new (
+      &(WeirImporterSetup){ with->mode, with->store, self->registry, with->publisher, with->home,
+                            self->closing, &importer_funcs, self, self->sites });
   self->edits = weir_row_edits_new (with->store, self->part_suffix, with->home, self->closing,
                                     &edits_funcs, self);
   self->setup_worker =
@@ -193,6 +194,12 @@ assemble (WeirRunner *self)
 
   weir_rate_limiter_set_rate (self->tools.limiter, self->options->limit_rate);
   weir_scheduler_set_options (self->scheduler, self->options);
+}
+
+static void
+note_stored_site (gpointer url, gpointer sites)
+{
+  weir_sites_add (sites, url, FALSE);
 }
 
 static gboolean
@@ -206,6 +213,7 @@ open_list (WeirRunner *self, GError **error)
 
   weir_store_begin (store);
   (weir_runner_is_interactive (self) ? weir_store_continue_list : weir_store_start_list) (store);
+  weir_store_each_listed_host (store, note_stored_site, self->sites);
   return weir_store_commit (store, error);
 }
 
@@ -213,13 +221,15 @@ WeirRunner *
 weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error)
 {
   WeirRunner *self = g_new (WeirRunner, 1);
+  g_autoptr (WeirOptions) bound = NULL;
   g_autoptr (GError) problem = NULL;
 
   *self =
       (WeirRunner){ *setup, weir_options_copy (options), weir_options_dup_part_suffix (options) };
   assemble (self);
 
-  if (!weir_setup_worker_apply_now (self->setup_worker, options, &problem) &&
+  bound = weir_runner_dup_bound_options (self);
+  if (!weir_setup_worker_apply_now (self->setup_worker, bound, &problem) &&
       !weir_runner_is_interactive (self))
     g_propagate_error (error, g_steal_pointer (&problem));
   else if (open_list (self, error))
@@ -257,6 +267,8 @@ weir_runner_free (WeirRunner *self)
   g_object_unref (self->closing);
   weir_options_free (self->options);
   g_free (self->part_suffix);
+  weir_sites_free (self->sites);
+  g_free (self->header_site);
   g_free (self->trouble);
   g_free (self);
 }

@@ -5,6 +5,7 @@
 #include "weir-runner.h"
 #include "weir-scheduler.h"
 #include "weir-setup-worker.h"
+#include "weir-sites.h"
 #include "weir-size-counter.h"
 
 G_BEGIN_DECLS
@@ -27,6 +28,9 @@ struct _WeirRunner
   WeirSetupWorker *setup_worker;
   WeirSizeCounter *sizes;
 
+  WeirSites *sites;
+  char *header_site; /* (owned) (nullable) The site that unbound headers have been bound to. */
+
   gboolean publishing;
   gboolean edit_awaits_writer; /* The rows that it stopped have been handed to the result writer. */
 
@@ -41,6 +45,8 @@ struct _WeirRunner
 };
 
 gboolean weir_runner_is_interactive (const WeirRunner *self);
+/* The options as the transport gets them, with unbound headers bound or left out. */
+WeirOptions *weir_runner_dup_bound_options (const WeirRunner *self);
 void weir_runner_stop (WeirRunner *self, WeirEnding ending);
 
 /* The parts call the rest back, with the runner as @user_data. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-header.h"
 #include "weir-mounts.h"
 #include "weir-process-limits.h"
 #include "weir-runner-private.h"
@@ -45,6 +46,75 @@ weir_runner_expects_rows (gpointer user_data)
   return weir_importer_is_busy (self->importer) || weir_row_edits_is_busy (self->edits);
 }
 
+/* ---- Headers that name no host ---- */
+
+static gboolean
+has_unbound_header (const WeirRunner *self)
+{
+  return weir_headers_find_unbound ((const char *const *) self->options->headers) != NULL;
+}
+
+WeirOptions *
+weir_runner_dup_bound_options (const WeirRunner *self)
+{
+  WeirOptions *options = weir_options_copy (self->options);
+
+  g_strfreev (options->headers);
+  options->headers =
+      weir_headers_bind ((const char *const *) self->options->headers, self->header_site);
+  return options;
+}
+
+static void
+apply_options (WeirRunner *self)
+{
+  g_autoptr (WeirOptions) bound = weir_runner_dup_bound_options (self);
+
+  weir_setup_worker_apply (self->setup_worker, bound);
+}
+
+static gboolean
+are_sites_final (WeirRunner *self)
+{
+  return is_under_way (self) && !weir_importer_has_file_to_read (self->importer);
+}
+
+/* Binds them once the list is known to have one site. Returns whether requests may go out. */
+static gboolean
+settle_headers (WeirRunner *self)
+{
+  g_autofree char *second = NULL;
+  g_autofree char *first = NULL;
+
+  if (self->header_site != NULL || !has_unbound_header (self))
+    return TRUE;
+
+  first = weir_sites_dup (self->sites, &second);
+  if (!are_sites_final (self) || second != NULL)
+    return FALSE;
+  if (first == NULL)
+    return !weir_importer_is_busy (self->importer);
+
+  self->header_site = g_steal_pointer (&first);
+  apply_options (self);
+  return TRUE;
+}
+
+static void
+describe_sites (WeirRunner *self, WeirProgress *progress)
+{
+  if (progress->total == 0 && weir_runner_is_interactive (self) &&
+      !weir_importer_is_busy (self->importer))
+    weir_sites_forget (self->sites);
+  if (!has_unbound_header (self))
+    return;
+
+  progress->sites_are_final = are_sites_final (self) || self->header_site != NULL;
+  progress->first_site = self->header_site != NULL
+                             ? g_strdup (self->header_site)
+                             : weir_sites_dup (self->sites, &progress->second_site);
+}
+
 /* ---- The tick ---- */
 
 void
@@ -64,6 +134,7 @@ weir_runner_publish (WeirRunner *self)
   progress->total = progress->waiting + progress->done + progress->failed;
   progress->purpose = self->options->purpose;
   progress->sizes = weir_size_counter_get (self->sizes);
+  describe_sites (self, progress);
   weir_importer_describe (self->importer, progress);
   weir_scheduler_describe (self->scheduler, progress, weir_runner_is_interactive (self));
 
@@ -147,7 +218,7 @@ begin_run (WeirRunner *self)
 
   self->setup.shared->n_runs++;
   self->watch_wait = FIRST_WATCH_WAIT;
-  weir_setup_worker_apply (self->setup_worker, self->options);
+  apply_options (self);
   weir_run_totals_start (&self->totals, now (self));
   weir_scheduler_start (self->scheduler);
 }
@@ -215,8 +286,9 @@ weir_runner_review (gpointer user_data)
   weir_runner_touch (self);
   weir_row_edits_review (self->edits);
   if (is_under_way (self))
-    weir_scheduler_set_admitting (self->scheduler,
-                                  self->state == WEIR_RUN_RUNNING && !is_congested (self));
+    weir_scheduler_set_admitting (self->scheduler, self->state == WEIR_RUN_RUNNING &&
+                                                       settle_headers (self) &&
+                                                       !is_congested (self));
 
   if (self->state != WEIR_RUN_STOPPING || !weir_scheduler_give_back (self->scheduler))
     return;
@@ -362,7 +434,9 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   self->options->purpose = old->purpose;
   weir_rate_limiter_set_rate (self->tools.limiter, options->limit_rate);
   weir_scheduler_set_options (self->scheduler, self->options);
-  weir_setup_worker_apply (self->setup_worker, options);
+  if (!has_unbound_header (self))
+    g_clear_pointer (&self->header_site, g_free);
+  apply_options (self);
 
   if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
     {
@@ -391,8 +465,9 @@ weir_runner_answer_login (WeirRunner *self,
   if (user != NULL)
     WEIR_TRANSPORT_GET_IFACE (self->setup.transport)
         ->set_login (self->setup.transport, origin, user, password);
+  weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
   weir_scheduler_note_login (self->scheduler, origin, user == NULL);
-  weir_runner_touch (self);
+  weir_runner_review (self);
 }
 
 void

@@ -42,7 +42,8 @@ pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
                   : NULL;
       return *data != NULL ? WEIR_PULL_ITEM : WEIR_PULL_LATER;
     }
-  if (!weir_feeder_is_dry (self->feeder) || self->setup.funcs->expects_rows (self->setup.owner))
+  if (!weir_feeder_is_dry (self->feeder) || weir_failure_handler_awaits_login (self->failures) ||
+      self->setup.funcs->expects_rows (self->setup.owner))
     return WEIR_PULL_LATER;
 
   /* The run stays open while the last files become durable, so that new rows can still join. */
@@ -190,6 +191,12 @@ on_visited (const GError *error, gpointer user_data)
   self->setup.funcs->changed (self->setup.owner);
 }
 
+static void
+wait_for_login (WeirJob *job, gpointer self)
+{
+  weir_scheduler_release (self, job, WEIR_STATE_PASSED_OVER);
+}
+
 /* ---- Steering ---- */
 
 void
@@ -239,7 +246,7 @@ weir_scheduler_note_login (WeirScheduler *self, const char *origin, gboolean dec
   weir_failure_handler_note_login (self->failures, origin, declined);
   for (guint i = 0; i < hosts->len; i++)
     if (g_strcmp0 (((WeirHost *) hosts->pdata[i])->login_origin, origin) == 0)
-      weir_host_wait_for_login (hosts->pdata[i], NULL);
+      weir_host_note_login_answered (hosts->pdata[i]);
 }
 
 void
@@ -409,6 +416,9 @@ weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean d
 {
   weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options, detail,
                       now (self));
+  /* Nobody can tell when the user will answer. */
+  if (weir_failure_handler_awaits_login (self->failures) && progress->running == 0)
+    progress->time_left = -1;
   if (detail && progress->hosts->len == 0 && self->last_hosts != NULL)
     {
       g_array_unref (progress->hosts);
@@ -435,7 +445,7 @@ weir_scheduler_new (const WeirSchedulerSetup *setup)
                                  .fail = weir_scheduler_fail,
                                  weir_scheduler_on_given_up,
                                  self };
-  self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins);
+  self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins, wait_for_login);
   self->turns = weir_turns_new (setup->shared->turns, &self->watch, self->throttle);
   self->splitter =
       weir_splitter_new (&self->watch, self->throttle, self->turns, setup->home, setup->totals);

@@ -49,7 +49,7 @@ count_running (const WeirTurns *self, const char *name, gboolean with_pieces)
 gboolean
 weir_turns_is_resting (WeirTurns *self, const WeirHost *host)
 {
-  gint64 until = host->login_origin != NULL ? WEIR_NEVER : host->rest_until;
+  gint64 until = weir_host_waits_for_login (host) ? WEIR_NEVER : host->rest_until;
 
   for (guint i = 0; i < self->all->len; i++)
     {

@@ -52,6 +52,13 @@ weir_aria2_read_option (WeirAria2Options *options, WeirListReader *reader, WeirL
   else if (g_str_equal (name, "checksum"))
     replace (&options->checksum,
              weir_list_reader_parse_checksum (reader, line->number, value, TRUE));
+  else if (g_str_equal (name, "weir-source"))
+    replace (&options->source_address, g_strdup (value));
+  else if (g_str_equal (name, "weir-selection"))
+    replace (&options->source_selection, g_strdup (value));
+  else if (g_str_equal (name, "weir-found-on"))
+    options->provenance = (WeirProvenance){ .named_by = WEIR_NAMED_BY_PAGE,
+                                            .left_tls = g_str_equal (value, "encrypted-page") };
   /* Weir always continues a part file. */
   else if (!g_str_equal (name, "continue"))
     weir_list_reader_skip (reader, line->number, _ ("an aria2 option that Weir does not use"),
@@ -86,8 +93,13 @@ weir_aria2_add (WeirAria2Options *options, WeirListReader *reader, guint64 line,
   g_autofree char *mirrors = take_mirrors (reader, line, urls);
   g_autofree char *name = weir_list_reader_join_name (options->dir, options->out);
 
-  weir_list_reader_add (
-      reader, &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum, line });
+  weir_list_reader_add (reader,
+                        &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum,
+                                      line, .provenance = options->provenance,
+                                      .source_address = options->source_address,
+                                      .source_selection = options->source_selection });
+  g_free (options->source_address);
+  g_free (options->source_selection);
   g_free (options->out);
   g_free (options->dir);
   g_free (options->checksum);

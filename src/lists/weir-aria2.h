@@ -11,6 +11,11 @@ typedef struct
   char *out;
   char *dir;
   char *checksum;
+
+  /* Weir's own options, which its exports write. */
+  char *source_address;
+  char *source_selection;
+  WeirProvenance provenance;
 } WeirAria2Options;
 
 gboolean weir_aria2_is_option (const char *text);

@@ -2,6 +2,9 @@
 
 #include "weir-store-private.h"
 
+/* Opening a list of a million hosts must not take a seek for each. */
+#define MAX_HOSTS_SEEN 2000
+
 static void
 clear_lane (gpointer data)
 {
@@ -33,6 +36,28 @@ weir_store_find_lanes (WeirStore *store, guint after, guint max)
       g_array_append_val (lanes, lane);
     }
   return lanes;
+}
+
+void
+weir_store_each_listed_host (WeirStore *store, GFunc func, gpointer user_data)
+{
+  guint n_seen = 0;
+
+  for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
+    for (gint64 after = 0; n_seen < MAX_HOSTS_SEEN; n_seen++)
+      {
+        sqlite3_stmt *row = weir_database_query (
+            store->database,
+            "SELECT lane, url, flags FROM files WHERE state = ? AND list = ? AND lane > ?"
+            " ORDER BY lane LIMIT 1",
+            WEIR_VALUES (WEIR_INT (state), WEIR_INT (store->list), WEIR_INT (after)));
+
+        if (!weir_database_step (store->database, row))
+          break;
+        after = sqlite3_column_int64 (row, 0);
+        if (!(sqlite3_column_int (row, 2) & WEIR_FILE_FOREIGN))
+          func ((gpointer) sqlite3_column_text (row, 1), user_data);
+      }
 }
 
 #define WAITING_IN_LANE " WHERE state = ? AND list = ? AND lane = ?"

@@ -71,6 +71,13 @@ weir_store_dup_selection (WeirStore *store, guint source)
                    WEIR_VALUES (WEIR_INT (source)));
 }
 
+char *
+weir_store_dup_address (WeirStore *store, guint source)
+{
+  return dup_text (store, "SELECT address FROM sources WHERE id = ?",
+                   WEIR_VALUES (WEIR_INT (source)));
+}
+
 guint
 weir_store_count_page (WeirStore *store, guint source)
 {

@@ -16,6 +16,7 @@ guint weir_store_open_source (WeirStore *store,
                               gboolean *is_cut);
 
 char *weir_store_dup_selection (WeirStore *store, guint source);
+char *weir_store_dup_address (WeirStore *store, guint source);
 
 /* Counts a page of this round after its first, and returns how many it has. */
 guint weir_store_count_page (WeirStore *store, guint source);

@@ -73,6 +73,8 @@ void weir_store_carry_over (WeirStore *store, guint id);
 
 /* WeirLane: up to @max lanes with waiting rows, numbered above @after. */
 GArray *weir_store_find_lanes (WeirStore *store, guint after, guint max);
+/* Calls @func with one URL from each of the list's first lanes, unless a page named that URL. */
+void weir_store_each_listed_host (WeirStore *store, GFunc func, gpointer user_data);
 /* WeirFile: up to @max waiting rows of a lane, which are now WEIR_STATE_TAKEN. */
 GPtrArray *weir_store_take (WeirStore *store, guint lane, guint max);
 /* The same, but spread over the lane up to its end. */

@@ -66,6 +66,39 @@ class WithoutKeyring(SecretsTest):
         window.wait_for_counts(done=1)
         self.assertEqual(self.server.requests[0].headers["X-Token"], "t0ken")
 
+    def test_only_the_rows_that_need_a_login_wait_for_it(self):
+        self.server.fallback = lambda request: (
+            guarded(request) if "private" in request.path else request.reply(200, b"data"))
+        window = self.open_window()
+        self.fetch(window, *(self.server.url(f"/private{i}.bin") for i in range(60)),
+                   *(self.server.url(f"/{i}.bin") for i in range(200)))
+        window.wait_for_counts(done=200, active=0)
+        self.type_login(window, "s3cret word\n")
+        window.wait_for_counts(done=260)
+
+    def test_a_header_stays_with_the_site_that_it_first_went_to(self):
+        other = self.serve("127.0.0.2")
+        window = self.open_window()
+        window.add_header("X-Token: t0ken", "")
+        for count, server in enumerate((self.server, other), 1):
+            self.fetch(window, server.add(f"/{count}.bin", b"a"))
+            window.wait_for_counts(done=count)
+        self.assertEqual([r.headers["X-Token"] for r in self.server.requests + other.requests],
+                         ["t0ken", None])
+
+    def test_asks_which_of_several_sites_get_a_header(self):
+        other = self.serve("127.0.0.2")
+        window = self.open_window()
+        window.add_header("X-Token: t0ken", "")
+        self.fetch(window, self.server.add("/a.bin", b"a"), other.add("/b.bin", b"b"))
+        window.find("The X-Token header may hold a secret.*")
+        window.wait_for_focus("Hosts")
+        self.assertEqual(self.server.requests + other.requests, [])
+        window.type("127.0.0.2\n")
+        window.wait_for_counts(done=2)
+        self.assertEqual([r.headers["X-Token"] for r in self.server.requests + other.requests],
+                         [None, "t0ken"])
+
     def test_the_question_ends_with_the_run(self):
         window = self.open_window()
         self.fetch(window, self.server.url("/a.bin"))

@@ -3,6 +3,7 @@ e2e_tests = [
   'blame',
   'causes',
   'content',
+  'credentials',
   'folder',
   'framing',
   'ftp',

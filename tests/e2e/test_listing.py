@@ -158,3 +158,32 @@ class Buckets(CommandTest):
         self.bucket(None)
         self.server.fallback = status(403, body=b"<Error><Message>No listing</Message></Error>")
         self.assertIn("403", self.weir("-r", "s3://b", status=1).stdout)
+
+
+class FailedRequests(CommandTest):
+    """A list of failures has a source's listing go on, and saves no page of it as a file."""
+
+    FILES = {f"{folder}/{name}": content(folder + name)
+             for folder in "ab" for name in ("1.nc", "2.nc", "3.nc", "4.txt")}
+
+    def check(self, service, is_broken):
+        hosts = services.Hosts(self.scratch, self.serve)
+        self.environment.update(hosts.environment)
+        address = service(hosts.server, self.FILES)[0]
+        honest, failed = hosts.server.fallback, self.scratch / "failed.txt"
+        options = ("--ca-certificate", hosts.certificate, "--failed", failed, "--retries", 0)
+
+        hosts.server.fallback = lambda r: (status(404) if is_broken(r) else honest)(r)
+        self.weir("-r", address, "--include", "*.nc", *options, status=1)
+        self.weir("-i", failed, *options, status=1)
+        hosts.server.fallback = honest
+        self.weir("-i", failed, *options)
+        self.assert_files({f"set/{name}": body for name, body in self.FILES.items()
+                           if name.endswith(".nc")})
+        self.assertEqual(failed.read_text(), "")
+
+    def test_a_page_of_a_bucket(self):
+        self.check(services.s3, lambda request: "continuation-token" in request.query)
+
+    def test_a_subfolder(self):
+        self.check(services.index, lambda request: request.path.endswith("/b/"))

@@ -89,14 +89,6 @@ get_header (WeirHeadersGroup *self, GtkWidget *row)
 }
 
 static char *
-dup_name (const char *header)
-{
-  const char *line = weir_header_get_line (header);
-
-  return g_strndup (line, strcspn (line, ":"));
-}
-
-static char *
 dup_hosts (const char *header)
 {
   g_auto (GStrv) hosts = weir_header_dup_hosts (header);
@@ -107,12 +99,19 @@ dup_hosts (const char *header)
 static void
 set_title (GtkWidget *row, const char *header)
 {
-  g_autofree char *name = dup_name (header);
+  g_autofree char *name = weir_header_dup_name (header);
   g_autofree char *hosts = dup_hosts (header);
   /* Translators: the name of a header, such as "Authorization", and host names. */
-  g_autofree char *title = *hosts != '\0'
-                               ? g_strdup_printf (_ ("%s, for %s"), name, hosts)
-                               : g_strdup_printf (_ ("%s, for every host in the list"), name);
+  g_autofree char *title = g_strdup_printf (_ ("%s, for %s"), name, hosts);
+  gboolean is_unbound = weir_headers_find_unbound ((const char *[]){ header, NULL }) != NULL;
+
+  if (!weir_header_names_hosts (header))
+    {
+      g_free (title);
+      title = g_strdup_printf (is_unbound ? _ ("%s, for the list’s one site")
+                                          : _ ("%s, for every host in the list"),
+                               name);
+    }
 
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), title);
 }
@@ -134,7 +133,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
   g_autofree char *hosts = dup_hosts (get_header (self, row));
   WeirTextQuestion question = {
-    _ ("Hosts"), _ ("The header goes only to these. With none, it goes to every host in the list."),
+    _ ("Hosts"), _ ("The header goes only to these. Type * for every host in the list."),
     _ ("Hosts"), hosts,
     _ ("_Set"),  .may_be_empty = TRUE
   };
@@ -146,7 +145,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
 static void
 on_edited (WeirHeadersGroup *self, GtkWidget *row)
 {
-  g_autofree char *name = dup_name (get_header (self, row));
+  g_autofree char *name = weir_header_dup_name (get_header (self, row));
   g_autofree char *hosts = dup_hosts (get_header (self, row));
   g_autofree char *line =
       g_strdup_printf ("%s: %s", name, gtk_editable_get_text (GTK_EDITABLE (row)));
@@ -209,6 +208,10 @@ add_missing_rows (WeirHeadersGroup *self)
       g_ptr_array_add (self->rows, row);
       adw_preferences_group_add (ADW_PREFERENCES_GROUP (self), row);
     }
+
+  /* A run gives its hosts to a header that had none. */
+  for (guint i = 0; i < self->rows->len && headers[i] != NULL; i++)
+    set_title (self->rows->pdata[i], headers[i]);
 }
 
 static void

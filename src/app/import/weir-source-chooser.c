@@ -6,6 +6,7 @@
 
 #include "weir-compat.h"
 #include "weir-file-name.h"
+#include "weir-header.h"
 #include "weir-login-prompter.h"
 #include "weir-source-rows.h"
 #include "weir-text.h"
@@ -265,6 +266,7 @@ start_listing (WeirSourceChooser *self)
 {
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (self->workspace));
+  const WeirProgress *progress = weir_workspace_get_progress (self->workspace);
   g_autoptr (GFile) folder = options->folder != NULL ? g_file_new_for_path (options->folder) : NULL;
 
   if (folder != NULL)
@@ -275,6 +277,15 @@ start_listing (WeirSourceChooser *self)
   g_clear_pointer (&options->folder, g_free);
   options->no_proxy = weir_workspace_is_scratch (self->workspace);
   options->fail_fast = FALSE;
+  /* A header that names no host is for the list's own site, which this address may not be on. */
+  if (progress->first_site != NULL)
+    {
+      g_auto (GStrv) headers = options->headers;
+
+      options->headers =
+          weir_headers_bind ((const char *const *) headers,
+                             progress->second_site == NULL ? progress->first_site : NULL);
+    }
   g_application_hold (g_application_get_default ());
   weir_engine_open_async (NULL, NULL, WEIR_ENGINE_PREVIEW, options, NULL, on_opened,
                           g_object_ref (self));

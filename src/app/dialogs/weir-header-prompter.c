@@ -1,0 +1,76 @@
+#include "config.h"
+
+#include "weir-header-prompter.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-header.h"
+#include "weir-text-question.h"
+
+/* The key of the page's data that is set from the dialog until the run that raised it has ended. */
+#define HAS_ASKED "weir-has-asked-for-hosts"
+
+static const char *
+find_unbound_header (WeirWorkspace *workspace)
+{
+  return weir_headers_find_unbound (
+      weir_settings_get_headers (weir_workspace_get_settings (workspace)));
+}
+
+static void
+bind_headers (const char *hosts, gpointer workspace)
+{
+  WeirSettings *settings = weir_workspace_get_settings (workspace);
+  g_auto (GStrv) bound = weir_headers_bind (weir_settings_get_headers (settings), hosts);
+
+  weir_settings_set_headers (settings, (const char *const *) bound);
+}
+
+/* Without an answer the run could start nothing, so it ends. */
+static void
+on_dialog_gone (gpointer data)
+{
+  g_autoptr (WeirWorkspace) workspace = data;
+
+  if (find_unbound_header (workspace) != NULL)
+    weir_workspace_cancel (workspace);
+}
+
+static void
+ask_for_hosts (GtkWidget *page, WeirWorkspace *workspace, const WeirProgress *progress)
+{
+  g_autofree char *name = weir_header_dup_name (find_unbound_header (workspace));
+  /* Translators: a header's name, and two hosts. */
+  g_autofree char *body = g_strdup_printf (
+      _ ("The %s header may hold a secret, and this list has several sites, such as %s and %s. "
+         "Name the hosts that may get it, or type * for all."),
+      name, progress->first_site, progress->second_site);
+  WeirTextQuestion question = { .heading = _ ("Which Hosts Get the Header?"),
+                                .body = body,
+                                .label = _ ("Hosts"),
+                                .text = "",
+                                .button = _ ("_Set") };
+
+  weir_text_question_present (page, &question, bind_headers, g_object_ref (workspace),
+                              on_dialog_gone);
+}
+
+static void
+on_progress (WeirWorkspace *workspace, const WeirProgress *progress, GtkWidget *page)
+{
+  gboolean is_due = progress->sites_are_final && progress->first_site != NULL &&
+                    find_unbound_header (workspace) != NULL;
+  gboolean has_asked = g_object_get_data (G_OBJECT (page), HAS_ASKED) != NULL;
+
+  if (is_due && progress->second_site == NULL)
+    bind_headers (progress->first_site, workspace);
+  else if (is_due && !has_asked && gtk_widget_get_root (page) != NULL)
+    ask_for_hosts (page, workspace, progress);
+  g_object_set_data (G_OBJECT (page), HAS_ASKED, is_due ? page : NULL);
+}
+
+void
+weir_header_prompter_attach (GtkWidget *page, WeirWorkspace *workspace)
+{
+  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), page, 0);
+}
