@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-host.h"
@@ -33,6 +34,7 @@ typedef struct
 
 /* A page that is held in memory need not wait behind the files that were found before it. */
 #define MOST_PAGES_TAKEN 64
+#define MOST_PAGES_IN_ONE_TURN 4096
 
 /* One that the server is to name goes by the name that its URL suggests. */
 static gboolean
@@ -66,7 +68,7 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
 
 /* After a kill a page is read again, and finds those that it led to before. */
 static void
-add_page (Reading *reading, WeirStore *store, WeirEntry entry)
+add_page (Reading *reading, WeirStore *store, WeirEntry entry, gboolean takes)
 {
   const WeirFile *row = reading->fetched.row;
   g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry.page);
@@ -75,7 +77,7 @@ add_page (Reading *reading, WeirStore *store, WeirEntry entry)
   g_autoptr (WeirSourcePage) known_page =
       known != NULL ? weir_source_page_parse (known->expected.page) : NULL;
   g_autofree char *host = weir_host_dup_name (entry.url);
-  gboolean takes = reading->taken->len < reading->room;
+  g_autofree char *stored = NULL;
   guint id;
 
   if (known_page != NULL && known_page->parent != row->id && (page->flags & WEIR_PAGE_CONTINUES) &&
@@ -93,7 +95,7 @@ add_page (Reading *reading, WeirStore *store, WeirEntry entry)
     }
 
   page->parent = row->id;
-  entry.page = weir_listing_keep (&reading->listing, weir_source_page_to_string (page));
+  entry.page = stored = weir_source_page_to_string (page);
   id = weir_store_add_as (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)
@@ -117,18 +119,31 @@ add_findings (Reading *reading, WeirIntake *intake, GError **error)
 
   for (guint i = 0; i < listing->files->len; i++)
     {
-      g_array_index (listing->files, WeirEntry, i).source = source;
-      if (!add_file (intake, listing->selection, g_array_index (listing->files, WeirEntry, i),
-                     error))
+      const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
+      WeirEntry entry = { .url = file->url,
+                          .name = file->name,
+                          .checksum = file->checksum,
+                          .size = file->size,
+                          .size_is_rough = file->size_is_rough,
+                          .time = file->time,
+                          .source = source,
+                          .provenance = file->provenance };
+
+      if (!add_file (intake, listing->selection, entry, error))
         return FALSE;
     }
 
-  /* Those that are taken come last, in one turn, so that none is left taken by nobody. */
+  /* Pages are taken only in the last turn, so that a failure leaves none taken by nobody. */
   for (guint i = 0; i < listing->pages->len; i++)
     {
+      gboolean is_last_turn = listing->pages->len - i <= MOST_PAGES_IN_ONE_TURN;
+
       g_array_index (listing->pages, WeirEntry, i).source = source;
       add_page (reading, weir_intake_take_turn (intake),
-                g_array_index (listing->pages, WeirEntry, i));
+                g_array_index (listing->pages, WeirEntry, i),
+                is_last_turn && reading->taken->len < reading->room);
+      if (!is_last_turn && !weir_intake_end_turn_if_due (intake, error))
+        return FALSE;
     }
   return TRUE;
 }
@@ -151,6 +166,9 @@ read_page (gpointer data)
   g_autoptr (WeirSourcePage) page = weir_source_page_parse (fetched->row->expected.page);
   g_autoptr (WeirSelection) selection = NULL;
   g_autofree char *stored = NULL;
+  g_autofree char *start = final_url != NULL && fetched->body != NULL
+                               ? g_strndup (fetched->body->str, WEIR_CONTENT_SAMPLE)
+                               : NULL;
   g_auto (WeirIntake) intake = { 0 };
   GError **error = &reading->report->error;
   gboolean added;
@@ -163,12 +181,12 @@ read_page (gpointer data)
   weir_listing_init (&reading->listing, page, fetched->row->links.url, selection);
   reading->listing.reply = fetched->reply;
   reading->listing.body = fetched->body;
+  reading->listing.cancellable = fetched->cancellable;
   reading->listing.has_left_tls = (fetched->row->flags & WEIR_FILE_LEFT_TLS) != 0;
   if (!weir_intake_end_turn (&intake, error))
     return;
 
-  if (final_url != NULL && fetched->body != NULL &&
-      weir_web_page_is_sign_in (fetched->body->str, final_url))
+  if (start != NULL && weir_web_page_is_sign_in (start, final_url))
     g_set_error_literal (
         &reading->listing.error, WEIR_ERROR, WEIR_ERROR_LOGIN,
         _ ("a sign-in page came in place of the listing; give a login, a token or cookies"));

@@ -3,17 +3,16 @@
 #include "weir-html-list.h"
 
 #include <glib/gi18n-lib.h>
-#include <libxml/HTMLparser.h>
-#include <libxml/SAX2.h>
 #include <string.h>
 
+#include "weir-html-input.h"
 #include "weir-prose.h"
 #include "weir-url.h"
 
 typedef struct
 {
   WeirListReader *reader;
-  htmlParserCtxtPtr parser;
+  guint64 line;
   char *base; /* Owned; nullable. */
   gboolean has_base_element;
   gboolean is_index;   /* A server's listing of a folder. */
@@ -52,29 +51,6 @@ weir_html_list_detect (const char *sample)
   return name > 0 && start[1 + name] != '\0' && strchr ("> \t\r\n/", start[1 + name]) != NULL;
 }
 
-static guint64
-get_line (Page *page)
-{
-  return MAX (xmlSAX2GetLineNumber (page->parser), 0);
-}
-
-/* The value as browsers read a link: trimmed, and without tabs and line ends. */
-static char *
-dup_attribute (const xmlChar **attributes, const char *name)
-{
-  for (; attributes != NULL && attributes[0] != NULL; attributes += 2)
-    if (g_str_equal (attributes[0], name) && attributes[1] != NULL)
-      {
-        GString *value = g_string_new (NULL);
-
-        for (const xmlChar *p = attributes[1]; *p != '\0'; p++)
-          if (strchr ("\t\r\n", *p) == NULL)
-            g_string_append_c (value, *p);
-        return g_strstrip (g_string_free (value, FALSE));
-      }
-  return NULL;
-}
-
 static const char *
 explain_if_no_file (Page *page, const char *link)
 {
@@ -100,9 +76,9 @@ read_link (Page *page, char *link, const char *name)
   if (base == NULL && (g_str_has_prefix (link, "//") || weir_url_scheme_length (link) > 0))
     base = "https://";
   if (reason != NULL)
-    weir_list_reader_skip (page->reader, get_line (page), reason, link);
+    weir_list_reader_skip (page->reader, page->line, reason, link);
   else if (base == NULL)
-    weir_list_reader_refuse_relative (page->reader, get_line (page), link);
+    weir_list_reader_refuse_relative (page->reader, page->line, link);
   else
     {
       link[strcspn (link, "#")] = '\0';
@@ -110,7 +86,7 @@ read_link (Page *page, char *link, const char *name)
       weir_list_reader_add (page->reader,
                             &(WeirEntry){ .url = url,
                                           .name = name != NULL && name[0] != '\0' ? name : NULL,
-                                          .line = get_line (page) });
+                                          .line = page->line });
     }
 }
 
@@ -133,21 +109,31 @@ flush_text (Page *page)
   const char *text = weir_prose_trim (page->text->str);
 
   if (weir_prose_is_one_url (text) && strpbrk (text, "\r\n") == NULL)
-    weir_list_reader_add (page->reader, &(WeirEntry){ .url = text, .line = get_line (page) });
+    weir_list_reader_add (page->reader, &(WeirEntry){ .url = text, .line = page->line });
   else
-    weir_list_reader_add_prose (page->reader, get_line (page), text);
+    weir_list_reader_add_prose (page->reader, page->line, text);
   g_string_truncate (page->text, 0);
 }
 
+/* A page's text counts as one piece from one tag to the next. */
 static void
-on_start (void *user_data, const xmlChar *element, const xmlChar **attributes)
+note_tag (Page *page, WeirHtmlInput *input)
+{
+  page->line = weir_html_input_get_line (input);
+  flush_text (page);
+  if (page->reader->error != NULL)
+    weir_html_input_stop (input, g_error_copy (page->reader->error));
+}
+
+static void
+on_start (WeirHtmlInput *input, const char *element, gpointer user_data)
 {
   Page *page = user_data;
   gboolean is_enclosure = g_str_equal (element, "enclosure");
-  g_autofree char *link = dup_attribute (attributes, is_enclosure ? "url" : "href");
-  g_autofree char *name = dup_attribute (attributes, "download");
+  g_autofree char *link = weir_html_input_dup_attribute (input, is_enclosure ? "url" : "href");
+  g_autofree char *name = weir_html_input_dup_attribute (input, "download");
 
-  flush_text (page);
+  note_tag (page, input);
   if (link == NULL)
     return;
   if (g_str_equal (element, "base"))
@@ -158,32 +144,26 @@ on_start (void *user_data, const xmlChar *element, const xmlChar **attributes)
 }
 
 static void
-on_end (void *user_data, const xmlChar *element)
+on_end (WeirHtmlInput *input, const char *element, gpointer user_data)
 {
   Page *page = user_data;
 
-  flush_text (page);
+  note_tag (page, input);
   if (g_str_equal (element, "a"))
     page->in_link = FALSE;
 }
 
 static void
-on_text (void *user_data, const xmlChar *text, int length)
+on_text (WeirHtmlInput *input, const char *text, gsize length, gpointer user_data)
 {
   Page *page = user_data;
 
   if (page->reads_text && !page->in_link)
-    g_string_append_len (page->text, (const char *) text, length);
+    g_string_append_len (page->text, text, (gssize) length);
 }
 
-/* Scripts and styles would go to on_text() if this were missing. */
-static void
-on_script (void *user_data, const xmlChar *text, int length)
-{
-}
-
-/* NULL after an error. Bytes that are not UTF-8 would make libxml2 guess at an encoding. */
-static char *
+/* NULL after an error. */
+static GString *
 read_document (WeirListReader *reader)
 {
   g_autoptr (GString) document = g_string_new (NULL);
@@ -202,57 +182,7 @@ read_document (WeirListReader *reader)
         g_string_append_len (document, line->text, line->length);
     }
 
-  if (reader->error != NULL)
-    return NULL;
-  if (!g_utf8_validate (document->str, document->len, NULL))
-    return g_utf8_make_valid (document->str, document->len);
-  return g_string_free (g_steal_pointer (&document), FALSE);
-}
-
-typedef struct
-{
-  WeirListReader *reader;
-  const char *rest;
-} Feed;
-
-static int
-feed (void *user_data, char *buffer, int size)
-{
-  Feed *source = user_data;
-  WeirListReader *reader = source->reader;
-  gsize length = strnlen (source->rest, size);
-
-  if (reader->error != NULL ||
-      g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error))
-    return 0;
-  memcpy (buffer, source->rest, length);
-  source->rest += length;
-  return length;
-}
-
-static void
-parse (Page *page, const char *document)
-{
-  htmlSAXHandler handler = { .startElement = on_start,
-                             .endElement = on_end,
-                             .characters = on_text,
-                             .ignorableWhitespace = on_text,
-                             .cdataBlock = on_script };
-  Feed source = { page->reader, document };
-
-  xmlInitParser ();
-#if LIBXML_VERSION >= 21100
-  page->parser = htmlNewSAXParserCtxt (&handler, page);
-#else
-  page->parser = htmlNewParserCtxt ();
-  *page->parser->sax = handler;
-  page->parser->userData = page;
-#endif
-  xmlFreeDoc (htmlCtxtReadIO (page->parser, feed, NULL, &source, NULL, "UTF-8",
-                              HTML_PARSE_RECOVER | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                                  HTML_PARSE_NONET | HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE));
-  flush_text (page);
-  htmlFreeParserCtxt (page->parser);
+  return reader->error == NULL ? g_steal_pointer (&document) : NULL;
 }
 
 /* People leave the last slash off a folder's address, and its files would be sought one level up.
@@ -270,7 +200,9 @@ dup_base (const char *base, gboolean is_index)
 void
 weir_html_list_read (WeirListReader *reader, const char *sample)
 {
-  g_autofree char *document = read_document (reader);
+  static const WeirHtmlFuncs funcs = { .start = on_start, .end = on_end, .text = on_text };
+  g_autoptr (GString) document = read_document (reader);
+  g_autoptr (GError) error = NULL;
   g_autoptr (GString) text = g_string_new (NULL);
   Page page = { .reader = reader, .text = text };
 
@@ -281,8 +213,14 @@ weir_html_list_read (WeirListReader *reader, const char *sample)
                   strcasestr (sample, ">Directory listing for ") != NULL ||
                   strcasestr (sample, "Parent Directory") != NULL;
   page.base = dup_base (reader->import->base, page.is_index);
-  page.reads_text = strcasestr (sample, "<html") == NULL ||
-                    (strcasestr (document, "<a ") == NULL && strcasestr (document, "<a\n") == NULL);
-  parse (&page, document);
+  page.reads_text =
+      strcasestr (sample, "<html") == NULL ||
+      (strcasestr (document->str, "<a ") == NULL && strcasestr (document->str, "<a\n") == NULL);
+  if (weir_html_read (document->str, document->len,
+                      (WeirReadBudget){ .cancellable = reader->cancellable }, &funcs, &page,
+                      &error))
+    flush_text (&page);
+  else if (reader->error == NULL)
+    reader->error = g_steal_pointer (&error);
   g_free (page.base);
 }

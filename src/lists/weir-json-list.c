@@ -8,12 +8,12 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-json-input.h"
 #include "weir-json-records.h"
 #include "weir-manifest-reader.h"
 #include "weir-text.h"
 
-/* json-glib recurses, and has no limit of its own. */
-#define MAX_DEPTH 200
+#define MAX_DEPTH WEIR_MAX_JSON_DEPTH
 #define BATCH (1 << 20)
 /* A first value longer than this is taken for a document, not for one of many records. */
 #define MAX_FIRST_RECORD (16 << 20)
@@ -31,13 +31,11 @@ typedef struct
 typedef struct
 {
   WeirListReader *reader;
-  JsonParser *parser; /* Owned. */
-  GString *text;      /* Owned: what is not yet parsed of the current value. */
-  guint64 parsed;     /* The length of the rest of it. */
+  GString *text;  /* Owned: what is not yet parsed of the current value. */
+  guint64 parsed; /* The length of the rest of it. */
   guint64 value_line;
   guint64 text_line;
   guint64 line;
-  guint64 error_line;
   guint findings; /* Their number when the value began. */
   Level levels[MAX_DEPTH];
   guint depth;
@@ -103,25 +101,20 @@ refuse_value (Json *json, guint64 line)
         _ ("The JSON is damaged or cut short near line %s. Mend it or export it again."), number);
 }
 
-static void
-on_parser_error (JsonParser *parser, gpointer error, Json *json)
-{
-  json->error_line = json->text_line + MAX (json_parser_get_current_line (parser), 1) - 1;
-}
-
+/* Cutting the text into batches has bounded its size already. */
 static void
 parse_text (Json *json)
 {
-  g_autofree char *valid = g_utf8_make_valid (json->text->str, json->text->len);
+  guint error_line;
+  g_autoptr (JsonNode) root =
+      weir_json_parse (json->text->str, (WeirJsonLimits){ .values = G_MAXINT, .members = G_MAXINT },
+                       &error_line, NULL);
 
-  json->error_line = json->line;
-  if (!json_parser_load_from_data (json->parser, valid, -1, NULL))
-    refuse_value (json, json->error_line);
+  if (root == NULL)
+    refuse_value (json, error_line > 0 ? json->text_line + error_line - 1 : json->line);
   else if (json->reader->import->columns != NULL ||
-           !weir_manifest_reader_try_json (json->reader, json_parser_get_root (json->parser),
-                                           json->has_several, &json->manifest))
-    weir_json_records_read (json->reader, json->value_line == json->line ? json->line : 0,
-                            json_parser_get_root (json->parser));
+           !weir_manifest_reader_try_json (json->reader, root, json->has_several, &json->manifest))
+    weir_json_records_read (json->reader, json->value_line == json->line ? json->line : 0, root);
 }
 
 static guint
@@ -330,14 +323,12 @@ read_line (Json *json, WeirLine *line)
 void
 weir_json_list_read (WeirListReader *reader, const char *sample)
 {
-  g_autoptr (JsonParser) parser = json_parser_new ();
   g_autoptr (GString) text = g_string_new (NULL);
-  Json json = { .reader = reader, .parser = parser, .text = text, .is_first = TRUE };
+  Json json = { .reader = reader, .text = text, .is_first = TRUE };
   WeirLine *line;
 
   reader->report->form = "JSON";
   json.has_several = g_regex_match_simple ("}\\s*[\r\n]{", sample, G_REGEX_RAW, 0);
-  g_signal_connect (parser, "error", G_CALLBACK (on_parser_error), &json);
   while ((line = weir_line_input_read_line (reader->input)) != NULL)
     read_line (&json, line);
   if (json.depth > 0)

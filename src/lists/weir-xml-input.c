@@ -2,12 +2,15 @@
 
 #include <string.h>
 
+#define DEFAULT_MAX_ELEMENT (16 << 20)
+
 static int
 read_bytes (void *context, char *buffer, int size)
 {
   WeirXmlInput *input = context;
 
-  return (int) input->func (input->data, buffer, size);
+  input->n_unused += size;
+  return input->n_unused <= input->max_element ? (int) input->func (input->data, buffer, size) : -1;
 }
 
 static void
@@ -21,7 +24,7 @@ ignore_error (void *data,
 void
 weir_xml_input_init (WeirXmlInput *input, WeirXmlReadFunc func, gpointer data)
 {
-  *input = (WeirXmlInput){ .func = func, .data = data };
+  *input = (WeirXmlInput){ .func = func, .data = data, .max_element = DEFAULT_MAX_ELEMENT };
   xmlInitParser ();
   input->reader = xmlReaderForIO (read_bytes, NULL, input, NULL, NULL,
                                   XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
@@ -58,6 +61,7 @@ weir_xml_input_next (WeirXmlInput *input, const char *whole, const char *bare)
       xmlNode *node = xmlTextReaderCurrentNode (input->reader);
 
       input->was_taken = FALSE;
+      input->n_unused = 0;
       input->damaged = status < 0;
       if (status <= 0)
         break;
@@ -103,7 +107,7 @@ weir_xml_find (const xmlNode *parent, const char *name)
 }
 
 char *
-weir_xml_dup_text (const xmlNode *element)
+weir_xml_dup_exact_text (const xmlNode *element)
 {
   GString *text;
 
@@ -114,5 +118,13 @@ weir_xml_dup_text (const xmlNode *element)
   for (const xmlNode *child = element->children; child != NULL; child = child->next)
     if (child->type == XML_TEXT_NODE)
       g_string_append (text, (const char *) child->content);
-  return g_strstrip (g_string_free (text, FALSE));
+  return g_string_free (text, FALSE);
+}
+
+char *
+weir_xml_dup_text (const xmlNode *element)
+{
+  char *text = weir_xml_dup_exact_text (element);
+
+  return text != NULL ? g_strstrip (text) : NULL;
 }

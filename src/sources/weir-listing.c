@@ -10,6 +10,8 @@
 #include "weir-url.h"
 
 #define MAX_GROUPS 8
+/* A short reply can give long URLs many times over, so its own size bounds nothing. */
+#define MAX_FINDINGS (256 << 20)
 
 void
 weir_listing_init (WeirListing *self,
@@ -21,7 +23,7 @@ weir_listing_init (WeirListing *self,
                          url,
                          .selection = selection,
                          .strings = g_string_chunk_new (4096),
-                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
+                         g_array_new (FALSE, FALSE, sizeof (WeirListedFile)),
                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
 }
@@ -43,6 +45,7 @@ weir_listing_keep (WeirListing *self, char *text)
 {
   g_autofree char *given = text;
 
+  self->n_kept_bytes += given != NULL ? strlen (given) + 1 : 0;
   return given != NULL ? g_string_chunk_insert (self->strings, given) : NULL;
 }
 
@@ -91,6 +94,32 @@ weir_listing_fail (WeirListing *self, const char *format, ...)
   if (self->error == NULL)
     self->error = g_error_new_valist (WEIR_ERROR, WEIR_ERROR_FAILED, format, values);
   va_end (values);
+}
+
+void
+weir_listing_abandon (WeirListing *self, GError *error)
+{
+  g_clear_error (&self->error);
+  self->error = error;
+  self->is_abandoned = TRUE;
+}
+
+gboolean
+weir_listing_goes_on (WeirListing *self)
+{
+  gsize n_bytes = self->n_kept_bytes + self->files->len * sizeof (WeirListedFile) +
+                  (self->pages->len + self->sums->len) * sizeof (WeirEntry);
+  GError *error = NULL;
+
+  if (self->is_abandoned)
+    return FALSE;
+  if (n_bytes > MAX_FINDINGS)
+    error = g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,
+                                 _ ("what this page lists takes more than the limit of 256 MiB"));
+  else if (!g_cancellable_set_error_if_cancelled (self->cancellable, &error))
+    return TRUE;
+  weir_listing_abandon (self, error);
+  return FALSE;
 }
 
 const char *
@@ -145,29 +174,39 @@ weir_listing_get_provenance (const WeirListing *self, const char *url, const cha
 void
 weir_listing_add_file (WeirListing *self, WeirEntry file)
 {
+  WeirListedFile listed;
+
+  if (!weir_listing_goes_on (self))
+    return;
   if (!weir_url_check (file.url, NULL) || strpbrk (file.url, "\t\r\n") != NULL)
     {
       weir_listing_fail (self, _ ("the listing has a link that cannot be fetched"));
       return;
     }
 
-  file.url = keep_url (self, file.url);
-  file.name =
-      weir_listing_print (self, "%s%s", self->page->folder, file.name != NULL ? file.name : "");
-  file.checksum = weir_listing_keep (self, g_strdup (file.checksum));
-  file.provenance = weir_listing_get_provenance (self, file.url, self->page->origin);
-  g_array_append_val (self->files, file);
+  listed = (WeirListedFile){
+    .url = keep_url (self, file.url),
+    .name =
+        weir_listing_print (self, "%s%s", self->page->folder, file.name != NULL ? file.name : ""),
+    .checksum = weir_listing_keep (self, g_strdup (file.checksum)),
+    .size = file.size,
+    .time = file.time,
+    .provenance = weir_listing_get_provenance (self, file.url, self->page->origin),
+    .size_is_rough = file.size_is_rough,
+  };
+  g_array_append_val (self->files, listed);
 }
 
 void
 weir_listing_add_lone_file (WeirListing *self, const char *url)
 {
-  WeirEntry file = { keep_url (self, url),
-                     .provenance = weir_listing_get_provenance (self, url, self->page->origin) };
+  WeirListedFile file = {
+    .url = keep_url (self, url),
+    .size = self->reply != NULL && self->reply->failure == NULL ? MAX (self->reply->length, 0) : 0,
+    .provenance = weir_listing_get_provenance (self, url, self->page->origin),
+    .size_is_rough = TRUE,
+  };
 
-  file.size =
-      self->reply != NULL && self->reply->failure == NULL ? MAX (self->reply->length, 0) : 0;
-  file.size_is_rough = TRUE;
   g_array_append_val (self->files, file);
 }
 

@@ -4,7 +4,22 @@
 #include "weir-reply-facts.h"
 #include "weir-source-page.h"
 
+#include <gio/gio.h>
+
 G_BEGIN_DECLS
+
+/* A file that a page lists. It has fewer members than a WeirEntry, since a page may list a million.
+ */
+typedef struct
+{
+  const char *url;
+  const char *name; /* Its path, from the source's own folder on; nullable. */
+  const char *checksum;
+  gint64 size;
+  gint64 time;
+  WeirProvenance provenance;
+  gboolean size_is_rough;
+} WeirListedFile;
 
 /* One page of a source being read: what every kind hands its findings to. */
 typedef struct
@@ -15,16 +30,20 @@ typedef struct
   const WeirReplyFacts *reply;
   const GString *body; /* NULL if there is none, or if it was not wanted. */
   const WeirSelection *selection;
-  gboolean has_left_tls; /* The way to this page has, as in WeirProvenance. */
+  GCancellable *cancellable; /* Nullable. */
+  gboolean has_left_tls;     /* The way to this page has, as in WeirProvenance. */
 
   /* Owned. */
   GStringChunk *strings;
-  GArray *files; /* WeirEntry, as are the next two. */
-  GArray *pages;
-  GArray *sums;  /* A name and a checksum each. */
+  GArray *files; /* WeirListedFile. */
+  GArray *pages; /* WeirEntry. */
+  GArray *sums;  /* WeirEntry, with a name and a checksum each. */
   char *title;   /* Nullable, as are the rest. */
   char *remark;  /* What the user should know, though it is no failure. */
-  GError *error; /* What was found before it still counts. */
+  GError *error; /* What was found before it still counts, unless the listing was abandoned. */
+
+  gsize n_kept_bytes;
+  gboolean is_abandoned; /* The page is past a limit, or the reading was cancelled. */
 } WeirListing;
 
 /* A page to ask for. It has the kind, folder and depth of this one unless they are given. */
@@ -54,6 +73,11 @@ void weir_listing_add_page (WeirListing *self, WeirRequestedPage request);
 /* How Weir comes by @url, which this page names, in a source whose own origin is @origin. */
 WeirProvenance
 weir_listing_get_provenance (const WeirListing *self, const char *url, const char *origin);
+/* Fails the page with @error, which it takes over, and drops all that it has found. */
+void weir_listing_abandon (WeirListing *self, GError *error);
+/* Ask before each entry of a reply. It abandons a listing that is cancelled or has grown too large.
+ */
+gboolean weir_listing_goes_on (WeirListing *self);
 void weir_listing_fail (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* These keep the string for as long as the listing. The first takes it over, and passes NULL on. */

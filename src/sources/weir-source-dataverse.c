@@ -80,7 +80,7 @@ read_json (WeirListing *listing, JsonObject *object)
 
   if (paged == NULL)
     read_file (listing, weir_manifest_get_object (object, "data"));
-  for (guint i = 0; paged != NULL && i < items->len; i++)
+  for (guint i = 0; paged != NULL && i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, items->pdata[i]);
 
   if (paged != NULL && items->len > 0 &&

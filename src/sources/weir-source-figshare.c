@@ -57,7 +57,7 @@ read_json (WeirListing *listing, JsonObject *object)
   g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
 
   listing->title = g_strdup (weir_manifest_get_string (object, "title"));
-  for (guint i = 0; i < files->len; i++)
+  for (guint i = 0; i < files->len && weir_listing_goes_on (listing); i++)
     read_file (listing, files->pdata[i], weir_manifest_get_object (object, "folder_structure"));
   if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));

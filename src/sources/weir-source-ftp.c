@@ -9,9 +9,12 @@
 #include "weir-url.h"
 
 #define UNIX_LINE                                                                                  \
-  "^([-dl])\\S{9,}\\s.*?(\\d+)\\s+(?:[a-z]{3}\\s+\\d{1,2}\\s+(?:\\d{4}|\\d{1,2}:\\d\\d)|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d) (.+)$"
+  "^([-dl])\\S{9,}\\s.*?(?<!\\d)(\\d++)\\s++(?:[a-z]{3}\\s+\\d{1,2}\\s+(?:\\d{4}|\\d{1,2}:\\d\\d)|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d) (.+)$"
 #define WINDOWS_LINE                                                                               \
   "^\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?\\s+(?:<(d)ir>|(\\d+))\\s+(.+)$"
+
+/* No name comes near this, even with a link's target beside it. */
+#define LONGEST_LINE 16384
 
 typedef struct
 {
@@ -123,7 +126,8 @@ leads_back (WeirListing *listing, const char *target)
 static void
 add_item (WeirListing *listing, Item item)
 {
-  const char *url;
+  g_autofree char *escaped = NULL;
+  g_autofree char *url = NULL;
 
   if (item.type == '\0' || item.name[strspn (item.name, ".")] == '\0' ||
       strchr (item.name, '/') != NULL)
@@ -137,9 +141,8 @@ add_item (WeirListing *listing, Item item)
       return;
     }
 
-  url = weir_listing_print (listing, "%s%s%s", listing->url,
-                            weir_listing_escape (listing, item.name, TRUE),
-                            item.type == '-' ? "" : "/");
+  escaped = g_uri_escape_string (item.name, NULL, FALSE);
+  url = g_strconcat (listing->url, escaped, item.type == '-' ? "" : "/", NULL);
   if (item.type == '-')
     weir_listing_add_file (
         listing, (WeirEntry){ url, NULL, item.name, .size = item.size, .time = item.time });
@@ -155,16 +158,21 @@ read_lines (WeirListing *listing)
   gboolean has_facts = g_strcmp0 (listing->reply->content_type, WEIR_TYPE_OF_MLSD) == 0;
   g_autoptr (GRegex) regex =
       g_regex_new ("(?|" UNIX_LINE "|" WINDOWS_LINE ")", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-  g_auto (GStrv) lines = g_strsplit_set (listing->body->str, "\r\n", -1);
+  const char *rest = listing->body->str;
 
-  for (GStrv line = lines; *line != NULL; line++)
+  while (*(rest += strspn (rest, "\r\n")) != '\0' && weir_listing_goes_on (listing))
     {
-      Item item = has_facts ? parse_facts (listing, *line) : parse_columns (listing, regex, *line);
+      gsize length = strcspn (rest, "\r\n");
+      g_autofree char *line = g_strndup (rest, MIN (length, LONGEST_LINE));
+      Item item = { 0 };
 
+      rest += length;
+      if (length < LONGEST_LINE)
+        item = has_facts ? parse_facts (listing, line) : parse_columns (listing, regex, line);
       add_item (listing, item);
-      if (item.name == NULL && **line != '\0' && !g_str_has_prefix (*line, "total ") &&
-          (has_facts || strchr ("bcps", **line) == NULL))
-        weir_listing_fail (listing, _ ("a line of the listing cannot be read: %.80s"), *line);
+      if (item.name == NULL && !g_str_has_prefix (line, "total ") &&
+          (has_facts || strchr ("bcps", line[0]) == NULL))
+        weir_listing_fail (listing, _ ("a line of the listing cannot be read: %.80s"), line);
     }
 }
 

@@ -84,7 +84,7 @@ read_json (WeirListing *listing, JsonObject *object)
   g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "items");
   const char *token = weir_manifest_get_string (object, "nextPageToken");
 
-  for (guint i = 0; i < items->len; i++)
+  for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));
 
   if (token != NULL)

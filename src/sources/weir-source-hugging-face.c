@@ -133,7 +133,7 @@ read_tree (WeirListing *listing, const Place *place, JsonObject *object)
 
   if (!json_object_has_member (object, WEIR_SOURCE_ARRAY))
     weir_listing_fail (listing, _ ("the reply is not a list of files"));
-  for (guint i = 0; i < items->len; i++)
+  for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, place, items->pdata[i]);
   if (next->len > 0)
     weir_listing_add_page (listing,

@@ -1,7 +1,29 @@
 #include "weir-source-kind.h"
 
 #include "weir-checksum.h"
+#include "weir-error.h"
+#include "weir-json-input.h"
 #include "weir-manifest.h"
+
+JsonObject *
+weir_source_kind_parse_json (WeirListing *listing)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (JsonNode) root =
+      listing->body != NULL
+          ? weir_json_parse (listing->body->str, WEIR_JSON_REPLY_LIMITS, NULL, &error)
+          : NULL;
+  JsonObject *object;
+
+  if (error != NULL && error->domain == WEIR_ERROR)
+    weir_listing_abandon (listing, g_steal_pointer (&error));
+  if (root == NULL || !JSON_NODE_HOLDS_ARRAY (root))
+    return root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_dup_object (root) : NULL;
+
+  object = json_object_new ();
+  json_object_set_array_member (object, WEIR_SOURCE_ARRAY, json_node_dup_array (root));
+  return object;
+}
 
 gint64
 weir_source_kind_get_number (JsonObject *object, const char *name)

@@ -53,6 +53,10 @@ gboolean weir_source_web_is_marked_index (const GString *html);
 /* The name of a JSON array that is a whole reply, which comes as an object's one member. */
 #define WEIR_SOURCE_ARRAY "items"
 
+/* The body as JSON, with an array under WEIR_SOURCE_ARRAY; or NULL if it is none. A body past the
+ * limits abandons the listing. */
+JsonObject *weir_source_kind_parse_json (WeirListing *listing);
+
 /* A number, or a string of digits; else 0. */
 gint64 weir_source_kind_get_number (JsonObject *object, const char *name);
 gboolean weir_source_kind_is_true (JsonObject *object, const char *name);

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-error.h"
+#include "weir-read-budget.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 #include "weir-xml-input.h"
@@ -15,6 +17,23 @@
 /* The last name in a prefix may be that of a file. */
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
+
+/* A key has at most 1 KiB, which escaping can triple. */
+#define MAX_ELEMENT (64 << 10)
+
+/* One page of a bucket as it is read. */
+typedef struct
+{
+  WeirListing *listing;
+  gsize position; /* In the body. */
+  WeirReadBudget budget;
+
+  const char *bucket_url;
+  gboolean is_encoded;
+  gboolean is_truncated;
+  const char *token;    /* For the next page; nullable. */
+  const char *last_key; /* Nullable. */
+} Page;
 
 static char *
 dup_bucket_url (const char *bucket)
@@ -107,13 +126,9 @@ begin (WeirListing *listing, const char *address)
 
 /* Keys may begin and end with spaces. NULL if it is not there. */
 static const char *
-get_text (WeirListing *listing, const xmlNode *parent, const char *name, gboolean encoded)
+get_text (WeirListing *listing, const xmlNode *element, gboolean encoded)
 {
-  const xmlNode *element = weir_xml_find (parent, name);
-  xmlChar *content = element != NULL ? xmlNodeGetContent (element) : NULL;
-  g_autofree char *text = g_strdup ((const char *) content);
-
-  xmlFree (content);
+  g_autofree char *text = weir_xml_dup_exact_text (element);
   if (text != NULL && encoded)
     return weir_listing_unescape (listing, g_strdelimit (text, "+", ' '));
   return weir_listing_keep (listing, g_steal_pointer (&text));
@@ -126,26 +141,22 @@ add_object (WeirListing *listing,
             const char *key,
             const char *path)
 {
-  const char *size = get_text (listing, element, "Size", FALSE);
+  const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
 
   weir_listing_add_file (
       listing, (WeirEntry){ weir_listing_print (listing, "%s/%s", bucket_url,
                                                 weir_listing_escape (listing, key, FALSE)),
                             .name = path,
                             .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
-                            .time = weir_source_kind_parse_time (
-                                get_text (listing, element, "LastModified", FALSE)) });
+                            .time = weir_source_kind_parse_time (get_text (
+                                listing, weir_xml_find (element, "LastModified"), FALSE)) });
 }
 
 /* A server that knows only the first version of the call pages by the last key. */
 static void
-ask_for_more (WeirListing *listing,
-              const char *bucket_url,
-              const xmlNode *root,
-              const char *last_key)
+ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, const char *last_key)
 {
   const char *prefix = listing->page->note + 1;
-  const char *token = get_text (listing, root, "NextContinuationToken", FALSE);
 
   if (token == NULL && last_key == NULL)
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
@@ -161,40 +172,85 @@ ask_for_more (WeirListing *listing,
 }
 
 static void
-read_result (WeirListing *listing, const xmlNode *root)
+read_entry (Page *page, const xmlNode *element)
 {
-  const char *url = weir_listing_get_final_url (listing);
-  gsize length = strcspn (url, "?");
-  const char *bucket_url =
-      weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url);
+  WeirListing *listing = page->listing;
   const char *prefix = listing->page->note + 1;
-  gboolean encoded = weir_xml_find (root, "EncodingType") != NULL;
-  const char *last_key = NULL;
+  gboolean is_folder = weir_xml_is (element, "CommonPrefixes");
+  const char *key =
+      get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"), page->is_encoded);
+  const char *path;
 
-  for (const xmlNode *child = root->children; child != NULL; child = child->next)
+  if (key == NULL || !g_str_has_prefix (key, prefix))
+    return;
+
+  path = key + strlen (prefix);
+  if (page->last_key == NULL || strcmp (key, page->last_key) > 0)
+    page->last_key = key;
+  if (is_folder && path[0] != '\0')
+    weir_listing_add_page (
+        listing, (WeirRequestedPage){ .url = make_url (listing, page->bucket_url, key),
+                                      .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
+                                      .subfolder = weir_listing_print (
+                                          listing, "%.*s", (int) strlen (path) - 1, path) });
+  else if (!is_folder && !g_str_has_suffix (key, "/"))
+    add_object (listing, page->bucket_url, element, key, path);
+}
+
+static gssize
+read_body (gpointer data, char *buffer, gsize size)
+{
+  Page *page = data;
+  const GString *body = page->listing->body;
+  GError *error = NULL;
+
+  size = MIN (size, body->len - page->position);
+  if (!weir_read_budget_spend (&page->budget, size, &error))
     {
-      gboolean is_folder = weir_xml_is (child, "CommonPrefixes");
-      const char *key = get_text (listing, child, is_folder ? "Prefix" : "Key", encoded);
-      const char *path;
-
-      if (key == NULL || !g_str_has_prefix (key, prefix))
-        continue;
-      path = key + strlen (prefix);
-      if (last_key == NULL || strcmp (key, last_key) > 0)
-        last_key = key;
-
-      if (is_folder && path[0] != '\0')
-        weir_listing_add_page (
-            listing, (WeirRequestedPage){ make_url (listing, bucket_url, key),
-                                          weir_listing_print (listing, "%c%s", IS_FOLDER, key),
-                                          .subfolder = weir_listing_print (
-                                              listing, "%.*s", (int) strlen (path) - 1, path) });
-      else if (!is_folder && !g_str_has_suffix (key, "/"))
-        add_object (listing, bucket_url, child, key, path);
+      weir_listing_abandon (page->listing, error);
+      return -1;
     }
+  memcpy (buffer, body->str + page->position, size);
+  page->position += size;
+  return (gssize) size;
+}
 
-  if (g_strcmp0 (get_text (listing, root, "IsTruncated", FALSE), "true") == 0)
-    ask_for_more (listing, bucket_url, root, last_key);
+/* Returns whether the body was a whole listing of a bucket. */
+static gboolean
+read_elements (Page *page)
+{
+  WeirListing *listing = page->listing;
+  g_auto (WeirXmlInput) input = { 0 };
+  const xmlNode *element;
+
+  weir_xml_input_init (&input, read_body, page);
+  input.max_element = MAX_ELEMENT;
+  element = weir_xml_input_next (&input, "", " ListBucketResult ");
+  if (element == NULL || element->parent->type != XML_DOCUMENT_NODE ||
+      element->doc->intSubset != NULL)
+    return FALSE;
+
+  while (weir_listing_goes_on (listing) &&
+         (element = weir_xml_input_next (
+              &input, " Contents CommonPrefixes IsTruncated NextContinuationToken ", "")) != NULL)
+    if (weir_xml_is (element, "IsTruncated"))
+      page->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
+    else if (weir_xml_is (element, "NextContinuationToken"))
+      page->token = get_text (listing, element, FALSE);
+    else
+      read_entry (page, element);
+  return !input.damaged;
+}
+
+static void
+conclude (WeirListing *listing, const Page *page)
+{
+  const char *prefix = listing->page->note + 1;
+  const char *bucket_url = page->bucket_url;
+  const char *last_key = page->last_key;
+
+  if (page->is_truncated)
+    ask_for_more (listing, bucket_url, page->token, last_key);
   else if (last_key == NULL && listing->page->note[0] == MAY_BE_FILE)
     weir_listing_add_lone_file (
         listing,
@@ -211,19 +267,22 @@ read_result (WeirListing *listing, const xmlNode *root)
 static void
 read_page (WeirListing *listing)
 {
-  xmlDoc *document =
-      listing->body == NULL || listing->page->note[0] == '\0'
-          ? NULL
-          : xmlReadMemory (listing->body->str, (int) listing->body->len, NULL, NULL,
-                           XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-  const xmlNode *root =
-      document != NULL && document->intSubset == NULL ? xmlDocGetRootElement (document) : NULL;
+  const char *url = weir_listing_get_final_url (listing);
+  gsize length = strcspn (url, "?");
+  Page page = {
+    .listing = listing,
+    .budget = weir_read_budget_start (listing->cancellable),
+    .bucket_url =
+        weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url),
+    /* Some servers say this only after the keys. */
+    .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
+  };
 
-  if (root != NULL && weir_xml_is (root, "ListBucketResult"))
-    read_result (listing, root);
-  else
-    weir_listing_fail (listing, _ ("the reply is not a bucket’s listing"));
-  xmlFreeDoc (document);
+  if (listing->body != NULL && listing->page->note[0] != '\0' && read_elements (&page))
+    conclude (listing, &page);
+  else if (!listing->is_abandoned)
+    weir_listing_abandon (listing, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,
+                                                        _ ("the reply is not a bucket’s listing")));
 }
 
 const WeirSourceKind weir_source_s3 = { "s3", begin, read_page, .dup_file_url = dup_file_url };

@@ -29,17 +29,14 @@ fail_unless_found (WeirListing *listing, const char *landing)
 static void
 read_linkset (WeirListing *listing)
 {
-  g_autoptr (JsonNode) root =
-      listing->body != NULL ? json_from_string (listing->body->str, NULL) : NULL;
-  g_autoptr (GPtrArray) sets = weir_manifest_list_objects (
-      root != NULL && JSON_NODE_HOLDS_OBJECT (root) ? json_node_get_object (root) : NULL,
-      "linkset");
+  g_autoptr (JsonObject) root = weir_source_kind_parse_json (listing);
+  g_autoptr (GPtrArray) sets = weir_manifest_list_objects (root, "linkset");
 
   for (guint i = 0; i < sets->len; i++)
     {
       g_autoptr (GPtrArray) items = weir_manifest_list_objects (sets->pdata[i], "item");
 
-      for (guint j = 0; j < items->len; j++)
+      for (guint j = 0; j < items->len && weir_listing_goes_on (listing); j++)
         if (weir_manifest_get_string (items->pdata[j], "href") != NULL)
           add_item (listing,
                     weir_listing_keep (
@@ -57,9 +54,11 @@ list_links (WeirListing *listing, const WeirPageLinks *page, const char *relatio
 {
   GPtrArray *urls = weir_listing_list_links (listing, relation);
 
-  for (guint i = 0; page != NULL && i < page->links->len; i++)
+  for (guint i = 0; page != NULL && i < page->links->len && weir_listing_goes_on (listing); i++)
     if (g_strcmp0 (g_array_index (page->links, WeirPageLink, i).relation, relation) == 0)
-      g_ptr_array_add (urls, g_array_index (page->links, WeirPageLink, i).url);
+      g_ptr_array_add (
+          urls, (gpointer) weir_listing_keep (listing, weir_page_link_dup_url (&g_array_index (
+                                                           page->links, WeirPageLink, i))));
   return urls;
 }
 
@@ -71,7 +70,7 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
 
   for (guint i = 0; i < items->len; i++)
     add_item (listing, items->pdata[i]);
-  for (guint i = 0; i < sets->len; i++)
+  for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
     weir_listing_add_page (
         listing, (WeirRequestedPage){ sets->pdata[i], weir_listing_get_final_url (listing),
                                       items->len > 0 || sets->len > 1 ? WEIR_PAGE_OPTIONAL : 0,
@@ -99,7 +98,9 @@ read_page (WeirListing *listing)
       return;
     }
 
-  page = weir_page_links_read (listing->body, url);
+  page = weir_page_links_read (listing, url);
+  if (page == NULL)
+    return;
   listing->title = g_strdup (page->title);
   if (!weir_source_signposting_read (listing, page) &&
       weir_source_web_is_marked_index (listing->body))

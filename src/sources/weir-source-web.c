@@ -31,12 +31,22 @@ weir_source_web_is_marked_index (const GString *html)
   return FALSE;
 }
 
+/* Returns NULL if @text is no valid URL. Servers and people leave a percent sign bare. */
+static char *
+dup_path (const char *text)
+{
+  g_autoptr (WeirUrl) url = weir_url_parse (text, NULL);
+  char *plain = url != NULL ? g_uri_unescape_string (url->path, NULL) : NULL;
+
+  return url != NULL && plain == NULL ? g_steal_pointer (&url->path) : plain;
+}
+
 static const char *
 get_path (WeirListing *listing, const char *text)
 {
-  g_autoptr (WeirUrl) url = weir_url_parse (text, NULL);
+  const char *path = weir_listing_keep (listing, dup_path (text));
 
-  return url != NULL ? weir_listing_unescape (listing, url->path) : "/";
+  return path != NULL ? path : "/";
 }
 
 /* A page's folder has no ending such as ".html". */
@@ -54,26 +64,63 @@ begin (WeirListing *listing, const char *address)
   return TRUE;
 }
 
+/* The folder that a page may be the index of. */
+typedef struct
+{
+  const char *url;
+  const char *path;
+  gboolean
+      any_case; /* Windows servers ignore the case that the user typed, and link in their own. */
+} Folder;
+
+/* One link, worked out. Only one is held at a time, since a page may have a million. */
+typedef struct
+{
+  const WeirPageLink *link;
+  char *url;
+  char *path; /* NULL if the URL is not valid. */
+} Target;
+
+static void
+clear_target (Target *target)
+{
+  g_free (target->url);
+  g_free (target->path);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Target, clear_target)
+
+static Target
+resolve (const WeirPageLinks *page, guint index)
+{
+  Target target = { .link = &g_array_index (page->links, WeirPageLink, index) };
+
+  target.url = weir_page_link_dup_url (target.link);
+  target.path = dup_path (target.url);
+  return target;
+}
+
+/* GLib's tables hold numbers as pointers. */
+static gpointer
+as_pointer (guint64 number)
+{
+  return GSIZE_TO_POINTER (number); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The name, with a folder's slash, of what lies exactly one level below @folder; else NULL. */
 static const char *
-get_child_name (WeirListing *listing,
-                const char *folder,
-                const char *folder_path,
-                const WeirPageLink *link,
-                gboolean any_case)
+get_child_name (const Folder *folder, const Target *target)
 {
-  const char *path;
+  const char *folder_path = folder->path;
+  const char *path = target->path;
   const char *name;
   gsize length;
 
-  if (link->relation != NULL || strchr (link->url, '?') != NULL ||
-      !weir_url_is_same_origin (link->url, folder))
+  if (path == NULL || !g_str_has_suffix (folder_path, "/") || target->link->relation != NULL ||
+      strchr (target->url, '?') != NULL || !weir_url_is_same_origin (target->url, folder->url))
     return NULL;
-
-  /* Windows servers ignore the case that the user typed, and link in their own. */
-  path = get_path (listing, link->url);
-  if (any_case ? g_ascii_strncasecmp (path, folder_path, strlen (folder_path)) != 0
-               : !g_str_has_prefix (path, folder_path))
+  if (folder->any_case ? g_ascii_strncasecmp (path, folder_path, strlen (folder_path)) != 0
+                       : !g_str_has_prefix (path, folder_path))
     return NULL;
 
   name = path + strlen (folder_path);
@@ -84,38 +131,39 @@ get_child_name (WeirListing *listing,
              : NULL;
 }
 
+/* @last_links has, for the hash of each child's name, the number from 1 of its last link. An icon
+ * may have a link of its own, and the size stands beside the last. */
 static void
 read_index (WeirListing *listing,
             const WeirPageLinks *page,
-            const GPtrArray *names,
+            const Folder *folder,
+            GHashTable *last_links,
             gboolean marked)
 {
-  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
-
-  for (guint i = names->len; i > 0; i--)
-    if (names->pdata[i - 1] != NULL && !g_hash_table_contains (seen, names->pdata[i - 1]))
-      g_hash_table_insert (seen, names->pdata[i - 1],
-                           &g_array_index (page->links, WeirPageLink, i - 1));
-
-  /* An icon may have a link of its own, and the size stands beside the last. */
-  for (guint i = 0; i < names->len; i++)
+  for (guint i = 0; i < page->links->len && weir_listing_goes_on (listing); i++)
     {
-      const char *name = names->pdata[i];
-      const WeirPageLink *link = &g_array_index (page->links, WeirPageLink, i);
+      g_auto (Target) target = resolve (page, i);
+      const char *name = get_child_name (folder, &target);
 
-      if (name == NULL || g_hash_table_lookup (seen, name) != link)
+      if (name == NULL ||
+          g_hash_table_lookup (last_links, as_pointer (weir_url_hash (name))) != as_pointer (i + 1))
         continue;
       if (g_str_has_suffix (name, "/"))
-        weir_listing_add_page (
-            listing, (WeirRequestedPage){ link->url, marked ? MARKED : NULL,
-                                          .subfolder = weir_listing_print (
-                                              listing, "%.*s", (int) strlen (name) - 1, name) });
+        {
+          g_autofree char *subfolder = g_strndup (name, strlen (name) - 1);
+
+          weir_listing_add_page (listing, (WeirRequestedPage){ .url = target.url,
+                                                               .note = marked ? MARKED : NULL,
+                                                               .subfolder = subfolder });
+        }
       else
-        weir_listing_add_file (listing, (WeirEntry){ link->url, NULL, name, .size = link->size,
+        weir_listing_add_file (listing, (WeirEntry){ .url = target.url,
+                                                     .name = name,
+                                                     .size = target.link->size,
                                                      .size_is_rough = TRUE });
     }
 
-  if (g_hash_table_size (seen) == CADDY_LIMIT &&
+  if (g_hash_table_size (last_links) == CADDY_LIMIT &&
       strstr (listing->body->str, "caddyserver.com") != NULL)
     weir_listing_fail (listing, _ ("this server shows only the first 10,000 names in a folder"));
 }
@@ -123,14 +171,15 @@ read_index (WeirListing *listing,
 static void
 read_other_page (WeirListing *listing, const WeirPageLinks *page)
 {
-  for (guint i = 0; i < page->links->len; i++)
+  for (guint i = 0; i < page->links->len && weir_listing_goes_on (listing); i++)
     {
-      const WeirPageLink *link = &g_array_index (page->links, WeirPageLink, i);
-      const char *name = weir_file_name_get_base (get_path (listing, link->url));
-      gboolean is_file = weir_file_name_is_data_file (name);
+      g_auto (Target) target = resolve (page, i);
+      const char *name = target.path != NULL ? weir_file_name_get_base (target.path) : NULL;
+      gboolean is_file = name != NULL && weir_file_name_is_data_file (name);
 
-      if (link->relation == NULL && (is_file || link->is_download))
-        weir_listing_add_file (listing, (WeirEntry){ link->url, NULL, is_file ? name : NULL });
+      if (name != NULL && target.link->relation == NULL && (is_file || target.link->is_download))
+        weir_listing_add_file (listing,
+                               (WeirEntry){ .url = target.url, .name = is_file ? name : NULL });
     }
   if (listing->files->len + listing->pages->len == 0)
     weir_listing_fail (listing, _ ("the page links to no files"));
@@ -139,33 +188,38 @@ read_other_page (WeirListing *listing, const WeirPageLinks *page)
 static void
 read_links (WeirListing *listing, const char *url)
 {
-  g_autoptr (WeirPageLinks) page = weir_page_links_read (listing->body, url);
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_autoptr (WeirPageLinks) page = weir_page_links_read (listing, url);
+  g_autoptr (GHashTable) last_links = g_hash_table_new (NULL, NULL);
   gboolean marked = weir_source_web_is_marked_index (listing->body);
-  gboolean any_case = strstr (listing->body->str, "[To Parent Directory]") != NULL;
   const char *path = get_path (listing, url);
+  Folder folder = { .url = url,
+                    .path = path,
+                    .any_case = strstr (listing->body->str, "[To Parent Directory]") != NULL };
   guint n_below = 0;
   guint n_folders = 0;
   guint n_others = 0;
 
-  for (guint i = 0; i < page->links->len; i++)
-    {
-      const WeirPageLink *link = &g_array_index (page->links, WeirPageLink, i);
-      const char *name =
-          g_str_has_suffix (path, "/") ? get_child_name (listing, url, path, link, any_case) : NULL;
+  if (page == NULL)
+    return;
 
-      g_ptr_array_add (names, (gpointer) name);
+  for (guint i = 0; i < page->links->len && weir_listing_goes_on (listing); i++)
+    {
+      g_auto (Target) target = resolve (page, i);
+      const char *name = get_child_name (&folder, &target);
+
+      if (name != NULL)
+        g_hash_table_insert (last_links, as_pointer (weir_url_hash (name)), as_pointer (i + 1));
       n_below += name != NULL;
       n_folders += name != NULL && g_str_has_suffix (name, "/");
-      n_others += name == NULL && link->relation == NULL &&
-                  weir_file_name_is_data_file (get_path (listing, link->url));
+      n_others += name == NULL && target.link->relation == NULL && target.path != NULL &&
+                  weir_file_name_is_data_file (target.path);
     }
 
   if (listing->page->depth == 1)
     listing->title = g_strdup (page->title);
   if (listing->page->depth > 1 || (marked && g_str_has_suffix (path, "/")) ||
       (n_below > 0 && n_others == 0))
-    read_index (listing, page, names, marked);
+    read_index (listing, page, &folder, last_links, marked);
   else if (!weir_source_signposting_read (listing, page))
     read_other_page (listing, page);
 

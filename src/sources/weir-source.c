@@ -163,7 +163,7 @@ put_sums_first (WeirListing *listing)
 
   for (guint i = 0; i < listing->files->len && n < MAX_SUMS_FILES; i++)
     {
-      const WeirEntry *file = &g_array_index (listing->files, WeirEntry, i);
+      const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
 
       if (file->name == NULL || file->checksum != NULL || !is_sums_file (file->name))
         continue;
@@ -202,7 +202,10 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
 
   if (!is_sums_file (name))
     g_array_append_val (file->listing->sums, sum);
-  return TRUE;
+  if (weir_listing_goes_on (file->listing))
+    return TRUE;
+  g_propagate_error (error, g_error_copy (file->listing->error));
+  return FALSE;
 }
 
 static void
@@ -245,13 +248,17 @@ dup_hash_of_names (WeirListing *listing)
 
   for (guint i = 0; i < listing->files->len; i++)
     {
-      const WeirEntry *file = &g_array_index (listing->files, WeirEntry, i);
+      const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
 
       hash += file->name != NULL ? weir_url_hash (file->name + skipped) + file->size : 0;
     }
   for (guint i = 0; i < listing->pages->len; i++)
-    hash += weir_url_hash (
-        weir_listing_get_last_part (listing, g_array_index (listing->pages, WeirEntry, i).url, ""));
+    {
+      g_autofree char *name =
+          g_path_get_basename (g_array_index (listing->pages, WeirEntry, i).url);
+
+      hash += weir_url_hash (name);
+    }
   return g_strdup_printf ("%08x ", (guint) hash);
 }
 
@@ -279,7 +286,7 @@ guard_against_loops (WeirListing *listing)
       g_array_set_size (listing->pages, 0);
     }
 
-  for (guint i = 0; i < listing->pages->len; i++)
+  for (guint i = 0; i < listing->pages->len && weir_listing_goes_on (listing); i++)
     {
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
       g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry->page);
@@ -297,18 +304,10 @@ guard_against_loops (WeirListing *listing)
 static void
 read_json (WeirListing *listing, const WeirSourceKind *kind)
 {
-  g_autoptr (JsonNode) root =
-      listing->body != NULL ? json_from_string (listing->body->str, NULL) : NULL;
-  g_autoptr (JsonObject) object = NULL;
+  g_autoptr (JsonObject) object = weir_source_kind_parse_json (listing);
 
-  if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
-    object = json_node_dup_object (root);
-  else if (root != NULL && JSON_NODE_HOLDS_ARRAY (root))
-    {
-      object = json_object_new ();
-      json_object_set_member (object, WEIR_SOURCE_ARRAY, g_steal_pointer (&root));
-    }
-
+  if (listing->is_abandoned)
+    return;
   if (object != NULL || (listing->page->flags & WEIR_PAGE_OPTIONAL))
     kind->read_json (listing, object);
   else
@@ -325,17 +324,20 @@ weir_source_read (WeirListing *listing)
       kind = kinds[i];
 
   if (kind == NULL)
-    {
-      read_sums (listing);
-      return;
-    }
-
-  if (kind->read != NULL)
+    read_sums (listing);
+  else if (kind->read != NULL)
     kind->read (listing);
   else
     read_json (listing, kind);
-  if (!is_ftp_link (listing->page))
+
+  if (kind != NULL && !is_ftp_link (listing->page) && weir_listing_goes_on (listing))
     guard_against_loops (listing);
-  if (!(listing->page->flags & WEIR_PAGE_SUMMED))
+  if (kind != NULL && !(listing->page->flags & WEIR_PAGE_SUMMED) && weir_listing_goes_on (listing))
     put_sums_first (listing);
+  if (weir_listing_goes_on (listing))
+    return;
+
+  g_array_set_size (listing->files, 0);
+  g_array_set_size (listing->pages, 0);
+  g_array_set_size (listing->sums, 0);
 }

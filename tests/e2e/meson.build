@@ -27,6 +27,7 @@ e2e_tests = [
   'redirects',
   'renewal',
   'replacing',
+  'reply_limits',
   'resume',
   'retries',
   'running',

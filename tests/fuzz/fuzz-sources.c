@@ -1,5 +1,7 @@
 /* Checks that no reply takes a source out of its folder. The input's first line is an address, its
- * second the reply's type and Link header, and the rest the body of each page that is asked for. */
+ * second the reply's type and Link header, and the rest the body of each page that is asked for.
+ * What stands between two \x01 bytes is repeated, so that a short input can be a deep or long reply
+ * for the fuzzer's limits on time and memory to catch. */
 
 #include <stdint.h>
 #include <string.h>
@@ -9,11 +11,12 @@
 #include "weir-url.h"
 
 #define MAX_PAGES 4
+#define REPEATED_BYTES 100000
 
 int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 
 static void
-check_file (const WeirEntry *file)
+check_file (const WeirListedFile *file)
 {
   WeirFileNameHints hints = { file->url, .listed_name = file->name, .keep_dots = TRUE };
   g_autofree char *name = weir_file_name_choose (&hints, ".part");
@@ -21,6 +24,23 @@ check_file (const WeirEntry *file)
   g_assert_true (name[0] != '/' && name[0] != '.');
   g_assert_null (strstr (name, "/../"));
   g_assert_cmpint (file->size, >=, 0);
+}
+
+static GString *
+make_body (const char *text)
+{
+  g_auto (GStrv) parts = g_strsplit (text, "\x01", 5);
+  GString *body = g_string_new (NULL);
+
+  for (gsize i = 0; parts[i] != NULL; i++)
+    {
+      gsize start = body->len;
+
+      do
+        g_string_append (body, parts[i]);
+      while (i % 2 == 1 && body->len > start && body->len - start < REPEATED_BYTES);
+    }
+  return body;
 }
 
 int
@@ -36,7 +56,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   if (g_strv_length (lines) < 3)
     return 0;
 
-  body = g_string_new (lines[2]);
+  body = make_body (lines[2]);
   reply.content_type = reply.links = lines[1];
   weir_source_is_possible (lines[0]);
   weir_source_begin (&listings[0], lines[0], &selection);
@@ -51,7 +71,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       listings[i].body = body;
       weir_source_read (&listings[i]);
       for (guint j = 0; j < listings[i].files->len; j++)
-        check_file (&g_array_index (listings[i].files, WeirEntry, j));
+        check_file (&g_array_index (listings[i].files, WeirListedFile, j));
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (listings); i++)

@@ -1,0 +1,99 @@
+#include "config.h"
+
+#include "weir-json-input.h"
+
+#include <glib/gi18n-lib.h>
+#include <string.h>
+
+#include "weir-error.h"
+
+#define VALUES_PER_CONTAINER 3
+
+/* Returns what follows the string that opens at @p. json-glib also takes single quotes, and its
+ * versions differ on whether a backslash escapes in those; NULL stands for such a doubt. */
+static const char *
+skip_string (const char *p)
+{
+  char quote = *p++;
+
+  while (*(p += strcspn (p, quote == '"' ? "\"\\" : "'\\")) == '\\')
+    {
+      if (quote == '\'' && p[1] == '\'')
+        return NULL;
+      p += p[1] != '\0' ? 2 : 1;
+    }
+  return *p != '\0' ? p + 1 : p;
+}
+
+static guint
+count_lines (const char *text, const char *end)
+{
+  guint count = 1;
+
+  for (const char *p = text; p < end; p++)
+    count += *p == '\n';
+  return count;
+}
+
+static gboolean
+check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError **error)
+{
+  guint members[WEIR_MAX_JSON_DEPTH + 2] = { 0 };
+  guint depth = 0;
+  guint values = 0;
+
+  for (const char *p = text; *(p += strcspn (p, "\"'/#[]{},:")) != '\0';)
+    {
+      const char *next = *p == '"' || *p == '\'' ? skip_string (p) : p + 1;
+
+      /* A comment could hide a quote from this count, and the quote any number of brackets. */
+      if (next == NULL || *p == '/' || *p == '#')
+        {
+          *error_line = count_lines (text, p);
+          g_set_error_literal (error, JSON_PARSER_ERROR, JSON_PARSER_ERROR_PARSE, "not JSON");
+          return FALSE;
+        }
+
+      if (*p == '[' || *p == '{')
+        members[++depth] = 0;
+      depth -= (*p == ']' || *p == '}') && depth > 0;
+      members[depth] += *p == ':';
+      values += *p == '[' || *p == '{' ? VALUES_PER_CONTAINER : *p == ',';
+      if (depth > WEIR_MAX_JSON_DEPTH || values > limits.values || members[depth] > limits.members)
+        {
+          g_set_error (
+              error, WEIR_ERROR, WEIR_ERROR_FAILED,
+              _ ("the JSON is past the limit of %u levels, %'u values, or %'u members in one object"),
+              WEIR_MAX_JSON_DEPTH, limits.values, limits.members);
+          return FALSE;
+        }
+      p = next;
+    }
+  return TRUE;
+}
+
+static void
+on_error (JsonParser *parser, gpointer error, guint *line)
+{
+  *line = MAX (json_parser_get_current_line (parser), 1);
+}
+
+JsonNode *
+weir_json_parse (const char *text, WeirJsonLimits limits, guint *error_line, GError **error)
+{
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  g_autofree char *valid = g_utf8_validate (text, -1, NULL) ? NULL : g_utf8_make_valid (text, -1);
+  guint line = 0;
+  JsonNode *root = NULL;
+
+  g_signal_connect (parser, "error", G_CALLBACK (on_error), &line);
+  if (check_limits (text, limits, &line, error) &&
+      json_parser_load_from_data (parser, valid != NULL ? valid : text, -1, error))
+    {
+      root = json_parser_get_root (parser);
+      root = root != NULL ? json_node_ref (root) : json_node_new (JSON_NODE_NULL);
+    }
+  if (error_line != NULL)
+    *error_line = line;
+  return root;
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <json-glib/json-glib.h>
+
+G_BEGIN_DECLS
+
+/* The one place where JSON is parsed. json-glib has no limits of its own: it recurses for each
+ * level, takes several hundred bytes for each object, and searches an object for each key that
+ * repeats. So the text is measured first. */
+
+#define WEIR_MAX_JSON_DEPTH 200
+
+typedef struct
+{
+  guint values;  /* An array or an object counts as three. */
+  guint members; /* In one object. */
+} WeirJsonLimits;
+
+/* For a server's reply. Its tree then takes no more than about 200 MiB. */
+#define WEIR_JSON_REPLY_LIMITS ((WeirJsonLimits){ .values = 1000000, .members = 10000 })
+
+/* Returns the tree, or NULL with WEIR_ERROR_FAILED for @text past a limit, or NULL with an error of
+ * JSON_PARSER_ERROR for @text that is no JSON. @error_line is nullable, and counts from 1. */
+JsonNode *
+weir_json_parse (const char *text, WeirJsonLimits limits, guint *error_line, GError **error);
+
+G_END_DECLS
