@@ -56,6 +56,7 @@ static const Case wrong[] = {
   { "http://h/api/datafile/123", HTML, FORM, "sign in", "http://sso/login" },
   { "http://h/a.tif", "application/json", "{\"error\": \"Token expired\"}", "Token expired" },
   { "http://h/a.zip", "text/plain", "Quota exceeded\n", "Quota exceeded" },
+  { "http://h/a.csv", "text/csv", "{\"error\": \"Over quota\"}", "Over quota" },
   { "http://h/a.h5", "application/xml", "<Error><Message>Denied</Message></Error>", "Denied" },
   { "http://h/r_1.fastq.gz", NULL, "", "empty" },
   { "http://h/a.PNG", "image/png", "", "empty" },
@@ -64,6 +65,7 @@ static const Case wrong[] = {
 };
 
 static const Case honest[] = {
+  { "http://h/a.json", "application/json", "{\"error\": \"A member like any other\"}" },
   { "http://h/scan.pcd", "text/plain", "# .PCD v0.7\nVERSION 0.7\n" },
   { "http://h/scene.hdr", "text/plain", "ENVI\nsamples = 512\n" },
   { "http://h/chip.CEL", "text/plain", "[CEL]\nVersion=3\n" },
