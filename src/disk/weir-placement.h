@@ -6,8 +6,23 @@
 G_BEGIN_DECLS
 
 /* One attempt's work on the disk: a name, a part file, and the rename to the final name. It keeps
- * the attempt's result up to date, which belongs to the disk's threads while they have work to do.
- */
+ * the attempt's result up to date. That result belongs to the disk's threads while they have work
+ * to do.
+ *
+ * Writes happen in this order, so that recovery can account for every file after a crash:
+ *
+ * 1. The row is flushed to the queue as taken, in a batch and ahead of its download.
+ * 2. Its name is committed. The commit is flushed only if the name cannot be worked out from the
+ *    row, as when the server suggests one or a number is added.
+ * 3. NAME.part is written, and checked.
+ * 4. The row is committed as landing, with the file's size, time and fingerprint. If another file
+ *    has the name, the part file and the commit are both flushed now.
+ * 5. The part file is renamed. The log says "Completed".
+ * 6. Within about half a second the file is flushed, together with the others of that moment.
+ * 7. The row is committed as done. A run does not end before this.
+ *
+ * So a new file waits for no flush, and an old version is never given up for bytes that are only
+ * in memory. */
 typedef struct _WeirPlacement WeirPlacement;
 
 /* They happen in this order. Any may set the result's error, after which only closing does. */
