@@ -204,13 +204,12 @@ typedef enum
 } Finding;
 
 static gboolean
-is_json_error_for_table (const char *name, const char *text)
+is_json_for_table (const char *name, const char *text)
 {
   g_autofree char *extension = name != NULL ? weir_file_name_dup_extension (name) : NULL;
 
   return (g_strcmp0 (extension, "csv") == 0 || g_strcmp0 (extension, "tsv") == 0) &&
-         g_regex_match_simple ("^\\s*\\{[^{[]*\"(errors?|message|detail)\"\\s*:", text, G_REGEX_RAW,
-                               0);
+         text[strspn (text, " \t\r\n")] == '{';
 }
 
 /* @text is all of the sample. */
@@ -238,7 +237,9 @@ examine (const WeirContentClues *clues, const char *text, gboolean *is_page)
     }
   if (vague && (binary || format == WEIR_FORMAT_TABLE) && weir_web_page_is_document (text))
     return PAGE;
-  if (clues->whole && is_json_error_for_table (data_name, text))
+  if (clues->whole && is_json_for_table (data_name, text) &&
+      g_regex_match_simple ("^[^{]*\\{[^{[]*\"(errors?|message|detail)\"\\s*:", text, G_REGEX_RAW,
+                            0))
     return MESSAGE;
   if (binary && is_labelled_text (clues) &&
       !weir_format_has_signature ((const guint8 *) text, strlen (text)))
@@ -285,7 +286,7 @@ is_too_early (const WeirContentClues *clues)
     return clues->size < WEIR_CONTENT_SAMPLE / 8;
   if (!is_text (clues->start, clues->size))
     return FALSE;
-  if (*first == '\0' || *first == '<' || is_json_error_for_table (clues->asked_name, text) ||
+  if (*first == '\0' || *first == '<' || is_json_for_table (clues->asked_name, text) ||
       strncmp (text, LFS_POINTER, MIN (clues->size, strlen (LFS_POINTER))) == 0)
     return TRUE;
 
