@@ -8,6 +8,7 @@ from handlers import content
 from window import WindowTest
 
 TREE = {name: content(name) for name in ("a.nc", "b.nc", "c.nc")}
+CHANGED = content("changed", 1500)
 
 
 class Upkeep(WindowTest):
@@ -39,12 +40,12 @@ class Upkeep(WindowTest):
 
     def test_update(self):
         window = self.download()
-        services.index(self.server, {"a.nc": b"changed", "b.nc": TREE["b.nc"], "d.nc": b"new"})
+        services.index(self.server, {"a.nc": CHANGED, "b.nc": TREE["b.nc"], "d.nc": b"new"})
         self.server.add("/lone.nc", b"two")
         window.act("update")
         window.find("1 new, 2 changed, 1 gone, 1 unchanged")
         self.assert_files({"lone.nc": b"two", **services.under(
-            "set/", {**TREE, "a.nc": b"changed", "d.nc": b"new"})})
+            "set/", {**TREE, "a.nc": CHANGED, "d.nc": b"new"})})
         window.choose_from_menu("Show", "g")
         window.wait_for(lambda: len(window.rows()) == 1)
         window.wait_for_row(r"c\.nc.*gone from the server")
