@@ -21,7 +21,7 @@ test(
 runner_rig_dep = declare_dependency(
   sources: ['weir-runner-rig.c', '../support/weir-fake-transport.c'],
   dependencies: [engine_dep, fake_clock_dep, net_dep, store_dep, tuner_dep],
-  include_directories: '../../src/engine',
+  include_directories: engine_folders,
 )
 
 foreach name : ['runner', 'overnight']
