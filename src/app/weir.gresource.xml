@@ -3,22 +3,22 @@
   <gresource prefix="/org/example/Weir">
     <file alias="weir-add-dialog.ui">import/weir-add-dialog.ui</file>
     <file>weir-alerts.ui</file>
-    <file>weir-banner.ui</file>
-    <file>weir-controls.ui</file>
+    <file alias="weir-banner.ui">page/weir-banner.ui</file>
+    <file alias="weir-controls.ui">page/weir-controls.ui</file>
     <file alias="weir-source-chooser.ui">import/weir-source-chooser.ui</file>
     <file alias="weir-details.ui">list/weir-details.ui</file>
     <file alias="weir-filter-bar.ui">list/weir-filter-bar.ui</file>
     <file>weir-header-bar.ui</file>
-    <file>weir-upkeep-bar.ui</file>
+    <file alias="weir-upkeep-bar.ui">page/weir-upkeep-bar.ui</file>
     <file alias="weir-headers-group.ui">dialogs/weir-headers-group.ui</file>
     <file alias="weir-hosts-view.ui">list/weir-hosts-view.ui</file>
     <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>
     <file alias="weir-list-pane.ui">list/weir-list-pane.ui</file>
-    <file>weir-log-view.ui</file>
+    <file alias="weir-log-view.ui">page/weir-log-view.ui</file>
     <file alias="weir-login-prompter.ui">dialogs/weir-login-prompter.ui</file>
-    <file>weir-overview.ui</file>
-    <file>weir-page.ui</file>
-    <file>weir-pages.ui</file>
+    <file alias="weir-overview.ui">page/weir-overview.ui</file>
+    <file alias="weir-page.ui">page/weir-page.ui</file>
+    <file alias="weir-pages.ui">page/weir-pages.ui</file>
     <file>weir-sidebar.ui</file>
     <file alias="weir-failures-view.ui">list/weir-failures-view.ui</file>
     <file alias="weir-preferences.ui">dialogs/weir-preferences.ui</file>
