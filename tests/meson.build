@@ -20,14 +20,94 @@ bulk_test_env.append('ASAN_OPTIONS', 'fast_unwind_on_malloc=1', separator: ':')
 subdir('support')
 subdir('core')
 subdir('throttle')
+subdir('tuner')
 subdir('policy')
 subdir('lists')
 subdir('net')
 subdir('store')
 subdir('engine')
 subdir('demo')
-subdir('e2e')
 subdir('app')
 subdir('data')
 subdir('fuzz')
 subdir('bench')
+
+# Each name is a file FOLDER/test_NAME.py. Those in app drive the real window on a display of
+# their own, and the others run weir-cli against servers on loopback.
+python_tests = {
+  'app': [
+    'adding',
+    'choosing',
+    'desktop',
+    'dialogs',
+    'downloading',
+    'failures',
+    'keeping',
+    'lifetime',
+    'lists',
+    'order',
+    'reach',
+    'rows',
+    'secrets',
+    'steadiness',
+    'upkeep',
+  ],
+  'cli': [
+    'causes',
+    'concurrency_and_stops',
+    'options',
+    'output',
+    'output_files',
+    'queue',
+    'shard',
+    'verbose',
+  ],
+  'disk': [
+    'content',
+    'folder_trouble',
+    'names',
+    'ownership',
+    'renewal',
+    'replacing',
+    'wrong_files',
+  ],
+  'engine': [
+    'failing_hosts',
+    'patience',
+    'politeness',
+    'recovery',
+    'resume',
+    'retries',
+    'splitting',
+    'storm',
+    'upkeep',
+  ],
+  'lists': ['importing', 'manifests'],
+  'net': [
+    'credentials',
+    'framing',
+    'ftp',
+    'nginx',
+    'proxy',
+    'ranges',
+    'redirects',
+    'sign_in',
+    'tls',
+  ],
+  'sources': ['listing', 'minio', 'reply_limits', 'sources'],
+  'store': ['migration'],
+}
+
+foreach folder, names : python_tests
+  foreach name : names
+    test(
+      folder == 'app' ? 'window-' + name : name,
+      python,
+      args: files('support/tap.py', folder / 'test_@0@.py'.format(name)),
+      env: test_env,
+      protocol: 'tap',
+      suite: folder,
+      timeout: 600,
+    )
+  endforeach
+endforeach

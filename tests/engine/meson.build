@@ -7,17 +7,6 @@ test(
   timeout: 300,
 )
 
-test(
-  'recovery',
-  python,
-  args: files('../support/tap.py', 'test_recovery.py'),
-  depends: weir_cli,
-  env: test_env,
-  protocol: 'tap',
-  suite: 'engine',
-  timeout: 300,
-)
-
 runner_rig_dep = declare_dependency(
   sources: ['weir-runner-rig.c', '../support/weir-fake-transport.c'],
   dependencies: [engine_dep, fake_clock_dep, net_dep, store_dep, tuner_dep],

@@ -1,4 +1,4 @@
-/* What the command cannot reach or show. The rest is in tests/e2e. */
+/* What the command cannot reach or show. The rest is in the Python tests beside this file. */
 
 #include "weir-http-transport.h"
 

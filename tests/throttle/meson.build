@@ -1,18 +1,13 @@
-rig_lib = static_library(
-  'weir-rig',
-  'weir-rig.c',
-  'weir-simulation.c',
-  dependencies: [fake_clock_dep, glib_testing_dep, tuner_dep],
-)
+rig_lib = static_library('weir-rig', 'weir-rig.c', dependencies: [fake_clock_dep, glib_testing_dep])
 
-foreach name : ['auto', 'clock', 'flood', 'interleaving', 'keys', 'throttle', 'tuner']
+foreach name : ['clock', 'flood', 'interleaving', 'keys', 'throttle']
   test(
     name,
     executable(
       'test-' + name,
       'test-' + name + '.c',
       link_with: rig_lib,
-      dependencies: [fake_clock_dep, glib_testing_dep, tuner_dep],
+      dependencies: [fake_clock_dep, glib_testing_dep],
     ),
     env: name == 'flood' ? bulk_test_env : test_env,
     protocol: 'tap',
