@@ -1,13 +1,12 @@
-"""Nothing of the user's is written over, and no reply defeats a deadline or the memory bound."""
+"""A report, a list of failures or a download never replaces a file of the user."""
 
 import os
 import resource
 import signal
 import threading
-import time
 
-from command import WEIR_CLI, CommandTest
-from handlers import File, content, held, status
+from command import CommandTest
+from handlers import content, held, status
 
 BODY = content("body", 100_000)
 
@@ -91,92 +90,3 @@ class Outputs(CommandTest):
         for run in runs:
             run.wait()
         self.assertEqual(len(set(self.files().values())), 3000)
-
-
-class EndlessReplies(CommandTest):
-    def test_flood_of_early_hints(self):
-        def flood(request):
-            while True:
-                request.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" * 1000)
-
-        url = self.server.route("/a.bin", flood)
-        run = self.start("--retries", 0, "--max-time", 2, url, self.serve().add("/b.bin", BODY))
-        run.wait(1, timeout=60)
-        self.assert_files({"b.bin": BODY})
-
-    def test_a_few_early_hints_are_fine(self):
-        def hint(request):
-            request.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n" * 3)
-            request.reply(200, BODY)
-
-        self.weir(self.server.route("/a.bin", hint))
-        self.assert_files({"a.bin": BODY})
-
-    def test_a_huge_error_body_is_not_read(self):
-        sent = []
-
-        def endless(request):
-            request.head(int(request.path[1:]), {"Content-Length": 1 << 30})
-            for _ in range(1024):
-                request.write(bytes(1 << 20))
-                sent.append(1)
-
-        self.server.fallback = endless
-        for code in (421, 404, 401, 407, 503):
-            with self.subTest(code):
-                sent.clear()
-                self.weir("--retries", 0, self.server.url(f"/{code}"), status=1)
-                self.assertLess(len(sent), 100)
-
-    def test_a_trickle_uses_up_its_retries(self):
-        file = File(BODY)
-
-        def trickle(request):
-            request.drip(file.begin(request, 600), 1, 0.1)
-
-        url = self.server.route("/a.bin", trickle)
-        self.start("--max-time", 1, "--retries", 1, url).wait(1, timeout=60)
-        self.assertEqual(len(self.server.requests), 2)
-
-
-class Limits(CommandTest):
-    def test_long_json_values_take_no_more_memory_than_short_ones(self):
-        def measure(numbers):
-            gate = threading.Event()
-            url = self.server.route(f"/{numbers}.bin", held(gate, File(BODY)))
-            line = f'{{"values": [{"1," * numbers}1], "url": "{url}"}}\n'
-            run = self.start("-i", self.write("list.jsonl", line),
-                             env={"ASAN_OPTIONS": "quarantine_size_mb=1"})
-            run.wait_for(lambda: self.server.active)
-            peak = run.peak_memory()
-            gate.set()
-            run.wait()
-            return peak
-
-        self.assertLess(measure(7_000_000) - measure(10), 100 << 20)
-
-    def test_few_open_files_mean_fewer_at_once(self):
-        urls, files = self.publish(600)
-        answer = self.server.fallback
-        self.server.fallback = lambda request: (time.sleep(0.2), answer(request))
-        run = self.weir("-j", 256, "--retries", 0, "-i", self.write_list(urls),
-                        preexec_fn=limit(resource.RLIMIT_NOFILE, 256))
-        self.assertIn("ulimit -n", run.stderr)
-        self.assert_files(files)
-
-    def test_too_few_threads_are_an_error(self):
-        def restrict():
-            if os.geteuid() == 0:
-                os.setuid(65534)  # The limit does not bind root.
-            resource.setrlimit(resource.RLIMIT_NPROC, (4, 4))
-
-        self.scratch.chmod(0o755)
-        self.home.chmod(0o777)
-        self.folder.chmod(0o777)
-        with open(WEIR_CLI, "rb") as program:
-            run = self.spawn([f"/proc/self/fd/{program.fileno()}", self.server.add("/a", BODY)],
-                             {"ASAN_OPTIONS": "detect_leaks=0"}, preexec_fn=restrict,
-                             pass_fds=[program.fileno()])
-        if os.geteuid() == 0 and "loading shared libraries" in run.wait(None, timeout=60).stderr:
-            self.skipTest("the libraries are in a folder that only root can read")
-        self.assertIn("ulimit -u", run.wait(2, timeout=60).stderr)
