@@ -10,6 +10,7 @@ struct _WeirMailbox
 {
   GSource source;
   int n_expected; /* Atomic. */
+  Letter when_idle;
   GMutex lock;
   GArray *letters; /* Letter; owned, under the lock. */
 };
@@ -31,6 +32,13 @@ dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
       const Letter *letter = &g_array_index (letters, Letter, i);
 
       letter->call (letter->data);
+    }
+  if (mailbox->when_idle.call != NULL && !weir_mailbox_is_busy (mailbox))
+    {
+      Letter last = mailbox->when_idle;
+
+      mailbox->when_idle.call = NULL;
+      last.call (last.data);
     }
   return G_SOURCE_CONTINUE;
 }
@@ -89,4 +97,11 @@ weir_mailbox_is_busy (WeirMailbox *mailbox)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mailbox->lock);
 
   return g_atomic_int_get (&mailbox->n_expected) > 0 || mailbox->letters->len > 0;
+}
+
+void
+weir_mailbox_call_when_idle (WeirMailbox *mailbox, WeirCall call, gpointer data)
+{
+  mailbox->when_idle = (Letter){ call, data };
+  g_source_set_ready_time (&mailbox->source, 0);
 }

@@ -6,19 +6,21 @@ G_BEGIN_DECLS
 
 typedef void (*WeirCall) (gpointer data);
 
-/* Runs calls from any thread on one main context, in order. Unlike an idle source for each call,
- * it costs the context the same however many are waiting. */
+/* Runs calls from any thread on one main context, in order. Unlike an idle source for each call, a
+ * mailbox costs the context the same however many calls are waiting. */
 typedef struct _WeirMailbox WeirMailbox;
 
 WeirMailbox *weir_mailbox_new (GMainContext *context);
-/* Nothing may be waiting in it. One of its own calls may free it. */
+/* No call may be waiting. A call that the mailbox is running may free it. */
 void weir_mailbox_free (WeirMailbox *mailbox);
+
 void weir_mailbox_post (WeirMailbox *mailbox, WeirCall call, gpointer data);
 
-/* Counts work elsewhere that may yet post: 1 when it begins, and -1 when it is over. */
+/* Counts work on other threads that will post a call: 1 when it begins, and -1 from that call. */
 void weir_mailbox_expect (WeirMailbox *mailbox, int change);
-
-/* Whether any such work is under way, or a call is waiting. */
+/* Whether such work is under way, or a call is waiting. */
 gboolean weir_mailbox_is_busy (WeirMailbox *mailbox);
+/* Runs @call once, as soon as the mailbox is not busy. Use it only on the mailbox's own thread. */
+void weir_mailbox_call_when_idle (WeirMailbox *mailbox, WeirCall call, gpointer data);
 
 G_END_DECLS

@@ -1,59 +1,67 @@
 #include "weir-worker.h"
 
-/* These hash faster than any link or disk delivers. */
+/* This many cores hash faster than any link or disk delivers. */
 #define MOST_CORES 16
 
 struct _WeirWorker
 {
-  GThreadPool *pool; /* Owned; NULL until there is work. */
+  WeirMailbox *home; /* (unowned) */
+  guint most_threads;
+
+  GMutex lock;
+  GCond thread_left;
+  GQueue tasks; /* (owned) Task */
   guint n_threads;
-  WeirMailbox *home; /* Borrowed. */
 };
 
 typedef struct
 {
+  WeirMailbox *home;
   WeirCall work;
   WeirCall done;
   gpointer data;
-} Piece;
+} Task;
 
 static void
-run_piece (gpointer data, gpointer home)
+report_done (gpointer data)
 {
-  g_autofree Piece *piece = data;
+  g_autofree Task *task = data;
 
-  if (piece->work != NULL)
-    piece->work (piece->data);
-  if (piece->done != NULL)
-    weir_mailbox_post (home, piece->done, piece->data);
-  weir_mailbox_expect (home, -1);
+  weir_mailbox_expect (task->home, -1);
+  if (task->done != NULL)
+    task->done (task->data);
 }
 
-static WeirWorker *
-new_worker (WeirMailbox *home, guint n_threads)
+static void
+run_tasks (gpointer data, gpointer unused)
 {
-  WeirWorker worker = { NULL, n_threads, home };
+  WeirWorker *worker = data;
+  Task *task;
 
-  return g_memdup2 (&worker, sizeof worker);
-}
-
-static GThreadPool *
-new_pool (WeirWorker *worker)
-{
-  g_autoptr (GError) error = NULL;
-  GThreadPool *pool =
-      g_thread_pool_new (run_piece, worker->home, (int) worker->n_threads, TRUE, &error);
-
-  /* weir_engine_prepare_process() has seen that there is room. To go on would be to hang. */
-  if (error != NULL)
-    g_error ("%s", error->message);
-  return pool;
+  g_mutex_lock (&worker->lock);
+  while ((task = g_queue_pop_head (&worker->tasks)) != NULL)
+    {
+      g_mutex_unlock (&worker->lock);
+      if (task->work != NULL)
+        task->work (task->data);
+      weir_mailbox_post (worker->home, report_done, task);
+      g_mutex_lock (&worker->lock);
+    }
+  worker->n_threads--;
+  g_cond_signal (&worker->thread_left);
+  g_mutex_unlock (&worker->lock);
 }
 
 WeirWorker *
 weir_worker_new (WeirMailbox *home)
 {
-  return new_worker (home, 1);
+  WeirWorker *worker = g_new0 (WeirWorker, 1);
+
+  worker->home = home;
+  worker->most_threads = 1;
+  g_mutex_init (&worker->lock);
+  g_cond_init (&worker->thread_left);
+  return worker;
 }
 
 guint
@@ -65,24 +73,45 @@ weir_worker_count_cores (void)
 WeirWorker *
 weir_worker_new_on_all_cores (WeirMailbox *home)
 {
-  return new_worker (home, weir_worker_count_cores ());
+  WeirWorker *worker = weir_worker_new (home);
+
+  worker->most_threads = weir_worker_count_cores ();
+  return worker;
 }
 
 void
 weir_worker_free (WeirWorker *worker)
 {
-  if (worker->pool != NULL)
-    g_thread_pool_free (worker->pool, FALSE, TRUE);
+  g_mutex_lock (&worker->lock);
+  while (worker->n_threads > 0)
+    g_cond_wait (&worker->thread_left, &worker->lock);
+  g_mutex_unlock (&worker->lock);
+  g_mutex_clear (&worker->lock);
+  g_cond_clear (&worker->thread_left);
   g_free (worker);
 }
 
 void
 weir_worker_push (WeirWorker *worker, WeirCall work, WeirCall done, gpointer data)
 {
-  Piece piece = { work, done, data };
+  static GThreadPool *pool;
+  Task task = { .home = worker->home, .work = work, .done = done, .data = data };
+  g_autoptr (GError) error = NULL;
+  gboolean needs_thread;
 
-  if (g_once_init_enter (&worker->pool))
-    g_once_init_leave (&worker->pool, new_pool (worker));
+  if (g_once_init_enter (&pool))
+    g_once_init_leave (&pool, g_thread_pool_new (run_tasks, NULL, -1, FALSE, NULL));
   weir_mailbox_expect (worker->home, 1);
-  g_thread_pool_push (worker->pool, g_memdup2 (&piece, sizeof piece), NULL);
+
+  g_mutex_lock (&worker->lock);
+  g_queue_push_tail (&worker->tasks, g_memdup2 (&task, sizeof task));
+  needs_thread = worker->n_threads < worker->most_threads;
+  worker->n_threads += needs_thread;
+  g_mutex_unlock (&worker->lock);
+
+  /* If the system refuses a thread, the task waits for one that the pool has. With none at all it
+   * would wait for ever. */
+  if (needs_thread && !g_thread_pool_push (pool, worker, &error) &&
+      g_thread_pool_get_num_threads (pool) == 0)
+    g_error ("%s", error->message);
 }

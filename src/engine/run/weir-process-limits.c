@@ -21,33 +21,6 @@
 
 static guint max_downloads = WEIR_MAX_JOBS;
 
-static gpointer
-wait_for_release (gpointer lock)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (lock);
-
-  return NULL;
-}
-
-/* GLib's pools wait for ever for a thread that cannot be made, and elsewhere it aborts. */
-static gboolean
-can_make_threads (void)
-{
-  static GMutex lock;
-  g_autofree GThread **threads = g_new (GThread *, THREADS);
-  int made = 0;
-
-  g_mutex_lock (&lock);
-  while (made < THREADS &&
-         (threads[made] = g_thread_try_new (NULL, wait_for_release, &lock, NULL)) != NULL)
-    made++;
-  g_mutex_unlock (&lock);
-
-  for (int i = 0; i < made; i++)
-    g_thread_join (threads[i]);
-  return made == THREADS;
-}
-
 gboolean
 weir_process_limits_prepare (GError **error)
 {
@@ -65,7 +38,8 @@ weir_process_limits_prepare (GError **error)
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
 
-  if (can_make_threads ())
+  /* GLib's own pools would wait for ever for a thread that cannot be made. */
+  if (getrlimit (RLIMIT_NPROC, &limit) != 0 || limit.rlim_cur >= (rlim_t) THREADS)
     return TRUE;
 
   g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
