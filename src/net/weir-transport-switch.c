@@ -69,7 +69,7 @@ rest (WeirTransport *self)
 }
 
 static void
-open_link (WeirTransport *self, const WeirLinkRequest *request, GTask *task)
+open_link (WeirTransport *self, const WeirRequest *request, GTask *task)
 {
   WeirTransport *transport = get (self, weir_url_is_ftp (request->url) ? FTP : HTTP);
 

@@ -38,7 +38,7 @@ weir_transport_return_reply (GTask *task, const WeirReplyFacts *facts, WeirBody 
 
 void
 weir_transport_open_async (WeirTransport *self,
-                           const WeirLinkRequest *request,
+                           const WeirRequest *request,
                            GCancellable *cancellable,
                            GAsyncReadyCallback callback,
                            gpointer user_data)

@@ -30,7 +30,7 @@ typedef struct
   /* Above 0, it asks for a piece that ends there, and only exactly that continues the file. With no
    * validator, any version of that length does. */
   gint64 end;
-} WeirLinkRequest;
+} WeirRequest;
 
 #define WEIR_READ_FAILED (-1)
 #define WEIR_READ_WOULD_BLOCK (-2)
@@ -79,11 +79,11 @@ struct _WeirTransportInterface
 
   /* Takes over @task, and ends it with weir_transport_return_reply() once a last reply has begun,
    * whatever it says; else with a WEIR_ERROR. */
-  void (*open) (WeirTransport *self, const WeirLinkRequest *request, GTask *task);
+  void (*open) (WeirTransport *self, const WeirRequest *request, GTask *task);
 };
 
 void weir_transport_open_async (WeirTransport *self,
-                                const WeirLinkRequest *request,
+                                const WeirRequest *request,
                                 GCancellable *cancellable,
                                 GAsyncReadyCallback callback,
                                 gpointer user_data);

@@ -63,7 +63,7 @@ is_over_allowance (World *world, WeirReplyFacts *facts)
 }
 
 static void
-answer (const WeirLinkRequest *request, WeirReplyFacts *facts, gpointer data)
+answer (const WeirRequest *request, WeirReplyFacts *facts, gpointer data)
 {
   static const struct
   {

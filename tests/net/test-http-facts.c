@@ -6,7 +6,7 @@
 #define REST "Content-Range: bytes 4-9/10\n"
 
 static void
-read_facts (WeirReplyFacts *facts, guint status, const char *lines, const WeirLinkRequest *request)
+read_facts (WeirReplyFacts *facts, guint status, const char *lines, const WeirRequest *request)
 {
   g_autoptr (SoupMessageHeaders) headers = soup_message_headers_new (SOUP_MESSAGE_HEADERS_RESPONSE);
   g_autofree char *head = g_strconcat ("HTTP/1.1 200 OK\n", lines, "\n", NULL);
@@ -61,9 +61,9 @@ test_only_the_same_version_continues (void)
       g_auto (WeirReplyFacts) first = { 0 };
       g_auto (WeirReplyFacts) second = { 0 };
 
-      read_facts (&first, 200, cases[i].first, &(WeirLinkRequest){ 0 });
+      read_facts (&first, 200, cases[i].first, &(WeirRequest){ 0 });
       read_facts (&second, 206, cases[i].second,
-                  &(WeirLinkRequest){ .offset = 4, .validator = first.validator, .length = 10 });
+                  &(WeirRequest){ .offset = 4, .validator = first.validator, .length = 10 });
       g_assert_cmpint (second.fit, ==, cases[i].fit);
     }
 }
@@ -97,7 +97,7 @@ test_digests_that_can_be_trusted (void)
     {
       g_auto (WeirReplyFacts) facts = { 0 };
 
-      read_facts (&facts, cases[i].status, cases[i].headers, &(WeirLinkRequest){ 0 });
+      read_facts (&facts, cases[i].status, cases[i].headers, &(WeirRequest){ 0 });
       g_assert_cmpstr (facts.digest, ==, cases[i].digest);
     }
 }

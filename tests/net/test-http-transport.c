@@ -152,9 +152,8 @@ static void
 start (Fixture *fixture, const char *host, const char *target, gboolean mirror)
 {
   g_autofree char *url = g_strdup_printf ("http://%s:%d%s", host, fixture->port, target);
-  WeirLinkRequest request = { .url = url,
-                              .provenance.named_by =
-                                  mirror ? WEIR_NAMED_BY_PAGE : WEIR_NAMED_BY_USER };
+  WeirRequest request = { .url = url,
+                          .provenance.named_by = mirror ? WEIR_NAMED_BY_PAGE : WEIR_NAMED_BY_USER };
 
   weir_transport_open_async (fixture->transport, &request, fixture->cancellable, on_sent, fixture);
   g_assert_null (fixture->result);

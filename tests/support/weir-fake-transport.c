@@ -65,7 +65,7 @@ free_body (WeirBody *base)
 }
 
 static void
-open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task)
+open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 {
   WeirFakeTransport *self = WEIR_FAKE_TRANSPORT (transport);
   WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;

@@ -18,7 +18,7 @@ typedef struct
   gint64 refuse_for; /* Above 0, it refuses and names this wait. */
 
   /* Nullable. It may put a failure in @facts; with no status, no reply comes at all. */
-  void (*answer) (const WeirLinkRequest *request, WeirReplyFacts *facts, gpointer user_data);
+  void (*answer) (const WeirRequest *request, WeirReplyFacts *facts, gpointer user_data);
   gpointer user_data;
 
   guint requests; /* So far. */

@@ -74,13 +74,13 @@ on_status (gsize bytes, gpointer user_data)
 
 WeirAttempt *
 weir_attempt_new (const WeirTransferTools *tools,
-                  const WeirRequest *request,
+                  const WeirAttemptPlan *request,
                   WeirThrottleItem *item,
                   WeirTransferFunc func,
                   gpointer user_data)
 {
   WeirAttempt *self = g_new0 (WeirAttempt, 1);
-  WeirRequest kept = *request;
+  WeirAttemptPlan kept = *request;
 
   self->clock = tools->clock;
   self->item = item;

@@ -11,7 +11,7 @@ typedef struct _WeirAttempt WeirAttempt;
 
 /* Copies the request's URL and options. @func hears of every change. */
 WeirAttempt *weir_attempt_new (const WeirTransferTools *tools,
-                               const WeirRequest *request,
+                               const WeirAttemptPlan *request,
                                WeirThrottleItem *item,
                                WeirTransferFunc func,
                                gpointer user_data);

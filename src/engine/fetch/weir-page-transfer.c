@@ -156,14 +156,14 @@ static void
 run (gpointer transfer, GTask *task)
 {
   PageTransfer *self = transfer;
-  const WeirRequest *request = &self->call.request;
+  const WeirAttemptPlan *request = &self->call.request;
 
   self->task = task;
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
-      &(WeirLinkRequest){ request->url, weir_file_get_provenance (request->file, request->url),
-                          .length = -1, .has_waited = request->has_waited, .listing = TRUE },
+      &(WeirRequest){ request->url, weir_file_get_provenance (request->file, request->url),
+                      .length = -1, .has_waited = request->has_waited, .listing = TRUE },
       g_task_get_cancellable (task), on_reply, self);
 }
 

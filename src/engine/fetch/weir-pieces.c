@@ -409,7 +409,7 @@ weir_pieces_take (WeirPieces *self)
 /* ---- Coming and going ---- */
 
 WeirPiece *
-weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirLinkRequest *request)
+weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *request)
 {
   WeirPiece *piece = g_new (WeirPiece, 1);
 

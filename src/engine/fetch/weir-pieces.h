@@ -102,8 +102,7 @@ gboolean weir_pieces_plan (const WeirPieces *self,
                            double *time_left);
 
 /* The piece is valid until the helper hears that it has ended. */
-WeirPiece *
-weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirLinkRequest *request);
+WeirPiece *weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *request);
 
 /* Its slot is needed. What it has not fetched is left to others. */
 void weir_piece_dismiss (WeirPiece *piece);

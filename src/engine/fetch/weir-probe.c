@@ -31,7 +31,7 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 void
 weir_probe_run (WeirTransport *transport, const char *url, WeirProvenance provenance, GTask *task)
 {
-  WeirLinkRequest request = { url, provenance, .length = -1, .probe = TRUE, .has_waited = TRUE };
+  WeirRequest request = { url, provenance, .length = -1, .probe = TRUE, .has_waited = TRUE };
 
   g_object_set_data_full (G_OBJECT (task), "weir-url", g_strdup (url), g_free);
   weir_transport_open_async (transport, &request, g_task_get_cancellable (task), on_reply, task);

@@ -56,7 +56,7 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 {
   Question *self = user_data;
   WeirResult *result = &self->result;
-  const WeirRequest *request = &self->call.request;
+  const WeirAttemptPlan *request = &self->call.request;
   const WeirSaved *saved = &request->file->saved;
   g_autoptr (GTask) task = NULL;
   g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
@@ -118,16 +118,16 @@ new_question (const WeirTransferCall *call)
 static void
 ask (Question *self, gboolean head)
 {
-  const WeirRequest *request = &self->call.request;
+  const WeirAttemptPlan *request = &self->call.request;
   const WeirFile *file = request->file;
 
   self->head = head;
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
-      &(WeirLinkRequest){ request->url, weir_file_get_provenance (file, request->url), 0,
-                          file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1,
-                          TRUE, request->has_waited, head },
+      &(WeirRequest){ request->url, weir_file_get_provenance (file, request->url), 0,
+                      file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1, TRUE,
+                      request->has_waited, head },
       g_task_get_cancellable (self->task), on_reply, self);
 }
 

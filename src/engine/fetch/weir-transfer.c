@@ -43,7 +43,7 @@ typedef enum
 typedef struct
 {
   const WeirTransferTools *tools;
-  WeirRequest request;
+  WeirAttemptPlan request;
   WeirResult result; /* The disk's while that has work to do. */
   WeirTransferStatus status;
   WeirTransferFunc func;
@@ -186,12 +186,12 @@ send_request (WeirTransfer *self, gboolean whole)
 {
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_ranges_find_gap (partial->ranges, 0).start;
-  WeirLinkRequest request = { self->request.url,
-                              weir_file_get_provenance (self->request.file, self->request.url),
-                              size,
-                              partial->validator,
-                              partial->length,
-                              .has_waited = self->request.has_waited };
+  WeirRequest request = { self->request.url,
+                          weir_file_get_provenance (self->request.file, self->request.url),
+                          size,
+                          partial->validator,
+                          partial->length,
+                          .has_waited = self->request.has_waited };
 
   /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
   if (size > 0 && (size == partial->length || size == self->request.unconfirmed.end))
@@ -359,14 +359,14 @@ on_rechecked (GObject *transport, GAsyncResult *answer, gpointer user_data)
 static void
 recheck (WeirTransfer *self)
 {
-  WeirLinkRequest request = { .url = self->request.url,
-                              .provenance =
-                                  weir_file_get_provenance (self->request.file, self->request.url),
-                              .offset = self->facts.length - 1,
-                              .end = self->facts.length,
-                              .validator = self->splittable.validator,
-                              .length = self->facts.length,
-                              .has_waited = TRUE };
+  WeirRequest request = { .url = self->request.url,
+                          .provenance =
+                              weir_file_get_provenance (self->request.file, self->request.url),
+                          .offset = self->facts.length - 1,
+                          .end = self->facts.length,
+                          .validator = self->splittable.validator,
+                          .length = self->facts.length,
+                          .has_waited = TRUE };
 
   weir_verbose (request.url, "asks whether the file is still the version that was fetched");
   weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
@@ -709,7 +709,7 @@ static gpointer
 new_transfer (const WeirTransferCall *call)
 {
   WeirTransfer *self = g_new0 (WeirTransfer, 1);
-  const WeirRequest *request = &call->request;
+  const WeirAttemptPlan *request = &call->request;
 
   self->tools = call->tools;
   self->request = *request;

@@ -37,7 +37,7 @@ typedef struct
   WeirRange unconfirmed;
   gboolean has_waited; /* As a server asked. */
   gboolean may_head;   /* Its host has not yet failed to tell a size that way. */
-} WeirRequest;
+} WeirAttemptPlan;
 
 typedef struct
 {
@@ -65,7 +65,7 @@ typedef void (*WeirTransferFunc) (gsize bytes, gpointer user_data);
 typedef struct
 {
   const WeirTransferTools *tools;
-  WeirRequest request;
+  WeirAttemptPlan request;
   WeirTransferFunc func;
   gpointer user_data;
 } WeirTransferCall;

@@ -73,15 +73,15 @@ static void
 start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask *task)
 {
   g_autofree char *url = weir_mirrors_dup_url (job);
-  WeirRequest request = { job->file,
-                          url,
-                          self->options,
-                          self->n_running,
-                          job->must_move,
-                          job->other_reading,
-                          job->unconfirmed,
-                          job->was_told_to_wait || self->options->retries == 0,
-                          !job->host->head_failed };
+  WeirAttemptPlan request = { job->file,
+                              url,
+                              self->options,
+                              self->n_running,
+                              job->must_move,
+                              job->other_reading,
+                              job->unconfirmed,
+                              job->was_told_to_wait || self->options->retries == 0,
+                              !job->host->head_failed };
 
   if (job->file->expected.page == NULL && !weir_question_is_due (job->file, self->options->purpose))
     weir_publisher_add_event (self->setup.publisher,

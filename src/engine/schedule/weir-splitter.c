@@ -166,12 +166,12 @@ send_request (WeirLoan *loan)
   WeirJob *job = loan->job;
   WeirSplittable file = weir_attempt_get_splittable (job->attempt);
   g_autofree char *url = weir_mirrors_dup_link (job, loan->link);
-  WeirLinkRequest request = { url,
-                              weir_file_get_provenance (job->file, url),
-                              loan->plan.start,
-                              loan->link == job->link ? file.validator : NULL,
-                              file.length,
-                              .end = loan->plan.end };
+  WeirRequest request = { url,
+                          weir_file_get_provenance (job->file, url),
+                          loan->plan.start,
+                          loan->link == job->link ? file.validator : NULL,
+                          file.length,
+                          .end = loan->plan.end };
 
   weir_verbose (url, "asks for the piece from byte %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
                 request.offset, request.end - 1);

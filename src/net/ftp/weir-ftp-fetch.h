@@ -18,7 +18,7 @@ typedef struct
 {
   WeirFtpConnection *connection;
   WeirFtpPipe *pipe;
-  WeirLinkRequest request;
+  WeirRequest request;
   WeirFtpCommand command; /* With the server and the login filled in. */
   WeirFtpManner manner;
 

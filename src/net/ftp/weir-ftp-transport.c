@@ -263,7 +263,7 @@ find_account (WeirFtpTransport *self, const WeirFtpCommand *command, const char 
 }
 
 static void
-open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task)
+open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 {
   WeirFtpTransport *self = WEIR_FTP_TRANSPORT (transport);
   GError *error = NULL;

@@ -31,9 +31,9 @@ typedef struct
 
 typedef struct
 {
-  WeirHttpState *shared;   /* Borrowed from the task's source. */
-  GTask *task;             /* Owned. */
-  WeirLinkRequest request; /* Its validator is owned, and it has no URL. */
+  WeirHttpState *shared; /* Borrowed from the task's source. */
+  GTask *task;           /* Owned. */
+  WeirRequest request;   /* Its validator is owned, and it has no URL. */
   WeirReplyFacts facts;
 
   Hop first;
@@ -375,7 +375,7 @@ trace_reply (const Exchange *exchange, WeirBody *body)
 static gboolean
 has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, guint status)
 {
-  const WeirLinkRequest *request = &exchange->request;
+  const WeirRequest *request = &exchange->request;
 
   if (exchange->closed_range || request->end > 0 || request->offset == 0 ||
       request->validator == NULL || request->length <= request->offset)
@@ -604,7 +604,7 @@ send_request (Exchange *exchange)
 }
 
 void
-weir_http_exchange_start (WeirHttpState *shared, const WeirLinkRequest *request, GTask *task)
+weir_http_exchange_start (WeirHttpState *shared, const WeirRequest *request, GTask *task)
 {
   Exchange *exchange = g_new0 (Exchange, 1);
   GError *error = NULL;

@@ -17,6 +17,6 @@ typedef struct
 } WeirHttpState;
 
 /* Takes @request through its redirects and challenges, as WeirTransportInterface.open does. */
-void weir_http_exchange_start (WeirHttpState *shared, const WeirLinkRequest *request, GTask *task);
+void weir_http_exchange_start (WeirHttpState *shared, const WeirRequest *request, GTask *task);
 
 G_END_DECLS

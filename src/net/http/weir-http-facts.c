@@ -131,7 +131,7 @@ static WeirFit
 fit_part (WeirReplyFacts *facts,
           SoupMessageHeaders *headers,
           gint64 body_length,
-          const WeirLinkRequest *request)
+          const WeirRequest *request)
 {
   goffset first = 0;
   goffset last = 0;
@@ -171,7 +171,7 @@ weir_http_facts_read (WeirReplyFacts *facts,
                       guint status,
                       SoupMessageHeaders *headers,
                       gint64 body_length,
-                      const WeirLinkRequest *request)
+                      const WeirRequest *request)
 {
   const char *disposition = get (headers, "Content-Disposition");
   /* Some servers send a part under the status of a whole. */
@@ -231,9 +231,7 @@ weir_http_facts_read (WeirReplyFacts *facts,
 }
 
 void
-weir_http_facts_ask_range (SoupMessageHeaders *headers,
-                           const WeirLinkRequest *request,
-                           gboolean closed)
+weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirRequest *request, gboolean closed)
 {
   g_autofree char *key = NULL;
 

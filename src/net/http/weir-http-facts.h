@@ -13,11 +13,11 @@ void weir_http_facts_read (WeirReplyFacts *facts,
                            guint status,
                            SoupMessageHeaders *headers,
                            gint64 body_length,
-                           const WeirLinkRequest *request);
+                           const WeirRequest *request);
 
 /* Asks for the rest of the file, if @request does. A @closed range names its last byte. */
 void weir_http_facts_ask_range (SoupMessageHeaders *headers,
-                                const WeirLinkRequest *request,
+                                const WeirRequest *request,
                                 gboolean closed);
 
 gboolean weir_http_facts_is_same_version (SoupMessageHeaders *headers, const char *validator);

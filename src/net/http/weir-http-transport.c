@@ -136,7 +136,7 @@ rest (WeirTransport *transport)
 }
 
 static void
-open_link (WeirTransport *transport, const WeirLinkRequest *request, GTask *task)
+open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 {
   weir_http_exchange_start (get_state (transport), request, task);
 }
