@@ -3,8 +3,8 @@
 #include <gio/gio.h>
 
 #include "weir-options.h"
-#include "weir-provenance.h"
 #include "weir-reply-facts.h"
+#include "weir-request.h"
 
 G_BEGIN_DECLS
 
@@ -12,25 +12,6 @@ G_BEGIN_DECLS
  * context: run that dry before dropping it. */
 #define WEIR_TYPE_TRANSPORT (weir_transport_get_type ())
 G_DECLARE_INTERFACE (WeirTransport, weir_transport, WEIR, TRANSPORT, GObject)
-
-/* Borrowed for the call. */
-typedef struct
-{
-  const char *url;
-  WeirProvenance provenance;
-  gint64 offset;         /* Above 0, asks for the rest from there... */
-  const char *validator; /* ...if the file is still this version, */
-  gint64 length;         /* which has this length, or -1. */
-  gboolean
-      probe; /* None of the body is wanted. With a validator, it asks if that version stands. */
-  gboolean has_waited; /* So a redirect that names a wait is followed. */
-  gboolean head;    /* With probe: by HEAD, which spends no link, but which not all servers take. */
-  gboolean listing; /* It is a page of a source. Over FTP, that is a folder. */
-
-  /* Above 0, it asks for a piece that ends there, and only exactly that continues the file. With no
-   * validator, any version of that length does. */
-  gint64 end;
-} WeirRequest;
 
 #define WEIR_READ_FAILED (-1)
 #define WEIR_READ_WOULD_BLOCK (-2)

@@ -6,10 +6,12 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-hugging-face.h"
+#include "weir-header.h"
 #include "weir-manifest.h"
 #include "weir-source-kind.h"
+#include "weir-url.h"
 
+#define HUB "https://huggingface.co"
 #define OWN_SCHEME                                                                                 \
   "^hf://(?:(datasets|spaces|models)/)?([^/@]+(?:/[^/@]+)?)(?:@(refs/(?:convert|pr)/[^/]+|[^/]+))?/?(.*)$"
 #define PATH                                                                                       \
@@ -40,7 +42,7 @@ make_place (WeirListing *listing, GStrv parts, gboolean escaped)
 static const char *
 make_file_url (WeirListing *listing, const Place *place, const char *path)
 {
-  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+  g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
   gboolean is_model = g_str_equal (place->type, "models");
 
   return weir_listing_print (listing, "%s/%s%s%s/resolve/%s/%s", hub, is_model ? "" : place->type,
@@ -66,7 +68,7 @@ dup_file_url (const char *address)
 static WeirRequestedPage
 make_request (WeirListing *listing, const Place *place, const char *step, const char *rest)
 {
-  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+  g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
 
   return (WeirRequestedPage){ weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type,
                                                   place->repository, step, place->revision, rest),
@@ -78,7 +80,7 @@ make_request (WeirListing *listing, const Place *place, const char *step, const 
 static gboolean
 begin (WeirListing *listing, const char *address)
 {
-  g_autofree char *hub = weir_hugging_face_dup_endpoint ();
+  g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
   g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
   g_auto (GStrv) usual = weir_listing_match ("^https?://(?:huggingface|hf)\\.co(/.*)", address);
   const char *path = usual != NULL                     ? usual[1]
@@ -172,5 +174,19 @@ read_json (WeirListing *listing, JsonObject *object)
     }
 }
 
-const WeirSourceKind weir_source_hugging_face = { "hugging-face", begin, .read_json = read_json,
-                                                  dup_file_url };
+static GStrv
+sign (const WeirRequest *hop)
+{
+  const char *token = g_getenv ("HF_TOKEN");
+  g_autofree char *hub = token != NULL ? weir_url_dup_endpoint ("HF_ENDPOINT", HUB) : NULL;
+  g_autofree char *header = g_strconcat ("Authorization: Bearer ", token, NULL);
+
+  if (token == NULL || token[0] == '\0' || !weir_url_is_same_origin (hop->url, hub) ||
+      !weir_header_check (header, NULL))
+    return NULL;
+  return g_strdupv ((char *[]){ header, NULL });
+}
+
+const WeirSourceKind weir_source_hugging_face = {
+  .sign = sign, .name = "hugging-face", .begin = begin, .read_json = read_json, dup_file_url
+};

@@ -4,6 +4,7 @@
 
 #include "weir-listing.h"
 #include "weir-page-links.h"
+#include "weir-request.h"
 
 G_BEGIN_DECLS
 
@@ -21,6 +22,8 @@ typedef struct
 
   /* The URL of the one file that an address of its own scheme names, or NULL. Nullable. */
   char *(*dup_file_url) (const char *address);
+  /* (nullable) Authorises requests to this service, whether or not a listing led to them. */
+  WeirSignFunc sign;
 } WeirSourceKind;
 
 extern const WeirSourceKind weir_source_dataverse;

@@ -341,3 +341,13 @@ weir_source_read (WeirListing *listing)
   g_array_set_size (listing->pages, 0);
   g_array_set_size (listing->sums, 0);
 }
+
+GStrv
+weir_source_sign (const WeirRequest *hop)
+{
+  GStrv lines = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds) && lines == NULL; i++)
+    lines = kinds[i]->sign != NULL ? kinds[i]->sign (hop) : NULL;
+  return lines;
+}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-listing.h"
+#include "weir-request.h"
 
 G_BEGIN_DECLS
 
@@ -29,5 +30,8 @@ gboolean weir_source_is_possible (const char *address);
 
 /* Whether @address is that of a folder or a record, going by its form alone. */
 gboolean weir_source_is_evident (const char *address);
+
+/* A WeirSignFunc that asks each kind of source for its credentials. */
+GStrv weir_source_sign (const WeirRequest *hop);
 
 G_END_DECLS

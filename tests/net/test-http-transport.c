@@ -23,6 +23,7 @@ typedef struct
   WeirOptions *applied;
   GCancellable *cancellable;
   GAsyncResult *result;
+  GString *requests; /* A line for each request that the server got. */
 } Fixture;
 
 static void
@@ -42,9 +43,21 @@ on_request (SoupServer *server,
   Fixture *fixture = user_data;
   SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
   const char *login = soup_message_headers_get_one (headers, "Authorization");
+  const char *depth = soup_message_headers_get_one (headers, "Depth");
   gboolean allowed = !g_str_equal (path, "/private") || g_strcmp0 (login, RIGHT_LOGIN) == 0;
 
   g_hash_table_add (fixture->sockets, g_object_ref (soup_server_message_get_socket (message)));
+  g_string_append_printf (fixture->requests, "%s %s body=%d depth=%s login=%s\n",
+                          soup_server_message_get_method (message), path,
+                          (int) soup_server_message_get_request_body (message)->length,
+                          depth != NULL ? depth : "none", login != NULL ? login : "none");
+  if (g_ascii_isdigit (path[1]))
+    {
+      soup_server_message_set_redirect (message, (guint) g_ascii_strtoull (path + 1, NULL, 10),
+                                        "/end");
+      soup_message_body_truncate (soup_server_message_get_response_body (message));
+      return;
+    }
   fixture->logins_seen += login != NULL;
   g_free (fixture->key_seen);
   fixture->key_seen = g_strdup (soup_message_headers_get_one (headers, "X-Key"));
@@ -120,6 +133,7 @@ set_up (Fixture *fixture, gconstpointer data)
   fixture->origin = g_strdup_printf ("http://127.0.0.1:%d", fixture->port);
   fixture->sockets = g_hash_table_new_full (NULL, NULL, g_object_unref, NULL);
 
+  fixture->requests = g_string_new (NULL);
   fixture->options = weir_options_new ();
   fixture->transport = weir_http_transport_new ();
   fixture->cancellable = g_cancellable_new ();
@@ -138,6 +152,7 @@ tear_down (Fixture *fixture, gconstpointer data)
   g_hash_table_unref (fixture->sockets);
   weir_options_free (fixture->options);
   g_clear_pointer (&fixture->applied, weir_options_free);
+  g_string_free (fixture->requests, TRUE);
   g_free (fixture->origin);
   g_free (fixture->key_seen);
 }
@@ -197,6 +212,53 @@ is_let_in (Fixture *fixture)
 
   g_assert_cmpstr (reply->login_origin, ==, let_in ? NULL : fixture->origin);
   return let_in;
+}
+
+/* It signs the first hop only, with that hop's method. */
+static GStrv
+sign (const WeirRequest *hop)
+{
+  g_autofree char *line = g_strconcat ("Authorization: ", hop->method, NULL);
+
+  return g_str_has_suffix (hop->url, "/end") ? NULL : g_strdupv ((char *[]){ line, NULL });
+}
+
+static void
+test_method_headers_and_body (Fixture *fixture, gconstpointer data)
+{
+  static const struct
+  {
+    const char *method;
+    guint redirect;
+    const char *second_request;
+  } cases[] = {
+    { "PROPFIND", 301, "PROPFIND /end body=4" },
+    { "PROPFIND", 303, "GET /end body=0" },
+    { "POST", 302, "GET /end body=0" },
+    { "POST", 307, "POST /end body=4" },
+  };
+  g_autoptr (GBytes) body = g_bytes_new_static ("body", 4);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *url = g_strdup_printf ("%s/%u", fixture->origin, cases[i].redirect);
+      g_autofree char *expected = g_strdup_printf (
+          "%s /%u body=4 depth=1 login=%s\n%s depth=1 login=none\n", cases[i].method,
+          cases[i].redirect, cases[i].method, cases[i].second_request);
+      WeirRequest request = { .url = url,
+                              .method = cases[i].method,
+                              .headers = (const char *[]){ "Depth: 1", NULL },
+                              .body = body,
+                              .sign = sign };
+      g_autoptr (WeirReplyFacts) reply = NULL;
+
+      g_string_truncate (fixture->requests, 0);
+      weir_transport_open_async (fixture->transport, &request, fixture->cancellable, on_sent,
+                                 fixture);
+      reply = finish (fixture, NULL);
+      g_assert_no_error (reply->failure);
+      g_assert_cmpstr (fixture->requests->str, ==, expected);
+    }
 }
 
 static void
@@ -416,6 +478,7 @@ main (int argc, char **argv)
   weir_http_transport_prepare_process ();
   fake_network_install ();
 
+  add ("method-headers-and-body", test_method_headers_and_body);
   add ("given-logins", test_given_logins);
   add ("files-are-read-again", test_files_are_read_again_after_a_rest);
   add ("one-bad-option", test_one_bad_option_spares_the_others);

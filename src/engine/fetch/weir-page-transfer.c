@@ -160,11 +160,12 @@ run (gpointer transfer, GTask *task)
 
   self->task = task;
   self->call.func (0, self->call.user_data);
-  weir_transport_open_async (
-      self->call.tools->transport,
-      &(WeirRequest){ request->url, weir_file_get_provenance (request->file, request->url),
-                      .length = -1, .has_waited = request->has_waited, .listing = TRUE },
-      g_task_get_cancellable (task), on_reply, self);
+  weir_transport_open_async (self->call.tools->transport,
+                             &(WeirRequest){ request->url,
+                                             weir_file_get_provenance (request->file, request->url),
+                                             .length = -1, .has_waited = request->has_waited,
+                                             .wants = WEIR_WANT_LISTING, .sign = weir_source_sign },
+                             g_task_get_cancellable (task), on_reply, self);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "weir-probe.h"
 
 #include "weir-server-reason.h"
+#include "weir-source.h"
 
 void
 weir_probe_result_free (WeirProbeResult *result)
@@ -31,7 +32,12 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 void
 weir_probe_run (WeirTransport *transport, const char *url, WeirProvenance provenance, GTask *task)
 {
-  WeirRequest request = { url, provenance, .length = -1, .probe = TRUE, .has_waited = TRUE };
+  WeirRequest request = { url,
+                          provenance,
+                          .length = -1,
+                          .wants = WEIR_WANT_METADATA,
+                          .sign = weir_source_sign,
+                          .has_waited = TRUE };
 
   g_object_set_data_full (G_OBJECT (task), "weir-url", g_strdup (url), g_free);
   weir_transport_open_async (transport, &request, g_task_get_cancellable (task), on_reply, task);

@@ -5,6 +5,7 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-server-reason.h"
+#include "weir-source.h"
 
 typedef struct
 {
@@ -125,9 +126,15 @@ ask (Question *self, gboolean head)
   self->call.func (0, self->call.user_data);
   weir_transport_open_async (
       self->call.tools->transport,
-      &(WeirRequest){ request->url, weir_file_get_provenance (file, request->url), 0,
-                      file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL, -1, TRUE,
-                      request->has_waited, head },
+      &(WeirRequest){ .url = request->url,
+                      .provenance = weir_file_get_provenance (file, request->url),
+                      .wants = WEIR_WANT_METADATA,
+                      .method = head ? "HEAD" : NULL,
+                      .sign = weir_source_sign,
+                      .validator =
+                          file->flags & WEIR_FILE_IN_QUESTION ? file->saved.validator : NULL,
+                      .length = -1,
+                      .has_waited = request->has_waited },
       g_task_get_cancellable (self->task), on_reply, self);
 }
 

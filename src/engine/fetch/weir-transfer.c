@@ -11,6 +11,7 @@
 #include "weir-retry-policy.h"
 #include "weir-secrets.h"
 #include "weir-server-reason.h"
+#include "weir-source.h"
 #include "weir-text.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
@@ -186,11 +187,13 @@ send_request (WeirTransfer *self, gboolean whole)
 {
   const WeirPartial *partial = &self->result.partial;
   gint64 size = whole ? 0 : weir_ranges_find_gap (partial->ranges, 0).start;
-  WeirRequest request = { self->request.url,
-                          weir_file_get_provenance (self->request.file, self->request.url),
-                          size,
-                          partial->validator,
-                          partial->length,
+  WeirRequest request = { .url = self->request.url,
+                          .provenance =
+                              weir_file_get_provenance (self->request.file, self->request.url),
+                          .sign = weir_source_sign,
+                          .offset = size,
+                          .validator = partial->validator,
+                          .length = partial->length,
                           .has_waited = self->request.has_waited };
 
   /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
@@ -366,6 +369,7 @@ recheck (WeirTransfer *self)
                           .end = self->facts.length,
                           .validator = self->splittable.validator,
                           .length = self->facts.length,
+                          .sign = weir_source_sign,
                           .has_waited = TRUE };
 
   weir_verbose (request.url, "asks whether the file is still the version that was fetched");

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-mirrors.h"
+#include "weir-source.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
 
@@ -166,11 +167,12 @@ send_request (WeirLoan *loan)
   WeirJob *job = loan->job;
   WeirSplittable file = weir_attempt_get_splittable (job->attempt);
   g_autofree char *url = weir_mirrors_dup_link (job, loan->link);
-  WeirRequest request = { url,
-                          weir_file_get_provenance (job->file, url),
-                          loan->plan.start,
-                          loan->link == job->link ? file.validator : NULL,
-                          file.length,
+  WeirRequest request = { .url = url,
+                          .provenance = weir_file_get_provenance (job->file, url),
+                          .sign = weir_source_sign,
+                          .offset = loan->plan.start,
+                          .validator = loan->link == job->link ? file.validator : NULL,
+                          .length = file.length,
                           .end = loan->plan.end };
 
   weir_verbose (url, "asks for the piece from byte %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,

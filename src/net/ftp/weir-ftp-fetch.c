@@ -26,7 +26,7 @@ reply (WeirFtpFetch *self)
   self->replied = TRUE;
   facts.status = self->command.offset > 0 ? 206 : 200;
   facts.fit = self->command.offset > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
-  if (self->request.listing)
+  if (self->request.wants == WEIR_WANT_LISTING)
     facts.content_type = g_strdup (
         g_str_equal (self->command.list_command, "MLSD") ? WEIR_TYPE_OF_MLSD : "text/plain");
   else
@@ -150,7 +150,7 @@ fetch_file (WeirFtpFetch *self)
         return end;
     }
 
-  end = run (self, !self->request.probe);
+  end = run (self, self->request.wants == WEIR_WANT_FILE);
   if (end.code != CURLE_FTP_COULDNT_USE_REST || self->command.offset == 0)
     return end;
 
@@ -176,7 +176,7 @@ weir_ftp_fetch_log_in (WeirFtpFetch *self, guint *status)
 GError *
 weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
 {
-  WeirFtpEnd end = self->request.listing ? list_folder (self) : fetch_file (self);
+  WeirFtpEnd end = self->request.wants == WEIR_WANT_LISTING ? list_folder (self) : fetch_file (self);
   g_autofree char *version = NULL;
 
   if (end.code != CURLE_OK)
@@ -185,7 +185,7 @@ weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
     reply (self);
 
   version = dup_validator (self->size, self->time);
-  if (self->request.listing || self->request.probe || version == NULL)
+  if (self->request.wants != WEIR_WANT_FILE || version == NULL)
     return NULL;
 
   /* FTP cannot ask for one version of a file, so it is looked at again. */

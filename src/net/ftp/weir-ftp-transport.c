@@ -174,8 +174,7 @@ free_errand (Errand *errand)
 {
   WeirFtpFetch *fetch = &errand->fetch;
 
-  g_free ((char *) fetch->request.url);
-  g_free ((char *) fetch->request.validator);
+  weir_request_clear (&fetch->request);
   weir_url_free ((WeirUrl *) fetch->command.url);
   g_free ((char *) fetch->command.user);
   g_free ((char *) fetch->command.password);
@@ -267,7 +266,7 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 {
   WeirFtpTransport *self = WEIR_FTP_TRANSPORT (transport);
   GError *error = NULL;
-  Errand errand = { { .request = *request, .command.url = weir_url_parse (request->url, &error) } };
+  Errand errand = { .fetch.command.url = weir_url_parse (request->url, &error) };
   g_autofree char *origin = error == NULL ? weir_url_dup_origin (errand.fetch.command.url) : NULL;
 
   if (error != NULL)
@@ -277,8 +276,7 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
       return;
     }
 
-  errand.fetch.request.url = g_strdup (request->url);
-  errand.fetch.request.validator = g_strdup (request->validator);
+  weir_request_copy (&errand.fetch.request, request);
   errand.fetch.command.ca_file = g_strdup (self->access.ca_file);
   errand.fetch.pipe = weir_ftp_pipe_new (task);
   choose_login (self, &errand, origin);

@@ -13,7 +13,6 @@
 #include "weir-http-facts.h"
 #include "weir-http-failure.h"
 #include "weir-http-waits.h"
-#include "weir-hugging-face.h"
 #include "weir-secrets.h"
 #include "weir-verbose.h"
 
@@ -33,7 +32,7 @@ typedef struct
 {
   WeirHttpState *shared; /* Borrowed from the task's source. */
   GTask *task;           /* Owned. */
-  WeirRequest request;   /* Its validator is owned, and it has no URL. */
+  WeirRequest request;   /* (owned) A redirect may change its method and drop its body. */
   WeirReplyFacts facts;
 
   Hop first;
@@ -87,7 +86,7 @@ finish (Exchange *exchange, WeirBody *body, GError *error)
   g_autoptr (GTask) task = exchange->task;
   WeirReplyFacts facts = exchange->facts;
 
-  g_free ((char *) exchange->request.validator);
+  weir_request_clear (&exchange->request);
   hop_clear (&exchange->first);
   hop_clear (&exchange->redirected);
   g_clear_object (&exchange->plain_cookies);
@@ -121,8 +120,9 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
 
   weir_http_facts_read (facts, soup_message_get_status (exchange->message), headers,
-                        exchange->request.head ? soup_message_headers_get_content_length (headers)
-                                               : weir_http_body_get_length (body),
+                        weir_request_is_head (&exchange->request)
+                            ? soup_message_headers_get_content_length (headers)
+                            : weir_http_body_get_length (body),
                         &exchange->request);
   facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
   facts->final_url = exchange->redirects > 0 ? hop_dup_text (exchange->hop) : NULL;
@@ -222,7 +222,7 @@ choose_login (Exchange *exchange, gboolean *turned_down)
   };
 
   /* A login is judged by one try, and some servers take none with HEAD. */
-  if (has_custom_authorization (exchange) || exchange->request.head)
+  if (has_custom_authorization (exchange) || weir_request_is_head (&exchange->request))
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
@@ -269,6 +269,18 @@ move_to (Exchange *exchange, const char *location, GError **error)
   return TRUE;
 }
 
+/* As RFC 9110 has it, 303 leads to a GET, and so do 301 and 302 after a POST. */
+static void
+follow_method (WeirRequest *request, guint status)
+{
+  if (weir_request_is_head (request) ||
+      !(status == SOUP_STATUS_SEE_OTHER ||
+        (status <= SOUP_STATUS_FOUND && g_strcmp0 (request->method, "POST") == 0)))
+    return;
+  request->method = NULL;
+  g_clear_pointer (&request->body, g_bytes_unref);
+}
+
 static void
 on_redirect (Exchange *exchange, WeirBody *body)
 {
@@ -289,6 +301,7 @@ on_redirect (Exchange *exchange, WeirBody *body)
       return;
     }
 
+  follow_method (&exchange->request, soup_message_get_status (exchange->message));
   weir_http_digests_read_redirect (&exchange->facts.digest, headers);
   weir_body_free (body);
   if (location != NULL && move_to (exchange, location, &error))
@@ -491,12 +504,16 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
 /* Requests */
 
 static SoupMessage *
-new_message (const WeirUrl *url, gboolean head)
+new_message (const WeirUrl *url, const WeirRequest *request)
 {
   /* Building a GUri keeps the path and query byte for byte, which parsing one does not. */
   g_autoptr (GUri) uri = g_uri_build (SOUP_HTTP_URI_FLAGS, url->https ? "https" : "http", NULL,
                                       url->host, url->port, url->path, url->query, NULL);
-  SoupMessage *message = soup_message_new_from_uri (head ? SOUP_METHOD_HEAD : SOUP_METHOD_GET, uri);
+  SoupMessage *message =
+      soup_message_new_from_uri (request->method != NULL ? request->method : SOUP_METHOD_GET, uri);
+
+  if (request->body != NULL)
+    soup_message_set_request_body_from_bytes (message, NULL, request->body);
 
   soup_message_set_flags (message, SOUP_MESSAGE_NO_REDIRECT | SOUP_MESSAGE_COLLECT_METRICS);
   /* If the session had none at all, it would gather the body of a 401 in memory. */
@@ -507,16 +524,28 @@ new_message (const WeirUrl *url, gboolean head)
   return message;
 }
 
+/* The user's Authorization header outranks one that a service's rule would add. */
+static void
+add_signature (Exchange *exchange, SoupMessageHeaders *headers)
+{
+  g_autofree char *url = hop_dup_text (exchange->hop);
+  WeirRequest hop = exchange->request;
+  g_auto (GStrv) lines = NULL;
+
+  hop.url = url;
+  lines = has_custom_authorization (exchange) ? NULL : hop.sign (&hop);
+  weir_request_headers_set_lines (headers, (const char *const *) lines);
+}
+
 static void
 add_headers (Exchange *exchange)
 {
   SoupMessageHeaders *headers = soup_message_get_request_headers (exchange->message);
-  const char *token = weir_hugging_face_get_token (exchange->hop->origin);
-  g_autofree char *bearer = token != NULL ? g_strconcat ("Bearer ", token, NULL) : NULL;
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
-  if (bearer != NULL && !has_custom_authorization (exchange))
-    soup_message_headers_append (headers, "Authorization", bearer);
+  weir_request_headers_set_lines (headers, exchange->request.headers);
+  if (exchange->request.sign != NULL)
+    add_signature (exchange, headers);
   weir_cookies_send (*get_jar (exchange), exchange->message);
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }
@@ -593,7 +622,7 @@ send_request (Exchange *exchange)
     }
 
   g_clear_object (&exchange->message);
-  exchange->message = new_message (hop->url, exchange->request.head);
+  exchange->message = new_message (hop->url, &exchange->request);
   add_headers (exchange);
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
@@ -611,9 +640,7 @@ weir_http_exchange_start (WeirHttpState *shared, const WeirRequest *request, GTa
 
   exchange->shared = shared;
   exchange->task = task;
-  exchange->request = *request;
-  exchange->request.url = NULL;
-  exchange->request.validator = g_strdup (request->validator);
+  weir_request_copy (&exchange->request, request);
   exchange->facts = WEIR_REPLY_FACTS_INIT;
   exchange->hop = &exchange->first;
 

@@ -184,18 +184,18 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->now = weir_http_waits_get_now (headers);
   facts->fit = WEIR_FIT_NOWHERE;
 
-  if ((request->probe || request->end > 0) && request->validator != NULL)
+  if ((request->wants == WEIR_WANT_METADATA || request->end > 0) && request->validator != NULL)
     facts->is_unchanged = status == SOUP_STATUS_NOT_MODIFIED ||
                           (SOUP_STATUS_IS_SUCCESSFUL (status) &&
                            weir_http_facts_is_same_version (headers, request->validator));
-  if (status == SOUP_STATUS_NOT_MODIFIED && request->probe && facts->is_unchanged)
+  if (status == SOUP_STATUS_NOT_MODIFIED && request->wants == WEIR_WANT_METADATA && facts->is_unchanged)
     return;
 
   /* Only an empty file has no first byte. */
-  if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE && request->probe)
+  if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE && request->wants == WEIR_WANT_METADATA)
     facts->length = 0;
   if (status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE &&
-      (request->offset > 0 || request->probe))
+      (request->offset > 0 || request->wants == WEIR_WANT_METADATA))
     return;
   if (status != SOUP_STATUS_OK && status != SOUP_STATUS_NON_AUTHORITATIVE &&
       status != SOUP_STATUS_PARTIAL_CONTENT)
@@ -210,7 +210,7 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->suggested_name = disposition != NULL ? weir_http_facts_dup_name (disposition) : NULL;
   weir_http_digests_read (&facts->digest, headers, is_part);
 
-  if (request->listing)
+  if (request->wants == WEIR_WANT_LISTING)
     {
       facts->links = g_strdup (soup_message_headers_get_list (headers, "Link"));
       facts->commit = g_strdup (get (headers, "X-Repo-Commit"));
@@ -235,17 +235,17 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirRequest *reque
 {
   g_autofree char *key = NULL;
 
-  if (request->head)
+  if (weir_request_is_head (request))
     return;
-  if (request->probe)
+  if (request->wants == WEIR_WANT_METADATA)
     soup_message_headers_set_range (headers, 0, 0);
   else if (request->end > 0)
     soup_message_headers_set_range (headers, request->offset, request->end - 1);
-  if (request->validator == NULL || (request->offset == 0 && !request->probe))
+  if (request->validator == NULL || (request->offset == 0 && request->wants != WEIR_WANT_METADATA))
     return;
 
   key = g_strndup (request->validator, strcspn (request->validator, "\t"));
-  if (request->probe)
+  if (request->wants == WEIR_WANT_METADATA)
     {
       g_autoptr (GDateTime) date = key[0] != '"' ? soup_date_time_new_from_http_string (key) : NULL;
 

@@ -162,3 +162,14 @@ weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to)
   while (soup_message_headers_iter_next (&iter, &name, &value))
     soup_message_headers_append (to, name, value);
 }
+
+void
+weir_request_headers_set_lines (SoupMessageHeaders *headers, const char *const *lines)
+{
+  for (; lines != NULL && *lines != NULL; lines++)
+    {
+      g_auto (GStrv) parts = g_strsplit (*lines, ":", 2);
+
+      soup_message_headers_replace (headers, parts[0], g_strstrip (parts[1]));
+    }
+}

@@ -31,4 +31,7 @@ char *weir_request_headers_explain (const WeirRequestHeaders *headers,
 void weir_request_headers_clear (WeirRequestHeaders *headers);
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
 
+/* Sets each of the nullable "Name: value" @lines, in place of any header of that name. */
+void weir_request_headers_set_lines (SoupMessageHeaders *headers, const char *const *lines);
+
 G_END_DECLS
