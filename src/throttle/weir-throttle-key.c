@@ -4,13 +4,22 @@
  * many times before the other keys get their turn. */
 #define MOST_TURNS_IN_A_ROW 64
 
+struct _WeirThrottleGroup
+{
+  WeirThrottle *throttle; /* Unowned. */
+  GTree *open; /* Owned. The group's offered keys that are neither full nor resting, unowned. */
+  GList link;  /* In the rota's groups. Its data is NULL while the group is paused. */
+  guint running;
+};
+
 struct _WeirThrottleKey
 {
-  WeirThrottle *throttle; /* Owned. */
-  WeirRota *rota;         /* Unowned: part of the throttle. */
-  WeirAlarm *rest;        /* Owned. On while the key rests. */
-  gpointer data;          /* Unowned. */
-  gint64 rank;            /* Unique. Orders the keys that have equally many running. */
+  WeirThrottleGroup *group; /* Unowned. */
+  WeirThrottle *throttle;   /* Owned. */
+  WeirRota *rota;           /* Unowned: part of the throttle. */
+  WeirAlarm *rest;          /* Owned. On while the key rests. */
+  gpointer data;            /* Unowned. */
+  gint64 rank;              /* Unique. Orders the keys that have equally many running. */
   guint running;
   guint limit;
   guint turns;
@@ -29,24 +38,55 @@ compare_keys (gconstpointer a, gconstpointer b)
   return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
-void
-weir_rota_init (WeirRota *rota)
+WeirThrottleGroup *
+weir_throttle_group_new (WeirThrottle *throttle)
 {
-  rota->open = g_tree_new (compare_keys);
+  WeirThrottleGroup *group = g_new0 (WeirThrottleGroup, 1);
+
+  group->throttle = throttle;
+  group->open = g_tree_new (compare_keys);
+  weir_throttle_group_set_paused (group, FALSE);
+  return group;
 }
 
 void
-weir_rota_clear (WeirRota *rota)
+weir_throttle_group_free (WeirThrottleGroup *group)
 {
-  g_clear_pointer (&rota->open, g_tree_unref);
+  weir_throttle_group_set_paused (group, TRUE);
+  g_tree_unref (group->open);
+  g_free (group);
+}
+
+gboolean
+weir_throttle_group_is_paused (WeirThrottleGroup *group)
+{
+  return group->link.data == NULL;
+}
+
+void
+weir_throttle_group_set_paused (WeirThrottleGroup *group, gboolean paused)
+{
+  if (paused == weir_throttle_group_is_paused (group))
+    return;
+  group->link.data = paused ? NULL : group;
+  (paused ? g_queue_unlink : g_queue_push_head_link) (
+      &weir_throttle_get_rota (group->throttle)->groups, &group->link);
+  weir_throttle_schedule (group->throttle);
 }
 
 WeirThrottleKey *
 weir_rota_peek (WeirRota *rota)
 {
-  GTreeNode *node = g_tree_node_first (rota->open);
+  const WeirThrottleGroup *best = NULL;
 
-  return node != NULL ? g_tree_node_key (node) : NULL;
+  for (const GList *link = rota->groups.head; link != NULL; link = link->next)
+    {
+      const WeirThrottleGroup *group = link->data;
+
+      if (g_tree_nnodes (group->open) > 0 && (best == NULL || group->running < best->running))
+        best = group;
+    }
+  return best != NULL ? g_tree_node_key (g_tree_node_first (best->open)) : NULL;
 }
 
 /* Must come before any change to what compare_keys() reads. */
@@ -54,7 +94,7 @@ static void
 unlist (WeirThrottleKey *key)
 {
   if (key->listed)
-    g_tree_remove (key->rota->open, key);
+    g_tree_remove (key->group->open, key);
   key->listed = FALSE;
 }
 
@@ -68,7 +108,7 @@ update_listing (WeirThrottleKey *key)
     unlist (key);
   else if (!key->listed)
     {
-      g_tree_insert (key->rota->open, key, key);
+      g_tree_insert (key->group->open, key, key);
       key->listed = TRUE;
       weir_throttle_schedule (key->throttle);
     }
@@ -90,11 +130,18 @@ on_rest_over (gpointer user_data)
 WeirThrottleKey *
 weir_throttle_key_new (WeirThrottle *throttle, gpointer data)
 {
-  WeirThrottleKey *key;
-
   g_return_val_if_fail (WEIR_IS_THROTTLE (throttle), NULL);
 
-  key = g_new0 (WeirThrottleKey, 1);
+  return weir_throttle_key_new_in_group (weir_throttle_get_rota (throttle)->first_group, data);
+}
+
+WeirThrottleKey *
+weir_throttle_key_new_in_group (WeirThrottleGroup *group, gpointer data)
+{
+  WeirThrottleKey *key = g_new0 (WeirThrottleKey, 1);
+  WeirThrottle *throttle = group->throttle;
+
+  key->group = group;
   key->throttle = g_object_ref (throttle);
   key->rota = weir_throttle_get_rota (throttle);
   key->rest = weir_alarm_new (weir_throttle_get_clock (throttle), on_rest_over, key);
@@ -166,6 +213,12 @@ weir_throttle_key_take_slot (WeirThrottleKey *key)
 {
   unlist (key);
   key->running++;
+  key->group->running++;
+  if (!weir_throttle_group_is_paused (key->group))
+    {
+      g_queue_unlink (&key->rota->groups, &key->group->link);
+      g_queue_push_tail_link (&key->rota->groups, &key->group->link);
+    }
   key->offered = TRUE;
   update_listing (key);
 }
@@ -175,6 +228,7 @@ weir_throttle_key_free_slot (WeirThrottleKey *key)
 {
   unlist (key);
   key->running--;
+  key->group->running--;
   if (++key->turns < MOST_TURNS_IN_A_ROW)
     key->rank = --key->rota->front;
   else

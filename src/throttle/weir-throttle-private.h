@@ -7,7 +7,9 @@ G_BEGIN_DECLS
 /* The keys of one throttle, and whose turn it is. */
 typedef struct
 {
-  GTree *open;             /* Owned. Offered keys that are neither full nor resting, unowned. */
+  WeirThrottleGroup *first_group; /* Owned. It has the keys that were made without a group. */
+  GQueue groups; /* Unowned. The groups that are not paused, the one that started an item last at
+                    the end. */
   WeirThrottleKey *in_use; /* Unowned. The key that a callback is about, until that frees it. */
   gint64 front;            /* The lowest and the highest rank given out. */
   gint64 back;
@@ -41,8 +43,6 @@ void weir_throttle_item_conclude (WeirThrottleItem *item, GTask *task);
 /* Turns a "cancelled" that nobody asked for into a failure, which no caller will ignore. */
 void weir_throttle_disown_cancel (GError *error);
 
-void weir_rota_init (WeirRota *rota);
-void weir_rota_clear (WeirRota *rota);
 /* The open key whose turn it is, or NULL. */
 WeirThrottleKey *weir_rota_peek (WeirRota *rota);
 void weir_throttle_key_withdraw (WeirThrottleKey *key);

@@ -218,7 +218,7 @@ weir_throttle_finalize (GObject *object)
 {
   WeirThrottle *self = WEIR_THROTTLE (object);
 
-  weir_rota_clear (&self->rota);
+  weir_throttle_group_free (self->rota.first_group);
   g_clear_object (&self->clock);
 
   G_OBJECT_CLASS (weir_throttle_parent_class)->finalize (object);
@@ -246,7 +246,7 @@ weir_throttle_class_init (WeirThrottleClass *klass)
 static void
 weir_throttle_init (WeirThrottle *self)
 {
-  weir_rota_init (&self->rota);
+  self->rota.first_group = weir_throttle_group_new (self);
   weir_throttle_set_limit (self, 0);
 }
 

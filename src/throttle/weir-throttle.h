@@ -16,6 +16,7 @@ G_DECLARE_FINAL_TYPE (WeirThrottle, weir_throttle, WEIR, THROTTLE, GObject)
 
 typedef struct _WeirThrottleItem WeirThrottleItem;
 typedef struct _WeirThrottleKey WeirThrottleKey;
+typedef struct _WeirThrottleGroup WeirThrottleGroup;
 
 typedef enum
 {
@@ -80,7 +81,16 @@ void weir_throttle_item_report_progress (WeirThrottleItem *item, gint64 done, gi
 void weir_throttle_item_set_deadline (WeirThrottleItem *item, gint64 time);
 void weir_throttle_item_cancel (WeirThrottleItem *item);
 
-/* A new key has no limit of its own and is not offered. */
+/* Keys can be put in groups that share the slots fairly. A free slot goes to the group with the
+ * fewest items running, however many keys that group has. Free a group after its keys. */
+WeirThrottleGroup *weir_throttle_group_new (WeirThrottle *throttle);
+void weir_throttle_group_free (WeirThrottleGroup *group);
+/* While a group is paused, no item starts under its keys. */
+void weir_throttle_group_set_paused (WeirThrottleGroup *group, gboolean paused);
+gboolean weir_throttle_group_is_paused (WeirThrottleGroup *group);
+WeirThrottleKey *weir_throttle_key_new_in_group (WeirThrottleGroup *group, gpointer data);
+
+/* A new key has no limit of its own and is not offered. Keys made here form one group. */
 WeirThrottleKey *weir_throttle_key_new (WeirThrottle *throttle, gpointer data);
 /* Only while none of its items runs; from item-ended and from the source is fine. */
 void weir_throttle_key_free (WeirThrottleKey *key);

@@ -17,6 +17,36 @@ test_shares_slots (Rig *rig, gconstpointer unused)
 }
 
 static void
+test_groups_share_slots (Rig *rig, gconstpointer unused)
+{
+  WeirThrottleGroup *group = weir_throttle_group_new (rig->throttle);
+  Lane *lone = rig_add_lane (rig, 4);
+
+  weir_throttle_key_free (lone->key);
+  lone->key = weir_throttle_key_new_in_group (group, lone);
+  weir_throttle_key_offer (lone->key);
+  for (guint i = 0; i < 10; i++)
+    rig_add_lane (rig, 100);
+  rig_run (rig, 6, 0);
+  g_assert_cmpuint (running (lone), ==, 3);
+
+  weir_throttle_group_set_paused (group, TRUE);
+  for (guint i = 0; i < 6; i++)
+    rig_succeed (rig, i);
+  g_assert_cmpuint (running (lone), ==, 0);
+  g_assert_cmpuint (rig->running, ==, 6);
+
+  weir_throttle_group_set_paused (group, FALSE);
+  rig_succeed (rig, 6);
+  g_assert_true (rig_job (rig, 12)->lane == lone);
+  rig_succeed (rig, 12);
+
+  weir_throttle_key_free (lone->key);
+  lone->key = weir_throttle_key_new (rig->throttle, lone);
+  weir_throttle_group_free (group);
+}
+
+static void
 test_full_key_holds_up_none (Rig *rig, gconstpointer unused)
 {
   Lane *narrow = rig_add_lane (rig, 1000000);
@@ -157,6 +187,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   rig_add_test ("/throttle/14/shares-slots", test_shares_slots);
+  rig_add_test ("/throttle/14/groups-share-slots", test_groups_share_slots);
   rig_add_test ("/throttle/14/full-key-holds-up-none", test_full_key_holds_up_none);
   rig_add_test ("/throttle/14/rest-holds-no-slot", test_rest_holds_no_slot);
   rig_add_test ("/throttle/14/rest-can-be-ended", test_rest_can_be_ended);
