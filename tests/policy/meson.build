@@ -1,4 +1,15 @@
-foreach name : ['content-check', 'host-health', 'replacement', 'retry-policy', 'split-policy']
+policy_tests = [
+  'content-check',
+  'freshness',
+  'host-health',
+  'pacing',
+  'patience',
+  'replacement',
+  'retry-policy',
+  'split-policy',
+]
+
+foreach name : policy_tests
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), dependencies: policy_dep),
