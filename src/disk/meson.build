@@ -7,6 +7,7 @@ disk_lib = static_library(
   'weir-mounts.c',
   'weir-name-claim.c',
   'weir-export-file.c',
+  'weir-name-registry.c',
   'weir-part-file.c',
   'weir-placement-checks.c',
   'weir-placement-landing.c',
@@ -15,11 +16,11 @@ disk_lib = static_library(
   'weir-room.c',
   'weir-saved-file.c',
   'weir-content-decoder.c',
-  dependencies: [core_dep, gio_dep, policy_dep],
+  dependencies: [core_dep, gio_dep, policy_dep, store_dep],
 )
 
 disk_dep = declare_dependency(
   link_with: disk_lib,
   include_directories: '.',
-  dependencies: [core_dep, gio_dep, policy_dep],
+  dependencies: [core_dep, gio_dep, policy_dep, store_dep],
 )

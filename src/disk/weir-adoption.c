@@ -87,10 +87,10 @@ is_held (WeirNameRegistry *registry, const WeirFile *file, const char *name)
 {
   gboolean held;
 
-  registry->begin (registry);
-  held = registry->is_held (registry, file, name);
-  return !registry->commit (registry, NULL) || held ||
-         registry->is_foreign (registry, file->folder, name);
+  weir_store_begin (registry->store);
+  held = weir_name_registry_is_held (registry, file, name);
+  return !weir_store_commit (registry->store, NULL) || held ||
+         weir_name_registry_is_foreign (registry, file->folder, name);
 }
 
 /* It goes straight to done: recovery must never take a landing for a reason to move this file. */
@@ -103,11 +103,11 @@ adopt (const WeirFile *file, WeirResult *result, const char *name, WeirNameRegis
   adopted.state = WEIR_STATE_DONE;
   adopted.name = (char *) name;
   adopted.partial = (WeirPartial){ .length = -1 };
-  registry->begin (registry);
-  held = registry->is_held (registry, &adopted, name);
+  weir_store_begin (registry->store);
+  held = weir_name_registry_is_held (registry, &adopted, name);
   if (!held)
-    registry->adopt (registry, &adopted);
-  if (!registry->commit (registry, NULL) || held)
+    weir_name_registry_adopt (registry, &adopted);
+  if (!weir_store_commit (registry->store, NULL) || held)
     return FALSE;
 
   g_free (result->name);
@@ -185,12 +185,12 @@ weir_adoption_try_checksum (const WeirFile *file,
   int fd;
 
   named.name = (char *) name;
-  registry->begin (registry);
-  if (!registry->is_held (registry, &named, name))
-    checksum = registry->find_checksum (registry, &named);
-  registry->commit (registry, NULL);
+  weir_store_begin (registry->store);
+  if (!weir_name_registry_is_held (registry, &named, name))
+    checksum = weir_store_find_checksum (registry->store, &named);
+  weir_store_commit (registry->store, NULL);
 
-  fd = checksum != NULL && !registry->is_foreign (registry, result->folder, name)
+  fd = checksum != NULL && !weir_name_registry_is_foreign (registry, result->folder, name)
            ? open_regular (result->folder, name, &status)
            : -1;
   if (fd < 0)

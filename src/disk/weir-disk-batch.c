@@ -74,7 +74,7 @@ flush_stage (WeirDisk *disk, GPtrArray *placements, WeirStage stage, GError **er
   while (g_hash_table_iter_next (&folders, &key, &names))
     if (!weir_file_system_make_durable (key, names, error))
       return FALSE;
-  return disk->registry->flush (disk->registry, error);
+  return weir_store_flush (disk->registry->store, error);
 }
 
 static void
@@ -91,12 +91,12 @@ run_stage (WeirDisk *disk, GArray *batch, WeirStage stage)
 
   in_transaction = due->len > 0 && (stage == WEIR_STAGE_RESERVE || stage == WEIR_STAGE_ANNOUNCE);
   if (in_transaction)
-    registry->begin (registry);
+    weir_store_begin (registry->store);
   for (guint i = 0; i < due->len; i++)
     weir_placement_run_stage (due->pdata[i], stage, registry);
 
   if (in_transaction &&
-      !(registry->commit (registry, &error) && flush_stage (disk, due, stage, &error)))
+      !(weir_store_commit (registry->store, &error) && flush_stage (disk, due, stage, &error)))
     for (guint i = 0; i < due->len; i++)
       weir_placement_note_failed_commit (due->pdata[i], stage, error);
 }
@@ -201,7 +201,7 @@ weir_disk_run (
 gboolean
 weir_disk_may_adopt (WeirDisk *disk, const WeirFile *file)
 {
-  return file->expected.checksum != NULL || disk->registry->has_sums (disk->registry);
+  return file->expected.checksum != NULL || weir_store_has_sums (disk->registry->store);
 }
 
 gboolean

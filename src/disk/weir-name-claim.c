@@ -106,7 +106,8 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
   g_autoptr (WeirFile) holder = g_steal_pointer (&claim->holder);
   int parent;
 
-  if (holder != NULL && !registry->release (registry, holder, file, claim->options->existing))
+  if (holder != NULL &&
+      !weir_name_registry_release (registry, holder, file, claim->options->existing))
     move_on (claim);
 
   parent = weir_file_system_make_parent (file->folder, claim->plain);
@@ -118,10 +119,10 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
           claim->attempt == 0
               ? g_strdup (claim->plain->str)
               : weir_file_name_number (claim->plain->str, file->id, claim->attempt, claim->suffix);
-      claim->on_disk =
-          !claim->keeping && registry->is_foreign (registry, file->folder, claim->candidate)
-              ? WEIR_CLAIM_AGAIN
-              : look_at_candidate (claim, file, parent);
+      claim->on_disk = !claim->keeping && weir_name_registry_is_foreign (registry, file->folder,
+                                                                         claim->candidate)
+                           ? WEIR_CLAIM_AGAIN
+                           : look_at_candidate (claim, file, parent);
 
       /* The part file in the way may be that of a row which is about to give the name up. */
       if (claim->on_disk != WEIR_CLAIM_AGAIN || (!claim->keeping && claim->attempt == 0 &&
@@ -141,9 +142,9 @@ is_taken_in_queue (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry 
                                  ? g_strndup (name, strlen (name) - strlen (claim->suffix))
                                  : NULL;
 
-  return registry->is_taken (registry, file, name, &claim->holder) ||
-         registry->is_taken (registry, file, longer, &claim->holder) ||
-         (shorter != NULL && registry->is_taken (registry, file, shorter, &claim->holder));
+  return weir_name_registry_is_taken (registry, file, name, &claim->holder) ||
+         weir_name_registry_is_taken (registry, file, longer, &claim->holder) ||
+         (shorter != NULL && weir_name_registry_is_taken (registry, file, shorter, &claim->holder));
 }
 
 WeirClaim
@@ -154,7 +155,7 @@ weir_name_claim_ask (WeirNameClaim *claim,
 {
   if (!claim->keeping)
     {
-      if (!registry->is_ready (registry, file, claim->options))
+      if (!weir_name_registry_is_ready (registry, file, claim->options))
         return WEIR_CLAIM_AGAIN;
       if (is_taken_in_queue (claim, file, registry) || claim->on_disk == WEIR_CLAIM_AGAIN)
         {

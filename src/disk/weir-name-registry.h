@@ -1,67 +1,68 @@
 #pragma once
 
-#include "weir-file.h"
 #include "weir-options.h"
+#include "weir-store.h"
 
 G_BEGIN_DECLS
 
-/* The queue, as far as files on their way to the disk need it. An implementation puts this first in
- * a struct of its own. All of it blocks. */
-typedef struct _WeirNameRegistry WeirNameRegistry;
-
-struct _WeirNameRegistry
+/* Knows which row has which file name, so that no two downloads get the same one. Every call may
+ * block on the queue.
+ *
+ * If several rows want one name, the first in the list gets it, whichever server answers first. So
+ * the registry remembers the name that each unnamed row will want, once a later row has overtaken
+ * it. */
+typedef struct
 {
-  void (*begin) (WeirNameRegistry *self);
-  gboolean (*commit) (WeirNameRegistry *self, GError **error);
+  WeirStore *store;   /* (unowned) */
+  int n_unread_lists; /* Atomic. Lists that are being imported, or waiting to be. */
 
-  /* ---- Between those two, where nothing may touch the file system ---- */
+  /*< private >*/
+  const char *suffix;  /* (unowned) */
+  char *folder;        /* (owned) (nullable) */
+  GHashTable *wishes;  /* (owned) A name's hash → the id of the first row that wants that name. */
+  guint last_wisher;   /* The id up to which rows have been read into the wishes. */
+  gboolean keep_paths; /* The option that the wishes were worked out with. */
+  GHashTable *targets; /* (owned) A final URL's hash → the first row led there, or 0 once marked. */
+} WeirNameRegistry;
 
-  /* Whether it can tell yet which earlier rows want which names. If not, it has got nearer. */
-  gboolean (*is_ready) (WeirNameRegistry *self, const WeirFile *asker, const WeirOptions *options);
+WeirNameRegistry *weir_name_registry_new (WeirStore *store, const char *part_suffix);
+void weir_name_registry_free (WeirNameRegistry *self);
+/* Other lists in this process that save into the nullable @folder then avoid this list's names. */
+void weir_name_registry_set_folder (WeirNameRegistry *self, const char *folder);
 
-  /* Whether another row has @name, or comes first for it. If that one is of an earlier list and may
-   * have no more use for it, it is put in @holder. */
-  gboolean (*is_taken) (WeirNameRegistry *self,
-                        const WeirFile *asker,
-                        const char *name,
-                        WeirFile **holder);
+/* ---- Inside a transaction. None of these touches the file system. ---- */
 
-  /* Whether another row of the list has @name, or one that is on its way. */
-  gboolean (*is_held) (WeirNameRegistry *self, const WeirFile *asker, const char *name);
+/* Whether the names that rows before @asker want are known yet. Each call reads some more. */
+gboolean weir_name_registry_is_ready (WeirNameRegistry *self,
+                                      const WeirFile *asker,
+                                      const WeirOptions *options);
+/* Whether another row has @name, or comes first for it. If that row is of an earlier list and might
+ * give the name up, it is put in @holder, which the caller then owns. */
+gboolean weir_name_registry_is_taken (WeirNameRegistry *self,
+                                      const WeirFile *asker,
+                                      const char *name,
+                                      WeirFile **holder);
+/* Whether @name belongs to a row that is in the list, unfinished, or perhaps about to be imported.
+ */
+gboolean
+weir_name_registry_is_held (WeirNameRegistry *self, const WeirFile *asker, const char *name);
+/* Writes the name of @file and its part file. */
+void weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file);
+/* Writes all of @file, and takes its name away from a row of an earlier list. */
+void weir_name_registry_adopt (WeirNameRegistry *self, const WeirFile *file);
+/* Files with different names that are redirected to one URL have probably got a placeholder.
+ * Returns how many rows the redirect of @file newly shows that of, and flags the earlier one. */
+guint weir_name_registry_count_placeholders (WeirNameRegistry *self, const WeirFile *file);
 
-  /* Writes everything, and takes the name from a row of an earlier list. */
-  void (*adopt) (WeirNameRegistry *self, const WeirFile *file);
+/* ---- Outside a transaction ---- */
 
-  /* Writes the name and the part file. */
-  void (*reserve) (WeirNameRegistry *self, const WeirFile *file);
-  void (*save_partial) (WeirNameRegistry *self, const WeirFile *file);
-
-  /* Writes everything but the name. */
-  void (*save) (WeirNameRegistry *self, const WeirFile *file);
-
-  /* The user's checksum for a file that has a name, or NULL. */
-  char *(*find_checksum) (WeirNameRegistry *self, const WeirFile *file);
-
-  /* For a file that was redirected: how many this shows to have been led to one and the same
-   * place. An earlier one among them is marked. */
-  guint (*count_placeholders) (WeirNameRegistry *self, const WeirFile *file);
-
-  /* ---- Outside them ---- */
-
-  /* Takes the name from @holder if it can do without, and says whether so. */
-  gboolean (*release) (WeirNameRegistry *self,
-                       WeirFile *holder,
-                       const WeirFile *asker,
-                       WeirExisting existing);
-
-  /* Makes what has been committed survive a power cut. */
-  gboolean (*flush) (WeirNameRegistry *self, GError **error);
-
-  /* Whether another list that saves into @folder has @name. */
-  gboolean (*is_foreign) (WeirNameRegistry *self, const char *folder, const char *name);
-
-  /* Whether a file of checksums has been loaded. This one does not block. */
-  gboolean (*has_sums) (WeirNameRegistry *self);
-};
+/* Takes the name from @holder if that row can do without it. Returns whether it did. */
+gboolean weir_name_registry_release (WeirNameRegistry *self,
+                                     WeirFile *holder,
+                                     const WeirFile *asker,
+                                     WeirExisting existing);
+/* Whether another list that saves into @folder has @name. */
+gboolean
+weir_name_registry_is_foreign (WeirNameRegistry *self, const char *folder, const char *name);
 
 G_END_DECLS

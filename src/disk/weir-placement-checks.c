@@ -135,5 +135,5 @@ weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
   weir_file_system_make_durable (self->result->folder, names, NULL);
   weir_placement_record (self, registry, &self->result->error);
   if (self->result->error == NULL)
-    registry->flush (registry, &self->result->error);
+    weir_store_flush (registry->store, &self->result->error);
 }

@@ -18,7 +18,8 @@ note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *re
                      (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
 
   if (result->last.final_url != NULL && result->saved.checksum == NULL)
-    result->n_placeholders = MAX (registry->count_placeholders (registry, file), (guint) suspect);
+    result->n_placeholders =
+        MAX (weir_name_registry_count_placeholders (registry, file), (guint) suspect);
   result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_OWN_NAME);
   result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
   if (result->n_placeholders > 0)
@@ -33,7 +34,7 @@ weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
 
   if (!is_due (self, WEIR_STEP_LAND))
     {
-      registry->save_partial (registry, &file);
+      weir_store_save_partial (registry->store, &file);
       return;
     }
 
@@ -45,7 +46,7 @@ weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
   if (weir_placement_needs_verifying (self))
     {
       file = preview (self);
-      registry->save_partial (registry, &file);
+      weir_store_save_partial (registry->store, &file);
       return;
     }
 
@@ -55,7 +56,7 @@ weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
 
   file = preview (self);
   file.state = WEIR_STATE_LANDING;
-  registry->save (registry, &file);
+  weir_store_save (registry->store, &file);
   self->progress = ANNOUNCED;
 }
 

@@ -194,7 +194,7 @@ weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
   WeirFile file = preview (self);
 
   g_free (self->checksum);
-  self->checksum = registry->find_checksum (registry, &file);
+  self->checksum = weir_store_find_checksum (registry->store, &file);
 }
 
 static void
@@ -209,14 +209,14 @@ reserve (WeirPlacement *self, WeirNameRegistry *registry)
   g_clear_pointer (&self->claim, weir_name_claim_free);
   self->result->partial.claimed = outcome == WEIR_CLAIM_FREE && self->order.steps != 0;
   file = preview (self);
-  registry->reserve (registry, &file);
+  weir_name_registry_reserve (registry, &file);
 
   /* It stops landing while its part file moves: recovery reads a landing row with none as landed.
    */
   if (self->progress == ANNOUNCED)
     {
       self->progress = SEALED;
-      registry->save (registry, &file);
+      weir_store_save (registry->store, &file);
     }
 
   if (outcome == WEIR_CLAIM_SKIP)
@@ -403,9 +403,9 @@ weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError *
 {
   WeirFile file = preview (self);
 
-  registry->begin (registry);
-  registry->save (registry, &file);
-  registry->commit (registry, error);
+  weir_store_begin (registry->store);
+  weir_store_save (registry->store, &file);
+  weir_store_commit (registry->store, error);
 }
 
 static void

@@ -47,8 +47,6 @@ engine_lib = static_library(
   'queries/weir-failure-groups.c',
   'queries/weir-sorter.c',
   'queue/weir-moved-folder.c',
-  'queue/weir-neighbours.c',
-  'queue/weir-queue-registry.c',
   'queue/weir-recovery.c',
   'queue/weir-result-writer.c',
   'queue/weir-row-edits.c',

@@ -9,7 +9,6 @@
 #include "weir-intake.h"
 #include "weir-list-formats.h"
 #include "weir-path.h"
-#include "weir-queue-registry.h"
 #include "weir-size-counter.h"
 #include "weir-source.h"
 #include "weir-update.h"
@@ -235,7 +234,7 @@ read_input (gpointer data)
   weir_intake_end_turn (&reading->intake, read ? error : NULL);
   weir_intake_clear (&reading->intake);
   g_clear_pointer (&reading->relisted, g_hash_table_unref);
-  weir_queue_registry_count_unread_list (reading->importer->setup.registry, -1);
+  g_atomic_int_add (&reading->importer->setup.registry->n_unread_lists, -1);
 }
 
 /* On the caller's thread. */
@@ -296,7 +295,7 @@ weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirO
   g_task_set_check_cancellable (task, FALSE);
 
   g_queue_push_tail (&self->line, reading);
-  weir_queue_registry_count_unread_list (setup->registry, 1);
+  g_atomic_int_inc (&setup->registry->n_unread_lists);
   weir_worker_push (self->worker, read_input, on_read, reading);
 }
 

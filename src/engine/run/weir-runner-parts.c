@@ -3,7 +3,6 @@
 #include <glib/gstdio.h>
 
 #include "weir-moved-folder.h"
-#include "weir-queue-registry.h"
 #include "weir-recovery.h"
 #include "weir-runner-private.h"
 
@@ -162,9 +161,8 @@ assemble (WeirRunner *self)
   self->closing = g_cancellable_new ();
   self->sites = weir_sites_new ();
   self->tick = weir_alarm_new (with->clock, weir_runner_tick, self);
-  self->registry =
-      weir_queue_registry_new (with->store, with->shared->neighbours, self->part_suffix);
-  weir_neighbours_set_folder (with->shared->neighbours, with->store, self->options->folder);
+  self->registry = weir_name_registry_new (with->store, self->part_suffix);
+  weir_name_registry_set_folder (self->registry, self->options->folder);
   self->tools = (WeirTransferTools){ with->transport,
                                      weir_disk_new (self->registry, with->home),
                                      with->shared->limiter,
@@ -260,9 +258,8 @@ weir_runner_free (WeirRunner *self)
   weir_result_writer_free (self->writer);
   weir_lister_free (self->tools.lister);
   weir_worker_free (self->tools.checker);
-  weir_neighbours_set_folder (self->setup.shared->neighbours, self->setup.store, NULL);
   weir_disk_free (self->tools.disk);
-  weir_queue_registry_free (self->registry);
+  weir_name_registry_free (self->registry);
   weir_alarm_free (self->tick);
   g_object_unref (self->closing);
   weir_options_free (self->options);

@@ -440,8 +440,7 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
 
   if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
     {
-      weir_neighbours_set_folder (self->setup.shared->neighbours, self->setup.store,
-                                  options->folder);
+      weir_name_registry_set_folder (self->registry, options->folder);
       weir_row_edits_follow_folder (self->edits, options->folder);
       if (self->waits_for_mending)
         weir_runner_resume (self);

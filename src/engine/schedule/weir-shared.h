@@ -1,7 +1,6 @@
 #pragma once
 
 #include "weir-host-limits.h"
-#include "weir-neighbours.h"
 #include "weir-rate-limiter.h"
 
 G_BEGIN_DECLS
@@ -13,7 +12,6 @@ typedef struct
   WeirLimitMemory *memory;
   WeirHostLimits *hosts;
   WeirRateLimiter *limiter;
-  WeirNeighbours *neighbours;
   guint n_runs;
 } WeirShared;
 

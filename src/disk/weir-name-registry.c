@@ -1,4 +1,4 @@
-#include "weir-queue-registry.h"
+#include "weir-name-registry.h"
 
 #include "weir-file-name.h"
 #include "weir-part-file.h"
@@ -11,29 +11,9 @@
 /* A placeholder is met again long before this many other redirects have gone by. */
 #define MAX_TARGETS 10000
 
-typedef struct
-{
-  WeirNameRegistry parent;
-
-  WeirStore *store;           /* Borrowed. */
-  WeirNeighbours *neighbours; /* Borrowed. */
-  const char *suffix;         /* Borrowed. */
-  int n_unread_lists;         /* Atomic. */
-
-  /* Rows without a name want the one from their list or URL, and the first that does gets it,
-   * whoever answers first. Only rows that a later one has overtaken are in here. */
-  GHashTable *wishes; /* Owned: a name's hash → the id of the first row that wants it. */
-  guint last_wisher;  /* The id up to which rows have been read. */
-  gboolean keep_paths;
-
-  GHashTable *targets; /* Owned: a final URL's hash → the first row led there, or 0 once marked. */
-} Registry;
-
-static WeirStore *
-get_store (WeirNameRegistry *registry)
-{
-  return ((Registry *) registry)->store;
-}
+/* The registries of all open lists. Taking one out waits until nobody reads its queue. */
+static GRWLock all_lock;
+static GSList *all_registries;
 
 /* GLib's tables hold numbers as pointers. */
 static gpointer
@@ -52,7 +32,7 @@ hash_name (const char *name)
 }
 
 static gpointer
-hash_wish (const Registry *self, const char *url, const char *expected_name)
+hash_wish (const WeirNameRegistry *self, const char *url, const char *expected_name)
 {
   WeirFileNameHints hints = { url, .listed_name = expected_name, .keep_paths = self->keep_paths };
   g_autofree char *name = weir_file_name_choose (&hints, self->suffix);
@@ -63,17 +43,18 @@ hash_wish (const Registry *self, const char *url, const char *expected_name)
 static void
 note_wish (guint id, const char *url, const char *expected_name, gpointer user_data)
 {
-  Registry *self = user_data;
+  WeirNameRegistry *self = user_data;
   gpointer wish = hash_wish (self, url, expected_name);
 
   if (!g_hash_table_contains (self->wishes, wish))
     g_hash_table_insert (self->wishes, wish, as_pointer (id));
 }
 
-static gboolean
-is_ready (WeirNameRegistry *registry, const WeirFile *asker, const WeirOptions *options)
+gboolean
+weir_name_registry_is_ready (WeirNameRegistry *self,
+                             const WeirFile *asker,
+                             const WeirOptions *options)
 {
-  Registry *self = (Registry *) registry;
   WeirSpan span;
 
   if (self->keep_paths != options->keep_paths)
@@ -93,7 +74,7 @@ is_ready (WeirNameRegistry *registry, const WeirFile *asker, const WeirOptions *
 }
 
 static gboolean
-is_wanted_earlier (Registry *self, const WeirFile *asker, const char *name)
+is_wanted_earlier (WeirNameRegistry *self, const WeirFile *asker, const char *name)
 {
   guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->wishes, hash_name (name)));
   g_autoptr (WeirFile) wisher = id != 0 && id < asker->id ? weir_store_get (self->store, id) : NULL;
@@ -101,15 +82,17 @@ is_wanted_earlier (Registry *self, const WeirFile *asker, const char *name)
   return wisher != NULL && wisher->name == NULL;
 }
 
-static gboolean
-is_taken (WeirNameRegistry *registry, const WeirFile *asker, const char *name, WeirFile **holder)
+gboolean
+weir_name_registry_is_taken (WeirNameRegistry *self,
+                             const WeirFile *asker,
+                             const char *name,
+                             WeirFile **holder)
 {
   gboolean listed = FALSE;
-  g_autoptr (WeirFile) found =
-      weir_store_find_name_holder (get_store (registry), asker, name, &listed);
+  g_autoptr (WeirFile) found = weir_store_find_name_holder (self->store, asker, name, &listed);
 
   if (found == NULL)
-    return is_wanted_earlier ((Registry *) registry, asker, name);
+    return is_wanted_earlier (self, asker, name);
 
   if (!listed && !weir_state_is_unsettled (found->state))
     *holder = g_steal_pointer (&found);
@@ -127,7 +110,7 @@ is_same_file_on_server (const WeirFile *file, const WeirFile *other)
 }
 
 static gboolean
-has_left_nothing (const Registry *self, const WeirFile *file)
+has_left_nothing (const WeirNameRegistry *self, const WeirFile *file)
 {
   g_autofree char *part_path = g_strconcat (file->folder, "/", file->name, self->suffix, NULL);
 
@@ -135,10 +118,12 @@ has_left_nothing (const Registry *self, const WeirFile *file)
          !g_file_test (part_path, G_FILE_TEST_EXISTS);
 }
 
-static gboolean
-release (WeirNameRegistry *registry, WeirFile *holder, const WeirFile *asker, WeirExisting existing)
+gboolean
+weir_name_registry_release (WeirNameRegistry *self,
+                            WeirFile *holder,
+                            const WeirFile *asker,
+                            WeirExisting existing)
 {
-  Registry *self = (Registry *) registry;
   gboolean superseded = existing != WEIR_EXISTING_RENAME && is_same_file_on_server (holder, asker);
   g_autoptr (WeirFile) relisted = NULL;
 
@@ -160,11 +145,9 @@ release (WeirNameRegistry *registry, WeirFile *holder, const WeirFile *asker, We
   return weir_store_commit (self->store, NULL) && relisted == NULL;
 }
 
-static void
-reserve (WeirNameRegistry *registry, const WeirFile *file)
+void
+weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file)
 {
-  Registry *self = (Registry *) registry;
-
   if (file->id == self->last_wisher + 1)
     self->last_wisher++;
   else if (file->id <= self->last_wisher &&
@@ -173,21 +156,20 @@ reserve (WeirNameRegistry *registry, const WeirFile *file)
   weir_store_reserve (self->store, file);
 }
 
-static gboolean
-is_held (WeirNameRegistry *registry, const WeirFile *asker, const char *name)
+gboolean
+weir_name_registry_is_held (WeirNameRegistry *self, const WeirFile *asker, const char *name)
 {
   gboolean listed = FALSE;
-  g_autoptr (WeirFile) holder =
-      weir_store_find_name_holder (get_store (registry), asker, name, &listed);
+  g_autoptr (WeirFile) holder = weir_store_find_name_holder (self->store, asker, name, &listed);
 
   return holder != NULL && (listed || holder->state != WEIR_STATE_DONE ||
-                            g_atomic_int_get (&((Registry *) registry)->n_unread_lists) > 0);
+                            g_atomic_int_get (&self->n_unread_lists) > 0);
 }
 
-static void
-adopt (WeirNameRegistry *registry, const WeirFile *file)
+void
+weir_name_registry_adopt (WeirNameRegistry *self, const WeirFile *file)
 {
-  WeirStore *store = get_store (registry);
+  WeirStore *store = self->store;
   gboolean listed = FALSE;
   g_autoptr (WeirFile) holder = weir_store_find_name_holder (store, file, file->name, &listed);
 
@@ -197,28 +179,41 @@ adopt (WeirNameRegistry *registry, const WeirFile *file)
       weir_store_reserve (store, holder);
       weir_store_save (store, holder);
     }
-  reserve (registry, file);
+  weir_name_registry_reserve (self, file);
   weir_store_save (store, file);
 }
 
 static gboolean
-is_foreign (WeirNameRegistry *registry, const char *folder, const char *name)
+has_listed_name (WeirNameRegistry *self, const char *name)
 {
-  Registry *self = (Registry *) registry;
+  g_autoptr (WeirFile) holder = NULL;
+  gboolean listed = FALSE;
 
-  return weir_neighbours_have_name (self->neighbours, self->store, folder, name);
+  weir_store_begin (self->store);
+  holder = weir_store_find_name_holder (self->store, &(WeirFile){ .folder = self->folder }, name,
+                                        &listed);
+  weir_store_commit (self->store, NULL);
+  return holder != NULL && listed;
 }
 
-static gboolean
-has_sums (WeirNameRegistry *registry)
+gboolean
+weir_name_registry_is_foreign (WeirNameRegistry *self, const char *folder, const char *name)
 {
-  return weir_store_has_sums (get_store (registry));
+  G_GNUC_UNUSED g_autoptr (GRWLockReaderLocker) locker = g_rw_lock_reader_locker_new (&all_lock);
+
+  for (const GSList *link = all_registries; link != NULL; link = link->next)
+    {
+      WeirNameRegistry *other = link->data;
+
+      if (other != self && g_str_equal (other->folder, folder) && has_listed_name (other, name))
+        return TRUE;
+    }
+  return FALSE;
 }
 
-static guint
-count_placeholders (WeirNameRegistry *registry, const WeirFile *file)
+guint
+weir_name_registry_count_placeholders (WeirNameRegistry *self, const WeirFile *file)
 {
-  Registry *self = (Registry *) registry;
   g_autofree char *asked = weir_file_name_dup_url_path (file->links.url);
   g_autofree char *final = weir_file_name_dup_url_path (file->last.final_url);
   gpointer target = as_pointer (weir_url_hash (file->last.final_url));
@@ -245,71 +240,35 @@ count_placeholders (WeirNameRegistry *registry, const WeirFile *file)
   return 0;
 }
 
-static void
-begin (WeirNameRegistry *registry)
-{
-  weir_store_begin (get_store (registry));
-}
-
-static gboolean
-commit (WeirNameRegistry *registry, GError **error)
-{
-  return weir_store_commit (get_store (registry), error);
-}
-
-static void
-save_partial (WeirNameRegistry *registry, const WeirFile *file)
-{
-  weir_store_save_partial (get_store (registry), file);
-}
-
-static void
-save (WeirNameRegistry *registry, const WeirFile *file)
-{
-  weir_store_save (get_store (registry), file);
-}
-
-static char *
-find_checksum (WeirNameRegistry *registry, const WeirFile *file)
-{
-  return weir_store_find_checksum (get_store (registry), file);
-}
-
-static gboolean
-flush (WeirNameRegistry *registry, GError **error)
-{
-  return weir_store_flush (get_store (registry), error);
-}
-
 WeirNameRegistry *
-weir_queue_registry_new (WeirStore *store, WeirNeighbours *neighbours, const char *part_suffix)
+weir_name_registry_new (WeirStore *store, const char *part_suffix)
 {
-  Registry *self = g_new0 (Registry, 1);
+  WeirNameRegistry *self = g_new0 (WeirNameRegistry, 1);
 
-  self->parent = (WeirNameRegistry){
-    begin, commit,        is_ready,           is_taken, is_held, adopt,      reserve, save_partial,
-    save,  find_checksum, count_placeholders, release,  flush,   is_foreign, has_sums
-  };
   self->store = store;
-  self->neighbours = neighbours;
   self->suffix = part_suffix;
   self->wishes = g_hash_table_new (NULL, NULL);
   self->targets = g_hash_table_new (NULL, NULL);
-  return &self->parent;
+  return self;
 }
 
 void
-weir_queue_registry_free (WeirNameRegistry *registry)
+weir_name_registry_set_folder (WeirNameRegistry *self, const char *folder)
 {
-  Registry *self = (Registry *) registry;
+  G_GNUC_UNUSED g_autoptr (GRWLockWriterLocker) locker = g_rw_lock_writer_locker_new (&all_lock);
 
+  all_registries = g_slist_remove (all_registries, self);
+  g_free (self->folder);
+  self->folder = g_strdup (folder);
+  if (folder != NULL)
+    all_registries = g_slist_prepend (all_registries, self);
+}
+
+void
+weir_name_registry_free (WeirNameRegistry *self)
+{
+  weir_name_registry_set_folder (self, NULL);
   g_hash_table_unref (self->wishes);
   g_hash_table_unref (self->targets);
   g_free (self);
-}
-
-void
-weir_queue_registry_count_unread_list (WeirNameRegistry *registry, int change)
-{
-  g_atomic_int_add (&((Registry *) registry)->n_unread_lists, change);
 }
