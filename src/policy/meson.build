@@ -4,6 +4,7 @@ policy_lib = static_library(
   'weir-file-format.c',
   'weir-freshness.c',
   'weir-host-health.c',
+  'weir-host-state.c',
   'weir-pacing.c',
   'weir-patience.c',
   'weir-replacement.c',

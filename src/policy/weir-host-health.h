@@ -16,14 +16,17 @@ typedef struct
   gint64 round_began;
 } WeirHostHealth;
 
-/* A temporary failure. */
+/* A request that has failed. */
 typedef struct
 {
   const GError *error;
-  gint64 retry_after;     /* Or -1. */
-  gint64 started;         /* The attempt. */
-  gint64 earlier_failure; /* When the same file last failed, or 0. */
-  guint retries;          /* That the user allows. */
+  gint64 retry_after;        /* Or -1. */
+  gint64 started;            /* The attempt. */
+  gint64 earlier_failure;    /* When the same file last failed, or 0. */
+  guint retries;             /* That the user allows. */
+  guint status;              /* Of the reply, or 0. */
+  gboolean made_headway;     /* The attempt got further into its file than any before. */
+  gboolean may_be_the_hosts; /* Nothing came that would show the host to be in order. */
 } WeirHostFault;
 
 typedef struct

@@ -51,6 +51,7 @@ typedef enum
   WEIR_ASK_KNOWN_FILE, /* This and the next two go one at a time. */
   WEIR_ASK_SUSPECT,
   WEIR_ASK_ANY_FILE,
+  WEIR_ASK_NOTHING,
 } WeirAsk;
 
 typedef enum
@@ -64,10 +65,13 @@ typedef enum
 typedef enum
 {
   WEIR_VERDICT_NONE,
-  WEIR_VERDICT_FILES,   /* The suspects fail. */
-  WEIR_VERDICT_EXCUSED, /* They are tried again. */
-  WEIR_VERDICT_DOWN,    /* The same, and the host rests. */
-  WEIR_VERDICT_GIVE_UP,
+  WEIR_VERDICT_FILES,      /* The held failures are final, except those with a 403 that were not
+                              repeated. */
+  WEIR_VERDICT_ALL_FILES,  /* All held failures are final. */
+  WEIR_VERDICT_EXCUSED,    /* The host was at fault and serves again. Its files get a free retry. */
+  WEIR_VERDICT_DOWN,       /* The host is at fault, and rests. Its files get a free retry. */
+  WEIR_VERDICT_STILL_DOWN, /* The same outage goes on. */
+  WEIR_VERDICT_GIVE_UP,    /* All of the host's files fail. */
 } WeirVerdict;
 
 typedef struct
