@@ -4,8 +4,8 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-page-transfer.h"
-#include "weir-question.h"
+#include "weir-listing-attempt.h"
+#include "weir-metadata-attempt.h"
 
 struct _WeirAttempt
 {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weir-body-reader.h"
 #include "weir-clock.h"
+#include "weir-fetch.h"
 #include "weir-split-policy.h"
 
 G_BEGIN_DECLS

@@ -4,165 +4,270 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-url.h"
-
-/* A list may well have a block of private files among public ones. */
-#define MAX_LOGINS_NEEDED 1000
-
-char *
-weir_host_dup_name (const char *url)
+struct _WeirHostLimits
 {
-  g_autoptr (WeirUrl) parsed = weir_url_parse (url, NULL);
+  WeirClock *clock;
+  WeirLimitMemory *memory;
+  GHashTable *tunings; /* Owned: a host's name → Tuning, which goes with its last user. */
+};
 
-  return parsed != NULL ? weir_url_dup_authority (parsed) : g_strdup ("");
-}
-
-WeirHost *
-weir_host_new (const char *name,
-               WeirThrottle *throttle,
-               WeirClock *clock,
-               WeirHostLimits *limits,
-               const WeirOptions *options,
-               WeirHostLimitFunc func,
-               gpointer user_data)
+typedef struct
 {
-  WeirHost *host = g_new0 (WeirHost, 1);
+  WeirHostLimits *limits;
+  char *host; /* Owned, as are the next four. */
+  GSList *users;
+  WeirTuner *tuner;
+  WeirAlarm *refusals_over;
+  char *reason;
+  guint refusal_status;
+  guint value;
+  guint n_unpaused;
+} Tuning;
 
-  host->name = g_strdup (name);
-  host->key = weir_throttle_key_new (throttle, host);
-  host->limit = weir_host_limit_new (limits, host->name, host->key, options, func, user_data);
-  host->speed.since = weir_clock_get_time (clock);
-  return host;
+struct _WeirHostLimit
+{
+  Tuning *tuning;
+  WeirThrottleKey *key;
+  WeirHostLimitFunc func;
+  gpointer user_data;
+  gboolean paused;
+};
+
+WeirHostLimits *
+weir_host_limits_new (WeirClock *clock, WeirLimitMemory *memory)
+{
+  WeirHostLimits self = { clock, memory, g_hash_table_new (g_str_hash, g_str_equal) };
+
+  return g_memdup2 (&self, sizeof self);
 }
 
 void
-weir_host_free (WeirHost *host)
+weir_host_limits_free (WeirHostLimits *self)
 {
-  weir_host_limit_free (host->limit);
-  weir_throttle_key_free (host->key);
-  g_free (host->name);
-  g_free (host->rest_reason);
-  g_free (host->login_origin);
-  g_free (host->given_up);
-  g_free (host->known_url);
-  g_clear_error (&host->last_error);
-  g_free (host);
+  g_hash_table_unref (self->tunings);
+  g_free (self);
 }
 
-gboolean
-weir_host_is_in_doubt (const WeirHost *host)
+static gint64
+now (const Tuning *self)
 {
-  return host->given_up == NULL &&
-         (weir_host_health_is_in_doubt (&host->health) || weir_patience_is_down (&host->patience));
+  return weir_clock_get_time (self->limits->clock);
+}
+
+static WeirTunerMode
+get_mode (const WeirOptions *options)
+{
+  return options->jobs == WEIR_JOBS_AUTO ? WEIR_TUNER_SEEK : WEIR_TUNER_OBEY;
+}
+
+static guint
+get_ceiling (const WeirOptions *options)
+{
+  if (options->jobs == WEIR_JOBS_AUTO)
+    return options->per_host > 0 ? options->per_host : WEIR_AUTO_PER_HOST;
+  return options->per_host > 0 ? MIN (options->per_host, options->jobs) : options->jobs;
 }
 
 static void
-tell_throttle (WeirHost *host)
+apply (Tuning *self)
 {
-  weir_throttle_key_rest_until (host->key, weir_host_waits_for_login (host)
-                                               ? WEIR_NEVER
-                                               : MAX (host->rest_until, host->next_start));
+  self->value = weir_tuner_get_limit (self->tuner);
+  for (const GSList *link = self->users; link != NULL; link = link->next)
+    weir_throttle_key_set_limit (((WeirHostLimit *) link->data)->key, self->value);
 }
 
-void
-weir_host_rest (WeirHost *host, gint64 until, const char *reason)
+static char *
+describe_change (const Tuning *self, WeirTunerChange change)
 {
-  if (until <= host->rest_until)
+  static const char *const reasons[] = {
+    [WEIR_TUNER_RISING] = N_ ("more at once has been faster"),
+    [WEIR_TUNER_PROBING] = N_ ("checking whether conditions have changed"),
+    [WEIR_TUNER_NO_GAIN] = N_ ("fewer are just as fast"),
+    [WEIR_TUNER_SLOWER] = N_ ("throughput fell"),
+    [WEIR_TUNER_FAR] = N_ ("the server is slow to answer"),
+    [WEIR_TUNER_TIME_OUTS] = N_ ("requests timed out"),
+  };
+
+  if (change != WEIR_TUNER_REFUSALS)
+    return g_strdup (_ (reasons[change]));
+
+  /* Translators: %u is an HTTP status, such as 429. */
+  return g_strdup_printf (_ ("server answered %u"), self->refusal_status);
+}
+
+static void
+update (gpointer tuning)
+{
+  Tuning *self = tuning;
+  WeirTunerChange change =
+      self->n_unpaused == 0 ? WEIR_TUNER_UNCHANGED : weir_tuner_update (self->tuner, now (self));
+  guint before = self->value;
+
+  if (change == WEIR_TUNER_UNCHANGED)
     return;
 
-  host->rest_until = until;
-  g_free (host->rest_reason);
-  host->rest_reason = g_strdup (reason);
-  tell_throttle (host);
-  weir_host_limit_rest (host->limit, until);
+  g_free (self->reason);
+  self->reason = describe_change (self, change);
+  apply (self);
+  for (const GSList *link = self->users; link != NULL; link = link->next)
+    {
+      const WeirHostLimit *user = link->data;
+      WeirEvent *event = weir_event_new (WEIR_EVENT_JOBS, NULL, self->reason);
+
+      event->host = g_strdup (self->host);
+      event->jobs_before = before;
+      event->jobs = self->value;
+      user->func (event, user->user_data);
+    }
 }
 
 void
-weir_host_end_rest (WeirHost *host)
+weir_host_limit_update (WeirHostLimit *self)
 {
-  host->rest_until = 0;
-  tell_throttle (host);
+  update (self->tuning);
+}
+
+static Tuning *
+new_tuning (WeirHostLimits *limits, const char *host, const WeirOptions *options)
+{
+  Tuning *self = g_new (Tuning, 1);
+  WeirFinding finding;
+  GTimeSpan age;
+
+  *self = (Tuning){ limits, g_strdup (host) };
+  self->tuner = weir_tuner_new (get_mode (options), get_ceiling (options), now (self));
+  self->refusals_over = weir_alarm_new (limits->clock, update, self);
+  if (weir_limit_memory_find (limits->memory, host, &finding, &age))
+    weir_tuner_start_from (self->tuner, finding, age, now (self));
+  g_hash_table_insert (limits->tunings, self->host, self);
+  return self;
+}
+
+static void
+free_tuning (Tuning *self)
+{
+  WeirFinding finding;
+
+  if (weir_tuner_get_finding (self->tuner, &finding))
+    weir_limit_memory_note (self->limits->memory, self->host, finding);
+  g_hash_table_remove (self->limits->tunings, self->host);
+  weir_tuner_free (self->tuner);
+  weir_alarm_free (self->refusals_over);
+  g_free (self->reason);
+  g_free (self->host);
+  g_free (self);
+}
+
+WeirHostLimit *
+weir_host_limit_new (WeirHostLimits *limits,
+                     const char *host,
+                     WeirThrottleKey *key,
+                     const WeirOptions *options,
+                     WeirHostLimitFunc func,
+                     gpointer user_data)
+{
+  WeirHostLimit *self = g_new (WeirHostLimit, 1);
+  Tuning *tuning = g_hash_table_lookup (limits->tunings, host);
+
+  if (tuning == NULL)
+    tuning = new_tuning (limits, host, options);
+  *self = (WeirHostLimit){ tuning, key, func, user_data };
+  tuning->users = g_slist_prepend (tuning->users, self);
+  tuning->n_unpaused++;
+  apply (tuning);
+  return self;
 }
 
 void
-weir_host_set_next_start (WeirHost *host, gint64 time)
+weir_host_limit_free (WeirHostLimit *self)
 {
-  host->next_start = time;
-  tell_throttle (host);
+  Tuning *tuning = self->tuning;
+
+  tuning->users = g_slist_remove (tuning->users, self);
+  tuning->n_unpaused -= !self->paused;
+  if (tuning->users == NULL)
+    free_tuning (tuning);
+  g_free (self);
 }
 
 void
-weir_host_note_login_needed (WeirHost *host, const char *origin)
+weir_host_limit_configure (WeirHostLimit *self, const WeirOptions *options)
 {
-  g_free (host->login_origin);
-  host->login_origin = g_strdup (origin);
-  host->n_logins_needed++;
-  tell_throttle (host);
+  Tuning *tuning = self->tuning;
+  guint before = tuning->value;
+
+  weir_tuner_configure (tuning->tuner, get_mode (options), get_ceiling (options), now (tuning));
+  apply (tuning);
+  if (tuning->value != before)
+    g_clear_pointer (&tuning->reason, g_free);
+}
+
+guint
+weir_host_limit_get (const WeirHostLimit *self)
+{
+  return self->tuning->value;
+}
+
+const char *
+weir_host_limit_get_reason (const WeirHostLimit *self)
+{
+  return self->tuning->reason;
 }
 
 void
-weir_host_note_login_answered (WeirHost *host)
+weir_host_limit_set_paused (WeirHostLimit *self, gboolean paused, gint64 rest_until)
 {
-  g_clear_pointer (&host->login_origin, g_free);
-  host->n_logins_needed = 0;
-  tell_throttle (host);
-}
+  Tuning *tuning = self->tuning;
 
-gboolean
-weir_host_waits_for_login (const WeirHost *host)
-{
-  return host->n_logins_needed >= MAX_LOGINS_NEEDED;
-}
-
-void
-weir_host_note_answer (WeirHost *host)
-{
-  host->health = (WeirHostHealth){ 0 };
-  host->hopeless = FALSE;
-  host->n_samples = 0;
-  host->offline = FALSE;
-  if (!weir_host_waits_for_login (host))
-    host->n_logins_needed = 0;
-}
-
-gint64
-weir_host_get_opening (const WeirHost *host, gint64 now)
-{
-  return host->given_up != NULL ? WEIR_NEVER : MAX (host->rest_until, now);
+  /* So that the pause is not taken for a slow server. */
+  if (self->paused && !paused)
+    weir_tuner_rest (tuning->tuner, rest_until, now (tuning));
+  tuning->n_unpaused += self->paused - paused;
+  self->paused = paused;
 }
 
 void
-weir_host_note_error (WeirHost *host, const GError *error, guint status)
+weir_host_limit_rest (WeirHostLimit *self, gint64 until)
 {
-  g_clear_error (&host->last_error);
-  host->last_error = g_error_copy (error);
-  host->last_cause = weir_cause_find (error, status);
+  Tuning *tuning = self->tuning;
+
+  weir_tuner_rest (tuning->tuner, until, now (tuning));
+  update (tuning);
+
+  /* The tuner may be waiting for more refusals, and with nothing running no tick would ask it. */
+  weir_alarm_set (tuning->refusals_over, now (tuning) + WEIR_TUNER_SETTLING_TIME);
+}
+
+WeirTunerTicket
+weir_host_limit_start (WeirHostLimit *self)
+{
+  weir_host_limit_update (self);
+  return weir_tuner_start (self->tuning->tuner, now (self->tuning));
 }
 
 void
-weir_host_give_up (WeirHost *host)
+weir_host_limit_receive (WeirHostLimit *self, WeirTunerTicket *ticket, gsize bytes)
 {
-  /* Translators: the first %s is the last thing that went wrong, the second a host name. */
-  host->given_up = g_strdup_printf (_ ("%s; gave up on %s"), host->last_error->message, host->name);
-  weir_host_end_rest (host);
+  gint64 time = now (self->tuning);
+
+  weir_tuner_answer (self->tuning->tuner, ticket, time);
+  weir_tuner_receive (self->tuning->tuner, bytes, time);
 }
 
 void
-weir_host_forgive (WeirHost *host)
+weir_host_limit_end (WeirHostLimit *self,
+                     WeirTunerTicket ticket,
+                     WeirTunerEnding ending,
+                     guint status)
 {
-  host->health = (WeirHostHealth){ 0 };
-  host->hopeless = FALSE;
-  g_clear_pointer (&host->given_up, g_free);
-}
+  /* A 404 is timed like any answer, or a list of mostly missing files would never be tuned. */
+  if (ending == WEIR_TUNER_OTHER && status != 0)
+    weir_tuner_answer (self->tuning->tuner, &ticket, now (self->tuning));
+  weir_tuner_end (self->tuning->tuner, ticket, ending, now (self->tuning));
 
-void
-weir_host_forget_ban (WeirHost *host)
-{
-  if (!weir_patience_is_down (&host->patience) || !host->patience.banned)
-    return;
-
-  /* The next question is a file's, and one that is served ends the wait. */
-  host->patience.known_file_misleads = host->patience.known_file_works = TRUE;
-  host->patience.phase = WEIR_HOST_DOWN;
-  weir_host_end_rest (host);
+  /* A refusal is acted on when the rest that follows it is known. */
+  if (ending == WEIR_TUNER_REFUSED || ending == WEIR_TUNER_REFUSED_AGAIN)
+    self->tuning->refusal_status = status;
+  else
+    weir_host_limit_update (self);
 }

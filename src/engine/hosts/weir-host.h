@@ -1,96 +1,54 @@
 #pragma once
 
-#include "weir-host-health.h"
-#include "weir-host-limits.h"
-#include "weir-pacing.h"
-#include "weir-patience.h"
-#include "weir-provenance.h"
-#include "weir-speed-average.h"
-#include "weir-split-policy.h"
+#include "weir-event.h"
+#include "weir-limit-memory.h"
+#include "weir-options.h"
+#include "weir-throttle.h"
 
 G_BEGIN_DECLS
 
-/* One host during a run: its rows that are in memory, and how it is faring. Every pointer is owned.
- */
-typedef struct
-{
-  char *name; /* Empty for URLs that cannot be fetched. */
-  WeirThrottleKey *key;
-  WeirHostLimit *limit;
+/* A tuner for each host, which all lists that ask that host share. */
+typedef struct _WeirHostLimits WeirHostLimits;
 
-  GQueue fresh;    /* Jobs, borrowed, that have not been tried. */
-  GQueue due;      /* The same, back for another attempt. */
-  GQueue suspects; /* The same, whose failure is held back. */
-  guint n_jobs;    /* With those that run or rest, and a probe. */
-  guint n_lent;    /* Its rows that are at a mirror's host. */
-  guint n_lent_fresh;
-  guint n_samples; /* At the head of the fresh ones. */
-  gboolean page_went_last;
-  gboolean head_failed; /* To tell a size. */
+/* It borrows both. */
+WeirHostLimits *weir_host_limits_new (WeirClock *clock, WeirLimitMemory *memory);
+void weir_host_limits_free (WeirHostLimits *self);
 
-  WeirHostHealth health;
-  WeirPatience patience;
-  WeirPacing pacing;
-  WeirSplitCap piece_cap; /* No piece starts while so many run. */
-  guint n_held;           /* Attempts that a pause has stopped. */
-  guint n_pieces;         /* In slots of their own. They count as jobs too. */
-  char *known_url;        /* What it has served last; NULL if nothing. */
-  WeirProvenance known_provenance;
-  gconstpointer question; /* Borrowed: the one request that its patience waits for, or NULL. */
-  GError *last_error;     /* Nullable. */
-  gboolean hopeless;      /* By its health. Its patience has the last word. */
-  char *given_up;         /* Why, or NULL. */
-  WeirCause last_cause;
-  guint best_mirror; /* Where its rows start, once those before have been found down. */
+/* How many run at once at one host: the options and its tuner, applied to one list's key. */
+typedef struct _WeirHostLimit WeirHostLimit;
 
-  gint64 next_start; /* By the user's wait between starts. */
-  gint64 rest_until;
-  gint64 refuses_until;  /* The rest, if the host has asked for it. Other lists keep to that too. */
-  char *rest_reason;     /* Nullable. */
-  char *login_origin;    /* Whose login some of its rows wait for, or NULL. */
-  guint n_logins_needed; /* Requests in a row that wanted that login. */
-  gboolean offline;
-  gboolean wait_told;
+/* Takes over an event that says how the limit has changed, and why. */
+typedef void (*WeirHostLimitFunc) (WeirEvent *event, gpointer user_data);
 
-  WeirSpeedAverage speed;
-  guint errors;
-} WeirHost;
+/* It borrows @key. */
+WeirHostLimit *weir_host_limit_new (WeirHostLimits *limits,
+                                    const char *host,
+                                    WeirThrottleKey *key,
+                                    const WeirOptions *options,
+                                    WeirHostLimitFunc func,
+                                    gpointer user_data);
+void weir_host_limit_free (WeirHostLimit *self);
+void weir_host_limit_configure (WeirHostLimit *self, const WeirOptions *options);
 
-WeirHost *weir_host_new (const char *name,
-                         WeirThrottle *throttle,
-                         WeirClock *clock,
-                         WeirHostLimits *limits,
-                         const WeirOptions *options,
-                         WeirHostLimitFunc func,
-                         gpointer user_data);
-void weir_host_free (WeirHost *host);
+guint weir_host_limit_get (const WeirHostLimit *self);
 
-/* The name that @url is filed under. */
-char *weir_host_dup_name (const char *url);
+/* Why it is what it is; nullable. */
+const char *weir_host_limit_get_reason (const WeirHostLimit *self);
 
-/* Whether only URLs from all over its list can tell if the host itself is at fault. */
-gboolean weir_host_is_in_doubt (const WeirHost *host);
+/* Call about every 100 ms while something runs. */
+void weir_host_limit_update (WeirHostLimit *self);
 
-/* A rest is only ever made longer. */
-void weir_host_rest (WeirHost *host, gint64 until, const char *reason);
-void weir_host_end_rest (WeirHost *host);
-void weir_host_set_next_start (WeirHost *host, gint64 time);
+/* Nothing is learnt while every list is paused. */
+void weir_host_limit_set_paused (WeirHostLimit *self, gboolean paused, gint64 rest_until);
+void weir_host_limit_rest (WeirHostLimit *self, gint64 until);
 
-void weir_host_note_login_needed (WeirHost *host, const char *origin);
-void weir_host_note_login_answered (WeirHost *host);
-/* Whether so many of its rows in a row have wanted a login that the rest are not worth asking for.
- */
-gboolean weir_host_waits_for_login (const WeirHost *host);
+WeirTunerTicket weir_host_limit_start (WeirHostLimit *self);
+void weir_host_limit_receive (WeirHostLimit *self, WeirTunerTicket *ticket, gsize bytes);
 
-/* When it will next take a request; WEIR_NEVER if it has been given up on. */
-gint64 weir_host_get_opening (const WeirHost *host, gint64 now);
-
-void weir_host_note_answer (WeirHost *host);
-void weir_host_note_error (WeirHost *host, const GError *error, guint status);
-
-/* For its last error. */
-void weir_host_give_up (WeirHost *host);
-void weir_host_forget_ban (WeirHost *host);
-void weir_host_forgive (WeirHost *host);
+/* @status is the reply's, or 0. */
+void weir_host_limit_end (WeirHostLimit *self,
+                          WeirTunerTicket ticket,
+                          WeirTunerEnding ending,
+                          guint status);
 
 G_END_DECLS

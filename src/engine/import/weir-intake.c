@@ -6,7 +6,7 @@
 
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-host.h"
+#include "weir-host-queue.h"
 #include "weir-signed-link.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"

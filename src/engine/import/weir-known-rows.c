@@ -7,7 +7,7 @@
 #include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
-#include "weir-host.h"
+#include "weir-host-queue.h"
 #include "weir-saved-file.h"
 
 #define MAX_GATHERED 512

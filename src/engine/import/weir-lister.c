@@ -7,7 +7,7 @@
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-host.h"
+#include "weir-host-queue.h"
 #include "weir-intake.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"

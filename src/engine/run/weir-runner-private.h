@@ -1,10 +1,10 @@
 #pragma once
 
+#include "weir-access.h"
+#include "weir-dispatcher.h"
 #include "weir-importer.h"
 #include "weir-row-edits.h"
 #include "weir-runner.h"
-#include "weir-scheduler.h"
-#include "weir-setup-worker.h"
 #include "weir-sites.h"
 #include "weir-size-counter.h"
 

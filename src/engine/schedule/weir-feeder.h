@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-host.h"
+#include "weir-host-queue.h"
 #include "weir-mailbox.h"
 #include "weir-store.h"
 

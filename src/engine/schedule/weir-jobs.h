@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weir-attempt.h"
-#include "weir-host.h"
+#include "weir-host-queue.h"
 #include "weir-retry-policy.h"
 
 G_BEGIN_DECLS

@@ -1,468 +1,301 @@
-#include "config.h"
+#include "weir-scheduler.h"
 
-#include "weir-scheduler-private.h"
-
-#include "weir-failure-handler.h"
-#include "weir-feeder.h"
-#include "weir-mirrors.h"
-#include "weir-probe.h"
-#include "weir-process-limits.h"
-#include "weir-question.h"
-#include "weir-snapshot.h"
-#include "weir-splitter.h"
-
-#define PROBE_TIMEOUT G_TIME_SPAN_MINUTE
-
-static GPtrArray *
-list_hosts (WeirScheduler *self)
+struct _WeirTurns
 {
-  return weir_feeder_list_hosts (self->feeder, WEIR_HOSTS_ALL, G_MAXUINT);
-}
+  GPtrArray *all;
+  WeirHostWatch *watch;
+  WeirThrottle *throttle;
+  WeirAlarm *wake;    /* Owned. */
+  GHashTable *denied; /* Owned: the names of hosts to offer again. */
 
-/* ---- The throttle's source ---- */
+  gboolean admitting;
+  gboolean paused;
+  guint n_running; /* Without those that are held. */
+  guint n_held;
+  gint64 last_start;
+};
 
-static WeirPull
-pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
+static gint64
+now (const WeirTurns *self)
 {
-  WeirScheduler *self = user_data;
-
-  if (key != NULL)
-    {
-      Errand errand = { weir_throttle_key_get_data (key) };
-      gboolean probe;
-
-      if (!weir_turns_may_start (self->turns, errand.host))
-        return WEIR_PULL_LATER;
-
-      errand.job = weir_host_watch_take (&self->watch, errand.host, &probe);
-      if (errand.job == NULL && !probe)
-        errand.loan = weir_splitter_take (self->splitter, errand.host);
-      *data = errand.job != NULL || errand.loan != NULL || probe
-                  ? g_memdup2 (&errand, sizeof errand)
-                  : NULL;
-      return *data != NULL ? WEIR_PULL_ITEM : WEIR_PULL_LATER;
-    }
-  if (!weir_feeder_is_dry (self->feeder) || weir_failure_handler_awaits_login (self->failures) ||
-      self->setup.funcs->expects_rows (self->setup.owner))
-    return WEIR_PULL_LATER;
-
-  /* The run stays open while the last files become durable, so that new rows can still join. */
-  weir_result_writer_hurry (self->setup.writer);
-  return weir_result_writer_is_idle (self->setup.writer) ? WEIR_PULL_END : WEIR_PULL_LATER;
-}
-
-static void
-on_bytes (gsize bytes, gpointer user_data)
-{
-  WeirJob *job = user_data;
-  WeirScheduler *self = job->owner;
-
-  if (bytes == 0)
-    return;
-
-  if (!job->has_received)
-    weir_host_watch_note_served (&self->watch, job, FALSE);
-  job->has_received = TRUE;
-  job->host->speed.bytes += bytes;
-  if (job->file->expected.page == NULL)
-    weir_run_totals_receive (self->setup.totals, bytes);
-  weir_host_limit_receive (job->host->limit, &job->ticket, bytes);
-}
-
-static void
-start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask *task)
-{
-  g_autofree char *url = weir_mirrors_dup_url (job);
-  WeirAttemptPlan request = { job->file,
-                              url,
-                              self->options,
-                              self->n_running,
-                              job->must_move,
-                              job->other_reading,
-                              job->unconfirmed,
-                              job->was_told_to_wait || self->options->retries == 0,
-                              !job->host->head_failed };
-
-  if (job->file->expected.page == NULL && !weir_question_is_due (job->file, self->options->purpose))
-    weir_publisher_add_event (self->setup.publisher,
-                              weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
-
-  job->must_move = job->has_received = FALSE;
-  job->attempt = weir_attempt_new (self->setup.tools, &request, item, on_bytes, job);
-  job->ticket = weir_host_limit_start (job->host->limit);
-  weir_attempt_run (job->attempt, task);
-}
-
-static void
-start_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item, GTask *task)
-{
-  host->n_jobs++;
-  weir_throttle_item_set_deadline (
-      item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
-  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_provenance, task);
-}
-
-static void
-start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-  const Errand *errand = weir_throttle_item_get_data (item);
-  WeirHost *host = errand->host;
-
-  if (self->n_running++ == 0)
-    self->setup.funcs->woke (self->setup.owner);
-  weir_host_watch_note_start (&self->watch, host);
-  weir_turns_note_start (self->turns);
-  if (errand->job != NULL)
-    start_attempt (self, errand->job, item, task);
-  else if (errand->loan != NULL)
-    weir_loan_start (errand->loan, task);
-  else
-    start_probe (self, host, item, task);
-}
-
-static void
-on_throttle_done (GObject *throttle, GAsyncResult *result, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-
-  /* The source never fails, so the only error is the run's own cancel. */
-  weir_throttle_run_finish (WEIR_THROTTLE (throttle), result, NULL);
-  g_clear_object (&self->cancellable);
-  self->stopping = TRUE;
-  self->setup.funcs->drained (self->setup.owner);
-}
-
-/* ---- The feeder's owner ---- */
-
-static void
-on_limit_changed (WeirEvent *event, gpointer user_data)
-{
-  weir_publisher_add_event (((WeirScheduler *) user_data)->setup.publisher, event);
+  return weir_clock_get_time (self->watch->clock);
 }
 
 static WeirHost *
-new_host (const char *name, gpointer user_data)
+find_host (const WeirTurns *list, const char *name)
 {
-  WeirScheduler *self = user_data;
-
-  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->setup.shared->hosts,
-                        self->options, on_limit_changed, self);
+  return weir_feeder_find_host (list->watch->feeder, name);
 }
 
-static void
-on_host_is_back (WeirHost *host, gpointer user_data)
+static guint
+count_running (const WeirTurns *self, const char *name, gboolean with_pieces)
 {
-  WeirScheduler *self = user_data;
+  guint count = 0;
 
-  weir_patience_start_afresh (&host->patience, now (self));
-  if (self->setup.funcs->forgives (self->setup.owner))
-    weir_host_forgive (host);
-}
-
-static void
-add_file (WeirHost *host, WeirFile *file, gboolean sample, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-  WeirJob *job = weir_jobs_add (self->jobs, host, file, sample);
-  WeirPurpose purpose = self->options->purpose;
-
-  weir_mirrors_route (job, self->jobs, self->feeder, now (self));
-  if (weir_purpose_seeks_changes (purpose) &&
-      !(file->flags & (WEIR_FILE_IN_QUESTION | WEIR_FILE_CHANGED)))
-    file->flags |= WEIR_FILE_NEW;
-  if (weir_scheduler_stop_if_wanted (self, job))
-    return;
-
-  if (!weir_purpose_saves (purpose) && file->expected.page == NULL &&
-      !weir_question_is_due (file, purpose))
-    weir_scheduler_pass_over (self, job);
-  else
-    weir_scheduler_fail_if_hopeless (self, job);
-}
-
-static void
-on_visited (const GError *error, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-
-  if (error != NULL)
-    self->setup.funcs->trouble (error->message, 0, self->setup.owner);
-  self->setup.funcs->changed (self->setup.owner);
-}
-
-static void
-wait_for_login (WeirJob *job, gpointer self)
-{
-  weir_scheduler_release (self, job, WEIR_STATE_PASSED_OVER);
-}
-
-/* ---- Steering ---- */
-
-void
-weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-  gint64 wait_change = self->options != NULL ? options->wait - self->options->wait : 0;
-
-  self->options = self->watch.options = options;
-  weir_throttle_set_limit (self->throttle,
-                           MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
-                                weir_process_limits_get_max_downloads ()));
-  for (guint i = 0; i < hosts->len; i++)
+  for (guint i = 0; i < self->all->len; i++)
     {
-      WeirHost *host = hosts->pdata[i];
+      const WeirTurns *list = self->all->pdata[i];
+      const WeirHost *host = name != NULL ? find_host (list, name) : NULL;
 
-      weir_host_limit_configure (host->limit, options);
-      if (host->next_start != 0)
-        weir_host_set_next_start (host, options->wait > 0 ? host->next_start + wait_change : 0);
+      if (name == NULL)
+        count += list->n_running;
+      else if (host != NULL)
+        count += weir_throttle_key_get_running (host->key) - host->n_held -
+                 (with_pieces ? 0 : host->n_pieces);
     }
-  for (guint i = 0; i < running->len; i++)
-    weir_attempt_set_limits (((WeirJob *) running->pdata[i])->attempt, options);
-}
-
-void
-weir_scheduler_set_online (WeirScheduler *self, gboolean online)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_set_online (self->failures, online);
-  for (guint i = 0; online && i < hosts->len; i++)
-    {
-      WeirHost *host = hosts->pdata[i];
-
-      if (host->offline)
-        weir_host_end_rest (host);
-      host->offline = FALSE;
-    }
-}
-
-void
-weir_scheduler_note_login (WeirScheduler *self, const char *origin, gboolean declined)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_note_login (self->failures, origin, declined);
-  for (guint i = 0; i < hosts->len; i++)
-    if (g_strcmp0 (((WeirHost *) hosts->pdata[i])->login_origin, origin) == 0)
-      weir_host_note_login_answered (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_forgive (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_forget_logins (self->failures, FALSE);
-  for (guint i = 0; i < hosts->len; i++)
-    weir_host_forgive (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_start (WeirScheduler *self)
-{
-  static const WeirThrottleFuncs funcs = { pull, start_item, g_free,
-                                           (GDestroyNotify) weir_probe_result_free };
-
-  self->stopping = FALSE;
-  self->cancellable = g_cancellable_new ();
-  weir_throttle_run_async (self->throttle, &funcs, self, self->cancellable, on_throttle_done, self);
-}
-
-void
-weir_scheduler_set_paused (WeirScheduler *self, gboolean paused)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  self->paused = paused;
-  for (guint i = 0; i < hosts->len; i++)
-    {
-      WeirHost *host = hosts->pdata[i];
-
-      weir_host_limit_set_paused (host->limit, paused, host->rest_until);
-      weir_patience_start_afresh (&host->patience, now (self));
-    }
-  if (paused)
-    weir_splitter_take_all_back (self->splitter);
-  weir_turns_set_paused (self->turns, paused);
-}
-
-void
-weir_scheduler_set_admitting (WeirScheduler *self, gboolean admitting)
-{
-  weir_turns_set_admitting (self->turns, admitting);
-  weir_throttle_wake (self->throttle);
-  weir_feeder_set_demand (self->feeder, admitting ? weir_throttle_get_limit (self->throttle) : 0);
-}
-
-void
-weir_scheduler_stop (WeirScheduler *self, WeirState state)
-{
-  self->stopping = TRUE;
-  self->stopped_state = state;
-  g_cancellable_cancel (self->cancellable);
+  return count;
 }
 
 gboolean
-weir_scheduler_give_back (WeirScheduler *self)
+weir_turns_is_resting (WeirTurns *self, const WeirHost *host)
 {
-  g_autoptr (GPtrArray) jobs = NULL;
+  gint64 until = weir_host_waits_for_login (host) ? WEIR_NEVER : host->rest_until;
 
-  weir_feeder_set_demand (self->feeder, 0);
-  weir_turns_set_admitting (self->turns, FALSE);
-  if (self->cancellable != NULL || weir_feeder_is_visiting (self->feeder))
-    return FALSE;
+  for (guint i = 0; i < self->all->len; i++)
+    {
+      const WeirHost *same = find_host (self->all->pdata[i], host->name);
 
-  jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-  for (guint i = 0; i < jobs->len; i++)
-    weir_scheduler_release (self, jobs->pdata[i], WEIR_STATE_WAITING);
-  weir_snapshot_keep_hosts (&self->last_hosts, self->feeder, self->options, now (self));
-  weir_feeder_forget_hosts (self->feeder);
-  weir_failure_handler_forget_logins (self->failures, TRUE);
+      if (same != NULL)
+        until = MAX (until, MAX (same->next_start, same->refuses_until));
+    }
+  return until > now (self);
+}
+
+static guint
+count_wanted_at (WeirTurns *self, const WeirHost *host)
+{
+  /* Failures that are held back need one slot, for the probe that decides on them. */
+  guint waiting = host->fresh.length + host->due.length + (host->suspects.length > 0);
+  guint limit = MIN (weir_host_limit_get (host->limit),
+                     MAX (weir_pacing_get_room (&host->pacing, now (self)), 1));
+
+  if (waiting > 0 && (host->question != NULL || weir_turns_is_resting (self, host)))
+    waiting = 0;
+  waiting += host->n_held;
+  return waiting > 0 ? MIN (waiting, limit - MIN (limit, count_running (self, host->name, FALSE)))
+                     : 0;
+}
+
+static guint
+count_wanted (WeirTurns *self, const char *name, guint enough)
+{
+  const WeirHost *host = name != NULL ? find_host (self, name) : NULL;
+  g_autoptr (GPtrArray) hosts = NULL;
+  guint count = 0;
+
+  if (!self->admitting)
+    return 0;
+  if (name != NULL)
+    return host != NULL ? count_wanted_at (self, host) : 0;
+
+  hosts = weir_feeder_list_hosts (self->watch->feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
+  for (guint i = 0; i < hosts->len && count < enough; i++)
+    count += count_wanted_at (self, hosts->pdata[i]);
+  return count;
+}
+
+WeirLoad
+weir_turns_get_load (WeirTurns *self, const char *name)
+{
+  WeirLoad load = { count_running (self, name, TRUE) };
+
+  for (guint i = 0; i < self->all->len; i++)
+    load.wanted += count_wanted (self->all->pdata[i], name, WEIR_MAX_JOBS);
+  return load;
+}
+
+static gboolean
+comes_before (const WeirTurns *one, const WeirTurns *other)
+{
+  return one->n_running != other->n_running ? one->n_running < other->n_running
+                                            : one->last_start < other->last_start;
+}
+
+/* Only the last free slot is ever contested. */
+static gboolean
+has_turn (WeirTurns *self, const char *name, guint limit)
+{
+  guint running = count_running (self, name, TRUE);
+
+  for (guint i = 0; running + 1 == limit && i < self->all->len; i++)
+    if (comes_before (self->all->pdata[i], self) && count_wanted (self->all->pdata[i], name, 1) > 0)
+      return FALSE;
+  return running < limit;
+}
+
+/* Then its own throttle keeps the limits. */
+static gboolean
+is_alone (const WeirTurns *self)
+{
+  for (guint i = 0; i < self->all->len; i++)
+    {
+      const WeirTurns *other = self->all->pdata[i];
+
+      if (other != self && (other->admitting || other->n_running > 0))
+        return FALSE;
+    }
   return TRUE;
 }
 
-void
-weir_scheduler_stop_rows (WeirScheduler *self)
+static gboolean
+has_slot (WeirTurns *self)
 {
-  g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-
-  for (guint i = 0; i < jobs->len; i++)
-    weir_scheduler_stop_if_wanted (self, jobs->pdata[i]);
+  return is_alone (self) || has_turn (self, NULL, weir_throttle_get_limit (self->throttle));
 }
 
-gboolean
-weir_scheduler_is_stopping_rows (WeirScheduler *self)
+static gboolean
+has_slot_at (WeirTurns *self, const WeirHost *host)
 {
-  return self->n_stopping_rows > 0;
+  return is_alone (self) || has_turn (self, host->name, weir_host_limit_get (host->limit));
 }
 
-guint
-weir_scheduler_get_room_for_pages (WeirScheduler *self)
+static gboolean
+has_room_at (WeirTurns *self, const WeirHost *host)
 {
-  return weir_jobs_get_room_for_pages (self->jobs);
+  return !weir_turns_is_resting (self, host) && has_slot (self) && has_slot_at (self, host);
 }
 
-void
-weir_scheduler_add_page (WeirScheduler *self, WeirFile *page)
+static void
+update_all (WeirTurns *self)
 {
-  weir_feeder_adopt (self->feeder, page);
+  for (guint i = 0; i < self->all->len; i++)
+    {
+      WeirTurns *list = self->all->pdata[i];
+
+      /* Those that were held go first. A list with nothing left needs no slot to end. */
+      weir_throttle_set_paused (list->throttle,
+                                !list->admitting || list->n_held > 0 ||
+                                    !(has_slot (list) || weir_feeder_is_dry (list->watch->feeder)));
+      if (!list->paused && list->n_held + g_hash_table_size (list->denied) > 0)
+        weir_alarm_set (list->wake, now (self));
+    }
 }
 
-void
-weir_scheduler_look_again (WeirScheduler *self)
+static void
+set_held (WeirTurns *self, WeirJob *job, gboolean held)
 {
-  weir_feeder_look_again (self->feeder);
+  int change = held - job->is_held;
+
+  job->is_held = held;
+  job->host->n_held += change;
+  self->n_held += change;
+  self->n_running -= change;
 }
 
-void
-weir_scheduler_set_only_next (WeirScheduler *self, gboolean only_next)
+static void
+resume_some (WeirTurns *self)
 {
-  weir_feeder_set_only_next (self->feeder, only_next);
-}
-
-void
-weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer data)
-{
-  weir_feeder_call_after_visit (self->feeder, call, data);
-}
-
-void
-weir_scheduler_reload_rows (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-
-  for (guint i = 0; i < jobs->len; i++)
-    if (((WeirJob *) jobs->pdata[i])->attempt == NULL)
-      weir_scheduler_release (self, jobs->pdata[i], WEIR_STATE_WAITING);
-
-  /* A ban may have been old links running out, and the known file's is one of those. */
-  for (guint i = 0; i < hosts->len; i++)
-    weir_host_forget_ban (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_note_sleep (WeirScheduler *self, gint64 span)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-
-  for (guint i = 0; i < hosts->len; i++)
-    weir_patience_start_afresh (&((WeirHost *) hosts->pdata[i])->patience, now (self));
-  for (guint i = 0; i < running->len; i++)
-    weir_attempt_note_sleep (((WeirJob *) running->pdata[i])->attempt, span);
-}
-
-gboolean
-weir_scheduler_tick (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+  g_autoptr (GPtrArray) resumed = g_ptr_array_new ();
 
   for (guint i = 0; i < running->len; i++)
     {
       WeirJob *job = running->pdata[i];
 
-      weir_host_limit_update (job->host->limit);
-      weir_attempt_tick (job->attempt);
+      if (!job->is_held || !has_slot (self) || !has_slot_at (self, job->host))
+        continue;
+      set_held (self, job, FALSE);
+      self->last_start = now (self);
+      g_ptr_array_add (resumed, job->attempt);
     }
-  weir_splitter_review (self->splitter);
-  return self->n_running > 0;
+
+  for (guint i = 0; i < resumed->len; i++)
+    weir_attempt_set_held (resumed->pdata[i], FALSE);
+  if (resumed->len > 0)
+    update_all (self);
+}
+
+static gboolean
+offer_if_free (gpointer name, gpointer unused, gpointer user_data)
+{
+  WeirTurns *self = user_data;
+  WeirHost *host = find_host (self, name);
+
+  if (host != NULL && !has_room_at (self, host))
+    return FALSE;
+  if (host != NULL)
+    weir_throttle_key_offer (host->key);
+  return TRUE;
+}
+
+static void
+on_wake (gpointer user_data)
+{
+  WeirTurns *self = user_data;
+
+  if (!self->paused && self->n_held > 0)
+    resume_some (self);
+  g_hash_table_foreach_remove (self->denied, offer_if_free, self);
 }
 
 void
-weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail)
+weir_turns_set_admitting (WeirTurns *self, gboolean admitting)
 {
-  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options, detail,
-                      now (self));
-  /* Nobody can tell when the user will answer. */
-  if (weir_failure_handler_awaits_login (self->failures) && progress->running == 0)
-    progress->time_left = -1;
-  if (detail && progress->hosts->len == 0 && self->last_hosts != NULL)
-    {
-      g_array_unref (progress->hosts);
-      progress->hosts = g_array_ref (self->last_hosts);
-    }
+  self->admitting = admitting;
+  update_all (self);
 }
 
-WeirScheduler *
-weir_scheduler_new (const WeirSchedulerSetup *setup)
+void
+weir_turns_set_paused (WeirTurns *self, gboolean paused)
 {
-  static const WeirFeederFuncs feeder_funcs = { new_host, on_host_is_back, add_file, on_visited };
-  WeirScheduler *self = g_new0 (WeirScheduler, 1);
-  WeirClock *clock = setup->tools->clock;
+  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
 
-  self->setup = *setup;
-  self->throttle = weir_throttle_new (clock);
-  self->feeder = weir_feeder_new (setup->store, setup->home, &feeder_funcs, self);
-  self->jobs = weir_jobs_new (clock, setup->random, self);
-  self->watch = (WeirHostWatch){ self->jobs,
-                                 self->feeder,
-                                 setup->publisher,
-                                 clock,
-                                 setup->random,
-                                 .fail = weir_scheduler_fail,
-                                 weir_scheduler_on_given_up,
-                                 self };
-  self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins, wait_for_login);
-  self->turns = weir_turns_new (setup->shared->turns, &self->watch, self->throttle);
-  self->splitter =
-      weir_splitter_new (&self->watch, self->throttle, self->turns, setup->home, setup->totals);
-  g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (weir_scheduler_on_item_ended),
-                            self);
+  self->paused = paused;
+  for (guint i = 0; paused && i < running->len; i++)
+    {
+      set_held (self, running->pdata[i], TRUE);
+      weir_attempt_set_held (((WeirJob *) running->pdata[i])->attempt, TRUE);
+    }
+  if (!paused)
+    resume_some (self);
+  update_all (self);
+}
+
+gboolean
+weir_turns_may_start (WeirTurns *self, WeirHost *host)
+{
+  if (is_alone (self) || has_room_at (self, host))
+    return TRUE;
+  g_hash_table_add (self->denied, g_strdup (host->name));
+  return FALSE;
+}
+
+void
+weir_turns_note_start (WeirTurns *self)
+{
+  self->n_running++;
+  self->last_start = now (self);
+  if (self->all->len > 1)
+    update_all (self);
+}
+
+void
+weir_turns_note_end (WeirTurns *self, WeirJob *job)
+{
+  if (job != NULL)
+    set_held (self, job, FALSE);
+  self->n_running--;
+  if (self->all->len > 1)
+    update_all (self);
+}
+
+WeirTurns *
+weir_turns_new (GPtrArray *all, WeirHostWatch *watch, WeirThrottle *throttle)
+{
+  WeirTurns *self = g_new (WeirTurns, 1);
+
+  *self = (WeirTurns){ all, watch, throttle, weir_alarm_new (watch->clock, on_wake, self),
+                       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  g_ptr_array_add (all, self);
   return self;
 }
 
 void
-weir_scheduler_free (WeirScheduler *self)
+weir_turns_free (WeirTurns *self)
 {
-  g_clear_pointer (&self->last_hosts, g_array_unref);
-  weir_splitter_free (self->splitter);
-  weir_turns_free (self->turns);
-  weir_failure_handler_free (self->failures);
-  weir_jobs_free (self->jobs);
-  weir_feeder_free (self->feeder);
-  g_object_unref (self->throttle);
+  g_ptr_array_remove (self->all, self);
+  update_all (self);
+  weir_alarm_free (self->wake);
+  g_hash_table_unref (self->denied);
   g_free (self);
 }

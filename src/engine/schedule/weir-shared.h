@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-host-limits.h"
+#include "weir-host.h"
 #include "weir-rate-limiter.h"
 
 G_BEGIN_DECLS

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weir-run-totals.h"
-#include "weir-turns.h"
+#include "weir-scheduler.h"
 
 G_BEGIN_DECLS
 

@@ -2,16 +2,16 @@
 
 #include "config.h"
 
-#include "weir-scheduler-private.h"
+#include "weir-dispatcher-private.h"
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-dispatcher-failures.h"
 #include "weir-error.h"
-#include "weir-failure-handler.h"
 #include "weir-feeder.h"
+#include "weir-metadata-attempt.h"
 #include "weir-mirrors.h"
 #include "weir-probe.h"
-#include "weir-question.h"
 #include "weir-splitter.h"
 #include "weir-text.h"
 #include "weir-url.h"

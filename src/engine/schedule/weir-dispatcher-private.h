@@ -1,8 +1,8 @@
 #pragma once
 
-#include "weir-failure-handler.h"
+#include "weir-dispatcher-failures.h"
+#include "weir-dispatcher.h"
 #include "weir-feeder.h"
-#include "weir-scheduler.h"
 #include "weir-splitter.h"
 
 G_BEGIN_DECLS

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-failure-handler.h"
+#include "weir-dispatcher-failures.h"
 
 #include <glib/gi18n-lib.h>
 

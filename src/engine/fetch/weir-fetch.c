@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-body-reader.h"
+#include "weir-fetch.h"
 
 #include <glib/gi18n-lib.h>
 

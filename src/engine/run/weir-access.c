@@ -1,4 +1,4 @@
-#include "weir-setup-worker.h"
+#include "weir-access.h"
 
 #include "weir-file-system.h"
 #include "weir-worker.h"

@@ -1,4 +1,4 @@
-#include "weir-question.h"
+#include "weir-metadata-attempt.h"
 
 #include <string.h>
 

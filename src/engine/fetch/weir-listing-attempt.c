@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "weir-page-transfer.h"
+#include "weir-listing-attempt.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-body-reader.h"
 #include "weir-error.h"
+#include "weir-fetch.h"
 #include "weir-secrets.h"
 #include "weir-server-reason.h"
 #include "weir-source.h"
