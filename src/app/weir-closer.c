@@ -41,7 +41,7 @@ find_work (WeirCloser *self)
 
       if (progress->state == WEIR_RUN_RUNNING)
         work |= WORK_RUN;
-      if (progress->imports > (progress->chore != WEIR_CHORE_NONE))
+      if (progress->is_importing)
         work |= WORK_IMPORT;
       if (progress->imports > 0 || progress->state == WEIR_RUN_STOPPING ||
           progress->trouble != NULL)

@@ -21,7 +21,6 @@ typedef struct
   GCancellable *stopping;
   WeirProgress *progress;
   WeirSummary summary;
-  WeirFindings findings;
   guint n_imports;
   gboolean running;
   gboolean cut_short; /* Some of what the lists hold was never tried. */
@@ -272,19 +271,16 @@ start_import (Command *command, const char *path, const char *const *urls)
 }
 
 static gboolean
-do_chore (Command *command, WeirChore chore, const char *path)
+load_checksums (Command *command, const char *path)
 {
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (WeirImportReport) report = NULL;
 
-  weir_engine_do_chore_async (command->engine, chore, path, NULL, command->stopping, keep_result,
-                              &result);
+  weir_engine_import_async (command->engine, &(WeirImport){ .path = path, .holds_checksums = TRUE },
+                            command->stopping, keep_result, &result);
   report = weir_engine_import_finish (command->engine, await (&result));
-  command->findings = report->findings;
-  if (report->error != NULL && chore == WEIR_CHORE_LOAD_CHECKSUMS)
+  if (report->error != NULL)
     complain (command, path, report->error, WEIR_EXIT_WRONG_CALL);
-  else if (report->error != NULL)
-    complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
   return report->error == NULL;
 }
 
@@ -292,7 +288,6 @@ static void
 sum_up (Command *command)
 {
   const WeirArguments *arguments = command->arguments;
-  gboolean has_findings = FALSE;
 
   if (arguments->recursive && command->progress->total == 0 &&
       command->status == WEIR_EXIT_SUCCESS && arguments->options->n_shards == 0)
@@ -301,25 +296,31 @@ sum_up (Command *command)
   /* The run's end has stopped the lists, and only a signal is to stop what follows. */
   if (command->status < WEIR_EXIT_WRONG_CALL)
     g_cancellable_reset (command->stopping);
-  if (arguments->update || arguments->measure)
-    has_findings = do_chore (
-        command, arguments->update ? WEIR_CHORE_END_UPDATE : WEIR_CHORE_COUNT_SIZES, NULL);
-  if (has_findings && arguments->measure && !weir_sizes_fit (&command->findings.sizes))
+  if (arguments->measure && command->summary.has_findings &&
+      !weir_sizes_fit (&command->summary.findings.sizes))
     raise_status (command, WEIR_EXIT_INCOMPLETE);
 
   if (command->status != WEIR_EXIT_WRONG_CALL ||
       command->summary.completed + command->summary.failed > 0)
-    weir_printer_print_summary (command->printer, &command->summary, command->progress,
-                                has_findings ? &command->findings : NULL);
+    weir_printer_print_summary (command->printer, &command->summary, command->progress);
 }
 
 static void
-audit (Command *command, WeirChore chore, const char *manifest)
+audit (Command *command, const char *manifest)
 {
-  const WeirAudit *found = &command->findings.audit;
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
+  const WeirAudit *found;
 
-  if (!do_chore (command, chore, manifest))
-    return;
+  weir_engine_verify_async (command->engine, manifest, NULL, command->stopping, keep_result,
+                            &result);
+  report = weir_engine_import_finish (command->engine, await (&result));
+  found = &report->findings.audit;
+  if (report->error != NULL)
+    {
+      complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
+      return;
+    }
 
   if (found->damaged + found->missing > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
@@ -382,7 +383,7 @@ write_export (Command *command, WeirExport what, const char *path)
 }
 
 static void
-on_update (double fraction, gpointer unused)
+on_update (const char *hang, double fraction, gpointer unused)
 {
   static int told = -1;
   int quarter = (int) (fraction * 4);
@@ -427,10 +428,10 @@ use_engine (Command *command)
       arguments->verify || arguments->urls != NULL || arguments->lists != NULL || arguments->demo;
 
   if (has_work && arguments->checksums != NULL)
-    has_work = do_chore (command, WEIR_CHORE_LOAD_CHECKSUMS, arguments->checksums);
+    has_work = load_checksums (command, arguments->checksums);
   if (has_work && arguments->verify)
-    audit (command, WEIR_CHORE_VERIFY, NULL);
-  else if (has_work && (!arguments->update || do_chore (command, WEIR_CHORE_BEGIN_UPDATE, NULL)))
+    audit (command, NULL);
+  else if (has_work)
     {
       download (command);
       write_export (command, WEIR_EXPORT_FAILED, arguments->failed);
@@ -439,7 +440,7 @@ use_engine (Command *command)
 
   if (arguments->manifest != NULL && !arguments->dry_run && !arguments->measure &&
       command->status < WEIR_EXIT_WRONG_CALL)
-    audit (command, WEIR_CHORE_WRITE_MANIFEST, arguments->manifest);
+    audit (command, arguments->manifest);
   weir_engine_close_async (command->engine, keep_result, &result);
   weir_engine_close_finish (command->engine, await (&result), NULL);
 }

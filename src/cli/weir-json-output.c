@@ -72,9 +72,9 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
 void
 weir_json_output_append_summary (GString *line,
                                  const WeirSummary *summary,
-                                 const WeirProgress *progress,
-                                 const WeirFindings *findings)
+                                 const WeirProgress *progress)
 {
+  const WeirFindings *findings = summary->has_findings ? &summary->findings : NULL;
   g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
 
   json_object_set_int_member (object, "completed", summary->completed);

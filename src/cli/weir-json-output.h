@@ -9,8 +9,7 @@ G_BEGIN_DECLS
 void weir_json_output_append_event (GString *line, const WeirEvent *event);
 void weir_json_output_append_summary (GString *line,
                                       const WeirSummary *summary,
-                                      const WeirProgress *progress,
-                                      const WeirFindings *findings);
+                                      const WeirProgress *progress);
 
 void weir_json_output_append_audit (GString *line, const WeirAudit *audit);
 

@@ -233,8 +233,7 @@ weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
   g_autofree char *description = NULL;
   g_autoptr (GString) line = NULL;
   struct winsize size = { 0 };
-  gboolean verifies =
-      progress->chore == WEIR_CHORE_VERIFY || progress->chore == WEIR_CHORE_WRITE_MANIFEST;
+  gboolean verifies = progress->is_verifying;
   guint64 filled;
   glong room;
 
@@ -320,9 +319,9 @@ weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirI
 void
 weir_printer_print_summary (WeirPrinter *printer,
                             const WeirSummary *summary,
-                            const WeirProgress *progress,
-                            const WeirFindings *findings)
+                            const WeirProgress *progress)
 {
+  const WeirFindings *findings = summary->has_findings ? &summary->findings : NULL;
   const WeirArguments *arguments = printer->arguments;
   guint unchecked = progress->done - MIN (summary->verified, progress->done);
   gboolean unfinished = progress->done < progress->total;
@@ -358,7 +357,7 @@ weir_printer_print_summary (WeirPrinter *printer,
 
   if (arguments->json)
     {
-      weir_json_output_append_summary (line, summary, progress, findings);
+      weir_json_output_append_summary (line, summary, progress);
       g_string_append_c (line, '\n');
       print (printer, line);
     }

@@ -23,8 +23,7 @@ void weir_printer_print_import (WeirPrinter *printer,
                                 const WeirImportReport *report);
 void weir_printer_print_summary (WeirPrinter *printer,
                                  const WeirSummary *summary,
-                                 const WeirProgress *progress,
-                                 const WeirFindings *findings);
+                                 const WeirProgress *progress);
 void weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean for_manifest);
 void weir_printer_say (WeirPrinter *printer, const char *format, ...) G_GNUC_PRINTF (2, 3);
 

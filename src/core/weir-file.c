@@ -266,14 +266,6 @@ weir_file_dup_title (const WeirFile *file)
                     strchr (last, '.') == NULL ? url->query : NULL, NULL);
 }
 
-char *
-weir_file_dup_host (const WeirFile *file)
-{
-  g_autoptr (WeirUrl) url = weir_url_parse (file->links.url, NULL);
-
-  return url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
-}
-
 gboolean
 weir_file_awaits_mending (const WeirFile *file)
 {

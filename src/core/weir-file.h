@@ -170,6 +170,8 @@ typedef struct
   char *name_to_come;    /* Likewise; nullable. */
   char *remark;          /* On a page of a source, as is the next. */
   char *title;
+  GPtrArray
+      *listings; /* (nullable) WeirFile: further listing requests, already taken from the queue. */
 } WeirResult;
 
 WeirFile *weir_file_new (void);
@@ -192,9 +194,6 @@ char *weir_file_dup_path (const WeirFile *file);
 
 /* What to call it in a list, not yet fit to show. Until it has a name, this is a guess. */
 char *weir_file_dup_title (const WeirFile *file);
-
-/* As weir_url_dup_authority(), and empty for a URL that is not valid. */
-char *weir_file_dup_host (const WeirFile *file);
 
 /* In bytes, as saved or as expected; or -1. */
 gint64 weir_file_get_size (const WeirFile *file);

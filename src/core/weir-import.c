@@ -13,18 +13,15 @@
 WeirImport *
 weir_import_copy (const WeirImport *import)
 {
-  WeirImport copy = { g_strdup (import->path),
-                      g_strdup (import->text),
-                      (const char *const *) g_strdupv ((char **) import->urls),
-                      g_strdup (import->base),
-                      (const char *const *) g_strdupv ((char **) import->columns),
-                      import->glob,
-                      import->replaces,
-                      import->recursive,
-                      import->is_typed,
-                      weir_selection_copy (import->selection),
-                      import->rows != NULL ? g_array_ref (import->rows) : NULL };
+  WeirImport copy = *import;
 
+  copy.path = g_strdup (import->path);
+  copy.text = g_strdup (import->text);
+  copy.urls = (const char *const *) g_strdupv ((char **) import->urls);
+  copy.base = g_strdup (import->base);
+  copy.columns = (const char *const *) g_strdupv ((char **) import->columns);
+  copy.selection = weir_selection_copy (import->selection);
+  copy.rows = import->rows != NULL ? g_array_ref (import->rows) : NULL;
   return g_memdup2 (&copy, sizeof copy);
 }
 

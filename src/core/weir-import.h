@@ -48,6 +48,7 @@ typedef struct
   const char *const *urls; /* Arguments: each is one URL, taken whole. */
   const char *base;
   const char *const *columns; /* Headers, or numbers from 1. */
+  gboolean holds_checksums; /* The file is no list, but an md5sum file or the like for the list. */
   gboolean glob;
   guint replaces;                 /* The row whose link this one URL is to replace, or 0. */
   gboolean recursive;             /* Each URL is the address of a folder, a bucket or a record. */

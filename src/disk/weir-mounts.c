@@ -12,6 +12,7 @@ typedef struct
 } Mount;
 
 static GMutex lock;
+static int n_runs;
 static GHashTable *mounts; /* Folder → Mount. */
 
 /* The length of the path at which the file system of @folder begins. */
@@ -31,39 +32,39 @@ measure_depth (const char *folder, dev_t device)
   return depth;
 }
 
-static gboolean
-is_in_place (const char *folder, dev_t device)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
-  const Mount *known;
-  Mount found;
-
-  if (mounts == NULL)
-    mounts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  known = g_hash_table_lookup (mounts, folder);
-  if (known != NULL && known->device == device)
-    return TRUE;
-
-  /* A drive that comes back may have another number. */
-  found = (Mount){ device, measure_depth (folder, device) };
-  if (known != NULL && found.depth < known->depth)
-    return FALSE;
-  g_hash_table_insert (mounts, g_strdup (folder), g_memdup2 (&found, sizeof found));
-  return TRUE;
-}
-
+/* No file system is touched under the lock, so that a drive that hangs holds up no other. */
 gboolean
 weir_mounts_is_in_place (const char *folder, int fd)
 {
+  Mount known = { 0 };
+  Mount found;
   struct stat status;
 
-  return fstat (fd, &status) != 0 || is_in_place (folder, status.st_dev);
+  g_mutex_lock (&lock);
+  if (mounts != NULL && g_hash_table_contains (mounts, folder))
+    known = *(Mount *) g_hash_table_lookup (mounts, folder);
+  g_mutex_unlock (&lock);
+  if (fstat (fd, &status) != 0 || known.device == status.st_dev)
+    return TRUE;
+
+  /* A drive that comes back may have another number. */
+  found = (Mount){ status.st_dev, measure_depth (folder, status.st_dev) };
+  if (found.depth < known.depth)
+    return FALSE;
+  g_mutex_lock (&lock);
+  if (mounts == NULL)
+    mounts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_hash_table_insert (mounts, g_strdup (folder), g_memdup2 (&found, sizeof found));
+  g_mutex_unlock (&lock);
+  return TRUE;
 }
 
 void
-weir_mounts_forget (void)
+weir_mounts_count_run (int change)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&lock);
 
-  g_clear_pointer (&mounts, g_hash_table_unref);
+  n_runs += change;
+  if (n_runs == 0)
+    g_clear_pointer (&mounts, g_hash_table_unref);
 }

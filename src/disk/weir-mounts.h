@@ -10,7 +10,8 @@ G_BEGIN_DECLS
 /* Whether @fd, which is @folder, is on a drive mounted as deep as when it was first asked about. */
 gboolean weir_mounts_is_in_place (const char *folder, int fd);
 
-/* From now on, folders are taken as they are found. */
-void weir_mounts_forget (void);
+/* Call it with 1 when a run begins, and -1 when it ends. After the last run, where the folders were
+ * mounted is forgotten. */
+void weir_mounts_count_run (int change);
 
 G_END_DECLS

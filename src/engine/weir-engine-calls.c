@@ -1,4 +1,4 @@
-/* Carries the caller's requests across to the runner's thread. */
+/* Carries the caller's requests across to the engine's thread. */
 
 #include "config.h"
 
@@ -6,44 +6,77 @@
 
 #include "weir-engine-private.h"
 
+typedef enum
+{
+  SET_OPTIONS,
+  SET_ONLINE,
+  ANSWER_LOGIN,
+  START_FOR,
+  CHANGE_ROWS,
+  SET_DETAIL,
+  IMPORT,
+} CallKind;
+
+/* The arguments of any call. Every pointer but the runner is owned and nullable. */
 typedef struct
 {
+  CallKind kind;
   WeirRunner *runner;
-  void (*plain) (WeirRunner *runner);
-  void (*with_data) (WeirRunner *runner, gpointer data);
-  gpointer data;
-  GDestroyNotify destroy;
+  int value; /* The call's boolean or enum. */
+  guint id;
+  char *texts[3];
+  GArray *rows;
+  WeirOptions *options;
+  GTask *task;
 } Call;
+
+static void
+clear_call (Call *call)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (call->texts); i++)
+    g_free (call->texts[i]);
+  g_clear_pointer (&call->rows, g_array_unref);
+  g_clear_pointer (&call->options, weir_options_free);
+}
 
 static void
 make_call (gpointer data)
 {
   g_autofree Call *call = data;
 
-  if (call->runner != NULL && call->plain != NULL)
-    call->plain (call->runner);
-  else if (call->runner != NULL)
-    call->with_data (call->runner, call->data);
-
-  if (call->destroy != NULL)
-    call->destroy (call->data);
-}
-
-/* Has the runner called on its thread. Once the engine is closed, only the data is freed. */
-static void
-call_runner (WeirEngine *self, Call call)
-{
-  call.runner = self->is_open ? self->runner : NULL;
-  if (self->is_open)
-    weir_mailbox_post (self->home, make_call, g_memdup2 (&call, sizeof call));
+  if (call->kind == SET_OPTIONS)
+    weir_runner_set_options (call->runner, call->options);
+  else if (call->kind == SET_ONLINE)
+    weir_runner_set_online (call->runner, call->value);
+  else if (call->kind == ANSWER_LOGIN)
+    weir_runner_answer_login (call->runner, call->texts[0], call->texts[1], call->texts[2]);
+  else if (call->kind == START_FOR)
+    weir_runner_start_for (call->runner, call->value);
+  else if (call->kind == CHANGE_ROWS)
+    weir_runner_change_rows (call->runner, call->value, call->rows);
+  else if (call->kind == SET_DETAIL)
+    weir_runner_set_detail (call->runner, call->id, call->value, call->texts[0]);
   else
-    make_call (g_memdup2 (&call, sizeof call));
+    weir_runner_import (call->runner, call->value, call->task);
+  clear_call (call);
 }
 
-void
-weir_engine_call_runner (WeirEngine *self, void (*func) (WeirRunner *runner))
+/* Once the engine is closed, calls are dropped. */
+static void
+post (WeirEngine *self, Call call)
 {
-  call_runner (self, (Call){ .plain = func });
+  call.runner = self->runner;
+  if (self->is_open)
+    weir_mailbox_post (self->given.home, make_call, g_memdup2 (&call, sizeof call));
+  else
+    clear_call (&call);
+}
+
+static void
+post_plain (WeirEngine *self, void (*func) (WeirRunner *runner))
+{
+  if (self->is_open)
+    weir_mailbox_post (self->given.home, (WeirCall) func, self->runner);
 }
 
 GTask *
@@ -59,62 +92,20 @@ weir_engine_new_task (WeirEngine *self,
   g_task_set_task_data (task, data, destroy);
   if (self->is_open)
     return g_steal_pointer (&task);
-
   g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_CANCELLED, "%s", _ ("The queue is closed"));
   return NULL;
-}
-
-/* ---- Steering ---- */
-
-static void
-set_options (WeirRunner *runner, gpointer options)
-{
-  weir_runner_set_options (runner, options);
 }
 
 void
 weir_engine_set_options (WeirEngine *self, const WeirOptions *options)
 {
-  call_runner (self, (Call){ .with_data = set_options,
-                             weir_options_copy (options),
-                             (GDestroyNotify) weir_options_free });
-}
-
-static void
-set_online (WeirRunner *runner, gpointer online)
-{
-  weir_runner_set_online (runner, *(gboolean *) online);
+  post (self, (Call){ .kind = SET_OPTIONS, .options = weir_options_copy (options) });
 }
 
 void
 weir_engine_set_online (WeirEngine *self, gboolean online)
 {
-  call_runner (self, (Call){ .with_data = set_online, g_memdup2 (&online, sizeof online), g_free });
-}
-
-typedef struct
-{
-  char *origin;
-  char *user;
-  char *password;
-} Login;
-
-static void
-free_login (gpointer data)
-{
-  g_autofree Login *login = data;
-
-  g_free (login->origin);
-  g_free (login->user);
-  g_free (login->password);
-}
-
-static void
-answer_login (WeirRunner *runner, gpointer data)
-{
-  const Login *login = data;
-
-  weir_runner_answer_login (runner, login->origin, login->user, login->password);
+  post (self, (Call){ .kind = SET_ONLINE, .value = online });
 }
 
 void
@@ -123,143 +114,67 @@ weir_engine_answer_login (WeirEngine *self,
                           const char *user,
                           const char *password)
 {
-  Login login = { g_strdup (origin), g_strdup (user), g_strdup (password) };
-
-  call_runner (self,
-               (Call){ .with_data = answer_login, g_memdup2 (&login, sizeof login), free_login });
+  post (self, (Call){ .kind = ANSWER_LOGIN,
+                      .texts = { g_strdup (origin), g_strdup (user), g_strdup (password) } });
 }
 
 void
 weir_engine_start (WeirEngine *self)
 {
-  weir_engine_call_runner (self, weir_runner_start);
+  post_plain (self, weir_runner_start);
 }
 
 void
 weir_engine_start_all (WeirEngine *self)
 {
-  weir_engine_call_runner (self, weir_runner_start_all);
-}
-
-static void
-start_for (WeirRunner *runner, gpointer purpose)
-{
-  weir_runner_start_for (runner, *(WeirPurpose *) purpose);
+  post_plain (self, weir_runner_start_all);
 }
 
 void
 weir_engine_start_for (WeirEngine *self, WeirPurpose purpose)
 {
-  call_runner (self,
-               (Call){ .with_data = start_for, g_memdup2 (&purpose, sizeof purpose), g_free });
+  post (self, (Call){ .kind = START_FOR, .value = purpose });
 }
 
 void
 weir_engine_pause (WeirEngine *self)
 {
-  weir_engine_call_runner (self, weir_runner_pause);
+  post_plain (self, weir_runner_pause);
 }
 
 void
 weir_engine_cancel (WeirEngine *self)
 {
-  weir_engine_call_runner (self, weir_runner_cancel);
-}
-
-typedef struct
-{
-  WeirRowsChange change;
-  GArray *rows; /* Nullable. */
-} Change;
-
-static void
-free_change (gpointer data)
-{
-  g_autofree Change *change = data;
-
-  g_clear_pointer (&change->rows, g_array_unref);
-}
-
-static void
-change_rows (WeirRunner *runner, gpointer data)
-{
-  const Change *change = data;
-
-  weir_runner_change_rows (runner, change->change, change->rows);
+  post_plain (self, weir_runner_cancel);
 }
 
 void
 weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
 {
-  Change change = { what, rows != NULL ? g_array_ref (rows) : NULL };
-
-  call_runner (self,
-               (Call){ .with_data = change_rows, g_memdup2 (&change, sizeof change), free_change });
-}
-
-typedef struct
-{
-  guint id;
-  WeirDetail detail;
-  char *text;
-} Detail;
-
-static void
-free_detail (gpointer data)
-{
-  g_autofree Detail *detail = data;
-
-  g_free (detail->text);
-}
-
-static void
-set_detail (WeirRunner *runner, gpointer data)
-{
-  const Detail *detail = data;
-
-  weir_runner_set_detail (runner, detail->id, detail->detail, detail->text);
+  post (self, (Call){ .kind = CHANGE_ROWS,
+                      .value = what,
+                      .rows = rows != NULL ? g_array_ref (rows) : NULL });
 }
 
 void
 weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail what, const char *text)
 {
-  Detail detail = { id, what, g_strdup (text) };
-
-  call_runner (self,
-               (Call){ .with_data = set_detail, g_memdup2 (&detail, sizeof detail), free_detail });
-}
-
-/* ---- Imports ---- */
-
-typedef struct
-{
-  GTask *task;
-  WeirChore chore;
-} Import;
-
-static void
-start_import (WeirRunner *runner, gpointer data)
-{
-  const Import *import = data;
-
-  weir_runner_import (runner, import->task, import->chore);
+  post (self, (Call){ .kind = SET_DETAIL, .value = what, .id = id, .texts[0] = g_strdup (text) });
 }
 
 static void
-import_as (WeirEngine *self,
-           WeirChore chore,
-           const WeirImport *what,
+post_task (WeirEngine *self,
+           WeirTaskKind kind,
+           const WeirImport *import,
            GCancellable *cancellable,
            GAsyncReadyCallback callback,
            gpointer user_data)
 {
-  Import import = { weir_engine_new_task (self, weir_import_copy (what),
-                                          (GDestroyNotify) weir_import_free, cancellable, callback,
-                                          user_data),
-                    chore };
+  GTask *task =
+      weir_engine_new_task (self, weir_import_copy (import), (GDestroyNotify) weir_import_free,
+                            cancellable, callback, user_data);
 
-  call_runner (self,
-               (Call){ .with_data = start_import, g_memdup2 (&import, sizeof import), g_free });
+  post (self, (Call){ .kind = IMPORT, .value = kind, .task = task });
 }
 
 void
@@ -269,20 +184,20 @@ weir_engine_import_async (WeirEngine *self,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
 {
-  import_as (self, WEIR_CHORE_NONE, import, cancellable, callback, user_data);
+  post_task (self, import->holds_checksums ? WEIR_TASK_LOAD_CHECKSUMS : WEIR_TASK_IMPORT, import,
+             cancellable, callback, user_data);
 }
 
 void
-weir_engine_do_chore_async (WeirEngine *self,
-                            WeirChore chore,
-                            const char *path,
-                            GArray *rows,
-                            GCancellable *cancellable,
-                            GAsyncReadyCallback callback,
-                            gpointer user_data)
+weir_engine_verify_async (WeirEngine *self,
+                          const char *manifest,
+                          GArray *rows,
+                          GCancellable *cancellable,
+                          GAsyncReadyCallback callback,
+                          gpointer user_data)
 {
-  import_as (self, chore, &(WeirImport){ .path = path, .rows = rows }, cancellable, callback,
-             user_data);
+  post_task (self, WEIR_TASK_VERIFY, &(WeirImport){ .path = manifest, .rows = rows }, cancellable,
+             callback, user_data);
 }
 
 WeirImportReport *

@@ -2,32 +2,30 @@
 
 #include "weir-engine.h"
 #include "weir-runner.h"
-#include "weir-worker.h"
 
 G_BEGIN_DECLS
 
+/* Every pointer is owned. */
 struct _WeirEngine
 {
   GObject parent_instance;
 
-  GThread *thread;      /* Owned. */
-  WeirMailbox *mailbox; /* Owned: on the caller's context. */
-  GTask *task;          /* Owned while it opens or closes. */
-  gboolean erases;      /* The queue goes when it has closed. */
-  gboolean is_open;     /* Until the call to close. */
+  WeirEngineGroup *group; /* NULL once the engine has closed. */
+  WeirMailbox *mailbox;   /* On the caller's context. */
+  GTask *task;            /* While the engine opens or closes. */
+  GError *opening_error;
+  gboolean is_open; /* Until the call to close. */
+  gboolean erases;  /* The queue is deleted when it has closed. */
 
-  /* The thread's, and there for as long as it is open. */
-  WeirRunner *runner;
-  WeirMailbox *home;
-  WeirStore *store;
-  WeirWorker *page_worker; /* So that a long search does not hold up the rows in view. */
+  WeirListTools given; /* What the runner is given. */
+  WeirRunner *runner;  /* Only the engine's thread may use it. */
+  /* It opens and closes the queue, and loads the rows in view. */
+  WeirWorker *worker;
+  /* It does the queries that read the whole queue, which would hold up the rows in view. */
   WeirWorker *scan_worker;
 };
 
-/* Has @func called on the runner's thread, unless the engine is closed. */
-void weir_engine_call_runner (WeirEngine *self, void (*func) (WeirRunner *runner));
-
-/* NULL, with the error on its way, if the engine is closed. It takes over @data. */
+/* Takes over @data. If the engine is closed, it returns NULL and the callback gets an error. */
 GTask *weir_engine_new_task (WeirEngine *self,
                              gpointer data,
                              GDestroyNotify destroy,

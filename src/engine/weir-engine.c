@@ -1,4 +1,4 @@
-/* The engine as an object: its signals, and the thread that opens and closes its queue. */
+/* The engine as an object: its signals, and the steps that open and close its queue. */
 
 #include "config.h"
 
@@ -6,15 +6,14 @@
 
 #include <glib/gstdio.h>
 
+#include "weir-access.h"
 #include "weir-engine-group.h"
 #include "weir-engine-private.h"
+#include "weir-folder-watch.h"
 #include "weir-ftp-transport.h"
 #include "weir-http-transport.h"
-#include "weir-moved-folder.h"
-#include "weir-part-file.h"
+#include "weir-opening.h"
 #include "weir-process-limits.h"
-#include "weir-queries.h"
-#include "weir-runner.h"
 #include "weir-transport-switch.h"
 
 enum
@@ -61,76 +60,7 @@ emit_news (const WeirNews *news, gpointer self)
     g_signal_emit (self, signals[FINISHED], 0, news->summary);
 }
 
-/* ---- Opening and closing ---- */
-
-typedef struct
-{
-  WeirEngine *engine;
-  char *queue_path; /* Owned, as is the next. */
-  WeirOptions *options;
-  WeirEngineMode mode;
-  WeirUpdateFunc on_update;
-  gpointer user_data;
-  WeirEngineGroup *group; /* The thread's. */
-  int permille;           /* Atomic. */
-  GError *error;
-} Opening;
-
-/* An engine's stay on its group's thread. */
-typedef struct
-{
-  WeirEngine *engine;
-  Opening *opening; /* Until it has opened. */
-  char *notice;
-  WeirRunnerSetup setup;
-} Residence;
-
-static void
-join_thread (WeirEngine *self)
-{
-  g_thread_join (g_steal_pointer (&self->thread));
-  g_clear_pointer (&self->mailbox, weir_mailbox_free);
-}
-
-static void
-tell_update (gpointer data)
-{
-  Opening *opening = data;
-
-  opening->on_update (g_atomic_int_get (&opening->permille) / 1000.0, opening->user_data);
-}
-
-static void
-on_migrating (double fraction, gpointer data)
-{
-  Opening *opening = data;
-
-  g_atomic_int_set (&opening->permille, (int) (fraction * 1000));
-  if (opening->on_update != NULL)
-    weir_mailbox_post (opening->engine->mailbox, tell_update, opening);
-}
-
-static void
-on_opened (gpointer data)
-{
-  g_autofree Opening *opening = data;
-  WeirEngine *self = opening->engine;
-  g_autoptr (GTask) task = g_steal_pointer (&self->task);
-
-  g_free (opening->queue_path);
-  weir_options_free (opening->options);
-
-  self->is_open = opening->error == NULL;
-  if (self->is_open)
-    {
-      g_task_return_pointer (task, self, g_object_unref);
-      return;
-    }
-
-  join_thread (self);
-  g_object_unref (self);
-  g_task_return_error (task, opening->error);
-}
+/* ---- Closing ---- */
 
 static gboolean
 return_closed (gpointer task)
@@ -139,6 +69,7 @@ return_closed (gpointer task)
   return G_SOURCE_REMOVE;
 }
 
+/* On the caller's thread. An engine that could not be opened ends here too. */
 static void
 on_closed (gpointer data)
 {
@@ -146,143 +77,175 @@ on_closed (gpointer data)
   g_autoptr (GTask) task = g_steal_pointer (&self->task);
   g_autoptr (GSource) idle = g_idle_source_new ();
 
-  join_thread (self);
+  g_clear_pointer (&self->group, weir_engine_group_unref);
+  weir_mailbox_free (self->mailbox);
 
-  /* From an idle, which puts it behind the results that the workers have returned. */
-  g_task_attach_source (task, idle, return_closed);
-}
-
-static WeirStore *
-open_store (Opening *opening, char **notice)
-{
-  g_autofree char *part_suffix = weir_options_dup_part_suffix (opening->options);
-
-  g_autofree char *moved = NULL;
-  WeirMigrationWatch watch = { .func = on_migrating, .user_data = opening };
-
-  if (opening->queue_path != NULL && opening->options->queue_follows_folder)
-    moved =
-        weir_moved_folder_find_queue (opening->queue_path, opening->options->folder, part_suffix);
-  if (!weir_purpose_saves (opening->options->purpose))
-    return weir_store_open_copy (moved != NULL ? moved : opening->queue_path, &watch, notice,
-                                 &opening->error);
-
-  if (moved != NULL)
-    g_rename (moved, opening->queue_path);
-  return weir_store_open (opening->queue_path, &watch, notice, &opening->error);
-}
-
-static gboolean
-find_memory (WeirShared *shared, WeirClock *clock, gpointer data)
-{
-  ((Residence *) data)->setup.shared = shared;
-  ((Residence *) data)->setup.clock = clock;
-  return TRUE;
-}
-
-static gboolean
-move_in (WeirShared *shared, WeirClock *clock, gpointer data)
-{
-  Residence *residence = data;
-  WeirRunnerSetup *setup = &residence->setup;
-  WeirEngine *self = residence->engine;
-
-  setup->transport =
-      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
-  setup->random = g_rand_new ();
-  setup->home = self->home = weir_mailbox_new (g_main_context_get_thread_default ());
-  setup->publisher = weir_publisher_new (self->mailbox, emit_news, self);
-  if (residence->notice != NULL)
-    weir_publisher_add_problem (setup->publisher, residence->notice);
-  self->runner = weir_runner_new (setup, residence->opening->options, &residence->opening->error);
-  return TRUE;
-}
-
-static gboolean
-is_closed (WeirShared *shared, WeirClock *clock, gpointer runner)
-{
-  return weir_runner_is_closed (runner);
-}
-
-static gboolean
-move_out (WeirShared *shared, WeirClock *clock, gpointer data)
-{
-  Residence *residence = data;
-  WeirRunnerSetup *setup = &residence->setup;
-
-  if (residence->engine->runner != NULL)
-    weir_runner_free (residence->engine->runner);
-  while (weir_mailbox_is_busy (setup->home))
-    g_main_context_iteration (g_main_context_get_thread_default (), FALSE);
-
-  weir_publisher_free (setup->publisher);
-  weir_mailbox_free (setup->home);
-  g_rand_free (setup->random);
-  g_object_unref (setup->transport);
-  return TRUE;
+  /* An idle source puts the answer behind the results that the workers have returned. */
+  if (self->opening_error == NULL)
+    g_task_attach_source (task, idle, return_closed);
+  else
+    {
+      g_task_return_error (task, self->opening_error);
+      g_object_unref (self);
+    }
 }
 
 static void
-serve (Residence *residence, WeirEngineGroup *group)
+close_store (gpointer data)
 {
-  WeirEngine *self = residence->engine;
+  WeirEngine *self = data;
 
-  weir_engine_group_wait (group, find_memory, residence);
-  weir_limit_memory_load (residence->setup.shared->memory,
-                          residence->opening->options->limits_file);
-  weir_engine_group_wait (group, move_in, residence);
-  if (self->runner != NULL)
-    {
-      self->page_worker = weir_worker_new (self->home);
-      self->scan_worker = weir_worker_new (self->home);
-      weir_mailbox_post (self->mailbox, on_opened, residence->opening);
-      weir_engine_group_wait (group, is_closed, self->runner);
-      weir_worker_free (self->page_worker);
-      weir_worker_free (self->scan_worker);
-    }
-  weir_engine_group_wait (group, move_out, residence);
+  if (self->given.store != NULL)
+    (self->erases ? weir_opening_erase : weir_store_free) (self->given.store);
 }
 
 static void
-erase_queue (WeirStore *store)
+on_store_closed (gpointer data)
 {
-  g_autofree char *path = g_strdup (weir_store_get_path (store));
-  g_autofree char *suffix = weir_options_dup_part_suffix (&(WeirOptions){ 0 });
-  g_autoptr (GPtrArray) unfinished = weir_query_partial (store, NULL, FALSE, NULL, NULL);
+  WeirEngine *self = data;
 
-  for (guint i = 0; unfinished != NULL && i < unfinished->len; i++)
-    {
-      WeirFile *file = unfinished->pdata[i];
-
-      weir_part_file_delete (file->folder, file->name, suffix, &file->partial);
-    }
-  weir_store_free (store);
-  g_unlink (path);
+  weir_worker_free (self->worker);
+  weir_worker_free (self->scan_worker);
+  weir_publisher_free (self->given.publisher);
+  weir_sites_free (self->given.sites);
+  weir_mailbox_free (self->given.home);
+  g_rand_free (self->given.random);
+  g_object_unref (self->given.transport);
+  weir_mailbox_post (self->mailbox, on_closed, self);
 }
 
-/* Opening and closing a queue can take seconds, which the group's other engines must not feel. */
-static gpointer
-run_thread (gpointer data)
+static void
+on_runner_closed (gpointer data)
+{
+  weir_worker_push (((WeirEngine *) data)->worker, close_store, on_store_closed, data);
+}
+
+static void
+close_runner (gpointer data)
+{
+  weir_runner_close (((WeirEngine *) data)->runner, on_runner_closed, data);
+}
+
+/* ---- Opening ---- */
+
+typedef struct
+{
+  WeirEngine *engine;
+  char *queue_path;     /* (owned) (nullable) */
+  WeirOptions *options; /* (owned) */
+  WeirOpeningFunc on_wait;
+  gpointer user_data;
+  GSource *hang_timer; /* (owned) */
+  int permille;        /* Atomic: how far the queue's migration has got. */
+
+  /* The worker sets these. */
+  char *notice; /* (owned) (nullable) */
+  gpointer access;
+  GError *access_error;
+} Opening;
+
+static void
+tell_migration (gpointer data)
+{
+  Opening *opening = data;
+
+  /* The time spent on migrating says nothing about the folder. */
+  g_source_set_ready_time (opening->hang_timer, g_get_monotonic_time () + WEIR_FOLDER_HANG_TIME);
+  opening->on_wait (NULL, g_atomic_int_get (&opening->permille) / 1000.0, opening->user_data);
+}
+
+static gboolean
+tell_hang (gpointer data)
+{
+  Opening *opening = data;
+  g_autofree char *message = weir_folder_watch_describe_hang (opening->options->folder);
+
+  opening->on_wait (message, 0, opening->user_data);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+on_migrating (double fraction, gpointer data)
+{
+  Opening *opening = data;
+
+  g_atomic_int_set (&opening->permille, (int) (fraction * 1000));
+  if (opening->on_wait != NULL)
+    weir_mailbox_post (opening->engine->mailbox, tell_migration, opening);
+}
+
+/* On the caller's thread. */
+static void
+on_opened (gpointer data)
+{
+  g_autofree Opening *opening = data;
+  WeirEngine *self = opening->engine;
+  g_autoptr (GTask) task = NULL;
+
+  g_source_destroy (opening->hang_timer);
+  g_source_unref (opening->hang_timer);
+  g_free (opening->queue_path);
+  g_free (opening->notice);
+  weir_options_free (opening->options);
+
+  self->is_open = self->opening_error == NULL;
+  if (self->is_open)
+    {
+      task = g_steal_pointer (&self->task);
+      g_task_return_pointer (task, self, g_object_unref);
+    }
+  else
+    on_runner_closed (self);
+}
+
+static void
+on_store_opened (gpointer data)
 {
   Opening *opening = data;
   WeirEngine *self = opening->engine;
-  WeirEngineGroup *group = opening->group;
-  Residence residence = { self, opening, .setup.mode = opening->mode };
+  g_autoptr (GError) problem = opening->access_error;
 
-  self->store = residence.setup.store = open_store (opening, &residence.notice);
-  if (self->store != NULL)
-    {
-      serve (&residence, group);
-      (self->erases ? erase_queue : weir_store_free) (self->store);
-    }
-  g_free (residence.notice);
-  weir_engine_group_unref (group);
-
-  if (self->runner != NULL)
-    weir_mailbox_post (self->mailbox, on_closed, self);
+  if (opening->notice != NULL)
+    weir_publisher_add_problem (self->given.publisher, opening->notice);
+  if (problem != NULL)
+    weir_publisher_add_problem (self->given.publisher, problem->message);
+  if (self->opening_error == NULL)
+    self->runner =
+        weir_runner_new (&self->given, self->group->scheduler, opening->options, opening->access);
   else
-    weir_mailbox_post (self->mailbox, on_opened, opening);
-  return NULL;
+    WEIR_TRANSPORT_GET_IFACE (self->given.transport)
+        ->set_access (self->given.transport, opening->access);
+  weir_mailbox_post (self->mailbox, on_opened, opening);
+}
+
+/* Opening a queue can take seconds, or hang on its folder, which the other lists must not feel. */
+static void
+open_store (gpointer data)
+{
+  Opening *opening = data;
+  WeirEngine *self = opening->engine;
+
+  weir_limit_memory_load (weir_scheduler_get_memory (self->group->scheduler),
+                          opening->options->limits_file);
+  opening->access = weir_access_load (
+      self->given.transport, opening->options,
+      self->given.mode == WEIR_ENGINE_INTERACTIVE ? &opening->access_error : &self->opening_error);
+  if (self->opening_error == NULL)
+    weir_opening_open (&self->given, opening->queue_path, opening->options,
+                       &(WeirMigrationWatch){ on_migrating, opening }, &opening->notice,
+                       &self->opening_error);
+}
+
+/* A transport must be made on the thread that uses it. */
+static void
+make_transport (gpointer data)
+{
+  WeirEngine *self = ((Opening *) data)->engine;
+
+  self->given.clock = self->group->clock;
+  self->given.transport =
+      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
+  weir_worker_push (self->worker, open_store, on_store_opened, data);
 }
 
 gboolean
@@ -297,22 +260,35 @@ weir_engine_open_async (WeirEngineGroup *group,
                         const char *queue_path,
                         WeirEngineMode mode,
                         const WeirOptions *options,
-                        WeirUpdateFunc on_update,
+                        WeirOpeningFunc on_wait,
                         GAsyncReadyCallback callback,
                         gpointer user_data)
 {
   WeirEngine *self = g_object_new (WEIR_TYPE_ENGINE, NULL);
-  Opening opening = { self,
-                      g_strdup (queue_path),
-                      weir_options_copy (options),
-                      mode,
-                      on_update,
-                      user_data,
-                      group != NULL ? weir_engine_group_ref (group) : weir_engine_group_new () };
+  Opening *opening = g_new (Opening, 1);
 
+  self->group = group != NULL ? weir_engine_group_ref (group) : weir_engine_group_new ();
   self->task = g_task_new (NULL, NULL, callback, user_data);
   self->mailbox = weir_mailbox_new (g_task_get_context (self->task));
-  self->thread = g_thread_new ("weir-queue", run_thread, g_memdup2 (&opening, sizeof opening));
+  self->given = (WeirListTools){ .mode = mode,
+                                 .random = g_rand_new (),
+                                 .home = weir_mailbox_new (self->group->context),
+                                 .publisher = weir_publisher_new (self->mailbox, emit_news, self),
+                                 .sites = weir_sites_new () };
+  self->worker = weir_worker_new (self->given.home);
+  self->scan_worker = weir_worker_new (self->given.home);
+
+  *opening = (Opening){ .engine = self,
+                        .queue_path = g_strdup (queue_path),
+                        .options = weir_options_copy (options),
+                        .on_wait = on_wait,
+                        .user_data = user_data,
+                        .hang_timer = g_timeout_source_new (WEIR_FOLDER_HANG_TIME /
+                                                            G_TIME_SPAN_MILLISECOND) };
+  g_source_set_callback (opening->hang_timer, tell_hang, opening, NULL);
+  if (on_wait != NULL && options->folder != NULL && mode == WEIR_ENGINE_INTERACTIVE)
+    g_source_attach (opening->hang_timer, g_task_get_context (self->task));
+  weir_mailbox_post (self->given.home, make_transport, opening);
 }
 
 WeirEngine *
@@ -321,7 +297,7 @@ weir_engine_open_finish (GAsyncResult *result, GError **error)
   WeirEngine *self = g_task_propagate_pointer (G_TASK (result), error);
 
   if (self != NULL)
-    weir_engine_call_runner (self, weir_runner_publish);
+    weir_mailbox_post (self->given.home, (WeirCall) weir_runner_publish, self->runner);
   return self;
 }
 
@@ -331,7 +307,7 @@ weir_engine_close_async (WeirEngine *self, GAsyncReadyCallback callback, gpointe
   g_return_if_fail (self->is_open);
 
   self->task = g_task_new (self, NULL, callback, user_data);
-  weir_engine_call_runner (self, weir_runner_close);
+  weir_mailbox_post (self->given.home, close_runner, self);
   self->is_open = FALSE;
 }
 
@@ -351,7 +327,7 @@ weir_engine_close_finish (WeirEngine *self, GAsyncResult *result, GError **error
 static void
 weir_engine_finalize (GObject *object)
 {
-  g_warn_if_fail (WEIR_ENGINE (object)->thread == NULL);
+  g_warn_if_fail (WEIR_ENGINE (object)->group == NULL);
 
   G_OBJECT_CLASS (weir_engine_parent_class)->finalize (object);
 }

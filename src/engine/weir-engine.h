@@ -38,16 +38,17 @@ GType weir_summary_get_type (void);
  */
 gboolean weir_engine_prepare_process (GError **error);
 
-/* Tells how far a long queue of an older format has been brought up to date. */
-typedef void (*WeirUpdateFunc) (double fraction, gpointer user_data);
+/* Says why opening takes long. Either the folder does not answer, and @message says so. Or @message
+ * is NULL, and this @fraction of a queue in an older format has been migrated. */
+typedef void (*WeirOpeningFunc) (const char *message, double fraction, gpointer user_data);
 
-/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @group and @on_update
+/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @group and @on_wait
  * are nullable. */
 void weir_engine_open_async (WeirEngineGroup *group,
                              const char *queue_path,
                              WeirEngineMode mode,
                              const WeirOptions *options,
-                             WeirUpdateFunc on_update,
+                             WeirOpeningFunc on_wait,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
 /* Connect to the signals at once: the first come right after this. In interactive mode, options
@@ -74,7 +75,8 @@ void weir_engine_answer_login (WeirEngine *self,
 void weir_engine_start (WeirEngine *self);
 /* The same, and a new run also takes up the files that a cancelled one left unfinished. */
 void weir_engine_start_all (WeirEngine *self);
-/* The same, for another purpose than that in its options. */
+/* Starts a run that measures or updates the list. Its summary has the findings. A command gives its
+ * purpose in the options instead, because an update must begin before its lists are imported. */
 void weir_engine_start_for (WeirEngine *self, WeirPurpose purpose);
 void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
@@ -91,16 +93,18 @@ void weir_engine_import_async (WeirEngine *self,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 WeirImportReport *weir_engine_import_finish (WeirEngine *self, GAsyncResult *result);
-/* In line with imports, and it ends with weir_engine_import_finish(). @path is that of the
- * checksums, whose number is then .added, or of the manifest; else NULL. A manifest is of the
- * nullable @rows. */
-void weir_engine_do_chore_async (WeirEngine *self,
-                                 WeirChore chore,
-                                 const char *path,
-                                 GArray *rows,
-                                 GCancellable *cancellable,
-                                 GAsyncReadyCallback callback,
-                                 gpointer user_data);
+/* Reads the saved files among @rows, or all if that is NULL. If @manifest is a path, their
+ * checksums are written there. It waits in line with imports, and weir_engine_import_finish() gives
+ * its findings. */
+void weir_engine_verify_async (WeirEngine *self,
+                               const char *manifest,
+                               GArray *rows,
+                               GCancellable *cancellable,
+                               GAsyncReadyCallback callback,
+                               gpointer user_data);
+
+/* Ends any of the queries below, and gives the caller what that query says it gives. */
+gpointer weir_engine_query_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
 /* Gives a GPtrArray of WeirFile for those of @rows (WeirSpan) that exist. It sees every
  * change that rows-changed has announced. */
@@ -115,7 +119,6 @@ void weir_engine_load_partial_async (WeirEngine *self,
                                      GArray *rows,
                                      GAsyncReadyCallback callback,
                                      gpointer user_data);
-GPtrArray *weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 /* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case; or
  * whose name matches it, if it has a *; or those of the WeirFailureGroup whose search it is. */
 void weir_engine_search_async (WeirEngine *self,
@@ -123,27 +126,23 @@ void weir_engine_search_async (WeirEngine *self,
                                GCancellable *cancellable,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
-GArray *weir_engine_search_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
+/* Gives a WeirOrder. */
 void weir_engine_sort_async (WeirEngine *self,
                              WeirSort sort,
                              gboolean descending,
                              GCancellable *cancellable,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
-WeirOrder *weir_engine_sort_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
 /* Gives a WeirFailureGroup for each cause, the largest first, each followed by its parts. */
 void weir_engine_group_failures_async (WeirEngine *self,
                                        GAsyncReadyCallback callback,
                                        gpointer user_data);
-GPtrArray *
-weir_engine_group_failures_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
+/* Gives a WeirOrigins. */
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
-WeirOrigins *
-weir_engine_find_origins_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
 /* @rows are ascending WeirSpan; NULL means all. */
 void weir_engine_export_async (WeirEngine *self,

@@ -5,6 +5,7 @@ policy_lib = static_library(
   'weir-freshness.c',
   'weir-host-health.c',
   'weir-host-state.c',
+  'weir-next-step.c',
   'weir-pacing.c',
   'weir-patience.c',
   'weir-replacement.c',

@@ -256,6 +256,7 @@ weir_host_state_note_end (WeirHostState *self, const WeirHostFacts *facts)
   /* A check that was stopped, or met trouble of its own, has shown nothing. */
   if (self->check == facts->request)
     self->check = NULL;
+
   if (weir_pacing_get_room (&self->pacing, facts->now) == 0)
     weir_host_state_rest (self, facts->now, self->pacing.resets - facts->now,
                           _ ("its allowance of requests is used up"));

@@ -9,7 +9,7 @@ test(
 
 runner_rig_dep = declare_dependency(
   sources: ['weir-runner-rig.c', '../support/weir-fake-transport.c'],
-  dependencies: [engine_dep, fake_clock_dep, net_dep, store_dep, tuner_dep],
+  dependencies: [engine_dep, disk_dep, fake_clock_dep, net_dep, store_dep, tuner_dep],
   include_directories: engine_folders,
 )
 

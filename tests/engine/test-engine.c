@@ -422,8 +422,8 @@ test_checksums_apply_to_saved_files (Rig *rig, gconstpointer unused)
   add (rig, "plain", 3);
   run (rig);
   g_file_set_contents (sums, text, -1, NULL);
-  weir_engine_do_chore_async (rig->engine, WEIR_CHORE_LOAD_CHECKSUMS, sums, NULL, NULL, keep_result,
-                              &result);
+  weir_engine_import_async (rig->engine, &(WeirImport){ .path = sums, .holds_checksums = TRUE },
+                            NULL, keep_result, &result);
   WAIT_UNTIL (result != NULL);
   report = weir_engine_import_finish (rig->engine, result);
   g_assert_cmpuint (report->added, ==, 2);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "weir-import.h"
+#include "weir-opening.h"
 
 static void
 on_news (const WeirNews *news, gpointer data)
@@ -62,7 +63,7 @@ weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean che
   GTask *task = g_task_new (NULL, NULL, on_imported, &report);
 
   g_task_set_task_data (task, weir_import_copy (what), (GDestroyNotify) weir_import_free);
-  weir_runner_import (rig->runner, task, checksums);
+  weir_runner_import (rig->runner, checksums ? WEIR_TASK_LOAD_CHECKSUMS : WEIR_TASK_IMPORT, task);
   while (report == NULL)
     weir_runner_rig_settle (rig);
   g_assert_no_error (report->error);
@@ -100,15 +101,17 @@ set_up (WeirRunnerRig *rig, gconstpointer data)
   rig->options = weir_options_new ();
   rig->options->folder = g_dir_make_tmp ("weir-XXXXXX", NULL);
   rig->progress = weir_progress_new ();
-  rig->setup = (WeirRunnerSetup){ WEIR_ENGINE_INTERACTIVE,
-                                  weir_store_open (NULL, NULL, &notice, NULL),
-                                  weir_fake_transport_new (WEIR_CLOCK (rig->clock), &rig->server),
-                                  WEIR_CLOCK (rig->clock),
-                                  g_rand_new_with_seed (1),
-                                  weir_mailbox_new (g_main_context_default ()) };
+  rig->setup =
+      (WeirListTools){ .mode = WEIR_ENGINE_INTERACTIVE,
+                       .transport = weir_fake_transport_new (WEIR_CLOCK (rig->clock), &rig->server),
+                       .clock = WEIR_CLOCK (rig->clock),
+                       .random = g_rand_new_with_seed (1),
+                       .home = weir_mailbox_new (g_main_context_default ()),
+                       .sites = weir_sites_new () };
   rig->setup.publisher = weir_publisher_new (rig->setup.home, on_news, rig);
-  rig->setup.shared = weir_shared_new (rig->setup.clock);
-  rig->runner = weir_runner_new (&rig->setup, rig->options, NULL);
+  g_assert_true (weir_opening_open (&rig->setup, NULL, rig->options, NULL, &notice, NULL));
+  rig->scheduler = weir_scheduler_new (rig->setup.clock);
+  rig->runner = weir_runner_new (&rig->setup, rig->scheduler, rig->options, NULL);
   weir_runner_publish (rig->runner);
 }
 
@@ -119,19 +122,24 @@ remove_one (const char *path, const struct stat *status, int kind, struct FTW *p
 }
 
 static void
+on_closed (gpointer rig)
+{
+  ((WeirRunnerRig *) rig)->runner = NULL;
+}
+
+static void
 tear_down (WeirRunnerRig *rig, gconstpointer data)
 {
-  weir_runner_close (rig->runner);
-  weir_runner_rig_settle (rig);
-  while (!weir_runner_is_closed (rig->runner))
+  weir_runner_close (rig->runner, on_closed, rig);
+  while (rig->runner != NULL)
     weir_runner_rig_pass (rig, SECOND);
 
-  /* Its thread goes on serving other lists before it is freed, so no alarm may start new work. */
+  /* The engine's thread goes on serving other lists, so no alarm of this one may be left. */
   weir_fake_clock_advance (rig->clock, 3600 * SECOND);
-  g_assert_true (weir_runner_is_closed (rig->runner));
-  weir_runner_free (rig->runner);
+  g_assert_false (weir_mailbox_is_busy (rig->setup.home));
+  weir_scheduler_free (rig->scheduler);
   weir_runner_rig_settle (rig);
-  weir_shared_free (rig->setup.shared);
+  weir_sites_free (rig->setup.sites);
   weir_publisher_free (rig->setup.publisher);
   weir_mailbox_free (rig->setup.home);
   weir_store_free (rig->setup.store);

@@ -16,7 +16,8 @@ typedef struct
 {
   WeirFakeClock *clock;
   WeirFakeServer server;
-  WeirRunnerSetup setup;
+  WeirListTools setup;
+  WeirScheduler *scheduler;
   WeirOptions *options;
   WeirRunner *runner;
 

@@ -85,8 +85,8 @@ load_checksums (WeirEngine *engine, gpointer data)
 {
   Request *request = data;
 
-  weir_engine_do_chore_async (engine, WEIR_CHORE_LOAD_CHECKSUMS, request->path, NULL, NULL,
-                              on_checksums_loaded, g_object_ref (request->workspace));
+  weir_engine_import_async (engine, &(WeirImport){ .path = request->path, .holds_checksums = TRUE },
+                            NULL, on_checksums_loaded, g_object_ref (request->workspace));
 }
 
 static void
@@ -202,7 +202,7 @@ on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
   g_autoptr (WeirWorkspace) workspace = user_data;
   g_autoptr (GError) error = NULL;
   g_autoptr (WeirOrigins) origins =
-      weir_engine_find_origins_finish (WEIR_ENGINE (engine), result, &error);
+      weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
   g_autofree char *command = NULL;

@@ -215,7 +215,7 @@ on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirFailuresView) self = user_data;
   g_autoptr (GPtrArray) groups =
-      weir_engine_group_failures_finish (WEIR_ENGINE (engine), result, NULL);
+      weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
 
   if (self->workspace == NULL)
     return;

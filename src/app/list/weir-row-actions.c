@@ -75,7 +75,7 @@ on_loaded_to_copy (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirWorkspace) workspace = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (GPtrArray) rows = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, &error);
+  g_autoptr (GPtrArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *message = NULL;
 

@@ -71,7 +71,7 @@ end_call (Call *call)
 static void
 on_loaded (GObject *engine, GAsyncResult *result, gpointer call)
 {
-  g_autoptr (GPtrArray) rows = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GPtrArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
   WeirRowFeed *self = end_call (call);
 
   if (self == NULL)
@@ -117,7 +117,7 @@ weir_row_feed_choose_rest (gint64 started)
 static void
 on_found (GObject *engine, GAsyncResult *result, gpointer call)
 {
-  g_autoptr (GArray) rows = weir_engine_search_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
   WeirRowFeed *self = end_call (call);
 
   if (self == NULL)
@@ -166,7 +166,7 @@ end_search (WeirRowFeed *self)
 static void
 on_sorted (GObject *engine, GAsyncResult *result, gpointer call)
 {
-  g_autoptr (WeirOrder) order = weir_engine_sort_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (WeirOrder) order = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
   WeirRowFeed *self = end_call (call);
 
   if (self == NULL)

@@ -1,6 +1,7 @@
 #include "weir-row-item.h"
 
 #include "weir-shorten.h"
+#include "weir-url.h"
 
 /* More than any row is wide; laying out the whole of a 16 KiB URL would cost a frame. */
 #define MAX_NAME_CHARACTERS 255
@@ -29,7 +30,7 @@ name_download (WeirRowItem *self)
   g_free (self->name);
   g_free (self->host);
   self->name = weir_shorten (name, MAX_NAME_CHARACTERS);
-  self->host = weir_file_dup_host (self->file);
+  self->host = weir_url_dup_host (self->file->links.url);
 }
 
 static WeirRowContext

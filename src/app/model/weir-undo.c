@@ -33,7 +33,7 @@ static void
 on_parts_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   Removal *removal = user_data;
-  g_autoptr (GPtrArray) files = weir_engine_load_rows_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GPtrArray) files = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
   gint64 bytes = 0;
 
   for (guint i = 0; files != NULL && i < files->len; i++)

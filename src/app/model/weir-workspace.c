@@ -269,9 +269,18 @@ adopt_engine (WeirWorkspace *self, WeirEngine *engine)
 }
 
 static void
-on_update (double fraction, gpointer user_data)
+on_update (const char *message, double fraction, gpointer user_data)
 {
   WeirWorkspace *self = user_data;
+
+  if (g_strcmp0 (message, self->progress->trouble) != 0)
+    {
+      g_free (self->progress->trouble);
+      self->progress->trouble = g_strdup (message);
+      g_signal_emit (self, signals[PROGRESS], 0, self->progress);
+    }
+  if (message != NULL)
+    return;
 
   self->updating = fraction < 1;
   self->updated_fraction = fraction;
@@ -286,7 +295,7 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   WeirEngine *engine = weir_engine_open_finish (result, &error);
 
-  on_update (1, self);
+  on_update (NULL, 1, self);
   if (engine == NULL)
     g_signal_emit (self, signals[OPEN_FAILED], 0, error->message);
   else if (self->closed)

@@ -26,7 +26,6 @@ typedef struct
 {
   WeirUpkeepBar *bar; /* Owned, as is the next. */
   char *path;
-  WeirChore chore;
   GArray *rows; /* Owned; nullable. */
   guint n_done; /* In the whole list, if @rows leaves some of those out. */
 } Request;
@@ -58,16 +57,13 @@ dismiss (WeirUpkeepBar *self)
 static char *
 describe (const Request *request, const WeirFindings *findings)
 {
-  WeirChore chore = request->chore;
   guint n_good = findings->audit.intact + findings->audit.unknown;
   guint n_bad = findings->audit.damaged + findings->audit.missing;
   g_autofree char *counts = weir_audit_describe (&findings->audit);
 
-  if (chore == WEIR_CHORE_END_UPDATE)
-    return weir_changes_describe (&findings->changes);
   if (n_good + n_bad == 0)
     return g_strdup (_ ("Nothing was checked, because the list has no saved files."));
-  if (n_bad == 0 && chore == WEIR_CHORE_VERIFY)
+  if (n_bad == 0 && request->path == NULL)
     return g_steal_pointer (&counts);
   if (n_bad == 0 && n_good < request->n_done)
     return g_strdup_printf (
@@ -75,7 +71,7 @@ describe (const Request *request, const WeirFindings *findings)
         n_good, request->n_done);
   if (n_bad == 0)
     return weir_file_actions_describe_export (n_good);
-  return g_strdup_printf (chore == WEIR_CHORE_VERIFY
+  return g_strdup_printf (request->path == NULL
                               ? _ ("%s. Press Start to mend them.")
                               : _ ("%s. Damaged and missing files are left out of the checksums."),
                           counts);
@@ -90,34 +86,30 @@ on_done (GObject *engine, GAsyncResult *result, gpointer user_data)
   g_autofree char *message = report->error != NULL ? g_strdup (report->error->message)
                                                    : describe (request, &report->findings);
 
-  if (self->workspace != NULL &&
-      !g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED) &&
-      (request->chore != WEIR_CHORE_BEGIN_UPDATE || report->error != NULL))
+  if (self->workspace != NULL && !g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
-      gtk_widget_set_visible (self->groups, request->chore == WEIR_CHORE_END_UPDATE);
+      gtk_widget_set_visible (self->groups, FALSE);
       weir_banner_set_message (self->result, message);
     }
   release_request (request);
 }
 
 static void
-do_chore (WeirEngine *engine, gpointer data)
+verify (WeirEngine *engine, gpointer data)
 {
   Request *request = data;
 
-  weir_engine_do_chore_async (engine, request->chore, request->path, request->rows,
-                              request->bar->cancellable, on_done, g_rc_box_acquire (request));
-  if (request->chore == WEIR_CHORE_BEGIN_UPDATE)
-    weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
+  weir_engine_verify_async (engine, request->path, request->rows, request->bar->cancellable,
+                            on_done, g_rc_box_acquire (request));
 }
 
 static void
-request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
+request_verifying (WeirUpkeepBar *self, const char *manifest)
 {
-  Request request = { g_object_ref (self), g_strdup (path), chore };
+  Request request = { .bar = g_object_ref (self), .path = g_strdup (manifest) };
   WeirRowModel *model = weir_workspace_get_model (self->workspace);
 
-  if (chore == WEIR_CHORE_WRITE_MANIFEST)
+  if (manifest != NULL)
     {
       const GtkBitset *done = weir_row_model_get_rows (model, WEIR_FILTER_DONE);
       g_autoptr (GtkBitset) hidden = gtk_bitset_copy (done);
@@ -128,26 +120,28 @@ request_chore (WeirUpkeepBar *self, WeirChore chore, const char *path)
     }
 
   dismiss (self);
-  weir_workspace_request (self->workspace, do_chore, g_rc_box_dup (sizeof request, &request),
+  weir_workspace_request (self->workspace, verify, g_rc_box_dup (sizeof request, &request),
                           release_request);
 }
 
 static void
 on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
 {
-  /* Its advice has been taken, or its counts are out of date. */
+  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+
+  /* After a download, the last result's advice has been taken or its counts are out of date. */
   if (summary->purpose == WEIR_PURPOSE_DOWNLOAD)
     dismiss (self);
-  if (self->workspace != NULL && summary->purpose == WEIR_PURPOSE_UPDATE &&
-      summary->ending == WEIR_ENDING_FINISHED)
-    request_chore (self, WEIR_CHORE_END_UPDATE, NULL);
+  if (summary->purpose != WEIR_PURPOSE_UPDATE || !summary->has_findings)
+    return;
+  gtk_widget_set_visible (self->groups, TRUE);
+  weir_banner_set_message (self->result, changes);
 }
 
 static void
 on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
 {
-  gboolean reads =
-      progress->chore == WEIR_CHORE_VERIFY || progress->chore == WEIR_CHORE_WRITE_MANIFEST;
+  gboolean reads = progress->is_verifying;
   g_autofree char *read =
       reads ? g_strdup_printf (_ ("Files read: %'u"), progress->imported) : NULL;
   g_autofree char *room = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
@@ -234,18 +228,23 @@ weir_upkeep_bar_measure (WeirUpkeepBar *self)
   weir_workspace_request (self->workspace, measure, NULL, NULL);
 }
 
+static void
+update (WeirEngine *engine, gpointer unused)
+{
+  weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
+}
+
 void
 weir_upkeep_bar_update (WeirUpkeepBar *self)
 {
+  dismiss (self);
   weir_workspace_settle (self->workspace);
-  weir_workspace_change_rows (self->workspace, WEIR_ROWS_RETRY, NULL);
-  request_chore (self, WEIR_CHORE_BEGIN_UPDATE, NULL);
+  weir_workspace_request (self->workspace, update, NULL, NULL);
 }
 
 void
 weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
 {
   if (self->workspace != NULL)
-    request_chore (self, manifest != NULL ? WEIR_CHORE_WRITE_MANIFEST : WEIR_CHORE_VERIFY,
-                   manifest);
+    request_verifying (self, manifest);
 }

@@ -4,20 +4,6 @@
 
 G_BEGIN_DECLS
 
-/* Work on the whole queue that is no download. */
-typedef enum
-{
-  WEIR_CHORE_NONE,
-  WEIR_CHORE_LOAD_CHECKSUMS, /* From an md5sum file or the like. Saved files that differ wait again.
-                              */
-  WEIR_CHORE_BEGIN_UPDATE,   /* Before a run that updates. In the window it lists the sources again.
-                              */
-  WEIR_CHORE_END_UPDATE,     /* After it: finds what has gone, and counts. */
-  WEIR_CHORE_COUNT_SIZES,
-  WEIR_CHORE_VERIFY,
-  WEIR_CHORE_WRITE_MANIFEST,
-} WeirChore;
-
 /* Of the files in the list. */
 typedef struct
 {
@@ -45,7 +31,7 @@ typedef struct
   guint unknown; /* There is nothing to compare them with. */
 } WeirAudit;
 
-/* What a chore has found. Each fills in one member. */
+/* What measuring, updating or verifying has found. Each fills in one member. */
 typedef struct
 {
   WeirSizes sizes;

@@ -86,8 +86,10 @@ typedef struct
   gboolean sites_are_final; /* A run is under way, and the lists that it waited for are read. */
 
   WeirPurpose purpose;
-  WeirChore chore; /* In place of the current import. */
-  WeirSizes sizes; /* With what running rows have received as saved. */
+  gboolean is_importing; /* A list is being read, as opposed to a maintenance task. */
+  gboolean
+      is_verifying; /* The figures of the current import are those of reading the saved files. */
+  WeirSizes sizes;  /* With what running rows have received as saved. */
 } WeirProgress;
 
 typedef enum
@@ -111,6 +113,8 @@ typedef struct
   guint64 bytes;
   gint64 elapsed; /* Microseconds. */
   WeirPurpose purpose;
+  gboolean has_findings; /* The run has measured or updated, and was not stopped. */
+  WeirFindings findings;
 } WeirSummary;
 
 WeirProgress *weir_progress_new (void);

@@ -440,3 +440,11 @@ weir_url_hash (const char *text)
   hash = (hash ^ (hash >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
   return hash ^ (hash >> 32);
 }
+
+char *
+weir_url_dup_host (const char *text)
+{
+  g_autoptr (WeirUrl) url = weir_url_parse (text, NULL);
+
+  return url != NULL ? weir_url_dup_authority (url) : g_strdup ("");
+}

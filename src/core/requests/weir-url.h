@@ -27,6 +27,8 @@ void weir_url_free (WeirUrl *url);
 
 /* "host", or "host:port" on an unusual port: the unit of fairness and politeness. */
 char *weir_url_dup_authority (const WeirUrl *url);
+/* The authority of the URL in @text, or an empty string if that is not a valid URL. */
+char *weir_url_dup_host (const char *text);
 /* "https://host[:port]": the unit that credentials belong to. */
 char *weir_url_dup_origin (const WeirUrl *url);
 /* FALSE unless both are valid, or the very same text. */

@@ -4,189 +4,236 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-listing-attempt.h"
-#include "weir-metadata-attempt.h"
+#include "weir-error.h"
+#include "weir-secrets.h"
+#include "weir-text.h"
 
-struct _WeirAttempt
-{
-  WeirClock *clock; /* Borrowed, as is the next. */
-  WeirThrottleItem *item;
-  const WeirTransferKind *kind;
-  gpointer transfer; /* Owned, as are the next two. */
-  WeirOptions *options;
-  char *url;
-  WeirTransferFunc func;
-  gpointer user_data;
-
-  gint64 timeout;
-  gint64 max_time;
-  gint64 started;
-  gint64 answered;
-  WeirTransferStatus was;
-  gint64 silent_since;
-  gint64 stopped_since; /* Or 0: the limit on its whole time is not running. */
-  gint64 stopped_for;
-  gboolean held;
-  gboolean was_held;
-  gboolean overtime_is_nearer;
-  WeirSpeedAverage speed;
-};
+/* Nothing else is asked of a host while it is checked, so a check has a deadline in any case. */
+#define CHECK_TIMEOUT G_TIME_SPAN_MINUTE
 
 /* Time spent on the disk, the speed limit or a pause is not the server's silence. */
 static void
 set_deadline (WeirAttempt *self)
 {
-  const WeirTransferStatus *status = self->kind->get_status (self->transfer);
-  gboolean stopped = self->held || status->phase == WEIR_PHASE_VERIFYING;
-  gint64 now = weir_clock_get_time (self->clock);
+  const WeirOptions *options = self->tools->options;
+  const WeirAttemptStatus *status = &self->status;
+  const WeirAttemptStatus *last = &self->last_status;
+  gboolean is_stopped = self->is_suspended || status->phase == WEIR_PHASE_VERIFYING;
+  gint64 timeout = options->timeout == 0 && self->plan.step == WEIR_NEXT_CHECK_HOST
+                       ? CHECK_TIMEOUT
+                       : options->timeout;
+  gint64 now = weir_list_tools_now (self->tools);
   gint64 silence = WEIR_NEVER;
   gint64 overall = WEIR_NEVER;
 
-  if (!status->listening || !self->was.listening || status->phase != self->was.phase ||
-      status->position != self->was.position)
+  if (!status->listening || !last->listening || status->phase != last->phase ||
+      status->position != last->position)
     self->silent_since = now;
-  self->was = *status;
-  if (status->listening && self->timeout > 0)
-    silence = self->silent_since + self->timeout;
+  self->last_status = *status;
+  if (status->listening && timeout > 0)
+    silence = self->silent_since + timeout;
 
   if (self->stopped_since != 0)
     self->stopped_for += now - self->stopped_since;
-  self->stopped_since = stopped ? now : 0;
+  self->stopped_since = is_stopped ? now : 0;
+  if (!is_stopped && options->max_time > 0)
+    overall = self->started + self->stopped_for + options->max_time;
 
-  if (!stopped && self->max_time > 0)
-    overall = self->started + self->stopped_for + self->max_time;
   if (silence != WEIR_NEVER || overall != WEIR_NEVER)
-    self->overtime_is_nearer = overall < silence;
+    {
+      self->deadline_is_overall = overall < silence;
+      self->deadline_span = overall < silence ? options->max_time : timeout;
+    }
   weir_throttle_item_set_deadline (self->item, MIN (silence, overall));
 }
 
 static void
-on_status (gsize bytes, gpointer user_data)
+on_wake (gpointer user_data)
 {
   WeirAttempt *self = user_data;
+  GError *error = NULL;
 
-  self->speed.bytes += bytes + (self->kind->get_status (self->transfer)->helped - self->was.helped);
-  if (bytes > 0 && self->answered == 0)
-    self->answered = weir_clock_get_time (self->clock);
-  set_deadline (self);
-  self->func (bytes, self->user_data);
+  if (self->task == NULL)
+    return;
+  g_cancellable_set_error_if_cancelled (self->cancellable, &error);
+  weir_attempt_fail (self, error);
+  self->kind->advance (self);
+}
+
+/* Advancing may end the attempt, which callers that go through all attempts could not survive. */
+static void
+wake_soon (WeirAttempt *self)
+{
+  if (self->wake == NULL)
+    self->wake = weir_alarm_new (self->tools->clock, on_wake, self);
+  weir_alarm_set (self->wake, weir_list_tools_now (self->tools));
 }
 
 WeirAttempt *
-weir_attempt_new (const WeirTransferTools *tools,
-                  const WeirAttemptPlan *request,
+weir_attempt_new (const WeirAttemptKind *kind,
+                  WeirListTools *tools,
+                  const WeirAttemptPlan *plan,
                   WeirThrottleItem *item,
-                  WeirTransferFunc func,
-                  gpointer user_data)
+                  GTask *task)
 {
-  WeirAttempt *self = g_new0 (WeirAttempt, 1);
-  WeirAttemptPlan kept = *request;
+  WeirAttempt *self = g_malloc0 (kind->size);
 
-  self->clock = tools->clock;
+  self->tools = tools;
+  self->kind = kind;
+  self->plan = *plan;
   self->item = item;
-  self->func = func;
-  self->user_data = user_data;
-  self->timeout = request->options->timeout;
-  self->max_time = request->options->max_time;
-  self->started = self->speed.since = weir_clock_get_time (self->clock);
-
-  kept.options = self->options = weir_options_copy (request->options);
-  kept.url = self->url = g_strdup (request->url);
-  self->kind = request->file->expected.page != NULL ? &weir_page_transfer : &weir_file_transfer;
-  if (weir_question_is_due (request->file, request->options->purpose))
-    self->kind = &weir_question;
-  self->transfer = self->kind->create (&(WeirTransferCall){ tools, kept, on_status, self });
+  self->task = task;
+  self->cancellable = g_task_get_cancellable (task);
+  self->reply = WEIR_REPLY_FACTS_INIT;
+  self->status.length = -1;
+  self->started = self->speed.since = weir_list_tools_now (tools);
+  weir_result_init (&self->result, plan->file);
   return self;
 }
 
 void
-weir_attempt_run (WeirAttempt *self, GTask *task)
+weir_attempt_start (WeirAttempt *self)
 {
-  self->kind->run (self->transfer, task);
+  self->cancel_handler =
+      g_signal_connect_swapped (self->cancellable, "cancelled", G_CALLBACK (wake_soon), self);
+  self->kind->start (self);
 }
 
 void
-weir_attempt_set_limits (WeirAttempt *self, const WeirOptions *options)
+weir_attempt_review_deadline (WeirAttempt *self, gint64 slept)
 {
-  self->timeout = options->timeout;
-  self->max_time = options->max_time;
+  self->was_suspended |= slept > 0;
+  self->silent_since += slept;
+  self->stopped_for += self->stopped_since == 0 ? slept : 0;
   set_deadline (self);
 }
 
 void
-weir_attempt_set_held (WeirAttempt *self, gboolean held)
+weir_attempt_set_suspended (WeirAttempt *self, gboolean is_suspended)
 {
-  if (held == self->held)
-    return;
-
-  self->held = held;
-  self->was_held = TRUE;
-  if (self->kind->set_held != NULL)
-    self->kind->set_held (self->transfer, held);
-}
-
-void
-weir_attempt_note_sleep (WeirAttempt *self, gint64 span)
-{
-  self->was_held = TRUE;
-  self->silent_since += span;
-  self->stopped_for += self->stopped_since == 0 ? span : 0;
-  set_deadline (self);
-}
-
-void
-weir_attempt_cancel (WeirAttempt *self)
-{
-  weir_throttle_item_cancel (self->item);
-}
-
-void
-weir_attempt_tick (WeirAttempt *self)
-{
-  if (self->kind->tick != NULL)
-    self->kind->tick (self->transfer);
-}
-
-WeirSplittable
-weir_attempt_get_splittable (WeirAttempt *self)
-{
-  return self->kind->get_splittable != NULL ? self->kind->get_splittable (self->transfer)
-                                            : (WeirSplittable){ 0 };
+  self->is_suspended = is_suspended;
+  self->was_suspended = TRUE;
+  if (self->splittable.pieces != NULL)
+    weir_pieces_measure (self->splittable.pieces, TRUE);
+  wake_soon (self);
 }
 
 void
 weir_attempt_describe (WeirAttempt *self, WeirActivity *activity)
 {
-  const WeirTransferStatus *status = self->kind->get_status (self->transfer);
-  const WeirPieces *pieces = weir_attempt_get_splittable (self).pieces;
-
-  if (pieces != NULL)
-    activity->connections = weir_pieces_describe (pieces, &activity->map);
-  activity->phase = status->phase;
-  activity->received = status->position;
-  activity->length = status->length;
-  activity->speed = weir_speed_average_update (&self->speed, weir_clock_get_time (self->clock),
+  if (self->splittable.pieces != NULL)
+    activity->connections = weir_pieces_describe (self->splittable.pieces, &activity->map);
+  activity->phase = self->status.phase;
+  activity->received = self->status.position;
+  activity->length = self->status.length;
+  activity->speed = weir_speed_average_update (&self->speed, weir_list_tools_now (self->tools),
                                                WEIR_SPEED_MEMORY);
 }
 
 WeirAttemptEnd
 weir_attempt_finish (WeirAttempt *self)
 {
-  WeirAttemptEnd end = { self->kind->finish (self->transfer), self->started,
-                         self->answered != 0 ? self->answered : weir_clock_get_time (self->clock),
-                         .paused = self->was_held };
+  WeirAttemptEnd end = { .started = self->started,
+                         .answered = self->answered != 0 ? self->answered
+                                                         : weir_list_tools_now (self->tools),
+                         .paused = self->was_suspended };
 
+  if (self->kind->clear != NULL)
+    self->kind->clear (self);
+  end.result = self->result;
   if (weir_throttle_item_get_outcome (self->item) == WEIR_OUTCOME_TIMED_OUT)
     {
-      end.overtime = self->overtime_is_nearer;
+      end.overtime = self->deadline_is_overall;
       g_clear_error (&end.result.error);
       g_set_error (&end.result.error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT,
                    end.overtime ? _ ("not finished after %g s") : _ ("no data for %g s"),
-                   (double) (end.overtime ? self->max_time : self->timeout) / G_USEC_PER_SEC);
+                   (double) self->deadline_span / G_USEC_PER_SEC);
     }
-
-  weir_options_free (self->options);
-  g_free (self->url);
+  g_clear_pointer (&self->wake, weir_alarm_free);
+  weir_reply_facts_clear (&self->reply);
+  weir_options_free (self->plan.options);
+  g_free (self->plan.url);
   g_free (self);
   return end;
+}
+
+/* ---- For the kinds ---- */
+
+static void
+on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
+{
+  WeirAttempt *self = user_data;
+  WeirResult *result = &self->result;
+
+  weir_reply_facts_clear (&self->reply);
+  self->reply = *reply;
+  *reply = WEIR_REPLY_FACTS_INIT;
+  reply = &self->reply;
+
+  g_free (result->last.final_url);
+  g_free (result->last.content_type);
+  g_free (result->login_origin);
+  result->last.status = reply->status;
+  result->last.final_url = g_strdup (reply->final_url);
+  result->last.content_type =
+      reply->content_type != NULL ? weir_text_printable (reply->content_type) : NULL;
+  result->login_origin = g_steal_pointer (&reply->login_origin);
+  result->retry_after = reply->retry_after;
+  result->allowance = reply->allowance;
+  self->kind->on_reply (self, error);
+}
+
+void
+weir_attempt_open (WeirAttempt *self, WeirRequest request)
+{
+  request.url = self->plan.url;
+  request.provenance = weir_file_get_provenance (self->plan.file, request.url);
+  request.has_waited = self->plan.has_waited;
+  g_clear_pointer (&self->fetch, weir_fetch_free);
+  self->fetch = weir_fetch_open (self->tools, &request, on_reply, self);
+  self->status = (WeirAttemptStatus){
+    .phase = WEIR_PHASE_CONNECTING, .position = request.offset, .length = -1, .listening = TRUE
+  };
+  set_deadline (self);
+}
+
+void
+weir_attempt_fail (WeirAttempt *self, GError *error)
+{
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_DISK))
+    g_clear_error (&self->error);
+  if (self->error == NULL)
+    self->error = error;
+  else
+    g_clear_error (&error);
+}
+
+void
+weir_attempt_report (WeirAttempt *self, gsize bytes)
+{
+  self->speed.bytes += bytes + (self->status.helped - self->last_status.helped);
+  set_deadline (self);
+  if (bytes == 0)
+    return;
+  if (self->answered == 0)
+    self->answered = weir_list_tools_now (self->tools);
+  self->plan.on_bytes (bytes, self->plan.user_data);
+}
+
+void
+weir_attempt_end (WeirAttempt *self)
+{
+  g_autoptr (GTask) task = g_steal_pointer (&self->task);
+
+  g_clear_signal_handler (&self->cancel_handler, self->cancellable);
+  g_clear_pointer (&self->fetch, weir_fetch_free);
+  g_clear_error (&self->result.error);
+  self->result.error = g_steal_pointer (&self->error);
+  if (self->result.error == NULL)
+    {
+      g_task_return_pointer (task, NULL, NULL);
+      return;
+    }
+  weir_secrets_mask (self->reply.secrets, &self->result.error->message);
+  g_task_return_error (task, g_error_copy (self->result.error));
 }

@@ -1,56 +1,72 @@
 #pragma once
 
-#include "weir-rate-limiter.h"
-#include "weir-transport.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
-/* Reads a body into one buffer while the disk has another, within the speed limit, and holds it to
- * the length that was announced. */
-typedef struct _WeirBodyReader WeirBodyReader;
+/* One request and its reply. Every request that the engine makes is a fetch.
+ *
+ * A fetch signs and sends the request, and turns a reply that is a failure into an error in plain
+ * words. Its owner then looks at the reply and chooses a sink for the body:
+ *
+ *   nothing   The owner frees the fetch.
+ *   a file    The owner takes the body one buffer at a time. The fetch fills a second buffer while
+ *             the disk has the first.
+ *   memory    The owner has the body appended to a string, up to a limit.
+ *
+ * Whatever the sink, the body is read within the speed limit, and is held to the length that the
+ * server announced. */
+typedef struct _WeirFetch WeirFetch;
 
 typedef enum
 {
   WEIR_BODY_COMING,
   WEIR_BODY_WHOLE,
-  WEIR_BODY_UNCONFIRMED, /* It has ended, but a cut would look the same. */
+  WEIR_BODY_UNCONFIRMED, /* The body has ended, but a cut would look the same. */
   WEIR_BODY_BROKEN,
-  WEIR_BODY_OVERRUN, /* More came than was announced, so none of it is to be trusted. */
+  WEIR_BODY_OVERRUN, /* More came than was announced, so none of the body can be trusted. */
 } WeirBodyState;
 
-/* Takes @body, which starts at @offset and ends at @length, or -1. @func is called when there
- * may be more to read. */
-WeirBodyReader *weir_body_reader_new (WeirBody *body,
-                                      gint64 offset,
-                                      gint64 length,
-                                      guint n_readers,
-                                      WeirRateLimiter *limiter,
-                                      WeirCall func,
-                                      gpointer user_data);
-void weir_body_reader_free (WeirBodyReader *reader);
+/* The function owns the nullable @error, and may take members out of @reply. If there is an error
+ * and
+ * @reply has no failure, no reply came at all. */
+typedef void (*WeirReplyFunc) (WeirReplyFacts *reply, GError *error, gpointer user_data);
 
-/* Reads what has come and fits, up to the offset @stop, and returns how much that was. @error is
- * set when it breaks. */
-gsize weir_body_reader_read (WeirBodyReader *reader, gint64 stop, GError **error);
+/* Calls @on_reply once, and never from within this call. */
+WeirFetch *weir_fetch_open (const WeirListTools *tools,
+                            const WeirRequest *request,
+                            WeirReplyFunc on_reply,
+                            gpointer user_data);
+/* If the reply has not come yet, it comes soon as G_IO_ERROR_CANCELLED. */
+void weir_fetch_cancel (WeirFetch *self);
+/* Ends the fetch at any stage. None of its functions is called afterwards. */
+void weir_fetch_free (WeirFetch *self);
 
-/* Waits for more if there is room for it. Returns whether it is the server that is waited for. */
-gboolean weir_body_reader_wait (WeirBodyReader *reader);
+/* Prepares to read a body that starts at @offset in its file and ends at @length, or -1 if that is
+ * unknown. @n_readers fetches share the memory for buffers. @on_readable is called when there may
+ * be more to read. */
+void weir_fetch_begin_body (WeirFetch *self,
+                            gint64 offset,
+                            gint64 length,
+                            guint n_readers,
+                            WeirCall on_readable,
+                            gpointer user_data);
+/* Reads what has come and fits in the buffer, up to the offset @stop. Returns how much that was. */
+gsize weir_fetch_read (WeirFetch *self, gint64 stop, GError **error);
+/* Appends what has come to @text, and stops once that is longer than @limit. Returns how much. */
+gsize weir_fetch_read_to_memory (WeirFetch *self, GString *text, gsize limit, GError **error);
+/* Waits for more if the buffer has space. Returns whether the server is what it now waits for. */
+gboolean weir_fetch_wait (WeirFetch *self);
+/* Reads no more, and lets the connection go. What has been read stays in the buffer. */
+void weir_fetch_hang_up (WeirFetch *self);
 
-/* Reads no more, and lets the connection go. What has been read stays. */
-void weir_body_reader_hang_up (WeirBodyReader *reader);
-
-WeirBodyState weir_body_reader_get_state (const WeirBodyReader *reader);
-
-/* Whether it can read no more until its bytes are taken. */
-gboolean weir_body_reader_is_full (const WeirBodyReader *reader);
-
-/* How far into the file it has read. */
-gint64 weir_body_reader_get_position (const WeirBodyReader *reader);
-
-/* What has been read and not taken. Further reading only appends to it. */
-const guint8 *weir_body_reader_peek (const WeirBodyReader *reader, gsize *size);
-
-/* The same, and it stays valid until the next time. */
-const guint8 *weir_body_reader_take (WeirBodyReader *reader, gsize *size);
+WeirBodyState weir_fetch_get_state (const WeirFetch *self);
+gboolean weir_fetch_is_full (const WeirFetch *self);
+/* How far into the file the fetch has read. */
+gint64 weir_fetch_get_position (const WeirFetch *self);
+/* The bytes that have been read and not taken. Further reading only appends to them. */
+const guint8 *weir_fetch_peek (const WeirFetch *self, gsize *size);
+/* Takes those bytes. They stay valid until the next bytes are taken. */
+const guint8 *weir_fetch_take (WeirFetch *self, gsize *size);
 
 G_END_DECLS

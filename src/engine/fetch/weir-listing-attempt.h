@@ -1,10 +1,10 @@
 #pragma once
 
-#include "weir-transfer.h"
+#include "weir-attempt.h"
 
 G_BEGIN_DECLS
 
-/* One attempt at a page of a source, from the request until its findings are in the queue. */
-extern const WeirTransferKind weir_page_transfer;
+/* Fetches one page of a source's listing, and puts the files that it names in the queue. */
+extern const WeirAttemptKind weir_listing_attempt;
 
 G_END_DECLS

@@ -1,13 +1,11 @@
 #pragma once
 
-#include "weir-transfer.h"
+#include "weir-attempt.h"
 
 G_BEGIN_DECLS
 
-/* Asks a server for a file's size, and whether a saved one has changed, without fetching it. */
-extern const WeirTransferKind weir_question;
-
-/* Whether that is all that @file needs in a run with this @purpose. */
-gboolean weir_question_is_due (const WeirFile *file, WeirPurpose purpose);
+/* Asks a server about a file without fetching it: how large it is, whether the saved version is
+ * still current, or merely whether the server would send it. */
+extern const WeirAttemptKind weir_metadata_attempt;
 
 G_END_DECLS

@@ -14,7 +14,8 @@ typedef enum
 
 struct _WeirPiece
 {
-  WeirPieces *owner; /* NULL if that has let go of it while it asked. */
+  WeirPieces
+      *owner; /* (unowned) NULL once the piece is out of the array and only the disk has it. */
   WeirHelper helper;
   State state;
   gint64 start; /* What was asked for. */
@@ -22,8 +23,7 @@ struct _WeirPiece
   gboolean has_validator;
   WeirGap duty; /* What it has yet to bring, while it reads. */
 
-  GCancellable *cancellable; /* Owned until the request has returned. */
-  WeirBodyReader *reader;    /* Owned; NULL before that. */
+  WeirFetch *fetch; /* (owned) NULL if the piece ended before its body began. */
   gint64 asked;
   gint64 unwritten_since;
   gint64 received;
@@ -66,7 +66,7 @@ struct _WeirPieces
 static inline gint64
 now (const WeirPieces *self)
 {
-  return weir_clock_get_time (self->setup.clock);
+  return weir_list_tools_now (self->setup.tools);
 }
 
 static inline guint

@@ -19,8 +19,8 @@ count_unwritten (const WeirPiece *piece)
 {
   gsize size = 0;
 
-  if (piece->reader != NULL)
-    weir_body_reader_peek (piece->reader, &size);
+  if (piece->fetch != NULL)
+    weir_fetch_peek (piece->fetch, &size);
   return size;
 }
 
@@ -28,7 +28,7 @@ void
 weir_pieces_wake_soon (WeirPieces *self)
 {
   if (self->wake == NULL)
-    self->wake = weir_alarm_new (self->setup.clock, self->setup.func, self->setup.user_data);
+    self->wake = weir_alarm_new (self->setup.tools->clock, self->setup.func, self->setup.user_data);
   weir_alarm_set (self->wake, now (self));
 }
 
@@ -37,10 +37,8 @@ weir_pieces_wake_soon (WeirPieces *self)
 static void
 free_piece (WeirPiece *piece)
 {
-  piece->owner = NULL;
-  g_clear_pointer (&piece->reader, weir_body_reader_free);
-  if (piece->cancellable == NULL)
-    g_free (piece);
+  g_clear_pointer (&piece->fetch, weir_fetch_free);
+  g_free (piece);
 }
 
 static void
@@ -49,12 +47,13 @@ retire (WeirPiece *piece)
   if (piece->state == OVER)
     return;
 
+  if (piece->state == ASKING)
+    g_clear_pointer (&piece->fetch, weir_fetch_free);
+  else
+    weir_fetch_hang_up (piece->fetch);
   piece->state = OVER;
   weir_gaps_add (&piece->owner->gaps, piece->duty);
   piece->duty = (WeirGap){ 0 };
-  g_cancellable_cancel (piece->cancellable);
-  if (piece->reader != NULL)
-    weir_body_reader_hang_up (piece->reader);
 }
 
 static GError *
@@ -149,7 +148,7 @@ is_wanted (const WeirPiece *piece)
 }
 
 static void
-begin_reading (WeirPiece *piece, WeirBody *body, gint64 length)
+begin_reading (WeirPiece *piece, gint64 length)
 {
   const WeirPiecesSetup *setup = &piece->owner->setup;
 
@@ -157,12 +156,12 @@ begin_reading (WeirPiece *piece, WeirBody *body, gint64 length)
   piece->end.answered = TRUE;
   piece->marks[0] = piece->marks[1] = (WeirSplitMark){ now (piece->owner) };
   piece->owner->latency = piece->marks[0].time - piece->asked;
-  piece->reader = weir_body_reader_new (body, piece->start, length, piece->helper.n_readers,
-                                        setup->limiter, setup->func, setup->user_data);
+  weir_fetch_begin_body (piece->fetch, piece->start, length, piece->helper.n_readers, setup->func,
+                         setup->user_data);
 }
 
 static void
-take_over (WeirPiece *piece, WeirBody *body)
+take_over (WeirPiece *piece)
 {
   WeirPiece *before = find_predecessor (piece->owner, piece);
 
@@ -174,7 +173,7 @@ take_over (WeirPiece *piece, WeirBody *body)
       before->duty.end = cut;
     }
   piece->owner->was_split = TRUE;
-  begin_reading (piece, body, piece->bound);
+  begin_reading (piece, piece->bound);
   if (!take_duty (piece, piece->start))
     retire (piece);
 
@@ -194,28 +193,20 @@ shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
 }
 
 static void
-on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
+on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
 {
   WeirPiece *piece = user_data;
   WeirPieces *self = piece->owner;
-  g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WeirBody) body =
-      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &error);
+  gboolean has_failed = error != NULL;
 
-  g_clear_object (&piece->cancellable);
-  if (self == NULL)
-    g_free (piece);
-  if (self == NULL || piece->state != ASKING)
-    return;
-
-  piece->end = (WeirPieceEnd){ FALSE,
-                               body == NULL ||
-                                   g_error_matches (facts.failure, WEIR_ERROR, WEIR_ERROR_REFUSED),
-                               facts.retry_after, facts.allowance };
-  if (body != NULL && facts.failure == NULL && facts.fit == WEIR_FIT_CONTINUES)
-    take_over (piece, g_steal_pointer (&body));
-  else if (body != NULL && shows_rewriting (piece, &facts))
+  g_clear_error (&error);
+  piece->end.refused =
+      has_failed && (reply->failure == NULL || reply->failure->code == WEIR_ERROR_REFUSED);
+  piece->end.retry_after = reply->retry_after;
+  piece->end.allowance = reply->allowance;
+  if (!has_failed && reply->fit == WEIR_FIT_CONTINUES)
+    take_over (piece);
+  else if (!has_failed && shows_rewriting (piece, reply))
     {
       /* As after an overrun, nothing that has come can be trusted. */
       piece->end.has_changed = TRUE;
@@ -237,10 +228,10 @@ read_piece (WeirPiece *piece)
   WeirPieces *self = piece->owner;
   gboolean was_empty = count_unwritten (piece) == 0;
   GError *error = NULL;
-  gsize bytes = weir_body_reader_read (
-      piece->reader, piece->duty.end < piece->bound ? piece->duty.end : G_MAXINT64, &error);
-  gint64 position = weir_body_reader_get_position (piece->reader);
-  WeirBodyState state = weir_body_reader_get_state (piece->reader);
+  gsize bytes = weir_fetch_read (
+      piece->fetch, piece->duty.end < piece->bound ? piece->duty.end : G_MAXINT64, &error);
+  gint64 position = weir_fetch_get_position (piece->fetch);
+  WeirBodyState state = weir_fetch_get_state (piece->fetch);
 
   if (was_empty && bytes > 0)
     piece->unwritten_since = now (self);
@@ -295,8 +286,8 @@ weir_pieces_wait (WeirPieces *self)
   gboolean listening = FALSE;
 
   EACH_PIECE (piece, self)
-    listening |= piece->state == ASKING ||
-                 (piece->state == READING && weir_body_reader_wait (piece->reader));
+    listening |=
+        piece->state == ASKING || (piece->state == READING && weir_fetch_wait (piece->fetch));
   return listening;
 }
 
@@ -347,14 +338,14 @@ weir_pieces_peek (const WeirPieces *self, gsize *size)
 {
   *size = 0;
   return self->pieces->len > 0
-             ? weir_body_reader_peek (((WeirPiece *) self->pieces->pdata[0])->reader, size)
+             ? weir_fetch_peek (((WeirPiece *) self->pieces->pdata[0])->fetch, size)
              : NULL;
 }
 
 static gboolean
 is_ripe (const WeirPiece *piece)
 {
-  return piece->state == OVER || weir_body_reader_is_full (piece->reader);
+  return piece->state == OVER || weir_fetch_is_full (piece->fetch);
 }
 
 static WeirPiece *
@@ -399,8 +390,8 @@ weir_pieces_take (WeirPieces *self)
   if (self->writing == NULL)
     return chunk;
 
-  chunk.data = weir_body_reader_take (self->writing->reader, &chunk.size);
-  chunk.offset = weir_body_reader_get_position (self->writing->reader) - (gint64) chunk.size;
+  chunk.data = weir_fetch_take (self->writing->fetch, &chunk.size);
+  chunk.offset = weir_fetch_get_position (self->writing->fetch) - (gint64) chunk.size;
   chunk.since = self->writing->unwritten_since;
   remove_spent (self);
   return chunk;
@@ -413,17 +404,16 @@ weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *
 {
   WeirPiece *piece = g_new (WeirPiece, 1);
 
-  *piece = (WeirPiece){ self,
-                        *helper,
-                        ASKING,
-                        request->offset,
-                        request->end,
-                        request->validator != NULL,
-                        .cancellable = g_cancellable_new (),
+  *piece = (WeirPiece){ .owner = self,
+                        .helper = *helper,
+                        .state = ASKING,
+                        .start = request->offset,
+                        .bound = request->end,
+                        .has_validator = request->validator != NULL,
+                        .fetch = weir_fetch_open (self->setup.tools, request, on_reply, piece),
                         .asked = now (self),
                         .end.retry_after = -1 };
   g_ptr_array_add (self->pieces, piece);
-  weir_transport_open_async (self->setup.transport, request, piece->cancellable, on_reply, piece);
   weir_pieces_wake_soon (self);
   return piece;
 }
@@ -450,7 +440,7 @@ weir_pieces_note_closed (WeirPieces *self)
 
 WeirPieces *
 weir_pieces_new (const WeirPiecesSetup *setup,
-                 WeirBody *body,
+                 WeirFetch *fetch,
                  gint64 asked,
                  gint64 offset,
                  gint64 length,
@@ -464,10 +454,11 @@ weir_pieces_new (const WeirPiecesSetup *setup,
 
   *self =
       (WeirPieces){ *setup, total, g_ptr_array_new (), .outcome = WEIR_BODY_WHOLE, .began = asked };
-  *first = (WeirPiece){ self,  { TRUE, .n_readers = n_readers },         .start = offset,
-                        total, .duty = { offset, MIN (gap.end, total) }, .asked = asked };
+  *first = (WeirPiece){ self,          { TRUE, .n_readers = n_readers },         .start = offset,
+                        total,         .duty = { offset, MIN (gap.end, total) }, .fetch = fetch,
+                        .asked = asked };
   g_ptr_array_add (self->pieces, first);
-  begin_reading (first, body, length);
+  begin_reading (first, length);
 
   while (gap.end < total)
     {

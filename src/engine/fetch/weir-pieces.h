@@ -14,9 +14,7 @@ typedef struct _WeirPiece WeirPiece;
 
 typedef struct
 {
-  WeirTransport *transport; /* Borrowed, as are the next two. */
-  WeirRateLimiter *limiter;
-  WeirClock *clock;
+  const WeirListTools *tools;
   WeirCall func; /* There may be more to read. */
   gpointer user_data;
   gint64 time; /* As WeirReplyFacts.time, of the first reply. */
@@ -24,10 +22,10 @@ typedef struct
 
 /* ---- For the transfer ---- */
 
-/* Takes @body, which was @asked for at that time and starts at @offset in a file of @length bytes
- * or -1. What the nullable @ranges hold is not wanted. */
+/* Takes over @fetch, which was opened at the time @asked and whose body starts at @offset in a file
+ * of @length bytes or -1. What the nullable @ranges hold is not wanted. */
 WeirPieces *weir_pieces_new (const WeirPiecesSetup *setup,
-                             WeirBody *body,
+                             WeirFetch *fetch,
                              gint64 asked,
                              gint64 offset,
                              gint64 length,
@@ -35,7 +33,7 @@ WeirPieces *weir_pieces_new (const WeirPiecesSetup *setup,
                              guint n_readers);
 void weir_pieces_free (WeirPieces *self);
 
-/* As their namesakes in weir-body-reader.h, for all pieces together. Reading counts only the bytes
+/* As their namesakes in weir-fetch.h, for all pieces together. Reading counts only the bytes
  * of the attempt's own slot, and fails only when no piece is left to go on. */
 gsize weir_pieces_read (WeirPieces *self, GError **error);
 gboolean weir_pieces_wait (WeirPieces *self);

@@ -9,11 +9,6 @@
 #include "weir-file-name.h"
 #include "weir-freshness.h"
 #include "weir-retry-policy.h"
-#include "weir-secrets.h"
-#include "weir-server-reason.h"
-#include "weir-source.h"
-#include "weir-text.h"
-#include "weir-url.h"
 #include "weir-verbose.h"
 
 /* The most that a kill loses of a running download, and that a power cut does. */
@@ -43,25 +38,12 @@ typedef enum
 
 typedef struct
 {
-  const WeirTransferTools *tools;
-  WeirAttemptPlan request;
-  WeirResult result; /* The disk's while that has work to do. */
-  WeirTransferStatus status;
-  WeirTransferFunc func;
-  gpointer user_data;
-
+  WeirAttempt attempt; /* Its result belongs to the disk's threads while they have work to do. */
   State state;
   gboolean busy; /* The state's work is under way. */
-  gboolean held;
-  GError *error; /* Owned: why it is winding down. */
-
-  GTask *task; /* Owned while it runs. */
-  gulong cancel_handler;
-  GSource *cancel_idle; /* Owned; nullable. */
 
   gint64 asked;
-  gint64 offset; /* What is asked for, and then where the body starts. */
-  WeirReplyFacts facts;
+  gint64 offset;      /* What is asked for, and then where the body starts. */
   WeirPieces *pieces; /* Owned; nullable. */
   char *asked_name;   /* Owned, as is the next. */
   char *reply_name;
@@ -76,7 +58,6 @@ typedef struct
   gboolean was_rewritten;
   gboolean disk_failed;      /* Later bytes would land in the wrong place. */
   WeirSplittable splittable; /* Known once the part file is open. */
-  gint64 started;
   gint64 recorded;
   gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
   gint64 flush_due;
@@ -87,69 +68,34 @@ static void advance (gpointer user_data);
 static gint64
 now (const WeirTransfer *self)
 {
-  return weir_clock_get_time (self->tools->clock);
-}
-
-/* Takes over @error. The first one counts, unless a later one concerns every download. */
-static void
-fail (WeirTransfer *self, GError *error)
-{
-  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_DISK))
-    g_clear_error (&self->error);
-
-  if (self->error == NULL)
-    self->error = error;
-  else
-    g_error_free (error);
+  return weir_clock_get_time (self->attempt.tools->clock);
 }
 
 static char *
 choose_name (const WeirTransfer *self)
 {
   WeirFileNameHints hints = {
-    self->request.file->links.url,     self->facts.final_url,
-    self->request.file->expected.name, self->facts.suggested_name,
-    self->request.options->keep_paths, self->request.file->expected.source != 0
+    self->attempt.plan.file->links.url,     self->attempt.reply.final_url,
+    self->attempt.plan.file->expected.name, self->attempt.reply.suggested_name,
+    self->attempt.plan.options->keep_paths, self->attempt.plan.file->expected.source != 0
   };
 
-  return weir_file_name_choose (&hints, self->tools->part_suffix);
+  return weir_file_name_choose (&hints, self->attempt.tools->part_suffix);
 }
 
 /* ---- The request ---- */
 
 static void
-note_reply (WeirResult *result, const WeirReplyFacts *facts)
+on_reply (WeirAttempt *attempt, GError *error)
 {
-  g_free (result->last.final_url);
-  g_free (result->last.content_type);
-  result->last =
-      (WeirLastReply){ facts->status, g_strdup (facts->final_url),
-                       facts->content_type != NULL ? weir_text_printable (facts->content_type)
-                                                   : NULL };
-  result->retry_after = facts->retry_after;
-  result->allowance = facts->allowance;
-  result->flags &= ~WEIR_FILE_FROM_REPLY;
-  result->flags |= facts->insecure ? WEIR_FILE_INSECURE : 0;
-}
+  WeirTransfer *self = (WeirTransfer *) attempt;
+  const WeirReplyFacts *facts = &attempt->reply;
 
-static void
-on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
-{
-  WeirTransfer *self = user_data;
-  WeirReplyFacts *facts = &self->facts;
-  GError *error = NULL;
-  g_autoptr (WeirBody) body =
-      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, facts, &error);
-
-  if (body != NULL)
-    {
-      note_reply (&self->result, facts);
-      self->result.login_origin = g_steal_pointer (&facts->login_origin);
-      if (facts->failure != NULL)
-        error = weir_server_reason_explain (facts, self->request.url);
-    }
-  if (error == NULL && self->request.file->expected.source != 0 && facts->final_url != NULL &&
-      g_str_has_suffix (facts->final_url, "/") && !g_str_has_suffix (self->request.url, "/"))
+  if (error == NULL || facts->failure != NULL)
+    attempt->result.flags = (attempt->result.flags & ~WEIR_FILE_FROM_REPLY) |
+                            (facts->insecure ? WEIR_FILE_INSECURE : 0);
+  if (error == NULL && self->attempt.plan.file->expected.source != 0 && facts->final_url != NULL &&
+      g_str_has_suffix (facts->final_url, "/") && !g_str_has_suffix (self->attempt.plan.url, "/"))
     error = g_error_new_literal (
         WEIR_ERROR, WEIR_ERROR_FAILED,
         _ ("it was listed as a file, but leads to a folder; give that address too"));
@@ -158,18 +104,20 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
                                  _ ("the server sent only part of the file"));
 
   if (error != NULL)
-    fail (self, error);
+    weir_attempt_fail (&self->attempt, error);
   else if (facts->fit != WEIR_FIT_NOWHERE)
     {
       self->offset = facts->fit == WEIR_FIT_CONTINUES ? self->offset : 0;
-      self->status = (WeirTransferStatus){ WEIR_PHASE_RECEIVING, self->offset, facts->length };
+      self->attempt.status = (WeirAttemptStatus){ .phase = WEIR_PHASE_RECEIVING,
+                                                  .position = self->offset,
+                                                  .length = facts->length };
       /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
       self->pieces = weir_pieces_new (
-          &(WeirPiecesSetup){ self->tools->transport, self->tools->limiter, self->tools->clock,
-                              advance, self, facts->time },
-          g_steal_pointer (&body), self->asked, self->offset, facts->length,
-          facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->result.partial.ranges : NULL,
-          self->request.n_running);
+          &(WeirPiecesSetup){ attempt->tools, advance, self, facts->time },
+          g_steal_pointer (&attempt->fetch), self->asked, self->offset, facts->length,
+          facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->attempt.result.partial.ranges
+                                                               : NULL,
+          self->attempt.plan.n_running);
       self->content.undecided = facts->fit != WEIR_FIT_CONTINUES;
       g_free (self->reply_name);
       self->reply_name = facts->final_url != NULL || facts->suggested_name != NULL
@@ -177,7 +125,7 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
                              : g_strdup (self->asked_name);
     }
 
-  g_clear_pointer (&body, weir_body_free);
+  g_clear_pointer (&self->attempt.fetch, weir_fetch_free);
   self->busy = FALSE;
   advance (self);
 }
@@ -185,30 +133,24 @@ on_reply (GObject *transport, GAsyncResult *answer, gpointer user_data)
 static void
 send_request (WeirTransfer *self, gboolean whole)
 {
-  const WeirPartial *partial = &self->result.partial;
+  const WeirPartial *partial = &self->attempt.result.partial;
   gint64 size = whole ? 0 : weir_ranges_find_gap (partial->ranges, 0).start;
-  WeirRequest request = { .url = self->request.url,
-                          .provenance =
-                              weir_file_get_provenance (self->request.file, self->request.url),
-                          .sign = weir_source_sign,
-                          .offset = size,
+  WeirRequest request = { .offset = size,
                           .validator = partial->validator,
-                          .length = partial->length,
-                          .has_waited = self->request.has_waited };
+                          .length = partial->length };
 
   /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
-  if (size > 0 && (size == partial->length || size == self->request.unconfirmed.end))
+  if (size > 0 && (size == partial->length || size == self->attempt.plan.unconfirmed.end))
     request.offset--;
   if (whole)
-    weir_verbose (request.url, "the reply does not continue the part file; asking for all of it");
+    weir_verbose (self->attempt.plan.url,
+                  "the reply does not continue the part file; asking for all of it");
 
   g_clear_pointer (&self->pieces, weir_pieces_free);
   self->clues = (WeirContentClues){ 0 };
   self->asked = now (self);
   self->offset = request.offset;
-  self->status = (WeirTransferStatus){ WEIR_PHASE_CONNECTING, request.offset, -1 };
-  weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
-                             on_reply, self);
+  weir_attempt_open (&self->attempt, request);
 }
 
 /* ---- Is this the file? ---- */
@@ -234,12 +176,13 @@ check_content (gpointer user_data)
 static gboolean
 may_checksum_overrule (const WeirTransfer *self, const GError *verdict)
 {
-  const WeirPartial *partial = &self->result.partial;
+  const WeirPartial *partial = &self->attempt.result.partial;
   gboolean would_lose_bytes = partial->validator != NULL && weir_partial_get_size (partial) > 0;
 
   return verdict->code != WEIR_ERROR_FAILED &&
-         weir_disk_may_adopt (self->tools->disk, self->request.file) &&
-         (self->facts.suggested_name != NULL || weir_file_name_is_data_file (self->asked_name)) &&
+         weir_disk_may_adopt (self->attempt.tools->disk, self->attempt.plan.file) &&
+         (self->attempt.reply.suggested_name != NULL ||
+          weir_file_name_is_data_file (self->asked_name)) &&
          !(would_lose_bytes && (self->content.is_page || self->clues.whole));
 }
 
@@ -254,9 +197,9 @@ on_checked (gpointer user_data)
 
   /* A body that was cut after a few bytes has shown nothing, but one that is a page has. */
   if (error != NULL && error->code != WEIR_ERROR_FAILED)
-    self->result.flags |= WEIR_FILE_WRONG_CONTENT;
+    self->attempt.result.flags |= WEIR_FILE_WRONG_CONTENT;
   if (error != NULL)
-    fail (self, error);
+    weir_attempt_fail (&self->attempt, error);
 
   self->content.undecided |= error != NULL;
   self->busy = FALSE;
@@ -268,16 +211,16 @@ static gboolean
 start_check (WeirTransfer *self)
 {
   self->clues = (WeirContentClues){
-    .url = self->request.file->links.url,
+    .url = self->attempt.plan.file->links.url,
     .asked_name = self->asked_name,
-    .earlier_name = self->result.name,
-    .known_as_data = (self->result.flags & WEIR_FILE_IS_DATA) != 0,
-    .reply = &self->facts,
+    .earlier_name = self->attempt.result.name,
+    .known_as_data = (self->attempt.result.flags & WEIR_FILE_IS_DATA) != 0,
+    .reply = &self->attempt.reply,
     .reply_name = self->reply_name,
     .whole = has_ended (self),
-    .keep_anyway =
-        self->request.options->keep_anyway || (self->result.flags & WEIR_FILE_KEEP_ANYWAY),
-    .other_reading = self->request.other_reading,
+    .keep_anyway = self->attempt.plan.options->keep_anyway ||
+                   (self->attempt.result.flags & WEIR_FILE_KEEP_ANYWAY),
+    .other_reading = self->attempt.plan.other_reading,
   };
   self->clues.start = weir_pieces_peek (self->pieces, &self->clues.size);
 
@@ -286,7 +229,7 @@ start_check (WeirTransfer *self)
   if (weir_content_is_plain (&self->clues))
     return FALSE;
 
-  weir_worker_push (self->tools->checker, check_content, on_checked, self);
+  weir_worker_push (self->attempt.tools->checker, check_content, on_checked, self);
   return TRUE;
 }
 
@@ -297,12 +240,13 @@ check_size (WeirTransfer *self)
   GError *error;
 
   if (self->pieces == NULL || self->content.undecided || self->content.unpack ||
-      self->error != NULL || self->facts.fit == WEIR_FIT_DOUBTFUL ||
-      self->request.options->keep_anyway)
+      self->attempt.error != NULL || self->attempt.reply.fit == WEIR_FIT_DOUBTFUL ||
+      self->attempt.plan.options->keep_anyway)
     return;
 
-  error = weir_freshness_check_size (self->request.file,
-                                     has_ended (self) ? self->status.position : self->facts.length);
+  error = weir_freshness_check_size (self->attempt.plan.file, has_ended (self)
+                                                                  ? self->attempt.status.position
+                                                                  : self->attempt.reply.length);
   if (error == NULL)
     return;
 
@@ -311,9 +255,9 @@ check_size (WeirTransfer *self)
       g_error_free (error);
       error = g_steal_pointer (&self->doubt);
     }
-  self->result.flags |= WEIR_FILE_WRONG_CONTENT;
+  self->attempt.result.flags |= WEIR_FILE_WRONG_CONTENT;
   self->disk_failed = TRUE;
-  fail (self, error);
+  weir_attempt_fail (&self->attempt, error);
 }
 
 /* ---- Is it still the same version? ---- */
@@ -330,31 +274,28 @@ needs_recheck (const WeirTransfer *self)
 /* A refusal for good, as of a link that has run out meanwhile, says nothing against the bytes.
  * After a temporary failure the next attempt asks the same, as it resumes from the last byte. */
 static void
-on_rechecked (GObject *transport, GAsyncResult *answer, gpointer user_data)
+on_rechecked (WeirReplyFacts *reply, GError *error, gpointer user_data)
 {
   WeirTransfer *self = user_data;
-  g_auto (WeirReplyFacts) facts = WEIR_REPLY_FACTS_INIT;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (WeirBody) body =
-      weir_transport_open_finish (WEIR_TRANSPORT (transport), answer, &facts, &error);
-  gboolean has_other_tag = facts.time < 0 && facts.validator != NULL && !facts.is_unchanged;
+  const WeirReplyFacts *first = &self->attempt.reply;
+  gboolean has_other_tag = reply->time < 0 && reply->validator != NULL && !reply->is_unchanged;
 
   self->was_rechecked = TRUE;
   self->was_rewritten =
-      body != NULL && facts.fit != WEIR_FIT_CONTINUES &&
+      reply->fit != WEIR_FIT_CONTINUES &&
       ((has_other_tag && weir_pieces_was_split (self->pieces)) ||
-       weir_freshness_shows_rewriting (&facts, self->facts.time, self->facts.length,
+       weir_freshness_shows_rewriting (reply, first->time, first->length,
                                        (now (self) - self->asked) / G_USEC_PER_SEC));
-  if (facts.failure != NULL)
-    error = weir_server_reason_explain (&facts, self->request.url);
-
   if (self->was_rewritten)
-    fail (self, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
-                                     _ ("the file changed on the server while it was fetched")));
+    weir_attempt_fail (
+        &self->attempt,
+        g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
+                             _ ("the file changed on the server while it was fetched")));
   else if (weir_failure_is_temporary (error) ||
            g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    fail (self, g_steal_pointer (&error));
-  g_clear_pointer (&body, weir_body_free);
+    weir_attempt_fail (&self->attempt, g_steal_pointer (&error));
+  g_clear_error (&error);
+  g_clear_pointer (&self->attempt.fetch, weir_fetch_free);
   self->busy = FALSE;
   advance (self);
 }
@@ -362,19 +303,17 @@ on_rechecked (GObject *transport, GAsyncResult *answer, gpointer user_data)
 static void
 recheck (WeirTransfer *self)
 {
-  WeirRequest request = { .url = self->request.url,
-                          .provenance =
-                              weir_file_get_provenance (self->request.file, self->request.url),
-                          .offset = self->facts.length - 1,
-                          .end = self->facts.length,
+  WeirRequest request = { .url = self->attempt.plan.url,
+                          .provenance = weir_file_get_provenance (self->attempt.plan.file,
+                                                                  self->attempt.plan.url),
+                          .offset = self->attempt.reply.length - 1,
+                          .end = self->attempt.reply.length,
                           .validator = self->splittable.validator,
-                          .length = self->facts.length,
-                          .sign = weir_source_sign,
+                          .length = self->attempt.reply.length,
                           .has_waited = TRUE };
 
   weir_verbose (request.url, "asks whether the file is still the version that was fetched");
-  weir_transport_open_async (self->tools->transport, &request, g_task_get_cancellable (self->task),
-                             on_rechecked, self);
+  self->attempt.fetch = weir_fetch_open (self->attempt.tools, &request, on_rechecked, self);
 }
 
 /* ---- The disk ---- */
@@ -385,18 +324,18 @@ on_disk_done (gpointer user_data)
   WeirTransfer *self = user_data;
 
   /* A file that is to be skipped has its checksum to show first. */
-  if (self->result.error != NULL &&
-      (self->error != NULL || !weir_placement_needs_verifying (self->placement)))
+  if (self->attempt.result.error != NULL &&
+      (self->attempt.error != NULL || !weir_placement_needs_verifying (self->placement)))
     {
       self->disk_failed = TRUE;
-      fail (self, g_steal_pointer (&self->result.error));
+      weir_attempt_fail (&self->attempt, g_steal_pointer (&self->attempt.result.error));
     }
 
-  if (self->state == WRITING && self->splittable.pieces == NULL && self->facts.in_pieces &&
-      self->facts.length > 0 && self->decoder == NULL && self->error == NULL)
+  if (self->state == WRITING && self->splittable.pieces == NULL && self->attempt.reply.in_pieces &&
+      self->attempt.reply.length > 0 && self->decoder == NULL && self->attempt.error == NULL)
     self->splittable =
-        (WeirSplittable){ self->pieces, self->result.partial.validator, self->facts.length,
-                          weir_placement_has_checksum (self->placement),
+        (WeirSplittable){ self->pieces, self->attempt.result.partial.validator,
+                          self->attempt.reply.length, weir_placement_has_checksum (self->placement),
                           weir_placement_allows_gaps (self->placement) };
   self->busy = FALSE;
   advance (self);
@@ -405,8 +344,8 @@ on_disk_done (gpointer user_data)
 static void
 order (WeirTransfer *self, WeirDiskOrder steps)
 {
-  self->result.last.elapsed = now (self) - self->started;
-  weir_disk_order (self->tools->disk, self->placement, &steps, on_disk_done, self);
+  self->attempt.result.last.elapsed = now (self) - self->attempt.started;
+  weir_disk_order (self->attempt.tools->disk, self->placement, &steps, on_disk_done, self);
 }
 
 /* From here on the result describes this reply, and no longer an older part file. */
@@ -414,20 +353,21 @@ static void
 plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
 {
   const WeirContent *content = &self->content;
-  const WeirReplyFacts *facts = &self->facts;
+  const WeirReplyFacts *facts = &self->attempt.reply;
 
   plan->steps |= WEIR_STEP_OPEN | WEIR_STEP_RECORD;
   plan->wanted_name = self->reply_name;
   plan->doubt = self->doubt;
-  self->result.flags |= facts->unframed ? WEIR_FILE_NO_LENGTH : 0;
-  self->result.ambiguous = content->packed;
+  self->attempt.result.flags |= facts->unframed ? WEIR_FILE_NO_LENGTH : 0;
+  self->attempt.result.ambiguous = content->packed;
   if (facts->fit == WEIR_FIT_CONTINUES)
     return;
 
-  self->result.flags &= ~WEIR_FILE_IS_DATA;
-  self->result.flags |= (content->is_page || self->clues.size == 0 ? 0 : WEIR_FILE_IS_DATA) |
-                        (content->placeholder ? WEIR_FILE_PLACEHOLDER : 0) |
-                        (content->packing_in_doubt && !content->unpack ? WEIR_FILE_KEPT_PACKED : 0);
+  self->attempt.result.flags &= ~WEIR_FILE_IS_DATA;
+  self->attempt.result.flags |=
+      (content->is_page || self->clues.size == 0 ? 0 : WEIR_FILE_IS_DATA) |
+      (content->placeholder ? WEIR_FILE_PLACEHOLDER : 0) |
+      (content->packing_in_doubt && !content->unpack ? WEIR_FILE_KEPT_PACKED : 0);
 
   /* The validator and the digest are of the bytes as sent. */
   self->version = (WeirPartial){ .length = facts->length };
@@ -444,7 +384,7 @@ plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
 static void
 write_body (WeirTransfer *self)
 {
-  WeirDiskOrder plan = { WEIR_STEP_WRITE, .time = self->facts.time };
+  WeirDiskOrder plan = { WEIR_STEP_WRITE, .time = self->attempt.reply.time };
   WeirChunk chunk;
 
   if (!weir_placement_is_open (self->placement))
@@ -456,7 +396,7 @@ write_body (WeirTransfer *self)
   plan.size = chunk.size;
   if (plan.size > 0)
     {
-      self->result.reached = self->status.position;
+      self->attempt.result.reached = self->attempt.status.position;
       self->record_due =
           MIN (self->record_due, MAX (chunk.since, self->recorded) + RECORD_INTERVAL);
       self->flush_due = MIN (self->flush_due, now (self) + FLUSH_INTERVAL);
@@ -469,10 +409,10 @@ write_body (WeirTransfer *self)
       self->recorded = now (self);
     }
 
-  if (has_ended (self) && self->error == NULL && !needs_recheck (self) &&
+  if (has_ended (self) && self->attempt.error == NULL && !needs_recheck (self) &&
       weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
     plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
-  plan.last_time = self->request.unconfirmed;
+  plan.last_time = self->attempt.plan.unconfirmed;
   plan.was_dropped = weir_pieces_get_state (self->pieces) == WEIR_BODY_UNCONFIRMED;
   order (self, plan);
 }
@@ -481,7 +421,7 @@ write_body (WeirTransfer *self)
 static gboolean
 is_name_evident (const WeirTransfer *self)
 {
-  const WeirFile *file = self->request.file;
+  const WeirFile *file = self->attempt.plan.file;
 
   if (file->expected.name != NULL && !g_str_has_suffix (file->expected.name, "/"))
     return TRUE;
@@ -492,8 +432,9 @@ is_name_evident (const WeirTransfer *self)
 static gboolean
 is_spoiled (const WeirTransfer *self)
 {
-  return self->was_rewritten || g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
-         g_error_matches (self->error, WEIR_ERROR, WEIR_ERROR_EXISTS) ||
+  return self->was_rewritten ||
+         g_error_matches (self->attempt.error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
+         g_error_matches (self->attempt.error, WEIR_ERROR, WEIR_ERROR_EXISTS) ||
          weir_pieces_get_state (self->pieces) == WEIR_BODY_OVERRUN;
 }
 
@@ -516,23 +457,23 @@ choose_body_state (const WeirTransfer *self)
     {
       weir_pieces_peek (self->pieces, &size);
       if ((size > self->clues.size || (has_ended (self) && !self->clues.whole)) &&
-          !(self->result.flags & WEIR_FILE_WRONG_CONTENT))
+          !(self->attempt.result.flags & WEIR_FILE_WRONG_CONTENT))
         return CHECKING;
-      return self->error != NULL ? ENDED : SAMPLING;
+      return self->attempt.error != NULL ? ENDED : SAMPLING;
     }
 
   /* It is no error page, so the file may have changed; but the part file goes only for a reply that
    * is beyond doubt. */
-  if (self->facts.fit == WEIR_FIT_DOUBTFUL)
-    return self->error != NULL ? ENDED : REQUESTING;
+  if (self->attempt.reply.fit == WEIR_FIT_DOUBTFUL)
+    return self->attempt.error != NULL ? ENDED : REQUESTING;
 
   /* Bytes are gathered, so that writes are large. What came before a cut is written, so that it can
    * be resumed from. */
   if (oldest != WEIR_NEVER && !self->disk_failed &&
-      (oldest == 0 || now (self) >= oldest + RECORD_INTERVAL || self->error != NULL || self->held ||
-       !weir_placement_is_open (self->placement)))
+      (oldest == 0 || now (self) >= oldest + RECORD_INTERVAL || self->attempt.error != NULL ||
+       self->attempt.is_suspended || !weir_placement_is_open (self->placement)))
     return WRITING;
-  if (self->error != NULL)
+  if (self->attempt.error != NULL)
     return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
   if (has_ended (self) && oldest == WEIR_NEVER && needs_recheck (self))
     return RECHECKING;
@@ -544,29 +485,31 @@ choose_body_state (const WeirTransfer *self)
 static State
 choose_state (const WeirTransfer *self)
 {
-  const WeirResult *result = &self->result;
+  const WeirResult *result = &self->attempt.result;
   State state = self->state;
 
   if (state == CLOSING || weir_placement_has_landed (self->placement))
     return ENDED;
-  if (self->error == NULL && weir_placement_needs_verifying (self->placement))
+  if (self->attempt.error == NULL && weir_placement_needs_verifying (self->placement))
     return VERIFYING;
 
-  if ((state == WRITING || state == RECEIVING) && self->error == NULL && !has_ended (self) &&
-      now (self) >= self->flush_due && !weir_disk_is_flushing (self->tools->disk))
+  if ((state == WRITING || state == RECEIVING) && self->attempt.error == NULL &&
+      !has_ended (self) && now (self) >= self->flush_due &&
+      !weir_disk_is_flushing (self->attempt.tools->disk))
     return FLUSHING;
   if (is_body_state (state) || (state == REQUESTING && self->pieces != NULL))
     return choose_body_state (self);
 
-  if (self->error != NULL)
+  if (self->attempt.error != NULL)
     return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
   if (state == VERIFYING && weir_placement_is_open (self->placement))
     return LANDING;
   if (state == STARTING && result->name != NULL && result->partial.claimed)
     return PROVING;
   if ((state == STARTING || state == PROVING) &&
-      (result->name != NULL || weir_disk_may_adopt (self->tools->disk, self->request.file) ||
-       (self->request.options->existing == WEIR_EXISTING_SKIP && is_name_evident (self))))
+      (result->name != NULL ||
+       weir_disk_may_adopt (self->attempt.tools->disk, self->attempt.plan.file) ||
+       (self->attempt.plan.options->existing == WEIR_EXISTING_SKIP && is_name_evident (self))))
     return PREPARING;
   return REQUESTING;
 }
@@ -574,24 +517,29 @@ choose_state (const WeirTransfer *self)
 static void
 enter (WeirTransfer *self, State state)
 {
-  WeirDisk *disk = self->tools->disk;
+  WeirDisk *disk = self->attempt.tools->disk;
   gboolean asked_before = self->state == REQUESTING || is_body_state (self->state);
 
   self->state = state;
   self->busy = TRUE;
+  self->attempt.splittable = self->splittable;
+  if (!is_body_state (state) ||
+      (self->splittable.validator == NULL && !self->splittable.has_checksum))
+    self->attempt.splittable.pieces = NULL;
   switch (state)
     {
     case PROVING:
-      self->status.phase = WEIR_PHASE_VERIFYING;
+      self->attempt.status.phase = WEIR_PHASE_VERIFYING;
       weir_disk_run (disk, self->placement, WEIR_DISK_PROVE, on_disk_done, self);
       break;
     case PREPARING:
-      order (self, (WeirDiskOrder){ WEIR_STEP_PREPARE,
-                                    is_name_evident (self) ||
-                                            self->request.options->existing != WEIR_EXISTING_SKIP
-                                        ? self->asked_name
-                                        : NULL,
-                                    self->request.must_move });
+      order (self,
+             (WeirDiskOrder){ WEIR_STEP_PREPARE,
+                              is_name_evident (self) ||
+                                      self->attempt.plan.options->existing != WEIR_EXISTING_SKIP
+                                  ? self->asked_name
+                                  : NULL,
+                              self->attempt.plan.must_move });
       break;
     case REQUESTING:
       send_request (self, asked_before);
@@ -610,7 +558,7 @@ enter (WeirTransfer *self, State state)
       recheck (self);
       break;
     case VERIFYING:
-      self->status.phase = WEIR_PHASE_VERIFYING;
+      self->attempt.status.phase = WEIR_PHASE_VERIFYING;
       if (self->pieces != NULL)
         weir_pieces_hang_up (self->pieces);
       weir_disk_run (disk, self->placement, WEIR_DISK_VERIFY, on_disk_done, self);
@@ -630,24 +578,11 @@ enter (WeirTransfer *self, State state)
 static void
 end (WeirTransfer *self)
 {
-  g_autoptr (GTask) task = g_steal_pointer (&self->task);
-
-  g_clear_signal_handler (&self->cancel_handler, g_task_get_cancellable (task));
-  if (self->cancel_idle != NULL)
-    g_source_destroy (self->cancel_idle);
-  g_clear_pointer (&self->cancel_idle, g_source_unref);
   g_clear_pointer (&self->pieces, weir_pieces_free);
-
-  self->result.last.elapsed = now (self) - self->started;
-  g_clear_error (&self->result.error);
+  self->attempt.result.last.elapsed = now (self) - self->attempt.started;
   if (weir_placement_has_landed (self->placement))
-    g_task_return_pointer (task, NULL, NULL);
-  else
-    {
-      weir_secrets_mask (self->facts.secrets, &self->error->message);
-      self->result.error = g_error_copy (self->error);
-      g_task_return_error (task, g_steal_pointer (&self->error));
-    }
+    g_clear_error (&self->attempt.error);
+  weir_attempt_end (&self->attempt);
 }
 
 /* Does whatever can be done now. Every wait ends here. */
@@ -658,14 +593,15 @@ advance (gpointer user_data)
   GError *error = NULL;
   gsize bytes = 0;
 
-  if (self->pieces != NULL && !self->held && self->error == NULL)
+  if (self->pieces != NULL && !self->attempt.is_suspended && self->attempt.error == NULL)
     {
       bytes = weir_pieces_read (self->pieces, &error);
-      self->status.position = weir_pieces_get_position (self->pieces);
-      self->status.helped = weir_pieces_count_helped (self->pieces);
+      self->attempt.status.position = weir_pieces_get_position (self->pieces);
+      self->attempt.status.helped = weir_pieces_count_helped (self->pieces);
     }
-  if (error != NULL)
-    fail (self, error);
+  weir_attempt_fail (&self->attempt, error);
+  if (self->attempt.error != NULL && self->attempt.fetch != NULL)
+    weir_fetch_cancel (self->attempt.fetch);
 
   for (gboolean settled = FALSE; !self->busy && !settled;)
     {
@@ -674,144 +610,71 @@ advance (gpointer user_data)
       settled = self->state != CHECKING;
     }
 
-  if (self->pieces != NULL && self->error != NULL)
+  if (self->pieces != NULL && self->attempt.error != NULL)
     weir_pieces_hang_up (self->pieces);
-  self->status.listening = !self->held && (self->pieces != NULL ? weir_pieces_wait (self->pieces) ||
-                                                                      self->state == RECHECKING
-                                                                : self->state == REQUESTING);
-  self->func (bytes, self->user_data);
+  self->attempt.status.listening =
+      !self->attempt.is_suspended &&
+      (self->pieces != NULL ? weir_pieces_wait (self->pieces) || self->state == RECHECKING
+                            : self->state == REQUESTING);
+  weir_attempt_report (&self->attempt, bytes);
 
   if (self->state == ENDED)
     end (self);
 }
 
-static gboolean
-stop_for_cancel (gpointer user_data)
-{
-  WeirTransfer *self = user_data;
-  GError *error = NULL;
-
-  g_cancellable_set_error_if_cancelled (g_task_get_cancellable (self->task), &error);
-  fail (self, error);
-  advance (self);
-  return G_SOURCE_REMOVE;
-}
-
-/* The transport is told of the same cancel in the same emission, so the body must outlive it. */
-static void
-on_cancelled (GCancellable *cancellable, WeirTransfer *self)
-{
-  self->cancel_idle = g_idle_source_new ();
-  g_source_set_priority (self->cancel_idle, G_PRIORITY_DEFAULT);
-  g_source_set_callback (self->cancel_idle, stop_for_cancel, self, NULL);
-  g_source_attach (self->cancel_idle, g_task_get_context (self->task));
-}
-
 /* ---- Life cycle ---- */
 
-static gpointer
-new_transfer (const WeirTransferCall *call)
-{
-  WeirTransfer *self = g_new0 (WeirTransfer, 1);
-  const WeirAttemptPlan *request = &call->request;
-
-  self->tools = call->tools;
-  self->request = *request;
-  self->func = call->func;
-  self->user_data = call->user_data;
-  self->status.length = -1;
-  self->record_due = self->flush_due = WEIR_NEVER;
-  self->asked_name = weir_file_dup_wanted_name (request->file, request->options->keep_paths,
-                                                self->tools->part_suffix);
-
-  weir_result_init (&self->result, request->file);
-  self->result.flags &= ~WEIR_FILE_WRONG_CONTENT;
-  if (self->result.name == NULL)
-    {
-      g_free (self->result.folder);
-      self->result.folder = g_strdup (request->options->folder);
-    }
-  return self;
-}
-
 static void
-run (gpointer transfer, GTask *task)
+start (WeirAttempt *attempt)
 {
-  WeirTransfer *self = transfer;
-  GCancellable *cancellable = g_task_get_cancellable (task);
+  WeirTransfer *self = (WeirTransfer *) attempt;
+  const WeirAttemptPlan *plan = &attempt->plan;
+  WeirResult *result = &attempt->result;
 
-  self->task = task;
-  self->started = now (self);
-  self->placement = weir_placement_new (self->request.file, &self->result, self->request.options,
-                                        self->asked_name, self->tools->part_suffix, cancellable);
-  self->cancel_handler =
-      g_signal_connect (cancellable, "cancelled", G_CALLBACK (on_cancelled), self);
-  if (g_cancellable_is_cancelled (cancellable))
-    on_cancelled (cancellable, self);
+  self->record_due = self->flush_due = WEIR_NEVER;
+  self->asked_name = weir_file_dup_wanted_name (plan->file, plan->options->keep_paths,
+                                                attempt->tools->part_suffix);
+  result->flags &= ~WEIR_FILE_WRONG_CONTENT;
+  if (result->name == NULL)
+    {
+      g_free (result->folder);
+      result->folder = g_strdup (plan->options->folder);
+    }
+  self->placement = weir_placement_new (plan->file, result, plan->options, self->asked_name,
+                                        attempt->tools->part_suffix, attempt->cancellable);
   advance (self);
 }
 
-static WeirSplittable
-get_splittable (gpointer transfer)
-{
-  WeirTransfer *self = transfer;
-  const WeirSplittable *splittable = &self->splittable;
-
-  return is_body_state (self->state) && (splittable->validator != NULL || splittable->has_checksum)
-             ? *splittable
-             : (WeirSplittable){ 0 };
-}
-
+/* The tick has written bytes recorded in time even if no more arrive. */
 static void
-tick (gpointer transfer)
+tick (WeirAttempt *attempt)
 {
-  WeirTransfer *self = transfer;
+  WeirTransfer *self = (WeirTransfer *) attempt;
 
-  if (get_splittable (self).pieces != NULL)
+  if (attempt->splittable.pieces != NULL)
     weir_pieces_measure (self->pieces, FALSE);
   if (self->state == RECEIVING && choose_state (self) != RECEIVING)
     enter (self, choose_state (self));
 }
 
 static void
-set_held (gpointer transfer, gboolean held)
+clear (WeirAttempt *attempt)
 {
-  WeirTransfer *self = transfer;
+  WeirTransfer *self = (WeirTransfer *) attempt;
 
-  self->held = held;
-  if (self->pieces != NULL)
-    weir_pieces_measure (self->pieces, TRUE);
-  if (self->task != NULL)
-    advance (self);
-}
-
-static const WeirTransferStatus *
-get_status (gpointer transfer)
-{
-  WeirTransfer *self = transfer;
-
-  return &self->status;
-}
-
-static WeirResult
-finish (gpointer transfer)
-{
-  WeirTransfer *self = transfer;
-  WeirResult result = self->result;
-
-  /* What was sealed is not what has the name. */
-  if (result.error != NULL)
-    result.saved.fingerprint = self->request.file->saved.fingerprint;
+  /* After a failure, the file under the name is still the old one. */
+  if (attempt->result.error != NULL)
+    attempt->result.saved.fingerprint = attempt->plan.file->saved.fingerprint;
   weir_placement_free (self->placement);
-  weir_reply_facts_clear (&self->facts);
   g_clear_pointer (&self->decoder, weir_content_decoder_free);
-  g_clear_error (&self->error);
   g_clear_error (&self->doubt);
   g_free (self->asked_name);
   g_free (self->reply_name);
-  g_free (self);
-  return result;
 }
 
-const WeirTransferKind weir_file_transfer = { new_transfer, run,    tick,          set_held,
-                                              get_status,   finish, get_splittable };
+const WeirAttemptKind weir_file_transfer = { .size = sizeof (WeirTransfer),
+                                             .start = start,
+                                             .on_reply = on_reply,
+                                             .advance = (void (*) (WeirAttempt *)) advance,
+                                             .tick = tick,
+                                             .clear = clear };

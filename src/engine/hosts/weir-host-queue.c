@@ -1,168 +1,85 @@
-#include "config.h"
-
 #include "weir-host-queue.h"
 
-#include <glib/gi18n-lib.h>
+#include "weir-server-reason.h"
+#include "weir-verbose.h"
 
-#include "weir-url.h"
-
-/* A list may well have a block of private files among public ones. */
-#define MAX_LOGINS_NEEDED 1000
-
-char *
-weir_host_dup_name (const char *url)
+WeirHostQueue *
+weir_host_queue_new (WeirListTools *tools,
+                     WeirHostTable *table,
+                     const char *name,
+                     WeirThrottleGroup *group)
 {
-  g_autoptr (WeirUrl) parsed = weir_url_parse (url, NULL);
+  WeirHostQueue *self = g_new0 (WeirHostQueue, 1);
 
-  return parsed != NULL ? weir_url_dup_authority (parsed) : g_strdup ("");
-}
-
-WeirHost *
-weir_host_new (const char *name,
-               WeirThrottle *throttle,
-               WeirClock *clock,
-               WeirHostLimits *limits,
-               const WeirOptions *options,
-               WeirHostLimitFunc func,
-               gpointer user_data)
-{
-  WeirHost *host = g_new0 (WeirHost, 1);
-
-  host->name = g_strdup (name);
-  host->key = weir_throttle_key_new (throttle, host);
-  host->limit = weir_host_limit_new (limits, host->name, host->key, options, func, user_data);
-  host->speed.since = weir_clock_get_time (clock);
-  return host;
+  self->tools = tools;
+  self->host = weir_host_join (table, name, tools->options, self);
+  self->state = weir_host_state_new (self->host->name);
+  self->key = weir_throttle_key_new_in_group (group, self);
+  self->link.data = self;
+  self->lanes = g_array_new (FALSE, FALSE, sizeof (guint));
+  self->speed.since = weir_list_tools_now (tools);
+  weir_host_queues_update (self->host);
+  return self;
 }
 
 void
-weir_host_free (WeirHost *host)
+weir_host_queue_free (WeirHostQueue *self)
 {
-  weir_host_limit_free (host->limit);
-  weir_throttle_key_free (host->key);
-  g_free (host->name);
-  g_free (host->rest_reason);
-  g_free (host->login_origin);
-  g_free (host->given_up);
-  g_free (host->known_url);
-  g_clear_error (&host->last_error);
-  g_free (host);
+  weir_host_leave (self->host, self);
+  weir_throttle_key_free (self->key);
+  weir_host_state_free (self->state);
+  g_array_unref (self->lanes);
+  g_clear_pointer (&self->known_file, weir_file_free);
+  g_free (self);
 }
 
-gboolean
-weir_host_is_in_doubt (const WeirHost *host)
+WeirHostStanding
+weir_host_queue_get_standing (const WeirHostQueue *self)
 {
-  return host->given_up == NULL &&
-         (weir_host_health_is_in_doubt (&host->health) || weir_patience_is_down (&host->patience));
-}
-
-static void
-tell_throttle (WeirHost *host)
-{
-  weir_throttle_key_rest_until (host->key, weir_host_waits_for_login (host)
-                                               ? WEIR_NEVER
-                                               : MAX (host->rest_until, host->next_start));
-}
-
-void
-weir_host_rest (WeirHost *host, gint64 until, const char *reason)
-{
-  if (until <= host->rest_until)
-    return;
-
-  host->rest_until = until;
-  g_free (host->rest_reason);
-  host->rest_reason = g_strdup (reason);
-  tell_throttle (host);
-  weir_host_limit_rest (host->limit, until);
-}
-
-void
-weir_host_end_rest (WeirHost *host)
-{
-  host->rest_until = 0;
-  tell_throttle (host);
-}
-
-void
-weir_host_set_next_start (WeirHost *host, gint64 time)
-{
-  host->next_start = time;
-  tell_throttle (host);
-}
-
-void
-weir_host_note_login_needed (WeirHost *host, const char *origin)
-{
-  g_free (host->login_origin);
-  host->login_origin = g_strdup (origin);
-  host->n_logins_needed++;
-  tell_throttle (host);
-}
-
-void
-weir_host_note_login_answered (WeirHost *host)
-{
-  g_clear_pointer (&host->login_origin, g_free);
-  host->n_logins_needed = 0;
-  tell_throttle (host);
-}
-
-gboolean
-weir_host_waits_for_login (const WeirHost *host)
-{
-  return host->n_logins_needed >= MAX_LOGINS_NEEDED;
-}
-
-void
-weir_host_note_answer (WeirHost *host)
-{
-  host->health = (WeirHostHealth){ 0 };
-  host->hopeless = FALSE;
-  host->n_samples = 0;
-  host->offline = FALSE;
-  if (!weir_host_waits_for_login (host))
-    host->n_logins_needed = 0;
+  return weir_host_state_get (self->state, weir_list_tools_now (self->tools));
 }
 
 gint64
-weir_host_get_opening (const WeirHost *host, gint64 now)
+weir_host_queue_get_opening (const WeirHostQueue *self)
 {
-  return host->given_up != NULL ? WEIR_NEVER : MAX (host->rest_until, now);
+  gint64 opening = weir_host_queue_get_standing (self).opens;
+
+  for (const GSList *link = self->host->queues; link != NULL; link = link->next)
+    if (link->data != self)
+      opening = MAX (opening, weir_host_queue_get_standing (link->data).opens_for_others);
+  return opening;
 }
 
 void
-weir_host_note_error (WeirHost *host, const GError *error, guint status)
+weir_host_queues_update (WeirHost *host)
 {
-  g_clear_error (&host->last_error);
-  host->last_error = g_error_copy (error);
-  host->last_cause = weir_cause_find (error, status);
+  for (const GSList *link = host->queues; link != NULL; link = link->next)
+    {
+      const WeirHostQueue *queue = link->data;
+      guint used_by_others = host->n_active - (queue->n_running - queue->n_suspended);
+      gboolean is_full = used_by_others >= host->limit;
+
+      /* To the throttle a limit of 0 means none, so a queue with no slot left rests instead. */
+      weir_throttle_key_set_limit (queue->key, is_full ? 1 : host->limit - used_by_others);
+      weir_throttle_key_rest_until (queue->key,
+                                    is_full ? WEIR_NEVER : weir_host_queue_get_opening (queue));
+    }
 }
 
-void
-weir_host_give_up (WeirHost *host)
+gboolean
+weir_host_queue_apply_state (WeirHostQueue *self)
 {
-  /* Translators: the first %s is the last thing that went wrong, the second a host name. */
-  host->given_up = g_strdup_printf (_ ("%s; gave up on %s"), host->last_error->message, host->name);
-  weir_host_end_rest (host);
-}
+  WeirHostStanding standing = weir_host_queue_get_standing (self);
+  gboolean rests = standing.rest_until > self->told_rest;
+  g_autofree char *reason = rests ? weir_server_reason_strip (standing.rest_reason) : NULL;
 
-void
-weir_host_forgive (WeirHost *host)
-{
-  host->health = (WeirHostHealth){ 0 };
-  host->hopeless = FALSE;
-  g_clear_pointer (&host->given_up, g_free);
-}
-
-void
-weir_host_forget_ban (WeirHost *host)
-{
-  if (!weir_patience_is_down (&host->patience) || !host->patience.banned)
-    return;
-
-  /* The next question is a file's, and one that is served ends the wait. */
-  host->patience.known_file_misleads = host->patience.known_file_works = TRUE;
-  host->patience.phase = WEIR_HOST_DOWN;
-  weir_host_end_rest (host);
+  self->told_rest = standing.rest_until;
+  weir_host_queues_update (self->host);
+  if (!rests)
+    return FALSE;
+  weir_verbose (NULL, "%s: rests for %.1f s, after %s", self->host->name,
+                (double) (standing.rest_until - weir_list_tools_now (self->tools)) / G_USEC_PER_SEC,
+                reason);
+  weir_host_note_rest (self->host, standing.rest_until);
+  return TRUE;
 }

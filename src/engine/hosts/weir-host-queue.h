@@ -1,96 +1,70 @@
 #pragma once
 
-#include "weir-host-health.h"
+#include "weir-host-state.h"
 #include "weir-host.h"
-#include "weir-pacing.h"
-#include "weir-patience.h"
-#include "weir-provenance.h"
-#include "weir-speed-average.h"
+#include "weir-list-tools.h"
 #include "weir-split-policy.h"
+#include "weir-throttle.h"
 
 G_BEGIN_DECLS
 
-/* One host during a run: its rows that are in memory, and how it is faring. Every pointer is owned.
- */
+/* One list's rows for one host, as far as they are in memory, during one run. It is the unit that
+ * the throttle gives slots to. Each group of members has one module that writes it. */
 typedef struct
 {
-  char *name; /* Empty for URLs that cannot be fetched. */
-  WeirThrottleKey *key;
-  WeirHostLimit *limit;
+  WeirListTools *tools; /* (unowned) */
+  WeirHost *host;       /* (unowned) */
+  WeirHostState *state; /* (owned) */
+  WeirThrottleKey *key; /* (owned) */
+  gint64 told_rest;     /* The end of the latest rest that the tuner has heard of. */
 
-  GQueue fresh;    /* Jobs, borrowed, that have not been tried. */
-  GQueue due;      /* The same, back for another attempt. */
-  GQueue suspects; /* The same, whose failure is held back. */
-  guint n_jobs;    /* With those that run or rest, and a probe. */
-  guint n_lent;    /* Its rows that are at a mirror's host. */
-  guint n_lent_fresh;
-  guint n_samples; /* At the head of the fresh ones. */
-  gboolean page_went_last;
-  gboolean head_failed; /* To tell a size. */
+  /* weir-jobs.c: the lines in which unowned WeirJobs wait. */
+  GQueue fresh;       /* They have not been tried. */
+  GQueue due;         /* They are back for another attempt. */
+  GQueue held;        /* Their failure is held back until the host has been checked. */
+  guint n_jobs;       /* Those three lines, and the jobs that run or rest. */
+  guint n_lent;       /* This host's rows that wait at a mirror's host. */
+  guint n_lent_fresh; /* Of those, the ones that have not been tried. */
+  guint n_samples;    /* Rows from all over the list, at the head of the fresh line. */
+  gboolean listing_went_last;
 
-  WeirHostHealth health;
-  WeirPatience patience;
-  WeirPacing pacing;
-  WeirSplitCap piece_cap; /* No piece starts while so many run. */
-  guint n_held;           /* Attempts that a pause has stopped. */
-  guint n_pieces;         /* In slots of their own. They count as jobs too. */
-  char *known_url;        /* What it has served last; NULL if nothing. */
-  WeirProvenance known_provenance;
-  gconstpointer question; /* Borrowed: the one request that its patience waits for, or NULL. */
-  GError *last_error;     /* Nullable. */
-  gboolean hopeless;      /* By its health. Its patience has the last word. */
-  char *given_up;         /* Why, or NULL. */
-  WeirCause last_cause;
-  guint best_mirror; /* Where its rows start, once those before have been found down. */
+  /* weir-scheduler.c */
+  struct _WeirShare *share; /* (unowned) */
+  guint n_running;
+  guint n_suspended; /* Of the running ones, those that a pause has stopped. */
+  guint n_pieces;    /* Of the running ones, those that fetch a piece of another's file. */
 
-  gint64 next_start; /* By the user's wait between starts. */
-  gint64 rest_until;
-  gint64 refuses_until;  /* The rest, if the host has asked for it. Other lists keep to that too. */
-  char *rest_reason;     /* Nullable. */
-  char *login_origin;    /* Whose login some of its rows wait for, or NULL. */
-  guint n_logins_needed; /* Requests in a row that wanted that login. */
-  gboolean offline;
-  gboolean wait_told;
+  /* weir-feeder.c */
+  guint stage; /* A WeirHosts value. */
+  GList link;
+  GArray
+      *lanes; /* (owned) The numbers of the queue's lanes that may have more rows for this host. */
+  guint batch;
+  gboolean is_hungry;
 
+  /* The dispatcher */
+  WeirFile *known_file; /* (owned) (nullable) The link that the host has served last. */
+  gboolean head_failed; /* HEAD has failed to tell a size. */
+  guint best_mirror;    /* The link that rows start at, once those before it were found down. */
   WeirSpeedAverage speed;
-  guint errors;
-} WeirHost;
 
-WeirHost *weir_host_new (const char *name,
-                         WeirThrottle *throttle,
-                         WeirClock *clock,
-                         WeirHostLimits *limits,
-                         const WeirOptions *options,
-                         WeirHostLimitFunc func,
-                         gpointer user_data);
-void weir_host_free (WeirHost *host);
+  WeirSplitCap piece_cap; /* weir-splitter.c: no piece starts while so many requests run. */
+  gboolean wait_is_shown; /* weir-snapshot.c */
+} WeirHostQueue;
 
-/* The name that @url is filed under. */
-char *weir_host_dup_name (const char *url);
+WeirHostQueue *weir_host_queue_new (WeirListTools *tools,
+                                    WeirHostTable *table,
+                                    const char *name,
+                                    WeirThrottleGroup *group);
+void weir_host_queue_free (WeirHostQueue *self);
 
-/* Whether only URLs from all over its list can tell if the host itself is at fault. */
-gboolean weir_host_is_in_doubt (const WeirHost *host);
+WeirHostStanding weir_host_queue_get_standing (const WeirHostQueue *self);
+/* When the host next takes a request, by what any list has heard from it. */
+gint64 weir_host_queue_get_opening (const WeirHostQueue *self);
 
-/* A rest is only ever made longer. */
-void weir_host_rest (WeirHost *host, gint64 until, const char *reason);
-void weir_host_end_rest (WeirHost *host);
-void weir_host_set_next_start (WeirHost *host, gint64 time);
-
-void weir_host_note_login_needed (WeirHost *host, const char *origin);
-void weir_host_note_login_answered (WeirHost *host);
-/* Whether so many of its rows in a row have wanted a login that the rest are not worth asking for.
- */
-gboolean weir_host_waits_for_login (const WeirHost *host);
-
-/* When it will next take a request; WEIR_NEVER if it has been given up on. */
-gint64 weir_host_get_opening (const WeirHost *host, gint64 now);
-
-void weir_host_note_answer (WeirHost *host);
-void weir_host_note_error (WeirHost *host, const GError *error, guint status);
-
-/* For its last error. */
-void weir_host_give_up (WeirHost *host);
-void weir_host_forget_ban (WeirHost *host);
-void weir_host_forgive (WeirHost *host);
+/* Call this after an event in the queue's state. Returns whether a rest has begun or grown. */
+gboolean weir_host_queue_apply_state (WeirHostQueue *self);
+/* Gives the throttle the limit and the opening time of each queue of @host. */
+void weir_host_queues_update (WeirHost *host);
 
 G_END_DECLS

@@ -1,54 +1,51 @@
 #pragma once
 
-#include "weir-event.h"
+#include "weir-clock.h"
 #include "weir-limit-memory.h"
 #include "weir-options.h"
-#include "weir-throttle.h"
 
 G_BEGIN_DECLS
 
-/* A tuner for each host, which all lists that ask that host share. */
-typedef struct _WeirHostLimits WeirHostLimits;
+/* The hosts that any list is fetching from. Every pointer is owned. */
+typedef struct
+{
+  WeirClock *clock;
+  WeirLimitMemory *memory;
+  GHashTable *by_name; /* WeirHost, each of which is freed with its last queue. */
+} WeirHostTable;
 
-/* It borrows both. */
-WeirHostLimits *weir_host_limits_new (WeirClock *clock, WeirLimitMemory *memory);
-void weir_host_limits_free (WeirHostLimits *self);
+/* One host, and how many requests it gets at once from all lists together. What a list has learnt
+ * with its own credentials, such as a ban, is in that list's WeirHostQueue instead. */
+typedef struct
+{
+  char *name;     /* (owned) Empty for URLs that cannot be fetched. */
+  GSList *queues; /* (unowned) The WeirHostQueue of each list that uses the host. */
+  guint n_active; /* Slots in use, without those of paused lists. */
+  guint limit;
+  char *limit_reason; /* (owned) (nullable) */
 
-/* How many run at once at one host: the options and its tuner, applied to one list's key. */
-typedef struct _WeirHostLimit WeirHostLimit;
+  /*< private >*/
+  WeirHostTable *table;
+  WeirTuner *tuner;
+  WeirAlarm *refusals_over;
+  guint refusal_status;
+} WeirHost;
 
-/* Takes over an event that says how the limit has changed, and why. */
-typedef void (*WeirHostLimitFunc) (WeirEvent *event, gpointer user_data);
+/* Adds @queue to the host of this @name, which is made if need be. */
+WeirHost *
+weir_host_join (WeirHostTable *table, const char *name, const WeirOptions *options, gpointer queue);
+void weir_host_leave (WeirHost *self, gpointer queue);
+void weir_host_configure (WeirHost *self, const WeirOptions *options);
 
-/* It borrows @key. */
-WeirHostLimit *weir_host_limit_new (WeirHostLimits *limits,
-                                    const char *host,
-                                    WeirThrottleKey *key,
-                                    const WeirOptions *options,
-                                    WeirHostLimitFunc func,
-                                    gpointer user_data);
-void weir_host_limit_free (WeirHostLimit *self);
-void weir_host_limit_configure (WeirHostLimit *self, const WeirOptions *options);
+/* Lets the tuner change the limit. Call it about every 100 ms while something runs. */
+void weir_host_tune (WeirHost *self);
+/* Nothing will start before @until, so that time says nothing about the server's speed. */
+void weir_host_note_rest (WeirHost *self, gint64 until);
 
-guint weir_host_limit_get (const WeirHostLimit *self);
-
-/* Why it is what it is; nullable. */
-const char *weir_host_limit_get_reason (const WeirHostLimit *self);
-
-/* Call about every 100 ms while something runs. */
-void weir_host_limit_update (WeirHostLimit *self);
-
-/* Nothing is learnt while every list is paused. */
-void weir_host_limit_set_paused (WeirHostLimit *self, gboolean paused, gint64 rest_until);
-void weir_host_limit_rest (WeirHostLimit *self, gint64 until);
-
-WeirTunerTicket weir_host_limit_start (WeirHostLimit *self);
-void weir_host_limit_receive (WeirHostLimit *self, WeirTunerTicket *ticket, gsize bytes);
-
-/* @status is the reply's, or 0. */
-void weir_host_limit_end (WeirHostLimit *self,
-                          WeirTunerTicket ticket,
-                          WeirTunerEnding ending,
-                          guint status);
+/* These three tell the tuner about one request. @status is that of its reply, or 0. */
+WeirTunerTicket weir_host_note_start (WeirHost *self);
+void weir_host_note_bytes (WeirHost *self, WeirTunerTicket *ticket, gsize bytes);
+void
+weir_host_note_end (WeirHost *self, WeirTunerTicket ticket, WeirTunerEnding ending, guint status);
 
 G_END_DECLS

@@ -14,16 +14,14 @@
 #include "weir-update.h"
 #include "weir-url.h"
 #include "weir-verifier.h"
-#include "weir-worker.h"
 
 #define PERMILLE 1000
 
 struct _WeirImporter
 {
-  WeirImporterSetup setup;
+  WeirListTools *tools;
   WeirWorker *worker; /* Owned: a pipe that stays open holds up nothing else. */
   GQueue line;        /* Reading, owned; the one under way first. */
-  int announcing;     /* Atomic. */
 };
 
 typedef struct
@@ -34,7 +32,7 @@ typedef struct
   GCancellable *cancellable; /* Follows the caller's, and the engine's closing. */
   WeirImportReport *report;
   WeirIntake intake;
-  WeirChore chore;
+  WeirTaskKind kind;
   GHashTable
       *relisted; /* (owned) (nullable) The addresses that the list has asked to list again. */
   int is_piped;  /* Atomic. */
@@ -43,24 +41,6 @@ typedef struct
   int n_read; /* Atomic, as is the next. */
   int permille;
 } Reading;
-
-static void
-announce_rows (gpointer data)
-{
-  WeirImporter *self = data;
-
-  g_atomic_int_set (&self->announcing, FALSE);
-  self->setup.funcs->changed (self->setup.owner);
-}
-
-static void
-on_committed (gpointer data)
-{
-  WeirImporter *self = data;
-
-  if (g_atomic_int_compare_and_exchange (&self->announcing, FALSE, TRUE))
-    weir_mailbox_post (self->setup.home, announce_rows, self);
-}
 
 /* ---- Lists ---- */
 
@@ -178,7 +158,7 @@ read_sums (Reading *reading, const char *path, GError **error)
 {
   /* A command's list is still to come, and its saved files are checked as it does. */
   return weir_checksum_file_read (path, on_sum, reading, reading->cancellable, error) &&
-         (reading->importer->setup.mode != WEIR_ENGINE_INTERACTIVE ||
+         (reading->importer->tools->mode != WEIR_ENGINE_INTERACTIVE ||
           check_saved_files (reading, error));
 }
 
@@ -189,25 +169,24 @@ work (Reading *reading, const WeirImport *import, GError **error)
 {
   WeirIntake *intake = &reading->intake;
 
-  switch (reading->chore)
+  switch (reading->kind)
     {
-    case WEIR_CHORE_LOAD_CHECKSUMS:
+    case WEIR_TASK_LOAD_CHECKSUMS:
       return read_sums (reading, import->path, error);
-    case WEIR_CHORE_BEGIN_UPDATE:
+    case WEIR_TASK_BEGIN_UPDATE:
       return weir_update_begin (intake, error);
-    case WEIR_CHORE_END_UPDATE:
-      return weir_update_end (intake, error);
-    case WEIR_CHORE_COUNT_SIZES:
+    case WEIR_TASK_SUM_UP:
+      if (reading->options->purpose != WEIR_PURPOSE_MEASURE)
+        return weir_update_end (intake, error);
       return weir_intake_end_turn (intake, error) &&
-             weir_size_counter_count (intake->setup.store, reading->options->folder,
+             weir_size_counter_count (intake->tools->store, reading->options->folder,
                                       &reading->report->findings.sizes, reading->cancellable,
                                       error);
-    case WEIR_CHORE_VERIFY:
-    case WEIR_CHORE_WRITE_MANIFEST:
+    case WEIR_TASK_VERIFY:
       return weir_verifier_run (&(WeirVerification){ intake, import->path, &reading->n_read,
                                                      &reading->permille, import->rows },
                                 error);
-    case WEIR_CHORE_NONE:
+    case WEIR_TASK_IMPORT:
     default:
       return read_list (reading, import, error);
     }
@@ -217,24 +196,23 @@ static void
 read_input (gpointer data)
 {
   Reading *reading = data;
-  const WeirImport *import = g_task_get_task_data (reading->task);
+  const WeirImport *import =
+      reading->task != NULL ? g_task_get_task_data (reading->task) : &(WeirImport){ 0 };
   GError **error = &reading->report->error;
-  const WeirImporterSetup *setup = &reading->importer->setup;
   gboolean is_piped = import->path != NULL &&
                       (g_str_equal (import->path, "-") || weir_path_is_stream (import->path));
   gboolean read;
 
   g_atomic_int_set (&reading->is_piped, is_piped);
-  weir_intake_init (&reading->intake,
-                    &(WeirIntakeSetup){ setup->mode, setup->store, setup->publisher,
-                                        reading->options, reading->cancellable, reading->report,
-                                        on_committed, reading->importer, setup->sites, is_piped });
+  weir_intake_init (&reading->intake, reading->importer->tools, reading->options,
+                    reading->cancellable, reading->report);
+  reading->intake.is_piped = is_piped;
   read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
          work (reading, import, error);
   weir_intake_end_turn (&reading->intake, read ? error : NULL);
   weir_intake_clear (&reading->intake);
   g_clear_pointer (&reading->relisted, g_hash_table_unref);
-  g_atomic_int_add (&reading->importer->setup.registry->n_unread_lists, -1);
+  g_atomic_int_add (&reading->importer->tools->registry->n_unread_lists, -1);
 }
 
 /* On the caller's thread. */
@@ -246,21 +224,37 @@ return_report (gpointer data)
 
   weir_options_free (reading->options);
   g_object_unref (reading->cancellable);
-  g_task_return_pointer (task, reading->report, (GDestroyNotify) weir_import_report_free);
+  if (task != NULL)
+    g_task_return_pointer (task, reading->report, (GDestroyNotify) weir_import_report_free);
+  else
+    weir_import_report_free (reading->report);
 }
 
 static void
 on_read (gpointer data)
 {
   Reading *reading = data;
-  WeirImporter *self = reading->importer;
+  WeirListTools *tools = reading->importer->tools;
+  const WeirImportReport *report = reading->report;
 
-  g_cancellable_disconnect (self->setup.closing, reading->handlers[0]);
-  g_cancellable_disconnect (g_task_get_cancellable (reading->task), reading->handlers[1]);
-  g_queue_remove (&self->line, reading);
-  self->setup.funcs->done (reading->report, self->setup.owner);
-  weir_publisher_send_call (self->setup.publisher, return_report, reading);
-  self->setup.funcs->changed (self->setup.owner);
+  g_cancellable_disconnect (tools->closing, reading->handlers[0]);
+  if (reading->task != NULL)
+    g_cancellable_disconnect (g_task_get_cancellable (reading->task), reading->handlers[1]);
+  else if (report->error != NULL && !g_cancellable_is_cancelled (tools->closing))
+    tools->on_trouble (tools, report->error->message, 0);
+  if (reading->kind == WEIR_TASK_SUM_UP)
+    {
+      tools->totals.summary.findings = report->findings;
+      tools->totals.summary.has_findings = report->error == NULL;
+    }
+  weir_list_tools_count_report (tools, report);
+  g_queue_remove (&reading->importer->line, reading);
+  tools->n_imports--;
+
+  /* The caller sees the import's rows before it gets the report. */
+  tools->on_change (tools, WEIR_CHANGE_IMPORT_ENDED);
+  weir_publisher_send_call (tools->publisher, return_report, reading);
+  tools->on_change (tools, WEIR_CHANGE_LIST);
 }
 
 static void
@@ -278,31 +272,29 @@ follow (Reading *reading, GCancellable *leader)
 }
 
 void
-weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirOptions *options)
+weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task)
 {
-  const WeirImporterSetup *setup = &self->setup;
   Reading *reading = g_new (Reading, 1);
 
-  *reading = (Reading){ self,
-                        task,
-                        weir_options_copy (options),
-                        g_cancellable_new (),
-                        weir_import_report_new (),
-                        .chore = chore,
+  *reading = (Reading){ .importer = self,
+                        .kind = kind,
+                        .task = task,
+                        .options = weir_options_copy (self->tools->options),
+                        .cancellable = g_cancellable_new (),
+                        .report = weir_import_report_new (),
                         .permille = -1 };
-  reading->handlers[0] = follow (reading, setup->closing);
-  reading->handlers[1] = follow (reading, g_task_get_cancellable (task));
-  g_task_set_check_cancellable (task, FALSE);
-
+  if (kind == WEIR_TASK_BEGIN_UPDATE)
+    reading->options->purpose = WEIR_PURPOSE_UPDATE;
+  reading->handlers[0] = follow (reading, self->tools->closing);
+  if (task != NULL)
+    {
+      reading->handlers[1] = follow (reading, g_task_get_cancellable (task));
+      g_task_set_check_cancellable (task, FALSE);
+    }
   g_queue_push_tail (&self->line, reading);
-  g_atomic_int_inc (&setup->registry->n_unread_lists);
+  self->tools->n_imports++;
+  g_atomic_int_inc (&self->tools->registry->n_unread_lists);
   weir_worker_push (self->worker, read_input, on_read, reading);
-}
-
-gboolean
-weir_importer_is_busy (WeirImporter *self)
-{
-  return self->line.length > 0;
 }
 
 gboolean
@@ -314,22 +306,31 @@ weir_importer_has_file_to_read (WeirImporter *self)
   return FALSE;
 }
 
+/* The task was added when the line was empty, so it is the first for as long as it lasts. */
+gboolean
+weir_importer_is_summing_up (WeirImporter *self)
+{
+  return self->line.head != NULL && ((Reading *) self->line.head->data)->kind == WEIR_TASK_SUM_UP;
+}
+
 void
 weir_importer_describe (WeirImporter *self, WeirProgress *progress)
 {
   Reading *reading = g_queue_peek_head (&self->line);
   int permille = reading != NULL ? g_atomic_int_get (&reading->permille) : -1;
 
-  progress->chore = reading != NULL ? reading->chore : WEIR_CHORE_NONE;
+  progress->is_verifying = reading != NULL && reading->kind == WEIR_TASK_VERIFY;
+  progress->is_importing =
+      reading != NULL && (reading->kind == WEIR_TASK_IMPORT || self->line.length > 1);
   progress->imports = self->line.length;
   progress->imported = reading != NULL ? g_atomic_int_get (&reading->n_read) : 0;
   progress->import_fraction = permille >= 0 ? (double) permille / PERMILLE : -1;
 }
 
 WeirImporter *
-weir_importer_new (const WeirImporterSetup *setup)
+weir_importer_new (WeirListTools *tools)
 {
-  WeirImporter self = { *setup, weir_worker_new (setup->home) };
+  WeirImporter self = { .tools = tools, .worker = weir_worker_new (tools->home) };
 
   return g_memdup2 (&self, sizeof self);
 }

@@ -1,52 +1,32 @@
 #pragma once
 
-#include <gio/gio.h>
-
-#include "weir-engine-mode.h"
-#include "weir-name-registry.h"
-#include "weir-publisher.h"
-#include "weir-sites.h"
-#include "weir-store.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
-/* Reads lists into the queue, and does chores, one after another. */
+/* Reads lists into the queue, and does maintenance tasks on the whole queue, one after another. */
 typedef struct _WeirImporter WeirImporter;
 
-typedef struct
+typedef enum
 {
-  /* Rows may have been added. */
-  WeirCall changed;
+  WEIR_TASK_IMPORT,
+  WEIR_TASK_LOAD_CHECKSUMS, /* Reads an md5sum file or the like. Saved files that differ wait again.
+                             */
+  WEIR_TASK_VERIFY,         /* With a path, it writes a manifest there. */
+  WEIR_TASK_BEGIN_UPDATE,   /* Puts a window's sources and saved files in line to be checked. */
+  WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
+} WeirTaskKind;
 
-  /* An import is over, and its @report is about to be sent. */
-  void (*done) (const WeirImportReport *report, gpointer owner);
-} WeirImporterFuncs;
-
-/* Every pointer is borrowed. */
-typedef struct
-{
-  WeirEngineMode mode;
-  WeirStore *store;
-  WeirNameRegistry *registry;
-  WeirPublisher *publisher;
-  WeirMailbox *home;
-  GCancellable *closing;
-  const WeirImporterFuncs *funcs;
-  gpointer owner;
-  WeirSites *sites;
-} WeirImporterSetup;
-
-WeirImporter *weir_importer_new (const WeirImporterSetup *setup);
+WeirImporter *weir_importer_new (WeirListTools *tools);
 void weir_importer_free (WeirImporter *self);
 
-/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For a @chore,
- * only its path counts. */
-void
-weir_importer_add (WeirImporter *self, GTask *task, WeirChore chore, const WeirOptions *options);
+/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For the last
+ * two kinds, @task is NULL. */
+void weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task);
 
-gboolean weir_importer_is_busy (WeirImporter *self);
 /* Whether a list other than a pipe is being read or in line. */
 gboolean weir_importer_has_file_to_read (WeirImporter *self);
+gboolean weir_importer_is_summing_up (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);
 
 G_END_DECLS

@@ -6,7 +6,7 @@
 
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-host-queue.h"
+#include "weir-url.h"
 #include "weir-signed-link.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
@@ -14,13 +14,20 @@
 #include "weir-url.h"
 
 void
-weir_intake_init (WeirIntake *self, const WeirIntakeSetup *setup)
+weir_intake_init (WeirIntake *self,
+                  WeirListTools *tools,
+                  const WeirOptions *options,
+                  GCancellable *cancellable,
+                  WeirImportReport *report)
 {
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (setup->store));
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (tools->store));
 
-  *self = (WeirIntake){ *setup,
-                        weir_known_rows_new (setup->store, setup->publisher, setup->report,
-                                             setup->options, setup->mode == WEIR_ENGINE_BATCH),
+  *self = (WeirIntake){ .tools = tools,
+                        .options = options,
+                        .cancellable = cancellable,
+                        .report = report,
+                        .known = weir_known_rows_new (tools->store, tools->publisher, report,
+                                                      options, tools->mode == WEIR_ENGINE_BATCH),
                         .room = WEIR_MAX_URLS };
   self->last_old_id = weir_store_get_last_id (weir_intake_take_turn (self));
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
@@ -38,28 +45,27 @@ weir_intake_take_turn (WeirIntake *self)
 {
   if (self->turn_ends == 0)
     {
-      weir_store_begin (self->setup.store);
+      weir_store_begin (self->tools->store);
       self->turn_ends = g_get_monotonic_time () + WEIR_INTAKE_TURN;
     }
-  return self->setup.store;
+  return self->tools->store;
 }
 
 gboolean
 weir_intake_end_turn (WeirIntake *self, GError **error)
 {
-  const WeirIntakeSetup *setup = &self->setup;
 
   if (self->turn_ends == 0)
     return TRUE;
 
   self->turn_ends = 0;
-  if (!weir_store_commit (setup->store, error) ||
-      !weir_known_rows_flush (self->known, setup->cancellable, error))
+  if (!weir_store_commit (self->tools->store, error) ||
+      !weir_known_rows_flush (self->known, self->cancellable, error))
     return FALSE;
 
-  setup->committed (setup->owner);
-  while (weir_publisher_is_behind (setup->publisher) &&
-         !g_cancellable_is_cancelled (setup->cancellable))
+  weir_list_tools_announce_rows (self->tools);
+  while (weir_publisher_is_behind (self->tools->publisher) &&
+         !g_cancellable_is_cancelled (self->cancellable))
     g_usleep (WEIR_INTAKE_TURN);
   return TRUE;
 }
@@ -71,7 +77,7 @@ weir_intake_end_turn_if_due (WeirIntake *self, GError **error)
       g_get_monotonic_time () >= self->turn_ends || weir_known_rows_is_full (self->known);
 
   return (!due || weir_intake_end_turn (self, error)) &&
-         !g_cancellable_set_error_if_cancelled (self->setup.cancellable, error);
+         !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
 static void
@@ -83,14 +89,14 @@ tell_found (WeirIntake *self, const WeirEntry *entry)
   event->path = entry->source != 0 ? weir_file_name_choose (&hints, "") : g_strdup (entry->name);
   event->listed_path = entry->source != 0 ? g_strdup (entry->name) : NULL;
   event->bytes = entry->size > 0 ? entry->size : -1;
-  weir_publisher_add_event (self->setup.publisher, event);
+  weir_publisher_add_event (self->tools->publisher, event);
 }
 
 static void
 add_row (WeirIntake *self, const WeirEntry *entry, WeirFile *known)
 {
-  WeirImportReport *report = self->setup.report;
-  gboolean is_dry = !weir_engine_mode_saves (self->setup.mode);
+  WeirImportReport *report = self->report;
+  gboolean is_dry = !weir_engine_mode_saves (self->tools->mode);
   g_autoptr (GError) problem = NULL;
   g_autoptr (WeirUrl) url =
       known == NULL || known->name == NULL ? weir_url_parse (entry->url, &problem) : NULL;
@@ -104,7 +110,7 @@ add_row (WeirIntake *self, const WeirEntry *entry, WeirFile *known)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, known, entry);
   else
     weir_import_report_add_row (
-        report, weir_store_add_as (self->setup.store, entry, host != NULL ? host : "",
+        report, weir_store_add_as (self->tools->store, entry, host != NULL ? host : "",
                                    is_dry ? WEIR_STATE_SKIPPED : WEIR_STATE_WAITING));
   if (is_dry)
     tell_found (self, entry);
@@ -113,10 +119,10 @@ add_row (WeirIntake *self, const WeirEntry *entry, WeirFile *known)
 static void
 renew (WeirIntake *self, WeirFile *file, const WeirEntry *entry)
 {
-  g_autofree char *host = weir_host_dup_name (entry->url);
+  g_autofree char *host = weir_url_dup_host (entry->url);
 
-  weir_store_set_link (self->setup.store, file, entry, host);
-  self->setup.report->renewed++;
+  weir_store_set_link (self->tools->store, file, entry, host);
+  self->report->renewed++;
 }
 
 gboolean
@@ -125,7 +131,7 @@ weir_intake_replace_link (WeirIntake *self, guint id, const WeirEntry *entry, GE
   gboolean listed = FALSE;
   g_autoptr (WeirUrl) url = weir_url_parse (entry->url, error);
   g_autoptr (WeirFile) other = weir_store_find (weir_intake_take_turn (self), entry->url, &listed);
-  g_autoptr (WeirFile) file = weir_store_get (self->setup.store, id);
+  g_autoptr (WeirFile) file = weir_store_get (self->tools->store, id);
 
   if (url != NULL && other != NULL && other->id != id && listed)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_LIST, _ ("Another row has that link"));
@@ -186,7 +192,7 @@ note_repeat (WeirIntake *self, const WeirFile *known, const WeirEntry *entry)
       reason = g_strdup_printf (
           _ ("the URL is in the list under another name, so “%s” is not made"), name);
     }
-  weir_import_report_note (self->setup.report,
+  weir_import_report_note (self->report,
                            reason != NULL ? WEIR_NOTE_WARNING : WEIR_NOTE_REPEAT, entry->line,
                            reason != NULL ? reason : _ ("already in the list"), entry->url);
 }
@@ -194,8 +200,8 @@ note_repeat (WeirIntake *self, const WeirFile *known, const WeirEntry *entry)
 static void
 note_site (WeirIntake *self, const WeirEntry *entry)
 {
-  if (self->setup.sites != NULL && entry->provenance.named_by == WEIR_NAMED_BY_USER)
-    weir_sites_add (self->setup.sites, entry->url, self->setup.is_piped);
+  if (entry->source == 0 && entry->provenance.named_by == WEIR_NAMED_BY_USER)
+    weir_sites_add (self->tools->sites, entry->url, self->is_piped);
 }
 
 gboolean
@@ -207,9 +213,9 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 
   note_site (self, entry);
 
-  if (is_for_other_shard (self->setup.options, entry))
+  if (is_for_other_shard (self->options, entry))
     {
-      self->setup.report->other_shards++;
+      self->report->other_shards++;
       return weir_intake_end_turn_if_due (self, error);
     }
 
@@ -218,12 +224,12 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 
   if (listed && !gathered && is_renewal (self, known, entry->url))
     renew (self, known, entry);
-  else if (listed && !gathered && self->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+  else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
            known->state == WEIR_STATE_DONE && known->id <= self->last_old_id &&
-           self->setup.options->purpose == WEIR_PURPOSE_UPDATE)
+           self->options->purpose == WEIR_PURPOSE_UPDATE)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&known), entry);
   /* In a command's list a done row has only just been looked at. */
-  else if (listed && !gathered && self->setup.mode == WEIR_ENGINE_INTERACTIVE &&
+  else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
            (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
     weir_known_rows_add (self->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
   else if (listed || gathered)
@@ -279,11 +285,11 @@ weir_intake_add_source (WeirIntake *self,
   note_site (self, &first);
   first.source =
       weir_store_open_source (weir_intake_take_turn (self), address->url, stored, &is_cut);
-  self->setup.report->sources++;
+  self->report->sources++;
   if (is_cut)
-    return self->setup.mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
+    return self->tools->mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
 
-  host = weir_host_dup_name (first.url);
-  weir_store_add (self->setup.store, &first, host);
+  host = weir_url_dup_host (first.url);
+  weir_store_add (self->tools->store, &first, host);
   return weir_intake_end_turn_if_due (self, error);
 }

@@ -1,35 +1,21 @@
 #pragma once
 
-#include "weir-engine-mode.h"
 #include "weir-known-rows.h"
-#include "weir-options.h"
-#include "weir-sites.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
 /* Puts entries in the queue, blocking, in turns that are short enough for others to get at it. */
 
-/* Every pointer is borrowed. */
 typedef struct
 {
-  WeirEngineMode mode;
-  WeirStore *store;
-  WeirPublisher *publisher;
+  /* All unowned. */
+  WeirListTools *tools;
   const WeirOptions *options;
   GCancellable *cancellable;
   WeirImportReport *report;
-
-  /* Called on the intake's thread after a turn. */
-  WeirCall committed;
-  gpointer owner;
-
-  WeirSites *sites; /* Nullable. Told of the URLs that the user has named. */
   gboolean is_piped;
-} WeirIntakeSetup;
 
-typedef struct
-{
-  WeirIntakeSetup setup;
   WeirKnownRows *known; /* Owned. */
   gint64 turn_ends;     /* 0 outside a transaction. */
   guint last_old_id;    /* Later rows are its own. */
@@ -39,7 +25,11 @@ typedef struct
 #define WEIR_INTAKE_TURN (10 * G_TIME_SPAN_MILLISECOND)
 
 /* It begins a turn. */
-void weir_intake_init (WeirIntake *self, const WeirIntakeSetup *setup);
+void weir_intake_init (WeirIntake *self,
+                       WeirListTools *tools,
+                       const WeirOptions *options,
+                       GCancellable *cancellable,
+                       WeirImportReport *report);
 void weir_intake_clear (WeirIntake *self);
 
 /* Begins a turn unless one is under way. */

@@ -7,7 +7,7 @@
 #include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
-#include "weir-host-queue.h"
+#include "weir-url.h"
 #include "weir-saved-file.h"
 
 #define MAX_GATHERED 512
@@ -266,7 +266,7 @@ report_already_there (WeirKnownRows *self, const Row *row)
 static void
 relist (WeirKnownRows *self, const Row *row)
 {
-  g_autofree char *host = row->changed ? weir_host_dup_name (row->file->links.url) : NULL;
+  g_autofree char *host = row->changed ? weir_url_dup_host (row->file->links.url) : NULL;
 
   /* A rerun with nothing to do would otherwise rewrite the whole queue. */
   if (row->changed)

@@ -7,33 +7,12 @@
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-host-queue.h"
+#include "weir-url.h"
 #include "weir-intake.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
 #include "weir-web-page.h"
-#include "weir-worker.h"
 
-struct _WeirLister
-{
-  WeirListerSetup setup;
-  WeirWorker *worker; /* Owned. */
-  guint promised;     /* Of the room for pages, to those that are being read. */
-};
-
-typedef struct
-{
-  WeirLister *lister;
-  WeirFetchedPage fetched;
-  guint room;
-
-  WeirImportReport *report; /* Owned, as are the rest. */
-  WeirListing listing;
-  GPtrArray *taken;
-} Reading;
-
-/* A page that is held in memory need not wait behind the files that were found before it. */
-#define MOST_PAGES_TAKEN 64
 #define MOST_PAGES_IN_ONE_TURN 4096
 
 /* One that the server is to name goes by the name that its URL suggests. */
@@ -68,15 +47,15 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
 
 /* After a kill a page is read again, and finds those that it led to before. */
 static void
-add_page (Reading *reading, WeirStore *store, WeirEntry entry, gboolean takes)
+add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean takes)
 {
-  const WeirFile *row = reading->fetched.row;
+  const WeirFile *row = reading->row;
   g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry.page);
   g_autofree char *key = weir_source_page_dup_key (page);
   g_autoptr (WeirFile) known = weir_store_find_page (store, entry.source, entry.url, key);
   g_autoptr (WeirSourcePage) known_page =
       known != NULL ? weir_source_page_parse (known->expected.page) : NULL;
-  g_autofree char *host = weir_host_dup_name (entry.url);
+  g_autofree char *host = weir_url_dup_host (entry.url);
   g_autofree char *stored = NULL;
   guint id;
 
@@ -103,10 +82,10 @@ add_page (Reading *reading, WeirStore *store, WeirEntry entry, gboolean takes)
 }
 
 static gboolean
-add_findings (Reading *reading, WeirIntake *intake, GError **error)
+add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
 {
   const WeirListing *listing = &reading->listing;
-  guint source = reading->fetched.row->expected.source;
+  guint source = reading->row->expected.source;
 
   for (guint i = 0; i < listing->sums->len; i++)
     {
@@ -141,48 +120,39 @@ add_findings (Reading *reading, WeirIntake *intake, GError **error)
       g_array_index (listing->pages, WeirEntry, i).source = source;
       add_page (reading, weir_intake_take_turn (intake),
                 g_array_index (listing->pages, WeirEntry, i),
-                is_last_turn && reading->taken->len < reading->room);
+                is_last_turn && reading->taken->len < reading->most_taken);
       if (!is_last_turn && !weir_intake_end_turn_if_due (intake, error))
         return FALSE;
     }
   return TRUE;
 }
 
-static void
-tell_change (gpointer data)
+void
+weir_lister_read (gpointer task)
 {
-  const WeirListerSetup *setup = &((WeirLister *) data)->setup;
-
-  weir_mailbox_post (setup->home, setup->funcs->changed, setup->owner);
-}
-
-static void
-read_page (gpointer data)
-{
-  Reading *reading = data;
-  const WeirListerSetup *setup = &reading->lister->setup;
-  const WeirFetchedPage *fetched = &reading->fetched;
-  const char *final_url = fetched->reply->final_url;
-  g_autoptr (WeirSourcePage) page = weir_source_page_parse (fetched->row->expected.page);
+  WeirListerTask *reading = task;
+  const char *final_url = reading->reply->final_url;
   g_autoptr (WeirSelection) selection = NULL;
   g_autofree char *stored = NULL;
-  g_autofree char *start = final_url != NULL && fetched->body != NULL
-                               ? g_strndup (fetched->body->str, WEIR_CONTENT_SAMPLE)
+  g_autofree char *start = final_url != NULL && reading->body != NULL
+                               ? g_strndup (reading->body->str, WEIR_CONTENT_SAMPLE)
                                : NULL;
   g_auto (WeirIntake) intake = { 0 };
-  GError **error = &reading->report->error;
+  GError **error;
   gboolean added;
 
-  weir_intake_init (&intake, &(WeirIntakeSetup){ setup->mode, setup->store, setup->publisher,
-                                                 fetched->options, fetched->cancellable,
-                                                 reading->report, tell_change, reading->lister });
-  stored = weir_store_dup_selection (setup->store, fetched->row->expected.source);
+  reading->report = weir_import_report_new ();
+  reading->taken = weir_files_new ();
+  error = &reading->report->error;
+  weir_intake_init (&intake, reading->tools, reading->options, reading->cancellable,
+                    reading->report);
+  stored = weir_store_dup_selection (reading->tools->store, reading->row->expected.source);
   selection = weir_selection_parse (stored);
-  weir_listing_init (&reading->listing, page, fetched->row->links.url, selection);
-  reading->listing.reply = fetched->reply;
-  reading->listing.body = fetched->body;
-  reading->listing.cancellable = fetched->cancellable;
-  reading->listing.has_left_tls = (fetched->row->flags & WEIR_FILE_LEFT_TLS) != 0;
+  weir_listing_init (&reading->listing, reading->page, reading->row->links.url, selection);
+  reading->listing.reply = reading->reply;
+  reading->listing.body = reading->body;
+  reading->listing.cancellable = reading->cancellable;
+  reading->listing.has_left_tls = (reading->row->flags & WEIR_FILE_LEFT_TLS) != 0;
   if (!weir_intake_end_turn (&intake, error))
     return;
 
@@ -196,45 +166,4 @@ read_page (gpointer data)
   added = add_findings (reading, &intake, error);
   if (!weir_intake_end_turn (&intake, added ? error : NULL))
     g_ptr_array_set_size (reading->taken, 0);
-}
-
-static void
-on_page_read (gpointer data)
-{
-  g_autofree Reading *reading = data;
-  g_autoptr (WeirImportReport) report = reading->report;
-  g_auto (WeirListing) listing = reading->listing;
-  WeirLister *self = reading->lister;
-
-  self->promised -= reading->room;
-  self->setup.funcs->listed (report, reading->taken, self->setup.owner);
-  reading->fetched.done (report->error != NULL ? g_steal_pointer (&report->error)
-                                               : g_steal_pointer (&listing.error),
-                         listing.remark, listing.title, reading->fetched.user_data);
-}
-
-void
-weir_lister_add (WeirLister *self, const WeirFetchedPage *page)
-{
-  guint room = self->setup.funcs->get_room (self->setup.owner);
-  Reading reading = { self, *page, MIN (room - MIN (room, self->promised), MOST_PAGES_TAKEN),
-                      weir_import_report_new (), .taken = weir_files_new () };
-
-  self->promised += reading.room;
-  weir_worker_push (self->worker, read_page, on_page_read, g_memdup2 (&reading, sizeof reading));
-}
-
-WeirLister *
-weir_lister_new (const WeirListerSetup *setup)
-{
-  WeirLister self = { *setup, weir_worker_new (setup->home) };
-
-  return g_memdup2 (&self, sizeof self);
-}
-
-void
-weir_lister_free (WeirLister *self)
-{
-  weir_worker_free (self->worker);
-  g_free (self);
 }

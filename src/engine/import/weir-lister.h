@@ -1,55 +1,34 @@
 #pragma once
 
-#include "weir-engine-mode.h"
-#include "weir-options.h"
-#include "weir-publisher.h"
-#include "weir-reply-facts.h"
-#include "weir-store.h"
-
-#include <gio/gio.h>
+#include "weir-list-tools.h"
+#include "weir-listing.h"
 
 G_BEGIN_DECLS
 
-/* Reads the pages of sources into the queue, on a thread of its own. */
-typedef struct _WeirLister WeirLister;
-
+/* One fetched page of a source's listing, and what reading it gives. */
 typedef struct
 {
-  /* Rows may have been added. */
-  WeirCall changed;
-
-  /* A page has been read. It takes over the WeirFile in @pages, which are taken and due next. */
-  void (*listed) (const WeirImportReport *report, GPtrArray *pages, gpointer owner);
-
-  /* How many more pages may be held in memory. */
-  guint (*get_room) (gpointer owner);
-} WeirListerFuncs;
-
-/* Every pointer is borrowed. */
-typedef struct
-{
-  WeirEngineMode mode;
-  WeirStore *store;
-  WeirPublisher *publisher;
-  WeirMailbox *home;
-  const WeirListerFuncs *funcs;
-  gpointer owner;
-} WeirListerSetup;
-
-/* A page that has come. All of it is borrowed until done() is called, which takes the error. */
-typedef struct
-{
+  /* The lister borrows these. */
+  WeirListTools *tools;
   const WeirFile *row;
+  WeirSourcePage *page;
   const WeirReplyFacts *reply;
-  const GString *body;
+  GString *body; /* (nullable) */
   const WeirOptions *options;
   GCancellable *cancellable;
-  void (*done) (GError *error, const char *remark, const char *title, gpointer user_data);
+  /* So many of the further listing requests are taken at once. Those in memory need not wait behind
+   * the files that were found before them. */
+  guint most_taken;
   gpointer user_data;
-} WeirFetchedPage;
 
-WeirLister *weir_lister_new (const WeirListerSetup *setup);
-void weir_lister_free (WeirLister *self);
-void weir_lister_add (WeirLister *self, const WeirFetchedPage *page);
+  /* The lister sets these, and the caller owns them. */
+  WeirImportReport *report;
+  WeirListing listing;
+  GPtrArray *taken; /* WeirFile */
+} WeirListerTask;
+
+/* Reads a WeirListerTask's page, and adds the files and further requests to the queue. It blocks.
+ */
+void weir_lister_read (gpointer task);
 
 G_END_DECLS

@@ -1,4 +1,4 @@
-/* The calls of the engine that only read the queue, on workers of their own. */
+/* The engine's calls that only read the queue. They run on workers, beside any downloads. */
 
 #include "weir-engine-private.h"
 #include "weir-export.h"
@@ -7,38 +7,71 @@
 #include "weir-sorter.h"
 #include "weir-store-sources.h"
 
-static void
-push (WeirWorker *worker, WeirCall work, GTask *task)
+typedef struct _Query Query;
+struct _Query
 {
-  if (task != NULL)
-    weir_worker_push (worker, work, NULL, task);
+  gpointer (*run) (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error);
+  GDestroyNotify free_result;
+
+  /* The arguments of any query. The pointers are owned and nullable. */
+  GArray *rows;
+  char *text;
+  int kind;
+  gboolean descending;
+};
+
+static void
+free_query (gpointer data)
+{
+  g_autofree Query *query = data;
+
+  g_clear_pointer (&query->rows, g_array_unref);
+  g_free (query->text);
 }
 
-static WeirStore *
-get_store (GTask *task)
-{
-  return WEIR_ENGINE (g_task_get_source_object (task))->store;
-}
-
-/* Takes over all but @destroy. */
 static void
-return_pointer (GTask *task, gpointer result, GDestroyNotify destroy, GError *error)
+run_query (gpointer data)
 {
+  g_autoptr (GTask) task = data;
+  const Query *query = g_task_get_task_data (task);
+  GError *error = NULL;
+  gpointer result = query->run (WEIR_ENGINE (g_task_get_source_object (task))->given.store, query,
+                                g_task_get_cancellable (task), &error);
+
   if (error == NULL)
-    g_task_return_pointer (task, result, destroy);
+    g_task_return_pointer (task, result, query->free_result);
   else
     g_task_return_error (task, error);
-  g_object_unref (task);
+}
+
+static gpointer
+load_rows (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
+{
+  return weir_query_rows (store, query->rows, cancellable, error);
 }
 
 static void
-load_rows (gpointer task)
+start_query (WeirEngine *self,
+             Query query,
+             GCancellable *cancellable,
+             GAsyncReadyCallback callback,
+             gpointer user_data)
 {
-  GError *error = NULL;
-  GPtrArray *files = weir_query_rows (get_store (task), g_task_get_task_data (task),
-                                      g_task_get_cancellable (task), &error);
+  GTask *task;
 
-  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
+  if (query.rows != NULL)
+    g_array_ref (query.rows);
+  task = weir_engine_new_task (self, g_memdup2 (&query, sizeof query), free_query, cancellable,
+                               callback, user_data);
+  if (task != NULL)
+    weir_worker_push (query.run == load_rows ? self->worker : self->scan_worker, run_query, NULL,
+                      task);
+}
+
+gpointer
+weir_engine_query_finish (WeirEngine *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_pointer (G_TASK (result), error);
 }
 
 void
@@ -48,19 +81,16 @@ weir_engine_load_rows_async (WeirEngine *self,
                              GAsyncReadyCallback callback,
                              gpointer user_data)
 {
-  push (self->page_worker, load_rows,
-        weir_engine_new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, cancellable,
-                              callback, user_data));
+  start_query (
+      self,
+      (Query){ .run = load_rows, .free_result = (GDestroyNotify) g_ptr_array_unref, .rows = rows },
+      cancellable, callback, user_data);
 }
 
-static void
-load_partial (gpointer task)
+static gpointer
+load_partial (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
-  GError *error = NULL;
-  GPtrArray *files =
-      weir_query_partial (get_store (task), g_task_get_task_data (task), FALSE, NULL, &error);
-
-  return_pointer (task, files, (GDestroyNotify) g_ptr_array_unref, error);
+  return weir_query_partial (store, query->rows, FALSE, cancellable, error);
 }
 
 void
@@ -69,27 +99,19 @@ weir_engine_load_partial_async (WeirEngine *self,
                                 GAsyncReadyCallback callback,
                                 gpointer user_data)
 {
-  push (self->scan_worker, load_partial,
-        weir_engine_new_task (self, g_array_ref (rows), (GDestroyNotify) g_array_unref, NULL,
-                              callback, user_data));
+  start_query (self,
+               (Query){ .run = load_partial,
+                        .free_result = (GDestroyNotify) g_ptr_array_unref,
+                        .rows = rows },
+               NULL, callback, user_data);
 }
 
-GPtrArray *
-weir_engine_load_rows_finish (WeirEngine *self, GAsyncResult *result, GError **error)
+static gpointer
+search (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-static void
-search (gpointer task)
-{
-  GError *error = NULL;
-  const char *text = g_task_get_task_data (task);
-  GArray *found =
-      (weir_failure_groups_is_search (text) ? weir_failure_groups_search : weir_query_search) (
-          get_store (task), text, g_task_get_cancellable (task), &error);
-
-  return_pointer (task, found, (GDestroyNotify) g_array_unref, error);
+  return (weir_failure_groups_is_search (query->text)
+              ? weir_failure_groups_search
+              : weir_query_search) (store, query->text, cancellable, error);
 }
 
 void
@@ -99,31 +121,17 @@ weir_engine_search_async (WeirEngine *self,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
 {
-  push (self->scan_worker, search,
-        weir_engine_new_task (self, g_strdup (text), g_free, cancellable, callback, user_data));
+  start_query (self,
+               (Query){ .run = search,
+                        .free_result = (GDestroyNotify) g_array_unref,
+                        .text = g_strdup (text) },
+               cancellable, callback, user_data);
 }
 
-GArray *
-weir_engine_search_finish (WeirEngine *self, GAsyncResult *result, GError **error)
+static gpointer
+sort_rows (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-typedef struct
-{
-  WeirSort sort;
-  gboolean descending;
-} Sorting;
-
-static void
-sort_rows (gpointer task)
-{
-  const Sorting *sorting = g_task_get_task_data (task);
-  GError *error = NULL;
-  WeirOrder *order = weir_sorter_run (get_store (task), sorting->sort, sorting->descending,
-                                      g_task_get_cancellable (task), &error);
-
-  return_pointer (task, order, (GDestroyNotify) weir_order_free, error);
+  return weir_sorter_run (store, query->kind, query->descending, cancellable, error);
 }
 
 void
@@ -134,27 +142,18 @@ weir_engine_sort_async (WeirEngine *self,
                         GAsyncReadyCallback callback,
                         gpointer user_data)
 {
-  Sorting sorting = { sort, descending };
-
-  push (self->scan_worker, sort_rows,
-        weir_engine_new_task (self, g_memdup2 (&sorting, sizeof sorting), g_free, cancellable,
-                              callback, user_data));
+  start_query (self,
+               (Query){ .run = sort_rows,
+                        .free_result = (GDestroyNotify) weir_order_free,
+                        .kind = sort,
+                        .descending = descending },
+               cancellable, callback, user_data);
 }
 
-WeirOrder *
-weir_engine_sort_finish (WeirEngine *self, GAsyncResult *result, GError **error)
+static gpointer
+group_failures (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-static void
-group_failures (gpointer task)
-{
-  GError *error = NULL;
-  GPtrArray *groups =
-      weir_failure_groups_find (get_store (task), g_task_get_cancellable (task), &error);
-
-  return_pointer (task, groups, (GDestroyNotify) g_ptr_array_unref, error);
+  return weir_failure_groups_find (store, cancellable, error);
 }
 
 void
@@ -162,65 +161,33 @@ weir_engine_group_failures_async (WeirEngine *self,
                                   GAsyncReadyCallback callback,
                                   gpointer user_data)
 {
-  push (self->scan_worker, group_failures,
-        weir_engine_new_task (self, NULL, NULL, NULL, callback, user_data));
+  start_query (self,
+               (Query){ .run = group_failures, .free_result = (GDestroyNotify) g_ptr_array_unref },
+               NULL, callback, user_data);
 }
 
-GPtrArray *
-weir_engine_group_failures_finish (WeirEngine *self, GAsyncResult *result, GError **error)
-{
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-static void
-find_origins (gpointer task)
+static gpointer
+find_origins (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
   g_autoptr (WeirOrigins) origins = weir_origins_new ();
-  GError *error = NULL;
 
-  weir_store_begin (get_store (task));
-  weir_store_find_origins (get_store (task), origins);
-  weir_store_commit (get_store (task), &error);
-  return_pointer (task, error == NULL ? g_steal_pointer (&origins) : NULL,
-                  (GDestroyNotify) weir_origins_free, error);
+  weir_store_begin (store);
+  weir_store_find_origins (store, origins);
+  return weir_store_commit (store, error) ? g_steal_pointer (&origins) : NULL;
 }
 
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
 {
-  push (self->scan_worker, find_origins,
-        weir_engine_new_task (self, NULL, NULL, NULL, callback, user_data));
+  start_query (self,
+               (Query){ .run = find_origins, .free_result = (GDestroyNotify) weir_origins_free },
+               NULL, callback, user_data);
 }
 
-WeirOrigins *
-weir_engine_find_origins_finish (WeirEngine *self, GAsyncResult *result, GError **error)
+static gpointer
+export_rows (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error);
-}
-
-typedef struct
-{
-  WeirExport what;
-  WeirImport *place; /* Owned: its path and its rows. */
-} Export;
-
-static void
-free_export (gpointer data)
-{
-  g_autofree Export *export = data;
-
-  weir_import_free (export->place);
-}
-
-static void
-export_rows (gpointer task)
-{
-  const Export *export = g_task_get_task_data (task);
-  GError *error = NULL;
-
-  weir_export_rows (get_store (task), export->what, export->place->rows, export->place->path,
-                    &error);
-  return_pointer (task, task, NULL, error);
+  return weir_export_rows (store, query->kind, query->rows, query->text, error) ? store : NULL;
 }
 
 void
@@ -231,15 +198,13 @@ weir_engine_export_async (WeirEngine *self,
                           GAsyncReadyCallback callback,
                           gpointer user_data)
 {
-  Export export = { what, weir_import_copy (&(WeirImport){ .path = path, .rows = rows }) };
-
-  push (self->scan_worker, export_rows,
-        weir_engine_new_task (self, g_memdup2 (&export, sizeof export), free_export, NULL, callback,
-                              user_data));
+  start_query (self,
+               (Query){ .run = export_rows, .rows = rows, .text = g_strdup (path), .kind = what },
+               NULL, callback, user_data);
 }
 
 gboolean
 weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GError **error)
 {
-  return g_task_propagate_pointer (G_TASK (result), error) != NULL;
+  return weir_engine_query_finish (self, result, error) != NULL;
 }

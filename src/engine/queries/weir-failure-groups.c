@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weir-queries.h"
+#include "weir-url.h"
 
 #define MAX_PARTS 30
 #define CAUSE_WORD "cause:"
@@ -44,7 +45,7 @@ add_to_group (GHashTable *groups, const WeirFile *file, const char *host, gboole
 static void
 add_file (const WeirFile *file, gpointer groups)
 {
-  g_autofree char *host = weir_file_dup_host (file);
+  g_autofree char *host = weir_url_dup_host (file->links.url);
 
   add_to_group (groups, file, host, FALSE);
   add_to_group (groups, file, host, TRUE);
@@ -114,7 +115,8 @@ static void
 search_file (const WeirFile *file, gpointer user_data)
 {
   const Search *search = user_data;
-  g_autofree char *host = strchr (search->text, ' ') != NULL ? weir_file_dup_host (file) : NULL;
+  g_autofree char *host =
+      strchr (search->text, ' ') != NULL ? weir_url_dup_host (file->links.url) : NULL;
   g_autofree char *text = dup_search (file->cause, host);
 
   if (g_ascii_strcasecmp (text, search->text) == 0)

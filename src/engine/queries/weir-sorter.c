@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "weir-queries.h"
+#include "weir-url.h"
 
 #define TEXT_BLOCK (1 << 20)
 /* A URL can stand in for a name, and be far longer than anybody reads. */
@@ -57,7 +58,8 @@ static void
 add_key (const WeirFile *file, gpointer user_data)
 {
   Sorting *sorting = user_data;
-  g_autofree char *host = sorting->sort == WEIR_SORT_HOST ? weir_file_dup_host (file) : NULL;
+  g_autofree char *host =
+      sorting->sort == WEIR_SORT_HOST ? weir_url_dup_host (file->links.url) : NULL;
   Key key = { .id = file->id,
               sorting->sign,
               (gint16) (host != NULL || sorting->sort == WEIR_SORT_NAME) };

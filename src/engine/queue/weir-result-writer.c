@@ -31,11 +31,7 @@ typedef struct
 
 struct _WeirResultWriter
 {
-  WeirStore *store;
-  const char *part_suffix;
-  WeirClock *clock;
-  const WeirResultWriterFuncs *funcs;
-  gpointer owner;
+  WeirListTools *tools;
 
   Line lines[N_LINES];
   GPtrArray *stuck; /* Owned. */
@@ -49,20 +45,28 @@ write_rows (gpointer data)
 
   /* The queue goes first, so that a power cut leaves no whole file whose row says nothing of it. */
   if (line->landed->len > 0)
-    weir_store_flush (self->store, NULL);
-  weir_saved_files_flush (line->writing, self->part_suffix);
-  weir_store_begin (self->store);
-  weir_store_settle (self->store, line->writing);
-  weir_store_commit (self->store, &line->error);
+    weir_store_flush (self->tools->store, NULL);
+  weir_saved_files_flush (line->writing, self->tools->part_suffix);
+  weir_store_begin (self->tools->store);
+  weir_store_settle (self->tools->store, line->writing);
+  weir_store_commit (self->tools->store, &line->error);
 }
 
 static void
 schedule (Line *line, gboolean at_once)
 {
-  gint64 time = weir_clock_get_time (line->writer->clock) + (at_once ? 0 : FLUSH_INTERVAL);
+  gint64 time = weir_list_tools_now (line->writer->tools) + (at_once ? 0 : FLUSH_INTERVAL);
 
   if (line->gathered->len > 0 && line->writing == NULL && time < weir_alarm_get_time (line->alarm))
     weir_alarm_set (line->alarm, time);
+}
+
+/* The log has called the file completed, but the disk did not keep it. */
+static void
+report_loss (WeirListTools *tools, const WeirFile *file)
+{
+  tools->totals.summary.completed--;
+  weir_publisher_add_event (tools->publisher, weir_run_totals_conclude (&tools->totals, file));
 }
 
 static void
@@ -77,7 +81,7 @@ on_rows_written (gpointer data)
 
   for (guint i = 0; i < landed->len; i++)
     if (((WeirFile *) landed->pdata[i])->state != WEIR_STATE_LANDING)
-      self->funcs->lost (landed->pdata[i], self->owner);
+      report_loss (self->tools, landed->pdata[i]);
   for (guint i = 0; i < written->len; i++)
     some_wait |= ((WeirFile *) written->pdata[i])->state == WEIR_STATE_WAITING;
 
@@ -85,8 +89,11 @@ on_rows_written (gpointer data)
   line->urgent -= MIN (line->urgent, written->len);
   schedule (line, line->urgent > 0 || line == &self->lines[WITHOUT_BYTES]);
   if (error != NULL)
-    g_ptr_array_extend_and_steal (self->stuck, g_steal_pointer (&written));
-  self->funcs->written (some_wait, error, self->owner);
+    {
+      g_ptr_array_extend_and_steal (self->stuck, g_steal_pointer (&written));
+      self->tools->on_trouble (self->tools, error->message, 0);
+    }
+  self->tools->on_change (self->tools, some_wait ? WEIR_CHANGE_ROWS_WAIT : WEIR_CHANGE_WORK_ENDED);
 }
 
 static void
@@ -151,19 +158,17 @@ weir_result_writer_is_behind (WeirResultWriter *self)
 }
 
 WeirResultWriter *
-weir_result_writer_new (WeirStore *store,
-                        const char *part_suffix,
-                        WeirClock *clock,
-                        WeirMailbox *home,
-                        const WeirResultWriterFuncs *funcs,
-                        gpointer owner)
+weir_result_writer_new (WeirListTools *tools)
 {
-  WeirResultWriter *self = g_new (WeirResultWriter, 1);
+  WeirResultWriter *self = g_new0 (WeirResultWriter, 1);
 
-  *self = (WeirResultWriter){ store, part_suffix, clock, funcs, owner, .stuck = weir_files_new () };
+  self->tools = tools;
+  self->stuck = weir_files_new ();
   for (Line *line = self->lines; line < self->lines + N_LINES; line++)
-    *line = (Line){ self, weir_worker_new (home), weir_alarm_new (clock, send_batch, line),
-                    weir_files_new () };
+    *line = (Line){ .writer = self,
+                    .worker = weir_worker_new (tools->home),
+                    .alarm = weir_alarm_new (tools->clock, send_batch, line),
+                    .gathered = weir_files_new () };
   return self;
 }
 

@@ -1,29 +1,12 @@
 #pragma once
-
-#include "weir-clock.h"
-#include "weir-mailbox.h"
-#include "weir-store.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
 /* Writes ended rows to the queue in batches, each only after its bytes are durable. */
 typedef struct _WeirResultWriter WeirResultWriter;
 
-typedef struct
-{
-  /* A file that was given as landing did not reach the disk, and has failed. */
-  void (*lost) (const WeirFile *file, gpointer owner);
-
-  /* A batch is done with. If there is an @error its rows are kept aside. */
-  void (*written) (gboolean some_wait, const GError *error, gpointer owner);
-} WeirResultWriterFuncs;
-
-WeirResultWriter *weir_result_writer_new (WeirStore *store,
-                                          const char *part_suffix,
-                                          WeirClock *clock,
-                                          WeirMailbox *home,
-                                          const WeirResultWriterFuncs *funcs,
-                                          gpointer owner);
+WeirResultWriter *weir_result_writer_new (WeirListTools *tools);
 void weir_result_writer_free (WeirResultWriter *self);
 
 /* Takes over @file. A landing one is marked done. */

@@ -13,7 +13,7 @@
 typedef enum
 {
   IN_LINE,
-  SETTLING,
+  AWAITING_WRITER, /* The rows that it has stopped are on their way to the queue. */
   WRITING,
 } Stage;
 
@@ -31,14 +31,19 @@ typedef struct
 
 struct _WeirRowEdits
 {
-  WeirStore *store;
-  const char *part_suffix;
-  GCancellable *closing;
-  const WeirRowEditsFuncs *funcs;
-  gpointer owner;
+  WeirListTools *tools;
+  WeirResultWriter *writer;
   WeirWorker *worker; /* Owned. */
   GQueue line;        /* Edit, owned. */
 };
+
+WeirState
+weir_stop_get_state (WeirStop stop)
+{
+  if (stop == WEIR_STOP_CANCEL)
+    return WEIR_STATE_CANCELLED;
+  return stop == WEIR_STOP_PAUSE ? WEIR_STATE_PAUSED : WEIR_STATE_WAITING;
+}
 
 static WeirStop
 get_stop (const Edit *edit)
@@ -104,7 +109,7 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
 static void
 forget_rows (Edit *edit)
 {
-  WeirRowEdits *self = edit->edits;
+  const WeirListTools *self = edit->edits->tools;
   g_autoptr (GArray) rows = edit->rows != NULL ? g_array_ref (edit->rows) : NULL;
   g_autoptr (GPtrArray) unfinished = NULL;
 
@@ -132,7 +137,7 @@ forget_rows (Edit *edit)
 static void
 fetch_again (Edit *edit)
 {
-  WeirStore *store = edit->edits->store;
+  WeirStore *store = edit->edits->tools->store;
 
   for (guint i = 0; edit->rows != NULL && i < edit->rows->len; i++)
     for (guint n = 0; n < g_array_index (edit->rows, WeirSpan, i).count && edit->error == NULL; n++)
@@ -155,7 +160,7 @@ fetch_again (Edit *edit)
 static void
 set_detail (Edit *edit)
 {
-  WeirStore *store = edit->edits->store;
+  WeirStore *store = edit->edits->tools->store;
   gboolean in_time;
 
   weir_store_begin (store);
@@ -173,8 +178,8 @@ change_rows (gpointer data)
   Edit *edit = data;
 
   if (edit->folder != NULL)
-    weir_moved_folder_follow (edit->edits->store, edit->folder, edit->edits->part_suffix,
-                              &edit->error);
+    weir_moved_folder_follow (edit->edits->tools->store, edit->folder,
+                              edit->edits->tools->part_suffix, &edit->error);
   else if (edit->text != NULL)
     set_detail (edit);
   else if (edit->change == WEIR_ROWS_FORGET)
@@ -182,7 +187,8 @@ change_rows (gpointer data)
   else if (edit->change == WEIR_ROWS_FETCH_AGAIN)
     fetch_again (edit);
   else
-    weir_query_each_span (edit->edits->store, edit->rows, change_span, edit, NULL, &edit->error);
+    weir_query_each_span (edit->edits->tools->store, edit->rows, change_span, edit, NULL,
+                          &edit->error);
 }
 
 static void
@@ -196,28 +202,30 @@ finish (gpointer data)
   g_free (edit->folder);
   g_free (edit->text);
   g_clear_pointer (&edit->rows, g_array_unref);
-  self->funcs->done (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ? NULL : error,
-                     self->owner);
+  if (error != NULL && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    weir_publisher_add_problem (self->tools->publisher, error->message);
+  self->tools->on_change (self->tools, WEIR_CHANGE_LIST);
 }
 
+/* Rows that were read before the change may still be on their way to memory. The change stays in
+ * line until they have arrived, so that it applies to them too. */
 static void
 on_rows_changed (gpointer data)
 {
-  WeirRowEdits *self = ((Edit *) data)->edits;
-
-  self->funcs->after_arrivals (finish, data, self->owner);
+  weir_worker_push (((Edit *) data)->edits->tools->row_reader, NULL, finish, data);
 }
 
 void
-weir_row_edits_review (WeirRowEdits *self)
+weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped)
 {
   Edit *edit = g_queue_peek_head (&self->line);
-  gboolean first = edit != NULL && edit->stage == IN_LINE;
 
-  if (edit == NULL || edit->stage == WRITING)
+  if (edit == NULL || edit->stage == WRITING || self->tools->state == WEIR_RUN_STOPPING ||
+      (edit->stage == IN_LINE && !rows_are_stopped))
     return;
-
-  edit->stage = self->funcs->is_settled (first, self->owner) ? WRITING : SETTLING;
+  if (edit->stage == IN_LINE)
+    weir_result_writer_hurry (self->writer);
+  edit->stage = weir_result_writer_has_caught_up (self->writer) ? WRITING : AWAITING_WRITER;
   if (edit->stage == WRITING)
     weir_worker_push (self->worker, change_rows, on_rows_changed, edit);
 }
@@ -256,14 +264,9 @@ weir_row_edits_is_busy (WeirRowEdits *self)
 }
 
 WeirRowEdits *
-weir_row_edits_new (WeirStore *store,
-                    const char *part_suffix,
-                    WeirMailbox *home,
-                    GCancellable *closing,
-                    const WeirRowEditsFuncs *funcs,
-                    gpointer owner)
+weir_row_edits_new (WeirListTools *tools, WeirResultWriter *writer)
 {
-  WeirRowEdits self = { store, part_suffix, closing, funcs, owner, weir_worker_new (home) };
+  WeirRowEdits self = { .tools = tools, .writer = writer, .worker = weir_worker_new (tools->home) };
 
   return g_memdup2 (&self, sizeof self);
 }

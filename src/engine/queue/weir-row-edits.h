@@ -1,52 +1,38 @@
 #pragma once
 
-#include <gio/gio.h>
-
-#include "weir-jobs.h"
-#include "weir-spans.h"
-#include "weir-store.h"
+#include "weir-result-writer.h"
 
 G_BEGIN_DECLS
 
 /* Applies the user's changes to any number of rows in the queue, one change after another. */
 typedef struct _WeirRowEdits WeirRowEdits;
 
-typedef struct
+/* How a change stops a row that is in memory. */
+typedef enum
 {
-  /* Asked until it holds before a change begins: whether every row that has been stopped is back
-   * in the queue. @first is set the first time for each change. */
-  gboolean (*is_settled) (gboolean first, gpointer owner);
+  WEIR_STOP_NONE,
+  WEIR_STOP_CANCEL,
+  WEIR_STOP_PAUSE,
+  WEIR_STOP_RETURN, /* The row goes back to the queue, to be changed or removed there. */
+} WeirStop;
 
-  /* Is to call @call once no row that was read before the change is still on its way. */
-  void (*after_arrivals) (WeirCall call, gpointer data, gpointer owner);
+WeirState weir_stop_get_state (WeirStop stop);
 
-  /* A change is over. @error is nullable. */
-  void (*done) (const GError *error, gpointer owner);
-} WeirRowEditsFuncs;
-
-/* @closing lets it leave what the next opening would do anyway. */
-WeirRowEdits *weir_row_edits_new (WeirStore *store,
-                                  const char *part_suffix,
-                                  WeirMailbox *home,
-                                  GCancellable *closing,
-                                  const WeirRowEditsFuncs *funcs,
-                                  gpointer owner);
+WeirRowEdits *weir_row_edits_new (WeirListTools *tools, WeirResultWriter *writer);
 void weir_row_edits_free (WeirRowEdits *self);
 
-/* NULL @rows means all. */
+/* @rows holds WeirSpans, and NULL means all rows. */
 void weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows);
-
 void weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, const char *text);
-
-/* Rows whose folder has become @folder are told so. */
+/* If the user has moved the list's files to @folder, their rows are given that folder. */
 void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 
-/* Begins the next change if it can. Call it whenever is_settled() may have come true. */
-void weir_row_edits_review (WeirRowEdits *self);
-
+/* Begins the next change once every row that it has stopped is back in the queue. @rows_are_stopped
+ * says that no attempt of such a row is still ending. */
+void weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped);
 gboolean weir_row_edits_is_busy (WeirRowEdits *self);
 
-/* What the changes that are not over yet do to this row. */
+/* What the changes that are not over yet do to the row with this @id. */
 WeirStop weir_row_edits_find_stop (WeirRowEdits *self, guint id);
 gboolean weir_row_edits_put_next (WeirRowEdits *self, guint id);
 

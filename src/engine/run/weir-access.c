@@ -1,73 +1,67 @@
 #include "weir-access.h"
 
 #include "weir-file-system.h"
-#include "weir-worker.h"
+#include "weir-header.h"
 
-#define WATCH_INTERVAL (2 * G_TIME_SPAN_SECOND)
-
-struct _WeirSetupWorker
+struct _WeirAccess
 {
-  WeirTransport *transport;
-  WeirClock *clock;
-  const WeirSetupWorkerFuncs *funcs;
-  gpointer owner;
-  WeirWorker *worker; /* Owned, as are the rest. */
-
-  WeirOptions *last;
-  gboolean files_are_stale;
+  WeirListTools *tools;
+  WeirWorker *worker;   /* (owned) */
+  WeirOptions *applied; /* (owned) The latest options that went to the worker. */
+  char *header_site;    /* (owned) (nullable) The site that unbound headers have been bound to. */
   guint n_applying;
-
-  WeirAlarm *alarm;
-  char *watched; /* Nullable. */
-  gint64 room;
-  guint n_probes;
 };
 
 typedef struct
 {
-  WeirSetupWorker *worker;
-  WeirOptions *options; /* Owned, as is the next. */
-  WeirOptions *before;  /* NULL if every file is to be read. */
-  gboolean new_folder;
-  gpointer access;
+  WeirAccess *access;
+  WeirOptions *options; /* (owned) */
+  WeirOptions *before;  /* (owned) */
+  gboolean reads_all;
+  gpointer loaded;
   GError *error;
 } Change;
 
-typedef struct
+static gboolean
+has_unbound_header (const WeirAccess *self)
 {
-  WeirSetupWorker *worker;
-  char *folder; /* Owned. */
-  gint64 room;
-  gboolean mended;
-} Probe;
+  return weir_headers_find_unbound ((const char *const *) self->tools->options->headers) != NULL;
+}
 
-gboolean
-weir_setup_worker_apply_now (WeirSetupWorker *self, const WeirOptions *options, GError **error)
+static WeirOptions *
+dup_bound (const WeirOptions *options, const char *site)
 {
-  WeirTransportInterface *transport = WEIR_TRANSPORT_GET_IFACE (self->transport);
+  WeirOptions *bound = weir_options_copy (options);
 
-  self->last = weir_options_copy (options);
-  transport->set_access (self->transport,
-                         transport->load_access (self->transport, options, NULL, error));
-  return *error == NULL;
+  g_strfreev (bound->headers);
+  bound->headers = weir_headers_bind ((const char *const *) options->headers, site);
+  return bound;
+}
+
+gpointer
+weir_access_load (WeirTransport *transport, const WeirOptions *options, GError **error)
+{
+  g_autoptr (WeirOptions) bound = dup_bound (options, NULL);
+
+  return WEIR_TRANSPORT_GET_IFACE (transport)->load_access (transport, bound, NULL, error);
 }
 
 static void
 load (gpointer data)
 {
   Change *change = data;
+  WeirTransport *transport = change->access->tools->transport;
+  const char *folder = change->options->folder;
 
-  change->access = WEIR_TRANSPORT_GET_IFACE (change->worker->transport)
-                       ->load_access (change->worker->transport, change->options, change->before,
-                                      &change->error);
-
-  /* If this fails, the first download says so and pauses the run. */
-  if (change->new_folder)
-    g_mkdir_with_parents (change->options->folder, 0777);
-
-  /* So that it is known where the folder was mounted, before any reply has come. */
-  if (change->options->folder != NULL)
-    weir_file_system_check_folder (change->options->folder, 0, NULL);
+  change->loaded = WEIR_TRANSPORT_GET_IFACE (transport)->load_access (
+      transport, change->options, change->reads_all ? NULL : change->before, &change->error);
+  if (folder == NULL)
+    return;
+  /* If the folder cannot be made, the first download says so and pauses the run. */
+  if (g_strcmp0 (folder, change->before->folder) != 0)
+    g_mkdir_with_parents (folder, 0777);
+  /* Looking at the folder notes where it is mounted, before any reply has come. */
+  weir_file_system_check_folder (folder, 0, NULL);
 }
 
 static void
@@ -75,115 +69,80 @@ on_loaded (gpointer data)
 {
   g_autofree Change *change = data;
   g_autoptr (GError) error = change->error;
-  WeirSetupWorker *self = change->worker;
+  WeirListTools *tools = change->access->tools;
 
   weir_options_free (change->options);
-  g_clear_pointer (&change->before, weir_options_free);
-  WEIR_TRANSPORT_GET_IFACE (self->transport)->set_access (self->transport, change->access);
-  self->n_applying--;
-  self->funcs->applied (error, self->owner);
+  weir_options_free (change->before);
+  WEIR_TRANSPORT_GET_IFACE (tools->transport)->set_access (tools->transport, change->loaded);
+  change->access->n_applying--;
+  if (error != NULL)
+    weir_publisher_add_problem (tools->publisher, error->message);
+  tools->on_change (tools, WEIR_CHANGE_LIST);
 }
 
 void
-weir_setup_worker_apply (WeirSetupWorker *self, const WeirOptions *options)
+weir_access_apply (WeirAccess *self, gboolean read_all)
 {
-  Change change = { self, weir_options_copy (options), self->last,
-                    options->folder != NULL &&
-                        g_strcmp0 (options->folder, self->last->folder) != 0 };
+  Change change = { .access = self, .before = self->applied, .reads_all = read_all };
 
-  if (self->files_are_stale)
-    g_clear_pointer (&change.before, weir_options_free);
-  self->files_are_stale = FALSE;
-  self->last = weir_options_copy (options);
+  if (!has_unbound_header (self))
+    g_clear_pointer (&self->header_site, g_free);
+  change.options = dup_bound (self->tools->options, self->header_site);
+  self->applied = weir_options_copy (change.options);
   self->n_applying++;
   weir_worker_push (self->worker, load, on_loaded, g_memdup2 (&change, sizeof change));
 }
 
-void
-weir_setup_worker_forget_files (WeirSetupWorker *self)
-{
-  self->files_are_stale = TRUE;
-}
-
-static void
-check_folder (gpointer data)
-{
-  Probe *probe = data;
-
-  probe->mended = weir_file_system_check_folder (probe->folder, probe->room, NULL);
-}
-
-static void
-on_folder_checked (gpointer data)
-{
-  g_autofree Probe *probe = data;
-  WeirSetupWorker *self = probe->worker;
-
-  self->n_probes--;
-  g_free (probe->folder);
-  if (self->watched != NULL && probe->mended)
-    self->funcs->folder_mended (self->owner);
-  else if (self->watched != NULL)
-    weir_alarm_set (self->alarm, weir_clock_get_time (self->clock) + WATCH_INTERVAL);
-}
-
-static void
-probe_folder (gpointer user_data)
-{
-  WeirSetupWorker *self = user_data;
-  Probe probe = { self, g_strdup (self->watched), self->room };
-
-  self->n_probes++;
-  weir_worker_push (self->worker, check_folder, on_folder_checked,
-                    g_memdup2 (&probe, sizeof probe));
-}
-
-void
-weir_setup_worker_watch_folder (WeirSetupWorker *self, const char *folder, gint64 room, gint64 wait)
-{
-  g_free (self->watched);
-  self->watched = g_strdup (folder);
-  self->room = room;
-  weir_alarm_set (self->alarm,
-                  folder != NULL ? weir_clock_get_time (self->clock) + wait : WEIR_NEVER);
-}
-
 gboolean
-weir_setup_worker_is_applying (WeirSetupWorker *self)
+weir_access_is_ready (WeirAccess *self, gboolean sites_are_final)
 {
-  return self->n_applying > 0;
-}
+  g_autofree char *second = NULL;
+  g_autofree char *first = NULL;
 
-gboolean
-weir_setup_worker_is_idle (WeirSetupWorker *self)
-{
-  return self->n_applying + self->n_probes == 0;
-}
+  if (self->header_site != NULL || !has_unbound_header (self))
+    return self->n_applying == 0;
 
-WeirSetupWorker *
-weir_setup_worker_new (WeirTransport *transport,
-                       WeirClock *clock,
-                       WeirMailbox *home,
-                       const WeirSetupWorkerFuncs *funcs,
-                       gpointer owner)
-{
-  WeirSetupWorker *self = g_new (WeirSetupWorker, 1);
-
-  *self = (WeirSetupWorker){ transport,
-                             clock,
-                             funcs,
-                             owner,
-                             weir_worker_new (home),
-                             .alarm = weir_alarm_new (clock, probe_folder, self) };
-  return self;
+  first = weir_sites_dup (self->tools->sites, &second);
+  if (!sites_are_final || second != NULL)
+    return FALSE;
+  if (first == NULL)
+    return self->tools->n_imports + self->n_applying == 0;
+  self->header_site = g_steal_pointer (&first);
+  weir_access_apply (self, FALSE);
+  return FALSE;
 }
 
 void
-weir_setup_worker_free (WeirSetupWorker *self)
+weir_access_describe (WeirAccess *self, WeirProgress *progress, gboolean sites_are_final)
+{
+  const WeirListTools *tools = self->tools;
+
+  if (progress->total == 0 && tools->mode == WEIR_ENGINE_INTERACTIVE && tools->n_imports == 0)
+    weir_sites_forget (tools->sites);
+  if (!has_unbound_header (self))
+    return;
+  progress->sites_are_final = sites_are_final || self->header_site != NULL;
+  progress->first_site = self->header_site != NULL
+                             ? g_strdup (self->header_site)
+                             : weir_sites_dup (tools->sites, &progress->second_site);
+}
+
+WeirAccess *
+weir_access_new (WeirListTools *tools, gpointer loaded)
+{
+  WeirAccess self = { .tools = tools,
+                      .worker = weir_worker_new (tools->home),
+                      .applied = dup_bound (tools->options, NULL) };
+
+  WEIR_TRANSPORT_GET_IFACE (tools->transport)->set_access (tools->transport, loaded);
+  return g_memdup2 (&self, sizeof self);
+}
+
+void
+weir_access_free (WeirAccess *self)
 {
   weir_worker_free (self->worker);
-  weir_alarm_free (self->alarm);
-  g_clear_pointer (&self->last, weir_options_free);
-  g_free (self->watched);
+  weir_options_free (self->applied);
+  g_free (self->header_site);
   g_free (self);
 }

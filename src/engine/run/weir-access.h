@@ -1,47 +1,30 @@
 #pragma once
 
-#include "weir-clock.h"
-#include "weir-mailbox.h"
-#include "weir-transport.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
-/* What options call for on the disk, done off the engine's thread: reading the files that they
- * name, making the folder, and watching for one in trouble to be mended. */
-typedef struct _WeirSetupWorker WeirSetupWorker;
+/* Gives the transport the user's logins, cookies, certificates and headers. The files that the
+ * options name are read on a worker.
+ *
+ * A header that may hold a secret and names no host is bound to the list's one site, as
+ * weir-header.h explains. Until that site is known, no request goes out. */
+typedef struct _WeirAccess WeirAccess;
 
-typedef struct
-{
-  /* Options have been applied. @error is nullable. */
-  void (*applied) (const GError *error, gpointer owner);
-  WeirCall folder_mended;
-} WeirSetupWorkerFuncs;
+/* Reads what @options name, without their unbound headers, for a list that is being opened. It
+ * blocks. The result is for weir_access_new(), even if there is an error. */
+gpointer weir_access_load (WeirTransport *transport, const WeirOptions *options, GError **error);
 
-WeirSetupWorker *weir_setup_worker_new (WeirTransport *transport,
-                                        WeirClock *clock,
-                                        WeirMailbox *home,
-                                        const WeirSetupWorkerFuncs *funcs,
-                                        gpointer owner);
-void weir_setup_worker_free (WeirSetupWorker *self);
+WeirAccess *weir_access_new (WeirListTools *tools, gpointer loaded);
+void weir_access_free (WeirAccess *self);
 
-/* For the first options. It blocks. */
-gboolean
-weir_setup_worker_apply_now (WeirSetupWorker *self, const WeirOptions *options, GError **error);
+/* Applies the options in the tools, and makes their folder if it is new. Only files whose paths
+ * have changed are read again, unless @read_all. */
+void weir_access_apply (WeirAccess *self, gboolean read_all);
 
-/* Reads what differs from the last ones, and makes a new folder. */
-void weir_setup_worker_apply (WeirSetupWorker *self, const WeirOptions *options);
-
-/* The next options have all their files read again, since those may have been renewed. */
-void weir_setup_worker_forget_files (WeirSetupWorker *self);
-
-/* Looks at @folder after @wait and every few seconds from then on, until it can take @room bytes.
- * NULL stops that. */
-void weir_setup_worker_watch_folder (WeirSetupWorker *self,
-                                     const char *folder,
-                                     gint64 room,
-                                     gint64 wait);
-
-gboolean weir_setup_worker_is_applying (WeirSetupWorker *self);
-gboolean weir_setup_worker_is_idle (WeirSetupWorker *self);
+/* Whether requests may go out. @sites_are_final says that the list can name no further site. */
+gboolean weir_access_is_ready (WeirAccess *self, gboolean sites_are_final);
+/* Fills in the members of @progress that are about unbound headers. */
+void weir_access_describe (WeirAccess *self, WeirProgress *progress, gboolean sites_are_final);
 
 G_END_DECLS

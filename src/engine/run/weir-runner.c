@@ -1,118 +1,75 @@
-/* The state of a run, and the tick. */
-
 #include "config.h"
+
+#include "weir-runner.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-header.h"
+#include "weir-access.h"
+#include "weir-dispatcher.h"
+#include "weir-folder-watch.h"
 #include "weir-mounts.h"
 #include "weir-process-limits.h"
-#include "weir-runner-private.h"
+#include "weir-size-counter.h"
 #include "weir-verbose.h"
 
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
 #define WAITING_TICK G_TIME_SPAN_SECOND
-
 /* A tick that is later than this shows that the process was stopped, or the machine asleep. */
 #define SHORTEST_SLEEP (2 * G_TIME_SPAN_SECOND)
 
-/* A quota looks mended when it is not, so trouble that comes back is left alone longer. */
-#define FIRST_WATCH_WAIT (2 * G_TIME_SPAN_SECOND)
-#define LONGEST_WATCH_WAIT (30 * G_TIME_SPAN_SECOND)
-
-static gint64
-now (const WeirRunner *self)
+struct _WeirRunner
 {
-  return weir_clock_get_time (self->setup.clock);
-}
+  WeirListTools tools;
+  WeirLimitMemory *memory; /* (unowned) */
+  WeirFeeder *feeder;      /* (unowned) */
 
-gboolean
-weir_runner_is_interactive (const WeirRunner *self)
+  /* All owned. */
+  WeirResultWriter *writer;
+  WeirRowEdits *edits;
+  WeirDispatcher *dispatcher;
+  WeirImporter *importer;
+  WeirAccess *access;
+  WeirFolderWatch *folder_watch;
+  WeirSizeCounter *sizes;
+  WeirAlarm *tick;
+  char *trouble; /* (nullable) Why the run has paused by itself. */
+
+  gint64 tick_due;
+  gboolean is_publishing;
+  gboolean has_run;
+  gboolean awaits_mending;
+  gboolean is_summing_up;
+  gboolean starts_again;    /* Start came while the run was ending. */
+  WeirPurpose next_purpose; /* What the run after the one that is ending is for. */
+  gboolean takes_up;        /* The next run begins with the rows that a cancelled one left. */
+  WeirCall on_closed;
+  gpointer user_data;
+};
+
+static void review (WeirRunner *self);
+
+static gboolean
+is_interactive (const WeirRunner *self)
 {
-  return self->setup.mode == WEIR_ENGINE_INTERACTIVE;
+  return self->tools.mode == WEIR_ENGINE_INTERACTIVE;
 }
 
 static gboolean
 is_under_way (const WeirRunner *self)
 {
-  return self->state == WEIR_RUN_RUNNING || self->state == WEIR_RUN_PAUSED;
+  return self->tools.state == WEIR_RUN_RUNNING || self->tools.state == WEIR_RUN_PAUSED;
 }
-
-gboolean
-weir_runner_expects_rows (gpointer user_data)
-{
-  WeirRunner *self = user_data;
-
-  return weir_importer_is_busy (self->importer) || weir_row_edits_is_busy (self->edits);
-}
-
-/* ---- Headers that name no host ---- */
 
 static gboolean
-has_unbound_header (const WeirRunner *self)
+expects_rows (WeirRunner *self)
 {
-  return weir_headers_find_unbound ((const char *const *) self->options->headers) != NULL;
-}
-
-WeirOptions *
-weir_runner_dup_bound_options (const WeirRunner *self)
-{
-  WeirOptions *options = weir_options_copy (self->options);
-
-  g_strfreev (options->headers);
-  options->headers =
-      weir_headers_bind ((const char *const *) self->options->headers, self->header_site);
-  return options;
-}
-
-static void
-apply_options (WeirRunner *self)
-{
-  g_autoptr (WeirOptions) bound = weir_runner_dup_bound_options (self);
-
-  weir_setup_worker_apply (self->setup_worker, bound);
+  return self->tools.n_imports > 0 || weir_row_edits_is_busy (self->edits);
 }
 
 static gboolean
 are_sites_final (WeirRunner *self)
 {
   return is_under_way (self) && !weir_importer_has_file_to_read (self->importer);
-}
-
-/* Binds them once the list is known to have one site. Returns whether requests may go out. */
-static gboolean
-settle_headers (WeirRunner *self)
-{
-  g_autofree char *second = NULL;
-  g_autofree char *first = NULL;
-
-  if (self->header_site != NULL || !has_unbound_header (self))
-    return TRUE;
-
-  first = weir_sites_dup (self->sites, &second);
-  if (!are_sites_final (self) || second != NULL)
-    return FALSE;
-  if (first == NULL)
-    return !weir_importer_is_busy (self->importer);
-
-  self->header_site = g_steal_pointer (&first);
-  apply_options (self);
-  return TRUE;
-}
-
-static void
-describe_sites (WeirRunner *self, WeirProgress *progress)
-{
-  if (progress->total == 0 && weir_runner_is_interactive (self) &&
-      !weir_importer_is_busy (self->importer))
-    weir_sites_forget (self->sites);
-  if (!has_unbound_header (self))
-    return;
-
-  progress->sites_are_final = are_sites_final (self) || self->header_site != NULL;
-  progress->first_site = self->header_site != NULL
-                             ? g_strdup (self->header_site)
-                             : weir_sites_dup (self->sites, &progress->second_site);
 }
 
 /* ---- The tick ---- */
@@ -122,9 +79,9 @@ weir_runner_publish (WeirRunner *self)
 {
   WeirProgress *progress = weir_progress_new ();
   WeirCounts counts;
-  GArray *moves = weir_tally_take_moves (weir_store_get_tally (self->setup.store), &counts);
+  GArray *moves = weir_tally_take_moves (weir_store_get_tally (self->tools.store), &counts);
 
-  progress->state = self->state;
+  progress->state = self->tools.state;
   progress->trouble = g_strdup (self->trouble);
   progress->waiting = counts.of[WEIR_GROUP_WAITING];
   progress->done = counts.of[WEIR_GROUP_DONE];
@@ -132,327 +89,346 @@ weir_runner_publish (WeirRunner *self)
   progress->interrupted = counts.interrupted;
   progress->expired = counts.expired;
   progress->total = progress->waiting + progress->done + progress->failed;
-  progress->purpose = self->options->purpose;
+  progress->purpose = self->tools.options->purpose;
   progress->sizes = weir_size_counter_get (self->sizes);
-  describe_sites (self, progress);
+  weir_access_describe (self->access, progress, are_sites_final (self));
   weir_importer_describe (self->importer, progress);
-  weir_scheduler_describe (self->scheduler, progress, weir_runner_is_interactive (self));
+  weir_dispatcher_describe (self->dispatcher, progress);
+  self->is_publishing = TRUE;
+  weir_publisher_send (self->tools.publisher, moves, progress);
+}
 
-  self->publishing = TRUE;
-  weir_publisher_send (self->setup.publisher, moves, progress);
+/* There are no ticks while nothing changes. */
+static void
+tick_within (WeirRunner *self, gint64 wait)
+{
+  gint64 time = weir_list_tools_now (&self->tools) + wait;
+
+  if (!self->is_publishing || weir_alarm_get_time (self->tick) <= time)
+    return;
+  self->tick_due = time;
+  weir_alarm_set (self->tick, time);
 }
 
 static void
-set_tick (WeirRunner *self, gint64 wait)
-{
-  self->tick_due = now (self) + wait;
-  weir_alarm_set (self->tick, self->tick_due);
-}
-
-void
-weir_runner_touch (gpointer user_data)
+on_tick (gpointer user_data)
 {
   WeirRunner *self = user_data;
+  gint64 delay = weir_list_tools_now (&self->tools) - self->tick_due;
+  gboolean is_busy = TRUE;
 
-  if (self->publishing && weir_alarm_get_time (self->tick) > now (self) + TICK)
-    set_tick (self, TICK);
-}
-
-void
-weir_runner_tick (gpointer user_data)
-{
-  WeirRunner *self = user_data;
-
-  if (self->state == WEIR_RUN_RUNNING)
+  if (self->tools.state == WEIR_RUN_RUNNING)
     {
-      gboolean busy;
-
-      if (now (self) - self->tick_due > SHORTEST_SLEEP)
-        weir_scheduler_note_sleep (self->scheduler, now (self) - self->tick_due);
-      busy = weir_scheduler_tick (self->scheduler);
-      weir_runner_review (self);
-      if (!busy)
-        set_tick (self, WAITING_TICK);
+      if (delay > SHORTEST_SLEEP)
+        weir_dispatcher_note_break (self->dispatcher, delay);
+      is_busy = weir_dispatcher_tick (self->dispatcher);
+      review (self);
+    }
+  if (!is_busy)
+    {
+      weir_alarm_set (self->tick, WEIR_NEVER);
+      tick_within (self, WAITING_TICK);
     }
 
-  if (weir_publisher_is_stuck (self->setup.publisher))
-    weir_runner_touch (self);
+  if (weir_publisher_is_stuck (self->tools.publisher))
+    tick_within (self, TICK);
   else
     weir_runner_publish (self);
-  if (weir_runner_expects_rows (self))
-    weir_runner_touch (self);
+  if (expects_rows (self))
+    tick_within (self, TICK);
 }
 
 /* ---- The run ---- */
 
 static void
-stop_watching (WeirRunner *self)
-{
-  self->waits_for_mending = FALSE;
-  weir_setup_worker_watch_folder (self->setup_worker, NULL, 0, 0);
-}
-
-static void
 begin_run (WeirRunner *self)
 {
+  WeirListTools *tools = &self->tools;
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (tools->store));
   guint most = weir_process_limits_get_max_downloads ();
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (self->setup.store));
 
-  if (self->options->jobs > most)
+  if (tools->options->jobs > most)
     {
       g_autofree char *message = g_strdup_printf (
           _ ("The limit on open files (ulimit -n) leaves room for only %u at once"), most);
 
-      weir_publisher_add_problem (self->setup.publisher, message);
+      weir_publisher_add_problem (tools->publisher, message);
     }
-  if (self->take_up && counts.interrupted > 0)
+
+  if (self->takes_up && counts.interrupted > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
   /* With nothing else to do, Start can only mean the rows that are paused. */
-  else if (self->take_up && self->options->purpose == WEIR_PURPOSE_DOWNLOAD && counts.paused > 0 &&
-           counts.paused == counts.of[WEIR_GROUP_WAITING] && !weir_runner_expects_rows (self))
+  else if (self->takes_up && tools->options->purpose == WEIR_PURPOSE_DOWNLOAD &&
+           counts.paused > 0 && counts.paused == counts.of[WEIR_GROUP_WAITING] &&
+           !expects_rows (self))
     weir_row_edits_add (self->edits, WEIR_ROWS_RESUME, NULL);
-  self->take_up = FALSE;
+  self->takes_up = FALSE;
   if (counts.passed_over > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  self->totals.summary.purpose = self->options->purpose;
 
-  self->setup.shared->n_runs++;
-  self->watch_wait = FIRST_WATCH_WAIT;
-  apply_options (self);
-  weir_run_totals_start (&self->totals, now (self));
-  weir_scheduler_start (self->scheduler);
+  weir_mounts_count_run (1);
+  /* Cookies and logins may have been renewed since the last run. */
+  weir_access_apply (self->access, self->has_run);
+  weir_run_totals_start (&tools->totals, weir_list_tools_now (tools));
 }
 
 static void
 end_run (WeirRunner *self)
 {
-  if (weir_runner_is_interactive (self))
-    g_clear_pointer (&self->trouble, g_free);
-  WEIR_TRANSPORT_GET_IFACE (self->setup.transport)->rest (self->setup.transport);
-  weir_setup_worker_forget_files (self->setup_worker);
-  weir_worker_push (self->tools.checker, (WeirCall) weir_limit_memory_save, NULL,
-                    self->setup.shared->memory);
-  if (--self->setup.shared->n_runs == 0)
-    weir_mounts_forget ();
+  WeirListTools *tools = &self->tools;
 
-  self->options->purpose = self->next_purpose;
+  if (is_interactive (self))
+    g_clear_pointer (&self->trouble, g_free);
+  WEIR_TRANSPORT_GET_IFACE (tools->transport)->rest (tools->transport);
+  weir_worker_push (tools->checker, (WeirCall) weir_limit_memory_save, NULL, self->memory);
+  weir_mounts_count_run (-1);
+  weir_size_counter_count_soon (self->sizes);
+
+  tools->totals.summary.purpose = tools->options->purpose;
+  tools->totals.summary.elapsed = weir_list_tools_now (tools) - tools->totals.started;
+  tools->options->purpose = self->next_purpose;
   self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
-  weir_size_counter_count_soon (self->sizes, self->options->folder);
-  self->totals.summary.elapsed = now (self) - self->totals.started;
-  weir_publisher_add_summary (self->setup.publisher, &self->totals.summary);
+  self->has_run = TRUE;
+  self->is_summing_up = FALSE;
+  weir_publisher_add_summary (tools->publisher, &tools->totals.summary);
   weir_runner_publish (self);
-  self->totals.summary = (WeirSummary){ 0 };
+  tools->totals.summary = (WeirSummary){ 0 };
 }
 
 static void
 set_state (WeirRunner *self, WeirRunState state)
 {
-  WeirRunState before = self->state;
+  WeirRunState before = self->tools.state;
 
-  self->state = state;
-  self->start_again = FALSE;
-  stop_watching (self);
-
+  self->tools.state = state;
+  self->starts_again = self->awaits_mending = FALSE;
+  weir_folder_watch_follow_state (self->folder_watch);
   if (state == WEIR_RUN_IDLE)
     end_run (self);
   else if (state == WEIR_RUN_RUNNING && before == WEIR_RUN_IDLE)
     begin_run (self);
+  else if (state == WEIR_RUN_RUNNING && before == WEIR_RUN_PAUSED)
+    weir_dispatcher_note_break (self->dispatcher, 0);
 
   if (state == WEIR_RUN_RUNNING)
     {
       g_clear_pointer (&self->trouble, g_free);
       weir_result_writer_try_again (self->writer);
-      weir_scheduler_look_again (self->scheduler);
+      weir_feeder_look_again (self->feeder);
     }
-  if (is_under_way (self))
-    weir_scheduler_set_paused (self->scheduler, state == WEIR_RUN_PAUSED);
-  weir_runner_review (self);
+  review (self);
 }
 
-static gboolean
-is_congested (WeirRunner *self)
+static void
+on_trouble (WeirListTools *tools, const char *message, gint64 bytes)
 {
-  return weir_result_writer_is_behind (self->writer) ||
-         weir_publisher_is_behind (self->setup.publisher) ||
-         weir_setup_worker_is_applying (self->setup_worker);
-}
-
-void
-weir_runner_review (gpointer user_data)
-{
-  WeirRunner *self = user_data;
-  gboolean start_again = self->start_again;
-
-  weir_runner_touch (self);
-  weir_row_edits_review (self->edits);
-  if (is_under_way (self))
-    weir_scheduler_set_admitting (self->scheduler, self->state == WEIR_RUN_RUNNING &&
-                                                       settle_headers (self) &&
-                                                       !is_congested (self));
-
-  if (self->state != WEIR_RUN_STOPPING || !weir_scheduler_give_back (self->scheduler))
-    return;
-
-  weir_result_writer_hurry (self->writer);
-  if (weir_result_writer_is_idle (self->writer))
-    set_state (self, WEIR_RUN_IDLE);
-  if (self->state == WEIR_RUN_IDLE && start_again)
-    weir_runner_resume (self);
-}
-
-void
-weir_runner_meet_trouble (const char *message, gint64 room, gpointer user_data)
-{
-  WeirRunner *self = user_data;
+  WeirRunner *self = (WeirRunner *) tools;
 
   if (self->trouble != NULL)
     return;
-
   weir_verbose (NULL, "the run pauses: %s", message);
   self->trouble = g_strdup (message);
-  weir_runner_touch (self);
-  if (self->state != WEIR_RUN_RUNNING)
+  tick_within (self, TICK);
+  if (tools->state != WEIR_RUN_RUNNING)
     return;
-
   set_state (self, WEIR_RUN_PAUSED);
-  self->waits_for_mending = TRUE;
-  if (weir_runner_is_interactive (self))
-    weir_setup_worker_watch_folder (self->setup_worker, self->options->folder, room,
-                                    self->watch_wait);
-  self->watch_wait = MIN (self->watch_wait * 2, LONGEST_WATCH_WAIT);
+  self->awaits_mending = TRUE;
+  weir_folder_watch_await_mending (self->folder_watch, bytes);
 }
 
-void
-weir_runner_resume (gpointer user_data)
+static void
+resume (WeirRunner *self)
 {
-  WeirRunner *self = user_data;
-
-  if (self->state == WEIR_RUN_STOPPING)
+  if (self->tools.state == WEIR_RUN_STOPPING)
     {
-      self->start_again = TRUE;
+      self->starts_again = TRUE;
       return;
     }
-
   set_state (self, WEIR_RUN_RUNNING);
-  if (self->options->folder == NULL && weir_engine_mode_saves (self->setup.mode))
-    weir_runner_meet_trouble (_ ("Choose a folder to save the files in."), 0, self);
+  if (self->tools.options->folder == NULL && weir_engine_mode_saves (self->tools.mode))
+    on_trouble (&self->tools, _ ("Choose a folder to save the files in."), 0);
 }
+
+static void
+stop (WeirRunner *self, WeirEnding ending)
+{
+  self->starts_again = FALSE;
+  if (!is_under_way (self))
+    return;
+  self->tools.totals.summary.ending = ending;
+  weir_dispatcher_stop (self->dispatcher, g_cancellable_is_cancelled (self->tools.closing)
+                                              ? WEIR_STATE_WAITING
+                                              : WEIR_STATE_INTERRUPTED);
+  set_state (self, WEIR_RUN_STOPPING);
+}
+
+/* Returns whether every result has been written. */
+static gboolean
+flush_results (WeirRunner *self)
+{
+  weir_result_writer_hurry (self->writer);
+  return weir_result_writer_is_idle (self->writer);
+}
+
+static void
+wind_down (WeirRunner *self)
+{
+  gboolean starts_again = self->starts_again;
+
+  if (!weir_dispatcher_give_back (self->dispatcher) || !flush_results (self))
+    return;
+  if (!self->is_summing_up && self->tools.options->purpose != WEIR_PURPOSE_DOWNLOAD &&
+      self->tools.totals.summary.ending == WEIR_ENDING_FINISHED)
+    {
+      self->is_summing_up = TRUE;
+      weir_importer_add (self->importer, WEIR_TASK_SUM_UP, NULL);
+    }
+  if (self->is_summing_up && weir_importer_is_summing_up (self->importer))
+    return;
+  set_state (self, WEIR_RUN_IDLE);
+  if (starts_again)
+    resume (self);
+}
+
+static void free_runner (gpointer runner);
+
+/* Does whatever can happen next. Every change ends here. */
+static void
+review (WeirRunner *self)
+{
+  WeirListTools *tools = &self->tools;
+  gboolean is_running = tools->state == WEIR_RUN_RUNNING;
+
+  tick_within (self, TICK);
+  weir_row_edits_review (self->edits, !weir_dispatcher_is_stopping_rows (self->dispatcher));
+  weir_dispatcher_review (
+      self->dispatcher, is_running && weir_access_is_ready (self->access, are_sites_final (self)) &&
+                            !weir_result_writer_is_behind (self->writer) &&
+                            !weir_publisher_is_behind (tools->publisher));
+
+  /* The run stays open while its last files become durable, so that new rows can still join. */
+  if (is_running && !expects_rows (self) && weir_dispatcher_is_drained (self->dispatcher) &&
+      flush_results (self))
+    set_state (self, WEIR_RUN_STOPPING);
+  else if (tools->state == WEIR_RUN_STOPPING)
+    wind_down (self);
+  else if (self->on_closed != NULL && !expects_rows (self))
+    weir_mailbox_call_when_idle (tools->home, free_runner, self);
+}
+
+static void
+on_change (WeirListTools *tools, WeirChange change)
+{
+  WeirRunner *self = (WeirRunner *) tools;
+
+  if (change == WEIR_CHANGE_LIST)
+    weir_size_counter_count_soon (self->sizes);
+  if (change == WEIR_CHANGE_LIST || change == WEIR_CHANGE_ROWS_WAIT)
+    weir_feeder_look_again (self->feeder);
+
+  if (change == WEIR_CHANGE_PROGRESS)
+    tick_within (self, TICK);
+  else if (change == WEIR_CHANGE_IMPORT_ENDED)
+    weir_runner_publish (self);
+  else if (change == WEIR_CHANGE_LINKS)
+    weir_dispatcher_reload_rows (self->dispatcher);
+  else if (change == WEIR_CHANGE_FOLDER_WORKS)
+    resume (self);
+  else if (change == WEIR_CHANGE_FAILED_FAST)
+    stop (self, WEIR_ENDING_FAIL_FAST);
+  else
+    review (self);
+}
+
+/* ---- What the caller asks ---- */
 
 void
 weir_runner_start (WeirRunner *self)
 {
   /* A run of chosen rows stays one across a pause. */
-  if (self->state != WEIR_RUN_PAUSED)
-    weir_scheduler_set_only_next (self->scheduler, FALSE);
-  weir_runner_resume (self);
+  if (self->tools.state != WEIR_RUN_PAUSED)
+    weir_feeder_set_only_next (self->feeder, FALSE);
+  resume (self);
 }
 
-/* Downloading can turn into updating as it goes. Any other change needs a new run. */
+/* Downloading can turn into updating as it goes. Any other change of purpose needs a new run. */
 static void
 stop_for (WeirRunner *self, WeirPurpose purpose)
 {
-  WeirPurpose current = self->options->purpose;
+  WeirPurpose current = self->tools.options->purpose;
 
   if (current != purpose && !(weir_purpose_saves (current) && weir_purpose_saves (purpose)))
     weir_runner_cancel (self);
 }
 
-static void
-start_with_leftovers (WeirRunner *self)
-{
-  self->take_up = !is_under_way (self);
-  weir_runner_start (self);
-}
-
 void
 weir_runner_start_all (WeirRunner *self)
 {
-  if (weir_runner_is_interactive (self) && self->state == WEIR_RUN_RUNNING)
+  if (is_interactive (self) && self->tools.state == WEIR_RUN_RUNNING)
     stop_for (self, WEIR_PURPOSE_DOWNLOAD);
-  start_with_leftovers (self);
+  self->takes_up = !is_under_way (self);
+  weir_runner_start (self);
 }
 
 void
 weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
 {
   stop_for (self, purpose);
-  if (self->state == WEIR_RUN_STOPPING)
+  if (purpose == WEIR_PURPOSE_UPDATE)
+    {
+      weir_runner_change_rows (self, WEIR_ROWS_RETRY, NULL);
+      weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
+    }
+  if (self->tools.state == WEIR_RUN_STOPPING)
     self->next_purpose = purpose;
   else
-    self->options->purpose = self->totals.summary.purpose = purpose;
-  start_with_leftovers (self);
+    self->tools.options->purpose = purpose;
+  self->takes_up = !is_under_way (self);
+  weir_runner_start (self);
 }
 
 void
 weir_runner_pause (WeirRunner *self)
 {
   /* The user's pause outranks the wish to continue once the disk is mended. */
-  self->start_again = FALSE;
+  self->starts_again = FALSE;
   if (is_under_way (self))
     set_state (self, WEIR_RUN_PAUSED);
 }
 
 void
-weir_runner_stop (WeirRunner *self, WeirEnding ending)
-{
-  self->start_again = FALSE;
-  if (!is_under_way (self))
-    return;
-
-  self->totals.summary.ending = ending;
-  weir_scheduler_stop (self->scheduler, g_cancellable_is_cancelled (self->closing)
-                                            ? WEIR_STATE_WAITING
-                                            : WEIR_STATE_INTERRUPTED);
-  set_state (self, WEIR_RUN_STOPPING);
-}
-
-void
-weir_runner_wind_down (gpointer user_data)
-{
-  WeirRunner *self = user_data;
-
-  if (self->state != WEIR_RUN_STOPPING)
-    set_state (self, WEIR_RUN_STOPPING);
-  else
-    weir_runner_review (self);
-}
-
-void
 weir_runner_cancel (WeirRunner *self)
 {
-  weir_runner_stop (self, WEIR_ENDING_CANCELLED);
+  stop (self, WEIR_ENDING_CANCELLED);
 }
-
-/* ---- What the caller asks ---- */
 
 void
 weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
 {
-  g_autoptr (WeirOptions) old = self->options;
+  g_autoptr (WeirOptions) before = self->tools.options;
 
-  self->options = weir_options_copy (options);
-  self->options->purpose = old->purpose;
-  weir_rate_limiter_set_rate (self->tools.limiter, options->limit_rate);
-  weir_scheduler_set_options (self->scheduler, self->options);
-  if (!has_unbound_header (self))
-    g_clear_pointer (&self->header_site, g_free);
-  apply_options (self);
-
-  if (options->folder != NULL && g_strcmp0 (old->folder, options->folder) != 0)
+  self->tools.options = weir_options_copy (options);
+  self->tools.options->purpose = before->purpose;
+  weir_dispatcher_apply_options (self->dispatcher, before);
+  weir_access_apply (self->access, FALSE);
+  if (options->folder != NULL && g_strcmp0 (before->folder, options->folder) != 0)
     {
-      weir_name_registry_set_folder (self->registry, options->folder);
+      weir_name_registry_set_folder (self->tools.registry, options->folder);
       weir_row_edits_follow_folder (self->edits, options->folder);
-      if (self->waits_for_mending)
-        weir_runner_resume (self);
+      if (self->awaits_mending)
+        resume (self);
     }
-  weir_runner_review (self);
+  review (self);
 }
 
 void
 weir_runner_set_online (WeirRunner *self, gboolean online)
 {
-  weir_scheduler_set_online (self->scheduler, online);
-  weir_runner_touch (self);
+  if (online != (self->tools.online_since != WEIR_NEVER))
+    self->tools.online_since = online ? weir_list_tools_now (&self->tools) : WEIR_NEVER;
+  if (online)
+    weir_dispatcher_note_online (self->dispatcher);
+  tick_within (self, TICK);
 }
 
 void
@@ -461,61 +437,123 @@ weir_runner_answer_login (WeirRunner *self,
                           const char *user,
                           const char *password)
 {
+  WeirTransport *transport = self->tools.transport;
+
   if (user != NULL)
-    WEIR_TRANSPORT_GET_IFACE (self->setup.transport)
-        ->set_login (self->setup.transport, origin, user, password);
+    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, origin, user, password);
   weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  weir_scheduler_note_login (self->scheduler, origin, user == NULL);
-  weir_runner_review (self);
+  weir_dispatcher_note_login (self->dispatcher, origin, user == NULL);
+  review (self);
 }
 
 void
 weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows)
 {
   weir_row_edits_add (self->edits, change, rows);
-  weir_scheduler_stop_rows (self->scheduler);
+  weir_dispatcher_apply_edits (self->dispatcher);
   if (change == WEIR_ROWS_RETRY)
-    weir_scheduler_forgive (self->scheduler);
+    weir_dispatcher_forgive (self->dispatcher);
   if (change == WEIR_ROWS_START)
     {
       stop_for (self, WEIR_PURPOSE_DOWNLOAD);
       if (!is_under_way (self))
-        weir_scheduler_set_only_next (self->scheduler, TRUE);
-      weir_runner_resume (self);
+        weir_feeder_set_only_next (self->feeder, TRUE);
+      resume (self);
     }
-  weir_runner_review (self);
+  review (self);
 }
 
 void
 weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const char *text)
 {
   weir_row_edits_set_detail (self->edits, id, detail, text);
-  weir_scheduler_stop_rows (self->scheduler);
-  weir_runner_review (self);
+  weir_dispatcher_apply_edits (self->dispatcher);
+  review (self);
 }
 
 void
-weir_runner_import (WeirRunner *self, GTask *task, WeirChore chore)
+weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task)
 {
-  WeirOptions options = *self->options;
+  weir_importer_add (self->importer, kind, task);
+  tick_within (self, TICK);
+}
 
-  if (chore == WEIR_CHORE_BEGIN_UPDATE)
-    options.purpose = WEIR_PURPOSE_UPDATE;
-  weir_importer_add (self->importer, task, chore, &options);
-  weir_runner_touch (self);
+/* ---- Life cycle ---- */
+
+WeirRunner *
+weir_runner_new (const WeirListTools *given,
+                 WeirScheduler *scheduler,
+                 const WeirOptions *options,
+                 gpointer access)
+{
+  WeirRunner *self = g_new0 (WeirRunner, 1);
+  WeirListTools *tools = &self->tools;
+
+  *tools = *given;
+  tools->options = weir_options_copy (options);
+  tools->part_suffix = weir_options_dup_part_suffix (options);
+  tools->closing = g_cancellable_new ();
+  tools->limiter = weir_scheduler_get_limiter (scheduler);
+  tools->registry = weir_name_registry_new (tools->store, tools->part_suffix);
+  tools->disk = weir_disk_new (tools->registry, tools->home);
+  tools->checker = weir_worker_new (tools->home);
+  tools->lister = weir_worker_new (tools->home);
+  tools->row_reader = weir_worker_new (tools->home);
+  tools->on_change = on_change;
+  tools->on_trouble = on_trouble;
+  weir_name_registry_set_folder (tools->registry, options->folder);
+
+  self->memory = weir_scheduler_get_memory (scheduler);
+  self->tick = weir_alarm_new (tools->clock, on_tick, self);
+  self->writer = weir_result_writer_new (tools);
+  self->edits = weir_row_edits_new (tools, self->writer);
+  self->dispatcher = weir_dispatcher_new (tools, scheduler, self->writer, self->edits);
+  self->feeder = weir_dispatcher_get_feeder (self->dispatcher);
+  self->importer = weir_importer_new (tools);
+  self->access = weir_access_new (tools, access);
+  self->folder_watch = weir_folder_watch_new (tools);
+  self->sizes = weir_size_counter_new (tools);
+
+  if (is_interactive (self))
+    weir_runner_change_rows (self, WEIR_ROWS_FORGET, NULL);
+  else if (weir_purpose_seeks_changes (options->purpose))
+    weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
+  return self;
+}
+
+static void
+free_runner (gpointer runner)
+{
+  g_autofree WeirRunner *self = runner;
+  WeirListTools *tools = &self->tools;
+
+  weir_size_counter_free (self->sizes);
+  weir_folder_watch_free (self->folder_watch);
+  weir_access_free (self->access);
+  weir_importer_free (self->importer);
+  weir_dispatcher_free (self->dispatcher);
+  weir_row_edits_free (self->edits);
+  weir_result_writer_free (self->writer);
+  weir_alarm_free (self->tick);
+  g_free (self->trouble);
+
+  weir_worker_free (tools->row_reader);
+  weir_worker_free (tools->lister);
+  weir_worker_free (tools->checker);
+  weir_disk_free (tools->disk);
+  weir_name_registry_free (tools->registry);
+  g_object_unref (tools->closing);
+  g_free (tools->part_suffix);
+  weir_options_free (tools->options);
+  self->on_closed (self->user_data);
 }
 
 void
-weir_runner_close (WeirRunner *self)
+weir_runner_close (WeirRunner *self, WeirCall on_closed, gpointer user_data)
 {
-  g_cancellable_cancel (self->closing);
-  weir_runner_stop (self, WEIR_ENDING_CANCELLED);
-}
-
-gboolean
-weir_runner_is_closed (WeirRunner *self)
-{
-  return g_cancellable_is_cancelled (self->closing) && self->state == WEIR_RUN_IDLE &&
-         !weir_runner_expects_rows (self) && !weir_size_counter_is_counting (self->sizes) &&
-         weir_setup_worker_is_idle (self->setup_worker);
+  self->on_closed = on_closed;
+  self->user_data = user_data;
+  g_cancellable_cancel (self->tools.closing);
+  stop (self, WEIR_ENDING_CANCELLED);
+  review (self);
 }

@@ -1,38 +1,22 @@
 #pragma once
 
-#include "weir-clock.h"
-#include "weir-engine-mode.h"
-#include "weir-publisher.h"
-#include "weir-shared.h"
-#include "weir-spans.h"
-#include "weir-store.h"
-#include "weir-transport.h"
+#include "weir-importer.h"
+#include "weir-scheduler.h"
 
 G_BEGIN_DECLS
 
-/* Everything behind a WeirEngine, on the engine's thread. It alone knows all the parts, and it owns
- * the run's state and the tick. Its calls do what their namesakes in weir-engine.h do. */
+/* One list on the engine's thread. The runner makes the list's parts, and owns the state of its
+ * run. No call blocks. The calls do what those of the same name in weir-engine.h do. */
 typedef struct _WeirRunner WeirRunner;
 
-/* The world as the runner meets it, so that a test can give it another. All of it is borrowed. */
-typedef struct
-{
-  WeirEngineMode mode;
-  WeirStore *store;
-  WeirTransport *transport;
-  WeirClock *clock;
-  GRand *random;
-  WeirMailbox *home; /* On the runner's thread. */
-  WeirPublisher *publisher;
-  WeirShared *shared;
-} WeirRunnerSetup;
+/* @given has the members that a WeirListTools is given, and its queue has been opened as
+ * weir-opening.h does. @access is from weir_access_load(). */
+WeirRunner *weir_runner_new (const WeirListTools *given,
+                             WeirScheduler *scheduler,
+                             const WeirOptions *options,
+                             gpointer access);
 
-/* Blocks while the queue recovers. */
-WeirRunner *
-weir_runner_new (const WeirRunnerSetup *setup, const WeirOptions *options, GError **error);
-void weir_runner_free (WeirRunner *self);
-
-/* Nothing is published by itself until this is called, so that the caller has time to connect. */
+/* Nothing is published until this is first called, so that the caller has time to connect. */
 void weir_runner_publish (WeirRunner *self);
 
 void weir_runner_set_options (WeirRunner *self, const WeirOptions *options);
@@ -47,15 +31,14 @@ void weir_runner_start_all (WeirRunner *self);
 void weir_runner_start_for (WeirRunner *self, WeirPurpose purpose);
 void weir_runner_pause (WeirRunner *self);
 void weir_runner_cancel (WeirRunner *self);
+
 void weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows);
-
 void weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const char *text);
+/* See weir_importer_add(). */
+void weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task);
 
-/* As weir_importer_add(). */
-void weir_runner_import (WeirRunner *self, GTask *task, WeirChore chore);
-
-/* Stops what is under way. It can be freed once it is closed. */
-void weir_runner_close (WeirRunner *self);
-gboolean weir_runner_is_closed (WeirRunner *self);
+/* Stops what is under way. Once all work that reports to the tools' mailbox is over, the runner
+ * frees itself and calls @on_closed. */
+void weir_runner_close (WeirRunner *self, WeirCall on_closed, gpointer user_data);
 
 G_END_DECLS

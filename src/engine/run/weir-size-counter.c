@@ -4,7 +4,6 @@
 
 #include "weir-queries.h"
 #include "weir-store-upkeep.h"
-#include "weir-worker.h"
 
 #define SHORTEST_REST (300 * G_TIME_SPAN_MILLISECOND)
 
@@ -13,17 +12,12 @@
 
 struct _WeirSizeCounter
 {
-  WeirStore *store;
-  WeirClock *clock;
-  const WeirRunTotals *totals;
-  GCancellable *closing;
-  WeirCall func;
-  gpointer owner;
+  WeirListTools *tools;
+  WeirWorker *worker; /* (owned) */
+  WeirAlarm *alarm;   /* (owned) */
 
-  WeirWorker *worker; /* Owned, as are the next three. */
-  WeirAlarm *alarm;
-  char *folder;
-  char *counted_folder; /* The worker's, as is the next. */
+  /* The worker has these two while it counts. */
+  char *counted_folder; /* (owned) (nullable) */
   WeirSizes counting;
   gint64 started; /* 0 unless it counts. */
   gint64 rest;
@@ -52,7 +46,8 @@ count (gpointer data)
 {
   WeirSizeCounter *self = data;
 
-  weir_size_counter_count (self->store, self->counted_folder, &self->counting, self->closing, NULL);
+  weir_size_counter_count (self->tools->store, self->counted_folder, &self->counting,
+                           self->tools->closing, NULL);
 }
 
 static void
@@ -60,7 +55,7 @@ schedule (WeirSizeCounter *self)
 {
   if (self->is_stale && self->started == 0 && weir_alarm_get_time (self->alarm) == WEIR_NEVER)
     weir_alarm_set (self->alarm,
-                    weir_clock_get_time (self->clock) + MAX (self->rest, SHORTEST_REST));
+                    weir_list_tools_now (self->tools) + MAX (self->rest, SHORTEST_REST));
 }
 
 static void
@@ -69,11 +64,11 @@ on_counted (gpointer data)
   WeirSizeCounter *self = data;
 
   self->sizes = self->counting;
-  self->ended_before = self->totals->ended;
+  self->ended_before = self->tools->totals.ended;
   self->rest = (g_get_monotonic_time () - self->started) * REST_FACTOR;
   self->started = 0;
   schedule (self);
-  self->func (self->owner);
+  self->tools->on_change (self->tools, WEIR_CHANGE_PROGRESS);
 }
 
 static void
@@ -81,36 +76,27 @@ start (gpointer data)
 {
   WeirSizeCounter *self = data;
 
-  /* Its owner may already have found it idle, and be about to free it. */
-  if (g_cancellable_is_cancelled (self->closing))
+  if (g_cancellable_is_cancelled (self->tools->closing))
     return;
 
   g_free (self->counted_folder);
-  self->counted_folder = g_strdup (self->folder);
+  self->counted_folder = g_strdup (self->tools->options->folder);
   self->is_stale = FALSE;
   self->started = g_get_monotonic_time ();
   weir_worker_push (self->worker, count, on_counted, self);
 }
 
 void
-weir_size_counter_count_soon (WeirSizeCounter *self, const char *folder)
+weir_size_counter_count_soon (WeirSizeCounter *self)
 {
-  g_free (self->folder);
-  self->folder = g_strdup (folder);
   self->is_stale = TRUE;
   schedule (self);
-}
-
-gboolean
-weir_size_counter_is_counting (WeirSizeCounter *self)
-{
-  return self->started != 0;
 }
 
 WeirSizes
 weir_size_counter_get (WeirSizeCounter *self)
 {
-  const WeirSizes *ended = &self->totals->ended;
+  const WeirSizes *ended = &self->tools->totals.ended;
   const WeirSizes *before = &self->ended_before;
   guint64 saved = ended->saved_bytes - before->saved_bytes;
   WeirSizes sizes = self->sizes;
@@ -125,25 +111,14 @@ weir_size_counter_get (WeirSizeCounter *self)
 }
 
 WeirSizeCounter *
-weir_size_counter_new (WeirStore *store,
-                       WeirClock *clock,
-                       WeirMailbox *home,
-                       const WeirRunTotals *totals,
-                       GCancellable *closing,
-                       WeirCall func,
-                       gpointer owner)
+weir_size_counter_new (WeirListTools *tools)
 {
-  WeirSizeCounter *self = g_new (WeirSizeCounter, 1);
+  WeirSizeCounter *self = g_new0 (WeirSizeCounter, 1);
 
-  *self = (WeirSizeCounter){ store,
-                             clock,
-                             totals,
-                             closing,
-                             func,
-                             owner,
-                             weir_worker_new (home),
-                             weir_alarm_new (clock, start, self),
-                             .sizes.free_space = -1 };
+  self->tools = tools;
+  self->worker = weir_worker_new (tools->home);
+  self->alarm = weir_alarm_new (tools->clock, start, self);
+  self->sizes.free_space = -1;
   return self;
 }
 
@@ -152,7 +127,6 @@ weir_size_counter_free (WeirSizeCounter *self)
 {
   weir_worker_free (self->worker);
   weir_alarm_free (self->alarm);
-  g_free (self->folder);
   g_free (self->counted_folder);
   g_free (self);
 }

@@ -1,34 +1,21 @@
 #pragma once
 
-#include <gio/gio.h>
-
-#include "weir-clock.h"
-#include "weir-mailbox.h"
-#include "weir-run-totals.h"
-#include "weir-store.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
-/* Keeps the list's sizes about current. Counting a long list takes a while, so between counts it
- * goes by what the run has ended. */
+/* Keeps the total size of the list about current. Counting a long list takes a while, so between
+ * counts it goes by the rows that the run has ended. */
 typedef struct _WeirSizeCounter WeirSizeCounter;
 
-/* It borrows all of these. @func is called after each count. */
-WeirSizeCounter *weir_size_counter_new (WeirStore *store,
-                                        WeirClock *clock,
-                                        WeirMailbox *home,
-                                        const WeirRunTotals *totals,
-                                        GCancellable *closing,
-                                        WeirCall func,
-                                        gpointer owner);
+WeirSizeCounter *weir_size_counter_new (WeirListTools *tools);
 void weir_size_counter_free (WeirSizeCounter *self);
 
-/* Rows or the nullable @folder have changed. */
-void weir_size_counter_count_soon (WeirSizeCounter *self, const char *folder);
-gboolean weir_size_counter_is_counting (WeirSizeCounter *self);
+/* The rows or the folder have changed. */
+void weir_size_counter_count_soon (WeirSizeCounter *self);
 WeirSizes weir_size_counter_get (WeirSizeCounter *self);
 
-/* Blocks. */
+/* Counts at once, and blocks. @folder is nullable. */
 gboolean weir_size_counter_count (WeirStore *store,
                                   const char *folder,
                                   WeirSizes *sizes,

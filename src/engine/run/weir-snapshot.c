@@ -14,32 +14,35 @@
 #define SHORTEST_WAIT (1500 * G_TIME_SPAN_MILLISECOND)
 
 static void
-add_host (WeirProgress *progress, WeirHost *host, guint limit, gint64 now)
+add_host (WeirProgress *progress, WeirHostQueue *queue, guint limit, gint64 now)
 {
-  double speed = weir_speed_average_update (&host->speed, now, WEIR_SPEED_MEMORY);
-  WeirHostStatus status = { .name = g_strdup (host->name),
-                            .running = weir_throttle_key_get_running (host->key),
-                            .speed =
-                                host->n_jobs > 0 && progress->state == WEIR_RUN_RUNNING ? speed : 0,
-                            .errors = host->errors };
+  WeirHostStanding standing = weir_host_queue_get_standing (queue);
+  double speed = weir_speed_average_update (&queue->speed, now, WEIR_SPEED_MEMORY);
+  WeirHostStatus status = { .name = g_strdup (queue->host->name),
+                            .running = queue->n_running,
+                            .speed = queue->n_jobs + queue->n_running > 0 &&
+                                             progress->state == WEIR_RUN_RUNNING
+                                         ? speed
+                                         : 0,
+                            .errors = standing.n_errors };
 
-  if (weir_host_limit_get (host->limit) != limit)
+  if (queue->host->limit != limit)
     {
-      status.limit = weir_host_limit_get (host->limit);
-      status.limit_reason = g_strdup (weir_host_limit_get_reason (host->limit));
+      status.limit = queue->host->limit;
+      status.limit_reason = g_strdup (queue->host->limit_reason);
     }
 
-  if (host->login_origin != NULL)
+  if (standing.login_origin != NULL)
     status.rest_reason = g_strdup (_ ("sign-in needed"));
-  else if (host->rest_until > now || weir_patience_is_down (&host->patience))
+  else if (standing.rest_until > now || standing.is_down)
     {
-      status.rest_reason = g_strdup (host->rest_reason);
-      status.rest_until = host->offline || host->rest_until <= now
+      status.rest_reason = g_strdup (standing.rest_reason);
+      status.rest_until = standing.is_offline || standing.rest_until <= now
                               ? 0
-                              : host->rest_until - now + g_get_real_time ();
+                              : standing.rest_until - now + g_get_real_time ();
     }
 
-  progress->offline |= host->offline;
+  progress->offline |= standing.is_offline;
   g_array_append_val (progress->hosts, status);
 }
 
@@ -52,7 +55,7 @@ add_hosts (WeirProgress *progress, WeirFeeder *feeder, guint limit, gint64 now)
           weir_feeder_list_hosts (feeder, kind, MAX_HOSTS - progress->hosts->len);
 
       for (guint i = 0; i < hosts->len; i++)
-        if (((WeirHost *) hosts->pdata[i])->name[0] != '\0')
+        if (((WeirHostQueue *) hosts->pdata[i])->host->name[0] != '\0')
           add_host (progress, hosts->pdata[i], limit, now);
     }
 }
@@ -75,7 +78,7 @@ add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
           activity.received = weir_partial_get_size (&job->file->partial);
           activity.length = job->file->partial.length;
           activity.reason = g_strdup (job->rest_reason);
-          activity.until = MAX (job->rest_until, job->host->rest_until) - now + g_get_real_time ();
+          activity.until = MAX (job->rest_until, job->queue->told_rest) - now + g_get_real_time ();
         }
 
       if (job->attempt != NULL)
@@ -103,28 +106,30 @@ add_jobs (WeirProgress *progress, WeirJobs *all, WeirJobSet which, gint64 now)
 }
 
 static void
-add_wait (WeirProgress *progress, WeirHost *host, const char *reason, gint64 wait, gint64 left)
+add_wait (
+    WeirProgress *progress, WeirHostQueue *queue, const char *reason, gint64 wait, gint64 left)
 {
   gint64 time = g_get_real_time ();
-  WeirWait entry = { g_strdup (host->name), weir_text_printable (reason), time + MAX (wait, 0),
-                     left > wait ? time + left : 0 };
+  WeirWait entry = { g_strdup (queue->host->name), weir_text_printable (reason),
+                     time + MAX (wait, 0), left > wait ? time + left : 0 };
 
   g_array_append_val (progress->waits, entry);
 }
 
 /* Once a wait has been told of, it is until it ends. */
 static void
-add_host_wait (WeirProgress *progress, WeirHost *host, const WeirOptions *options, gint64 now)
+add_host_wait (WeirProgress *progress, WeirHostQueue *queue, const WeirOptions *options, gint64 now)
 {
-  gboolean down = weir_patience_is_down (&host->patience);
-  gint64 wait = host->rest_until - now;
+  WeirHostStanding standing = weir_host_queue_get_standing (queue);
+  gboolean down = standing.is_down;
+  gint64 wait = standing.rest_until - now;
 
-  host->wait_told =
-      (wait > 0 && host->wait_told) || wait > SHORTEST_WAIT || (down && host->patience.rounds > 1);
-  if (host->wait_told && !host->offline &&
-      host->n_jobs > weir_throttle_key_get_running (host->key) && progress->waits->len < MAX_WAITS)
-    add_wait (progress, host, host->rest_reason, wait,
-              down ? host->patience.since + options->patience - now : G_MININT64);
+  queue->wait_is_shown = (wait > 0 && queue->wait_is_shown) || wait > SHORTEST_WAIT ||
+                         (down && standing.rounds_down > 1);
+  if (queue->wait_is_shown && !standing.is_offline &&
+      weir_jobs_get_facts (queue, NULL).n_waiting > 0 && progress->waits->len < MAX_WAITS)
+    add_wait (progress, queue, standing.rest_reason, wait,
+              down ? standing.down_since + options->patience - now : G_MININT64);
 }
 
 /* Returns how long the wait is, if all that holds the run up is a file that was told to wait. */
@@ -138,19 +143,18 @@ add_file_wait (WeirProgress *progress, WeirJobs *all, gint64 now)
       progress->waits->len + progress->running > 0)
     return 0;
 
-  add_wait (progress, job->host, job->rest_reason, job->rest_until - now, G_MININT64);
+  add_wait (progress, job->queue, job->rest_reason, job->rest_until - now, G_MININT64);
   return job->rest_until - now;
 }
 
 void
 weir_snapshot_take (WeirProgress *progress,
+                    WeirListTools *tools,
                     WeirJobs *jobs,
-                    WeirFeeder *feeder,
-                    WeirRunTotals *totals,
-                    const WeirOptions *options,
-                    gboolean detail,
-                    gint64 now)
+                    WeirFeeder *feeder)
 {
+  const WeirOptions *options = tools->options;
+  gint64 now = weir_list_tools_now (tools);
   g_autoptr (GPtrArray) busy = weir_feeder_list_hosts (feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
   gint64 rest_until = now;
   guint limit = options->jobs;
@@ -158,12 +162,12 @@ weir_snapshot_take (WeirProgress *progress,
 
   for (guint i = 0; i < busy->len; i++)
     {
-      WeirHost *host = busy->pdata[i];
+      WeirHostQueue *queue = busy->pdata[i];
 
       if (progress->state == WEIR_RUN_RUNNING)
-        add_host_wait (progress, host, options, now);
-      rest_until = MAX (rest_until, host->rest_until);
-      chosen = MIN (chosen + weir_host_limit_get (host->limit), WEIR_MAX_JOBS);
+        add_host_wait (progress, queue, options, now);
+      rest_until = MAX (rest_until, queue->told_rest);
+      chosen = MIN (chosen + queue->host->limit, WEIR_MAX_JOBS);
     }
   progress->limit = chosen > 0 ? chosen : WEIR_DEFAULT_JOBS;
   if (limit != WEIR_JOBS_AUTO)
@@ -175,9 +179,9 @@ weir_snapshot_take (WeirProgress *progress,
   progress->waiting -= progress->running;
   if (progress->state == WEIR_RUN_RUNNING)
     rest_until = MAX (rest_until, now + add_file_wait (progress, jobs, now));
-  weir_run_totals_describe (totals, progress, rest_until - now, now);
+  weir_run_totals_describe (&tools->totals, progress, rest_until - now, now);
 
-  if (detail)
+  if (tools->mode == WEIR_ENGINE_INTERACTIVE)
     {
       add_jobs (progress, jobs, WEIR_JOBS_RESTING, now);
       add_hosts (progress, feeder, limit, now);
@@ -185,14 +189,11 @@ weir_snapshot_take (WeirProgress *progress,
 }
 
 void
-weir_snapshot_keep_hosts (GArray **hosts,
-                          WeirFeeder *feeder,
-                          const WeirOptions *options,
-                          gint64 now)
+weir_snapshot_keep_hosts (GArray **hosts, WeirListTools *tools, WeirFeeder *feeder)
 {
   g_autoptr (WeirProgress) ended = weir_progress_new ();
 
-  add_hosts (ended, feeder, options->jobs, now);
+  add_hosts (ended, feeder, tools->options->jobs, weir_list_tools_now (tools));
   if (ended->hosts->len == 0)
     return;
 

@@ -2,25 +2,18 @@
 
 #include "weir-feeder.h"
 #include "weir-jobs.h"
-#include "weir-run-totals.h"
 
 G_BEGIN_DECLS
 
-/* Fills in a @progress that has its state and counts, with all rows that are not done yet counted
- * as waiting. In @detail it also gets the hosts and the resting rows. This moves the speeds on to
- * @now. */
+/* Adds the running rows, the speeds and the waits to @progress, which must have its state and
+ * counts, with every unfinished row counted as waiting. The window also gets the hosts and the
+ * resting rows. */
 void weir_snapshot_take (WeirProgress *progress,
+                         WeirListTools *tools,
                          WeirJobs *jobs,
-                         WeirFeeder *feeder,
-                         WeirRunTotals *totals,
-                         const WeirOptions *options,
-                         gboolean detail,
-                         gint64 now);
+                         WeirFeeder *feeder);
 
-/* Replaces @hosts with how those of a run have fared, if it has any left. */
-void weir_snapshot_keep_hosts (GArray **hosts,
-                               WeirFeeder *feeder,
-                               const WeirOptions *options,
-                               gint64 now);
+/* At the end of a run, replaces @hosts with how its hosts have fared, if it had any. */
+void weir_snapshot_keep_hosts (GArray **hosts, WeirListTools *tools, WeirFeeder *feeder);
 
 G_END_DECLS

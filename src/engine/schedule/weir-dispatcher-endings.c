@@ -1,57 +1,48 @@
 /* What becomes of a row when its attempt has ended. */
 
-#include "config.h"
-
 #include "weir-dispatcher-private.h"
 
-#include <glib/gi18n-lib.h>
-
-#include "weir-dispatcher-failures.h"
 #include "weir-error.h"
-#include "weir-feeder.h"
-#include "weir-metadata-attempt.h"
 #include "weir-mirrors.h"
-#include "weir-probe.h"
-#include "weir-splitter.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
-/* Before a download that cannot reach its old folder moves to the new one. */
+/* A download that cannot reach its old folder waits this long before it moves to the new one. */
 #define MOVE_WAIT (100 * G_TIME_SPAN_MILLISECOND)
-
-#define LEAST_ROOM (1 << 20)
+/* A full disk counts as mended only with at least this much free space. */
+#define LEAST_FREE_SPACE (1 << 20)
 
 /* ---- A row's end ---- */
 
 void
-weir_scheduler_release (WeirScheduler *self, WeirJob *job, WeirState state)
+weir_dispatcher_release (WeirDispatcher *self, WeirJob *job, WeirState state)
 {
-  WeirHost *host = job->host;
-  WeirHost *home = job->home;
+  WeirHostQueue *queue = job->queue;
+  WeirHostQueue *home = job->home;
   WeirFile *file = weir_jobs_remove (self->jobs, job);
 
   file->state = state;
-  weir_result_writer_add (self->setup.writer, file);
-  weir_feeder_note_release (self->feeder, host);
-  if (home != host)
+  weir_result_writer_add (self->writer, file);
+  weir_feeder_note_release (self->feeder, queue);
+  if (home != queue)
     weir_feeder_note_change (self->feeder, home);
 }
 
-/* The same, and it is logged and counted. */
+/* Releases a row that has reached its last state in this run, and logs and counts it. */
 static void
-conclude (WeirScheduler *self, WeirJob *job, WeirState state, const char *reason)
+conclude (WeirDispatcher *self, WeirJob *job, WeirState state, const char *reason)
 {
-  weir_file_conclude (job->file, state, reason);
-  weir_publisher_add_event (self->setup.publisher,
-                            weir_run_totals_conclude (self->setup.totals, job->file));
-  weir_scheduler_release (self, job, state);
+  WeirListTools *tools = self->tools;
 
-  if (self->options->fail_fast && weir_state_is_failure (state))
-    self->setup.funcs->failed_fast (self->setup.owner);
+  weir_file_conclude (job->file, state, reason);
+  weir_publisher_add_event (tools->publisher, weir_run_totals_conclude (&tools->totals, job->file));
+  weir_dispatcher_release (self, job, state);
+  if (tools->options->fail_fast && weir_state_is_failure (state))
+    tools->on_change (tools, WEIR_CHANGE_FAILED_FAST);
 }
 
 void
-weir_scheduler_fail (WeirJob *job, gpointer user_data)
+weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job)
 {
   WeirFile *file = job->file;
   WeirState state =
@@ -60,138 +51,84 @@ weir_scheduler_fail (WeirJob *job, gpointer user_data)
   file->cause = file->flags & WEIR_FILE_WRONG_CONTENT
                     ? WEIR_CAUSE_WRONG_CONTENT
                     : weir_cause_find (job->error, file->last.status);
-  conclude (user_data, job, file->cause == WEIR_CAUSE_EXPIRED ? WEIR_STATE_EXPIRED : state,
+  conclude (self, job, file->cause == WEIR_CAUSE_EXPIRED ? WEIR_STATE_EXPIRED : state,
             job->error->message);
 }
 
 void
-weir_scheduler_fail_if_hopeless (WeirScheduler *self, WeirJob *job)
+weir_dispatcher_fail_if_hopeless (WeirDispatcher *self, WeirJob *job)
 {
+  WeirHostStanding standing = weir_host_queue_get_standing (job->queue);
   g_autoptr (GError) error = NULL;
 
-  if (self->stopping || job->file->links.mirrors != NULL)
+  if (is_stopping (self) || job->file->links.mirrors != NULL)
     return;
-
-  if (job->host->name[0] == '\0')
+  if (job->queue->host->name[0] == '\0')
     weir_url_check (job->file->links.url, &error);
-  if (error == NULL && job->host->given_up == NULL)
+  if (error == NULL && standing.given_up == NULL)
     return;
-
-  job->file->cause = error != NULL ? WEIR_CAUSE_OTHER : job->host->last_cause;
-  conclude (self, job, WEIR_STATE_FAILED, error != NULL ? error->message : job->host->given_up);
+  job->file->cause = error != NULL ? WEIR_CAUSE_OTHER : standing.cause;
+  conclude (self, job, WEIR_STATE_FAILED, error != NULL ? error->message : standing.given_up);
 }
 
 void
-weir_scheduler_on_given_up (WeirHost *host, gpointer user_data)
+weir_dispatcher_pass_over (WeirDispatcher *self, WeirJob *job)
 {
-  WeirScheduler *self = user_data;
-  g_autoptr (GPtrArray) jobs = weir_jobs_list_waiting (self->jobs, host);
-
-  for (guint i = 0; i < jobs->len; i++)
-    weir_scheduler_fail_if_hopeless (self, jobs->pdata[i]);
+  if (self->tools->options->purpose == WEIR_PURPOSE_COMPARE)
+    weir_publisher_add_event (self->tools->publisher, weir_event_new_for_found (job->file));
+  weir_dispatcher_release (self, job, WEIR_STATE_PASSED_OVER);
 }
 
-gboolean
-weir_scheduler_stop_if_wanted (WeirScheduler *self, WeirJob *job)
+/* ---- An attempt that has succeeded ---- */
+
+void
+weir_dispatcher_note_served (WeirDispatcher *self, WeirJob *job, gboolean whole)
 {
-  WeirStop stop = self->setup.funcs->is_stopped (job->file->id, self->setup.owner);
+  WeirHostQueue *queue = job->queue;
+  WeirHostFacts facts = weir_jobs_get_facts (queue, job);
 
-  if (self->setup.funcs->is_next (job->file->id, self->setup.owner))
-    weir_jobs_put_next (self->jobs, job);
-  if (stop == WEIR_STOP_NONE)
-    return FALSE;
-
-  if (job->attempt == NULL)
-    weir_scheduler_release (self, job, weir_stop_get_state (stop));
-  else
+  if (whole || queue->known_file == NULL)
     {
-      self->n_stopping_rows += job->stop == WEIR_STOP_NONE;
-      job->stop = stop;
-      weir_attempt_cancel (job->attempt);
+      WeirFile *known = queue->known_file != NULL ? queue->known_file : weir_file_new ();
+
+      g_free (known->links.url);
+      known->links.url = weir_mirrors_dup_link (job, job->link);
+      known->flags =
+          weir_provenance_to_flags (weir_file_get_provenance (job->file, known->links.url));
+      queue->known_file = known;
     }
-  return TRUE;
-}
-
-/* ---- An attempt's end ---- */
-
-static WeirTunerEnding
-get_tuner_ending (const WeirJob *job, const WeirAttemptEnd *end)
-{
-  const GError *error = end->result.error;
-
-  if (end->paused)
-    return WEIR_TUNER_OTHER;
-  if (error == NULL)
-    return WEIR_TUNER_SERVED;
-  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_FORBIDDEN) && job->host->patience.bans)
-    return job->asked_again ? WEIR_TUNER_OTHER : WEIR_TUNER_REFUSED;
-  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED))
-    return job->retries.refused ? WEIR_TUNER_REFUSED_AGAIN : WEIR_TUNER_REFUSED;
-  return weir_failure_is_time_out (error) && job->last_failure == 0 ? WEIR_TUNER_TIMED_OUT
-                                                                    : WEIR_TUNER_OTHER;
+  weir_dispatcher_carry_out (
+      self, queue, weir_host_state_note_served (queue->state, &facts, job->ticket.started, whole));
 }
 
 static void
-wait_for_disk (WeirScheduler *self, WeirJob *job, const GError *error)
+end_download (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
-  const WeirPartial *partial = &job->file->partial;
-  /* A folder that the user has left behind is no reason to pause. */
-  gboolean left = g_strcmp0 (job->file->folder, self->options->folder) != 0;
-
-  job->must_move = TRUE;
-  weir_jobs_try_again (self->jobs, job, left ? MOVE_WAIT : 0, NULL);
-  if (!left)
-    self->setup.funcs->trouble (error->message,
-                                MAX (partial->length - weir_partial_get_size (partial), LEAST_ROOM),
-                                self->setup.owner);
+  if (job->retries.mirror_may_recover && job->home->best_mirror != job->link)
+    {
+      job->home->best_mirror = job->link;
+      weir_mirrors_route_all (job->home, self->jobs, self->feeder);
+    }
+  self->tools->totals.summary.placeholders += result->n_placeholders;
+  conclude (self, job, WEIR_STATE_LANDING, NULL);
 }
 
 static void
-note_success (WeirScheduler *self, WeirJob *job)
-{
-  WeirHost *home = job->home;
-
-  weir_host_note_answer (job->host);
-  if (!(job->file->flags & WEIR_FILE_NOT_FETCHED))
-    weir_host_watch_note_served (&self->watch, job, TRUE);
-  if (!job->retries.mirror_may_recover || home->best_mirror == job->link)
-    return;
-
-  home->best_mirror = job->link;
-  weir_mirrors_route_all (home, self->jobs, self->feeder, now (self));
-}
-
-static void
-conclude_page (WeirScheduler *self, WeirJob *job, const WeirResult *result)
+end_listing (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
   WeirEvent *event = weir_event_new (WEIR_EVENT_LISTED, job->file->links.url, result->remark);
 
   event->title = result->title != NULL ? weir_text_printable (result->title) : NULL;
-  weir_publisher_add_event (self->setup.publisher, event);
-  weir_host_note_answer (job->host);
-  if (job->file->last.status < 400)
-    weir_host_watch_note_served (&self->watch, job, TRUE);
-  weir_scheduler_release (self, job, WEIR_STATE_DONE);
-}
-
-void
-weir_scheduler_pass_over (WeirScheduler *self, WeirJob *job)
-{
-  if (self->options->purpose == WEIR_PURPOSE_COMPARE)
-    weir_publisher_add_event (self->setup.publisher, weir_event_new_for_found (job->file));
-  weir_scheduler_release (self, job, WEIR_STATE_PASSED_OVER);
+  weir_publisher_add_event (self->tools->publisher, event);
+  weir_dispatcher_release (self, job, WEIR_STATE_DONE);
 }
 
 static void
-take_answer (WeirScheduler *self, WeirJob *job, const WeirResult *result)
+end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
   WeirFile *file = job->file;
 
-  weir_host_note_answer (job->host);
-  if (!(file->flags & WEIR_FILE_GONE))
-    weir_host_watch_note_served (&self->watch, job, TRUE);
-
-  if (!(file->flags & WEIR_FILE_IN_QUESTION))
+  if (job->step == WEIR_NEXT_ASK_SIZE)
     {
       file->expected.size = MAX (result->length, 0);
       file->expected.size_is_rough = FALSE;
@@ -203,114 +140,161 @@ take_answer (WeirScheduler *self, WeirJob *job, const WeirResult *result)
     {
       file->flags &= ~WEIR_FILE_IN_QUESTION;
       if (result->is_unchanged)
-        weir_publisher_add_event (self->setup.publisher,
-                                  weir_run_totals_keep (self->setup.totals, file));
-      weir_scheduler_release (self, job, WEIR_STATE_DONE);
+        weir_publisher_add_event (self->tools->publisher,
+                                  weir_run_totals_keep (&self->tools->totals, file));
+      weir_dispatcher_release (self, job, WEIR_STATE_DONE);
       return;
     }
   else
     weir_file_outdate (file);
 
-  if (!weir_purpose_saves (self->options->purpose))
-    weir_scheduler_pass_over (self, job);
+  if (!weir_purpose_saves (self->tools->options->purpose))
+    weir_dispatcher_pass_over (self, job);
   else if (job->stop != WEIR_STOP_NONE)
-    weir_scheduler_release (self, job, weir_stop_get_state (job->stop));
+    weir_dispatcher_release (self, job, weir_stop_get_state (job->stop));
   else
     weir_jobs_try_again (self->jobs, job, 0, NULL);
 }
 
 static void
-end_attempt (WeirScheduler *self, WeirJob *job)
+end_success (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
-  WeirHost *host = job->host;
-  WeirAttemptEnd end = weir_attempt_finish (g_steal_pointer (&job->attempt));
-  const GError *error = end.result.error;
-  gboolean was_question = weir_question_is_due (job->file, self->options->purpose);
-  WeirStop stop = job->stop;
+  const WeirFile *file = job->file;
 
-  weir_pacing_note_allowance (&host->pacing, end.result.allowance, end.started, end.answered);
-  self->n_stopping_rows -= stop != WEIR_STOP_NONE;
-  host->head_failed |= end.result.head_failed;
-  weir_jobs_end_attempt (self->jobs, job);
-  weir_file_apply_result (job->file, &end.result);
+  weir_host_state_note_answer (job->queue->state);
+  if (job->step == WEIR_NEXT_LIST
+          ? file->last.status < 400
+          : !(file->flags &
+              (job->step == WEIR_NEXT_DOWNLOAD ? WEIR_FILE_NOT_FETCHED : WEIR_FILE_GONE)))
+    weir_dispatcher_note_served (self, job, TRUE);
+
+  if (job->step == WEIR_NEXT_DOWNLOAD)
+    end_download (self, job, result);
+  else if (job->step == WEIR_NEXT_LIST)
+    end_listing (self, job, result);
+  else
+    end_metadata_request (self, job, result);
+}
+
+/* ---- Any attempt ---- */
+
+static WeirTunerEnding
+get_tuner_ending (const WeirJob *job, const WeirAttemptEnd *end)
+{
+  const GError *error = end->result.error;
+
+  if (end->paused)
+    return WEIR_TUNER_OTHER;
+  if (error == NULL)
+    return WEIR_TUNER_SERVED;
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_FORBIDDEN) &&
+      weir_host_queue_get_standing (job->queue).bans)
+    return job->asked_again ? WEIR_TUNER_OTHER : WEIR_TUNER_REFUSED;
+  if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED))
+    return job->retries.refused ? WEIR_TUNER_REFUSED_AGAIN : WEIR_TUNER_REFUSED;
+  return weir_failure_is_time_out (error) && job->last_failure == 0 ? WEIR_TUNER_TIMED_OUT
+                                                                    : WEIR_TUNER_OTHER;
+}
+
+static void
+wait_for_disk (WeirDispatcher *self, WeirJob *job, const GError *error)
+{
+  const WeirPartial *partial = &job->file->partial;
+  /* A folder that the user has left behind is no reason to pause. */
+  gboolean has_left = g_strcmp0 (job->file->folder, self->tools->options->folder) != 0;
+
+  job->must_move = TRUE;
+  weir_jobs_try_again (self->jobs, job, has_left ? MOVE_WAIT : 0, NULL);
+  if (!has_left)
+    self->tools->on_trouble (
+        self->tools, error->message,
+        MAX (partial->length - weir_partial_get_size (partial), LEAST_FREE_SPACE));
+}
+
+/* The one place where an attempt's result changes a row. */
+static void
+apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
+{
+  g_autoptr (GPtrArray) listings = g_steal_pointer (&end->result.listings);
+  const GError *error = end->result.error;
+  WeirState stopped =
+      job->stop != WEIR_STOP_NONE ? weir_stop_get_state (job->stop) : self->stopped_state;
+
+  self->n_stopping_rows -= job->stop != WEIR_STOP_NONE;
+  job->queue->head_failed |= end->result.head_failed;
+  weir_jobs_end_attempt (job);
+  weir_file_apply_result (job->file, &end->result);
   job->file->flags |= job->was_put_next ? WEIR_FILE_NEXT : 0;
-  weir_host_limit_end (job->host->limit, job->ticket, get_tuner_ending (job, &end),
-                       job->file->last.status);
+  weir_host_note_end (job->queue->host, job->ticket, get_tuner_ending (job, end),
+                      job->file->last.status);
+  while (listings != NULL && listings->len > 0)
+    weir_feeder_adopt (self->feeder, g_ptr_array_steal_index (listings, 0));
 
-  if (error == NULL && job->file->expected.page != NULL)
-    conclude_page (self, job, &end.result);
-  else if (error == NULL && was_question)
-    take_answer (self, job, &end.result);
-  else if (error == NULL)
+  if (error == NULL)
+    end_success (self, job, &end->result);
+  else if (job->stop != WEIR_STOP_NONE || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
-      note_success (self, job);
-      self->setup.totals->summary.placeholders += end.result.n_placeholders;
-      conclude (self, job, WEIR_STATE_LANDING, NULL);
-    }
-  else if (stop != WEIR_STOP_NONE || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    {
-      WeirState state = stop != WEIR_STOP_NONE ? weir_stop_get_state (stop) : self->stopped_state;
-
-      if (weir_state_get_group (state) == WEIR_GROUP_WAITING)
-        weir_scheduler_release (self, job, state);
+      if (weir_state_get_group (stopped) == WEIR_GROUP_WAITING)
+        weir_dispatcher_release (self, job, stopped);
       else
-        conclude (self, job, state, NULL);
+        conclude (self, job, stopped, NULL);
     }
   else if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_EXISTS))
     conclude (self, job, WEIR_STATE_SKIPPED, error->message);
   else if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_DISK))
     wait_for_disk (self, job, error);
-  else if (!weir_failure_handler_try_again (self->failures, job, &end, self->stopping))
-    weir_scheduler_fail (job, self);
-
-  weir_result_clear (&end.result);
-  if (stop != WEIR_STOP_NONE || self->paused)
-    self->setup.funcs->changed (self->setup.owner);
+  else
+    weir_dispatcher_handle_failure (self, job, end);
 }
 
 static void
-end_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item)
+end_host_check (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
-  const WeirProbeResult *result = weir_throttle_item_get_result (item);
-  g_autoptr (GError) silence =
-      g_error_new_literal (G_IO_ERROR, G_IO_ERROR_TIMED_OUT, _ ("the host did not answer"));
-  const GError *error = result != NULL ? result->error : silence;
+  WeirHostFacts facts = weir_jobs_get_facts (job->queue, job);
+  WeirHostFault fault = { .error = result->error,
+                          .retry_after = result->retry_after,
+                          .status = result->last.status };
 
-  host->n_jobs--;
-  if (self->stopping)
-    return;
-
-  if (weir_patience_classify (error) == WEIR_ANSWER_FAILED ||
-      weir_patience_classify (error) == WEIR_ANSWER_FORBIDDEN)
-    weir_host_note_error (host, error, result != NULL ? result->status : 0);
-  if (result != NULL)
-    weir_pacing_note_allowance (&host->pacing, result->allowance, now (self), now (self));
-  if (result != NULL && g_error_matches (error, WEIR_ERROR, WEIR_ERROR_REFUSED) &&
-      result->retry_after > 0)
-    weir_host_rest (host, now (self) + MIN (result->retry_after, G_TIME_SPAN_DAY), error->message);
-  weir_host_watch_note_probe (&self->watch, host, error);
+  if (!is_stopping (self))
+    weir_dispatcher_carry_out (self, job->queue,
+                               weir_host_state_note_check (job->queue->state, &facts, &fault));
+  weir_file_free (job->file);
+  g_free (job);
 }
 
 void
-weir_scheduler_on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
+weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
 {
-  Errand errand = *(Errand *) weir_throttle_item_get_data (item);
-  WeirHost *host = errand.host;
+  WeirDispatcher *self = dispatcher;
+  WeirHostQueue *queue = slot->queue;
+  WeirJob *job = slot->job;
+  gboolean was_stopped = job != NULL && job->stop != WEIR_STOP_NONE;
 
-  self->n_running--;
-  weir_turns_note_end (self->turns, errand.job);
-  if (errand.job != NULL)
-    end_attempt (self, errand.job);
-  else if (errand.loan != NULL)
-    weir_loan_finish (errand.loan);
+  self->is_ending_slot = TRUE;
+  if (job != NULL)
+    {
+      WeirAttemptEnd end = weir_attempt_finish (g_steal_pointer (&job->attempt));
+
+      weir_host_state_note_allowance (queue->state, end.result.allowance, end.started,
+                                      end.answered);
+      if (job->step == WEIR_NEXT_CHECK_HOST)
+        end_host_check (self, job, &end.result);
+      else
+        apply_result (self, job, &end);
+      weir_result_clear (&end.result);
+    }
   else
-    end_probe (self, host, item);
+    weir_piece_slot_finish (slot->piece);
 
-  /* An attempt that was stopped, or met trouble of its own, has answered nothing. */
-  if (errand.loan == NULL && host->question == (errand.job != NULL ? (gpointer) errand.job : host))
-    host->question = NULL;
-  if (!self->stopping)
-    weir_host_watch_review (&self->watch, host);
-  if (errand.job == NULL)
-    self->setup.funcs->changed (self->setup.owner);
+  if (!is_stopping (self))
+    {
+      /* The job may have been freed, and only stands for its request here. */
+      WeirHostFacts facts = weir_jobs_get_facts (queue, slot->job);
+
+      weir_dispatcher_carry_out (self, queue, weir_host_state_note_end (queue->state, &facts));
+      weir_feeder_note_change (self->feeder, queue);
+    }
+  self->is_ending_slot = FALSE;
+  if (was_stopped || weir_share_count_running (self->share) == 0)
+    self->tools->on_change (self->tools, WEIR_CHANGE_WORK_ENDED);
 }

@@ -1,124 +1,212 @@
+/* Carries out what the retry policy and the host's state decide after a failure. */
+
 #include "config.h"
 
-#include "weir-dispatcher-failures.h"
+#include "weir-dispatcher-private.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
 #include "weir-mirrors.h"
 #include "weir-server-reason.h"
+#include "weir-text.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
 
-/* The monitor can be wrong, as on a network with no route outward, so the host is still tried. */
-#define OFFLINE_REST (30 * G_TIME_SPAN_SECOND)
+/* A silence longer than this would look like a hang, so the log says how long it is. */
+#define LONG_REST (45 * G_TIME_SPAN_SECOND)
+/* A file whose request brings the host down, or earns a ban, must not do so for ever. */
+#define MAX_EXCUSES 20
 
-typedef struct
+void
+weir_dispatcher_log_retry (WeirDispatcher *self, WeirJob *job, const char *reason, gint64 wait)
 {
-  gboolean open; /* The user has been asked and has not answered. */
-  gboolean declined;
-  gint64 answered; /* When, or 0. */
-} Question;
+  gint64 rest = MAX (wait, weir_host_queue_get_standing (job->queue).rest_until -
+                               weir_list_tools_now (self->tools));
+  g_autofree char *duration = rest > LONG_REST ? weir_text_duration (rest / G_USEC_PER_SEC) : NULL;
+  /* Translators: a reason such as "429 Too Many Requests", and a time such as "2 min". */
+  g_autofree char *told = duration != NULL
+                              ? g_strdup_printf (_ ("%s; waiting %s"), reason, duration)
+                              : g_strdup (reason);
 
-struct _WeirFailureHandler
-{
-  WeirHostWatch *watch;
-  gboolean asks_logins;
-  WeirPassOverFunc pass_over;
-
-  GHashTable *questions; /* Owned: origin → Question. */
-  gint64 online_since;   /* WEIR_NEVER while offline. */
-};
-
-static gint64
-now (const WeirFailureHandler *self)
-{
-  return weir_clock_get_time (self->watch->clock);
+  weir_publisher_add_event (self->tools->publisher,
+                            weir_event_new (WEIR_EVENT_RETRYING, job->file->links.url, told));
 }
+
+/* ---- Verdicts ---- */
+
+/* The failure was the host's, so the job starts afresh with all its retries. */
+static void
+excuse (WeirDispatcher *self, WeirJob *job)
+{
+  job->asked_again = FALSE;
+  job->retries.retries_used = job->retries.mirror = 0;
+  job->failed_links = 0;
+  weir_jobs_try_again (self->jobs, job, 0, NULL);
+  weir_mirrors_route (job, self->feeder);
+  weir_dispatcher_log_retry (self, job, job->error->message, 0);
+}
+
+static void
+judge_held (WeirDispatcher *self, WeirJob *job, WeirVerdict verdict, gboolean is_first)
+{
+  gboolean is_unasked =
+      !job->asked_again && weir_patience_classify (job->error) == WEIR_ANSWER_FORBIDDEN;
+
+  job->n_excuses += verdict == WEIR_VERDICT_DOWN && is_first;
+  if (verdict == WEIR_VERDICT_EXCUSED || verdict == WEIR_VERDICT_STILL_DOWN ||
+      (verdict == WEIR_VERDICT_DOWN && job->n_excuses <= MAX_EXCUSES))
+    excuse (self, job);
+  else if (verdict != WEIR_VERDICT_FILES || !is_unasked)
+    weir_dispatcher_fail (self, job);
+}
+
+static void
+apply_verdict (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdict verdict)
+{
+  static const char *const words[] = {
+    [WEIR_VERDICT_FILES] = "is in order, so the fault is the files'",
+    [WEIR_VERDICT_ALL_FILES] = "is in order, so the fault is the files'",
+    [WEIR_VERDICT_EXCUSED] = "serves again",
+    [WEIR_VERDICT_DOWN] = "is down",
+    [WEIR_VERDICT_STILL_DOWN] = "is still down",
+    [WEIR_VERDICT_GIVE_UP] = "given up on",
+  };
+  g_autoptr (GPtrArray) jobs = weir_jobs_list_waiting (self->jobs, queue);
+  guint n_held = queue->held.length;
+
+  weir_verbose (NULL, "%s: %s", queue->host->name, words[verdict]);
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      WeirJob *job = jobs->pdata[i];
+
+      if (i < n_held)
+        judge_held (self, job, verdict, i == 0);
+      else if (verdict == WEIR_VERDICT_DOWN && job->retries.retries_used > 0 &&
+               job->n_excuses++ < MAX_EXCUSES)
+        job->retries.retries_used = 0;
+      else if (verdict == WEIR_VERDICT_GIVE_UP)
+        weir_dispatcher_fail_if_hopeless (self, job);
+    }
+}
+
+void
+weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdict verdict)
+{
+  gboolean rests = weir_host_queue_apply_state (queue);
+
+  if (verdict != WEIR_VERDICT_NONE)
+    apply_verdict (self, queue, verdict);
+  if (rests || verdict == WEIR_VERDICT_GIVE_UP)
+    weir_mirrors_route_all (queue, self->jobs, self->feeder);
+  if (queue->fresh.length + queue->due.length + queue->held.length > 0 ||
+      !weir_host_queue_get_standing (queue).is_trusted)
+    weir_throttle_key_offer (queue->key);
+}
+
+/* ---- One failure ---- */
 
 /* A row that needs the login goes back to the queue, where any number can wait at no cost. */
 static gboolean
-wait_for_login (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
+wait_for_login (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
 {
   const char *origin = end->result.login_origin;
-  Question *question;
+  WeirEngineMode mode = self->tools->mode;
+  WeirLoginPrompt *prompt;
 
-  if (origin == NULL || !self->asks_logins)
+  if (origin == NULL || is_stopping (self) ||
+      (mode != WEIR_ENGINE_INTERACTIVE && mode != WEIR_ENGINE_PREVIEW))
+    return FALSE;
+  if (!g_hash_table_contains (self->login_prompts, origin))
+    g_hash_table_insert (self->login_prompts, g_strdup (origin), g_new0 (WeirLoginPrompt, 1));
+  prompt = g_hash_table_lookup (self->login_prompts, origin);
+  if (prompt->was_declined)
     return FALSE;
 
-  if (!g_hash_table_contains (self->questions, origin))
-    g_hash_table_insert (self->questions, g_strdup (origin), g_new0 (Question, 1));
-  question = g_hash_table_lookup (self->questions, origin);
-  if (question->declined)
-    return FALSE;
-
-  /* An attempt from before the last answer has not tried it. */
-  if (!question->open && end->started < question->answered)
+  /* An attempt that began before the user's last answer has not tried that answer. */
+  if (!prompt->is_open && end->started < prompt->answered)
     {
-      weir_jobs_try_again (self->watch->jobs, job, 0, NULL);
+      weir_jobs_try_again (self->jobs, job, 0, NULL);
       return TRUE;
     }
-
-  if (!question->open)
-    weir_publisher_ask_login (self->watch->publisher, origin, question->answered != 0);
-  question->open = TRUE;
+  if (!prompt->is_open)
+    weir_publisher_ask_login (self->tools->publisher, origin, prompt->answered != 0);
+  prompt->is_open = TRUE;
   weir_verbose (job->file->links.url, "waits for a login to %s", origin);
-  weir_host_note_login_needed (job->host, origin);
-  self->pass_over (job, self->watch->owner);
+  weir_host_state_set_login_needed (job->queue->state, origin);
+  weir_dispatcher_release (self, job, WEIR_STATE_PASSED_OVER);
   return TRUE;
 }
 
-/* Offline, even "no such host" proves nothing. */
+/* While the machine is offline, even "no such host" proves nothing. */
 static gboolean
-is_for_want_of_network (const WeirFailureHandler *self,
-                        const WeirJob *job,
-                        const WeirAttemptEnd *end)
+is_for_want_of_network (WeirDispatcher *self, const WeirJob *job, const WeirAttemptEnd *end)
 {
   g_autoptr (WeirUrl) url = NULL;
 
-  if (end->started >= self->online_since ||
-      g_error_matches (end->result.error, WEIR_ERROR, WEIR_ERROR_REFUSED) ||
+  if (end->started >= self->tools->online_since ||
+      g_error_matches (job->error, WEIR_ERROR, WEIR_ERROR_REFUSED) ||
       (job->file->last.status != 0 &&
-       (job->host->known_url != NULL || !weir_failure_is_temporary (end->result.error))))
+       (job->queue->known_file != NULL || !weir_failure_is_temporary (job->error))))
     return FALSE;
-
   url = weir_url_parse (job->file->links.url, NULL);
   return url != NULL && !weir_url_is_loopback (url);
 }
 
-static void
-tell_host (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
+/* Returns whether the failure was the host's, in which case the job has been taken care of. */
+static gboolean
+tell_host (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end, gboolean may_be_the_hosts)
 {
-  WeirHostFault fault = { job->error, end->result.retry_after, end->started, job->last_failure,
-                          self->watch->options->retries };
-  WeirHost *host = job->host;
+  WeirHostQueue *queue = job->queue;
+  WeirHostFacts facts = weir_jobs_get_facts (queue, job);
+  WeirHostFault fault = { .error = end->result.error,
+                          .retry_after = end->result.retry_after,
+                          .started = end->started,
+                          .earlier_failure = job->last_failure,
+                          .retries = self->tools->options->retries,
+                          .status = job->file->last.status,
+                          .made_headway = end->result.reached > job->retries.furthest,
+                          .may_be_the_hosts = may_be_the_hosts };
+  gboolean is_check = may_be_the_hosts && weir_host_state_is_check (queue->state, job);
+  gboolean is_hosts;
 
-  host->errors++;
-  if (weir_patience_classify (job->error) != WEIR_ANSWER_OTHER)
-    weir_host_note_error (host, job->error, job->file->last.status);
+  weir_dispatcher_carry_out (self, queue,
+                             weir_host_state_note_failure (queue->state, &facts, &fault));
+  job->last_failure = facts.now;
+  is_hosts = may_be_the_hosts && weir_patience_classify (job->error) != WEIR_ANSWER_OTHER &&
+             (is_check || weir_host_queue_get_standing (queue).is_down);
 
-  if (end->result.reached > job->retries.furthest || !weir_failure_is_temporary (job->error) ||
-      g_error_matches (job->error, WEIR_ERROR, WEIR_ERROR_NOT_READY))
-    weir_host_note_answer (host);
-  else
-    weir_host_watch_note_fault (self->watch, host, &fault);
+  /* The job is held first, so that the check's verdict applies to it as well. */
+  if (is_hosts)
+    weir_jobs_hold_back (job);
+  if (is_check)
+    {
+      facts = weir_jobs_get_facts (queue, job);
+      weir_dispatcher_carry_out (self, queue,
+                                 weir_host_state_note_check (queue->state, &facts, &fault));
+    }
+  else if (is_hosts)
+    excuse (self, job);
+  return is_hosts;
 }
 
 static WeirRetry
-ask_policy (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
+ask_policy (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  const WeirOptions *options = self->watch->options;
+  const WeirOptions *options = self->tools->options;
   WeirRetries *retries = &job->retries;
-  WeirFailure failure = { job->error,
-                          end->result.reached,
-                          end->result.retry_after,
-                          end->overtime,
-                          end->paused,
-                          weir_mirrors_count (job),
-                          job->host->given_up != NULL && job->file->links.mirrors == NULL,
-                          options->retries,
-                          options->patience,
-                          job->was_split };
+  WeirFailure failure = { .error = job->error,
+                          .reached = end->result.reached,
+                          .retry_after = end->result.retry_after,
+                          .overtime = end->overtime,
+                          .paused = end->paused,
+                          .n_mirrors = weir_mirrors_count (job),
+                          .host_given_up =
+                              weir_host_queue_get_standing (job->queue).given_up != NULL &&
+                              job->file->links.mirrors == NULL,
+                          .retries = options->retries,
+                          .patience = options->patience,
+                          .was_split = job->was_split };
   guint64 failed_before = job->failed_links;
   WeirRetry retry;
 
@@ -126,130 +214,66 @@ ask_policy (WeirFailureHandler *self, WeirJob *job, const WeirAttemptEnd *end)
   job->failed_links |= G_GUINT64_CONSTANT (1) << job->link;
   if (failure.n_mirrors > 0 && retries->retries_used < options->retries &&
       (retries->mirror_may_recover || weir_failure_is_temporary (job->error)) &&
-      !weir_mirrors_has_open_link (job, self->watch->feeder, now (self)))
+      !weir_mirrors_has_open_link (job, self->feeder))
     failure.n_mirrors = retries->mirror;
 
-  retry = weir_retry_decide (retries, &failure, g_rand_double (self->watch->random));
+  retry = weir_retry_decide (retries, &failure, g_rand_double (self->tools->random));
   if (retry.kind != WEIR_RETRY_MIRROR)
     job->failed_links = retries->mirror > 0 ? failed_before : 0;
   return retry;
 }
 
-gboolean
-weir_failure_handler_try_again (WeirFailureHandler *self,
-                                WeirJob *job,
-                                const WeirAttemptEnd *end,
-                                gboolean stopping)
+void
+weir_dispatcher_handle_failure (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  WeirHostWatch *watch = self->watch;
   const WeirResult *result = &end->result;
   const char *reason = result->error->message;
   g_autofree char *shown = weir_verbose_is_enabled () ? weir_server_reason_strip (reason) : NULL;
-  /* What was sending the file, or has asked for time, was there. */
-  gboolean in_doubt = !stopping && result->reached == 0 &&
-                      !g_error_matches (result->error, WEIR_ERROR, WEIR_ERROR_NOT_READY);
+  /* A host that was sending the file, or has asked for time to prepare it, is in order. */
+  gboolean may_be_the_hosts = !is_stopping (self) && result->reached == 0 &&
+                              !g_error_matches (result->error, WEIR_ERROR, WEIR_ERROR_NOT_READY);
   WeirRetry retry = { WEIR_RETRY_FREE, 0, "there was no network" };
 
   g_clear_error (&job->error);
   job->error = g_error_copy (result->error);
   job->was_told_to_wait = result->retry_after >= 0;
-  if (!stopping && wait_for_login (self, job, end))
-    return TRUE;
+  if (wait_for_login (self, job, end))
+    return;
 
   if (is_for_want_of_network (self, job, end))
     {
       reason = _ ("no network connection");
-      job->host->offline = self->online_since == WEIR_NEVER;
-      if (job->host->offline)
-        weir_host_rest (job->host, now (self) + OFFLINE_REST, reason);
+      weir_host_state_set_offline (job->queue->state, self->tools->online_since == WEIR_NEVER,
+                                   weir_list_tools_now (self->tools));
     }
+  else if (tell_host (self, job, end, may_be_the_hosts))
+    return;
   else
-    {
-      tell_host (self, job, end);
-      job->last_failure = now (self);
-      if (in_doubt && weir_host_watch_take_failure (watch, job, end->started))
-        return TRUE;
-      retry = ask_policy (self, job, end);
-    }
+    retry = ask_policy (self, job, end);
 
   if (retry.kind == WEIR_RETRY_NEVER)
     {
-      gboolean held = in_doubt && weir_host_watch_hold_back (watch, job);
+      WeirHostFacts facts = weir_jobs_get_facts (job->queue, job);
+      gboolean is_held =
+          may_be_the_hosts && weir_host_state_holds_back (job->queue->state, &facts, job->error);
 
       weir_verbose (job->file->links.url, "%s; %s", shown,
-                    held ? "held back until its host has been checked" : retry.why);
-      return held;
+                    is_held ? "held back until its host has been checked" : retry.why);
+      if (is_held)
+        weir_jobs_hold_back (job);
+      else
+        weir_dispatcher_fail (self, job);
+      return;
     }
 
   weir_verbose (job->file->links.url, "%s; again in %.1f s, since %s (retry %u of %u)", shown,
                 (double) retry.wait / G_USEC_PER_SEC, retry.why, job->retries.retries_used,
-                watch->options->retries);
+                self->tools->options->retries);
   job->unconfirmed = result->unconfirmed;
   job->other_reading |= retry.kind == WEIR_RETRY_REFETCH && result->ambiguous;
   if (retry.kind == WEIR_RETRY_MIRROR || retry.kind == WEIR_RETRY_COUNTED)
-    weir_mirrors_route (job, watch->jobs, watch->feeder, now (self));
-  if (!stopping)
-    weir_host_watch_log_retry (watch, job, reason, retry.wait);
-  weir_jobs_try_again (watch->jobs, job, retry.wait, reason);
-  return TRUE;
-}
-
-void
-weir_failure_handler_set_online (WeirFailureHandler *self, gboolean online)
-{
-  if (online != (self->online_since != WEIR_NEVER))
-    self->online_since = online ? now (self) : WEIR_NEVER;
-  self->watch->offline = !online;
-}
-
-void
-weir_failure_handler_note_login (WeirFailureHandler *self, const char *origin, gboolean declined)
-{
-  Question *question = g_hash_table_lookup (self->questions, origin);
-
-  if (question != NULL)
-    *question = (Question){ .declined = declined, .answered = now (self) };
-}
-
-static gboolean
-is_open (gpointer origin, gpointer question, gpointer unused)
-{
-  return ((Question *) question)->open;
-}
-
-gboolean
-weir_failure_handler_awaits_login (WeirFailureHandler *self)
-{
-  return g_hash_table_find (self->questions, is_open, NULL) != NULL;
-}
-
-static gboolean
-is_declined (gpointer origin, gpointer question, gpointer unused)
-{
-  return ((Question *) question)->declined;
-}
-
-void
-weir_failure_handler_forget_logins (WeirFailureHandler *self, gboolean all)
-{
-  if (all)
-    g_hash_table_remove_all (self->questions);
-  else
-    g_hash_table_foreach_remove (self->questions, is_declined, NULL);
-}
-
-WeirFailureHandler *
-weir_failure_handler_new (WeirHostWatch *watch, gboolean asks_logins, WeirPassOverFunc pass_over)
-{
-  WeirFailureHandler self = { watch, asks_logins, pass_over,
-                              g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free) };
-
-  return g_memdup2 (&self, sizeof self);
-}
-
-void
-weir_failure_handler_free (WeirFailureHandler *self)
-{
-  g_hash_table_unref (self->questions);
-  g_free (self);
+    weir_mirrors_route (job, self->feeder);
+  if (!is_stopping (self))
+    weir_dispatcher_log_retry (self, job, reason, retry.wait);
+  weir_jobs_try_again (self->jobs, job, retry.wait, reason);
 }

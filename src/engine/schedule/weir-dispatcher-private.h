@@ -1,62 +1,62 @@
 #pragma once
 
-#include "weir-dispatcher-failures.h"
 #include "weir-dispatcher.h"
-#include "weir-feeder.h"
 #include "weir-splitter.h"
 
 G_BEGIN_DECLS
 
-struct _WeirScheduler
+struct _WeirDispatcher
 {
-  WeirSchedulerSetup setup;
-  const WeirOptions *options;
+  WeirListTools *tools;     /* (unowned) */
+  WeirResultWriter *writer; /* (unowned) */
+  WeirRowEdits *edits;      /* (unowned) */
 
-  WeirThrottle *throttle; /* Owned, as are the rest. */
-  WeirFeeder *feeder;
-  WeirJobs *jobs;
-  WeirHostWatch watch;
-  WeirFailureHandler *failures;
-  WeirTurns *turns;
-  WeirSplitter *splitter;
-  GArray *last_hosts;        /* Of the last run; nullable. */
-  GCancellable *cancellable; /* While the throttle runs. */
+  WeirShare *share;          /* (owned) */
+  WeirFeeder *feeder;        /* (owned) */
+  WeirJobs *jobs;            /* (owned) */
+  WeirSplitter *splitter;    /* (owned) */
+  GHashTable *login_prompts; /* (owned) An origin → its WeirLoginPrompt. */
+  GArray *last_hosts; /* (owned) (nullable) WeirHostStatus: how the last run's hosts fared. */
 
-  gboolean paused;
-  gboolean stopping;
   WeirState stopped_state;
-  guint n_running;
   guint n_stopping_rows;
+  gboolean is_ending_slot; /* Host queues must not be freed meanwhile. */
 };
 
-/* What a slot is used for. */
 typedef struct
 {
-  WeirHost *host;
-  WeirJob *job; /* A probe has neither this nor the next. */
-  WeirLoan *loan;
-} Errand;
+  gboolean is_open; /* The user has been asked and has not answered. */
+  gboolean was_declined;
+  gint64 answered; /* When, or 0. */
+} WeirLoginPrompt;
 
-static inline gint64
-now (const WeirScheduler *self)
+static inline gboolean
+is_stopping (const WeirDispatcher *self)
 {
-  return weir_clock_get_time (self->setup.tools->clock);
+  return self->tools->state == WEIR_RUN_STOPPING;
 }
 
-void weir_scheduler_release (WeirScheduler *self, WeirJob *job, WeirState state);
+/* ---- weir-dispatcher-endings.c ---- */
 
-void weir_scheduler_fail (WeirJob *job, gpointer user_data);
+/* Frees @job, and hands its row to the result writer in this @state. */
+void weir_dispatcher_release (WeirDispatcher *self, WeirJob *job, WeirState state);
+/* Ends the row with the job's last error. */
+void weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job);
+/* Fails a job whose URL is not valid or whose host was given up on, unless it has mirrors. */
+void weir_dispatcher_fail_if_hopeless (WeirDispatcher *self, WeirJob *job);
+void weir_dispatcher_pass_over (WeirDispatcher *self, WeirJob *job);
+/* The job's attempt has begun to get its file, or has got it @whole. */
+void weir_dispatcher_note_served (WeirDispatcher *self, WeirJob *job, gboolean whole);
+void weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher);
 
-/* Fails a job that is not worth an attempt. One with mirrors still is. */
-void weir_scheduler_fail_if_hopeless (WeirScheduler *self, WeirJob *job);
+/* ---- weir-dispatcher-failures.c ---- */
 
-void weir_scheduler_on_given_up (WeirHost *host, gpointer user_data);
-
-/* Returns whether the user has stopped it. If so, the job may be gone. */
-gboolean weir_scheduler_stop_if_wanted (WeirScheduler *self, WeirJob *job);
-
-void weir_scheduler_pass_over (WeirScheduler *self, WeirJob *job);
-
-void weir_scheduler_on_item_ended (WeirScheduler *self, WeirThrottleItem *item);
+/* Does to the jobs of @queue what the host's state has decided. Call it after every event. */
+void weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdict verdict);
+/* Has the job try again, wait or fail. It may be freed before this returns. */
+void weir_dispatcher_handle_failure (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end);
+/* Logs the Retrying line for an attempt that follows after @wait, or after the host's rest. */
+void
+weir_dispatcher_log_retry (WeirDispatcher *self, WeirJob *job, const char *reason, gint64 wait);
 
 G_END_DECLS

@@ -1,402 +1,217 @@
-#include "config.h"
-
 #include "weir-dispatcher-private.h"
 
-#include "weir-dispatcher-failures.h"
-#include "weir-feeder.h"
+#include "weir-listing-attempt.h"
 #include "weir-metadata-attempt.h"
 #include "weir-mirrors.h"
-#include "weir-probe.h"
-#include "weir-process-limits.h"
 #include "weir-snapshot.h"
-#include "weir-splitter.h"
+#include "weir-transfer.h"
 
-#define PROBE_TIMEOUT G_TIME_SPAN_MINUTE
+#define MOST_LISTINGS_TAKEN 64
 
 static GPtrArray *
-list_hosts (WeirScheduler *self)
+list_hosts (WeirDispatcher *self)
 {
   return weir_feeder_list_hosts (self->feeder, WEIR_HOSTS_ALL, G_MAXUINT);
 }
 
-/* ---- The throttle's source ---- */
+/* ---- Starting attempts ---- */
 
-static WeirPull
-pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
+static gboolean
+fill_slot (WeirSlot *slot, gpointer user_data)
 {
-  WeirScheduler *self = user_data;
+  WeirDispatcher *self = user_data;
+  WeirHostQueue *queue = slot->queue;
+  WeirHostFacts facts = weir_jobs_get_facts (queue, NULL);
+  WeirAsk ask = weir_host_state_choose (queue->state, &facts);
 
-  if (key != NULL)
+  if (ask == WEIR_ASK_NOTHING)
+    slot->piece = weir_splitter_take (self->splitter, queue);
+  else if (ask == WEIR_ASK_KNOWN_FILE)
     {
-      Errand errand = { weir_throttle_key_get_data (key) };
-      gboolean probe;
-
-      if (!weir_turns_may_start (self->turns, errand.host))
-        return WEIR_PULL_LATER;
-
-      errand.job = weir_host_watch_take (&self->watch, errand.host, &probe);
-      if (errand.job == NULL && !probe)
-        errand.loan = weir_splitter_take (self->splitter, errand.host);
-      *data = errand.job != NULL || errand.loan != NULL || probe
-                  ? g_memdup2 (&errand, sizeof errand)
-                  : NULL;
-      return *data != NULL ? WEIR_PULL_ITEM : WEIR_PULL_LATER;
+      /* This job is for no row, so it is in no line. */
+      slot->job = g_new (WeirJob, 1);
+      *slot->job = (WeirJob){ .file = weir_file_copy (queue->known_file),
+                              .queue = queue,
+                              .step = WEIR_NEXT_CHECK_HOST,
+                              .was_told_to_wait = TRUE };
     }
-  if (!weir_feeder_is_dry (self->feeder) || weir_failure_handler_awaits_login (self->failures) ||
-      self->setup.funcs->expects_rows (self->setup.owner))
-    return WEIR_PULL_LATER;
-
-  /* The run stays open while the last files become durable, so that new rows can still join. */
-  weir_result_writer_hurry (self->setup.writer);
-  return weir_result_writer_is_idle (self->setup.writer) ? WEIR_PULL_END : WEIR_PULL_LATER;
+  else
+    {
+      slot->job = weir_jobs_take (self->jobs, queue, ask);
+      slot->job->step = weir_next_step_choose (slot->job->file, self->tools->options->purpose);
+    }
+  if (ask == WEIR_ASK_SUSPECT)
+    weir_dispatcher_log_retry (self, slot->job, slot->job->error->message, 0);
+  return slot->job != NULL || slot->piece != NULL;
 }
 
 static void
 on_bytes (gsize bytes, gpointer user_data)
 {
   WeirJob *job = user_data;
-  WeirScheduler *self = job->owner;
-
-  if (bytes == 0)
-    return;
 
   if (!job->has_received)
-    weir_host_watch_note_served (&self->watch, job, FALSE);
+    weir_dispatcher_note_served (job->owner, job, FALSE);
   job->has_received = TRUE;
-  job->host->speed.bytes += bytes;
-  if (job->file->expected.page == NULL)
-    weir_run_totals_receive (self->setup.totals, bytes);
-  weir_host_limit_receive (job->host->limit, &job->ticket, bytes);
+  job->queue->speed.bytes += bytes;
+  if (job->step == WEIR_NEXT_DOWNLOAD)
+    weir_run_totals_receive (&job->queue->tools->totals, bytes);
+  weir_host_note_bytes (job->queue->host, &job->ticket, bytes);
 }
 
 static void
-start_attempt (WeirScheduler *self, WeirJob *job, WeirThrottleItem *item, GTask *task)
+start_attempt (WeirDispatcher *self, WeirSlot *slot, GTask *task)
 {
-  g_autofree char *url = weir_mirrors_dup_url (job);
-  WeirAttemptPlan request = { job->file,
-                              url,
-                              self->options,
-                              self->n_running,
-                              job->must_move,
-                              job->other_reading,
-                              job->unconfirmed,
-                              job->was_told_to_wait || self->options->retries == 0,
-                              !job->host->head_failed };
+  WeirJob *job = slot->job;
+  guint n_running = weir_share_count_running (self->share);
+  WeirAttemptPlan plan = {
+    .file = job->file,
+    .step = job->step,
+    .url = weir_mirrors_dup_link (job, job->link),
+    .options = weir_options_copy (self->tools->options),
+    .n_running = n_running,
+    .most_listings =
+        MIN (weir_jobs_count_free_listings (self->jobs) / n_running, MOST_LISTINGS_TAKEN),
+    .must_move = job->must_move,
+    .other_reading = job->other_reading,
+    .unconfirmed = job->unconfirmed,
+    .has_waited = job->was_told_to_wait || self->tools->options->retries == 0,
+    .may_head = !job->queue->head_failed,
+    .on_bytes = on_bytes,
+    .user_data = job,
+  };
+  const WeirAttemptKind *kind =
+      job->step == WEIR_NEXT_LIST ? &weir_listing_attempt : &weir_metadata_attempt;
 
-  if (job->file->expected.page == NULL && !weir_question_is_due (job->file, self->options->purpose))
-    weir_publisher_add_event (self->setup.publisher,
-                              weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
-
+  if (job->step == WEIR_NEXT_DOWNLOAD)
+    {
+      kind = &weir_file_transfer;
+      weir_publisher_add_event (
+          self->tools->publisher,
+          weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
+    }
   job->must_move = job->has_received = FALSE;
-  job->attempt = weir_attempt_new (self->setup.tools, &request, item, on_bytes, job);
-  job->ticket = weir_host_limit_start (job->host->limit);
-  weir_attempt_run (job->attempt, task);
+  slot->attempt = job->attempt = weir_attempt_new (kind, self->tools, &plan, slot->item, task);
+  if (job->step != WEIR_NEXT_CHECK_HOST)
+    job->ticket = weir_host_note_start (job->queue->host);
+  weir_attempt_start (job->attempt);
 }
 
 static void
-start_probe (WeirScheduler *self, WeirHost *host, WeirThrottleItem *item, GTask *task)
+start_slot (WeirSlot *slot, GTask *task, gpointer user_data)
 {
-  host->n_jobs++;
-  weir_throttle_item_set_deadline (
-      item, now (self) + (self->options->timeout > 0 ? self->options->timeout : PROBE_TIMEOUT));
-  weir_probe_run (self->setup.tools->transport, host->known_url, host->known_provenance, task);
-}
+  WeirDispatcher *self = user_data;
+  WeirHostFacts facts = weir_jobs_get_facts (slot->queue, slot->job);
 
-static void
-start_item (WeirThrottleItem *item, GTask *task, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-  const Errand *errand = weir_throttle_item_get_data (item);
-  WeirHost *host = errand->host;
+  facts.is_sample = slot->job != NULL && slot->job->is_sample;
+  weir_host_state_note_start (slot->queue->state, &facts);
+  weir_host_queue_apply_state (slot->queue);
+  weir_feeder_note_start (self->feeder, slot->queue);
+  if (weir_share_count_running (self->share) == 1)
+    self->tools->on_change (self->tools, WEIR_CHANGE_PROGRESS);
 
-  if (self->n_running++ == 0)
-    self->setup.funcs->woke (self->setup.owner);
-  weir_host_watch_note_start (&self->watch, host);
-  weir_turns_note_start (self->turns);
-  if (errand->job != NULL)
-    start_attempt (self, errand->job, item, task);
-  else if (errand->loan != NULL)
-    weir_loan_start (errand->loan, task);
+  if (slot->job != NULL)
+    start_attempt (self, slot, task);
   else
-    start_probe (self, host, item, task);
+    weir_piece_slot_start (slot->piece, task);
+}
+
+/* Returns whether an edit has stopped the job. If so, the job may be gone. */
+static gboolean
+apply_edits (WeirDispatcher *self, WeirJob *job)
+{
+  WeirStop stop = weir_row_edits_find_stop (self->edits, job->file->id);
+
+  if (weir_row_edits_put_next (self->edits, job->file->id))
+    weir_jobs_put_next (job);
+  if (stop != WEIR_STOP_NONE && job->attempt == NULL)
+    weir_dispatcher_release (self, job, weir_stop_get_state (stop));
+  else if (stop != WEIR_STOP_NONE)
+    {
+      self->n_stopping_rows += job->stop == WEIR_STOP_NONE;
+      job->stop = stop;
+      weir_throttle_item_cancel (job->attempt->item);
+    }
+  return stop != WEIR_STOP_NONE;
 }
 
 static void
-on_throttle_done (GObject *throttle, GAsyncResult *result, gpointer user_data)
+add_file (WeirHostQueue *queue, WeirFile *file, gboolean sample, gpointer user_data)
 {
-  WeirScheduler *self = user_data;
+  WeirDispatcher *self = user_data;
+  WeirJob *job = weir_jobs_add (self->jobs, queue, file, sample);
+  WeirPurpose purpose = self->tools->options->purpose;
 
-  /* The source never fails, so the only error is the run's own cancel. */
-  weir_throttle_run_finish (WEIR_THROTTLE (throttle), result, NULL);
-  g_clear_object (&self->cancellable);
-  self->stopping = TRUE;
-  self->setup.funcs->drained (self->setup.owner);
-}
-
-/* ---- The feeder's owner ---- */
-
-static void
-on_limit_changed (WeirEvent *event, gpointer user_data)
-{
-  weir_publisher_add_event (((WeirScheduler *) user_data)->setup.publisher, event);
-}
-
-static WeirHost *
-new_host (const char *name, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-
-  return weir_host_new (name, self->throttle, self->setup.tools->clock, self->setup.shared->hosts,
-                        self->options, on_limit_changed, self);
-}
-
-static void
-on_host_is_back (WeirHost *host, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-
-  weir_patience_start_afresh (&host->patience, now (self));
-  if (self->setup.funcs->forgives (self->setup.owner))
-    weir_host_forgive (host);
-}
-
-static void
-add_file (WeirHost *host, WeirFile *file, gboolean sample, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-  WeirJob *job = weir_jobs_add (self->jobs, host, file, sample);
-  WeirPurpose purpose = self->options->purpose;
-
-  weir_mirrors_route (job, self->jobs, self->feeder, now (self));
+  weir_mirrors_route (job, self->feeder);
   if (weir_purpose_seeks_changes (purpose) &&
       !(file->flags & (WEIR_FILE_IN_QUESTION | WEIR_FILE_CHANGED)))
     file->flags |= WEIR_FILE_NEW;
-  if (weir_scheduler_stop_if_wanted (self, job))
+  if (apply_edits (self, job))
     return;
-
-  if (!weir_purpose_saves (purpose) && file->expected.page == NULL &&
-      !weir_question_is_due (file, purpose))
-    weir_scheduler_pass_over (self, job);
+  if (weir_next_step_choose (file, purpose) == WEIR_NEXT_PASS_OVER)
+    weir_dispatcher_pass_over (self, job);
   else
-    weir_scheduler_fail_if_hopeless (self, job);
+    weir_dispatcher_fail_if_hopeless (self, job);
 }
 
-static void
-on_visited (const GError *error, gpointer user_data)
-{
-  WeirScheduler *self = user_data;
-
-  if (error != NULL)
-    self->setup.funcs->trouble (error->message, 0, self->setup.owner);
-  self->setup.funcs->changed (self->setup.owner);
-}
-
-static void
-wait_for_login (WeirJob *job, gpointer self)
-{
-  weir_scheduler_release (self, job, WEIR_STATE_PASSED_OVER);
-}
-
-/* ---- Steering ---- */
+/* ---- The run ---- */
 
 void
-weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options)
+weir_dispatcher_review (WeirDispatcher *self, gboolean is_admitting)
 {
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-  gint64 wait_change = self->options != NULL ? options->wait - self->options->wait : 0;
-
-  self->options = self->watch.options = options;
-  weir_throttle_set_limit (self->throttle,
-                           MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
-                                weir_process_limits_get_max_downloads ()));
-  for (guint i = 0; i < hosts->len; i++)
-    {
-      WeirHost *host = hosts->pdata[i];
-
-      weir_host_limit_configure (host->limit, options);
-      if (host->next_start != 0)
-        weir_host_set_next_start (host, options->wait > 0 ? host->next_start + wait_change : 0);
-    }
-  for (guint i = 0; i < running->len; i++)
-    weir_attempt_set_limits (((WeirJob *) running->pdata[i])->attempt, options);
-}
-
-void
-weir_scheduler_set_online (WeirScheduler *self, gboolean online)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_set_online (self->failures, online);
-  for (guint i = 0; online && i < hosts->len; i++)
-    {
-      WeirHost *host = hosts->pdata[i];
-
-      if (host->offline)
-        weir_host_end_rest (host);
-      host->offline = FALSE;
-    }
-}
-
-void
-weir_scheduler_note_login (WeirScheduler *self, const char *origin, gboolean declined)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_note_login (self->failures, origin, declined);
-  for (guint i = 0; i < hosts->len; i++)
-    if (g_strcmp0 (((WeirHost *) hosts->pdata[i])->login_origin, origin) == 0)
-      weir_host_note_login_answered (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_forgive (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  weir_failure_handler_forget_logins (self->failures, FALSE);
-  for (guint i = 0; i < hosts->len; i++)
-    weir_host_forgive (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_start (WeirScheduler *self)
-{
-  static const WeirThrottleFuncs funcs = { pull, start_item, g_free,
-                                           (GDestroyNotify) weir_probe_result_free };
-
-  self->stopping = FALSE;
-  self->cancellable = g_cancellable_new ();
-  weir_throttle_run_async (self->throttle, &funcs, self, self->cancellable, on_throttle_done, self);
-}
-
-void
-weir_scheduler_set_paused (WeirScheduler *self, gboolean paused)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-
-  self->paused = paused;
-  for (guint i = 0; i < hosts->len; i++)
-    {
-      WeirHost *host = hosts->pdata[i];
-
-      weir_host_limit_set_paused (host->limit, paused, host->rest_until);
-      weir_patience_start_afresh (&host->patience, now (self));
-    }
-  if (paused)
+  if (self->tools->state == WEIR_RUN_PAUSED)
     weir_splitter_take_all_back (self->splitter);
-  weir_turns_set_paused (self->turns, paused);
+  weir_share_set_admitting (self->share, is_admitting);
+  weir_feeder_set_demand (self->feeder,
+                          is_admitting ? weir_share_get_total_load (self->share, FALSE).limit : 0);
+}
+
+static gboolean
+is_prompt_open (gpointer origin, gpointer prompt, gpointer unused)
+{
+  return ((WeirLoginPrompt *) prompt)->is_open;
+}
+
+gboolean
+weir_dispatcher_is_drained (WeirDispatcher *self)
+{
+  return weir_share_count_running (self->share) == 0 && !self->is_ending_slot &&
+         weir_feeder_is_dry (self->feeder) &&
+         g_hash_table_find (self->login_prompts, is_prompt_open, NULL) == NULL;
 }
 
 void
-weir_scheduler_set_admitting (WeirScheduler *self, gboolean admitting)
+weir_dispatcher_stop (WeirDispatcher *self, WeirState state)
 {
-  weir_turns_set_admitting (self->turns, admitting);
-  weir_throttle_wake (self->throttle);
-  weir_feeder_set_demand (self->feeder, admitting ? weir_throttle_get_limit (self->throttle) : 0);
-}
-
-void
-weir_scheduler_stop (WeirScheduler *self, WeirState state)
-{
-  self->stopping = TRUE;
   self->stopped_state = state;
-  g_cancellable_cancel (self->cancellable);
+  weir_share_cancel_all (self->share);
 }
 
-gboolean
-weir_scheduler_give_back (WeirScheduler *self)
+static void
+release_waiting (WeirDispatcher *self)
 {
-  g_autoptr (GPtrArray) jobs = NULL;
-
-  weir_feeder_set_demand (self->feeder, 0);
-  weir_turns_set_admitting (self->turns, FALSE);
-  if (self->cancellable != NULL || weir_feeder_is_visiting (self->feeder))
-    return FALSE;
-
-  jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-  for (guint i = 0; i < jobs->len; i++)
-    weir_scheduler_release (self, jobs->pdata[i], WEIR_STATE_WAITING);
-  weir_snapshot_keep_hosts (&self->last_hosts, self->feeder, self->options, now (self));
-  weir_feeder_forget_hosts (self->feeder);
-  weir_failure_handler_forget_logins (self->failures, TRUE);
-  return TRUE;
-}
-
-void
-weir_scheduler_stop_rows (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
-
-  for (guint i = 0; i < jobs->len; i++)
-    weir_scheduler_stop_if_wanted (self, jobs->pdata[i]);
-}
-
-gboolean
-weir_scheduler_is_stopping_rows (WeirScheduler *self)
-{
-  return self->n_stopping_rows > 0;
-}
-
-guint
-weir_scheduler_get_room_for_pages (WeirScheduler *self)
-{
-  return weir_jobs_get_room_for_pages (self->jobs);
-}
-
-void
-weir_scheduler_add_page (WeirScheduler *self, WeirFile *page)
-{
-  weir_feeder_adopt (self->feeder, page);
-}
-
-void
-weir_scheduler_look_again (WeirScheduler *self)
-{
-  weir_feeder_look_again (self->feeder);
-}
-
-void
-weir_scheduler_set_only_next (WeirScheduler *self, gboolean only_next)
-{
-  weir_feeder_set_only_next (self->feeder, only_next);
-}
-
-void
-weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer data)
-{
-  weir_feeder_call_after_visit (self->feeder, call, data);
-}
-
-void
-weir_scheduler_reload_rows (WeirScheduler *self)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
   g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
 
   for (guint i = 0; i < jobs->len; i++)
     if (((WeirJob *) jobs->pdata[i])->attempt == NULL)
-      weir_scheduler_release (self, jobs->pdata[i], WEIR_STATE_WAITING);
-
-  /* A ban may have been old links running out, and the known file's is one of those. */
-  for (guint i = 0; i < hosts->len; i++)
-    weir_host_forget_ban (hosts->pdata[i]);
-}
-
-void
-weir_scheduler_note_sleep (WeirScheduler *self, gint64 span)
-{
-  g_autoptr (GPtrArray) hosts = list_hosts (self);
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-
-  for (guint i = 0; i < hosts->len; i++)
-    weir_patience_start_afresh (&((WeirHost *) hosts->pdata[i])->patience, now (self));
-  for (guint i = 0; i < running->len; i++)
-    weir_attempt_note_sleep (((WeirJob *) running->pdata[i])->attempt, span);
+      weir_dispatcher_release (self, jobs->pdata[i], WEIR_STATE_WAITING);
 }
 
 gboolean
-weir_scheduler_tick (WeirScheduler *self)
+weir_dispatcher_give_back (WeirDispatcher *self)
+{
+  if (weir_share_count_running (self->share) > 0 || self->is_ending_slot ||
+      weir_feeder_is_visiting (self->feeder))
+    return FALSE;
+  release_waiting (self);
+  weir_snapshot_keep_hosts (&self->last_hosts, self->tools, self->feeder);
+  weir_feeder_forget_hosts (self->feeder);
+  g_hash_table_remove_all (self->login_prompts);
+  return TRUE;
+}
+
+gboolean
+weir_dispatcher_tick (WeirDispatcher *self)
 {
   g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
 
@@ -404,65 +219,182 @@ weir_scheduler_tick (WeirScheduler *self)
     {
       WeirJob *job = running->pdata[i];
 
-      weir_host_limit_update (job->host->limit);
-      weir_attempt_tick (job->attempt);
+      weir_host_tune (job->queue->host);
+      if (job->attempt->kind->tick != NULL)
+        job->attempt->kind->tick (job->attempt);
     }
   weir_splitter_review (self->splitter);
-  return self->n_running > 0;
+  return weir_share_count_running (self->share) > 0;
 }
 
 void
-weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail)
+weir_dispatcher_describe (WeirDispatcher *self, WeirProgress *progress)
 {
-  weir_snapshot_take (progress, self->jobs, self->feeder, self->setup.totals, self->options, detail,
-                      now (self));
+  weir_snapshot_take (progress, self->tools, self->jobs, self->feeder);
+
   /* Nobody can tell when the user will answer. */
-  if (weir_failure_handler_awaits_login (self->failures) && progress->running == 0)
+  if (progress->running == 0 &&
+      g_hash_table_find (self->login_prompts, is_prompt_open, NULL) != NULL)
     progress->time_left = -1;
-  if (detail && progress->hosts->len == 0 && self->last_hosts != NULL)
+  if (progress->hosts->len == 0 && self->last_hosts != NULL)
     {
       g_array_unref (progress->hosts);
       progress->hosts = g_array_ref (self->last_hosts);
     }
 }
 
-WeirScheduler *
-weir_scheduler_new (const WeirSchedulerSetup *setup)
-{
-  static const WeirFeederFuncs feeder_funcs = { new_host, on_host_is_back, add_file, on_visited };
-  WeirScheduler *self = g_new0 (WeirScheduler, 1);
-  WeirClock *clock = setup->tools->clock;
+/* ---- Events from outside ---- */
 
-  self->setup = *setup;
-  self->throttle = weir_throttle_new (clock);
-  self->feeder = weir_feeder_new (setup->store, setup->home, &feeder_funcs, self);
-  self->jobs = weir_jobs_new (clock, setup->random, self);
-  self->watch = (WeirHostWatch){ self->jobs,
-                                 self->feeder,
-                                 setup->publisher,
-                                 clock,
-                                 setup->random,
-                                 .fail = weir_scheduler_fail,
-                                 weir_scheduler_on_given_up,
-                                 self };
-  self->failures = weir_failure_handler_new (&self->watch, setup->asks_logins, wait_for_login);
-  self->turns = weir_turns_new (setup->shared->turns, &self->watch, self->throttle);
-  self->splitter =
-      weir_splitter_new (&self->watch, self->throttle, self->turns, setup->home, setup->totals);
-  g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (weir_scheduler_on_item_ended),
-                            self);
+static void
+review_deadlines (WeirDispatcher *self, gint64 slept)
+{
+  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+
+  for (guint i = 0; i < running->len; i++)
+    weir_attempt_review_deadline (((WeirJob *) running->pdata[i])->attempt, slept);
+}
+
+void
+weir_dispatcher_apply_options (WeirDispatcher *self, const WeirOptions *before)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+
+  weir_share_apply_options (self->share);
+  for (guint i = 0; i < hosts->len; i++)
+    {
+      WeirHostQueue *queue = hosts->pdata[i];
+
+      weir_host_state_change_wait (queue->state, before->wait, self->tools->options->wait);
+      weir_host_configure (queue->host, self->tools->options);
+    }
+  review_deadlines (self, 0);
+}
+
+void
+weir_dispatcher_note_break (WeirDispatcher *self, gint64 slept)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+
+  for (guint i = 0; i < hosts->len; i++)
+    {
+      WeirHostQueue *queue = hosts->pdata[i];
+
+      weir_host_state_restart_patience (queue->state, weir_list_tools_now (self->tools));
+      weir_host_note_rest (queue->host, queue->told_rest);
+    }
+  review_deadlines (self, slept);
+}
+
+void
+weir_dispatcher_note_online (WeirDispatcher *self)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+
+  for (guint i = 0; i < hosts->len; i++)
+    {
+      weir_host_state_set_offline (((WeirHostQueue *) hosts->pdata[i])->state, FALSE, 0);
+      weir_host_queue_apply_state (hosts->pdata[i]);
+    }
+}
+
+void
+weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, gboolean declined)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+  WeirLoginPrompt *prompt = g_hash_table_lookup (self->login_prompts, origin);
+
+  if (prompt != NULL)
+    *prompt = (WeirLoginPrompt){ .was_declined = declined,
+                                 .answered = weir_list_tools_now (self->tools) };
+  for (guint i = 0; i < hosts->len; i++)
+    if (g_strcmp0 (weir_host_queue_get_standing (hosts->pdata[i]).login_origin, origin) == 0)
+      {
+        weir_host_state_set_login_needed (((WeirHostQueue *) hosts->pdata[i])->state, NULL);
+        weir_host_queue_apply_state (hosts->pdata[i]);
+      }
+}
+
+static gboolean
+was_declined (gpointer origin, gpointer prompt, gpointer unused)
+{
+  return ((WeirLoginPrompt *) prompt)->was_declined;
+}
+
+void
+weir_dispatcher_forgive (WeirDispatcher *self)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+
+  g_hash_table_foreach_remove (self->login_prompts, was_declined, NULL);
+  for (guint i = 0; i < hosts->len; i++)
+    weir_host_state_forgive (((WeirHostQueue *) hosts->pdata[i])->state);
+}
+
+void
+weir_dispatcher_apply_edits (WeirDispatcher *self)
+{
+  g_autoptr (GPtrArray) jobs = weir_jobs_list (self->jobs, WEIR_JOBS_ALL, G_MAXUINT);
+
+  for (guint i = 0; i < jobs->len; i++)
+    apply_edits (self, jobs->pdata[i]);
+}
+
+gboolean
+weir_dispatcher_is_stopping_rows (WeirDispatcher *self)
+{
+  return self->n_stopping_rows > 0;
+}
+
+void
+weir_dispatcher_reload_rows (WeirDispatcher *self)
+{
+  g_autoptr (GPtrArray) hosts = list_hosts (self);
+
+  release_waiting (self);
+  for (guint i = 0; i < hosts->len; i++)
+    {
+      weir_host_state_forget_ban (((WeirHostQueue *) hosts->pdata[i])->state);
+      weir_host_queue_apply_state (hosts->pdata[i]);
+    }
+}
+
+/* ---- Life cycle ---- */
+
+WeirDispatcher *
+weir_dispatcher_new (WeirListTools *tools,
+                     WeirScheduler *scheduler,
+                     WeirResultWriter *writer,
+                     WeirRowEdits *edits)
+{
+  static const WeirShareFuncs funcs = { fill_slot, start_slot, weir_dispatcher_end_slot };
+  WeirDispatcher *self = g_new0 (WeirDispatcher, 1);
+
+  self->tools = tools;
+  self->writer = writer;
+  self->edits = edits;
+  self->share = weir_share_new (scheduler, tools, &funcs, self);
+  self->feeder = weir_feeder_new (tools, self->share, add_file, self);
+  self->jobs = weir_jobs_new (tools, self);
+  self->splitter = weir_splitter_new (tools, self->share, self->feeder, self->jobs);
+  self->login_prompts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  weir_share_apply_options (self->share);
   return self;
 }
 
 void
-weir_scheduler_free (WeirScheduler *self)
+weir_dispatcher_free (WeirDispatcher *self)
 {
   g_clear_pointer (&self->last_hosts, g_array_unref);
-  weir_splitter_free (self->splitter);
-  weir_turns_free (self->turns);
-  weir_failure_handler_free (self->failures);
+  g_hash_table_unref (self->login_prompts);
+  g_free (self->splitter);
   weir_jobs_free (self->jobs);
   weir_feeder_free (self->feeder);
-  g_object_unref (self->throttle);
+  weir_share_free (self->share);
   g_free (self);
+}
+
+WeirFeeder *
+weir_dispatcher_get_feeder (WeirDispatcher *self)
+{
+  return self->feeder;
 }

@@ -1,115 +1,54 @@
 #pragma once
 
-#include "weir-jobs.h"
-#include "weir-publisher.h"
+#include "weir-feeder.h"
 #include "weir-result-writer.h"
-#include "weir-run-totals.h"
-#include "weir-shared.h"
+#include "weir-row-edits.h"
 
 G_BEGIN_DECLS
 
-/* Takes waiting rows from the queue, runs their attempts through the throttle, and hands each row
- * on when it has ended. */
-typedef struct _WeirScheduler WeirScheduler;
+/* Runs one list's rows. It takes waiting rows from the queue, starts their attempts in the slots
+ * that the scheduler gives the list, and hands each row to the result writer when it has ended. */
+typedef struct _WeirDispatcher WeirDispatcher;
 
-typedef struct
-{
-  /* Whether a change that is under way stops this row. */
-  WeirStop (*is_stopped) (guint id, gpointer owner);
+/* The dispatcher borrows all four. */
+WeirDispatcher *weir_dispatcher_new (WeirListTools *tools,
+                                     WeirScheduler *scheduler,
+                                     WeirResultWriter *writer,
+                                     WeirRowEdits *edits);
+void weir_dispatcher_free (WeirDispatcher *self);
+WeirFeeder *weir_dispatcher_get_feeder (WeirDispatcher *self);
 
-  /* Whether one puts it before the others. */
-  gboolean (*is_next) (guint id, gpointer owner);
+/* ---- The run ---- */
 
-  /* Whether more rows may come. The run then stays open. */
-  gboolean (*expects_rows) (gpointer owner);
+/* Follows the run's state. Nothing new starts unless @is_admitting. */
+void weir_dispatcher_review (WeirDispatcher *self, gboolean is_admitting);
+/* Whether nothing runs, waits in the queue or waits for a login. */
+gboolean weir_dispatcher_is_drained (WeirDispatcher *self);
+/* Cancels the attempts that run. Their rows end in @state. */
+void weir_dispatcher_stop (WeirDispatcher *self, WeirState state);
+/* Returns every row in memory to the queue. FALSE means that it is too early for that. */
+gboolean weir_dispatcher_give_back (WeirDispatcher *self);
 
-  /* Whether a host that was given up on deserves a try for rows that have just come. */
-  gboolean (*forgives) (gpointer owner);
+/* Call it about every 100 ms for as long as it returns TRUE, which means that something runs. */
+gboolean weir_dispatcher_tick (WeirDispatcher *self);
+/* Fills in a @progress that has its state and counts. */
+void weir_dispatcher_describe (WeirDispatcher *self, WeirProgress *progress);
 
-  /* A fault that every download would meet, until the folder has so much @room. */
-  void (*trouble) (const char *message, gint64 room, gpointer owner);
+/* ---- Events from outside ---- */
 
-  /* A row has failed under the option to fail fast. */
-  WeirCall failed_fast;
-
-  /* Something has ended that the run's next step could be waiting for. */
-  WeirCall changed;
-
-  /* Nothing runs any more, and nothing will start. */
-  WeirCall drained;
-
-  /* Something runs, after a time in which nothing did. */
-  WeirCall woke;
-} WeirSchedulerFuncs;
-
-/* Every pointer is borrowed. */
-typedef struct
-{
-  const WeirShared *shared;
-  const WeirTransferTools *tools;
-  WeirStore *store;
-  WeirMailbox *home;
-  WeirPublisher *publisher;
-  WeirResultWriter *writer;
-  WeirRunTotals *totals;
-  GRand *random;
-  gboolean asks_logins;
-  const WeirSchedulerFuncs *funcs;
-  gpointer owner;
-} WeirSchedulerSetup;
-
-WeirScheduler *weir_scheduler_new (const WeirSchedulerSetup *setup);
-void weir_scheduler_free (WeirScheduler *self);
-
-/* It borrows @options until the next call. */
-void weir_scheduler_set_options (WeirScheduler *self, const WeirOptions *options);
-void weir_scheduler_set_online (WeirScheduler *self, gboolean online);
-void weir_scheduler_note_login (WeirScheduler *self, const char *origin, gboolean declined);
-
+/* The options in the tools have changed from @before. */
+void weir_dispatcher_apply_options (WeirDispatcher *self, const WeirOptions *before);
+/* Nothing was asked for a while, because the run was paused or the process @slept for that long. */
+void weir_dispatcher_note_break (WeirDispatcher *self, gint64 slept);
+void weir_dispatcher_note_online (WeirDispatcher *self);
+void weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, gboolean declined);
 /* Gives hosts that were given up on, and logins that were declined, another chance. */
-void weir_scheduler_forgive (WeirScheduler *self);
-
-void weir_scheduler_start (WeirScheduler *self);
-void weir_scheduler_set_paused (WeirScheduler *self, gboolean paused);
-
-/* Whether anything new may start. Call it again whenever the run may have come to its end. */
-void weir_scheduler_set_admitting (WeirScheduler *self, gboolean admitting);
-
-/* The rows that run end in @state. */
-void weir_scheduler_stop (WeirScheduler *self, WeirState state);
-
-/* Once it has drained: returns every row to the queue. FALSE means not yet. */
-gboolean weir_scheduler_give_back (WeirScheduler *self);
-
-/* Asks is_stopped() and is_next() about every row in memory. */
-void weir_scheduler_stop_rows (WeirScheduler *self);
-
-/* Whether the attempt of such a row has yet to end. */
-gboolean weir_scheduler_is_stopping_rows (WeirScheduler *self);
-
-/* Takes over the row of a @page that is taken, while a slot is in use. */
-void weir_scheduler_add_page (WeirScheduler *self, WeirFile *page);
-guint weir_scheduler_get_room_for_pages (WeirScheduler *self);
-
-/* Rows may be waiting in the queue where there were none. */
-void weir_scheduler_look_again (WeirScheduler *self);
-
-/* Leaves out all rows but those that the user wants next. */
-void weir_scheduler_set_only_next (WeirScheduler *self, gboolean only_next);
-
-/* Calls @call once the rows that are on their way from the queue have arrived. */
-void weir_scheduler_call_after_arrivals (WeirScheduler *self, WeirCall call, gpointer data);
-
+void weir_dispatcher_forgive (WeirDispatcher *self);
+/* Applies the row edits that are in line to the rows in memory. */
+void weir_dispatcher_apply_edits (WeirDispatcher *self);
+/* Whether an attempt that such an edit has stopped has yet to end. */
+gboolean weir_dispatcher_is_stopping_rows (WeirDispatcher *self);
 /* Returns the rows that wait in memory to the queue, where their links have changed. */
-void weir_scheduler_reload_rows (WeirScheduler *self);
-
-/* The process has stood still for @span, which is no server's fault. */
-void weir_scheduler_note_sleep (WeirScheduler *self, gint64 span);
-
-/* Call about every 100 ms while it says that something runs. */
-gboolean weir_scheduler_tick (WeirScheduler *self);
-
-/* Fills in a @progress that has its state and counts; in @detail, with hosts and resting rows. */
-void weir_scheduler_describe (WeirScheduler *self, WeirProgress *progress, gboolean detail);
+void weir_dispatcher_reload_rows (WeirDispatcher *self);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #include "weir-feeder.h"
 
-#include "weir-worker.h"
+#include "weir-url.h"
 
 #define FIRST_BATCH 16
 #define LARGEST_BATCH 512
@@ -18,26 +18,14 @@
 /* A finished host is remembered for a while: its rest and limit still apply if more rows come. */
 #define MAX_FINISHED_HOSTS 1000
 
-/* A host as the feeder sees it. */
-typedef struct
-{
-  WeirHost *host; /* Owned. */
-  WeirHosts kind;
-  GList link;
-  GArray *lanes; /* Owned: numbers of the lanes that may have more rows. */
-  guint batch;
-  gboolean hungry;
-} Customer;
-
 struct _WeirFeeder
 {
-  WeirStore *store;
-  const WeirFeederFuncs *funcs;
+  WeirListTools *tools;
+  WeirShare *share;
+  WeirFeedFunc feed;
   gpointer owner;
-  WeirWorker *worker; /* Owned. */
 
-  GHashTable *customers; /* Owned: WeirHost → owned Customer. */
-  GHashTable *by_name;   /* Owned: the same, borrowed, by the host's name. */
+  GHashTable *by_name; /* (owned) A host's name → its owned WeirHostQueue. */
   GQueue busy;
   GQueue finished;
   GQueue hungry;
@@ -56,7 +44,7 @@ struct _WeirFeeder
 
 typedef struct
 {
-  Customer *customer; /* Not for the worker. */
+  WeirHostQueue *queue; /* Not for the worker. */
   guint lane;
   guint count;
   gboolean samples;
@@ -76,113 +64,101 @@ typedef struct
 } Visit;
 
 static void
-free_customer (gpointer data)
+set_stage (WeirFeeder *self, WeirHostQueue *queue, WeirHosts stage)
 {
-  g_autofree Customer *customer = data;
+  gboolean was_finished = queue->stage == WEIR_HOSTS_FINISHED;
 
-  weir_host_free (customer->host);
-  g_array_unref (customer->lanes);
-}
-
-static void
-set_kind (WeirFeeder *self, Customer *customer, WeirHosts kind)
-{
-  gboolean was_finished = customer->kind == WEIR_HOSTS_FINISHED;
-
-  self->n_untried += (kind == WEIR_HOSTS_UNTRIED) - (customer->kind == WEIR_HOSTS_UNTRIED);
-  customer->kind = kind;
-  if (was_finished == (kind == WEIR_HOSTS_FINISHED))
+  self->n_untried += (stage == WEIR_HOSTS_UNTRIED) - (queue->stage == WEIR_HOSTS_UNTRIED);
+  queue->stage = stage;
+  if (was_finished == (stage == WEIR_HOSTS_FINISHED))
     return;
 
-  g_queue_unlink (was_finished ? &self->finished : &self->busy, &customer->link);
+  g_queue_unlink (was_finished ? &self->finished : &self->busy, &queue->link);
   if (was_finished)
-    g_queue_push_tail_link (&self->busy, &customer->link);
+    g_queue_push_tail_link (&self->busy, &queue->link);
   else
-    g_queue_push_head_link (&self->finished, &customer->link);
+    g_queue_push_head_link (&self->finished, &queue->link);
 }
 
 static gboolean
-wants_samples (const WeirHost *host)
+wants_samples (const WeirHostQueue *queue)
 {
-  return weir_host_is_in_doubt (host) && host->n_samples == 0;
+  return queue->n_samples == 0 && weir_host_queue_get_standing (queue).is_in_doubt;
 }
 
 static void
-review (WeirFeeder *self, Customer *customer)
+review (WeirFeeder *self, WeirHostQueue *queue)
 {
-  const WeirHost *host = customer->host;
-
-  if (customer->hungry)
+  if (queue->is_hungry)
     return;
 
-  if (customer->lanes->len > 0 && host->due.length < READ_AHEAD &&
-      (host->fresh.length + host->n_lent_fresh <= customer->batch / 2 || wants_samples (host)))
+  if (queue->lanes->len > 0 && queue->due.length < READ_AHEAD &&
+      (queue->fresh.length + queue->n_lent_fresh <= queue->batch / 2 || wants_samples (queue)))
     {
-      customer->hungry = TRUE;
-      g_queue_push_tail (&self->hungry, customer);
+      queue->is_hungry = TRUE;
+      g_queue_push_tail (&self->hungry, queue);
     }
-  else if (customer->lanes->len == 0 && host->n_jobs + host->n_lent == 0)
-    set_kind (self, customer, WEIR_HOSTS_FINISHED);
+  else if (queue->lanes->len == 0 && queue->n_jobs + queue->n_lent + queue->n_running == 0)
+    set_stage (self, queue, WEIR_HOSTS_FINISHED);
 }
 
-static Customer *
-ensure_busy (WeirFeeder *self, const char *name)
+WeirHostQueue *
+weir_feeder_ensure_host (WeirFeeder *self, const char *name)
 {
-  Customer *customer = g_hash_table_lookup (self->by_name, name);
+  WeirHostQueue *queue = g_hash_table_lookup (self->by_name, name);
 
-  if (customer == NULL)
+  if (queue == NULL)
     {
-      customer = g_new0 (Customer, 1);
-      customer->host = self->funcs->new_host (name, self->owner);
-      customer->link.data = customer;
-      customer->lanes = g_array_new (FALSE, FALSE, sizeof (guint));
-      customer->batch = FIRST_BATCH;
-      g_hash_table_insert (self->customers, customer->host, customer);
-      g_hash_table_insert (self->by_name, customer->host->name, customer);
-      g_queue_push_tail_link (&self->busy, &customer->link);
-      set_kind (self, customer, WEIR_HOSTS_UNTRIED);
+      queue = weir_share_new_queue (self->share, name);
+      queue->batch = FIRST_BATCH;
+      g_hash_table_insert (self->by_name, queue->host->name, queue);
+      g_queue_push_tail_link (&self->busy, &queue->link);
+      set_stage (self, queue, WEIR_HOSTS_UNTRIED);
     }
-  else if (customer->kind == WEIR_HOSTS_FINISHED)
+  else if (queue->stage == WEIR_HOSTS_FINISHED)
     {
-      self->funcs->host_is_back (customer->host, self->owner);
-      set_kind (self, customer, WEIR_HOSTS_TRIED);
+      weir_host_state_restart_patience (queue->state, weir_list_tools_now (self->tools));
+      /* Rows that a person adds later deserve a try. The rest of a long import does not. */
+      if (self->tools->mode == WEIR_ENGINE_INTERACTIVE && self->tools->n_imports == 0)
+        weir_host_state_forgive (queue->state);
+      set_stage (self, queue, WEIR_HOSTS_TRIED);
     }
-  return customer;
+  return queue;
 }
 
 static void
 take_in_lane (WeirFeeder *self, const WeirLane *lane)
 {
-  g_autofree char *name = weir_host_dup_name (lane->first_url);
-  Customer *customer = ensure_busy (self, name);
+  g_autofree char *name = weir_url_dup_host (lane->first_url);
+  WeirHostQueue *queue = weir_feeder_ensure_host (self, name);
 
   self->last_lane = lane->number;
-  for (guint i = 0; i < customer->lanes->len; i++)
-    if (g_array_index (customer->lanes, guint, i) == lane->number)
+  for (guint i = 0; i < queue->lanes->len; i++)
+    if (g_array_index (queue->lanes, guint, i) == lane->number)
       return;
 
-  g_array_append_val (customer->lanes, lane->number);
-  review (self, customer);
+  g_array_append_val (queue->lanes, lane->number);
+  review (self, queue);
 }
 
 static void
 take_in_rows (WeirFeeder *self, Wanted *wanted)
 {
-  Customer *customer = wanted->customer;
+  WeirHostQueue *queue = wanted->queue;
   guint share = CLAMP (READ_AHEAD / self->busy.length, FIRST_BATCH, LARGEST_BATCH);
   gsize n_files;
   g_autofree gpointer *files = g_ptr_array_steal (wanted->files, &n_files);
 
   if (n_files < wanted->count)
-    g_array_remove_index (customer->lanes, 0);
-  customer->batch = MIN (customer->batch * 2, share);
+    g_array_remove_index (queue->lanes, 0);
+  queue->batch = MIN (queue->batch * 2, share);
 
   self->n_rows += n_files;
   for (gsize i = 0; i < n_files; i++)
-    self->funcs->add_file (customer->host, files[i], wanted->samples, self->owner);
+    self->feed (queue, files[i], wanted->samples, self->owner);
 
-  customer->hungry = FALSE;
-  review (self, customer);
+  queue->is_hungry = FALSE;
+  review (self, queue);
 }
 
 static void
@@ -201,7 +177,7 @@ static void
 visit_queue (gpointer data)
 {
   Visit *visit = data;
-  WeirStore *store = visit->feeder->store;
+  WeirStore *store = visit->feeder->tools->store;
   gboolean has_taken;
 
   weir_store_begin (store);
@@ -245,7 +221,7 @@ on_visited (gpointer data)
       if (error == NULL)
         take_in_rows (self, &g_array_index (wanted, Wanted, i));
       else
-        g_queue_push_tail (&self->hungry, g_array_index (wanted, Wanted, i).customer);
+        g_queue_push_tail (&self->hungry, g_array_index (wanted, Wanted, i).queue);
       g_ptr_array_unref (g_array_index (wanted, Wanted, i).files);
     }
 
@@ -256,14 +232,14 @@ on_visited (gpointer data)
 
   while (self->finished.length > MAX_FINISHED_HOSTS)
     {
-      WeirHost *host = ((Customer *) g_queue_pop_tail_link (&self->finished)->data)->host;
+      const WeirHostQueue *oldest = g_queue_pop_tail_link (&self->finished)->data;
 
-      g_hash_table_remove (self->by_name, host->name);
-      g_hash_table_remove (self->customers, host);
+      g_hash_table_remove (self->by_name, oldest->host->name);
     }
-
   self->visiting = FALSE;
-  self->funcs->visited (error, self->owner);
+  if (error != NULL)
+    self->tools->on_trouble (self->tools, error->message, 0);
+  self->tools->on_change (self->tools, WEIR_CHANGE_WORK_ENDED);
 }
 
 static void
@@ -292,16 +268,17 @@ poll_queue (WeirFeeder *self)
   visit.wanted = g_array_new (FALSE, FALSE, sizeof (Wanted));
   while (self->hungry.length > 0 && visit.wanted->len < HOSTS_PER_VISIT)
     {
-      Customer *customer = g_queue_pop_head (&self->hungry);
-      gboolean samples = wants_samples (customer->host);
-      Wanted wanted = { customer, g_array_index (customer->lanes, guint, 0),
-                        samples ? SAMPLE_BATCH : customer->batch, samples };
+      WeirHostQueue *queue = g_queue_pop_head (&self->hungry);
+      gboolean samples = wants_samples (queue);
+      Wanted wanted = { queue, g_array_index (queue->lanes, guint, 0),
+                        samples ? SAMPLE_BATCH : queue->batch, samples };
 
       g_array_append_val (visit.wanted, wanted);
     }
 
   self->visiting = TRUE;
-  weir_worker_push (self->worker, visit_queue, on_visited, g_memdup2 (&visit, sizeof visit));
+  weir_worker_push (self->tools->row_reader, visit_queue, on_visited,
+                    g_memdup2 (&visit, sizeof visit));
 }
 
 void
@@ -323,55 +300,41 @@ weir_feeder_set_only_next (WeirFeeder *self, gboolean only_next)
   self->only_next = only_next;
 }
 
-WeirHost *
+WeirHostQueue *
 weir_feeder_find_host (WeirFeeder *self, const char *name)
 {
-  Customer *customer = g_hash_table_lookup (self->by_name, name);
-
-  return customer != NULL ? customer->host : NULL;
-}
-
-WeirHost *
-weir_feeder_ensure_host (WeirFeeder *self, const char *name)
-{
-  return ensure_busy (self, name)->host;
+  return g_hash_table_lookup (self->by_name, name);
 }
 
 void
 weir_feeder_adopt (WeirFeeder *self, WeirFile *file)
 {
-  g_autofree char *name = weir_host_dup_name (file->links.url);
+  g_autofree char *name = weir_url_dup_host (file->links.url);
 
   self->n_rows++;
-  self->funcs->add_file (ensure_busy (self, name)->host, file, FALSE, self->owner);
+  self->feed (weir_feeder_ensure_host (self, name), file, FALSE, self->owner);
 }
 
 void
-weir_feeder_note_start (WeirFeeder *self, WeirHost *host)
+weir_feeder_note_start (WeirFeeder *self, WeirHostQueue *queue)
 {
-  set_kind (self, g_hash_table_lookup (self->customers, host), WEIR_HOSTS_TRIED);
-  weir_feeder_note_change (self, host);
+  set_stage (self, queue, WEIR_HOSTS_TRIED);
+  weir_feeder_note_change (self, queue);
 }
 
 void
-weir_feeder_note_change (WeirFeeder *self, WeirHost *host)
+weir_feeder_note_change (WeirFeeder *self, WeirHostQueue *queue)
 {
-  review (self, g_hash_table_lookup (self->customers, host));
+  review (self, queue);
   poll_queue (self);
 }
 
 void
-weir_feeder_note_release (WeirFeeder *self, WeirHost *host)
+weir_feeder_note_release (WeirFeeder *self, WeirHostQueue *queue)
 {
   self->n_rows--;
   self->n_next -= self->n_next > 0;
-  weir_feeder_note_change (self, host);
-}
-
-void
-weir_feeder_call_after_visit (WeirFeeder *self, WeirCall call, gpointer data)
-{
-  weir_worker_push (self->worker, NULL, call, data);
+  weir_feeder_note_change (self, queue);
 }
 
 gboolean
@@ -394,7 +357,6 @@ weir_feeder_forget_hosts (WeirFeeder *self)
   g_queue_init (&self->busy);
   g_queue_init (&self->finished);
   g_hash_table_remove_all (self->by_name);
-  g_hash_table_remove_all (self->customers);
   self->n_untried = self->n_next = 0;
   self->at_end = TRUE;
 }
@@ -408,27 +370,26 @@ weir_feeder_list_hosts (WeirFeeder *self, WeirHosts which, guint max)
 
   for (gsize i = 0; i < G_N_ELEMENTS (queues); i++)
     for (const GList *link = queues[i]; link != NULL && hosts->len < max; link = link->next)
-      if (((Customer *) link->data)->kind & which)
-        g_ptr_array_add (hosts, ((Customer *) link->data)->host);
+      if (((WeirHostQueue *) link->data)->stage & which)
+        g_ptr_array_add (hosts, link->data);
   return hosts;
 }
 
 WeirFeeder *
-weir_feeder_new (WeirStore *store, WeirMailbox *home, const WeirFeederFuncs *funcs, gpointer owner)
+weir_feeder_new (WeirListTools *tools, WeirShare *share, WeirFeedFunc feed, gpointer owner)
 {
-  WeirFeeder *self = g_new (WeirFeeder, 1);
+  WeirFeeder self = {
+    .tools = tools, .share = share, .feed = feed, .owner = owner, .at_end = TRUE
+  };
 
-  *self = (WeirFeeder){ store, funcs, owner, weir_worker_new (home), .at_end = TRUE };
-  self->customers = g_hash_table_new_full (NULL, NULL, NULL, free_customer);
-  self->by_name = g_hash_table_new (g_str_hash, g_str_equal);
-  return self;
+  self.by_name =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) weir_host_queue_free);
+  return g_memdup2 (&self, sizeof self);
 }
 
 void
 weir_feeder_free (WeirFeeder *self)
 {
-  weir_worker_free (self->worker);
   g_hash_table_unref (self->by_name);
-  g_hash_table_unref (self->customers);
   g_free (self);
 }

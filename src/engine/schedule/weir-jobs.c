@@ -10,8 +10,7 @@
 
 struct _WeirJobs
 {
-  WeirClock *clock; /* Borrowed, as is the next. */
-  GRand *random;
+  WeirListTools *tools;
   gpointer owner;
   GQueue sets[WEIR_JOBS_ALL + 1];
   guint n_pages;
@@ -31,8 +30,8 @@ move (WeirJob *job, GQueue *line)
 {
   Entry *entry = (Entry *) job;
 
-  if (job->host != job->home)
-    job->home->n_lent_fresh += (line == &job->host->fresh) - (entry->line == &job->host->fresh);
+  if (job->queue != job->home)
+    job->home->n_lent_fresh += (line == &job->queue->fresh) - (entry->line == &job->queue->fresh);
   if (entry->line != NULL)
     g_queue_unlink (entry->line, &entry->link);
   if (line != NULL)
@@ -42,24 +41,24 @@ move (WeirJob *job, GQueue *line)
 }
 
 WeirJob *
-weir_jobs_add (WeirJobs *self, WeirHost *host, WeirFile *file, gboolean sample)
+weir_jobs_add (WeirJobs *self, WeirHostQueue *queue, WeirFile *file, gboolean sample)
 {
   Entry *entry = g_new0 (Entry, 1);
   gboolean is_page = file->expected.page != NULL;
 
-  entry->job = (WeirJob){ file, host, host, .owner = self->owner };
+  entry->job = (WeirJob){ .file = file, .queue = queue, .home = queue, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
   entry->line =
       !sample && ((is_page && self->n_pages < MAX_PAGES) || (file->flags & WEIR_FILE_NEXT))
-          ? &host->due
-          : &host->fresh;
+          ? &queue->due
+          : &queue->fresh;
   self->n_pages += is_page;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
 
-  host->n_jobs++;
-  host->n_samples += sample;
-  weir_throttle_key_offer (host->key);
+  queue->n_jobs++;
+  queue->n_samples += sample;
+  weir_throttle_key_offer (queue->key);
   return &entry->job;
 }
 
@@ -73,91 +72,130 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   g_free (job->rest_reason);
   g_clear_error (&job->error);
   self->n_pages -= job->file->expected.page != NULL;
-  job->host->n_jobs--;
-  job->home->n_lent -= job->host != job->home;
+  job->queue->n_jobs--;
+  job->home->n_lent -= job->queue != job->home;
 
   /* Fresh rows may have been kept back while too many were retrying. */
-  if (job->host->fresh.length > 0)
-    weir_throttle_key_offer (job->host->key);
+  if (job->queue->fresh.length > 0)
+    weir_throttle_key_offer (job->queue->key);
   return job->file;
 }
 
 /* Bad URLs come in blocks, so only rows from all over the list can show that the fault is the
  * host's. The feeder puts such rows first. */
 static WeirJob *
-pick_sample (WeirJobs *self, WeirHost *host)
+pick_sample (WeirJobs *self, WeirHostQueue *queue)
 {
-  host->health.samples++;
-  if (host->n_samples == 0)
-    return g_queue_peek_nth (&host->fresh,
-                             g_rand_int_range (self->random, 0, (gint32) host->fresh.length));
+  if (queue->n_samples == 0)
+    return g_queue_peek_nth (
+        &queue->fresh, g_rand_int_range (self->tools->random, 0, (gint32) queue->fresh.length));
 
-  host->n_samples--;
-  return g_queue_peek_head (&host->fresh);
+  queue->n_samples--;
+  return g_queue_peek_head (&queue->fresh);
+}
+
+static gboolean
+may_take_fresh (const WeirHostQueue *queue)
+{
+  return queue->fresh.length > 0 &&
+         queue->n_jobs - queue->fresh.length < MAX_RETRYING + queue->n_running - queue->n_pieces;
+}
+
+/* Returns the latest held failure with a 403 that has not been repeated, or NULL. */
+static WeirJob *
+find_unasked (const WeirHostQueue *queue)
+{
+  for (const GList *link = queue->held.tail; link != NULL; link = link->prev)
+    {
+      WeirJob *job = link->data;
+
+      if (!job->asked_again && weir_patience_classify (job->error) == WEIR_ANSWER_FORBIDDEN)
+        return job;
+    }
+  return NULL;
+}
+
+WeirHostFacts
+weir_jobs_get_facts (const WeirHostQueue *queue, const WeirJob *job)
+{
+  const WeirListTools *tools = queue->tools;
+
+  return (WeirHostFacts){
+    .options = tools->options,
+    .now = weir_list_tools_now (tools),
+    .chance = g_rand_double (tools->random),
+    .request = job,
+    .is_offline = tools->online_since == WEIR_NEVER,
+    .n_running = queue->n_running,
+    .n_waiting = queue->n_jobs - MIN (queue->n_jobs, queue->n_running - queue->n_pieces),
+    .has_untried = queue->fresh.length > 0,
+    .has_ready = queue->due.length > 0 || may_take_fresh (queue),
+    .n_held = queue->held.length,
+    .oldest_held =
+        queue->held.head != NULL ? ((WeirJob *) queue->held.head->data)->last_failure : 0,
+    .has_unasked = find_unasked (queue) != NULL,
+  };
 }
 
 WeirJob *
-weir_jobs_take (WeirJobs *self, WeirHost *host)
+weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
 {
-  guint n_retrying = host->n_jobs - host->fresh.length - weir_throttle_key_get_running (host->key);
-  gboolean has_fresh = host->fresh.length > 0 && n_retrying < MAX_RETRYING;
-  WeirJob *job = g_queue_peek_head (&host->due);
+  gboolean is_in_doubt = weir_host_queue_get_standing (queue).is_in_doubt;
+  gboolean takes_fresh = ask != WEIR_ASK_SUSPECT && may_take_fresh (queue);
+  WeirJob *job = ask == WEIR_ASK_SUSPECT ? find_unasked (queue) : g_queue_peek_head (&queue->due);
 
-  if (has_fresh && weir_host_is_in_doubt (host))
-    job = pick_sample (self, host);
-  else if (has_fresh && (job == NULL || host->page_went_last))
-    job = g_queue_peek_head (&host->fresh);
+  if (!is_in_doubt)
+    queue->n_samples = 0;
+  if (takes_fresh && is_in_doubt)
+    job = pick_sample (self, queue);
+  else if (takes_fresh && (job == NULL || queue->listing_went_last))
+    job = g_queue_peek_head (&queue->fresh);
 
-  /* Pages and files take turns, so that downloads begin early and the total is soon known. */
-  host->page_went_last = job != NULL && job->file->expected.page != NULL;
-  if (job != NULL)
-    move (job, &self->sets[WEIR_JOBS_RUNNING]);
+  /* Listings and files alternate, so that downloads begin early and the total is soon known. */
+  queue->listing_went_last = job->file->expected.page != NULL;
+  job->is_sample = takes_fresh && is_in_doubt;
+  job->asked_again |= ask == WEIR_ASK_SUSPECT;
+  move (job, &self->sets[WEIR_JOBS_RUNNING]);
   return job;
 }
 
 void
-weir_jobs_take_suspect (WeirJobs *self, WeirJob *job)
-{
-  move (job, &self->sets[WEIR_JOBS_RUNNING]);
-}
-
-void
-weir_jobs_put_next (WeirJobs *self, WeirJob *job)
+weir_jobs_put_next (WeirJob *job)
 {
   /* A running attempt reads the file on other threads, so its flags change when that has ended. */
   job->was_put_next = job->attempt != NULL;
   if (job->attempt == NULL)
     job->file->flags |= WEIR_FILE_NEXT;
-  if (((Entry *) job)->line == &job->host->fresh)
-    move (job, &job->host->due);
+  if (((Entry *) job)->line == &job->queue->fresh)
+    move (job, &job->queue->due);
 }
 
 void
-weir_jobs_hold_back (WeirJobs *self, WeirJob *job)
+weir_jobs_hold_back (WeirJob *job)
 {
-  move (job, &job->host->suspects);
+  move (job, &job->queue->held);
 }
 
 void
-weir_jobs_move (WeirJobs *self, WeirJob *job, WeirHost *host)
+weir_jobs_move (WeirJob *job, WeirHostQueue *queue)
 {
   GQueue *line = ((Entry *) job)->line;
-  gboolean fresh = line == &job->host->fresh;
-  gboolean in_line = fresh || line == &job->host->due;
+  gboolean fresh = line == &job->queue->fresh;
+  gboolean in_line = fresh || line == &job->queue->due;
 
   if (in_line)
     move (job, NULL);
-  job->home->n_lent += (host != job->home) - (job->host != job->home);
-  job->host->n_jobs--;
-  job->host = host;
-  host->n_jobs++;
+  job->home->n_lent += (queue != job->home) - (job->queue != job->home);
+  job->queue->n_jobs--;
+  job->queue = queue;
+  queue->n_jobs++;
   if (in_line)
-    move (job, fresh ? &host->fresh : &host->due);
-  weir_throttle_key_offer (host->key);
+    move (job, fresh ? &queue->fresh : &queue->due);
+  weir_throttle_key_offer (queue->key);
 }
 
 void
-weir_jobs_end_attempt (WeirJobs *self, WeirJob *job)
+weir_jobs_end_attempt (WeirJob *job)
 {
   move (job, NULL);
 }
@@ -167,8 +205,8 @@ become_due (gpointer user_data)
 {
   WeirJob *job = user_data;
 
-  move (job, &job->host->due);
-  weir_throttle_key_offer (job->host->key);
+  move (job, &job->queue->due);
+  weir_throttle_key_offer (job->queue->key);
 }
 
 void
@@ -178,7 +216,7 @@ weir_jobs_try_again (WeirJobs *self, WeirJob *job, gint64 wait, const char *reas
 
   g_free (job->rest_reason);
   job->rest_reason = reason != NULL ? weir_text_printable (reason) : NULL;
-  job->rest_until = weir_clock_get_time (self->clock) + wait;
+  job->rest_until = weir_clock_get_time (self->tools->clock) + wait;
   if (wait == 0)
     {
       become_due (job);
@@ -186,7 +224,7 @@ weir_jobs_try_again (WeirJobs *self, WeirJob *job, gint64 wait, const char *reas
     }
 
   move (job, &self->sets[WEIR_JOBS_RESTING]);
-  entry->alarm = weir_alarm_new (self->clock, become_due, job);
+  entry->alarm = weir_alarm_new (self->tools->clock, become_due, job);
   weir_alarm_set (entry->alarm, job->rest_until);
 }
 
@@ -201,29 +239,29 @@ weir_jobs_list (WeirJobs *self, WeirJobSet which, guint max)
 }
 
 GPtrArray *
-weir_jobs_list_waiting (WeirJobs *self, const WeirHost *host)
+weir_jobs_list_waiting (WeirJobs *self, const WeirHostQueue *queue)
 {
-  const GQueue *lines[] = { &host->suspects, &host->due, &self->sets[WEIR_JOBS_RESTING],
-                            &host->fresh };
+  const GQueue *lines[] = { &queue->held, &queue->due, &self->sets[WEIR_JOBS_RESTING],
+                            &queue->fresh };
   GPtrArray *jobs = g_ptr_array_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)
     for (GList *link = lines[i]->head; link != NULL; link = link->next)
-      if (((WeirJob *) link->data)->host == host)
+      if (((WeirJob *) link->data)->queue == queue)
         g_ptr_array_add (jobs, link->data);
   return jobs;
 }
 
 guint
-weir_jobs_get_room_for_pages (WeirJobs *self)
+weir_jobs_count_free_listings (WeirJobs *self)
 {
   return MAX_PAGES - MIN (self->n_pages, MAX_PAGES);
 }
 
 WeirJobs *
-weir_jobs_new (WeirClock *clock, GRand *random, gpointer owner)
+weir_jobs_new (WeirListTools *tools, gpointer owner)
 {
-  WeirJobs jobs = { clock, random, owner };
+  WeirJobs jobs = { .tools = tools, .owner = owner };
 
   return g_memdup2 (&jobs, sizeof jobs);
 }
@@ -233,12 +271,4 @@ weir_jobs_free (WeirJobs *self)
 {
   g_warn_if_fail (self->sets[WEIR_JOBS_ALL].length == 0);
   g_free (self);
-}
-
-WeirState
-weir_stop_get_state (WeirStop stop)
-{
-  if (stop == WEIR_STOP_CANCEL)
-    return WEIR_STATE_CANCELLED;
-  return stop == WEIR_STOP_PAUSE ? WEIR_STATE_PAUSED : WEIR_STATE_WAITING;
 }

@@ -1,5 +1,7 @@
 #include "weir-mirrors.h"
 
+#include "weir-url.h"
+
 #include <string.h>
 
 /* With the file's own link, each has a bit in WeirJob.failed_links. */
@@ -27,35 +29,39 @@ weir_mirrors_dup_link (const WeirJob *job, guint link)
   return g_strndup (rest, strcspn (rest, "\t"));
 }
 
-char *
-weir_mirrors_dup_url (const WeirJob *job)
-{
-  return weir_mirrors_dup_link (job, job->link);
-}
-
 static char *
 dup_host_name (const WeirJob *job, guint link)
 {
   g_autofree char *url = weir_mirrors_dup_link (job, link);
 
-  return weir_host_dup_name (url);
+  return weir_url_dup_host (url);
 }
 
-/* Returns when its host opens. */
 static gint64
-choose (const WeirJob *job, WeirFeeder *feeder, gint64 now, guint *best)
+measure_wait (const WeirHostQueue *queue)
+{
+  WeirHostStanding standing = weir_host_queue_get_standing (queue);
+
+  return standing.given_up != NULL
+             ? WEIR_NEVER
+             : MAX (standing.rest_until - weir_list_tools_now (queue->tools), 0);
+}
+
+/* Returns how long it is until the host of the @best link opens. */
+static gint64
+choose (const WeirJob *job, WeirFeeder *feeder, guint *best)
 {
   guint n_links = weir_mirrors_count (job) + 1;
   gint64 soonest = WEIR_NEVER;
   gboolean found = FALSE;
 
   *best = job->link;
-  for (guint i = 0; i < n_links && soonest > now; i++)
+  for (guint i = 0; i < n_links && soonest > 0; i++)
     {
       guint link = (job->home->best_mirror + i) % n_links;
       g_autofree char *name = dup_host_name (job, link);
-      const WeirHost *host = weir_feeder_find_host (feeder, name);
-      gint64 opening = host != NULL ? weir_host_get_opening (host, now) : now;
+      const WeirHostQueue *queue = weir_feeder_find_host (feeder, name);
+      gint64 opening = queue != NULL ? measure_wait (queue) : 0;
 
       if ((job->failed_links >> link & 1) || (found && opening >= soonest))
         continue;
@@ -67,37 +73,37 @@ choose (const WeirJob *job, WeirFeeder *feeder, gint64 now, guint *best)
 }
 
 gboolean
-weir_mirrors_has_open_link (const WeirJob *job, WeirFeeder *feeder, gint64 now)
+weir_mirrors_has_open_link (const WeirJob *job, WeirFeeder *feeder)
 {
   guint link;
 
-  return choose (job, feeder, now, &link) <= now;
+  return choose (job, feeder, &link) == 0;
 }
 
 void
-weir_mirrors_route (WeirJob *job, WeirJobs *jobs, WeirFeeder *feeder, gint64 now)
+weir_mirrors_route (WeirJob *job, WeirFeeder *feeder)
 {
   g_autofree char *name = NULL;
-  WeirHost *before = job->host;
+  WeirHostQueue *before = job->queue;
 
   if (job->file->links.mirrors == NULL)
     return;
 
-  choose (job, feeder, now, &job->link);
+  choose (job, feeder, &job->link);
   name = dup_host_name (job, job->link);
-  if (g_str_equal (name, before->name))
+  if (g_str_equal (name, before->host->name))
     return;
 
-  weir_jobs_move (jobs, job, weir_feeder_ensure_host (feeder, name));
+  weir_jobs_move (job, weir_feeder_ensure_host (feeder, name));
   weir_feeder_note_change (feeder, before);
 }
 
 void
-weir_mirrors_route_all (WeirHost *host, WeirJobs *jobs, WeirFeeder *feeder, gint64 now)
+weir_mirrors_route_all (WeirHostQueue *queue, WeirJobs *jobs, WeirFeeder *feeder)
 {
-  g_autoptr (GPtrArray) waiting = weir_jobs_list_waiting (jobs, host);
+  g_autoptr (GPtrArray) waiting = weir_jobs_list_waiting (jobs, queue);
 
-  /* The suspects come first, and wait for this host's verdict. */
-  for (guint i = host->suspects.length; i < waiting->len; i++)
-    weir_mirrors_route (waiting->pdata[i], jobs, feeder, now);
+  /* The held failures come first in the array, and wait for this host's verdict. */
+  for (guint i = queue->held.length; i < waiting->len; i++)
+    weir_mirrors_route (waiting->pdata[i], feeder);
 }

@@ -1,301 +1,293 @@
 #include "weir-scheduler.h"
 
-struct _WeirTurns
-{
-  GPtrArray *all;
-  WeirHostWatch *watch;
-  WeirThrottle *throttle;
-  WeirAlarm *wake;    /* Owned. */
-  GHashTable *denied; /* Owned: the names of hosts to offer again. */
+#include "weir-process-limits.h"
 
-  gboolean admitting;
-  gboolean paused;
-  guint n_running; /* Without those that are held. */
-  guint n_held;
-  gint64 last_start;
+struct _WeirScheduler
+{
+  WeirThrottle *throttle; /* (owned) */
+  GCancellable *stopping; /* (owned) */
+  WeirHostTable hosts;
+  WeirRateLimiter *limiter; /* (owned) */
+  guint limit;
+  guint n_suspended; /* The throttle counts these as running, so its limit is higher by as many. */
+  GSList *resuming;  /* (unowned) The shares that are no longer paused but have suspended slots. */
 };
 
-static gint64
-now (const WeirTurns *self)
+struct _WeirShare
 {
-  return weir_clock_get_time (self->watch->clock);
-}
-
-static WeirHost *
-find_host (const WeirTurns *list, const char *name)
-{
-  return weir_feeder_find_host (list->watch->feeder, name);
-}
+  WeirScheduler *scheduler;
+  WeirListTools *tools;
+  const WeirShareFuncs *funcs;
+  gpointer owner;
+  WeirThrottleGroup *group; /* (owned) */
+  GQueue slots;             /* (unowned) */
+  guint n_suspended;
+  gboolean is_admitting;
+};
 
 static guint
-count_running (const WeirTurns *self, const char *name, gboolean with_pieces)
+count_active (const WeirScheduler *self)
 {
-  guint count = 0;
-
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      const WeirTurns *list = self->all->pdata[i];
-      const WeirHost *host = name != NULL ? find_host (list, name) : NULL;
-
-      if (name == NULL)
-        count += list->n_running;
-      else if (host != NULL)
-        count += weir_throttle_key_get_running (host->key) - host->n_held -
-                 (with_pieces ? 0 : host->n_pieces);
-    }
-  return count;
+  return weir_throttle_get_running (self->throttle) - self->n_suspended;
 }
 
-gboolean
-weir_turns_is_resting (WeirTurns *self, const WeirHost *host)
+/* ---- Pausing ---- */
+
+static void
+set_suspended (WeirSlot *slot, gboolean is_suspended)
 {
-  gint64 until = weir_host_waits_for_login (host) ? WEIR_NEVER : host->rest_until;
+  WeirShare *share = slot->queue->share;
+  WeirScheduler *self = share->scheduler;
+  int change = is_suspended - slot->is_suspended;
 
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      const WeirHost *same = find_host (self->all->pdata[i], host->name);
-
-      if (same != NULL)
-        until = MAX (until, MAX (same->next_start, same->refuses_until));
-    }
-  return until > now (self);
+  if (change == 0)
+    return;
+  slot->is_suspended = is_suspended;
+  slot->queue->n_suspended += change;
+  slot->queue->host->n_active -= change;
+  share->n_suspended += change;
+  self->n_suspended += change;
+  weir_throttle_set_limit (self->throttle, self->limit + self->n_suspended);
+  weir_host_queues_update (slot->queue->host);
+  if (slot->attempt != NULL)
+    weir_attempt_set_suspended (slot->attempt, is_suspended);
 }
+
+/* A limit that was lowered during the pause lets the running files finish, as it does otherwise. */
+static gboolean
+may_resume (const WeirShare *share, const WeirHost *host)
+{
+  guint n_active = count_active (share->scheduler);
+
+  return n_active == share->slots.length - share->n_suspended ||
+         (n_active < share->scheduler->limit && host->n_active < host->limit);
+}
+
+static void
+review_share (gpointer data, gpointer unused)
+{
+  WeirShare *share = data;
+  WeirScheduler *self = share->scheduler;
+  gboolean is_paused = share->tools->state == WEIR_RUN_PAUSED;
+
+  if (share->n_suspended != (is_paused ? share->slots.length : 0))
+    for (const GList *link = share->slots.head; link != NULL; link = link->next)
+      if (is_paused ||
+          (share->is_admitting && may_resume (share, ((WeirSlot *) link->data)->queue->host)))
+        set_suspended (link->data, is_paused);
+
+  if (is_paused || share->n_suspended == 0)
+    self->resuming = g_slist_remove (self->resuming, share);
+  else if (g_slist_find (self->resuming, share) == NULL)
+    self->resuming = g_slist_prepend (self->resuming, share);
+  weir_throttle_group_set_paused (share->group, !share->is_admitting || share->n_suspended > 0);
+}
+
+/* ---- The throttle's source ---- */
+
+static WeirPull
+pull (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error)
+{
+  WeirSlot slot = { .queue = key != NULL ? weir_throttle_key_get_data (key) : NULL };
+
+  if (key == NULL || !slot.queue->share->funcs->fill (&slot, slot.queue->share->owner))
+    return WEIR_PULL_LATER;
+  *data = g_memdup2 (&slot, sizeof slot);
+  return WEIR_PULL_ITEM;
+}
+
+static void
+count_slot (WeirSlot *slot, int change)
+{
+  WeirHostQueue *queue = slot->queue;
+
+  (change > 0 ? g_queue_push_tail_link : g_queue_unlink) (&queue->share->slots, &slot->link);
+  queue->n_running += change;
+  queue->n_pieces += slot->piece != NULL ? change : 0;
+  queue->host->n_active += change;
+  if (queue->host->queues->next != NULL)
+    weir_host_queues_update (queue->host);
+}
+
+static void
+start (WeirThrottleItem *item, GTask *task, gpointer user_data)
+{
+  WeirSlot *slot = weir_throttle_item_get_data (item);
+  WeirShare *share = slot->queue->share;
+
+  slot->item = item;
+  slot->link.data = slot;
+  count_slot (slot, 1);
+  share->funcs->start (slot, task, share->owner);
+}
+
+static void
+on_item_ended (WeirScheduler *self, WeirThrottleItem *item)
+{
+  WeirSlot *slot = weir_throttle_item_get_data (item);
+  WeirShare *share = slot->queue->share;
+
+  slot->attempt = NULL;
+  set_suspended (slot, FALSE);
+  count_slot (slot, -1);
+  share->funcs->end (slot, share->owner);
+  g_slist_foreach (self->resuming, review_share, NULL);
+}
+
+/* ---- Shares ---- */
+
+WeirShare *
+weir_share_new (WeirScheduler *scheduler,
+                WeirListTools *tools,
+                const WeirShareFuncs *funcs,
+                gpointer owner)
+{
+  WeirShare share = { .scheduler = scheduler,
+                      .tools = tools,
+                      .funcs = funcs,
+                      .owner = owner,
+                      .group = weir_throttle_group_new (scheduler->throttle) };
+
+  weir_throttle_group_set_paused (share.group, TRUE);
+  return g_memdup2 (&share, sizeof share);
+}
+
+void
+weir_share_free (WeirShare *share)
+{
+  weir_throttle_group_free (share->group);
+  g_free (share);
+}
+
+WeirHostQueue *
+weir_share_new_queue (WeirShare *share, const char *host)
+{
+  WeirHostQueue *queue =
+      weir_host_queue_new (share->tools, &share->scheduler->hosts, host, share->group);
+
+  queue->share = share;
+  return queue;
+}
+
+void
+weir_share_apply_options (WeirShare *share)
+{
+  WeirScheduler *self = share->scheduler;
+  const WeirOptions *options = share->tools->options;
+
+  self->limit = MIN (options->jobs == WEIR_JOBS_AUTO ? WEIR_MAX_JOBS : options->jobs,
+                     weir_process_limits_get_max_downloads ());
+  weir_throttle_set_limit (self->throttle, self->limit + self->n_suspended);
+  weir_rate_limiter_set_rate (self->limiter, options->limit_rate);
+}
+
+void
+weir_share_set_admitting (WeirShare *share, gboolean is_admitting)
+{
+  share->is_admitting = is_admitting;
+  review_share (share, NULL);
+  g_slist_foreach (share->scheduler->resuming, review_share, NULL);
+}
+
+void
+weir_share_cancel_all (WeirShare *share)
+{
+  for (const GList *link = share->slots.head; link != NULL; link = link->next)
+    weir_throttle_item_cancel (((WeirSlot *) link->data)->item);
+}
+
+guint
+weir_share_count_running (WeirShare *share)
+{
+  return share->slots.length;
+}
+
+/* ---- The load ---- */
 
 static guint
-count_wanted_at (WeirTurns *self, const WeirHost *host)
+count_waiting (const WeirHostQueue *queue)
 {
-  /* Failures that are held back need one slot, for the probe that decides on them. */
-  guint waiting = host->fresh.length + host->due.length + (host->suspects.length > 0);
-  guint limit = MIN (weir_host_limit_get (host->limit),
-                     MAX (weir_pacing_get_room (&host->pacing, now (self)), 1));
+  WeirHostStanding standing = weir_host_queue_get_standing (queue);
+  /* Held failures need one slot, for the request that checks their host. */
+  guint waiting = queue->fresh.length + queue->due.length + (queue->held.length > 0);
 
-  if (waiting > 0 && (host->question != NULL || weir_turns_is_resting (self, host)))
+  if (standing.is_checking ||
+      weir_host_queue_get_opening (queue) > weir_list_tools_now (queue->tools))
     waiting = 0;
-  waiting += host->n_held;
-  return waiting > 0 ? MIN (waiting, limit - MIN (limit, count_running (self, host->name, FALSE)))
-                     : 0;
-}
-
-static guint
-count_wanted (WeirTurns *self, const char *name, guint enough)
-{
-  const WeirHost *host = name != NULL ? find_host (self, name) : NULL;
-  g_autoptr (GPtrArray) hosts = NULL;
-  guint count = 0;
-
-  if (!self->admitting)
-    return 0;
-  if (name != NULL)
-    return host != NULL ? count_wanted_at (self, host) : 0;
-
-  hosts = weir_feeder_list_hosts (self->watch->feeder, WEIR_HOSTS_BUSY, G_MAXUINT);
-  for (guint i = 0; i < hosts->len && count < enough; i++)
-    count += count_wanted_at (self, hosts->pdata[i]);
-  return count;
+  return MIN (waiting, MAX (standing.allowance, 1) -
+                           MIN (MAX (standing.allowance, 1), queue->n_running - queue->n_pieces)) +
+         queue->n_suspended;
 }
 
 WeirLoad
-weir_turns_get_load (WeirTurns *self, const char *name)
+weir_scheduler_get_host_load (const WeirHost *host)
 {
-  WeirLoad load = { count_running (self, name, TRUE) };
+  WeirLoad load = { .limit = host->limit, .running = host->n_active };
+  guint n_files = host->n_active;
 
-  for (guint i = 0; i < self->all->len; i++)
-    load.wanted += count_wanted (self->all->pdata[i], name, WEIR_MAX_JOBS);
+  for (const GSList *link = host->queues; link != NULL; link = link->next)
+    {
+      const WeirHostQueue *queue = link->data;
+
+      n_files -= MIN (n_files, queue->n_pieces);
+      load.wanted += queue->share->is_admitting && queue->n_jobs > 0 ? count_waiting (queue) : 0;
+    }
+  load.wanted = MIN (load.wanted, host->limit - MIN (host->limit, n_files));
   return load;
 }
 
-static gboolean
-comes_before (const WeirTurns *one, const WeirTurns *other)
+WeirLoad
+weir_share_get_total_load (WeirShare *share, gboolean with_wanted)
 {
-  return one->n_running != other->n_running ? one->n_running < other->n_running
-                                            : one->last_start < other->last_start;
+  WeirLoad load = { .limit = share->scheduler->limit, .running = count_active (share->scheduler) };
+  GHashTableIter hosts;
+  gpointer host;
+
+  g_hash_table_iter_init (&hosts, share->scheduler->hosts.by_name);
+  while (with_wanted && load.wanted < load.limit && g_hash_table_iter_next (&hosts, NULL, &host))
+    load.wanted += weir_scheduler_get_host_load (host).wanted;
+  return load;
 }
 
-/* Only the last free slot is ever contested. */
-static gboolean
-has_turn (WeirTurns *self, const char *name, guint limit)
+/* ---- Life cycle ---- */
+
+WeirScheduler *
+weir_scheduler_new (WeirClock *clock)
 {
-  guint running = count_running (self, name, TRUE);
+  static const WeirThrottleFuncs funcs = { .pull = pull, .start = start, .free_data = g_free };
+  WeirScheduler *self = g_new0 (WeirScheduler, 1);
 
-  for (guint i = 0; running + 1 == limit && i < self->all->len; i++)
-    if (comes_before (self->all->pdata[i], self) && count_wanted (self->all->pdata[i], name, 1) > 0)
-      return FALSE;
-  return running < limit;
-}
-
-/* Then its own throttle keeps the limits. */
-static gboolean
-is_alone (const WeirTurns *self)
-{
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      const WeirTurns *other = self->all->pdata[i];
-
-      if (other != self && (other->admitting || other->n_running > 0))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static gboolean
-has_slot (WeirTurns *self)
-{
-  return is_alone (self) || has_turn (self, NULL, weir_throttle_get_limit (self->throttle));
-}
-
-static gboolean
-has_slot_at (WeirTurns *self, const WeirHost *host)
-{
-  return is_alone (self) || has_turn (self, host->name, weir_host_limit_get (host->limit));
-}
-
-static gboolean
-has_room_at (WeirTurns *self, const WeirHost *host)
-{
-  return !weir_turns_is_resting (self, host) && has_slot (self) && has_slot_at (self, host);
-}
-
-static void
-update_all (WeirTurns *self)
-{
-  for (guint i = 0; i < self->all->len; i++)
-    {
-      WeirTurns *list = self->all->pdata[i];
-
-      /* Those that were held go first. A list with nothing left needs no slot to end. */
-      weir_throttle_set_paused (list->throttle,
-                                !list->admitting || list->n_held > 0 ||
-                                    !(has_slot (list) || weir_feeder_is_dry (list->watch->feeder)));
-      if (!list->paused && list->n_held + g_hash_table_size (list->denied) > 0)
-        weir_alarm_set (list->wake, now (self));
-    }
-}
-
-static void
-set_held (WeirTurns *self, WeirJob *job, gboolean held)
-{
-  int change = held - job->is_held;
-
-  job->is_held = held;
-  job->host->n_held += change;
-  self->n_held += change;
-  self->n_running -= change;
-}
-
-static void
-resume_some (WeirTurns *self)
-{
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-  g_autoptr (GPtrArray) resumed = g_ptr_array_new ();
-
-  for (guint i = 0; i < running->len; i++)
-    {
-      WeirJob *job = running->pdata[i];
-
-      if (!job->is_held || !has_slot (self) || !has_slot_at (self, job->host))
-        continue;
-      set_held (self, job, FALSE);
-      self->last_start = now (self);
-      g_ptr_array_add (resumed, job->attempt);
-    }
-
-  for (guint i = 0; i < resumed->len; i++)
-    weir_attempt_set_held (resumed->pdata[i], FALSE);
-  if (resumed->len > 0)
-    update_all (self);
-}
-
-static gboolean
-offer_if_free (gpointer name, gpointer unused, gpointer user_data)
-{
-  WeirTurns *self = user_data;
-  WeirHost *host = find_host (self, name);
-
-  if (host != NULL && !has_room_at (self, host))
-    return FALSE;
-  if (host != NULL)
-    weir_throttle_key_offer (host->key);
-  return TRUE;
-}
-
-static void
-on_wake (gpointer user_data)
-{
-  WeirTurns *self = user_data;
-
-  if (!self->paused && self->n_held > 0)
-    resume_some (self);
-  g_hash_table_foreach_remove (self->denied, offer_if_free, self);
-}
-
-void
-weir_turns_set_admitting (WeirTurns *self, gboolean admitting)
-{
-  self->admitting = admitting;
-  update_all (self);
-}
-
-void
-weir_turns_set_paused (WeirTurns *self, gboolean paused)
-{
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
-
-  self->paused = paused;
-  for (guint i = 0; paused && i < running->len; i++)
-    {
-      set_held (self, running->pdata[i], TRUE);
-      weir_attempt_set_held (((WeirJob *) running->pdata[i])->attempt, TRUE);
-    }
-  if (!paused)
-    resume_some (self);
-  update_all (self);
-}
-
-gboolean
-weir_turns_may_start (WeirTurns *self, WeirHost *host)
-{
-  if (is_alone (self) || has_room_at (self, host))
-    return TRUE;
-  g_hash_table_add (self->denied, g_strdup (host->name));
-  return FALSE;
-}
-
-void
-weir_turns_note_start (WeirTurns *self)
-{
-  self->n_running++;
-  self->last_start = now (self);
-  if (self->all->len > 1)
-    update_all (self);
-}
-
-void
-weir_turns_note_end (WeirTurns *self, WeirJob *job)
-{
-  if (job != NULL)
-    set_held (self, job, FALSE);
-  self->n_running--;
-  if (self->all->len > 1)
-    update_all (self);
-}
-
-WeirTurns *
-weir_turns_new (GPtrArray *all, WeirHostWatch *watch, WeirThrottle *throttle)
-{
-  WeirTurns *self = g_new (WeirTurns, 1);
-
-  *self = (WeirTurns){ all, watch, throttle, weir_alarm_new (watch->clock, on_wake, self),
-                       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
-  g_ptr_array_add (all, self);
+  self->throttle = weir_throttle_new (clock);
+  self->stopping = g_cancellable_new ();
+  self->hosts = (WeirHostTable){ g_object_ref (clock), weir_limit_memory_new (),
+                                 g_hash_table_new (g_str_hash, g_str_equal) };
+  self->limiter = weir_rate_limiter_new (clock);
+  g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
+  weir_throttle_run_async (self->throttle, &funcs, self, self->stopping, NULL, NULL);
   return self;
 }
 
 void
-weir_turns_free (WeirTurns *self)
+weir_scheduler_free (WeirScheduler *self)
 {
-  g_ptr_array_remove (self->all, self);
-  update_all (self);
-  weir_alarm_free (self->wake);
-  g_hash_table_unref (self->denied);
+  g_cancellable_cancel (self->stopping);
+  g_object_unref (self->stopping);
+  g_object_unref (self->throttle);
+  weir_rate_limiter_free (self->limiter);
+  g_hash_table_unref (self->hosts.by_name);
+  weir_limit_memory_free (self->hosts.memory);
+  g_object_unref (self->hosts.clock);
   g_free (self);
+}
+
+WeirRateLimiter *
+weir_scheduler_get_limiter (WeirScheduler *self)
+{
+  return self->limiter;
+}
+
+WeirLimitMemory *
+weir_scheduler_get_memory (WeirScheduler *self)
+{
+  return self->hosts.memory;
 }

@@ -1,42 +1,74 @@
 #pragma once
 
-#include "weir-host-watch.h"
+#include "weir-attempt.h"
+#include "weir-host-queue.h"
 
 G_BEGIN_DECLS
 
-/* One list's share of the slots. The limit in all and each host's limit hold for all lists
- * together, and a slot that several want goes to the one with the fewest. A paused list keeps its
- * connections, but not its slots. */
-typedef struct _WeirTurns WeirTurns;
+/* Gives out the slots of all lists. It has the one throttle, the table of hosts and the speed
+ * limit.
+ *
+ * Each list has a fair share. A free slot goes to the list with the fewest running, and within that
+ * list to the host with the fewest running. The limit in all and each host's limit hold for all
+ * lists together.
+ *
+ * A paused list keeps its connections but gives up its slots: its attempts are suspended. When the
+ * list is resumed, each of them goes on as soon as a slot is free, before anything new starts. */
+typedef struct _WeirScheduler WeirScheduler;
+typedef struct _WeirShare WeirShare;
 
-/* It borrows all three, and joins the other lists' turns in @all. */
-WeirTurns *weir_turns_new (GPtrArray *all, WeirHostWatch *watch, WeirThrottle *throttle);
-void weir_turns_free (WeirTurns *self);
-
-/* In place of pausing the throttle. Call it at each tick too. */
-void weir_turns_set_admitting (WeirTurns *self, gboolean admitting);
-
-/* Holds the attempts, or lets each go on as soon as it has a slot again. */
-void weir_turns_set_paused (WeirTurns *self, gboolean paused);
-
-/* If not, the host is offered again when it may. */
-gboolean weir_turns_may_start (WeirTurns *self, WeirHost *host);
-
-void weir_turns_note_start (WeirTurns *self);
-
-/* @job is NULL unless the item was an attempt. */
-void weir_turns_note_end (WeirTurns *self, WeirJob *job);
-
-/* Over all lists, at the host of this @name or with NULL at any. */
+/* One slot in use. It holds a job's attempt or a piece of a file. Every pointer is unowned. */
 typedef struct
 {
+  WeirHostQueue *queue;
+  struct _WeirJob *job;
+  struct _WeirPieceSlot *piece;
+  WeirAttempt *attempt;
+  WeirThrottleItem *item;
+  gboolean is_suspended;
+  GList link;
+} WeirSlot;
+
+/* How the scheduler calls a list. */
+typedef struct
+{
+  /* Puts a job or a piece for the queue of @slot in it, or returns FALSE if there is none. */
+  gboolean (*fill) (WeirSlot *slot, gpointer owner);
+  void (*start) (WeirSlot *slot, GTask *task, gpointer owner); /* Takes over @task. */
+  void (*end) (WeirSlot *slot, gpointer owner);
+} WeirShareFuncs;
+
+/* The scheduler runs on the caller's thread-default main context. Run that dry after freeing it. */
+WeirScheduler *weir_scheduler_new (WeirClock *clock);
+void weir_scheduler_free (WeirScheduler *self);
+WeirRateLimiter *weir_scheduler_get_limiter (WeirScheduler *self);
+WeirLimitMemory *weir_scheduler_get_memory (WeirScheduler *self);
+
+/* A new share admits nothing. */
+WeirShare *weir_share_new (WeirScheduler *scheduler,
+                           WeirListTools *tools,
+                           const WeirShareFuncs *funcs,
+                           gpointer owner);
+void weir_share_free (WeirShare *share);
+WeirHostQueue *weir_share_new_queue (WeirShare *share, const char *host);
+
+/* Takes the limit in all and the speed limit from the list's options. Every list has the same. */
+void weir_share_apply_options (WeirShare *share);
+/* Whether anything new may start. Call it again when the run's state has changed. */
+void weir_share_set_admitting (WeirShare *share, gboolean is_admitting);
+void weir_share_cancel_all (WeirShare *share);
+guint weir_share_count_running (WeirShare *share);
+
+/* Over all lists, at one host or at all of them. */
+typedef struct
+{
+  guint limit;
   guint running;
-  guint wanted; /* How many more files would start, if there were no pieces. */
+  guint wanted; /* How many more files would start if there were no pieces. */
 } WeirLoad;
 
-WeirLoad weir_turns_get_load (WeirTurns *self, const char *name);
-
-/* Whether @host takes no request just now, by what any list has heard. */
-gboolean weir_turns_is_resting (WeirTurns *self, const WeirHost *host);
+/* Leaves .wanted at 0 unless @with_wanted, since counting that looks at every host. */
+WeirLoad weir_share_get_total_load (WeirShare *share, gboolean with_wanted);
+WeirLoad weir_scheduler_get_host_load (const WeirHost *host);
 
 G_END_DECLS

@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-mirrors.h"
-#include "weir-source.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
 
@@ -17,21 +16,20 @@
 
 struct _WeirSplitter
 {
-  WeirHostWatch *watch;
-  WeirThrottle *throttle;
-  WeirTurns *turns;
-  WeirMailbox *home;
-  WeirRunTotals *totals;
+  WeirListTools *tools;
+  WeirShare *share;
+  WeirFeeder *feeder;
+  WeirJobs *jobs;
 
-  GQueue loans;      /* Those that have a slot and have not been dismissed; the newest first. */
+  GQueue slots;      /* Those that have a slot and have not been dismissed; the newest first. */
   guint n_slots;     /* With those that have been. */
   gboolean has_work; /* At the last review. */
 };
 
-struct _WeirLoan
+struct _WeirPieceSlot
 {
   WeirSplitter *splitter;
-  WeirHost *host;
+  WeirHostQueue *queue;
   WeirJob *job; /* Only until its piece has ended. */
   guint link;
   WeirHelper helper;
@@ -47,13 +45,7 @@ struct _WeirLoan
 static gint64
 now (const WeirSplitter *self)
 {
-  return weir_clock_get_time (self->watch->clock);
-}
-
-static guint
-count_running (const WeirHost *host)
-{
-  return weir_throttle_key_get_running (host->key);
+  return weir_list_tools_now (self->tools);
 }
 
 static guint
@@ -65,49 +57,48 @@ subtract (guint number, guint other)
 /* ---- What waiting files need ---- */
 
 static guint
-count_loans (const WeirSplitter *self, const WeirHost *host)
+count_slots (const WeirSplitter *self, const WeirHostQueue *queue)
 {
   guint count = 0;
 
-  for (const GList *link = self->loans.head; link != NULL; link = link->next)
-    count += ((WeirLoan *) link->data)->host == host;
+  for (const GList *link = self->slots.head; link != NULL; link = link->next)
+    count += ((WeirPieceSlot *) link->data)->queue == queue;
   return count;
 }
 
 static void
-dismiss (WeirSplitter *self, WeirLoan *loan)
+dismiss (WeirSplitter *self, WeirPieceSlot *slot)
 {
-  g_queue_remove (&self->loans, loan);
-  weir_piece_dismiss (loan->piece);
+  g_queue_remove (&self->slots, slot);
+  weir_piece_dismiss (slot->piece);
 }
 
 /* Pieces that are on their way out still count as running. */
 static void
 take_back (WeirSplitter *self)
 {
-  WeirLoad all = weir_turns_get_load (self->turns, NULL);
-  guint spare =
-      subtract (weir_throttle_get_limit (self->throttle), all.running - self->n_slots + all.wanted);
+  WeirLoad all = weir_share_get_total_load (self->share, TRUE);
+  guint spare = subtract (all.limit, subtract (all.running, self->n_slots) + all.wanted);
 
-  for (GList *link = self->loans.head, *next; link != NULL; link = next)
+  for (GList *link = self->slots.head, *next; link != NULL; link = next)
     {
-      WeirHost *host = ((WeirLoan *) link->data)->host;
-      WeirLoad load = weir_turns_get_load (self->turns, host->name);
+      WeirHostQueue *queue = ((WeirPieceSlot *) link->data)->queue;
+      WeirLoad load = weir_scheduler_get_host_load (queue->host);
 
       next = link->next;
-      if (load.running - host->n_pieces + load.wanted + count_loans (self, host) >
-          weir_host_limit_get (host->limit))
+      if (subtract (load.running, queue->n_pieces) + load.wanted + count_slots (self, queue) >
+          load.limit)
         dismiss (self, link->data);
     }
-  while (self->loans.length > spare)
-    dismiss (self, g_queue_peek_head (&self->loans));
+  while (self->slots.length > spare)
+    dismiss (self, g_queue_peek_head (&self->slots));
 }
 
 void
 weir_splitter_take_all_back (WeirSplitter *self)
 {
-  while (self->loans.length > 0)
-    dismiss (self, self->loans.head->data);
+  while (self->slots.length > 0)
+    dismiss (self, self->slots.head->data);
 }
 
 /* ---- A piece's life ---- */
@@ -115,11 +106,11 @@ weir_splitter_take_all_back (WeirSplitter *self)
 static void
 on_received (gsize bytes, gpointer user_data)
 {
-  WeirLoan *loan = user_data;
+  WeirPieceSlot *slot = user_data;
 
-  loan->host->speed.bytes += bytes;
-  weir_run_totals_receive (loan->splitter->totals, bytes);
-  weir_host_limit_receive (loan->host->limit, &loan->ticket, bytes);
+  slot->queue->speed.bytes += bytes;
+  weir_run_totals_receive (&slot->splitter->tools->totals, bytes);
+  weir_host_note_bytes (slot->queue->host, &slot->ticket, bytes);
 }
 
 static void
@@ -132,122 +123,116 @@ return_task (gpointer task)
 static void
 on_ended (const WeirPieceEnd *end, gpointer user_data)
 {
-  WeirLoan *loan = user_data;
-  WeirSplitter *self = loan->splitter;
-  WeirHost *host = loan->host;
+  WeirPieceSlot *slot = user_data;
+  WeirSplitter *self = slot->splitter;
+  WeirHostQueue *queue = slot->queue;
 
-  loan->answered = end->answered;
-  loan->job->retries.in_one_piece |= end->has_changed;
+  slot->answered = end->answered;
+  slot->job->retries.in_one_piece |= end->has_changed;
   if (!end->answered)
-    weir_verbose (loan->job->file->links.url, "the piece from byte %" G_GINT64_FORMAT " %s",
-                  loan->plan.start,
+    weir_verbose (slot->job->file->links.url, "the piece from byte %" G_GINT64_FORMAT " %s",
+                  slot->plan.start,
                   end->refused ? "was refused; fewer connections for now"
                                : "did not come as asked, or is needed no more");
-  weir_pacing_note_allowance (&host->pacing, end->allowance, loan->ticket.started, now (self));
+  weir_host_state_note_allowance (queue->state, end->allowance, slot->ticket.started, now (self));
   if (end->retry_after > 0 && !end->answered)
-    weir_host_rest (host, now (self) + MIN (end->retry_after, G_TIME_SPAN_DAY),
-                    _ ("too many requests at once"));
+    weir_host_state_rest (queue->state, now (self), end->retry_after,
+                          _ ("too many requests at once"));
+  weir_host_queue_apply_state (queue);
 
-  g_queue_remove (&self->loans, loan);
+  g_queue_remove (&self->slots, slot);
   if (end->refused)
-    weir_split_cap_lower (&host->piece_cap,
-                          count_running (host) - host->n_pieces + count_loans (self, host),
+    weir_split_cap_lower (&queue->piece_cap,
+                          queue->n_running - queue->n_pieces + count_slots (self, queue),
                           now (self));
 
   /* Later, since the throttle would go straight on to plan with these pieces. */
-  if (loan->task != NULL)
-    weir_mailbox_post (self->home, return_task, loan->task);
+  if (slot->task != NULL)
+    weir_mailbox_post (self->tools->home, return_task, slot->task);
   else
-    g_free (loan);
+    g_free (slot);
 }
 
 static void
-send_request (WeirLoan *loan)
+send_request (WeirPieceSlot *slot)
 {
-  WeirJob *job = loan->job;
-  WeirSplittable file = weir_attempt_get_splittable (job->attempt);
-  g_autofree char *url = weir_mirrors_dup_link (job, loan->link);
+  WeirJob *job = slot->job;
+  WeirSplittable file = job->attempt->splittable;
+  g_autofree char *url = weir_mirrors_dup_link (job, slot->link);
   WeirRequest request = { .url = url,
                           .provenance = weir_file_get_provenance (job->file, url),
-                          .sign = weir_source_sign,
-                          .offset = loan->plan.start,
-                          .validator = loan->link == job->link ? file.validator : NULL,
+                          .offset = slot->plan.start,
+                          .validator = slot->link == job->link ? file.validator : NULL,
                           .length = file.length,
-                          .end = loan->plan.end };
+                          .end = slot->plan.end };
 
   weir_verbose (url, "asks for the piece from byte %" G_GINT64_FORMAT " to %" G_GINT64_FORMAT,
                 request.offset, request.end - 1);
   job->was_split = TRUE;
-  loan->helper.received = on_received;
-  loan->helper.ended = on_ended;
-  loan->helper.user_data = loan;
-  loan->piece = weir_pieces_add (file.pieces, &loan->helper, &request);
+  slot->helper.received = on_received;
+  slot->helper.ended = on_ended;
+  slot->helper.user_data = slot;
+  slot->piece = weir_pieces_add (file.pieces, &slot->helper, &request);
 }
 
 void
-weir_loan_start (WeirLoan *loan, GTask *task)
+weir_piece_slot_start (WeirPieceSlot *slot, GTask *task)
 {
-  loan->task = task;
-  loan->host->n_jobs++;
-  loan->host->n_pieces++;
-  loan->splitter->n_slots++;
-  loan->ticket = weir_host_limit_start (loan->host->limit);
-  g_queue_push_head (&loan->splitter->loans, loan);
-  send_request (loan);
+  slot->task = task;
+  slot->splitter->n_slots++;
+  slot->ticket = weir_host_note_start (slot->queue->host);
+  g_queue_push_head (&slot->splitter->slots, slot);
+  send_request (slot);
 }
 
 void
-weir_loan_finish (WeirLoan *loan)
+weir_piece_slot_finish (WeirPieceSlot *slot)
 {
-  loan->host->n_jobs--;
-  loan->host->n_pieces--;
-  loan->splitter->n_slots--;
-  weir_host_limit_end (loan->host->limit, loan->ticket,
-                       loan->answered ? WEIR_TUNER_SERVED : WEIR_TUNER_OTHER, 0);
-  g_free (loan);
+  slot->splitter->n_slots--;
+  weir_host_note_end (slot->queue->host, slot->ticket,
+                      slot->answered ? WEIR_TUNER_SERVED : WEIR_TUNER_OTHER, 0);
+  g_free (slot);
 }
 
 /* ---- Who is helped ---- */
 
 static guint
-count_free (const WeirSplitter *self, const WeirHost *host)
+count_free (const WeirSplitter *self, const WeirHostQueue *queue)
 {
-  guint most = MIN (
-      MIN (weir_host_limit_get (host->limit), weir_pacing_get_room (&host->pacing, now (self))),
-      weir_split_cap_get (&host->piece_cap, now (self)));
+  WeirHostStanding standing = weir_host_queue_get_standing (queue);
+  WeirLoad all = weir_share_get_total_load (self->share, FALSE);
+  guint most = MIN (standing.allowance, weir_split_cap_get (&queue->piece_cap, now (self)));
+  guint at_host =
+      MIN (subtract (most, queue->n_running), subtract (queue->host->limit, queue->host->n_active));
 
-  if (host->given_up != NULL || host->patience.phase != WEIR_HOST_TRUSTED)
-    return 0;
-  return MIN (subtract (most, count_running (host)),
-              subtract (weir_throttle_get_limit (self->throttle),
-                        weir_throttle_get_running (self->throttle)));
+  return standing.is_trusted ? MIN (at_host, subtract (all.limit, all.running)) : 0;
 }
 
-/* Fills in the rest of @loan, which has its job, link and host. With no host, it is one that has
+/* Fills in the rest of @slot, which has its job, link and queue. With no host, it is one that has
  * not been met. */
 static gboolean
-plan (WeirSplitter *self, WeirLoan *loan)
+plan (WeirSplitter *self, WeirPieceSlot *slot)
 {
-  const WeirJob *job = loan->job;
-  WeirSplittable file = weir_attempt_get_splittable (job->attempt);
-  guint most = job->retries.in_one_piece || !file.allows_gaps ? 1 : self->watch->options->split;
+  const WeirJob *job = slot->job;
+  WeirSplittable file = job->attempt->splittable;
+  guint most = job->retries.in_one_piece || !file.allows_gaps ? 1 : self->tools->options->split;
   guint n_free =
-      loan->helper.in_own_slot + (loan->host != NULL ? count_free (self, loan->host) : 1);
+      slot->helper.in_own_slot + (slot->queue != NULL ? count_free (self, slot->queue) : 1);
 
-  loan->splitter = self;
-  loan->helper.mirror = loan->link == job->link ? 0 : loan->link + (loan->link < job->link);
-  loan->helper.n_readers =
-      MIN (weir_throttle_get_running (self->throttle) + MIN (n_free, most), MOST_READERS);
+  slot->splitter = self;
+  slot->helper.mirror = slot->link == job->link ? 0 : slot->link + (slot->link < job->link);
+  slot->helper.n_readers =
+      MIN (weir_share_count_running (self->share) + MIN (n_free, most), MOST_READERS);
   return file.pieces != NULL && n_free > 0 &&
-         weir_pieces_plan (file.pieces, &loan->helper, most, n_free, &loan->plan, &loan->time_left);
+         weir_pieces_plan (file.pieces, &slot->helper, most, n_free, &slot->plan, &slot->time_left);
 }
 
 /* Only a checksum can show that two links have the same file. */
 static gboolean
 may_use (const WeirJob *job, guint link)
 {
-  return link == job->link || (weir_attempt_get_splittable (job->attempt).has_checksum &&
-                               !(job->failed_links >> link & 1));
+  return link == job->link ||
+         (job->attempt->splittable.has_checksum && !(job->failed_links >> link & 1));
 }
 
 static char *
@@ -255,30 +240,30 @@ dup_host_name (const WeirJob *job, guint link)
 {
   g_autofree char *url = weir_mirrors_dup_link (job, link);
 
-  return weir_url_is_ftp (url) ? g_strdup ("") : weir_host_dup_name (url);
+  return weir_url_is_ftp (url) ? g_strdup ("") : weir_url_dup_host (url);
 }
 
-WeirLoan *
-weir_splitter_take (WeirSplitter *self, WeirHost *host)
+WeirPieceSlot *
+weir_splitter_take (WeirSplitter *self, WeirHostQueue *queue)
 {
   g_autoptr (GPtrArray) running =
-      self->has_work ? weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT) : NULL;
-  WeirLoan best = { 0 };
+      self->has_work ? weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT) : NULL;
+  WeirPieceSlot best = { 0 };
 
   for (guint i = 0; running != NULL && i < running->len; i++)
     for (guint link = 0; link <= weir_mirrors_count (running->pdata[i]); link++)
       {
-        WeirLoan loan = { .host = host, running->pdata[i], link };
-        g_autofree char *name = link != loan.job->link ? dup_host_name (loan.job, link) : NULL;
+        WeirPieceSlot slot = { .queue = queue, running->pdata[i], link };
+        g_autofree char *name = link != slot.job->link ? dup_host_name (slot.job, link) : NULL;
 
-        if (g_str_equal (name != NULL ? name : loan.job->host->name, host->name) &&
-            !loan.job->is_held && may_use (loan.job, link) && plan (self, &loan) &&
-            loan.time_left > best.time_left)
-          best = loan;
+        if (g_str_equal (name != NULL ? name : slot.job->queue->host->name, queue->host->name) &&
+            !slot.job->attempt->is_suspended && may_use (slot.job, link) && plan (self, &slot) &&
+            slot.time_left > best.time_left)
+          best = slot;
       }
 
-  if (best.job == NULL || weir_feeder_is_visiting (self->watch->feeder) ||
-      weir_turns_get_load (self->turns, NULL).wanted > 0)
+  if (best.job == NULL || weir_feeder_is_visiting (self->feeder) ||
+      weir_share_get_total_load (self->share, TRUE).wanted > 0)
     return NULL;
   return g_memdup2 (&best, sizeof best);
 }
@@ -286,17 +271,20 @@ weir_splitter_take (WeirSplitter *self, WeirHost *host)
 static void
 use_own_slot (WeirSplitter *self, WeirJob *job, WeirPieces *pieces)
 {
-  WeirLoan loan = {
-    .host = job->host, job, job->link, { .in_own_slot = TRUE }, .ticket.started = now (self)
+  WeirPieceSlot slot = {
+    .queue = job->queue, job, job->link, { .in_own_slot = TRUE }, .ticket.started = now (self)
   };
 
-  if (job->host->rest_until > now (self) + SHORT_REST)
+  WeirHostFacts facts = weir_jobs_get_facts (job->queue, NULL);
+
+  if (job->queue->told_rest > now (self) + SHORT_REST)
     weir_pieces_note_closed (pieces);
-  if (weir_turns_is_resting (self->turns, job->host) || !plan (self, &loan))
+  if (weir_host_queue_get_opening (job->queue) > now (self) || !plan (self, &slot))
     return;
 
-  weir_host_watch_note_start (self->watch, job->host);
-  send_request (g_memdup2 (&loan, sizeof loan));
+  weir_host_state_note_start (job->queue->state, &facts);
+  weir_host_queue_apply_state (job->queue);
+  send_request (g_memdup2 (&slot, sizeof slot));
 }
 
 static void
@@ -305,34 +293,34 @@ offer_links (WeirSplitter *self, WeirJob *job)
   for (guint link = 0; link <= weir_mirrors_count (job); link++)
     {
       g_autofree char *name = may_use (job, link) ? dup_host_name (job, link) : g_strdup ("");
-      WeirLoan loan = { .host = weir_feeder_find_host (self->watch->feeder, name), job, link };
-      WeirHost *host;
+      WeirPieceSlot slot = { .queue = weir_feeder_find_host (self->feeder, name), job, link };
+      WeirHostQueue *queue;
 
-      if (name[0] == '\0' || !plan (self, &loan))
+      if (name[0] == '\0' || !plan (self, &slot))
         continue;
 
       /* A mirror's host has no rows, and must not keep the run open for that. */
-      host = loan.host != NULL ? loan.host : weir_feeder_ensure_host (self->watch->feeder, name);
-      weir_throttle_key_offer (host->key);
-      weir_feeder_note_change (self->watch->feeder, host);
+      queue = slot.queue != NULL ? slot.queue : weir_feeder_ensure_host (self->feeder, name);
+      weir_throttle_key_offer (queue->key);
+      weir_feeder_note_change (self->feeder, queue);
     }
 }
 
 void
 weir_splitter_review (WeirSplitter *self)
 {
-  g_autoptr (GPtrArray) running = weir_jobs_list (self->watch->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
+  g_autoptr (GPtrArray) running = weir_jobs_list (self->jobs, WEIR_JOBS_RUNNING, G_MAXUINT);
 
-  if (self->loans.length > 0)
+  if (self->slots.length > 0)
     take_back (self);
 
   self->has_work = FALSE;
   for (guint i = 0; i < running->len; i++)
     {
       WeirJob *job = running->pdata[i];
-      WeirPieces *pieces = weir_attempt_get_splittable (job->attempt).pieces;
+      WeirPieces *pieces = job->attempt->splittable.pieces;
 
-      if (pieces == NULL || job->is_held)
+      if (pieces == NULL || job->attempt->is_suspended)
         continue;
       self->has_work = TRUE;
       use_own_slot (self, job, pieces);
@@ -341,20 +329,9 @@ weir_splitter_review (WeirSplitter *self)
 }
 
 WeirSplitter *
-weir_splitter_new (WeirHostWatch *watch,
-                   WeirThrottle *throttle,
-                   WeirTurns *turns,
-                   WeirMailbox *home,
-                   WeirRunTotals *totals)
+weir_splitter_new (WeirListTools *tools, WeirShare *share, WeirFeeder *feeder, WeirJobs *jobs)
 {
-  WeirSplitter self = { watch, throttle, turns, home, totals };
+  WeirSplitter self = { .tools = tools, .share = share, .feeder = feeder, .jobs = jobs };
 
   return g_memdup2 (&self, sizeof self);
-}
-
-void
-weir_splitter_free (WeirSplitter *self)
-{
-  g_warn_if_fail (self->loans.length == 0);
-  g_free (self);
 }

@@ -1,37 +1,30 @@
 #pragma once
 
-#include "weir-run-totals.h"
-#include "weir-scheduler.h"
+#include "weir-feeder.h"
+#include "weir-jobs.h"
 
 G_BEGIN_DECLS
 
-/* Lends the slots that no waiting file can use to running files, and takes them back. */
+/* Gives the slots that no waiting file can use to running files, so that each fetches further
+ * pieces of itself. It takes those slots back as soon as a file of any list could start.
+ * weir-pieces.h explains how a file is divided. */
 typedef struct _WeirSplitter WeirSplitter;
+/* The slot that one piece is fetched in. */
+typedef struct _WeirPieceSlot WeirPieceSlot;
 
-/* One piece's time in a slot. */
-typedef struct _WeirLoan WeirLoan;
+/* The splitter borrows all four. Free it with g_free(). */
+WeirSplitter *
+weir_splitter_new (WeirListTools *tools, WeirShare *share, WeirFeeder *feeder, WeirJobs *jobs);
 
-/* It borrows all of these. */
-WeirSplitter *weir_splitter_new (WeirHostWatch *watch,
-                                 WeirThrottle *throttle,
-                                 WeirTurns *turns,
-                                 WeirMailbox *home,
-                                 WeirRunTotals *totals);
-void weir_splitter_free (WeirSplitter *self);
-
-/* Call about every 100 ms. */
+/* Call it about every 100 ms. */
 void weir_splitter_review (WeirSplitter *self);
-
-/* For a pause. */
 void weir_splitter_take_all_back (WeirSplitter *self);
 
-/* For a free slot at @host, or NULL. It must be started at once. */
-WeirLoan *weir_splitter_take (WeirSplitter *self, WeirHost *host);
-
+/* Returns a piece for a free slot at @queue, or NULL. The caller must start it at once. */
+WeirPieceSlot *weir_splitter_take (WeirSplitter *self, WeirHostQueue *queue);
 /* Takes over @task. */
-void weir_loan_start (WeirLoan *loan, GTask *task);
-
-/* Once its item has ended. It frees the loan. */
-void weir_loan_finish (WeirLoan *loan);
+void weir_piece_slot_start (WeirPieceSlot *slot, GTask *task);
+/* Frees @slot once the throttle has ended its item. */
+void weir_piece_slot_finish (WeirPieceSlot *slot);
 
 G_END_DECLS

@@ -52,9 +52,9 @@ gboolean
 weir_update_begin (WeirIntake *intake, GError **error)
 {
   return weir_intake_end_turn (intake, error) &&
-         weir_query_each_span (intake->setup.store, NULL, weir_store_forget_changes, NULL,
-                               intake->setup.cancellable, error) &&
-         (intake->setup.mode != WEIR_ENGINE_INTERACTIVE ||
+         weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
+                               intake->cancellable, error) &&
+         (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
           (list_sources_again (intake, error) && question_other_files (intake, error)));
 }
 
@@ -71,7 +71,7 @@ was_sought (WeirStore *store, const WeirFile *file)
 gboolean
 weir_update_end (WeirIntake *intake, GError **error)
 {
-  WeirChanges *changes = &intake->setup.report->findings.changes;
+  WeirChanges *changes = &intake->report->findings.changes;
 
   for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= intake->last_old_id;
        span.first += span.count)
@@ -89,7 +89,7 @@ weir_update_end (WeirIntake *intake, GError **error)
           file->flags |= WEIR_FILE_GONE;
           weir_store_set_flags (store, file);
           weir_publisher_add_event (
-              intake->setup.publisher,
+              intake->tools->publisher,
               weir_event_new_about (WEIR_EVENT_GONE, file,
                                     _ ("no longer on the server; nothing was deleted")));
           changes->gone++;

@@ -6,7 +6,8 @@ G_BEGIN_DECLS
 
 /* The two ends of a run that updates. These block. */
 
-/* A command's lists and sources follow. The window's are in the queue, and are taken up here. */
+/* Forgets what the last update found. In the window it then lists the sources again, and has the
+ * other saved files checked. A command's lists and sources are imported afterwards instead. */
 gboolean weir_update_begin (WeirIntake *intake, GError **error);
 
 /* Logs the files that have gone, and counts in the report's findings. */

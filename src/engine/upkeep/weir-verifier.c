@@ -38,7 +38,7 @@ read_files (gpointer data)
 {
   Batch *batch = data;
   const WeirVerification *verification = batch->verification;
-  GCancellable *cancellable = verification->intake->setup.cancellable;
+  GCancellable *cancellable = verification->intake->cancellable;
   guint i;
 
   while ((i = g_atomic_int_add (&batch->next, 1)) < batch->n_rows &&
@@ -128,7 +128,7 @@ check_nothing_is_dropped (const Audit *audit, GError **error)
 static void
 write_line (const Audit *audit, FILE *stream, const Row *row)
 {
-  const char *folder = audit->verification->intake->setup.options->folder;
+  const char *folder = audit->verification->intake->options->folder;
   g_autofree gint64 *hash = NULL;
   g_autofree char *path = g_strcmp0 (row->file->folder, folder) == 0
                               ? g_strdup (row->file->name)
@@ -157,7 +157,7 @@ mark (WeirIntake *intake, const Row *row)
   if (weir_file_awaits_mending (file))
     return;
 
-  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE && state == WEIR_STATE_DONE)
+  if (intake->tools->mode != WEIR_ENGINE_INTERACTIVE && state == WEIR_STATE_DONE)
     {
       file->flags = (before & ~WEIR_FILE_DAMAGED) |
                     (row->integrity == WEIR_INTEGRITY_DAMAGED ? WEIR_FILE_DAMAGED : 0);
@@ -172,23 +172,22 @@ mark (WeirIntake *intake, const Row *row)
   weir_intake_end_turn (intake, NULL);
   weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   now = weir_store_get (weir_intake_take_turn (intake), file->id);
-  if (intake->setup.mode != WEIR_ENGINE_INTERACTIVE ||
+  if (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
       (now != NULL && now->state == state && !weir_state_is_unsettled (state) &&
        now->saved.time == time))
-    weir_store_save (intake->setup.store, file);
+    weir_store_save (intake->tools->store, file);
 }
 
 static void
 conclude (const Audit *audit, const Row *row, FILE *stream)
 {
   const WeirVerification *verification = audit->verification;
-  const WeirIntakeSetup *setup = &verification->intake->setup;
-  WeirAudit *found = &setup->report->findings.audit;
+  WeirAudit *found = &verification->intake->report->findings.audit;
   guint *const counts[] = { &found->intact, &found->unknown, &found->missing, &found->damaged };
 
   ++*counts[row->integrity];
   if (row->integrity == WEIR_INTEGRITY_DAMAGED || row->integrity == WEIR_INTEGRITY_MISSING)
-    weir_publisher_add_event (setup->publisher,
+    weir_publisher_add_event (verification->intake->tools->publisher,
                               weir_event_new_about (row->integrity == WEIR_INTEGRITY_DAMAGED
                                                         ? WEIR_EVENT_DAMAGED
                                                         : WEIR_EVENT_MISSING,
@@ -226,7 +225,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
   const WeirVerification *verification = audit->verification;
   WeirIntake *intake = verification->intake;
   const char *folder =
-      intake->setup.mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->setup.options->folder;
+      intake->tools->mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->options->folder;
 
   for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
@@ -237,7 +236,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
 
       weir_store_load_saved (weir_intake_take_turn (intake), span, folder, files);
       if (stream == NULL && folder != NULL)
-        hold_to_given_checksums (intake->setup.store, files);
+        hold_to_given_checksums (intake->tools->store, files);
       if (!weir_intake_end_turn (intake, error))
         return FALSE;
 
@@ -248,7 +247,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
         rows[i].file = files->pdata[i];
       read_batch (&(Batch){ verification, rows, files->len, .last_id = intake->last_old_id });
 
-      cancelled = g_cancellable_set_error_if_cancelled (intake->setup.cancellable, error);
+      cancelled = g_cancellable_set_error_if_cancelled (intake->cancellable, error);
       for (guint i = 0; i < files->len; i++)
         {
           if (!cancelled)
@@ -273,6 +272,6 @@ weir_verifier_run (const WeirVerification *verification, GError **error)
     return FALSE;
 
   dropped = read_old_manifest (verification->manifest);
-  return weir_export_write (verification->intake->setup.store, verification->manifest, verify_all,
+  return weir_export_write (verification->intake->tools->store, verification->manifest, verify_all,
                             &(Audit){ .verification = verification, .dropped = dropped }, error);
 }

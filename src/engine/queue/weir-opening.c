@@ -1,0 +1,64 @@
+#include "weir-opening.h"
+
+#include <glib/gstdio.h>
+
+#include "weir-moved-folder.h"
+#include "weir-part-file.h"
+#include "weir-queries.h"
+#include "weir-recovery.h"
+
+static void
+note_site (gpointer url, gpointer sites)
+{
+  weir_sites_add (sites, url, FALSE);
+}
+
+gboolean
+weir_opening_open (WeirListTools *tools,
+                   const char *path,
+                   const WeirOptions *options,
+                   const WeirMigrationWatch *watch,
+                   char **notice,
+                   GError **error)
+{
+  g_autofree char *part_suffix = weir_options_dup_part_suffix (options);
+  g_autofree char *moved = NULL;
+  gboolean is_interactive = tools->mode == WEIR_ENGINE_INTERACTIVE;
+
+  if (path != NULL && options->queue_follows_folder)
+    moved = weir_moved_folder_find_queue (path, options->folder, part_suffix);
+  if (moved != NULL && weir_purpose_saves (options->purpose))
+    g_rename (moved, path);
+  tools->store = weir_purpose_saves (options->purpose)
+                     ? weir_store_open (path, watch, notice, error)
+                     : weir_store_open_copy (moved != NULL ? moved : path, watch, notice, error);
+  if (tools->store == NULL ||
+      !weir_moved_folder_follow (tools->store, options->folder, part_suffix, error) ||
+      !weir_recover (tools->store, options, error))
+    return FALSE;
+
+  /* Only the last step of the path is made. The rest may be a drive that is not plugged in. */
+  if (is_interactive && options->folder != NULL)
+    g_mkdir (options->folder, 0777);
+  weir_store_begin (tools->store);
+  (is_interactive ? weir_store_continue_list : weir_store_start_list) (tools->store);
+  weir_store_each_listed_host (tools->store, note_site, tools->sites);
+  return weir_store_commit (tools->store, error);
+}
+
+void
+weir_opening_erase (WeirStore *store)
+{
+  g_autofree char *path = g_strdup (weir_store_get_path (store));
+  g_autofree char *suffix = weir_options_dup_part_suffix (&(WeirOptions){ 0 });
+  g_autoptr (GPtrArray) unfinished = weir_query_partial (store, NULL, FALSE, NULL, NULL);
+
+  for (guint i = 0; unfinished != NULL && i < unfinished->len; i++)
+    {
+      WeirFile *file = unfinished->pdata[i];
+
+      weir_part_file_delete (file->folder, file->name, suffix, &file->partial);
+    }
+  weir_store_free (store);
+  g_unlink (path);
+}

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "weir-list-tools.h"
+
+G_BEGIN_DECLS
+
+/* Looks at a window's download folder every few seconds during a run, on a worker.
+ *
+ * If a look does not return, as on a network drive whose server has gone, the watch pauses the run.
+ * That frees the list's slots for the other lists. After any trouble with the folder, the watch
+ * resumes the run once the folder can be written again. */
+typedef struct _WeirFolderWatch WeirFolderWatch;
+
+#define WEIR_FOLDER_HANG_TIME (5 * G_TIME_SPAN_SECOND)
+
+WeirFolderWatch *weir_folder_watch_new (WeirListTools *tools);
+void weir_folder_watch_free (WeirFolderWatch *self);
+
+/* Call it whenever the run's state has changed. It ends any wait for mending. */
+void weir_folder_watch_follow_state (WeirFolderWatch *self);
+/* The run has paused by itself, until the folder can take so many @bytes. */
+void weir_folder_watch_await_mending (WeirFolderWatch *self, gint64 bytes);
+
+/* The sentence that tells the user that @folder does not answer. */
+char *weir_folder_watch_describe_hang (const char *folder);
+
+G_END_DECLS

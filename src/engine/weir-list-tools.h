@@ -1,0 +1,77 @@
+#pragma once
+
+#include "weir-disk-batch.h"
+#include "weir-engine-mode.h"
+#include "weir-publisher.h"
+#include "weir-rate-limiter.h"
+#include "weir-run-totals.h"
+#include "weir-sites.h"
+#include "weir-transport.h"
+#include "weir-worker.h"
+
+G_BEGIN_DECLS
+
+/* What a part of the engine tells the runner. After each, the runner looks at what can happen next.
+ */
+typedef enum
+{
+  WEIR_CHANGE_PROGRESS,     /* Only the figures that the user sees have changed. */
+  WEIR_CHANGE_WORK_ENDED,   /* Something has ended that the run may have been waiting for. */
+  WEIR_CHANGE_ROWS_WAIT,    /* Rows have gone back to the queue, and wait there. */
+  WEIR_CHANGE_LIST,         /* Rows have been added or edited. */
+  WEIR_CHANGE_IMPORT_ENDED, /* The caller should be shown the list at once. */
+  WEIR_CHANGE_LINKS,        /* Rows have got fresh links, so the copies in memory are stale. */
+  WEIR_CHANGE_FOLDER_WORKS, /* The folder that paused the run can be written again. */
+  WEIR_CHANGE_FAILED_FAST,  /* A row has failed, and the user wants the run to stop at that. */
+} WeirChange;
+
+/* What every part of one list's engine works with. The runner owns it, and the parts borrow it. */
+typedef struct _WeirListTools WeirListTools;
+struct _WeirListTools
+{
+  /* Whoever makes the runner gives these, so that a test can give others. All are unowned. */
+  WeirEngineMode mode;
+  WeirStore *store;
+  WeirTransport *transport;
+  WeirClock *clock;
+  GRand *random;
+  WeirMailbox *home; /* On the engine's thread. */
+  WeirPublisher *publisher;
+  WeirSites *sites;
+
+  /* The runner makes these, and they do not change. */
+  char *part_suffix;
+  GCancellable *closing;
+  WeirRateLimiter *limiter; /* (unowned) All lists share it. */
+  WeirNameRegistry *registry;
+  WeirDisk *disk;
+  WeirWorker *checker;    /* Looks at the first bytes of replies. */
+  WeirWorker *lister;     /* Reads listings into the queue. */
+  WeirWorker *row_reader; /* Takes waiting rows from the queue. */
+  void (*on_change) (WeirListTools *tools, WeirChange change);
+  /* Pauses the run for a fault that every download would meet. The fault counts as mended once the
+   * folder can take @bytes. */
+  void (*on_trouble) (WeirListTools *tools, const char *message, gint64 bytes);
+
+  /* These change, so only the engine's thread may read them. */
+  WeirOptions *options;
+  WeirRunState state;
+  WeirRunTotals totals;
+  guint n_imports;     /* Imports and maintenance tasks that are under way or in line. */
+  gint64 online_since; /* WEIR_NEVER while the machine is offline. */
+
+  int is_announcing; /* Atomic. */
+};
+
+static inline gint64
+weir_list_tools_now (const WeirListTools *tools)
+{
+  return weir_clock_get_time (tools->clock);
+}
+
+/* Reports WEIR_CHANGE_LIST from any thread. */
+void weir_list_tools_announce_rows (WeirListTools *tools);
+/* Adds what an import or a listing has found to the run's totals. */
+void weir_list_tools_count_report (WeirListTools *tools, const WeirImportReport *report);
+
+G_END_DECLS

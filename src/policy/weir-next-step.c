@@ -1,0 +1,13 @@
+#include "weir-next-step.h"
+
+WeirNextStep
+weir_next_step_choose (const WeirFile *file, WeirPurpose purpose)
+{
+  if (file->expected.page != NULL)
+    return WEIR_NEXT_LIST;
+  if (file->flags & WEIR_FILE_IN_QUESTION)
+    return purpose != WEIR_PURPOSE_MEASURE ? WEIR_NEXT_ASK_IF_CHANGED : WEIR_NEXT_PASS_OVER;
+  if (purpose == WEIR_PURPOSE_MEASURE && weir_file_is_unsized (file))
+    return WEIR_NEXT_ASK_SIZE;
+  return weir_purpose_saves (purpose) ? WEIR_NEXT_DOWNLOAD : WEIR_NEXT_PASS_OVER;
+}
