@@ -2,12 +2,12 @@
 net_tests = {
   'chunks': [],
   'cookies': [],
-  'credentials': [],
+  'credential-rules': [],
   'failure': [],
   'http-facts': [],
   'http-transport': ['fake-network.c'],
   'netrc': [],
-  'proxy': [],
+  'proxy-rules': [],
 }
 
 foreach name, sources : net_tests
