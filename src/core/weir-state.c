@@ -14,13 +14,13 @@ weir_state_get_group (WeirState state)
 gboolean
 weir_state_is_saved (WeirState state)
 {
-  return state == WEIR_STATE_LANDING || state == WEIR_STATE_DONE;
+  return state == WEIR_STATE_COMMITTING || state == WEIR_STATE_DONE;
 }
 
 gboolean
 weir_state_is_unsettled (WeirState state)
 {
-  return state == WEIR_STATE_TAKEN || state == WEIR_STATE_LANDING;
+  return state == WEIR_STATE_TAKEN || state == WEIR_STATE_COMMITTING;
 }
 
 gboolean

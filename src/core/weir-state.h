@@ -8,8 +8,8 @@ G_BEGIN_DECLS
 typedef enum
 {
   WEIR_STATE_WAITING = 0,
-  WEIR_STATE_TAKEN = 1,   /* In the engine's hands: about to run, running or between attempts. */
-  WEIR_STATE_LANDING = 2, /* Whole, but not yet known to be durable. */
+  WEIR_STATE_TAKEN = 1,      /* In the engine's hands: about to run, running or between attempts. */
+  WEIR_STATE_COMMITTING = 2, /* Whole, but not yet known to be durable. */
   WEIR_STATE_DONE = 3,
   WEIR_STATE_SKIPPED = 4,
   WEIR_STATE_FAILED = 5,

@@ -5,7 +5,7 @@
 
 typedef struct
 {
-  WeirPlacement *placement;
+  WeirTargetFile *target;
   WeirCall done;
   gpointer user_data;
   WeirDisk *disk;
@@ -44,19 +44,19 @@ enqueue (WeirDisk *disk, const Work *work)
 
 /* One flush of each folder and one of the queue serve every placement that needs them. */
 static gboolean
-flush_stage (WeirDisk *disk, GPtrArray *placements, WeirStage stage, GError **error)
+flush_stage (WeirDisk *disk, GPtrArray *targets, WeirStage stage, GError **error)
 {
   g_autoptr (GHashTable) parts_by_folder = NULL;
   GHashTableIter folders;
   gpointer key;
   gpointer names;
 
-  for (guint i = 0; i < placements->len; i++)
+  for (guint i = 0; i < targets->len; i++)
     {
       const char *folder = NULL;
       char *part_name = NULL;
 
-      if (!weir_placement_needs_flush (placements->pdata[i], stage, &folder, &part_name))
+      if (!weir_target_file_needs_flush (targets->pdata[i], stage, &folder, &part_name))
         continue;
       if (parts_by_folder == NULL)
         parts_by_folder = g_hash_table_new_full (g_str_hash, g_str_equal, NULL,
@@ -86,19 +86,19 @@ run_stage (WeirDisk *disk, GArray *batch, WeirStage stage)
   gboolean in_transaction;
 
   for (guint i = 0; i < batch->len; i++)
-    if (weir_placement_needs_stage (g_array_index (batch, Work, i).placement, stage))
-      g_ptr_array_add (due, g_array_index (batch, Work, i).placement);
+    if (weir_target_file_needs_stage (g_array_index (batch, Work, i).target, stage))
+      g_ptr_array_add (due, g_array_index (batch, Work, i).target);
 
   in_transaction = due->len > 0 && (stage == WEIR_STAGE_RESERVE || stage == WEIR_STAGE_ANNOUNCE);
   if (in_transaction)
     weir_store_begin (registry->store);
   for (guint i = 0; i < due->len; i++)
-    weir_placement_run_stage (due->pdata[i], stage, registry);
+    weir_target_file_run_stage (due->pdata[i], stage, registry);
 
   if (in_transaction &&
       !(weir_store_commit (registry->store, &error) && flush_stage (disk, due, stage, &error)))
     for (guint i = 0; i < due->len; i++)
-      weir_placement_note_failed_commit (due->pdata[i], stage, error);
+      weir_target_file_note_failed_commit (due->pdata[i], stage, error);
 }
 
 static void
@@ -125,7 +125,7 @@ run_batch (gpointer data)
     run_stage (disk, batch, stage);
 
   for (guint i = 0; i < batch->len;)
-    if (weir_placement_is_unfinished (g_array_index (batch, Work, i).placement))
+    if (weir_target_file_is_unfinished (g_array_index (batch, Work, i).target))
       {
         enqueue (disk, &g_array_index (batch, Work, i));
         g_array_remove_index (batch, i);
@@ -138,7 +138,7 @@ run_batch (gpointer data)
 static void
 write_alone (gpointer data)
 {
-  weir_placement_run_stage (((Work *) data)->placement, WEIR_STAGE_WRITE, NULL);
+  weir_target_file_run_stage (((Work *) data)->target, WEIR_STAGE_WRITE, NULL);
 }
 
 static void
@@ -151,14 +151,14 @@ on_written (gpointer data)
 
 void
 weir_disk_order (WeirDisk *disk,
-                 WeirPlacement *placement,
+                 WeirTargetFile *target,
                  const WeirDiskOrder *order,
                  WeirCall done,
                  gpointer user_data)
 {
-  Work work = { placement, done, user_data };
+  Work work = { target, done, user_data };
 
-  weir_placement_give_order (placement, order);
+  weir_target_file_give_order (target, order);
   if (order->steps == WEIR_STEP_WRITE)
     weir_worker_push (disk->streamer, write_alone, on_written, g_memdup2 (&work, sizeof work));
   else
@@ -168,14 +168,14 @@ weir_disk_order (WeirDisk *disk,
 static void
 run_task (gpointer data)
 {
-  static void (*const funcs[]) (WeirPlacement *, WeirNameRegistry *) = {
-    [WEIR_DISK_PROVE] = weir_placement_prove,
-    [WEIR_DISK_VERIFY] = weir_placement_verify,
-    [WEIR_DISK_FLUSH] = weir_placement_flush,
+  static void (*const funcs[]) (WeirTargetFile *, WeirNameRegistry *) = {
+    [WEIR_DISK_PROVE] = weir_target_file_prove,
+    [WEIR_DISK_VERIFY] = weir_target_file_verify,
+    [WEIR_DISK_FLUSH] = weir_target_file_flush,
   };
   Work *work = data;
 
-  funcs[work->task](work->placement, work->disk->registry);
+  funcs[work->task](work->target, work->disk->registry);
 }
 
 static void
@@ -189,9 +189,9 @@ on_task_done (gpointer data)
 
 void
 weir_disk_run (
-    WeirDisk *disk, WeirPlacement *placement, WeirDiskTask task, WeirCall done, gpointer user_data)
+    WeirDisk *disk, WeirTargetFile *target, WeirDiskTask task, WeirCall done, gpointer user_data)
 {
-  Work work = { placement, done, user_data, disk, task };
+  Work work = { target, done, user_data, disk, task };
 
   disk->n_flushes += task == WEIR_DISK_FLUSH;
   weir_worker_push (task == WEIR_DISK_FLUSH ? disk->flusher : disk->reader, run_task, on_task_done,

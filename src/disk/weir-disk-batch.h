@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weir-mailbox.h"
-#include "weir-placement.h"
+#include "weir-target-file.h"
 
 G_BEGIN_DECLS
 
@@ -17,7 +17,7 @@ WeirDisk *weir_disk_new (WeirNameRegistry *registry, WeirMailbox *home);
 void weir_disk_free (WeirDisk *disk);
 
 void weir_disk_order (WeirDisk *disk,
-                      WeirPlacement *placement,
+                      WeirTargetFile *target,
                       const WeirDiskOrder *order,
                       WeirCall done,
                       gpointer user_data);
@@ -31,7 +31,7 @@ typedef enum
 } WeirDiskTask;
 
 void weir_disk_run (
-    WeirDisk *disk, WeirPlacement *placement, WeirDiskTask task, WeirCall done, gpointer user_data);
+    WeirDisk *disk, WeirTargetFile *target, WeirDiskTask task, WeirCall done, gpointer user_data);
 
 /* Whether a checksum could show that @file is in the folder already. */
 gboolean weir_disk_may_adopt (WeirDisk *disk, const WeirFile *file);

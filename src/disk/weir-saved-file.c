@@ -107,7 +107,7 @@ gboolean
 weir_saved_file_needs_flush (const WeirFile *file)
 {
   /* A part file that was deleted must stay deleted, since the row no longer claims it. */
-  return file->state == WEIR_STATE_LANDING ||
+  return file->state == WEIR_STATE_COMMITTING ||
          (file->name != NULL && weir_state_get_group (file->state) != WEIR_GROUP_DONE &&
           file->state != WEIR_STATE_PASSED_OVER);
 }
@@ -115,7 +115,7 @@ weir_saved_file_needs_flush (const WeirFile *file)
 static void
 note_flush (WeirFile *file, const GError *error)
 {
-  if (file->state != WEIR_STATE_LANDING)
+  if (file->state != WEIR_STATE_COMMITTING)
     (error == NULL ? weir_ranges_mark_flushed : weir_ranges_drop_unflushed) (&file->partial.ranges);
   else if (error != NULL)
     {
@@ -140,7 +140,7 @@ flush_folder (GPtrArray *files, const char *folder, const char *part_suffix)
   for (guint i = 0; i < files->len; i++)
     {
       WeirFile *file = files->pdata[i];
-      const char *suffix = file->state == WEIR_STATE_LANDING ? "" : part_suffix;
+      const char *suffix = file->state == WEIR_STATE_COMMITTING ? "" : part_suffix;
 
       if (!weir_saved_file_needs_flush (file) || !g_str_equal (file->folder, folder))
         continue;

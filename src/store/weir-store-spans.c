@@ -256,7 +256,7 @@ weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtr
       WEIR_SELECT_FILES " WHERE id >= ?1 AND id < ?2 AND (+list = ?3 OR NOT ?4) AND part_claimed"
                         " AND +name IS NOT NULL AND +state <> ?5",
       WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed),
-                   WEIR_INT (WEIR_STATE_LANDING)));
+                   WEIR_INT (WEIR_STATE_COMMITTING)));
 
   weir_store_read_files (store, rows, files);
 }
@@ -318,7 +318,7 @@ weir_store_forget (WeirStore *store, WeirSpan span)
 {
   const WeirValue values[] = {
     SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (WEIR_STATE_TAKEN),
-    WEIR_INT (WEIR_STATE_LANDING),         WEIR_INT (WEIR_STATE_DONE),
+    WEIR_INT (WEIR_STATE_COMMITTING),      WEIR_INT (WEIR_STATE_DONE),
     WEIR_INT (WEIR_LIST_REMEMBERED),       WEIR_INT (WEIR_FILE_SUPERSEDES)
   };
   sqlite3_stmt *rows;

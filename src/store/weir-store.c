@@ -443,7 +443,7 @@ weir_store_load_unsettled (WeirStore *store)
   GPtrArray *files = weir_files_new ();
   sqlite3_stmt *rows = weir_database_query (
       store->database, WEIR_SELECT_FILES " WHERE state IN (?, ?)",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_TAKEN), WEIR_INT (WEIR_STATE_LANDING)));
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_TAKEN), WEIR_INT (WEIR_STATE_COMMITTING)));
 
   weir_store_read_files (store, rows, files);
   return files;
@@ -567,7 +567,7 @@ mark_done (WeirStore *store, guint id)
       WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
                    WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_NEXT |
                                WEIR_FILE_DAMAGED | WEIR_FILE_REPLACE_ANYWAY)),
-                   WEIR_INT (id), WEIR_INT (WEIR_STATE_LANDING)));
+                   WEIR_INT (id), WEIR_INT (WEIR_STATE_COMMITTING)));
 }
 
 /* It may have been given another since it was taken. */
@@ -594,9 +594,9 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
     {
       WeirFile *file = files->pdata[i];
 
-      if (file->state != WEIR_STATE_LANDING)
+      if (file->state != WEIR_STATE_COMMITTING)
         follow_new_link (store, file);
-      if (file->state == WEIR_STATE_LANDING)
+      if (file->state == WEIR_STATE_COMMITTING)
         mark_done (store, file->id);
       else if (file->state == WEIR_STATE_DONE && file->expected.page != NULL)
         weir_store_retire_page (store, file->id);

@@ -163,7 +163,7 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
     case WEIR_STATE_PAUSED:
       describe_unfinished (look, file, context);
       break;
-    case WEIR_STATE_LANDING:
+    case WEIR_STATE_COMMITTING:
     case WEIR_STATE_DONE:
       describe (look, "object-select-symbolic", "success", _ ("Completed"), NULL);
       append_size (look, file->saved.size, -1);

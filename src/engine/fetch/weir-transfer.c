@@ -31,7 +31,7 @@ typedef enum
   FLUSHING,
   RECHECKING, /* That the file on the server has not been rewritten meanwhile. */
   VERIFYING,
-  LANDING,
+  RENAMING,
   CLOSING, /* After a failure. */
   ENDED,
 } State;
@@ -51,7 +51,7 @@ typedef struct
   WeirContent content;
   GError *doubt; /* (owned) (nullable) A verdict on the first bytes that a checksum may overrule. */
 
-  WeirPlacement *placement;    /* Owned. */
+  WeirTargetFile *target;      /* Owned. */
   WeirPartial version;         /* Borrows from the facts. */
   WeirContentDecoder *decoder; /* Owned; nullable. */
   gboolean was_rechecked;
@@ -325,7 +325,7 @@ on_disk_done (gpointer user_data)
 
   /* A file that is to be skipped has its checksum to show first. */
   if (self->attempt.result.error != NULL &&
-      (self->attempt.error != NULL || !weir_placement_needs_verifying (self->placement)))
+      (self->attempt.error != NULL || !weir_target_file_needs_verifying (self->target)))
     {
       self->disk_failed = TRUE;
       weir_attempt_fail (&self->attempt, g_steal_pointer (&self->attempt.result.error));
@@ -335,8 +335,8 @@ on_disk_done (gpointer user_data)
       self->attempt.reply.length > 0 && self->decoder == NULL && self->attempt.error == NULL)
     self->splittable =
         (WeirSplittable){ self->pieces, self->attempt.result.partial.validator,
-                          self->attempt.reply.length, weir_placement_has_checksum (self->placement),
-                          weir_placement_allows_gaps (self->placement) };
+                          self->attempt.reply.length, weir_target_file_has_checksum (self->target),
+                          weir_target_file_allows_gaps (self->target) };
   self->busy = FALSE;
   advance (self);
 }
@@ -345,7 +345,7 @@ static void
 order (WeirTransfer *self, WeirDiskOrder steps)
 {
   self->attempt.result.last.elapsed = now (self) - self->attempt.started;
-  weir_disk_order (self->attempt.tools->disk, self->placement, &steps, on_disk_done, self);
+  weir_disk_order (self->attempt.tools->disk, self->target, &steps, on_disk_done, self);
 }
 
 /* From here on the result describes this reply, and no longer an older part file. */
@@ -387,7 +387,7 @@ write_body (WeirTransfer *self)
   WeirDiskOrder plan = { WEIR_STEP_WRITE, .time = self->attempt.reply.time };
   WeirChunk chunk;
 
-  if (!weir_placement_is_open (self->placement))
+  if (!weir_target_file_is_open (self->target))
     plan_opening (self, &plan);
 
   chunk = weir_pieces_take (self->pieces);
@@ -411,7 +411,7 @@ write_body (WeirTransfer *self)
 
   if (has_ended (self) && self->attempt.error == NULL && !needs_recheck (self) &&
       weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
-    plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_LAND;
+    plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_RENAME;
   plan.last_time = self->attempt.plan.unconfirmed;
   plan.was_dropped = weir_pieces_get_state (self->pieces) == WEIR_BODY_UNCONFIRMED;
   order (self, plan);
@@ -471,10 +471,10 @@ choose_body_state (const WeirTransfer *self)
    * be resumed from. */
   if (oldest != WEIR_NEVER && !self->disk_failed &&
       (oldest == 0 || now (self) >= oldest + RECORD_INTERVAL || self->attempt.error != NULL ||
-       self->attempt.is_suspended || !weir_placement_is_open (self->placement)))
+       self->attempt.is_suspended || !weir_target_file_is_open (self->target)))
     return WRITING;
   if (self->attempt.error != NULL)
-    return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
+    return weir_target_file_is_open (self->target) ? CLOSING : ENDED;
   if (has_ended (self) && oldest == WEIR_NEVER && needs_recheck (self))
     return RECHECKING;
   if (has_ended (self) || now (self) >= self->record_due)
@@ -488,9 +488,9 @@ choose_state (const WeirTransfer *self)
   const WeirResult *result = &self->attempt.result;
   State state = self->state;
 
-  if (state == CLOSING || weir_placement_has_landed (self->placement))
+  if (state == CLOSING || weir_target_file_is_renamed (self->target))
     return ENDED;
-  if (self->attempt.error == NULL && weir_placement_needs_verifying (self->placement))
+  if (self->attempt.error == NULL && weir_target_file_needs_verifying (self->target))
     return VERIFYING;
 
   if ((state == WRITING || state == RECEIVING) && self->attempt.error == NULL &&
@@ -501,9 +501,9 @@ choose_state (const WeirTransfer *self)
     return choose_body_state (self);
 
   if (self->attempt.error != NULL)
-    return weir_placement_is_open (self->placement) ? CLOSING : ENDED;
-  if (state == VERIFYING && weir_placement_is_open (self->placement))
-    return LANDING;
+    return weir_target_file_is_open (self->target) ? CLOSING : ENDED;
+  if (state == VERIFYING && weir_target_file_is_open (self->target))
+    return RENAMING;
   if (state == STARTING && result->name != NULL && result->partial.claimed)
     return PROVING;
   if ((state == STARTING || state == PROVING) &&
@@ -530,7 +530,7 @@ enter (WeirTransfer *self, State state)
     {
     case PROVING:
       self->attempt.status.phase = WEIR_PHASE_VERIFYING;
-      weir_disk_run (disk, self->placement, WEIR_DISK_PROVE, on_disk_done, self);
+      weir_disk_run (disk, self->target, WEIR_DISK_PROVE, on_disk_done, self);
       break;
     case PREPARING:
       order (self,
@@ -552,7 +552,7 @@ enter (WeirTransfer *self, State state)
       break;
     case FLUSHING:
       self->record_due = self->flush_due = WEIR_NEVER;
-      weir_disk_run (disk, self->placement, WEIR_DISK_FLUSH, on_disk_done, self);
+      weir_disk_run (disk, self->target, WEIR_DISK_FLUSH, on_disk_done, self);
       break;
     case RECHECKING:
       recheck (self);
@@ -561,10 +561,10 @@ enter (WeirTransfer *self, State state)
       self->attempt.status.phase = WEIR_PHASE_VERIFYING;
       if (self->pieces != NULL)
         weir_pieces_hang_up (self->pieces);
-      weir_disk_run (disk, self->placement, WEIR_DISK_VERIFY, on_disk_done, self);
+      weir_disk_run (disk, self->target, WEIR_DISK_VERIFY, on_disk_done, self);
       break;
-    case LANDING:
-      order (self, (WeirDiskOrder){ WEIR_STEP_LAND });
+    case RENAMING:
+      order (self, (WeirDiskOrder){ WEIR_STEP_RENAME });
       break;
     case CLOSING:
       order (self, (WeirDiskOrder){ WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
@@ -580,7 +580,7 @@ end (WeirTransfer *self)
 {
   g_clear_pointer (&self->pieces, weir_pieces_free);
   self->attempt.result.last.elapsed = now (self) - self->attempt.started;
-  if (weir_placement_has_landed (self->placement))
+  if (weir_target_file_is_renamed (self->target))
     g_clear_error (&self->attempt.error);
   weir_attempt_end (&self->attempt);
 }
@@ -640,8 +640,8 @@ start (WeirAttempt *attempt)
       g_free (result->folder);
       result->folder = g_strdup (plan->options->folder);
     }
-  self->placement = weir_placement_new (plan->file, result, plan->options, self->asked_name,
-                                        attempt->tools->part_suffix, attempt->cancellable);
+  self->target = weir_target_file_new (plan->file, result, plan->options, self->asked_name,
+                                       attempt->tools->part_suffix, attempt->cancellable);
   advance (self);
 }
 
@@ -665,7 +665,7 @@ clear (WeirAttempt *attempt)
   /* After a failure, the file under the name is still the old one. */
   if (attempt->result.error != NULL)
     attempt->result.saved.fingerprint = attempt->plan.file->saved.fingerprint;
-  weir_placement_free (self->placement);
+  weir_target_file_free (self->target);
   g_clear_pointer (&self->decoder, weir_content_decoder_free);
   g_clear_error (&self->doubt);
   g_free (self->asked_name);

@@ -135,7 +135,7 @@ check_saved_files (Reading *reading, GError **error)
     {
       g_autoptr (WeirFile) file = weir_store_get (weir_intake_take_turn (&reading->intake), id);
 
-      if (file != NULL && file->state == WEIR_STATE_LANDING)
+      if (file != NULL && file->state == WEIR_STATE_COMMITTING)
         {
           if (!weir_intake_end_turn (&reading->intake, error))
             return FALSE;

@@ -128,7 +128,7 @@ lacks_bytes (const Recovery *recovery, const WeirFile *file, const GStatBuf *sta
 
 /* The row stays landing if its file is whole under its name, and otherwise waits again. */
 static void
-check_landing (const Recovery *recovery, WeirFile *file, const char *path, const char *part_path)
+check_committing (const Recovery *recovery, WeirFile *file, const char *path, const char *part_path)
 {
   GStatBuf status;
   gboolean renamed = was_renamed (recovery, path, part_path, &status);
@@ -219,9 +219,9 @@ reconcile (const Recovery *recovery, WeirFile *file)
 
   path = weir_file_dup_path (file);
   part_path = g_strconcat (path, recovery->part_suffix, NULL);
-  if (file->state == WEIR_STATE_LANDING)
-    check_landing (recovery, file, path, part_path);
-  if (file->state == WEIR_STATE_LANDING)
+  if (file->state == WEIR_STATE_COMMITTING)
+    check_committing (recovery, file, path, part_path);
+  if (file->state == WEIR_STATE_COMMITTING)
     return;
 
   /* Format 1 recorded nothing while it wrote, and trusted the whole part file after a kill. */

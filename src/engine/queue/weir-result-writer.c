@@ -19,11 +19,11 @@ enum
 typedef struct
 {
   WeirResultWriter *writer;
-  WeirWorker *worker;  /* Owned. */
-  WeirAlarm *alarm;    /* Owned. */
-  GPtrArray *gathered; /* Owned. */
-  GPtrArray *writing;  /* Owned; NULL unless the worker has it. */
-  GPtrArray *landed;   /* Borrowed from that one. */
+  WeirWorker *worker;    /* Owned. */
+  WeirAlarm *alarm;      /* Owned. */
+  GPtrArray *gathered;   /* Owned. */
+  GPtrArray *writing;    /* Owned; NULL unless the worker has it. */
+  GPtrArray *committing; /* Borrowed from that one. */
   GError *error;
   guint backlog;
   guint urgent; /* So many of the backlog, from its start, are being waited for. */
@@ -44,7 +44,7 @@ write_rows (gpointer data)
   WeirResultWriter *self = line->writer;
 
   /* The queue goes first, so that a power cut leaves no whole file whose row says nothing of it. */
-  if (line->landed->len > 0)
+  if (line->committing->len > 0)
     weir_store_flush (self->tools->store, NULL);
   weir_saved_files_flush (line->writing, self->tools->part_suffix);
   weir_store_begin (self->tools->store);
@@ -75,13 +75,13 @@ on_rows_written (gpointer data)
   Line *line = data;
   WeirResultWriter *self = line->writer;
   g_autoptr (GPtrArray) written = g_steal_pointer (&line->writing);
-  g_autoptr (GPtrArray) landed = g_steal_pointer (&line->landed);
+  g_autoptr (GPtrArray) committing = g_steal_pointer (&line->committing);
   g_autoptr (GError) error = g_steal_pointer (&line->error);
   gboolean some_wait = FALSE;
 
-  for (guint i = 0; i < landed->len; i++)
-    if (((WeirFile *) landed->pdata[i])->state != WEIR_STATE_LANDING)
-      report_loss (self->tools, landed->pdata[i]);
+  for (guint i = 0; i < committing->len; i++)
+    if (((WeirFile *) committing->pdata[i])->state != WEIR_STATE_COMMITTING)
+      report_loss (self->tools, committing->pdata[i]);
   for (guint i = 0; i < written->len; i++)
     some_wait |= ((WeirFile *) written->pdata[i])->state == WEIR_STATE_WAITING;
 
@@ -103,10 +103,10 @@ send_batch (gpointer user_data)
 
   line->writing = line->gathered;
   line->gathered = weir_files_new ();
-  line->landed = g_ptr_array_new ();
+  line->committing = g_ptr_array_new ();
   for (guint i = 0; i < line->writing->len; i++)
-    if (((WeirFile *) line->writing->pdata[i])->state == WEIR_STATE_LANDING)
-      g_ptr_array_add (line->landed, line->writing->pdata[i]);
+    if (((WeirFile *) line->writing->pdata[i])->state == WEIR_STATE_COMMITTING)
+      g_ptr_array_add (line->committing, line->writing->pdata[i]);
   weir_worker_push (line->worker, write_rows, on_rows_written, line);
 }
 
@@ -119,7 +119,7 @@ weir_result_writer_add (WeirResultWriter *self, WeirFile *file)
   line->backlog++;
 
   /* A landing row is shown as done already, but any other waits for this write. */
-  schedule (line, file->state != WEIR_STATE_LANDING || line->gathered->len > MAX_BACKLOG / 4);
+  schedule (line, file->state != WEIR_STATE_COMMITTING || line->gathered->len > MAX_BACKLOG / 4);
 }
 
 void

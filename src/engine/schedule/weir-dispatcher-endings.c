@@ -110,7 +110,7 @@ end_download (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
       weir_mirrors_route_all (job->home, self->jobs, self->feeder);
     }
   self->tools->totals.summary.placeholders += result->n_placeholders;
-  conclude (self, job, WEIR_STATE_LANDING, NULL);
+  conclude (self, job, WEIR_STATE_COMMITTING, NULL);
 }
 
 static void

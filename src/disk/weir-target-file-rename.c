@@ -1,6 +1,6 @@
 /* Gives a whole part file its final name. */
 
-#include "weir-placement-private.h"
+#include "weir-target-file-private.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -27,23 +27,23 @@ note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *re
 }
 
 void
-weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
+weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
   WeirFile file = preview (self);
 
-  if (!is_due (self, WEIR_STEP_LAND))
+  if (!is_due (self, WEIR_STEP_RENAME))
     {
       weir_store_save_partial (registry->store, &file);
       return;
     }
 
   /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
-  weir_placement_find_checksum (self, registry);
+  weir_target_file_find_checksum (self, registry);
   if (self->part.checksum != NULL && !self->part.touched &&
       g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)
-    weir_placement_note_match (self);
-  if (weir_placement_needs_verifying (self))
+    weir_target_file_note_match (self);
+  if (weir_target_file_needs_verifying (self))
     {
       file = preview (self);
       weir_store_save_partial (registry->store, &file);
@@ -55,13 +55,13 @@ weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry)
   result->flags |= result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0;
 
   file = preview (self);
-  file.state = WEIR_STATE_LANDING;
+  file.state = WEIR_STATE_COMMITTING;
   weir_store_save (registry->store, &file);
   self->progress = ANNOUNCED;
 }
 
 static int
-set_aside (WeirPlacement *self, const char *base)
+set_aside (WeirTargetFile *self, const char *base)
 {
   int code = EEXIST;
 
@@ -78,7 +78,7 @@ set_aside (WeirPlacement *self, const char *base)
 }
 
 void
-weir_placement_land (WeirPlacement *self)
+weir_target_file_rename (WeirTargetFile *self)
 {
   const char *base = weir_file_name_get_base (self->result->name);
   gboolean mismatched = (self->result->flags & WEIR_FILE_MISMATCHED) != 0;
@@ -91,9 +91,9 @@ weir_placement_land (WeirPlacement *self)
 
   /* Somebody may have taken the name during the download: the user, or another process. */
   if (code == EEXIST && self->options->existing == WEIR_EXISTING_SKIP)
-    weir_placement_skip (self);
+    weir_target_file_skip (self);
   else if (code == EEXIST || code == EISDIR)
-    weir_placement_seek_name (self);
+    weir_target_file_seek_name (self);
   else if (check (self, code))
-    self->progress = LANDED;
+    self->progress = RENAMED;
 }

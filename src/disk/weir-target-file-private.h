@@ -3,8 +3,8 @@
 #include "weir-file-system.h"
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
-#include "weir-placement.h"
 #include "weir-replacement.h"
+#include "weir-target-file.h"
 
 G_BEGIN_DECLS
 
@@ -14,10 +14,10 @@ typedef enum
   OPEN,
   SEALED,
   ANNOUNCED, /* The queue has it as landing. */
-  LANDED,
+  RENAMED,
 } Progress;
 
-struct _WeirPlacement
+struct _WeirTargetFile
 {
   const WeirFile *file;
   WeirResult *result;
@@ -49,20 +49,20 @@ struct _WeirPlacement
 };
 
 static inline WeirFile
-preview (const WeirPlacement *self)
+preview (const WeirTargetFile *self)
 {
   return weir_file_preview_result (self->file, self->result);
 }
 
 static inline gboolean
-is_due (const WeirPlacement *self, WeirSteps step)
+is_due (const WeirTargetFile *self, WeirSteps step)
 {
   return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
 }
 
 /* @code is an errno, or 0. */
 static inline gboolean
-check (WeirPlacement *self, int code)
+check (WeirTargetFile *self, int code)
 {
   if (code != 0)
     weir_file_system_set_error (&self->result->error, code, self->result->folder);
@@ -71,33 +71,33 @@ check (WeirPlacement *self, int code)
 
 /* The user's outranks the server's. NULL if there is none. */
 static inline const char *
-get_checksum (const WeirPlacement *self)
+get_checksum (const WeirTargetFile *self)
 {
   return self->checksum != NULL ? self->checksum : self->result->partial.digest;
 }
 
 /* NULL if there is none, or if it has been matched. */
-const char *weir_placement_get_unmatched_checksum (const WeirPlacement *self);
+const char *weir_target_file_get_unmatched_checksum (const WeirTargetFile *self);
 
-void weir_placement_note_match (WeirPlacement *self);
+void weir_target_file_note_match (WeirTargetFile *self);
 
-void weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry);
-void weir_placement_seek_name (WeirPlacement *self);
-void weir_placement_skip (WeirPlacement *self);
+void weir_target_file_find_checksum (WeirTargetFile *self, WeirNameRegistry *registry);
+void weir_target_file_seek_name (WeirTargetFile *self);
+void weir_target_file_skip (WeirTargetFile *self);
 
 /* Both take over @error and fail the attempt. The first keeps the part file, and has the next
  * attempt compare its end with this one's. The second says that something else came in place of the
  * file. */
-void weir_placement_ask_to_confirm_end (WeirPlacement *self, GError *error);
-void weir_placement_refuse_content (WeirPlacement *self, GError *error);
+void weir_target_file_ask_to_confirm_end (WeirTargetFile *self, GError *error);
+void weir_target_file_refuse_content (WeirTargetFile *self, GError *error);
 
 /* Reads the file that is to be replaced. It may fail the attempt, or have that file set aside. */
-void weir_placement_examine_old_version (WeirPlacement *self);
+void weir_target_file_examine_old_version (WeirTargetFile *self);
 
 /* Tells the queue how far the part file has come, and that it is landing if it may. */
-void weir_placement_announce (WeirPlacement *self, WeirNameRegistry *registry);
-void weir_placement_land (WeirPlacement *self);
+void weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry);
+void weir_target_file_rename (WeirTargetFile *self);
 
-void weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error);
+void weir_target_file_record (WeirTargetFile *self, WeirNameRegistry *registry, GError **error);
 
 G_END_DECLS

@@ -2,7 +2,7 @@
 
 #include "config.h"
 
-#include "weir-placement-private.h"
+#include "weir-target-file-private.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -13,7 +13,7 @@
 #include "weir-part-file.h"
 
 const char *
-weir_placement_get_unmatched_checksum (const WeirPlacement *self)
+weir_target_file_get_unmatched_checksum (const WeirTargetFile *self)
 {
   const char *checksum = get_checksum (self);
 
@@ -21,7 +21,7 @@ weir_placement_get_unmatched_checksum (const WeirPlacement *self)
 }
 
 void
-weir_placement_note_match (WeirPlacement *self)
+weir_target_file_note_match (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
 
@@ -32,7 +32,7 @@ weir_placement_note_match (WeirPlacement *self)
 }
 
 void
-weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
+weir_target_file_prove (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
   g_autofree char *moved =
@@ -51,7 +51,7 @@ weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry)
 
 /* A file that is to be skipped is checked in place of the part file. */
 static void
-verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
+verify_bytes (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
   gboolean skipping = result->error != NULL;
@@ -62,7 +62,7 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
   if (self->part.touched && !skipping)
     {
       self->part.touched = FALSE;
-      weir_placement_prove (self, registry);
+      weir_target_file_prove (self, registry);
       if (result->error == NULL &&
           weir_ranges_get_prefix (result->partial.ranges).end != result->saved.size)
         check (self, ESTALE);
@@ -75,13 +75,13 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
   if (weir_file_system_verify (path, get_checksum (self), g_steal_pointer (&self->part.hasher),
                                self->cancellable, &error))
     {
-      weir_placement_note_match (self);
+      weir_target_file_note_match (self);
       return;
     }
 
   g_clear_error (&result->error);
   if (g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) && !skipping && self->doubt != NULL)
-    weir_placement_refuse_content (self, g_steal_pointer (&self->doubt));
+    weir_target_file_refuse_content (self, g_steal_pointer (&self->doubt));
   else if (!g_error_matches (error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) ||
            (!skipping && self->checksum))
     result->error = g_steal_pointer (&error);
@@ -96,10 +96,10 @@ verify_bytes (WeirPlacement *self, WeirNameRegistry *registry)
 }
 
 void
-weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
+weir_target_file_verify (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   if (self->part.touched || !(self->may_adopt || self->must_audit) ||
-      (self->progress == SEALED && weir_placement_get_unmatched_checksum (self) != NULL))
+      (self->progress == SEALED && weir_target_file_get_unmatched_checksum (self) != NULL))
     {
       verify_bytes (self, registry);
       return;
@@ -107,7 +107,7 @@ weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
 
   if (self->must_audit)
     {
-      weir_placement_examine_old_version (self);
+      weir_target_file_examine_old_version (self);
       return;
     }
 
@@ -117,11 +117,11 @@ weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry)
                                           self->cancellable)
           : weir_adoption_try_checksum (self->file, self->result, self->wanted_name, registry,
                                         self->cancellable))
-    self->progress = LANDED;
+    self->progress = RENAMED;
 }
 
 void
-weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
+weir_target_file_flush (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
@@ -133,7 +133,7 @@ weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry)
   /* The folders that lead to it, without which its bytes would be of no use. */
   g_ptr_array_add (names, g_strconcat (self->result->name, self->suffix, NULL));
   weir_file_system_make_durable (self->result->folder, names, NULL);
-  weir_placement_record (self, registry, &self->result->error);
+  weir_target_file_record (self, registry, &self->result->error);
   if (self->result->error == NULL)
     weir_store_flush (registry->store, &self->result->error);
 }

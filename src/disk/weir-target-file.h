@@ -23,7 +23,7 @@ G_BEGIN_DECLS
  *
  * So a new file waits for no flush, and an old version is never given up for bytes that are only
  * in memory. */
-typedef struct _WeirPlacement WeirPlacement;
+typedef struct _WeirTargetFile WeirTargetFile;
 
 /* They happen in this order. Any may set the result's error, after which only closing does. */
 typedef enum
@@ -33,8 +33,8 @@ typedef enum
   WEIR_STEP_WRITE = 1 << 2,
   WEIR_STEP_RECORD = 1 << 3, /* Tell the queue what has been written. */
   WEIR_STEP_SEAL = 1 << 4,
-  WEIR_STEP_LAND = 1 << 5,  /* Left undone while there is something to verify. */
-  WEIR_STEP_CLOSE = 1 << 6, /* After a failure: keep the part file if it can be resumed. */
+  WEIR_STEP_RENAME = 1 << 5, /* Left undone while there is something to verify. */
+  WEIR_STEP_CLOSE = 1 << 6,  /* After a failure: keep the part file if it can be resumed. */
 } WeirSteps;
 
 /* Borrowed until the steps are done. */
@@ -65,23 +65,23 @@ typedef struct
 } WeirDiskOrder;
 
 /* It borrows all of these. @evident_name is as from weir_file_dup_wanted_name(). */
-WeirPlacement *weir_placement_new (const WeirFile *file,
-                                   WeirResult *result,
-                                   const WeirOptions *options,
-                                   const char *evident_name,
-                                   const char *suffix,
-                                   GCancellable *cancellable);
-void weir_placement_free (WeirPlacement *self);
+WeirTargetFile *weir_target_file_new (const WeirFile *file,
+                                      WeirResult *result,
+                                      const WeirOptions *options,
+                                      const char *evident_name,
+                                      const char *suffix,
+                                      GCancellable *cancellable);
+void weir_target_file_free (WeirTargetFile *self);
 
-gboolean weir_placement_is_open (const WeirPlacement *self);
-gboolean weir_placement_has_checksum (const WeirPlacement *self);
-gboolean weir_placement_allows_gaps (const WeirPlacement *self);
-gboolean weir_placement_has_landed (const WeirPlacement *self);
-gboolean weir_placement_needs_verifying (const WeirPlacement *self);
+gboolean weir_target_file_is_open (const WeirTargetFile *self);
+gboolean weir_target_file_has_checksum (const WeirTargetFile *self);
+gboolean weir_target_file_allows_gaps (const WeirTargetFile *self);
+gboolean weir_target_file_is_renamed (const WeirTargetFile *self);
+gboolean weir_target_file_needs_verifying (const WeirTargetFile *self);
 
 /* ---- For weir-disk-batch.c, on its threads ---- */
 
-void weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order);
+void weir_target_file_give_order (WeirTargetFile *self, const WeirDiskOrder *order);
 
 typedef enum
 {
@@ -89,28 +89,29 @@ typedef enum
   WEIR_STAGE_RESERVE, /* In a transaction. */
   WEIR_STAGE_WRITE,
   WEIR_STAGE_ANNOUNCE, /* In a transaction. */
-  WEIR_STAGE_LAND,
+  WEIR_STAGE_RENAME,
   WEIR_N_STAGES,
 } WeirStage;
 
-gboolean weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage);
-void weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry *registry);
-void weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error);
+gboolean weir_target_file_needs_stage (const WeirTargetFile *self, WeirStage stage);
+void weir_target_file_run_stage (WeirTargetFile *self, WeirStage stage, WeirNameRegistry *registry);
+void
+weir_target_file_note_failed_commit (WeirTargetFile *self, WeirStage stage, const GError *error);
 
 /* Whether the transaction of @stage must survive a power cut before the next stage begins. If a
  * part file must too, its folder and name are put in the last two, which are otherwise left alone.
  */
-gboolean weir_placement_needs_flush (const WeirPlacement *self,
-                                     WeirStage stage,
-                                     const char **folder,
-                                     char **part_name);
+gboolean weir_target_file_needs_flush (const WeirTargetFile *self,
+                                       WeirStage stage,
+                                       const char **folder,
+                                       char **part_name);
 
 /* Whether the order takes another round of the stages. */
-gboolean weir_placement_is_unfinished (const WeirPlacement *self);
+gboolean weir_target_file_is_unfinished (const WeirTargetFile *self);
 
 /* Work that may take long. */
-void weir_placement_prove (WeirPlacement *self, WeirNameRegistry *registry);
-void weir_placement_verify (WeirPlacement *self, WeirNameRegistry *registry);
-void weir_placement_flush (WeirPlacement *self, WeirNameRegistry *registry);
+void weir_target_file_prove (WeirTargetFile *self, WeirNameRegistry *registry);
+void weir_target_file_verify (WeirTargetFile *self, WeirNameRegistry *registry);
+void weir_target_file_flush (WeirTargetFile *self, WeirNameRegistry *registry);
 
 G_END_DECLS

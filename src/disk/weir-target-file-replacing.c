@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "weir-file-audit.h"
-#include "weir-placement-private.h"
 #include "weir-replacement.h"
+#include "weir-target-file-private.h"
 
 /* A power cut leaves whole blocks of zeros where a file's bytes did not reach the disk. */
 #define BLOCK_SIZE 4096
@@ -97,7 +97,7 @@ compare (const OpenVersion *old, const OpenVersion *new, GCancellable *cancellab
 
 /* After a flush that failed, either of the two versions on record may be the one on the disk. */
 static WeirIntegrity
-audit_old_version (WeirPlacement *self)
+audit_old_version (WeirTargetFile *self)
 {
   WeirFile before = *self->file;
   const char *why;
@@ -111,7 +111,7 @@ audit_old_version (WeirPlacement *self)
 }
 
 static WeirReplacement
-judge (const WeirPlacement *self,
+judge (const WeirTargetFile *self,
        const OpenVersion *old,
        const OpenVersion *new,
        WeirIntegrity integrity)
@@ -132,7 +132,7 @@ judge (const WeirPlacement *self,
 }
 
 void
-weir_placement_examine_old_version (WeirPlacement *self)
+weir_target_file_examine_old_version (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
   g_autoptr (OpenVersion) old = open_version (result, "");
@@ -165,9 +165,9 @@ weir_placement_examine_old_version (WeirPlacement *self)
   if (old != NULL)
     verdict = judge (self, old, new, integrity);
   if (verdict == WEIR_REPLACEMENT_CONFIRM_END)
-    weir_placement_ask_to_confirm_end (self, weir_replacement_explain (verdict, &new->version));
+    weir_target_file_ask_to_confirm_end (self, weir_replacement_explain (verdict, &new->version));
   else if (verdict > WEIR_REPLACEMENT_KEEP_OLD)
-    weir_placement_refuse_content (self, weir_replacement_explain (verdict, &new->version));
+    weir_target_file_refuse_content (self, weir_replacement_explain (verdict, &new->version));
   else if (verdict == WEIR_REPLACEMENT_KEEP_OLD ||
            (integrity != WEIR_INTEGRITY_INTACT && relation == OLD_DIFFERS))
     result->flags |= WEIR_FILE_MISMATCHED;

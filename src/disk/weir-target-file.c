@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-placement-private.h"
+#include "weir-target-file-private.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +16,7 @@
 #include "weir-room.h"
 
 static gboolean
-take_step (WeirPlacement *self, WeirSteps step)
+take_step (WeirTargetFile *self, WeirSteps step)
 {
   gboolean due = is_due (self, step);
 
@@ -26,7 +26,7 @@ take_step (WeirPlacement *self, WeirSteps step)
 }
 
 static gboolean
-open_parent (WeirPlacement *self)
+open_parent (WeirTargetFile *self)
 {
   if (self->parent < 0)
     self->parent = weir_file_system_open_parent (self->result->folder, self->result->name);
@@ -34,13 +34,13 @@ open_parent (WeirPlacement *self)
 }
 
 static char *
-dup_part_base (const WeirPlacement *self)
+dup_part_base (const WeirTargetFile *self)
 {
   return g_strconcat (weir_file_name_get_base (self->result->name), self->suffix, NULL);
 }
 
 static void
-discard (WeirPlacement *self)
+discard (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
 
@@ -51,7 +51,7 @@ discard (WeirPlacement *self)
 }
 
 void
-weir_placement_seek_name (WeirPlacement *self)
+weir_target_file_seek_name (WeirTargetFile *self)
 {
   WeirFile file = preview (self);
 
@@ -60,14 +60,14 @@ weir_placement_seek_name (WeirPlacement *self)
 }
 
 void
-weir_placement_skip (WeirPlacement *self)
+weir_target_file_skip (WeirTargetFile *self)
 {
   g_set_error_literal (&self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS,
                        _ ("a file of that name is already there"));
 }
 
 void
-weir_placement_ask_to_confirm_end (WeirPlacement *self, GError *error)
+weir_target_file_ask_to_confirm_end (WeirTargetFile *self, GError *error)
 {
   WeirRange whole = weir_ranges_get_prefix (self->result->partial.ranges);
 
@@ -77,7 +77,7 @@ weir_placement_ask_to_confirm_end (WeirPlacement *self, GError *error)
 }
 
 void
-weir_placement_refuse_content (WeirPlacement *self, GError *error)
+weir_target_file_refuse_content (WeirTargetFile *self, GError *error)
 {
   self->is_refused = TRUE;
   self->result->flags |= WEIR_FILE_WRONG_CONTENT;
@@ -88,13 +88,13 @@ weir_placement_refuse_content (WeirPlacement *self, GError *error)
 
 /* Whether the file under the name is to be removed, rather than set aside. */
 static gboolean
-is_replacing (const WeirPlacement *self)
+is_replacing (const WeirTargetFile *self)
 {
   return (self->result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED;
 }
 
 static gboolean
-can_audit (const WeirPlacement *self)
+can_audit (const WeirTargetFile *self)
 {
   return is_replacing (self) &&
          (self->file->saved.fingerprint >= 0 || self->file->saved.checksum != NULL);
@@ -103,7 +103,7 @@ can_audit (const WeirPlacement *self)
 /* The right to replace a file ends when somebody puts another in its place. A new time alone does
  * not show that, if the bytes can. */
 static void
-check_right_to_name (WeirPlacement *self)
+check_right_to_name (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
   g_autofree char *old = result->name != NULL && (result->flags & WEIR_FILE_SUPERSEDES)
@@ -126,7 +126,7 @@ check_right_to_name (WeirPlacement *self)
 }
 
 static void
-prepare (WeirPlacement *self)
+prepare (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
   g_autofree char *path = NULL;
@@ -153,13 +153,13 @@ prepare (WeirPlacement *self)
   if (!g_file_test (path, G_FILE_TEST_IS_REGULAR))
     return;
   if (self->options->existing == WEIR_EXISTING_SKIP)
-    weir_placement_seek_name (self);
+    weir_target_file_seek_name (self);
   else
     self->may_adopt = result->name == NULL;
 }
 
 static void
-look (WeirPlacement *self, WeirNameRegistry *registry)
+look (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirPartial *partial = &self->result->partial;
   const WeirPartial *version = g_steal_pointer (&self->order.version);
@@ -174,7 +174,7 @@ look (WeirPlacement *self, WeirNameRegistry *registry)
       *partial = (WeirPartial){ .validator = g_strdup (version->validator),
                                 .length = version->length,
                                 .digest = g_strdup (version->digest) };
-      weir_placement_seek_name (self);
+      weir_target_file_seek_name (self);
     }
 
   file = preview (self);
@@ -189,7 +189,7 @@ look (WeirPlacement *self, WeirNameRegistry *registry)
 }
 
 void
-weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
+weir_target_file_find_checksum (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirFile file = preview (self);
 
@@ -198,7 +198,7 @@ weir_placement_find_checksum (WeirPlacement *self, WeirNameRegistry *registry)
 }
 
 static void
-reserve (WeirPlacement *self, WeirNameRegistry *registry)
+reserve (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirFile file = preview (self);
   WeirClaim outcome = weir_name_claim_ask (self->claim, &file, self->result, registry);
@@ -220,26 +220,26 @@ reserve (WeirPlacement *self, WeirNameRegistry *registry)
     }
 
   if (outcome == WEIR_CLAIM_SKIP)
-    weir_placement_skip (self);
+    weir_target_file_skip (self);
 }
 
 /* ---- Bytes ---- */
 
 /* Another process has made a part file of that name since the folder was looked at. */
 static gboolean
-lost_race (WeirPlacement *self, int code, WeirSteps step)
+lost_race (WeirTargetFile *self, int code, WeirSteps step)
 {
   if (code != EEXIST)
     return FALSE;
 
   self->order.steps |= step;
   self->result->partial.claimed = FALSE;
-  weir_placement_seek_name (self);
+  weir_target_file_seek_name (self);
   return TRUE;
 }
 
 static void
-open_part (WeirPlacement *self)
+open_part (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
   int code;
@@ -247,7 +247,7 @@ open_part (WeirPlacement *self)
   if (self->doubt != NULL && self->checksum == NULL)
     {
       result->partial.claimed = FALSE;
-      weir_placement_refuse_content (self, g_steal_pointer (&self->doubt));
+      weir_target_file_refuse_content (self, g_steal_pointer (&self->doubt));
       return;
     }
 
@@ -279,7 +279,7 @@ open_part (WeirPlacement *self)
 static gboolean
 write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
 {
-  WeirPlacement *self = user_data;
+  WeirTargetFile *self = user_data;
   gint64 offset =
       self->decoder != NULL ? weir_partial_get_size (&self->result->partial) : self->order.offset;
 
@@ -290,7 +290,7 @@ write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
 
 /* Compressed data marks its own end, and a cut seldom falls on the same byte twice. */
 static WeirEnd
-find_end (const WeirPlacement *self)
+find_end (const WeirTargetFile *self)
 {
   WeirRange whole = weir_ranges_get_prefix (self->result->partial.ranges);
   const WeirRange *before = &self->order.last_time;
@@ -304,7 +304,7 @@ find_end (const WeirPlacement *self)
 }
 
 static void
-seal (WeirPlacement *self)
+seal (WeirTargetFile *self)
 {
   WeirResult *result = self->result;
   WeirFile file;
@@ -315,7 +315,7 @@ seal (WeirPlacement *self)
   self->end = find_end (self);
   if (self->end == WEIR_END_IN_DOUBT && self->order.was_dropped)
     {
-      weir_placement_ask_to_confirm_end (
+      weir_target_file_ask_to_confirm_end (
           self,
           g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
                                _ ("the connection closed without saying that the file was whole")));
@@ -348,7 +348,7 @@ seal (WeirPlacement *self)
 }
 
 static void
-follow_new_name (WeirPlacement *self)
+follow_new_name (WeirTargetFile *self)
 {
   g_autofree char *base = dup_part_base (self);
   struct stat status;
@@ -368,7 +368,7 @@ follow_new_name (WeirPlacement *self)
 }
 
 static void
-write_part (WeirPlacement *self)
+write_part (WeirTargetFile *self)
 {
   const WeirDiskOrder *order = &self->order;
 
@@ -386,20 +386,20 @@ write_part (WeirPlacement *self)
 
   if (take_step (self, WEIR_STEP_SEAL))
     seal (self);
-  if (is_due (self, WEIR_STEP_LAND))
+  if (is_due (self, WEIR_STEP_RENAME))
     check_right_to_name (self);
   if (self->part.fd >= 0)
     weir_part_file_renew_stamp (&self->part);
-  if (is_due (self, WEIR_STEP_LAND) && open_parent (self))
+  if (is_due (self, WEIR_STEP_RENAME) && open_parent (self))
     follow_new_name (self);
-  if (is_due (self, WEIR_STEP_LAND))
+  if (is_due (self, WEIR_STEP_RENAME))
     self->takes_over = weir_name_claim_may_replace (self->result->flags, self->options) &&
                        faccessat (self->parent, weir_file_name_get_base (self->result->name), F_OK,
                                   AT_SYMLINK_NOFOLLOW) == 0;
 }
 
 void
-weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError **error)
+weir_target_file_record (WeirTargetFile *self, WeirNameRegistry *registry, GError **error)
 {
   WeirFile file = preview (self);
 
@@ -409,16 +409,16 @@ weir_placement_record (WeirPlacement *self, WeirNameRegistry *registry, GError *
 }
 
 static void
-finish_round (WeirPlacement *self, WeirNameRegistry *registry)
+finish_round (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   const WeirPartial *partial = &self->result->partial;
 
-  if (self->progress == ANNOUNCED && is_due (self, WEIR_STEP_LAND))
-    weir_placement_land (self);
+  if (self->progress == ANNOUNCED && is_due (self, WEIR_STEP_RENAME))
+    weir_target_file_rename (self);
   if (self->progress == ANNOUNCED && self->result->error != NULL)
     {
       self->progress = SEALED;
-      weir_placement_record (self, registry, NULL);
+      weir_target_file_record (self, registry, NULL);
     }
 
   if (self->order.steps & WEIR_STEP_CLOSE)
@@ -436,7 +436,7 @@ finish_round (WeirPlacement *self, WeirNameRegistry *registry)
 /* ---- Stages ---- */
 
 void
-weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order)
+weir_target_file_give_order (WeirTargetFile *self, const WeirDiskOrder *order)
 {
   self->order = *order;
   if (order->steps & (WEIR_STEP_PREPARE | WEIR_STEP_OPEN))
@@ -449,17 +449,17 @@ weir_placement_give_order (WeirPlacement *self, const WeirDiskOrder *order)
 }
 
 gboolean
-weir_placement_needs_stage (const WeirPlacement *self, WeirStage stage)
+weir_target_file_needs_stage (const WeirTargetFile *self, WeirStage stage)
 {
   if (stage == WEIR_STAGE_RESERVE)
     return self->claim != NULL || is_due (self, WEIR_STEP_OPEN);
-  return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_LAND);
+  return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_RENAME);
 }
 
 /* The order is what lets recovery account for every file: a name is committed before its part file
  * exists, and a landing before the rename. */
 void
-weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry *registry)
+weir_target_file_run_stage (WeirTargetFile *self, WeirStage stage, WeirNameRegistry *registry)
 {
   if (stage == WEIR_STAGE_LOOK)
     look (self, registry);
@@ -468,12 +468,12 @@ weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry
       if (self->claim != NULL)
         reserve (self, registry);
       if (self->claim == NULL)
-        weir_placement_find_checksum (self, registry);
+        weir_target_file_find_checksum (self, registry);
     }
   else if (stage == WEIR_STAGE_WRITE)
     write_part (self);
   else if (stage == WEIR_STAGE_ANNOUNCE)
-    weir_placement_announce (self, registry);
+    weir_target_file_announce (self, registry);
   else
     finish_round (self, registry);
 }
@@ -481,7 +481,7 @@ weir_placement_run_stage (WeirPlacement *self, WeirStage stage, WeirNameRegistry
 /* Recovery can work out the claim of a taken row from the row alone, if the name is the one that
  * the row had or that its link gives, and if no ranges of an earlier part file are on record. */
 static gboolean
-is_claim_evident (const WeirPlacement *self)
+is_claim_evident (const WeirTargetFile *self)
 {
   const WeirFile *file = self->file;
 
@@ -492,13 +492,13 @@ is_claim_evident (const WeirPlacement *self)
 }
 
 gboolean
-weir_placement_needs_flush (const WeirPlacement *self,
-                            WeirStage stage,
-                            const char **folder,
-                            char **part_name)
+weir_target_file_needs_flush (const WeirTargetFile *self,
+                              WeirStage stage,
+                              const char **folder,
+                              char **part_name)
 {
   if (stage == WEIR_STAGE_RESERVE)
-    return self->has_claimed && is_due (self, WEIR_STEP_OPEN | WEIR_STEP_LAND) &&
+    return self->has_claimed && is_due (self, WEIR_STEP_OPEN | WEIR_STEP_RENAME) &&
            !is_claim_evident (self);
   if (self->progress != ANNOUNCED || !self->takes_over)
     return FALSE;
@@ -509,7 +509,7 @@ weir_placement_needs_flush (const WeirPlacement *self,
 }
 
 void
-weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const GError *error)
+weir_target_file_note_failed_commit (WeirTargetFile *self, WeirStage stage, const GError *error)
 {
   g_clear_error (&self->result->error);
   self->result->error = g_error_copy (error);
@@ -524,38 +524,38 @@ weir_placement_note_failed_commit (WeirPlacement *self, WeirStage stage, const G
 }
 
 gboolean
-weir_placement_is_unfinished (const WeirPlacement *self)
+weir_target_file_is_unfinished (const WeirTargetFile *self)
 {
   return self->claim != NULL;
 }
 
 /* ---- Life cycle ---- */
 
-WeirPlacement *
-weir_placement_new (const WeirFile *file,
-                    WeirResult *result,
-                    const WeirOptions *options,
-                    const char *evident_name,
-                    const char *suffix,
-                    GCancellable *cancellable)
+WeirTargetFile *
+weir_target_file_new (const WeirFile *file,
+                      WeirResult *result,
+                      const WeirOptions *options,
+                      const char *evident_name,
+                      const char *suffix,
+                      GCancellable *cancellable)
 {
-  WeirPlacement self = { file,
-                         result,
-                         options,
-                         suffix,
-                         cancellable,
-                         .evident_name = evident_name,
-                         .part = WEIR_PART_FILE_INIT,
-                         .parent = -1,
-                         .superseded_time = result->saved.superseded_time != 0
-                                                ? result->saved.superseded_time
-                                                : result->saved.time };
+  WeirTargetFile self = { file,
+                          result,
+                          options,
+                          suffix,
+                          cancellable,
+                          .evident_name = evident_name,
+                          .part = WEIR_PART_FILE_INIT,
+                          .parent = -1,
+                          .superseded_time = result->saved.superseded_time != 0
+                                                 ? result->saved.superseded_time
+                                                 : result->saved.time };
 
   return g_memdup2 (&self, sizeof self);
 }
 
 void
-weir_placement_free (WeirPlacement *self)
+weir_target_file_free (WeirTargetFile *self)
 {
   weir_room_release (&self->promised, G_MAXINT64);
   weir_part_file_clear (&self->part);
@@ -567,36 +567,36 @@ weir_placement_free (WeirPlacement *self)
 }
 
 gboolean
-weir_placement_is_open (const WeirPlacement *self)
+weir_target_file_is_open (const WeirTargetFile *self)
 {
   return self->progress != UNOPENED;
 }
 
 gboolean
-weir_placement_has_checksum (const WeirPlacement *self)
+weir_target_file_has_checksum (const WeirTargetFile *self)
 {
   return get_checksum (self) != NULL;
 }
 
 gboolean
-weir_placement_allows_gaps (const WeirPlacement *self)
+weir_target_file_allows_gaps (const WeirTargetFile *self)
 {
   return self->allows_gaps;
 }
 
 gboolean
-weir_placement_has_landed (const WeirPlacement *self)
+weir_target_file_is_renamed (const WeirTargetFile *self)
 {
-  return self->progress == LANDED;
+  return self->progress == RENAMED;
 }
 
 gboolean
-weir_placement_needs_verifying (const WeirPlacement *self)
+weir_target_file_needs_verifying (const WeirTargetFile *self)
 {
   if (g_error_matches (self->result->error, WEIR_ERROR, WEIR_ERROR_EXISTS))
-    return self->checksum != NULL && weir_placement_get_unmatched_checksum (self) != NULL;
+    return self->checksum != NULL && weir_target_file_get_unmatched_checksum (self) != NULL;
   return self->result->error == NULL &&
          (self->may_adopt || self->must_audit ||
           (self->progress == SEALED &&
-           (self->part.touched || weir_placement_get_unmatched_checksum (self) != NULL)));
+           (self->part.touched || weir_target_file_get_unmatched_checksum (self) != NULL)));
 }
