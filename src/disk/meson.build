@@ -13,7 +13,7 @@ disk_lib = static_library(
   'weir-target-file-rename.c',
   'weir-target-file-replacing.c',
   'weir-target-file.c',
-  'weir-room.c',
+  'weir-free-space.c',
   'weir-saved-file.c',
   'weir-content-decoder.c',
   dependencies: [core_dep, gio_dep, policy_dep, store_dep],

@@ -56,7 +56,7 @@ open_folder (const char *folder)
 }
 
 gint64
-weir_file_system_get_room (int fd)
+weir_file_system_get_free_space (int fd)
 {
   struct statfs status;
 
@@ -82,7 +82,7 @@ weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error)
 
   if (fd < 0 || faccessat (fd, ".", W_OK | X_OK, 0) != 0)
     code = errno;
-  else if (bytes > 0 && weir_file_system_get_room (fd) < bytes)
+  else if (bytes > 0 && weir_file_system_get_free_space (fd) < bytes)
     code = ENOSPC;
   weir_file_system_close (&fd);
   if (code != 0)

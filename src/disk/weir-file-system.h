@@ -14,7 +14,7 @@ void weir_file_system_set_error (GError **error, int code, const char *folder);
 /* Whether @folder can be written and has room for @bytes. */
 gboolean weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error);
 /* The free bytes where @fd is; G_MAXINT64 if that cannot be told. */
-gint64 weir_file_system_get_room (int fd);
+gint64 weir_file_system_get_free_space (int fd);
 /* FAT does not: a write far into a file first fills everything before it. */
 gboolean weir_file_system_allows_gaps (int fd);
 

@@ -6,7 +6,7 @@
 #include "weir-url.h"
 
 /* How many rows' wishes are read in one transaction. */
-#define ROWS_PER_TURN 8192
+#define ROWS_PER_BATCH 8192
 
 /* A placeholder is met again long before this many other redirects have gone by. */
 #define MAX_TARGETS 10000
@@ -67,7 +67,7 @@ weir_name_registry_is_ready (WeirNameRegistry *self,
     return TRUE;
 
   span =
-      (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_TURN) };
+      (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_BATCH) };
   weir_store_each_unnamed (self->store, span, note_wish, self);
   self->last_wisher += span.count;
   return asker->id == self->last_wisher + 1;

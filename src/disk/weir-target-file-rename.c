@@ -14,12 +14,12 @@ note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *re
 {
   gboolean replaces = (result->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED;
   gboolean renamed = weir_file_was_led_to_other_name (file);
-  gboolean suspect = (result->flags & WEIR_FILE_PLACEHOLDER) ||
-                     (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
+  gboolean looks_wrong = (result->flags & WEIR_FILE_PLACEHOLDER) ||
+                         (replaces && renamed && (result->flags & WEIR_FILE_OWN_NAME));
 
   if (result->last.final_url != NULL && result->saved.checksum == NULL)
     result->n_placeholders =
-        MAX (weir_name_registry_count_placeholders (registry, file), (guint) suspect);
+        MAX (weir_name_registry_count_placeholders (registry, file), (guint) looks_wrong);
   result->flags &= ~(WEIR_FILE_PLACEHOLDER | WEIR_FILE_OWN_NAME);
   result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
   if (result->n_placeholders > 0)

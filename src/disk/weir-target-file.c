@@ -11,9 +11,9 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-file-system.h"
+#include "weir-free-space.h"
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
-#include "weir-room.h"
 
 static gboolean
 take_step (WeirTargetFile *self, WeirSteps step)
@@ -251,8 +251,8 @@ open_part (WeirTargetFile *self)
       return;
     }
 
-  weir_room_release (&self->promised, G_MAXINT64);
-  self->promised = weir_room_promise (
+  weir_free_space_release (&self->promised, G_MAXINT64);
+  self->promised = weir_free_space_promise (
       self->parent, result->folder,
       result->partial.length - weir_partial_get_size (&result->partial), &result->error);
   if (result->error != NULL)
@@ -283,7 +283,7 @@ write_bytes (const guint8 *data, gsize size, gpointer user_data, GError **error)
   gint64 offset =
       self->decoder != NULL ? weir_partial_get_size (&self->result->partial) : self->order.offset;
 
-  weir_room_release (&self->promised, size);
+  weir_free_space_release (&self->promised, size);
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error) &&
          check (self, weir_part_file_write (&self->part, offset, data, size));
 }
@@ -557,7 +557,7 @@ weir_target_file_new (const WeirFile *file,
 void
 weir_target_file_free (WeirTargetFile *self)
 {
-  weir_room_release (&self->promised, G_MAXINT64);
+  weir_free_space_release (&self->promised, G_MAXINT64);
   weir_part_file_clear (&self->part);
   g_clear_error (&self->doubt);
   g_free (self->wanted_name);

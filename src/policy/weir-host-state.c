@@ -62,7 +62,7 @@ weir_host_state_get (const WeirHostState *self, gint64 now)
                        ? G_MAXINT64
                        : MAX (standing.rest_until, self->next_start);
   standing.opens_for_others = MAX (self->next_start, self->refuses_until);
-  standing.allowance = weir_pacing_get_room (&self->pacing, now);
+  standing.allowance = weir_pacing_get_allowance (&self->pacing, now);
   standing.is_trusted = self->patience.phase == WEIR_HOST_TRUSTED && standing.given_up == NULL;
   standing.is_checking = self->check != NULL;
   standing.is_down = weir_patience_is_down (&self->patience);
@@ -145,11 +145,11 @@ weir_host_state_choose (WeirHostState *self, const WeirHostFacts *facts)
   WeirAsk ask;
 
   if (self->check != NULL ||
-      facts->n_running >= MAX (weir_pacing_get_room (&self->pacing, facts->now), 1))
+      facts->n_running >= MAX (weir_pacing_get_allowance (&self->pacing, facts->now), 1))
     return WEIR_ASK_NOTHING;
 
   /* The user has removed the rows that the check was about. */
-  if (self->patience.phase == WEIR_HOST_CHECK_SUSPECTS && !facts->has_unasked)
+  if (self->patience.phase == WEIR_HOST_CHECK_HELD && !facts->has_unasked)
     self->patience.phase = WEIR_HOST_TRUSTED;
   if (!facts->has_ready && facts->n_held > 0)
     weir_patience_begin_check (&self->patience, facts->now);
@@ -157,7 +157,7 @@ weir_host_state_choose (WeirHostState *self, const WeirHostFacts *facts)
   ask = weir_patience_get_ask (&self->patience);
   if (ask == WEIR_ASK_KNOWN_FILE)
     return self->standing.has_served && facts->n_waiting > 0 ? ask : WEIR_ASK_NOTHING;
-  return ask == WEIR_ASK_SUSPECT || facts->has_ready ? ask : WEIR_ASK_NOTHING;
+  return ask == WEIR_ASK_HELD_FAILURE || facts->has_ready ? ask : WEIR_ASK_NOTHING;
 }
 
 void
@@ -257,7 +257,7 @@ weir_host_state_note_end (WeirHostState *self, const WeirHostFacts *facts)
   if (self->check == facts->request)
     self->check = NULL;
 
-  if (weir_pacing_get_room (&self->pacing, facts->now) == 0)
+  if (weir_pacing_get_allowance (&self->pacing, facts->now) == 0)
     weir_host_state_rest (self, facts->now, self->pacing.resets - facts->now,
                           _ ("its allowance of requests is used up"));
 
@@ -268,7 +268,7 @@ weir_host_state_note_end (WeirHostState *self, const WeirHostFacts *facts)
       return facts->n_held > 0 ? WEIR_VERDICT_ALL_FILES : WEIR_VERDICT_NONE;
     }
   if (facts->n_held > 0)
-    weir_patience_note_suspects (&self->patience, facts->n_held, facts->oldest_held, facts->now);
+    weir_patience_note_held (&self->patience, facts->n_held, facts->oldest_held, facts->now);
   return WEIR_VERDICT_NONE;
 }
 

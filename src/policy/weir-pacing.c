@@ -32,7 +32,7 @@ weir_pacing_note_allowance (WeirPacing *pacing,
 }
 
 guint
-weir_pacing_get_room (const WeirPacing *pacing, gint64 now)
+weir_pacing_get_allowance (const WeirPacing *pacing, gint64 now)
 {
   if (pacing->size == 0)
     return G_MAXUINT;

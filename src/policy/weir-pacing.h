@@ -28,7 +28,7 @@ void weir_pacing_note_allowance (WeirPacing *pacing,
                                  gint64 answered);
 
 /* How many requests may be out. 0 holds until .resets. */
-guint weir_pacing_get_room (const WeirPacing *pacing, gint64 now);
+guint weir_pacing_get_allowance (const WeirPacing *pacing, gint64 now);
 
 void weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now);
 

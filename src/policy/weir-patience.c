@@ -6,8 +6,8 @@
 #define FAILURES_BEFORE_CHECK 3
 #define MOST_DOUBLINGS 3
 
-#define MOST_SUSPECTS 512
-#define SUSPECTS_WAIT (2 * G_TIME_SPAN_SECOND)
+#define MOST_HELD 512
+#define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
 /* So that checks take no more than a small share of the time. */
 #define WAIT_PER_CHECK 30
 #define SHORTEST_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
@@ -48,8 +48,8 @@ weir_patience_get_ask (const WeirPatience *self)
 
   if (self->phase == WEIR_HOST_TRUSTED)
     return WEIR_ASK_FILES;
-  if (self->phase == WEIR_HOST_CHECK_SUSPECTS)
-    return WEIR_ASK_SUSPECT;
+  if (self->phase == WEIR_HOST_CHECK_HELD)
+    return WEIR_ASK_HELD_FAILURE;
   return self->phase == WEIR_HOST_DOWN && (self->known_file_misleads || in_turn)
              ? WEIR_ASK_ANY_FILE
              : WEIR_ASK_KNOWN_FILE;
@@ -83,15 +83,14 @@ weir_patience_note_failure (WeirPatience *self, WeirAnswer answer, gint64 starte
       self->streak++;
       self->last_failure = now;
     }
-  if (self->streak >= borne << MIN (self->acquittals, MOST_DOUBLINGS))
+  if (self->streak >= borne << MIN (self->passed_checks, MOST_DOUBLINGS))
     weir_patience_begin_check (self, now);
 }
 
 void
-weir_patience_note_suspects (WeirPatience *self, guint count, gint64 oldest, gint64 now)
+weir_patience_note_held (WeirPatience *self, guint count, gint64 oldest, gint64 now)
 {
-  if (count >= MOST_SUSPECTS ||
-      now - oldest >= MAX (SUSPECTS_WAIT, WAIT_PER_CHECK * self->check_took))
+  if (count >= MOST_HELD || now - oldest >= MAX (LONGEST_HOLD, WAIT_PER_CHECK * self->check_took))
     weir_patience_begin_check (self, now);
 }
 
@@ -112,7 +111,7 @@ trust (WeirPatience *self, WeirVerdict verdict, gint64 now)
 {
   if (verdict == WEIR_VERDICT_FILES)
     self->check_took = now - self->check_began;
-  self->acquittals = verdict == WEIR_VERDICT_FILES ? self->acquittals + 1 : 0;
+  self->passed_checks = verdict == WEIR_VERDICT_FILES ? self->passed_checks + 1 : 0;
   self->phase = WEIR_HOST_TRUSTED;
   self->streak = self->rounds = 0;
   self->known_file_misleads = FALSE;
@@ -153,7 +152,7 @@ wait_for_host (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *f
 }
 
 static WeirRuling
-decide_on_suspect (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *facts)
+decide_on_held_failure (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *facts)
 {
   if (answer != WEIR_ANSWER_FORBIDDEN)
     {
@@ -165,7 +164,7 @@ decide_on_suspect (WeirPatience *self, WeirAnswer answer, const WeirPatienceFact
   self->n_asked++;
   if (!facts->has_unasked || (weir_patience_judges_by_sample (self) && self->n_asked >= SAMPLES))
     return go_on (self, WEIR_HOST_CHECK_LAST, 0);
-  return go_on (self, WEIR_HOST_CHECK_SUSPECTS, 0);
+  return go_on (self, WEIR_HOST_CHECK_HELD, 0);
 }
 
 static WeirRuling
@@ -199,8 +198,8 @@ decide_on_known_file (WeirPatience *self, WeirAnswer answer, const WeirPatienceF
     return trust (self, WEIR_VERDICT_FILES, facts->now);
   if (self->phase == WEIR_HOST_CHECK_FIRST)
     return go_on (self, WEIR_HOST_CHECK_SECOND, 0);
-  return go_on (self, WEIR_HOST_CHECK_SUSPECTS,
-                CLAMP (facts->now - self->check_began, SHORTEST_PAUSE, SUSPECTS_WAIT));
+  return go_on (self, WEIR_HOST_CHECK_HELD,
+                CLAMP (facts->now - self->check_began, SHORTEST_PAUSE, LONGEST_HOLD));
 }
 
 WeirRuling
@@ -210,8 +209,8 @@ weir_patience_decide (WeirPatience *self, WeirAnswer answer, const WeirPatienceF
     {
     case WEIR_ASK_KNOWN_FILE:
       return decide_on_known_file (self, answer, facts);
-    case WEIR_ASK_SUSPECT:
-      return decide_on_suspect (self, answer, facts);
+    case WEIR_ASK_HELD_FAILURE:
+      return decide_on_held_failure (self, answer, facts);
     case WEIR_ASK_ANY_FILE:
       return decide_on_any_file (self, answer, facts);
     case WEIR_ASK_FILES:

@@ -16,7 +16,7 @@ typedef enum
    * known file has, so that no limit on the rate can refuse the one and let the other through. */
   WEIR_HOST_CHECK_FIRST,
   WEIR_HOST_CHECK_SECOND,
-  WEIR_HOST_CHECK_SUSPECTS,
+  WEIR_HOST_CHECK_HELD,
   WEIR_HOST_CHECK_LAST,
 
   WEIR_HOST_DOWN,
@@ -31,7 +31,7 @@ typedef struct
 
   guint streak; /* Failures one after the other. Requests that were out together count once. */
   gint64 last_failure;
-  guint acquittals; /* Checks that have found the host in order. */
+  guint passed_checks; /* Checks that have found the host in order. */
   gint64 check_began;
   gint64 check_took;
   guint rounds;  /* Of probes, while it is down. */
@@ -49,7 +49,7 @@ typedef enum
 {
   WEIR_ASK_FILES,
   WEIR_ASK_KNOWN_FILE, /* This and the next two go one at a time. */
-  WEIR_ASK_SUSPECT,
+  WEIR_ASK_HELD_FAILURE,
   WEIR_ASK_ANY_FILE,
   WEIR_ASK_NOTHING,
 } WeirAsk;
@@ -100,7 +100,7 @@ WeirAsk weir_patience_get_ask (const WeirPatience *self);
 /* These three are for ordinary attempts, and may begin a check. */
 void weir_patience_note_served (WeirPatience *self, gint64 started);
 void weir_patience_note_failure (WeirPatience *self, WeirAnswer answer, gint64 started, gint64 now);
-void weir_patience_note_suspects (WeirPatience *self, guint count, gint64 oldest, gint64 now);
+void weir_patience_note_held (WeirPatience *self, guint count, gint64 oldest, gint64 now);
 
 /* Does nothing unless the host is trusted. */
 void weir_patience_begin_check (WeirPatience *self, gint64 now);

@@ -1,6 +1,6 @@
 #include "weir-queries.h"
 
-#define ROWS_PER_TURN 2048
+#define ROWS_PER_BATCH 2048
 
 typedef struct
 {
@@ -16,7 +16,7 @@ weir_query_each_span (WeirStore *store,
                       GCancellable *cancellable,
                       GError **error)
 {
-  guint left_in_turn = ROWS_PER_TURN;
+  guint left_in_batch = ROWS_PER_BATCH;
   WeirSpan all;
 
   weir_store_begin (store);
@@ -24,19 +24,19 @@ weir_query_each_span (WeirStore *store,
   for (guint i = 0; i < (rows != NULL ? rows->len : 1); i++)
     for (WeirSpan rest = rows != NULL ? g_array_index (rows, WeirSpan, i) : all; rest.count > 0;)
       {
-        WeirSpan piece = { rest.first, MIN (rest.count, left_in_turn) };
+        WeirSpan piece = { rest.first, MIN (rest.count, left_in_batch) };
 
         func (store, piece, user_data);
         rest = (WeirSpan){ rest.first + piece.count, rest.count - piece.count };
-        left_in_turn -= piece.count;
-        if (left_in_turn > 0)
+        left_in_batch -= piece.count;
+        if (left_in_batch > 0)
           continue;
 
         if (!weir_store_commit (store, error) ||
             g_cancellable_set_error_if_cancelled (cancellable, error))
           return FALSE;
         weir_store_begin (store);
-        left_in_turn = ROWS_PER_TURN;
+        left_in_batch = ROWS_PER_BATCH;
       }
   return weir_store_commit (store, error);
 }
@@ -113,7 +113,7 @@ weir_query_each_file (WeirStore *store,
 {
   guint last_id = 1;
 
-  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= last_id; span.first += span.count)
+  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= last_id; span.first += span.count)
     {
       g_autoptr (GPtrArray) files = weir_files_new ();
 

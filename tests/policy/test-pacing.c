@@ -22,14 +22,15 @@ test_allowances (void)
     { { 20, 59 * SECOND }, 2 * SECOND, 3 * SECOND, 20 },
   };
 
-  g_assert_cmpuint (weir_pacing_get_room (&(WeirPacing){ 0 }, SECOND), ==, G_MAXUINT);
+  g_assert_cmpuint (weir_pacing_get_allowance (&(WeirPacing){ 0 }, SECOND), ==, G_MAXUINT);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       WeirPacing pacing = { 0 };
 
       weir_pacing_note_allowance (&pacing, (WeirAllowance){ 9, 60 * SECOND }, 0, SECOND);
       weir_pacing_note_allowance (&pacing, cases[i].second_reply, cases[i].started, 2 * SECOND);
-      g_assert_cmpuint (weir_pacing_get_room (&pacing, cases[i].asked_at), ==, cases[i].allowed);
+      g_assert_cmpuint (weir_pacing_get_allowance (&pacing, cases[i].asked_at), ==,
+                        cases[i].allowed);
     }
 }
 

@@ -46,7 +46,7 @@ test_script (gconstpointer data)
 {
   static const char asks[] = { [WEIR_ASK_FILES] = 'f',
                                [WEIR_ASK_KNOWN_FILE] = 'k',
-                               [WEIR_ASK_SUSPECT] = 'h',
+                               [WEIR_ASK_HELD_FAILURE] = 'h',
                                [WEIR_ASK_ANY_FILE] = 'a' };
   static const char verdicts[] = { [WEIR_VERDICT_NONE] = '.',
                                    [WEIR_VERDICT_FILES] = 'F',
@@ -67,7 +67,7 @@ test_script (gconstpointer data)
       WeirAsk ask = weir_patience_get_ask (&patience);
       WeirRuling ruling;
 
-      n_unasked -= ask == WEIR_ASK_SUSPECT;
+      n_unasked -= ask == WEIR_ASK_HELD_FAILURE;
       facts.has_unasked = n_unasked > 0;
       ruling = weir_patience_decide (&patience, parse_answer ((*step)[1]), &facts);
       facts.now += ruling.rest;
@@ -94,7 +94,7 @@ test_what_begins_a_check (void)
 
   for (gsize i = 0; i < G_N_ELEMENTS (thresholds); i++)
     {
-      WeirPatience patience = { .acquittals = thresholds[i].passed_checks };
+      WeirPatience patience = { .passed_checks = thresholds[i].passed_checks };
       guint failures = 0;
 
       for (; weir_patience_get_ask (&patience) == WEIR_ASK_FILES; failures++)

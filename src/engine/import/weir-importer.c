@@ -90,7 +90,7 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
     return weir_intake_add (&reading->intake, &entry, error);
   else
     reading->report->unwanted++;
-  return weir_intake_end_turn_if_due (&reading->intake, error);
+  return weir_intake_commit_if_due (&reading->intake, error);
 }
 
 static gboolean
@@ -100,7 +100,7 @@ on_progress (double fraction, gpointer user_data, GError **error)
 
   /* The list is about to be read from, which the queue must not wait for. */
   g_atomic_int_set (&reading->permille, (int) (fraction * PERMILLE));
-  return weir_intake_end_turn (&reading->intake, error) &&
+  return weir_intake_commit (&reading->intake, error) &&
          !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
@@ -119,9 +119,9 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
 {
   Reading *reading = user_data;
 
-  weir_store_add_sum (weir_intake_take_turn (&reading->intake), name, checksum);
+  weir_store_add_sum (weir_intake_begin_batch (&reading->intake), name, checksum);
   reading->report->added++;
-  return weir_intake_end_turn_if_due (&reading->intake, error);
+  return weir_intake_commit_if_due (&reading->intake, error);
 }
 
 /* A file that lands from now on is checked as it does. One that is landing already is waited for.
@@ -129,17 +129,17 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
 static gboolean
 check_saved_files (Reading *reading, GError **error)
 {
-  guint last_id = weir_store_get_last_id (weir_intake_take_turn (&reading->intake));
+  guint last_id = weir_store_get_last_id (weir_intake_begin_batch (&reading->intake));
 
   for (guint id = 1; id <= last_id;)
     {
-      g_autoptr (WeirFile) file = weir_store_get (weir_intake_take_turn (&reading->intake), id);
+      g_autoptr (WeirFile) file = weir_store_get (weir_intake_begin_batch (&reading->intake), id);
 
       if (file != NULL && file->state == WEIR_STATE_COMMITTING)
         {
-          if (!weir_intake_end_turn (&reading->intake, error))
+          if (!weir_intake_commit (&reading->intake, error))
             return FALSE;
-          g_usleep (WEIR_INTAKE_TURN);
+          g_usleep (WEIR_INTAKE_BATCH_TIME);
         }
       else
         id++;
@@ -147,7 +147,7 @@ check_saved_files (Reading *reading, GError **error)
       if (file != NULL && file->state == WEIR_STATE_DONE)
         weir_known_rows_add (reading->intake.known, WEIR_KNOWN_CHECKED, g_steal_pointer (&file),
                              NULL);
-      if (!weir_intake_end_turn_if_due (&reading->intake, error))
+      if (!weir_intake_commit_if_due (&reading->intake, error))
         return FALSE;
     }
   return TRUE;
@@ -178,7 +178,7 @@ work (Reading *reading, const WeirImport *import, GError **error)
     case WEIR_TASK_SUM_UP:
       if (reading->options->purpose != WEIR_PURPOSE_MEASURE)
         return weir_update_end (intake, error);
-      return weir_intake_end_turn (intake, error) &&
+      return weir_intake_commit (intake, error) &&
              weir_size_counter_count (intake->tools->store, reading->options->folder,
                                       &reading->report->findings.sizes, reading->cancellable,
                                       error);
@@ -209,7 +209,7 @@ read_input (gpointer data)
   reading->intake.is_piped = is_piped;
   read = !g_cancellable_set_error_if_cancelled (reading->cancellable, error) &&
          work (reading, import, error);
-  weir_intake_end_turn (&reading->intake, read ? error : NULL);
+  weir_intake_commit (&reading->intake, read ? error : NULL);
   weir_intake_clear (&reading->intake);
   g_clear_pointer (&reading->relisted, g_hash_table_unref);
   g_atomic_int_add (&reading->importer->tools->registry->n_unread_lists, -1);

@@ -6,7 +6,6 @@
 
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-url.h"
 #include "weir-signed-link.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
@@ -29,7 +28,7 @@ weir_intake_init (WeirIntake *self,
                         .known = weir_known_rows_new (tools->store, tools->publisher, report,
                                                       options, tools->mode == WEIR_ENGINE_BATCH),
                         .room = WEIR_MAX_URLS };
-  self->last_old_id = weir_store_get_last_id (weir_intake_take_turn (self));
+  self->last_old_id = weir_store_get_last_id (weir_intake_begin_batch (self));
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
     self->room -= MIN (counts.of[i], self->room);
 }
@@ -41,24 +40,24 @@ weir_intake_clear (WeirIntake *self)
 }
 
 WeirStore *
-weir_intake_take_turn (WeirIntake *self)
+weir_intake_begin_batch (WeirIntake *self)
 {
-  if (self->turn_ends == 0)
+  if (self->batch_ends == 0)
     {
       weir_store_begin (self->tools->store);
-      self->turn_ends = g_get_monotonic_time () + WEIR_INTAKE_TURN;
+      self->batch_ends = g_get_monotonic_time () + WEIR_INTAKE_BATCH_TIME;
     }
   return self->tools->store;
 }
 
 gboolean
-weir_intake_end_turn (WeirIntake *self, GError **error)
+weir_intake_commit (WeirIntake *self, GError **error)
 {
 
-  if (self->turn_ends == 0)
+  if (self->batch_ends == 0)
     return TRUE;
 
-  self->turn_ends = 0;
+  self->batch_ends = 0;
   if (!weir_store_commit (self->tools->store, error) ||
       !weir_known_rows_flush (self->known, self->cancellable, error))
     return FALSE;
@@ -66,17 +65,17 @@ weir_intake_end_turn (WeirIntake *self, GError **error)
   weir_list_tools_announce_rows (self->tools);
   while (weir_publisher_is_behind (self->tools->publisher) &&
          !g_cancellable_is_cancelled (self->cancellable))
-    g_usleep (WEIR_INTAKE_TURN);
+    g_usleep (WEIR_INTAKE_BATCH_TIME);
   return TRUE;
 }
 
 gboolean
-weir_intake_end_turn_if_due (WeirIntake *self, GError **error)
+weir_intake_commit_if_due (WeirIntake *self, GError **error)
 {
   gboolean due =
-      g_get_monotonic_time () >= self->turn_ends || weir_known_rows_is_full (self->known);
+      g_get_monotonic_time () >= self->batch_ends || weir_known_rows_is_full (self->known);
 
-  return (!due || weir_intake_end_turn (self, error)) &&
+  return (!due || weir_intake_commit (self, error)) &&
          !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }
 
@@ -130,7 +129,8 @@ weir_intake_replace_link (WeirIntake *self, guint id, const WeirEntry *entry, GE
 {
   gboolean listed = FALSE;
   g_autoptr (WeirUrl) url = weir_url_parse (entry->url, error);
-  g_autoptr (WeirFile) other = weir_store_find (weir_intake_take_turn (self), entry->url, &listed);
+  g_autoptr (WeirFile) other =
+      weir_store_find (weir_intake_begin_batch (self), entry->url, &listed);
   g_autoptr (WeirFile) file = weir_store_get (self->tools->store, id);
 
   if (url != NULL && other != NULL && other->id != id && listed)
@@ -168,7 +168,7 @@ is_renewal (const WeirIntake *self, const WeirFile *known, const char *url)
 static WeirFile *
 find_row (WeirIntake *self, const WeirEntry *entry, gboolean *listed)
 {
-  WeirStore *store = weir_intake_take_turn (self);
+  WeirStore *store = weir_intake_begin_batch (self);
   WeirFile *known = weir_store_find (store, entry->url, listed);
 
   if (known == NULL && entry->source != 0)
@@ -192,9 +192,9 @@ note_repeat (WeirIntake *self, const WeirFile *known, const WeirEntry *entry)
       reason = g_strdup_printf (
           _ ("the URL is in the list under another name, so “%s” is not made"), name);
     }
-  weir_import_report_note (self->report,
-                           reason != NULL ? WEIR_NOTE_WARNING : WEIR_NOTE_REPEAT, entry->line,
-                           reason != NULL ? reason : _ ("already in the list"), entry->url);
+  weir_import_report_note (self->report, reason != NULL ? WEIR_NOTE_WARNING : WEIR_NOTE_REPEAT,
+                           entry->line, reason != NULL ? reason : _ ("already in the list"),
+                           entry->url);
 }
 
 static void
@@ -216,7 +216,7 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
   if (is_for_other_shard (self->options, entry))
     {
       self->report->other_shards++;
-      return weir_intake_end_turn_if_due (self, error);
+      return weir_intake_commit_if_due (self, error);
     }
 
   known = find_row (self, entry, &listed);
@@ -243,26 +243,26 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
                    WEIR_MAX_URLS);
       return FALSE;
     }
-  return weir_intake_end_turn_if_due (self, error);
+  return weir_intake_commit_if_due (self, error);
 }
 
 /* What an earlier command has listed joins this one's list without a request. */
 static gboolean
 take_up_round (WeirIntake *self, guint source, GError **error)
 {
-  g_autoptr (GArray) ids = weir_store_find_round (weir_intake_take_turn (self), source);
+  g_autoptr (GArray) ids = weir_store_find_round (weir_intake_begin_batch (self), source);
 
   for (guint i = 0; i < ids->len; i++)
     {
       WeirFile *file =
-          weir_store_get_remembered (weir_intake_take_turn (self), g_array_index (ids, guint, i));
+          weir_store_get_remembered (weir_intake_begin_batch (self), g_array_index (ids, guint, i));
 
       if (file != NULL)
         weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, file, NULL);
-      if (!weir_intake_end_turn_if_due (self, error))
+      if (!weir_intake_commit_if_due (self, error))
         return FALSE;
     }
-  return weir_intake_end_turn (self, error);
+  return weir_intake_commit (self, error);
 }
 
 gboolean
@@ -284,12 +284,12 @@ weir_intake_add_source (WeirIntake *self,
   first = g_array_index (listing.pages, WeirEntry, 0);
   note_site (self, &first);
   first.source =
-      weir_store_open_source (weir_intake_take_turn (self), address->url, stored, &is_cut);
+      weir_store_open_source (weir_intake_begin_batch (self), address->url, stored, &is_cut);
   self->report->sources++;
   if (is_cut)
     return self->tools->mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
 
   host = weir_url_dup_host (first.url);
   weir_store_add (self->tools->store, &first, host);
-  return weir_intake_end_turn_if_due (self, error);
+  return weir_intake_commit_if_due (self, error);
 }

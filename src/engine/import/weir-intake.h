@@ -17,12 +17,12 @@ typedef struct
   gboolean is_piped;
 
   WeirKnownRows *known; /* Owned. */
-  gint64 turn_ends;     /* 0 outside a transaction. */
+  gint64 batch_ends;    /* 0 outside a transaction. */
   guint last_old_id;    /* Later rows are its own. */
   guint room;           /* Rows that the list can still take. */
 } WeirIntake;
 
-#define WEIR_INTAKE_TURN (10 * G_TIME_SPAN_MILLISECOND)
+#define WEIR_INTAKE_BATCH_TIME (10 * G_TIME_SPAN_MILLISECOND)
 
 /* It begins a turn. */
 void weir_intake_init (WeirIntake *self,
@@ -33,11 +33,11 @@ void weir_intake_init (WeirIntake *self,
 void weir_intake_clear (WeirIntake *self);
 
 /* Begins a turn unless one is under way. */
-WeirStore *weir_intake_take_turn (WeirIntake *self);
-gboolean weir_intake_end_turn (WeirIntake *self, GError **error);
+WeirStore *weir_intake_begin_batch (WeirIntake *self);
+gboolean weir_intake_commit (WeirIntake *self, GError **error);
 
 /* Also fails if it was cancelled. */
-gboolean weir_intake_end_turn_if_due (WeirIntake *self, GError **error);
+gboolean weir_intake_commit_if_due (WeirIntake *self, GError **error);
 
 gboolean weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error);
 

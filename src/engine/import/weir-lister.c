@@ -7,13 +7,13 @@
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-url.h"
 #include "weir-intake.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
+#include "weir-url.h"
 #include "weir-web-page.h"
 
-#define MOST_PAGES_IN_ONE_TURN 4096
+#define MOST_REQUESTS_IN_ONE_BATCH 4096
 
 /* One that the server is to name goes by the name that its URL suggests. */
 static gboolean
@@ -36,10 +36,10 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
   g_autofree char *sum = NULL;
 
   if (!is_wanted (selection, &file))
-    return weir_intake_end_turn_if_due (intake, error);
+    return weir_intake_commit_if_due (intake, error);
 
   if (file.checksum == NULL && file.name != NULL)
-    sum = weir_store_find_source_sum (weir_intake_take_turn (intake), file.source, file.name);
+    sum = weir_store_find_source_sum (weir_intake_begin_batch (intake), file.source, file.name);
   if (sum != NULL)
     file.checksum = sum;
   return weir_intake_add (intake, &file, error);
@@ -91,8 +91,9 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
     {
       const WeirEntry *sum = &g_array_index (listing->sums, WeirEntry, i);
 
-      weir_store_add_source_sum (weir_intake_take_turn (intake), source, sum->name, sum->checksum);
-      if (!weir_intake_end_turn_if_due (intake, error))
+      weir_store_add_source_sum (weir_intake_begin_batch (intake), source, sum->name,
+                                 sum->checksum);
+      if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
 
@@ -115,13 +116,13 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
   /* Pages are taken only in the last turn, so that a failure leaves none taken by nobody. */
   for (guint i = 0; i < listing->pages->len; i++)
     {
-      gboolean is_last_turn = listing->pages->len - i <= MOST_PAGES_IN_ONE_TURN;
+      gboolean is_last_batch = listing->pages->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
 
       g_array_index (listing->pages, WeirEntry, i).source = source;
-      add_page (reading, weir_intake_take_turn (intake),
+      add_page (reading, weir_intake_begin_batch (intake),
                 g_array_index (listing->pages, WeirEntry, i),
-                is_last_turn && reading->taken->len < reading->most_taken);
-      if (!is_last_turn && !weir_intake_end_turn_if_due (intake, error))
+                is_last_batch && reading->taken->len < reading->most_taken);
+      if (!is_last_batch && !weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
   return TRUE;
@@ -153,7 +154,7 @@ weir_lister_read (gpointer task)
   reading->listing.body = reading->body;
   reading->listing.cancellable = reading->cancellable;
   reading->listing.has_left_tls = (reading->row->flags & WEIR_FILE_LEFT_TLS) != 0;
-  if (!weir_intake_end_turn (&intake, error))
+  if (!weir_intake_commit (&intake, error))
     return;
 
   if (start != NULL && weir_web_page_is_sign_in (start, final_url))
@@ -164,6 +165,6 @@ weir_lister_read (gpointer task)
     weir_source_read (&reading->listing);
 
   added = add_findings (reading, &intake, error);
-  if (!weir_intake_end_turn (&intake, added ? error : NULL))
+  if (!weir_intake_commit (&intake, added ? error : NULL))
     g_ptr_array_set_size (reading->taken, 0);
 }

@@ -40,7 +40,7 @@ fill_slot (WeirSlot *slot, gpointer user_data)
       slot->job = weir_jobs_take (self->jobs, queue, ask);
       slot->job->step = weir_next_step_choose (slot->job->file, self->tools->options->purpose);
     }
-  if (ask == WEIR_ASK_SUSPECT)
+  if (ask == WEIR_ASK_HELD_FAILURE)
     weir_dispatcher_log_retry (self, slot->job, slot->job->error->message, 0);
   return slot->job != NULL || slot->piece != NULL;
 }

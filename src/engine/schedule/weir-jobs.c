@@ -141,8 +141,9 @@ WeirJob *
 weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
 {
   gboolean is_in_doubt = weir_host_queue_get_standing (queue).is_in_doubt;
-  gboolean takes_fresh = ask != WEIR_ASK_SUSPECT && may_take_fresh (queue);
-  WeirJob *job = ask == WEIR_ASK_SUSPECT ? find_unasked (queue) : g_queue_peek_head (&queue->due);
+  gboolean takes_fresh = ask != WEIR_ASK_HELD_FAILURE && may_take_fresh (queue);
+  WeirJob *job =
+      ask == WEIR_ASK_HELD_FAILURE ? find_unasked (queue) : g_queue_peek_head (&queue->due);
 
   if (!is_in_doubt)
     queue->n_samples = 0;
@@ -154,7 +155,7 @@ weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
   /* Listings and files alternate, so that downloads begin early and the total is soon known. */
   queue->listing_went_last = job->file->expected.page != NULL;
   job->is_sample = takes_fresh && is_in_doubt;
-  job->asked_again |= ask == WEIR_ASK_SUSPECT;
+  job->asked_again |= ask == WEIR_ASK_HELD_FAILURE;
   move (job, &self->sets[WEIR_JOBS_RUNNING]);
   return job;
 }

@@ -8,7 +8,7 @@
 #include "weir-store-sources.h"
 #include "weir-store-upkeep.h"
 
-#define ROWS_PER_TURN 256
+#define ROWS_PER_BATCH 256
 
 static void
 collect (const char *address, const char *selection, gpointer strings)
@@ -22,7 +22,7 @@ list_sources_again (WeirIntake *intake, GError **error)
 {
   g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
 
-  weir_store_each_source (weir_intake_take_turn (intake), collect, strings);
+  weir_store_each_source (weir_intake_begin_batch (intake), collect, strings);
   for (guint i = 0; i < strings->len; i += 2)
     {
       g_autoptr (WeirSelection) selection = weir_selection_parse (strings->pdata[i + 1]);
@@ -38,11 +38,11 @@ question_other_files (WeirIntake *intake, GError **error)
 {
   for (guint id = 1; id <= intake->last_old_id; id++)
     {
-      g_autoptr (WeirFile) file = weir_store_get (weir_intake_take_turn (intake), id);
+      g_autoptr (WeirFile) file = weir_store_get (weir_intake_begin_batch (intake), id);
 
       if (file != NULL && file->state == WEIR_STATE_DONE && file->expected.source == 0)
         weir_known_rows_add (intake->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&file), NULL);
-      if (!weir_intake_end_turn_if_due (intake, error))
+      if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
   return TRUE;
@@ -51,7 +51,7 @@ question_other_files (WeirIntake *intake, GError **error)
 gboolean
 weir_update_begin (WeirIntake *intake, GError **error)
 {
-  return weir_intake_end_turn (intake, error) &&
+  return weir_intake_commit (intake, error) &&
          weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
                                intake->cancellable, error) &&
          (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
@@ -73,10 +73,10 @@ weir_update_end (WeirIntake *intake, GError **error)
 {
   WeirChanges *changes = &intake->report->findings.changes;
 
-  for (WeirSpan span = { 1, ROWS_PER_TURN }; span.first <= intake->last_old_id;
+  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
     {
-      WeirStore *store = weir_intake_take_turn (intake);
+      WeirStore *store = weir_intake_begin_batch (intake);
       g_autoptr (GPtrArray) files = weir_files_new ();
 
       weir_store_load_unseen (store, span, files);
@@ -96,7 +96,7 @@ weir_update_end (WeirIntake *intake, GError **error)
         }
 
       weir_store_count_changes (store, span, changes);
-      if (!weir_intake_end_turn_if_due (intake, error))
+      if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
   return TRUE;

@@ -162,16 +162,16 @@ mark (WeirIntake *intake, const Row *row)
       file->flags = (before & ~WEIR_FILE_DAMAGED) |
                     (row->integrity == WEIR_INTEGRITY_DAMAGED ? WEIR_FILE_DAMAGED : 0);
       if (file->flags != before)
-        weir_store_set_flags (weir_intake_take_turn (intake), file);
+        weir_store_set_flags (weir_intake_begin_batch (intake), file);
       return;
     }
 
   if (row->integrity != WEIR_INTEGRITY_DAMAGED && row->integrity != WEIR_INTEGRITY_MISSING)
     return;
 
-  weir_intake_end_turn (intake, NULL);
+  weir_intake_commit (intake, NULL);
   weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
-  now = weir_store_get (weir_intake_take_turn (intake), file->id);
+  now = weir_store_get (weir_intake_begin_batch (intake), file->id);
   if (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
       (now != NULL && now->state == state && !weir_state_is_unsettled (state) &&
        now->saved.time == time))
@@ -234,10 +234,10 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       g_autofree Row *rows = g_new0 (Row, ROWS_PER_BATCH);
       gboolean cancelled;
 
-      weir_store_load_saved (weir_intake_take_turn (intake), span, folder, files);
+      weir_store_load_saved (weir_intake_begin_batch (intake), span, folder, files);
       if (stream == NULL && folder != NULL)
         hold_to_given_checksums (intake->tools->store, files);
-      if (!weir_intake_end_turn (intake, error))
+      if (!weir_intake_commit (intake, error))
         return FALSE;
 
       for (guint i = files->len; i > 0; i--)
@@ -257,7 +257,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       if (cancelled)
         return FALSE;
     }
-  return weir_intake_end_turn (intake, error) &&
+  return weir_intake_commit (intake, error) &&
          (stream == NULL || check_nothing_is_dropped (audit, error));
 }
 
@@ -268,7 +268,7 @@ weir_verifier_run (const WeirVerification *verification, GError **error)
 
   if (verification->manifest == NULL)
     return verify_all (NULL, &(Audit){ .verification = verification }, error);
-  if (!weir_intake_end_turn (verification->intake, error))
+  if (!weir_intake_commit (verification->intake, error))
     return FALSE;
 
   dropped = read_old_manifest (verification->manifest);

@@ -56,7 +56,7 @@ typedef struct
   Account *account;
   gboolean is_trial;
   WeirWithholding withheld; /* Why a login in .netrc is not used. */
-} Errand;
+} PendingRequest;
 
 static void transport_init (WeirTransportInterface *iface);
 
@@ -85,11 +85,11 @@ free_account (gpointer data)
 
 /* A wrong password that is sent many times at once locks an account. Returns why not to try it. */
 static char *
-take_connection (WeirFtpTransport *self, Errand *errand)
+take_connection (WeirFtpTransport *self, PendingRequest *pending)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Account *account = errand->account;
-  WeirFtpFetch *fetch = &errand->fetch;
+  Account *account = pending->account;
+  WeirFtpFetch *fetch = &pending->fetch;
 
   while (account->on_trial && !weir_ftp_pipe_is_closed (fetch->pipe))
     g_cond_wait_until (&self->trial_over, &self->lock,
@@ -107,33 +107,33 @@ take_connection (WeirFtpTransport *self, Errand *errand)
   if (fetch->connection == NULL)
     fetch->connection = weir_ftp_connection_new ();
 
-  errand->is_trial = fetch->command.user != NULL && !account->manner.has_served &&
-                     !account->on_trial && account->refusal == NULL;
-  account->on_trial |= errand->is_trial;
+  pending->is_trial = fetch->command.user != NULL && !account->manner.has_served &&
+                      !account->on_trial && account->refusal == NULL;
+  account->on_trial |= pending->is_trial;
   return g_strdup (account->refusal);
 }
 
 static void
-learn (WeirFtpTransport *self, Errand *errand, const GError *error)
+learn (WeirFtpTransport *self, PendingRequest *pending, const GError *error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Account *account = errand->account;
+  Account *account = pending->account;
 
-  if (errand->fetch.manner.has_served)
-    account->manner = errand->fetch.manner;
+  if (pending->fetch.manner.has_served)
+    account->manner = pending->fetch.manner;
   if (error != NULL && g_error_matches (error, WEIR_ERROR, WEIR_ERROR_LOGIN) &&
       account->refusal == NULL)
     account->refusal = g_strdup (error->message);
-  account->on_trial &= !errand->is_trial;
-  errand->is_trial = FALSE;
+  account->on_trial &= !pending->is_trial;
+  pending->is_trial = FALSE;
   g_cond_broadcast (&self->trial_over);
 }
 
 static void
-give_back (WeirFtpTransport *self, Errand *errand)
+give_back (WeirFtpTransport *self, PendingRequest *pending)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-  Idle idle = { errand->account, errand->fetch.connection };
+  Idle idle = { pending->account, pending->fetch.connection };
 
   g_queue_push_head (&self->idle, g_memdup2 (&idle, sizeof idle));
   if (self->idle.length > MAX_IDLE)
@@ -142,9 +142,9 @@ give_back (WeirFtpTransport *self, Errand *errand)
 
 /* Takes over @error. */
 static void
-reply_with_refusal (const Errand *errand, GError *error, guint status)
+reply_with_refusal (const PendingRequest *pending, GError *error, guint status)
 {
-  const WeirFtpFetch *fetch = &errand->fetch;
+  const WeirFtpFetch *fetch = &pending->fetch;
   WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
 
   facts.status = status;
@@ -152,7 +152,7 @@ reply_with_refusal (const Errand *errand, GError *error, guint status)
   if (error->code == WEIR_ERROR_LOGIN)
     {
       g_autofree char *advice =
-          weir_credential_explain_login (errand->withheld, fetch->command.url);
+          weir_credential_explain_login (pending->withheld, fetch->command.url);
 
       if (advice == NULL)
         advice =
@@ -170,63 +170,63 @@ reply_with_refusal (const Errand *errand, GError *error, guint status)
 }
 
 static void
-free_errand (Errand *errand)
+free_pending (PendingRequest *pending)
 {
-  WeirFtpFetch *fetch = &errand->fetch;
+  WeirFtpFetch *fetch = &pending->fetch;
 
   weir_request_clear (&fetch->request);
   weir_url_free ((WeirUrl *) fetch->command.url);
   g_free ((char *) fetch->command.user);
   g_free ((char *) fetch->command.password);
   g_free ((char *) fetch->command.ca_file);
-  g_free (errand);
+  g_free (pending);
 }
 
 static void
-run_errand (gpointer data, gpointer self)
+run_pending (gpointer data, gpointer self)
 {
-  Errand *errand = data;
-  WeirFtpFetch *fetch = &errand->fetch;
-  g_autofree char *refusal = take_connection (self, errand);
+  PendingRequest *pending = data;
+  WeirFtpFetch *fetch = &pending->fetch;
+  g_autofree char *refusal = take_connection (self, pending);
   GError *error =
       refusal != NULL ? g_error_new_literal (WEIR_ERROR, WEIR_ERROR_LOGIN, refusal) : NULL;
   guint status = refusal != NULL ? 401 : 0;
 
   weir_ftp_pipe_on_close (fetch->pipe, (GDestroyNotify) weir_ftp_connection_cut, fetch->connection);
-  if (error == NULL && errand->is_trial)
+  if (error == NULL && pending->is_trial)
     error = weir_ftp_fetch_log_in (fetch, &status);
-  learn (self, errand, error);
+  learn (self, pending, error);
   if (error == NULL)
     error = weir_ftp_fetch_run (fetch, &status);
   weir_ftp_pipe_on_close (fetch->pipe, NULL, NULL);
-  learn (self, errand, error);
+  learn (self, pending, error);
 
   /* Before the end is told, so that the next file finds it. */
   if ((error == NULL || error->code == WEIR_ERROR_FAILED) && !weir_ftp_pipe_is_closed (fetch->pipe))
-    give_back (self, errand);
+    give_back (self, pending);
   else
     weir_ftp_connection_free (fetch->connection);
 
   if (error != NULL && status != 0 && !fetch->replied)
-    reply_with_refusal (errand, g_steal_pointer (&error), status);
+    reply_with_refusal (pending, g_steal_pointer (&error), status);
   weir_ftp_pipe_end (fetch->pipe, error);
-  free_errand (errand);
+  free_pending (pending);
 }
 
 /* ---- On the main context ---- */
 
 static void
-choose_login (WeirFtpTransport *self, Errand *errand, const char *origin)
+choose_login (WeirFtpTransport *self, PendingRequest *pending, const char *origin)
 {
-  WeirFtpCommand *command = &errand->fetch.command;
+  WeirFtpCommand *command = &pending->fetch.command;
   const WeirUrl *url = command->url;
-  WeirRoute route = { .provenance = errand->fetch.request.provenance,
+  WeirRoute route = { .provenance = pending->fetch.request.provenance,
                       .is_encrypted = weir_url_is_encrypted (origin) };
   GStrv typed = g_hash_table_lookup (self->typed, origin);
   const WeirNetrcEntry *entry =
       url->password == NULL && typed == NULL
           ? weir_credential_find_login (self->access.netrc, url, url->user, &route,
-                                        &errand->withheld)
+                                        &pending->withheld)
           : NULL;
 
   command->user = g_strdup (typed != NULL ? typed[0] : entry != NULL ? entry->user : url->user);
@@ -266,8 +266,8 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 {
   WeirFtpTransport *self = WEIR_FTP_TRANSPORT (transport);
   GError *error = NULL;
-  Errand errand = { .fetch.command.url = weir_url_parse (request->url, &error) };
-  g_autofree char *origin = error == NULL ? weir_url_dup_origin (errand.fetch.command.url) : NULL;
+  PendingRequest pending = { .fetch.command.url = weir_url_parse (request->url, &error) };
+  g_autofree char *origin = error == NULL ? weir_url_dup_origin (pending.fetch.command.url) : NULL;
 
   if (error != NULL)
     {
@@ -276,19 +276,19 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
       return;
     }
 
-  weir_request_copy (&errand.fetch.request, request);
-  errand.fetch.command.ca_file = g_strdup (self->access.ca_file);
-  errand.fetch.pipe = weir_ftp_pipe_new (task);
-  choose_login (self, &errand, origin);
-  errand.account = find_account (self, &errand.fetch.command, origin);
+  weir_request_copy (&pending.fetch.request, request);
+  pending.fetch.command.ca_file = g_strdup (self->access.ca_file);
+  pending.fetch.pipe = weir_ftp_pipe_new (task);
+  choose_login (self, &pending, origin);
+  pending.account = find_account (self, &pending.fetch.command, origin);
 
   if (self->threads == NULL)
     {
       /* OpenSSL writes to a socket that has been cut. */
       signal (SIGPIPE, SIG_IGN);
-      self->threads = g_thread_pool_new (run_errand, self, -1, FALSE, NULL);
+      self->threads = g_thread_pool_new (run_pending, self, -1, FALSE, NULL);
     }
-  g_thread_pool_push (self->threads, g_memdup2 (&errand, sizeof errand), NULL);
+  g_thread_pool_push (self->threads, g_memdup2 (&pending, sizeof pending), NULL);
 }
 
 static gpointer

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-room.h"
+#include "weir-free-space.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
@@ -15,9 +15,9 @@ static GMutex lock;
 static gint64 all_promised;
 
 gint64
-weir_room_promise (int fd, const char *folder, gint64 bytes, GError **error)
+weir_free_space_promise (int fd, const char *folder, gint64 bytes, GError **error)
 {
-  gint64 room = bytes >= SMALL_FILE ? weir_file_system_get_room (fd) : G_MAXINT64;
+  gint64 room = bytes >= SMALL_FILE ? weir_file_system_get_free_space (fd) : G_MAXINT64;
   g_autofree char *needed = NULL;
   g_autofree char *left = NULL;
 
@@ -44,7 +44,7 @@ weir_room_promise (int fd, const char *folder, gint64 bytes, GError **error)
 }
 
 void
-weir_room_release (gint64 *promised, gint64 bytes)
+weir_free_space_release (gint64 *promised, gint64 bytes)
 {
   if (*promised == 0)
     return;
