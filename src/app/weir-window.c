@@ -11,7 +11,7 @@
 #include "weir-demo-workspace.h"
 #include "weir-file-actions.h"
 #include "weir-header-bar.h"
-#include "weir-list-questions.h"
+#include "weir-list-dialogs.h"
 #include "weir-narrow-bin.h"
 #include "weir-pages.h"
 #include "weir-paste-and-drop.h"
@@ -250,14 +250,14 @@ open_folder (GtkWidget *page, WeirWorkspace *workspace)
 static void
 new_list (GtkWidget *self)
 {
-  weir_list_questions_add (self, WEIR_WINDOW (self)->lists);
+  weir_list_dialogs_add (self, WEIR_WINDOW (self)->lists);
 }
 
 static void
 rename_list (GtkWidget *self)
 {
-  weir_list_questions_rename (self, WEIR_WINDOW (self)->lists,
-                              get_own_workspace (WEIR_WINDOW (self)));
+  weir_list_dialogs_rename (self, WEIR_WINDOW (self)->lists,
+                            get_own_workspace (WEIR_WINDOW (self)));
 }
 
 static void

@@ -190,7 +190,7 @@ weir_file_start_over (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
   file->flags &=
-      ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED);
+      ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED);
   weir_partial_clear (&file->partial);
   clear_saved (&file->saved);
 }
@@ -237,7 +237,7 @@ void
 weir_file_outdate (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
-  file->flags &= ~(WEIR_FILE_IN_QUESTION | WEIR_FILE_MEASURED);
+  file->flags &= ~(WEIR_FILE_TO_RECHECK | WEIR_FILE_MEASURED);
   file->flags |= WEIR_FILE_BEING_UPDATED;
   file->saved.superseded_time = file->saved.time;
   file->saved.superseded_fingerprint = -1;

@@ -27,11 +27,11 @@ typedef enum
   WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
   WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
   WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
-  WEIR_FILE_FOREIGN = 1 << 14, /* A page linked to it at an origin that the user did not name. */
-  WEIR_FILE_IN_QUESTION = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
-  WEIR_FILE_MEASURED = 1 << 16,    /* Its expected size is what the server said, and no promise. */
-  WEIR_FILE_DAMAGED = 1 << 17,     /* It was found damaged or missing, and is not mended yet. */
-  WEIR_FILE_NEW = 1 << 18,         /* In the last update, as are the next two. */
+  WEIR_FILE_FOREIGN = 1 << 14,    /* A page linked to it at an origin that the user did not name. */
+  WEIR_FILE_TO_RECHECK = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
+  WEIR_FILE_MEASURED = 1 << 16,   /* Its expected size is what the server said, and no promise. */
+  WEIR_FILE_DAMAGED = 1 << 17,    /* It was found damaged or missing, and is not mended yet. */
+  WEIR_FILE_NEW = 1 << 18,        /* In the last update, as are the next two. */
   WEIR_FILE_CHANGED = 1 << 19,
   WEIR_FILE_GONE = 1 << 20,
   WEIR_FILE_NEXT = 1 << 21,     /* The user wants it before the others. */
@@ -48,7 +48,7 @@ typedef enum
 #define WEIR_FILE_FROM_REPLY                                                                       \
   (WEIR_FILE_WRONG_CONTENT | WEIR_FILE_INSECURE | WEIR_FILE_NO_LENGTH | WEIR_FILE_SET_ASIDE |      \
    WEIR_FILE_PLACEHOLDER | WEIR_FILE_SERVER_DIGEST | WEIR_FILE_KEPT_PACKED | WEIR_FILE_ADOPTED |   \
-   WEIR_FILE_NOT_FETCHED | WEIR_FILE_BESIDE_CUT | WEIR_FILE_IN_QUESTION | WEIR_FILE_GONE)
+   WEIR_FILE_NOT_FETCHED | WEIR_FILE_BESIDE_CUT | WEIR_FILE_TO_RECHECK | WEIR_FILE_GONE)
 
 #define WEIR_FILE_PROVENANCE (WEIR_FILE_FOREIGN | WEIR_FILE_LEFT_TLS)
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)

@@ -5,7 +5,7 @@ weir_next_step_choose (const WeirFile *file, WeirPurpose purpose)
 {
   if (file->expected.page != NULL)
     return WEIR_NEXT_LIST;
-  if (file->flags & WEIR_FILE_IN_QUESTION)
+  if (file->flags & WEIR_FILE_TO_RECHECK)
     return purpose != WEIR_PURPOSE_MEASURE ? WEIR_NEXT_ASK_IF_CHANGED : WEIR_NEXT_PASS_OVER;
   if (purpose == WEIR_PURPOSE_MEASURE && weir_file_is_unsized (file))
     return WEIR_NEXT_ASK_SIZE;

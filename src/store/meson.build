@@ -5,7 +5,7 @@ store_lib = static_library(
   'weir-queries.c',
   'weir-queue-peek.c',
   'weir-schema.c',
-  'weir-store-lanes.c',
+  'weir-store-host-runs.c',
   'weir-store-sources.c',
   'weir-store-spans.c',
   'weir-store-sums.c',

@@ -25,7 +25,7 @@ struct _WeirStore
   WeirDatabase *database; /* Owned. */
   WeirUrlIndex *urls;     /* Owned. */
   WeirTally *tally;       /* Owned. */
-  GHashTable *lanes;      /* Owned host → its newest lane's number, owned. */
+  GHashTable *host_runs;  /* Owned host → its newest lane's number, owned. */
   guint8 *carried;        /* Owned: a bit for each of the first n_carriable ids, counted from 0. */
   guint n_carriable;
   char *path; /* Owned; empty for a temporary queue. */

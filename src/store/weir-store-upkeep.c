@@ -14,7 +14,7 @@ add_waiting (WeirSizes *sizes, sqlite3_stmt *row)
   g_autoptr (GArray) ranges = text != NULL ? weir_ranges_parse (text) : NULL;
   gint64 fetched = MIN (weir_ranges_count_bytes (ranges), ABS (size));
 
-  if (flags & WEIR_FILE_IN_QUESTION)
+  if (flags & WEIR_FILE_TO_RECHECK)
     return;
 
   sizes->files++;
@@ -107,7 +107,7 @@ weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
           " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
           " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
           WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
-                       WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_IN_QUESTION),
+                       WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_TO_RECHECK),
                        WEIR_INT (WEIR_FILE_BEING_UPDATED))),
       files);
 }
@@ -123,7 +123,7 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
                            " AND iif(?6 ISNULL, list = ?3, folder = ?6)",
                            WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list),
                                         WEIR_INT (WEIR_STATE_DONE),
-                                        WEIR_INT (WEIR_FILE_IN_QUESTION | WEIR_FILE_DAMAGED),
+                                        WEIR_INT (WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED),
                                         WEIR_TEXT (folder), WEIR_INT (WEIR_FILE_BEING_UPDATED))),
       files);
 }

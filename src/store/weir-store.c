@@ -14,7 +14,7 @@
 
 /* Past this many hosts the lanes start afresh, which bounds both memory and the part of the index
  * that an import writes to. */
-#define MAX_OPEN_LANES 50000
+#define MAX_OPEN_HOST_RUNS 50000
 #define ID_COLUMN 0
 #define LIST_COLUMN 1
 
@@ -37,7 +37,7 @@ new_store (sqlite3 *connection, GError **error)
   store->database = weir_database_new (connection);
   store->urls = weir_url_index_new (store->database);
   store->tally = weir_tally_new ();
-  store->lanes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  store->host_runs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   store->list = WEIR_LIST_NONE;
   store->path = g_strdup (sqlite3_db_filename (connection, "main"));
 
@@ -67,7 +67,7 @@ weir_store_open_copy (const char *path,
 void
 weir_store_free (WeirStore *store)
 {
-  g_hash_table_unref (store->lanes);
+  g_hash_table_unref (store->host_runs);
   g_free (store->carried);
   g_free (store->path);
   weir_tally_free (store->tally);
@@ -128,7 +128,7 @@ weir_store_commit (WeirStore *store, GError **error)
     {
       weir_tally_roll_back (store->tally);
       weir_url_index_reset (store->urls);
-      g_hash_table_remove_all (store->lanes);
+      g_hash_table_remove_all (store->host_runs);
     }
   weir_database_unlock (store->database);
   return committed;
@@ -303,15 +303,15 @@ weir_store_find (WeirStore *store, const char *url, gboolean *listed)
 
 /* A lane takes the number of its first row, so lanes come in list order and need no table. */
 static guint
-choose_lane (WeirStore *store, const char *host, guint id)
+choose_host_run (WeirStore *store, const char *host, guint id)
 {
-  const guint *lane = g_hash_table_lookup (store->lanes, host);
+  const guint *host_run = g_hash_table_lookup (store->host_runs, host);
 
-  if (lane != NULL)
-    return *lane;
-  if (g_hash_table_size (store->lanes) == MAX_OPEN_LANES)
-    g_hash_table_remove_all (store->lanes);
-  g_hash_table_insert (store->lanes, g_strdup (host), g_memdup2 (&id, sizeof id));
+  if (host_run != NULL)
+    return *host_run;
+  if (g_hash_table_size (store->host_runs) == MAX_OPEN_HOST_RUNS)
+    g_hash_table_remove_all (store->host_runs);
+  g_hash_table_insert (store->host_runs, g_strdup (host), g_memdup2 (&id, sizeof id));
   return id;
 }
 
@@ -329,7 +329,7 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
     WEIR_INT (id),
     WEIR_INT (state),
     WEIR_INT (store->list),
-    WEIR_INT (choose_lane (store, host, id)),
+    WEIR_INT (choose_host_run (store, host, id)),
     WEIR_TEXT (entry->url),
     WEIR_TEXT (entry->mirrors),
     WEIR_TEXT (entry->name),
@@ -386,7 +386,7 @@ weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
       " saved_fingerprint = ?,"
       " saved_checksum = ?, saved_time = ?, superseded_time = ?, expected_time = ?, reason = NULL WHERE id = ?",
       WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
-                   WEIR_INT (choose_lane (store, host, file->id)), WEIR_INT (file->flags),
+                   WEIR_INT (choose_host_run (store, host, file->id)), WEIR_INT (file->flags),
                    WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
                    WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
                    STORED_SIZE (file->expected), WEIR_INT (file->saved.fingerprint),
@@ -421,7 +421,7 @@ weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, c
                      "UPDATE files SET url = ?1, mirrors = ifnull(?2, mirrors), lane = ?3,"
                      " state = ?4, reason = iif(state = ?4, reason, NULL) WHERE id = ?5",
                      WEIR_VALUES (WEIR_TEXT (entry->url), WEIR_TEXT (entry->mirrors),
-                                  WEIR_INT (choose_lane (store, host, file->id)),
+                                  WEIR_INT (choose_host_run (store, host, file->id)),
                                   WEIR_INT (comes_back ? WEIR_STATE_WAITING : file->state),
                                   WEIR_INT (file->id)));
   weir_tally_move (store->tally, file->id, file->state,

@@ -20,7 +20,7 @@ typedef struct
 {
   guint number;
   char *first_url;
-} WeirLane;
+} WeirHostRun;
 
 /* There is no list until one is continued or started. @notice tells of a damaged file. */
 WeirStore *
@@ -71,14 +71,14 @@ weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, c
  */
 void weir_store_carry_over (WeirStore *store, guint id);
 
-/* WeirLane: up to @max lanes with waiting rows, numbered above @after. */
-GArray *weir_store_find_lanes (WeirStore *store, guint after, guint max);
+/* WeirHostRun: up to @max lanes with waiting rows, numbered above @after. */
+GArray *weir_store_find_host_runs (WeirStore *store, guint after, guint max);
 /* Calls @func with one URL from each of the list's first lanes, unless a page named that URL. */
 void weir_store_each_listed_host (WeirStore *store, GFunc func, gpointer user_data);
 /* WeirFile: up to @max waiting rows of a lane, which are now WEIR_STATE_TAKEN. */
-GPtrArray *weir_store_take (WeirStore *store, guint lane, guint max);
+GPtrArray *weir_store_take (WeirStore *store, guint host_run, guint max);
 /* The same, but spread over the lane up to its end. */
-GPtrArray *weir_store_take_samples (WeirStore *store, guint lane, guint max);
+GPtrArray *weir_store_take_samples (WeirStore *store, guint host_run, guint max);
 /* The same, from any lane, for those that the user wants next. */
 GPtrArray *weir_store_take_next (WeirStore *store, guint max);
 /* WeirFile: what an earlier process left taken or landing, whatever its list. */

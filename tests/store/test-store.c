@@ -101,16 +101,16 @@ test_lanes (void)
 
   for (guint i = 0; i < 6; i++)
     add (store, i == 3 ? "a" : "z", i);
-  lanes = weir_store_find_lanes (store, 0, 10);
+  lanes = weir_store_find_host_runs (store, 0, 10);
   g_assert_cmpuint (lanes->len, ==, 2);
-  g_assert_cmpstr (g_array_index (lanes, WeirLane, 0).first_url, ==, "http://z/0.nc");
-  g_assert_cmpstr (g_array_index (lanes, WeirLane, 1).first_url, ==, "http://a/3.nc");
+  g_assert_cmpstr (g_array_index (lanes, WeirHostRun, 0).first_url, ==, "http://z/0.nc");
+  g_assert_cmpstr (g_array_index (lanes, WeirHostRun, 1).first_url, ==, "http://a/3.nc");
 
-  taken = weir_store_take (store, g_array_index (lanes, WeirLane, 0).number, 4);
+  taken = weir_store_take (store, g_array_index (lanes, WeirHostRun, 0).number, 4);
   g_assert_cmpuint (taken->len, ==, 4);
   g_assert_cmpstr (((WeirFile *) taken->pdata[3])->links.url, ==, "http://z/4.nc");
-  later_lanes = weir_store_find_lanes (store, 0, 1);
-  g_assert_cmpstr (g_array_index (later_lanes, WeirLane, 0).first_url, ==, "http://z/5.nc");
+  later_lanes = weir_store_find_host_runs (store, 0, 1);
+  g_assert_cmpstr (g_array_index (later_lanes, WeirHostRun, 0).first_url, ==, "http://z/5.nc");
   assert_counts (store, 6, 0, 0);
   close_store (store);
 }

@@ -118,9 +118,9 @@ on_finished (WeirDesktop *self, const WeirSummary *summary)
 }
 
 static void
-on_asking (WeirDesktop *self, const char *question)
+on_asking (WeirDesktop *self, const char *prompt)
 {
-  notify_if_unseen (self, _ ("Sign In"), question);
+  notify_if_unseen (self, _ ("Sign In"), prompt);
 }
 
 static void

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-header.h"
-#include "weir-text-question.h"
+#include "weir-text-dialog.h"
 
 /* The key of the page's data that is set from the dialog until the run that raised it has ended. */
 #define HAS_ASKED "weir-has-asked-for-hosts"
@@ -45,14 +45,13 @@ ask_for_hosts (GtkWidget *page, WeirWorkspace *workspace, const WeirProgress *pr
       _ ("The %s header may hold a secret, and this list has several sites, such as %s and %s. "
          "Name the hosts that may get it, or type * for all."),
       name, progress->first_site, progress->second_site);
-  WeirTextQuestion question = { .heading = _ ("Which Hosts Get the Header?"),
-                                .body = body,
-                                .label = _ ("Hosts"),
-                                .text = "",
-                                .button = _ ("_Set") };
+  WeirTextDialog prompt = { .heading = _ ("Which Hosts Get the Header?"),
+                            .body = body,
+                            .label = _ ("Hosts"),
+                            .text = "",
+                            .button = _ ("_Set") };
 
-  weir_text_question_present (page, &question, bind_headers, g_object_ref (workspace),
-                              on_dialog_gone);
+  weir_text_dialog_present (page, &prompt, bind_headers, g_object_ref (workspace), on_dialog_gone);
 }
 
 static void

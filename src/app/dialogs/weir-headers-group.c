@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-header.h"
-#include "weir-text-question.h"
+#include "weir-text-dialog.h"
 
 struct _WeirHeadersGroup
 {
@@ -132,14 +132,13 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
 {
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
   g_autofree char *hosts = dup_hosts (get_header (self, row));
-  WeirTextQuestion question = {
+  WeirTextDialog prompt = {
     _ ("Hosts"), _ ("The header goes only to these. Type * for every host in the list."),
     _ ("Hosts"), hosts,
     _ ("_Set"),  .may_be_empty = TRUE
   };
 
-  weir_text_question_present (button, &question, on_hosts_chosen, g_object_ref (row),
-                              g_object_unref);
+  weir_text_dialog_present (button, &prompt, on_hosts_chosen, g_object_ref (row), g_object_unref);
 }
 
 static void

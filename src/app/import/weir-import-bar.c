@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-banner.h"
-#include "weir-column-question.h"
+#include "weir-column-dialog.h"
 #include "weir-error.h"
 #include "weir-import-report-dialog.h"
 #include "weir-undo.h"
@@ -178,7 +178,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
     return;
   is_single = job->import->is_typed && job->report->added == 1 && job->report->n_sized == 0;
   if (g_error_matches (job->report->error, WEIR_ERROR, WEIR_ERROR_COLUMN))
-    weir_column_question_present (GTK_WIDGET (self), g_steal_pointer (&job), import_again);
+    weir_column_dialog_present (GTK_WIDGET (self), g_steal_pointer (&job), import_again);
   else
     g_ptr_array_add (self->round, g_steal_pointer (&job));
   if (--self->n_running == 0)

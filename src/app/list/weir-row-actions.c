@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-compat.h"
-#include "weir-row-questions.h"
+#include "weir-row-dialogs.h"
 #include "weir-row-set.h"
 #include "weir-spans.h"
 #include "weir-undo.h"
@@ -156,7 +156,7 @@ rename_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  weir_row_questions_rename (self->parent, self->workspace, get_selected_file (self));
+  weir_row_dialogs_rename (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void
@@ -164,7 +164,7 @@ set_checksum_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  weir_row_questions_set_checksum (self->parent, self->workspace, get_selected_file (self));
+  weir_row_dialogs_set_checksum (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void
@@ -214,7 +214,7 @@ change_link_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  weir_row_questions_change_link (self->parent, self->workspace, get_selected_file (self));
+  weir_row_dialogs_change_link (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void

@@ -16,7 +16,7 @@ weir_host_queue_new (WeirListTools *tools,
   self->state = weir_host_state_new (self->host->name);
   self->key = weir_throttle_key_new_in_group (group, self);
   self->link.data = self;
-  self->lanes = g_array_new (FALSE, FALSE, sizeof (guint));
+  self->host_runs = g_array_new (FALSE, FALSE, sizeof (guint));
   self->speed.since = weir_list_tools_now (tools);
   weir_host_queues_update (self->host);
   return self;
@@ -28,7 +28,7 @@ weir_host_queue_free (WeirHostQueue *self)
   weir_host_leave (self->host, self);
   weir_throttle_key_free (self->key);
   weir_host_state_free (self->state);
-  g_array_unref (self->lanes);
+  g_array_unref (self->host_runs);
   g_clear_pointer (&self->known_file, weir_file_free);
   g_free (self);
 }

@@ -37,8 +37,8 @@ typedef struct
   /* weir-feeder.c */
   guint stage; /* A WeirHosts value. */
   GList link;
-  GArray
-      *lanes; /* (owned) The numbers of the queue's lanes that may have more rows for this host. */
+  GArray *host_runs; /* (owned) The numbers of the queue's lanes that may have more rows for this
+                        host. */
   guint batch;
   gboolean is_hungry;
 

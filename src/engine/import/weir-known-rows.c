@@ -7,8 +7,8 @@
 #include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
-#include "weir-url.h"
 #include "weir-saved-file.h"
+#include "weir-url.h"
 
 #define MAX_GATHERED 512
 
@@ -83,9 +83,9 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
 
   /* A question that was never answered leaves the file as it was. */
   row->changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
-  if ((file->flags & WEIR_FILE_IN_QUESTION) && file->state != WEIR_STATE_TAKEN)
+  if ((file->flags & WEIR_FILE_TO_RECHECK) && file->state != WEIR_STATE_TAKEN)
     {
-      file->flags &= ~WEIR_FILE_IN_QUESTION;
+      file->flags &= ~WEIR_FILE_TO_RECHECK;
       file->state = WEIR_STATE_DONE;
     }
 
@@ -185,7 +185,7 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   else if (row->freshness == WEIR_FRESHNESS_CHANGED || row->freshness == WEIR_FRESHNESS_ASK)
     {
       file->state = WEIR_STATE_WAITING;
-      file->flags |= WEIR_FILE_IN_QUESTION;
+      file->flags |= WEIR_FILE_TO_RECHECK;
       if (row->freshness == WEIR_FRESHNESS_CHANGED)
         weir_file_outdate (file);
       row->changed = TRUE;

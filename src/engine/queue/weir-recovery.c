@@ -183,7 +183,7 @@ reclaim_files (const Recovery *recovery, WeirFile *file)
 
   if (has_part && !file->partial.claimed)
     g_unlink (part_path);
-  if (has_part || (file->flags & (WEIR_FILE_SUPERSEDES | WEIR_FILE_IN_QUESTION)))
+  if (has_part || (file->flags & (WEIR_FILE_SUPERSEDES | WEIR_FILE_TO_RECHECK)))
     return;
 
   if (size == 0)

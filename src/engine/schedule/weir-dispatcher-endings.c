@@ -138,7 +138,7 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
     }
   else if (result->is_unchanged || (file->flags & WEIR_FILE_GONE))
     {
-      file->flags &= ~WEIR_FILE_IN_QUESTION;
+      file->flags &= ~WEIR_FILE_TO_RECHECK;
       if (result->is_unchanged)
         weir_publisher_add_event (self->tools->publisher,
                                   weir_run_totals_keep (&self->tools->totals, file));

@@ -144,7 +144,7 @@ add_file (WeirHostQueue *queue, WeirFile *file, gboolean sample, gpointer user_d
 
   weir_mirrors_route (job, self->feeder);
   if (weir_purpose_seeks_changes (purpose) &&
-      !(file->flags & (WEIR_FILE_IN_QUESTION | WEIR_FILE_CHANGED)))
+      !(file->flags & (WEIR_FILE_TO_RECHECK | WEIR_FILE_CHANGED)))
     file->flags |= WEIR_FILE_NEW;
   if (apply_edits (self, job))
     return;

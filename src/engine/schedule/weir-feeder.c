@@ -33,7 +33,7 @@ struct _WeirFeeder
   guint n_rows;
   guint demand;
 
-  guint last_lane; /* How far the search for hosts has got. */
+  guint last_host_run; /* How far the search for hosts has got. */
   gboolean at_end;
   gboolean look_again;
   gboolean may_have_next; /* The queue may have rows that the user wants next. */
@@ -45,7 +45,7 @@ struct _WeirFeeder
 typedef struct
 {
   WeirHostQueue *queue; /* Not for the worker. */
-  guint lane;
+  guint host_run;
   guint count;
   gboolean samples;
   GPtrArray *files;
@@ -56,8 +56,8 @@ typedef struct
   WeirFeeder *feeder;
   GArray *wanted;
   gboolean searching;
-  guint after_lane;
-  GArray *lanes;
+  guint after_host_run;
+  GArray *host_runs;
   gboolean wants_next;
   GPtrArray *next;
   GError *error;
@@ -92,13 +92,13 @@ review (WeirFeeder *self, WeirHostQueue *queue)
   if (queue->is_hungry)
     return;
 
-  if (queue->lanes->len > 0 && queue->due.length < READ_AHEAD &&
+  if (queue->host_runs->len > 0 && queue->due.length < READ_AHEAD &&
       (queue->fresh.length + queue->n_lent_fresh <= queue->batch / 2 || wants_samples (queue)))
     {
       queue->is_hungry = TRUE;
       g_queue_push_tail (&self->hungry, queue);
     }
-  else if (queue->lanes->len == 0 && queue->n_jobs + queue->n_lent + queue->n_running == 0)
+  else if (queue->host_runs->len == 0 && queue->n_jobs + queue->n_lent + queue->n_running == 0)
     set_stage (self, queue, WEIR_HOSTS_FINISHED);
 }
 
@@ -127,17 +127,17 @@ weir_feeder_ensure_host (WeirFeeder *self, const char *name)
 }
 
 static void
-take_in_lane (WeirFeeder *self, const WeirLane *lane)
+take_in_host_run (WeirFeeder *self, const WeirHostRun *host_run)
 {
-  g_autofree char *name = weir_url_dup_host (lane->first_url);
+  g_autofree char *name = weir_url_dup_host (host_run->first_url);
   WeirHostQueue *queue = weir_feeder_ensure_host (self, name);
 
-  self->last_lane = lane->number;
-  for (guint i = 0; i < queue->lanes->len; i++)
-    if (g_array_index (queue->lanes, guint, i) == lane->number)
+  self->last_host_run = host_run->number;
+  for (guint i = 0; i < queue->host_runs->len; i++)
+    if (g_array_index (queue->host_runs, guint, i) == host_run->number)
       return;
 
-  g_array_append_val (queue->lanes, lane->number);
+  g_array_append_val (queue->host_runs, host_run->number);
   review (self, queue);
 }
 
@@ -150,7 +150,7 @@ take_in_rows (WeirFeeder *self, Wanted *wanted)
   g_autofree gpointer *files = g_ptr_array_steal (wanted->files, &n_files);
 
   if (n_files < wanted->count)
-    g_array_remove_index (queue->lanes, 0);
+    g_array_remove_index (queue->host_runs, 0);
   queue->batch = MIN (queue->batch * 2, share);
 
   self->n_rows += n_files;
@@ -188,10 +188,10 @@ visit_queue (gpointer data)
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
       wanted->files = (wanted->samples ? weir_store_take_samples
-                                       : weir_store_take) (store, wanted->lane, wanted->count);
+                                       : weir_store_take) (store, wanted->host_run, wanted->count);
     }
   if (visit->searching)
-    visit->lanes = weir_store_find_lanes (store, visit->after_lane, HOSTS_PER_VISIT);
+    visit->host_runs = weir_store_find_host_runs (store, visit->after_host_run, HOSTS_PER_VISIT);
   has_taken = visit->next != NULL && visit->next->len > 0;
   for (guint i = 0; i < visit->wanted->len; i++)
     has_taken |= g_array_index (visit->wanted, Wanted, i).files->len > 0;
@@ -207,7 +207,7 @@ on_visited (gpointer data)
 {
   g_autofree Visit *visit = data;
   g_autoptr (GArray) wanted = visit->wanted;
-  g_autoptr (GArray) lanes = visit->lanes;
+  g_autoptr (GArray) host_runs = visit->host_runs;
   g_autoptr (GPtrArray) next = visit->next;
   g_autoptr (GError) error = visit->error;
   WeirFeeder *self = visit->feeder;
@@ -225,10 +225,10 @@ on_visited (gpointer data)
       g_ptr_array_unref (g_array_index (wanted, Wanted, i).files);
     }
 
-  for (guint i = 0; error == NULL && lanes != NULL && i < lanes->len; i++)
-    take_in_lane (self, &g_array_index (lanes, WeirLane, i));
-  if (error == NULL && lanes != NULL)
-    self->at_end = lanes->len < HOSTS_PER_VISIT;
+  for (guint i = 0; error == NULL && host_runs != NULL && i < host_runs->len; i++)
+    take_in_host_run (self, &g_array_index (host_runs, WeirHostRun, i));
+  if (error == NULL && host_runs != NULL)
+    self->at_end = host_runs->len < HOSTS_PER_VISIT;
 
   while (self->finished.length > MAX_FINISHED_HOSTS)
     {
@@ -260,17 +260,17 @@ poll_queue (WeirFeeder *self)
 
   if (searching && self->at_end)
     {
-      self->last_lane = 0;
+      self->last_host_run = 0;
       self->at_end = self->look_again = FALSE;
     }
 
-  visit.after_lane = self->last_lane;
+  visit.after_host_run = self->last_host_run;
   visit.wanted = g_array_new (FALSE, FALSE, sizeof (Wanted));
   while (self->hungry.length > 0 && visit.wanted->len < HOSTS_PER_VISIT)
     {
       WeirHostQueue *queue = g_queue_pop_head (&self->hungry);
       gboolean samples = wants_samples (queue);
-      Wanted wanted = { queue, g_array_index (queue->lanes, guint, 0),
+      Wanted wanted = { queue, g_array_index (queue->host_runs, guint, 0),
                         samples ? SAMPLE_BATCH : queue->batch, samples };
 
       g_array_append_val (visit.wanted, wanted);

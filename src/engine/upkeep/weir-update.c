@@ -34,7 +34,7 @@ list_sources_again (WeirIntake *intake, GError **error)
 }
 
 static gboolean
-question_other_files (WeirIntake *intake, GError **error)
+recheck_other_files (WeirIntake *intake, GError **error)
 {
   for (guint id = 1; id <= intake->last_old_id; id++)
     {
@@ -55,7 +55,7 @@ weir_update_begin (WeirIntake *intake, GError **error)
          weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
                                intake->cancellable, error) &&
          (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
-          (list_sources_again (intake, error) && question_other_files (intake, error)));
+          (list_sources_again (intake, error) && recheck_other_files (intake, error)));
 }
 
 /* What was not looked for is not known to have gone. */

@@ -1,13 +1,13 @@
 #include "config.h"
 
-#include "weir-row-questions.h"
+#include "weir-row-dialogs.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
-#include "weir-text-question.h"
+#include "weir-text-dialog.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
@@ -72,13 +72,13 @@ static void
 ask (GtkWidget *parent,
      WeirWorkspace *workspace,
      const WeirFile *file,
-     const WeirTextQuestion *question,
+     const WeirTextDialog *prompt,
      WeirEngineFunc apply)
 {
   Change change = { g_object_ref (workspace), NULL, file->id, apply };
 
-  weir_text_question_present (parent, question, on_answered, g_rc_box_dup (sizeof change, &change),
-                              change_unref);
+  weir_text_dialog_present (parent, prompt, on_answered, g_rc_box_dup (sizeof change, &change),
+                            change_unref);
 }
 
 static gboolean
@@ -88,17 +88,17 @@ check_link (const char *text, gpointer unused, GError **error)
 }
 
 void
-weir_row_questions_change_link (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
 {
   g_autofree char *bare = weir_url_strip_login (file->links.url);
   g_autofree char *shown = g_utf8_make_valid (bare, -1);
-  WeirTextQuestion question = {
+  WeirTextDialog prompt = {
     _ ("Change Link"), _ ("What has been fetched is kept if the file is still the same."),
     _ ("Link"),        shown,
     _ ("C_hange"),     check_link
   };
 
-  ask (parent, workspace, file, &question, change_link);
+  ask (parent, workspace, file, &prompt, change_link);
 }
 
 /* A name that would be changed on its way to the disk is not the one that the user typed. */
@@ -123,15 +123,15 @@ set_name (WeirEngine *engine, gpointer data)
 }
 
 void
-weir_row_questions_rename (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+weir_row_dialogs_rename (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
 {
   g_autofree char *title = weir_file_dup_title (file);
   g_autofree char *shown = weir_text_printable (title);
-  WeirTextQuestion question = { _ ("Rename"),  _ ("The file will be saved under this name."),
-                                _ ("Name"),    shown,
-                                _ ("_Rename"), check_name };
+  WeirTextDialog prompt = { _ ("Rename"),  _ ("The file will be saved under this name."),
+                            _ ("Name"),    shown,
+                            _ ("_Rename"), check_name };
 
-  ask (parent, workspace, file, &question, set_name);
+  ask (parent, workspace, file, &prompt, set_name);
 }
 
 /* People paste "sha256:…", or a whole line of md5sum's. */
@@ -167,13 +167,13 @@ set_checksum (WeirEngine *engine, gpointer data)
 }
 
 void
-weir_row_questions_set_checksum (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
+weir_row_dialogs_set_checksum (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
 {
-  WeirTextQuestion question = {
+  WeirTextDialog prompt = {
     _ ("Set Checksum"), _ ("The download fails unless the file matches it."),
     _ ("Checksum"),     file->expected.checksum != NULL ? file->expected.checksum : "",
     _ ("_Set"),         check_checksum
   };
 
-  ask (parent, workspace, file, &question, set_checksum);
+  ask (parent, workspace, file, &prompt, set_checksum);
 }

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-column-question.h"
+#include "weir-column-dialog.h"
 
 #include <adwaita.h>
 #include <glib/gi18n-lib.h>
@@ -17,25 +17,25 @@ typedef struct
   GtkWidget *choices; /* Not owned: a box with a check box for each column. */
   WeirImportJob *job; /* Owned. */
   WeirImportFunc func;
-} Question;
+} Prompt;
 
 static void
-question_free (gpointer data, GClosure *closure)
+prompt_free (gpointer data, GClosure *closure)
 {
-  g_autofree Question *question = data;
+  g_autofree Prompt *prompt = data;
 
-  g_object_unref (question->parent);
-  weir_import_job_free (question->job);
+  g_object_unref (prompt->parent);
+  weir_import_job_free (prompt->job);
 }
 
 static void
-on_add (Question *question)
+on_add (Prompt *prompt)
 {
-  WeirImport import = *question->job->import;
-  GtkWidget *choice = gtk_widget_get_first_child (question->choices);
+  WeirImport import = *prompt->job->import;
+  GtkWidget *choice = gtk_widget_get_first_child (prompt->choices);
   g_autoptr (GPtrArray) columns = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  for (char **column = question->job->report->columns; *column != NULL; column++)
+  for (char **column = prompt->job->report->columns; *column != NULL; column++)
     {
       if (gtk_check_button_get_active (GTK_CHECK_BUTTON (choice)))
         g_ptr_array_add (columns, *column);
@@ -43,7 +43,7 @@ on_add (Question *question)
     }
   import.columns = (const char *const *) columns->pdata;
   if (columns->len > 0)
-    question->func (question->parent, &import);
+    prompt->func (prompt->parent, &import);
 }
 
 static void
@@ -84,17 +84,17 @@ find_likeliest (GtkWidget *choices)
 }
 
 void
-weir_column_question_present (GtkWidget *parent, WeirImportJob *job, WeirImportFunc func)
+weir_column_dialog_present (GtkWidget *parent, WeirImportJob *job, WeirImportFunc func)
 {
-  Question question = { g_object_ref (parent), make_choices (job->report->columns), job, func };
+  Prompt prompt = { g_object_ref (parent), make_choices (job->report->columns), job, func };
   g_autofree char *title = weir_import_job_dup_title (job);
   /* Translators: %s is the name of a file. */
   g_autofree char *body =
       g_strdup_printf (_ ("Tick the columns of “%s” that hold the files’ links."), title);
   GtkWidget *alert = weir_compat_alert_new (_ ("Which Columns?"), body);
-  GtkWidget *likeliest = find_likeliest (question.choices);
+  GtkWidget *likeliest = find_likeliest (prompt.choices);
   GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", question.choices, "propagate-natural-height",
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", prompt.choices, "propagate-natural-height",
                     TRUE, "max-content-height", 240, NULL);
 
   weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
@@ -102,8 +102,8 @@ weir_column_question_present (GtkWidget *parent, WeirImportJob *job, WeirImportF
   g_object_set (alert, "extra-child", scroller, "default-response", "add", "close-response",
                 "cancel", NULL);
   g_signal_connect_data (alert, "response::add", G_CALLBACK (on_add),
-                         g_memdup2 (&question, sizeof question), question_free, G_CONNECT_SWAPPED);
-  for (GtkWidget *choice = gtk_widget_get_first_child (question.choices); choice != NULL;
+                         g_memdup2 (&prompt, sizeof prompt), prompt_free, G_CONNECT_SWAPPED);
+  for (GtkWidget *choice = gtk_widget_get_first_child (prompt.choices); choice != NULL;
        choice = gtk_widget_get_next_sibling (choice))
     g_signal_connect_object (choice, "toggled", G_CALLBACK (on_toggled), alert, G_CONNECT_SWAPPED);
   gtk_check_button_set_active (GTK_CHECK_BUTTON (likeliest), TRUE);

@@ -1,11 +1,11 @@
 #include "config.h"
 
-#include "weir-list-questions.h"
+#include "weir-list-dialogs.h"
 
 #include <glib/gi18n-lib.h>
 
 #include "weir-error.h"
-#include "weir-text-question.h"
+#include "weir-text-dialog.h"
 
 typedef struct
 {
@@ -47,28 +47,26 @@ on_named (const char *name, gpointer data)
 }
 
 void
-weir_list_questions_add (GtkWidget *parent, WeirLists *lists)
+weir_list_dialogs_add (GtkWidget *parent, WeirLists *lists)
 {
   Naming naming = { g_object_ref (lists) };
-  WeirTextQuestion question = {
+  WeirTextDialog prompt = {
     _ ("New List"), _ ("Each list has its own folder, headers and cookies."),
     _ ("Name"),     "",
     _ ("C_reate"),  check_name
   };
 
-  weir_text_question_present (parent, &question, on_named, g_memdup2 (&naming, sizeof naming),
-                              naming_free);
+  weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
+                            naming_free);
 }
 
 void
-weir_list_questions_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
+weir_list_dialogs_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
 {
   Naming naming = { g_object_ref (lists), g_object_ref (workspace) };
   g_autofree char *name = weir_settings_dup_name (weir_workspace_get_settings (workspace));
-  WeirTextQuestion question = {
-    _ ("Rename List"), NULL, _ ("Name"), name, _ ("_Rename"), check_name
-  };
+  WeirTextDialog prompt = { _ ("Rename List"), NULL, _ ("Name"), name, _ ("_Rename"), check_name };
 
-  weir_text_question_present (parent, &question, on_named, g_memdup2 (&naming, sizeof naming),
-                              naming_free);
+  weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
+                            naming_free);
 }

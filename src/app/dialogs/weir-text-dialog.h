@@ -16,13 +16,13 @@ typedef struct
   const char *button;
   gboolean (*check) (const char *text, gpointer user_data, GError **error); /* Nullable. */
   gboolean may_be_empty;
-} WeirTextQuestion;
+} WeirTextDialog;
 
 /* Asks for one line of text. @destroy, which is nullable, gets @user_data in any case. */
-void weir_text_question_present (GtkWidget *parent,
-                                 const WeirTextQuestion *question,
-                                 WeirTextFunc func,
-                                 gpointer user_data,
-                                 GDestroyNotify destroy);
+void weir_text_dialog_present (GtkWidget *parent,
+                               const WeirTextDialog *prompt,
+                               WeirTextFunc func,
+                               gpointer user_data,
+                               GDestroyNotify destroy);
 
 G_END_DECLS

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-text-question.h"
+#include "weir-text-dialog.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -55,34 +55,34 @@ on_apply (Asking *asking)
 }
 
 void
-weir_text_question_present (GtkWidget *parent,
-                            const WeirTextQuestion *question,
-                            WeirTextFunc func,
-                            gpointer user_data,
-                            GDestroyNotify destroy)
+weir_text_dialog_present (GtkWidget *parent,
+                          const WeirTextDialog *prompt,
+                          WeirTextFunc func,
+                          gpointer user_data,
+                          GDestroyNotify destroy)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
   Asking *asking = g_new (Asking, 1);
 
   *asking = (Asking){
-    weir_compat_alert_new (question->heading, question->body),
-    g_object_new (GTK_TYPE_ENTRY, "text", question->text, "placeholder-text", question->label,
+    weir_compat_alert_new (prompt->heading, prompt->body),
+    g_object_new (GTK_TYPE_ENTRY, "text", prompt->text, "placeholder-text", prompt->label,
                   "activates-default", TRUE, NULL),
     g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes", (const char *[]){ "error", NULL },
                   NULL),
-    question->check,
-    question->may_be_empty,
+    prompt->check,
+    prompt->may_be_empty,
     func,
     user_data,
     destroy,
   };
   gtk_accessible_update_property (GTK_ACCESSIBLE (asking->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  question->label, -1);
+                                  prompt->label, -1);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->entry));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->problem));
 
   weir_compat_alert_add_response (asking->alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (asking->alert, "apply", question->button, ADW_RESPONSE_SUGGESTED);
+  weir_compat_alert_add_response (asking->alert, "apply", prompt->button, ADW_RESPONSE_SUGGESTED);
   g_object_set (asking->alert, "extra-child", box, "default-response", "apply", "close-response",
                 "cancel", NULL);
   g_signal_connect_swapped (asking->entry, "notify::text", G_CALLBACK (on_changed), asking);

@@ -6,20 +6,20 @@
 #define MAX_HOSTS_SEEN 2000
 
 static void
-clear_lane (gpointer data)
+clear_host_run (gpointer data)
 {
-  WeirLane *lane = data;
+  WeirHostRun *host_run = data;
 
-  g_free (lane->first_url);
+  g_free (host_run->first_url);
 }
 
 GArray *
-weir_store_find_lanes (WeirStore *store, guint after, guint max)
+weir_store_find_host_runs (WeirStore *store, guint after, guint max)
 {
-  GArray *lanes = g_array_new (FALSE, FALSE, sizeof (WeirLane));
+  GArray *host_runs = g_array_new (FALSE, FALSE, sizeof (WeirHostRun));
 
-  g_array_set_clear_func (lanes, clear_lane);
-  while (lanes->len < max)
+  g_array_set_clear_func (host_runs, clear_host_run);
+  while (host_runs->len < max)
     {
       /* One seek for each lane: GROUP BY would read all of a million-row one. */
       sqlite3_stmt *row = weir_database_query (
@@ -27,15 +27,15 @@ weir_store_find_lanes (WeirStore *store, guint after, guint max)
           "SELECT lane, url FROM files WHERE state = ? AND list = ? AND lane > ?"
           " ORDER BY lane LIMIT 1",
           WEIR_VALUES (WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (store->list), WEIR_INT (after)));
-      WeirLane lane;
+      WeirHostRun host_run;
 
       if (!weir_database_step (store->database, row))
         break;
-      lane.number = after = sqlite3_column_int64 (row, 0);
-      lane.first_url = g_strdup ((const char *) sqlite3_column_text (row, 1));
-      g_array_append_val (lanes, lane);
+      host_run.number = after = sqlite3_column_int64 (row, 0);
+      host_run.first_url = g_strdup ((const char *) sqlite3_column_text (row, 1));
+      g_array_append_val (host_runs, host_run);
     }
-  return lanes;
+  return host_runs;
 }
 
 void
@@ -60,9 +60,9 @@ weir_store_each_listed_host (WeirStore *store, GFunc func, gpointer user_data)
       }
 }
 
-#define WAITING_IN_LANE " WHERE state = ? AND list = ? AND lane = ?"
-#define LANE_VALUES(store, lane)                                                                   \
-  WEIR_INT (WEIR_STATE_WAITING), WEIR_INT ((store)->list), WEIR_INT (lane)
+#define WAITING_IN_HOST_RUN " WHERE state = ? AND list = ? AND lane = ?"
+#define HOST_RUN_VALUES(store, host_run)                                                           \
+  WEIR_INT (WEIR_STATE_WAITING), WEIR_INT ((store)->list), WEIR_INT (host_run)
 
 static void
 take_rows (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files)
@@ -81,39 +81,39 @@ take_rows (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files)
 }
 
 static void
-take_from (WeirStore *store, guint lane, gint64 first_id, guint max, GPtrArray *files)
+take_from (WeirStore *store, guint host_run, gint64 first_id, guint max, GPtrArray *files)
 {
-  take_rows (store,
-             weir_database_query (
-                 store->database,
-                 WEIR_SELECT_FILES WAITING_IN_LANE " AND id >= ? ORDER BY id LIMIT ?",
-                 WEIR_VALUES (LANE_VALUES (store, lane), WEIR_INT (first_id), WEIR_INT (max))),
-             files);
+  take_rows (
+      store,
+      weir_database_query (
+          store->database, WEIR_SELECT_FILES WAITING_IN_HOST_RUN " AND id >= ? ORDER BY id LIMIT ?",
+          WEIR_VALUES (HOST_RUN_VALUES (store, host_run), WEIR_INT (first_id), WEIR_INT (max))),
+      files);
 }
 
 GPtrArray *
-weir_store_take (WeirStore *store, guint lane, guint max)
+weir_store_take (WeirStore *store, guint host_run, guint max)
 {
   GPtrArray *files = weir_files_new ();
 
-  take_from (store, lane, 0, max, files);
+  take_from (store, host_run, 0, max, files);
   return files;
 }
 
 GPtrArray *
-weir_store_take_samples (WeirStore *store, guint lane, guint max)
+weir_store_take_samples (WeirStore *store, guint host_run, guint max)
 {
-  const WeirValue values[] = { LANE_VALUES (store, lane) };
+  const WeirValue values[] = { HOST_RUN_VALUES (store, host_run) };
   GPtrArray *files = weir_files_new ();
 
   for (guint i = 0; i < max; i++)
     {
-      gint64 first =
-          weir_database_run (store->database, "SELECT min(id) FROM files" WAITING_IN_LANE, values);
-      gint64 last =
-          weir_database_run (store->database, "SELECT max(id) FROM files" WAITING_IN_LANE, values);
+      gint64 first = weir_database_run (store->database,
+                                        "SELECT min(id) FROM files" WAITING_IN_HOST_RUN, values);
+      gint64 last = weir_database_run (store->database,
+                                       "SELECT max(id) FROM files" WAITING_IN_HOST_RUN, values);
 
-      take_from (store, lane, first + (last - first) * (i + 1) / max, 1, files);
+      take_from (store, host_run, first + (last - first) * (i + 1) / max, 1, files);
     }
   return files;
 }
