@@ -12,8 +12,8 @@
 #include "weir-file-actions.h"
 #include "weir-header-bar.h"
 #include "weir-list-dialogs.h"
+#include "weir-list-stack.h"
 #include "weir-narrow-bin.h"
-#include "weir-pages.h"
 #include "weir-paste-and-drop.h"
 #include "weir-preferences.h"
 #include "weir-row-set.h"
@@ -27,23 +27,23 @@ struct _WeirWindow
 
   WeirNarrowBin *bin;
   WeirHeaderBar *header;
-  WeirPages *pages;
+  WeirListStack *pages;
   WeirLists *lists;   /* The pages hold it. */
   WeirCloser *closer; /* Owned until it shuts down. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
 
-static WeirPage *
+static WeirListView *
 get_page (WeirWindow *self)
 {
-  return weir_pages_get_shown (self->pages);
+  return weir_list_stack_get_shown (self->pages);
 }
 
 static WeirWorkspace *
 get_own_workspace (WeirWindow *self)
 {
-  return weir_page_get_workspace (weir_pages_get_own (self->pages));
+  return weir_list_view_get_workspace (weir_list_stack_get_own (self->pages));
 }
 
 static WeirSettings *
@@ -78,7 +78,7 @@ on_progress (WeirWindow *self)
 static gboolean
 is_in_demo (WeirWindow *self)
 {
-  return get_page (self) != weir_pages_get_own (self->pages);
+  return get_page (self) != weir_list_stack_get_own (self->pages);
 }
 
 static void
@@ -88,7 +88,7 @@ on_switched (WeirWindow *self)
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
-                                  weir_page_get_row_actions (get_page (self)));
+                                  weir_list_view_get_row_actions (get_page (self)));
   enable (self, "window.choose-folder", !is_in_demo (self));
   enable (self, "window.rename-list", has_several);
   enable (self, "window.remove-list", has_several);
@@ -102,14 +102,14 @@ static void
 on_narrow_changed (WeirWindow *self)
 {
   weir_header_bar_set_narrow (self->header, weir_narrow_bin_is_narrow (self->bin));
-  weir_pages_set_narrow (self->pages, weir_narrow_bin_is_narrow (self->bin));
+  weir_list_stack_set_narrow (self->pages, weir_narrow_bin_is_narrow (self->bin));
 }
 
 static void
 leave_demo (WeirWindow *self)
 {
   if (is_in_demo (self))
-    weir_pages_set_demo (self->pages, NULL);
+    weir_list_stack_set_demo (self->pages, NULL);
 }
 
 static void
@@ -149,7 +149,7 @@ take_text (GtkWidget *widget, const char *name, GVariant *parameter)
 static void
 import_into_page (GtkWidget *page, const WeirImport *import)
 {
-  weir_page_import (WEIR_PAGE (page), import);
+  weir_list_view_import (WEIR_LIST_VIEW (page), import);
 }
 
 static void
@@ -176,7 +176,7 @@ end_demo (GtkWidget *self)
 static void
 search (GtkWidget *self)
 {
-  weir_page_focus_search (get_page (WEIR_WINDOW (self)));
+  weir_list_view_focus_search (get_page (WEIR_WINDOW (self)));
 }
 
 static void
@@ -194,7 +194,7 @@ measure (GtkWidget *self)
 static void
 on_manifest_chosen (GtkWidget *page, const char *path, gpointer unused)
 {
-  weir_upkeep_bar_verify (weir_page_get_upkeep_bar (WEIR_PAGE (page)), path);
+  weir_upkeep_bar_verify (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (page)), path);
 }
 
 static void
@@ -263,7 +263,7 @@ rename_list (GtkWidget *self)
 static void
 remove_list (GtkWidget *self)
 {
-  weir_pages_remove_shown (WEIR_WINDOW (self)->pages);
+  weir_list_stack_remove_shown (WEIR_WINDOW (self)->pages);
 }
 
 static void
@@ -273,7 +273,7 @@ show_list (GtkWidget *widget, const char *name, GVariant *id)
   WeirWorkspace *workspace = weir_lists_find_id (self->lists, g_variant_get_string (id, NULL));
 
   if (workspace != NULL)
-    weir_pages_show (self->pages, workspace);
+    weir_list_stack_show (self->pages, workspace);
 }
 
 static void
@@ -284,7 +284,7 @@ step_through_lists (WeirWindow *self, guint steps)
 
   while (weir_lists_get (self->lists, position) != get_own_workspace (self))
     position++;
-  weir_pages_show (self->pages, weir_lists_get (self->lists, (position + steps) % length));
+  weir_list_stack_show (self->pages, weir_lists_get (self->lists, (position + steps) % length));
 }
 
 static void
@@ -302,7 +302,7 @@ show_previous_list (GtkWidget *self)
 static void
 search_for (GtkWidget *self, const char *name, GVariant *text)
 {
-  weir_page_search_for (get_page (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
+  weir_list_view_search_for (get_page (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
 }
 
 /* These are the window's own business, so unlike "win" actions they are not exported. */
@@ -342,7 +342,7 @@ static const struct
 static void
 run_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  WeirPage *page = get_page (WEIR_WINDOW (widget));
+  WeirListView *page = get_page (WEIR_WINDOW (widget));
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {
@@ -351,7 +351,7 @@ run_action (GtkWidget *widget, const char *name, GVariant *parameter)
       if (actions[i].on_window != NULL)
         actions[i].on_window (widget);
       else
-        actions[i].on_page (GTK_WIDGET (page), weir_page_get_workspace (page));
+        actions[i].on_page (GTK_WIDGET (page), weir_list_view_get_workspace (page));
     }
 }
 
@@ -377,7 +377,7 @@ weir_window_init (WeirWindow *self)
 
   self->header = g_object_new (WEIR_TYPE_HEADER_BAR, NULL);
   self->lists = lists;
-  self->pages = weir_pages_new (lists);
+  self->pages = weir_list_stack_new (lists);
   self->closer = weir_closer_new (GTK_WINDOW (self), lists);
   self->bin = g_object_new (
       WEIR_TYPE_NARROW_BIN, "child",
@@ -417,13 +417,13 @@ weir_window_shut_down (WeirWindow *self)
 
   g_signal_handlers_disconnect_by_data (self->pages, self);
   g_clear_object (&self->closer);
-  weir_pages_close (self->pages);
+  weir_list_stack_close (self->pages);
 }
 
 WeirWorkspace *
 weir_window_get_workspace (WeirWindow *self)
 {
-  return weir_page_get_workspace (get_page (self));
+  return weir_list_view_get_workspace (get_page (self));
 }
 
 void
@@ -432,7 +432,7 @@ weir_window_start_demo (WeirWindow *self)
   g_autoptr (GError) error = NULL;
   g_autoptr (WeirWorkspace) workspace = weir_demo_workspace_new (&error);
 
-  weir_pages_set_demo (self->pages, workspace);
+  weir_list_stack_set_demo (self->pages, workspace);
   if (workspace == NULL)
     weir_compat_tell (GTK_WIDGET (self), _ ("Could Not Start the Demo"), error->message);
 }
@@ -443,14 +443,15 @@ weir_window_show_list (WeirWindow *self, const char *name)
   WeirWorkspace *workspace =
       *name != '\0' ? weir_lists_find_name (self->lists, name) : weir_lists_get (self->lists, 0);
 
-  weir_pages_show (self->pages, workspace != NULL ? workspace : weir_lists_add (self->lists, name));
+  weir_list_stack_show (self->pages,
+                        workspace != NULL ? workspace : weir_lists_add (self->lists, name));
 }
 
 void
 weir_window_import (WeirWindow *self, const WeirImport *import)
 {
   leave_demo (self);
-  weir_page_import (get_page (self), import);
+  weir_list_view_import (get_page (self), import);
 }
 
 void
@@ -463,5 +464,5 @@ weir_window_set_folder (WeirWindow *self, const char *path)
 WeirUpkeepBar *
 weir_window_get_upkeep_bar (WeirWindow *self)
 {
-  return weir_page_get_upkeep_bar (get_page (self));
+  return weir_list_view_get_upkeep_bar (get_page (self));
 }

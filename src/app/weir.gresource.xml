@@ -17,8 +17,8 @@
     <file alias="weir-log-view.ui">page/weir-log-view.ui</file>
     <file alias="weir-login-prompter.ui">dialogs/weir-login-prompter.ui</file>
     <file alias="weir-overview.ui">page/weir-overview.ui</file>
-    <file alias="weir-page.ui">page/weir-page.ui</file>
-    <file alias="weir-pages.ui">page/weir-pages.ui</file>
+    <file alias="weir-list-view.ui">page/weir-list-view.ui</file>
+    <file alias="weir-list-stack.ui">page/weir-list-stack.ui</file>
     <file>weir-sidebar.ui</file>
     <file alias="weir-failures-view.ui">list/weir-failures-view.ui</file>
     <file alias="weir-preferences.ui">dialogs/weir-preferences.ui</file>

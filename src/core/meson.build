@@ -6,7 +6,7 @@ core_lib = static_library(
   'reports/weir-event.c',
   'reports/weir-file-notes.c',
   'reports/weir-findings.c',
-  'reports/weir-list-views.c',
+  'reports/weir-query-results.c',
   'reports/weir-progress.c',
   'reports/weir-verbose.c',
   'requests/weir-header.c',

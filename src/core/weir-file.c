@@ -116,7 +116,7 @@ weir_file_copy (const WeirFile *file)
                                   file->expected.size_is_rough,
                                   file->expected.time,
                                   file->expected.source,
-                                  g_strdup (file->expected.page) };
+                                  g_strdup (file->expected.listing) };
   copy.last = (WeirLastReply){ file->last.status, g_strdup (file->last.final_url),
                                g_strdup (file->last.content_type), file->last.elapsed };
   return g_memdup2 (&copy, sizeof copy);
@@ -133,7 +133,7 @@ weir_file_free (WeirFile *file)
   g_free (file->links.mirrors);
   g_free (file->expected.name);
   g_free (file->expected.checksum);
-  g_free (file->expected.page);
+  g_free (file->expected.listing);
   g_free (file);
 }
 
@@ -256,7 +256,7 @@ weir_file_dup_title (const WeirFile *file)
     return g_strdup (file->expected.name);
 
   url = weir_url_parse (file->links.url, NULL);
-  if (url == NULL || file->expected.page != NULL || g_str_has_suffix (url->path, "/"))
+  if (url == NULL || file->expected.listing != NULL || g_str_has_suffix (url->path, "/"))
     return weir_url_redact (file->links.url);
 
   last = g_path_get_basename (url->path);
@@ -286,7 +286,7 @@ weir_file_was_led_to_other_name (const WeirFile *file)
 gboolean
 weir_file_is_unsized (const WeirFile *file)
 {
-  return file->expected.page == NULL && file->expected.size == 0 &&
+  return file->expected.listing == NULL && file->expected.size == 0 &&
          !(file->flags & WEIR_FILE_MEASURED);
 }
 

@@ -72,9 +72,9 @@ typedef struct
   char *checksum;
   gint64 size; /* 0 if it says none. */
   gboolean size_is_rough;
-  gint64 time;  /* In seconds; 0 if it says none. */
-  guint source; /* Or 0. */
-  char *page;   /* Set if the row is no file but a page of the source's listing: how to read it. */
+  gint64 time;   /* In seconds; 0 if it says none. */
+  guint source;  /* Or 0. */
+  char *listing; /* Set if the row is no file but a page of the source's listing: how to read it. */
 } WeirExpected;
 
 /* What tells cheaply that nothing has touched a file. */

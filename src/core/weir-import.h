@@ -23,7 +23,7 @@ typedef struct
   /* From a source, as in WeirExpected. */
   gint64 time;
   guint source;
-  const char *page;
+  const char *listing;
   WeirProvenance provenance;
 
   /* Set if the URL is a listing request of this source that failed, as an export writes it. */

@@ -6,9 +6,9 @@
 #include "weir-event.h"
 #include "weir-file.h"
 #include "weir-import.h"
-#include "weir-list-views.h"
 #include "weir-options.h"
 #include "weir-progress.h"
+#include "weir-query-results.h"
 #include "weir-spans.h"
 
 G_BEGIN_DECLS

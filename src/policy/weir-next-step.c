@@ -3,7 +3,7 @@
 WeirNextStep
 weir_next_step_choose (const WeirFile *file, WeirPurpose purpose)
 {
-  if (file->expected.page != NULL)
+  if (file->expected.listing != NULL)
     return WEIR_NEXT_LIST;
   if (file->flags & WEIR_FILE_TO_RECHECK)
     return purpose != WEIR_PURPOSE_MEASURE ? WEIR_NEXT_ASK_IF_CHANGED : WEIR_NEXT_PASS_OVER;

@@ -2,7 +2,7 @@ sources_lib = static_library(
   'weir-sources',
   'weir-listing.c',
   'weir-page-links.c',
-  'weir-source-page.c',
+  'weir-listing-request.c',
   'weir-source-dataverse.c',
   'weir-source-doi.c',
   'weir-source-figshare.c',

@@ -15,7 +15,7 @@
 
 void
 weir_listing_init (WeirListing *self,
-                   const WeirSourcePage *page,
+                   const WeirListingRequest *page,
                    const char *url,
                    const WeirSelection *selection)
 {
@@ -211,7 +211,7 @@ weir_listing_add_lone_file (WeirListing *self, const char *url)
 }
 
 static gboolean
-may_enter (WeirListing *self, const WeirSourcePage *page)
+may_enter (WeirListing *self, const WeirListingRequest *page)
 {
   guint most = self->selection->depth;
 
@@ -226,11 +226,11 @@ may_enter (WeirListing *self, const WeirSourcePage *page)
 }
 
 void
-weir_listing_add_page (WeirListing *self, WeirRequestedPage request)
+weir_listing_add_request (WeirListing *self, WeirRequestedPage request)
 {
   g_autoptr (GError) error = NULL;
   g_autoptr (WeirUrl) url = weir_url_parse (request.url, &error);
-  WeirSourcePage page = *self->page;
+  WeirListingRequest page = *self->page;
   WeirEntry entry = { 0 };
 
   if (url == NULL)
@@ -259,7 +259,7 @@ weir_listing_add_page (WeirListing *self, WeirRequestedPage request)
     }
 
   entry.url = keep_url (self, request.url);
-  entry.page = weir_listing_keep (self, weir_source_page_to_string (&page));
+  entry.listing = weir_listing_keep (self, weir_listing_request_to_string (&page));
   entry.provenance = weir_listing_get_provenance (self, entry.url, page.origin);
   g_array_append_val (self->pages, entry);
 }

@@ -33,7 +33,7 @@ begin (WeirListing *listing, const char *address)
         "%s/api/datasets/:persistentId/versions/%s/files?persistentId=%s&limit=%d&offset=0",
         parts[1], version != NULL ? version[1] : ":latest-published",
         weir_listing_escape (listing, id, TRUE), PAGE_SIZE);
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing, (WeirRequestedPage){ url, parts[1], .kind = "dataverse",
                                     weir_listing_get_last_part (listing, id, "dataset") });
   listing->title = g_strdup (id);
@@ -85,10 +85,10 @@ read_json (WeirListing *listing, JsonObject *object)
 
   if (paged != NULL && items->len > 0 &&
       reached < weir_source_kind_get_number (object, "totalCount"))
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){ weir_listing_print (listing, "%s%" G_GINT64_FORMAT, paged[1], reached),
-                             listing->page->note, WEIR_PAGE_CONTINUES });
+                             listing->page->note, WEIR_LISTING_CONTINUES });
   else if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }

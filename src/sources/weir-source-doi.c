@@ -14,10 +14,10 @@ begin (WeirListing *listing, const char *address)
   if (parts == NULL)
     return FALSE;
 
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing, (WeirRequestedPage){
                    weir_listing_print (listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]),
-                   address, WEIR_PAGE_OPTIONAL, .kind = "doi" });
+                   address, WEIR_LISTING_OPTIONAL, .kind = "doi" });
   return TRUE;
 }
 
@@ -44,7 +44,7 @@ read_json (WeirListing *listing, JsonObject *object)
   landing.url = target;
   landing.top = weir_listing_get_last_part (
       listing, weir_listing_unescape (listing, listing->page->note), "doi");
-  weir_listing_add_page (listing, landing);
+  weir_listing_add_request (listing, landing);
 }
 
 const WeirSourceKind weir_source_doi = { "doi", begin, .read_json = read_json };

@@ -16,7 +16,7 @@ begin (WeirListing *listing, const char *address)
       address);
 
   if (parts != NULL)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){
             weir_listing_print (listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],

@@ -32,10 +32,10 @@ begin (WeirListing *listing, const char *address)
   gboolean is_folder = g_str_has_suffix (address, "/");
 
   if (url != NULL)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){ weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
-                             .flags = is_folder ? 0 : WEIR_PAGE_OPTIONAL, .kind = "ftp",
+                             .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL, .kind = "ftp",
                              weir_listing_get_last_part (
                                  listing, weir_listing_unescape (listing, url->path), url->host) });
   return url != NULL;
@@ -147,9 +147,10 @@ add_item (WeirListing *listing, Item item)
     weir_listing_add_file (
         listing, (WeirEntry){ url, NULL, item.name, .size = item.size, .time = item.time });
   else if (item.type == 'd')
-    weir_listing_add_page (listing, (WeirRequestedPage){ url, .subfolder = item.name });
+    weir_listing_add_request (listing, (WeirRequestedPage){ url, .subfolder = item.name });
   else
-    weir_listing_add_page (listing, (WeirRequestedPage){ url, item.name, WEIR_PAGE_OPTIONAL });
+    weir_listing_add_request (listing,
+                              (WeirRequestedPage){ url, item.name, WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -185,7 +186,7 @@ read_page (WeirListing *listing)
       weir_listing_print (listing, "%.*s", (int) strlen (listing->url) - 1, listing->url);
 
   if (listing->body != NULL && link[0] != '\0')
-    weir_listing_add_page (listing, (WeirRequestedPage){ listing->url, .subfolder = link });
+    weir_listing_add_request (listing, (WeirRequestedPage){ listing->url, .subfolder = link });
   else if (listing->body != NULL)
     read_lines (listing);
   else if (link[0] != '\0')

@@ -46,10 +46,10 @@ begin (WeirListing *listing, const char *address)
     return FALSE;
 
   prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing, (WeirRequestedPage){ make_url (listing, parts[1], prefix),
                                     weir_listing_print (listing, "%s/%s", parts[1], prefix),
-                                    WEIR_PAGE_OPTIONAL, .kind = "gcs",
+                                    WEIR_LISTING_OPTIONAL, .kind = "gcs",
                                     weir_listing_get_last_part (listing, prefix, parts[1]) });
   return TRUE;
 }
@@ -88,14 +88,14 @@ read_json (WeirListing *listing, JsonObject *object)
     read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));
 
   if (token != NULL)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){ weir_listing_print (listing, "%s&pageToken=%s",
                                                  make_url (listing, place[1], place[2]),
                                                  weir_listing_escape (listing, token, TRUE)),
-                             listing->page->note, WEIR_PAGE_CONTINUES });
+                             listing->page->note, WEIR_LISTING_CONTINUES });
   /* The other listing tells a file from an empty folder, and says why it is refused. */
-  else if (items->len == 0 && !(listing->page->flags & WEIR_PAGE_CONTINUES))
+  else if (items->len == 0 && !(listing->page->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);
 }

@@ -95,11 +95,11 @@ begin (WeirListing *listing, const char *address)
 
   place = make_place (listing, own != NULL ? own : link, own == NULL);
   request = make_request (listing, &place, "revision", "?expand=sha");
-  request.flags = WEIR_PAGE_OPTIONAL;
+  request.flags = WEIR_LISTING_OPTIONAL;
   request.kind = "hugging-face";
   request.top = weir_listing_get_last_part (
       listing, place.folder, weir_listing_get_last_part (listing, place.repository, place.type));
-  weir_listing_add_page (listing, request);
+  weir_listing_add_request (listing, request);
   return TRUE;
 }
 
@@ -138,10 +138,10 @@ read_tree (WeirListing *listing, const Place *place, JsonObject *object)
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, place, items->pdata[i]);
   if (next->len > 0)
-    weir_listing_add_page (listing,
-                           (WeirRequestedPage){ next->pdata[0],
-                                                make_request (listing, place, "tree", "").note,
-                                                WEIR_PAGE_CONTINUES });
+    weir_listing_add_request (listing,
+                              (WeirRequestedPage){ next->pdata[0],
+                                                   make_request (listing, place, "tree", "").note,
+                                                   WEIR_LISTING_CONTINUES });
 }
 
 static void
@@ -169,8 +169,8 @@ read_json (WeirListing *listing, JsonObject *object)
           listing, &place, "tree",
           weir_listing_print (listing, "%s%s?recursive=true", place.folder[0] != '\0' ? "/" : "",
                               weir_listing_escape (listing, place.folder, FALSE)));
-      request.flags = place.folder[0] != '\0' && commit != NULL ? WEIR_PAGE_OPTIONAL : 0;
-      weir_listing_add_page (listing, request);
+      request.flags = place.folder[0] != '\0' && commit != NULL ? WEIR_LISTING_OPTIONAL : 0;
+      weir_listing_add_request (listing, request);
     }
 }
 

@@ -16,7 +16,7 @@ begin (WeirListing *listing, const char *address)
       address);
 
   if (parts != NULL)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){
             weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),

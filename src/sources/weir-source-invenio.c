@@ -20,11 +20,11 @@ begin (WeirListing *listing, const char *address)
       address);
 
   if (parts != NULL)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){ weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
                              weir_listing_print (listing, "%c%s", RECORD, address),
-                             WEIR_PAGE_OPTIONAL, .kind = "invenio", parts[2] });
+                             WEIR_LISTING_OPTIONAL, .kind = "invenio", parts[2] });
   return parts != NULL;
 }
 
@@ -63,13 +63,13 @@ read_record (WeirListing *listing, JsonObject *record)
       g_strdup (weir_manifest_get_string (weir_manifest_get_object (record, "metadata"), "title"));
 
   /* Once it is known to be a record, a refusal is worth telling. */
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing,
       (WeirRequestedPage){
           weir_listing_print (listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
                               id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
           weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
-          id != NULL ? 0 : WEIR_PAGE_OPTIONAL });
+          id != NULL ? 0 : WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -78,7 +78,7 @@ read_json (WeirListing *listing, JsonObject *object)
   if (listing->page->note[0] == RECORD)
     read_record (listing, object);
   else if (object != NULL && (json_object_has_member (object, "entries") ||
-                              !(listing->page->flags & WEIR_PAGE_OPTIONAL)))
+                              !(listing->page->flags & WEIR_LISTING_OPTIONAL)))
     read_files (listing, object);
   else if (listing->page->note[0] == FILES)
     weir_source_web.begin (listing, listing->page->note + 1);

@@ -77,7 +77,7 @@ weir_source_s3_begin_bucket (WeirListing *listing,
   const char *note = weir_listing_print (listing, "%c%s%s", is_folder ? IS_FOLDER : MAY_BE_FILE,
                                          prefix, is_folder ? "" : "/");
 
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing, (WeirRequestedPage){ make_url (listing, bucket_url, note + 1), note, .kind = "s3",
                                     weir_listing_get_last_part (listing, prefix, bucket) });
 }
@@ -161,14 +161,14 @@ ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, c
   if (token == NULL && last_key == NULL)
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
   else
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing,
         (WeirRequestedPage){
             weir_listing_print (
                 listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
                 token != NULL ? "continuation-token" : "marker",
                 weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
-            weir_listing_print (listing, "%c%s", IS_FOLDER, prefix), WEIR_PAGE_CONTINUES });
+            weir_listing_print (listing, "%c%s", IS_FOLDER, prefix), WEIR_LISTING_CONTINUES });
 }
 
 static void
@@ -188,7 +188,7 @@ read_entry (Page *page, const xmlNode *element)
   if (page->last_key == NULL || strcmp (key, page->last_key) > 0)
     page->last_key = key;
   if (is_folder && path[0] != '\0')
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing, (WeirRequestedPage){ .url = make_url (listing, page->bucket_url, key),
                                       .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
                                       .subfolder = weir_listing_print (
@@ -260,7 +260,7 @@ conclude (WeirListing *listing, const Page *page)
                 listing, weir_listing_print (listing, "%.*s", (int) strlen (prefix) - 1, prefix),
                 FALSE)));
   else if (last_key == NULL && listing->page->depth == 1 &&
-           !(listing->page->flags & WEIR_PAGE_CONTINUES))
+           !(listing->page->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (listing, _ ("the bucket has nothing under that name"));
 }
 

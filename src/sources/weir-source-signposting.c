@@ -45,7 +45,7 @@ read_linkset (WeirListing *listing)
     }
 
   /* A page may offer one linkset in two forms, of which this is the other. */
-  if (!(listing->page->flags & WEIR_PAGE_OPTIONAL))
+  if (!(listing->page->flags & WEIR_LISTING_OPTIONAL))
     fail_unless_found (listing, listing->page->note);
 }
 
@@ -71,9 +71,9 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
   for (guint i = 0; i < items->len; i++)
     add_item (listing, items->pdata[i]);
   for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
-    weir_listing_add_page (
+    weir_listing_add_request (
         listing, (WeirRequestedPage){ sets->pdata[i], weir_listing_get_final_url (listing),
-                                      items->len > 0 || sets->len > 1 ? WEIR_PAGE_OPTIONAL : 0,
+                                      items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
                                       .kind = "signposting" });
   return items->len + sets->len > 0;
 }

@@ -57,7 +57,7 @@ begin (WeirListing *listing, const char *address)
   g_auto (GStrv) named = weir_listing_match (
       "(?s)^(.*?)(?:(?:/index)?\\.(?:s?html?|php|aspx?|jsp))?$", get_path (listing, address));
 
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing, (WeirRequestedPage){
                    address, listing->page->kind[0] != '\0' ? SETTLED : NULL, .kind = "web",
                    weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "") });
@@ -152,9 +152,9 @@ read_index (WeirListing *listing,
         {
           g_autofree char *subfolder = g_strndup (name, strlen (name) - 1);
 
-          weir_listing_add_page (listing, (WeirRequestedPage){ .url = target.url,
-                                                               .note = marked ? MARKED : NULL,
-                                                               .subfolder = subfolder });
+          weir_listing_add_request (listing, (WeirRequestedPage){ .url = target.url,
+                                                                  .note = marked ? MARKED : NULL,
+                                                                  .subfolder = subfolder });
         }
       else
         weir_listing_add_file (listing, (WeirEntry){ .url = target.url,

@@ -46,7 +46,7 @@ void
 weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection)
 {
   static char empty[] = "";
-  static const WeirSourcePage none = { empty, 0, 0, 0, empty, empty, empty, empty };
+  static const WeirListingRequest none = { empty, 0, 0, 0, empty, empty, empty, empty };
 
   weir_listing_init (listing, &none, address, selection);
   if (!weir_source_kind_begin_known (listing, address))
@@ -81,7 +81,7 @@ weir_source_is_evident (const char *address)
   if (listing.pages->len == 0)
     return FALSE;
 
-  kind = g_array_index (listing.pages, WeirEntry, 0).page;
+  kind = g_array_index (listing.pages, WeirEntry, 0).listing;
   if (translated != NULL || weir_url_is_ftp (address) || g_str_has_prefix (kind, "s3\t") ||
       g_str_has_prefix (kind, "gcs\t"))
     return FALSE;
@@ -100,14 +100,14 @@ weir_source_is_possible (const char *address)
 }
 
 static gboolean
-is_for_people (const WeirSourcePage *page)
+is_for_people (const WeirListingRequest *page)
 {
   return g_str_equal (page->kind, "web") ||
          (g_str_equal (page->kind, "signposting") && page->note[0] == '\0');
 }
 
 gboolean
-weir_source_wants_body (const WeirSourcePage *page, const WeirReplyFacts *reply)
+weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *reply)
 {
   const char *type = reply->content_type;
 
@@ -115,17 +115,17 @@ weir_source_wants_body (const WeirSourcePage *page, const WeirReplyFacts *reply)
     return TRUE;
   return type != NULL &&
          (strcasestr (type, "html") != NULL ||
-          (strcasestr (type, "/xml") != NULL && reply->length < WEIR_MAX_PAGE_SIZE / 16));
+          (strcasestr (type, "/xml") != NULL && reply->length < WEIR_MAX_LISTING_SIZE / 16));
 }
 
 gboolean
-weir_source_forgives (const WeirSourcePage *page, const WeirReplyFacts *reply)
+weir_source_forgives (const WeirListingRequest *page, const WeirReplyFacts *reply)
 {
   static const guint statuses[] = { 400, 403, 404, 405, 406, 410, 501 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
     if (reply->status == statuses[i])
-      return (page->flags & WEIR_PAGE_OPTIONAL) && reply->retry_after < 0;
+      return (page->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }
 
@@ -147,10 +147,10 @@ is_sums_file (const char *path)
 static void
 ask_for_sums (WeirListing *listing, const char *chain)
 {
-  weir_listing_add_page (
+  weir_listing_add_request (
       listing,
       (WeirRequestedPage){ weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
-                           chain, WEIR_PAGE_OPTIONAL, .kind = SUMS });
+                           chain, WEIR_LISTING_OPTIONAL, .kind = SUMS });
 }
 
 /* No file may start before its checksum is known, so the page is asked for again after those. */
@@ -158,7 +158,7 @@ static void
 put_sums_first (WeirListing *listing)
 {
   g_autoptr (GString) chain = g_string_new (NULL);
-  WeirSourcePage again = *listing->page;
+  WeirListingRequest again = *listing->page;
   guint n = 0;
 
   for (guint i = 0; i < listing->files->len && n < MAX_SUMS_FILES; i++)
@@ -174,9 +174,9 @@ put_sums_first (WeirListing *listing)
   if (n == 0)
     return;
 
-  again.flags |= WEIR_PAGE_SUMMED;
+  again.flags |= WEIR_LISTING_SUMMED;
   g_string_append_printf (chain, "\n%s\n%s", listing->url,
-                          weir_listing_keep (listing, weir_source_page_to_string (&again)));
+                          weir_listing_keep (listing, weir_listing_request_to_string (&again)));
   g_array_set_size (listing->files, 0);
   g_array_set_size (listing->pages, 0);
   g_clear_error (&listing->error);
@@ -233,7 +233,7 @@ read_sums (WeirListing *listing)
     }
 
   again.url = weir_listing_keep (listing, g_strdup (parts[2]));
-  again.page = weir_listing_keep (listing, g_strdup (parts[3]));
+  again.listing = weir_listing_keep (listing, g_strdup (parts[3]));
   again.provenance = weir_listing_get_provenance (listing, again.url, listing->page->origin);
   g_array_append_val (listing->pages, again);
 }
@@ -263,7 +263,7 @@ dup_hash_of_names (WeirListing *listing)
 }
 
 static gboolean
-is_ftp_link (const WeirSourcePage *page)
+is_ftp_link (const WeirListingRequest *page)
 {
   return g_str_equal (page->kind, "ftp") && page->note[0] != '\0';
 }
@@ -289,13 +289,13 @@ guard_against_loops (WeirListing *listing)
   for (guint i = 0; i < listing->pages->len && weir_listing_goes_on (listing); i++)
     {
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
-      g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry->page);
+      g_autoptr (WeirListingRequest) page = weir_listing_request_parse (entry->listing);
 
       if (page->depth <= MAX (listing->page->depth, 1) && !is_ftp_link (page))
         continue;
       g_free (page->ancestors);
       page->ancestors = g_strdup (ancestors);
-      entry->page = weir_listing_keep (listing, weir_source_page_to_string (page));
+      entry->listing = weir_listing_keep (listing, weir_listing_request_to_string (page));
     }
 }
 
@@ -308,7 +308,7 @@ read_json (WeirListing *listing, const WeirSourceKind *kind)
 
   if (listing->is_abandoned)
     return;
-  if (object != NULL || (listing->page->flags & WEIR_PAGE_OPTIONAL))
+  if (object != NULL || (listing->page->flags & WEIR_LISTING_OPTIONAL))
     kind->read_json (listing, object);
   else
     weir_listing_fail (listing, _ ("the reply is not a list of files"));
@@ -332,7 +332,8 @@ weir_source_read (WeirListing *listing)
 
   if (kind != NULL && !is_ftp_link (listing->page) && weir_listing_goes_on (listing))
     guard_against_loops (listing);
-  if (kind != NULL && !(listing->page->flags & WEIR_PAGE_SUMMED) && weir_listing_goes_on (listing))
+  if (kind != NULL && !(listing->page->flags & WEIR_LISTING_SUMMED) &&
+      weir_listing_goes_on (listing))
     put_sums_first (listing);
   if (weir_listing_goes_on (listing))
     return;

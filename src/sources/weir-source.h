@@ -7,17 +7,17 @@ G_BEGIN_DECLS
 
 /* From an address to requests, and from their replies to files and further requests. */
 
-#define WEIR_MAX_PAGE_SIZE (64 << 20)
-#define WEIR_MAX_PAGES 1000000
+#define WEIR_MAX_LISTING_SIZE (64 << 20)
+#define WEIR_MAX_LISTING_REQUESTS 1000000
 
 /* Fills a cleared @listing with the first page of @address, or with an error. */
 void weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection);
 
 /* Whether the body of @reply is needed. */
-gboolean weir_source_wants_body (const WeirSourcePage *page, const WeirReplyFacts *reply);
+gboolean weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *reply);
 
 /* Whether a failure is only an answer: that an optional page is not there. */
-gboolean weir_source_forgives (const WeirSourcePage *page, const WeirReplyFacts *reply);
+gboolean weir_source_forgives (const WeirListingRequest *page, const WeirReplyFacts *reply);
 
 /* Reads the reply and the body of a @listing. */
 void weir_source_read (WeirListing *listing);

@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 #define WEIR_LIST_REMOVED (-1)    /* By the user, who can still undo that. */
 #define WEIR_LIST_REMEMBERED (-2) /* Removed for good, but their saved files are Weir's. */
 #define WEIR_LIST_NONE (-3)
-#define WEIR_LIST_PAGES (-4) /* Pages of sources that have been read. */
+#define WEIR_LIST_LISTINGS (-4) /* Pages of sources that have been read. */
 
 #define WEIR_SELECT_FILES                                                                          \
   "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum,"                \
@@ -42,6 +42,6 @@ WeirFile *weir_store_read_file (sqlite3_stmt *row);
 void weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files);
 
 /* Takes a page that has been read out of the list. */
-void weir_store_retire_page (WeirStore *store, guint id);
+void weir_store_retire_listing (WeirStore *store, guint id);
 
 G_END_DECLS

@@ -79,7 +79,7 @@ weir_store_dup_address (WeirStore *store, guint source)
 }
 
 guint
-weir_store_count_page (WeirStore *store, guint source)
+weir_store_count_listing (WeirStore *store, guint source)
 {
   return weir_database_run (
       store->database, "UPDATE sources SET n_pages = n_pages + 1 WHERE id = ? RETURNING n_pages",
@@ -98,7 +98,7 @@ read_first (WeirStore *store, sqlite3_stmt *rows, gboolean *listed)
 }
 
 WeirFile *
-weir_store_find_page (WeirStore *store, guint source, const char *url, const char *start)
+weir_store_find_listing (WeirStore *store, guint source, const char *url, const char *start)
 {
   return read_first (store,
                      weir_database_query (
@@ -111,10 +111,10 @@ weir_store_find_page (WeirStore *store, guint source, const char *url, const cha
 }
 
 void
-weir_store_retire_page (WeirStore *store, guint id)
+weir_store_retire_listing (WeirStore *store, guint id)
 {
   const WeirValue values[] = { WEIR_INT (id), WEIR_INT (WEIR_STATE_DONE),
-                               WEIR_INT (WEIR_LIST_PAGES) };
+                               WEIR_INT (WEIR_LIST_LISTINGS) };
 
   forget_rows (store,
                weir_database_query (store->database,
@@ -168,7 +168,7 @@ weir_store_find_round (WeirStore *store, guint source)
   sqlite3_stmt *rows = weir_database_query (
       store->database,
       "SELECT id FROM files WHERE source = ?1 AND +list <> ?2 AND seen = " THIS_ROUND,
-      WEIR_VALUES (WEIR_INT (source), WEIR_INT (WEIR_LIST_PAGES)));
+      WEIR_VALUES (WEIR_INT (source), WEIR_INT (WEIR_LIST_LISTINGS)));
 
   while (weir_database_step (store->database, rows))
     {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -19,10 +19,11 @@ char *weir_store_dup_selection (WeirStore *store, guint source);
 char *weir_store_dup_address (WeirStore *store, guint source);
 
 /* Counts a page of this round after its first, and returns how many it has. */
-guint weir_store_count_page (WeirStore *store, guint source);
+guint weir_store_count_listing (WeirStore *store, guint source);
 
 /* The page of this round with this URL, whose expected.page begins with @start; or NULL. */
-WeirFile *weir_store_find_page (WeirStore *store, guint source, const char *url, const char *start);
+WeirFile *
+weir_store_find_listing (WeirStore *store, guint source, const char *url, const char *start);
 
 /* The file that an earlier round found at the path of @entry, and this one has not; or NULL.
  * Only a checksum can show that another link leads to the same file. */

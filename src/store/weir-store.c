@@ -193,7 +193,7 @@ weir_store_read_file (sqlite3_stmt *row)
   file->expected.size = ABS (file->expected.size);
   file->expected.time = sqlite3_column_int64 (row, column++);
   file->expected.source = sqlite3_column_int64 (row, column++);
-  file->expected.page = dup_column (row, column++);
+  file->expected.listing = dup_column (row, column++);
   file->flags = sqlite3_column_int (row, column++);
   file->folder = dup_column (row, column++);
   file->name = dup_column (row, column++);
@@ -337,7 +337,7 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
     STORED_SIZE (*entry),
     WEIR_INT (entry->time),
     WEIR_INT (entry->source),
-    WEIR_TEXT (entry->page),
+    WEIR_TEXT (entry->listing),
     WEIR_INT (weir_provenance_to_flags (entry->provenance)),
   };
 
@@ -353,7 +353,7 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
     weir_database_run (
         store->database, "UPDATE files SET flags = ? WHERE id = ?",
         WEIR_VALUES (WEIR_INT (weir_provenance_to_flags (entry->provenance)), WEIR_INT (id)));
-  if (entry->page == NULL)
+  if (entry->listing == NULL)
     weir_url_index_add (store->urls, entry->url, id);
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, state);
   return id;
@@ -598,8 +598,8 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
         follow_new_link (store, file);
       if (file->state == WEIR_STATE_COMMITTING)
         mark_done (store, file->id);
-      else if (file->state == WEIR_STATE_DONE && file->expected.page != NULL)
-        weir_store_retire_page (store, file->id);
+      else if (file->state == WEIR_STATE_DONE && file->expected.listing != NULL)
+        weir_store_retire_listing (store, file->id);
       else
         weir_store_save (store, file);
     }

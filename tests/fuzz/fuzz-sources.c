@@ -63,7 +63,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   for (guint i = 1; i <= MAX_PAGES && listings[i - 1].pages->len > 0; i++)
     {
       const WeirEntry *next = &g_array_index (listings[i - 1].pages, WeirEntry, 0);
-      g_autoptr (WeirSourcePage) page = weir_source_page_parse (next->page);
+      g_autoptr (WeirListingRequest) page = weir_listing_request_parse (next->listing);
 
       g_assert_true (weir_url_check (next->url, NULL));
       weir_listing_init (&listings[i], page, next->url, &selection);

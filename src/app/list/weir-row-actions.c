@@ -340,7 +340,7 @@ update (WeirRowActions *self)
   gboolean has_failed = has_selected (self, WEIR_FILTER_FAILED);
   gboolean has_unfinished =
       has_selected (self, WEIR_FILTER_ACTIVE) || has_selected (self, WEIR_FILTER_WAITING);
-  gboolean is_unsaved = file != NULL && file->expected.page == NULL &&
+  gboolean is_unsaved = file != NULL && file->expected.listing == NULL &&
                         weir_state_get_group (file->state) != WEIR_GROUP_DONE;
   gboolean has_any = has_selected (self, WEIR_FILTER_ALL);
 

@@ -97,7 +97,7 @@ describe_unfinished (WeirRowLook *look, const WeirFile *file, const WeirRowConte
 {
   const WeirActivity *activity = context->activity;
 
-  if (activity != NULL && activity->phase != WEIR_PHASE_RESTING && file->expected.page != NULL)
+  if (activity != NULL && activity->phase != WEIR_PHASE_RESTING && file->expected.listing != NULL)
     describe (look, "folder-symbolic", "accent", _ ("Listing"), NULL);
   else if (activity != NULL && activity->phase != WEIR_PHASE_RESTING)
     describe_transfer (look, activity, context->run);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weir-list-views.h"
 #include "weir-options.h"
+#include "weir-query-results.h"
 
 G_BEGIN_DECLS
 

@@ -3,7 +3,7 @@
 #include <gtk/gtk.h>
 
 #include "weir-filter.h"
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 #include "weir-row-item.h"
 
 G_BEGIN_DECLS

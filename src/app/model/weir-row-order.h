@@ -2,7 +2,7 @@
 
 #include <gtk/gtk.h>
 
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 
 G_BEGIN_DECLS
 

@@ -53,7 +53,7 @@ hand_over (ListingAttempt *self)
 static GError *
 check_body (WeirAttempt *attempt, const GString *body)
 {
-  if (body->len > WEIR_MAX_PAGE_SIZE)
+  if (body->len > WEIR_MAX_LISTING_SIZE)
     return g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,
                                 _ ("the listing is larger than the limit of 64 MiB"));
   if (weir_fetch_get_state (attempt->fetch) != WEIR_BODY_UNCONFIRMED ||
@@ -78,7 +78,7 @@ advance (WeirAttempt *attempt)
     {
       gsize bytes = attempt->is_suspended
                         ? 0
-                        : weir_fetch_read_to_memory (attempt->fetch, body, WEIR_MAX_PAGE_SIZE,
+                        : weir_fetch_read_to_memory (attempt->fetch, body, WEIR_MAX_LISTING_SIZE,
                                                      &attempt->error);
 
       weir_attempt_fail (attempt, check_body (attempt, body));
@@ -122,7 +122,7 @@ start (WeirAttempt *attempt)
   ((ListingAttempt *) attempt)->task = (WeirListerTask){
     .tools = attempt->tools,
     .row = attempt->plan.file,
-    .page = weir_source_page_parse (attempt->plan.file->expected.page),
+    .page = weir_listing_request_parse (attempt->plan.file->expected.listing),
     .reply = &attempt->reply,
     .options = attempt->plan.options,
     .cancellable = attempt->cancellable,
@@ -139,7 +139,7 @@ clear (WeirAttempt *attempt)
 
   if (task->body != NULL)
     g_string_free (task->body, TRUE);
-  weir_source_page_free (task->page);
+  weir_listing_request_free (task->page);
 }
 
 const WeirAttemptKind weir_listing_attempt = { .size = sizeof (ListingAttempt),

@@ -50,23 +50,23 @@ static void
 add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean takes)
 {
   const WeirFile *row = reading->row;
-  g_autoptr (WeirSourcePage) page = weir_source_page_parse (entry.page);
-  g_autofree char *key = weir_source_page_dup_key (page);
-  g_autoptr (WeirFile) known = weir_store_find_page (store, entry.source, entry.url, key);
-  g_autoptr (WeirSourcePage) known_page =
-      known != NULL ? weir_source_page_parse (known->expected.page) : NULL;
+  g_autoptr (WeirListingRequest) page = weir_listing_request_parse (entry.listing);
+  g_autofree char *key = weir_listing_request_dup_key (page);
+  g_autoptr (WeirFile) known = weir_store_find_listing (store, entry.source, entry.url, key);
+  g_autoptr (WeirListingRequest) known_page =
+      known != NULL ? weir_listing_request_parse (known->expected.listing) : NULL;
   g_autofree char *host = weir_url_dup_host (entry.url);
   g_autofree char *stored = NULL;
   guint id;
 
-  if (known_page != NULL && known_page->parent != row->id && (page->flags & WEIR_PAGE_CONTINUES) &&
-      !(page->flags & WEIR_PAGE_SUMMED))
+  if (known_page != NULL && known_page->parent != row->id &&
+      (page->flags & WEIR_LISTING_CONTINUES) && !(page->flags & WEIR_LISTING_SUMMED))
     weir_listing_fail (
         &reading->listing,
         _ ("the server has given the same next page twice, so the listing is not complete"));
   if (known != NULL)
     return;
-  if (weir_store_count_page (store, entry.source) > WEIR_MAX_PAGES)
+  if (weir_store_count_listing (store, entry.source) > WEIR_MAX_LISTING_REQUESTS)
     {
       weir_listing_fail (&reading->listing,
                          _ ("the source has more than the limit of a million folders or pages"));
@@ -74,7 +74,7 @@ add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean t
     }
 
   page->parent = row->id;
-  entry.page = stored = weir_source_page_to_string (page);
+  entry.listing = stored = weir_listing_request_to_string (page);
   id = weir_store_add_as (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)

@@ -11,7 +11,7 @@ typedef struct
   /* The lister borrows these. */
   WeirListTools *tools;
   const WeirFile *row;
-  WeirSourcePage *page;
+  WeirListingRequest *page;
   const WeirReplyFacts *reply;
   GString *body; /* (nullable) */
   const WeirOptions *options;

@@ -72,7 +72,7 @@ append_entry (GString *text, WeirStore *store, const WeirFile *file)
     }
   g_string_append_c (text, '\n');
 
-  if (file->expected.page != NULL)
+  if (file->expected.listing != NULL)
     append_source (text, store, file->expected.source);
   /* Without this mark, the link would count as the user's own, and get their credentials. */
   if (file->flags & WEIR_FILE_FOREIGN)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "weir-export-file.h"
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS

@@ -2,7 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS

@@ -195,7 +195,7 @@ reclaim_files (const Recovery *recovery, WeirFile *file)
 static gboolean
 may_have_forgotten_files (const Recovery *recovery, const WeirFile *file)
 {
-  return file->state == WEIR_STATE_TAKEN && file->expected.page == NULL &&
+  return file->state == WEIR_STATE_TAKEN && file->expected.listing == NULL &&
          recovery->may_have_lost_writes && recovery->may_touch_files &&
          recovery->last_opened != 0 && recovery->options->folder != NULL;
 }

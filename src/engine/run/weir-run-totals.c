@@ -43,7 +43,7 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->checked += event->kind == WEIR_EVENT_COMPLETED && file->saved.checksum != NULL;
   totals->ended.saved_bytes += MAX (event->bytes, 0);
   totals->ended.bytes += file->expected.size;
-  totals->ended.files += file->expected.page == NULL;
+  totals->ended.files += file->expected.listing == NULL;
   totals->ended.unsized += weir_file_is_unsized (file);
   return event;
 }

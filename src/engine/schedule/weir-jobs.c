@@ -6,14 +6,14 @@
 #define MAX_RETRYING 1000
 
 /* Pages wait in the same line as those. */
-#define MAX_PAGES (MAX_RETRYING * 3 / 4)
+#define MAX_LISTINGS (MAX_RETRYING * 3 / 4)
 
 struct _WeirJobs
 {
   WeirListTools *tools;
   gpointer owner;
   GQueue sets[WEIR_JOBS_ALL + 1];
-  guint n_pages;
+  guint n_listings;
 };
 
 typedef struct
@@ -44,15 +44,15 @@ WeirJob *
 weir_jobs_add (WeirJobs *self, WeirHostQueue *queue, WeirFile *file, gboolean sample)
 {
   Entry *entry = g_new0 (Entry, 1);
-  gboolean is_page = file->expected.page != NULL;
+  gboolean is_listing = file->expected.listing != NULL;
 
   entry->job = (WeirJob){ .file = file, .queue = queue, .home = queue, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
   entry->line =
-      !sample && ((is_page && self->n_pages < MAX_PAGES) || (file->flags & WEIR_FILE_NEXT))
+      !sample && ((is_listing && self->n_listings < MAX_LISTINGS) || (file->flags & WEIR_FILE_NEXT))
           ? &queue->due
           : &queue->fresh;
-  self->n_pages += is_page;
+  self->n_listings += is_listing;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
 
@@ -71,7 +71,7 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   g_queue_unlink (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
   g_free (job->rest_reason);
   g_clear_error (&job->error);
-  self->n_pages -= job->file->expected.page != NULL;
+  self->n_listings -= job->file->expected.listing != NULL;
   job->queue->n_jobs--;
   job->home->n_lent -= job->queue != job->home;
 
@@ -153,7 +153,7 @@ weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
     job = g_queue_peek_head (&queue->fresh);
 
   /* Listings and files alternate, so that downloads begin early and the total is soon known. */
-  queue->listing_went_last = job->file->expected.page != NULL;
+  queue->listing_went_last = job->file->expected.listing != NULL;
   job->is_sample = takes_fresh && is_in_doubt;
   job->asked_again |= ask == WEIR_ASK_HELD_FAILURE;
   move (job, &self->sets[WEIR_JOBS_RUNNING]);
@@ -256,7 +256,7 @@ weir_jobs_list_waiting (WeirJobs *self, const WeirHostQueue *queue)
 guint
 weir_jobs_count_free_listings (WeirJobs *self)
 {
-  return MAX_PAGES - MIN (self->n_pages, MAX_PAGES);
+  return MAX_LISTINGS - MIN (self->n_listings, MAX_LISTINGS);
 }
 
 WeirJobs *

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-page.h"
+#include "weir-list-view.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -21,7 +21,7 @@
 #define MIN_LOG_HEIGHT 60
 #define MAX_RESTORED_LOG_HEIGHT 400
 
-struct _WeirPage
+struct _WeirListView
 {
   AdwBin parent_instance;
 
@@ -48,17 +48,17 @@ struct _WeirPage
   AdwToast *toast;             /* Nullable. */
 };
 
-G_DEFINE_FINAL_TYPE (WeirPage, weir_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (WeirListView, weir_list_view, ADW_TYPE_BIN)
 
 static void
-on_toast_dismissed (WeirPage *self)
+on_toast_dismissed (WeirListView *self)
 {
   g_clear_object (&self->toast);
   weir_workspace_settle (self->workspace);
 }
 
 static void
-withdraw_toast (WeirPage *self)
+withdraw_toast (WeirListView *self)
 {
   g_autoptr (AdwToast) toast = g_steal_pointer (&self->toast);
 
@@ -70,7 +70,7 @@ withdraw_toast (WeirPage *self)
 
 /* The latest notice takes the place of the one before, which would otherwise keep it waiting. */
 static void
-on_notice (WeirPage *self, const char *message, gboolean can_undo)
+on_notice (WeirListView *self, const char *message, gboolean can_undo)
 {
   g_autofree char *markup = g_markup_escape_text (message, -1);
 
@@ -92,13 +92,13 @@ on_notice (WeirPage *self, const char *message, gboolean can_undo)
 }
 
 static void
-choose_folder (WeirPage *self)
+choose_folder (WeirListView *self)
 {
   weir_file_actions_choose_folder (GTK_WIDGET (self), self->workspace);
 }
 
 static void
-on_folder_needed (WeirPage *self, const char *message)
+on_folder_needed (WeirListView *self, const char *message)
 {
   GtkWidget *alert = weir_compat_alert_new (_ ("Choose a Folder"), message);
 
@@ -111,7 +111,7 @@ on_folder_needed (WeirPage *self, const char *message)
 }
 
 static void
-show_failure (WeirPage *self, const char *message)
+show_failure (WeirListView *self, const char *message)
 {
   g_autofree char *markup = message != NULL ? g_markup_printf_escaped ("%s", message) : NULL;
 
@@ -121,14 +121,14 @@ show_failure (WeirPage *self, const char *message)
 }
 
 static void
-open_again (WeirPage *self)
+open_again (WeirListView *self)
 {
   show_failure (self, NULL);
   weir_workspace_open (self->workspace);
 }
 
 static void
-on_opened (WeirPage *self, WeirEngine *engine)
+on_opened (WeirListView *self, WeirEngine *engine)
 {
   self->prompter = weir_login_prompter_new (engine, GTK_WIDGET (self));
   self->desktop = weir_desktop_new (GTK_APPLICATION (g_application_get_default ()), engine,
@@ -136,7 +136,7 @@ on_opened (WeirPage *self, WeirEngine *engine)
 }
 
 static GSettings *
-get_keys (WeirPage *self)
+get_keys (WeirListView *self)
 {
   return weir_settings_get_keys (weir_workspace_get_settings (self->workspace));
 }
@@ -145,7 +145,7 @@ get_keys (WeirPage *self)
 static gboolean
 free_log_height (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
-  WeirPage *self = WEIR_PAGE (widget);
+  WeirListView *self = WEIR_LIST_VIEW (widget);
 
   if (gtk_widget_get_height (GTK_WIDGET (self->paned)) == 0)
     return gtk_widget_get_mapped (self->content);
@@ -155,7 +155,7 @@ free_log_height (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 }
 
 static void
-restore_log_height (WeirPage *self)
+restore_log_height (WeirListView *self)
 {
   int height = g_settings_get_int (get_keys (self), "window-log-height");
 
@@ -165,7 +165,7 @@ restore_log_height (WeirPage *self)
 }
 
 static void
-remember_log_height (WeirPage *self)
+remember_log_height (WeirListView *self)
 {
   int height = gtk_widget_get_height (GTK_WIDGET (self->log_view));
 
@@ -174,7 +174,7 @@ remember_log_height (WeirPage *self)
 }
 
 static void
-on_closing (WeirPage *self)
+on_closing (WeirListView *self)
 {
   g_signal_handlers_disconnect_by_data (self->workspace, self);
   remember_log_height (self);
@@ -185,21 +185,21 @@ on_closing (WeirPage *self)
 }
 
 static void
-weir_page_finalize (GObject *object)
+weir_list_view_finalize (GObject *object)
 {
-  WeirPage *self = WEIR_PAGE (object);
+  WeirListView *self = WEIR_LIST_VIEW (object);
 
   g_object_unref (self->row_actions);
   g_object_unref (self->workspace);
-  G_OBJECT_CLASS (weir_page_parent_class)->finalize (object);
+  G_OBJECT_CLASS (weir_list_view_parent_class)->finalize (object);
 }
 
 static void
-weir_page_class_init (WeirPageClass *klass)
+weir_list_view_class_init (WeirListViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = weir_page_finalize;
+  G_OBJECT_CLASS (klass)->finalize = weir_list_view_finalize;
   g_type_ensure (WEIR_TYPE_ALERTS);
   g_type_ensure (WEIR_TYPE_CONTROLS);
   g_type_ensure (WEIR_TYPE_IMPORT_BAR);
@@ -207,35 +207,35 @@ weir_page_class_init (WeirPageClass *klass)
   g_type_ensure (WEIR_TYPE_LOG_VIEW);
   g_type_ensure (WEIR_TYPE_OVERVIEW);
   g_type_ensure (WEIR_TYPE_UPKEEP_BAR);
-  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-page.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, failure);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, content);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, alerts);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, import_bar);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, upkeep_bar);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, controls);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, overview);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, paned);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, toasts);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, updating);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, updated);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, empty);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, list_pane);
-  gtk_widget_class_bind_template_child (widget_class, WeirPage, log_view);
+  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-list-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, failure);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, content);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, alerts);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, import_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, upkeep_bar);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, controls);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, overview);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, paned);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, toasts);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, updating);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, updated);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, empty);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, list_pane);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, log_view);
   gtk_widget_class_bind_template_callback (widget_class, open_again);
 }
 
 static void
-weir_page_init (WeirPage *self)
+weir_list_view_init (WeirListView *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   g_object_set (self->empty, "icon-name", WEIR_APP_ID "-symbolic", NULL);
 }
 
-WeirPage *
-weir_page_new (WeirWorkspace *workspace)
+WeirListView *
+weir_list_view_new (WeirWorkspace *workspace)
 {
-  WeirPage *self = g_object_new (WEIR_TYPE_PAGE, NULL);
+  WeirListView *self = g_object_new (WEIR_TYPE_LIST_VIEW, NULL);
 
   self->workspace = g_object_ref (workspace);
   self->row_actions = weir_row_actions_new (workspace, GTK_WIDGET (self));
@@ -266,19 +266,19 @@ weir_page_new (WeirWorkspace *workspace)
 }
 
 WeirWorkspace *
-weir_page_get_workspace (WeirPage *self)
+weir_list_view_get_workspace (WeirListView *self)
 {
   return self->workspace;
 }
 
 GActionGroup *
-weir_page_get_row_actions (WeirPage *self)
+weir_list_view_get_row_actions (WeirListView *self)
 {
   return self->row_actions;
 }
 
 void
-weir_page_set_narrow (WeirPage *self, gboolean narrow)
+weir_list_view_set_narrow (WeirListView *self, gboolean narrow)
 {
   weir_alerts_set_narrow (self->alerts, narrow);
   weir_import_bar_set_narrow (self->import_bar, narrow);
@@ -288,25 +288,25 @@ weir_page_set_narrow (WeirPage *self, gboolean narrow)
 }
 
 void
-weir_page_import (WeirPage *self, const WeirImport *import)
+weir_list_view_import (WeirListView *self, const WeirImport *import)
 {
   weir_import_bar_import (self->import_bar, import);
 }
 
 void
-weir_page_focus_search (WeirPage *self)
+weir_list_view_focus_search (WeirListView *self)
 {
   weir_list_pane_focus_search (self->list_pane);
 }
 
 void
-weir_page_search_for (WeirPage *self, const char *text)
+weir_list_view_search_for (WeirListView *self, const char *text)
 {
   weir_list_pane_search_for (self->list_pane, text);
 }
 
 WeirUpkeepBar *
-weir_page_get_upkeep_bar (WeirPage *self)
+weir_list_view_get_upkeep_bar (WeirListView *self)
 {
   return self->upkeep_bar;
 }

@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "weir-pages.h"
+#include "weir-list-stack.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -9,7 +9,7 @@
 
 #define MAX_NAME_IN_TOAST 24
 
-struct _WeirPages
+struct _WeirListStack
 {
   GtkBox parent_instance;
 
@@ -21,33 +21,33 @@ struct _WeirPages
 
   WeirLists *lists;  /* Owned. */
   GHashTable *pages; /* Owned: a WeirWorkspace → its page, which the box owns. */
-  WeirPage *own;
-  WeirPage *demo; /* Nullable. */
+  WeirListView *own;
+  WeirListView *demo; /* Nullable. */
   gboolean narrow;
   gboolean closed;
 };
 
 typedef struct
 {
-  WeirPages *pages;
+  WeirListStack *pages;
   WeirWorkspace *workspace; /* Its page holds it. */
   guint position;
   gboolean was_running;
 } Removal;
 
-G_DEFINE_FINAL_TYPE (WeirPages, weir_pages, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (WeirListStack, weir_list_stack, GTK_TYPE_BOX)
 
 static guint switched_signal;
 static guint progress_signal;
 
 static WeirSettings *
-get_own_settings (WeirPages *self)
+get_own_settings (WeirListStack *self)
 {
-  return weir_workspace_get_settings (weir_page_get_workspace (self->own));
+  return weir_workspace_get_settings (weir_list_view_get_workspace (self->own));
 }
 
 static void
-update (WeirPages *self)
+update (WeirListStack *self)
 {
   gboolean has_choice = weir_lists_get_length (self->lists) > 1 && self->demo == NULL;
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
@@ -56,38 +56,38 @@ update (WeirPages *self)
 
   g_hash_table_iter_init (&iter, self->pages);
   while (g_hash_table_iter_next (&iter, NULL, &page))
-    gtk_widget_set_visible (page, page == weir_pages_get_shown (self));
-  weir_page_set_narrow (weir_pages_get_shown (self), self->narrow);
+    gtk_widget_set_visible (page, page == weir_list_stack_get_shown (self));
+  weir_list_view_set_narrow (weir_list_stack_get_shown (self), self->narrow);
 
   gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_choice && !self->narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_choice && self->narrow);
   gtk_label_set_label (self->switcher_label, name);
-  weir_sidebar_select (self->sidebar, weir_page_get_workspace (self->own));
-  weir_sidebar_select (self->narrow_sidebar, weir_page_get_workspace (self->own));
+  weir_sidebar_select (self->sidebar, weir_list_view_get_workspace (self->own));
+  weir_sidebar_select (self->narrow_sidebar, weir_list_view_get_workspace (self->own));
   g_signal_emit (self, switched_signal, 0);
 }
 
 static void
-on_progress (WeirPages *self)
+on_progress (WeirListStack *self)
 {
   g_signal_emit (self, progress_signal, 0);
 }
 
 static void
-on_renamed (WeirPages *self)
+on_renamed (WeirListStack *self)
 {
   if (!self->closed)
     update (self);
 }
 
-static WeirPage *
-ensure_page (WeirPages *self, WeirWorkspace *workspace)
+static WeirListView *
+ensure_page (WeirListStack *self, WeirWorkspace *workspace)
 {
-  WeirPage *page = g_hash_table_lookup (self->pages, workspace);
+  WeirListView *page = g_hash_table_lookup (self->pages, workspace);
 
   if (page != NULL)
     return page;
-  page = weir_page_new (workspace);
+  page = weir_list_view_new (workspace);
   g_hash_table_insert (self->pages, workspace, page);
   gtk_box_append (self->box, GTK_WIDGET (page));
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
@@ -99,7 +99,7 @@ ensure_page (WeirPages *self, WeirWorkspace *workspace)
 }
 
 static void
-drop_page (WeirPages *self, WeirWorkspace *workspace)
+drop_page (WeirListStack *self, WeirWorkspace *workspace)
 {
   GtkWidget *page = g_hash_table_lookup (self->pages, workspace);
 
@@ -109,45 +109,46 @@ drop_page (WeirPages *self, WeirWorkspace *workspace)
 }
 
 static void
-weir_pages_finalize (GObject *object)
+weir_list_stack_finalize (GObject *object)
 {
-  WeirPages *self = WEIR_PAGES (object);
+  WeirListStack *self = WEIR_LIST_STACK (object);
 
   g_hash_table_unref (self->pages);
   g_object_unref (self->lists);
-  G_OBJECT_CLASS (weir_pages_parent_class)->finalize (object);
+  G_OBJECT_CLASS (weir_list_stack_parent_class)->finalize (object);
 }
 
 static void
-weir_pages_class_init (WeirPagesClass *klass)
+weir_list_stack_class_init (WeirListStackClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = weir_pages_finalize;
-  switched_signal = g_signal_new ("switched", WEIR_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
-  progress_signal = g_signal_new ("progress", WEIR_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
+  G_OBJECT_CLASS (klass)->finalize = weir_list_stack_finalize;
+  switched_signal = g_signal_new ("switched", WEIR_TYPE_LIST_STACK, G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
+  progress_signal = g_signal_new ("progress", WEIR_TYPE_LIST_STACK, G_SIGNAL_RUN_LAST, 0, NULL,
+                                  NULL, NULL, G_TYPE_NONE, 0);
   g_type_ensure (WEIR_TYPE_SIDEBAR);
-  gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-pages.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirPages, sidebar);
-  gtk_widget_class_bind_template_child (widget_class, WeirPages, narrow_sidebar);
-  gtk_widget_class_bind_template_child (widget_class, WeirPages, switcher);
-  gtk_widget_class_bind_template_child (widget_class, WeirPages, switcher_label);
-  gtk_widget_class_bind_template_child (widget_class, WeirPages, box);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/org/example/Weir/weir-list-stack.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirListStack, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, WeirListStack, narrow_sidebar);
+  gtk_widget_class_bind_template_child (widget_class, WeirListStack, switcher);
+  gtk_widget_class_bind_template_child (widget_class, WeirListStack, switcher_label);
+  gtk_widget_class_bind_template_child (widget_class, WeirListStack, box);
 }
 
 static void
-weir_pages_init (WeirPages *self)
+weir_list_stack_init (WeirListStack *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   self->pages = g_hash_table_new (NULL, NULL);
 }
 
-WeirPages *
-weir_pages_new (WeirLists *lists)
+WeirListStack *
+weir_list_stack_new (WeirLists *lists)
 {
-  WeirPages *self = g_object_new (WEIR_TYPE_PAGES, NULL);
+  WeirListStack *self = g_object_new (WEIR_TYPE_LIST_STACK, NULL);
   g_autofree char *id = NULL;
 
   self->lists = g_object_ref (lists);
@@ -165,7 +166,7 @@ weir_pages_new (WeirLists *lists)
 }
 
 void
-weir_pages_close (WeirPages *self)
+weir_list_stack_close (WeirListStack *self)
 {
   WeirSettings *settings = get_own_settings (self);
 
@@ -173,41 +174,41 @@ weir_pages_close (WeirPages *self)
   g_settings_set_string (weir_settings_get_keys (settings), "window-list",
                          weir_settings_get_id (settings));
   if (self->demo != NULL)
-    weir_workspace_close (weir_page_get_workspace (self->demo));
+    weir_workspace_close (weir_list_view_get_workspace (self->demo));
   weir_lists_close (self->lists);
 }
 
 void
-weir_pages_set_narrow (WeirPages *self, gboolean narrow)
+weir_list_stack_set_narrow (WeirListStack *self, gboolean narrow)
 {
   self->narrow = narrow;
   update (self);
 }
 
-WeirPage *
-weir_pages_get_shown (WeirPages *self)
+WeirListView *
+weir_list_stack_get_shown (WeirListStack *self)
 {
   return self->demo != NULL ? self->demo : self->own;
 }
 
-WeirPage *
-weir_pages_get_own (WeirPages *self)
+WeirListView *
+weir_list_stack_get_own (WeirListStack *self)
 {
   return self->own;
 }
 
 void
-weir_pages_show (WeirPages *self, WeirWorkspace *workspace)
+weir_list_stack_show (WeirListStack *self, WeirWorkspace *workspace)
 {
   gtk_menu_button_popdown (self->switcher);
   self->own = ensure_page (self, workspace);
-  weir_pages_set_demo (self, NULL);
+  weir_list_stack_set_demo (self, NULL);
 }
 
 void
-weir_pages_set_demo (WeirPages *self, WeirWorkspace *workspace)
+weir_list_stack_set_demo (WeirListStack *self, WeirWorkspace *workspace)
 {
-  WeirWorkspace *before = self->demo != NULL ? weir_page_get_workspace (self->demo) : NULL;
+  WeirWorkspace *before = self->demo != NULL ? weir_list_view_get_workspace (self->demo) : NULL;
 
   if (before != NULL)
     weir_workspace_close (before);
@@ -221,12 +222,12 @@ static void
 decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
 {
   g_autofree Removal *removal = data;
-  WeirPages *self = removal->pages;
+  WeirListStack *self = removal->pages;
 
   if (undone)
     {
       weir_lists_put_back (self->lists, removal->workspace, removal->position);
-      weir_pages_show (self, removal->workspace);
+      weir_list_stack_show (self, removal->workspace);
       if (removal->was_running)
         weir_workspace_start_waiting (removal->workspace);
       return;
@@ -236,9 +237,9 @@ decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
 }
 
 void
-weir_pages_remove_shown (WeirPages *self)
+weir_list_stack_remove_shown (WeirListStack *self)
 {
-  Removal removal = { self, weir_page_get_workspace (self->own) };
+  Removal removal = { self, weir_list_view_get_workspace (self->own) };
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   g_autofree char *short_name = weir_shorten (name, MAX_NAME_IN_TOAST);
   g_autofree char *message =
@@ -250,7 +251,7 @@ weir_pages_remove_shown (WeirPages *self)
   removal.position = weir_lists_take_out (self->lists, removal.workspace);
   next =
       weir_lists_get (self->lists, MIN (removal.position, weir_lists_get_length (self->lists) - 1));
-  weir_pages_show (self, next);
+  weir_list_stack_show (self, next);
   weir_workspace_offer_undo (next, message, decide_removal, g_memdup2 (&removal, sizeof removal),
                              FALSE);
 }

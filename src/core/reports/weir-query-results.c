@@ -1,4 +1,4 @@
-#include "weir-list-views.h"
+#include "weir-query-results.h"
 
 #include "weir-selection.h"
 

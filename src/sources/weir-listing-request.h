@@ -8,32 +8,32 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  WEIR_PAGE_OPTIONAL = 1 << 0,  /* If the server has no such thing, it is read without a body. */
-  WEIR_PAGE_CONTINUES = 1 << 1, /* It is the next page of the one before. */
-  WEIR_PAGE_SUMMED = 1 << 2,    /* The checksum files that it lists have been read. */
-} WeirSourcePageFlags;
+  WEIR_LISTING_OPTIONAL = 1 << 0,  /* If the server has no such thing, it is read without a body. */
+  WEIR_LISTING_CONTINUES = 1 << 1, /* It is the next page of the one before. */
+  WEIR_LISTING_SUMMED = 1 << 2,    /* The checksum files that it lists have been read. */
+} WeirListingRequestFlags;
 
 /* Every string is owned, and empty if it has nothing to say. */
 typedef struct
 {
   char *kind;
-  WeirSourcePageFlags flags;
+  WeirListingRequestFlags flags;
   guint depth;     /* 1 is the source's own folder. */
   guint parent;    /* The row of the page that led to it. */
   char *origin;    /* The source's own. */
   char *folder;    /* Where its files go, with a slash at the end. */
   char *ancestors; /* A hash of the names in each folder above it. */
   char *note;      /* For the kind's own use. */
-} WeirSourcePage;
+} WeirListingRequest;
 
 /* As a queue holds it. */
-char *weir_source_page_to_string (const WeirSourcePage *page);
-WeirSourcePage *weir_source_page_parse (const char *text);
-void weir_source_page_free (WeirSourcePage *page);
+char *weir_listing_request_to_string (const WeirListingRequest *page);
+WeirListingRequest *weir_listing_request_parse (const char *text);
+void weir_listing_request_free (WeirListingRequest *page);
 
 /* The start of that string, which tells apart the pages that have one URL. */
-char *weir_source_page_dup_key (const WeirSourcePage *page);
+char *weir_listing_request_dup_key (const WeirListingRequest *page);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirSourcePage, weir_source_page_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirListingRequest, weir_listing_request_free)
 
 G_END_DECLS

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <adwaita.h>
+
+#include "weir-upkeep-bar.h"
+#include "weir-workspace.h"
+
+G_BEGIN_DECLS
+
+/* All that the window shows of one workspace. */
+#define WEIR_TYPE_LIST_VIEW (weir_list_view_get_type ())
+G_DECLARE_FINAL_TYPE (WeirListView, weir_list_view, WEIR, LIST_VIEW, AdwBin)
+
+/* Opens @workspace too. */
+WeirListView *weir_list_view_new (WeirWorkspace *workspace);
+WeirWorkspace *weir_list_view_get_workspace (WeirListView *self);
+/* For the window to offer under the prefix "rows". */
+GActionGroup *weir_list_view_get_row_actions (WeirListView *self);
+void weir_list_view_set_narrow (WeirListView *self, gboolean narrow);
+void weir_list_view_import (WeirListView *self, const WeirImport *import);
+void weir_list_view_focus_search (WeirListView *self);
+void weir_list_view_search_for (WeirListView *self, const char *text);
+WeirUpkeepBar *weir_list_view_get_upkeep_bar (WeirListView *self);
+
+G_END_DECLS
