@@ -49,7 +49,6 @@ add_project_arguments(
     '-Wshadow',
     '-Wstrict-prototypes',
     '-Wvla',
-    '-Wno-missing-field-initializers',
     '-Wno-unused-parameter',
   ),
   language: 'c',

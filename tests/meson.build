@@ -17,6 +17,9 @@ test_env = {
 bulk_test_env = environment(test_env)
 bulk_test_env.append('ASAN_OPTIONS', 'fast_unwind_on_malloc=1', separator: ':')
 
+# The rows of a test's table leave out the cells at their end that do not matter.
+table_args = ['-Wno-missing-field-initializers']
+
 subdir('support')
 subdir('core')
 subdir('throttle')

@@ -147,18 +147,18 @@ verify_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 /* None is ever disabled: a script's next action may come before the window has heard of its last.
  */
 static const GActionEntry actions[] = {
-  { "add", add_action, "s" },
-  { "import", import_action, "s" },
-  { "folder", folder_action, "s" },
-  { "jobs", jobs_action, "i" },
-  { "start", start_action },
-  { "pause", pause_action },
-  { "cancel", cancel_action },
-  { "retry-failed", retry_failed_action },
-  { "add-source", add_source_action, "s" },
-  { "update", update_action },
-  { "verify", verify_action },
-  { "list", list_action, "s" },
+  { .name = "add", .activate = add_action, .parameter_type = "s" },
+  { .name = "import", .activate = import_action, .parameter_type = "s" },
+  { .name = "folder", .activate = folder_action, .parameter_type = "s" },
+  { .name = "jobs", .activate = jobs_action, .parameter_type = "i" },
+  { .name = "start", .activate = start_action },
+  { .name = "pause", .activate = pause_action },
+  { .name = "cancel", .activate = cancel_action },
+  { .name = "retry-failed", .activate = retry_failed_action },
+  { .name = "add-source", .activate = add_source_action, .parameter_type = "s" },
+  { .name = "update", .activate = update_action },
+  { .name = "verify", .activate = verify_action },
+  { .name = "list", .activate = list_action, .parameter_type = "s" },
 };
 
 static gboolean
@@ -299,11 +299,24 @@ static void
 weir_application_init (WeirApplication *self)
 {
   const GOptionEntry options[] = {
-    { "demo", 0, 0, G_OPTION_ARG_NONE, NULL,
-      _ ("Download from the built-in server to a temporary folder") },
-    { "verbose", 'v', 0, G_OPTION_ARG_NONE, NULL,
-      _ ("Print each request, reply and decision on standard error") },
-    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, _ ("Print the version") },
+    { .long_name = "demo",
+      .short_name = 0,
+      .flags = 0,
+      .arg = G_OPTION_ARG_NONE,
+      .arg_data = NULL,
+      .description = _ ("Download from the built-in server to a temporary folder") },
+    { .long_name = "verbose",
+      .short_name = 'v',
+      .flags = 0,
+      .arg = G_OPTION_ARG_NONE,
+      .arg_data = NULL,
+      .description = _ ("Print each request, reply and decision on standard error") },
+    { .long_name = "version",
+      .short_name = 0,
+      .flags = 0,
+      .arg = G_OPTION_ARG_NONE,
+      .arg_data = NULL,
+      .description = _ ("Print the version") },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE|URL…]") },
     { NULL },
   };

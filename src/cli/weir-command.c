@@ -451,7 +451,8 @@ weir_command_run (WeirArguments *arguments)
   Command command = { .arguments = arguments,
                       .printer = weir_printer_new (arguments),
                       .stopping = g_cancellable_new () };
-  Signal signals[] = { { &command, SIGINT }, { &command, SIGTERM } };
+  Signal signals[] = { { .command = &command, .number = SIGINT },
+                       { .command = &command, .number = SIGTERM } };
   g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)

@@ -24,12 +24,16 @@ static const Algorithm algorithms[] = {
   { "crc32", "CRC-32", "crc32:", 8, NULL, WEIR_CRC_32 },
   { "crc32c", "CRC-32C", "crc32c:", 8, NULL, WEIR_CRC_32C },
   { "crc64nvme", "CRC-64", "crc64nvme:", 16, NULL, WEIR_CRC_64_NVME },
-  { "md5", "MD5", "", 32, EVP_md5 },
-  { "gitsha1", "Git SHA-1", GIT_PREFIX, 40, EVP_sha1 },
-  { "sha1", "SHA-1", "", 40, EVP_sha1 },
-  { "sha256", "SHA-256", "", 64, EVP_sha256 },
-  { "sha384", "SHA-384", "", 96, EVP_sha384 },
-  { "sha512", "SHA-512", "", 128, EVP_sha512 },
+  { .key = "md5", .name = "MD5", .prefix = "", .digits = 32, .get_digest = EVP_md5 },
+  { .key = "gitsha1",
+    .name = "Git SHA-1",
+    .prefix = GIT_PREFIX,
+    .digits = 40,
+    .get_digest = EVP_sha1 },
+  { .key = "sha1", .name = "SHA-1", .prefix = "", .digits = 40, .get_digest = EVP_sha1 },
+  { .key = "sha256", .name = "SHA-256", .prefix = "", .digits = 64, .get_digest = EVP_sha256 },
+  { .key = "sha384", .name = "SHA-384", .prefix = "", .digits = 96, .get_digest = EVP_sha384 },
+  { .key = "sha512", .name = "SHA-512", .prefix = "", .digits = 128, .get_digest = EVP_sha512 },
 };
 
 struct _WeirHasher

@@ -33,8 +33,13 @@ clear_saved (WeirSaved *saved)
 static WeirResult
 view_as_result (const WeirFile *file)
 {
-  return (WeirResult){ file->flags, file->folder, file->name,       file->partial,
-                       file->saved, file->last,   .retry_after = -1 };
+  return (WeirResult){ .flags = file->flags,
+                       .folder = file->folder,
+                       .name = file->name,
+                       .partial = file->partial,
+                       .saved = file->saved,
+                       .last = file->last,
+                       .retry_after = -1 };
 }
 
 void
@@ -71,9 +76,17 @@ weir_result_clear (WeirResult *result)
 WeirFile
 weir_file_preview_result (const WeirFile *file, const WeirResult *result)
 {
-  return (WeirFile){ file->id,        file->state,   NULL,           file->links,
-                     file->expected,  result->flags, result->folder, result->name,
-                     result->partial, result->saved, result->last };
+  return (WeirFile){ .id = file->id,
+                     .state = file->state,
+                     .reason = NULL,
+                     .links = file->links,
+                     .expected = file->expected,
+                     .flags = result->flags,
+                     .folder = result->folder,
+                     .name = result->name,
+                     .partial = result->partial,
+                     .saved = result->saved,
+                     .last = result->last };
 }
 
 void
@@ -110,15 +123,17 @@ weir_file_copy (const WeirFile *file)
   copy.reason = g_strdup (file->reason);
   copy.cause = file->cause;
   copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
-  copy.expected = (WeirExpected){ g_strdup (file->expected.name),
-                                  g_strdup (file->expected.checksum),
-                                  file->expected.size,
-                                  file->expected.size_is_rough,
-                                  file->expected.time,
-                                  file->expected.source,
-                                  g_strdup (file->expected.listing) };
-  copy.last = (WeirLastReply){ file->last.status, g_strdup (file->last.final_url),
-                               g_strdup (file->last.content_type), file->last.elapsed };
+  copy.expected = (WeirExpected){ .name = g_strdup (file->expected.name),
+                                  .checksum = g_strdup (file->expected.checksum),
+                                  .size = file->expected.size,
+                                  .size_is_rough = file->expected.size_is_rough,
+                                  .time = file->expected.time,
+                                  .source = file->expected.source,
+                                  .listing = g_strdup (file->expected.listing) };
+  copy.last = (WeirLastReply){ .status = file->last.status,
+                               .final_url = g_strdup (file->last.final_url),
+                               .content_type = g_strdup (file->last.content_type),
+                               .elapsed = file->last.elapsed };
   return g_memdup2 (&copy, sizeof copy);
 }
 

@@ -53,8 +53,10 @@ weir_ranges_add_data (GArray **ranges, gint64 offset, const guint8 *data, gsize 
 
       if (offset < WEIR_HEAD_RANGE_SIZE)
         count = MIN (size, (gsize) (WEIR_HEAD_RANGE_SIZE - offset));
-      weir_ranges_add (ranges, (WeirRange){ offset, offset + count, weir_crc32c (0, data, count),
-                                            WEIR_RANGE_WRITTEN });
+      weir_ranges_add (ranges, (WeirRange){ .start = offset,
+                                            .end = offset + count,
+                                            .crc = weir_crc32c (0, data, count),
+                                            .kind = WEIR_RANGE_WRITTEN });
       offset += count;
       data += count;
       size -= count;
@@ -103,7 +105,7 @@ weir_ranges_get_prefix (const GArray *ranges)
 WeirRange
 weir_ranges_find_gap (const GArray *ranges, gint64 from)
 {
-  WeirRange gap = { from, G_MAXINT64 };
+  WeirRange gap = { .start = from, .end = G_MAXINT64 };
 
   for (guint i = 0; ranges != NULL && i < ranges->len && gap.end == G_MAXINT64; i++)
     {

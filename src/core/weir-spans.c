@@ -34,7 +34,7 @@ compare_spans (const void *a, const void *b)
 gboolean
 weir_spans_contain (GArray *spans, guint id)
 {
-  WeirSpan wanted = { id, 1 };
+  WeirSpan wanted = { .first = id, .count = 1 };
 
   return spans == NULL || (spans->len > 0 && bsearch (&wanted, spans->data, spans->len,
                                                       sizeof (WeirSpan), compare_spans) != NULL);

@@ -39,7 +39,9 @@ sample_free (gpointer data)
 static WeirSample *
 add (GPtrArray *samples, char *path, const char *content_type, GBytes *body)
 {
-  WeirSample sample = { WEIR_SAMPLE_PLAIN, path, content_type, body };
+  WeirSample sample = {
+    .kind = WEIR_SAMPLE_PLAIN, .path = path, .content_type = content_type, .body = body
+  };
 
   g_ptr_array_add (samples, g_memdup2 (&sample, sizeof sample));
   return samples->pdata[samples->len - 1];

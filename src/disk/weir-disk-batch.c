@@ -156,7 +156,7 @@ weir_disk_order (WeirDisk *disk,
                  WeirCall done,
                  gpointer user_data)
 {
-  Work work = { target, done, user_data };
+  Work work = { .target = target, .done = done, .user_data = user_data };
 
   weir_target_file_give_order (target, order);
   if (order->steps == WEIR_STEP_WRITE)
@@ -191,7 +191,9 @@ void
 weir_disk_run (
     WeirDisk *disk, WeirTargetFile *target, WeirDiskTask task, WeirCall done, gpointer user_data)
 {
-  Work work = { target, done, user_data, disk, task };
+  Work work = {
+    .target = target, .done = done, .user_data = user_data, .disk = disk, .task = task
+  };
 
   disk->n_flushes += task == WEIR_DISK_FLUSH;
   weir_worker_push (task == WEIR_DISK_FLUSH ? disk->flusher : disk->reader, run_task, on_task_done,

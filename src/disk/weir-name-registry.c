@@ -34,7 +34,9 @@ hash_name (const char *name)
 static gpointer
 hash_wish (const WeirNameRegistry *self, const char *url, const char *expected_name)
 {
-  WeirFileNameHints hints = { url, .listed_name = expected_name, .keep_paths = self->keep_paths };
+  WeirFileNameHints hints = { .url = url,
+                              .listed_name = expected_name,
+                              .keep_paths = self->keep_paths };
   g_autofree char *name = weir_file_name_choose (&hints, self->suffix);
 
   return hash_name (name);
@@ -66,8 +68,8 @@ weir_name_registry_is_ready (WeirNameRegistry *self,
   if (asker->id <= self->last_wisher + 1)
     return TRUE;
 
-  span =
-      (WeirSpan){ self->last_wisher + 1, MIN (asker->id - 1 - self->last_wisher, ROWS_PER_BATCH) };
+  span = (WeirSpan){ .first = self->last_wisher + 1,
+                     .count = MIN (asker->id - 1 - self->last_wisher, ROWS_PER_BATCH) };
   weir_store_each_unnamed (self->store, span, note_wish, self);
   self->last_wisher += span.count;
   return asker->id == self->last_wisher + 1;

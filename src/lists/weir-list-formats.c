@@ -170,7 +170,11 @@ weir_list_read (const WeirImport *import,
                 GCancellable *cancellable,
                 GError **error)
 {
-  WeirListReader reader = { import, sink, user_data, report, cancellable };
+  WeirListReader reader = { .import = import,
+                            .sink = sink,
+                            .user_data = user_data,
+                            .report = report,
+                            .cancellable = cancellable };
   WeirByteStream *source;
 
   g_return_val_if_fail (import->path != NULL || import->text != NULL || import->urls != NULL,

@@ -311,10 +311,10 @@ weir_content_check (const WeirContentClues *clues)
   Finding finding = THE_FILE;
 
   if (clues->reply->coding == WEIR_CODING_OTHER && !names_its_coding (clues->reply_name))
-    return (
-        WeirContent){ g_error_new (WEIR_ERROR, WEIR_ERROR_FAILED,
-                                   _ ("the server packed it with “%s”, which Weir cannot unpack"),
-                                   clues->reply->coding_name) };
+    return (WeirContent){ .error = g_error_new (
+                              WEIR_ERROR, WEIR_ERROR_FAILED,
+                              _ ("the server packed it with “%s”, which Weir cannot unpack"),
+                              clues->reply->coding_name) };
   if (!clues->whole && size < WEIR_CONTENT_SAMPLE && (size == 0 || is_too_early (clues)))
     return (WeirContent){ .undecided = TRUE };
 

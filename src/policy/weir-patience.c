@@ -115,7 +115,7 @@ trust (WeirPatience *self, WeirVerdict verdict, gint64 now)
   self->phase = WEIR_HOST_TRUSTED;
   self->streak = self->rounds = 0;
   self->known_file_misleads = FALSE;
-  return (WeirRuling){ verdict };
+  return (WeirRuling){ .verdict = verdict };
 }
 
 static WeirRuling
@@ -215,6 +215,6 @@ weir_patience_decide (WeirPatience *self, WeirAnswer answer, const WeirPatienceF
       return decide_on_any_file (self, answer, facts);
     case WEIR_ASK_FILES:
     default:
-      return (WeirRuling){ WEIR_VERDICT_NONE };
+      return (WeirRuling){ .verdict = WEIR_VERDICT_NONE };
     }
 }

@@ -54,14 +54,15 @@ weir_split_choose (const WeirStretch *stretches,
   size = last->end - last->start;
   if (last->speed == WEIR_NOT_BEING_FETCHED)
     {
-      *piece = (WeirStretch){ last->start, size / 2 < share ? last->end : last->start + share };
+      *piece = (WeirStretch){ .start = last->start,
+                              .end = size / 2 < share ? last->end : last->start + share };
       return TRUE;
     }
 
   /* The two are to finish at the same moment. */
   together = (size + speed * latency) / (speed + last->speed);
   size -= (gint64) MIN (together * last->speed, size);
-  *piece = (WeirStretch){ last->end - MIN (size, share), last->end };
+  *piece = (WeirStretch){ .start = last->end - MIN (size, share), .end = last->end };
   return size > 0 && get_time_left (last) - together >= LEAST_SAVING + latency &&
          (size >= SMALLEST_PIECE || last->speed * CRAWLING < speed);
 }

@@ -28,14 +28,14 @@ weir_listing_request_parse (const char *text)
   for (gsize i = 0, n = g_strv_length (given); i < N_FIELDS; i++)
     fields[i] = i < n ? given[i] : "";
 
-  page = (WeirListingRequest){ g_strdup (fields[0]),
-                               g_ascii_strtoull (fields[1], NULL, 10),
-                               g_ascii_strtoull (fields[2], NULL, 10),
-                               g_ascii_strtoull (fields[3], NULL, 10),
-                               g_strdup (fields[4]),
-                               g_uri_unescape_string (fields[5], NULL),
-                               g_strdup (fields[6]),
-                               g_strdup (fields[7]) };
+  page = (WeirListingRequest){ .kind = g_strdup (fields[0]),
+                               .flags = g_ascii_strtoull (fields[1], NULL, 10),
+                               .depth = g_ascii_strtoull (fields[2], NULL, 10),
+                               .parent = g_ascii_strtoull (fields[3], NULL, 10),
+                               .origin = g_strdup (fields[4]),
+                               .folder = g_uri_unescape_string (fields[5], NULL),
+                               .ancestors = g_strdup (fields[6]),
+                               .note = g_strdup (fields[7]) };
   if (page.folder == NULL)
     page.folder = g_strdup (fields[5]);
   return g_memdup2 (&page, sizeof page);

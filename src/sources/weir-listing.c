@@ -19,13 +19,13 @@ weir_listing_init (WeirListing *self,
                    const char *url,
                    const WeirSelection *selection)
 {
-  *self = (WeirListing){ page,
-                         url,
+  *self = (WeirListing){ .page = page,
+                         .url = url,
                          .selection = selection,
                          .strings = g_string_chunk_new (4096),
-                         g_array_new (FALSE, FALSE, sizeof (WeirListedFile)),
-                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
-                         g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
+                         .files = g_array_new (FALSE, FALSE, sizeof (WeirListedFile)),
+                         .pages = g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
+                         .sums = g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
 }
 
 void

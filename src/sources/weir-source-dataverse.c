@@ -34,8 +34,10 @@ begin (WeirListing *listing, const char *address)
         parts[1], version != NULL ? version[1] : ":latest-published",
         weir_listing_escape (listing, id, TRUE), PAGE_SIZE);
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ url, parts[1], .kind = "dataverse",
-                                    weir_listing_get_last_part (listing, id, "dataset") });
+      listing, (WeirRequestedPage){ .url = url,
+                                    .note = parts[1],
+                                    .kind = "dataverse",
+                                    .top = weir_listing_get_last_part (listing, id, "dataset") });
   listing->title = g_strdup (id);
   return TRUE;
 }
@@ -53,9 +55,10 @@ read_file (WeirListing *listing, JsonObject *item)
   const char *name = is_table        ? original
                      : label != NULL ? label
                                      : weir_manifest_get_string (file, "filename");
-  WeirEntry entry = { weir_listing_print (
-      listing, "%s/api/access/datafile/%" G_GINT64_FORMAT "%s", listing->page->note,
-      weir_source_kind_get_number (file, "id"), is_table ? "?format=original" : "") };
+  WeirEntry entry = { .url = weir_listing_print (
+                          listing, "%s/api/access/datafile/%" G_GINT64_FORMAT "%s",
+                          listing->page->note, weir_source_kind_get_number (file, "id"),
+                          is_table ? "?format=original" : "") };
 
   entry.name = weir_listing_keep (
       listing,
@@ -86,11 +89,14 @@ read_json (WeirListing *listing, JsonObject *object)
   if (paged != NULL && items->len > 0 &&
       reached < weir_source_kind_get_number (object, "totalCount"))
     weir_listing_add_request (
-        listing,
-        (WeirRequestedPage){ weir_listing_print (listing, "%s%" G_GINT64_FORMAT, paged[1], reached),
-                             listing->page->note, WEIR_LISTING_CONTINUES });
+        listing, (WeirRequestedPage){
+                     .url = weir_listing_print (listing, "%s%" G_GINT64_FORMAT, paged[1], reached),
+                     .note = listing->page->note,
+                     .flags = WEIR_LISTING_CONTINUES });
   else if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }
 
-const WeirSourceKind weir_source_dataverse = { "dataverse", begin, .read_json = read_json };
+const WeirSourceKind weir_source_dataverse = { .name = "dataverse",
+                                               .begin = begin,
+                                               .read_json = read_json };

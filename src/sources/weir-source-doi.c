@@ -15,9 +15,11 @@ begin (WeirListing *listing, const char *address)
     return FALSE;
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){
-                   weir_listing_print (listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]),
-                   address, WEIR_LISTING_OPTIONAL, .kind = "doi" });
+      listing, (WeirRequestedPage){ .url = weir_listing_print (
+                                        listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]),
+                                    .note = address,
+                                    .flags = WEIR_LISTING_OPTIONAL,
+                                    .kind = "doi" });
   return TRUE;
 }
 
@@ -47,4 +49,4 @@ read_json (WeirListing *listing, JsonObject *object)
   weir_listing_add_request (listing, landing);
 }
 
-const WeirSourceKind weir_source_doi = { "doi", begin, .read_json = read_json };
+const WeirSourceKind weir_source_doi = { .name = "doi", .begin = begin, .read_json = read_json };

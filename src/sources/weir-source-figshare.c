@@ -18,10 +18,11 @@ begin (WeirListing *listing, const char *address)
   if (parts != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){
-            weir_listing_print (listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
-                                parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
-            .kind = "figshare", parts[2] });
+        (WeirRequestedPage){ .url = weir_listing_print (
+                                 listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
+                                 parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
+                             .kind = "figshare",
+                             .top = parts[2] });
   return parts != NULL;
 }
 
@@ -41,14 +42,15 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
     }
 
   weir_listing_add_file (
-      listing,
-      (WeirEntry){ url, NULL,
-                   weir_listing_keep (listing, weir_list_reader_join_name (
-                                                   weir_manifest_get_string (folders, id),
-                                                   weir_manifest_get_string (file, "name"))),
-                   weir_source_kind_parse_checksum (
-                       listing, "md5", weir_manifest_get_string (file, "computed_md5")),
-                   .size = weir_source_kind_get_number (file, "size") });
+      listing, (WeirEntry){ .url = url,
+                            .mirrors = NULL,
+                            .name = weir_listing_keep (
+                                listing, weir_list_reader_join_name (
+                                             weir_manifest_get_string (folders, id),
+                                             weir_manifest_get_string (file, "name"))),
+                            .checksum = weir_source_kind_parse_checksum (
+                                listing, "md5", weir_manifest_get_string (file, "computed_md5")),
+                            .size = weir_source_kind_get_number (file, "size") });
 }
 
 static void
@@ -63,4 +65,6 @@ read_json (WeirListing *listing, JsonObject *object)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }
 
-const WeirSourceKind weir_source_figshare = { "figshare", begin, .read_json = read_json };
+const WeirSourceKind weir_source_figshare = { .name = "figshare",
+                                              .begin = begin,
+                                              .read_json = read_json };

@@ -33,11 +33,12 @@ begin (WeirListing *listing, const char *address)
 
   if (url != NULL)
     weir_listing_add_request (
-        listing,
-        (WeirRequestedPage){ weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
-                             .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL, .kind = "ftp",
-                             weir_listing_get_last_part (
-                                 listing, weir_listing_unescape (listing, url->path), url->host) });
+        listing, (WeirRequestedPage){
+                     .url = weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
+                     .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL,
+                     .kind = "ftp",
+                     .top = weir_listing_get_last_part (
+                         listing, weir_listing_unescape (listing, url->path), url->host) });
   return url != NULL;
 }
 
@@ -145,12 +146,15 @@ add_item (WeirListing *listing, Item item)
   url = g_strconcat (listing->url, escaped, item.type == '-' ? "" : "/", NULL);
   if (item.type == '-')
     weir_listing_add_file (
-        listing, (WeirEntry){ url, NULL, item.name, .size = item.size, .time = item.time });
+        listing,
+        (WeirEntry){
+            .url = url, .mirrors = NULL, .name = item.name, .size = item.size, .time = item.time });
   else if (item.type == 'd')
-    weir_listing_add_request (listing, (WeirRequestedPage){ url, .subfolder = item.name });
+    weir_listing_add_request (listing, (WeirRequestedPage){ .url = url, .subfolder = item.name });
   else
-    weir_listing_add_request (listing,
-                              (WeirRequestedPage){ url, item.name, WEIR_LISTING_OPTIONAL });
+    weir_listing_add_request (
+        listing,
+        (WeirRequestedPage){ .url = url, .note = item.name, .flags = WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -186,13 +190,14 @@ read_page (WeirListing *listing)
       weir_listing_print (listing, "%.*s", (int) strlen (listing->url) - 1, listing->url);
 
   if (listing->body != NULL && link[0] != '\0')
-    weir_listing_add_request (listing, (WeirRequestedPage){ listing->url, .subfolder = link });
+    weir_listing_add_request (listing,
+                              (WeirRequestedPage){ .url = listing->url, .subfolder = link });
   else if (listing->body != NULL)
     read_lines (listing);
   else if (link[0] != '\0')
-    weir_listing_add_file (listing, (WeirEntry){ as_file, NULL, link });
+    weir_listing_add_file (listing, (WeirEntry){ .url = as_file, .mirrors = NULL, .name = link });
   else
     weir_listing_add_lone_file (listing, as_file);
 }
 
-const WeirSourceKind weir_source_ftp = { "ftp", begin, read_page };
+const WeirSourceKind weir_source_ftp = { .name = "ftp", .begin = begin, .read = read_page };

@@ -47,10 +47,12 @@ begin (WeirListing *listing, const char *address)
 
   prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ make_url (listing, parts[1], prefix),
-                                    weir_listing_print (listing, "%s/%s", parts[1], prefix),
-                                    WEIR_LISTING_OPTIONAL, .kind = "gcs",
-                                    weir_listing_get_last_part (listing, prefix, parts[1]) });
+      listing,
+      (WeirRequestedPage){ .url = make_url (listing, parts[1], prefix),
+                           .note = weir_listing_print (listing, "%s/%s", parts[1], prefix),
+                           .flags = WEIR_LISTING_OPTIONAL,
+                           .kind = "gcs",
+                           .top = weir_listing_get_last_part (listing, prefix, parts[1]) });
   return TRUE;
 }
 
@@ -90,14 +92,17 @@ read_json (WeirListing *listing, JsonObject *object)
   if (token != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ weir_listing_print (listing, "%s&pageToken=%s",
-                                                 make_url (listing, place[1], place[2]),
-                                                 weir_listing_escape (listing, token, TRUE)),
-                             listing->page->note, WEIR_LISTING_CONTINUES });
+        (WeirRequestedPage){ .url = weir_listing_print (listing, "%s&pageToken=%s",
+                                                        make_url (listing, place[1], place[2]),
+                                                        weir_listing_escape (listing, token, TRUE)),
+                             .note = listing->page->note,
+                             .flags = WEIR_LISTING_CONTINUES });
   /* The other listing tells a file from an empty folder, and says why it is refused. */
   else if (items->len == 0 && !(listing->page->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);
 }
 
-const WeirSourceKind weir_source_gcs = { "gcs", begin, .read_json = read_json, dup_file_url };
+const WeirSourceKind weir_source_gcs = {
+  .name = "gcs", .begin = begin, .read_json = read_json, .dup_file_url = dup_file_url
+};

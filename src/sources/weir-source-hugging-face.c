@@ -30,13 +30,15 @@ make_place (WeirListing *listing, GStrv parts, gboolean escaped)
 {
   const char *folder = escaped ? weir_listing_unescape (listing, parts[4]) : parts[4];
 
-  return (
-      Place){ parts[1][0] != '\0' ? parts[1] : "models", parts[2],
-              parts[3][0] != '\0'
-                  ? weir_listing_escape (listing, weir_listing_unescape (listing, parts[3]), TRUE)
-                  : "main",
-              weir_listing_print (listing, "%.*s",
-                                  (int) strlen (folder) - g_str_has_suffix (folder, "/"), folder) };
+  return (Place){
+    .type = parts[1][0] != '\0' ? parts[1] : "models",
+    .repository = parts[2],
+    .revision = parts[3][0] != '\0'
+                    ? weir_listing_escape (listing, weir_listing_unescape (listing, parts[3]), TRUE)
+                    : "main",
+    .folder = weir_listing_print (listing, "%.*s",
+                                  (int) strlen (folder) - g_str_has_suffix (folder, "/"), folder)
+  };
 }
 
 static const char *
@@ -70,11 +72,12 @@ make_request (WeirListing *listing, const Place *place, const char *step, const 
 {
   g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
 
-  return (WeirRequestedPage){ weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type,
-                                                  place->repository, step, place->revision, rest),
-                              weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type,
-                                                  place->repository, place->revision,
-                                                  place->folder) };
+  return (WeirRequestedPage){
+    .url = weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type, place->repository,
+                               step, place->revision, rest),
+    .note = weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type, place->repository,
+                                place->revision, place->folder)
+  };
 }
 
 static gboolean
@@ -121,8 +124,10 @@ read_file (WeirListing *listing, const Place *place, JsonObject *item)
   if (large == NULL && hash != NULL)
     hash = weir_listing_print (listing, "git-sha1:%s", hash);
   weir_listing_add_file (listing,
-                         (WeirEntry){ make_file_url (listing, place, path), NULL,
-                                      path + strlen (prefix), hash,
+                         (WeirEntry){ .url = make_file_url (listing, place, path),
+                                      .mirrors = NULL,
+                                      .name = path + strlen (prefix),
+                                      .checksum = hash,
                                       .size = MAX (weir_manifest_get_size (item, "size"),
                                                    weir_manifest_get_size (large, "size")) });
 }
@@ -138,10 +143,10 @@ read_tree (WeirListing *listing, const Place *place, JsonObject *object)
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, place, items->pdata[i]);
   if (next->len > 0)
-    weir_listing_add_request (listing,
-                              (WeirRequestedPage){ next->pdata[0],
-                                                   make_request (listing, place, "tree", "").note,
-                                                   WEIR_LISTING_CONTINUES });
+    weir_listing_add_request (
+        listing, (WeirRequestedPage){ .url = next->pdata[0],
+                                      .note = make_request (listing, place, "tree", "").note,
+                                      .flags = WEIR_LISTING_CONTINUES });
 }
 
 static void
@@ -149,7 +154,9 @@ read_json (WeirListing *listing, JsonObject *object)
 {
   g_auto (GStrv) parts = weir_listing_match (
       "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->page->note);
-  Place place = { parts[2], parts[3], parts[4], parts[5] };
+  Place place = {
+    .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5]
+  };
   const char *commit = weir_manifest_get_string (object, "sha");
   WeirRequestedPage request;
 
@@ -187,6 +194,8 @@ sign (const WeirRequest *hop)
   return g_strdupv ((char *[]){ header, NULL });
 }
 
-const WeirSourceKind weir_source_hugging_face = {
-  .sign = sign, .name = "hugging-face", .begin = begin, .read_json = read_json, dup_file_url
-};
+const WeirSourceKind weir_source_hugging_face = { .sign = sign,
+                                                  .name = "hugging-face",
+                                                  .begin = begin,
+                                                  .read_json = read_json,
+                                                  .dup_file_url = dup_file_url };

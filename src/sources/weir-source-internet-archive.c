@@ -19,9 +19,11 @@ begin (WeirListing *listing, const char *address)
     weir_listing_add_request (
         listing,
         (WeirRequestedPage){
-            weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
-            weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
-            .kind = "internet-archive", parts[2] });
+            .url = weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
+            .note =
+                weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
+            .kind = "internet-archive",
+            .top = parts[2] });
   return parts != NULL;
 }
 
@@ -61,5 +63,6 @@ read_json (WeirListing *listing, JsonObject *object)
     read_file (listing, files->pdata[i]);
 }
 
-const WeirSourceKind weir_source_internet_archive = { "internet-archive", begin,
+const WeirSourceKind weir_source_internet_archive = { .name = "internet-archive",
+                                                      .begin = begin,
                                                       .read_json = read_json };

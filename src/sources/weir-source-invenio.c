@@ -21,10 +21,12 @@ begin (WeirListing *listing, const char *address)
 
   if (parts != NULL)
     weir_listing_add_request (
-        listing,
-        (WeirRequestedPage){ weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
-                             weir_listing_print (listing, "%c%s", RECORD, address),
-                             WEIR_LISTING_OPTIONAL, .kind = "invenio", parts[2] });
+        listing, (WeirRequestedPage){
+                     .url = weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
+                     .note = weir_listing_print (listing, "%c%s", RECORD, address),
+                     .flags = WEIR_LISTING_OPTIONAL,
+                     .kind = "invenio",
+                     .top = parts[2] });
   return parts != NULL;
 }
 
@@ -38,10 +40,12 @@ on_entry (const WeirEntry *entry, gpointer listing, GError **error)
 static void
 read_files (WeirListing *listing, JsonObject *object)
 {
-  static const WeirListSink sink = { on_entry };
+  static const WeirListSink sink = { .entry = on_entry };
   g_autoptr (WeirImportReport) report = weir_import_report_new ();
   WeirImport import = { .base = listing->url };
-  WeirListReader reader = { &import, &sink, listing, report };
+  WeirListReader reader = {
+    .import = &import, .sink = &sink, .user_data = listing, .report = report
+  };
 
   weir_manifest_invenio.read_object (&reader, object, FALSE);
   g_clear_error (&reader.error);
@@ -64,12 +68,12 @@ read_record (WeirListing *listing, JsonObject *record)
 
   /* Once it is known to be a record, a refusal is worth telling. */
   weir_listing_add_request (
-      listing,
-      (WeirRequestedPage){
-          weir_listing_print (listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
-                              id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
-          weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
-          id != NULL ? 0 : WEIR_LISTING_OPTIONAL });
+      listing, (WeirRequestedPage){
+                   .url = weir_listing_print (
+                       listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
+                       id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
+                   .note = weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
+                   .flags = id != NULL ? 0 : WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -84,4 +88,6 @@ read_json (WeirListing *listing, JsonObject *object)
     weir_source_web.begin (listing, listing->page->note + 1);
 }
 
-const WeirSourceKind weir_source_invenio = { "invenio", begin, .read_json = read_json };
+const WeirSourceKind weir_source_invenio = { .name = "invenio",
+                                             .begin = begin,
+                                             .read_json = read_json };

@@ -78,8 +78,10 @@ weir_source_s3_begin_bucket (WeirListing *listing,
                                          prefix, is_folder ? "" : "/");
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ make_url (listing, bucket_url, note + 1), note, .kind = "s3",
-                                    weir_listing_get_last_part (listing, prefix, bucket) });
+      listing, (WeirRequestedPage){ .url = make_url (listing, bucket_url, note + 1),
+                                    .note = note,
+                                    .kind = "s3",
+                                    .top = weir_listing_get_last_part (listing, prefix, bucket) });
 }
 
 /* The groups are the bucket's URL, its name, and the rest. */
@@ -144,8 +146,8 @@ add_object (WeirListing *listing,
   const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
 
   weir_listing_add_file (
-      listing, (WeirEntry){ weir_listing_print (listing, "%s/%s", bucket_url,
-                                                weir_listing_escape (listing, key, FALSE)),
+      listing, (WeirEntry){ .url = weir_listing_print (listing, "%s/%s", bucket_url,
+                                                       weir_listing_escape (listing, key, FALSE)),
                             .name = path,
                             .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
                             .time = weir_source_kind_parse_time (get_text (
@@ -162,13 +164,13 @@ ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, c
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
   else
     weir_listing_add_request (
-        listing,
-        (WeirRequestedPage){
-            weir_listing_print (
-                listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
-                token != NULL ? "continuation-token" : "marker",
-                weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
-            weir_listing_print (listing, "%c%s", IS_FOLDER, prefix), WEIR_LISTING_CONTINUES });
+        listing, (WeirRequestedPage){
+                     .url = weir_listing_print (
+                         listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
+                         token != NULL ? "continuation-token" : "marker",
+                         weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
+                     .note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix),
+                     .flags = WEIR_LISTING_CONTINUES });
 }
 
 static void
@@ -285,4 +287,6 @@ read_page (WeirListing *listing)
                                                         _ ("the reply is not a bucket’s listing")));
 }
 
-const WeirSourceKind weir_source_s3 = { "s3", begin, read_page, .dup_file_url = dup_file_url };
+const WeirSourceKind weir_source_s3 = {
+  .name = "s3", .begin = begin, .read = read_page, .dup_file_url = dup_file_url
+};

@@ -13,7 +13,7 @@
 static void
 add_item (WeirListing *listing, const char *url)
 {
-  weir_listing_add_file (listing, (WeirEntry){ url });
+  weir_listing_add_file (listing, (WeirEntry){ .url = url });
 }
 
 static void
@@ -72,9 +72,11 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
     add_item (listing, items->pdata[i]);
   for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){ sets->pdata[i], weir_listing_get_final_url (listing),
-                                      items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
-                                      .kind = "signposting" });
+        listing,
+        (WeirRequestedPage){ .url = sets->pdata[i],
+                             .note = weir_listing_get_final_url (listing),
+                             .flags = items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
+                             .kind = "signposting" });
   return items->len + sets->len > 0;
 }
 
@@ -108,4 +110,4 @@ read_page (WeirListing *listing)
   fail_unless_found (listing, url);
 }
 
-const WeirSourceKind weir_source_signposting = { "signposting", .read = read_page };
+const WeirSourceKind weir_source_signposting = { .name = "signposting", .read = read_page };

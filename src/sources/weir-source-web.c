@@ -58,9 +58,11 @@ begin (WeirListing *listing, const char *address)
       "(?s)^(.*?)(?:(?:/index)?\\.(?:s?html?|php|aspx?|jsp))?$", get_path (listing, address));
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){
-                   address, listing->page->kind[0] != '\0' ? SETTLED : NULL, .kind = "web",
-                   weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "") });
+      listing, (WeirRequestedPage){ .url = address,
+                                    .note = listing->page->kind[0] != '\0' ? SETTLED : NULL,
+                                    .kind = "web",
+                                    .top = weir_listing_get_last_part (
+                                        listing, named[1], url != NULL ? url->host : "") });
   return TRUE;
 }
 
@@ -230,7 +232,8 @@ read_links (WeirListing *listing, const char *url)
         g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
 
   if (!marked && g_str_equal (listing->page->note, MARKED))
-    weir_listing_add_file (listing, (WeirEntry){ listing->url, NULL, "index.html" });
+    weir_listing_add_file (
+        listing, (WeirEntry){ .url = listing->url, .mirrors = NULL, .name = "index.html" });
 }
 
 static void
@@ -281,4 +284,4 @@ read_page (WeirListing *listing)
     read_links (listing, url);
 }
 
-const WeirSourceKind weir_source_web = { "web", begin, read_page };
+const WeirSourceKind weir_source_web = { .name = "web", .begin = begin, .read = read_page };

@@ -46,7 +46,14 @@ void
 weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection)
 {
   static char empty[] = "";
-  static const WeirListingRequest none = { empty, 0, 0, 0, empty, empty, empty, empty };
+  static const WeirListingRequest none = { .kind = empty,
+                                           .flags = 0,
+                                           .depth = 0,
+                                           .parent = 0,
+                                           .origin = empty,
+                                           .folder = empty,
+                                           .ancestors = empty,
+                                           .note = empty };
 
   weir_listing_init (listing, &none, address, selection);
   if (!weir_source_kind_begin_known (listing, address))
@@ -148,9 +155,11 @@ static void
 ask_for_sums (WeirListing *listing, const char *chain)
 {
   weir_listing_add_request (
-      listing,
-      (WeirRequestedPage){ weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
-                           chain, WEIR_LISTING_OPTIONAL, .kind = SUMS });
+      listing, (WeirRequestedPage){
+                   .url = weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
+                   .note = chain,
+                   .flags = WEIR_LISTING_OPTIONAL,
+                   .kind = SUMS });
 }
 
 /* No file may start before its checksum is known, so the page is asked for again after those. */
@@ -214,7 +223,7 @@ read_sums (WeirListing *listing)
   g_auto (GStrv) parts =
       weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->page->note);
   g_autoptr (GError) error = NULL;
-  SumsFile file = { listing };
+  SumsFile file = { .listing = listing };
   WeirEntry again = { 0 };
 
   if (parts == NULL)

@@ -15,22 +15,23 @@ static const struct
   const char *rows[2]; /* For the ids above ?1 and up to ?2; nullable. */
 } steps[WEIR_QUEUE_FORMAT] = {
   {
-      "CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
-      "CREATE TABLE downloads ("
-      "  id INTEGER PRIMARY KEY, state INTEGER NOT NULL, list INTEGER NOT NULL,"
-      "  lane INTEGER NOT NULL, flags INTEGER NOT NULL DEFAULT 0,"
-      "  url TEXT NOT NULL, mirrors TEXT, listed_name TEXT, checksum TEXT,"
-      "  folder TEXT, name TEXT, folded_name TEXT,"
-      "  validator TEXT, length INTEGER NOT NULL DEFAULT -1,"
-      "  size INTEGER, part_born INTEGER, modified INTEGER, verified TEXT,"
-      "  status INTEGER, final_url TEXT, content_type TEXT, elapsed INTEGER, error TEXT);"
-      "CREATE INDEX downloads_by_state ON downloads (state, list, lane);"
-      "CREATE INDEX downloads_by_name ON downloads (ifnull(folded_name, name) COLLATE NOCASE)"
-      "  WHERE name IS NOT NULL;"
-      "CREATE TABLE url_keys (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;"
-      "CREATE TABLE sums (base TEXT, name TEXT, checksum TEXT NOT NULL,"
-      "  PRIMARY KEY (base, name)) WITHOUT ROWID;"
-      "PRAGMA application_id = " G_STRINGIFY (WEIR_APPLICATION_ID) ";",
+      .tables =
+          "CREATE TABLE facts (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+          "CREATE TABLE downloads ("
+          "  id INTEGER PRIMARY KEY, state INTEGER NOT NULL, list INTEGER NOT NULL,"
+          "  lane INTEGER NOT NULL, flags INTEGER NOT NULL DEFAULT 0,"
+          "  url TEXT NOT NULL, mirrors TEXT, listed_name TEXT, checksum TEXT,"
+          "  folder TEXT, name TEXT, folded_name TEXT,"
+          "  validator TEXT, length INTEGER NOT NULL DEFAULT -1,"
+          "  size INTEGER, part_born INTEGER, modified INTEGER, verified TEXT,"
+          "  status INTEGER, final_url TEXT, content_type TEXT, elapsed INTEGER, error TEXT);"
+          "CREATE INDEX downloads_by_state ON downloads (state, list, lane);"
+          "CREATE INDEX downloads_by_name ON downloads (ifnull(folded_name, name) COLLATE NOCASE)"
+          "  WHERE name IS NOT NULL;"
+          "CREATE TABLE url_keys (key INTEGER, id INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;"
+          "CREATE TABLE sums (base TEXT, name TEXT, checksum TEXT NOT NULL,"
+          "  PRIMARY KEY (base, name)) WITHOUT ROWID;"
+          "PRAGMA application_id = " G_STRINGIFY (WEIR_APPLICATION_ID) ";",
   },
 
   /* Columns are renamed so that finished and waiting rows, which are most, need no rewriting. */
@@ -83,13 +84,14 @@ static const struct
         " AND renewed_key(url) NOTNULL" },
   },
   {
-      "ALTER TABLE files ADD superseded_size INTEGER;"
-      "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
-      /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an encrypted source.
-       */
-      "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
-      "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
-      " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
+      .tables = "ALTER TABLE files ADD superseded_size INTEGER;"
+                "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
+                /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an
+                 * encrypted source.
+                 */
+                "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
+                "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
+                " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
   },
 };
 

@@ -20,14 +20,14 @@ weir_query_each_span (WeirStore *store,
   WeirSpan all;
 
   weir_store_begin (store);
-  all = (WeirSpan){ 1, weir_store_get_last_id (store) };
+  all = (WeirSpan){ .first = 1, .count = weir_store_get_last_id (store) };
   for (guint i = 0; i < (rows != NULL ? rows->len : 1); i++)
     for (WeirSpan rest = rows != NULL ? g_array_index (rows, WeirSpan, i) : all; rest.count > 0;)
       {
-        WeirSpan piece = { rest.first, MIN (rest.count, left_in_batch) };
+        WeirSpan piece = { .first = rest.first, .count = MIN (rest.count, left_in_batch) };
 
         func (store, piece, user_data);
-        rest = (WeirSpan){ rest.first + piece.count, rest.count - piece.count };
+        rest = (WeirSpan){ .first = rest.first + piece.count, .count = rest.count - piece.count };
         left_in_batch -= piece.count;
         if (left_in_batch > 0)
           continue;
@@ -113,7 +113,8 @@ weir_query_each_file (WeirStore *store,
 {
   guint last_id = 1;
 
-  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= last_id; span.first += span.count)
+  for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= last_id;
+       span.first += span.count)
     {
       g_autoptr (GPtrArray) files = weir_files_new ();
 

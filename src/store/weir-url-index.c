@@ -164,7 +164,7 @@ guint
 weir_url_index_find (WeirUrlIndex *index, const char *url)
 {
   gint64 key = make_key (url);
-  Match match = { url };
+  Match match = { .url = url };
 
   ensure_loaded (index);
   for (guint i = key % N_SLOTS; index->slots[i].id != 0; i = (i + 1) % N_SLOTS)

@@ -1,7 +1,7 @@
 foreach name : ['file-name', 'ranges', 'url', 'values', 'worker']
   test(
     name,
-    executable('test-' + name, 'test-' + name + '.c', dependencies: core_dep),
+    executable('test-' + name, 'test-' + name + '.c', c_args: table_args, dependencies: core_dep),
     env: test_env,
     protocol: 'tap',
     suite: 'core',

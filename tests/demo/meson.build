@@ -1,6 +1,6 @@
 test(
   'demo',
-  executable('test-demo', 'test-demo.c', dependencies: [demo_dep, soup_dep]),
+  executable('test-demo', 'test-demo.c', c_args: table_args, dependencies: [demo_dep, soup_dep]),
   env: test_env,
   protocol: 'tap',
   suite: 'demo',

@@ -1,6 +1,6 @@
 test(
   'engine',
-  executable('test-engine', 'test-engine.c', dependencies: [engine_dep, soup_dep]),
+  executable('test-engine', 'test-engine.c', c_args: table_args, dependencies: [engine_dep, soup_dep]),
   env: test_env,
   protocol: 'tap',
   suite: 'engine',
@@ -16,7 +16,7 @@ runner_rig_dep = declare_dependency(
 foreach name : ['runner', 'overnight']
   test(
     name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: runner_rig_dep),
+    executable('test-' + name, 'test-@0@.c'.format(name), c_args: table_args, dependencies: runner_rig_dep),
     env: name == 'runner' ? test_env : bulk_test_env,
     protocol: 'tap',
     suite: 'engine',

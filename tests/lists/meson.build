@@ -7,6 +7,7 @@ foreach name : ['forms', 'limits', 'series', 'streams', 'sums']
       'test-' + name,
       'test-' + name + '.c',
       link_with: transcript_lib,
+      c_args: table_args,
       dependencies: lists_dep,
     ),
     env: name == 'limits' ? bulk_test_env : test_env,

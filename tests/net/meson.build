@@ -17,6 +17,7 @@ foreach name, sources : net_tests
       'test-' + name,
       'test-@0@.c'.format(name),
       sources,
+      c_args: table_args,
       dependencies: [http_dep, soup_dep],
       link_args: name == 'http-transport' ? '-Wl,--wrap=g_filter_input_stream_get_base_stream' : [],
     ),

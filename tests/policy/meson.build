@@ -12,7 +12,7 @@ policy_tests = [
 foreach name : policy_tests
   test(
     name,
-    executable('test-' + name, 'test-@0@.c'.format(name), dependencies: policy_dep),
+    executable('test-' + name, 'test-@0@.c'.format(name), c_args: table_args, dependencies: policy_dep),
     env: test_env,
     protocol: 'tap',
     suite: 'policy',

@@ -7,6 +7,7 @@ foreach name : ['clock', 'flood', 'interleaving', 'keys', 'throttle']
       'test-' + name,
       'test-' + name + '.c',
       link_with: rig_lib,
+      c_args: table_args,
       dependencies: [fake_clock_dep, glib_testing_dep],
     ),
     env: name == 'flood' ? bulk_test_env : test_env,

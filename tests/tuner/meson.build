@@ -8,6 +8,7 @@ foreach name : ['auto', 'tuner']
       'test-' + name,
       'test-' + name + '.c',
       link_with: simulation_lib,
+      c_args: table_args,
       dependencies: simulation_deps,
     ),
     env: test_env,

@@ -224,7 +224,9 @@ weir_compat_choose (GtkWidget *parent,
                     WeirChosenFunc func,
                     gpointer user_data)
 {
-  Choosing choosing = { g_object_ref (parent), choice, func, user_data };
+  Choosing choosing = {
+    .parent = g_object_ref (parent), .choice = choice, .func = func, .user_data = user_data
+  };
   g_autofree char *name = choice == WEIR_CHOOSE_NEW_FILE ? g_path_get_basename (suggestion) : NULL;
   g_autoptr (GFile) place = suggestion != NULL && g_path_is_absolute (suggestion)
                                 ? g_file_new_for_path (suggestion)
@@ -468,7 +470,9 @@ static gboolean
 lay_out_list (gpointer data)
 {
   GtkWidget *view = data;
-  GtkAllocation place = { 0, 0, gtk_widget_get_width (view), gtk_widget_get_height (view) };
+  GtkAllocation place = {
+    .x = 0, .y = 0, .width = gtk_widget_get_width (view), .height = gtk_widget_get_height (view)
+  };
 
   if (gtk_widget_get_mapped (view) && place.height > 0)
     {

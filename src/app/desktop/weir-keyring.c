@@ -6,9 +6,9 @@
 #include <libsecret/secret.h>
 
 static const SecretSchema schema = {
-  WEIR_APP_ID,
-  SECRET_SCHEMA_NONE,
-  {
+  .name = WEIR_APP_ID,
+  .flags = SECRET_SCHEMA_NONE,
+  .attributes = {
       { "kind", SECRET_SCHEMA_ATTRIBUTE_STRING },
       { "origin", SECRET_SCHEMA_ATTRIBUTE_STRING },
   },

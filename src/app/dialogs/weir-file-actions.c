@@ -181,7 +181,7 @@ weir_file_actions_export (GtkWidget *parent,
                              N_ ("report.csv") },
   };
   g_autoptr (GtkBitset) wanted = gtk_bitset_copy (rows);
-  Export export = { workspace, what };
+  Export export = { .workspace = workspace, .what = what };
 
   if (what == WEIR_EXPORT_FAILED)
     gtk_bitset_intersect (
@@ -201,8 +201,7 @@ on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirWorkspace) workspace = user_data;
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeirOrigins) origins =
-      weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
+  g_autoptr (WeirOrigins) origins = weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
   g_autofree char *command = NULL;

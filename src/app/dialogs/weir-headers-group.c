@@ -133,9 +133,12 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
   g_autofree char *hosts = dup_hosts (get_header (self, row));
   WeirTextDialog prompt = {
-    _ ("Hosts"), _ ("The header goes only to these. Type * for every host in the list."),
-    _ ("Hosts"), hosts,
-    _ ("_Set"),  .may_be_empty = TRUE
+    .heading = _ ("Hosts"),
+    .body = _ ("The header goes only to these. Type * for every host in the list."),
+    .label = _ ("Hosts"),
+    .text = hosts,
+    .button = _ ("_Set"),
+    .may_be_empty = TRUE
   };
 
   weir_text_dialog_present (button, &prompt, on_hosts_chosen, g_object_ref (row), g_object_unref);

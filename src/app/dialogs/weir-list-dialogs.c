@@ -49,12 +49,13 @@ on_named (const char *name, gpointer data)
 void
 weir_list_dialogs_add (GtkWidget *parent, WeirLists *lists)
 {
-  Naming naming = { g_object_ref (lists) };
-  WeirTextDialog prompt = {
-    _ ("New List"), _ ("Each list has its own folder, headers and cookies."),
-    _ ("Name"),     "",
-    _ ("C_reate"),  check_name
-  };
+  Naming naming = { .lists = g_object_ref (lists) };
+  WeirTextDialog prompt = { .heading = _ ("New List"),
+                            .body = _ ("Each list has its own folder, headers and cookies."),
+                            .label = _ ("Name"),
+                            .text = "",
+                            .button = _ ("C_reate"),
+                            .check = check_name };
 
   weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
                             naming_free);
@@ -65,7 +66,12 @@ weir_list_dialogs_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *wo
 {
   Naming naming = { g_object_ref (lists), g_object_ref (workspace) };
   g_autofree char *name = weir_settings_dup_name (weir_workspace_get_settings (workspace));
-  WeirTextDialog prompt = { _ ("Rename List"), NULL, _ ("Name"), name, _ ("_Rename"), check_name };
+  WeirTextDialog prompt = { .heading = _ ("Rename List"),
+                            .body = NULL,
+                            .label = _ ("Name"),
+                            .text = name,
+                            .button = _ ("_Rename"),
+                            .check = check_name };
 
   weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
                             naming_free);

@@ -75,7 +75,9 @@ ask (GtkWidget *parent,
      const WeirTextDialog *prompt,
      WeirEngineFunc apply)
 {
-  Change change = { g_object_ref (workspace), NULL, file->id, apply };
+  Change change = {
+    .workspace = g_object_ref (workspace), .text = NULL, .id = file->id, .apply = apply
+  };
 
   weir_text_dialog_present (parent, prompt, on_answered, g_rc_box_dup (sizeof change, &change),
                             change_unref);
@@ -92,11 +94,13 @@ weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const
 {
   g_autofree char *bare = weir_url_strip_login (file->links.url);
   g_autofree char *shown = g_utf8_make_valid (bare, -1);
-  WeirTextDialog prompt = {
-    _ ("Change Link"), _ ("What has been fetched is kept if the file is still the same."),
-    _ ("Link"),        shown,
-    _ ("C_hange"),     check_link
-  };
+  WeirTextDialog prompt = { .heading = _ ("Change Link"),
+                            .body =
+                                _ ("What has been fetched is kept if the file is still the same."),
+                            .label = _ ("Link"),
+                            .text = shown,
+                            .button = _ ("C_hange"),
+                            .check = check_link };
 
   ask (parent, workspace, file, &prompt, change_link);
 }
@@ -106,7 +110,7 @@ static gboolean
 check_name (const char *text, gpointer unused, GError **error)
 {
   g_autofree char *safe = weir_file_name_choose (
-      &(WeirFileNameHints){ "http://host/name", .listed_name = text }, ".part");
+      &(WeirFileNameHints){ .url = "http://host/name", .listed_name = text }, ".part");
 
   if (!g_str_equal (safe, text))
     g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
@@ -127,9 +131,12 @@ weir_row_dialogs_rename (GtkWidget *parent, WeirWorkspace *workspace, const Weir
 {
   g_autofree char *title = weir_file_dup_title (file);
   g_autofree char *shown = weir_text_printable (title);
-  WeirTextDialog prompt = { _ ("Rename"),  _ ("The file will be saved under this name."),
-                            _ ("Name"),    shown,
-                            _ ("_Rename"), check_name };
+  WeirTextDialog prompt = { .heading = _ ("Rename"),
+                            .body = _ ("The file will be saved under this name."),
+                            .label = _ ("Name"),
+                            .text = shown,
+                            .button = _ ("_Rename"),
+                            .check = check_name };
 
   ask (parent, workspace, file, &prompt, set_name);
 }
@@ -169,11 +176,12 @@ set_checksum (WeirEngine *engine, gpointer data)
 void
 weir_row_dialogs_set_checksum (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
 {
-  WeirTextDialog prompt = {
-    _ ("Set Checksum"), _ ("The download fails unless the file matches it."),
-    _ ("Checksum"),     file->expected.checksum != NULL ? file->expected.checksum : "",
-    _ ("_Set"),         check_checksum
-  };
+  WeirTextDialog prompt = { .heading = _ ("Set Checksum"),
+                            .body = _ ("The download fails unless the file matches it."),
+                            .label = _ ("Checksum"),
+                            .text = file->expected.checksum != NULL ? file->expected.checksum : "",
+                            .button = _ ("_Set"),
+                            .check = check_checksum };
 
   ask (parent, workspace, file, &prompt, set_checksum);
 }

@@ -65,16 +65,16 @@ weir_text_dialog_present (GtkWidget *parent,
   Asking *asking = g_new (Asking, 1);
 
   *asking = (Asking){
-    weir_compat_alert_new (prompt->heading, prompt->body),
-    g_object_new (GTK_TYPE_ENTRY, "text", prompt->text, "placeholder-text", prompt->label,
-                  "activates-default", TRUE, NULL),
-    g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes", (const char *[]){ "error", NULL },
-                  NULL),
-    prompt->check,
-    prompt->may_be_empty,
-    func,
-    user_data,
-    destroy,
+    .alert = weir_compat_alert_new (prompt->heading, prompt->body),
+    .entry = g_object_new (GTK_TYPE_ENTRY, "text", prompt->text, "placeholder-text", prompt->label,
+                           "activates-default", TRUE, NULL),
+    .problem = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes",
+                             (const char *[]){ "error", NULL }, NULL),
+    .check = prompt->check,
+    .may_be_empty = prompt->may_be_empty,
+    .func = func,
+    .user_data = user_data,
+    .destroy = destroy,
   };
   gtk_accessible_update_property (GTK_ACCESSIBLE (asking->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   prompt->label, -1);

@@ -86,7 +86,10 @@ find_likeliest (GtkWidget *choices)
 void
 weir_column_dialog_present (GtkWidget *parent, WeirImportJob *job, WeirImportFunc func)
 {
-  Prompt prompt = { g_object_ref (parent), make_choices (job->report->columns), job, func };
+  Prompt prompt = { .parent = g_object_ref (parent),
+                    .choices = make_choices (job->report->columns),
+                    .job = job,
+                    .func = func };
   g_autofree char *title = weir_import_job_dup_title (job);
   /* Translators: %s is the name of a file. */
   g_autofree char *body =

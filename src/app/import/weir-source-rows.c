@@ -132,15 +132,15 @@ static void
 set_up (GtkListItemFactory *factory, GtkListItem *item, WeirSourceTree *tree)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  Row row = { g_object_ref (tree),
-              item,
-              g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "tooltip-text",
-                            _ ("Show or Hide the Folder’s Files"), NULL),
-              gtk_check_button_new (),
-              g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                            PANGO_ELLIPSIZE_MIDDLE, NULL),
-              g_object_new (GTK_TYPE_LABEL, "margin-end", 12, "css-classes",
-                            (const char *[]){ "dim-label", "numeric", NULL }, NULL) };
+  Row row = { .tree = g_object_ref (tree),
+              .item = item,
+              .arrow = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "tooltip-text",
+                                     _ ("Show or Hide the Folder’s Files"), NULL),
+              .check = gtk_check_button_new (),
+              .name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                                    PANGO_ELLIPSIZE_MIDDLE, NULL),
+              .size = g_object_new (GTK_TYPE_LABEL, "margin-end", 12, "css-classes",
+                                    (const char *[]){ "dim-label", "numeric", NULL }, NULL) };
 
   gtk_box_append (GTK_BOX (box), row.arrow);
   gtk_box_append (GTK_BOX (box), row.check);

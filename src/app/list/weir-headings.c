@@ -87,7 +87,9 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
   weir_row_find_headings (weir_row_measure_line (widget), width, columns);
   for (WeirSort sort = 0; sort < WEIR_N_SORTS; sort++)
     {
-      GtkAllocation place = { columns[sort].start - OVERHANG, 0, 0, height };
+      GtkAllocation place = {
+        .x = columns[sort].start - OVERHANG, .y = 0, .width = 0, .height = height
+      };
       int width_wanted = columns[sort].end - columns[sort].start;
       int natural;
 

@@ -66,7 +66,8 @@ show_menu (WeirRowList *self, GtkWidget *row, int x, int y)
     gtk_selection_model_select_item (model, position, TRUE);
   gtk_widget_grab_focus (row);
   g_set_weak_pointer (&self->menu_row, row);
-  gtk_popover_set_pointing_to (self->menu, &(GdkRectangle){ x, y, 1, 1 });
+  gtk_popover_set_pointing_to (self->menu,
+                               &(GdkRectangle){ .x = x, .y = y, .width = 1, .height = 1 });
   gtk_popover_popup (self->menu);
 }
 

@@ -79,7 +79,8 @@ new_folder (WeirSourceTree *self, const char *path, WeirSourceFolder *parent)
 {
   WeirSourceFolder *folder = g_new0 (WeirSourceFolder, 1);
 
-  folder->node = (WeirSourceNode){ g_string_chunk_insert (self->strings, path), .parent = parent,
+  folder->node = (WeirSourceNode){ .path = g_string_chunk_insert (self->strings, path),
+                                   .parent = parent,
                                    .is_folder = TRUE };
   folder->node.name = folder->node.path + (parent != NULL ? strlen (parent->node.path) : 0);
   folder->folders = g_ptr_array_new ();
@@ -119,8 +120,10 @@ weir_source_tree_add (WeirSourceTree *self, const char *path, const char *name, 
   g_autofree char *whole = g_strconcat (path, g_str_has_suffix (path, "/") ? name : NULL, NULL);
   WeirSourceNode *file = g_new (WeirSourceNode, 1);
 
-  *file = (WeirSourceNode){ g_string_chunk_insert (self->strings, whole), NULL,
-                            ensure_folder (self, whole), size };
+  *file = (WeirSourceNode){ .path = g_string_chunk_insert (self->strings, whole),
+                            .name = NULL,
+                            .parent = ensure_folder (self, whole),
+                            .size = size };
   file->name = weir_file_name_get_base (file->path);
   g_ptr_array_add (self->files, file);
   g_ptr_array_add (file->parent->files, file);

@@ -75,7 +75,9 @@ weir_undo_remove_rows (WeirWorkspace *workspace, GArray *rows, const char *messa
 {
   Removal *removal = g_rc_box_new (Removal);
 
-  *removal = (Removal){ g_object_ref (workspace), g_array_ref (rows), g_strdup (message) };
+  *removal = (Removal){ .workspace = g_object_ref (workspace),
+                        .rows = g_array_ref (rows),
+                        .message = g_strdup (message) };
   weir_workspace_offer_undo (workspace, message, decide_removal, g_rc_box_acquire (removal), FALSE);
   weir_workspace_take_out_rows (workspace, rows);
   weir_workspace_request (workspace, load_parts, removal, removal_unref);

@@ -239,7 +239,7 @@ decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
 void
 weir_list_stack_remove_shown (WeirListStack *self)
 {
-  Removal removal = { self, weir_list_view_get_workspace (self->own) };
+  Removal removal = { .pages = self, .workspace = weir_list_view_get_workspace (self->own) };
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   g_autofree char *short_name = weir_shorten (name, MAX_NAME_IN_TOAST);
   g_autofree char *message =

@@ -286,11 +286,16 @@ weir_speed_chart_size_allocate (GtkWidget *widget, int width, int height, int ba
 
   gtk_widget_get_preferred_size (self->speed_label, &speed, NULL);
   gtk_widget_get_preferred_size (self->limit_label, &limit, NULL);
-  gtk_widget_size_allocate (self->speed_label,
-                            &(GtkAllocation){ SWATCH + GAP, 0, speed.width, speed.height }, -1);
   gtk_widget_size_allocate (
-      self->limit_label,
-      &(GtkAllocation){ width - SWATCH - GAP - limit.width, 0, limit.width, limit.height }, -1);
+      self->speed_label,
+      &(GtkAllocation){ .x = SWATCH + GAP, .y = 0, .width = speed.width, .height = speed.height },
+      -1);
+  gtk_widget_size_allocate (self->limit_label,
+                            &(GtkAllocation){ .x = width - SWATCH - GAP - limit.width,
+                                              .y = 0,
+                                              .width = limit.width,
+                                              .height = limit.height },
+                            -1);
 }
 
 static gboolean

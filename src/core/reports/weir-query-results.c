@@ -22,9 +22,10 @@ weir_order_free (WeirOrder *order)
 WeirOrigins *
 weir_origins_new (void)
 {
-  WeirOrigins origins = { g_ptr_array_new_with_free_func (g_free),
-                          g_ptr_array_new_with_free_func ((GDestroyNotify) weir_selection_free),
-                          g_ptr_array_new_with_free_func (g_free) };
+  WeirOrigins origins = { .addresses = g_ptr_array_new_with_free_func (g_free),
+                          .selections =
+                              g_ptr_array_new_with_free_func ((GDestroyNotify) weir_selection_free),
+                          .urls = g_ptr_array_new_with_free_func (g_free) };
 
   return g_memdup2 (&origins, sizeof origins);
 }

@@ -15,17 +15,19 @@ static const struct
   const char *names;
   gboolean needs_file_name; /* Otherwise the token may be all that tells files apart. */
 } schemes[] = {
-  { { "X-Amz-Signature", "X-Amz-Signature" },
-    " X-Amz-Signature X-Amz-Algorithm X-Amz-Credential X-Amz-Date X-Amz-Expires"
-    " X-Amz-SignedHeaders X-Amz-Security-Token " },
-  { { "X-Goog-Signature", "X-Goog-Signature" },
-    " X-Goog-Signature X-Goog-Algorithm X-Goog-Credential X-Goog-Date X-Goog-Expires"
-    " X-Goog-SignedHeaders " },
-  { { "Signature", "AWSAccessKeyId" }, " Signature AWSAccessKeyId Expires X-Amz-Security-Token " },
-  { { "Signature", "GoogleAccessId" }, " Signature GoogleAccessId Expires " },
-  { { "Signature", "Key-Pair-Id" }, " Signature Key-Pair-Id Expires Policy " },
-  { { "sig", "sv" },
-    " sig sv st se sp sr spr sip si ss srt skoid sktid skt ske sks skv saoid suoid scid sdd " },
+  { .marks = { "X-Amz-Signature", "X-Amz-Signature" },
+    .names = " X-Amz-Signature X-Amz-Algorithm X-Amz-Credential X-Amz-Date X-Amz-Expires"
+             " X-Amz-SignedHeaders X-Amz-Security-Token " },
+  { .marks = { "X-Goog-Signature", "X-Goog-Signature" },
+    .names = " X-Goog-Signature X-Goog-Algorithm X-Goog-Credential X-Goog-Date X-Goog-Expires"
+             " X-Goog-SignedHeaders " },
+  { .marks = { "Signature", "AWSAccessKeyId" },
+    .names = " Signature AWSAccessKeyId Expires X-Amz-Security-Token " },
+  { .marks = { "Signature", "GoogleAccessId" }, .names = " Signature GoogleAccessId Expires " },
+  { .marks = { "Signature", "Key-Pair-Id" }, .names = " Signature Key-Pair-Id Expires Policy " },
+  { .marks = { "sig", "sv" },
+    .names =
+        " sig sv st se sp sr spr sip si ss srt skoid sktid skt ske sks skv saoid suoid scid sdd " },
   { { "md5", "expires" }, " md5 expires ", TRUE },
   { { "token", "token" }, " token expires expiry exp ", TRUE },
   { { "sig", "sig" }, " sig expires expiry exp ", TRUE },

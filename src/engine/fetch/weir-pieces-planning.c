@@ -102,9 +102,9 @@ weir_pieces_plan (const WeirPieces *self,
 {
   gint64 missing = self->total - weir_pieces_get_position (self);
   guint count = count_connections (self);
-  WeirNewcomer newcomer = { (double) self->received * G_USEC_PER_SEC /
-                                MAX (self->reading_time, SHORTEST_MEASURE),
-                            self->latency };
+  WeirNewcomer newcomer = { .speed = (double) self->received * G_USEC_PER_SEC /
+                                     MAX (self->reading_time, SHORTEST_MEASURE),
+                            .latency = self->latency };
   g_autoptr (GArray) stretches = NULL;
   double speed = 0;
 

@@ -154,7 +154,7 @@ begin_reading (WeirPiece *piece, gint64 length)
 
   piece->state = READING;
   piece->end.answered = TRUE;
-  piece->marks[0] = piece->marks[1] = (WeirSplitMark){ now (piece->owner) };
+  piece->marks[0] = piece->marks[1] = (WeirSplitMark){ .time = now (piece->owner) };
   piece->owner->latency = piece->marks[0].time - piece->asked;
   weir_fetch_begin_body (piece->fetch, piece->start, length, piece->helper.n_readers, setup->func,
                          setup->user_data);
@@ -452,10 +452,17 @@ weir_pieces_new (const WeirPiecesSetup *setup,
   gint64 total = length >= 0 ? length : G_MAXINT64;
   WeirRange gap = weir_ranges_find_gap (ranges, offset);
 
-  *self =
-      (WeirPieces){ *setup, total, g_ptr_array_new (), .outcome = WEIR_BODY_WHOLE, .began = asked };
-  *first = (WeirPiece){ self,          { TRUE, .n_readers = n_readers },         .start = offset,
-                        total,         .duty = { offset, MIN (gap.end, total) }, .fetch = fetch,
+  *self = (WeirPieces){ .setup = *setup,
+                        .total = total,
+                        .pieces = g_ptr_array_new (),
+                        .outcome = WEIR_BODY_WHOLE,
+                        .began = asked };
+  *first = (WeirPiece){ .owner = self,
+                        .helper = { .in_own_slot = TRUE, .n_readers = n_readers },
+                        .start = offset,
+                        .bound = total,
+                        .duty = { offset, MIN (gap.end, total) },
+                        .fetch = fetch,
                         .asked = asked };
   g_ptr_array_add (self->pieces, first);
   begin_reading (first, length);

@@ -74,11 +74,12 @@ now (const WeirTransfer *self)
 static char *
 choose_name (const WeirTransfer *self)
 {
-  WeirFileNameHints hints = {
-    self->attempt.plan.file->links.url,     self->attempt.reply.final_url,
-    self->attempt.plan.file->expected.name, self->attempt.reply.suggested_name,
-    self->attempt.plan.options->keep_paths, self->attempt.plan.file->expected.source != 0
-  };
+  WeirFileNameHints hints = { .url = self->attempt.plan.file->links.url,
+                              .final_url = self->attempt.reply.final_url,
+                              .listed_name = self->attempt.plan.file->expected.name,
+                              .suggested_name = self->attempt.reply.suggested_name,
+                              .keep_paths = self->attempt.plan.options->keep_paths,
+                              .keep_dots = self->attempt.plan.file->expected.source != 0 };
 
   return weir_file_name_choose (&hints, self->attempt.tools->part_suffix);
 }
@@ -113,7 +114,8 @@ on_reply (WeirAttempt *attempt, GError *error)
                                                   .length = facts->length };
       /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
       self->pieces = weir_pieces_new (
-          &(WeirPiecesSetup){ attempt->tools, advance, self, facts->time },
+          &(WeirPiecesSetup){
+              .tools = attempt->tools, .func = advance, .user_data = self, .time = facts->time },
           g_steal_pointer (&attempt->fetch), self->asked, self->offset, facts->length,
           facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->attempt.result.partial.ranges
                                                                : NULL,
@@ -334,9 +336,11 @@ on_disk_done (gpointer user_data)
   if (self->state == WRITING && self->splittable.pieces == NULL && self->attempt.reply.in_pieces &&
       self->attempt.reply.length > 0 && self->decoder == NULL && self->attempt.error == NULL)
     self->splittable =
-        (WeirSplittable){ self->pieces, self->attempt.result.partial.validator,
-                          self->attempt.reply.length, weir_target_file_has_checksum (self->target),
-                          weir_target_file_allows_gaps (self->target) };
+        (WeirSplittable){ .pieces = self->pieces,
+                          .validator = self->attempt.result.partial.validator,
+                          .length = self->attempt.reply.length,
+                          .has_checksum = weir_target_file_has_checksum (self->target),
+                          .allows_gaps = weir_target_file_allows_gaps (self->target) };
   self->busy = FALSE;
   advance (self);
 }
@@ -384,7 +388,7 @@ plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
 static void
 write_body (WeirTransfer *self)
 {
-  WeirDiskOrder plan = { WEIR_STEP_WRITE, .time = self->attempt.reply.time };
+  WeirDiskOrder plan = { .steps = WEIR_STEP_WRITE, .time = self->attempt.reply.time };
   WeirChunk chunk;
 
   if (!weir_target_file_is_open (self->target))
@@ -533,13 +537,13 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->target, WEIR_DISK_PROVE, on_disk_done, self);
       break;
     case PREPARING:
-      order (self,
-             (WeirDiskOrder){ WEIR_STEP_PREPARE,
-                              is_name_evident (self) ||
-                                      self->attempt.plan.options->existing != WEIR_EXISTING_SKIP
-                                  ? self->asked_name
-                                  : NULL,
-                              self->attempt.plan.must_move });
+      order (self, (WeirDiskOrder){ .steps = WEIR_STEP_PREPARE,
+                                    .wanted_name = is_name_evident (self) ||
+                                                           self->attempt.plan.options->existing !=
+                                                               WEIR_EXISTING_SKIP
+                                                       ? self->asked_name
+                                                       : NULL,
+                                    .must_move = self->attempt.plan.must_move });
       break;
     case REQUESTING:
       send_request (self, asked_before);
@@ -564,10 +568,10 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->target, WEIR_DISK_VERIFY, on_disk_done, self);
       break;
     case RENAMING:
-      order (self, (WeirDiskOrder){ WEIR_STEP_RENAME });
+      order (self, (WeirDiskOrder){ .steps = WEIR_STEP_RENAME });
       break;
     case CLOSING:
-      order (self, (WeirDiskOrder){ WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
+      order (self, (WeirDiskOrder){ .steps = WEIR_STEP_CLOSE, .spoiled = is_spoiled (self) });
       break;
     default:
       self->busy = FALSE;

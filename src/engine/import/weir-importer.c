@@ -183,8 +183,11 @@ work (Reading *reading, const WeirImport *import, GError **error)
                                       &reading->report->findings.sizes, reading->cancellable,
                                       error);
     case WEIR_TASK_VERIFY:
-      return weir_verifier_run (&(WeirVerification){ intake, import->path, &reading->n_read,
-                                                     &reading->permille, import->rows },
+      return weir_verifier_run (&(WeirVerification){ .intake = intake,
+                                                     .manifest = import->path,
+                                                     .n_read = &reading->n_read,
+                                                     .permille = &reading->permille,
+                                                     .rows = import->rows },
                                 error);
     case WEIR_TASK_IMPORT:
     default:

@@ -91,8 +91,11 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
 
   if (entry != NULL)
     {
-      now = (WeirExpected){ NULL, (char *) entry->checksum, entry->size, entry->size_is_rough,
-                            entry->time };
+      now = (WeirExpected){ .name = NULL,
+                            .checksum = (char *) entry->checksum,
+                            .size = entry->size,
+                            .size_is_rough = entry->size_is_rough,
+                            .time = entry->time };
       row->changed |= set_string (&file->links.url, entry->url);
       row->changed |= set_string (&file->links.mirrors, entry->mirrors);
       row->changed |= set_string (&file->expected.name, entry->name);
@@ -126,8 +129,11 @@ get_standing (WeirKnownRows *self, guint id)
 void
 weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry)
 {
-  Row row = { kind, file, .line = entry != NULL ? entry->line : 0,
-              .standing = get_standing (self, file->id), .freshness = WEIR_FRESHNESS_READ };
+  Row row = { .kind = kind,
+              .file = file,
+              .line = entry != NULL ? entry->line : 0,
+              .standing = get_standing (self, file->id),
+              .freshness = WEIR_FRESHNESS_READ };
 
   if (kind == WEIR_KNOWN_RELISTED)
     take_news (self, &row, entry);
@@ -352,14 +358,14 @@ weir_known_rows_new (WeirStore *store,
                      const WeirOptions *options,
                      gboolean carry_over)
 {
-  WeirKnownRows self = { store,
-                         publisher,
-                         report,
-                         options->folder,
-                         carry_over,
-                         weir_purpose_seeks_changes (options->purpose),
-                         g_array_new (FALSE, FALSE, sizeof (Row)),
-                         g_hash_table_new (g_int_hash, g_int_equal) };
+  WeirKnownRows self = { .store = store,
+                         .publisher = publisher,
+                         .report = report,
+                         .folder = options->folder,
+                         .carry_over = carry_over,
+                         .updates = weir_purpose_seeks_changes (options->purpose),
+                         .gathered = g_array_new (FALSE, FALSE, sizeof (Row)),
+                         .ids = g_hash_table_new (g_int_hash, g_int_equal) };
 
   g_array_set_clear_func (self.gathered, clear_row);
   return g_memdup2 (&self, sizeof self);

@@ -25,7 +25,7 @@ is_wanted (const WeirSelection *selection, const WeirEntry *file)
   if (file->name != NULL && !g_str_has_suffix (file->name, "/"))
     return weir_selection_wants_file (selection, file->name);
 
-  name = weir_file_name_choose (&(WeirFileNameHints){ file->url }, "");
+  name = weir_file_name_choose (&(WeirFileNameHints){ .url = file->url }, "");
   path = g_strconcat (file->name != NULL ? file->name : "", name, NULL);
   return weir_selection_wants_file (selection, path);
 }

@@ -249,5 +249,6 @@ weir_export_write (
 gboolean
 weir_export_rows (WeirStore *store, WeirExport what, GArray *rows, const char *path, GError **error)
 {
-  return weir_export_write (store, path, write_rows, &(Export){ store, what, rows }, error);
+  return weir_export_write (store, path, write_rows,
+                            &(Export){ .store = store, .what = what, .rows = rows }, error);
 }

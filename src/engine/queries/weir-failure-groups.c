@@ -31,9 +31,12 @@ add_to_group (GHashTable *groups, const WeirFile *file, const char *host, gboole
   if (group == NULL)
     {
       group = g_new (WeirFailureGroup, 1);
-      *group =
-          (WeirFailureGroup){ file->cause, g_strdup (host),  is_part, g_steal_pointer (&search),
-                              0,           weir_spans_new () };
+      *group = (WeirFailureGroup){ .cause = file->cause,
+                                   .host = g_strdup (host),
+                                   .is_part = is_part,
+                                   .search = g_steal_pointer (&search),
+                                   .count = 0,
+                                   .rows = weir_spans_new () };
       g_hash_table_insert (groups, group->search, group);
     }
   if (g_strcmp0 (group->host, host) != 0)

@@ -114,9 +114,10 @@ weir_sorter_run (
   g_autoptr (GStringChunk) texts = g_string_chunk_new (TEXT_BLOCK);
   guint last_id;
 
-  if (!weir_query_each_file (store, weir_store_load, add_key,
-                             &(Sorting){ sort, descending ? -1 : 1, keys, texts }, cancellable,
-                             error))
+  if (!weir_query_each_file (
+          store, weir_store_load, add_key,
+          &(Sorting){ .sort = sort, .sign = descending ? -1 : 1, .keys = keys, .texts = texts },
+          cancellable, error))
     return NULL;
 
   last_id = keys->len > 0 ? g_array_index (keys, Key, keys->len - 1).id : 0;

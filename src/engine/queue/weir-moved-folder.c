@@ -103,7 +103,7 @@ weir_moved_folder_follow (WeirStore *store,
   g_hash_table_remove (folders, folder);
   others = (const char **) g_hash_table_get_keys_as_array (folders, NULL);
   for (gsize i = 0; others[i] != NULL; i++)
-    if (!follow_from (store, (Move){ others[i], folder }, part_suffix, error))
+    if (!follow_from (store, (Move){ .from = others[i], .to = folder }, part_suffix, error))
       return FALSE;
 
   weir_store_begin (store);

@@ -233,7 +233,9 @@ weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped)
 void
 weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
 {
-  Edit edit = { self, change, rows != NULL ? g_array_copy (rows) : NULL };
+  Edit edit = { .edits = self,
+                .change = change,
+                .rows = rows != NULL ? g_array_copy (rows) : NULL };
 
   if (rows != NULL)
     weir_spans_sort (edit.rows);
@@ -243,7 +245,11 @@ weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
 void
 weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, const char *text)
 {
-  Edit edit = { self, WEIR_ROWS_RESTORE, weir_spans_new (), .text = g_strdup (text), detail };
+  Edit edit = { .edits = self,
+                .change = WEIR_ROWS_RESTORE,
+                .rows = weir_spans_new (),
+                .text = g_strdup (text),
+                .detail = detail };
 
   weir_spans_add (edit.rows, id, 0);
   g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
@@ -252,7 +258,7 @@ weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, cons
 void
 weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder)
 {
-  Edit edit = { self, WEIR_ROWS_RESTORE, .folder = g_strdup (folder) };
+  Edit edit = { .edits = self, .change = WEIR_ROWS_RESTORE, .folder = g_strdup (folder) };
 
   g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
 }

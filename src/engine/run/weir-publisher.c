@@ -30,12 +30,13 @@ clear_login (gpointer data)
 static Batch *
 new_batch (WeirPublisher *self)
 {
-  Batch batch = { { .events = g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free),
-                    .logins = g_array_new (FALSE, FALSE, sizeof (WeirLoginRequest)),
-                    .problems = g_ptr_array_new_with_free_func (g_free) },
-                  self->func,
-                  self->user_data,
-                  g_atomic_rc_box_acquire (self->n_unread) };
+  Batch batch = { .news = { .events =
+                                g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free),
+                            .logins = g_array_new (FALSE, FALSE, sizeof (WeirLoginRequest)),
+                            .problems = g_ptr_array_new_with_free_func (g_free) },
+                  .func = self->func,
+                  .user_data = self->user_data,
+                  .n_unread = g_atomic_rc_box_acquire (self->n_unread) };
 
   g_array_set_clear_func (batch.news.logins, clear_login);
   return g_memdup2 (&batch, sizeof batch);
@@ -135,7 +136,9 @@ weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpointer user_data)
 {
   WeirPublisher *self = g_new (WeirPublisher, 1);
 
-  *self = (WeirPublisher){ caller, func, user_data, g_atomic_rc_box_new0 (int) };
+  *self = (WeirPublisher){
+    .caller = caller, .func = func, .user_data = user_data, .n_unread = g_atomic_rc_box_new0 (int)
+  };
   self->next = new_batch (self);
   g_mutex_init (&self->lock);
   return self;

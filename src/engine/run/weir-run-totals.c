@@ -12,9 +12,12 @@
 void
 weir_run_totals_start (WeirRunTotals *totals, gint64 now)
 {
-  *totals = (WeirRunTotals){ totals->summary,  now,
-                             totals->ended,    { .since = now },
-                             { .since = now }, totals->ended.saved_bytes };
+  *totals = (WeirRunTotals){ .summary = totals->summary,
+                             .started = now,
+                             .ended = totals->ended,
+                             .speed = { .since = now },
+                             .steady_speed = { .since = now },
+                             .saved_before = totals->ended.saved_bytes };
 }
 
 void

@@ -110,8 +110,10 @@ add_wait (
     WeirProgress *progress, WeirHostQueue *queue, const char *reason, gint64 wait, gint64 left)
 {
   gint64 time = g_get_real_time ();
-  WeirWait entry = { g_strdup (queue->host->name), weir_text_printable (reason),
-                     time + MAX (wait, 0), left > wait ? time + left : 0 };
+  WeirWait entry = { .host = g_strdup (queue->host->name),
+                     .reason = weir_text_printable (reason),
+                     .until = time + MAX (wait, 0),
+                     .gives_up = left > wait ? time + left : 0 };
 
   g_array_append_val (progress->waits, entry);
 }

@@ -248,7 +248,8 @@ poll_queue (WeirFeeder *self)
   gboolean searching = !self->only_next && (!self->at_end || self->look_again) &&
                        self->n_untried < self->demand + FIRST_BATCH &&
                        self->busy.length < MAX_BUSY_HOSTS && self->n_rows < MAX_ROWS;
-  Visit visit = { self, .searching = searching,
+  Visit visit = { .feeder = self,
+                  .searching = searching,
                   .wants_next =
                       self->may_have_next && self->n_next < NEXT_BATCH && self->n_rows < MAX_ROWS };
 
@@ -270,8 +271,10 @@ poll_queue (WeirFeeder *self)
     {
       WeirHostQueue *queue = g_queue_pop_head (&self->hungry);
       gboolean samples = wants_samples (queue);
-      Wanted wanted = { queue, g_array_index (queue->host_runs, guint, 0),
-                        samples ? SAMPLE_BATCH : queue->batch, samples };
+      Wanted wanted = { .queue = queue,
+                        .host_run = g_array_index (queue->host_runs, guint, 0),
+                        .count = samples ? SAMPLE_BATCH : queue->batch,
+                        .samples = samples };
 
       g_array_append_val (visit.wanted, wanted);
     }

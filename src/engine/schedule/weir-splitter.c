@@ -253,7 +253,7 @@ weir_splitter_take (WeirSplitter *self, WeirHostQueue *queue)
   for (guint i = 0; running != NULL && i < running->len; i++)
     for (guint link = 0; link <= weir_mirrors_count (running->pdata[i]); link++)
       {
-        WeirPieceSlot slot = { .queue = queue, running->pdata[i], link };
+        WeirPieceSlot slot = { .queue = queue, .job = running->pdata[i], .link = link };
         g_autofree char *name = link != slot.job->link ? dup_host_name (slot.job, link) : NULL;
 
         if (g_str_equal (name != NULL ? name : slot.job->queue->host->name, queue->host->name) &&
@@ -271,9 +271,11 @@ weir_splitter_take (WeirSplitter *self, WeirHostQueue *queue)
 static void
 use_own_slot (WeirSplitter *self, WeirJob *job, WeirPieces *pieces)
 {
-  WeirPieceSlot slot = {
-    .queue = job->queue, job, job->link, { .in_own_slot = TRUE }, .ticket.started = now (self)
-  };
+  WeirPieceSlot slot = { .queue = job->queue,
+                         .job = job,
+                         .link = job->link,
+                         .helper = { .in_own_slot = TRUE },
+                         .ticket.started = now (self) };
 
   WeirHostFacts facts = weir_jobs_get_facts (job->queue, NULL);
 
@@ -293,7 +295,9 @@ offer_links (WeirSplitter *self, WeirJob *job)
   for (guint link = 0; link <= weir_mirrors_count (job); link++)
     {
       g_autofree char *name = may_use (job, link) ? dup_host_name (job, link) : g_strdup ("");
-      WeirPieceSlot slot = { .queue = weir_feeder_find_host (self->feeder, name), job, link };
+      WeirPieceSlot slot = { .queue = weir_feeder_find_host (self->feeder, name),
+                             .job = job,
+                             .link = link };
       WeirHostQueue *queue;
 
       if (name[0] == '\0' || !plan (self, &slot))

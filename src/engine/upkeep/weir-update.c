@@ -27,7 +27,8 @@ list_sources_again (WeirIntake *intake, GError **error)
     {
       g_autoptr (WeirSelection) selection = weir_selection_parse (strings->pdata[i + 1]);
 
-      if (!weir_intake_add_source (intake, &(WeirEntry){ strings->pdata[i] }, selection, error))
+      if (!weir_intake_add_source (intake, &(WeirEntry){ .url = strings->pdata[i] }, selection,
+                                   error))
         return FALSE;
     }
   return TRUE;
@@ -73,7 +74,7 @@ weir_update_end (WeirIntake *intake, GError **error)
 {
   WeirChanges *changes = &intake->report->findings.changes;
 
-  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= intake->last_old_id;
+  for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
     {
       WeirStore *store = weir_intake_begin_batch (intake);

@@ -227,7 +227,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
   const char *folder =
       intake->tools->mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->options->folder;
 
-  for (WeirSpan span = { 1, ROWS_PER_BATCH }; span.first <= intake->last_old_id;
+  for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
     {
       g_autoptr (GPtrArray) files = weir_files_new ();
@@ -245,7 +245,10 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
           g_ptr_array_remove_index (files, i - 1);
       for (guint i = 0; i < files->len; i++)
         rows[i].file = files->pdata[i];
-      read_batch (&(Batch){ verification, rows, files->len, .last_id = intake->last_old_id });
+      read_batch (&(Batch){ .verification = verification,
+                            .rows = rows,
+                            .n_rows = files->len,
+                            .last_id = intake->last_old_id });
 
       cancelled = g_cancellable_set_error_if_cancelled (intake->cancellable, error);
       for (guint i = 0; i < files->len; i++)

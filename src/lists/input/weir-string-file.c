@@ -20,8 +20,10 @@ struct _WeirStringFile
 WeirStringFile *
 weir_string_file_new (WeirListReader *reader)
 {
-  WeirStringFile self = { reader, -1, g_array_new (FALSE, FALSE, sizeof (guint64)),
-                          g_string_new (NULL) };
+  WeirStringFile self = { .reader = reader,
+                          .fd = -1,
+                          .ends = g_array_new (FALSE, FALSE, sizeof (guint64)),
+                          .pending = g_string_new (NULL) };
 
   return g_memdup2 (&self, sizeof self);
 }

@@ -64,7 +64,7 @@ weir_zip_new (WeirListReader *reader, int fd)
   struct archive_entry *entry;
   guint64 promised = 0;
 
-  *self = (WeirZip){ reader, fd, g_ptr_array_new_with_free_func (g_free) };
+  *self = (WeirZip){ .reader = reader, .fd = fd, .names = g_ptr_array_new_with_free_func (g_free) };
   rewind_archive (self);
   while (reader->error == NULL && (entry = next_file (self)) != NULL)
     {

@@ -26,7 +26,7 @@ read_line (WeirListReader *reader, guint64 line, char *text, gpointer *state)
   char *length = url_end + strspn (url_end, SPACE);
   gsize digits = length[0] == '-' ? 1 : strspn (length, G_CSET_DIGITS);
   g_autoptr (GString) path = NULL;
-  WeirEntry entry = { text, .line = line };
+  WeirEntry entry = { .url = text, .line = line };
 
   if (strstr (text, "://") == NULL && digits == 0)
     weir_list_reader_skip (reader, line, NULL, text);
@@ -44,4 +44,6 @@ read_line (WeirListReader *reader, guint64 line, char *text, gpointer *state)
     }
 }
 
-const WeirManifest weir_manifest_bagit = { N_ ("BagIt list"), is_text, read_line };
+const WeirManifest weir_manifest_bagit = { .name = N_ ("BagIt list"),
+                                           .is_text = is_text,
+                                           .read_line = read_line };

@@ -70,9 +70,11 @@ end_group (WeirListReader *reader, Config *config)
         weir_list_reader_warn (
             reader, g_array_index (config->lines, guint64, i),
             _ ("“#1” in a name is not filled in, so these files keep their own names"), name);
-      weir_list_reader_add (
-          reader,
-          &(WeirEntry){ url, NULL, path, .line = g_array_index (config->lines, guint64, i) });
+      weir_list_reader_add (reader,
+                            &(WeirEntry){ .url = url,
+                                          .mirrors = NULL,
+                                          .name = path,
+                                          .line = g_array_index (config->lines, guint64, i) });
     }
   g_array_set_size (config->lines, 0);
   g_queue_clear_full (&config->names, g_free);
@@ -137,5 +139,6 @@ finish (WeirListReader *reader, gpointer state)
   g_free (config->folder);
 }
 
-const WeirManifest weir_manifest_curl = { N_ ("curl config"), is_text, read_line,
-                                          .finish = finish };
+const WeirManifest weir_manifest_curl = {
+  .name = N_ ("curl config"), .is_text = is_text, .read_line = read_line, .finish = finish
+};

@@ -15,7 +15,7 @@ add (WeirListReader *reader,
      const char *size_attribute)
 {
   g_autofree char *url = g_strdup (weir_xml_get (element, url_attribute));
-  WeirEntry entry = { url, .line = MAX (xmlGetLineNo (element), 0) };
+  WeirEntry entry = { .url = url, .line = MAX (xmlGetLineNo (element), 0) };
   xmlChar *base;
 
   if (url == NULL || g_strstrip (url)[0] == '\0')
@@ -53,5 +53,8 @@ read_element (WeirListReader *reader, xmlNode *item, gpointer *state)
                          title != NULL ? title : "");
 }
 
-const WeirManifest weir_manifest_feed = { N_ ("Feed"), .roots = " rss feed ", " item entry ",
-                                          read_element, TRUE };
+const WeirManifest weir_manifest_feed = { .name = N_ ("Feed"),
+                                          .roots = " rss feed ",
+                                          .elements = " item entry ",
+                                          .read_element = read_element,
+                                          .has_loose_ampersands = TRUE };

@@ -83,7 +83,13 @@ read_file (WeirListReader *reader, JsonObject *record, JsonObject *file, const c
       MAX (weir_manifest_get_size (file, "size"), weir_manifest_get_size (file, "filesize"));
 
   if (url != NULL)
-    weir_list_reader_add_relative (reader, NULL, (WeirEntry){ url, NULL, name, checksum, 0, size });
+    weir_list_reader_add_relative (reader, NULL,
+                                   (WeirEntry){ .url = url,
+                                                .mirrors = NULL,
+                                                .name = name,
+                                                .checksum = checksum,
+                                                .line = 0,
+                                                .size = size });
   else
     weir_list_reader_refuse (reader, 0, _ ("a file with no URL"), get_name (file));
 }
@@ -117,5 +123,6 @@ read_object (WeirListReader *reader, JsonObject *object, gboolean among_others)
     weir_list_reader_warn (reader, 0, _ ("this is only one page of the results"), "next");
 }
 
-const WeirManifest weir_manifest_invenio = { N_ ("Zenodo or InvenioRDM record"),
-                                             .is_object = is_object, read_object };
+const WeirManifest weir_manifest_invenio = { .name = N_ ("Zenodo or InvenioRDM record"),
+                                             .is_object = is_object,
+                                             .read_object = read_object };

@@ -86,7 +86,9 @@ read_element (WeirListReader *reader, xmlNode *file, gpointer *state)
   g_autofree char *size = weir_xml_dup_text (weir_xml_find (file, "size"));
   g_autoptr (GArray) mirrors = g_array_new (FALSE, FALSE, sizeof (Mirror));
   g_autoptr (GString) others = g_string_new (NULL);
-  WeirEntry entry = { .name = weir_xml_get (file, "name"), checksum, MAX (xmlGetLineNo (file), 0) };
+  WeirEntry entry = { .name = weir_xml_get (file, "name"),
+                      .checksum = checksum,
+                      .line = MAX (xmlGetLineNo (file), 0) };
 
   g_array_set_clear_func (mirrors, clear_mirror);
   for (const xmlNode *child = (resources != NULL ? resources : file)->children; child != NULL;
@@ -109,5 +111,6 @@ read_element (WeirListReader *reader, xmlNode *file, gpointer *state)
   weir_list_reader_add (reader, &entry);
 }
 
-const WeirManifest weir_manifest_metalink = { N_ ("Metalink"), .roots = " metalink ", " file ",
-                                              read_element };
+const WeirManifest weir_manifest_metalink = {
+  .name = N_ ("Metalink"), .roots = " metalink ", .elements = " file ", .read_element = read_element
+};

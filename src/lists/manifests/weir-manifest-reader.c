@@ -90,7 +90,7 @@ static void
 read_xml (WeirListReader *reader, const WeirManifest *manifest, gpointer *state)
 {
   g_autoptr (GString) pending = g_string_new (NULL);
-  Feed feed = { reader, manifest->has_loose_ampersands, pending };
+  Feed feed = { .reader = reader, .escapes = manifest->has_loose_ampersands, .pending = pending };
   g_auto (WeirXmlInput) xml = { 0 };
   g_autofree char *line = NULL;
   xmlNode *element;

@@ -38,8 +38,8 @@ read_element (WeirListReader *reader, xmlNode *element, gpointer *state)
   g_autofree char *text = weir_xml_dup_text (prefix != NULL ? prefix : element);
 
   if (*state == NULL)
-    *listing = (Listing){ g_ptr_array_new_with_free_func (g_free),
-                          g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
+    *listing = (Listing){ .keys = g_ptr_array_new_with_free_func (g_free),
+                          .entries = g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
   *state = listing;
 
   /* It is an MD5 only for some objects, and the listing does not say which. */
@@ -94,6 +94,9 @@ finish (WeirListReader *reader, gpointer state)
   g_array_unref (listing->entries);
 }
 
-const WeirManifest weir_manifest_s3 = { N_ ("Bucket listing"), .roots = " ListBucketResult ",
-                                        " Contents CommonPrefixes IsTruncated EncodingType ",
-                                        read_element, .finish = finish };
+const WeirManifest weir_manifest_s3 = { .name = N_ ("Bucket listing"),
+                                        .roots = " ListBucketResult ",
+                                        .elements =
+                                            " Contents CommonPrefixes IsTruncated EncodingType ",
+                                        .read_element = read_element,
+                                        .finish = finish };

@@ -61,8 +61,12 @@ read_asset (WeirListReader *reader, JsonObject *asset, const char *base, const c
       weir_list_reader_join_name (folder, weir_manifest_get_string (asset, "file:local_path"));
   g_autoptr (GPtrArray) alternates = weir_manifest_list_objects (asset, "alternate");
   g_autoptr (GString) mirrors = g_string_new (NULL);
-  WeirEntry entry = { weir_manifest_get_string (asset, "href"),   NULL, name, checksum, 0,
-                      weir_manifest_get_size (asset, "file:size") };
+  WeirEntry entry = { .url = weir_manifest_get_string (asset, "href"),
+                      .mirrors = NULL,
+                      .name = name,
+                      .checksum = checksum,
+                      .line = 0,
+                      .size = weir_manifest_get_size (asset, "file:size") };
 
   if (entry.url == NULL)
     return;
@@ -115,5 +119,6 @@ read_object (WeirListReader *reader, JsonObject *object, gboolean among_others)
     read_item (reader, features->pdata[i], TRUE);
 }
 
-const WeirManifest weir_manifest_stac = { N_ ("STAC catalogue"), .is_object = is_object,
-                                          read_object };
+const WeirManifest weir_manifest_stac = { .name = N_ ("STAC catalogue"),
+                                          .is_object = is_object,
+                                          .read_object = read_object };

@@ -36,7 +36,9 @@ static const Dialect dialects[] = {
 };
 
 /* A function of the script's own, or a "for". */
-static const Dialect unknown_dialect = { "", "", "", "", " header proxy referer " };
+static const Dialect unknown_dialect = {
+  .program = "", .name = "", .folder = "", .upload = "", .other = " header proxy referer "
+};
 
 typedef struct
 {
@@ -229,7 +231,10 @@ weir_downloader_args_read (WeirListReader *reader,
 {
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  Command command = { find_dialect (words[0].text), arguments, names, loop_variables };
+  Command command = { .dialect = find_dialect (words[0].text),
+                      .arguments = arguments,
+                      .names = names,
+                      .loop_variables = loop_variables };
 
   /* The lines of an array start with a URL. */
   guint first = weir_prose_starts_with_url (words[0].text) ? 0 : 1;

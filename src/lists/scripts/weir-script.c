@@ -238,8 +238,11 @@ read_manifest_line (WeirScript *script, guint64 line, const char *text)
 
   script->has_manifest = script->is_shell;
   checksum = weir_list_reader_parse_checksum (script->reader, line, words[3].text, TRUE);
-  weir_list_reader_add (script->reader,
-                        &(WeirEntry){ words[1].text, NULL, words[0].text, checksum, line });
+  weir_list_reader_add (script->reader, &(WeirEntry){ .url = words[1].text,
+                                                      .mirrors = NULL,
+                                                      .name = words[0].text,
+                                                      .checksum = checksum,
+                                                      .line = line });
   return TRUE;
 }
 

@@ -243,7 +243,9 @@ scan_mark (Json *json, const char *p)
   else if ((*p == '[' || *p == '{') && json->depth == MAX_DEPTH)
     weir_list_reader_fail (json->reader, _ ("The JSON is nested more than 200 levels deep."));
   else if (*p == '[' || *p == '{')
-    json->levels[json->depth++] = (Level){ *p, json->text->len, json->text->len, json->text->len };
+    json->levels[json->depth++] = (Level){
+      .opener = *p, .start = json->text->len, .key = json->text->len, .key_end = json->text->len
+    };
 
   json->escaped = *p == '\\';
   g_string_append_c (json->text, *p);

@@ -87,7 +87,7 @@ add_described (const Walk *walk, const Record *record, const char *key, const ch
       if (index < 0 ||
           (key != record->main && (own.subject == 0 || heading.subject != own.subject)))
         continue;
-      details[role] = (WeirCellDetail){ record->values->pdata[index], heading };
+      details[role] = (WeirCellDetail){ .text = record->values->pdata[index], .heading = heading };
       keys[role] = record->keys->pdata[index];
     }
 
@@ -192,7 +192,7 @@ read_object (const Walk *walk, JsonObject *object)
   g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
   g_autoptr (GPtrArray) values = g_ptr_array_new_with_free_func (g_free);
-  Record record = { headings, names, values };
+  Record record = { .headings = headings, .keys = names, .values = values };
 
   mention_members (walk, &record, describe_object (walk, object, keys, &record));
   for (GList *key = keys; key != NULL && walk->reader->error == NULL; key = key->next)

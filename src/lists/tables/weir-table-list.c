@@ -108,7 +108,7 @@ plan (Table *table)
 
   for (guint i = 0; i < layout->columns->len; i++)
     {
-      Links links = { g_array_index (layout->columns, int, i) };
+      Links links = { .column = g_array_index (layout->columns, int, i) };
 
       for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
         {
@@ -308,7 +308,12 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
   guint64 header_line = layout->header != NULL ? layout->header->line : 0;
   g_autoptr (GArray) headings = g_array_new (FALSE, FALSE, sizeof (WeirHeading));
   g_autoptr (GArray) links = g_array_new (FALSE, FALSE, sizeof (Links));
-  Table table = { reader, layout, row, headings, links, .algorithm_column = -1 };
+  Table table = { .reader = reader,
+                  .layout = layout,
+                  .row = row,
+                  .headings = headings,
+                  .links = links,
+                  .algorithm_column = -1 };
 
   if (reader->report->form == NULL)
     reader->report->form = name_form (layout);

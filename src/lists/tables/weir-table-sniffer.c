@@ -387,7 +387,9 @@ align_short_header (WeirTableSniffer *sniffer)
 WeirTableSniffer
 weir_table_sniffer_make (const WeirImport *import, const char *sample, char delimiter)
 {
-  WeirTableSniffer sniffer = { import, delimiter, split_sample (sample, delimiter), .header = -1 };
+  WeirTableSniffer sniffer = {
+    .import = import, .delimiter = delimiter, .rows = split_sample (sample, delimiter), .header = -1
+  };
 
   find_links (&sniffer);
   align_short_header (&sniffer);

@@ -93,11 +93,14 @@ weir_aria2_add (WeirAria2Options *options, WeirListReader *reader, guint64 line,
   g_autofree char *mirrors = take_mirrors (reader, line, urls);
   g_autofree char *name = weir_list_reader_join_name (options->dir, options->out);
 
-  weir_list_reader_add (reader,
-                        &(WeirEntry){ weir_prose_trim (urls), mirrors, name, options->checksum,
-                                      line, .provenance = options->provenance,
-                                      .source_address = options->source_address,
-                                      .source_selection = options->source_selection });
+  weir_list_reader_add (reader, &(WeirEntry){ .url = weir_prose_trim (urls),
+                                              .mirrors = mirrors,
+                                              .name = name,
+                                              .checksum = options->checksum,
+                                              .line = line,
+                                              .provenance = options->provenance,
+                                              .source_address = options->source_address,
+                                              .source_selection = options->source_selection });
   g_free (options->source_address);
   g_free (options->source_selection);
   g_free (options->out);

@@ -70,8 +70,10 @@ weir_sheet_set_cell (
   g_array_set_size (sheet->cells, MAX (sheet->cells->len, column + 1));
   cell = &g_array_index (sheet->cells, SheetCell, column);
   clear_cell (cell);
-  *cell = (SheetCell){ g_strdup (text), g_strdup (link),
-                       weir_formula_is_link (formula) ? g_strdup (formula) : NULL, -1 };
+  *cell = (SheetCell){ .text = g_strdup (text),
+                       .link = g_strdup (link),
+                       .formula = weir_formula_is_link (formula) ? g_strdup (formula) : NULL,
+                       .origin = -1 };
   sheet->row_size += (text != NULL ? strlen (text) : 0) + (link != NULL ? strlen (link) : 0) +
                      (cell->formula != NULL ? strlen (formula) : 0);
 }
@@ -211,7 +213,9 @@ void
 weir_sheet_read (WeirListReader *reader, const char *name, WeirRowFunc func, gpointer data)
 {
   g_autoptr (GString) pending = g_string_new (NULL);
-  WeirSheet sheet = { reader, func, data, new_cells (), .pending = pending };
+  WeirSheet sheet = {
+    .reader = reader, .func = func, .data = data, .cells = new_cells (), .pending = pending
+  };
   g_autoptr (WeirLineInput) input = weir_line_input_new (
       weir_byte_stream_new_for_func (read_text, &sheet, reader->cancellable), &reader->error);
   g_auto (WeirTableLayout) layout = { 0 };

@@ -78,7 +78,7 @@ compare_keys (const void *a, const void *b)
 static const Keyed *
 find_keyed (const GArray *sorted, guint64 key)
 {
-  Keyed wanted = { key };
+  Keyed wanted = { .key = key };
 
   return sorted->len > 0 ? bsearch (&wanted, sorted->data, sorted->len, sizeof wanted, compare_keys)
                          : NULL;
@@ -302,7 +302,7 @@ weir_xlsx_read (WeirListReader *reader, WeirZip *zip)
   g_autoptr (WeirStringFile) strings = weir_string_file_new (reader);
   g_autoptr (GPtrArray) sheets = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GArray) targets = NULL;
-  Book book = { reader, zip, strings };
+  Book book = { .reader = reader, .zip = zip, .strings = strings };
 
   if (!each_element (&book, "xl/sharedStrings.xml", " si ", add_shared_string, NULL))
     each_element (&book, "xl/SharedStrings.xml", " si ", add_shared_string, NULL);

@@ -190,8 +190,9 @@ weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command)
   self->size = -1;
   code = curl_easy_perform (curl);
   self->command = NULL;
-  return (WeirFtpEnd){ code, self->detail[0] != '\0' ? self->detail : curl_easy_strerror (code),
-                       self->refusal };
+  return (WeirFtpEnd){ .code = code,
+                       .detail = self->detail[0] != '\0' ? self->detail : curl_easy_strerror (code),
+                       .refusal = self->refusal };
 }
 
 gint64

@@ -118,7 +118,9 @@ list_folder (WeirFtpFetch *self)
       /* libcurl takes a folder that could not be read for an empty one. */
       if (end.code == CURLE_OK && end.refusal[0] != '\0' &&
           strcasestr (end.refusal, "no files") == NULL)
-        return (WeirFtpEnd){ CURLE_FTP_COULDNT_RETR_FILE, end.detail, end.refusal };
+        return (WeirFtpEnd){ .code = CURLE_FTP_COULDNT_RETR_FILE,
+                             .detail = end.detail,
+                             .refusal = end.refusal };
       if (end.code == CURLE_OK)
         self->manner.list_command = i;
       if (end.code != CURLE_FTP_COULDNT_RETR_FILE || end.refusal[0] != '5' ||
@@ -176,7 +178,8 @@ weir_ftp_fetch_log_in (WeirFtpFetch *self, guint *status)
 GError *
 weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
 {
-  WeirFtpEnd end = self->request.wants == WEIR_WANT_LISTING ? list_folder (self) : fetch_file (self);
+  WeirFtpEnd end =
+      self->request.wants == WEIR_WANT_LISTING ? list_folder (self) : fetch_file (self);
   g_autofree char *version = NULL;
 
   if (end.code != CURLE_OK)

@@ -80,7 +80,7 @@ void
 weir_auth_challenge_clear (WeirAuthChallenge *challenge)
 {
   g_clear_pointer (&challenge->digest, g_hash_table_unref);
-  *challenge = (WeirAuthChallenge){ WEIR_SCHEME_NONE };
+  *challenge = (WeirAuthChallenge){ .scheme = WEIR_SCHEME_NONE };
 }
 
 /* The hash of the NULL-terminated @parts, joined by colons. */

@@ -63,7 +63,7 @@ weir_error_text_read (WeirBody *body,
                       WeirErrorTextFunc func,
                       gpointer user_data)
 {
-  ErrorReading reading = { body, func, user_data };
+  ErrorReading reading = { .body = body, .func = func, .user_data = user_data };
 
   if (content_type != NULL &&
       (strcasestr (content_type, "text/") != NULL || strcasestr (content_type, "json") != NULL ||
