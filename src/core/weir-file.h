@@ -93,7 +93,6 @@ typedef struct
   gint64 length;    /* Of that version, or -1. */
   char *digest;     /* The server's checksum for that version. */
   GArray *ranges;   /* WeirRange. */
-  gint64 btime;     /* What identifies a part file with an inherited range; 0 if nothing does. */
   WeirStamp stamp;  /* As this process left it. It is not stored. */
 } WeirPartial;
 

@@ -156,7 +156,7 @@ weir_ranges_parse (const char *text)
   GArray *ranges = NULL;
   gint64 reached = 0;
 
-  while (text != NULL && *text != '\0' && strchr ("wfi", *text) != NULL)
+  while (text != NULL && *text != '\0' && strchr ("wf", *text) != NULL)
     {
       WeirRange range = { .kind = (WeirRangeKind) *text };
       char *rest;

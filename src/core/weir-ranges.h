@@ -13,9 +13,8 @@ G_BEGIN_DECLS
 /* These letters are stored in queues. */
 typedef enum
 {
-  WEIR_RANGE_WRITTEN = 'w',   /* It survives a kill. */
-  WEIR_RANGE_FLUSHED = 'f',   /* It survives a power cut. */
-  WEIR_RANGE_INHERITED = 'i', /* From queue format 1, which kept no CRC. */
+  WEIR_RANGE_WRITTEN = 'w', /* It survives a kill. */
+  WEIR_RANGE_FLUSHED = 'f', /* It survives a power cut. */
 } WeirRangeKind;
 
 typedef struct

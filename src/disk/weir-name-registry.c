@@ -141,7 +141,7 @@ weir_name_registry_release (WeirNameRegistry *self,
   relisted = weir_store_get (self->store, holder->id);
   if (relisted == NULL)
     {
-      weir_store_reserve (self->store, holder);
+      weir_store_write (self->store, holder, WEIR_COLUMNS_NAME);
       weir_store_save (self->store, holder);
     }
   return weir_store_commit (self->store, NULL) && relisted == NULL;
@@ -155,7 +155,7 @@ weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file)
   else if (file->id <= self->last_wisher &&
            g_hash_table_lookup (self->wishes, hash_name (file->name)) == as_pointer (file->id))
     g_hash_table_remove (self->wishes, hash_name (file->name));
-  weir_store_reserve (self->store, file);
+  weir_store_write (self->store, file, WEIR_COLUMNS_NAME);
 }
 
 gboolean
@@ -178,7 +178,7 @@ weir_name_registry_adopt (WeirNameRegistry *self, const WeirFile *file)
   if (holder != NULL)
     {
       weir_file_give_up_name (holder);
-      weir_store_reserve (store, holder);
+      weir_store_write (store, holder, WEIR_COLUMNS_NAME);
       weir_store_save (store, holder);
     }
   weir_name_registry_reserve (self, file);

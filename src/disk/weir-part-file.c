@@ -184,57 +184,32 @@ weir_part_file_clear (WeirPartFile *part)
 
 /* ---- Whose it is ---- */
 
-/* Adds to @found what the file has where @range lies, until it ends. */
-static void
-read_range (int fd, WeirRange range, GArray **found, GCancellable *cancellable)
-{
-  g_autofree guint8 *buffer = g_malloc (MIN (range.end - range.start, READ_SIZE));
-
-  for (gint64 offset = range.start;
-       offset < range.end && !g_cancellable_is_cancelled (cancellable);)
-    {
-      gssize size = pread (fd, buffer, MIN (range.end - offset, READ_SIZE), offset);
-
-      if (size <= 0)
-        break;
-      weir_ranges_add_data (found, offset, buffer, size);
-      offset += size;
-    }
-}
-
+/* Whether the file still has the bytes that @range describes. */
 static gboolean
 holds (int fd, WeirRange range, GCancellable *cancellable)
 {
-  g_autoptr (GArray) found = NULL;
+  g_autofree guint8 *buffer = g_malloc (MIN (range.end - range.start, READ_SIZE));
+  gint64 offset = range.start;
   guint32 crc = 0;
-  gint64 end = range.start;
+  gssize size;
 
-  read_range (fd, range, &found, cancellable);
-  for (guint i = 0; found != NULL && i < found->len; i++)
-    {
-      WeirRange piece = g_array_index (found, WeirRange, i);
-
-      crc = weir_crc32c_combine (crc, piece.crc, piece.end - piece.start);
-      end = piece.end;
-    }
-  return end == range.end && crc == range.crc;
+  for (; offset < range.end && !g_cancellable_is_cancelled (cancellable) &&
+         (size = pread (fd, buffer, MIN (range.end - offset, READ_SIZE), offset)) > 0;
+       offset += size)
+    crc = weir_crc32c (crc, buffer, size);
+  return offset == range.end && crc == range.crc;
 }
 
 static gboolean
 is_own (int fd, const WeirPartial *partial)
 {
-  struct statx status;
+  struct stat status;
 
-  if (statx (fd, "", AT_EMPTY_PATH, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
-      !S_ISREG (status.stx_mode))
+  if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
     return FALSE;
-  if (partial->btime != 0)
-    return partial->btime ==
-           status.stx_btime.tv_sec * G_USEC_PER_SEC + status.stx_btime.tv_nsec / 1000;
 
   /* Until its first bytes are on record, the claim to the name is all that there is. */
-  return status.stx_size == 0 || partial->ranges == NULL ||
-         g_array_index (partial->ranges, WeirRange, 0).kind == WEIR_RANGE_INHERITED ||
+  return status.st_size == 0 || partial->ranges == NULL ||
          holds (fd, g_array_index (partial->ranges, WeirRange, 0), NULL);
 }
 
@@ -263,9 +238,7 @@ prove_ranges (int fd, WeirPartial *partial, GCancellable *cancellable)
     {
       WeirRange range = g_array_index (partial->ranges, WeirRange, i);
 
-      if (range.kind == WEIR_RANGE_INHERITED)
-        read_range (fd, range, &found, cancellable);
-      else if (holds (fd, range, cancellable))
+      if (holds (fd, range, cancellable))
         weir_ranges_add (&found, range);
     }
   if (g_cancellable_is_cancelled (cancellable))
@@ -273,7 +246,6 @@ prove_ranges (int fd, WeirPartial *partial, GCancellable *cancellable)
 
   g_array_unref (partial->ranges);
   partial->ranges = g_steal_pointer (&found);
-  partial->btime = 0;
   partial->stamp = stamp;
 }
 

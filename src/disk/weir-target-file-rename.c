@@ -34,7 +34,7 @@ weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
 
   if (!is_due (self, WEIR_STEP_RENAME))
     {
-      weir_store_save_partial (registry->store, &file);
+      weir_store_write (registry->store, &file, WEIR_COLUMNS_PARTIAL);
       return;
     }
 
@@ -46,7 +46,7 @@ weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
   if (weir_target_file_needs_verifying (self))
     {
       file = preview (self);
-      weir_store_save_partial (registry->store, &file);
+      weir_store_write (registry->store, &file, WEIR_COLUMNS_PARTIAL);
       return;
     }
 

@@ -1,11 +1,13 @@
 store_lib = static_library(
   'weir-store',
+  'weir-columns.c',
   'weir-database.c',
   'weir-migrations.c',
   'weir-queries.c',
   'weir-queue-peek.c',
   'weir-schema.c',
   'weir-store-host-runs.c',
+  'weir-store-old-parts.c',
   'weir-store-sources.c',
   'weir-store-spans.c',
   'weir-store-sums.c',

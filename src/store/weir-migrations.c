@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weir-file.h"
 #include "weir-signed-link.h"
 #include "weir-url.h"
 
@@ -66,7 +67,7 @@ static const struct
       "CREATE INDEX files_by_source ON files (source, expected_name) WHERE source NOTNULL;"
       "CREATE INDEX pages_by_source ON files (source, url) WHERE page NOTNULL;"
       "CREATE INDEX files_next ON files (list) WHERE " WEIR_WAITS_AS_NEXT ";"
-      "REPLACE INTO facts VALUES ('" WEIR_FACT_INHERITED "', 1);",
+      "REPLACE INTO facts VALUES ('" WEIR_FACT_OLD_PARTS "', 1);",
 
       /* In format 1 a row that was not saved kept its part file's size and validator there. The
        * states are landing, 2, whose bytes were not flushed; done, 3; and skipped, 4. */
@@ -84,14 +85,19 @@ static const struct
         " AND renewed_key(url) NOTNULL" },
   },
   {
-      .tables = "ALTER TABLE files ADD superseded_size INTEGER;"
-                "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
-                /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an
-                 * encrypted source.
-                 */
-                "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
-                "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
-                " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
+      .tables =
+          "ALTER TABLE files ADD superseded_size INTEGER;"
+          "INSERT INTO facts VALUES ('" WEIR_FACT_OLD_PARTS
+          "', 2) ON CONFLICT DO UPDATE SET value = 2 WHERE value = 0;"
+          "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
+          /* Format 1 kept no cause for the failed states, which are 5, 6 and 9. */
+          "UPDATE files SET cause = old_cause(flags, status) WHERE state IN (5, 6, 9) AND cause ISNULL;"
+          /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an
+           * encrypted source.
+           */
+          "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
+          "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
+          " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
   },
 };
 
@@ -123,6 +129,17 @@ compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **val
 
   if (!g_str_equal (identity, url))
     sqlite3_result_int64 (context, weir_migrations_make_key (identity));
+}
+
+static void
+compute_old_cause (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  guint status = sqlite3_value_int (values[1]);
+  WeirCause cause = status == 0 ? WEIR_CAUSE_NETWORK : weir_cause_find (NULL, status);
+
+  if (sqlite3_value_int (values[0]) & WEIR_FILE_WRONG_CONTENT)
+    cause = WEIR_CAUSE_WRONG_CONTENT;
+  sqlite3_result_text (context, weir_cause_get_name (cause), -1, SQLITE_STATIC);
 }
 
 static gboolean
@@ -165,6 +182,8 @@ weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatc
 {
   sqlite3_create_function (connection, "renewed_key", 1, SQLITE_UTF8, NULL, compute_renewed_key,
                            NULL, NULL);
+  sqlite3_create_function (connection, "old_cause", 2, SQLITE_UTF8, NULL, compute_old_cause, NULL,
+                           NULL);
   for (; format < WEIR_QUEUE_FORMAT; format++)
     if (sqlite3_exec (connection, steps[format].tables, NULL, NULL, NULL) != SQLITE_OK ||
         (steps[format].rows[0] != NULL && !change_rows (connection, steps[format].rows, watch)))

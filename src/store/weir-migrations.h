@@ -12,8 +12,9 @@ G_BEGIN_DECLS
 /* "Weir" in ASCII. */
 #define WEIR_APPLICATION_ID 1466263922
 
-/* The fact that is 1 from a migration out of format 1 until recovery has seen to its part files. */
-#define WEIR_FACT_INHERITED "inherited"
+/* A fact that is 0 once the part files of format 1 have been converted. Until then it is the format
+ * that the queue was migrated from. */
+#define WEIR_FACT_OLD_PARTS "inherited"
 
 /* Told how far it has got, if it has many rows to go through. */
 typedef struct

@@ -11,14 +11,8 @@ G_BEGIN_DECLS
 #define WEIR_LIST_NONE (-3)
 #define WEIR_LIST_LISTINGS (-4) /* Pages of sources that have been read. */
 
-#define WEIR_SELECT_FILES                                                                          \
-  "SELECT id, list, state, reason, url, mirrors, expected_name, expected_checksum,"                \
-  " expected_size, expected_time, source, page, flags, folder,"                                    \
-  " name, saved_size, saved_time, saved_validator, saved_fingerprint, saved_checksum,"             \
-  " superseded_time, superseded_size, superseded_fingerprint, status,"                             \
-  " final_url, content_type, elapsed, cause, part_claimed, part_validator, part_length,"           \
-  " part_digest,"                                                                                  \
-  " part_ranges, part_btime FROM files"
+/* A rough size is stored below zero. */
+#define WEIR_STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 
 struct _WeirStore
 {

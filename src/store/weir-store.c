@@ -21,9 +21,6 @@
 #define ENTRY_COLUMNS                                                                              \
   "id, state, list, lane, url, mirrors, expected_name, expected_checksum, expected_size"
 
-/* A rough one is stored below zero. */
-#define STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
-
 /* Takes over the nullable @connection. */
 static WeirStore *
 new_store (sqlite3 *connection, GError **error)
@@ -158,76 +155,6 @@ weir_store_set_fact (WeirStore *store, const char *name, gint64 value)
   weir_database_set_fact (store->database, name, value);
 }
 
-static char *
-dup_column (sqlite3_stmt *row, int column)
-{
-  return g_strdup ((const char *) sqlite3_column_text (row, column));
-}
-
-/* Format 1 kept no cause. */
-static WeirCause
-read_cause (const WeirFile *file, const char *name)
-{
-  if (name != NULL)
-    return weir_cause_parse (name);
-  if (file->flags & WEIR_FILE_WRONG_CONTENT)
-    return WEIR_CAUSE_WRONG_CONTENT;
-  return file->last.status == 0 ? WEIR_CAUSE_NETWORK : weir_cause_find (NULL, file->last.status);
-}
-
-WeirFile *
-weir_store_read_file (sqlite3_stmt *row)
-{
-  WeirFile *file = weir_file_new ();
-  int column = LIST_COLUMN + 1;
-
-  file->id = sqlite3_column_int64 (row, ID_COLUMN);
-  file->state = sqlite3_column_int (row, column++);
-  file->reason = dup_column (row, column++);
-  file->links.url = dup_column (row, column++);
-  file->links.mirrors = dup_column (row, column++);
-  file->expected.name = dup_column (row, column++);
-  file->expected.checksum = dup_column (row, column++);
-  file->expected.size = sqlite3_column_int64 (row, column++);
-  file->expected.size_is_rough = file->expected.size < 0;
-  file->expected.size = ABS (file->expected.size);
-  file->expected.time = sqlite3_column_int64 (row, column++);
-  file->expected.source = sqlite3_column_int64 (row, column++);
-  file->expected.listing = dup_column (row, column++);
-  file->flags = sqlite3_column_int (row, column++);
-  file->folder = dup_column (row, column++);
-  file->name = dup_column (row, column++);
-
-  file->saved.size = sqlite3_column_int64 (row, column++);
-  file->saved.time = sqlite3_column_int64 (row, column++);
-  file->saved.validator = dup_column (row, column++);
-  file->saved.fingerprint = sqlite3_column_int64 (row, column++);
-  file->saved.checksum = dup_column (row, column++);
-  file->saved.superseded_time = sqlite3_column_int64 (row, column++);
-  file->saved.superseded_size = sqlite3_column_int64 (row, column++);
-  file->saved.superseded_fingerprint = sqlite3_column_int64 (row, column++);
-
-  file->last.status = sqlite3_column_int (row, column++);
-  file->last.final_url = dup_column (row, column++);
-  file->last.content_type = dup_column (row, column++);
-  file->last.elapsed = sqlite3_column_int64 (row, column++);
-
-  if (weir_state_is_failure (file->state))
-    file->cause = read_cause (file, (const char *) sqlite3_column_text (row, column));
-  column++;
-
-  file->partial.claimed = sqlite3_column_int (row, column++);
-  if (!file->partial.claimed)
-    return file;
-
-  file->partial.validator = dup_column (row, column++);
-  file->partial.length = sqlite3_column_int64 (row, column++);
-  file->partial.digest = dup_column (row, column++);
-  file->partial.ranges = weir_ranges_parse ((const char *) sqlite3_column_text (row, column++));
-  file->partial.btime = sqlite3_column_int64 (row, column);
-  return file;
-}
-
 void
 weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files)
 {
@@ -316,13 +243,7 @@ choose_host_run (WeirStore *store, const char *host, guint id)
 }
 
 guint
-weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host)
-{
-  return weir_store_add_as (store, entry, host, WEIR_STATE_WAITING);
-}
-
-guint
-weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state)
+weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state)
 {
   guint id = ++store->last_id;
   const WeirValue values[] = {
@@ -334,7 +255,7 @@ weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, W
     WEIR_TEXT (entry->mirrors),
     WEIR_TEXT (entry->name),
     WEIR_TEXT (entry->checksum),
-    STORED_SIZE (*entry),
+    WEIR_STORED_SIZE (*entry),
     WEIR_INT (entry->time),
     WEIR_INT (entry->source),
     WEIR_TEXT (entry->listing),
@@ -375,24 +296,16 @@ note_move (WeirStore *store, const WeirFile *file)
 }
 
 void
-weir_store_relist (WeirStore *store, const WeirFile *file, const char *host)
+weir_store_relist (WeirStore *store, WeirFile *file, const char *host)
 {
   if (!note_move (store, file))
     weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
-  weir_database_run (
-      store->database,
-      "UPDATE files SET state = ?, list = ?, lane = ?, flags = ?, url = ?, mirrors = ?, expected_name = ?,"
-      " expected_checksum = ?, expected_size = ?,"
-      " saved_fingerprint = ?,"
-      " saved_checksum = ?, saved_time = ?, superseded_time = ?, expected_time = ?, reason = NULL WHERE id = ?",
-      WEIR_VALUES (WEIR_INT (file->state), WEIR_INT (store->list),
-                   WEIR_INT (choose_host_run (store, host, file->id)), WEIR_INT (file->flags),
-                   WEIR_TEXT (file->links.url), WEIR_TEXT (file->links.mirrors),
-                   WEIR_TEXT (file->expected.name), WEIR_TEXT (file->expected.checksum),
-                   STORED_SIZE (file->expected), WEIR_INT (file->saved.fingerprint),
-                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->saved.time),
-                   WEIR_INT (file->saved.superseded_time), WEIR_INT (file->expected.time),
-                   WEIR_INT (file->id)));
+  g_clear_pointer (&file->reason, g_free);
+  weir_store_write (store, file, WEIR_COLUMNS_ENTRY);
+  weir_database_run (store->database, "UPDATE files SET list = ?, lane = ? WHERE id = ?",
+                     WEIR_VALUES (WEIR_INT (store->list),
+                                  WEIR_INT (choose_host_run (store, host, file->id)),
+                                  WEIR_INT (file->id)));
 }
 
 /* Files of one batch can share their length and validator, so those alone prove too little. */
@@ -468,39 +381,6 @@ weir_store_find_name_holder (WeirStore *store,
   return holder;
 }
 
-#define PART_COLUMNS                                                                               \
-  " part_claimed = ?, part_validator = ?, part_length = ?, part_digest = ?, part_ranges = ?,"      \
-  " part_btime = ?, superseded_time = ?, superseded_size = ?, superseded_fingerprint = ?"          \
-  " WHERE id = ?"
-#define PART_VALUES(file, ranges)                                                                  \
-  WEIR_INT ((file)->partial.claimed), WEIR_TEXT ((file)->partial.validator),                       \
-      WEIR_INT ((file)->partial.length), WEIR_TEXT ((file)->partial.digest), WEIR_TEXT (ranges),   \
-      WEIR_INT ((file)->partial.btime), WEIR_INT ((file)->saved.superseded_time),                  \
-      WEIR_INT ((file)->saved.superseded_size), WEIR_INT ((file)->saved.superseded_fingerprint),   \
-      WEIR_INT ((file)->id)
-
-void
-weir_store_reserve (WeirStore *store, const WeirFile *file)
-{
-  g_autofree char *folded = weir_file_name_dup_folded (file->name);
-  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
-
-  weir_database_run (
-      store->database,
-      "UPDATE files SET folder = ?, name = ?, folded_name = ?, flags = ?," PART_COLUMNS,
-      WEIR_VALUES (WEIR_TEXT (file->folder), WEIR_TEXT (file->name), WEIR_TEXT (folded),
-                   WEIR_INT (file->flags), PART_VALUES (file, ranges)));
-}
-
-void
-weir_store_save_partial (WeirStore *store, const WeirFile *file)
-{
-  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
-
-  weir_database_run (store->database, "UPDATE files SET" PART_COLUMNS,
-                     WEIR_VALUES (PART_VALUES (file, ranges)));
-}
-
 void
 weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags)
 {
@@ -516,27 +396,14 @@ weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags)
 void
 weir_store_save (WeirStore *store, const WeirFile *file)
 {
-  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
-
   note_move (store, file);
   if (file->state == WEIR_STATE_PASSED_OVER)
     weir_database_run (
         store->database,
         "UPDATE files SET expected_size = ?, expected_name = ifnull(expected_name, ?) WHERE id = ?",
-        WEIR_VALUES (STORED_SIZE (file->expected), WEIR_TEXT (file->expected.name),
+        WEIR_VALUES (WEIR_STORED_SIZE (file->expected), WEIR_TEXT (file->expected.name),
                      WEIR_INT (file->id)));
-  weir_database_run (
-      store->database,
-      "UPDATE files SET state = ?, reason = ?, flags = ?, saved_size = ?, saved_time = ?,"
-      " saved_validator = ?, saved_fingerprint = ?, saved_checksum = ?, status = ?, final_url = ?,"
-      " content_type = ?, elapsed = ?, cause = ?," PART_COLUMNS,
-      WEIR_VALUES (WEIR_INT (file->state), WEIR_TEXT (file->reason), WEIR_INT (file->flags),
-                   WEIR_INT (file->saved.size), WEIR_INT (file->saved.time),
-                   WEIR_TEXT (file->saved.validator), WEIR_INT (file->saved.fingerprint),
-                   WEIR_TEXT (file->saved.checksum), WEIR_INT (file->last.status),
-                   WEIR_TEXT (file->last.final_url), WEIR_TEXT (file->last.content_type),
-                   WEIR_INT (file->last.elapsed), WEIR_TEXT (weir_cause_get_name (file->cause)),
-                   PART_VALUES (file, ranges)));
+  weir_store_write (store, file, WEIR_COLUMNS_RESULT);
 }
 
 gboolean

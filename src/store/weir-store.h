@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-columns.h"
 #include "weir-file.h"
 #include "weir-import.h"
 #include "weir-migrations.h"
@@ -58,11 +59,9 @@ gint64 weir_store_get_standing (WeirStore *store, guint id);
 
 /* The row with this URL or another link to the same file, in the list or not; or NULL. */
 WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
-guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host);
-guint
-weir_store_add_as (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state);
+guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state);
 /* Puts a remembered row back in the list, in its state and with its list's details. */
-void weir_store_relist (WeirStore *store, const WeirFile *file, const char *host);
+void weir_store_relist (WeirStore *store, WeirFile *file, const char *host);
 /* Gives a row of the list the links of @entry. If it has failed, it waits again. */
 void
 weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, const char *host);
@@ -89,9 +88,13 @@ WeirFile *weir_store_find_name_holder (WeirStore *store,
                                        const WeirFile *asker,
                                        const char *name,
                                        gboolean *listed);
-/* Writes the folder and name, and what its part file holds. */
-void weir_store_reserve (WeirStore *store, const WeirFile *file);
-void weir_store_save_partial (WeirStore *store, const WeirFile *file);
+/* Writes one @set of columns. Use weir_store_save() or weir_store_relist() for those with the
+ * state. */
+void weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set);
+/* Converts the part files of a queue that was in format 1, unless that has been done. It reads
+ * them. */
+void
+weir_store_convert_old_parts (WeirStore *store, const char *part_suffix, gboolean has_rebooted);
 void weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags);
 
 /* FALSE if it is too late for that. */

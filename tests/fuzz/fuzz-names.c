@@ -62,8 +62,11 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_auto (GStrv) lines = g_strsplit (text, "\n", 4);
   g_autofree char *suggested =
       get_line (lines, 3) != NULL ? weir_http_facts_dup_name (lines[3]) : NULL;
-  WeirFileNameHints hints = { lines[0] != NULL ? lines[0] : "", get_line (lines, 1),
-                              get_line (lines, 2), suggested, size % 2 == 1 };
+  WeirFileNameHints hints = { .url = lines[0] != NULL ? lines[0] : "",
+                              .final_url = get_line (lines, 1),
+                              .listed_name = get_line (lines, 2),
+                              .suggested_name = suggested,
+                              .keep_paths = size % 2 == 1 };
   g_autofree char *name = weir_file_name_choose (&hints, SUFFIX);
   g_autofree char *numbered =
       weir_file_name_number (name, G_MAXUINT >> size % 32, 1 + size % 3, SUFFIX);

@@ -48,7 +48,7 @@ add (WeirStore *store, const char *host, guint number)
 {
   g_autofree char *url = g_strdup_printf ("http://%s/%u.nc", host, number);
 
-  return weir_store_add (store, &(WeirEntry){ .url = url }, host);
+  return weir_store_add (store, &(WeirEntry){ .url = url }, host, WEIR_STATE_WAITING);
 }
 
 static guint
@@ -225,9 +225,9 @@ test_search (void)
   } cases[] = { { "PLAIN", 1 }, { "ÉTÉ", 2 }, { "100%", 3 }, { "_", 0 }, { "' OR 1 --", 0 } };
   WeirStore *store = open_store ();
 
-  weir_store_add (store, &(WeirEntry){ .url = "http://h/plain" }, "h");
-  weir_store_add (store, &(WeirEntry){ .url = "http://h/été" }, "h");
-  weir_store_add (store, &(WeirEntry){ .url = "http://h/100%" }, "h");
+  weir_store_add (store, &(WeirEntry){ .url = "http://h/plain" }, "h", WEIR_STATE_WAITING);
+  weir_store_add (store, &(WeirEntry){ .url = "http://h/été" }, "h", WEIR_STATE_WAITING);
+  weir_store_add (store, &(WeirEntry){ .url = "http://h/100%" }, "h", WEIR_STATE_WAITING);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autoptr (GArray) found = weir_spans_new ();

@@ -108,9 +108,9 @@ add_row (WeirIntake *self, const WeirEntry *entry, WeirFile *known)
   if (known != NULL)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, known, entry);
   else
-    weir_import_report_add_row (
-        report, weir_store_add_as (self->tools->store, entry, host != NULL ? host : "",
-                                   is_dry ? WEIR_STATE_SKIPPED : WEIR_STATE_WAITING));
+    weir_import_report_add_row (report,
+                                weir_store_add (self->tools->store, entry, host != NULL ? host : "",
+                                                is_dry ? WEIR_STATE_SKIPPED : WEIR_STATE_WAITING));
   if (is_dry)
     tell_found (self, entry);
 }
@@ -290,6 +290,6 @@ weir_intake_add_source (WeirIntake *self,
     return self->tools->mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
 
   host = weir_url_dup_host (first.url);
-  weir_store_add (self->tools->store, &first, host);
+  weir_store_add (self->tools->store, &first, host, WEIR_STATE_WAITING);
   return weir_intake_commit_if_due (self, error);
 }

@@ -294,7 +294,7 @@ write_row (WeirKnownRows *self, const Row *row)
     return;
 
   if (row->renamed)
-    weir_store_reserve (self->store, file);
+    weir_store_write (self->store, file, WEIR_COLUMNS_NAME);
 
   if (row->kind == WEIR_KNOWN_RELISTED)
     relist (self, row);

@@ -75,7 +75,7 @@ add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean t
 
   page->parent = row->id;
   entry.listing = stored = weir_listing_request_to_string (page);
-  id = weir_store_add_as (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
+  id = weir_store_add (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)
     g_ptr_array_add (reading->taken, g_steal_pointer (&known));

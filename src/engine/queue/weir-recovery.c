@@ -36,8 +36,7 @@ typedef struct
   gboolean may_touch_files;
   gboolean has_rebooted;
   gboolean may_have_lost_writes; /* The machine has rebooted, or a disk was mounted anew. */
-  gboolean has_inherited_parts;
-  gint64 last_opened; /* Wall-clock microseconds, or 0 if the queue does not say. */
+  gint64 last_opened;            /* Wall-clock microseconds, or 0 if the queue does not say. */
 } Recovery;
 
 /* ---- What has happened since the queue was last open ---- */
@@ -167,7 +166,7 @@ reclaim_name (const Recovery *recovery, WeirFile *file)
   if (holder == NULL)
     {
       file->name = g_steal_pointer (&name);
-      weir_store_reserve (recovery->store, file);
+      weir_store_write (recovery->store, file, WEIR_COLUMNS_NAME);
     }
   return weir_store_commit (recovery->store, NULL) && holder == NULL;
 }
@@ -207,7 +206,6 @@ reconcile (const Recovery *recovery, WeirFile *file)
 {
   g_autofree char *path = NULL;
   g_autofree char *part_path = NULL;
-  GStatBuf status;
 
   if (may_have_forgotten_files (recovery, file) &&
       (file->name != NULL || reclaim_name (recovery, file)))
@@ -224,14 +222,6 @@ reconcile (const Recovery *recovery, WeirFile *file)
   if (file->state == WEIR_STATE_COMMITTING)
     return;
 
-  /* Format 1 recorded nothing while it wrote, and trusted the whole part file after a kill. */
-  if (recovery->has_inherited_parts && !recovery->has_rebooted &&
-      g_lstat (part_path, &status) == 0 && status.st_size > 0)
-    {
-      g_clear_pointer (&file->partial.ranges, g_array_unref);
-      weir_ranges_add (&file->partial.ranges,
-                       (WeirRange){ .end = status.st_size, .kind = WEIR_RANGE_INHERITED });
-    }
   if (recovery->has_rebooted)
     weir_ranges_drop_unflushed (&file->partial.ranges);
 }
@@ -255,7 +245,7 @@ weir_recover (WeirStore *store, const WeirOptions *options, GError **error)
   recovery.may_have_lost_writes =
       recovery.has_rebooted ||
       (recovery.last_opened != 0 && weir_store_get_fact (store, FACT_MOUNTS) != mounts);
-  recovery.has_inherited_parts = weir_store_get_fact (store, WEIR_FACT_INHERITED);
+  weir_store_convert_old_parts (store, part_suffix, recovery.has_rebooted);
   files = weir_store_load_unsettled (store);
   if (!weir_store_commit (store, error))
     return FALSE;
@@ -268,7 +258,6 @@ weir_recover (WeirStore *store, const WeirOptions *options, GError **error)
   weir_store_set_fact (store, FACT_BOOT, boot);
   weir_store_set_fact (store, FACT_MOUNTS, mounts);
   weir_store_set_fact (store, FACT_OPENED, get_file_clock ());
-  weir_store_set_fact (store, WEIR_FACT_INHERITED, FALSE);
   weir_store_settle (store, files);
   return weir_store_commit (store, error);
 }

@@ -1,0 +1,110 @@
+#include "weir-columns.h"
+
+#include "weir-file-name.h"
+#include "weir-store-private.h"
+
+/* The table's columns follow the id and the list in WEIR_SELECT_FILES. */
+#define FIRST_COLUMN 2
+
+typedef enum
+{
+  TYPE_INT,
+  TYPE_INT64,
+  TYPE_TEXT,
+  TYPE_SIZE,   /* A rough size is stored below zero. */
+  TYPE_CAUSE,  /* It is stored as its name. */
+  TYPE_RANGES, /* They are stored as text. */
+  TYPE_FOLDED, /* The name as file systems that ignore case see it. It is only written. */
+} Type;
+
+#define DESCRIBE(name, type, member, sets)                                                         \
+  { #name, TYPE_##type, G_STRUCT_OFFSET (WeirFile, member), sets },
+
+static const struct
+{
+  const char *name;
+  Type type;
+  glong offset;
+  WeirColumns sets;
+} columns[] = { WEIR_EACH_COLUMN (DESCRIBE) };
+
+WeirFile *
+weir_store_read_file (sqlite3_stmt *row)
+{
+  WeirFile *file = weir_file_new ();
+
+  file->id = sqlite3_column_int64 (row, 0);
+  for (int i = 0; i < (int) G_N_ELEMENTS (columns); i++)
+    {
+      gpointer member = G_STRUCT_MEMBER_P (file, columns[i].offset);
+      sqlite3_value *value = sqlite3_column_value (row, FIRST_COLUMN + i);
+
+      if (columns[i].type == TYPE_INT)
+        *(int *) member = sqlite3_value_int (value);
+      else if (columns[i].type == TYPE_INT64 || columns[i].type == TYPE_SIZE)
+        *(gint64 *) member = sqlite3_value_int64 (value);
+      else if (columns[i].type == TYPE_TEXT)
+        *(char **) member = g_strdup ((const char *) sqlite3_value_text (value));
+      else if (columns[i].type == TYPE_RANGES)
+        file->partial.ranges = weir_ranges_parse ((const char *) sqlite3_value_text (value));
+      else if (columns[i].type == TYPE_CAUSE && weir_state_is_failure (file->state))
+        file->cause = weir_cause_parse ((const char *) sqlite3_value_text (value));
+    }
+
+  file->expected.size_is_rough = file->expected.size < 0;
+  file->expected.size = ABS (file->expected.size);
+  if (!file->partial.claimed)
+    weir_partial_clear (&file->partial);
+  return file;
+}
+
+/* The statement is kept for good, since the database finds its prepared form by its address. */
+static const char *
+get_update (WeirColumns set)
+{
+  static char *statements[WEIR_COLUMNS_ENTRY + 1];
+
+  if (g_once_init_enter (&statements[set]))
+    {
+      GString *sql = g_string_new (NULL);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+        if (columns[i].sets & set)
+          g_string_append_printf (sql, "%s %s = ?", sql->len == 0 ? "UPDATE files SET" : ",",
+                                  columns[i].name);
+      g_once_init_leave (&statements[set],
+                         g_string_free (g_string_append (sql, " WHERE id = ?"), FALSE));
+    }
+  return statements[set];
+}
+
+void
+weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set)
+{
+  g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
+  g_autofree char *folded =
+      set == WEIR_COLUMNS_NAME ? weir_file_name_dup_folded (file->name) : NULL;
+  const char *const texts[] = {
+    [TYPE_CAUSE] = weir_cause_get_name (file->cause), [TYPE_RANGES] = ranges, [TYPE_FOLDED] = folded
+  };
+  WeirValue values[G_N_ELEMENTS (columns) + 1];
+  gsize n_values = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+    {
+      gconstpointer member = G_STRUCT_MEMBER_P (file, columns[i].offset);
+      Type type = columns[i].type;
+
+      if (!(columns[i].sets & set))
+        continue;
+      if (type == TYPE_INT || type == TYPE_INT64)
+        values[n_values++] =
+            WEIR_INT (type == TYPE_INT ? *(const int *) member : *(const gint64 *) member);
+      else if (type == TYPE_SIZE)
+        values[n_values++] = WEIR_STORED_SIZE (file->expected);
+      else
+        values[n_values++] = WEIR_TEXT (type == TYPE_TEXT ? *(char *const *) member : texts[type]);
+    }
+  values[n_values] = WEIR_INT (file->id);
+  weir_database_run (store->database, get_update (set), values);
+}
