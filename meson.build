@@ -33,7 +33,6 @@ config.set_quoted('WEIR_APP_ID', app_id)
 config.set_quoted('WEIR_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('WEIR_LOCALEDIR', get_option('prefix') / get_option('localedir'))
-config.set_quoted('WEIR_DATADIR', get_option('prefix') / get_option('datadir'))
 configure_file(output: 'config.h', configuration: config)
 config_dep = declare_dependency(include_directories: include_directories('.'))
 

@@ -24,6 +24,7 @@ core_lib = static_library(
   'weir-file.c',
   'weir-gaps.c',
   'weir-import.c',
+  'weir-option-table.c',
   'weir-options.c',
   'weir-path.c',
   'weir-ranges.c',

@@ -1,15 +1,15 @@
 #include "weir-options.h"
 
+#include "weir-option-table.h"
+
 WeirOptions *
 weir_options_new (void)
 {
   WeirOptions *options = g_new0 (WeirOptions, 1);
 
-  options->jobs = WEIR_DEFAULT_JOBS;
-  options->split = WEIR_DEFAULT_SPLIT;
-  options->timeout = 30 * G_TIME_SPAN_SECOND;
-  options->retries = 5;
-  options->patience = G_TIME_SPAN_HOUR;
+  for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
+    if (option->usual != 0)
+      weir_option_set_number (option, options, option->usual);
   return options;
 }
 
@@ -18,12 +18,10 @@ weir_options_copy (const WeirOptions *options)
 {
   WeirOptions *copy = g_memdup2 (options, sizeof *options);
 
-  copy->folder = g_strdup (options->folder);
-  copy->ca_file = g_strdup (options->ca_file);
-  copy->netrc_file = g_strdup (options->netrc_file);
-  copy->cookie_file = g_strdup (options->cookie_file);
+  for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
+    if (option->type >= WEIR_OPTION_TEXT)
+      *weir_option_find_text (option, copy) = g_strdup (*weir_option_find_text (option, options));
   copy->limits_file = g_strdup (options->limits_file);
-  copy->user_agent = g_strdup (options->user_agent);
   copy->headers = g_strdupv (options->headers);
   copy->reserved_paths = g_strdupv (options->reserved_paths);
   return copy;
@@ -32,12 +30,10 @@ weir_options_copy (const WeirOptions *options)
 void
 weir_options_free (WeirOptions *options)
 {
-  g_free (options->folder);
-  g_free (options->ca_file);
-  g_free (options->netrc_file);
-  g_free (options->cookie_file);
+  for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
+    if (option->type >= WEIR_OPTION_TEXT)
+      g_free (*weir_option_find_text (option, options));
   g_free (options->limits_file);
-  g_free (options->user_agent);
   g_strfreev (options->headers);
   g_strfreev (options->reserved_paths);
   g_free (options);

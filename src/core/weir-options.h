@@ -7,7 +7,6 @@ G_BEGIN_DECLS
 #define WEIR_JOBS_AUTO 0
 #define WEIR_DEFAULT_JOBS 6
 #define WEIR_MAX_JOBS 256
-#define WEIR_DEFAULT_SPLIT 16
 #define WEIR_AUTO_PER_HOST 32
 
 /* What to do when a name is taken by a file that this queue did not write. */

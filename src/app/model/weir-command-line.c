@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weir-header.h"
+#include "weir-option-table.h"
 #include "weir-selection.h"
 #include "weir-url.h"
 
@@ -27,35 +28,22 @@ add_text (GString *line, const char *option, const char *value)
   add_word (line, value);
 }
 
-/* Paths differ on the other machine. */
 static void
-add_file (GString *line, const char *option, const char *path)
+add_option (GString *line, const WeirOption *option, const WeirOptions *options)
 {
-  g_autofree char *name = path != NULL ? g_path_get_basename (path) : NULL;
+  g_autofree char *flag = option->letter != '\0' ? g_strdup_printf ("-%c", option->letter)
+                                                 : g_strconcat ("--", option->flag, NULL);
+  char **text = weir_option_find_text (option, options);
+  g_autofree char *value =
+      text != NULL ? g_strdup (*text) : weir_option_format_number (option, options);
+  /* Paths differ on the other machine. */
+  g_autofree char *name =
+      value != NULL && option->type == WEIR_OPTION_PATH ? g_path_get_basename (value) : NULL;
 
-  add_text (line, option, name);
-}
-
-static void
-add_number (GString *line, const char *option, double value, double usual)
-{
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  if (value != usual)
-    add_text (line, option, g_ascii_formatd (text, sizeof text, "%.15g", value));
-}
-
-static void
-add_seconds (GString *line, const char *option, gint64 span, gint64 usual)
-{
-  add_number (line, option, (double) span / G_USEC_PER_SEC, (double) usual / G_USEC_PER_SEC);
-}
-
-static void
-add_flag (GString *line, const char *option, gboolean is_set)
-{
-  if (is_set)
-    add_word (line, option);
+  if (option->type != WEIR_OPTION_FLAG)
+    add_text (line, flag, name != NULL ? name : value);
+  else if (value != NULL)
+    add_word (line, flag);
 }
 
 /* The shell stops with a message if the variable is not set. */
@@ -73,33 +61,10 @@ add_header (GString *line, const char *header, guint number)
 static char *
 dup_start (const WeirOptions *options)
 {
-  static const char *const existing[] = {
-    [WEIR_EXISTING_SKIP] = "skip", [WEIR_EXISTING_REPLACE] = "replace"
-  };
-  g_autoptr (WeirOptions) usual = weir_options_new ();
   GString *line = g_string_new ("weir-cli");
 
-  add_file (line, "-d", options->folder);
-  if (options->jobs == WEIR_JOBS_AUTO)
-    add_text (line, "-j", "auto");
-  else
-    add_number (line, "-j", options->jobs, usual->jobs);
-  add_number (line, "--per-host", options->per_host, usual->per_host);
-  add_number (line, "--split", options->split, usual->split);
-  add_number (line, "--limit-rate", (double) options->limit_rate, 0);
-  add_number (line, "--retries", options->retries, usual->retries);
-  add_seconds (line, "--wait", options->wait, usual->wait);
-  add_seconds (line, "--timeout", options->timeout, usual->timeout);
-  add_seconds (line, "--max-time", options->max_time, usual->max_time);
-  add_seconds (line, "--patience", options->patience, options->retries > 0 ? usual->patience : 0);
-  add_flag (line, "--fail-fast", options->fail_fast);
-  add_text (line, "--existing", existing[options->existing]);
-  add_flag (line, "--keep-paths", options->keep_paths);
-  add_flag (line, "--accept-html", options->keep_anyway);
-  add_file (line, "--ca-certificate", options->ca_file);
-  add_file (line, "--netrc-file", options->netrc_file);
-  add_file (line, "--load-cookies", options->cookie_file);
-  add_text (line, "--user-agent", options->user_agent);
+  for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
+    add_option (line, option, options);
   for (guint i = 0; options->headers != NULL && options->headers[i] != NULL; i++)
     add_header (line, options->headers[i], i + 1);
   return g_string_free (line, FALSE);
@@ -125,7 +90,8 @@ add_selection (GString *line, const WeirSelection *selection)
     add_text (line, "--include", *glob);
   for (GStrv glob = selection->exclude; glob != NULL && *glob != NULL; glob++)
     add_text (line, "--exclude", *glob);
-  add_number (line, "--depth", selection->depth, 0);
+  if (selection->depth > 0)
+    g_string_append_printf (line, " --depth %u", selection->depth);
 
   for (GStrv type = is_only ? selection->only_types : selection->left_out_types;
        type != NULL && *type != NULL; type++)

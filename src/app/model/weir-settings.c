@@ -10,6 +10,7 @@
 #include "weir-download-folder.h"
 #include "weir-header.h"
 #include "weir-keyring.h"
+#include "weir-option-table.h"
 #include "weir-text.h"
 
 struct _WeirSettings
@@ -32,36 +33,24 @@ G_DEFINE_FINAL_TYPE (WeirSettings, weir_settings, G_TYPE_OBJECT)
 
 static guint options_changed_signal;
 
-static GSettingsSchema *
-look_up_schema_in (const char *base, const char *relative, const char *name)
-{
-  g_autofree char *folder = g_canonicalize_filename (relative, base);
-  g_autoptr (GSettingsSchemaSource) source =
-      g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
-
-  return source != NULL ? g_settings_schema_source_lookup (source, name, FALSE) : NULL;
-}
-
-/* The schema that came with this program wins over that of another installed version. */
+/* The schema that came with this program wins over that of another installed version. It is in
+ * share/weir beside the program's folder, or in the build tree that the program runs from. */
 static GSettingsSchema *
 find_schema (const char *name)
 {
-  static const char *const places[] = {
-    "../../../data", /* The build tree. */
-    "../../share/glib-2.0/schemas",
-    "../../share/" GETTEXT_PACKAGE,
-    WEIR_DATADIR "/" GETTEXT_PACKAGE,
-  };
   g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
+  g_autofree char *built = g_canonicalize_filename ("../../../data/gschemas.compiled", program);
+  g_autofree char *folder = g_canonicalize_filename (
+      g_file_test (built, G_FILE_TEST_EXISTS) ? "../../../data" : "../../share/" GETTEXT_PACKAGE,
+      program);
+  g_autoptr (GSettingsSchemaSource) source =
+      g_settings_schema_source_new_from_directory (folder, NULL, FALSE, NULL);
+  GSettingsSchema *schema =
+      source != NULL ? g_settings_schema_source_lookup (source, name, FALSE) : NULL;
 
-  for (guint i = 0; i < G_N_ELEMENTS (places); i++)
-    {
-      GSettingsSchema *schema = look_up_schema_in (program, places[i], name);
-
-      if (schema != NULL)
-        return schema;
-    }
-  g_error ("The settings schema %s is missing: install Weir again", name);
+  if (schema == NULL)
+    g_error ("The settings schema %s is missing: install Weir again", name);
+  return schema;
 }
 
 static void
@@ -307,50 +296,49 @@ weir_settings_set_headers (WeirSettings *self, const char *const *headers)
     save_headers (self);
 }
 
-/* A paste can bring a line end along, which would end the header. */
-static char *
-dup_user_agent (GSettings *keys)
+static void
+read_option (WeirSettings *self, const WeirOption *option, WeirOptions *options)
 {
-  g_autofree char *text = g_settings_get_string (keys, "user-agent");
+  const char *key = option->key != NULL ? option->key : option->flag;
+  g_autoptr (GVariant) value = g_settings_get_value (weir_settings_get_keys_with (self, key), key);
+  char **text = weir_option_find_text (option, options);
 
-  g_strstrip (g_strdelimit (text, "\r\n", ' '));
-  return *text != '\0' ? g_steal_pointer (&text) : NULL;
+  if (option->type == WEIR_OPTION_PATH)
+    *text = weir_settings_dup_path (self, key);
+  else if (option->type == WEIR_OPTION_TEXT)
+    {
+      /* A paste can bring a line end along, which would end a header. */
+      *text = g_strstrip (g_strdelimit (g_variant_dup_string (value, NULL), "\r\n", ' '));
+      if (**text == '\0')
+        g_clear_pointer (text, g_free);
+    }
+  else if (option->type == WEIR_OPTION_EXISTING)
+    weir_option_parse (option, options, g_variant_get_string (value, NULL), NULL);
+  else if (option->type == WEIR_OPTION_FLAG)
+    weir_option_set_number (option, options, g_variant_get_boolean (value));
+  else if (g_variant_is_of_type (value, G_VARIANT_TYPE_DOUBLE))
+    weir_option_set_number (option, options, g_variant_get_double (value));
+  else /* The setting for a rate is in kilobytes a second. */
+    weir_option_set_number (option, options,
+                            g_variant_get_int32 (value) *
+                                (option->type == WEIR_OPTION_RATE ? 1000.0 : 1));
 }
 
 WeirOptions *
 weir_settings_dup_options (WeirSettings *self)
 {
   WeirOptions *options = weir_options_new ();
-  GSettings *keys = self->keys;
-  guint jobs = g_settings_get_int (keys, "jobs");
-  g_autoptr (GVariant) patience = g_settings_get_user_value (keys, "patience");
+  g_autoptr (GVariant) patience = g_settings_get_user_value (self->keys, "patience");
 
-  options->folder = weir_settings_dup_path (self, "folder");
+  for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
+    read_option (self, option, options);
   if (options->folder == NULL)
     options->folder = weir_file_folder_dup_default ();
-  options->jobs = weir_settings_is_auto (self) ? WEIR_JOBS_AUTO : jobs;
-  options->split = g_settings_get_int (keys, "split");
+  if (weir_settings_is_auto (self))
+    options->jobs = WEIR_JOBS_AUTO;
+  if (options->retries == 0 && patience == NULL)
+    options->patience = 0;
   options->limits_file = self->is_kept ? weir_options_dup_limits_file () : NULL;
-  options->per_host = g_settings_get_int (keys, "per-host");
-  options->wait = (gint64) (g_settings_get_double (keys, "wait") * G_TIME_SPAN_SECOND);
-  options->limit_rate = (guint64) g_settings_get_int (keys, "limit-rate") * 1000;
-
-  options->timeout = g_settings_get_int (keys, "timeout") * G_TIME_SPAN_SECOND;
-  options->max_time = g_settings_get_int (keys, "max-time") * G_TIME_SPAN_SECOND;
-  options->retries = g_settings_get_int (keys, "retries");
-  options->patience = options->retries > 0 || patience != NULL
-                          ? g_settings_get_int (keys, "patience") * G_TIME_SPAN_SECOND
-                          : 0;
-  options->fail_fast = g_settings_get_boolean (keys, "fail-fast");
-
-  options->existing = g_settings_get_enum (self->own_keys, "existing");
-  options->keep_paths = g_settings_get_boolean (self->own_keys, "keep-paths");
-  options->keep_anyway = g_settings_get_boolean (self->own_keys, "accept-html");
-
-  options->ca_file = weir_settings_dup_path (self, "ca-file");
-  options->netrc_file = weir_settings_dup_path (self, "netrc-file");
-  options->cookie_file = weir_settings_dup_path (self, "cookie-file");
-  options->user_agent = dup_user_agent (keys);
   options->headers = self->headers[0] != NULL ? g_strdupv (self->headers) : NULL;
   return options;
 }
