@@ -20,6 +20,8 @@
 #define SHARED_START 16
 /* The runs of digits, runs of letters and other characters that make up a line's shape. */
 #define SHAPE_LENGTH 6
+/* A text that is whole mostly ends in one of these. */
+#define CLOSING_BYTES "\n]}>"
 #define MAX_COLUMNS 256
 
 #define SPACE "\xef\xbb\xbf \t\r\n"
@@ -224,12 +226,16 @@ static gboolean
 has_shrunk (const WeirVersion *old, const WeirVersion *new)
 {
   const char *key_end = strchr (new->start, ':');
+  gsize value = key_end != NULL ? key_end + 1 + strspn (key_end + 1, " ") - new->start : 0;
 
   if (!is_short (new) || old->size <= SHRINK_FACTOR * new->size)
     return FALSE;
-  /* JSON says in its first key what it is about, and may be one line however much it holds. */
+  /* JSON may be one line however much it holds. Its first key, and the type of that key's value,
+   * say what it is about. */
   if (find_kind (new) == KIND_JSON)
-    return key_end == NULL || !share_start (old, new, key_end - new->start);
+    return key_end == NULL || !share_start (old, new, value) ||
+           (old->start[value] != new->start[value] &&
+            !(g_ascii_isdigit (old->start[value]) && g_ascii_isdigit (new->start[value])));
   return !is_text (new) || !continues_log (old->start, new->start);
 }
 
@@ -239,7 +245,7 @@ looks_cut (const WeirVersion *old, const WeirVersion *new)
 {
   if (!is_text (new))
     return new->size < old->size;
-  return strchr ("\n]}>", old->last_byte) != NULL && new->last_byte != old->last_byte;
+  return strchr (CLOSING_BYTES, old->last_byte) != NULL && new->last_byte != old->last_byte;
 }
 
 WeirReplacement
@@ -247,6 +253,7 @@ weir_replacement_decide (const WeirReplacementClues *clues)
 {
   const WeirVersion *old = &clues->old;
   const WeirVersion *new = &clues->new;
+  gboolean is_smaller = new->size < old->size - old->size / TOLERATED_LOSS;
 
   if (clues->new_is_proven || old->size == 0)
     return WEIR_REPLACEMENT_ALLOWED;
@@ -257,14 +264,17 @@ weir_replacement_decide (const WeirReplacementClues *clues)
   if (has_shrunk (old, new))
     return WEIR_REPLACEMENT_SHRUNK;
 
+  /* A server states the length of a file that is still being uploaded to it, too. */
   if (clues->end == WEIR_END_STATED)
-    return WEIR_REPLACEMENT_ALLOWED;
+    return is_smaller && is_text (new) && looks_cut (old, new) &&
+                   strchr (CLOSING_BYTES, new->last_byte) == NULL
+               ? WEIR_REPLACEMENT_CUT
+               : WEIR_REPLACEMENT_ALLOWED;
   if (clues->end == WEIR_END_IN_DOUBT)
     return WEIR_REPLACEMENT_CONFIRM_END;
   if (looks_cut (old, new))
     return WEIR_REPLACEMENT_CUT;
-  return new->size < old->size - old->size / TOLERATED_LOSS ? WEIR_REPLACEMENT_KEEP_OLD
-                                                            : WEIR_REPLACEMENT_ALLOWED;
+  return is_smaller ? WEIR_REPLACEMENT_KEEP_OLD : WEIR_REPLACEMENT_ALLOWED;
 }
 
 static const char *
@@ -278,8 +288,9 @@ describe (WeirReplacement verdict)
       return _ ("the saved file is kept, because the server sent another kind of thing");
     case WEIR_REPLACEMENT_SHRUNK:
       return _ ("the saved file is kept, because the server sent only a few lines");
-    case WEIR_REPLACEMENT_CONFIRM_END:
     case WEIR_REPLACEMENT_CUT:
+      return _ ("the saved file is kept, because the new version seems to have been cut short");
+    case WEIR_REPLACEMENT_CONFIRM_END:
       return _ ("the saved file is kept, because the reply has no length and may have been cut");
     default:
       return NULL;
