@@ -138,7 +138,8 @@ class SeveralSites(CredentialTest):
 
     def test_harmless_headers_go_everywhere(self):
         self.server.fallback = self.other.fallback = status(200)
-        self.weir("--header", "Referer: r", "--header", "Accept: a", "--header", "X-Key:", *self.urls)
+        self.weir("--header", "Referer: r", "--header", "Accept: a", "--header", "X-Key:",
+                  *self.urls)
         self.assertEqual(sent(self.server, "Referer") + sent(self.other, "Accept"), ["r", "a"])
 
     def test_from_a_pipe_only_the_first_site_gets_it(self):
@@ -157,7 +158,8 @@ class Quotes(CredentialTest):
         run = self.weir("-v", "--retries", 0, "--report", self.scratch / "report", *options, url,
                         status=1)
         self.assertIn("***", run.reasons("Failed")[url])
-        written = {name: body.decode(errors="replace") for name, body in read_tree(self.home).items()}
+        written = {name: body.decode(errors="replace")
+                   for name, body in read_tree(self.home).items()}
         written.update(log=run.stdout + run.stderr, report=(self.scratch / "report").read_text())
         self.assertEqual([name for name in written if secret[-12:] in written[name]
                           or secret[:12] in written[name]], [])
@@ -172,6 +174,13 @@ class Quotes(CredentialTest):
 
     def test_a_key_that_the_quote_cuts_short(self):
         self.check(TOKEN, self.quoting(403, "x" * 140 + TOKEN), "--header", f"X-Api-Key: {TOKEN}")
+
+    def test_no_start_of_a_key_ends_a_quote(self):
+        for length in range(148, 158):
+            url = self.server.add(f"/{length}", b"")
+            self.server.route(f"/{length}", self.quoting(400, "x" * length + f" {TOKEN} and more"))
+            run = self.weir("--header", f"X-Api-Key: {TOKEN}", url, status=1)
+            self.assertNotIn(TOKEN[:3], run.stdout + run.stderr)
 
     def test_a_cookie(self):
         self.check(TOKEN, status(403, {"X-Error-Message": f"session {TOKEN} has ended"}),

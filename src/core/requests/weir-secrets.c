@@ -66,8 +66,13 @@ measure_leak (const char *text, const char *secret)
   gsize count = least;
   const char *found = strnlen (text, least) == least ? memmem (secret, length, text, least) : NULL;
 
+  gsize shared = 0;
+
+  /* A quotation that was shortened may end in the first few characters of the secret. */
+  while (text[shared] != '\0' && text[shared] == secret[shared])
+    shared++;
   if (found == NULL)
-    return 0;
+    return shared > 2 && g_str_has_prefix (text + shared, "…") ? shared : 0;
   while (text[count] != '\0' && text[count] == found[count])
     count++;
   return count;
