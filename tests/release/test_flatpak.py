@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 from command import read_tree
@@ -25,10 +26,17 @@ class Flatpak(InstalledTest):
         self.start_session(FLATPAK_USER_DIR=installation,
                            XDG_DATA_DIRS=f"{installation}/exports/share:/usr/share")
         portal = self.spawn(["/usr/libexec/xdg-document-portal"])
+        self.addCleanup(self.unmount_portal)
         self.addCleanup(portal.process.wait)
         # Asked politely, it waits for every sandbox that has its mount.
         self.addCleanup(portal.process.kill)
         portal.wait_for((self.scratch / "run/doc/by-app").exists)
+
+    def unmount_portal(self):
+        """A portal that was killed leaves its mount for a moment, or for good."""
+        mount = str(self.scratch / "run/doc")
+        subprocess.run(["fusermount3", "-u", "-z", "-q", mount], check=False)
+        self.assertNotIn(f" {mount} ", Path("/proc/self/mounts").read_text())
 
     def grant(self, folder):
         """Do what the folder chooser does, and return the path that the app is given."""
