@@ -1,4 +1,4 @@
-"""Shuts ext4 images down in mid-run, which loses whatever had not reached them, as a power cut does.
+"""Shuts ext4 images down in mid-run. Like a power cut, that loses what had not reached them.
 
 It needs root and loop devices, and runs only if WEIR_POWER_CUTS gives the number of cuts for each
 test, as `./dev storm` does. WEIR_STORM_SEED fixes the points of the cuts.
@@ -64,7 +64,8 @@ class PowerCuts(CommandTest):
         files, urls = {}, []
         for number in range(FILES):
             name = f"{number}.bin"
-            files[name] = content((number, version), 600_000 if number % 100 == 0 else 3000 + version)
+            size = 600_000 if number % 100 == 0 else 3000 + version
+            files[name] = content((number, version), size)
             named = {"Content-Disposition": f"attachment; filename={name}"}
             urls.append(self.server.route(f"/get?id={number}", File(files[name], named))
                         if number % 10 == 5 else self.server.route(f"/{name}", File(files[name])))
