@@ -2,6 +2,7 @@ policy_tests = [
   'content-check',
   'freshness',
   'host-health',
+  'host-state',
   'pacing',
   'patience',
   'replacement',
