@@ -34,6 +34,10 @@ class Includes(unittest.TestCase):
         cycle = largest_cycle(arrows)
         self.assertLessEqual(len(cycle), 3, cycle)
 
+    def test_no_folder_has_more_than_20_modules(self):
+        modules = Counter(folder for folder, _ in {(path.parent, path.stem) for path in SOURCES})
+        self.assertEqual([folder.name for folder, count in modules.items() if count > 20], [])
+
     def test_no_two_files_share_a_name(self):
         self.assertEqual(Counter(path.name for path in SOURCES).most_common(1)[0][1], 1)
 
