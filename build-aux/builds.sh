@@ -19,7 +19,9 @@ build_release() {
 run_tests() {
   local log=$1/meson-logs/testlog.json status=0
   rm -f "$log"
-  meson test --print-errorlogs -C "$@" || status=1
+  # Most tests spend their time waiting for a server, so more of them run than there are cores.
+  MESON_TESTTHREADS=${MESON_TESTTHREADS:-$(($(nproc) * 2))} \
+    meson test --print-errorlogs -C "$@" || status=1
   python build-aux/count_tests.py "$log" && return "$status"
 }
 
@@ -74,6 +76,8 @@ c_link_args = ['-Wl,-rpath,$prefix/lib', '-Wl,--disable-new-dtags']
 END
   configure "$folder" --native-file "$folder/native.ini" -Dtests=enabled -Dwerror=true
   export XDG_DATA_DIRS=$prefix/share:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
+  # The other suites touch neither GTK nor libsoup in any way that these do not.
+  (($# > 0)) || set -- --suite app --suite demo --suite net
   build_and_test "$folder" "$@"
 }
 

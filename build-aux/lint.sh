@@ -20,7 +20,10 @@ on_files() {
   git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "${@:2}"
 }
 
-compile() { configure build/lint -Dtests=enabled -Dwerror=true && ninja -C build/lint; }
+# The warnings that need the optimiser come from the build on current GNOME.
+compile() {
+  configure build/lint -Dtests=enabled -Dwerror=true -Dbuildtype=plain && ninja -C build/lint
+}
 
 check clang-format on_files '*.c *.h' clang-format --dry-run --Werror
 check shellcheck on_files 'dev .ci/run *.sh *.bash' shellcheck --external-sources
