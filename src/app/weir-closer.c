@@ -17,7 +17,7 @@ struct _WeirCloser
   GtkWindow *window;
   WeirLists *lists; /* Owned, as is the next. */
   GCancellable *cancellable;
-  GtkWidget *prompt; /* Weak; nullable. */
+  GtkWidget *dialog; /* Weak; nullable. */
   guint source;
 };
 
@@ -103,7 +103,7 @@ hide_window (gpointer data)
 static void
 on_answered (WeirCloser *self, const char *response)
 {
-  g_clear_weak_pointer (&self->prompt);
+  g_clear_weak_pointer (&self->dialog);
   g_clear_handle_id (&self->source, g_source_remove);
   if (!g_str_equal (response, "keep"))
     self->source =
@@ -125,7 +125,7 @@ ask (WeirCloser *self, gboolean is_importing)
   weir_compat_alert_add_response (alert, "hide", _ ("_Keep Downloading"), ADW_RESPONSE_SUGGESTED);
   g_object_set (alert, "default-response", "hide", "close-response", "keep", NULL);
   g_signal_connect_object (alert, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
-  g_set_weak_pointer (&self->prompt, alert);
+  g_set_weak_pointer (&self->dialog, alert);
   weir_compat_dialog_present (alert, GTK_WIDGET (self->window));
 }
 
@@ -134,7 +134,7 @@ on_close_request (WeirCloser *self)
 {
   Work work = find_work (self) & (WORK_RUN | WORK_IMPORT);
 
-  if (work != 0 && self->prompt == NULL)
+  if (work != 0 && self->dialog == NULL)
     ask (self, (work & WORK_IMPORT) != 0);
   return work != 0;
 }
@@ -147,7 +147,7 @@ weir_closer_finalize (GObject *object)
   g_cancellable_cancel (self->cancellable);
   g_object_unref (self->cancellable);
   g_clear_handle_id (&self->source, g_source_remove);
-  g_clear_weak_pointer (&self->prompt);
+  g_clear_weak_pointer (&self->dialog);
   g_object_unref (self->lists);
   G_OBJECT_CLASS (weir_closer_parent_class)->finalize (object);
 }

@@ -27,23 +27,23 @@ struct _WeirWindow
 
   WeirNarrowBin *bin;
   WeirHeaderBar *header;
-  WeirListStack *pages;
-  WeirLists *lists;   /* The pages hold it. */
+  WeirListStack *stack;
+  WeirLists *lists;   /* The stack hold it. */
   WeirCloser *closer; /* Owned until it shuts down. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
 
 static WeirListView *
-get_page (WeirWindow *self)
+get_list_view (WeirWindow *self)
 {
-  return weir_list_stack_get_shown (self->pages);
+  return weir_list_stack_get_shown (self->stack);
 }
 
 static WeirWorkspace *
 get_own_workspace (WeirWindow *self)
 {
-  return weir_list_view_get_workspace (weir_list_stack_get_own (self->pages));
+  return weir_list_view_get_workspace (weir_list_stack_get_own (self->stack));
 }
 
 static WeirSettings *
@@ -78,7 +78,7 @@ on_progress (WeirWindow *self)
 static gboolean
 is_in_demo (WeirWindow *self)
 {
-  return get_page (self) != weir_list_stack_get_own (self->pages);
+  return get_list_view (self) != weir_list_stack_get_own (self->stack);
 }
 
 static void
@@ -88,13 +88,13 @@ on_switched (WeirWindow *self)
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
-                                  weir_list_view_get_row_actions (get_page (self)));
+                                  weir_list_view_get_row_actions (get_list_view (self)));
   enable (self, "window.choose-folder", !is_in_demo (self));
   enable (self, "window.rename-list", has_several);
   enable (self, "window.remove-list", has_several);
   weir_header_bar_set_title (self->header, has_several ? name : g_get_application_name ());
   weir_compat_mend_names (GTK_WIDGET (self->header));
-  weir_compat_mend_names (GTK_WIDGET (get_page (self)));
+  weir_compat_mend_names (GTK_WIDGET (get_list_view (self)));
   on_progress (self);
 }
 
@@ -102,14 +102,14 @@ static void
 on_narrow_changed (WeirWindow *self)
 {
   weir_header_bar_set_narrow (self->header, weir_narrow_bin_is_narrow (self->bin));
-  weir_list_stack_set_narrow (self->pages, weir_narrow_bin_is_narrow (self->bin));
+  weir_list_stack_set_narrow (self->stack, weir_narrow_bin_is_narrow (self->bin));
 }
 
 static void
 leave_demo (WeirWindow *self)
 {
   if (is_in_demo (self))
-    weir_list_stack_set_demo (self->pages, NULL);
+    weir_list_stack_set_demo (self->stack, NULL);
 }
 
 static void
@@ -147,18 +147,18 @@ take_text (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
-import_into_page (GtkWidget *page, const WeirImport *import)
+import_into_list_view (GtkWidget *list_view, const WeirImport *import)
 {
-  weir_list_view_import (WEIR_LIST_VIEW (page), import);
+  weir_list_view_import (WEIR_LIST_VIEW (list_view), import);
 }
 
 static void
-browse_demo (GtkWidget *page, WeirWorkspace *workspace)
+browse_demo (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   const char *address = weir_demo_workspace_get_folder_url (workspace);
 
   if (address != NULL)
-    weir_source_chooser_present (page, workspace, address, import_into_page);
+    weir_source_chooser_present (list_view, workspace, address, import_into_list_view);
 }
 
 static void
@@ -176,13 +176,13 @@ end_demo (GtkWidget *self)
 static void
 search (GtkWidget *self)
 {
-  weir_list_view_focus_search (get_page (WEIR_WINDOW (self)));
+  weir_list_view_focus_search (get_list_view (WEIR_WINDOW (self)));
 }
 
 static void
-show_preferences (GtkWidget *page, WeirWorkspace *workspace)
+show_preferences (GtkWidget *list_view, WeirWorkspace *workspace)
 {
-  weir_preferences_present (page, weir_workspace_get_settings (workspace));
+  weir_preferences_present (list_view, weir_workspace_get_settings (workspace));
 }
 
 static void
@@ -192,13 +192,13 @@ measure (GtkWidget *self)
 }
 
 static void
-on_manifest_chosen (GtkWidget *page, const char *path, gpointer unused)
+on_manifest_chosen (GtkWidget *list_view, const char *path, gpointer unused)
 {
-  weir_upkeep_bar_verify (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (page)), path);
+  weir_upkeep_bar_verify (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (list_view)), path);
 }
 
 static void
-export_checksums (GtkWidget *page, WeirWorkspace *workspace)
+export_checksums (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
@@ -208,43 +208,43 @@ export_checksums (GtkWidget *page, WeirWorkspace *workspace)
 
   if (weir_row_set_overlaps (weir_row_model_get_shown (model),
                              weir_row_model_get_rows (model, WEIR_FILTER_DONE)))
-    weir_compat_choose (page, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path,
+    weir_compat_choose (list_view, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path,
                         on_manifest_chosen, NULL);
   else
     weir_workspace_notify (workspace, _ ("No saved files are shown"));
 }
 
 static void
-export_urls (GtkWidget *page, WeirWorkspace *workspace)
+export_urls (GtkWidget *list_view, WeirWorkspace *workspace)
 {
-  weir_file_actions_export (page, workspace, WEIR_EXPORT_URLS,
+  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_URLS,
                             weir_row_model_get_shown (weir_workspace_get_model (workspace)));
 }
 
 static void
-export_failed (GtkWidget *page, WeirWorkspace *workspace)
+export_failed (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (GtkBitset) rows =
       weir_row_model_dup_matching (weir_workspace_get_model (workspace), WEIR_FILTER_FAILED);
 
-  weir_file_actions_export (page, workspace, WEIR_EXPORT_FAILED, rows);
+  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_FAILED, rows);
 }
 
 static void
-export_report (GtkWidget *page, WeirWorkspace *workspace)
+export_report (GtkWidget *list_view, WeirWorkspace *workspace)
 {
-  weir_file_actions_export (page, workspace, WEIR_EXPORT_REPORT,
+  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_REPORT,
                             weir_row_model_get_shown (weir_workspace_get_model (workspace)));
 }
 
 static void
-open_folder (GtkWidget *page, WeirWorkspace *workspace)
+open_folder (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
 
   if (options->folder != NULL)
-    weir_compat_open_file (page, options->folder);
+    weir_compat_open_file (list_view, options->folder);
 }
 
 static void
@@ -263,7 +263,7 @@ rename_list (GtkWidget *self)
 static void
 remove_list (GtkWidget *self)
 {
-  weir_list_stack_remove_shown (WEIR_WINDOW (self)->pages);
+  weir_list_stack_remove_shown (WEIR_WINDOW (self)->stack);
 }
 
 static void
@@ -273,7 +273,7 @@ show_list (GtkWidget *widget, const char *name, GVariant *id)
   WeirWorkspace *workspace = weir_lists_find_id (self->lists, g_variant_get_string (id, NULL));
 
   if (workspace != NULL)
-    weir_list_stack_show (self->pages, workspace);
+    weir_list_stack_show (self->stack, workspace);
 }
 
 static void
@@ -284,7 +284,7 @@ step_through_lists (WeirWindow *self, guint steps)
 
   while (weir_lists_get (self->lists, position) != get_own_workspace (self))
     position++;
-  weir_list_stack_show (self->pages, weir_lists_get (self->lists, (position + steps) % length));
+  weir_list_stack_show (self->stack, weir_lists_get (self->lists, (position + steps) % length));
 }
 
 static void
@@ -302,7 +302,7 @@ show_previous_list (GtkWidget *self)
 static void
 search_for (GtkWidget *self, const char *name, GVariant *text)
 {
-  weir_list_view_search_for (get_page (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
+  weir_list_view_search_for (get_list_view (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
 }
 
 /* These are the window's own business, so unlike "win" actions they are not exported. */
@@ -310,7 +310,7 @@ static const struct
 {
   const char *name;
   void (*on_window) (GtkWidget *window);
-  void (*on_page) (GtkWidget *page, WeirWorkspace *workspace);
+  void (*on_list_view) (GtkWidget *list_view, WeirWorkspace *workspace);
 } actions[] = {
   { .name = "window.add-urls", .on_window = weir_add_dialog_present },
   { .name = "window.paste", .on_window = weir_paste_and_drop_paste },
@@ -342,7 +342,7 @@ static const struct
 static void
 run_action (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  WeirListView *page = get_page (WEIR_WINDOW (widget));
+  WeirListView *list_view = get_list_view (WEIR_WINDOW (widget));
 
   for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
     {
@@ -351,7 +351,7 @@ run_action (GtkWidget *widget, const char *name, GVariant *parameter)
       if (actions[i].on_window != NULL)
         actions[i].on_window (widget);
       else
-        actions[i].on_page (GTK_WIDGET (page), weir_list_view_get_workspace (page));
+        actions[i].on_list_view (GTK_WIDGET (list_view), weir_list_view_get_workspace (list_view));
     }
 }
 
@@ -369,7 +369,7 @@ weir_window_class_init (WeirWindowClass *klass)
                                        NULL);
 }
 
-/* The view that joins header and pages differs by version, so it cannot be in a template. */
+/* The view that joins header and stack differs by version, so it cannot be in a template. */
 static void
 weir_window_init (WeirWindow *self)
 {
@@ -377,15 +377,15 @@ weir_window_init (WeirWindow *self)
 
   self->header = g_object_new (WEIR_TYPE_HEADER_BAR, NULL);
   self->lists = lists;
-  self->pages = weir_list_stack_new (lists);
+  self->stack = weir_list_stack_new (lists);
   self->closer = weir_closer_new (GTK_WINDOW (self), lists);
   self->bin = g_object_new (
       WEIR_TYPE_NARROW_BIN, "child",
-      weir_compat_toolbar_view_new (GTK_WIDGET (self->header), GTK_WIDGET (self->pages)), NULL);
+      weir_compat_toolbar_view_new (GTK_WIDGET (self->header), GTK_WIDGET (self->stack)), NULL);
   adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (self->bin));
   g_signal_connect_swapped (self->bin, "notify::narrow", G_CALLBACK (on_narrow_changed), self);
-  g_signal_connect_swapped (self->pages, "switched", G_CALLBACK (on_switched), self);
-  g_signal_connect_swapped (self->pages, "progress", G_CALLBACK (on_progress), self);
+  g_signal_connect_swapped (self->stack, "switched", G_CALLBACK (on_switched), self);
+  g_signal_connect_swapped (self->stack, "progress", G_CALLBACK (on_progress), self);
   weir_paste_and_drop_install (GTK_WIDGET (self), GTK_WIDGET (self->bin));
 }
 
@@ -415,15 +415,15 @@ weir_window_shut_down (WeirWindow *self)
   g_settings_set_int (keys, "window-height", height);
   g_settings_set_boolean (keys, "window-maximized", gtk_window_is_maximized (GTK_WINDOW (self)));
 
-  g_signal_handlers_disconnect_by_data (self->pages, self);
+  g_signal_handlers_disconnect_by_data (self->stack, self);
   g_clear_object (&self->closer);
-  weir_list_stack_close (self->pages);
+  weir_list_stack_close (self->stack);
 }
 
 WeirWorkspace *
 weir_window_get_workspace (WeirWindow *self)
 {
-  return weir_list_view_get_workspace (get_page (self));
+  return weir_list_view_get_workspace (get_list_view (self));
 }
 
 void
@@ -432,7 +432,7 @@ weir_window_start_demo (WeirWindow *self)
   g_autoptr (GError) error = NULL;
   g_autoptr (WeirWorkspace) workspace = weir_demo_workspace_new (&error);
 
-  weir_list_stack_set_demo (self->pages, workspace);
+  weir_list_stack_set_demo (self->stack, workspace);
   if (workspace == NULL)
     weir_compat_tell (GTK_WIDGET (self), _ ("Could Not Start the Demo"), error->message);
 }
@@ -443,7 +443,7 @@ weir_window_show_list (WeirWindow *self, const char *name)
   WeirWorkspace *workspace =
       *name != '\0' ? weir_lists_find_name (self->lists, name) : weir_lists_get (self->lists, 0);
 
-  weir_list_stack_show (self->pages,
+  weir_list_stack_show (self->stack,
                         workspace != NULL ? workspace : weir_lists_add (self->lists, name));
 }
 
@@ -451,7 +451,7 @@ void
 weir_window_import (WeirWindow *self, const WeirImport *import)
 {
   leave_demo (self);
-  weir_list_view_import (get_page (self), import);
+  weir_list_view_import (get_list_view (self), import);
 }
 
 void
@@ -464,5 +464,5 @@ weir_window_set_folder (WeirWindow *self, const char *path)
 WeirUpkeepBar *
 weir_window_get_upkeep_bar (WeirWindow *self)
 {
-  return weir_list_view_get_upkeep_bar (get_page (self));
+  return weir_list_view_get_upkeep_bar (get_list_view (self));
 }

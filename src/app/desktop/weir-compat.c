@@ -334,13 +334,13 @@ drop_focus (GtkWindow *window)
 void
 weir_compat_dialog_present (GtkWidget *dialog, GtkWidget *parent)
 {
-  int room = gtk_widget_get_width (GTK_WIDGET (get_window (parent)));
+  int parent_width = gtk_widget_get_width (GTK_WIDGET (get_window (parent)));
   int width;
   int height;
 
   gtk_window_get_default_size (GTK_WINDOW (dialog), &width, &height);
-  if (room > 0 && width > room)
-    gtk_window_set_default_size (GTK_WINDOW (dialog), room, height);
+  if (parent_width > 0 && width > parent_width)
+    gtk_window_set_default_size (GTK_WINDOW (dialog), parent_width, height);
   weir_compat_mend_names (dialog);
   g_signal_connect (dialog, "unrealize", G_CALLBACK (drop_focus), NULL);
   g_object_set (dialog, "transient-for", get_window (parent), "modal", TRUE, "destroy-with-parent",

@@ -7,7 +7,8 @@
 #include "weir-header.h"
 #include "weir-text-dialog.h"
 
-/* The key of the page's data that is set from the dialog until the run that raised it has ended. */
+/* The key of the list_view's data that is set from the dialog until the run that raised it has
+ * ended. */
 #define HAS_ASKED "weir-has-asked-for-hosts"
 
 static const char *
@@ -37,7 +38,7 @@ on_dialog_gone (gpointer data)
 }
 
 static void
-ask_for_hosts (GtkWidget *page, WeirWorkspace *workspace, const WeirProgress *progress)
+ask_for_hosts (GtkWidget *list_view, WeirWorkspace *workspace, const WeirProgress *progress)
 {
   g_autofree char *name = weir_header_dup_name (find_unbound_header (workspace));
   /* Translators: a header's name, and two hosts. */
@@ -45,31 +46,32 @@ ask_for_hosts (GtkWidget *page, WeirWorkspace *workspace, const WeirProgress *pr
       _ ("The %s header may hold a secret, and this list has several sites, such as %s and %s. "
          "Name the hosts that may get it, or type * for all."),
       name, progress->first_site, progress->second_site);
-  WeirTextDialog prompt = { .heading = _ ("Which Hosts Get the Header?"),
+  WeirTextDialog dialog = { .heading = _ ("Which Hosts Get the Header?"),
                             .body = body,
                             .label = _ ("Hosts"),
                             .text = "",
                             .button = _ ("_Set") };
 
-  weir_text_dialog_present (page, &prompt, bind_headers, g_object_ref (workspace), on_dialog_gone);
+  weir_text_dialog_present (list_view, &dialog, bind_headers, g_object_ref (workspace),
+                            on_dialog_gone);
 }
 
 static void
-on_progress (WeirWorkspace *workspace, const WeirProgress *progress, GtkWidget *page)
+on_progress (WeirWorkspace *workspace, const WeirProgress *progress, GtkWidget *list_view)
 {
   gboolean is_due = progress->sites_are_final && progress->first_site != NULL &&
                     find_unbound_header (workspace) != NULL;
-  gboolean has_asked = g_object_get_data (G_OBJECT (page), HAS_ASKED) != NULL;
+  gboolean has_asked = g_object_get_data (G_OBJECT (list_view), HAS_ASKED) != NULL;
 
   if (is_due && progress->second_site == NULL)
     bind_headers (progress->first_site, workspace);
-  else if (is_due && !has_asked && gtk_widget_get_root (page) != NULL)
-    ask_for_hosts (page, workspace, progress);
-  g_object_set_data (G_OBJECT (page), HAS_ASKED, is_due ? page : NULL);
+  else if (is_due && !has_asked && gtk_widget_get_root (list_view) != NULL)
+    ask_for_hosts (list_view, workspace, progress);
+  g_object_set_data (G_OBJECT (list_view), HAS_ASKED, is_due ? list_view : NULL);
 }
 
 void
-weir_header_prompter_attach (GtkWidget *page, WeirWorkspace *workspace)
+weir_header_prompter_attach (GtkWidget *list_view, WeirWorkspace *workspace)
 {
-  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), page, 0);
+  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), list_view, 0);
 }

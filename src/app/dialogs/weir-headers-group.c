@@ -132,7 +132,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
 {
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
   g_autofree char *hosts = dup_hosts (get_header (self, row));
-  WeirTextDialog prompt = {
+  WeirTextDialog dialog = {
     .heading = _ ("Hosts"),
     .body = _ ("The header goes only to these. Type * for every host in the list."),
     .label = _ ("Hosts"),
@@ -141,7 +141,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
     .may_be_empty = TRUE
   };
 
-  weir_text_dialog_present (button, &prompt, on_hosts_chosen, g_object_ref (row), g_object_unref);
+  weir_text_dialog_present (button, &dialog, on_hosts_chosen, g_object_ref (row), g_object_unref);
 }
 
 static void

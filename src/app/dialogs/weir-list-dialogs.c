@@ -50,14 +50,14 @@ void
 weir_list_dialogs_add (GtkWidget *parent, WeirLists *lists)
 {
   Naming naming = { .lists = g_object_ref (lists) };
-  WeirTextDialog prompt = { .heading = _ ("New List"),
+  WeirTextDialog dialog = { .heading = _ ("New List"),
                             .body = _ ("Each list has its own folder, headers and cookies."),
                             .label = _ ("Name"),
                             .text = "",
                             .button = _ ("C_reate"),
                             .check = check_name };
 
-  weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
+  weir_text_dialog_present (parent, &dialog, on_named, g_memdup2 (&naming, sizeof naming),
                             naming_free);
 }
 
@@ -66,13 +66,13 @@ weir_list_dialogs_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *wo
 {
   Naming naming = { g_object_ref (lists), g_object_ref (workspace) };
   g_autofree char *name = weir_settings_dup_name (weir_workspace_get_settings (workspace));
-  WeirTextDialog prompt = { .heading = _ ("Rename List"),
+  WeirTextDialog dialog = { .heading = _ ("Rename List"),
                             .body = NULL,
                             .label = _ ("Name"),
                             .text = name,
                             .button = _ ("_Rename"),
                             .check = check_name };
 
-  weir_text_dialog_present (parent, &prompt, on_named, g_memdup2 (&naming, sizeof naming),
+  weir_text_dialog_present (parent, &dialog, on_named, g_memdup2 (&naming, sizeof naming),
                             naming_free);
 }

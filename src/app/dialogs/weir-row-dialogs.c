@@ -72,14 +72,14 @@ static void
 ask (GtkWidget *parent,
      WeirWorkspace *workspace,
      const WeirFile *file,
-     const WeirTextDialog *prompt,
+     const WeirTextDialog *dialog,
      WeirEngineFunc apply)
 {
   Change change = {
     .workspace = g_object_ref (workspace), .text = NULL, .id = file->id, .apply = apply
   };
 
-  weir_text_dialog_present (parent, prompt, on_answered, g_rc_box_dup (sizeof change, &change),
+  weir_text_dialog_present (parent, dialog, on_answered, g_rc_box_dup (sizeof change, &change),
                             change_unref);
 }
 
@@ -94,7 +94,7 @@ weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const
 {
   g_autofree char *bare = weir_url_strip_login (file->links.url);
   g_autofree char *shown = g_utf8_make_valid (bare, -1);
-  WeirTextDialog prompt = { .heading = _ ("Change Link"),
+  WeirTextDialog dialog = { .heading = _ ("Change Link"),
                             .body =
                                 _ ("What has been fetched is kept if the file is still the same."),
                             .label = _ ("Link"),
@@ -102,7 +102,7 @@ weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const
                             .button = _ ("C_hange"),
                             .check = check_link };
 
-  ask (parent, workspace, file, &prompt, change_link);
+  ask (parent, workspace, file, &dialog, change_link);
 }
 
 /* A name that would be changed on its way to the disk is not the one that the user typed. */
@@ -131,14 +131,14 @@ weir_row_dialogs_rename (GtkWidget *parent, WeirWorkspace *workspace, const Weir
 {
   g_autofree char *title = weir_file_dup_title (file);
   g_autofree char *shown = weir_text_printable (title);
-  WeirTextDialog prompt = { .heading = _ ("Rename"),
+  WeirTextDialog dialog = { .heading = _ ("Rename"),
                             .body = _ ("The file will be saved under this name."),
                             .label = _ ("Name"),
                             .text = shown,
                             .button = _ ("_Rename"),
                             .check = check_name };
 
-  ask (parent, workspace, file, &prompt, set_name);
+  ask (parent, workspace, file, &dialog, set_name);
 }
 
 /* People paste "sha256:…", or a whole line of md5sum's. */
@@ -176,12 +176,12 @@ set_checksum (WeirEngine *engine, gpointer data)
 void
 weir_row_dialogs_set_checksum (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file)
 {
-  WeirTextDialog prompt = { .heading = _ ("Set Checksum"),
+  WeirTextDialog dialog = { .heading = _ ("Set Checksum"),
                             .body = _ ("The download fails unless the file matches it."),
                             .label = _ ("Checksum"),
                             .text = file->expected.checksum != NULL ? file->expected.checksum : "",
                             .button = _ ("_Set"),
                             .check = check_checksum };
 
-  ask (parent, workspace, file, &prompt, set_checksum);
+  ask (parent, workspace, file, &dialog, set_checksum);
 }

@@ -56,7 +56,7 @@ on_apply (Asking *asking)
 
 void
 weir_text_dialog_present (GtkWidget *parent,
-                          const WeirTextDialog *prompt,
+                          const WeirTextDialog *dialog,
                           WeirTextFunc func,
                           gpointer user_data,
                           GDestroyNotify destroy)
@@ -65,24 +65,24 @@ weir_text_dialog_present (GtkWidget *parent,
   Asking *asking = g_new (Asking, 1);
 
   *asking = (Asking){
-    .alert = weir_compat_alert_new (prompt->heading, prompt->body),
-    .entry = g_object_new (GTK_TYPE_ENTRY, "text", prompt->text, "placeholder-text", prompt->label,
+    .alert = weir_compat_alert_new (dialog->heading, dialog->body),
+    .entry = g_object_new (GTK_TYPE_ENTRY, "text", dialog->text, "placeholder-text", dialog->label,
                            "activates-default", TRUE, NULL),
     .problem = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes",
                              (const char *[]){ "error", NULL }, NULL),
-    .check = prompt->check,
-    .may_be_empty = prompt->may_be_empty,
+    .check = dialog->check,
+    .may_be_empty = dialog->may_be_empty,
     .func = func,
     .user_data = user_data,
     .destroy = destroy,
   };
   gtk_accessible_update_property (GTK_ACCESSIBLE (asking->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  prompt->label, -1);
+                                  dialog->label, -1);
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->entry));
   gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->problem));
 
   weir_compat_alert_add_response (asking->alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (asking->alert, "apply", prompt->button, ADW_RESPONSE_SUGGESTED);
+  weir_compat_alert_add_response (asking->alert, "apply", dialog->button, ADW_RESPONSE_SUGGESTED);
   g_object_set (asking->alert, "extra-child", box, "default-response", "apply", "close-response",
                 "cancel", NULL);
   g_signal_connect_swapped (asking->entry, "notify::text", G_CALLBACK (on_changed), asking);

@@ -20,7 +20,7 @@ typedef struct
 
 /* Asks for one line of text. @destroy, which is nullable, gets @user_data in any case. */
 void weir_text_dialog_present (GtkWidget *parent,
-                               const WeirTextDialog *prompt,
+                               const WeirTextDialog *dialog,
                                WeirTextFunc func,
                                gpointer user_data,
                                GDestroyNotify destroy);

@@ -17,25 +17,25 @@ typedef struct
   GtkWidget *choices; /* Not owned: a box with a check box for each column. */
   WeirImportJob *job; /* Owned. */
   WeirImportFunc func;
-} Prompt;
+} ColumnDialog;
 
 static void
-prompt_free (gpointer data, GClosure *closure)
+dialog_free (gpointer data, GClosure *closure)
 {
-  g_autofree Prompt *prompt = data;
+  g_autofree ColumnDialog *dialog = data;
 
-  g_object_unref (prompt->parent);
-  weir_import_job_free (prompt->job);
+  g_object_unref (dialog->parent);
+  weir_import_job_free (dialog->job);
 }
 
 static void
-on_add (Prompt *prompt)
+on_add (ColumnDialog *dialog)
 {
-  WeirImport import = *prompt->job->import;
-  GtkWidget *choice = gtk_widget_get_first_child (prompt->choices);
+  WeirImport import = *dialog->job->import;
+  GtkWidget *choice = gtk_widget_get_first_child (dialog->choices);
   g_autoptr (GPtrArray) columns = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
-  for (char **column = prompt->job->report->columns; *column != NULL; column++)
+  for (char **column = dialog->job->report->columns; *column != NULL; column++)
     {
       if (gtk_check_button_get_active (GTK_CHECK_BUTTON (choice)))
         g_ptr_array_add (columns, *column);
@@ -43,7 +43,7 @@ on_add (Prompt *prompt)
     }
   import.columns = (const char *const *) columns->pdata;
   if (columns->len > 0)
-    prompt->func (prompt->parent, &import);
+    dialog->func (dialog->parent, &import);
 }
 
 static void
@@ -86,18 +86,18 @@ find_likeliest (GtkWidget *choices)
 void
 weir_column_dialog_present (GtkWidget *parent, WeirImportJob *job, WeirImportFunc func)
 {
-  Prompt prompt = { .parent = g_object_ref (parent),
-                    .choices = make_choices (job->report->columns),
-                    .job = job,
-                    .func = func };
+  ColumnDialog dialog = { .parent = g_object_ref (parent),
+                          .choices = make_choices (job->report->columns),
+                          .job = job,
+                          .func = func };
   g_autofree char *title = weir_import_job_dup_title (job);
   /* Translators: %s is the name of a file. */
   g_autofree char *body =
       g_strdup_printf (_ ("Tick the columns of “%s” that hold the files’ links."), title);
   GtkWidget *alert = weir_compat_alert_new (_ ("Which Columns?"), body);
-  GtkWidget *likeliest = find_likeliest (prompt.choices);
+  GtkWidget *likeliest = find_likeliest (dialog.choices);
   GtkWidget *scroller =
-      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", prompt.choices, "propagate-natural-height",
+      g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", dialog.choices, "propagate-natural-height",
                     TRUE, "max-content-height", 240, NULL);
 
   weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
@@ -105,8 +105,8 @@ weir_column_dialog_present (GtkWidget *parent, WeirImportJob *job, WeirImportFun
   g_object_set (alert, "extra-child", scroller, "default-response", "add", "close-response",
                 "cancel", NULL);
   g_signal_connect_data (alert, "response::add", G_CALLBACK (on_add),
-                         g_memdup2 (&prompt, sizeof prompt), prompt_free, G_CONNECT_SWAPPED);
-  for (GtkWidget *choice = gtk_widget_get_first_child (prompt.choices); choice != NULL;
+                         g_memdup2 (&dialog, sizeof dialog), dialog_free, G_CONNECT_SWAPPED);
+  for (GtkWidget *choice = gtk_widget_get_first_child (dialog.choices); choice != NULL;
        choice = gtk_widget_get_next_sibling (choice))
     g_signal_connect_object (choice, "toggled", G_CALLBACK (on_toggled), alert, G_CONNECT_SWAPPED);
   gtk_check_button_set_active (GTK_CHECK_BUTTON (likeliest), TRUE);

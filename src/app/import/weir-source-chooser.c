@@ -55,11 +55,11 @@ show_total (WeirSourceChooser *self)
 {
   const WeirSourceFolder *root = weir_source_tree_get_root (self->tree);
   g_autofree char *chosen = weir_source_rows_describe (&root->chosen);
-  g_autofree char *room = g_format_size (self->free_space);
+  g_autofree char *free_space = g_format_size (self->free_space);
   gboolean fits = root->chosen.bytes <= self->free_space;
   /* Translators: "1,095 files, 96 GB", and a size. */
   g_autofree char *text = g_strdup_printf (
-      fits ? _ ("%s · %s free") : _ ("%s · will not fit in the %s free"), chosen, room);
+      fits ? _ ("%s · %s free") : _ ("%s · will not fit in the %s free"), chosen, free_space);
 
   gtk_label_set_text (self->total_label, self->free_space != G_MAXUINT64 ? text : chosen);
   (fits ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->total_label),

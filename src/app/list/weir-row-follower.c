@@ -26,14 +26,14 @@ find_target (WeirRowFollower *self)
 {
   GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->view));
   guint rows = weir_row_model_count_shown_up_to (self->model, self->middle);
-  double page = gtk_adjustment_get_page_size (self->scroll);
+  double visible_height = gtk_adjustment_get_page_size (self->scroll);
   int height = 0;
 
   if (row != NULL)
     gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL,
                         gtk_widget_get_width (GTK_WIDGET (self->view)), &height, NULL, NULL, NULL);
-  return MAX (
-      0, MIN ((double) rows * height - page / 2, gtk_adjustment_get_upper (self->scroll) - page));
+  return MAX (0, MIN ((double) rows * height - visible_height / 2,
+                      gtk_adjustment_get_upper (self->scroll) - visible_height));
 }
 
 /* A move that comes with a new length or a new size is the view's own, not the user's. */

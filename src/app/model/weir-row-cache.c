@@ -143,11 +143,11 @@ weir_row_cache_take_wanted (WeirRowCache *cache)
 }
 
 void
-weir_row_cache_fill (WeirRowCache *cache, GPtrArray *downloads, const WeirProgress *progress)
+weir_row_cache_fill (WeirRowCache *cache, GPtrArray *row_batch, const WeirProgress *progress)
 {
-  for (guint i = 0; i < downloads->len; i++)
+  for (guint i = 0; i < row_batch->len; i++)
     {
-      const WeirFile *file = g_ptr_array_index (downloads, i);
+      const WeirFile *file = g_ptr_array_index (row_batch, i);
       WeirRowItem *item = find_item (cache, file->id);
 
       if (item != NULL)

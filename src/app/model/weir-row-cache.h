@@ -23,7 +23,7 @@ void weir_row_cache_reassign (WeirRowCache *cache, GArray *from, GArray *to);
 
 void weir_row_cache_mark_stale (WeirRowCache *cache, guint first, guint count);
 GArray *weir_row_cache_take_wanted (WeirRowCache *cache);
-void weir_row_cache_fill (WeirRowCache *cache, GPtrArray *downloads, const WeirProgress *progress);
+void weir_row_cache_fill (WeirRowCache *cache, GPtrArray *row_batch, const WeirProgress *progress);
 void weir_row_cache_follow (WeirRowCache *cache, WeirProgress *progress);
 
 G_END_DECLS

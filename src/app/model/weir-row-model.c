@@ -432,9 +432,9 @@ weir_row_model_take_wanted (WeirRowModel *self)
 }
 
 void
-weir_row_model_fill (WeirRowModel *self, GPtrArray *downloads)
+weir_row_model_fill (WeirRowModel *self, GPtrArray *row_batch)
 {
-  weir_row_cache_fill (self->cache, downloads, self->progress);
+  weir_row_cache_fill (self->cache, row_batch, self->progress);
   announce (self);
 }
 

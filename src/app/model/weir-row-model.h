@@ -26,7 +26,7 @@ void weir_row_model_set_progress (WeirRowModel *self, WeirProgress *progress);
 
 /* The rows (WeirSpan) whose items are placeholders or stale, each once; NULL if there are none. */
 GArray *weir_row_model_take_wanted (WeirRowModel *self);
-void weir_row_model_fill (WeirRowModel *self, GPtrArray *downloads);
+void weir_row_model_fill (WeirRowModel *self, GPtrArray *row_batch);
 
 void weir_row_model_set_filter (WeirRowModel *self, WeirFilter filter);
 WeirFilter weir_row_model_get_filter (WeirRowModel *self);

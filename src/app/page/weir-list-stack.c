@@ -19,8 +19,8 @@ struct _WeirListStack
   GtkLabel *switcher_label;
   GtkBox *box;
 
-  WeirLists *lists;  /* Owned. */
-  GHashTable *pages; /* Owned: a WeirWorkspace → its page, which the box owns. */
+  WeirLists *lists;       /* Owned. */
+  GHashTable *list_views; /* Owned: a WeirWorkspace → its list_view, which the box owns. */
   WeirListView *own;
   WeirListView *demo; /* Nullable. */
   gboolean narrow;
@@ -29,8 +29,8 @@ struct _WeirListStack
 
 typedef struct
 {
-  WeirListStack *pages;
-  WeirWorkspace *workspace; /* Its page holds it. */
+  WeirListStack *stack;
+  WeirWorkspace *workspace; /* Its list_view holds it. */
   guint position;
   gboolean was_running;
 } Removal;
@@ -52,11 +52,11 @@ update (WeirListStack *self)
   gboolean has_choice = weir_lists_get_length (self->lists) > 1 && self->demo == NULL;
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   GHashTableIter iter;
-  gpointer page;
+  gpointer list_view;
 
-  g_hash_table_iter_init (&iter, self->pages);
-  while (g_hash_table_iter_next (&iter, NULL, &page))
-    gtk_widget_set_visible (page, page == weir_list_stack_get_shown (self));
+  g_hash_table_iter_init (&iter, self->list_views);
+  while (g_hash_table_iter_next (&iter, NULL, &list_view))
+    gtk_widget_set_visible (list_view, list_view == weir_list_stack_get_shown (self));
   weir_list_view_set_narrow (weir_list_stack_get_shown (self), self->narrow);
 
   gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_choice && !self->narrow);
@@ -81,31 +81,31 @@ on_renamed (WeirListStack *self)
 }
 
 static WeirListView *
-ensure_page (WeirListStack *self, WeirWorkspace *workspace)
+ensure_list_view (WeirListStack *self, WeirWorkspace *workspace)
 {
-  WeirListView *page = g_hash_table_lookup (self->pages, workspace);
+  WeirListView *list_view = g_hash_table_lookup (self->list_views, workspace);
 
-  if (page != NULL)
-    return page;
-  page = weir_list_view_new (workspace);
-  g_hash_table_insert (self->pages, workspace, page);
-  gtk_box_append (self->box, GTK_WIDGET (page));
+  if (list_view != NULL)
+    return list_view;
+  list_view = weir_list_view_new (workspace);
+  g_hash_table_insert (self->list_views, workspace, list_view);
+  gtk_box_append (self->box, GTK_WIDGET (list_view));
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (
       weir_settings_get_keys_with (weir_workspace_get_settings (workspace), "name"),
       "changed::name", G_CALLBACK (on_renamed), self, G_CONNECT_SWAPPED);
-  return page;
+  return list_view;
 }
 
 static void
-drop_page (WeirListStack *self, WeirWorkspace *workspace)
+drop_list_view (WeirListStack *self, WeirWorkspace *workspace)
 {
-  GtkWidget *page = g_hash_table_lookup (self->pages, workspace);
+  GtkWidget *list_view = g_hash_table_lookup (self->list_views, workspace);
 
   g_signal_handlers_disconnect_by_data (workspace, self);
-  g_hash_table_remove (self->pages, workspace);
-  gtk_box_remove (self->box, page);
+  g_hash_table_remove (self->list_views, workspace);
+  gtk_box_remove (self->box, list_view);
 }
 
 static void
@@ -113,7 +113,7 @@ weir_list_stack_finalize (GObject *object)
 {
   WeirListStack *self = WEIR_LIST_STACK (object);
 
-  g_hash_table_unref (self->pages);
+  g_hash_table_unref (self->list_views);
   g_object_unref (self->lists);
   G_OBJECT_CLASS (weir_list_stack_parent_class)->finalize (object);
 }
@@ -142,7 +142,7 @@ static void
 weir_list_stack_init (WeirListStack *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->pages = g_hash_table_new (NULL, NULL);
+  self->list_views = g_hash_table_new (NULL, NULL);
 }
 
 WeirListStack *
@@ -152,12 +152,12 @@ weir_list_stack_new (WeirLists *lists)
   g_autofree char *id = NULL;
 
   self->lists = g_object_ref (lists);
-  self->own = ensure_page (self, weir_lists_get (lists, 0));
+  self->own = ensure_list_view (self, weir_lists_get (lists, 0));
   id = g_settings_get_string (weir_settings_get_keys (get_own_settings (self)), "window-list");
   for (guint i = 0; i < weir_lists_get_length (lists); i++)
-    ensure_page (self, weir_lists_get (lists, i));
+    ensure_list_view (self, weir_lists_get (lists, i));
   if (weir_lists_find_id (lists, id) != NULL)
-    self->own = ensure_page (self, weir_lists_find_id (lists, id));
+    self->own = ensure_list_view (self, weir_lists_find_id (lists, id));
 
   weir_sidebar_attach (self->sidebar, lists);
   weir_sidebar_attach (self->narrow_sidebar, lists);
@@ -201,7 +201,7 @@ void
 weir_list_stack_show (WeirListStack *self, WeirWorkspace *workspace)
 {
   gtk_menu_button_popdown (self->switcher);
-  self->own = ensure_page (self, workspace);
+  self->own = ensure_list_view (self, workspace);
   weir_list_stack_set_demo (self, NULL);
 }
 
@@ -212,17 +212,17 @@ weir_list_stack_set_demo (WeirListStack *self, WeirWorkspace *workspace)
 
   if (before != NULL)
     weir_workspace_close (before);
-  self->demo = workspace != NULL ? ensure_page (self, workspace) : NULL;
+  self->demo = workspace != NULL ? ensure_list_view (self, workspace) : NULL;
   update (self);
   if (before != NULL)
-    drop_page (self, before);
+    drop_list_view (self, before);
 }
 
 static void
 decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
 {
   g_autofree Removal *removal = data;
-  WeirListStack *self = removal->pages;
+  WeirListStack *self = removal->stack;
 
   if (undone)
     {
@@ -233,13 +233,13 @@ decide_removal (WeirWorkspace *shown, gboolean undone, gpointer data)
       return;
     }
   weir_lists_erase (self->lists, removal->workspace);
-  drop_page (self, removal->workspace);
+  drop_list_view (self, removal->workspace);
 }
 
 void
 weir_list_stack_remove_shown (WeirListStack *self)
 {
-  Removal removal = { .pages = self, .workspace = weir_list_view_get_workspace (self->own) };
+  Removal removal = { .stack = self, .workspace = weir_list_view_get_workspace (self->own) };
   g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   g_autofree char *short_name = weir_shorten (name, MAX_NAME_IN_TOAST);
   g_autofree char *message =

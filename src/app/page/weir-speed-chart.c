@@ -123,10 +123,10 @@ choose_time_step (Canvas *canvas)
 {
   static const guint steps[] = { 5, 10, 15, 30, 60 };
   g_autofree char *widest = format_time ((guint) canvas->scale.end);
-  double room = 2.0 * measure_text (canvas->layout, widest);
+  double spacing = 2.0 * measure_text (canvas->layout, widest);
   guint i = 0;
 
-  while (i + 1 < G_N_ELEMENTS (steps) && get_x (canvas, steps[i]) - get_x (canvas, 0) < room)
+  while (i + 1 < G_N_ELEMENTS (steps) && get_x (canvas, steps[i]) - get_x (canvas, 0) < spacing)
     i++;
   return steps[i];
 }

@@ -12,7 +12,7 @@ struct _WeirUpkeepBar
 {
   GtkBox parent_instance;
 
-  WeirBanner *room;
+  WeirBanner *free_space;
   WeirBanner *reading;
   GtkProgressBar *reading_bar;
   WeirBanner *result;
@@ -144,11 +144,11 @@ on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
   gboolean reads = progress->is_verifying;
   g_autofree char *read =
       reads ? g_strdup_printf (_ ("Files read: %'u"), progress->imported) : NULL;
-  g_autofree char *room = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
-                              ? NULL
-                              : weir_sizes_describe (&progress->sizes);
+  g_autofree char *sizes = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
+                               ? NULL
+                               : weir_sizes_describe (&progress->sizes);
 
-  weir_banner_set_message (self->room, room);
+  weir_banner_set_message (self->free_space, sizes);
   weir_banner_set_message (self->reading, read);
   if (reads)
     gtk_progress_bar_set_fraction (self->reading_bar, MAX (progress->import_fraction, 0));
@@ -189,7 +189,7 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   g_type_ensure (WEIR_TYPE_BANNER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-upkeep-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, room);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, free_space);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, result);
