@@ -90,6 +90,7 @@ app_lib = static_library(
   'weir-narrow-bin.c',
   'weir-shorten.c',
   'weir-sidebar.c',
+  'weir-widgets.c',
   'weir-window.c',
   include_directories: app_folders,
   dependencies: app_deps,

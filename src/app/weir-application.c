@@ -5,7 +5,6 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 
-#include "weir-compat.h"
 #include "weir-paste-and-drop.h"
 #include "weir-shortcuts.h"
 #include "weir-url.h"
@@ -178,7 +177,6 @@ weir_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (weir_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (WEIR_APP_ID);
-  weir_compat_load_css ("/org/example/Weir/weir-window.css");
   weir_shortcuts_install (GTK_APPLICATION (self));
   self->sigterm_source = g_unix_signal_add (SIGTERM, on_stop_signal, self);
   self->sigint_source = g_unix_signal_add (SIGINT, on_stop_signal, self);
@@ -300,24 +298,14 @@ weir_application_init (WeirApplication *self)
 {
   const GOptionEntry options[] = {
     { .long_name = "demo",
-      .short_name = 0,
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
       .description = _ ("Download from the built-in server to a temporary folder") },
     { .long_name = "verbose",
       .short_name = 'v',
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
       .description = _ ("Print each request, reply and decision on standard error") },
-    { .long_name = "version",
-      .short_name = 0,
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
-      .description = _ ("Print the version") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE|URL…]") },
+    { .long_name = "version", .description = _ ("Print the version") },
+    { .long_name = G_OPTION_REMAINING,
+      .arg = G_OPTION_ARG_FILENAME_ARRAY,
+      .arg_description = _ ("[FILE|URL…]") },
     { NULL },
   };
 

@@ -2,6 +2,8 @@
 
 #include "weir-header-bar.h"
 
+#include "weir-widgets.h"
+
 #include <glib/gi18n-lib.h>
 
 struct _WeirHeaderBar
@@ -24,7 +26,7 @@ static void
 set_name (GtkWidget *button, const char *name)
 {
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  weir_widget_set_accessible_name (button, name);
 }
 
 /* A narrow window has room only for icons. */
@@ -93,10 +95,7 @@ weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace)
     }
   gtk_widget_set_sensitive (GTK_WIDGET (self->run_button), in_run || can_start);
   gtk_widget_set_sensitive (GTK_WIDGET (self->cancel_button), in_run);
-  if (can_start)
-    gtk_widget_add_css_class (GTK_WIDGET (self->run_button), "suggested-action");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->run_button), "suggested-action");
+  weir_widget_set_css_class (self->run_button, "suggested-action", can_start);
 }
 
 void

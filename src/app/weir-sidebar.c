@@ -2,6 +2,8 @@
 
 #include "weir-sidebar.h"
 
+#include "weir-widgets.h"
+
 #include <glib/gi18n-lib.h>
 
 #define ENTRY_KEY "weir-entry"
@@ -67,35 +69,21 @@ update (GtkWidget *row)
   gtk_label_set_label (entry->status, status);
   gtk_progress_bar_set_fraction (entry->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (GTK_WIDGET (entry->bar), progress->state != WEIR_RUN_IDLE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
-}
-
-static GtkLabel *
-add_label (GtkBox *box, const char *const *classes)
-{
-  GtkLabel *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
-                                  "max-width-chars", 1, "css-classes", classes, NULL);
-
-  gtk_box_append (box, GTK_WIDGET (label));
-  return label;
+  weir_widget_set_accessible_name (row, spoken);
 }
 
 static GtkWidget *
 new_row (gpointer workspace, gpointer unused)
 {
-  GtkBox *box =
-      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 3, NULL);
-  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/example/Weir/weir-sidebar-row.ui");
+  GtkWidget *row = g_object_ref (GTK_WIDGET (gtk_builder_get_object (builder, "row")));
   Entry *entry = g_new (Entry, 1);
 
   entry->workspace = g_object_ref (workspace);
-  entry->name = add_label (box, NULL);
-  entry->status = add_label (box, (const char *[]){ "caption", "numeric", "dim-label", NULL });
-  g_object_set (entry->status, "wrap", TRUE, "lines", 2, NULL);
-  entry->bar = GTK_PROGRESS_BAR (gtk_progress_bar_new ());
-  gtk_accessible_update_property (GTK_ACCESSIBLE (entry->bar), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Progress of the list"), -1);
-  gtk_box_append (box, GTK_WIDGET (entry->bar));
+  entry->name = GTK_LABEL (gtk_builder_get_object (builder, "name"));
+  entry->status = GTK_LABEL (gtk_builder_get_object (builder, "status"));
+  entry->bar = GTK_PROGRESS_BAR (gtk_builder_get_object (builder, "bar"));
   g_object_set_data_full (G_OBJECT (row), ENTRY_KEY, entry, entry_free);
 
   g_signal_connect_object (workspace, "progress", G_CALLBACK (update), row, G_CONNECT_SWAPPED);
@@ -141,7 +129,7 @@ weir_sidebar_init (WeirSidebar *self)
 void
 weir_sidebar_attach (WeirSidebar *self, WeirLists *lists)
 {
-  gtk_list_box_bind_model (self->list, G_LIST_MODEL (lists), new_row, NULL, NULL);
+  gtk_list_box_bind_model (self->list, weir_lists_get_model (lists), new_row, NULL, NULL);
 }
 
 void

@@ -106,30 +106,22 @@ on_narrow_changed (WeirWindow *self)
 }
 
 static void
-leave_demo (WeirWindow *self)
+end_demo (GtkWidget *self)
 {
-  if (is_in_demo (self))
-    weir_list_stack_set_demo (self->stack, NULL);
-}
-
-static void
-import_series (GtkWidget *self, const char *pattern)
-{
-  const char *urls[] = { pattern, NULL };
-
-  weir_window_import (WEIR_WINDOW (self), &(WeirImport){ .urls = urls, .glob = TRUE });
-}
-
-static void
-add_series (GtkWidget *self)
-{
-  weir_series_dialog_present (self, import_series);
+  if (is_in_demo (WEIR_WINDOW (self)))
+    weir_list_stack_set_demo (WEIR_WINDOW (self)->stack, NULL);
 }
 
 static void
 import_chosen (GtkWidget *self, const WeirImport *import)
 {
   weir_window_import (WEIR_WINDOW (self), import);
+}
+
+static void
+add_series (GtkWidget *self)
+{
+  weir_series_dialog_present (self, import_chosen);
 }
 
 /* What the user has typed, pasted or dropped. */
@@ -168,15 +160,9 @@ start_demo (GtkWidget *self)
 }
 
 static void
-end_demo (GtkWidget *self)
-{
-  leave_demo (WEIR_WINDOW (self));
-}
-
-static void
 search (GtkWidget *self)
 {
-  weir_list_view_focus_search (get_list_view (WEIR_WINDOW (self)));
+  gtk_widget_grab_focus (weir_list_view_get_search_entry (get_list_view (WEIR_WINDOW (self))));
 }
 
 static void
@@ -250,13 +236,13 @@ open_folder (GtkWidget *list_view, WeirWorkspace *workspace)
 static void
 new_list (GtkWidget *self)
 {
-  weir_list_dialogs_add (self, WEIR_WINDOW (self)->lists);
+  weir_list_dialog_present (self, WEIR_WINDOW (self)->lists, NULL);
 }
 
 static void
 rename_list (GtkWidget *self)
 {
-  weir_list_dialogs_rename (self, WEIR_WINDOW (self)->lists,
+  weir_list_dialog_present (self, WEIR_WINDOW (self)->lists,
                             get_own_workspace (WEIR_WINDOW (self)));
 }
 
@@ -302,7 +288,9 @@ show_previous_list (GtkWidget *self)
 static void
 search_for (GtkWidget *self, const char *name, GVariant *text)
 {
-  weir_list_view_search_for (get_list_view (WEIR_WINDOW (self)), g_variant_get_string (text, NULL));
+  GtkWidget *entry = weir_list_view_get_search_entry (get_list_view (WEIR_WINDOW (self)));
+
+  gtk_editable_set_text (GTK_EDITABLE (entry), g_variant_get_string (text, NULL));
 }
 
 /* These are the window's own business, so unlike "win" actions they are not exported. */
@@ -450,14 +438,14 @@ weir_window_show_list (WeirWindow *self, const char *name)
 void
 weir_window_import (WeirWindow *self, const WeirImport *import)
 {
-  leave_demo (self);
+  end_demo (GTK_WIDGET (self));
   weir_list_view_import (get_list_view (self), import);
 }
 
 void
 weir_window_set_folder (WeirWindow *self, const char *path)
 {
-  leave_demo (self);
+  end_demo (GTK_WIDGET (self));
   weir_settings_set_path (get_own_settings (self), "folder", path);
 }
 

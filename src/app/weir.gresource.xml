@@ -25,7 +25,11 @@
     <file alias="weir-import-report-dialog.ui">import/weir-import-report-dialog.ui</file>
     <file alias="weir-row-list.ui">list/weir-row-list.ui</file>
     <file alias="weir-series-dialog.ui">import/weir-series-dialog.ui</file>
-    <file>weir-window.css</file>
+    <file alias="style.css">weir-window.css</file>
+    <file alias="weir-details-field.ui">list/weir-details-field.ui</file>
+    <file>weir-sidebar-row.ui</file>
+    <file alias="weir-source-row.ui">import/weir-source-row.ui</file>
+    <file alias="weir-text-dialog.ui">dialogs/weir-text-dialog.ui</file>
   </gresource>
   <gresource prefix="/org/example/Weir/icons/scalable/apps">
     <file alias="org.example.Weir.svg">../../data/icons/org.example.Weir.svg</file>

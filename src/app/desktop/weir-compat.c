@@ -2,6 +2,8 @@
 
 #include "weir-compat.h"
 
+#include "weir-widgets.h"
+
 #include <glib/gi18n-lib.h>
 
 #define HAVE_FILE_DIALOG GTK_CHECK_VERSION (4, 10, 0)
@@ -132,18 +134,20 @@ on_revealed (GObject *source, GAsyncResult *result, gpointer user_data)
   report_unless_dismissed (parent, error);
 }
 
-static void
-launch (GtkWidget *parent, GFile *file)
+void
+weir_compat_open_file (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GtkFileLauncher) launcher = gtk_file_launcher_new (file);
 
   gtk_file_launcher_launch (launcher, get_window (parent), NULL, on_launched,
                             g_object_ref (parent));
 }
 
-static void
-reveal (GtkWidget *parent, GFile *file)
+void
+weir_compat_show_in_folder (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GtkFileLauncher) launcher = gtk_file_launcher_new (file);
 
   gtk_file_launcher_open_containing_folder (launcher, get_window (parent), NULL, on_revealed,
@@ -197,21 +201,22 @@ on_launched (GObject *source, GAsyncResult *result, gpointer user_data)
   report_launch (parent, error);
 }
 
-static void
-launch (GtkWidget *parent, GFile *file)
+void
+weir_compat_open_file (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree char *uri = g_file_get_uri (file);
 
   gtk_show_uri_full (get_window (parent), uri, GDK_CURRENT_TIME, NULL, on_launched,
                      g_object_ref (parent));
 }
 
-static void
-reveal (GtkWidget *parent, GFile *file)
+void
+weir_compat_show_in_folder (GtkWidget *parent, const char *path)
 {
-  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *folder = g_path_get_dirname (path);
 
-  launch (parent, folder != NULL ? folder : file);
+  weir_compat_open_file (parent, folder);
 }
 
 #endif
@@ -236,22 +241,6 @@ weir_compat_choose (GtkWidget *parent,
   if (place != NULL)
     folder = name != NULL ? g_file_get_parent (place) : g_object_ref (place);
   show_chooser (g_memdup2 (&choosing, sizeof choosing), title, name, folder);
-}
-
-void
-weir_compat_open_file (GtkWidget *parent, const char *path)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  launch (parent, file);
-}
-
-void
-weir_compat_show_in_folder (GtkWidget *parent, const char *path)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  reveal (parent, file);
 }
 
 #if HAVE_ADW_DIALOG
@@ -389,6 +378,21 @@ weir_compat_alert_enable_response (GtkWidget *alert, const char *id, gboolean en
   ALERT_CALL (set_response_enabled, alert, id, enabled);
 }
 
+GtkWidget *
+weir_compat_confirmation_new (const char *heading,
+                              const char *body,
+                              const char *label,
+                              gpointer child)
+{
+  GtkWidget *alert = weir_compat_alert_new (heading, body);
+
+  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "accept", label, ADW_RESPONSE_SUGGESTED);
+  g_object_set (alert, "extra-child", child, "default-response", "accept", "close-response",
+                "cancel", NULL);
+  return alert;
+}
+
 void
 weir_compat_tell (GtkWidget *parent, const char *heading, const char *body)
 {
@@ -451,8 +455,7 @@ mend_name (GtkWidget *widget)
   else if (GTK_IS_MENU_BUTTON (widget))
     name = gtk_widget_get_tooltip_text (widget);
   if (name != NULL)
-    gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                    -1);
+    weir_widget_set_accessible_name (widget, name);
 }
 
 void
@@ -535,15 +538,4 @@ weir_compat_get_color (GtkWidget *widget, GdkRGBA *color)
 #else
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), color);
 #endif
-}
-
-void
-weir_compat_load_css (const char *resource_path)
-{
-  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
-
-  gtk_css_provider_load_from_resource (provider, resource_path);
-  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
-                                              GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }

@@ -38,6 +38,12 @@ void weir_compat_alert_add_response (GtkWidget *alert,
                                      const char *label,
                                      AdwResponseAppearance appearance);
 void weir_compat_alert_enable_response (GtkWidget *alert, const char *id, gboolean enabled);
+/* Makes a message dialog with the responses "cancel" and "accept". The second is the default, and
+ * its button shows @label. @child, which may be NULL, is a widget to show below @body. */
+GtkWidget *weir_compat_confirmation_new (const char *heading,
+                                         const char *body,
+                                         const char *label,
+                                         gpointer child);
 /* Presents a message that can only be closed. */
 void weir_compat_tell (GtkWidget *parent, const char *heading, const char *body);
 
@@ -71,7 +77,5 @@ void weir_compat_steady_list (GtkListView *view);
 void weir_compat_steady_text (GtkTextView *view);
 /* The colour that CSS gives to @widget's text. */
 void weir_compat_get_color (GtkWidget *widget, GdkRGBA *color);
-/* Applies the style sheet at @resource_path to the default display. */
-void weir_compat_load_css (const char *resource_path);
 
 G_END_DECLS

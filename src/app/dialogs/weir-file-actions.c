@@ -12,26 +12,30 @@
 
 #define EXPORT_KEY "weir-export"
 
+/* An import or an export that waits for the engine. A request is reference-counted. */
 typedef struct
 {
-  WeirWorkspace *workspace; /* Not owned: it holds the request. */
-  char *path;               /* Owned. */
+  WeirWorkspace *workspace; /* (owned) */
+  char *path;               /* (owned) (nullable) NULL until the user has chosen a file. */
+  GArray *rows;             /* (owned) (nullable) The rows to export, as WeirSpan. */
+  guint count;
+  WeirExport what;
 } Request;
 
 static void
-request_free (gpointer data)
+request_clear (gpointer data)
 {
-  g_autofree Request *request = data;
+  Request *request = data;
 
+  g_object_unref (request->workspace);
   g_free (request->path);
+  g_clear_pointer (&request->rows, g_array_unref);
 }
 
 static void
-request_with_path (WeirWorkspace *workspace, WeirEngineFunc func, const char *path)
+request_unref (gpointer request)
 {
-  Request request = { workspace, g_strdup (path) };
-
-  weir_workspace_request (workspace, func, g_memdup2 (&request, sizeof request), request_free);
+  g_rc_box_release_full (request, request_clear);
 }
 
 static void
@@ -92,7 +96,10 @@ load_checksums (WeirEngine *engine, gpointer data)
 static void
 on_checksums_chosen (GtkWidget *parent, const char *path, gpointer workspace)
 {
-  request_with_path (workspace, load_checksums, path);
+  Request request = { .workspace = g_object_ref (workspace), .path = g_strdup (path) };
+
+  weir_workspace_request (workspace, load_checksums, g_rc_box_dup (sizeof request, &request),
+                          request_unref);
 }
 
 void
@@ -108,61 +115,36 @@ weir_file_actions_describe_export (guint count)
   return g_strdup_printf (ngettext ("%'u row exported", "%'u rows exported", count), count);
 }
 
-typedef struct
-{
-  WeirWorkspace *workspace; /* Owned. */
-  guint count;
-} Exported;
-
 static void
 on_exported (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
-  g_autofree Exported *exported = user_data;
-  g_autoptr (WeirWorkspace) workspace = exported->workspace;
-  g_autofree char *success = weir_file_actions_describe_export (exported->count);
+  Request *export = user_data;
+  g_autofree char *success = weir_file_actions_describe_export (export->count);
   g_autoptr (GError) error = NULL;
 
   weir_engine_export_finish (WEIR_ENGINE (engine), result, &error);
-  tell_outcome (workspace, error, success);
-}
-
-typedef struct
-{
-  WeirWorkspace *workspace; /* Not owned: it holds the request. */
-  WeirExport what;
-  guint count;
-  GArray *rows; /* Owned, as is the next. */
-  char *path;
-} Export;
-
-static void
-export_free (gpointer data)
-{
-  g_autofree Export *export = data;
-
-  g_array_unref (export->rows);
-  g_free (export->path);
+  tell_outcome (export->workspace, error, success);
+  request_unref (export);
 }
 
 static void
 export_rows (WeirEngine *engine, gpointer data)
 {
-  Export *export = data;
-  Exported exported = { g_object_ref (export->workspace), export->count };
+  Request *export = data;
 
   weir_engine_export_async (engine, export->what, export->rows, export->path, on_exported,
-                            g_memdup2 (&exported, sizeof exported));
+                            g_rc_box_acquire (export));
 }
 
 static void
 on_export_chosen (GtkWidget *parent, const char *path, gpointer unused)
 {
-  Export *export = g_object_steal_data (G_OBJECT (parent), EXPORT_KEY);
+  Request *export = g_object_steal_data (G_OBJECT (parent), EXPORT_KEY);
 
   if (export == NULL)
     return;
   export->path = g_strdup (path);
-  weir_workspace_request (export->workspace, export_rows, export, export_free);
+  weir_workspace_request (export->workspace, export_rows, export, request_unref);
 }
 
 void
@@ -181,7 +163,7 @@ weir_file_actions_export (GtkWidget *parent,
                              N_ ("report.csv") },
   };
   g_autoptr (GtkBitset) wanted = gtk_bitset_copy (rows);
-  Export export = { .workspace = workspace, .what = what };
+  Request export = { .workspace = g_object_ref (workspace), .what = what };
 
   if (what == WEIR_EXPORT_FAILED)
     gtk_bitset_intersect (
@@ -190,8 +172,8 @@ weir_file_actions_export (GtkWidget *parent,
   export.rows = weir_row_set_to_spans (wanted);
 
   /* The chooser does not tell when it is declined. */
-  g_object_set_data_full (G_OBJECT (parent), EXPORT_KEY, g_memdup2 (&export, sizeof export),
-                          export_free);
+  g_object_set_data_full (G_OBJECT (parent), EXPORT_KEY, g_rc_box_dup (sizeof export, &export),
+                          request_unref);
   weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ (words[what][0]), _ (words[what][1]),
                       on_export_chosen, NULL);
 }

@@ -6,6 +6,7 @@
 
 #include "weir-header.h"
 #include "weir-text-dialog.h"
+#include "weir-widgets.h"
 
 struct _WeirHeadersGroup
 {
@@ -164,17 +165,8 @@ on_remove (WeirHeadersGroup *self, GtkWidget *button)
 }
 
 static void
-add_button (WeirHeadersGroup *self,
-            GtkWidget *row,
-            const char *icon,
-            const char *label,
-            GCallback on_clicked)
+add_button (WeirHeadersGroup *self, GtkWidget *row, GtkWidget *button, GCallback on_clicked)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE,
-                                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  -1);
   adw_entry_row_add_suffix (ADW_ENTRY_ROW (row), button);
   g_signal_connect_swapped (button, "clicked", on_clicked, self);
 }
@@ -191,8 +183,10 @@ header_row_new (WeirHeadersGroup *self, const char *header)
 
   set_title (row, header);
   g_object_set (row, "text", g_strchug (parts[1]), "show-apply-button", TRUE, NULL);
-  add_button (self, row, "network-server-symbolic", choose, G_CALLBACK (on_choose_hosts));
-  add_button (self, row, "user-trash-symbolic", remove, G_CALLBACK (on_remove));
+  add_button (self, row, weir_icon_button_new ("network-server-symbolic", choose),
+              G_CALLBACK (on_choose_hosts));
+  add_button (self, row, weir_icon_button_new ("user-trash-symbolic", remove),
+              G_CALLBACK (on_remove));
   g_signal_connect_swapped (row, "apply", G_CALLBACK (on_edited), self);
   return row;
 }

@@ -47,30 +47,20 @@ on_named (const char *name, gpointer data)
 }
 
 void
-weir_list_dialogs_add (GtkWidget *parent, WeirLists *lists)
+weir_list_dialog_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
 {
-  Naming naming = { .lists = g_object_ref (lists) };
-  WeirTextDialog dialog = { .heading = _ ("New List"),
-                            .body = _ ("Each list has its own folder, headers and cookies."),
-                            .label = _ ("Name"),
-                            .text = "",
-                            .button = _ ("C_reate"),
-                            .check = check_name };
-
-  weir_text_dialog_present (parent, &dialog, on_named, g_memdup2 (&naming, sizeof naming),
-                            naming_free);
-}
-
-void
-weir_list_dialogs_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
-{
-  Naming naming = { g_object_ref (lists), g_object_ref (workspace) };
-  g_autofree char *name = weir_settings_dup_name (weir_workspace_get_settings (workspace));
-  WeirTextDialog dialog = { .heading = _ ("Rename List"),
-                            .body = NULL,
+  gboolean is_new = workspace == NULL;
+  Naming naming = { .lists = g_object_ref (lists),
+                    .workspace = is_new ? NULL : g_object_ref (workspace) };
+  g_autofree char *name =
+      is_new ? g_strdup ("") : weir_settings_dup_name (weir_workspace_get_settings (workspace));
+  WeirTextDialog dialog = { .heading = is_new ? _ ("New List") : _ ("Rename List"),
+                            .body = is_new
+                                        ? _ ("Each list has its own folder, headers and cookies.")
+                                        : NULL,
                             .label = _ ("Name"),
                             .text = name,
-                            .button = _ ("_Rename"),
+                            .button = is_new ? _ ("C_reate") : _ ("_Rename"),
                             .check = check_name };
 
   weir_text_dialog_present (parent, &dialog, on_named, g_memdup2 (&naming, sizeof naming),

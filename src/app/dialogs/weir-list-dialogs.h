@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Each asks for a name that no other list has. The first ends in the action app.list. */
-void weir_list_dialogs_add (GtkWidget *parent, WeirLists *lists);
-void weir_list_dialogs_rename (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace);
+/* Asks for a name that no other list has, and gives it to @workspace. If @workspace is NULL, the
+ * action app.list makes a new list with that name. */
+void weir_list_dialog_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace);
 
 G_END_DECLS

@@ -109,7 +109,7 @@ on_response (WeirLoginPrompter *self, const char *response)
 {
   g_autofree char *user = g_strstrip (dup_line (self->user_entry));
   g_autofree char *password = dup_line (self->password_entry);
-  gboolean signs_in = g_str_equal (response, "sign-in");
+  gboolean signs_in = g_str_equal (response, "accept");
 
   if (signs_in)
     remember (self, user, password);
@@ -137,34 +137,23 @@ describe_request (const Site *site)
 }
 
 static void
-add_form (WeirLoginPrompter *self, const Site *site)
+ask_user (WeirLoginPrompter *self, const Site *site)
 {
+  g_autofree char *body = describe_request (site);
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/example/Weir/weir-login-prompter.ui");
 
+  g_signal_emit (self, asking_signal, 0, body);
+  self->dialog = g_object_ref_sink (weir_compat_confirmation_new (
+      _ ("Sign In"), body, _ ("_Sign In"), gtk_builder_get_object (builder, "form")));
   self->user_entry = GTK_EDITABLE (gtk_builder_get_object (builder, "user_entry"));
   self->password_entry = GTK_EDITABLE (gtk_builder_get_object (builder, "password_entry"));
   self->remember_button = GTK_CHECK_BUTTON (gtk_builder_get_object (builder, "remember_button"));
-
   gtk_editable_set_text (self->user_entry, site->user != NULL ? site->user : "");
   g_object_set (self->remember_button, "visible", site->has_keyring, "active", site->remembered,
                 NULL);
   g_signal_connect_swapped (self->user_entry, "activate", G_CALLBACK (gtk_widget_grab_focus),
                             self->password_entry);
-  g_object_set (self->dialog, "extra-child", gtk_builder_get_object (builder, "form"), NULL);
-}
-
-static void
-ask_user (WeirLoginPrompter *self, const Site *site)
-{
-  g_autofree char *body = describe_request (site);
-
-  g_signal_emit (self, asking_signal, 0, body);
-  self->dialog = g_object_ref_sink (weir_compat_alert_new (_ ("Sign In"), body));
-  add_form (self, site);
-  weir_compat_alert_add_response (self->dialog, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (self->dialog, "sign-in", _ ("_Sign In"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (self->dialog, "default-response", "sign-in", "close-response", "cancel", NULL);
   g_signal_connect_swapped (self->dialog, "response", G_CALLBACK (on_response), self);
   weir_compat_dialog_present (self->dialog, self->parent);
   gtk_widget_grab_focus (GTK_WIDGET (site->user != NULL ? self->password_entry : self->user_entry));

@@ -8,6 +8,7 @@
 #include "weir-headers-group.h"
 #include "weir-keyring.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 /* The state of a row that holds a path. The row owns it. */
 typedef struct
@@ -19,15 +20,6 @@ typedef struct
 } FileRow;
 
 #define FILE_ROW_KEY "weir-file-row"
-
-static void
-add_control (AdwActionRow *row, GtkWidget *control, const char *name)
-{
-  gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                  -1);
-  adw_action_row_add_suffix (row, control);
-}
 
 static const char *
 get_title (AdwActionRow *row)
@@ -71,7 +63,9 @@ bind_number (AdwActionRow *row, GSettings *keys, GSettingsSchemaKey *schema_key,
 
   gtk_editable_set_width_chars (GTK_EDITABLE (control), 6);
   gtk_editable_set_max_width_chars (GTK_EDITABLE (control), 6);
-  add_control (row, control, get_title (row));
+  gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
+  weir_widget_set_accessible_name (control, get_title (row));
+  adw_action_row_add_suffix (row, control);
   gtk_widget_set_focusable (GTK_WIDGET (row), FALSE);
   g_settings_bind (keys, key, control, "value", G_SETTINGS_BIND_DEFAULT);
 }
@@ -125,10 +119,9 @@ on_choose_file (AdwActionRow *row)
 static GtkWidget *
 add_button (AdwActionRow *row, const char *icon_name, const char *label, GCallback on_clicked)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "has-frame", FALSE,
-                                    "tooltip-text", label, NULL);
+  GtkWidget *button = weir_icon_button_new (icon_name, label);
 
-  add_control (row, button, label);
+  adw_action_row_add_suffix (row, button);
   g_signal_connect_swapped (button, "clicked", on_clicked, row);
   return button;
 }

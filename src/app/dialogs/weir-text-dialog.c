@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-compat.h"
+#include "weir-widgets.h"
 
 typedef struct
 {
@@ -41,7 +42,7 @@ on_changed (Asking *asking)
   gboolean valid = (text[0] != '\0' || asking->may_be_empty) &&
                    (asking->check == NULL || asking->check (text, asking->user_data, &error));
 
-  weir_compat_alert_enable_response (asking->alert, "apply", valid);
+  weir_compat_alert_enable_response (asking->alert, "accept", valid);
   gtk_label_set_label (asking->problem, error != NULL ? error->message : "");
   gtk_widget_set_visible (GTK_WIDGET (asking->problem), error != NULL);
 }
@@ -61,32 +62,25 @@ weir_text_dialog_present (GtkWidget *parent,
                           gpointer user_data,
                           GDestroyNotify destroy)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/example/Weir/weir-text-dialog.ui");
   Asking *asking = g_new (Asking, 1);
 
   *asking = (Asking){
-    .alert = weir_compat_alert_new (dialog->heading, dialog->body),
-    .entry = g_object_new (GTK_TYPE_ENTRY, "text", dialog->text, "placeholder-text", dialog->label,
-                           "activates-default", TRUE, NULL),
-    .problem = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "css-classes",
-                             (const char *[]){ "error", NULL }, NULL),
+    .alert = weir_compat_confirmation_new (dialog->heading, dialog->body, dialog->button,
+                                           gtk_builder_get_object (builder, "form")),
+    .entry = GTK_EDITABLE (gtk_builder_get_object (builder, "entry")),
+    .problem = GTK_LABEL (gtk_builder_get_object (builder, "problem")),
     .check = dialog->check,
     .may_be_empty = dialog->may_be_empty,
     .func = func,
     .user_data = user_data,
     .destroy = destroy,
   };
-  gtk_accessible_update_property (GTK_ACCESSIBLE (asking->entry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  dialog->label, -1);
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->entry));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (asking->problem));
-
-  weir_compat_alert_add_response (asking->alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (asking->alert, "apply", dialog->button, ADW_RESPONSE_SUGGESTED);
-  g_object_set (asking->alert, "extra-child", box, "default-response", "apply", "close-response",
-                "cancel", NULL);
+  weir_widget_set_accessible_name (asking->entry, dialog->label);
+  g_object_set (asking->entry, "text", dialog->text, "placeholder-text", dialog->label, NULL);
   g_signal_connect_swapped (asking->entry, "notify::text", G_CALLBACK (on_changed), asking);
-  g_signal_connect_data (asking->alert, "response::apply", G_CALLBACK (on_apply), asking,
+  g_signal_connect_data (asking->alert, "response::accept", G_CALLBACK (on_apply), asking,
                          asking_free, G_CONNECT_SWAPPED);
   on_changed (asking);
   weir_compat_dialog_present (asking->alert, parent);

@@ -54,7 +54,7 @@ on_toggled (GtkWidget *alert, GtkWidget *toggled)
   for (GtkWidget *choice = gtk_widget_get_first_child (gtk_widget_get_parent (toggled));
        choice != NULL; choice = gtk_widget_get_next_sibling (choice))
     any |= gtk_check_button_get_active (GTK_CHECK_BUTTON (choice));
-  weir_compat_alert_enable_response (alert, "add", any);
+  weir_compat_alert_enable_response (alert, "accept", any);
 }
 
 static GtkWidget *
@@ -94,17 +94,14 @@ weir_column_dialog_present (GtkWidget *parent, WeirImportJob *job, WeirImportFun
   /* Translators: %s is the name of a file. */
   g_autofree char *body =
       g_strdup_printf (_ ("Tick the columns of “%s” that hold the files’ links."), title);
-  GtkWidget *alert = weir_compat_alert_new (_ ("Which Columns?"), body);
   GtkWidget *likeliest = find_likeliest (dialog.choices);
   GtkWidget *scroller =
       g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", dialog.choices, "propagate-natural-height",
                     TRUE, "max-content-height", 240, NULL);
+  GtkWidget *alert =
+      weir_compat_confirmation_new (_ ("Which Columns?"), body, _ ("_Add"), scroller);
 
-  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (alert, "add", _ ("_Add"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (alert, "extra-child", scroller, "default-response", "add", "close-response",
-                "cancel", NULL);
-  g_signal_connect_data (alert, "response::add", G_CALLBACK (on_add),
+  g_signal_connect_data (alert, "response::accept", G_CALLBACK (on_add),
                          g_memdup2 (&dialog, sizeof dialog), dialog_free, G_CONNECT_SWAPPED);
   for (GtkWidget *choice = gtk_widget_get_first_child (dialog.choices); choice != NULL;
        choice = gtk_widget_get_next_sibling (choice))

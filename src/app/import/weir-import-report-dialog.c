@@ -123,15 +123,7 @@ weir_import_report_dialog_class_init (WeirImportReportDialogClass *klass)
 static void
 weir_import_report_dialog_init (WeirImportReportDialog *self)
 {
-  GtkTextBuffer *buffer;
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  buffer = self->buffer;
-  gtk_text_buffer_create_tag (buffer, "title", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines",
-                              12, NULL);
-  gtk_text_buffer_create_tag (buffer, "note", "pixels-above-lines", 9, NULL);
-  gtk_text_buffer_create_tag (buffer, "excerpt", "family", "monospace", "scale", 0.9,
-                              "insert-hyphens", FALSE, NULL);
 }
 
 void

@@ -25,7 +25,7 @@ struct _WeirSeriesForm
 
   GtkWidget *dialog; /* Borrowed. */
   GtkWidget *parent; /* Borrowed. */
-  WeirSeriesFunc func;
+  WeirImportFunc func;
 };
 
 G_DEFINE_FINAL_TYPE (WeirSeriesForm, weir_series_form, ADW_TYPE_PREFERENCES_PAGE)
@@ -93,7 +93,8 @@ on_add (WeirSeriesForm *self)
     return;
   /* The dialog takes a moment to go, and a second Enter must not add the series again. */
   gtk_widget_set_sensitive (self->add_button, FALSE);
-  self->func (self->parent, pattern);
+  self->func (self->parent,
+              &(WeirImport){ .urls = (const char *[]){ pattern, NULL }, .glob = TRUE });
   weir_compat_dialog_close (self->dialog);
 }
 
@@ -123,7 +124,7 @@ weir_series_form_init (WeirSeriesForm *self)
 }
 
 void
-weir_series_dialog_present (GtkWidget *parent, WeirSeriesFunc func)
+weir_series_dialog_present (GtkWidget *parent, WeirImportFunc func)
 {
   WeirSeriesForm *self = g_object_new (WEIR_TYPE_SERIES_FORM, NULL);
 

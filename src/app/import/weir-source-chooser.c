@@ -11,6 +11,7 @@
 #include "weir-source-rows.h"
 #include "weir-text.h"
 #include "weir-url.h"
+#include "weir-widgets.h"
 
 #define MAX_TYPES 16
 
@@ -62,8 +63,7 @@ show_total (WeirSourceChooser *self)
       fits ? _ ("%s · %s free") : _ ("%s · will not fit in the %s free"), chosen, free_space);
 
   gtk_label_set_text (self->total_label, self->free_space != G_MAXUINT64 ? text : chosen);
-  (fits ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->total_label),
-                                                                   "error");
+  weir_widget_set_css_class (self->total_label, "error", !fits);
   gtk_widget_set_sensitive (self->download_button,
                             root->chosen.files > 0 || gtk_widget_get_visible (self->spinner));
 }

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 #define INDENT 24
 
@@ -89,8 +90,7 @@ show (GtkListItem *item)
   row->is_showing = TRUE;
   gtk_label_set_text (row->name, name);
   gtk_label_set_text (row->size, size);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (row->check), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                  -1);
+  weir_widget_set_accessible_name (row->check, name);
   g_object_set (row->check, "active",
                 folder != NULL ? folder->chosen.files == folder->all.files : node->is_chosen,
                 "inconsistent", folder != NULL && is_partly_chosen (folder), NULL);
@@ -131,22 +131,16 @@ free_row (gpointer data)
 static void
 set_up (GtkListItemFactory *factory, GtkListItem *item, WeirSourceTree *tree)
 {
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/example/Weir/weir-source-row.ui");
   Row row = { .tree = g_object_ref (tree),
               .item = item,
-              .arrow = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "tooltip-text",
-                                     _ ("Show or Hide the Folder’s Files"), NULL),
-              .check = gtk_check_button_new (),
-              .name = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
-                                    PANGO_ELLIPSIZE_MIDDLE, NULL),
-              .size = g_object_new (GTK_TYPE_LABEL, "margin-end", 12, "css-classes",
-                                    (const char *[]){ "dim-label", "numeric", NULL }, NULL) };
+              .arrow = GTK_WIDGET (gtk_builder_get_object (builder, "arrow")),
+              .check = GTK_WIDGET (gtk_builder_get_object (builder, "check")),
+              .name = GTK_LABEL (gtk_builder_get_object (builder, "name")),
+              .size = GTK_LABEL (gtk_builder_get_object (builder, "size")) };
 
-  gtk_box_append (GTK_BOX (box), row.arrow);
-  gtk_box_append (GTK_BOX (box), row.check);
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (row.name));
-  gtk_box_append (GTK_BOX (box), GTK_WIDGET (row.size));
-  gtk_list_item_set_child (item, box);
+  gtk_list_item_set_child (item, GTK_WIDGET (gtk_builder_get_object (builder, "box")));
   gtk_list_item_set_activatable (item, FALSE);
   g_object_set_data_full (G_OBJECT (item), "weir-row", g_memdup2 (&row, sizeof row), free_row);
 

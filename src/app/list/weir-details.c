@@ -15,33 +15,9 @@
 #define MAX_VALUE_CHARACTERS 600
 
 static char *
-dup_url (const WeirFile *file)
-{
-  return weir_url_redact (file->links.url);
-}
-
-static char *
-dup_final_url (const WeirFile *file)
-{
-  return file->last.final_url != NULL ? weir_url_redact (file->last.final_url) : NULL;
-}
-
-static char *
 dup_saved_path (const WeirFile *file)
 {
   return weir_state_get_group (file->state) == WEIR_GROUP_DONE ? weir_file_dup_path (file) : NULL;
-}
-
-static char *
-dup_status (const WeirFile *file)
-{
-  return file->last.status != 0 ? weir_engine_describe_status (file->last.status) : NULL;
-}
-
-static char *
-dup_type (const WeirFile *file)
-{
-  return g_strdup (file->last.content_type);
 }
 
 static char *
@@ -53,22 +29,6 @@ dup_time (const WeirFile *file)
     return weir_text_duration (file->last.elapsed / G_TIME_SPAN_SECOND);
   /* Translators: a number of seconds. */
   return g_strdup_printf (_ ("%.3f s"), (double) file->last.elapsed / G_TIME_SPAN_SECOND);
-}
-
-static char *
-dup_checksum (const WeirFile *file)
-{
-  const char *sum = file->saved.checksum;
-
-  return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
-}
-
-static char *
-dup_expected_checksum (const WeirFile *file)
-{
-  const char *sum = file->saved.checksum == NULL ? file->expected.checksum : NULL;
-
-  return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
 }
 
 static char *
@@ -84,21 +44,24 @@ dup_check (const WeirFile *file)
   return file->state == WEIR_STATE_DONE ? g_strdup (_ (checks[weir_file_get_check (file)])) : NULL;
 }
 
-static const struct
+static char *
+dup_checksum (const char *sum)
 {
-  const char *title;
-  char *(*dup_value) (const WeirFile *file);
-} fields[] = {
-  { N_ ("Saved As"), dup_saved_path },
-  { N_ ("URL"), dup_url },
-  { N_ ("Final URL"), dup_final_url },
-  { N_ ("Server’s Answer"), dup_status },
-  { N_ ("Type"), dup_type },
-  { N_ ("Time Taken"), dup_time },
-  { N_ ("Checked Against"), dup_check },
-  { N_ ("Verified Checksum"), dup_checksum },
-  { N_ ("Expected Checksum"), dup_expected_checksum },
-  { N_ ("Notes"), weir_file_dup_notes },
+  return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
+}
+
+/* The titles are in the order of the values in update_fields(). */
+static const char *const fields[] = {
+  N_ ("Saved As"),
+  N_ ("URL"),
+  N_ ("Final URL"),
+  N_ ("Server’s Answer"),
+  N_ ("Type"),
+  N_ ("Time Taken"),
+  N_ ("Checked Against"),
+  N_ ("Verified Checksum"),
+  N_ ("Expected Checksum"),
+  N_ ("Notes"),
 };
 
 struct _WeirDetails
@@ -165,9 +128,23 @@ update_preview (WeirDetails *self, const WeirFile *file)
 static void
 update_fields (WeirDetails *self, const WeirFile *file)
 {
+  char *values[] = {
+    dup_saved_path (file),
+    weir_url_redact (file->links.url),
+    file->last.final_url != NULL ? weir_url_redact (file->last.final_url) : NULL,
+    file->last.status != 0 ? weir_engine_describe_status (file->last.status) : NULL,
+    g_strdup (file->last.content_type),
+    dup_time (file),
+    dup_check (file),
+    dup_checksum (file->saved.checksum),
+    dup_checksum (file->saved.checksum == NULL ? file->expected.checksum : NULL),
+    weir_file_dup_notes (file),
+  };
+
+  G_STATIC_ASSERT (G_N_ELEMENTS (values) == G_N_ELEMENTS (fields));
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
     {
-      g_autofree char *value = file != NULL ? fields[i].dup_value (file) : NULL;
+      g_autofree char *value = values[i];
       g_autofree char *shown = value != NULL ? weir_shorten (value, MAX_VALUE_CHARACTERS) : NULL;
 
       show_value (self->values[i], shown);
@@ -185,7 +162,11 @@ update (WeirDetails *self, WeirRowModel *model)
   gtk_label_set_label (self->title, file != NULL ? weir_row_item_get_name (item) : many);
   gtk_label_set_label (self->status, file != NULL ? weir_row_item_get_look (item)->status : "");
   gtk_widget_set_visible (GTK_WIDGET (self->status), file != NULL);
-  update_fields (self, file);
+  if (file != NULL)
+    update_fields (self, file);
+  else
+    for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
+      show_value (self->values[i], NULL);
   update_preview (self, file);
 }
 
@@ -193,21 +174,17 @@ static GtkLabel *
 add_field (WeirDetails *self, const char *title)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  GtkBox *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
-                              "visible", FALSE, NULL);
-  GtkWidget *caption = g_object_new (GTK_TYPE_LABEL, "label", title, "xalign", 0.0, "css-classes",
-                                     (const char *[]){ "caption", "dim-label", NULL }, NULL);
-  GtkLabel *value = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "selectable", TRUE, "wrap", TRUE,
-                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/org/example/Weir/weir-details-field.ui");
+  GtkLabel *value = GTK_LABEL (gtk_builder_get_object (builder, "value"));
 
   /* A hyphen at a line's end would read as part of the URL. */
   pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
   gtk_label_set_attributes (value, attributes);
   gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   title, -1);
-  gtk_box_append (box, caption);
-  gtk_box_append (box, GTK_WIDGET (value));
-  gtk_box_append (self->field_box, GTK_WIDGET (box));
+  gtk_label_set_label (GTK_LABEL (gtk_builder_get_object (builder, "caption")), title);
+  gtk_box_append (self->field_box, GTK_WIDGET (gtk_builder_get_object (builder, "field")));
   return value;
 }
 
@@ -236,7 +213,7 @@ weir_details_init (WeirDetails *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
-    self->values[i] = add_field (self, _ (fields[i].title));
+    self->values[i] = add_field (self, _ (fields[i]));
   self->preview = add_field (self, _ ("Start of the File"));
   gtk_widget_add_css_class (GTK_WIDGET (self->preview), "preview");
 }

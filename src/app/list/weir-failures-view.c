@@ -10,6 +10,7 @@
 #include "weir-row-feed.h"
 #include "weir-row-set.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 #define HEADING_MARGIN 18
 
@@ -66,7 +67,7 @@ run_action (GtkWidget *widget, const char *name, GVariant *search)
   g_autoptr (GtkBitset) rows = find_rows (self, g_variant_get_string (search, NULL));
 
   if (g_str_equal (name, "failures.retry"))
-    weir_row_actions_retry (self->workspace, WEIR_ROWS_RETRY, rows);
+    weir_row_actions_retry (self->workspace, rows);
   else if (g_str_equal (name, "failures.export"))
     weir_file_actions_export (widget, self->workspace, WEIR_EXPORT_FAILED, rows);
   else
@@ -144,8 +145,7 @@ update_title (GtkLabel *label, const WeirFailureGroup *group)
 
   gtk_label_set_label (label, title);
   gtk_widget_set_tooltip_text (button, spoken);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
-                                  -1);
+  weir_widget_set_accessible_name (button, spoken);
 }
 
 static gboolean
@@ -214,8 +214,7 @@ static void
 on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirFailuresView) self = user_data;
-  g_autoptr (GPtrArray) groups =
-      weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GPtrArray) groups = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
 
   if (self->workspace == NULL)
     return;
@@ -286,6 +285,7 @@ weir_failures_view_class_init (WeirFailuresViewClass *klass)
                                                "/org/example/Weir/weir-failures-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, temporary_button);
   gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, list);
+  gtk_widget_class_bind_template_callback (widget_class, refresh);
 }
 
 static void
@@ -295,7 +295,6 @@ weir_failures_view_init (WeirFailuresView *self)
   self->grouped = gtk_bitset_new_empty ();
   self->groups = g_ptr_array_new ();
   self->labels = g_ptr_array_new ();
-  g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
 }
 
 void

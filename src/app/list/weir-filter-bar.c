@@ -1,6 +1,7 @@
 #include "weir-filter-bar.h"
 
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 /* Fewer are searched so quickly that a spinner would only flicker. */
 #define MANY_ROWS 100000
@@ -36,8 +37,7 @@ update_count (WeirFilterBar *self, WeirRowModel *model, WeirFilter filter)
   if (g_str_equal (count, gtk_label_get_label (self->counts[filter])))
     return;
   gtk_label_set_label (self->counts[filter], count);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->toggles[filter]),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, both, -1);
+  weir_widget_set_accessible_name (self->toggles[filter], both);
 }
 
 static void
@@ -148,14 +148,8 @@ weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow)
   gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? 1 : SEARCH_CHARACTERS);
 }
 
-void
-weir_filter_bar_focus_search (WeirFilterBar *self)
+GtkWidget *
+weir_filter_bar_get_search_entry (WeirFilterBar *self)
 {
-  gtk_widget_grab_focus (self->search);
-}
-
-void
-weir_filter_bar_search_for (WeirFilterBar *self, const char *text)
-{
-  gtk_editable_set_text (GTK_EDITABLE (self->search), text);
+  return self->search;
 }

@@ -12,7 +12,6 @@ G_DECLARE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, WEIR, FILTER_BAR, GtkBox)
 
 void weir_filter_bar_attach (WeirFilterBar *self, WeirWorkspace *workspace);
 void weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow);
-void weir_filter_bar_focus_search (WeirFilterBar *self);
-void weir_filter_bar_search_for (WeirFilterBar *self, const char *text);
+GtkWidget *weir_filter_bar_get_search_entry (WeirFilterBar *self);
 
 G_END_DECLS

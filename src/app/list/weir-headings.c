@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-row-painter.h"
+#include "weir-widgets.h"
 
 /* A button's padding, by which it reaches past its column. */
 #define OVERHANG 6
@@ -116,8 +117,7 @@ add_button (WeirHeadings *self, WeirSort sort)
   self->buttons[sort] =
       g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "action-target",
                     g_variant_new_uint32 (sort), "action-name", "headings.sort", NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->buttons[sort]),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, _ (headings[sort].spoken), -1);
+  weir_widget_set_accessible_name (self->buttons[sort], _ (headings[sort].spoken));
   gtk_widget_set_parent (self->buttons[sort], GTK_WIDGET (self));
 }
 

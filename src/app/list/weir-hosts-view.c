@@ -147,13 +147,6 @@ refresh (WeirHostsView *self)
 }
 
 static void
-weir_hosts_view_map (GtkWidget *widget)
-{
-  GTK_WIDGET_CLASS (weir_hosts_view_parent_class)->map (widget);
-  refresh (WEIR_HOSTS_VIEW (widget));
-}
-
-static void
 weir_hosts_view_finalize (GObject *object)
 {
   WeirHostsView *self = WEIR_HOSTS_VIEW (object);
@@ -169,11 +162,11 @@ weir_hosts_view_class_init (WeirHostsViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = weir_hosts_view_finalize;
-  widget_class->map = weir_hosts_view_map;
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-hosts-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirHostsView, list);
   gtk_widget_class_bind_template_child (widget_class, WeirHostsView, more_label);
+  gtk_widget_class_bind_template_callback (widget_class, refresh);
 }
 
 static void

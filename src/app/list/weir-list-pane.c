@@ -113,14 +113,8 @@ weir_list_pane_set_narrow (WeirListPane *self, gboolean narrow)
                 narrow, "position-set", FALSE, NULL);
 }
 
-void
-weir_list_pane_focus_search (WeirListPane *self)
+GtkWidget *
+weir_list_pane_get_search_entry (WeirListPane *self)
 {
-  weir_filter_bar_focus_search (self->filter_bar);
-}
-
-void
-weir_list_pane_search_for (WeirListPane *self, const char *text)
-{
-  weir_filter_bar_search_for (self->filter_bar, text);
+  return weir_filter_bar_get_search_entry (self->filter_bar);
 }

@@ -12,7 +12,6 @@ G_DECLARE_FINAL_TYPE (WeirListPane, weir_list_pane, WEIR, LIST_PANE, GtkBox)
 
 void weir_list_pane_attach (WeirListPane *self, WeirWorkspace *workspace);
 void weir_list_pane_set_narrow (WeirListPane *self, gboolean narrow);
-void weir_list_pane_focus_search (WeirListPane *self);
-void weir_list_pane_search_for (WeirListPane *self, const char *text);
+GtkWidget *weir_list_pane_get_search_entry (WeirListPane *self);
 
 G_END_DECLS

@@ -52,22 +52,22 @@ dup_selected (WeirRowActions *self)
   return weir_row_set_to_spans (weir_row_model_get_selected (self->model));
 }
 
+static gboolean
+is_named (GSimpleAction *action, const char *name)
+{
+  return g_str_equal (g_action_get_name (G_ACTION (action)), name);
+}
+
 static void
 open_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
   g_autofree char *path = weir_file_dup_path (get_selected_file (self));
 
-  weir_compat_open_file (self->parent, path);
-}
-
-static void
-show_action (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  WeirRowActions *self = data;
-  g_autofree char *path = weir_file_dup_path (get_selected_file (self));
-
-  weir_compat_show_in_folder (self->parent, path);
+  if (is_named (action, "open"))
+    weir_compat_open_file (self->parent, path);
+  else
+    weir_compat_show_in_folder (self->parent, path);
 }
 
 static void
@@ -117,54 +117,12 @@ copy_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-change_selected (WeirRowActions *self, WeirRowsChange change)
-{
-  g_autoptr (GArray) rows = dup_selected (self);
-
-  weir_workspace_change_rows (self->workspace, change, rows);
-}
-
-static void
-cancel_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  change_selected (self, WEIR_ROWS_CANCEL);
-}
-
-static void
-pause_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  change_selected (self, WEIR_ROWS_PAUSE);
-}
-
-static void
-next_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  change_selected (self, WEIR_ROWS_PUT_NEXT);
-}
-
-static void
 start_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
   g_autoptr (GArray) rows = dup_selected (self);
 
   weir_workspace_start_rows (self->workspace, rows);
-}
-
-static void
-rename_action (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  WeirRowActions *self = data;
-
-  weir_row_dialogs_rename (self->parent, self->workspace, get_selected_file (self));
-}
-
-static void
-set_checksum_action (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  WeirRowActions *self = data;
-
-  weir_row_dialogs_set_checksum (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void
@@ -177,44 +135,52 @@ start_if_alone (WeirWorkspace *workspace)
 }
 
 void
-weir_row_actions_retry (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows)
+weir_row_actions_retry (WeirWorkspace *workspace, const GtkBitset *rows)
 {
   g_autoptr (GArray) spans = weir_row_set_to_spans (rows);
 
-  weir_workspace_change_rows (workspace, change, spans);
+  weir_workspace_change_rows (workspace, WEIR_ROWS_RETRY, spans);
   start_if_alone (workspace);
 }
 
 static void
-retry_selected (WeirRowActions *self, WeirRowsChange change)
+change_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  weir_row_actions_retry (self->workspace, change, weir_row_model_get_selected (self->model));
+  static const struct
+  {
+    const char *name;
+    WeirRowsChange change;
+    gboolean is_retry;
+  } changes[] = {
+    { .name = "cancel", .change = WEIR_ROWS_CANCEL },
+    { .name = "pause", .change = WEIR_ROWS_PAUSE },
+    { .name = "next", .change = WEIR_ROWS_PUT_NEXT },
+    { .name = "retry", .change = WEIR_ROWS_RETRY, .is_retry = TRUE },
+    { .name = "keep", .change = WEIR_ROWS_KEEP_ANYWAY, .is_retry = TRUE },
+    { .name = "again", .change = WEIR_ROWS_FETCH_AGAIN, .is_retry = TRUE },
+  };
+  WeirRowActions *self = data;
+  g_autoptr (GArray) rows = dup_selected (self);
+  gsize i = 0;
+
+  while (!is_named (action, changes[i].name))
+    i++;
+  weir_workspace_change_rows (self->workspace, changes[i].change, rows);
+  if (changes[i].is_retry)
+    start_if_alone (self->workspace);
 }
 
 static void
-retry_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  retry_selected (self, WEIR_ROWS_RETRY);
-}
-
-static void
-keep_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  retry_selected (self, WEIR_ROWS_KEEP_ANYWAY);
-}
-
-static void
-again_action (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  retry_selected (self, WEIR_ROWS_FETCH_AGAIN);
-}
-
-static void
-change_link_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+edit_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
 
-  weir_row_dialogs_change_link (self->parent, self->workspace, get_selected_file (self));
+  if (is_named (action, "rename"))
+    weir_row_dialogs_rename (self->parent, self->workspace, get_selected_file (self));
+  else if (is_named (action, "set-checksum"))
+    weir_row_dialogs_set_checksum (self->parent, self->workspace, get_selected_file (self));
+  else
+    weir_row_dialogs_change_link (self->parent, self->workspace, get_selected_file (self));
 }
 
 static void
@@ -222,7 +188,7 @@ retry_one_action (GSimpleAction *action, GVariant *id, gpointer data)
 {
   g_autoptr (GtkBitset) row = gtk_bitset_new_range (g_variant_get_uint32 (id), 1);
 
-  weir_row_actions_retry (WEIR_ROW_ACTIONS (data)->workspace, WEIR_ROWS_RETRY, row);
+  weir_row_actions_retry (WEIR_ROW_ACTIONS (data)->workspace, row);
 }
 
 static void
@@ -254,20 +220,12 @@ remove_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
-clear_done_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+clear_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   WeirRowActions *self = data;
+  WeirFilter filter = is_named (action, "clear-done") ? WEIR_FILTER_DONE : WEIR_FILTER_ALL;
 
-  weir_row_actions_remove (self->workspace,
-                           weir_row_model_get_rows (self->model, WEIR_FILTER_DONE));
-}
-
-static void
-clear_all_action (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  WeirRowActions *self = data;
-
-  weir_row_actions_remove (self->workspace, weir_row_model_get_rows (self->model, WEIR_FILTER_ALL));
+  weir_row_actions_remove (self->workspace, weir_row_model_get_rows (self->model, filter));
 }
 
 static void
@@ -301,31 +259,27 @@ change_filter (GSimpleAction *action, GVariant *name, gpointer data)
 
 static const GActionEntry actions[] = {
   { .name = "open", .activate = open_action },
-  { .name = "show", .activate = show_action },
+  { .name = "show", .activate = open_action },
   { .name = "copy", .activate = copy_action },
-  { .name = "cancel", .activate = cancel_action },
-  { .name = "retry", .activate = retry_action },
-  { .name = "keep", .activate = keep_action },
-  { .name = "again", .activate = again_action },
+  { .name = "cancel", .activate = change_action },
+  { .name = "retry", .activate = change_action },
+  { .name = "keep", .activate = change_action },
+  { .name = "again", .activate = change_action },
   { .name = "start", .activate = start_action },
-  { .name = "pause", .activate = pause_action },
-  { .name = "next", .activate = next_action },
-  { .name = "rename", .activate = rename_action },
-  { .name = "set-checksum", .activate = set_checksum_action },
-  { .name = "change-link", .activate = change_link_action },
+  { .name = "pause", .activate = change_action },
+  { .name = "next", .activate = change_action },
+  { .name = "rename", .activate = edit_action },
+  { .name = "set-checksum", .activate = edit_action },
+  { .name = "change-link", .activate = edit_action },
   { .name = "retry-one", .activate = retry_one_action, .parameter_type = "u" },
   { .name = "retry-failed", .activate = retry_failed_action },
   { .name = "remove", .activate = remove_action },
-  { .name = "clear-done", .activate = clear_done_action },
-  { .name = "clear-all", .activate = clear_all_action },
+  { .name = "clear-done", .activate = clear_action },
+  { .name = "clear-all", .activate = clear_action },
   { .name = "undo", .activate = undo_action },
   { .name = "select-all", .activate = select_all_action },
   { .name = "select-none", .activate = select_none_action },
-  { .name = "filter",
-    .activate = NULL,
-    .parameter_type = "s",
-    .state = "'all'",
-    .change_state = change_filter },
+  { .name = "filter", .parameter_type = "s", .state = "'all'", .change_state = change_filter },
 };
 
 static void

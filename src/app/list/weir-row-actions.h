@@ -15,8 +15,7 @@ GActionGroup *weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent)
 
 /* @change brings @rows back. They start at once, unless others that the user has left waiting
  * would. */
-void
-weir_row_actions_retry (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows);
+void weir_row_actions_retry (WeirWorkspace *workspace, const GtkBitset *rows);
 void weir_row_actions_remove (WeirWorkspace *workspace, const GtkBitset *rows);
 
 G_END_DECLS

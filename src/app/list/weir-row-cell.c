@@ -11,6 +11,7 @@
 #include "weir-row-painter.h"
 #include "weir-shorten.h"
 #include "weir-url.h"
+#include "weir-widgets.h"
 
 #define MAX_TOOLTIP_CHARACTERS 300
 
@@ -49,11 +50,8 @@ update_retry (WeirRowCell *self, gboolean has_failed)
   if (has_failed && self->retry == NULL)
     {
       /* The keyboard has Retry in the row's menu; here it would be a stop in every row. */
-      self->retry = g_object_new (GTK_TYPE_BUTTON, "icon-name", "view-refresh-symbolic",
-                                  "has-frame", FALSE, "can-focus", FALSE, "valign",
-                                  GTK_ALIGN_CENTER, "tooltip-text", _ ("Retry"), NULL);
-      gtk_accessible_update_property (GTK_ACCESSIBLE (self->retry), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                      _ ("Retry"), -1);
+      self->retry = weir_icon_button_new ("view-refresh-symbolic", _ ("Retry"));
+      gtk_widget_set_can_focus (self->retry, FALSE);
       gtk_widget_set_parent (self->retry, GTK_WIDGET (self));
     }
   if (self->retry == NULL)
@@ -83,7 +81,7 @@ update_accessible_name (WeirRowCell *self, const WeirRowLook *look)
                                            look->speed, look->time_left, NULL);
 
   if (row != NULL)
-    gtk_accessible_update_property (GTK_ACCESSIBLE (row), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+    weir_widget_set_accessible_name (row, name);
 }
 
 static void

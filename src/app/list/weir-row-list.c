@@ -153,14 +153,6 @@ weir_row_list_class_init (WeirRowListClass *klass)
   G_OBJECT_CLASS (klass)->dispose = weir_row_list_dispose;
   widget_class->focus = weir_row_list_focus;
   gtk_widget_class_install_action (widget_class, "row-list.menu", NULL, menu_action);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F10, GDK_SHIFT_MASK, "row-list.menu",
-                                       NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Menu, 0, "row-list.menu", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Delete, 0, "rows.remove", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_F2, 0, "rows.rename", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "rows.select-none", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "rows.copy",
-                                       NULL);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-row-list.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirRowList, view);
   gtk_widget_class_bind_template_child (widget_class, WeirRowList, placeholder);

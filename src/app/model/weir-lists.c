@@ -10,44 +10,11 @@ struct _WeirLists
 
   /* All owned. */
   WeirEngineGroup *group;
-  GPtrArray *workspaces;
+  GListStore *workspaces;
   GPtrArray *ids; /* As they are stored: with those that may yet be put back. */
 };
 
-static void list_model_init (GListModelInterface *iface);
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (WeirLists,
-                               weir_lists,
-                               G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
-
-static GType
-get_item_type (GListModel *model)
-{
-  return WEIR_TYPE_WORKSPACE;
-}
-
-static guint
-get_n_items (GListModel *model)
-{
-  return WEIR_LISTS (model)->workspaces->len;
-}
-
-static gpointer
-get_item (GListModel *model, guint position)
-{
-  WeirWorkspace *workspace = weir_lists_get (WEIR_LISTS (model), position);
-
-  return workspace != NULL ? g_object_ref (workspace) : NULL;
-}
-
-static void
-list_model_init (GListModelInterface *iface)
-{
-  iface->get_item_type = get_item_type;
-  iface->get_n_items = get_n_items;
-  iface->get_item = get_item;
-}
+G_DEFINE_FINAL_TYPE (WeirLists, weir_lists, G_TYPE_OBJECT)
 
 static void
 save_ids (WeirLists *self)
@@ -58,16 +25,19 @@ save_ids (WeirLists *self)
                        (const char *const *) self->ids->pdata);
 }
 
+/* @name is NULL for a stored list, which has a name already. */
 static WeirWorkspace *
-append (WeirLists *self, const char *id)
+append (WeirLists *self, const char *id, const char *name)
 {
-  g_autofree char *name = g_strconcat ("window", *id != '\0' ? "-" : "", id, ".queue", NULL);
-  g_autofree char *queue = g_build_filename (g_get_user_state_dir (), "weir", name, NULL);
+  g_autofree char *file = g_strconcat ("window", *id != '\0' ? "-" : "", id, ".queue", NULL);
+  g_autofree char *queue = g_build_filename (g_get_user_state_dir (), "weir", file, NULL);
   g_autoptr (WeirSettings) settings = weir_settings_new (id);
-  WeirWorkspace *workspace = weir_workspace_new (settings, queue, self->group);
+  g_autoptr (WeirWorkspace) workspace = weir_workspace_new (settings, queue, self->group);
 
   g_ptr_array_add (self->ids, g_strdup (id));
-  g_ptr_array_add (self->workspaces, workspace);
+  if (name != NULL)
+    weir_settings_set_name (settings, name);
+  g_list_store_append (self->workspaces, workspace);
   return workspace;
 }
 
@@ -76,7 +46,7 @@ weir_lists_finalize (GObject *object)
 {
   WeirLists *self = WEIR_LISTS (object);
 
-  g_ptr_array_unref (self->workspaces);
+  g_object_unref (self->workspaces);
   g_ptr_array_unref (self->ids);
   weir_engine_group_unref (self->group);
   G_OBJECT_CLASS (weir_lists_parent_class)->finalize (object);
@@ -92,7 +62,7 @@ static void
 weir_lists_init (WeirLists *self)
 {
   self->group = weir_engine_group_new ();
-  self->workspaces = g_ptr_array_new_with_free_func (g_object_unref);
+  self->workspaces = g_list_store_new (WEIR_TYPE_WORKSPACE);
   self->ids = g_ptr_array_new_null_terminated (0, g_free, TRUE);
 }
 
@@ -106,38 +76,48 @@ weir_lists_new (void)
   for (GStrv id = ids; *id != NULL; id++)
     if ((g_str_equal (*id, FIRST_ID) || g_uuid_string_is_valid (*id)) &&
         weir_lists_find_id (self, *id) == NULL)
-      append (self, *id);
-  if (self->workspaces->len == 0)
-    append (self, FIRST_ID);
+      append (self, *id, NULL);
+  if (weir_lists_get_length (self) == 0)
+    append (self, FIRST_ID, NULL);
   return self;
 }
 
 void
 weir_lists_close (WeirLists *self)
 {
-  for (guint i = 0; i < self->workspaces->len; i++)
-    weir_workspace_close (self->workspaces->pdata[i]);
+  for (guint i = 0; i < weir_lists_get_length (self); i++)
+    weir_workspace_close (weir_lists_get (self, i));
+}
+
+GListModel *
+weir_lists_get_model (WeirLists *self)
+{
+  return G_LIST_MODEL (self->workspaces);
 }
 
 guint
 weir_lists_get_length (WeirLists *self)
 {
-  return self->workspaces->len;
+  return g_list_model_get_n_items (G_LIST_MODEL (self->workspaces));
 }
 
 WeirWorkspace *
 weir_lists_get (WeirLists *self, guint position)
 {
-  return position < self->workspaces->len ? self->workspaces->pdata[position] : NULL;
+  g_autoptr (WeirWorkspace) workspace =
+      g_list_model_get_item (G_LIST_MODEL (self->workspaces), position);
+
+  /* The store keeps the workspace alive. */
+  return workspace;
 }
 
 WeirWorkspace *
 weir_lists_find_id (WeirLists *self, const char *id)
 {
-  for (guint i = 0; i < self->workspaces->len; i++)
-    if (g_str_equal (
-            weir_settings_get_id (weir_workspace_get_settings (self->workspaces->pdata[i])), id))
-      return self->workspaces->pdata[i];
+  for (guint i = 0; i < weir_lists_get_length (self); i++)
+    if (g_str_equal (weir_settings_get_id (weir_workspace_get_settings (weir_lists_get (self, i))),
+                     id))
+      return weir_lists_get (self, i);
   return NULL;
 }
 
@@ -146,13 +126,13 @@ weir_lists_find_name (WeirLists *self, const char *name)
 {
   g_autofree char *wanted = weir_text_printable (name);
 
-  for (guint i = 0; i < self->workspaces->len; i++)
+  for (guint i = 0; i < weir_lists_get_length (self); i++)
     {
       g_autofree char *its =
-          weir_settings_dup_name (weir_workspace_get_settings (self->workspaces->pdata[i]));
+          weir_settings_dup_name (weir_workspace_get_settings (weir_lists_get (self, i)));
 
       if (g_str_equal (its, wanted))
-        return self->workspaces->pdata[i];
+        return weir_lists_get (self, i);
     }
   return NULL;
 }
@@ -161,11 +141,9 @@ WeirWorkspace *
 weir_lists_add (WeirLists *self, const char *name)
 {
   g_autofree char *id = g_uuid_string_random ();
-  WeirWorkspace *workspace = append (self, id);
+  WeirWorkspace *workspace = append (self, id, name);
 
-  weir_settings_set_name (weir_workspace_get_settings (workspace), name);
   save_ids (self);
-  g_list_model_items_changed (G_LIST_MODEL (self), self->workspaces->len - 1, 0, 1);
   return workspace;
 }
 
@@ -176,18 +154,15 @@ weir_lists_take_out (WeirLists *self, WeirWorkspace *workspace)
 
   weir_workspace_settle (workspace);
   weir_workspace_pause (workspace);
-  g_ptr_array_find (self->workspaces, workspace, &position);
-  g_ptr_array_remove_index (self->workspaces, position);
-  g_list_model_items_changed (G_LIST_MODEL (self), position, 1, 0);
+  g_list_store_find (self->workspaces, workspace, &position);
+  g_list_store_remove (self->workspaces, position);
   return position;
 }
 
 void
 weir_lists_put_back (WeirLists *self, WeirWorkspace *workspace, guint position)
 {
-  position = MIN (position, self->workspaces->len);
-  g_ptr_array_insert (self->workspaces, (int) position, g_object_ref (workspace));
-  g_list_model_items_changed (G_LIST_MODEL (self), position, 0, 1);
+  g_list_store_insert (self->workspaces, MIN (position, weir_lists_get_length (self)), workspace);
 }
 
 void

@@ -12,6 +12,8 @@ G_DECLARE_FINAL_TYPE (WeirLists, weir_lists, WEIR, LISTS, GObject)
 WeirLists *weir_lists_new (void);
 void weir_lists_close (WeirLists *self);
 
+/* Returns the workspaces as a list model, which @self owns. */
+GListModel *weir_lists_get_model (WeirLists *self);
 guint weir_lists_get_length (WeirLists *self);
 
 /* The next four give a borrowed workspace, or NULL. */

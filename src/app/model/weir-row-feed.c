@@ -7,78 +7,110 @@
 #define MIN_SEARCH_REST_MS 500
 #define SEARCH_REST_FACTOR 5
 
+/* A query that the feed puts to the engine again and again, but only once at a time. */
+typedef struct
+{
+  WeirRowFeed *feed;         /* (unowned) */
+  GCancellable *cancellable; /* (owned) (nullable) Set while the engine works on the query. */
+  GSourceOnceFunc start;     /* (nullable) Set while a search or a sort is in force. */
+  guint source;
+  gint64 started;
+  guint rest_ms;
+  gboolean is_new;   /* The user has changed the query since its last answer. */
+  gboolean is_stale; /* The rows have changed since the query last started. */
+} Query;
+
 struct _WeirRowFeed
 {
   GObject parent_instance;
 
-  WeirEngine *engine;  /* Owned. */
-  WeirRowModel *model; /* Owned. */
+  WeirEngine *engine;  /* (owned) */
+  WeirRowModel *model; /* (owned) */
 
-  /* Calls hold no reference to the feed. It cancels them when it dies. */
-  GCancellable *loading;   /* Owned; NULL unless rows are being loaded. */
-  GCancellable *searching; /* Owned; NULL unless a search is under way. */
-  guint load_source;
-  guint search_source;
-
-  char *search_text; /* NULL unless the list is narrowed by a search. */
-  gint64 search_started;
-  guint search_rest_ms;
-  gboolean search_is_new;
-  gboolean search_is_stale;
-
-  GCancellable *sorting; /* Owned; NULL unless a sort is under way. */
-  guint sort_source;
+  Query loading;
+  Query searching;
+  Query sorting;
+  char *search_text; /* (owned) (nullable) */
   WeirSort sort;
   gboolean descending;
-  gboolean sort_is_new;
-  gboolean sort_is_stale;
-  gint64 sort_started;
-  guint sort_rest_ms;
 };
 
+/* A call to the engine holds no reference to the feed, which cancels its calls when it is freed. */
 typedef struct
 {
-  WeirRowFeed *feed;         /* Not owned: only good while the cancellable has not fired. */
-  GCancellable *cancellable; /* Owned. */
+  Query *query;              /* (unowned) Valid only until the call is cancelled. */
+  GCancellable *cancellable; /* (owned) */
 } Call;
 
 G_DEFINE_FINAL_TYPE (WeirRowFeed, weir_row_feed, G_TYPE_OBJECT)
 
 static void load_soon (WeirRowFeed *self);
-static void search_again_soon (WeirRowFeed *self);
-static void sort_again_soon (WeirRowFeed *self);
 
 static Call *
-begin_call (WeirRowFeed *self, GCancellable **slot)
+begin_call (Query *query)
 {
-  Call call = { self, g_cancellable_new () };
+  Call call = { .query = query, .cancellable = g_cancellable_new () };
 
-  g_set_object (slot, call.cancellable);
+  g_set_object (&query->cancellable, call.cancellable);
+  query->source = 0;
+  query->is_stale = FALSE;
+  query->started = g_get_monotonic_time ();
   return g_memdup2 (&call, sizeof call);
 }
 
-/* NULL if the answer is no longer wanted. */
+/* Returns the feed, or NULL if the answer is no longer wanted. */
 static WeirRowFeed *
-end_call (Call *call)
+end_call (gpointer data)
 {
-  WeirRowFeed *self = g_cancellable_is_cancelled (call->cancellable) ? NULL : call->feed;
+  g_autofree Call *call = data;
+  g_autoptr (GCancellable) cancellable = call->cancellable;
 
-  g_object_unref (call->cancellable);
-  g_free (call);
-  return self;
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+  g_clear_object (&call->query->cancellable);
+  call->query->rest_ms = weir_row_feed_choose_rest (call->query->started);
+  return call->query->feed;
+}
+
+static void
+repeat_soon (Query *query)
+{
+  query->is_stale = TRUE;
+  if (query->start != NULL && query->cancellable == NULL && query->source == 0)
+    query->source = g_timeout_add_once (query->rest_ms, query->start, query->feed);
+}
+
+static void
+repeat_if_stale (Query *query)
+{
+  query->is_new = FALSE;
+  if (query->is_stale)
+    repeat_soon (query);
+}
+
+/* Cancels @query, and begins it anew with @start unless that is NULL. */
+static void
+restart (Query *query, GSourceOnceFunc start)
+{
+  g_cancellable_cancel (query->cancellable);
+  g_clear_object (&query->cancellable);
+  g_clear_handle_id (&query->source, g_source_remove);
+  query->start = start;
+  query->is_new = TRUE;
+  if (start != NULL)
+    start (query->feed);
 }
 
 static void
 on_loaded (GObject *engine, GAsyncResult *result, gpointer call)
 {
-  g_autoptr (GPtrArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GPtrArray) row_batch = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
   WeirRowFeed *self = end_call (call);
 
   if (self == NULL)
     return;
-  g_clear_object (&self->loading);
-  if (rows != NULL)
-    weir_row_model_fill (self->model, rows);
+  if (row_batch != NULL)
+    weir_row_model_fill (self->model, row_batch);
   load_soon (self);
 }
 
@@ -87,14 +119,11 @@ load (gpointer data)
 {
   WeirRowFeed *self = data;
   g_autoptr (GArray) rows = weir_row_model_take_wanted (self->model);
+  Call *call = rows != NULL ? begin_call (&self->loading) : NULL;
 
-  self->load_source = 0;
-  if (rows != NULL)
-    {
-      Call *call = begin_call (self, &self->loading);
-
-      weir_engine_load_rows_async (self->engine, rows, self->loading, on_loaded, call);
-    }
+  self->loading.source = 0;
+  if (call != NULL)
+    weir_engine_load_rows_async (self->engine, rows, call->cancellable, on_loaded, call);
   return G_SOURCE_REMOVE;
 }
 
@@ -102,8 +131,8 @@ load (gpointer data)
 static void
 load_soon (WeirRowFeed *self)
 {
-  if (self->load_source == 0 && self->loading == NULL)
-    self->load_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, load, self, NULL);
+  if (self->loading.source == 0 && self->loading.cancellable == NULL)
+    self->loading.source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, load, self, NULL);
 }
 
 guint
@@ -122,45 +151,21 @@ on_found (GObject *engine, GAsyncResult *result, gpointer call)
 
   if (self == NULL)
     return;
-  g_clear_object (&self->searching);
-  self->search_rest_ms = weir_row_feed_choose_rest (self->search_started);
   /* After a failure, no rows are better than those of another search. */
-  if (rows == NULL && self->search_is_new)
+  if (rows == NULL && self->searching.is_new)
     rows = weir_spans_new ();
   if (rows != NULL)
-    weir_row_model_set_matches (self->model, rows, self->search_is_new);
-  self->search_is_new = FALSE;
-  if (self->search_is_stale)
-    search_again_soon (self);
+    weir_row_model_set_matches (self->model, rows, self->searching.is_new);
+  repeat_if_stale (&self->searching);
 }
 
 static void
 search (gpointer data)
 {
   WeirRowFeed *self = data;
-  Call *call = begin_call (self, &self->searching);
+  Call *call = begin_call (&self->searching);
 
-  self->search_source = 0;
-  self->search_is_stale = FALSE;
-  self->search_started = g_get_monotonic_time ();
-  weir_engine_search_async (self->engine, self->search_text, self->searching, on_found, call);
-}
-
-static void
-search_again_soon (WeirRowFeed *self)
-{
-  self->search_is_stale = TRUE;
-  if (self->search_text != NULL && self->searching == NULL && self->search_source == 0)
-    self->search_source = g_timeout_add_once (self->search_rest_ms, search, self);
-}
-
-static void
-end_search (WeirRowFeed *self)
-{
-  g_cancellable_cancel (self->searching);
-  g_clear_object (&self->searching);
-  g_clear_handle_id (&self->search_source, g_source_remove);
-  g_clear_pointer (&self->search_text, g_free);
+  weir_engine_search_async (self->engine, self->search_text, call->cancellable, on_found, call);
 }
 
 static void
@@ -171,41 +176,18 @@ on_sorted (GObject *engine, GAsyncResult *result, gpointer call)
 
   if (self == NULL)
     return;
-  g_clear_object (&self->sorting);
-  self->sort_rest_ms = weir_row_feed_choose_rest (self->sort_started);
-  weir_row_model_set_order (self->model, g_steal_pointer (&order), self->sort_is_new);
-  self->sort_is_new = FALSE;
-  if (self->sort_is_stale)
-    sort_again_soon (self);
+  weir_row_model_set_order (self->model, g_steal_pointer (&order), self->sorting.is_new);
+  repeat_if_stale (&self->sorting);
 }
 
 static void
 sort_rows (gpointer data)
 {
   WeirRowFeed *self = data;
-  Call *call = begin_call (self, &self->sorting);
+  Call *call = begin_call (&self->sorting);
 
-  self->sort_source = 0;
-  self->sort_is_stale = FALSE;
-  self->sort_started = g_get_monotonic_time ();
-  weir_engine_sort_async (self->engine, self->sort, self->descending, self->sorting, on_sorted,
+  weir_engine_sort_async (self->engine, self->sort, self->descending, call->cancellable, on_sorted,
                           call);
-}
-
-static void
-sort_again_soon (WeirRowFeed *self)
-{
-  self->sort_is_stale = TRUE;
-  if (self->sort != WEIR_N_SORTS && self->sorting == NULL && self->sort_source == 0)
-    self->sort_source = g_timeout_add_once (self->sort_rest_ms, sort_rows, self);
-}
-
-static void
-end_sort (WeirRowFeed *self)
-{
-  g_cancellable_cancel (self->sorting);
-  g_clear_object (&self->sorting);
-  g_clear_handle_id (&self->sort_source, g_source_remove);
 }
 
 static void
@@ -215,9 +197,9 @@ on_rows_changed (WeirRowFeed *self, GArray *spans)
   guint64 before = gtk_bitset_get_size (all);
 
   weir_row_model_move_rows (self->model, spans);
-  search_again_soon (self);
+  repeat_soon (&self->searching);
   if (gtk_bitset_get_size (all) > before)
-    sort_again_soon (self);
+    repeat_soon (&self->sorting);
 }
 
 static void
@@ -227,15 +209,20 @@ on_progress (WeirRowFeed *self, WeirProgress *progress)
 }
 
 static void
+on_finished (WeirRowFeed *self)
+{
+  repeat_soon (&self->sorting);
+}
+
+static void
 weir_row_feed_finalize (GObject *object)
 {
   WeirRowFeed *self = WEIR_ROW_FEED (object);
 
-  end_search (self);
-  end_sort (self);
-  g_cancellable_cancel (self->loading);
-  g_clear_object (&self->loading);
-  g_clear_handle_id (&self->load_source, g_source_remove);
+  restart (&self->loading, NULL);
+  restart (&self->searching, NULL);
+  restart (&self->sorting, NULL);
+  g_free (self->search_text);
   g_object_unref (self->engine);
   g_object_unref (self->model);
   G_OBJECT_CLASS (weir_row_feed_parent_class)->finalize (object);
@@ -250,7 +237,7 @@ weir_row_feed_class_init (WeirRowFeedClass *klass)
 static void
 weir_row_feed_init (WeirRowFeed *self)
 {
-  self->sort = WEIR_N_SORTS;
+  self->loading.feed = self->searching.feed = self->sorting.feed = self;
 }
 
 WeirRowFeed *
@@ -263,8 +250,7 @@ weir_row_feed_new (WeirEngine *engine, WeirRowModel *model)
   g_signal_connect_object (engine, "rows-changed", G_CALLBACK (on_rows_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (engine, "progress", G_CALLBACK (on_progress), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (engine, "finished", G_CALLBACK (sort_again_soon), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (model, "rows-wanted", G_CALLBACK (load_soon), self, G_CONNECT_SWAPPED);
   return self;
 }
@@ -274,30 +260,23 @@ weir_row_feed_search (WeirRowFeed *self, const char *text)
 {
   if (g_str_equal (text, self->search_text != NULL ? self->search_text : ""))
     return;
-  end_search (self);
+  g_free (self->search_text);
+  self->search_text = g_strdup (text);
+  restart (&self->searching, *text != '\0' ? search : NULL);
   if (*text == '\0')
     weir_row_model_set_matches (self->model, NULL, TRUE);
   else
-    {
-      self->search_text = g_strdup (text);
-      self->search_is_new = TRUE;
-      weir_row_model_expect_matches (self->model);
-      search (self);
-    }
+    weir_row_model_expect_matches (self->model);
 }
 
 void
 weir_row_feed_sort (WeirRowFeed *self, WeirSort sort, gboolean descending)
 {
-  end_sort (self);
   self->sort = sort;
   self->descending = descending;
-  self->sort_is_new = TRUE;
+  restart (&self->sorting, sort != WEIR_N_SORTS ? sort_rows : NULL);
   if (sort == WEIR_N_SORTS)
     weir_row_model_set_order (self->model, NULL, TRUE);
   else
-    {
-      weir_row_model_expect_order (self->model);
-      sort_rows (self);
-    }
+    weir_row_model_expect_order (self->model);
 }

@@ -31,8 +31,6 @@ struct _WeirWorkspace
   gboolean closed;
   gboolean erased;
   gboolean counted; /* The engine has said how many rows there are. */
-  gboolean updating;
-  double updated_fraction;
 
   char *folder;         /* The last one that passed the check. */
   char *checked_folder; /* The last one that was put to it. */
@@ -47,6 +45,7 @@ enum
 {
   OPENED,
   OPEN_FAILED,
+  UPDATING,
   PROGRESS,
   FINISHED,
   FOLDER_NEEDED,
@@ -58,19 +57,9 @@ enum
   N_SIGNALS,
 };
 
-enum
-{
-  PROP_HAS_ROWS = 1,
-  PROP_IS_EMPTY,
-  PROP_UPDATING,
-  PROP_UPDATED_FRACTION,
-  N_PROPS,
-};
-
 G_DEFINE_FINAL_TYPE (WeirWorkspace, weir_workspace, G_TYPE_OBJECT)
 
 static guint signals[N_SIGNALS];
-static GParamSpec *properties[N_PROPS];
 
 static void on_options_changed (WeirWorkspace *self);
 
@@ -203,23 +192,12 @@ on_options_changed (WeirWorkspace *self)
 }
 
 static void
-on_events (WeirWorkspace *self, GPtrArray *events)
-{
-  weir_log_append (self->log, events);
-}
-
-static void
 on_progress (WeirWorkspace *self, WeirProgress *progress)
 {
   g_autoptr (WeirProgress) before = self->progress;
 
   self->progress = weir_progress_ref (progress);
-  if (!self->counted || (before->total > 0) != (progress->total > 0))
-    {
-      self->counted = TRUE;
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_HAS_ROWS]);
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_IS_EMPTY]);
-    }
+  self->counted = TRUE;
   g_signal_emit (self, signals[PROGRESS], 0, progress);
 }
 
@@ -250,6 +228,7 @@ static void
 close_engine (WeirWorkspace *self, WeirEngine *engine)
 {
   g_signal_handlers_disconnect_by_data (engine, self);
+  g_signal_handlers_disconnect_by_data (engine, self->log);
   g_application_hold (g_application_get_default ());
   (self->erased ? weir_engine_erase_async : weir_engine_close_async) (engine, on_closed,
                                                                       g_object_ref (self));
@@ -260,7 +239,7 @@ adopt_engine (WeirWorkspace *self, WeirEngine *engine)
 {
   self->engine = engine;
   self->feed = weir_row_feed_new (engine, self->model);
-  g_signal_connect_swapped (engine, "events", G_CALLBACK (on_events), self);
+  g_signal_connect_swapped (engine, "events", G_CALLBACK (weir_log_append), self->log);
   g_signal_connect_swapped (engine, "progress", G_CALLBACK (on_progress), self);
   g_signal_connect_swapped (engine, "problem", G_CALLBACK (weir_workspace_report_problem), self);
   g_signal_connect_swapped (engine, "finished", G_CALLBACK (on_finished), self);
@@ -279,13 +258,8 @@ on_update (const char *message, double fraction, gpointer user_data)
       self->progress->trouble = g_strdup (message);
       g_signal_emit (self, signals[PROGRESS], 0, self->progress);
     }
-  if (message != NULL)
-    return;
-
-  self->updating = fraction < 1;
-  self->updated_fraction = fraction;
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_UPDATING]);
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_UPDATED_FRACTION]);
+  if (message == NULL)
+    g_signal_emit (self, signals[UPDATING], 0, fraction);
 }
 
 static void
@@ -321,30 +295,6 @@ weir_workspace_finalize (GObject *object)
   G_OBJECT_CLASS (weir_workspace_parent_class)->finalize (object);
 }
 
-static void
-weir_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
-{
-  WeirWorkspace *self = WEIR_WORKSPACE (object);
-
-  switch (id)
-    {
-    case PROP_HAS_ROWS:
-      g_value_set_boolean (value, self->progress->total > 0);
-      break;
-    case PROP_IS_EMPTY:
-      g_value_set_boolean (value, self->counted && self->progress->total == 0);
-      break;
-    case PROP_UPDATING:
-      g_value_set_boolean (value, self->updating);
-      break;
-    case PROP_UPDATED_FRACTION:
-      g_value_set_double (value, self->updated_fraction);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, spec);
-    }
-}
-
 static guint
 new_signal (const char *name, guint n_parameters, GType first, GType second)
 {
@@ -355,20 +305,11 @@ new_signal (const char *name, guint n_parameters, GType first, GType second)
 static void
 weir_workspace_class_init (WeirWorkspaceClass *klass)
 {
-  GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  GParamFlags flags = G_PARAM_READABLE | G_PARAM_STATIC_STRINGS;
-
-  object_class->finalize = weir_workspace_finalize;
-  object_class->get_property = weir_workspace_get_property;
-  properties[PROP_HAS_ROWS] = g_param_spec_boolean ("has-rows", NULL, NULL, FALSE, flags);
-  properties[PROP_IS_EMPTY] = g_param_spec_boolean ("is-empty", NULL, NULL, FALSE, flags);
-  properties[PROP_UPDATING] = g_param_spec_boolean ("updating", NULL, NULL, FALSE, flags);
-  properties[PROP_UPDATED_FRACTION] =
-      g_param_spec_double ("updated-fraction", NULL, NULL, 0, 1, 0, flags);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
+  G_OBJECT_CLASS (klass)->finalize = weir_workspace_finalize;
 
   signals[OPENED] = new_signal ("opened", 1, WEIR_TYPE_ENGINE, 0);
   signals[OPEN_FAILED] = new_signal ("open-failed", 1, G_TYPE_STRING, 0);
+  signals[UPDATING] = new_signal ("updating", 1, G_TYPE_DOUBLE, 0);
   signals[PROGRESS] = new_signal ("progress", 1, WEIR_TYPE_PROGRESS, 0);
   signals[FINISHED] = new_signal ("finished", 1, WEIR_TYPE_SUMMARY, 0);
   signals[FOLDER_NEEDED] = new_signal ("folder-needed", 1, G_TYPE_STRING, 0);
@@ -427,6 +368,12 @@ weir_workspace_erase (WeirWorkspace *self)
   self->erased = TRUE;
   weir_workspace_close (self);
   weir_settings_erase (self->settings);
+}
+
+gboolean
+weir_workspace_is_empty (WeirWorkspace *self)
+{
+  return self->counted && self->progress->total == 0;
 }
 
 gboolean

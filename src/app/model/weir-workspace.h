@@ -41,6 +41,8 @@ void weir_workspace_close (WeirWorkspace *self);
 /* The same, and all is deleted but the saved files. */
 void weir_workspace_erase (WeirWorkspace *self);
 
+/* Returns FALSE until the queue has opened, because the number of rows is not known before then. */
+gboolean weir_workspace_is_empty (WeirWorkspace *self);
 gboolean weir_workspace_is_scratch (WeirWorkspace *self);
 WeirSettings *weir_workspace_get_settings (WeirWorkspace *self);
 WeirRowModel *weir_workspace_get_model (WeirWorkspace *self);

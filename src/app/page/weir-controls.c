@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-download-folder.h"
+#include "weir-widgets.h"
 
 struct _WeirControls
 {
@@ -41,8 +42,7 @@ update_folder (WeirControls *self)
   spoken = g_strdup_printf (_ ("Save to %s"), name);
   gtk_label_set_label (self->folder_label, name);
   gtk_widget_set_tooltip_text (self->folder_button, path);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->folder_button),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, spoken, -1);
+  weir_widget_set_accessible_name (self->folder_button, spoken);
 }
 
 static void

@@ -100,12 +100,10 @@ choose_folder (WeirListView *self)
 static void
 on_folder_needed (WeirListView *self, const char *message)
 {
-  GtkWidget *alert = weir_compat_alert_new (_ ("Choose a Folder"), message);
+  GtkWidget *alert =
+      weir_compat_confirmation_new (_ ("Choose a Folder"), message, _ ("C_hoose Folder…"), NULL);
 
-  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (alert, "choose", _ ("C_hoose Folder…"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (alert, "default-response", "choose", "close-response", "cancel", NULL);
-  g_signal_connect_object (alert, "response::choose", G_CALLBACK (choose_folder), self,
+  g_signal_connect_object (alert, "response::accept", G_CALLBACK (choose_folder), self,
                            G_CONNECT_SWAPPED);
   weir_compat_dialog_present (alert, GTK_WIDGET (self));
 }
@@ -133,6 +131,20 @@ on_opened (WeirListView *self, WeirEngine *engine)
   self->prompter = weir_login_prompter_new (engine, GTK_WIDGET (self));
   self->desktop = weir_desktop_new (GTK_APPLICATION (g_application_get_default ()), engine,
                                     weir_workspace_get_settings (self->workspace), self->prompter);
+}
+
+static void
+on_updating (WeirListView *self, double fraction)
+{
+  gtk_widget_set_visible (self->updating, fraction < 1);
+  gtk_progress_bar_set_fraction (self->updated, fraction);
+}
+
+static void
+on_progress (WeirListView *self, const WeirProgress *progress)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->list_pane), progress->total > 0);
+  gtk_widget_set_visible (self->empty, weir_workspace_is_empty (self->workspace));
 }
 
 static GSettings *
@@ -239,6 +251,7 @@ weir_list_view_new (WeirWorkspace *workspace)
 
   self->workspace = g_object_ref (workspace);
   self->row_actions = weir_row_actions_new (workspace, GTK_WIDGET (self));
+  g_signal_connect_swapped (workspace, "progress", G_CALLBACK (on_progress), self);
   weir_alerts_attach (self->alerts, workspace);
   weir_import_bar_attach (self->import_bar, workspace);
   weir_upkeep_bar_attach (self->upkeep_bar, workspace);
@@ -248,11 +261,7 @@ weir_list_view_new (WeirWorkspace *workspace)
   weir_log_view_attach (self->log_view, workspace);
   restore_log_height (self);
 
-  g_object_bind_property (workspace, "has-rows", self->list_pane, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "is-empty", self->empty, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "updating", self->updating, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction",
-                          G_BINDING_DEFAULT);
+  g_signal_connect_swapped (workspace, "updating", G_CALLBACK (on_updating), self);
 
   weir_header_prompter_attach (GTK_WIDGET (self), workspace);
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
@@ -293,20 +302,14 @@ weir_list_view_import (WeirListView *self, const WeirImport *import)
   weir_import_bar_import (self->import_bar, import);
 }
 
-void
-weir_list_view_focus_search (WeirListView *self)
-{
-  weir_list_pane_focus_search (self->list_pane);
-}
-
-void
-weir_list_view_search_for (WeirListView *self, const char *text)
-{
-  weir_list_pane_search_for (self->list_pane, text);
-}
-
 WeirUpkeepBar *
 weir_list_view_get_upkeep_bar (WeirListView *self)
 {
   return self->upkeep_bar;
+}
+
+GtkWidget *
+weir_list_view_get_search_entry (WeirListView *self)
+{
+  return weir_list_pane_get_search_entry (self->list_pane);
 }

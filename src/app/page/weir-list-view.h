@@ -18,8 +18,7 @@ WeirWorkspace *weir_list_view_get_workspace (WeirListView *self);
 GActionGroup *weir_list_view_get_row_actions (WeirListView *self);
 void weir_list_view_set_narrow (WeirListView *self, gboolean narrow);
 void weir_list_view_import (WeirListView *self, const WeirImport *import);
-void weir_list_view_focus_search (WeirListView *self);
-void weir_list_view_search_for (WeirListView *self, const char *text);
+GtkWidget *weir_list_view_get_search_entry (WeirListView *self);
 WeirUpkeepBar *weir_list_view_get_upkeep_bar (WeirListView *self);
 
 G_END_DECLS

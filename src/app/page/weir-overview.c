@@ -6,6 +6,7 @@
 
 #include "weir-speed-chart.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 struct _WeirOverview
 {
@@ -95,10 +96,7 @@ on_progress (WeirOverview *self, WeirProgress *progress)
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
   gtk_widget_set_visible (self->folder_button, is_idle && progress->done > 0);
-  if (left_failures)
-    gtk_widget_add_css_class (GTK_WIDGET (self->bar), "failures");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->bar), "failures");
+  weir_widget_set_css_class (self->bar, "failures", left_failures);
 
   weir_speed_chart_update (self->chart, progress);
   if ((progress->state == WEIR_RUN_RUNNING && weir_purpose_saves (progress->purpose)) ||

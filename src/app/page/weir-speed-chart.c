@@ -8,6 +8,7 @@
 #include "weir-compat.h"
 #include "weir-speed-history.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 #define HEIGHT_IN_LINES 6
 #define GAP 6
@@ -362,8 +363,7 @@ weir_speed_chart_init (WeirSpeedChart *self)
 
   gtk_widget_add_css_class (widget, "caption");
   gtk_widget_set_has_tooltip (widget, TRUE);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
-                                  _ ("Chart of speed and downloads at once"), -1);
+  weir_widget_set_accessible_name (self, _ ("Chart of speed and downloads at once"));
   describe (self);
 }
 
@@ -381,13 +381,4 @@ weir_speed_chart_update (WeirSpeedChart *self, const WeirProgress *progress)
       self->described = now;
       describe (self);
     }
-}
-
-void
-weir_speed_chart_clear (WeirSpeedChart *self)
-{
-  weir_speed_history_free (self->history);
-  self->history = weir_speed_history_new ();
-  describe (self);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
 }

@@ -13,7 +13,5 @@ G_DECLARE_FINAL_TYPE (WeirSpeedChart, weir_speed_chart, WEIR, SPEED_CHART, GtkWi
 /* Pass every progress, also while hidden. The chart stands still unless the run is under way, and
  * starts afresh with the next run. */
 void weir_speed_chart_update (WeirSpeedChart *self, const WeirProgress *progress);
-/* Empties it, as for another list. */
-void weir_speed_chart_clear (WeirSpeedChart *self);
 
 G_END_DECLS

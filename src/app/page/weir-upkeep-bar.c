@@ -103,11 +103,16 @@ verify (WeirEngine *engine, gpointer data)
                             on_done, g_rc_box_acquire (request));
 }
 
-static void
-request_verifying (WeirUpkeepBar *self, const char *manifest)
+void
+weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
 {
-  Request request = { .bar = g_object_ref (self), .path = g_strdup (manifest) };
-  WeirRowModel *model = weir_workspace_get_model (self->workspace);
+  Request request;
+  WeirRowModel *model;
+
+  if (self->workspace == NULL)
+    return;
+  request = (Request){ .bar = g_object_ref (self), .path = g_strdup (manifest) };
+  model = weir_workspace_get_model (self->workspace);
 
   if (manifest != NULL)
     {
@@ -240,11 +245,4 @@ weir_upkeep_bar_update (WeirUpkeepBar *self)
   dismiss (self);
   weir_workspace_settle (self->workspace);
   weir_workspace_request (self->workspace, update, NULL, NULL);
-}
-
-void
-weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
-{
-  if (self->workspace != NULL)
-    request_verifying (self, manifest);
 }
