@@ -172,9 +172,15 @@ show_preferences (GtkWidget *list_view, WeirWorkspace *workspace)
 }
 
 static void
-measure (GtkWidget *self)
+start_measuring (WeirEngine *engine, gpointer unused)
 {
-  weir_upkeep_bar_measure (weir_window_get_upkeep_bar (WEIR_WINDOW (self)));
+  weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
+}
+
+static void
+measure (GtkWidget *list_view, WeirWorkspace *workspace)
+{
+  weir_workspace_request (workspace, start_measuring, NULL, NULL);
 }
 
 static void
@@ -307,19 +313,19 @@ static const struct
   { .name = "window.start-demo", .on_window = start_demo },
   { .name = "window.end-demo", .on_window = end_demo },
   { .name = "window.search", .on_window = search },
-  { .name = "window.measure", .on_window = measure },
-  { "window.export-checksums", NULL, export_checksums },
+  { .name = "window.measure", .on_list_view = measure },
+  { .name = "window.export-checksums", .on_list_view = export_checksums },
   { .name = "window.shortcuts", .on_window = weir_shortcuts_present },
   { .name = "window.about", .on_window = weir_about_present },
-  { "window.browse-demo", NULL, browse_demo },
-  { "window.preferences", NULL, show_preferences },
-  { "window.choose-folder", NULL, weir_file_actions_choose_folder },
-  { "window.load-checksums", NULL, weir_file_actions_load_checksums },
-  { "window.export-urls", NULL, export_urls },
-  { "window.export-failed", NULL, export_failed },
-  { "window.export-report", NULL, export_report },
-  { "window.copy-command", NULL, weir_file_actions_copy_command },
-  { "window.open-folder", NULL, open_folder },
+  { .name = "window.browse-demo", .on_list_view = browse_demo },
+  { .name = "window.preferences", .on_list_view = show_preferences },
+  { .name = "window.choose-folder", .on_list_view = weir_file_actions_choose_folder },
+  { .name = "window.load-checksums", .on_list_view = weir_file_actions_load_checksums },
+  { .name = "window.export-urls", .on_list_view = export_urls },
+  { .name = "window.export-failed", .on_list_view = export_failed },
+  { .name = "window.export-report", .on_list_view = export_report },
+  { .name = "window.copy-command", .on_list_view = weir_file_actions_copy_command },
+  { .name = "window.open-folder", .on_list_view = open_folder },
   { .name = "window.new-list", .on_window = new_list },
   { .name = "window.rename-list", .on_window = rename_list },
   { .name = "window.remove-list", .on_window = remove_list },

@@ -167,37 +167,11 @@ static void
 bind_existing (GtkBuilder *builder, GSettings *keys)
 {
   static const char *const choices[] = { "rename", "skip", "replace" };
-  GtkWidget *button = NULL;
 
   for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
-    {
-      g_autofree char *id = g_strconcat ("existing-", choices[i], NULL);
-      AdwActionRow *row = ADW_ACTION_ROW (gtk_builder_get_object (builder, id));
-
-      button =
-          g_object_new (GTK_TYPE_CHECK_BUTTON, "group", button, "valign", GTK_ALIGN_CENTER, NULL);
-      adw_action_row_add_prefix (row, button);
-      adw_action_row_set_activatable_widget (row, button);
-      g_settings_bind_with_mapping (keys, "existing", button, "active", G_SETTINGS_BIND_DEFAULT,
-                                    is_chosen, choose_if_active, (gpointer) choices[i], NULL);
-    }
-}
-
-static void
-bind_row (GObject *row, WeirSettings *settings, GSettingsSchema *schema, const char *key)
-{
-  GSettings *keys = weir_settings_get_keys_with (settings, key);
-  g_autoptr (GSettingsSchemaKey) schema_key = g_settings_schema_get_key (schema, key);
-  const GVariantType *type = g_settings_schema_key_get_value_type (schema_key);
-
-  if (ADW_IS_ENTRY_ROW (row))
-    g_settings_bind (keys, key, row, "text", G_SETTINGS_BIND_DEFAULT);
-  else if (g_variant_type_equal (type, G_VARIANT_TYPE_BOOLEAN))
-    bind_switch (ADW_ACTION_ROW (row), keys, key);
-  else if (g_variant_type_equal (type, G_VARIANT_TYPE_STRING))
-    bind_file (ADW_ACTION_ROW (row), settings, key);
-  else
-    bind_number (ADW_ACTION_ROW (row), keys, schema_key, key);
+    g_settings_bind_with_mapping (keys, "existing", gtk_builder_get_object (builder, choices[i]),
+                                  "active", G_SETTINGS_BIND_DEFAULT, is_chosen, choose_if_active,
+                                  (gpointer) choices[i], NULL);
 }
 
 static void
@@ -209,8 +183,23 @@ bind_rows (GtkBuilder *builder, WeirSettings *settings)
   g_object_get (weir_settings_get_keys (settings), "settings-schema", &schema, NULL);
   keys = g_settings_schema_list_keys (schema);
   for (GStrv key = keys; *key != NULL; key++)
-    if (gtk_builder_get_object (builder, *key) != NULL)
-      bind_row (gtk_builder_get_object (builder, *key), settings, schema, *key);
+    {
+      gpointer row = gtk_builder_get_object (builder, *key);
+      GSettings *store = weir_settings_get_keys_with (settings, *key);
+      g_autoptr (GSettingsSchemaKey) schema_key = g_settings_schema_get_key (schema, *key);
+      const GVariantType *type = g_settings_schema_key_get_value_type (schema_key);
+
+      if (row == NULL)
+        continue;
+      if (ADW_IS_ENTRY_ROW (row))
+        g_settings_bind (store, *key, row, "text", G_SETTINGS_BIND_DEFAULT);
+      else if (g_variant_type_equal (type, G_VARIANT_TYPE_BOOLEAN))
+        bind_switch (row, store, *key);
+      else if (g_variant_type_equal (type, G_VARIANT_TYPE_STRING))
+        bind_file (row, settings, *key);
+      else
+        bind_number (row, store, schema_key, *key);
+    }
 }
 
 static void

@@ -2,8 +2,6 @@
 
 #include "weir-text-dialog.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "weir-compat.h"
 #include "weir-widgets.h"
 

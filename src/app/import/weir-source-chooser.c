@@ -195,12 +195,6 @@ on_finished (WeirSourceChooser *self)
 }
 
 static void
-on_imported (GObject *engine, GAsyncResult *result, gpointer unused)
-{
-  weir_import_report_free (weir_engine_import_finish (WEIR_ENGINE (engine), result));
-}
-
-static void
 on_closed (GObject *engine, GAsyncResult *result, gpointer unused)
 {
   weir_engine_close_finish (WEIR_ENGINE (engine), result, NULL);
@@ -243,7 +237,7 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
       g_signal_connect_swapped (self->engine, "events", G_CALLBACK (on_events), self);
       g_signal_connect_swapped (self->engine, "finished", G_CALLBACK (on_finished), self);
       weir_engine_import_async (self->engine, &(WeirImport){ .urls = urls, .recursive = TRUE },
-                                NULL, on_imported, NULL);
+                                NULL, NULL, NULL);
       weir_engine_start (self->engine);
     }
 }

@@ -48,17 +48,10 @@ clear_up (Props *props)
 }
 
 static void
-on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
-{
-  weir_import_report_free (weir_engine_import_finish (WEIR_ENGINE (engine), result));
-}
-
-static void
 import_samples (WeirEngine *engine, gpointer server)
 {
-  WeirImport import = { .urls = weir_demo_get_urls (server) };
-
-  weir_engine_import_async (engine, &import, NULL, on_imported, NULL);
+  weir_engine_import_async (engine, &(WeirImport){ .urls = weir_demo_get_urls (server) }, NULL,
+                            NULL, NULL);
 }
 
 static WeirSettings *

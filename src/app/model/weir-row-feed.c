@@ -35,41 +35,33 @@ struct _WeirRowFeed
   gboolean descending;
 };
 
-/* A call to the engine holds no reference to the feed, which cancels its calls when it is freed. */
-typedef struct
-{
-  Query *query;              /* (unowned) Valid only until the call is cancelled. */
-  GCancellable *cancellable; /* (owned) */
-} Call;
-
 G_DEFINE_FINAL_TYPE (WeirRowFeed, weir_row_feed, G_TYPE_OBJECT)
 
 static void load_soon (WeirRowFeed *self);
 
-static Call *
-begin_call (Query *query)
+static GCancellable *
+begin (Query *query)
 {
-  Call call = { .query = query, .cancellable = g_cancellable_new () };
-
-  g_set_object (&query->cancellable, call.cancellable);
+  query->cancellable = g_cancellable_new ();
   query->source = 0;
   query->is_stale = FALSE;
   query->started = g_get_monotonic_time ();
-  return g_memdup2 (&call, sizeof call);
+  return query->cancellable;
 }
 
-/* Returns the feed, or NULL if the answer is no longer wanted. */
+/* Stores the engine's answer, which is NULL after a failure, and returns the feed. The engine holds
+ * no reference to the feed, so a cancelled @query may have been freed. Then this returns NULL. */
 static WeirRowFeed *
-end_call (gpointer data)
+finish (Query *query, GObject *engine, GAsyncResult *result, gpointer *answer)
 {
-  g_autofree Call *call = data;
-  g_autoptr (GCancellable) cancellable = call->cancellable;
+  g_autoptr (GError) error = NULL;
 
-  if (g_cancellable_is_cancelled (cancellable))
+  *answer = weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return NULL;
-  g_clear_object (&call->query->cancellable);
-  call->query->rest_ms = weir_row_feed_choose_rest (call->query->started);
-  return call->query->feed;
+  g_clear_object (&query->cancellable);
+  query->rest_ms = weir_row_feed_choose_rest (query->started);
+  return query->feed;
 }
 
 static void
@@ -102,10 +94,10 @@ restart (Query *query, GSourceOnceFunc start)
 }
 
 static void
-on_loaded (GObject *engine, GAsyncResult *result, gpointer call)
+on_loaded (GObject *engine, GAsyncResult *result, gpointer query)
 {
-  g_autoptr (GPtrArray) row_batch = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
-  WeirRowFeed *self = end_call (call);
+  g_autoptr (GPtrArray) row_batch = NULL;
+  WeirRowFeed *self = finish (query, engine, result, (gpointer *) &row_batch);
 
   if (self == NULL)
     return;
@@ -119,11 +111,11 @@ load (gpointer data)
 {
   WeirRowFeed *self = data;
   g_autoptr (GArray) rows = weir_row_model_take_wanted (self->model);
-  Call *call = rows != NULL ? begin_call (&self->loading) : NULL;
 
   self->loading.source = 0;
-  if (call != NULL)
-    weir_engine_load_rows_async (self->engine, rows, call->cancellable, on_loaded, call);
+  if (rows != NULL)
+    weir_engine_load_rows_async (self->engine, rows, begin (&self->loading), on_loaded,
+                                 &self->loading);
   return G_SOURCE_REMOVE;
 }
 
@@ -144,10 +136,10 @@ weir_row_feed_choose_rest (gint64 started)
 }
 
 static void
-on_found (GObject *engine, GAsyncResult *result, gpointer call)
+on_found (GObject *engine, GAsyncResult *result, gpointer query)
 {
-  g_autoptr (GArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
-  WeirRowFeed *self = end_call (call);
+  g_autoptr (GArray) rows = NULL;
+  WeirRowFeed *self = finish (query, engine, result, (gpointer *) &rows);
 
   if (self == NULL)
     return;
@@ -163,16 +155,16 @@ static void
 search (gpointer data)
 {
   WeirRowFeed *self = data;
-  Call *call = begin_call (&self->searching);
 
-  weir_engine_search_async (self->engine, self->search_text, call->cancellable, on_found, call);
+  weir_engine_search_async (self->engine, self->search_text, begin (&self->searching), on_found,
+                            &self->searching);
 }
 
 static void
-on_sorted (GObject *engine, GAsyncResult *result, gpointer call)
+on_sorted (GObject *engine, GAsyncResult *result, gpointer query)
 {
-  g_autoptr (WeirOrder) order = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
-  WeirRowFeed *self = end_call (call);
+  g_autoptr (WeirOrder) order = NULL;
+  WeirRowFeed *self = finish (query, engine, result, (gpointer *) &order);
 
   if (self == NULL)
     return;
@@ -184,10 +176,9 @@ static void
 sort_rows (gpointer data)
 {
   WeirRowFeed *self = data;
-  Call *call = begin_call (&self->sorting);
 
-  weir_engine_sort_async (self->engine, self->sort, self->descending, call->cancellable, on_sorted,
-                          call);
+  weir_engine_sort_async (self->engine, self->sort, self->descending, begin (&self->sorting),
+                          on_sorted, &self->sorting);
 }
 
 static void

@@ -23,14 +23,12 @@ G_DEFINE_FINAL_TYPE (WeirRowItem, weir_row_item, G_TYPE_OBJECT)
 static guint changed_signal;
 
 static void
-name_download (WeirRowItem *self)
+unload (WeirRowItem *self)
 {
-  g_autofree char *name = weir_file_dup_title (self->file);
-
-  g_free (self->name);
-  g_free (self->host);
-  self->name = weir_shorten (name, MAX_NAME_CHARACTERS);
-  self->host = weir_url_dup_host (self->file->links.url);
+  self->stale = TRUE;
+  g_clear_pointer (&self->file, weir_file_free);
+  g_clear_pointer (&self->name, g_free);
+  g_clear_pointer (&self->host, g_free);
 }
 
 static WeirRowContext
@@ -65,9 +63,7 @@ weir_row_item_finalize (GObject *object)
 {
   WeirRowItem *self = WEIR_ROW_ITEM (object);
 
-  g_clear_pointer (&self->file, weir_file_free);
-  g_free (self->name);
-  g_free (self->host);
+  unload (self);
   weir_row_look_clear (&self->look);
   G_OBJECT_CLASS (weir_row_item_parent_class)->finalize (object);
 }
@@ -107,10 +103,7 @@ weir_row_item_reassign (WeirRowItem *self, guint id)
   if (id == self->id)
     return;
   self->id = id;
-  self->stale = TRUE;
-  g_clear_pointer (&self->file, weir_file_free);
-  g_clear_pointer (&self->name, g_free);
-  g_clear_pointer (&self->host, g_free);
+  unload (self);
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -147,10 +140,13 @@ weir_row_item_mark_stale (WeirRowItem *self)
 void
 weir_row_item_fill (WeirRowItem *self, const WeirFile *file, const WeirProgress *progress)
 {
-  g_clear_pointer (&self->file, weir_file_free);
+  g_autofree char *name = weir_file_dup_title (file);
+
+  unload (self);
   self->file = weir_file_copy (file);
+  self->name = weir_shorten (name, MAX_NAME_CHARACTERS);
+  self->host = weir_url_dup_host (file->links.url);
   self->stale = FALSE;
-  name_download (self);
   update_look (self, progress);
   g_signal_emit (self, changed_signal, 0);
 }

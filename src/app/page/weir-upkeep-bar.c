@@ -222,18 +222,6 @@ weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
 }
 
 static void
-measure (WeirEngine *engine, gpointer unused)
-{
-  weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
-}
-
-void
-weir_upkeep_bar_measure (WeirUpkeepBar *self)
-{
-  weir_workspace_request (self->workspace, measure, NULL, NULL);
-}
-
-static void
 update (WeirEngine *engine, gpointer unused)
 {
   weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);

@@ -11,7 +11,6 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, WEIR, UPKEEP_BAR, GtkBox)
 
 void weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace);
-void weir_upkeep_bar_measure (WeirUpkeepBar *self);
 void weir_upkeep_bar_update (WeirUpkeepBar *self);
 
 /* With a @manifest, it writes the checksums of the files in view there. */
