@@ -10,12 +10,12 @@ struct _WeirAlerts
 {
   GtkBox parent_instance;
 
-  WeirBanner *demo;
-  WeirBanner *trouble;
-  WeirBanner *offline;
-  WeirBanner *waiting;
-  WeirBanner *expired;
-  WeirBanner *problem;
+  WeirBanner *demo;    /* (unowned) */
+  WeirBanner *trouble; /* (unowned) */
+  WeirBanner *offline; /* (unowned) */
+  WeirBanner *waiting; /* (unowned) */
+  WeirBanner *expired; /* (unowned) */
+  WeirBanner *problem; /* (unowned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirAlerts, weir_alerts, GTK_TYPE_BOX)
@@ -80,7 +80,7 @@ weir_alerts_attach (WeirAlerts *self, WeirWorkspace *workspace)
 void
 weir_alerts_set_narrow (WeirAlerts *self, gboolean narrow)
 {
-  /* Its two buttons would leave no room for the message beside them. */
+  /* In a narrow window, the demo banner's two buttons do not fit beside its message. */
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self->demo),
                                   narrow ? GTK_ORIENTATION_VERTICAL : GTK_ORIENTATION_HORIZONTAL);
 }

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The banners: the demo, a folder in trouble, no network, and problems. */
+/* This widget holds the banners for the demo, folder trouble, a lost network, waiting hosts,
+ * expired links and other problems. */
 #define WEIR_TYPE_ALERTS (weir_alerts_get_type ())
 G_DECLARE_FINAL_TYPE (WeirAlerts, weir_alerts, WEIR, ALERTS, GtkBox)
 

@@ -15,14 +15,14 @@ struct _WeirApplication
 {
   AdwApplication parent_instance;
 
-  WeirWindow *window; /* Not owned; nullable. */
+  WeirWindow *window; /* (unowned) (nullable) */
   guint sigterm_source;
   guint sigint_source;
 };
 
 G_DEFINE_FINAL_TYPE (WeirApplication, weir_application, ADW_TYPE_APPLICATION)
 
-/* An action from outside may be what started the program. */
+/* The window is made on demand, because an action from another process may be what started Weir. */
 static WeirWindow *
 ensure_window (WeirApplication *self)
 {
@@ -55,7 +55,8 @@ add_source_action (GSimpleAction *action, GVariant *address, gpointer self)
   weir_window_import (ensure_window (self), &(WeirImport){ .urls = urls, .recursive = TRUE });
 }
 
-/* A file: URI is taken too, since a path need not be UTF-8 and a string must. */
+/* The parameter may also be a file: URI, because a D-Bus string must be UTF-8 and a path need
+ * not be. */
 static char *
 dup_path (GVariant *parameter)
 {
@@ -143,8 +144,8 @@ verify_action (GSimpleAction *action, GVariant *parameter, gpointer self)
   weir_upkeep_bar_verify (weir_window_get_upkeep_bar (ensure_window (self)), NULL);
 }
 
-/* None is ever disabled: a script's next action may come before the window has heard of its last.
- */
+/* These actions are never disabled, because a script's next action may arrive before the window
+ * shows the effect of its last one. */
 static const GActionEntry actions[] = {
   { .name = "add", .activate = add_action, .parameter_type = "s" },
   { .name = "import", .activate = import_action, .parameter_type = "s" },

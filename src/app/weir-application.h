@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* The command line and the exported actions, for the one window. */
+/* The application handles the command line and the exported actions, and has at most one window. */
 #define WEIR_TYPE_APPLICATION (weir_application_get_type ())
 G_DECLARE_FINAL_TYPE (WeirApplication, weir_application, WEIR, APPLICATION, AdwApplication)
 

@@ -7,17 +7,18 @@
 #include "weir-background.h"
 #include "weir-compat.h"
 
-/* The end of a run can set off a little more work. */
+/* A hidden window waits this long before it closes, because the end of a run can set off a
+ * little more work. */
 #define LINGER_MS 1000
 
 struct _WeirCloser
 {
   GObject parent_instance;
 
-  GtkWindow *window;
-  WeirLists *lists; /* Owned, as is the next. */
-  GCancellable *cancellable;
-  GtkWidget *dialog; /* Weak; nullable. */
+  GtkWindow *window;         /* (unowned) */
+  WeirLists *lists;          /* (owned) */
+  GCancellable *cancellable; /* (owned) */
+  GtkWidget *dialog;         /* (unowned) (nullable) This is a weak pointer. */
   guint source;
 };
 
@@ -25,7 +26,8 @@ typedef enum
 {
   WORK_RUN = 1 << 0,
   WORK_IMPORT = 1 << 1,
-  WORK_OTHER = 1 << 2, /* Worth finishing in the background, but not worth a question. */
+  /* Such work is finished in the background, but does not justify a dialog. */
+  WORK_OTHER = 1 << 2,
 } Work;
 
 G_DEFINE_FINAL_TYPE (WeirCloser, weir_closer, G_TYPE_OBJECT)
@@ -99,7 +101,8 @@ hide_window (gpointer data)
   weir_closer_review (self);
 }
 
-/* The question must be gone before its parent is. */
+/* The window is hidden or destroyed in idle time, because the dialog must be gone before its
+ * parent is. */
 static void
 on_answered (WeirCloser *self, const char *response)
 {

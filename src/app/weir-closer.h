@@ -6,15 +6,16 @@
 
 G_BEGIN_DECLS
 
-/* Asks before a window closes during a run. If the user wants, it hides the window instead, and
- * closes it once no list has anything left to do. Presenting the window ends that. */
+/* A closer shows a dialog when the user closes the window during a run. If the user chooses to
+ * keep downloading, the closer hides the window, and destroys it once no list has work left. If
+ * the window is presented again, it stays open. */
 #define WEIR_TYPE_CLOSER (weir_closer_get_type ())
 G_DECLARE_FINAL_TYPE (WeirCloser, weir_closer, WEIR, CLOSER, GObject)
 
-/* @window must outlive it. */
+/* @window must outlive the closer. */
 WeirCloser *weir_closer_new (GtkWindow *window, WeirLists *lists);
 
-/* Call it whenever a list has made progress. */
+/* Call this function whenever a list has made progress. */
 void weir_closer_review (WeirCloser *self);
 
 G_END_DECLS

@@ -10,10 +10,10 @@ struct _WeirHeaderBar
 {
   AdwBin parent_instance;
 
-  AdwButtonContent *add_content;
-  GtkWidget *title;
-  GtkButton *run_button;
-  GtkButton *cancel_button;
+  AdwButtonContent *add_content; /* (unowned) */
+  GtkWidget *title;              /* (unowned) */
+  GtkButton *run_button;         /* (unowned) */
+  GtkButton *cancel_button;      /* (unowned) */
 
   WeirRunState state;
   gboolean narrow;
@@ -21,7 +21,8 @@ struct _WeirHeaderBar
 
 G_DEFINE_FINAL_TYPE (WeirHeaderBar, weir_header_bar, ADW_TYPE_BIN)
 
-/* GTK would rather go by the label inside, even when that is gone or empty. */
+/* The relation is reset because GTK would otherwise name the button after its label, even if the
+ * label is gone or empty. */
 static void
 set_name (GtkWidget *button, const char *name)
 {
@@ -29,7 +30,7 @@ set_name (GtkWidget *button, const char *name)
   weir_widget_set_accessible_name (button, name);
 }
 
-/* A narrow window has room only for icons. */
+/* In a narrow window, a button shows only its icon. */
 static void
 dress (WeirHeaderBar *self, GtkButton *button, const char *label, const char *icon)
 {

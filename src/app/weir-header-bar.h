@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Add, Start or Pause, Cancel and the main menu. */
+/* The header bar has the Add button, the Start or Pause button, the Cancel button and the main
+ * menu. */
 #define WEIR_TYPE_HEADER_BAR (weir_header_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirHeaderBar, weir_header_bar, WEIR, HEADER_BAR, AdwBin)
 

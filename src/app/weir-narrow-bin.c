@@ -1,6 +1,6 @@
 #include "weir-narrow-bin.h"
 
-/* 360, less the frame that a window has where there is no compositor. */
+/* The minimum is 360 pixels, less the frame that a window has when there is no compositor. */
 #define MIN_WIDTH 348
 
 struct _WeirNarrowBin
@@ -8,7 +8,7 @@ struct _WeirNarrowBin
   AdwBin parent_instance;
 
   gboolean narrow;
-  int wide_minimum; /* What the child needed when it was last not narrow. */
+  int wide_minimum; /* The child's minimum width when the bin was last wide. */
   guint switch_source;
 };
 

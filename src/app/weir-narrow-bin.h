@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Can always shrink to a phone's width, and sets its property "narrow" when its child should make
- * do with less room. It stands in for AdwBreakpoint, which Debian 12 lacks. */
+/* This bin can always shrink to the width of a phone. It sets its property "narrow" when its
+ * child must use a narrower layout. It stands in for AdwBreakpoint, which Debian 12 lacks. */
 #define WEIR_TYPE_NARROW_BIN (weir_narrow_bin_get_type ())
 G_DECLARE_FINAL_TYPE (WeirNarrowBin, weir_narrow_bin, WEIR, NARROW_BIN, AdwBin)
 

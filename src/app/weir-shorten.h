@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* @text fit to show, with an ellipsis in place of its middle if it is longer than @characters. */
+/* Returns @text ready for display. If it is longer than @characters, an ellipsis replaces its
+ * middle. */
 char *weir_shorten (const char *text, glong characters);
 
 G_END_DECLS

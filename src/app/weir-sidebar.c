@@ -12,16 +12,16 @@ struct _WeirSidebar
 {
   GtkBox parent_instance;
 
-  GtkListBox *list;
+  GtkListBox *list; /* (unowned) */
 };
 
-/* What a row shows. The row owns it. */
+/* Each row of the sidebar owns one Entry. */
 typedef struct
 {
-  WeirWorkspace *workspace; /* Owned. */
-  GtkLabel *name;
-  GtkLabel *status;
-  GtkProgressBar *bar;
+  WeirWorkspace *workspace; /* (owned) */
+  GtkLabel *name;           /* (unowned) */
+  GtkLabel *status;         /* (unowned) */
+  GtkProgressBar *bar;      /* (unowned) */
 } Entry;
 
 G_DEFINE_FINAL_TYPE (WeirSidebar, weir_sidebar, GTK_TYPE_BOX)

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Each list with its progress. Choosing one activates window.show-list with its ID. */
+/* The sidebar shows each list with its progress. Choosing a list activates window.show-list with
+ * the list's ID. */
 #define WEIR_TYPE_SIDEBAR (weir_sidebar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSidebar, weir_sidebar, WEIR, SIDEBAR, GtkBox)
 

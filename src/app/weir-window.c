@@ -25,11 +25,11 @@ struct _WeirWindow
 {
   AdwApplicationWindow parent_instance;
 
-  WeirNarrowBin *bin;
-  WeirHeaderBar *header;
-  WeirListStack *stack;
-  WeirLists *lists;   /* The stack hold it. */
-  WeirCloser *closer; /* Owned until it shuts down. */
+  WeirNarrowBin *bin;    /* (unowned) */
+  WeirHeaderBar *header; /* (unowned) */
+  WeirListStack *stack;  /* (unowned) */
+  WeirLists *lists;      /* (unowned) The stack keeps the lists alive. */
+  WeirCloser *closer;    /* (owned) (nullable) NULL once the window has shut down. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -124,7 +124,8 @@ add_series (GtkWidget *self)
   weir_series_dialog_present (self, import_chosen);
 }
 
-/* What the user has typed, pasted or dropped. */
+/* Imports text that the user has typed, pasted or dropped. The address of a source opens the
+ * source chooser instead. */
 static void
 take_text (GtkWidget *widget, const char *name, GVariant *parameter)
 {
@@ -194,7 +195,8 @@ export_checksums (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (WeirOptions) options =
       weir_settings_dup_options (weir_workspace_get_settings (workspace));
-  /* Its names are relative to the download folder. */
+  /* The manifest is suggested inside the download folder, because the names in it are relative
+   * to that folder. */
   g_autofree char *path = g_build_filename (options->folder, "SHA256SUMS", NULL);
   WeirRowModel *model = weir_workspace_get_model (workspace);
 
@@ -299,7 +301,7 @@ search_for (GtkWidget *self, const char *name, GVariant *text)
   gtk_editable_set_text (GTK_EDITABLE (entry), g_variant_get_string (text, NULL));
 }
 
-/* These are the window's own business, so unlike "win" actions they are not exported. */
+/* These actions are private to the window. Unlike "win" actions, they are not exported on D-Bus. */
 static const struct
 {
   const char *name;
@@ -363,7 +365,8 @@ weir_window_class_init (WeirWindowClass *klass)
                                        NULL);
 }
 
-/* The view that joins header and stack differs by version, so it cannot be in a template. */
+/* The widget that joins the header bar and the stack depends on the version of libadwaita, so
+ * the window has no template. */
 static void
 weir_window_init (WeirWindow *self)
 {

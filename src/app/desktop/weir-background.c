@@ -7,7 +7,8 @@
 #define PORTAL "org.freedesktop.portal.Desktop"
 #define PORTAL_PATH "/org/freedesktop/portal/desktop"
 
-/* A task's data is its subscription to the answer, which holds a reference to it. */
+/* Ends the request, unless it has ended already. The task's data is the ID of its subscription
+ * to the portal's answer, and that subscription holds a reference to the task. */
 static void
 conclude (GTask *task, gboolean allowed)
 {

@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Asks the Background portal for leave to run without a window. Only a refusal gives FALSE: where
- * there is no portal, nothing stops that. */
+/* Asks the Background portal for permission to run without a window. The result is FALSE only if
+ * the portal refuses. On a desktop that has no portal, the result is TRUE. */
 void weir_background_request_async (GCancellable *cancellable,
                                     GAsyncReadyCallback callback,
                                     gpointer user_data);

@@ -11,10 +11,10 @@
 
 typedef struct
 {
-  GtkWidget *parent; /* Owned. */
+  GtkWidget *parent; /* (owned) */
   WeirChoice choice;
   WeirChosenFunc func;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) (nullable) */
 } Choosing;
 
 static GtkWindow *
@@ -313,7 +313,8 @@ weir_compat_preferences_add (GtkWidget *preferences, AdwPreferencesPage *page)
   adw_preferences_window_add (ADW_PREFERENCES_WINDOW (preferences), page);
 }
 
-/* Otherwise the window takes the focus from a password entry's text after freeing the entry. */
+/* Without this handler, the window would take the focus from a password entry's text after it
+ * has freed the entry. */
 static void
 drop_focus (GtkWindow *window)
 {
@@ -430,7 +431,7 @@ weir_compat_shortcut_label_new (const char *accelerator)
 #if ADW_CHECK_VERSION(1, 8, 0)
   return adw_shortcut_label_new (accelerator);
 #else
-  /* GTK deprecated it half a year before libadwaita had a successor. */
+  /* GTK deprecated GtkShortcutLabel half a year before libadwaita had a successor. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   return gtk_shortcut_label_new (accelerator);
   G_GNUC_END_IGNORE_DEPRECATIONS
@@ -485,7 +486,7 @@ lay_out_list (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* At this priority it comes before the next turn of the wheel. */
+/* The high priority makes the layout happen before the next scroll event is handled. */
 static void
 lay_out_list_soon (GtkListView *view)
 {
@@ -504,7 +505,8 @@ weir_compat_steady_list (GtkListView *view)
                            G_CALLBACK (lay_out_list_soon), view, G_CONNECT_SWAPPED);
 }
 
-/* The view has put that work off to an idle, which this frame has overtaken. */
+/* A text view lays out its lines in an idle callback. If a frame comes before that callback has
+ * run, this function makes the layout part of the frame. */
 static void
 lay_out_text_if_due (GtkWidget *view)
 {

@@ -4,8 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* Every switch between Debian 12's GTK and libadwaita and today's. Below, a @parent is any widget
- * in a window, and a dialog is an AdwDialog where there are such and a modal window elsewhere. */
+/* This module hides the differences between the GTK and libadwaita of Debian 12 and current
+ * ones.
+ *
+ * A @parent is any widget inside a window. A dialog is an AdwDialog if libadwaita has that type,
+ * and otherwise a modal window. */
 
 typedef enum
 {
@@ -17,8 +20,9 @@ typedef enum
 
 typedef void (*WeirChosenFunc) (GtkWidget *parent, const char *path, gpointer user_data);
 
-/* Calls @func for each path chosen: never if the user declines or @parent has left its window.
- * @suggestion is a name or a path for a new file, otherwise a folder to start in; nullable. */
+/* Shows a file chooser, and calls @func for each path that the user chooses. @func is not called
+ * if the user cancels or @parent has left its window. For a new file, @suggestion is its name or
+ * path. For the other choices, it is a folder to start in, or NULL. */
 void weir_compat_choose (GtkWidget *parent,
                          WeirChoice choice,
                          const char *title,
@@ -26,12 +30,12 @@ void weir_compat_choose (GtkWidget *parent,
                          WeirChosenFunc func,
                          gpointer user_data);
 
-/* These two tell the user themselves if they fail. */
+/* If opening or showing the file fails, these functions tell the user in a dialog. */
 void weir_compat_open_file (GtkWidget *parent, const char *path);
 void weir_compat_show_in_folder (GtkWidget *parent, const char *path);
 
-/* A message dialog, in plain text. It has the signal "response" (const char *id) and the
- * properties "extra-child", "default-response" and "close-response". */
+/* Makes a message dialog that shows plain text. The dialog has the signal "response" (const char
+ * *id) and the properties "extra-child", "default-response" and "close-response". */
 GtkWidget *weir_compat_alert_new (const char *heading, const char *body);
 void weir_compat_alert_add_response (GtkWidget *alert,
                                      const char *id,
@@ -47,35 +51,35 @@ GtkWidget *weir_compat_confirmation_new (const char *heading,
 /* Presents a message that can only be closed. */
 void weir_compat_tell (GtkWidget *parent, const char *heading, const char *body);
 
-/* A dialog that Escape closes. A NULL @header gives a plain header bar; a size may be -1. It has
- * the properties "default-widget" and "focus-widget". */
+/* Makes a dialog that Escape closes. A NULL @header gives a plain header bar, and @width or
+ * @height may be -1. The dialog has the properties "default-widget" and "focus-widget". */
 GtkWidget *weir_compat_dialog_new (
     const char *title, GtkWidget *header, GtkWidget *content, int width, int height);
 GtkWidget *weir_compat_preferences_new (void);
 void weir_compat_preferences_add (GtkWidget *preferences, AdwPreferencesPage *page);
-/* It has AdwAboutDialog's properties. */
+/* Makes a dialog that has the properties of AdwAboutDialog. */
 GtkWidget *weir_compat_about_new (void);
 
-/* For every kind of dialog above. Closing one destroys it. */
+/* These functions take any dialog that this module has made. Closing a dialog destroys it. */
 void weir_compat_dialog_present (GtkWidget *dialog, GtkWidget *parent);
 void weir_compat_dialog_close (GtkWidget *dialog);
 
-/* @content under @header, in the style of the day. */
+/* Makes a widget that shows @content under @header. */
 GtkWidget *weir_compat_toolbar_view_new (GtkWidget *header, GtkWidget *content);
-/* Draws an accelerator, or several with spaces between them, as keys. */
+/* Makes a widget that draws @accelerator as keys. Spaces separate alternative accelerators. */
 GtkWidget *weir_compat_shortcut_label_new (const char *accelerator);
-/* Before 4.12, GTK tells screen readers "_Undo Undo", and has no names for the buttons inside
- * toasts and split buttons. This mends @widget and all below it. Dialogs are mended when presented.
- */
+/* Repairs the accessible names of @widget and its descendants. Before 4.12, GTK gives screen
+ * readers names such as "_Undo Undo", and no names for the buttons inside toasts and split
+ * buttons. weir_compat_dialog_present() does this for dialogs. */
 void weir_compat_mend_names (GtkWidget *widget);
-/* Before 4.12, a list view that is scrolled twice between two frames jumps far off, because it
- * takes the rows that it has not laid out since to have no height. @view needs its model and
- * scroller. */
+/* Works around a fault of GTK before 4.12. A GtkListView that is scrolled twice between two
+ * frames jumps far away, because it assumes that rows it has not yet laid out have no height.
+ * @view must already have its model and its scrolled window. */
 void weir_compat_steady_list (GtkListView *view);
-/* After a drag that comes just before a frame, a text view lays out lines while it is painted. That
- * moves its scroll bar too late, and GTK warns. */
+/* Works around a fault of GTK. After a drag just before a frame, a text view lays out lines
+ * while it is being painted. The scroll bar then moves too late, and GTK prints a warning. */
 void weir_compat_steady_text (GtkTextView *view);
-/* The colour that CSS gives to @widget's text. */
+/* Gets the colour that CSS gives to the text of @widget. */
 void weir_compat_get_color (GtkWidget *widget, GdkRGBA *color);
 
 G_END_DECLS

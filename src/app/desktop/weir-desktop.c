@@ -12,14 +12,15 @@ struct _WeirDesktop
 {
   GObject parent_instance;
 
-  GtkApplication *application; /* Borrowed. */
-  WeirEngine *engine;          /* Owned, as are the next two. */
-  WeirSettings *settings;
-  char *notification_id; /* A list has one notification, and each replaces the last. */
+  GtkApplication *application; /* (unowned) */
+  WeirEngine *engine;          /* (owned) */
+  WeirSettings *settings;      /* (owned) */
+  /* Each notification of a list replaces the one before it. */
+  char *notification_id; /* (owned) */
   gboolean downloading;
   gboolean troubled;
   gboolean notified;
-  guint inhibit_cookie; /* 0 also where the desktop offers no such thing. */
+  guint inhibit_cookie; /* The cookie stays 0 if the desktop cannot inhibit suspend. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirDesktop, weir_desktop, G_TYPE_OBJECT)
@@ -56,7 +57,8 @@ notify_if_unseen (WeirDesktop *self, const char *title, const char *body)
   g_notification_set_body (notification, lists[0] != NULL && lists[1] != NULL ? named : body);
   g_object_set_data_full (G_OBJECT (notification), "id", g_strdup (self->notification_id), g_free);
   self->notified = TRUE;
-  /* GLib logs a warning if nothing shows notifications. In a sandbox, the portal does. */
+  /* GLib logs a warning if no service shows notifications, so Weir checks for one first. In a
+   * sandbox, the portal always shows them. */
   if (weir_sandbox_is_active ())
     g_application_send_notification (application, self->notification_id, notification);
   else if (bus != NULL)

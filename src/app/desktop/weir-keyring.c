@@ -14,7 +14,8 @@ static const SecretSchema schema = {
   },
 };
 
-/* A look-up matches any item that has at least its attributes, so other lists need another kind. */
+/* A look-up matches every item that has at least the given attributes. The first list's headers
+ * have no "origin", so the headers of other lists need a different "kind". */
 static GHashTable *
 attributes_new (WeirSecret secret, const char *owner)
 {

@@ -171,7 +171,8 @@ weir_file_actions_export (GtkWidget *parent,
   export.count = gtk_bitset_get_size (wanted);
   export.rows = weir_row_set_to_spans (wanted);
 
-  /* The chooser does not tell when it is declined. */
+  /* The file chooser makes no call when it is cancelled, so @parent owns the request until a
+   * file is chosen. */
   g_object_set_data_full (G_OBJECT (parent), EXPORT_KEY, g_rc_box_dup (sizeof export, &export),
                           request_unref);
   weir_compat_choose (parent, WEIR_CHOOSE_NEW_FILE, _ (words[what][0]), _ (words[what][1]),

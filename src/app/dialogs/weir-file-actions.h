@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Each asks for a file or folder, does its work, and gives notice of how that went. @parent must
- * hold a reference to @workspace. */
+/* Each of these actions lets the user choose a file or a folder, does its work, and reports the
+ * outcome through @workspace. @parent must hold a reference to @workspace. */
 
 void weir_file_actions_choose_folder (GtkWidget *parent, WeirWorkspace *workspace);
 void weir_file_actions_load_checksums (GtkWidget *parent, WeirWorkspace *workspace);
@@ -17,7 +17,7 @@ void weir_file_actions_export (GtkWidget *parent,
                                const GtkBitset *rows);
 void weir_file_actions_save_log (GtkWidget *parent, WeirWorkspace *workspace);
 
-/* This one uses the clipboard. */
+/* Copies a weir-cli command for the list to the clipboard. */
 void weir_file_actions_copy_command (GtkWidget *parent, WeirWorkspace *workspace);
 
 char *weir_file_actions_describe_export (guint count);

@@ -7,7 +7,7 @@
 #include "weir-header.h"
 #include "weir-text-dialog.h"
 
-/* The key of the list_view's data that is set from the dialog until the run that raised it has
+/* The list view has data under this key from the time the dialog appears until the run has
  * ended. */
 #define HAS_ASKED "weir-has-asked-for-hosts"
 
@@ -27,7 +27,8 @@ bind_headers (const char *hosts, gpointer workspace)
   weir_settings_set_headers (settings, (const char *const *) bound);
 }
 
-/* Without an answer the run could start nothing, so it ends. */
+/* The run can start no download while a header lacks its hosts, so an unanswered dialog cancels
+ * the run. */
 static void
 on_dialog_gone (gpointer data)
 {

@@ -12,12 +12,13 @@ struct _WeirHeadersGroup
 {
   AdwPreferencesGroup parent_instance;
 
-  GtkEditable *hosts_row;
-  GtkWidget *add_row;
-  GtkLabel *error_label;
+  GtkEditable *hosts_row; /* (unowned) */
+  GtkWidget *add_row;     /* (unowned) */
+  GtkLabel *error_label;  /* (unowned) */
 
-  WeirSettings *settings; /* Owned. */
-  GPtrArray *rows;        /* Borrowed: one for each header, in order. */
+  WeirSettings *settings; /* (owned) */
+  /* The array has an unowned row for each header, in order. */
+  GPtrArray *rows; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirHeadersGroup, weir_headers_group, ADW_TYPE_PREFERENCES_GROUP)
@@ -40,7 +41,8 @@ check_headers (WeirHeadersGroup *self, const char *const *headers)
   return error == NULL;
 }
 
-/* Puts @header in place of @row's. A NULL @row adds one, and a NULL @header removes one. */
+/* Replaces the header of @row with @header. A NULL @row adds @header, and a NULL @header removes
+ * the row. */
 static gboolean
 replace_header (WeirHeadersGroup *self, GtkWidget *row, const char *header)
 {
@@ -191,7 +193,8 @@ header_row_new (WeirHeadersGroup *self, const char *header)
   return row;
 }
 
-/* Headers are added here, or arrive from the keyring while there are none. */
+/* Adds a row for each new header. A header is new if the user has just added it, or if it has
+ * just arrived from the keyring. */
 static void
 add_missing_rows (WeirHeadersGroup *self)
 {
@@ -205,7 +208,7 @@ add_missing_rows (WeirHeadersGroup *self)
       adw_preferences_group_add (ADW_PREFERENCES_GROUP (self), row);
     }
 
-  /* A run gives its hosts to a header that had none. */
+  /* A title can change too, because a run gives hosts to a header that had none. */
   for (guint i = 0; i < self->rows->len && headers[i] != NULL; i++)
     set_title (self->rows->pdata[i], headers[i]);
 }
@@ -240,7 +243,7 @@ weir_headers_group_init (WeirHeadersGroup *self)
 {
   self->rows = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* People type a header and close the dialog. */
+  /* A header that is typed but not applied is still added when the dialog closes. */
   g_signal_connect (self, "unmap", G_CALLBACK (on_add), NULL);
 }
 

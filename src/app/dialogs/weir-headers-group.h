@@ -6,12 +6,12 @@
 
 G_BEGIN_DECLS
 
-/* The part of Preferences that edits the request headers, with their values hidden. */
+/* This group of the Preferences dialog edits the request headers, and hides their values. */
 #define WEIR_TYPE_HEADERS_GROUP (weir_headers_group_get_type ())
 G_DECLARE_FINAL_TYPE (
     WeirHeadersGroup, weir_headers_group, WEIR, HEADERS_GROUP, AdwPreferencesGroup)
 
-/* Call it once. */
+/* Call this function only once for a group. */
 void weir_headers_group_bind (WeirHeadersGroup *self, WeirSettings *settings);
 
 G_END_DECLS

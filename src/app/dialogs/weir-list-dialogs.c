@@ -9,8 +9,8 @@
 
 typedef struct
 {
-  WeirLists *lists;         /* Owned, as is the next. */
-  WeirWorkspace *workspace; /* NULL for a new list. */
+  WeirLists *lists;         /* (owned) */
+  WeirWorkspace *workspace; /* (owned) (nullable) A new list has no workspace yet. */
 } Naming;
 
 static void

@@ -8,11 +8,11 @@
 #include "weir-keyring.h"
 #include "weir-text.h"
 
-/* What is known of one origin. */
+/* A Site holds what the prompter knows about one origin. */
 typedef struct
 {
-  char *origin;
-  char *user; /* Who was last tried; nullable. */
+  char *origin; /* (owned) */
+  char *user;   /* (owned) (nullable) The user name that was tried last. */
   gboolean turned_down;
   gboolean looked_up;
   gboolean has_keyring;
@@ -23,16 +23,17 @@ struct _WeirLoginPrompter
 {
   GObject parent_instance;
 
-  WeirEngine *engine; /* Owned. */
-  GtkWidget *parent;  /* Borrowed. */
-  GHashTable *sites;  /* Origin → Site, owned. */
-  GQueue waiting;     /* Site, borrowed. The first is being dealt with. */
+  WeirEngine *engine; /* (owned) */
+  GtkWidget *parent;  /* (unowned) */
+  GHashTable *sites;  /* (owned) Maps an origin to its Site. */
+  /* The unowned sites that need a login. The first is being served. */
+  GQueue waiting;
 
-  GCancellable *lookup; /* Owned; set while the keyring is asked. */
-  GtkWidget *dialog;    /* Owned; set while the user is asked. */
-  GtkEditable *user_entry;
-  GtkEditable *password_entry;
-  GtkCheckButton *remember_button;
+  GCancellable *lookup;            /* (owned) (nullable) Set during a look-up in the keyring. */
+  GtkWidget *dialog;               /* (owned) (nullable) Set while the login prompt is shown. */
+  GtkEditable *user_entry;         /* (unowned) (nullable) */
+  GtkEditable *password_entry;     /* (unowned) (nullable) */
+  GtkCheckButton *remember_button; /* (unowned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirLoginPrompter, weir_login_prompter, G_TYPE_OBJECT)
@@ -95,7 +96,7 @@ steal_dialog (WeirLoginPrompter *self)
   return g_steal_pointer (&self->dialog);
 }
 
-/* A paste can bring a line end along. */
+/* Returns the first line of @entry, because pasted text can end in a line break. */
 static char *
 dup_line (GtkEditable *entry)
 {
@@ -159,11 +160,12 @@ ask_user (WeirLoginPrompter *self, const Site *site)
   gtk_widget_grab_focus (GTK_WIDGET (site->user != NULL ? self->password_entry : self->user_entry));
 }
 
-/* A look-up in the keyring, which can outlast the prompter. */
+/* A look-up in the keyring can outlast the prompter that began it. */
 typedef struct
 {
-  WeirLoginPrompter *prompter; /* Borrowed until cancelled. */
-  GCancellable *cancellable;   /* Owned. */
+  /* Valid only until the look-up is cancelled. */
+  WeirLoginPrompter *prompter; /* (unowned) */
+  GCancellable *cancellable;   /* (owned) */
 } Lookup;
 
 static void
@@ -197,7 +199,8 @@ serve_next (WeirLoginPrompter *self)
 
   if (site == NULL)
     return;
-  /* The first login to be turned down may have come from elsewhere, such as a .netrc. */
+  /* The keyring is tried once even after a rejection, because the rejected login may have come
+   * from elsewhere, such as a .netrc file. */
   if (site->turned_down && site->looked_up)
     {
       ask_user (self, site);

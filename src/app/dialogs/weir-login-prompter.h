@@ -6,12 +6,14 @@
 
 G_BEGIN_DECLS
 
-/* Answers an engine's login-needed: from the keyring, else by asking, one dialog at a time.
- * The signal "asking" (const char *question) comes just before each dialog. */
+/* A login prompter answers the login-needed signal of an engine. It looks in the keyring first,
+ * and otherwise shows a login prompt, one at a time. The signal "asking" (const char *message)
+ * comes just before each login prompt. */
 #define WEIR_TYPE_LOGIN_PROMPTER (weir_login_prompter_get_type ())
 G_DECLARE_FINAL_TYPE (WeirLoginPrompter, weir_login_prompter, WEIR, LOGIN_PROMPTER, GObject)
 
-/* @parent must outlive it. Drop it before closing @engine; that also closes its dialog. */
+/* @parent must outlive the prompter. Release the prompter before closing @engine. Releasing it
+ * also closes its login prompt. */
 WeirLoginPrompter *weir_login_prompter_new (WeirEngine *engine, GtkWidget *parent);
 
 G_END_DECLS

@@ -10,13 +10,13 @@
 #include "weir-text.h"
 #include "weir-widgets.h"
 
-/* The state of a row that holds a path. The row owns it. */
+/* A preferences row that holds a path owns one FileRow. */
 typedef struct
 {
-  WeirSettings *settings; /* Owned. */
-  const char *key;        /* Interned. */
-  char *explanation;      /* The subtitle while no file is set. */
-  GtkWidget *clear_button;
+  WeirSettings *settings;  /* (owned) */
+  const char *key;         /* (unowned) The string is interned. */
+  char *explanation;       /* (owned) The subtitle to show while no file is set. */
+  GtkWidget *clear_button; /* (unowned) */
 } FileRow;
 
 #define FILE_ROW_KEY "weir-file-row"
@@ -32,7 +32,7 @@ bind_switch (AdwActionRow *row, GSettings *keys, const char *key)
 {
   GtkWidget *control = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
 
-  /* The row names the widget that it activates. */
+  /* The switch needs no accessible name, because a row names the widget that it activates. */
   adw_action_row_add_suffix (row, control);
   adw_action_row_set_activatable_widget (row, control);
   g_settings_bind (keys, key, control, "active", G_SETTINGS_BIND_DEFAULT);
@@ -162,7 +162,8 @@ choose_if_active (const GValue *active, const GVariantType *type, gpointer choic
   return g_value_get_boolean (active) ? g_variant_new_string (choice) : NULL;
 }
 
-/* Not a drop-down, whose items have no accessible names in libadwaita 1.2. */
+/* The choices are radio buttons, because the items of a drop-down have no accessible names in
+ * libadwaita 1.2. */
 static void
 bind_existing (GtkBuilder *builder, GSettings *keys)
 {

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Every option but the folder and the limit, which the window shows. Changes go to @settings. */
+/* Presents the Preferences dialog, which changes @settings. It has every option except the
+ * folder and the number of downloads at once, which are in the window. */
 void weir_preferences_present (GtkWidget *parent, WeirSettings *settings);
 
 G_END_DECLS

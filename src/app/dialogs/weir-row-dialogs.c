@@ -11,11 +11,11 @@
 #include "weir-text.h"
 #include "weir-url.h"
 
-/* Reference-counted. */
+/* A Change sets one detail of one row. It is reference-counted. */
 typedef struct
 {
-  WeirWorkspace *workspace; /* Owned, as is the next. */
-  char *text;
+  WeirWorkspace *workspace; /* (owned) */
+  char *text;               /* (owned) (nullable) */
   guint id;
   WeirEngineFunc apply;
 } Change;
@@ -105,7 +105,7 @@ weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const
   ask (parent, workspace, file, &dialog, change_link);
 }
 
-/* A name that would be changed on its way to the disk is not the one that the user typed. */
+/* Refuses any name that Weir would have to alter before it could save the file. */
 static gboolean
 check_name (const char *text, gpointer unused, GError **error)
 {
@@ -141,7 +141,7 @@ weir_row_dialogs_rename (GtkWidget *parent, WeirWorkspace *workspace, const Weir
   ask (parent, workspace, file, &dialog, set_name);
 }
 
-/* People paste "sha256:…", or a whole line of md5sum's. */
+/* Finds the checksum in text such as "sha256:…" or a whole line of md5sum's output. */
 static char *
 find_checksum (const char *text)
 {

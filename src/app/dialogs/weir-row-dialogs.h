@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* Each asks for one thing about @file, and gives it that. */
+/* Each of these dialogs asks for one detail of @file and applies the answer. */
 void
 weir_row_dialogs_change_link (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file);
 void weir_row_dialogs_rename (GtkWidget *parent, WeirWorkspace *workspace, const WeirFile *file);

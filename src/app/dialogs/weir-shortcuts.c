@@ -6,7 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Those without an action are bound by a widget, since text fields use the same keys. */
+/* A shortcut without an action is bound by a widget, because text fields use the same keys. */
 static const struct
 {
   const char *section; /* Neighbours with the same section form a group. */

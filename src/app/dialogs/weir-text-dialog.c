@@ -7,13 +7,13 @@
 
 typedef struct
 {
-  GtkWidget *alert; /* Not owned, nor are the next two. */
-  GtkEditable *entry;
-  GtkLabel *problem;
+  GtkWidget *alert;   /* (unowned) */
+  GtkEditable *entry; /* (unowned) */
+  GtkLabel *problem;  /* (unowned) */
   gboolean (*check) (const char *text, gpointer user_data, GError **error);
   gboolean may_be_empty;
   WeirTextFunc func;
-  gpointer user_data;
+  gpointer user_data; /* (owned) */
   GDestroyNotify destroy;
 } Asking;
 

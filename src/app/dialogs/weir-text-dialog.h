@@ -6,19 +6,21 @@ G_BEGIN_DECLS
 
 typedef void (*WeirTextFunc) (const char *text, gpointer user_data);
 
-/* Every string is borrowed for the call. */
+/* Describes a text dialog. The strings need to last only until weir_text_dialog_present()
+ * returns. */
 typedef struct
 {
-  const char *heading;
-  const char *body;  /* Nullable. */
-  const char *label; /* Of the entry, for screen readers. */
-  const char *text;
-  const char *button;
-  gboolean (*check) (const char *text, gpointer user_data, GError **error); /* Nullable. */
+  const char *heading; /* (unowned) */
+  const char *body;    /* (unowned) (nullable) */
+  const char *label;   /* (unowned) The entry's placeholder and accessible name. */
+  const char *text;    /* (unowned) */
+  const char *button;  /* (unowned) */
+  gboolean (*check) (const char *text, gpointer user_data, GError **error); /* (nullable) */
   gboolean may_be_empty;
 } WeirTextDialog;
 
-/* Asks for one line of text. @destroy, which is nullable, gets @user_data in any case. */
+/* Asks for one line of text, and passes it to @func if the user accepts. @destroy, which may be
+ * NULL, gets @user_data when the dialog is gone. */
 void weir_text_dialog_present (GtkWidget *parent,
                                const WeirTextDialog *dialog,
                                WeirTextFunc func,

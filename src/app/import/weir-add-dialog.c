@@ -6,21 +6,22 @@
 
 #include "weir-compat.h"
 
-/* A longer paste is added at once, unseen: a text view takes seconds over one very long line. */
+/* A longer paste is added to the list without being shown, because a text view takes seconds to
+ * lay out one very long line. */
 #define MAX_PASTE_BYTES 16384
 
 struct _WeirAddDialog
 {
   AdwBin parent_instance;
 
-  GtkWidget *header;
-  GtkWidget *add_button;
-  GtkWidget *text_view;
-  GtkWidget *placeholder;
-  GtkTextBuffer *buffer;
+  GtkWidget *header;      /* (unowned) */
+  GtkWidget *add_button;  /* (unowned) */
+  GtkWidget *text_view;   /* (unowned) */
+  GtkWidget *placeholder; /* (unowned) */
+  GtkTextBuffer *buffer;  /* (unowned) */
 
-  GtkWidget *window; /* Not owned. */
-  GtkWidget *dialog; /* Not owned: it holds this. */
+  GtkWidget *window; /* (unowned) */
+  GtkWidget *dialog; /* (unowned) The dialog owns this widget. */
   guint close_source;
 };
 

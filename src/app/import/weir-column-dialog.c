@@ -13,9 +13,9 @@
 
 typedef struct
 {
-  GtkWidget *parent;  /* Owned. */
-  GtkWidget *choices; /* Not owned: a box with a check box for each column. */
-  WeirImportJob *job; /* Owned. */
+  GtkWidget *parent;  /* (owned) */
+  GtkWidget *choices; /* (unowned) The box has a check button for each column. */
+  WeirImportJob *job; /* (owned) */
   WeirImportFunc func;
 } ColumnDialog;
 
@@ -71,7 +71,8 @@ make_choices (GStrv columns)
   return box;
 }
 
-/* Portals often put thumbnails and landing pages before the data. */
+/* Finds the column to tick at first. Data portals often put the links to thumbnails and landing
+ * pages before the link to the data. */
 static GtkWidget *
 find_likeliest (GtkWidget *choices)
 {

@@ -10,7 +10,7 @@
 #include "weir-import-report-dialog.h"
 #include "weir-undo.h"
 
-/* A quicker import is over before anyone could read its banner. */
+/* The progress banner waits this long, because nobody could read it during a quicker import. */
 #define QUIET_TIME (300 * G_TIME_SPAN_MILLISECOND)
 #define MAX_DESCRIBED 4
 
@@ -18,26 +18,27 @@ struct _WeirImportBar
 {
   GtkBox parent_instance;
 
-  WeirBanner *progress_banner;
-  GtkProgressBar *progress_bar;
-  WeirBanner *result_banner;
-  GtkWidget *details_button;
-  GtkWidget *undo_button;
+  WeirBanner *progress_banner;  /* (unowned) */
+  GtkProgressBar *progress_bar; /* (unowned) */
+  WeirBanner *result_banner;    /* (unowned) */
+  GtkWidget *details_button;    /* (unowned) */
+  GtkWidget *undo_button;       /* (unowned) */
 
-  /* All owned. Imports that overlap, such as files dropped together, are told of as one round. */
-  WeirWorkspace *workspace;
-  GCancellable *cancellable;
+  /* Imports that overlap, such as files dropped together, form one round and get one report. */
+  WeirWorkspace *workspace;  /* (owned) (nullable) */
+  GCancellable *cancellable; /* (owned) */
   guint n_running;
   gboolean had_rows;
   gint64 round_started;
-  GPtrArray *round;       /* The WeirImportJob that have run. */
-  GPtrArray *shown_round; /* What the result banner is about; nullable. */
+  GPtrArray *round; /* (owned) Each WeirImportJob of this round that has run. */
+  /* The round that the result banner describes. */
+  GPtrArray *shown_round; /* (owned) (nullable) */
 };
 
 typedef struct
 {
-  WeirImportBar *bar; /* Owned. */
-  WeirImportJob *job; /* Owned until it has run. */
+  WeirImportBar *bar; /* (owned) */
+  WeirImportJob *job; /* (owned) (nullable) The job is handed on when it starts. */
 } Call;
 
 G_DEFINE_FINAL_TYPE (WeirImportBar, weir_import_bar, GTK_TYPE_BOX)
@@ -91,7 +92,8 @@ describe (const WeirImportReport *sum)
   return g_steal_pointer (&counts);
 }
 
-/* A line for each list that is more than bare URLs. Sets @any if there is one. */
+/* Prepends a line to @message for each imported file that holds more than bare URLs, and sets
+ * @any if there is such a file. */
 static void
 prepend_contents (GString *message, GPtrArray *round, gboolean *any)
 {
@@ -114,7 +116,8 @@ dismiss (WeirImportBar *self)
   g_clear_pointer (&self->shown_round, g_ptr_array_unref);
 }
 
-/* A clean result passes as a toast. Any other stays until it is dismissed. */
+/* A result without remarks is shown as a toast. Any other result stays in a banner until it is
+ * dismissed. */
 static void
 end_round (WeirImportBar *self)
 {
@@ -209,7 +212,7 @@ request_free (gpointer data)
   g_clear_pointer (&request->job, weir_import_job_free);
 }
 
-/* Taking the rows back now would take their results too. */
+/* Undoing the import after a run would also discard the results of its rows. */
 static void
 on_finished (WeirImportBar *self, const WeirSummary *summary)
 {
@@ -222,7 +225,7 @@ on_progress (WeirImportBar *self, const WeirProgress *progress)
 {
   g_autofree char *message = NULL;
 
-  /* What was said about the rows goes with them. */
+  /* The result banner is dismissed when the rows that it describes are gone. */
   if (progress->total == 0 && self->had_rows)
     dismiss (self);
   self->had_rows = progress->total > 0;
@@ -329,7 +332,7 @@ weir_import_bar_import (WeirImportBar *self, const WeirImport *import)
 {
   Call request = { g_object_ref (self), weir_import_job_new (import) };
 
-  /* Rows that could still be brought back would count as repeats. */
+  /* Removed rows that could still be restored would make the same URLs count as repeats. */
   weir_workspace_settle (self->workspace);
   weir_workspace_request (self->workspace, run_job, g_memdup2 (&request, sizeof request),
                           request_free);

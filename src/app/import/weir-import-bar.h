@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* Runs imports, shows their progress, and tells what came of them. */
+/* The import bar runs imports, and shows their progress and their results. */
 #define WEIR_TYPE_IMPORT_BAR (weir_import_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirImportBar, weir_import_bar, WEIR, IMPORT_BAR, GtkBox)
 

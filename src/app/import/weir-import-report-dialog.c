@@ -12,14 +12,14 @@ struct _WeirImportReportDialog
 {
   GtkBox parent_instance;
 
-  GtkTextBuffer *buffer;
-  GtkWidget *base_box;
-  GtkEditable *base_entry;
-  GtkWidget *again_button;
+  GtkTextBuffer *buffer;   /* (unowned) */
+  GtkWidget *base_box;     /* (unowned) */
+  GtkEditable *base_entry; /* (unowned) */
+  GtkWidget *again_button; /* (unowned) */
 
-  GtkWidget *dialog; /* Not owned: it holds this. */
-  GtkWidget *parent; /* Owned. */
-  GPtrArray *jobs;   /* Owned. */
+  GtkWidget *dialog; /* (unowned) The dialog owns this widget. */
+  GtkWidget *parent; /* (owned) */
+  GPtrArray *jobs;   /* (owned) */
   WeirImportFunc func;
 };
 

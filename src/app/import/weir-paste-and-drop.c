@@ -85,7 +85,8 @@ weir_paste_and_drop_paste (GtkWidget *window)
                                   G_PRIORITY_DEFAULT, NULL, on_pasted, g_object_ref (window));
 }
 
-/* The log and the spinner would swallow a paste, so it is taken before they see it. */
+/* The log and the spin button would swallow a paste, so the window takes the key before they see
+ * it. */
 static gboolean
 on_paste_key (GtkWidget *window, GVariant *arguments, gpointer content)
 {

@@ -11,20 +11,21 @@
 #define WEIR_TYPE_SERIES_FORM (weir_series_form_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSeriesForm, weir_series_form, WEIR, SERIES_FORM, AdwPreferencesPage)
 
-/* The dialog's content. The dialog's own type depends on libadwaita's version. */
+/* The form is only the content of the dialog, because the dialog's own type depends on the
+ * version of libadwaita. */
 struct _WeirSeriesForm
 {
   AdwPreferencesPage parent_instance;
 
-  GtkWidget *header;
-  GtkWidget *add_button;
-  GtkEditable *pattern_entry;
-  AdwPreferencesGroup *preview_group;
-  GtkLabel *preview_label;
-  GtkLabel *error_label;
+  GtkWidget *header;                  /* (unowned) */
+  GtkWidget *add_button;              /* (unowned) */
+  GtkEditable *pattern_entry;         /* (unowned) */
+  AdwPreferencesGroup *preview_group; /* (unowned) */
+  GtkLabel *preview_label;            /* (unowned) */
+  GtkLabel *error_label;              /* (unowned) */
 
-  GtkWidget *dialog; /* Borrowed. */
-  GtkWidget *parent; /* Borrowed. */
+  GtkWidget *dialog; /* (unowned) */
+  GtkWidget *parent; /* (unowned) */
   WeirImportFunc func;
 };
 
@@ -36,7 +37,8 @@ dup_pattern (WeirSeriesForm *self)
   return g_strstrip (g_strdup (gtk_editable_get_text (self->pattern_entry)));
 }
 
-/* The first URLs and the last, one to a line, or NULL if Weir could not fetch them. */
+/* Returns the first URLs and the last one, each on its own line. Returns NULL if Weir could not
+ * fetch such URLs. */
 static char *
 dup_preview (const char *pattern, guint *count, GError **error)
 {

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Add Series, with a live preview and count. @func is called if the user confirms. */
+/* Presents the Add Series dialog, which has a live preview. If the user confirms, @func gets the
+ * import. */
 void weir_series_dialog_present (GtkWidget *parent, WeirImportFunc func);
 
 G_END_DECLS

@@ -18,35 +18,36 @@
 #define WEIR_TYPE_SOURCE_CHOOSER (weir_source_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSourceChooser, weir_source_chooser, WEIR, SOURCE_CHOOSER, GtkBox)
 
-/* The dialog's content. It lists with an engine of its own, which saves nothing. */
+/* The chooser is the content of the dialog. It lists the source with an engine of its own, which
+ * saves nothing. */
 struct _WeirSourceChooser
 {
   GtkBox parent_instance;
 
-  GtkWidget *header;
-  GtkWidget *download_button;
-  GtkWidget *link_button;
-  GtkWidget *spinner;
-  GtkLabel *title_label;
-  GtkLabel *problem_label;
-  GtkLabel *total_label;
-  GtkFlowBox *types_box;
-  GtkListView *view;
+  GtkWidget *header;          /* (unowned) */
+  GtkWidget *download_button; /* (unowned) */
+  GtkWidget *link_button;     /* (unowned) */
+  GtkWidget *spinner;         /* (unowned) */
+  GtkLabel *title_label;      /* (unowned) */
+  GtkLabel *problem_label;    /* (unowned) */
+  GtkLabel *total_label;      /* (unowned) */
+  GtkFlowBox *types_box;      /* (unowned) */
+  GtkListView *view;          /* (unowned) */
 
-  GtkWidget *dialog; /* Borrowed, as is the next. NULL once it has gone. */
-  GtkWidget *parent;
+  GtkWidget *dialog; /* (unowned) (nullable) NULL once the dialog has gone. */
+  GtkWidget *parent; /* (unowned) */
   WeirImportFunc func;
 
-  WeirWorkspace *workspace; /* Owned, as are the rest. */
-  char *address;
-  WeirSourceTree *tree;
-  GHashTable *types;  /* An extension → its check button. */
-  WeirEngine *engine; /* NULL unless it is open. */
-  WeirLoginPrompter *prompter;
+  WeirWorkspace *workspace;    /* (owned) */
+  char *address;               /* (owned) */
+  WeirSourceTree *tree;        /* (owned) */
+  GHashTable *types;           /* (owned) Maps an extension to its check button. */
+  WeirEngine *engine;          /* (owned) (nullable) Set while the engine is open. */
+  WeirLoginPrompter *prompter; /* (owned) (nullable) */
 
   gboolean has_title;
   gboolean is_one_file;
-  guint64 free_space; /* G_MAXUINT64 if it is not known. */
+  guint64 free_space; /* The value is G_MAXUINT64 while it is not known. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirSourceChooser, weir_source_chooser, GTK_TYPE_BOX)

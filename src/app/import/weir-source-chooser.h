@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* Shows what is at @address while that is listed, with the options of @workspace. @func gets what
- * the user has chosen, and @parent. */
+/* Presents a dialog that lists the files at @address, using the options of @workspace. @func
+ * gets @parent and an import of what the user has chosen. */
 void weir_source_chooser_present (GtkWidget *parent,
                                   WeirWorkspace *workspace,
                                   const char *address,

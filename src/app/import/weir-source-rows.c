@@ -11,16 +11,16 @@
 
 typedef struct
 {
-  WeirSourceTree *tree; /* Owned. */
-  GtkListItem *item;
-  GtkWidget *arrow;
-  GtkWidget *check;
-  GtkLabel *name;
-  GtkLabel *size;
+  WeirSourceTree *tree; /* (owned) */
+  GtkListItem *item;    /* (unowned) */
+  GtkWidget *arrow;     /* (unowned) */
+  GtkWidget *check;     /* (unowned) */
+  GtkLabel *name;       /* (unowned) */
+  GtkLabel *size;       /* (unowned) */
   gboolean is_showing;
 } Row;
 
-/* Takes over @text. */
+/* Returns @text followed by the size in @count, and frees @text. */
 static char *
 append_size (char *text, const WeirSourceCount *count)
 {

@@ -68,19 +68,19 @@ struct _WeirDetails
 {
   GtkBox parent_instance;
 
-  GtkLabel *title;
-  GtkLabel *status;
-  GtkBox *field_box;
-  GtkLabel *values[G_N_ELEMENTS (fields)];
-  GtkLabel *preview;
+  GtkLabel *title;                         /* (unowned) */
+  GtkLabel *status;                        /* (unowned) */
+  GtkBox *field_box;                       /* (unowned) */
+  GtkLabel *values[G_N_ELEMENTS (fields)]; /* (unowned) */
+  GtkLabel *preview;                       /* (unowned) */
 
-  char *previewed_path;     /* Owned; nullable. */
-  GCancellable *previewing; /* Owned; nullable. */
+  char *previewed_path;     /* (owned) (nullable) */
+  GCancellable *previewing; /* (owned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirDetails, weir_details, GTK_TYPE_BOX)
 
-/* A value's parent holds its caption too. */
+/* The parent of @label also holds the caption, so an empty value hides both. */
 static void
 show_value (GtkLabel *label, const char *text)
 {

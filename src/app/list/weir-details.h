@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* What is known of the selected row, and what can be done with the selection. */
+/* The details pane shows what is known about the selected row, and has buttons that act on the
+ * selection. */
 #define WEIR_TYPE_DETAILS (weir_details_get_type ())
 G_DECLARE_FINAL_TYPE (WeirDetails, weir_details, WEIR, DETAILS, GtkBox)
 

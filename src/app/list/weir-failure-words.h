@@ -4,10 +4,10 @@
 
 G_BEGIN_DECLS
 
-/* "2,140 not found". WEIR_CAUSE_NONE stands for cancelled rows. */
+/* Returns a text such as "2,140 not found". WEIR_CAUSE_NONE stands for cancelled rows. */
 char *weir_failure_words_count (WeirCause cause, guint count);
 
-/* A sentence on what to do about it. */
+/* Returns a sentence that tells the user what to do about @cause. */
 const char *weir_failure_words_advise (WeirCause cause);
 
 G_END_DECLS

@@ -18,14 +18,18 @@ struct _WeirFailuresView
 {
   AdwBin parent_instance;
 
-  GtkButton *temporary_button;
-  GtkBox *list;
+  GtkButton *temporary_button; /* (unowned) */
+  GtkBox *list;                /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned, as are the next three. */
-  GtkBitset *grouped;       /* The failed rows when the groups were last asked for. */
-  GPtrArray *groups;
-  GPtrArray *labels; /* The borrowed title of each group. */
-  gint64 started;    /* 0 unless it is waiting for groups. */
+  /* NULL once the workspace has closed. */
+  WeirWorkspace *workspace; /* (owned) (nullable) */
+  /* The rows that had failed when the groups were last requested. */
+  GtkBitset *grouped; /* (owned) */
+  GPtrArray *groups;  /* (owned) */
+  /* The array has the unowned title label of each group. */
+  GPtrArray *labels; /* (owned) */
+  /* When the pending request for groups began, or 0 if there is none. */
+  gint64 started;
   guint rest_source;
 };
 
@@ -37,8 +41,8 @@ get_failed (WeirFailuresView *self)
   return weir_row_model_get_rows (weir_workspace_get_model (self->workspace), WEIR_FILTER_FAILED);
 }
 
-/* Those of the group with this @search that still count as failed. An empty one means all groups
- * that are temporary. */
+/* Returns the rows that belong to the group with this @search and still count as failed. An
+ * empty @search means all the groups whose cause is temporary. */
 static GtkBitset *
 find_rows (WeirFailuresView *self, const char *search)
 {
@@ -162,7 +166,8 @@ are_same_groups (GPtrArray *groups, GPtrArray *others)
   return groups->len == others->len;
 }
 
-/* While only the counts change the widgets stay, with their focus and their open menus. */
+/* If only the counts have changed, the widgets are kept, so that they keep the focus and any
+ * open menu. */
 static void
 show_groups (WeirFailuresView *self, GPtrArray *groups)
 {

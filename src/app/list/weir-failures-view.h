@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The failed rows by cause and by host, with what can be done about each group. It reads the queue
- * only while it is in view. */
+/* This view groups the failed rows by cause and by host, and offers actions for each group. It
+ * reads the queue only while it is visible. */
 #define WEIR_TYPE_FAILURES_VIEW (weir_failures_view_get_type ())
 G_DECLARE_FINAL_TYPE (WeirFailuresView, weir_failures_view, WEIR, FAILURES_VIEW, AdwBin)
 

@@ -8,7 +8,7 @@ void weir_file_preview_load_async (const char *path,
                                    GCancellable *cancellable,
                                    GAsyncReadyCallback callback,
                                    gpointer user_data);
-/* The start of the file, fit to show. It is empty unless the file is text. */
+/* Returns the start of the file, ready for display. The string is empty unless the file is text. */
 char *weir_file_preview_load_finish (GAsyncResult *result, GError **error);
 
 G_END_DECLS

@@ -3,7 +3,7 @@
 #include "weir-text.h"
 #include "weir-widgets.h"
 
-/* Fewer are searched so quickly that a spinner would only flicker. */
+/* A list with fewer rows is searched so quickly that a spinner would only flicker. */
 #define MANY_ROWS 100000
 
 #define SEARCH_CHARACTERS 18
@@ -12,15 +12,15 @@ struct _WeirFilterBar
 {
   GtkBox parent_instance;
 
-  GtkBox *buttons;
-  GtkMenuButton *menu_button;
-  GtkLabel *menu_label;
-  GtkWidget *spinner;
-  GtkWidget *search;
-  GtkWidget *toggles[WEIR_N_FILTERS];
-  GtkLabel *counts[WEIR_N_FILTERS];
+  GtkBox *buttons;                    /* (unowned) */
+  GtkMenuButton *menu_button;         /* (unowned) */
+  GtkLabel *menu_label;               /* (unowned) */
+  GtkWidget *spinner;                 /* (unowned) */
+  GtkWidget *search;                  /* (unowned) */
+  GtkWidget *toggles[WEIR_N_FILTERS]; /* (unowned) */
+  GtkLabel *counts[WEIR_N_FILTERS];   /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
+  WeirWorkspace *workspace; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, GTK_TYPE_BOX)
@@ -144,7 +144,7 @@ weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow)
   gtk_widget_set_visible (GTK_WIDGET (self->buttons), !narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->menu_button), narrow);
   gtk_widget_set_halign (self->search, narrow ? GTK_ALIGN_FILL : GTK_ALIGN_END);
-  /* Else it competes for room with the name of the filter. */
+  /* A wide search entry would squeeze the name of the filter in a narrow window. */
   gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? 1 : SEARCH_CHARACTERS);
 }
 

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The states with their counts, and the search. Further children follow those. */
+/* The filter bar has a button with a count for each filter, and the search entry. Children added
+ * in a builder file come after those. */
 #define WEIR_TYPE_FILTER_BAR (weir_filter_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, WEIR, FILTER_BAR, GtkBox)
 

@@ -7,7 +7,7 @@
 #include "weir-row-painter.h"
 #include "weir-widgets.h"
 
-/* A button's padding, by which it reaches past its column. */
+/* A button reaches past its column by this much, which is its padding. */
 #define OVERHANG 6
 
 static const struct
@@ -25,10 +25,10 @@ struct _WeirHeadings
 {
   GtkWidget parent_instance;
 
-  GtkWidget *buttons[WEIR_N_SORTS];
-  GtkImage *arrows[WEIR_N_SORTS];
+  GtkWidget *buttons[WEIR_N_SORTS]; /* (owned) */
+  GtkImage *arrows[WEIR_N_SORTS];   /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
+  WeirWorkspace *workspace; /* (owned) */
   WeirSort sort;
   gboolean descending;
 };

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The headings of the list's columns. Each sorts up, then down, then not at all. */
+/* This widget holds the headings of the list's columns. Clicks on a heading sort ascending, then
+ * descending, and then restore the list's own order. */
 #define WEIR_TYPE_HEADINGS (weir_headings_get_type ())
 G_DECLARE_FINAL_TYPE (WeirHeadings, weir_headings, WEIR, HEADINGS, GtkWidget)
 

@@ -6,7 +6,8 @@
 
 #include "weir-text.h"
 
-/* Nobody reads more changing rows than this, or reads them faster. */
+/* Nobody can read more rows than MAX_ROWS while they change, or read them faster than they are
+ * refreshed. */
 #define MAX_ROWS 50
 #define REFRESH_MS 500
 
@@ -14,11 +15,11 @@ struct _WeirHostsView
 {
   AdwBin parent_instance;
 
-  GtkListBox *list;
-  GtkWidget *more_label;
+  GtkListBox *list;      /* (unowned) */
+  GtkWidget *more_label; /* (unowned) */
 
-  WeirProgress *unshown; /* Owned; NULL when the rows are up to date. */
-  guint cooldown;        /* Runs after each refresh. */
+  WeirProgress *unshown; /* (owned) (nullable) NULL when the rows are up to date. */
+  guint cooldown;        /* This timeout delays the next refresh. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirHostsView, weir_hosts_view, ADW_TYPE_BIN)
@@ -43,7 +44,7 @@ compare_names (gconstpointer a, gconstpointer b)
   return g_strcmp0 ((*(WeirHostStatus **) a)->name, (*(WeirHostStatus **) b)->name);
 }
 
-/* The most urgent hosts, by name so that rows stay put. */
+/* Returns the most urgent hosts. They are sorted by name, so that their rows do not move around. */
 static GPtrArray *
 choose_hosts (GArray *all)
 {

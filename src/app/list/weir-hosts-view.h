@@ -6,11 +6,12 @@
 
 G_BEGIN_DECLS
 
-/* A scrolling list of hosts: running, limit, speed, errors, and why one rests or is held back. */
+/* This view lists the hosts. For each it shows the running downloads, the limit, the speed, the
+ * errors, and any reason why the host is resting or held back. */
 #define WEIR_TYPE_HOSTS_VIEW (weir_hosts_view_get_type ())
 G_DECLARE_FINAL_TYPE (WeirHostsView, weir_hosts_view, WEIR, HOSTS_VIEW, AdwBin)
 
-/* Pass every progress. While hidden, it only keeps a reference to the latest. */
+/* Call this function with every progress. While the view is hidden, it only keeps the latest. */
 void weir_hosts_view_update (WeirHostsView *self, WeirProgress *progress);
 
 G_END_DECLS

@@ -11,22 +11,23 @@ struct _WeirListPane
 {
   GtkBox parent_instance;
 
-  WeirFilterBar *filter_bar;
-  GtkToggleButton *hosts_button;
-  GtkPaned *paned;
-  WeirRowList *list;
-  GtkWidget *side;
-  WeirDetails *details;
-  WeirHostsView *hosts;
-  WeirHeadings *headings;
-  WeirFailuresView *failures;
+  WeirFilterBar *filter_bar;     /* (unowned) */
+  GtkToggleButton *hosts_button; /* (unowned) */
+  GtkPaned *paned;               /* (unowned) */
+  WeirRowList *list;             /* (unowned) */
+  GtkWidget *side;               /* (unowned) */
+  WeirDetails *details;          /* (unowned) */
+  WeirHostsView *hosts;          /* (unowned) */
+  WeirHeadings *headings;        /* (unowned) */
+  WeirFailuresView *failures;    /* (unowned) */
 
-  WeirRowModel *model; /* Owned. */
+  WeirRowModel *model; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirListPane, weir_list_pane, GTK_TYPE_BOX)
 
-/* The hosts cover the failures, and the details cover both for as long as something is selected. */
+/* The side pane shows one thing at a time. The details come first if rows are selected, then the
+ * hosts, then the failures. */
 static void
 update_side (WeirListPane *self)
 {

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* The filters and the rows, with the details, the hosts or the failures beside them. */
+/* The list pane holds the filter bar and the rows, and beside them the details, the hosts or the
+ * failures. */
 #define WEIR_TYPE_LIST_PANE (weir_list_pane_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListPane, weir_list_pane, WEIR, LIST_PANE, GtkBox)
 

@@ -11,16 +11,16 @@
 #include "weir-undo.h"
 #include "weir-url.h"
 
-/* Each row to copy has to be loaded. */
+/* Copying is limited because every copied row must be loaded first. */
 #define MAX_ROWS_TO_COPY 20000
 
 struct _WeirRowActions
 {
   GSimpleActionGroup parent_instance;
 
-  WeirWorkspace *workspace; /* Owned. */
-  WeirRowModel *model;      /* The workspace's. */
-  GtkWidget *parent;        /* Not owned. */
+  WeirWorkspace *workspace; /* (owned) */
+  WeirRowModel *model;      /* (unowned) */
+  GtkWidget *parent;        /* (unowned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowActions, weir_row_actions, G_TYPE_SIMPLE_ACTION_GROUP)

@@ -1,5 +1,6 @@
-/* GtkListView keeps 200 rows and builds them anew when a filter changes. With a widget for each
- * field that takes several frames, so a cell draws its fields, and only when it is in view. */
+/* GtkListView keeps 200 rows and rebuilds them when a filter changes. With a widget for each
+ * field, that takes several frames. So a cell draws its fields itself, and only while it is in
+ * view. */
 
 #include "config.h"
 
@@ -19,13 +20,15 @@ struct _WeirRowCell
 {
   GtkWidget parent_instance;
 
-  GtkListItem *list_item; /* Not owned: it holds the cell. */
-  WeirRowItem *item;      /* Owned; nullable. */
-  GtkWidget *retry;       /* A child, made when first needed. */
-  const char *tone;
+  GtkListItem *list_item; /* (unowned) The list item owns the cell. */
+  WeirRowItem *item;      /* (owned) (nullable) */
+  /* The button is made when it is first needed. */
+  GtkWidget *retry; /* (owned) (nullable) */
+  const char *tone; /* (unowned) (nullable) */
 };
 
-/* The same for all cells, and asking Pango costs a third of making one. 0 until measured. */
+/* All cells share one line height, because asking Pango takes a third of the time that making a
+ * cell does. The value is 0 until it is measured. */
 static int line_height;
 
 G_DEFINE_FINAL_TYPE (WeirRowCell, weir_row_cell, GTK_TYPE_WIDGET)
@@ -49,7 +52,8 @@ update_retry (WeirRowCell *self, gboolean has_failed)
 {
   if (has_failed && self->retry == NULL)
     {
-      /* The keyboard has Retry in the row's menu; here it would be a stop in every row. */
+      /* The button takes no focus, or Tab would stop in every row. Keyboard users have Retry in
+       * the row's menu. */
       self->retry = weir_icon_button_new ("view-refresh-symbolic", _ ("Retry"));
       gtk_widget_set_can_focus (self->retry, FALSE);
       gtk_widget_set_parent (self->retry, GTK_WIDGET (self));

@@ -4,11 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* One row of the list, on one line or, where that is too narrow, on two. */
+/* A cell shows one row of the list. It uses one line, or two if it is narrow. */
 #define WEIR_TYPE_ROW_CELL (weir_row_cell_get_type ())
 G_DECLARE_FINAL_TYPE (WeirRowCell, weir_row_cell, WEIR, ROW_CELL, GtkWidget)
 
-/* Makes cells for a list of WeirRowItem. */
+/* Returns a factory that makes cells for a list model of WeirRowItem. */
 GtkListItemFactory *weir_row_cell_factory_new (void);
 guint weir_row_cell_get_position (WeirRowCell *self);
 

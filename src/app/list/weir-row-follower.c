@@ -8,19 +8,20 @@ struct _WeirRowFollower
 {
   GObject parent_instance;
 
-  GtkListView *view;     /* Not owned. */
-  GtkAdjustment *scroll; /* The view's. */
-  WeirRowModel *model;   /* The view's. */
+  GtkListView *view;     /* (unowned) */
+  GtkAdjustment *scroll; /* (unowned) */
+  WeirRowModel *model;   /* (unowned) */
 
-  guint middle; /* The middle one of the running rows, which a straggler cannot drag away. */
+  /* The ID of the median running row. One slow row far from the others cannot shift it. */
+  guint middle;
   gboolean following;
   gint64 last_move;
-  double value; /* Where the view was last seen. */
+  double value; /* The scroll position that the view had last. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowFollower, weir_row_follower, G_TYPE_OBJECT)
 
-/* The scroll position that centres the running rows. All rows are equally high. */
+/* Returns the scroll position that centres the running rows. All rows have the same height. */
 static double
 find_target (WeirRowFollower *self)
 {
@@ -36,7 +37,8 @@ find_target (WeirRowFollower *self)
                       gtk_adjustment_get_upper (self->scroll) - visible_height));
 }
 
-/* A move that comes with a new length or a new size is the view's own, not the user's. */
+/* When the list's length or the view's size changes, the view scrolls by itself. That must not
+ * be mistaken for scrolling by the user. */
 static void
 on_resized (WeirRowFollower *self)
 {
@@ -48,7 +50,7 @@ on_scrolled (WeirRowFollower *self)
 {
   double value = gtk_adjustment_get_value (self->scroll);
 
-  /* The view rounds what it is given. */
+  /* The view rounds scroll positions, so a tiny change does not come from the user. */
   if (ABS (value - self->value) < ROUNDING)
     return;
   self->following = value > self->value && ABS (value - find_target (self)) <

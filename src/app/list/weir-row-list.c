@@ -12,12 +12,12 @@ struct _WeirRowList
 {
   AdwBin parent_instance;
 
-  GtkListView *view;
-  GtkLabel *placeholder;
-  GtkPopover *menu;
+  GtkListView *view;     /* (unowned) */
+  GtkLabel *placeholder; /* (unowned) */
+  GtkPopover *menu;      /* (owned) */
 
-  WeirRowFollower *follower; /* Owned. */
-  GtkWidget *menu_row;       /* Weak; nullable. */
+  WeirRowFollower *follower; /* (owned) */
+  GtkWidget *menu_row;       /* (unowned) (nullable) This is a weak pointer. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowList, weir_row_list, ADW_TYPE_BIN)
@@ -34,7 +34,8 @@ update_placeholder (WeirRowList *self, WeirRowModel *model)
                           g_list_model_get_n_items (G_LIST_MODEL (model)) == 0);
 }
 
-/* A view without a height divides by it, and the next scroll then leaves all its rows behind. */
+/* A GtkListView of zero height must not be scrolled. It would divide by its height, and the next
+ * scroll would leave all its rows behind. */
 static void
 scroll_to_top (WeirRowList *self)
 {
@@ -45,7 +46,7 @@ scroll_to_top (WeirRowList *self)
     gtk_widget_activate_action (GTK_WIDGET (self->view), "list.scroll-to-item", "u", 0);
 }
 
-/* The view holds on to its first row, which would hide those that arrive above it. */
+/* GtkListView keeps its first row in place, which would hide rows that arrive above that row. */
 static void
 stay_at_top (WeirRowList *self, guint position, guint removed, guint added)
 {
@@ -91,8 +92,8 @@ show_menu_at (WeirRowList *self, double x, double y, GtkGesture *gesture)
   show_menu (self, row, (int) x, (int) y);
 }
 
-/* On release: a menu that opened on the press would take that, and leave the row looking pressed.
- */
+/* The menu opens on release. If it opened on the press, it would take the release event and
+ * leave the row looking pressed. */
 static void
 on_right_click (WeirRowList *self, int n_presses, double x, double y, GtkGesture *gesture)
 {

@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* The rows, with their keys and their menu. */
+/* This widget shows the rows, and has their keyboard shortcuts and their context menu. */
 #define WEIR_TYPE_ROW_LIST (weir_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (WeirRowList, weir_row_list, WEIR, ROW_LIST, AdwBin)
 

@@ -12,27 +12,29 @@ typedef enum
   WEIR_BAR_PULSE, /* The length is unknown. */
 } WeirBar;
 
-/* A row's state in words and pictures. */
+/* A look holds the words and the icon that show the state of a row. */
 typedef struct
 {
-  const char *icon;
-  const char *tone; /* A CSS class. */
-  char *status;     /* Owned. */
-  char *brief;      /* Owned: the same without sizes, for beside a column of those. */
-  char *size;       /* Owned and nullable, as are the next two. */
-  char *speed;
-  char *time_left;
+  const char *icon; /* (unowned) */
+  const char *tone; /* (unowned) The name of a CSS class. */
+  char *status;     /* (owned) */
+  /* The status without sizes, for use beside the size column. */
+  char *brief;     /* (owned) (nullable) */
+  char *size;      /* (owned) (nullable) */
+  char *speed;     /* (unowned) (nullable) */
+  char *time_left; /* (unowned) (nullable) */
   WeirBar bar;
   double fraction;
-  guint64 map; /* In place of that, unless it is 0: see WeirActivity. */
+  /* Unless it is 0, this map is drawn in place of the fraction. See WeirActivity. */
+  guint64 map;
 } WeirRowLook;
 
-/* What the engine says of a row just now. */
+/* A context holds what the engine currently reports about a row. */
 typedef struct
 {
   WeirRunState run;
-  const WeirActivity *activity; /* Nullable. */
-  const WeirHostStatus *host;   /* Nullable. */
+  const WeirActivity *activity; /* (unowned) (nullable) */
+  const WeirHostStatus *host;   /* (unowned) (nullable) */
 } WeirRowContext;
 
 void weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContext *context);

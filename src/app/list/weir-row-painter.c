@@ -14,7 +14,7 @@
 #define PULSE_SHARE 0.25
 #define PULSE_PERIOD (2.0 * G_USEC_PER_SEC)
 
-/* Widths, in line heights. */
+/* The following widths are multiples of the line height. */
 #define ONE_LINE_WIDTH 30
 #define HOST_WIDTH 8
 #define HEADING_WIDTH 4
@@ -24,9 +24,9 @@
 
 typedef struct
 {
-  GtkWidget *cell;
-  GtkSnapshot *snapshot;
-  const WeirRowLook *look;
+  GtkWidget *cell;         /* (unowned) */
+  GtkSnapshot *snapshot;   /* (unowned) */
+  const WeirRowLook *look; /* (unowned) */
   int line;
   int height;
   gboolean mirrored;
@@ -147,7 +147,8 @@ paint_pieces (const Painter *painter, WeirColumn column, int y)
     }
 }
 
-/* A pulse moves when the row is drawn again, which is when data has come. */
+/* The pulse has no timer. It moves when the row is drawn again, which happens when data has
+ * arrived. */
 static void
 paint_bar (const Painter *painter, WeirColumn column, int y)
 {
@@ -199,8 +200,9 @@ measure_text (const Painter *painter, const char *text)
   return width + 1;
 }
 
-/* A figure is left out rather than cut, if @rest would keep less than @least. Each takes whole line
- * heights, so that what is beside it seldom moves. */
+/* Paints the time left and the speed. A figure is left out if @rest would become narrower than
+ * @least. Each figure's width is a multiple of the line height, so that its neighbours seldom
+ * move. */
 static void
 paint_figures (const Painter *painter, WeirColumn *rest, int least, int y)
 {
@@ -273,8 +275,8 @@ weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_S
   if (count_lines (line_height, width) == 1)
     return;
 
-  /* Rows of two lines have no columns. The headings keep the order of what they name, and their
-   * own widths. */
+  /* Rows of two lines have no columns. The headings then have their natural widths, and follow
+   * the order of the fields in the row. */
   headings[WEIR_SORT_NAME].end = headings[WEIR_SORT_NAME].start;
   headings[WEIR_SORT_STATUS].start = headings[WEIR_SORT_STATUS].end =
       headings[WEIR_SORT_NAME].start + step;

@@ -7,21 +7,23 @@
 
 G_BEGIN_DECLS
 
-/* The layout of a row. Its measures follow @line_height, so that it grows with the text. */
+/* These functions lay out and paint a row. Its sizes are based on @line_height, so that the row
+ * grows with the text. */
 
-/* A stretch of a row's width, counted from where reading starts. */
+/* A column is a stretch of a row's width, measured from the side where reading starts. */
 typedef struct
 {
   int start;
   int end;
 } WeirColumn;
 
-/* Where the heading of each WeirSort goes. */
+/* Fills @headings with the place of the heading for each WeirSort. */
 void weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS]);
 
 int weir_row_measure_line (GtkWidget *widget);
 int weir_row_measure_height (int line_height, int width);
-/* The icon and the bar take @cell's colour, and the text its parent's. @item must be loaded. */
+/* Paints @item, which must be loaded. The icon and the bar take the colour of @cell, and the
+ * text takes the colour of the cell's parent. */
 void weir_row_paint (GtkWidget *cell,
                      GtkSnapshot *snapshot,
                      WeirRowItem *item,

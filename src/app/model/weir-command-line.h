@@ -7,9 +7,10 @@ G_BEGIN_DECLS
 
 #define WEIR_URLS_FILE "urls.txt"
 
-/* The weir-cli lines that fetch a list into a folder of the same name, for a shell elsewhere. The
- * values of headers are left to variables, and links that may hold a secret to WEIR_URLS_FILE, as
- * is whatever options cannot say. */
+/* Returns the weir-cli commands that fetch a list on another machine, into a folder of the same
+ * name. The values of headers are replaced by shell variables. Links that may hold a secret, and
+ * anything that options cannot express, are read from WEIR_URLS_FILE, and then @needs_file is
+ * set. */
 char *weir_command_line_new (const WeirOptions *options,
                              const WeirOrigins *origins,
                              gboolean *needs_file);

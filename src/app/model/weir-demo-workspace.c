@@ -9,8 +9,8 @@
 
 typedef struct
 {
-  WeirDemo *server; /* Owned. */
-  char *folder;     /* Owned. */
+  WeirDemo *server; /* (owned) */
+  char *folder;     /* (owned) */
 } Props;
 
 static int

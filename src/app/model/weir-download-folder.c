@@ -12,7 +12,7 @@ weir_file_folder_dup_default (void)
 {
   const char *folder = g_get_user_special_dir (G_USER_DIRECTORY_DOWNLOAD);
 
-  /* Pointing a user folder at the home folder is how it is turned off. */
+  /* By the XDG convention, a user folder that points at the home folder is turned off. */
   if (folder != NULL && !g_str_equal (folder, g_get_home_dir ()))
     return g_strdup (folder);
   if (weir_sandbox_is_active ())

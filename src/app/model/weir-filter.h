@@ -14,10 +14,10 @@ typedef enum
   WEIR_N_FILTERS,
 } WeirFilter;
 
-/* The target of the action rows.filter. */
+/* Returns the target of the action rows.filter that selects @filter. */
 const char *weir_filter_get_name (WeirFilter filter);
 const char *weir_filter_get_title (WeirFilter filter);
-/* What to say when it shows no row. */
+/* Returns the text to show when no row passes @filter. */
 const char *weir_filter_get_empty_title (WeirFilter filter);
 
 G_END_DECLS

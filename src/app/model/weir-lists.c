@@ -8,10 +8,10 @@ struct _WeirLists
 {
   GObject parent_instance;
 
-  /* All owned. */
-  WeirEngineGroup *group;
-  GListStore *workspaces;
-  GPtrArray *ids; /* As they are stored: with those that may yet be put back. */
+  WeirEngineGroup *group; /* (owned) */
+  GListStore *workspaces; /* (owned) */
+  /* The stored IDs, including those of removed lists that can still be put back. */
+  GPtrArray *ids; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirLists, weir_lists, G_TYPE_OBJECT)
@@ -72,7 +72,8 @@ weir_lists_new (void)
   WeirLists *self = g_object_new (WEIR_TYPE_LISTS, NULL);
   g_auto (GStrv) ids = weir_settings_dup_list_ids ();
 
-  /* An ID becomes part of two paths. */
+  /* An ID becomes part of a file name and of a settings path, so only well-formed IDs are
+   * accepted. */
   for (GStrv id = ids; *id != NULL; id++)
     if ((g_str_equal (*id, FIRST_ID) || g_uuid_string_is_valid (*id)) &&
         weir_lists_find_id (self, *id) == NULL)

@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* The user's lists, as a GListModel of WeirWorkspace. It has at least one, and they share an engine
- * thread and its limits. It opens none of them. */
+/* WeirLists holds a workspace for each of the user's lists, and always has at least one. The
+ * workspaces share one engine thread and its limits. WeirLists does not open them. */
 #define WEIR_TYPE_LISTS (weir_lists_get_type ())
 G_DECLARE_FINAL_TYPE (WeirLists, weir_lists, WEIR, LISTS, GObject)
 
@@ -16,14 +16,14 @@ void weir_lists_close (WeirLists *self);
 GListModel *weir_lists_get_model (WeirLists *self);
 guint weir_lists_get_length (WeirLists *self);
 
-/* The next four give a borrowed workspace, or NULL. */
+/* The next four functions return an unowned workspace, or NULL if there is no such list. */
 WeirWorkspace *weir_lists_get (WeirLists *self, guint position);
 WeirWorkspace *weir_lists_find_id (WeirLists *self, const char *id);
 WeirWorkspace *weir_lists_find_name (WeirLists *self, const char *name);
 WeirWorkspace *weir_lists_add (WeirLists *self, const char *name);
 
-/* Pauses @workspace and takes it out, which must leave another. It comes back at the next start
- * unless it is erased. Returns where it was. */
+/* Pauses @workspace, takes it out of the model and returns its position. Another list must
+ * remain. Unless @workspace is erased, it comes back when Weir next starts. */
 guint weir_lists_take_out (WeirLists *self, WeirWorkspace *workspace);
 void weir_lists_put_back (WeirLists *self, WeirWorkspace *workspace, guint position);
 void weir_lists_erase (WeirLists *self, WeirWorkspace *workspace);

@@ -8,7 +8,7 @@ struct _WeirLog
 {
   GObject parent_instance;
 
-  char *lines[WEIR_LOG_MAX_LINES]; /* A ring; owned. */
+  char *lines[WEIR_LOG_MAX_LINES]; /* (owned) The array is a ring buffer. */
   guint64 start;
   guint64 end;
   gsize bytes;
@@ -60,7 +60,8 @@ weir_log_append (WeirLog *self, GPtrArray *events)
 {
   g_autoptr (GString) line = g_string_new (NULL);
 
-  /* Those that the same batch would push out again are not worth formatting. */
+  /* Only the last events are formatted, because they would push the earlier ones out of the log
+   * at once. */
   for (guint i = events->len - MIN (events->len, WEIR_LOG_MAX_LINES); i < events->len; i++)
     {
       weir_event_append_line (g_ptr_array_index (events, i), g_string_truncate (line, 0));

@@ -7,10 +7,8 @@ G_BEGIN_DECLS
 #define WEIR_LOG_MAX_LINES 5000
 #define WEIR_LOG_MAX_BYTES (4 << 20)
 
-/* The latest log lines. Lines are numbered from 0 and keep their numbers as old ones are dropped.
- *
- *   changed ()
- */
+/* The log keeps the latest lines. Lines are numbered from 0, and keep their numbers when older
+ * lines are dropped. The signal "changed" comes after lines have been appended. */
 #define WEIR_TYPE_LOG (weir_log_get_type ())
 G_DECLARE_FINAL_TYPE (WeirLog, weir_log, WEIR, LOG, GObject)
 

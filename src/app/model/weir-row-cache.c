@@ -4,11 +4,12 @@
 
 struct _WeirRowCache
 {
-  GHashTable *items; /* Id to WeirRowItem, not owned: each leaves when it dies. */
-  GtkBitset *held;   /* The keys of items. */
-  GtkBitset *wanted;
+  /* Maps a row ID to its unowned WeirRowItem, until the item is finalized. */
+  GHashTable *items; /* (owned) */
+  GtkBitset *held;   /* (owned) The IDs that are keys of the hash table. */
+  GtkBitset *wanted; /* (owned) */
   WeirRowsWanted on_wanted;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
 };
 
 static void
@@ -103,7 +104,8 @@ weir_row_cache_reassign (WeirRowCache *cache, GArray *from, GArray *to)
 
   g_return_if_fail (from->len == to->len && from->len == gtk_bitset_get_size (cache->held));
 
-  /* All leave before any returns, since one's new id may be another's old one. */
+  /* All items are removed before any is added again, because the new ID of one may be the old ID
+   * of another. */
   for (guint i = 0; i < from->len; i++)
     {
       WeirRowItem *item = find_item (cache, g_array_index (from, guint, i));

@@ -10,8 +10,9 @@
 /* A query that the feed puts to the engine again and again, but only once at a time. */
 typedef struct
 {
-  WeirRowFeed *feed;         /* (unowned) */
-  GCancellable *cancellable; /* (owned) (nullable) Set while the engine works on the query. */
+  WeirRowFeed *feed; /* (unowned) */
+  /* Set while the engine works on the query. */
+  GCancellable *cancellable; /* (owned) (nullable) */
   GSourceOnceFunc start;     /* (nullable) Set while a search or a sort is in force. */
   guint source;
   gint64 started;
@@ -119,7 +120,8 @@ load (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* One load at a time, so that answers come in order and rows scrolled past are never asked for. */
+/* Only one row batch is loaded at a time, so that answers come in order and rows that were
+ * scrolled past are never requested. */
 static void
 load_soon (WeirRowFeed *self)
 {
@@ -143,7 +145,8 @@ on_found (GObject *engine, GAsyncResult *result, gpointer query)
 
   if (self == NULL)
     return;
-  /* After a failure, no rows are better than those of another search. */
+  /* If a new search fails, the list shows no rows rather than the matches of the previous
+   * search. */
   if (rows == NULL && self->searching.is_new)
     rows = weir_spans_new ();
   if (rows != NULL)

@@ -3,7 +3,8 @@
 #include "weir-shorten.h"
 #include "weir-url.h"
 
-/* More than any row is wide; laying out the whole of a 16 KiB URL would cost a frame. */
+/* No row is wide enough for more characters, and laying out a whole 16 KiB URL would take a
+ * frame. */
 #define MAX_NAME_CHARACTERS 255
 
 struct _WeirRowItem
@@ -12,9 +13,9 @@ struct _WeirRowItem
 
   guint id;
   gboolean stale;
-  WeirFile *file; /* Owned, as are the rest. */
-  char *name;
-  char *host;
+  WeirFile *file; /* (owned) (nullable) */
+  char *name;     /* (owned) (nullable) */
+  char *host;     /* (owned) (nullable) */
   WeirRowLook look;
 };
 

@@ -12,21 +12,21 @@ struct _WeirRowModel
 {
   GObject parent_instance;
 
-  /* Sets of row ids, all owned. */
-  GtkBitset *rows[WEIR_N_FILTERS];
-  GtkBitset *matches; /* NULL unless searching. */
-  GtkBitset *shown_ids;
-  GtkBitset *selected;
+  /* These sets hold row IDs. */
+  GtkBitset *rows[WEIR_N_FILTERS]; /* (owned) */
+  GtkBitset *matches;              /* (owned) (nullable) NULL unless there is a search. */
+  GtkBitset *shown_ids;            /* (owned) */
+  GtkBitset *selected;             /* (owned) */
 
-  WeirOrder *order; /* Owned; NULL for the list's own. */
-  GtkBitset *shown; /* Owned: of ranks in that order, so the nth member is the row at position n. */
+  WeirOrder *order; /* (owned) (nullable) NULL means the list's own order. */
+  GtkBitset *shown; /* (owned) The ranks of the rows in shown_ids. */
 
   WeirFilter filter;
   gboolean searching;
   gboolean sorting;
-  WeirRowCache *cache;        /* Owned. */
-  WeirRowItem *selected_item; /* Owned; nullable. */
-  WeirProgress *progress;     /* Owned. */
+  WeirRowCache *cache;        /* (owned) */
+  WeirRowItem *selected_item; /* (owned) (nullable) */
+  WeirProgress *progress;     /* (owned) */
 };
 
 static void list_model_init (GListModelInterface *iface);
@@ -66,15 +66,16 @@ get_id_at (WeirRowModel *self, guint position)
   return weir_row_order_get_id (self->order, gtk_bitset_get_nth (self->shown, position));
 }
 
-/* The ranks of the rows that have an item. */
+/* Returns the ranks of the rows that have an item. */
 static GtkBitset *
 dup_held (WeirRowModel *self)
 {
   return weir_row_order_dup_ranks (self->order, weir_row_cache_get_held (self->cache));
 }
 
-/* Removal and insertion are told apart: when one signal does both, GtkListView asks for every
- * added item in search of the row that it was scrolled to. */
+/* Makes the shown ranks from @first to @last equal to those in @target. Removal and insertion
+ * get separate signals. If one signal did both, GtkListView would ask for every added item in
+ * search of the row that it was scrolled to. */
 static void
 replace_range (WeirRowModel *self, const GtkBitset *target, guint first, guint last)
 {
@@ -90,8 +91,9 @@ replace_range (WeirRowModel *self, const GtkBitset *target, guint first, guint l
     g_list_model_items_changed (G_LIST_MODEL (self), position, 0, gtk_bitset_get_size (incoming));
 }
 
-/* Rows that stay and have an item are what a view shows, is scrolled to or has focused, so they
- * are never touched. Between two of them any number of changes is told as one. */
+/* Makes the shown ranks equal to @target. A row that stays and has an item is "pinned": a view
+ * may show it, be scrolled to it or have focused it, so no signal may cover it. All the changes
+ * between two pinned rows are announced together. */
 static void
 change_gradually (WeirRowModel *self, const GtkBitset *target)
 {
@@ -115,8 +117,9 @@ change_gradually (WeirRowModel *self, const GtkBitset *target)
     }
 }
 
-/* GtkListView destroys and rebuilds its 200 widgets when their rows go, which takes several
- * frames. So the list shrinks to the items that it holds, and those become the first of @target. */
+/* Makes the shown ranks equal to @target, and reuses the view's widgets. GtkListView rebuilds
+ * its 200 widgets when their rows are removed, which takes several frames. So the list first
+ * shrinks to the items that are held, and those items then become the first rows of @target. */
 static void
 change_in_place (WeirRowModel *self, const GtkBitset *target)
 {
@@ -128,7 +131,8 @@ change_in_place (WeirRowModel *self, const GtkBitset *target)
   in_view = dup_held (self);
   gtk_bitset_intersect (in_view, self->shown);
   kept = weir_row_set_head (in_view, gtk_bitset_get_size (target));
-  /* In two steps, or the view would first fill up with rows that are about to go. */
+  /* The list shrinks in two steps, or the view would first fill up with rows that are about to
+   * go. */
   change_gradually (self, in_view);
   change_gradually (self, kept);
 
@@ -149,7 +153,8 @@ change_in_place (WeirRowModel *self, const GtkBitset *target)
   change_gradually (self, target);
 }
 
-/* Whether a view is at the top and most of its rows are leaving, as under Waiting in a fast run. */
+/* Returns whether the view is at the top and most of its rows are leaving. This happens under
+ * the Waiting filter in a fast run. */
 static gboolean
 is_swept_away (WeirRowModel *self, const GtkBitset *target)
 {
@@ -162,8 +167,8 @@ is_swept_away (WeirRowModel *self, const GtkBitset *target)
   return gtk_bitset_get_size (top) > MAX_REBUILT_ROWS;
 }
 
-/* Returns the ranks that are to be shown. In a run few of them change, and only those are looked
- * up. */
+/* Updates shown_ids, and returns the ranks that are to be shown. Few rows change at a time
+ * during a run, so only the ranks of those rows are looked up. */
 static GtkBitset *
 choose_shown (WeirRowModel *self)
 {
@@ -254,8 +259,9 @@ is_selected (GtkSelectionModel *model, guint position)
          gtk_bitset_contains (self->selected, get_id_at (self, position));
 }
 
-/* The interface allows an answer for more than the range. This one takes a step for each stretch
- * of selected positions, however scattered their ids are. */
+/* GtkSelectionModel allows an answer that covers more than the range, so this function returns
+ * the whole selection. It takes one step for each stretch of selected positions, however
+ * scattered their IDs are. */
 static GtkBitset *
 get_selection_in_range (GtkSelectionModel *model, guint position, guint n_items)
 {
@@ -470,8 +476,8 @@ weir_row_model_expect_matches (WeirRowModel *self)
   announce (self);
 }
 
-/* The view keeps its widgets and its place, and each of its items becomes the row that is now at
- * that position. */
+/* Announces that all rows were removed and added again, so that a view drops every item that it
+ * holds. */
 static void
 replace_all (WeirRowModel *self)
 {

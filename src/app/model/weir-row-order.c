@@ -14,7 +14,8 @@ weir_row_order_get_rank (const WeirOrder *order, guint id)
   return order != NULL && id < order->length ? order->ranks[id] : id;
 }
 
-/* A set grows far faster in ascending order, so the members are first marked in plain words. */
+/* Adding to a GtkBitset is far faster in ascending order, so the mapped members are first
+ * collected in a plain array of bits. */
 static GtkBitset *
 map_members (const guint *table, guint length, const GtkBitset *set)
 {
@@ -32,7 +33,7 @@ map_members (const guint *table, guint length, const GtkBitset *set)
   return image;
 }
 
-/* Of a set with most rows in it, the few that it lacks are mapped. */
+/* If @set has most of the rows, it is quicker to map the few rows that it lacks. */
 static GtkBitset *
 map_set (const guint *table, guint length, const GtkBitset *set)
 {

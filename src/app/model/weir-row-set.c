@@ -2,7 +2,8 @@
 
 #include "weir-spans.h"
 
-/* A block that is full is stepped over, so that a million rows in a row take no million steps. */
+/* A full block of this many IDs is handled in one step, so that a million consecutive rows do
+ * not take a million steps. */
 #define BLOCK 1024
 
 GtkBitset *

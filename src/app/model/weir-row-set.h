@@ -8,11 +8,11 @@ G_BEGIN_DECLS
 
 GtkBitset *weir_row_set_from_spans (GArray *spans);
 GArray *weir_row_set_to_spans (const GtkBitset *set);
-/* How many members are less than @id: its position, if it is one. */
+/* Returns how many members are less than @id. If @id is a member, that is its index in @set. */
 guint weir_row_set_rank (const GtkBitset *set, guint id);
-/* The members from @first to @last, both included. */
+/* Returns the members from @first to @last, both included. */
 GtkBitset *weir_row_set_slice (const GtkBitset *set, guint first, guint last);
-/* The first @count members, or all if there are fewer. */
+/* Returns the first @count members, or all members if there are fewer. */
 GtkBitset *weir_row_set_head (const GtkBitset *set, guint count);
 gboolean weir_row_set_overlaps (const GtkBitset *set, const GtkBitset *other);
 

@@ -10,14 +10,15 @@ struct _WeirSourceTree
 {
   GObject parent_instance;
 
-  WeirSourceFolder *root; /* Owned, as are the rest. */
-  GStringChunk *strings;
-  GHashTable *folders; /* By path. */
-  GPtrArray *files;
-  WeirSelection *selection;
+  WeirSourceFolder *root;   /* (unowned) */
+  GStringChunk *strings;    /* (owned) */
+  GHashTable *folders;      /* (owned) Maps a path to its owned WeirSourceFolder. */
+  GPtrArray *files;         /* (owned) */
+  WeirSelection *selection; /* (owned) */
 
-  guint n_items;   /* As last announced. */
-  guint n_counted; /* Files from here on have yet to follow the selection. */
+  guint n_items; /* The number of items that the list model last announced. */
+  /* The files from this index on do not reflect the selection yet. */
+  guint n_counted;
   guint idle;
 };
 
@@ -56,7 +57,8 @@ follow_selection (WeirSourceTree *self, WeirSourceNode *file)
     count (&folder->chosen, file, file->is_chosen ? 1 : -1);
 }
 
-/* Folders are listed side by side, and so turn up in any order. */
+/* Returns the index at which @name belongs. Folders are listed concurrently, so they arrive in
+ * any order. */
 static int
 find_place (const GPtrArray *folders, const char *name)
 {

@@ -6,11 +6,11 @@
 
 G_BEGIN_DECLS
 
-/* The files that a source has shown so far, and which of them are chosen. As a list it has an item
- * for each line that is not folded away. Items hold nothing: ask for the node at a position.
+/* A source tree holds the files that a source has listed so far, and records which of them are
+ * chosen. As a GListModel, it has an item for each line that is not inside a closed folder. The
+ * items hold no data, so ask for the node at a position instead.
  *
- *   changed ()   any line may look different
- */
+ * The signal "changed" comes when any line may look different. */
 #define WEIR_TYPE_SOURCE_TREE (weir_source_tree_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSourceTree, weir_source_tree, WEIR, SOURCE_TREE, GObject)
 
@@ -23,48 +23,50 @@ typedef struct
 
 typedef struct _WeirSourceFolder WeirSourceFolder;
 
-/* A file or a folder. Everything in it is the tree's. */
+/* A node is a file or a folder. The tree owns every node and its strings. */
 typedef struct
 {
-  const char *path; /* A folder's ends in a slash. */
-  const char *name;
-  WeirSourceFolder *parent;
-  gint64 size; /* A file's, or -1. */
+  const char *path;         /* (unowned) The path of a folder ends in a slash. */
+  const char *name;         /* (unowned) */
+  WeirSourceFolder *parent; /* (unowned) (nullable) */
+  gint64 size;              /* The size of a file is -1 if it is not known. */
   gboolean is_folder;
-  gboolean is_chosen; /* A file's. */
+  gboolean is_chosen; /* Only files use this field. */
 } WeirSourceNode;
 
 struct _WeirSourceFolder
 {
   WeirSourceNode node;
-  GPtrArray *folders;
-  GPtrArray *files;
+  GPtrArray *folders; /* (owned) */
+  GPtrArray *files;   /* (owned) */
   WeirSourceCount all;
   WeirSourceCount chosen;
   guint depth;
-  guint n_lines; /* Below it, if it is open. */
+  guint n_lines; /* The number of lines below the folder when it is open. */
   gboolean is_open;
 };
 
 WeirSourceTree *weir_source_tree_new (void);
 
-/* The list catches up on weir_source_tree_flush(). */
+/* The list model announces added files only when weir_source_tree_flush() is called. */
 void weir_source_tree_add (WeirSourceTree *self, const char *path, const char *name, gint64 size);
 void weir_source_tree_flush (WeirSourceTree *self);
 
-/* What holds the source's own folder. */
+/* Returns the invisible folder that contains the source's own folder. */
 const WeirSourceFolder *weir_source_tree_get_root (WeirSourceTree *self);
 WeirSourceNode *weir_source_tree_get_node (WeirSourceTree *self, guint position);
 void weir_source_tree_set_open (WeirSourceTree *self, guint position, gboolean open);
 
-/* The counts follow these a few thousand files at a time. */
+/* The next three functions change the selection. The counts catch up in idle time, a few
+ * thousand files at once. */
 void weir_source_tree_choose (WeirSourceTree *self, const WeirSourceNode *node, gboolean chosen);
 
-/* Takes both lists of extensions. Whoever leaves half or fewer ticked wants only those, also when
- * other types turn up. */
+/* Takes ownership of both lists of extensions. If at most half of the types are ticked, only
+ * those types are chosen, even when more types turn up later. */
 void weir_source_tree_choose_types (WeirSourceTree *self, GStrv ticked, GStrv unticked);
 
-/* Globs or parts of names, between spaces. One that begins with "!" leaves files out. */
+/* @pattern holds globs or parts of names, separated by spaces. A word that begins with "!"
+ * excludes the files that it matches. */
 void weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern);
 
 const WeirSelection *weir_source_tree_get_selection (WeirSourceTree *self);

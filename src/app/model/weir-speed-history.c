@@ -6,7 +6,7 @@
 
 #include "weir-text.h"
 
-/* In seconds. */
+/* The gap and the spans are in seconds. */
 #define POINT_GAP 0.25
 #define SHORTEST_SPAN 30
 #define LONGEST_SPAN 120
@@ -75,7 +75,7 @@ weir_speed_history_add (WeirSpeedHistory *history, const WeirProgress *progress,
   return TRUE;
 }
 
-/* The first of 2, 4, 6, 8, 10, 20, 40 and so on that is at least @value. */
+/* Returns the first of 2, 4, 6, 8, 10, 20, 40 and so on that is at least @value. */
 static guint64
 round_up (double value)
 {

@@ -8,12 +8,13 @@ G_BEGIN_DECLS
 
 typedef struct
 {
-  double time; /* Seconds that the run has been under way, pauses not counted. */
+  double time; /* The seconds since the run began, without its pauses. */
   double speed;
   guint limit;
 } WeirPoint;
 
-/* What a chart's axes span. Both upright ones start at 0, and have a round middle. */
+/* A scale gives the ranges of a chart's axes. Both vertical axes start at 0, and have a round
+ * number in the middle. */
 typedef struct
 {
   double start;
@@ -22,10 +23,10 @@ typedef struct
   guint limit;
 } WeirScale;
 
-/* The last two minutes of a run. */
+/* A history holds the speeds of the last two minutes of a run. */
 typedef struct
 {
-  GArray *points; /* WeirPoint, oldest first. */
+  GArray *points; /* (owned) The array holds WeirPoint, oldest first. */
   WeirRunState state;
   gint64 updated;
   gint64 elapsed;
@@ -33,11 +34,11 @@ typedef struct
 
 WeirSpeedHistory *weir_speed_history_new (void);
 void weir_speed_history_free (WeirSpeedHistory *history);
-/* Returns whether that made a new point. @now is monotonic. */
+/* Records @progress at the monotonic time @now, and returns whether a point was added. */
 gboolean
 weir_speed_history_add (WeirSpeedHistory *history, const WeirProgress *progress, gint64 now);
 WeirScale weir_speed_history_get_scale (const WeirSpeedHistory *history);
-/* The chart in words. */
+/* Returns a description of the chart in words. */
 char *weir_speed_history_describe (const WeirSpeedHistory *history);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirSpeedHistory, weir_speed_history_free)

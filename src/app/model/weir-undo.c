@@ -4,12 +4,12 @@
 
 #include <glib/gi18n-lib.h>
 
-/* Reference-counted. */
+/* A removal of rows can be undone until it is decided. The struct is reference-counted. */
 typedef struct
 {
-  WeirWorkspace *workspace; /* Owned, as are the next two. */
-  GArray *rows;
-  char *message;
+  WeirWorkspace *workspace; /* (owned) */
+  GArray *rows;             /* (owned) */
+  char *message;            /* (owned) */
   gboolean is_decided;
 } Removal;
 

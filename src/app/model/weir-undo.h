@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Each gives notice of a change to the rows of @workspace, which can be undone. */
+/* The first function removes @rows from @workspace, and the second takes @rows that have just
+ * been added. Both show @message with an offer to undo the change. */
 void weir_undo_remove_rows (WeirWorkspace *workspace, GArray *rows, const char *message);
 void weir_undo_note_added_rows (WeirWorkspace *workspace, GArray *rows, const char *message);
 

@@ -1,11 +1,11 @@
-/* What the window asks of a list's engine, kept in order until it is open. */
+/* This file holds the workspace's simple requests to its engine. See weir_workspace_request(). */
 
 #include "weir-workspace.h"
 
 typedef struct
 {
   WeirRowsChange change;
-  GArray *rows; /* Owned; NULL means all. */
+  GArray *rows; /* (owned) (nullable) NULL means all rows. */
 } Change;
 
 static void
@@ -56,7 +56,7 @@ weir_workspace_change_rows (WeirWorkspace *self, WeirRowsChange change, GArray *
   weir_workspace_request (self, change_rows, g_memdup2 (&request, sizeof request), change_free);
 }
 
-/* The queue takes seconds over a million rows, which the list need not wait for. */
+/* The model drops the rows at once, because the queue takes seconds to remove a million rows. */
 void
 weir_workspace_take_out_rows (WeirWorkspace *self, GArray *rows)
 {

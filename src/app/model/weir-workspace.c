@@ -10,7 +10,7 @@
 typedef struct
 {
   WeirEngineFunc func;
-  gpointer data;
+  gpointer data; /* (owned) (nullable) */
   GDestroyNotify destroy;
 } Request;
 
@@ -18,26 +18,25 @@ struct _WeirWorkspace
 {
   GObject parent_instance;
 
-  /* Every pointer is owned. */
-  WeirSettings *settings;
-  char *queue_path;
-  WeirEngineGroup *group; /* Nullable. */
-  WeirRowModel *model;
-  WeirLog *log;
-  WeirProgress *progress;
-  WeirEngine *engine; /* NULL unless open. */
-  WeirRowFeed *feed;  /* Likewise. */
+  WeirSettings *settings; /* (owned) */
+  char *queue_path;       /* (owned) (nullable) */
+  WeirEngineGroup *group; /* (owned) (nullable) */
+  WeirRowModel *model;    /* (owned) */
+  WeirLog *log;           /* (owned) */
+  WeirProgress *progress; /* (owned) */
+  WeirEngine *engine;     /* (owned) (nullable) Set while the queue is open. */
+  WeirRowFeed *feed;      /* (owned) (nullable) Set while the queue is open. */
   GQueue requests;
   gboolean closed;
   gboolean erased;
   gboolean counted; /* The engine has said how many rows there are. */
 
-  char *folder;         /* The last one that passed the check. */
-  char *checked_folder; /* The last one that was put to it. */
+  char *folder;         /* (owned) (nullable) The last folder that passed the check. */
+  char *checked_folder; /* (owned) (nullable) The last folder that was checked. */
   gboolean checking;
 
-  WeirUndoFunc undo_func; /* NULL if there is nothing to undo. */
-  gpointer undo_data;
+  WeirUndoFunc undo_func; /* (nullable) NULL if there is nothing to undo. */
+  gpointer undo_data;     /* (owned) (nullable) */
   gboolean undo_until_start;
 };
 
@@ -116,7 +115,8 @@ start_rows (WeirEngine *engine, gpointer rows)
   weir_engine_change_rows (engine, WEIR_ROWS_START, rows);
 }
 
-/* A start that waited for the check was meant for the folder that failed it. */
+/* Goes back to the previous folder. Requests to start are dropped, because they were meant for
+ * the refused folder. */
 static void
 refuse_folder (WeirWorkspace *self, const char *message)
 {

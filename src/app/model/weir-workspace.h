@@ -7,23 +7,28 @@
 
 G_BEGIN_DECLS
 
-/* One list with its engine, settings and log: the user's own, or the demo's. It can be told what
- * to do before its queue has opened.
+/* A workspace is one list, together with its engine, its settings, its row model and its log.
+ * The list is one of the user's own, or the demo.
  *
- *   opened        (WeirEngine)
- *   open-failed   (string message)
- *   progress      (WeirProgress)
- *   finished      (WeirSummary)
- *   folder-needed (string message)   the folder cannot be used, or there is none
- *   problem       (string message)   something that the user must get to read
- *   notice        (string message, gboolean can_undo)
- *   settled       ()                 there is nothing to undo any more
- *   closing       ()                 the last moment to use the engine
- *   closed        ()
+ * Opening the queue takes time, and so does checking the folder. The widgets therefore do not
+ * call the engine directly. They make requests, which the workspace keeps in order until the
+ * engine is ready.
  *
- * Properties: has-rows and is-empty, which are both false until the queue has opened; updating and
- * updated-fraction, for a queue of an older format.
- */
+ * The latest change to the rows can be undone until it is "settled", which makes it final.
+ * Offering another undo settles the previous change.
+ *
+ * Signals:
+ *   opened (WeirEngine)
+ *   open-failed (string message)
+ *   updating (double fraction)      A queue of an older format is being converted; 1 ends that.
+ *   progress (WeirProgress)
+ *   finished (WeirSummary)
+ *   folder-needed (string message)  The folder cannot be used, or there is none.
+ *   problem (string message)        The message must stay until the user dismisses it.
+ *   notice (string message, gboolean can_undo)
+ *   settled ()                      There is nothing to undo any more.
+ *   closing ()                      This is the last moment to use the engine.
+ *   closed () */
 #define WEIR_TYPE_WORKSPACE (weir_workspace_get_type ())
 G_DECLARE_FINAL_TYPE (WeirWorkspace, weir_workspace, WEIR, WORKSPACE, GObject)
 
@@ -33,12 +38,13 @@ typedef void (*WeirEngineFunc) (WeirEngine *engine, gpointer data);
  * its folder may be inside the sandbox. @group is nullable. */
 WeirWorkspace *
 weir_workspace_new (WeirSettings *settings, const char *queue_path, WeirEngineGroup *group);
-/* Call it again after open-failed to try again. */
+/* After the signal open-failed, this function may be called again. */
 void weir_workspace_open (WeirWorkspace *self);
-/* Keeps the application alive until everything is committed. Later requests are dropped. */
+/* Closes the queue, and keeps the application alive until everything is committed. Later
+ * requests are dropped. */
 void weir_workspace_close (WeirWorkspace *self);
 
-/* The same, and all is deleted but the saved files. */
+/* Closes the workspace, and deletes its queue and its settings. The saved files stay. */
 void weir_workspace_erase (WeirWorkspace *self);
 
 /* Returns FALSE until the queue has opened, because the number of rows is not known before then. */
@@ -49,33 +55,35 @@ WeirRowModel *weir_workspace_get_model (WeirWorkspace *self);
 WeirLog *weir_workspace_get_log (WeirWorkspace *self);
 const WeirProgress *weir_workspace_get_progress (WeirWorkspace *self);
 
-/* Calls @func, in order, once the queue is open, the folder checked and the headers there; never
- * after closing.
- * @destroy gets @data either way. */
+/* Calls @func once the queue is open, the folder has been checked and the headers are loaded.
+ * Requests are served in order, and never after closing. @destroy gets @data whether or not
+ * @func was called. */
 void weir_workspace_request (WeirWorkspace *self,
                              WeirEngineFunc func,
                              gpointer data,
                              GDestroyNotify destroy);
 void weir_workspace_start (WeirWorkspace *self);
-/* Unlike Start, it leaves what a cancelled run left. */
+/* Starts the waiting rows. Unlike weir_workspace_start(), this function does not restart the
+ * rows that a cancelled run left unfinished. */
 void weir_workspace_start_waiting (WeirWorkspace *self);
-/* See WEIR_ROWS_START. */
+/* Starts @rows, as described at WEIR_ROWS_START. */
 void weir_workspace_start_rows (WeirWorkspace *self, GArray *rows);
 void weir_workspace_pause (WeirWorkspace *self);
 void weir_workspace_cancel (WeirWorkspace *self);
-/* As weir_engine_change_rows(). */
+/* The arguments are those of weir_engine_change_rows(). */
 void weir_workspace_change_rows (WeirWorkspace *self, WeirRowsChange change, GArray *rows);
 void weir_workspace_search (WeirWorkspace *self, const char *text);
-/* As weir_row_feed_sort(). */
+/* The arguments are those of weir_row_feed_sort(). */
 void weir_workspace_sort (WeirWorkspace *self, WeirSort sort, gboolean descending);
 
 void weir_workspace_report_problem (WeirWorkspace *self, const char *message);
 void weir_workspace_notify (WeirWorkspace *self, const char *message);
 
-/* Called once: when the change is undone, or can no longer be. */
+/* This function is called once, when the change is undone or settled. */
 typedef void (*WeirUndoFunc) (WeirWorkspace *workspace, gboolean undone, gpointer data);
 
-/* Gives notice of a change that can be undone. Only the latest can, until it is settled. */
+/* Shows @message with an offer to undo a change. With @until_start, starting a run settles the
+ * change. */
 void weir_workspace_offer_undo (WeirWorkspace *self,
                                 const char *message,
                                 WeirUndoFunc func,
@@ -85,9 +93,9 @@ void weir_workspace_reword_undo (WeirWorkspace *self, const char *message);
 void weir_workspace_undo (WeirWorkspace *self);
 void weir_workspace_settle (WeirWorkspace *self);
 
-/* WEIR_ROWS_RESTORE brings them back. */
+/* Removes @rows from the list. WEIR_ROWS_RESTORE brings them back. */
 void weir_workspace_take_out_rows (WeirWorkspace *self, GArray *rows);
-/* Takes rows out for good. */
+/* Removes @rows from the list permanently. */
 void weir_workspace_discard_rows (WeirWorkspace *self, GArray *rows);
 
 G_END_DECLS

@@ -4,7 +4,7 @@ struct _WeirBanner
 {
   GtkBox parent_instance;
 
-  GtkLabel *label;
+  GtkLabel *label; /* (unowned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirBanner, weir_banner, GTK_TYPE_BOX)

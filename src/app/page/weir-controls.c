@@ -11,15 +11,15 @@ struct _WeirControls
 {
   GtkBox parent_instance;
 
-  GtkWidget *folder_caption;
-  GtkWidget *folder_button;
-  GtkLabel *folder_label;
-  GtkWidget *jobs_caption;
-  GtkSpinButton *spinner;
-  GtkToggleButton *auto_button;
+  GtkWidget *folder_caption;    /* (unowned) */
+  GtkWidget *folder_button;     /* (unowned) */
+  GtkLabel *folder_label;       /* (unowned) */
+  GtkWidget *jobs_caption;      /* (unowned) */
+  GtkSpinButton *spinner;       /* (unowned) */
+  GtkToggleButton *auto_button; /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
-  gboolean updating;        /* The widgets are being set, so their signals are not the user's. */
+  WeirWorkspace *workspace; /* (owned) */
+  gboolean updating;        /* While the code sets the widgets, their signals are ignored. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirControls, weir_controls, GTK_TYPE_BOX)
@@ -87,7 +87,7 @@ on_spun (WeirControls *self)
   request_jobs (self, gtk_spin_button_get_value_as_int (self->spinner));
 }
 
-/* Typing takes control back before Auto can write over the digits. */
+/* Typing a number turns Auto off before Auto can overwrite the digits. */
 static void
 on_typed (WeirControls *self)
 {
@@ -134,7 +134,7 @@ weir_controls_init (WeirControls *self)
 {
   self->updating = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* The spinner has a name of its own, for when its caption is hidden. */
+  /* The spin button has an accessible name of its own, because its caption can be hidden. */
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (self->spinner),
                                  GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }

@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* Where files go, and how many download at once. */
+/* The controls set the folder that files go to, and the number of downloads at once. */
 #define WEIR_TYPE_CONTROLS (weir_controls_get_type ())
 G_DECLARE_FINAL_TYPE (WeirControls, weir_controls, WEIR, CONTROLS, GtkBox)
 

@@ -13,24 +13,25 @@ struct _WeirListStack
 {
   GtkBox parent_instance;
 
-  WeirSidebar *sidebar;
-  WeirSidebar *narrow_sidebar;
-  GtkMenuButton *switcher;
-  GtkLabel *switcher_label;
-  GtkBox *box;
+  WeirSidebar *sidebar;        /* (unowned) */
+  WeirSidebar *narrow_sidebar; /* (unowned) */
+  GtkMenuButton *switcher;     /* (unowned) */
+  GtkLabel *switcher_label;    /* (unowned) */
+  GtkBox *box;                 /* (unowned) */
 
-  WeirLists *lists;       /* Owned. */
-  GHashTable *list_views; /* Owned: a WeirWorkspace → its list_view, which the box owns. */
-  WeirListView *own;
-  WeirListView *demo; /* Nullable. */
+  WeirLists *lists; /* (owned) */
+  /* Maps a workspace to its list view, which the box owns. */
+  GHashTable *list_views; /* (owned) */
+  WeirListView *own;      /* (unowned) */
+  WeirListView *demo;     /* (unowned) (nullable) */
   gboolean narrow;
   gboolean closed;
 };
 
 typedef struct
 {
-  WeirListStack *stack;
-  WeirWorkspace *workspace; /* Its list_view holds it. */
+  WeirListStack *stack;     /* (unowned) */
+  WeirWorkspace *workspace; /* (unowned) The workspace's list view keeps it alive. */
   guint position;
   gboolean was_running;
 } Removal;

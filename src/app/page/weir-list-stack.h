@@ -7,12 +7,13 @@
 
 G_BEGIN_DECLS
 
-/* A page for each list, and one for the demo in front of those. One is in view. With several lists
- * there is a sidebar, or in a narrow window a button, to choose it.
+/* The stack holds a list view for each list, and shows one of them. The demo's list view covers
+ * the others. If there are several lists, the user chooses one in a sidebar, or from a button in
+ * a narrow window.
  *
- *   switched ()   another page is in view, or the lists have changed
- *   progress ()   of any page
- */
+ * Signals:
+ *   switched ()   Another list view is shown, or the lists have changed.
+ *   progress ()   One of the workspaces has reported progress. */
 #define WEIR_TYPE_LIST_STACK (weir_list_stack_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListStack, weir_list_stack, WEIR, LIST_STACK, GtkBox)
 
@@ -22,15 +23,16 @@ void weir_list_stack_close (WeirListStack *self);
 void weir_list_stack_set_narrow (WeirListStack *self, gboolean narrow);
 
 WeirListView *weir_list_stack_get_shown (WeirListStack *self);
-/* The same, or the one behind the demo. */
+/* Returns the list view of the user's current list, even while the demo covers it. */
 WeirListView *weir_list_stack_get_own (WeirListStack *self);
 
-/* It ends the demo. */
+/* Shows the list view of @workspace, and ends the demo. */
 void weir_list_stack_show (WeirListStack *self, WeirWorkspace *workspace);
-/* NULL ends the demo. */
+/* A NULL @workspace ends the demo. */
 void weir_list_stack_set_demo (WeirListStack *self, WeirWorkspace *workspace);
 
-/* Removes the list in view, with a notice that offers to undo that. There must be another. */
+/* Removes the list in view, with a notice that offers to undo the removal. Another list must
+ * exist. */
 void weir_list_stack_remove_shown (WeirListStack *self);
 
 G_END_DECLS

@@ -25,27 +25,26 @@ struct _WeirListView
 {
   AdwBin parent_instance;
 
-  AdwStatusPage *failure;
-  GtkWidget *content;
-  WeirAlerts *alerts;
-  WeirImportBar *import_bar;
-  WeirUpkeepBar *upkeep_bar;
-  WeirControls *controls;
-  WeirOverview *overview;
-  GtkPaned *paned;
-  AdwToastOverlay *toasts;
-  GtkWidget *updating;
-  GtkProgressBar *updated;
-  GtkWidget *empty;
-  WeirListPane *list_pane;
-  WeirLogView *log_view;
+  AdwStatusPage *failure;    /* (unowned) */
+  GtkWidget *content;        /* (unowned) */
+  WeirAlerts *alerts;        /* (unowned) */
+  WeirImportBar *import_bar; /* (unowned) */
+  WeirUpkeepBar *upkeep_bar; /* (unowned) */
+  WeirControls *controls;    /* (unowned) */
+  WeirOverview *overview;    /* (unowned) */
+  GtkPaned *paned;           /* (unowned) */
+  AdwToastOverlay *toasts;   /* (unowned) */
+  GtkWidget *updating;       /* (unowned) */
+  GtkProgressBar *updated;   /* (unowned) */
+  GtkWidget *empty;          /* (unowned) */
+  WeirListPane *list_pane;   /* (unowned) */
+  WeirLogView *log_view;     /* (unowned) */
 
-  /* All owned. */
-  WeirWorkspace *workspace;
-  GActionGroup *row_actions;
-  WeirDesktop *desktop;        /* NULL unless the engine is open. */
-  WeirLoginPrompter *prompter; /* Likewise. */
-  AdwToast *toast;             /* Nullable. */
+  WeirWorkspace *workspace;    /* (owned) */
+  GActionGroup *row_actions;   /* (owned) */
+  WeirDesktop *desktop;        /* (owned) (nullable) Set while the engine is open. */
+  WeirLoginPrompter *prompter; /* (owned) (nullable) Set while the engine is open. */
+  AdwToast *toast;             /* (owned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirListView, weir_list_view, ADW_TYPE_BIN)
@@ -68,7 +67,8 @@ withdraw_toast (WeirListView *self)
   adw_toast_dismiss (toast);
 }
 
-/* The latest notice takes the place of the one before, which would otherwise keep it waiting. */
+/* A new notice replaces the previous toast, because it would otherwise have to wait for that
+ * toast to go. */
 static void
 on_notice (WeirListView *self, const char *message, gboolean can_undo)
 {
@@ -82,8 +82,8 @@ on_notice (WeirListView *self, const char *message, gboolean can_undo)
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (on_toast_dismissed), self,
                            G_CONNECT_SWAPPED);
 
-  /* libadwaita 1.2 frees a dismissed toast under the animation that is still bringing it in. A
-   * hidden overlay starts none. */
+  /* libadwaita 1.2 frees a dismissed toast even while an animation is still bringing it in. A
+   * hidden overlay starts no animation. */
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), FALSE);
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), TRUE);
@@ -153,7 +153,8 @@ get_keys (WeirListView *self)
   return weir_settings_get_keys (weir_workspace_get_settings (self->workspace));
 }
 
-/* The log asks for its remembered height until it has had it once; after that it can be shrunk. */
+/* The log requests its remembered height only until it has been laid out once. After that, the
+ * user can shrink it. */
 static gboolean
 free_log_height (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {

@@ -7,14 +7,14 @@
 
 G_BEGIN_DECLS
 
-/* All that the window shows of one workspace. */
+/* A list view holds everything that the window shows of one workspace. */
 #define WEIR_TYPE_LIST_VIEW (weir_list_view_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListView, weir_list_view, WEIR, LIST_VIEW, AdwBin)
 
-/* Opens @workspace too. */
+/* Makes the list view, and opens @workspace. */
 WeirListView *weir_list_view_new (WeirWorkspace *workspace);
 WeirWorkspace *weir_list_view_get_workspace (WeirListView *self);
-/* For the window to offer under the prefix "rows". */
+/* Returns the actions that the window offers under the prefix "rows". */
 GActionGroup *weir_list_view_get_row_actions (WeirListView *self);
 void weir_list_view_set_narrow (WeirListView *self, gboolean narrow);
 void weir_list_view_import (WeirListView *self, const WeirImport *import);

@@ -1,6 +1,6 @@
-/* A text view lays out every line that it is given, seen or not. So in a flood it gets only the
- * last screenful of each batch, and the lines before those when the user scrolls up or it is calm.
- */
+/* A text view lays out every line that it is given, visible or not. So when many lines arrive at
+ * once, the buffer gets only the last screenful. The earlier lines are filled in when the user
+ * scrolls up or the log calms down. */
 
 #include "config.h"
 
@@ -20,16 +20,16 @@ struct _WeirLogView
 {
   AdwBin parent_instance;
 
-  GtkTextView *text_view;
-  GtkTextBuffer *buffer;
-  GtkAdjustment *scroll;
-  GtkWidget *placeholder;
-  GtkWidget *buttons;
-  GtkWidget *follow_button;
+  GtkTextView *text_view;   /* (unowned) */
+  GtkTextBuffer *buffer;    /* (unowned) */
+  GtkAdjustment *scroll;    /* (unowned) */
+  GtkWidget *placeholder;   /* (unowned) */
+  GtkWidget *buttons;       /* (unowned) */
+  GtkWidget *follow_button; /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
-  WeirLog *log;             /* The workspace's. */
-  guint64 start;            /* The numbers of the lines in the buffer, as in WeirLog. */
+  WeirWorkspace *workspace; /* (owned) */
+  WeirLog *log;             /* (unowned) */
+  guint64 start;            /* The buffer holds the WeirLog lines from start up to end. */
   guint64 end;
   guint64 top; /* The number of the first line in view. */
   gboolean following;
@@ -139,7 +139,8 @@ follow (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* The view must not be changed or moved while it is in the middle of scrolling. */
+/* Following waits for idle time, because the text view must not be changed or moved while it is
+ * scrolling. */
 static void
 follow_soon (WeirLogView *self)
 {
@@ -160,7 +161,8 @@ set_following (WeirLogView *self, gboolean following)
     backfill_after (self, 0);
 }
 
-/* The view also moves by itself as lines come and go, but never to an earlier line. */
+/* The text view also scrolls by itself as lines come and go, but never to an earlier line. A
+ * move to an earlier line therefore comes from the user. */
 static void
 on_scrolled (WeirLogView *self)
 {

@@ -12,19 +12,20 @@ struct _WeirOverview
 {
   GtkBox parent_instance;
 
-  GtkLabel *state;
-  GtkLabel *summary;
-  GtkOrientable *line;
-  GtkWidget *retry_button;
-  GtkWidget *folder_button;
-  GtkToggleButton *chart_button;
-  GtkProgressBar *bar;
-  WeirSpeedChart *chart;
+  GtkLabel *state;               /* (unowned) */
+  GtkLabel *summary;             /* (unowned) */
+  GtkOrientable *line;           /* (unowned) */
+  GtkWidget *retry_button;       /* (unowned) */
+  GtkWidget *folder_button;      /* (unowned) */
+  GtkToggleButton *chart_button; /* (unowned) */
+  GtkProgressBar *bar;           /* (unowned) */
+  WeirSpeedChart *chart;         /* (unowned) */
 
   gboolean narrow;
   gboolean has_run;
-  char *outcome;          /* Owned: how the last run went. NULL once the rows have changed. */
-  WeirProgress *progress; /* Owned; nullable. */
+  /* Describes the last run, until the rows change. */
+  char *outcome;          /* (owned) (nullable) */
+  WeirProgress *progress; /* (owned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_BOX)
@@ -66,7 +67,8 @@ update_layout (WeirOverview *self)
                                                               : GTK_ORIENTATION_HORIZONTAL);
   gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
                          has_button_line ? GTK_ALIGN_START : GTK_ALIGN_END);
-  /* The speed and the time left need the room, and say as much as the word. */
+  /* A narrow window hides the word "Downloading", because the speed and the time left need its
+   * width. */
   gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || state != WEIR_RUN_RUNNING);
   gtk_widget_set_visible (GTK_WIDGET (self->chart_button), self->has_run && !has_button_line);
   update_chart (self);
@@ -106,7 +108,7 @@ on_progress (WeirOverview *self, WeirProgress *progress)
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
 }
 
-/* "997 completed, 3 failed · 96 GB in 38 min · 997 checked by checksum". */
+/* Returns a text such as "997 completed, 3 failed · 96 GB in 38 min · 997 checked by checksum". */
 static char *
 describe_outcome (const WeirSummary *summary, guint total)
 {
@@ -128,7 +130,8 @@ describe_outcome (const WeirSummary *summary, guint total)
   return g_strdup_printf (_ ("Last run: %s"), text->str);
 }
 
-/* While rows still wait, what is left to do matters more. */
+/* The outcome of a run is shown only if no rows are left waiting. Otherwise the summary goes on
+ * showing what remains to do. */
 static void
 on_finished (WeirOverview *self, const WeirSummary *summary)
 {

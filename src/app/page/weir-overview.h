@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* The progress of the whole list, and the chart. */
+/* The overview shows the progress of the whole list, and the speed chart. */
 #define WEIR_TYPE_OVERVIEW (weir_overview_get_type ())
 G_DECLARE_FINAL_TYPE (WeirOverview, weir_overview, WEIR, OVERVIEW, GtkBox)
 

@@ -13,29 +13,32 @@
 #define HEIGHT_IN_LINES 6
 #define GAP 6
 #define SWATCH 14
-/* A screen reader should not be kept talking. */
+/* The accessible description changes at most this often, so that a screen reader does not talk
+ * all the time. */
 #define DESCRIPTION_GAP (2 * G_TIME_SPAN_SECOND)
 
 struct _WeirSpeedChart
 {
   GtkWidget parent_instance;
 
-  /* The legend. The lines take their colours from it, and so follow the theme. */
-  GtkWidget *speed_label;
-  GtkWidget *limit_label;
+  /* These labels are the legend. The lines take their colours from the labels, and so follow the
+   * theme. */
+  GtkWidget *speed_label; /* (owned) */
+  GtkWidget *limit_label; /* (owned) */
 
-  WeirSpeedHistory *history;
+  WeirSpeedHistory *history; /* (owned) */
   gint64 described;
 };
 
 G_DEFINE_FINAL_TYPE (WeirSpeedChart, weir_speed_chart, GTK_TYPE_WIDGET)
 
-/* One drawing of the chart. Time runs to the right in every language. */
+/* A canvas holds the state of one drawing of the chart. Time runs to the right in every
+ * language. */
 typedef struct
 {
-  cairo_t *cr;
-  PangoLayout *layout;
-  GArray *points;
+  cairo_t *cr;         /* (owned) */
+  PangoLayout *layout; /* (unowned) */
+  GArray *points;      /* (unowned) */
   WeirScale scale;
   GdkRectangle plot;
   GdkRGBA speed_color;
@@ -118,7 +121,7 @@ format_time (guint seconds)
   return g_strdup_printf ("%u:%02u:%02u", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
 
-/* The shortest round number of seconds at which the labels have room. */
+/* Returns the shortest round number of seconds that keeps the time labels apart. */
 static guint
 choose_time_step (Canvas *canvas)
 {
@@ -143,7 +146,7 @@ draw_times (Canvas *canvas)
       g_autofree char *text = format_time (time);
       double x = get_x (canvas, time);
       double half = measure_text (canvas->layout, text) / 2.0;
-      /* Within the plot, to keep clear of the labels of the upright axes. */
+      /* A label stays within the plot's width, to keep clear of the labels of the vertical axes. */
       double middle = CLAMP (x, canvas->plot.x + half, canvas->plot.x + canvas->plot.width - half);
 
       draw_rule (canvas, x, get_y (canvas, 0) + 1, 1, 3);
@@ -164,7 +167,7 @@ paint_speed (Canvas *canvas, double left, double right, double base)
   cairo_fill (canvas->cr);
 }
 
-/* Dashed, so that colour alone does not tell the two apart. */
+/* The limit's line is dashed, so that it differs from the speed's line by more than colour. */
 static void
 paint_limit (Canvas *canvas)
 {

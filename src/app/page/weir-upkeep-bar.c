@@ -12,22 +12,24 @@ struct _WeirUpkeepBar
 {
   GtkBox parent_instance;
 
-  WeirBanner *free_space;
-  WeirBanner *reading;
-  GtkProgressBar *reading_bar;
-  WeirBanner *result;
-  GtkWidget *groups;
+  WeirBanner *free_space;      /* (unowned) */
+  WeirBanner *reading;         /* (unowned) */
+  GtkProgressBar *reading_bar; /* (unowned) */
+  WeirBanner *result;          /* (unowned) */
+  GtkWidget *groups;           /* (unowned) */
 
-  WeirWorkspace *workspace;  /* Owned; NULL once it has closed. */
-  GCancellable *cancellable; /* Owned. */
+  /* NULL once the workspace has closed. */
+  WeirWorkspace *workspace;  /* (owned) (nullable) */
+  GCancellable *cancellable; /* (owned) */
 };
 
 typedef struct
 {
-  WeirUpkeepBar *bar; /* Owned, as is the next. */
-  char *path;
-  GArray *rows; /* Owned; nullable. */
-  guint n_done; /* In the whole list, if @rows leaves some of those out. */
+  WeirUpkeepBar *bar; /* (owned) */
+  char *path;         /* (owned) (nullable) */
+  GArray *rows;       /* (owned) (nullable) */
+  /* The number of done rows in the list, or 0 if @rows includes them all. */
+  guint n_done;
 } Request;
 
 G_DEFINE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, GTK_TYPE_BOX)
