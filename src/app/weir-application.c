@@ -5,7 +5,6 @@
 #include <glib-unix.h>
 #include <glib/gi18n-lib.h>
 
-#include "weir-compat.h"
 #include "weir-paste-and-drop.h"
 #include "weir-shortcuts.h"
 #include "weir-url.h"
@@ -16,14 +15,14 @@ struct _WeirApplication
 {
   AdwApplication parent_instance;
 
-  WeirWindow *window; /* Not owned; nullable. */
+  WeirWindow *window; /* (unowned) (nullable) */
   guint sigterm_source;
   guint sigint_source;
 };
 
 G_DEFINE_FINAL_TYPE (WeirApplication, weir_application, ADW_TYPE_APPLICATION)
 
-/* An action from outside may be what started the program. */
+/* The window is made on demand, because an action from another process may be what started Weir. */
 static WeirWindow *
 ensure_window (WeirApplication *self)
 {
@@ -56,7 +55,8 @@ add_source_action (GSimpleAction *action, GVariant *address, gpointer self)
   weir_window_import (ensure_window (self), &(WeirImport){ .urls = urls, .recursive = TRUE });
 }
 
-/* A file: URI is taken too, since a path need not be UTF-8 and a string must. */
+/* The parameter may also be a file: URI, because a D-Bus string must be UTF-8 and a path need
+ * not be. */
 static char *
 dup_path (GVariant *parameter)
 {
@@ -144,8 +144,8 @@ verify_action (GSimpleAction *action, GVariant *parameter, gpointer self)
   weir_upkeep_bar_verify (weir_window_get_upkeep_bar (ensure_window (self)), NULL);
 }
 
-/* None is ever disabled: a script's next action may come before the window has heard of its last.
- */
+/* These actions are never disabled, because a script's next action may arrive before the window
+ * shows the effect of its last one. */
 static const GActionEntry actions[] = {
   { .name = "add", .activate = add_action, .parameter_type = "s" },
   { .name = "import", .activate = import_action, .parameter_type = "s" },
@@ -178,7 +178,6 @@ weir_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (weir_application_parent_class)->startup (application);
   gtk_window_set_default_icon_name (WEIR_APP_ID);
-  weir_compat_load_css ("/org/example/Weir/weir-window.css");
   weir_shortcuts_install (GTK_APPLICATION (self));
   self->sigterm_source = g_unix_signal_add (SIGTERM, on_stop_signal, self);
   self->sigint_source = g_unix_signal_add (SIGINT, on_stop_signal, self);
@@ -300,24 +299,14 @@ weir_application_init (WeirApplication *self)
 {
   const GOptionEntry options[] = {
     { .long_name = "demo",
-      .short_name = 0,
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
       .description = _ ("Download from the built-in server to a temporary folder") },
     { .long_name = "verbose",
       .short_name = 'v',
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
       .description = _ ("Print each request, reply and decision on standard error") },
-    { .long_name = "version",
-      .short_name = 0,
-      .flags = 0,
-      .arg = G_OPTION_ARG_NONE,
-      .arg_data = NULL,
-      .description = _ ("Print the version") },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, _ ("[FILE|URL…]") },
+    { .long_name = "version", .description = _ ("Print the version") },
+    { .long_name = G_OPTION_REMAINING,
+      .arg = G_OPTION_ARG_FILENAME_ARRAY,
+      .arg_description = _ ("[FILE|URL…]") },
     { NULL },
   };
 

@@ -7,17 +7,18 @@
 #include "weir-background.h"
 #include "weir-compat.h"
 
-/* The end of a run can set off a little more work. */
+/* A hidden window waits this long before it closes, because the end of a run can set off a
+ * little more work. */
 #define LINGER_MS 1000
 
 struct _WeirCloser
 {
   GObject parent_instance;
 
-  GtkWindow *window;
-  WeirLists *lists; /* Owned, as is the next. */
-  GCancellable *cancellable;
-  GtkWidget *prompt; /* Weak; nullable. */
+  GtkWindow *window;         /* (unowned) */
+  WeirLists *lists;          /* (owned) */
+  GCancellable *cancellable; /* (owned) */
+  GtkWidget *dialog;         /* (unowned) (nullable) This is a weak pointer. */
   guint source;
 };
 
@@ -25,7 +26,8 @@ typedef enum
 {
   WORK_RUN = 1 << 0,
   WORK_IMPORT = 1 << 1,
-  WORK_OTHER = 1 << 2, /* Worth finishing in the background, but not worth a question. */
+  /* Such work is finished in the background, but does not justify a dialog. */
+  WORK_OTHER = 1 << 2,
 } Work;
 
 G_DEFINE_FINAL_TYPE (WeirCloser, weir_closer, G_TYPE_OBJECT)
@@ -99,11 +101,12 @@ hide_window (gpointer data)
   weir_closer_review (self);
 }
 
-/* The question must be gone before its parent is. */
+/* The window is hidden or destroyed in idle time, because the dialog must be gone before its
+ * parent is. */
 static void
 on_answered (WeirCloser *self, const char *response)
 {
-  g_clear_weak_pointer (&self->prompt);
+  g_clear_weak_pointer (&self->dialog);
   g_clear_handle_id (&self->source, g_source_remove);
   if (!g_str_equal (response, "keep"))
     self->source =
@@ -125,7 +128,7 @@ ask (WeirCloser *self, gboolean is_importing)
   weir_compat_alert_add_response (alert, "hide", _ ("_Keep Downloading"), ADW_RESPONSE_SUGGESTED);
   g_object_set (alert, "default-response", "hide", "close-response", "keep", NULL);
   g_signal_connect_object (alert, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
-  g_set_weak_pointer (&self->prompt, alert);
+  g_set_weak_pointer (&self->dialog, alert);
   weir_compat_dialog_present (alert, GTK_WIDGET (self->window));
 }
 
@@ -134,7 +137,7 @@ on_close_request (WeirCloser *self)
 {
   Work work = find_work (self) & (WORK_RUN | WORK_IMPORT);
 
-  if (work != 0 && self->prompt == NULL)
+  if (work != 0 && self->dialog == NULL)
     ask (self, (work & WORK_IMPORT) != 0);
   return work != 0;
 }
@@ -147,7 +150,7 @@ weir_closer_finalize (GObject *object)
   g_cancellable_cancel (self->cancellable);
   g_object_unref (self->cancellable);
   g_clear_handle_id (&self->source, g_source_remove);
-  g_clear_weak_pointer (&self->prompt);
+  g_clear_weak_pointer (&self->dialog);
   g_object_unref (self->lists);
   G_OBJECT_CLASS (weir_closer_parent_class)->finalize (object);
 }

@@ -2,16 +2,18 @@
 
 #include "weir-header-bar.h"
 
+#include "weir-widgets.h"
+
 #include <glib/gi18n-lib.h>
 
 struct _WeirHeaderBar
 {
   AdwBin parent_instance;
 
-  AdwButtonContent *add_content;
-  GtkWidget *title;
-  GtkButton *run_button;
-  GtkButton *cancel_button;
+  AdwButtonContent *add_content; /* (unowned) */
+  GtkWidget *title;              /* (unowned) */
+  GtkButton *run_button;         /* (unowned) */
+  GtkButton *cancel_button;      /* (unowned) */
 
   WeirRunState state;
   gboolean narrow;
@@ -19,15 +21,16 @@ struct _WeirHeaderBar
 
 G_DEFINE_FINAL_TYPE (WeirHeaderBar, weir_header_bar, ADW_TYPE_BIN)
 
-/* GTK would rather go by the label inside, even when that is gone or empty. */
+/* The relation is reset because GTK would otherwise name the button after its label, even if the
+ * label is gone or empty. */
 static void
 set_name (GtkWidget *button, const char *name)
 {
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+  weir_widget_set_accessible_name (button, name);
 }
 
-/* A narrow window has room only for icons. */
+/* In a narrow window, a button shows only its icon. */
 static void
 dress (WeirHeaderBar *self, GtkButton *button, const char *label, const char *icon)
 {
@@ -93,10 +96,7 @@ weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace)
     }
   gtk_widget_set_sensitive (GTK_WIDGET (self->run_button), in_run || can_start);
   gtk_widget_set_sensitive (GTK_WIDGET (self->cancel_button), in_run);
-  if (can_start)
-    gtk_widget_add_css_class (GTK_WIDGET (self->run_button), "suggested-action");
-  else
-    gtk_widget_remove_css_class (GTK_WIDGET (self->run_button), "suggested-action");
+  weir_widget_set_css_class (self->run_button, "suggested-action", can_start);
 }
 
 void

@@ -2,6 +2,8 @@
 
 #include "weir-compat.h"
 
+#include "weir-widgets.h"
+
 #include <glib/gi18n-lib.h>
 
 #define HAVE_FILE_DIALOG GTK_CHECK_VERSION (4, 10, 0)
@@ -9,10 +11,10 @@
 
 typedef struct
 {
-  GtkWidget *parent; /* Owned. */
+  GtkWidget *parent; /* (owned) */
   WeirChoice choice;
   WeirChosenFunc func;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) (nullable) */
 } Choosing;
 
 static GtkWindow *
@@ -132,18 +134,20 @@ on_revealed (GObject *source, GAsyncResult *result, gpointer user_data)
   report_unless_dismissed (parent, error);
 }
 
-static void
-launch (GtkWidget *parent, GFile *file)
+void
+weir_compat_open_file (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GtkFileLauncher) launcher = gtk_file_launcher_new (file);
 
   gtk_file_launcher_launch (launcher, get_window (parent), NULL, on_launched,
                             g_object_ref (parent));
 }
 
-static void
-reveal (GtkWidget *parent, GFile *file)
+void
+weir_compat_show_in_folder (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GtkFileLauncher) launcher = gtk_file_launcher_new (file);
 
   gtk_file_launcher_open_containing_folder (launcher, get_window (parent), NULL, on_revealed,
@@ -197,21 +201,22 @@ on_launched (GObject *source, GAsyncResult *result, gpointer user_data)
   report_launch (parent, error);
 }
 
-static void
-launch (GtkWidget *parent, GFile *file)
+void
+weir_compat_open_file (GtkWidget *parent, const char *path)
 {
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autofree char *uri = g_file_get_uri (file);
 
   gtk_show_uri_full (get_window (parent), uri, GDK_CURRENT_TIME, NULL, on_launched,
                      g_object_ref (parent));
 }
 
-static void
-reveal (GtkWidget *parent, GFile *file)
+void
+weir_compat_show_in_folder (GtkWidget *parent, const char *path)
 {
-  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *folder = g_path_get_dirname (path);
 
-  launch (parent, folder != NULL ? folder : file);
+  weir_compat_open_file (parent, folder);
 }
 
 #endif
@@ -236,22 +241,6 @@ weir_compat_choose (GtkWidget *parent,
   if (place != NULL)
     folder = name != NULL ? g_file_get_parent (place) : g_object_ref (place);
   show_chooser (g_memdup2 (&choosing, sizeof choosing), title, name, folder);
-}
-
-void
-weir_compat_open_file (GtkWidget *parent, const char *path)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  launch (parent, file);
-}
-
-void
-weir_compat_show_in_folder (GtkWidget *parent, const char *path)
-{
-  g_autoptr (GFile) file = g_file_new_for_path (path);
-
-  reveal (parent, file);
 }
 
 #if HAVE_ADW_DIALOG
@@ -324,7 +313,8 @@ weir_compat_preferences_add (GtkWidget *preferences, AdwPreferencesPage *page)
   adw_preferences_window_add (ADW_PREFERENCES_WINDOW (preferences), page);
 }
 
-/* Otherwise the window takes the focus from a password entry's text after freeing the entry. */
+/* Without this handler, the window would take the focus from a password entry's text after it
+ * has freed the entry. */
 static void
 drop_focus (GtkWindow *window)
 {
@@ -334,13 +324,13 @@ drop_focus (GtkWindow *window)
 void
 weir_compat_dialog_present (GtkWidget *dialog, GtkWidget *parent)
 {
-  int room = gtk_widget_get_width (GTK_WIDGET (get_window (parent)));
+  int parent_width = gtk_widget_get_width (GTK_WIDGET (get_window (parent)));
   int width;
   int height;
 
   gtk_window_get_default_size (GTK_WINDOW (dialog), &width, &height);
-  if (room > 0 && width > room)
-    gtk_window_set_default_size (GTK_WINDOW (dialog), room, height);
+  if (parent_width > 0 && width > parent_width)
+    gtk_window_set_default_size (GTK_WINDOW (dialog), parent_width, height);
   weir_compat_mend_names (dialog);
   g_signal_connect (dialog, "unrealize", G_CALLBACK (drop_focus), NULL);
   g_object_set (dialog, "transient-for", get_window (parent), "modal", TRUE, "destroy-with-parent",
@@ -389,6 +379,21 @@ weir_compat_alert_enable_response (GtkWidget *alert, const char *id, gboolean en
   ALERT_CALL (set_response_enabled, alert, id, enabled);
 }
 
+GtkWidget *
+weir_compat_confirmation_new (const char *heading,
+                              const char *body,
+                              const char *label,
+                              gpointer child)
+{
+  GtkWidget *alert = weir_compat_alert_new (heading, body);
+
+  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "accept", label, ADW_RESPONSE_SUGGESTED);
+  g_object_set (alert, "extra-child", child, "default-response", "accept", "close-response",
+                "cancel", NULL);
+  return alert;
+}
+
 void
 weir_compat_tell (GtkWidget *parent, const char *heading, const char *body)
 {
@@ -426,7 +431,7 @@ weir_compat_shortcut_label_new (const char *accelerator)
 #if ADW_CHECK_VERSION(1, 8, 0)
   return adw_shortcut_label_new (accelerator);
 #else
-  /* GTK deprecated it half a year before libadwaita had a successor. */
+  /* GTK deprecated GtkShortcutLabel half a year before libadwaita had a successor. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   return gtk_shortcut_label_new (accelerator);
   G_GNUC_END_IGNORE_DEPRECATIONS
@@ -451,8 +456,7 @@ mend_name (GtkWidget *widget)
   else if (GTK_IS_MENU_BUTTON (widget))
     name = gtk_widget_get_tooltip_text (widget);
   if (name != NULL)
-    gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                    -1);
+    weir_widget_set_accessible_name (widget, name);
 }
 
 void
@@ -482,7 +486,7 @@ lay_out_list (gpointer data)
   return G_SOURCE_REMOVE;
 }
 
-/* At this priority it comes before the next turn of the wheel. */
+/* The high priority makes the layout happen before the next scroll event is handled. */
 static void
 lay_out_list_soon (GtkListView *view)
 {
@@ -501,7 +505,8 @@ weir_compat_steady_list (GtkListView *view)
                            G_CALLBACK (lay_out_list_soon), view, G_CONNECT_SWAPPED);
 }
 
-/* The view has put that work off to an idle, which this frame has overtaken. */
+/* A text view lays out its lines in an idle callback. If a frame comes before that callback has
+ * run, this function makes the layout part of the frame. */
 static void
 lay_out_text_if_due (GtkWidget *view)
 {
@@ -535,15 +540,4 @@ weir_compat_get_color (GtkWidget *widget, GdkRGBA *color)
 #else
   gtk_style_context_get_color (gtk_widget_get_style_context (widget), color);
 #endif
-}
-
-void
-weir_compat_load_css (const char *resource_path)
-{
-  g_autoptr (GtkCssProvider) provider = gtk_css_provider_new ();
-
-  gtk_css_provider_load_from_resource (provider, resource_path);
-  gtk_style_context_add_provider_for_display (gdk_display_get_default (),
-                                              GTK_STYLE_PROVIDER (provider),
-                                              GTK_STYLE_PROVIDER_PRIORITY_APPLICATION);
 }

@@ -6,17 +6,19 @@
 
 #include "weir-header.h"
 #include "weir-text-dialog.h"
+#include "weir-widgets.h"
 
 struct _WeirHeadersGroup
 {
   AdwPreferencesGroup parent_instance;
 
-  GtkEditable *hosts_row;
-  GtkWidget *add_row;
-  GtkLabel *error_label;
+  GtkEditable *hosts_row; /* (unowned) */
+  GtkWidget *add_row;     /* (unowned) */
+  GtkLabel *error_label;  /* (unowned) */
 
-  WeirSettings *settings; /* Owned. */
-  GPtrArray *rows;        /* Borrowed: one for each header, in order. */
+  WeirSettings *settings; /* (owned) */
+  /* The array has an unowned row for each header, in order. */
+  GPtrArray *rows; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirHeadersGroup, weir_headers_group, ADW_TYPE_PREFERENCES_GROUP)
@@ -39,7 +41,8 @@ check_headers (WeirHeadersGroup *self, const char *const *headers)
   return error == NULL;
 }
 
-/* Puts @header in place of @row's. A NULL @row adds one, and a NULL @header removes one. */
+/* Replaces the header of @row with @header. A NULL @row adds @header, and a NULL @header removes
+ * the row. */
 static gboolean
 replace_header (WeirHeadersGroup *self, GtkWidget *row, const char *header)
 {
@@ -132,7 +135,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
 {
   GtkWidget *row = gtk_widget_get_ancestor (button, ADW_TYPE_ENTRY_ROW);
   g_autofree char *hosts = dup_hosts (get_header (self, row));
-  WeirTextDialog prompt = {
+  WeirTextDialog dialog = {
     .heading = _ ("Hosts"),
     .body = _ ("The header goes only to these. Type * for every host in the list."),
     .label = _ ("Hosts"),
@@ -141,7 +144,7 @@ on_choose_hosts (WeirHeadersGroup *self, GtkWidget *button)
     .may_be_empty = TRUE
   };
 
-  weir_text_dialog_present (button, &prompt, on_hosts_chosen, g_object_ref (row), g_object_unref);
+  weir_text_dialog_present (button, &dialog, on_hosts_chosen, g_object_ref (row), g_object_unref);
 }
 
 static void
@@ -164,17 +167,8 @@ on_remove (WeirHeadersGroup *self, GtkWidget *button)
 }
 
 static void
-add_button (WeirHeadersGroup *self,
-            GtkWidget *row,
-            const char *icon,
-            const char *label,
-            GCallback on_clicked)
+add_button (WeirHeadersGroup *self, GtkWidget *row, GtkWidget *button, GCallback on_clicked)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon, "has-frame", FALSE,
-                                    "valign", GTK_ALIGN_CENTER, "tooltip-text", label, NULL);
-
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
-                                  -1);
   adw_entry_row_add_suffix (ADW_ENTRY_ROW (row), button);
   g_signal_connect_swapped (button, "clicked", on_clicked, self);
 }
@@ -191,13 +185,16 @@ header_row_new (WeirHeadersGroup *self, const char *header)
 
   set_title (row, header);
   g_object_set (row, "text", g_strchug (parts[1]), "show-apply-button", TRUE, NULL);
-  add_button (self, row, "network-server-symbolic", choose, G_CALLBACK (on_choose_hosts));
-  add_button (self, row, "user-trash-symbolic", remove, G_CALLBACK (on_remove));
+  add_button (self, row, weir_icon_button_new ("network-server-symbolic", choose),
+              G_CALLBACK (on_choose_hosts));
+  add_button (self, row, weir_icon_button_new ("user-trash-symbolic", remove),
+              G_CALLBACK (on_remove));
   g_signal_connect_swapped (row, "apply", G_CALLBACK (on_edited), self);
   return row;
 }
 
-/* Headers are added here, or arrive from the keyring while there are none. */
+/* Adds a row for each new header. A header is new if the user has just added it, or if it has
+ * just arrived from the keyring. */
 static void
 add_missing_rows (WeirHeadersGroup *self)
 {
@@ -211,7 +208,7 @@ add_missing_rows (WeirHeadersGroup *self)
       adw_preferences_group_add (ADW_PREFERENCES_GROUP (self), row);
     }
 
-  /* A run gives its hosts to a header that had none. */
+  /* A title can change too, because a run gives hosts to a header that had none. */
   for (guint i = 0; i < self->rows->len && headers[i] != NULL; i++)
     set_title (self->rows->pdata[i], headers[i]);
 }
@@ -246,7 +243,7 @@ weir_headers_group_init (WeirHeadersGroup *self)
 {
   self->rows = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* People type a header and close the dialog. */
+  /* A header that is typed but not applied is still added when the dialog closes. */
   g_signal_connect (self, "unmap", G_CALLBACK (on_add), NULL);
 }
 

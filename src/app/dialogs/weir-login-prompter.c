@@ -8,11 +8,11 @@
 #include "weir-keyring.h"
 #include "weir-text.h"
 
-/* What is known of one origin. */
+/* A Site holds what the prompter knows about one origin. */
 typedef struct
 {
-  char *origin;
-  char *user; /* Who was last tried; nullable. */
+  char *origin; /* (owned) */
+  char *user;   /* (owned) (nullable) The user name that was tried last. */
   gboolean turned_down;
   gboolean looked_up;
   gboolean has_keyring;
@@ -23,16 +23,17 @@ struct _WeirLoginPrompter
 {
   GObject parent_instance;
 
-  WeirEngine *engine; /* Owned. */
-  GtkWidget *parent;  /* Borrowed. */
-  GHashTable *sites;  /* Origin → Site, owned. */
-  GQueue waiting;     /* Site, borrowed. The first is being dealt with. */
+  WeirEngine *engine; /* (owned) */
+  GtkWidget *parent;  /* (unowned) */
+  GHashTable *sites;  /* (owned) Maps an origin to its Site. */
+  /* The unowned sites that need a login. The first is being served. */
+  GQueue waiting;
 
-  GCancellable *lookup; /* Owned; set while the keyring is asked. */
-  GtkWidget *dialog;    /* Owned; set while the user is asked. */
-  GtkEditable *user_entry;
-  GtkEditable *password_entry;
-  GtkCheckButton *remember_button;
+  GCancellable *lookup;            /* (owned) (nullable) Set during a look-up in the keyring. */
+  GtkWidget *dialog;               /* (owned) (nullable) Set while the login prompt is shown. */
+  GtkEditable *user_entry;         /* (unowned) (nullable) */
+  GtkEditable *password_entry;     /* (unowned) (nullable) */
+  GtkCheckButton *remember_button; /* (unowned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirLoginPrompter, weir_login_prompter, G_TYPE_OBJECT)
@@ -95,7 +96,7 @@ steal_dialog (WeirLoginPrompter *self)
   return g_steal_pointer (&self->dialog);
 }
 
-/* A paste can bring a line end along. */
+/* Returns the first line of @entry, because pasted text can end in a line break. */
 static char *
 dup_line (GtkEditable *entry)
 {
@@ -109,7 +110,7 @@ on_response (WeirLoginPrompter *self, const char *response)
 {
   g_autofree char *user = g_strstrip (dup_line (self->user_entry));
   g_autofree char *password = dup_line (self->password_entry);
-  gboolean signs_in = g_str_equal (response, "sign-in");
+  gboolean signs_in = g_str_equal (response, "accept");
 
   if (signs_in)
     remember (self, user, password);
@@ -137,44 +138,34 @@ describe_request (const Site *site)
 }
 
 static void
-add_form (WeirLoginPrompter *self, const Site *site)
+ask_user (WeirLoginPrompter *self, const Site *site)
 {
+  g_autofree char *body = describe_request (site);
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/org/example/Weir/weir-login-prompter.ui");
 
+  g_signal_emit (self, asking_signal, 0, body);
+  self->dialog = g_object_ref_sink (weir_compat_confirmation_new (
+      _ ("Sign In"), body, _ ("_Sign In"), gtk_builder_get_object (builder, "form")));
   self->user_entry = GTK_EDITABLE (gtk_builder_get_object (builder, "user_entry"));
   self->password_entry = GTK_EDITABLE (gtk_builder_get_object (builder, "password_entry"));
   self->remember_button = GTK_CHECK_BUTTON (gtk_builder_get_object (builder, "remember_button"));
-
   gtk_editable_set_text (self->user_entry, site->user != NULL ? site->user : "");
   g_object_set (self->remember_button, "visible", site->has_keyring, "active", site->remembered,
                 NULL);
   g_signal_connect_swapped (self->user_entry, "activate", G_CALLBACK (gtk_widget_grab_focus),
                             self->password_entry);
-  g_object_set (self->dialog, "extra-child", gtk_builder_get_object (builder, "form"), NULL);
-}
-
-static void
-ask_user (WeirLoginPrompter *self, const Site *site)
-{
-  g_autofree char *body = describe_request (site);
-
-  g_signal_emit (self, asking_signal, 0, body);
-  self->dialog = g_object_ref_sink (weir_compat_alert_new (_ ("Sign In"), body));
-  add_form (self, site);
-  weir_compat_alert_add_response (self->dialog, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (self->dialog, "sign-in", _ ("_Sign In"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (self->dialog, "default-response", "sign-in", "close-response", "cancel", NULL);
   g_signal_connect_swapped (self->dialog, "response", G_CALLBACK (on_response), self);
   weir_compat_dialog_present (self->dialog, self->parent);
   gtk_widget_grab_focus (GTK_WIDGET (site->user != NULL ? self->password_entry : self->user_entry));
 }
 
-/* A look-up in the keyring, which can outlast the prompter. */
+/* A look-up in the keyring can outlast the prompter that began it. */
 typedef struct
 {
-  WeirLoginPrompter *prompter; /* Borrowed until cancelled. */
-  GCancellable *cancellable;   /* Owned. */
+  /* Valid only until the look-up is cancelled. */
+  WeirLoginPrompter *prompter; /* (unowned) */
+  GCancellable *cancellable;   /* (owned) */
 } Lookup;
 
 static void
@@ -208,7 +199,8 @@ serve_next (WeirLoginPrompter *self)
 
   if (site == NULL)
     return;
-  /* The first login to be turned down may have come from elsewhere, such as a .netrc. */
+  /* The keyring is tried once even after a rejection, because the rejected login may have come
+   * from elsewhere, such as a .netrc file. */
   if (site->turned_down && site->looked_up)
     {
       ask_user (self, site);

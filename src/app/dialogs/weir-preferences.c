@@ -8,26 +8,18 @@
 #include "weir-headers-group.h"
 #include "weir-keyring.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
-/* The state of a row that holds a path. The row owns it. */
+/* A preferences row that holds a path owns one FileRow. */
 typedef struct
 {
-  WeirSettings *settings; /* Owned. */
-  const char *key;        /* Interned. */
-  char *explanation;      /* The subtitle while no file is set. */
-  GtkWidget *clear_button;
+  WeirSettings *settings;  /* (owned) */
+  const char *key;         /* (unowned) The string is interned. */
+  char *explanation;       /* (owned) The subtitle to show while no file is set. */
+  GtkWidget *clear_button; /* (unowned) */
 } FileRow;
 
 #define FILE_ROW_KEY "weir-file-row"
-
-static void
-add_control (AdwActionRow *row, GtkWidget *control, const char *name)
-{
-  gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (control), GTK_ACCESSIBLE_PROPERTY_LABEL, name,
-                                  -1);
-  adw_action_row_add_suffix (row, control);
-}
 
 static const char *
 get_title (AdwActionRow *row)
@@ -40,7 +32,7 @@ bind_switch (AdwActionRow *row, GSettings *keys, const char *key)
 {
   GtkWidget *control = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
 
-  /* The row names the widget that it activates. */
+  /* The switch needs no accessible name, because a row names the widget that it activates. */
   adw_action_row_add_suffix (row, control);
   adw_action_row_set_activatable_widget (row, control);
   g_settings_bind (keys, key, control, "active", G_SETTINGS_BIND_DEFAULT);
@@ -71,7 +63,9 @@ bind_number (AdwActionRow *row, GSettings *keys, GSettingsSchemaKey *schema_key,
 
   gtk_editable_set_width_chars (GTK_EDITABLE (control), 6);
   gtk_editable_set_max_width_chars (GTK_EDITABLE (control), 6);
-  add_control (row, control, get_title (row));
+  gtk_widget_set_valign (control, GTK_ALIGN_CENTER);
+  weir_widget_set_accessible_name (control, get_title (row));
+  adw_action_row_add_suffix (row, control);
   gtk_widget_set_focusable (GTK_WIDGET (row), FALSE);
   g_settings_bind (keys, key, control, "value", G_SETTINGS_BIND_DEFAULT);
 }
@@ -125,10 +119,9 @@ on_choose_file (AdwActionRow *row)
 static GtkWidget *
 add_button (AdwActionRow *row, const char *icon_name, const char *label, GCallback on_clicked)
 {
-  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", icon_name, "has-frame", FALSE,
-                                    "tooltip-text", label, NULL);
+  GtkWidget *button = weir_icon_button_new (icon_name, label);
 
-  add_control (row, button, label);
+  adw_action_row_add_suffix (row, button);
   g_signal_connect_swapped (button, "clicked", on_clicked, row);
   return button;
 }
@@ -169,42 +162,17 @@ choose_if_active (const GValue *active, const GVariantType *type, gpointer choic
   return g_value_get_boolean (active) ? g_variant_new_string (choice) : NULL;
 }
 
-/* Not a drop-down, whose items have no accessible names in libadwaita 1.2. */
+/* The choices are radio buttons, because the items of a drop-down have no accessible names in
+ * libadwaita 1.2. */
 static void
 bind_existing (GtkBuilder *builder, GSettings *keys)
 {
   static const char *const choices[] = { "rename", "skip", "replace" };
-  GtkWidget *button = NULL;
 
   for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
-    {
-      g_autofree char *id = g_strconcat ("existing-", choices[i], NULL);
-      AdwActionRow *row = ADW_ACTION_ROW (gtk_builder_get_object (builder, id));
-
-      button =
-          g_object_new (GTK_TYPE_CHECK_BUTTON, "group", button, "valign", GTK_ALIGN_CENTER, NULL);
-      adw_action_row_add_prefix (row, button);
-      adw_action_row_set_activatable_widget (row, button);
-      g_settings_bind_with_mapping (keys, "existing", button, "active", G_SETTINGS_BIND_DEFAULT,
-                                    is_chosen, choose_if_active, (gpointer) choices[i], NULL);
-    }
-}
-
-static void
-bind_row (GObject *row, WeirSettings *settings, GSettingsSchema *schema, const char *key)
-{
-  GSettings *keys = weir_settings_get_keys_with (settings, key);
-  g_autoptr (GSettingsSchemaKey) schema_key = g_settings_schema_get_key (schema, key);
-  const GVariantType *type = g_settings_schema_key_get_value_type (schema_key);
-
-  if (ADW_IS_ENTRY_ROW (row))
-    g_settings_bind (keys, key, row, "text", G_SETTINGS_BIND_DEFAULT);
-  else if (g_variant_type_equal (type, G_VARIANT_TYPE_BOOLEAN))
-    bind_switch (ADW_ACTION_ROW (row), keys, key);
-  else if (g_variant_type_equal (type, G_VARIANT_TYPE_STRING))
-    bind_file (ADW_ACTION_ROW (row), settings, key);
-  else
-    bind_number (ADW_ACTION_ROW (row), keys, schema_key, key);
+    g_settings_bind_with_mapping (keys, "existing", gtk_builder_get_object (builder, choices[i]),
+                                  "active", G_SETTINGS_BIND_DEFAULT, is_chosen, choose_if_active,
+                                  (gpointer) choices[i], NULL);
 }
 
 static void
@@ -216,8 +184,23 @@ bind_rows (GtkBuilder *builder, WeirSettings *settings)
   g_object_get (weir_settings_get_keys (settings), "settings-schema", &schema, NULL);
   keys = g_settings_schema_list_keys (schema);
   for (GStrv key = keys; *key != NULL; key++)
-    if (gtk_builder_get_object (builder, *key) != NULL)
-      bind_row (gtk_builder_get_object (builder, *key), settings, schema, *key);
+    {
+      gpointer row = gtk_builder_get_object (builder, *key);
+      GSettings *store = weir_settings_get_keys_with (settings, *key);
+      g_autoptr (GSettingsSchemaKey) schema_key = g_settings_schema_get_key (schema, *key);
+      const GVariantType *type = g_settings_schema_key_get_value_type (schema_key);
+
+      if (row == NULL)
+        continue;
+      if (ADW_IS_ENTRY_ROW (row))
+        g_settings_bind (store, *key, row, "text", G_SETTINGS_BIND_DEFAULT);
+      else if (g_variant_type_equal (type, G_VARIANT_TYPE_BOOLEAN))
+        bind_switch (row, store, *key);
+      else if (g_variant_type_equal (type, G_VARIANT_TYPE_STRING))
+        bind_file (row, settings, *key);
+      else
+        bind_number (row, store, schema_key, *key);
+    }
 }
 
 static void

@@ -12,14 +12,14 @@ struct _WeirImportReportDialog
 {
   GtkBox parent_instance;
 
-  GtkTextBuffer *buffer;
-  GtkWidget *base_box;
-  GtkEditable *base_entry;
-  GtkWidget *again_button;
+  GtkTextBuffer *buffer;   /* (unowned) */
+  GtkWidget *base_box;     /* (unowned) */
+  GtkEditable *base_entry; /* (unowned) */
+  GtkWidget *again_button; /* (unowned) */
 
-  GtkWidget *dialog; /* Not owned: it holds this. */
-  GtkWidget *parent; /* Owned. */
-  GPtrArray *jobs;   /* Owned. */
+  GtkWidget *dialog; /* (unowned) The dialog owns this widget. */
+  GtkWidget *parent; /* (owned) */
+  GPtrArray *jobs;   /* (owned) */
   WeirImportFunc func;
 };
 
@@ -123,15 +123,7 @@ weir_import_report_dialog_class_init (WeirImportReportDialogClass *klass)
 static void
 weir_import_report_dialog_init (WeirImportReportDialog *self)
 {
-  GtkTextBuffer *buffer;
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  buffer = self->buffer;
-  gtk_text_buffer_create_tag (buffer, "title", "weight", PANGO_WEIGHT_BOLD, "pixels-above-lines",
-                              12, NULL);
-  gtk_text_buffer_create_tag (buffer, "note", "pixels-above-lines", 9, NULL);
-  gtk_text_buffer_create_tag (buffer, "excerpt", "family", "monospace", "scale", 0.9,
-                              "insert-hyphens", FALSE, NULL);
 }
 
 void

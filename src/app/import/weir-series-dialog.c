@@ -11,21 +11,22 @@
 #define WEIR_TYPE_SERIES_FORM (weir_series_form_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSeriesForm, weir_series_form, WEIR, SERIES_FORM, AdwPreferencesPage)
 
-/* The dialog's content. The dialog's own type depends on libadwaita's version. */
+/* The form is only the content of the dialog, because the dialog's own type depends on the
+ * version of libadwaita. */
 struct _WeirSeriesForm
 {
   AdwPreferencesPage parent_instance;
 
-  GtkWidget *header;
-  GtkWidget *add_button;
-  GtkEditable *pattern_entry;
-  AdwPreferencesGroup *preview_group;
-  GtkLabel *preview_label;
-  GtkLabel *error_label;
+  GtkWidget *header;                  /* (unowned) */
+  GtkWidget *add_button;              /* (unowned) */
+  GtkEditable *pattern_entry;         /* (unowned) */
+  AdwPreferencesGroup *preview_group; /* (unowned) */
+  GtkLabel *preview_label;            /* (unowned) */
+  GtkLabel *error_label;              /* (unowned) */
 
-  GtkWidget *dialog; /* Borrowed. */
-  GtkWidget *parent; /* Borrowed. */
-  WeirSeriesFunc func;
+  GtkWidget *dialog; /* (unowned) */
+  GtkWidget *parent; /* (unowned) */
+  WeirImportFunc func;
 };
 
 G_DEFINE_FINAL_TYPE (WeirSeriesForm, weir_series_form, ADW_TYPE_PREFERENCES_PAGE)
@@ -36,7 +37,8 @@ dup_pattern (WeirSeriesForm *self)
   return g_strstrip (g_strdup (gtk_editable_get_text (self->pattern_entry)));
 }
 
-/* The first URLs and the last, one to a line, or NULL if Weir could not fetch them. */
+/* Returns the first URLs and the last one, each on its own line. Returns NULL if Weir could not
+ * fetch such URLs. */
 static char *
 dup_preview (const char *pattern, guint *count, GError **error)
 {
@@ -93,7 +95,8 @@ on_add (WeirSeriesForm *self)
     return;
   /* The dialog takes a moment to go, and a second Enter must not add the series again. */
   gtk_widget_set_sensitive (self->add_button, FALSE);
-  self->func (self->parent, pattern);
+  self->func (self->parent,
+              &(WeirImport){ .urls = (const char *[]){ pattern, NULL }, .glob = TRUE });
   weir_compat_dialog_close (self->dialog);
 }
 
@@ -123,7 +126,7 @@ weir_series_form_init (WeirSeriesForm *self)
 }
 
 void
-weir_series_dialog_present (GtkWidget *parent, WeirSeriesFunc func)
+weir_series_dialog_present (GtkWidget *parent, WeirImportFunc func)
 {
   WeirSeriesForm *self = g_object_new (WEIR_TYPE_SERIES_FORM, NULL);
 

@@ -11,41 +11,43 @@
 #include "weir-source-rows.h"
 #include "weir-text.h"
 #include "weir-url.h"
+#include "weir-widgets.h"
 
 #define MAX_TYPES 16
 
 #define WEIR_TYPE_SOURCE_CHOOSER (weir_source_chooser_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSourceChooser, weir_source_chooser, WEIR, SOURCE_CHOOSER, GtkBox)
 
-/* The dialog's content. It lists with an engine of its own, which saves nothing. */
+/* The chooser is the content of the dialog. It lists the source with an engine of its own, which
+ * saves nothing. */
 struct _WeirSourceChooser
 {
   GtkBox parent_instance;
 
-  GtkWidget *header;
-  GtkWidget *download_button;
-  GtkWidget *link_button;
-  GtkWidget *spinner;
-  GtkLabel *title_label;
-  GtkLabel *problem_label;
-  GtkLabel *total_label;
-  GtkFlowBox *types_box;
-  GtkListView *view;
+  GtkWidget *header;          /* (unowned) */
+  GtkWidget *download_button; /* (unowned) */
+  GtkWidget *link_button;     /* (unowned) */
+  GtkWidget *spinner;         /* (unowned) */
+  GtkLabel *title_label;      /* (unowned) */
+  GtkLabel *problem_label;    /* (unowned) */
+  GtkLabel *total_label;      /* (unowned) */
+  GtkFlowBox *types_box;      /* (unowned) */
+  GtkListView *view;          /* (unowned) */
 
-  GtkWidget *dialog; /* Borrowed, as is the next. NULL once it has gone. */
-  GtkWidget *parent;
+  GtkWidget *dialog; /* (unowned) (nullable) NULL once the dialog has gone. */
+  GtkWidget *parent; /* (unowned) */
   WeirImportFunc func;
 
-  WeirWorkspace *workspace; /* Owned, as are the rest. */
-  char *address;
-  WeirSourceTree *tree;
-  GHashTable *types;  /* An extension → its check button. */
-  WeirEngine *engine; /* NULL unless it is open. */
-  WeirLoginPrompter *prompter;
+  WeirWorkspace *workspace;    /* (owned) */
+  char *address;               /* (owned) */
+  WeirSourceTree *tree;        /* (owned) */
+  GHashTable *types;           /* (owned) Maps an extension to its check button. */
+  WeirEngine *engine;          /* (owned) (nullable) Set while the engine is open. */
+  WeirLoginPrompter *prompter; /* (owned) (nullable) */
 
   gboolean has_title;
   gboolean is_one_file;
-  guint64 free_space; /* G_MAXUINT64 if it is not known. */
+  guint64 free_space; /* The value is G_MAXUINT64 while it is not known. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirSourceChooser, weir_source_chooser, GTK_TYPE_BOX)
@@ -55,15 +57,14 @@ show_total (WeirSourceChooser *self)
 {
   const WeirSourceFolder *root = weir_source_tree_get_root (self->tree);
   g_autofree char *chosen = weir_source_rows_describe (&root->chosen);
-  g_autofree char *room = g_format_size (self->free_space);
+  g_autofree char *free_space = g_format_size (self->free_space);
   gboolean fits = root->chosen.bytes <= self->free_space;
   /* Translators: "1,095 files, 96 GB", and a size. */
   g_autofree char *text = g_strdup_printf (
-      fits ? _ ("%s · %s free") : _ ("%s · will not fit in the %s free"), chosen, room);
+      fits ? _ ("%s · %s free") : _ ("%s · will not fit in the %s free"), chosen, free_space);
 
   gtk_label_set_text (self->total_label, self->free_space != G_MAXUINT64 ? text : chosen);
-  (fits ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (self->total_label),
-                                                                   "error");
+  weir_widget_set_css_class (self->total_label, "error", !fits);
   gtk_widget_set_sensitive (self->download_button,
                             root->chosen.files > 0 || gtk_widget_get_visible (self->spinner));
 }
@@ -195,12 +196,6 @@ on_finished (WeirSourceChooser *self)
 }
 
 static void
-on_imported (GObject *engine, GAsyncResult *result, gpointer unused)
-{
-  weir_import_report_free (weir_engine_import_finish (WEIR_ENGINE (engine), result));
-}
-
-static void
 on_closed (GObject *engine, GAsyncResult *result, gpointer unused)
 {
   weir_engine_close_finish (WEIR_ENGINE (engine), result, NULL);
@@ -243,7 +238,7 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
       g_signal_connect_swapped (self->engine, "events", G_CALLBACK (on_events), self);
       g_signal_connect_swapped (self->engine, "finished", G_CALLBACK (on_finished), self);
       weir_engine_import_async (self->engine, &(WeirImport){ .urls = urls, .recursive = TRUE },
-                                NULL, on_imported, NULL);
+                                NULL, NULL, NULL);
       weir_engine_start (self->engine);
     }
 }

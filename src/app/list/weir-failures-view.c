@@ -10,6 +10,7 @@
 #include "weir-row-feed.h"
 #include "weir-row-set.h"
 #include "weir-text.h"
+#include "weir-widgets.h"
 
 #define HEADING_MARGIN 18
 
@@ -17,14 +18,18 @@ struct _WeirFailuresView
 {
   AdwBin parent_instance;
 
-  GtkButton *temporary_button;
-  GtkBox *list;
+  GtkButton *temporary_button; /* (unowned) */
+  GtkBox *list;                /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned, as are the next three. */
-  GtkBitset *grouped;       /* The failed rows when the groups were last asked for. */
-  GPtrArray *groups;
-  GPtrArray *labels; /* The borrowed title of each group. */
-  gint64 started;    /* 0 unless it is waiting for groups. */
+  /* NULL once the workspace has closed. */
+  WeirWorkspace *workspace; /* (owned) (nullable) */
+  /* The rows that had failed when the groups were last requested. */
+  GtkBitset *grouped; /* (owned) */
+  GPtrArray *groups;  /* (owned) */
+  /* The array has the unowned title label of each group. */
+  GPtrArray *labels; /* (owned) */
+  /* When the pending request for groups began, or 0 if there is none. */
+  gint64 started;
   guint rest_source;
 };
 
@@ -36,8 +41,8 @@ get_failed (WeirFailuresView *self)
   return weir_row_model_get_rows (weir_workspace_get_model (self->workspace), WEIR_FILTER_FAILED);
 }
 
-/* Those of the group with this @search that still count as failed. An empty one means all groups
- * that are temporary. */
+/* Returns the rows that belong to the group with this @search and still count as failed. An
+ * empty @search means all the groups whose cause is temporary. */
 static GtkBitset *
 find_rows (WeirFailuresView *self, const char *search)
 {
@@ -66,7 +71,7 @@ run_action (GtkWidget *widget, const char *name, GVariant *search)
   g_autoptr (GtkBitset) rows = find_rows (self, g_variant_get_string (search, NULL));
 
   if (g_str_equal (name, "failures.retry"))
-    weir_row_actions_retry (self->workspace, WEIR_ROWS_RETRY, rows);
+    weir_row_actions_retry (self->workspace, rows);
   else if (g_str_equal (name, "failures.export"))
     weir_file_actions_export (widget, self->workspace, WEIR_EXPORT_FAILED, rows);
   else
@@ -144,8 +149,7 @@ update_title (GtkLabel *label, const WeirFailureGroup *group)
 
   gtk_label_set_label (label, title);
   gtk_widget_set_tooltip_text (button, spoken);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL, spoken,
-                                  -1);
+  weir_widget_set_accessible_name (button, spoken);
 }
 
 static gboolean
@@ -162,7 +166,8 @@ are_same_groups (GPtrArray *groups, GPtrArray *others)
   return groups->len == others->len;
 }
 
-/* While only the counts change the widgets stay, with their focus and their open menus. */
+/* If only the counts have changed, the widgets are kept, so that they keep the focus and any
+ * open menu. */
 static void
 show_groups (WeirFailuresView *self, GPtrArray *groups)
 {
@@ -214,8 +219,7 @@ static void
 on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirFailuresView) self = user_data;
-  g_autoptr (GPtrArray) groups =
-      weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+  g_autoptr (GPtrArray) groups = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
 
   if (self->workspace == NULL)
     return;
@@ -286,6 +290,7 @@ weir_failures_view_class_init (WeirFailuresViewClass *klass)
                                                "/org/example/Weir/weir-failures-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, temporary_button);
   gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, list);
+  gtk_widget_class_bind_template_callback (widget_class, refresh);
 }
 
 static void
@@ -295,7 +300,6 @@ weir_failures_view_init (WeirFailuresView *self)
   self->grouped = gtk_bitset_new_empty ();
   self->groups = g_ptr_array_new ();
   self->labels = g_ptr_array_new ();
-  g_signal_connect_after (self, "map", G_CALLBACK (refresh), NULL);
 }
 
 void

@@ -1,8 +1,9 @@
 #include "weir-filter-bar.h"
 
 #include "weir-text.h"
+#include "weir-widgets.h"
 
-/* Fewer are searched so quickly that a spinner would only flicker. */
+/* A list with fewer rows is searched so quickly that a spinner would only flicker. */
 #define MANY_ROWS 100000
 
 #define SEARCH_CHARACTERS 18
@@ -11,15 +12,15 @@ struct _WeirFilterBar
 {
   GtkBox parent_instance;
 
-  GtkBox *buttons;
-  GtkMenuButton *menu_button;
-  GtkLabel *menu_label;
-  GtkWidget *spinner;
-  GtkWidget *search;
-  GtkWidget *toggles[WEIR_N_FILTERS];
-  GtkLabel *counts[WEIR_N_FILTERS];
+  GtkBox *buttons;                    /* (unowned) */
+  GtkMenuButton *menu_button;         /* (unowned) */
+  GtkLabel *menu_label;               /* (unowned) */
+  GtkWidget *spinner;                 /* (unowned) */
+  GtkWidget *search;                  /* (unowned) */
+  GtkWidget *toggles[WEIR_N_FILTERS]; /* (unowned) */
+  GtkLabel *counts[WEIR_N_FILTERS];   /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
+  WeirWorkspace *workspace; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, GTK_TYPE_BOX)
@@ -36,8 +37,7 @@ update_count (WeirFilterBar *self, WeirRowModel *model, WeirFilter filter)
   if (g_str_equal (count, gtk_label_get_label (self->counts[filter])))
     return;
   gtk_label_set_label (self->counts[filter], count);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->toggles[filter]),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, both, -1);
+  weir_widget_set_accessible_name (self->toggles[filter], both);
 }
 
 static void
@@ -144,18 +144,12 @@ weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow)
   gtk_widget_set_visible (GTK_WIDGET (self->buttons), !narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->menu_button), narrow);
   gtk_widget_set_halign (self->search, narrow ? GTK_ALIGN_FILL : GTK_ALIGN_END);
-  /* Else it competes for room with the name of the filter. */
+  /* A wide search entry would squeeze the name of the filter in a narrow window. */
   gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? 1 : SEARCH_CHARACTERS);
 }
 
-void
-weir_filter_bar_focus_search (WeirFilterBar *self)
+GtkWidget *
+weir_filter_bar_get_search_entry (WeirFilterBar *self)
 {
-  gtk_widget_grab_focus (self->search);
-}
-
-void
-weir_filter_bar_search_for (WeirFilterBar *self, const char *text)
-{
-  gtk_editable_set_text (GTK_EDITABLE (self->search), text);
+  return self->search;
 }

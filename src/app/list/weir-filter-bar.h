@@ -6,13 +6,13 @@
 
 G_BEGIN_DECLS
 
-/* The states with their counts, and the search. Further children follow those. */
+/* The filter bar has a button with a count for each filter, and the search entry. Children added
+ * in a builder file come after those. */
 #define WEIR_TYPE_FILTER_BAR (weir_filter_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, WEIR, FILTER_BAR, GtkBox)
 
 void weir_filter_bar_attach (WeirFilterBar *self, WeirWorkspace *workspace);
 void weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow);
-void weir_filter_bar_focus_search (WeirFilterBar *self);
-void weir_filter_bar_search_for (WeirFilterBar *self, const char *text);
+GtkWidget *weir_filter_bar_get_search_entry (WeirFilterBar *self);
 
 G_END_DECLS

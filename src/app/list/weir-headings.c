@@ -5,8 +5,9 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-row-painter.h"
+#include "weir-widgets.h"
 
-/* A button's padding, by which it reaches past its column. */
+/* A button reaches past its column by this much, which is its padding. */
 #define OVERHANG 6
 
 static const struct
@@ -24,10 +25,10 @@ struct _WeirHeadings
 {
   GtkWidget parent_instance;
 
-  GtkWidget *buttons[WEIR_N_SORTS];
-  GtkImage *arrows[WEIR_N_SORTS];
+  GtkWidget *buttons[WEIR_N_SORTS]; /* (owned) */
+  GtkImage *arrows[WEIR_N_SORTS];   /* (unowned) */
 
-  WeirWorkspace *workspace; /* Owned. */
+  WeirWorkspace *workspace; /* (owned) */
   WeirSort sort;
   gboolean descending;
 };
@@ -116,8 +117,7 @@ add_button (WeirHeadings *self, WeirSort sort)
   self->buttons[sort] =
       g_object_new (GTK_TYPE_BUTTON, "child", content, "has-frame", FALSE, "action-target",
                     g_variant_new_uint32 (sort), "action-name", "headings.sort", NULL);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->buttons[sort]),
-                                  GTK_ACCESSIBLE_PROPERTY_LABEL, _ (headings[sort].spoken), -1);
+  weir_widget_set_accessible_name (self->buttons[sort], _ (headings[sort].spoken));
   gtk_widget_set_parent (self->buttons[sort], GTK_WIDGET (self));
 }
 

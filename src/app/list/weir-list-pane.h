@@ -6,13 +6,13 @@
 
 G_BEGIN_DECLS
 
-/* The filters and the rows, with the details, the hosts or the failures beside them. */
+/* The list pane holds the filter bar and the rows, and beside them the details, the hosts or the
+ * failures. */
 #define WEIR_TYPE_LIST_PANE (weir_list_pane_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListPane, weir_list_pane, WEIR, LIST_PANE, GtkBox)
 
 void weir_list_pane_attach (WeirListPane *self, WeirWorkspace *workspace);
 void weir_list_pane_set_narrow (WeirListPane *self, gboolean narrow);
-void weir_list_pane_focus_search (WeirListPane *self);
-void weir_list_pane_search_for (WeirListPane *self, const char *text);
+GtkWidget *weir_list_pane_get_search_entry (WeirListPane *self);
 
 G_END_DECLS

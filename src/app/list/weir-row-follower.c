@@ -8,35 +8,37 @@ struct _WeirRowFollower
 {
   GObject parent_instance;
 
-  GtkListView *view;     /* Not owned. */
-  GtkAdjustment *scroll; /* The view's. */
-  WeirRowModel *model;   /* The view's. */
+  GtkListView *view;     /* (unowned) */
+  GtkAdjustment *scroll; /* (unowned) */
+  WeirRowModel *model;   /* (unowned) */
 
-  guint middle; /* The middle one of the running rows, which a straggler cannot drag away. */
+  /* The ID of the median running row. One slow row far from the others cannot shift it. */
+  guint middle;
   gboolean following;
   gint64 last_move;
-  double value; /* Where the view was last seen. */
+  double value; /* The scroll position that the view had last. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowFollower, weir_row_follower, G_TYPE_OBJECT)
 
-/* The scroll position that centres the running rows. All rows are equally high. */
+/* Returns the scroll position that centres the running rows. All rows have the same height. */
 static double
 find_target (WeirRowFollower *self)
 {
   GtkWidget *row = gtk_widget_get_first_child (GTK_WIDGET (self->view));
   guint rows = weir_row_model_count_shown_up_to (self->model, self->middle);
-  double page = gtk_adjustment_get_page_size (self->scroll);
+  double visible_height = gtk_adjustment_get_page_size (self->scroll);
   int height = 0;
 
   if (row != NULL)
     gtk_widget_measure (row, GTK_ORIENTATION_VERTICAL,
                         gtk_widget_get_width (GTK_WIDGET (self->view)), &height, NULL, NULL, NULL);
-  return MAX (
-      0, MIN ((double) rows * height - page / 2, gtk_adjustment_get_upper (self->scroll) - page));
+  return MAX (0, MIN ((double) rows * height - visible_height / 2,
+                      gtk_adjustment_get_upper (self->scroll) - visible_height));
 }
 
-/* A move that comes with a new length or a new size is the view's own, not the user's. */
+/* When the list's length or the view's size changes, the view scrolls by itself. That must not
+ * be mistaken for scrolling by the user. */
 static void
 on_resized (WeirRowFollower *self)
 {
@@ -48,7 +50,7 @@ on_scrolled (WeirRowFollower *self)
 {
   double value = gtk_adjustment_get_value (self->scroll);
 
-  /* The view rounds what it is given. */
+  /* The view rounds scroll positions, so a tiny change does not come from the user. */
   if (ABS (value - self->value) < ROUNDING)
     return;
   self->following = value > self->value && ABS (value - find_target (self)) <

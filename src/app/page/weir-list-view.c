@@ -25,27 +25,26 @@ struct _WeirListView
 {
   AdwBin parent_instance;
 
-  AdwStatusPage *failure;
-  GtkWidget *content;
-  WeirAlerts *alerts;
-  WeirImportBar *import_bar;
-  WeirUpkeepBar *upkeep_bar;
-  WeirControls *controls;
-  WeirOverview *overview;
-  GtkPaned *paned;
-  AdwToastOverlay *toasts;
-  GtkWidget *updating;
-  GtkProgressBar *updated;
-  GtkWidget *empty;
-  WeirListPane *list_pane;
-  WeirLogView *log_view;
+  AdwStatusPage *failure;    /* (unowned) */
+  GtkWidget *content;        /* (unowned) */
+  WeirAlerts *alerts;        /* (unowned) */
+  WeirImportBar *import_bar; /* (unowned) */
+  WeirUpkeepBar *upkeep_bar; /* (unowned) */
+  WeirControls *controls;    /* (unowned) */
+  WeirOverview *overview;    /* (unowned) */
+  GtkPaned *paned;           /* (unowned) */
+  AdwToastOverlay *toasts;   /* (unowned) */
+  GtkWidget *updating;       /* (unowned) */
+  GtkProgressBar *updated;   /* (unowned) */
+  GtkWidget *empty;          /* (unowned) */
+  WeirListPane *list_pane;   /* (unowned) */
+  WeirLogView *log_view;     /* (unowned) */
 
-  /* All owned. */
-  WeirWorkspace *workspace;
-  GActionGroup *row_actions;
-  WeirDesktop *desktop;        /* NULL unless the engine is open. */
-  WeirLoginPrompter *prompter; /* Likewise. */
-  AdwToast *toast;             /* Nullable. */
+  WeirWorkspace *workspace;    /* (owned) */
+  GActionGroup *row_actions;   /* (owned) */
+  WeirDesktop *desktop;        /* (owned) (nullable) Set while the engine is open. */
+  WeirLoginPrompter *prompter; /* (owned) (nullable) Set while the engine is open. */
+  AdwToast *toast;             /* (owned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirListView, weir_list_view, ADW_TYPE_BIN)
@@ -68,7 +67,8 @@ withdraw_toast (WeirListView *self)
   adw_toast_dismiss (toast);
 }
 
-/* The latest notice takes the place of the one before, which would otherwise keep it waiting. */
+/* A new notice replaces the previous toast, because it would otherwise have to wait for that
+ * toast to go. */
 static void
 on_notice (WeirListView *self, const char *message, gboolean can_undo)
 {
@@ -82,8 +82,8 @@ on_notice (WeirListView *self, const char *message, gboolean can_undo)
   g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (on_toast_dismissed), self,
                            G_CONNECT_SWAPPED);
 
-  /* libadwaita 1.2 frees a dismissed toast under the animation that is still bringing it in. A
-   * hidden overlay starts none. */
+  /* libadwaita 1.2 frees a dismissed toast even while an animation is still bringing it in. A
+   * hidden overlay starts no animation. */
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), FALSE);
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
   gtk_widget_set_visible (GTK_WIDGET (self->toasts), TRUE);
@@ -100,12 +100,10 @@ choose_folder (WeirListView *self)
 static void
 on_folder_needed (WeirListView *self, const char *message)
 {
-  GtkWidget *alert = weir_compat_alert_new (_ ("Choose a Folder"), message);
+  GtkWidget *alert =
+      weir_compat_confirmation_new (_ ("Choose a Folder"), message, _ ("C_hoose Folder…"), NULL);
 
-  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
-  weir_compat_alert_add_response (alert, "choose", _ ("C_hoose Folder…"), ADW_RESPONSE_SUGGESTED);
-  g_object_set (alert, "default-response", "choose", "close-response", "cancel", NULL);
-  g_signal_connect_object (alert, "response::choose", G_CALLBACK (choose_folder), self,
+  g_signal_connect_object (alert, "response::accept", G_CALLBACK (choose_folder), self,
                            G_CONNECT_SWAPPED);
   weir_compat_dialog_present (alert, GTK_WIDGET (self));
 }
@@ -135,13 +133,28 @@ on_opened (WeirListView *self, WeirEngine *engine)
                                     weir_workspace_get_settings (self->workspace), self->prompter);
 }
 
+static void
+on_updating (WeirListView *self, double fraction)
+{
+  gtk_widget_set_visible (self->updating, fraction < 1);
+  gtk_progress_bar_set_fraction (self->updated, fraction);
+}
+
+static void
+on_progress (WeirListView *self, const WeirProgress *progress)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->list_pane), progress->total > 0);
+  gtk_widget_set_visible (self->empty, weir_workspace_is_empty (self->workspace));
+}
+
 static GSettings *
 get_keys (WeirListView *self)
 {
   return weir_settings_get_keys (weir_workspace_get_settings (self->workspace));
 }
 
-/* The log asks for its remembered height until it has had it once; after that it can be shrunk. */
+/* The log requests its remembered height only until it has been laid out once. After that, the
+ * user can shrink it. */
 static gboolean
 free_log_height (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
@@ -239,6 +252,7 @@ weir_list_view_new (WeirWorkspace *workspace)
 
   self->workspace = g_object_ref (workspace);
   self->row_actions = weir_row_actions_new (workspace, GTK_WIDGET (self));
+  g_signal_connect_swapped (workspace, "progress", G_CALLBACK (on_progress), self);
   weir_alerts_attach (self->alerts, workspace);
   weir_import_bar_attach (self->import_bar, workspace);
   weir_upkeep_bar_attach (self->upkeep_bar, workspace);
@@ -248,11 +262,7 @@ weir_list_view_new (WeirWorkspace *workspace)
   weir_log_view_attach (self->log_view, workspace);
   restore_log_height (self);
 
-  g_object_bind_property (workspace, "has-rows", self->list_pane, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "is-empty", self->empty, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "updating", self->updating, "visible", G_BINDING_SYNC_CREATE);
-  g_object_bind_property (workspace, "updated-fraction", self->updated, "fraction",
-                          G_BINDING_DEFAULT);
+  g_signal_connect_swapped (workspace, "updating", G_CALLBACK (on_updating), self);
 
   weir_header_prompter_attach (GTK_WIDGET (self), workspace);
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
@@ -293,20 +303,14 @@ weir_list_view_import (WeirListView *self, const WeirImport *import)
   weir_import_bar_import (self->import_bar, import);
 }
 
-void
-weir_list_view_focus_search (WeirListView *self)
-{
-  weir_list_pane_focus_search (self->list_pane);
-}
-
-void
-weir_list_view_search_for (WeirListView *self, const char *text)
-{
-  weir_list_pane_search_for (self->list_pane, text);
-}
-
 WeirUpkeepBar *
 weir_list_view_get_upkeep_bar (WeirListView *self)
 {
   return self->upkeep_bar;
+}
+
+GtkWidget *
+weir_list_view_get_search_entry (WeirListView *self)
+{
+  return weir_list_pane_get_search_entry (self->list_pane);
 }

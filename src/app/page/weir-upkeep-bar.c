@@ -12,22 +12,24 @@ struct _WeirUpkeepBar
 {
   GtkBox parent_instance;
 
-  WeirBanner *room;
-  WeirBanner *reading;
-  GtkProgressBar *reading_bar;
-  WeirBanner *result;
-  GtkWidget *groups;
+  WeirBanner *free_space;      /* (unowned) */
+  WeirBanner *reading;         /* (unowned) */
+  GtkProgressBar *reading_bar; /* (unowned) */
+  WeirBanner *result;          /* (unowned) */
+  GtkWidget *groups;           /* (unowned) */
 
-  WeirWorkspace *workspace;  /* Owned; NULL once it has closed. */
-  GCancellable *cancellable; /* Owned. */
+  /* NULL once the workspace has closed. */
+  WeirWorkspace *workspace;  /* (owned) (nullable) */
+  GCancellable *cancellable; /* (owned) */
 };
 
 typedef struct
 {
-  WeirUpkeepBar *bar; /* Owned, as is the next. */
-  char *path;
-  GArray *rows; /* Owned; nullable. */
-  guint n_done; /* In the whole list, if @rows leaves some of those out. */
+  WeirUpkeepBar *bar; /* (owned) */
+  char *path;         /* (owned) (nullable) */
+  GArray *rows;       /* (owned) (nullable) */
+  /* The number of done rows in the list, or 0 if @rows includes them all. */
+  guint n_done;
 } Request;
 
 G_DEFINE_FINAL_TYPE (WeirUpkeepBar, weir_upkeep_bar, GTK_TYPE_BOX)
@@ -103,11 +105,16 @@ verify (WeirEngine *engine, gpointer data)
                             on_done, g_rc_box_acquire (request));
 }
 
-static void
-request_verifying (WeirUpkeepBar *self, const char *manifest)
+void
+weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
 {
-  Request request = { .bar = g_object_ref (self), .path = g_strdup (manifest) };
-  WeirRowModel *model = weir_workspace_get_model (self->workspace);
+  Request request;
+  WeirRowModel *model;
+
+  if (self->workspace == NULL)
+    return;
+  request = (Request){ .bar = g_object_ref (self), .path = g_strdup (manifest) };
+  model = weir_workspace_get_model (self->workspace);
 
   if (manifest != NULL)
     {
@@ -144,11 +151,11 @@ on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
   gboolean reads = progress->is_verifying;
   g_autofree char *read =
       reads ? g_strdup_printf (_ ("Files read: %'u"), progress->imported) : NULL;
-  g_autofree char *room = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
-                              ? NULL
-                              : weir_sizes_describe (&progress->sizes);
+  g_autofree char *sizes = weir_sizes_fit (&progress->sizes) || progress->waiting == 0
+                               ? NULL
+                               : weir_sizes_describe (&progress->sizes);
 
-  weir_banner_set_message (self->room, room);
+  weir_banner_set_message (self->free_space, sizes);
   weir_banner_set_message (self->reading, read);
   if (reads)
     gtk_progress_bar_set_fraction (self->reading_bar, MAX (progress->import_fraction, 0));
@@ -189,7 +196,7 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   g_type_ensure (WEIR_TYPE_BANNER);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-upkeep-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, room);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, free_space);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, result);
@@ -217,18 +224,6 @@ weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
 }
 
 static void
-measure (WeirEngine *engine, gpointer unused)
-{
-  weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
-}
-
-void
-weir_upkeep_bar_measure (WeirUpkeepBar *self)
-{
-  weir_workspace_request (self->workspace, measure, NULL, NULL);
-}
-
-static void
 update (WeirEngine *engine, gpointer unused)
 {
   weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
@@ -240,11 +235,4 @@ weir_upkeep_bar_update (WeirUpkeepBar *self)
   dismiss (self);
   weir_workspace_settle (self->workspace);
   weir_workspace_request (self->workspace, update, NULL, NULL);
-}
-
-void
-weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
-{
-  if (self->workspace != NULL)
-    request_verifying (self, manifest);
 }
