@@ -27,12 +27,12 @@ typedef struct
 } WeirListingRequest;
 
 /* As a queue holds it. */
-char *weir_listing_request_to_string (const WeirListingRequest *page);
+char *weir_listing_request_to_string (const WeirListingRequest *request);
 WeirListingRequest *weir_listing_request_parse (const char *text);
-void weir_listing_request_free (WeirListingRequest *page);
+void weir_listing_request_free (WeirListingRequest *request);
 
 /* The start of that string, which tells apart the pages that have one URL. */
-char *weir_listing_request_dup_key (const WeirListingRequest *page);
+char *weir_listing_request_dup_key (const WeirListingRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirListingRequest, weir_listing_request_free)
 

@@ -15,11 +15,11 @@
 
 void
 weir_listing_init (WeirListing *self,
-                   const WeirListingRequest *page,
+                   const WeirListingRequest *request,
                    const char *url,
                    const WeirSelection *selection)
 {
-  *self = (WeirListing){ .page = page,
+  *self = (WeirListing){ .request = request,
                          .url = url,
                          .selection = selection,
                          .strings = g_string_chunk_new (4096),
@@ -186,12 +186,12 @@ weir_listing_add_file (WeirListing *self, WeirEntry file)
 
   listed = (WeirListedFile){
     .url = keep_url (self, file.url),
-    .name =
-        weir_listing_print (self, "%s%s", self->page->folder, file.name != NULL ? file.name : ""),
+    .name = weir_listing_print (self, "%s%s", self->request->folder,
+                                file.name != NULL ? file.name : ""),
     .checksum = weir_listing_keep (self, g_strdup (file.checksum)),
     .size = file.size,
     .time = file.time,
-    .provenance = weir_listing_get_provenance (self, file.url, self->page->origin),
+    .provenance = weir_listing_get_provenance (self, file.url, self->request->origin),
     .size_is_rough = file.size_is_rough,
   };
   g_array_append_val (self->files, listed);
@@ -203,7 +203,7 @@ weir_listing_add_lone_file (WeirListing *self, const char *url)
   WeirListedFile file = {
     .url = keep_url (self, url),
     .size = self->reply != NULL && self->reply->failure == NULL ? MAX (self->reply->length, 0) : 0,
-    .provenance = weir_listing_get_provenance (self, url, self->page->origin),
+    .provenance = weir_listing_get_provenance (self, url, self->request->origin),
     .size_is_rough = TRUE,
   };
 
@@ -211,26 +211,26 @@ weir_listing_add_lone_file (WeirListing *self, const char *url)
 }
 
 static gboolean
-may_enter (WeirListing *self, const WeirListingRequest *page)
+may_enter (WeirListing *self, const WeirListingRequest *request)
 {
   guint most = self->selection->depth;
 
-  if (!weir_selection_wants_folder (self->selection, page->folder) ||
-      (most > 0 && page->depth > most))
+  if (!weir_selection_wants_folder (self->selection, request->folder) ||
+      (most > 0 && request->depth > most))
     return FALSE;
-  if (most == 0 && page->depth > WEIR_MAX_DEPTH)
+  if (most == 0 && request->depth > WEIR_MAX_DEPTH)
     weir_listing_fail (self,
                        _ ("the folders go deeper than the limit of %d levels, perhaps in a loop"),
                        WEIR_MAX_DEPTH);
-  return most > 0 || page->depth <= WEIR_MAX_DEPTH;
+  return most > 0 || request->depth <= WEIR_MAX_DEPTH;
 }
 
 void
-weir_listing_add_request (WeirListing *self, WeirRequestedPage request)
+weir_listing_add_request (WeirListing *self, WeirNextRequest next)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (WeirUrl) url = weir_url_parse (request.url, &error);
-  WeirListingRequest page = *self->page;
+  g_autoptr (WeirUrl) url = weir_url_parse (next.url, &error);
+  WeirListingRequest request = *self->request;
   WeirEntry entry = { 0 };
 
   if (url == NULL)
@@ -239,28 +239,28 @@ weir_listing_add_request (WeirListing *self, WeirRequestedPage request)
       return;
     }
 
-  page.flags = request.flags;
-  page.note = (char *) (request.note != NULL ? request.note : "");
-  if (request.kind != NULL)
-    page.kind = (char *) request.kind;
-  if (request.top != NULL)
+  request.flags = next.flags;
+  request.note = (char *) (next.note != NULL ? next.note : "");
+  if (next.kind != NULL)
+    request.kind = (char *) next.kind;
+  if (next.top != NULL)
     {
-      page.depth = 1;
-      if (page.origin[0] == '\0')
-        page.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (url));
-      page.folder = (char *) weir_listing_print (self, "%s/", request.top);
+      request.depth = 1;
+      if (request.origin[0] == '\0')
+        request.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (url));
+      request.folder = (char *) weir_listing_print (self, "%s/", next.top);
     }
-  if (request.subfolder != NULL)
+  if (next.subfolder != NULL)
     {
-      page.depth++;
-      page.folder = (char *) weir_listing_print (self, "%s%s/", page.folder, request.subfolder);
-      if (!may_enter (self, &page))
+      request.depth++;
+      request.folder = (char *) weir_listing_print (self, "%s%s/", request.folder, next.subfolder);
+      if (!may_enter (self, &request))
         return;
     }
 
-  entry.url = keep_url (self, request.url);
-  entry.listing = weir_listing_keep (self, weir_listing_request_to_string (&page));
-  entry.provenance = weir_listing_get_provenance (self, entry.url, page.origin);
+  entry.url = keep_url (self, next.url);
+  entry.listing = weir_listing_keep (self, weir_listing_request_to_string (&request));
+  entry.provenance = weir_listing_get_provenance (self, entry.url, request.origin);
   g_array_append_val (self->pages, entry);
 }
 

@@ -25,7 +25,7 @@ typedef struct
 typedef struct
 {
   /* Borrowed. For an address that has just been given, there is only an empty page. */
-  const WeirListingRequest *page;
+  const WeirListingRequest *request;
   const char *url;
   const WeirReplyFacts *reply;
   const GString *body; /* NULL if there is none, or if it was not wanted. */
@@ -55,10 +55,10 @@ typedef struct
   const char *subfolder; /* Its name. */
   const char *kind;
   const char *top; /* With a kind, begins a source that is named so. */
-} WeirRequestedPage;
+} WeirNextRequest;
 
 void weir_listing_init (WeirListing *self,
-                        const WeirListingRequest *page,
+                        const WeirListingRequest *request,
                         const char *url,
                         const WeirSelection *selection);
 void weir_listing_clear (WeirListing *self);
@@ -69,7 +69,7 @@ void weir_listing_add_file (WeirListing *self, WeirEntry file);
 /* The address that was to be listed is itself a file. */
 void weir_listing_add_lone_file (WeirListing *self, const char *url);
 
-void weir_listing_add_request (WeirListing *self, WeirRequestedPage request);
+void weir_listing_add_request (WeirListing *self, WeirNextRequest next);
 /* How Weir comes by @url, which this page names, in a source whose own origin is @origin. */
 WeirProvenance
 weir_listing_get_provenance (const WeirListing *self, const char *url, const char *origin);

@@ -8,7 +8,7 @@
 #include "weir-manifest.h"
 #include "weir-source-kind.h"
 
-#define PAGE_SIZE 1000
+#define FILES_PER_REQUEST 1000
 
 static gboolean
 begin (WeirListing *listing, const char *address)
@@ -32,12 +32,12 @@ begin (WeirListing *listing, const char *address)
         listing,
         "%s/api/datasets/:persistentId/versions/%s/files?persistentId=%s&limit=%d&offset=0",
         parts[1], version != NULL ? version[1] : ":latest-published",
-        weir_listing_escape (listing, id, TRUE), PAGE_SIZE);
+        weir_listing_escape (listing, id, TRUE), FILES_PER_REQUEST);
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = url,
-                                    .note = parts[1],
-                                    .kind = "dataverse",
-                                    .top = weir_listing_get_last_part (listing, id, "dataset") });
+      listing, (WeirNextRequest){ .url = url,
+                                  .note = parts[1],
+                                  .kind = "dataverse",
+                                  .top = weir_listing_get_last_part (listing, id, "dataset") });
   listing->title = g_strdup (id);
   return TRUE;
 }
@@ -57,7 +57,7 @@ read_file (WeirListing *listing, JsonObject *item)
                                      : weir_manifest_get_string (file, "filename");
   WeirEntry entry = { .url = weir_listing_print (
                           listing, "%s/api/access/datafile/%" G_GINT64_FORMAT "%s",
-                          listing->page->note, weir_source_kind_get_number (file, "id"),
+                          listing->request->note, weir_source_kind_get_number (file, "id"),
                           is_table ? "?format=original" : "") };
 
   entry.name = weir_listing_keep (
@@ -78,20 +78,20 @@ static void
 read_json (WeirListing *listing, JsonObject *object)
 {
   g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "data");
-  g_auto (GStrv) paged = weir_listing_match ("^(.*&offset=)(\\d{1,9})$", listing->url);
-  gint64 reached = paged != NULL ? g_ascii_strtoll (paged[2], NULL, 10) + items->len : 0;
+  g_auto (GStrv) offset = weir_listing_match ("^(.*&offset=)(\\d{1,9})$", listing->url);
+  gint64 reached = offset != NULL ? g_ascii_strtoll (offset[2], NULL, 10) + items->len : 0;
 
-  if (paged == NULL)
+  if (offset == NULL)
     read_file (listing, weir_manifest_get_object (object, "data"));
-  for (guint i = 0; paged != NULL && i < items->len && weir_listing_goes_on (listing); i++)
+  for (guint i = 0; offset != NULL && i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, items->pdata[i]);
 
-  if (paged != NULL && items->len > 0 &&
+  if (offset != NULL && items->len > 0 &&
       reached < weir_source_kind_get_number (object, "totalCount"))
     weir_listing_add_request (
-        listing, (WeirRequestedPage){
-                     .url = weir_listing_print (listing, "%s%" G_GINT64_FORMAT, paged[1], reached),
-                     .note = listing->page->note,
+        listing, (WeirNextRequest){
+                     .url = weir_listing_print (listing, "%s%" G_GINT64_FORMAT, offset[1], reached),
+                     .note = listing->request->note,
                      .flags = WEIR_LISTING_CONTINUES });
   else if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));

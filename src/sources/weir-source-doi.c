@@ -15,11 +15,11 @@ begin (WeirListing *listing, const char *address)
     return FALSE;
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = weir_listing_print (
-                                        listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]),
-                                    .note = address,
-                                    .flags = WEIR_LISTING_OPTIONAL,
-                                    .kind = "doi" });
+      listing, (WeirNextRequest){ .url = weir_listing_print (listing, "%s://doi.org/api/handles/%s",
+                                                             parts[1], parts[2]),
+                                  .note = address,
+                                  .flags = WEIR_LISTING_OPTIONAL,
+                                  .kind = "doi" });
   return TRUE;
 }
 
@@ -27,8 +27,8 @@ static void
 read_json (WeirListing *listing, JsonObject *object)
 {
   g_autoptr (GPtrArray) values = weir_manifest_list_objects (object, "values");
-  const char *target = listing->page->note;
-  WeirRequestedPage landing = { .kind = "signposting" };
+  const char *target = listing->request->note;
+  WeirNextRequest landing = { .kind = "signposting" };
 
   for (guint i = values->len; i > 0; i--)
     {
@@ -40,12 +40,12 @@ read_json (WeirListing *listing, JsonObject *object)
         target = url;
     }
 
-  if (target != listing->page->note && weir_source_kind_begin_known (listing, target))
+  if (target != listing->request->note && weir_source_kind_begin_known (listing, target))
     return;
 
   landing.url = target;
   landing.top = weir_listing_get_last_part (
-      listing, weir_listing_unescape (listing, listing->page->note), "doi");
+      listing, weir_listing_unescape (listing, listing->request->note), "doi");
   weir_listing_add_request (listing, landing);
 }
 

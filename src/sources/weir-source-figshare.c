@@ -18,11 +18,11 @@ begin (WeirListing *listing, const char *address)
   if (parts != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = weir_listing_print (
-                                 listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
-                                 parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
-                             .kind = "figshare",
-                             .top = parts[2] });
+        (WeirNextRequest){ .url = weir_listing_print (
+                               listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
+                               parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
+                           .kind = "figshare",
+                           .top = parts[2] });
   return parts != NULL;
 }
 

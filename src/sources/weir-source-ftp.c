@@ -33,7 +33,7 @@ begin (WeirListing *listing, const char *address)
 
   if (url != NULL)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){
+        listing, (WeirNextRequest){
                      .url = weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
                      .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL,
                      .kind = "ftp",
@@ -150,11 +150,11 @@ add_item (WeirListing *listing, Item item)
         (WeirEntry){
             .url = url, .mirrors = NULL, .name = item.name, .size = item.size, .time = item.time });
   else if (item.type == 'd')
-    weir_listing_add_request (listing, (WeirRequestedPage){ .url = url, .subfolder = item.name });
+    weir_listing_add_request (listing, (WeirNextRequest){ .url = url, .subfolder = item.name });
   else
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = url, .note = item.name, .flags = WEIR_LISTING_OPTIONAL });
+        (WeirNextRequest){ .url = url, .note = item.name, .flags = WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -183,15 +183,14 @@ read_lines (WeirListing *listing)
 
 /* Only entering a link, whose name is the note, shows whether it is to a folder. */
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
-  const char *link = listing->page->note;
+  const char *link = listing->request->note;
   const char *as_file =
       weir_listing_print (listing, "%.*s", (int) strlen (listing->url) - 1, listing->url);
 
   if (listing->body != NULL && link[0] != '\0')
-    weir_listing_add_request (listing,
-                              (WeirRequestedPage){ .url = listing->url, .subfolder = link });
+    weir_listing_add_request (listing, (WeirNextRequest){ .url = listing->url, .subfolder = link });
   else if (listing->body != NULL)
     read_lines (listing);
   else if (link[0] != '\0')
@@ -200,4 +199,4 @@ read_page (WeirListing *listing)
     weir_listing_add_lone_file (listing, as_file);
 }
 
-const WeirSourceKind weir_source_ftp = { .name = "ftp", .begin = begin, .read = read_page };
+const WeirSourceKind weir_source_ftp = { .name = "ftp", .begin = begin, .read = read_reply };

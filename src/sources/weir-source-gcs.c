@@ -47,12 +47,11 @@ begin (WeirListing *listing, const char *address)
 
   prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
   weir_listing_add_request (
-      listing,
-      (WeirRequestedPage){ .url = make_url (listing, parts[1], prefix),
-                           .note = weir_listing_print (listing, "%s/%s", parts[1], prefix),
-                           .flags = WEIR_LISTING_OPTIONAL,
-                           .kind = "gcs",
-                           .top = weir_listing_get_last_part (listing, prefix, parts[1]) });
+      listing, (WeirNextRequest){ .url = make_url (listing, parts[1], prefix),
+                                  .note = weir_listing_print (listing, "%s/%s", parts[1], prefix),
+                                  .flags = WEIR_LISTING_OPTIONAL,
+                                  .kind = "gcs",
+                                  .top = weir_listing_get_last_part (listing, prefix, parts[1]) });
   return TRUE;
 }
 
@@ -82,7 +81,7 @@ read_object (WeirListing *listing, JsonObject *item, const char *bucket, const c
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->page->note);
+  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->request->note);
   g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "items");
   const char *token = weir_manifest_get_string (object, "nextPageToken");
 
@@ -92,13 +91,13 @@ read_json (WeirListing *listing, JsonObject *object)
   if (token != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = weir_listing_print (listing, "%s&pageToken=%s",
-                                                        make_url (listing, place[1], place[2]),
-                                                        weir_listing_escape (listing, token, TRUE)),
-                             .note = listing->page->note,
-                             .flags = WEIR_LISTING_CONTINUES });
+        (WeirNextRequest){ .url = weir_listing_print (listing, "%s&pageToken=%s",
+                                                      make_url (listing, place[1], place[2]),
+                                                      weir_listing_escape (listing, token, TRUE)),
+                           .note = listing->request->note,
+                           .flags = WEIR_LISTING_CONTINUES });
   /* The other listing tells a file from an empty folder, and says why it is refused. */
-  else if (items->len == 0 && !(listing->page->flags & WEIR_LISTING_CONTINUES))
+  else if (items->len == 0 && !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);
 }

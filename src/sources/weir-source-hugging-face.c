@@ -67,12 +67,12 @@ dup_file_url (const char *address)
   return g_strdup (make_file_url (&listing, &place, parts[4]));
 }
 
-static WeirRequestedPage
+static WeirNextRequest
 make_request (WeirListing *listing, const Place *place, const char *step, const char *rest)
 {
   g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
 
-  return (WeirRequestedPage){
+  return (WeirNextRequest){
     .url = weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type, place->repository,
                                step, place->revision, rest),
     .note = weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type, place->repository,
@@ -90,7 +90,7 @@ begin (WeirListing *listing, const char *address)
                      : g_str_has_prefix (address, hub) ? address + strlen (hub)
                                                        : "";
   g_auto (GStrv) link = weir_listing_match (PATH, path);
-  WeirRequestedPage request;
+  WeirNextRequest request;
   Place place;
 
   if (own == NULL && link == NULL)
@@ -144,21 +144,21 @@ read_tree (WeirListing *listing, const Place *place, JsonObject *object)
     read_file (listing, place, items->pdata[i]);
   if (next->len > 0)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){ .url = next->pdata[0],
-                                      .note = make_request (listing, place, "tree", "").note,
-                                      .flags = WEIR_LISTING_CONTINUES });
+        listing, (WeirNextRequest){ .url = next->pdata[0],
+                                    .note = make_request (listing, place, "tree", "").note,
+                                    .flags = WEIR_LISTING_CONTINUES });
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
   g_auto (GStrv) parts = weir_listing_match (
-      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->page->note);
+      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->request->note);
   Place place = {
     .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5]
   };
   const char *commit = weir_manifest_get_string (object, "sha");
-  WeirRequestedPage request;
+  WeirNextRequest request;
 
   if (commit == NULL)
     commit = listing->reply->commit;

@@ -18,7 +18,7 @@ begin (WeirListing *listing, const char *address)
   if (parts != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){
+        (WeirNextRequest){
             .url = weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
             .note =
                 weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
@@ -31,7 +31,7 @@ static void
 read_file (WeirListing *listing, JsonObject *file)
 {
   const char *name = weir_manifest_get_string (file, "name");
-  const char *item = weir_listing_get_last_part (listing, listing->page->note, "");
+  const char *item = weir_listing_get_last_part (listing, listing->request->note, "");
   WeirEntry entry = { .name = name,
                       .size = weir_source_kind_get_number (file, "size"),
                       .time = weir_source_kind_get_number (file, "mtime") };
@@ -43,7 +43,7 @@ read_file (WeirListing *listing, JsonObject *file)
   if (!g_str_equal (name, weir_listing_print (listing, "%s_files.xml", item)))
     entry.checksum =
         weir_source_kind_parse_checksum (listing, "md5", weir_manifest_get_string (file, "md5"));
-  entry.url = weir_listing_print (listing, "%s/%s", listing->page->note,
+  entry.url = weir_listing_print (listing, "%s/%s", listing->request->note,
                                   weir_listing_escape (listing, name, FALSE));
   weir_listing_add_file (listing, entry);
 }

@@ -21,7 +21,7 @@ begin (WeirListing *listing, const char *address)
 
   if (parts != NULL)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){
+        listing, (WeirNextRequest){
                      .url = weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
                      .note = weir_listing_print (listing, "%c%s", RECORD, address),
                      .flags = WEIR_LISTING_OPTIONAL,
@@ -68,24 +68,24 @@ read_record (WeirListing *listing, JsonObject *record)
 
   /* Once it is known to be a record, a refusal is worth telling. */
   weir_listing_add_request (
-      listing, (WeirRequestedPage){
+      listing, (WeirNextRequest){
                    .url = weir_listing_print (
                        listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
                        id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
-                   .note = weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
+                   .note = weir_listing_print (listing, "%c%s", FILES, listing->request->note + 1),
                    .flags = id != NULL ? 0 : WEIR_LISTING_OPTIONAL });
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  if (listing->page->note[0] == RECORD)
+  if (listing->request->note[0] == RECORD)
     read_record (listing, object);
   else if (object != NULL && (json_object_has_member (object, "entries") ||
-                              !(listing->page->flags & WEIR_LISTING_OPTIONAL)))
+                              !(listing->request->flags & WEIR_LISTING_OPTIONAL)))
     read_files (listing, object);
-  else if (listing->page->note[0] == FILES)
-    weir_source_web.begin (listing, listing->page->note + 1);
+  else if (listing->request->note[0] == FILES)
+    weir_source_web.begin (listing, listing->request->note + 1);
 }
 
 const WeirSourceKind weir_source_invenio = { .name = "invenio",

@@ -33,7 +33,7 @@ typedef struct
   gboolean is_truncated;
   const char *token;    /* For the next page; nullable. */
   const char *last_key; /* Nullable. */
-} Page;
+} Reading;
 
 static char *
 dup_bucket_url (const char *bucket)
@@ -78,10 +78,10 @@ weir_source_s3_begin_bucket (WeirListing *listing,
                                          prefix, is_folder ? "" : "/");
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = make_url (listing, bucket_url, note + 1),
-                                    .note = note,
-                                    .kind = "s3",
-                                    .top = weir_listing_get_last_part (listing, prefix, bucket) });
+      listing, (WeirNextRequest){ .url = make_url (listing, bucket_url, note + 1),
+                                  .note = note,
+                                  .kind = "s3",
+                                  .top = weir_listing_get_last_part (listing, prefix, bucket) });
 }
 
 /* The groups are the bucket's URL, its name, and the rest. */
@@ -158,13 +158,13 @@ add_object (WeirListing *listing,
 static void
 ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, const char *last_key)
 {
-  const char *prefix = listing->page->note + 1;
+  const char *prefix = listing->request->note + 1;
 
   if (token == NULL && last_key == NULL)
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
   else
     weir_listing_add_request (
-        listing, (WeirRequestedPage){
+        listing, (WeirNextRequest){
                      .url = weir_listing_print (
                          listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
                          token != NULL ? "continuation-token" : "marker",
@@ -174,58 +174,58 @@ ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, c
 }
 
 static void
-read_entry (Page *page, const xmlNode *element)
+read_entry (Reading *reading, const xmlNode *element)
 {
-  WeirListing *listing = page->listing;
-  const char *prefix = listing->page->note + 1;
+  WeirListing *listing = reading->listing;
+  const char *prefix = listing->request->note + 1;
   gboolean is_folder = weir_xml_is (element, "CommonPrefixes");
-  const char *key =
-      get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"), page->is_encoded);
+  const char *key = get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"),
+                              reading->is_encoded);
   const char *path;
 
   if (key == NULL || !g_str_has_prefix (key, prefix))
     return;
 
   path = key + strlen (prefix);
-  if (page->last_key == NULL || strcmp (key, page->last_key) > 0)
-    page->last_key = key;
+  if (reading->last_key == NULL || strcmp (key, reading->last_key) > 0)
+    reading->last_key = key;
   if (is_folder && path[0] != '\0')
     weir_listing_add_request (
-        listing, (WeirRequestedPage){ .url = make_url (listing, page->bucket_url, key),
-                                      .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
-                                      .subfolder = weir_listing_print (
-                                          listing, "%.*s", (int) strlen (path) - 1, path) });
+        listing, (WeirNextRequest){ .url = make_url (listing, reading->bucket_url, key),
+                                    .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
+                                    .subfolder = weir_listing_print (
+                                        listing, "%.*s", (int) strlen (path) - 1, path) });
   else if (!is_folder && !g_str_has_suffix (key, "/"))
-    add_object (listing, page->bucket_url, element, key, path);
+    add_object (listing, reading->bucket_url, element, key, path);
 }
 
 static gssize
 read_body (gpointer data, char *buffer, gsize size)
 {
-  Page *page = data;
-  const GString *body = page->listing->body;
+  Reading *reading = data;
+  const GString *body = reading->listing->body;
   GError *error = NULL;
 
-  size = MIN (size, body->len - page->position);
-  if (!weir_read_budget_spend (&page->budget, size, &error))
+  size = MIN (size, body->len - reading->position);
+  if (!weir_read_budget_spend (&reading->budget, size, &error))
     {
-      weir_listing_abandon (page->listing, error);
+      weir_listing_abandon (reading->listing, error);
       return -1;
     }
-  memcpy (buffer, body->str + page->position, size);
-  page->position += size;
+  memcpy (buffer, body->str + reading->position, size);
+  reading->position += size;
   return (gssize) size;
 }
 
 /* Returns whether the body was a whole listing of a bucket. */
 static gboolean
-read_elements (Page *page)
+read_elements (Reading *reading)
 {
-  WeirListing *listing = page->listing;
+  WeirListing *listing = reading->listing;
   g_auto (WeirXmlInput) input = { 0 };
   const xmlNode *element;
 
-  weir_xml_input_init (&input, read_body, page);
+  weir_xml_input_init (&input, read_body, reading);
   input.max_element = MAX_ELEMENT;
   element = weir_xml_input_next (&input, "", " ListBucketResult ");
   if (element == NULL || element->parent->type != XML_DOCUMENT_NODE ||
@@ -236,24 +236,24 @@ read_elements (Page *page)
          (element = weir_xml_input_next (
               &input, " Contents CommonPrefixes IsTruncated NextContinuationToken ", "")) != NULL)
     if (weir_xml_is (element, "IsTruncated"))
-      page->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
+      reading->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
     else if (weir_xml_is (element, "NextContinuationToken"))
-      page->token = get_text (listing, element, FALSE);
+      reading->token = get_text (listing, element, FALSE);
     else
-      read_entry (page, element);
+      read_entry (reading, element);
   return !input.damaged;
 }
 
 static void
-conclude (WeirListing *listing, const Page *page)
+conclude (WeirListing *listing, const Reading *reading)
 {
-  const char *prefix = listing->page->note + 1;
-  const char *bucket_url = page->bucket_url;
-  const char *last_key = page->last_key;
+  const char *prefix = listing->request->note + 1;
+  const char *bucket_url = reading->bucket_url;
+  const char *last_key = reading->last_key;
 
-  if (page->is_truncated)
-    ask_for_more (listing, bucket_url, page->token, last_key);
-  else if (last_key == NULL && listing->page->note[0] == MAY_BE_FILE)
+  if (reading->is_truncated)
+    ask_for_more (listing, bucket_url, reading->token, last_key);
+  else if (last_key == NULL && listing->request->note[0] == MAY_BE_FILE)
     weir_listing_add_lone_file (
         listing,
         weir_listing_print (
@@ -261,17 +261,17 @@ conclude (WeirListing *listing, const Page *page)
             weir_listing_escape (
                 listing, weir_listing_print (listing, "%.*s", (int) strlen (prefix) - 1, prefix),
                 FALSE)));
-  else if (last_key == NULL && listing->page->depth == 1 &&
-           !(listing->page->flags & WEIR_LISTING_CONTINUES))
+  else if (last_key == NULL && listing->request->depth == 1 &&
+           !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (listing, _ ("the bucket has nothing under that name"));
 }
 
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   gsize length = strcspn (url, "?");
-  Page page = {
+  Reading reading = {
     .listing = listing,
     .budget = weir_read_budget_start (listing->cancellable),
     .bucket_url =
@@ -280,13 +280,13 @@ read_page (WeirListing *listing)
     .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
   };
 
-  if (listing->body != NULL && listing->page->note[0] != '\0' && read_elements (&page))
-    conclude (listing, &page);
+  if (listing->body != NULL && listing->request->note[0] != '\0' && read_elements (&reading))
+    conclude (listing, &reading);
   else if (!listing->is_abandoned)
     weir_listing_abandon (listing, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,
                                                         _ ("the reply is not a bucket’s listing")));
 }
 
 const WeirSourceKind weir_source_s3 = {
-  .name = "s3", .begin = begin, .read = read_page, .dup_file_url = dup_file_url
+  .name = "s3", .begin = begin, .read = read_reply, .dup_file_url = dup_file_url
 };

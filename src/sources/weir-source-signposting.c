@@ -45,8 +45,8 @@ read_linkset (WeirListing *listing)
     }
 
   /* A page may offer one linkset in two forms, of which this is the other. */
-  if (!(listing->page->flags & WEIR_LISTING_OPTIONAL))
-    fail_unless_found (listing, listing->page->note);
+  if (!(listing->request->flags & WEIR_LISTING_OPTIONAL))
+    fail_unless_found (listing, listing->request->note);
 }
 
 static GPtrArray *
@@ -73,20 +73,20 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
   for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = sets->pdata[i],
-                             .note = weir_listing_get_final_url (listing),
-                             .flags = items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
-                             .kind = "signposting" });
+        (WeirNextRequest){ .url = sets->pdata[i],
+                           .note = weir_listing_get_final_url (listing),
+                           .flags = items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
+                           .kind = "signposting" });
   return items->len + sets->len > 0;
 }
 
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   g_autoptr (WeirPageLinks) page = NULL;
 
-  if (listing->page->note[0] != '\0')
+  if (listing->request->note[0] != '\0')
     {
       read_linkset (listing);
       return;
@@ -110,4 +110,4 @@ read_page (WeirListing *listing)
   fail_unless_found (listing, url);
 }
 
-const WeirSourceKind weir_source_signposting = { .name = "signposting", .read = read_page };
+const WeirSourceKind weir_source_signposting = { .name = "signposting", .read = read_reply };

@@ -58,11 +58,11 @@ begin (WeirListing *listing, const char *address)
       "(?s)^(.*?)(?:(?:/index)?\\.(?:s?html?|php|aspx?|jsp))?$", get_path (listing, address));
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = address,
-                                    .note = listing->page->kind[0] != '\0' ? SETTLED : NULL,
-                                    .kind = "web",
-                                    .top = weir_listing_get_last_part (
-                                        listing, named[1], url != NULL ? url->host : "") });
+      listing, (WeirNextRequest){ .url = address,
+                                  .note = listing->request->kind[0] != '\0' ? SETTLED : NULL,
+                                  .kind = "web",
+                                  .top = weir_listing_get_last_part (
+                                      listing, named[1], url != NULL ? url->host : "") });
   return TRUE;
 }
 
@@ -154,9 +154,9 @@ read_index (WeirListing *listing,
         {
           g_autofree char *subfolder = g_strndup (name, strlen (name) - 1);
 
-          weir_listing_add_request (listing, (WeirRequestedPage){ .url = target.url,
-                                                                  .note = marked ? MARKED : NULL,
-                                                                  .subfolder = subfolder });
+          weir_listing_add_request (listing, (WeirNextRequest){ .url = target.url,
+                                                                .note = marked ? MARKED : NULL,
+                                                                .subfolder = subfolder });
         }
       else
         weir_listing_add_file (listing, (WeirEntry){ .url = target.url,
@@ -217,21 +217,21 @@ read_links (WeirListing *listing, const char *url)
                   weir_file_name_is_data_file (target.path);
     }
 
-  if (listing->page->depth == 1)
+  if (listing->request->depth == 1)
     listing->title = g_strdup (page->title);
-  if (listing->page->depth > 1 || (marked && g_str_has_suffix (path, "/")) ||
+  if (listing->request->depth > 1 || (marked && g_str_has_suffix (path, "/")) ||
       (n_below > 0 && n_others == 0))
     read_index (listing, page, &folder, last_links, marked);
   else if (!weir_source_signposting_read (listing, page))
     read_other_page (listing, page);
 
   if (!marked &&
-      (listing->page->depth > 1 ? n_below == 0 || g_str_equal (listing->page->note, MARKED)
-                                : n_others > 0 && n_folders > 0))
+      (listing->request->depth > 1 ? n_below == 0 || g_str_equal (listing->request->note, MARKED)
+                                   : n_others > 0 && n_folders > 0))
     listing->remark =
         g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
 
-  if (!marked && g_str_equal (listing->page->note, MARKED))
+  if (!marked && g_str_equal (listing->request->note, MARKED))
     weir_listing_add_file (
         listing, (WeirEntry){ .url = listing->url, .mirrors = NULL, .name = "index.html" });
 }
@@ -245,7 +245,7 @@ read_bucket (WeirListing *listing, const char *url)
   if (parts != NULL)
     weir_source_s3_begin_bucket (
         listing, parts[1], weir_listing_unescape (listing, parts[2]),
-        weir_listing_get_last_part (listing, listing->page->folder, "bucket"));
+        weir_listing_get_last_part (listing, listing->request->folder, "bucket"));
 }
 
 /* A mirror may have the same folder under another path. */
@@ -260,14 +260,14 @@ has_stayed (WeirListing *listing, const char *url)
 }
 
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
-  gboolean is_top = listing->page->depth == 1;
+  gboolean is_top = listing->request->depth == 1;
   gboolean is_xml = listing->body != NULL && g_str_has_prefix (listing->body->str, "<?xml") &&
                     strcasestr (listing->body->str, "<html") == NULL;
 
-  if (is_top && url != listing->url && !g_str_equal (listing->page->note, SETTLED) &&
+  if (is_top && url != listing->url && !g_str_equal (listing->request->note, SETTLED) &&
       weir_source_kind_begin_known (listing, url))
     return;
 
@@ -284,4 +284,4 @@ read_page (WeirListing *listing)
     read_links (listing, url);
 }
 
-const WeirSourceKind weir_source_web = { .name = "web", .begin = begin, .read = read_page };
+const WeirSourceKind weir_source_web = { .name = "web", .begin = begin, .read = read_reply };

@@ -37,7 +37,7 @@ weir_source_kind_begin_known (WeirListing *listing, const char *address)
 {
   /* One DOI that leads to another is followed as a web page is, which ends a loop of them. */
   for (gsize i = 0; kinds[i] != &weir_source_signposting; i++)
-    if (!g_str_equal (kinds[i]->name, listing->page->kind) && kinds[i]->begin (listing, address))
+    if (!g_str_equal (kinds[i]->name, listing->request->kind) && kinds[i]->begin (listing, address))
       return TRUE;
   return FALSE;
 }
@@ -107,18 +107,18 @@ weir_source_is_possible (const char *address)
 }
 
 static gboolean
-is_for_people (const WeirListingRequest *page)
+is_for_people (const WeirListingRequest *request)
 {
-  return g_str_equal (page->kind, "web") ||
-         (g_str_equal (page->kind, "signposting") && page->note[0] == '\0');
+  return g_str_equal (request->kind, "web") ||
+         (g_str_equal (request->kind, "signposting") && request->note[0] == '\0');
 }
 
 gboolean
-weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *reply)
+weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
   const char *type = reply->content_type;
 
-  if (!is_for_people (page) || (type == NULL && page->depth > 1))
+  if (!is_for_people (request) || (type == NULL && request->depth > 1))
     return TRUE;
   return type != NULL &&
          (strcasestr (type, "html") != NULL ||
@@ -126,13 +126,13 @@ weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *re
 }
 
 gboolean
-weir_source_forgives (const WeirListingRequest *page, const WeirReplyFacts *reply)
+weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
   static const guint statuses[] = { 400, 403, 404, 405, 406, 410, 501 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
     if (reply->status == statuses[i])
-      return (page->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
+      return (request->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }
 
@@ -155,7 +155,7 @@ static void
 ask_for_sums (WeirListing *listing, const char *chain)
 {
   weir_listing_add_request (
-      listing, (WeirRequestedPage){
+      listing, (WeirNextRequest){
                    .url = weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
                    .note = chain,
                    .flags = WEIR_LISTING_OPTIONAL,
@@ -167,7 +167,7 @@ static void
 put_sums_first (WeirListing *listing)
 {
   g_autoptr (GString) chain = g_string_new (NULL);
-  WeirListingRequest again = *listing->page;
+  WeirListingRequest again = *listing->request;
   guint n = 0;
 
   for (guint i = 0; i < listing->files->len && n < MAX_SUMS_FILES; i++)
@@ -221,7 +221,7 @@ static void
 read_sums (WeirListing *listing)
 {
   g_auto (GStrv) parts =
-      weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->page->note);
+      weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->request->note);
   g_autoptr (GError) error = NULL;
   SumsFile file = { .listing = listing };
   WeirEntry again = { 0 };
@@ -243,7 +243,7 @@ read_sums (WeirListing *listing)
 
   again.url = weir_listing_keep (listing, g_strdup (parts[2]));
   again.listing = weir_listing_keep (listing, g_strdup (parts[3]));
-  again.provenance = weir_listing_get_provenance (listing, again.url, listing->page->origin);
+  again.provenance = weir_listing_get_provenance (listing, again.url, listing->request->origin);
   g_array_append_val (listing->pages, again);
 }
 
@@ -252,7 +252,7 @@ read_sums (WeirListing *listing)
 static char *
 dup_hash_of_names (WeirListing *listing)
 {
-  gsize skipped = strlen (listing->page->folder);
+  gsize skipped = strlen (listing->request->folder);
   guint64 hash = 0;
 
   for (guint i = 0; i < listing->files->len; i++)
@@ -272,20 +272,20 @@ dup_hash_of_names (WeirListing *listing)
 }
 
 static gboolean
-is_ftp_link (const WeirListingRequest *page)
+is_ftp_link (const WeirListingRequest *request)
 {
-  return g_str_equal (page->kind, "ftp") && page->note[0] != '\0';
+  return g_str_equal (request->kind, "ftp") && request->note[0] != '\0';
 }
 
 static void
 guard_against_loops (WeirListing *listing)
 {
   g_autofree char *hash = dup_hash_of_names (listing);
-  const char *ancestors = weir_listing_print (listing, "%s%s", listing->page->ancestors, hash);
+  const char *ancestors = weir_listing_print (listing, "%s%s", listing->request->ancestors, hash);
   guint64 copies = 1;
 
-  for (const char *p = strstr (listing->page->ancestors, hash); p != NULL && copies <= MAX_COPIES;
-       p = strstr (p + 1, hash))
+  for (const char *p = strstr (listing->request->ancestors, hash);
+       p != NULL && copies <= MAX_COPIES; p = strstr (p + 1, hash))
     copies *= listing->pages->len;
   if (copies > MAX_COPIES)
     {
@@ -298,13 +298,13 @@ guard_against_loops (WeirListing *listing)
   for (guint i = 0; i < listing->pages->len && weir_listing_goes_on (listing); i++)
     {
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
-      g_autoptr (WeirListingRequest) page = weir_listing_request_parse (entry->listing);
+      g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry->listing);
 
-      if (page->depth <= MAX (listing->page->depth, 1) && !is_ftp_link (page))
+      if (request->depth <= MAX (listing->request->depth, 1) && !is_ftp_link (request))
         continue;
-      g_free (page->ancestors);
-      page->ancestors = g_strdup (ancestors);
-      entry->listing = weir_listing_keep (listing, weir_listing_request_to_string (page));
+      g_free (request->ancestors);
+      request->ancestors = g_strdup (ancestors);
+      entry->listing = weir_listing_keep (listing, weir_listing_request_to_string (request));
     }
 }
 
@@ -317,7 +317,7 @@ read_json (WeirListing *listing, const WeirSourceKind *kind)
 
   if (listing->is_abandoned)
     return;
-  if (object != NULL || (listing->page->flags & WEIR_LISTING_OPTIONAL))
+  if (object != NULL || (listing->request->flags & WEIR_LISTING_OPTIONAL))
     kind->read_json (listing, object);
   else
     weir_listing_fail (listing, _ ("the reply is not a list of files"));
@@ -329,7 +329,7 @@ weir_source_read (WeirListing *listing)
   const WeirSourceKind *kind = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_equal (kinds[i]->name, listing->page->kind))
+    if (g_str_equal (kinds[i]->name, listing->request->kind))
       kind = kinds[i];
 
   if (kind == NULL)
@@ -339,9 +339,9 @@ weir_source_read (WeirListing *listing)
   else
     read_json (listing, kind);
 
-  if (kind != NULL && !is_ftp_link (listing->page) && weir_listing_goes_on (listing))
+  if (kind != NULL && !is_ftp_link (listing->request) && weir_listing_goes_on (listing))
     guard_against_loops (listing);
-  if (kind != NULL && !(listing->page->flags & WEIR_LISTING_SUMMED) &&
+  if (kind != NULL && !(listing->request->flags & WEIR_LISTING_SUMMED) &&
       weir_listing_goes_on (listing))
     put_sums_first (listing);
   if (weir_listing_goes_on (listing))

@@ -14,10 +14,10 @@ G_BEGIN_DECLS
 void weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection);
 
 /* Whether the body of @reply is needed. */
-gboolean weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *reply);
+gboolean weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply);
 
 /* Whether a failure is only an answer: that an optional page is not there. */
-gboolean weir_source_forgives (const WeirListingRequest *page, const WeirReplyFacts *reply);
+gboolean weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *reply);
 
 /* Reads the reply and the body of a @listing. */
 void weir_source_read (WeirListing *listing);
