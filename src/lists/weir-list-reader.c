@@ -199,7 +199,7 @@ weir_list_reader_check_document (WeirListReader *reader, guint64 size)
 }
 
 static gboolean
-check_room (WeirListReader *reader, guint count)
+check_url_count (WeirListReader *reader, guint count)
 {
   if (count > WEIR_MAX_URLS - reader->added)
     weir_list_reader_fail (reader,
@@ -259,7 +259,7 @@ add_one (WeirListReader *reader, WeirEntry entry)
         lowered[i] = g_ascii_tolower (lowered[i]);
       }
 
-  if (check_room (reader, 1) &&
+  if (check_url_count (reader, 1) &&
       !g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error) &&
       reader->sink->entry (&entry, reader->user_data, &reader->error))
     {
@@ -279,7 +279,7 @@ add_series (WeirListReader *reader, WeirEntry entry)
     weir_list_reader_fail (reader, "%s", error->message);
   else if (series == NULL)
     weir_list_reader_fail (reader, _ ("Line %s: %s"), line, error->message);
-  if (series == NULL || !check_room (reader, weir_series_get_count (series)))
+  if (series == NULL || !check_url_count (reader, weir_series_get_count (series)))
     return;
 
   /* These describe one file. */

@@ -24,7 +24,7 @@ struct _WeirThrottleKey
   guint limit;
   guint turns;
   gboolean offered;
-  gboolean listed;
+  gboolean is_open;
 };
 
 static int
@@ -91,25 +91,25 @@ weir_rota_peek (WeirRota *rota)
 
 /* Must come before any change to what compare_keys() reads. */
 static void
-unlist (WeirThrottleKey *key)
+close_key (WeirThrottleKey *key)
 {
-  if (key->listed)
+  if (key->is_open)
     g_tree_remove (key->group->open, key);
-  key->listed = FALSE;
+  key->is_open = FALSE;
 }
 
 static void
-update_listing (WeirThrottleKey *key)
+update_openness (WeirThrottleKey *key)
 {
   gboolean full = key->limit != 0 && key->running >= key->limit;
   gboolean resting = weir_alarm_get_time (key->rest) != WEIR_NEVER;
 
   if (!key->offered || full || resting)
-    unlist (key);
-  else if (!key->listed)
+    close_key (key);
+  else if (!key->is_open)
     {
       g_tree_insert (key->group->open, key, key);
-      key->listed = TRUE;
+      key->is_open = TRUE;
       weir_throttle_schedule (key->throttle);
     }
 }
@@ -124,7 +124,7 @@ send_to_back (WeirThrottleKey *key)
 static void
 on_rest_over (gpointer user_data)
 {
-  update_listing (user_data);
+  update_openness (user_data);
 }
 
 WeirThrottleKey *
@@ -154,7 +154,7 @@ weir_throttle_key_free (WeirThrottleKey *key)
 {
   g_return_if_fail (key->running == 0);
 
-  unlist (key);
+  close_key (key);
   if (key->rota->in_use == key)
     key->rota->in_use = NULL;
   weir_alarm_free (key->rest);
@@ -181,21 +181,21 @@ weir_throttle_key_offer (WeirThrottleKey *key)
   if (!key->offered && key->rota->in_use != key)
     send_to_back (key);
   key->offered = TRUE;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_withdraw (WeirThrottleKey *key)
 {
   key->offered = FALSE;
-  unlist (key);
+  close_key (key);
 }
 
 void
 weir_throttle_key_set_limit (WeirThrottleKey *key, guint limit)
 {
   key->limit = limit;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
@@ -205,13 +205,13 @@ weir_throttle_key_rest_until (WeirThrottleKey *key, gint64 time)
 
   /* To an alarm WEIR_NEVER means off, but here it asks for a rest without end. */
   weir_alarm_set (key->rest, over ? WEIR_NEVER : MIN (time, WEIR_NEVER - 1));
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_take_slot (WeirThrottleKey *key)
 {
-  unlist (key);
+  close_key (key);
   key->running++;
   key->group->running++;
   if (!weir_throttle_group_is_paused (key->group))
@@ -220,18 +220,18 @@ weir_throttle_key_take_slot (WeirThrottleKey *key)
       g_queue_push_tail_link (&key->rota->groups, &key->group->link);
     }
   key->offered = TRUE;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_free_slot (WeirThrottleKey *key)
 {
-  unlist (key);
+  close_key (key);
   key->running--;
   key->group->running--;
   if (++key->turns < MOST_TURNS_IN_A_ROW)
     key->rank = --key->rota->front;
   else
     send_to_back (key);
-  update_listing (key);
+  update_openness (key);
 }

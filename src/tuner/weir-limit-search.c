@@ -99,7 +99,7 @@ get_slowdown (const WeirLimitSearch *search)
 
 /* Whether each request is still about as quick as it was among fewer. */
 static gboolean
-has_room (const WeirLimitSearch *search)
+is_below_knee (const WeirLimitSearch *search)
 {
   double span = log (search->baseline.running / MAX (search->below.running, 1));
 
@@ -117,7 +117,7 @@ choose_neighbour (const WeirLimitSearch *search, guint most)
 
   if (search->upward)
     return MIN (above, most);
-  return has_room (search) ? search->home : MAX (below, 1);
+  return is_below_knee (search) ? search->home : MAX (below, 1);
 }
 
 static WeirTunerChange

@@ -15,7 +15,7 @@ struct _WeirFtpPipe
   gpointer waiter_data;
 
   GMutex lock;
-  GCond room;
+  GCond emptied;
   GSource *wake; /* Owned, as are the next three. */
   WeirReplyFacts facts;
   GByteArray *buffer;
@@ -37,7 +37,7 @@ clear_pipe (gpointer data)
   weir_reply_facts_clear (&self->facts);
   g_byte_array_unref (self->buffer);
   g_clear_error (&self->error);
-  g_cond_clear (&self->room);
+  g_cond_clear (&self->emptied);
   g_mutex_clear (&self->lock);
 }
 
@@ -51,7 +51,7 @@ close_body (WeirBody *body)
   g_source_destroy (self->wake);
   if (self->on_close != NULL)
     self->on_close (self->close_data);
-  g_cond_signal (&self->room);
+  g_cond_signal (&self->emptied);
   g_mutex_unlock (&self->lock);
   g_atomic_rc_box_release_full (self, clear_pipe);
 }
@@ -77,7 +77,7 @@ read_body (WeirBody *body, guint8 *buffer, gsize size, GError **error)
     {
       self->n_read = 0;
       g_byte_array_set_size (self->buffer, 0);
-      g_cond_signal (&self->room);
+      g_cond_signal (&self->emptied);
     }
   return (gssize) size;
 }
@@ -176,7 +176,7 @@ weir_ftp_pipe_new (GTask *task)
   self->facts = WEIR_REPLY_FACTS_INIT;
   self->buffer = g_byte_array_new ();
   g_mutex_init (&self->lock);
-  g_cond_init (&self->room);
+  g_cond_init (&self->emptied);
 
   self->wake = g_source_new (&funcs, sizeof (GSource));
   g_source_set_callback (self->wake, on_wake, self, NULL);
@@ -220,7 +220,7 @@ weir_ftp_pipe_write (WeirFtpPipe *self, const char *data, gsize size)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   while (self->buffer->len >= CAPACITY && !self->closed)
-    g_cond_wait (&self->room, &self->lock);
+    g_cond_wait (&self->emptied, &self->lock);
   if (self->buffer->len == 0)
     wake_reader (self);
   g_byte_array_append (self->buffer, (const guint8 *) data, size);
