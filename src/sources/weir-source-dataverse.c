@@ -46,30 +46,27 @@ begin (WeirListing *listing, const char *address)
 static void
 read_file (WeirListing *listing, JsonObject *item)
 {
-  JsonObject *file = weir_manifest_get_object (item, "dataFile");
-  JsonObject *sum = weir_manifest_get_object (file, "checksum");
-  const char *original = weir_manifest_get_string (file, "originalFileName");
-  gboolean is_table =
-      original != NULL || weir_manifest_get_string (file, "originalFileFormat") != NULL;
-  const char *label = weir_manifest_get_string (item, "label");
+  JsonObject *file = weir_json_get_object (item, "dataFile");
+  JsonObject *sum = weir_json_get_object (file, "checksum");
+  const char *original = weir_json_get_string (file, "originalFileName");
+  gboolean is_table = original != NULL || weir_json_get_string (file, "originalFileFormat") != NULL;
+  const char *label = weir_json_get_string (item, "label");
   const char *name = is_table        ? original
                      : label != NULL ? label
-                                     : weir_manifest_get_string (file, "filename");
+                                     : weir_json_get_string (file, "filename");
   WeirEntry entry = { .url = weir_listing_print (
                           listing, "%s/api/access/datafile/%" G_GINT64_FORMAT "%s",
                           listing->request->note, weir_source_kind_get_number (file, "id"),
                           is_table ? "?format=original" : "") };
 
   entry.name = weir_listing_keep (
-      listing,
-      weir_list_reader_join_name (weir_manifest_get_string (item, "directoryLabel"), name));
+      listing, weir_list_reader_join_name (weir_json_get_string (item, "directoryLabel"), name));
   entry.size = weir_source_kind_get_number (file, is_table ? "originalFileSize" : "filesize");
   entry.checksum =
       sum != NULL
-          ? weir_source_kind_parse_checksum (listing, weir_manifest_get_string (sum, "type"),
-                                             weir_manifest_get_string (sum, "value"))
-          : weir_source_kind_parse_checksum (listing, "md5",
-                                             weir_manifest_get_string (file, "md5"));
+          ? weir_source_kind_parse_checksum (listing, weir_json_get_string (sum, "type"),
+                                             weir_json_get_string (sum, "value"))
+          : weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (file, "md5"));
   if (file != NULL)
     weir_listing_add_file (listing, entry);
 }
@@ -77,12 +74,12 @@ read_file (WeirListing *listing, JsonObject *item)
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "data");
+  g_autoptr (GPtrArray) items = weir_json_list_objects (object, "data");
   g_auto (GStrv) offset = weir_listing_match ("^(.*&offset=)(\\d{1,9})$", listing->url);
   gint64 reached = offset != NULL ? g_ascii_strtoll (offset[2], NULL, 10) + items->len : 0;
 
   if (offset == NULL)
-    read_file (listing, weir_manifest_get_object (object, "data"));
+    read_file (listing, weir_json_get_object (object, "data"));
   for (guint i = 0; offset != NULL && i < items->len && weir_listing_goes_on (listing); i++)
     read_file (listing, items->pdata[i]);
 

@@ -26,17 +26,17 @@ begin (WeirListing *listing, const char *address)
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_autoptr (GPtrArray) values = weir_manifest_list_objects (object, "values");
+  g_autoptr (GPtrArray) values = weir_json_list_objects (object, "values");
   const char *target = listing->request->note;
   WeirNextRequest landing = { .kind = "signposting" };
 
   for (guint i = values->len; i > 0; i--)
     {
-      const char *url = weir_manifest_get_string (
-          weir_manifest_get_object (values->pdata[i - 1], "data"), "value");
+      const char *url =
+          weir_json_get_string (weir_json_get_object (values->pdata[i - 1], "data"), "value");
 
       if (url != NULL &&
-          g_strcmp0 (weir_manifest_get_string (values->pdata[i - 1], "type"), "URL") == 0)
+          g_strcmp0 (weir_json_get_string (values->pdata[i - 1], "type"), "URL") == 0)
         target = url;
     }
 

@@ -31,7 +31,7 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
 {
   const char *id =
       weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_source_kind_get_number (file, "id"));
-  const char *url = weir_manifest_get_string (file, "download_url");
+  const char *url = weir_json_get_string (file, "download_url");
 
   if (url == NULL || weir_source_kind_is_true (file, "is_link_only"))
     {
@@ -42,25 +42,25 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
     }
 
   weir_listing_add_file (
-      listing, (WeirEntry){ .url = url,
-                            .mirrors = NULL,
-                            .name = weir_listing_keep (
-                                listing, weir_list_reader_join_name (
-                                             weir_manifest_get_string (folders, id),
-                                             weir_manifest_get_string (file, "name"))),
-                            .checksum = weir_source_kind_parse_checksum (
-                                listing, "md5", weir_manifest_get_string (file, "computed_md5")),
-                            .size = weir_source_kind_get_number (file, "size") });
+      listing,
+      (WeirEntry){ .url = url,
+                   .mirrors = NULL,
+                   .name = weir_listing_keep (
+                       listing, weir_list_reader_join_name (weir_json_get_string (folders, id),
+                                                            weir_json_get_string (file, "name"))),
+                   .checksum = weir_source_kind_parse_checksum (
+                       listing, "md5", weir_json_get_string (file, "computed_md5")),
+                   .size = weir_source_kind_get_number (file, "size") });
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
+  g_autoptr (GPtrArray) files = weir_json_list_objects (object, "files");
 
-  listing->title = g_strdup (weir_manifest_get_string (object, "title"));
+  listing->title = g_strdup (weir_json_get_string (object, "title"));
   for (guint i = 0; i < files->len && weir_listing_goes_on (listing); i++)
-    read_file (listing, files->pdata[i], weir_manifest_get_object (object, "folder_structure"));
+    read_file (listing, files->pdata[i], weir_json_get_object (object, "folder_structure"));
   if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }

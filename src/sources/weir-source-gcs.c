@@ -58,9 +58,8 @@ begin (WeirListing *listing, const char *address)
 static void
 read_object (WeirListing *listing, JsonObject *item, const char *bucket, const char *prefix)
 {
-  const char *key = weir_manifest_get_string (item, "name");
-  WeirEntry file = { .time =
-                         weir_source_kind_parse_time (weir_manifest_get_string (item, "updated")) };
+  const char *key = weir_json_get_string (item, "name");
+  WeirEntry file = { .time = weir_source_kind_parse_time (weir_json_get_string (item, "updated")) };
 
   if (key == NULL || !g_str_has_prefix (key, prefix) || g_str_has_suffix (key, "/"))
     return;
@@ -71,10 +70,10 @@ read_object (WeirListing *listing, JsonObject *item, const char *bucket, const c
   file.size = weir_source_kind_get_number (item, "size");
 
   /* What is stored packed is served unpacked. */
-  file.size_is_rough = g_strcmp0 (weir_manifest_get_string (item, "contentEncoding"), "gzip") == 0;
+  file.size_is_rough = g_strcmp0 (weir_json_get_string (item, "contentEncoding"), "gzip") == 0;
   if (!file.size_is_rough)
-    file.checksum = weir_source_kind_parse_checksum (listing, "md5",
-                                                     weir_manifest_get_string (item, "md5Hash"));
+    file.checksum =
+        weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (item, "md5Hash"));
   weir_listing_add_file (listing, file);
 }
 
@@ -82,8 +81,8 @@ static void
 read_json (WeirListing *listing, JsonObject *object)
 {
   g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->request->note);
-  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "items");
-  const char *token = weir_manifest_get_string (object, "nextPageToken");
+  g_autoptr (GPtrArray) items = weir_json_list_objects (object, "items");
+  const char *token = weir_json_get_string (object, "nextPageToken");
 
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));

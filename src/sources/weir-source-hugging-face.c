@@ -109,33 +109,32 @@ begin (WeirListing *listing, const char *address)
 static void
 read_file (WeirListing *listing, const Place *place, JsonObject *item)
 {
-  JsonObject *large = weir_manifest_get_object (item, "lfs");
-  const char *path = weir_manifest_get_string (item, "path");
+  JsonObject *large = weir_json_get_object (item, "lfs");
+  const char *path = weir_json_get_string (item, "path");
   const char *prefix =
       weir_listing_print (listing, "%s%s", place->folder, place->folder[0] != '\0' ? "/" : "");
-  const char *hash = weir_source_kind_parse_checksum (
-      listing, large != NULL ? "sha256" : "sha1",
-      weir_manifest_get_string (large != NULL ? large : item, "oid"));
+  const char *hash =
+      weir_source_kind_parse_checksum (listing, large != NULL ? "sha256" : "sha1",
+                                       weir_json_get_string (large != NULL ? large : item, "oid"));
 
-  if (path == NULL || g_strcmp0 (weir_manifest_get_string (item, "type"), "file") != 0 ||
+  if (path == NULL || g_strcmp0 (weir_json_get_string (item, "type"), "file") != 0 ||
       !g_str_has_prefix (path, prefix))
     return;
 
   if (large == NULL && hash != NULL)
     hash = weir_listing_print (listing, "git-sha1:%s", hash);
-  weir_listing_add_file (listing,
-                         (WeirEntry){ .url = make_file_url (listing, place, path),
-                                      .mirrors = NULL,
-                                      .name = path + strlen (prefix),
-                                      .checksum = hash,
-                                      .size = MAX (weir_manifest_get_size (item, "size"),
-                                                   weir_manifest_get_size (large, "size")) });
+  weir_listing_add_file (listing, (WeirEntry){ .url = make_file_url (listing, place, path),
+                                               .mirrors = NULL,
+                                               .name = path + strlen (prefix),
+                                               .checksum = hash,
+                                               .size = MAX (weir_json_get_size (item, "size"),
+                                                            weir_json_get_size (large, "size")) });
 }
 
 static void
 read_tree (WeirListing *listing, const Place *place, JsonObject *object)
 {
-  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, WEIR_SOURCE_ARRAY);
+  g_autoptr (GPtrArray) items = weir_json_list_objects (object, WEIR_SOURCE_ARRAY);
   g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
 
   if (!json_object_has_member (object, WEIR_SOURCE_ARRAY))
@@ -157,7 +156,7 @@ read_json (WeirListing *listing, JsonObject *object)
   Place place = {
     .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5]
   };
-  const char *commit = weir_manifest_get_string (object, "sha");
+  const char *commit = weir_json_get_string (object, "sha");
   WeirNextRequest request;
 
   if (commit == NULL)

@@ -30,7 +30,7 @@ begin (WeirListing *listing, const char *address)
 static void
 read_file (WeirListing *listing, JsonObject *file)
 {
-  const char *name = weir_manifest_get_string (file, "name");
+  const char *name = weir_json_get_string (file, "name");
   const char *item = weir_listing_get_last_part (listing, listing->request->note, "");
   WeirEntry entry = { .name = name,
                       .size = weir_source_kind_get_number (file, "size"),
@@ -42,7 +42,7 @@ read_file (WeirListing *listing, JsonObject *file)
   /* The list of files cannot hold its own checksum. */
   if (!g_str_equal (name, weir_listing_print (listing, "%s_files.xml", item)))
     entry.checksum =
-        weir_source_kind_parse_checksum (listing, "md5", weir_manifest_get_string (file, "md5"));
+        weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (file, "md5"));
   entry.url = weir_listing_print (listing, "%s/%s", listing->request->note,
                                   weir_listing_escape (listing, name, FALSE));
   weir_listing_add_file (listing, entry);
@@ -51,10 +51,10 @@ read_file (WeirListing *listing, JsonObject *file)
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
+  g_autoptr (GPtrArray) files = weir_json_list_objects (object, "files");
 
   listing->title =
-      g_strdup (weir_manifest_get_string (weir_manifest_get_object (object, "metadata"), "title"));
+      g_strdup (weir_json_get_string (weir_json_get_object (object, "metadata"), "title"));
   if (weir_source_kind_is_true (object, "is_collection"))
     weir_listing_fail (listing, _ ("this is a collection; give the addresses of its items"));
   else if (files->len == 0)

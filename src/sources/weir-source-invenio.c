@@ -58,13 +58,13 @@ read_files (WeirListing *listing, JsonObject *object)
 static void
 read_record (WeirListing *listing, JsonObject *record)
 {
-  const char *id = weir_manifest_get_string (record, "id");
+  const char *id = weir_json_get_string (record, "id");
   const char *last = strrchr (listing->url, '/');
 
-  if (weir_manifest_get_size (record, "id") > 0)
-    id = weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_manifest_get_size (record, "id"));
+  if (weir_json_get_size (record, "id") > 0)
+    id = weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_json_get_size (record, "id"));
   listing->title =
-      g_strdup (weir_manifest_get_string (weir_manifest_get_object (record, "metadata"), "title"));
+      g_strdup (weir_json_get_string (weir_json_get_object (record, "metadata"), "title"));
 
   /* Once it is known to be a record, a refusal is worth telling. */
   weir_listing_add_request (

@@ -28,10 +28,10 @@ weir_source_kind_parse_json (WeirListing *listing)
 gint64
 weir_source_kind_get_number (JsonObject *object, const char *name)
 {
-  const char *text = weir_manifest_get_string (object, name);
+  const char *text = weir_json_get_string (object, name);
 
   return text != NULL ? MAX (g_ascii_strtoll (text, NULL, 10), 0)
-                      : weir_manifest_get_size (object, name);
+                      : weir_json_get_size (object, name);
 }
 
 gboolean
@@ -41,7 +41,7 @@ weir_source_kind_is_true (JsonObject *object, const char *name)
 
   if (node != NULL && json_node_get_value_type (node) == G_TYPE_BOOLEAN)
     return json_node_get_boolean (node);
-  return g_strcmp0 (weir_manifest_get_string (object, name), "true") == 0;
+  return g_strcmp0 (weir_json_get_string (object, name), "true") == 0;
 }
 
 gint64

@@ -30,17 +30,17 @@ static void
 read_linkset (WeirListing *listing)
 {
   g_autoptr (JsonObject) root = weir_source_kind_parse_json (listing);
-  g_autoptr (GPtrArray) sets = weir_manifest_list_objects (root, "linkset");
+  g_autoptr (GPtrArray) sets = weir_json_list_objects (root, "linkset");
 
   for (guint i = 0; i < sets->len; i++)
     {
-      g_autoptr (GPtrArray) items = weir_manifest_list_objects (sets->pdata[i], "item");
+      g_autoptr (GPtrArray) items = weir_json_list_objects (sets->pdata[i], "item");
 
       for (guint j = 0; j < items->len && weir_listing_goes_on (listing); j++)
-        if (weir_manifest_get_string (items->pdata[j], "href") != NULL)
+        if (weir_json_get_string (items->pdata[j], "href") != NULL)
           add_item (listing,
                     weir_listing_keep (
-                        listing, weir_url_resolve (listing->url, weir_manifest_get_string (
+                        listing, weir_url_resolve (listing->url, weir_json_get_string (
                                                                      items->pdata[j], "href"))));
     }
 

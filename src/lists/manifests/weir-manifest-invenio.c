@@ -11,17 +11,17 @@
 static GPtrArray *
 list_files (JsonObject *record)
 {
-  JsonObject *files = weir_manifest_get_object (record, "files");
+  JsonObject *files = weir_json_get_object (record, "files");
 
   if (files == NULL && json_object_has_member (record, "files"))
-    return weir_manifest_list_objects (record, "files");
-  return weir_manifest_list_objects (files != NULL ? files : record, "entries");
+    return weir_json_list_objects (record, "files");
+  return weir_json_list_objects (files != NULL ? files : record, "entries");
 }
 
 static const char *
 get_name (JsonObject *file)
 {
-  return weir_manifest_get_string (file, json_object_has_member (file, "key") ? "key" : "filename");
+  return weir_json_get_string (file, json_object_has_member (file, "key") ? "key" : "filename");
 }
 
 static gboolean
@@ -34,14 +34,14 @@ is_record (JsonObject *object)
       (json_object_has_member (object, "pids") && json_object_has_member (object, "files")))
     return TRUE;
   return first != NULL && get_name (first) != NULL && json_object_has_member (first, "checksum") &&
-         (weir_manifest_get_object (first, "links") != NULL ||
-          weir_manifest_get_string (weir_manifest_get_object (object, "links"), "files") != NULL);
+         (weir_json_get_object (first, "links") != NULL ||
+          weir_json_get_string (weir_json_get_object (object, "links"), "files") != NULL);
 }
 
 static GPtrArray *
 list_hits (JsonObject *object)
 {
-  return weir_manifest_list_objects (weir_manifest_get_object (object, "hits"), "hits");
+  return weir_json_list_objects (weir_json_get_object (object, "hits"), "hits");
 }
 
 static gboolean
@@ -57,14 +57,12 @@ static char *
 dup_url (JsonObject *record, JsonObject *file)
 {
   static const char *const relations[] = { "content", "download", "self" };
-  const char *files =
-      weir_manifest_get_string (weir_manifest_get_object (record, "links"), "files");
+  const char *files = weir_json_get_string (weir_json_get_object (record, "links"), "files");
   g_autofree char *escaped = g_uri_escape_string (get_name (file), "/", FALSE);
 
   for (gsize i = 0; i < G_N_ELEMENTS (relations); i++)
     {
-      const char *url =
-          weir_manifest_get_string (weir_manifest_get_object (file, "links"), relations[i]);
+      const char *url = weir_json_get_string (weir_json_get_object (file, "links"), relations[i]);
 
       if (url != NULL)
         return g_strdup (url);
@@ -77,10 +75,9 @@ read_file (WeirListReader *reader, JsonObject *record, JsonObject *file, const c
 {
   g_autofree char *url = dup_url (record, file);
   g_autofree char *name = weir_list_reader_join_name (folder, get_name (file));
-  g_autofree char *checksum = weir_list_reader_parse_checksum (
-      reader, 0, weir_manifest_get_string (file, "checksum"), TRUE);
-  gint64 size =
-      MAX (weir_manifest_get_size (file, "size"), weir_manifest_get_size (file, "filesize"));
+  g_autofree char *checksum =
+      weir_list_reader_parse_checksum (reader, 0, weir_json_get_string (file, "checksum"), TRUE);
+  gint64 size = MAX (weir_json_get_size (file, "size"), weir_json_get_size (file, "filesize"));
 
   if (url != NULL)
     weir_list_reader_add_relative (reader, NULL,
@@ -98,10 +95,10 @@ static void
 read_record (WeirListReader *reader, JsonObject *record, gboolean among_others)
 {
   g_autoptr (GPtrArray) files = list_files (record);
-  const char *text_id = weir_manifest_get_string (record, "id");
-  g_autofree char *id = text_id != NULL ? g_strdup (text_id)
-                                        : g_strdup_printf ("%" G_GINT64_FORMAT,
-                                                           weir_manifest_get_size (record, "id"));
+  const char *text_id = weir_json_get_string (record, "id");
+  g_autofree char *id =
+      text_id != NULL ? g_strdup (text_id)
+                      : g_strdup_printf ("%" G_GINT64_FORMAT, weir_json_get_size (record, "id"));
 
   if (files->len == 0 && json_object_has_member (record, "id"))
     weir_list_reader_warn (reader, 0, _ ("a record that shows no files; they may be restricted"),
@@ -119,7 +116,7 @@ read_object (WeirListReader *reader, JsonObject *object, gboolean among_others)
   read_record (reader, object, among_others);
   for (guint i = 0; i < hits->len; i++)
     read_record (reader, hits->pdata[i], TRUE);
-  if (weir_manifest_get_string (weir_manifest_get_object (object, "links"), "next") != NULL)
+  if (weir_json_get_string (weir_json_get_object (object, "links"), "next") != NULL)
     weir_list_reader_warn (reader, 0, _ ("this is only one page of the results"), "next");
 }
 

@@ -12,18 +12,18 @@
 static gboolean
 is_item (JsonObject *object)
 {
-  g_autoptr (GPtrArray) assets = weir_manifest_list_objects (object, "assets");
+  g_autoptr (GPtrArray) assets = weir_json_list_objects (object, "assets");
 
-  return weir_manifest_get_object (object, "assets") != NULL &&
+  return weir_json_get_object (object, "assets") != NULL &&
          (json_object_has_member (object, "stac_version") ||
-          (g_strcmp0 (weir_manifest_get_string (object, "type"), "Feature") == 0 &&
-           assets->len > 0 && json_object_has_member (assets->pdata[0], "href")));
+          (g_strcmp0 (weir_json_get_string (object, "type"), "Feature") == 0 && assets->len > 0 &&
+           json_object_has_member (assets->pdata[0], "href")));
 }
 
 static gboolean
 is_object (JsonObject *object)
 {
-  g_autoptr (GPtrArray) features = weir_manifest_list_objects (object, "features");
+  g_autoptr (GPtrArray) features = weir_json_list_objects (object, "features");
 
   return is_item (object) || (features->len > 0 && is_item (features->pdata[0]));
 }
@@ -55,18 +55,18 @@ read_asset (WeirListReader *reader, JsonObject *asset, const char *base, const c
 {
   const char *key =
       json_object_has_member (asset, "file:checksum") ? "file:checksum" : "checksum:multihash";
-  const char *multihash = weir_manifest_get_string (asset, key);
+  const char *multihash = weir_json_get_string (asset, key);
   g_autofree char *checksum = multihash != NULL ? parse_multihash (multihash) : NULL;
   g_autofree char *name =
-      weir_list_reader_join_name (folder, weir_manifest_get_string (asset, "file:local_path"));
-  g_autoptr (GPtrArray) alternates = weir_manifest_list_objects (asset, "alternate");
+      weir_list_reader_join_name (folder, weir_json_get_string (asset, "file:local_path"));
+  g_autoptr (GPtrArray) alternates = weir_json_list_objects (asset, "alternate");
   g_autoptr (GString) mirrors = g_string_new (NULL);
-  WeirEntry entry = { .url = weir_manifest_get_string (asset, "href"),
+  WeirEntry entry = { .url = weir_json_get_string (asset, "href"),
                       .mirrors = NULL,
                       .name = name,
                       .checksum = checksum,
                       .line = 0,
-                      .size = weir_manifest_get_size (asset, "file:size") };
+                      .size = weir_json_get_size (asset, "file:size") };
 
   if (entry.url == NULL)
     return;
@@ -75,7 +75,7 @@ read_asset (WeirListReader *reader, JsonObject *asset, const char *base, const c
 
   for (guint i = 0; i < alternates->len; i++)
     {
-      const char *url = weir_manifest_get_string (alternates->pdata[i], "href");
+      const char *url = weir_json_get_string (alternates->pdata[i], "href");
 
       if (is_http (url) && !is_http (entry.url) && strstr (entry.url, "://") != NULL)
         entry.url = url;
@@ -89,16 +89,16 @@ read_asset (WeirListReader *reader, JsonObject *asset, const char *base, const c
 static void
 read_item (WeirListReader *reader, JsonObject *item, gboolean among_others)
 {
-  g_autoptr (GPtrArray) links = weir_manifest_list_objects (item, "links");
-  g_autoptr (GPtrArray) assets = weir_manifest_list_objects (item, "assets");
+  g_autoptr (GPtrArray) links = weir_json_list_objects (item, "links");
+  g_autoptr (GPtrArray) assets = weir_json_list_objects (item, "assets");
   const char *base = NULL;
 
   for (guint i = 0; i < links->len; i++)
     {
-      const char *relation = weir_manifest_get_string (links->pdata[i], "rel");
+      const char *relation = weir_json_get_string (links->pdata[i], "rel");
 
       if (g_strcmp0 (relation, "self") == 0)
-        base = weir_manifest_get_string (links->pdata[i], "href");
+        base = weir_json_get_string (links->pdata[i], "href");
       else if (g_strcmp0 (relation, "next") == 0 && assets->len == 0)
         weir_list_reader_warn (reader, 0, _ ("this is only one page of the results"), "next");
     }
@@ -106,13 +106,13 @@ read_item (WeirListReader *reader, JsonObject *item, gboolean among_others)
   /* Every scene has a B04.tif. */
   for (guint i = 0; i < assets->len; i++)
     read_asset (reader, assets->pdata[i], base,
-                among_others ? weir_manifest_get_string (item, "id") : NULL);
+                among_others ? weir_json_get_string (item, "id") : NULL);
 }
 
 static void
 read_object (WeirListReader *reader, JsonObject *object, gboolean among_others)
 {
-  g_autoptr (GPtrArray) features = weir_manifest_list_objects (object, "features");
+  g_autoptr (GPtrArray) features = weir_json_list_objects (object, "features");
 
   read_item (reader, object, among_others);
   for (guint i = 0; i < features->len; i++)

@@ -9,7 +9,7 @@ get_member (JsonObject *object, const char *name, GType type)
 }
 
 const char *
-weir_manifest_get_string (JsonObject *object, const char *name)
+weir_json_get_string (JsonObject *object, const char *name)
 {
   JsonNode *node = get_member (object, name, G_TYPE_STRING);
 
@@ -17,7 +17,7 @@ weir_manifest_get_string (JsonObject *object, const char *name)
 }
 
 gint64
-weir_manifest_get_size (JsonObject *object, const char *name)
+weir_json_get_size (JsonObject *object, const char *name)
 {
   JsonNode *node = get_member (object, name, G_TYPE_INT64);
 
@@ -25,7 +25,7 @@ weir_manifest_get_size (JsonObject *object, const char *name)
 }
 
 JsonObject *
-weir_manifest_get_object (JsonObject *object, const char *name)
+weir_json_get_object (JsonObject *object, const char *name)
 {
   JsonNode *node = get_member (object, name, JSON_TYPE_OBJECT);
 
@@ -33,10 +33,10 @@ weir_manifest_get_object (JsonObject *object, const char *name)
 }
 
 GPtrArray *
-weir_manifest_list_objects (JsonObject *object, const char *name)
+weir_json_list_objects (JsonObject *object, const char *name)
 {
   JsonNode *array = get_member (object, name, JSON_TYPE_ARRAY);
-  JsonObject *map = weir_manifest_get_object (object, name);
+  JsonObject *map = weir_json_get_object (object, name);
   g_autoptr (GList) nodes =
       array != NULL ? json_array_get_elements (json_node_get_array (array)) : NULL;
   g_autoptr (GList) keys = map != NULL ? json_object_get_members (map) : NULL;
@@ -46,7 +46,7 @@ weir_manifest_list_objects (JsonObject *object, const char *name)
     if (JSON_NODE_HOLDS_OBJECT (node->data))
       g_ptr_array_add (objects, json_node_get_object (node->data));
   for (GList *key = keys; key != NULL; key = key->next)
-    if (weir_manifest_get_object (map, key->data) != NULL)
-      g_ptr_array_add (objects, weir_manifest_get_object (map, key->data));
+    if (weir_json_get_object (map, key->data) != NULL)
+      g_ptr_array_add (objects, weir_json_get_object (map, key->data));
   return objects;
 }

@@ -40,11 +40,11 @@ extern const WeirManifest weir_manifest_s3;
 extern const WeirManifest weir_manifest_stac;
 
 /* These give NULL, or 0, for a NULL object and for a member that is missing or of another type. */
-const char *weir_manifest_get_string (JsonObject *object, const char *name);
-gint64 weir_manifest_get_size (JsonObject *object, const char *name);
-JsonObject *weir_manifest_get_object (JsonObject *object, const char *name);
+const char *weir_json_get_string (JsonObject *object, const char *name);
+gint64 weir_json_get_size (JsonObject *object, const char *name);
+JsonObject *weir_json_get_object (JsonObject *object, const char *name);
 
 /* The objects in the array, or the object, that is this member; borrowed. Never NULL. */
-GPtrArray *weir_manifest_list_objects (JsonObject *object, const char *name);
+GPtrArray *weir_json_list_objects (JsonObject *object, const char *name);
 
 G_END_DECLS
