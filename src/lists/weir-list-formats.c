@@ -68,16 +68,16 @@ read_text (WeirListReader *reader, const char *sample)
 
 static void read_zip (WeirListReader *reader, int fd);
 
-/* Takes @source. */
+/* Takes @stream. */
 static void
-read_input (WeirListReader *reader, WeirByteStream *source, gboolean may_be_zip)
+read_input (WeirListReader *reader, WeirByteStream *stream, gboolean may_be_zip)
 {
-  g_autoptr (WeirLineInput) input = reader->input = weir_line_input_new (source, &reader->error);
+  g_autoptr (WeirLineInput) input = reader->input = weir_line_input_new (stream, &reader->error);
   g_autofree char *sample = NULL;
   int zip;
 
-  weir_byte_stream_watch (source, reader->sink->progress, reader->user_data);
-  zip = may_be_zip ? weir_byte_stream_open_zip (source, &reader->error) : -1;
+  weir_byte_stream_watch (stream, reader->sink->progress, reader->user_data);
+  zip = may_be_zip ? weir_byte_stream_open_zip (stream, &reader->error) : -1;
   if (zip >= 0)
     {
       read_zip (reader, zip);
@@ -85,7 +85,7 @@ read_input (WeirListReader *reader, WeirByteStream *source, gboolean may_be_zip)
     }
 
   sample = weir_line_input_dup_sample (input);
-  reader->size = weir_byte_stream_get_size (source);
+  reader->size = weir_byte_stream_get_size (stream);
   if (sample != NULL)
     read_text (reader, sample);
 }
@@ -175,15 +175,15 @@ weir_list_read (const WeirImport *import,
                             .user_data = user_data,
                             .report = report,
                             .cancellable = cancellable };
-  WeirByteStream *source;
+  WeirByteStream *stream;
 
   g_return_val_if_fail (import->path != NULL || import->text != NULL || import->urls != NULL,
                         FALSE);
 
   if (import->base != NULL && weir_url_scheme_length (import->base) == 0)
     weir_list_reader_fail (&reader, _ ("The base must be a whole URL, with http:// or https://."));
-  else if (import->urls == NULL && (source = open_source (&reader)) != NULL)
-    read_input (&reader, source, TRUE);
+  else if (import->urls == NULL && (stream = open_source (&reader)) != NULL)
+    read_input (&reader, stream, TRUE);
   else if (import->urls != NULL)
     for (gsize i = 0; import->urls[i] != NULL && reader.error == NULL; i++)
       weir_plain_list_read_argument (&reader, import->urls[i]);

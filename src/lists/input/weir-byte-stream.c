@@ -35,7 +35,7 @@ struct _WeirByteStream
   GByteArray *held;               /* Owned: read, but not yet unpacked or handed on. */
 
   GCancellable *cancellable; /* Borrowed. */
-  WeirSourceProgress progress;
+  WeirProgressFunc progress;
   gpointer progress_data;
 };
 
@@ -55,59 +55,59 @@ weir_byte_stream_check_size (guint64 size, GError **error)
 
 /* Waits for data or a cancel. */
 static gboolean
-poll_readable (WeirByteStream *source, int milliseconds)
+poll_readable (WeirByteStream *stream, int milliseconds)
 {
-  GPollFD fds[2] = { { .fd = source->fd, .events = G_IO_IN } };
-  gboolean cancellable = g_cancellable_make_pollfd (source->cancellable, &fds[1]);
+  GPollFD fds[2] = { { .fd = stream->fd, .events = G_IO_IN } };
+  gboolean cancellable = g_cancellable_make_pollfd (stream->cancellable, &fds[1]);
   int ready = g_poll (fds, cancellable ? 2 : 1, milliseconds);
 
   if (cancellable)
-    g_cancellable_release_fd (source->cancellable);
+    g_cancellable_release_fd (stream->cancellable);
   return ready > 0;
 }
 
 static gboolean
-report_progress (WeirByteStream *source, GError **error)
+report_progress (WeirByteStream *stream, GError **error)
 {
   double fraction = -1;
 
-  if (source->seekable)
-    fraction = MIN ((double) source->offset / MAX (source->size, 1), 1);
-  return source->progress == NULL || source->progress (fraction, source->progress_data, error);
+  if (stream->seekable)
+    fraction = MIN ((double) stream->offset / MAX (stream->size, 1), 1);
+  return stream->progress == NULL || stream->progress (fraction, stream->progress_data, error);
 }
 
 static gssize
-read_once (WeirByteStream *source, void *buffer, gsize size)
+read_once (WeirByteStream *stream, void *buffer, gsize size)
 {
-  if (source->text != NULL)
+  if (stream->text != NULL)
     {
-      size = MIN (size, source->size - source->offset);
-      memcpy (buffer, source->text + source->offset, size);
+      size = MIN (size, stream->size - stream->offset);
+      memcpy (buffer, stream->text + stream->offset, size);
       return size;
     }
-  if (source->seekable)
-    return pread (source->fd, buffer, size, source->offset);
-  if (poll_readable (source, -1) && !g_cancellable_is_cancelled (source->cancellable))
-    return read (source->fd, buffer, size);
+  if (stream->seekable)
+    return pread (stream->fd, buffer, size, stream->offset);
+  if (poll_readable (stream, -1) && !g_cancellable_is_cancelled (stream->cancellable))
+    return read (stream->fd, buffer, size);
   errno = EAGAIN;
   return -1;
 }
 
 static gssize
-read_raw (WeirByteStream *source, void *buffer, gsize size, GError **error)
+read_raw (WeirByteStream *stream, void *buffer, gsize size, GError **error)
 {
-  if (!report_progress (source, error))
+  if (!report_progress (stream, error))
     return -1;
-  if (source->func != NULL)
-    return source->func (source->func_data, buffer, size, error);
+  if (stream->func != NULL)
+    return stream->func (stream->func_data, buffer, size, error);
 
-  while (!g_cancellable_set_error_if_cancelled (source->cancellable, error))
+  while (!g_cancellable_set_error_if_cancelled (stream->cancellable, error))
     {
-      gssize length = read_once (source, buffer, size);
+      gssize length = read_once (stream, buffer, size);
 
       if (length >= 0)
         {
-          source->offset += length;
+          stream->offset += length;
           return length;
         }
       if (errno != EINTR && errno != EAGAIN)
@@ -122,17 +122,17 @@ read_raw (WeirByteStream *source, void *buffer, gsize size, GError **error)
 
 /* Reads until @wanted bytes are held, or to the end. */
 static gboolean
-hold (WeirByteStream *source, guint wanted, GError **error)
+hold (WeirByteStream *stream, guint wanted, GError **error)
 {
   gssize length = 1;
 
-  while (source->held->len < wanted && length > 0)
+  while (stream->held->len < wanted && length > 0)
     {
-      guint before = source->held->len;
+      guint before = stream->held->len;
 
-      g_byte_array_set_size (source->held, before + CHUNK);
-      length = read_raw (source, source->held->data + before, CHUNK, error);
-      g_byte_array_set_size (source->held, before + MAX (length, 0));
+      g_byte_array_set_size (stream->held, before + CHUNK);
+      length = read_raw (stream, stream->held->data + before, CHUNK, error);
+      g_byte_array_set_size (stream->held, before + MAX (length, 0));
     }
   return length >= 0;
 }
@@ -140,87 +140,87 @@ hold (WeirByteStream *source, guint wanted, GError **error)
 static gssize
 read_packed (gpointer data, char *buffer, gsize size, GError **error)
 {
-  WeirByteStream *source = data;
+  WeirByteStream *stream = data;
 
-  if (source->held->len == 0)
-    return source->ended ? 0 : read_raw (source, buffer, size, error);
+  if (stream->held->len == 0)
+    return stream->ended ? 0 : read_raw (stream, buffer, size, error);
 
-  size = MIN (size, source->held->len);
-  memcpy (buffer, source->held->data, size);
-  g_byte_array_remove_range (source->held, 0, size);
+  size = MIN (size, stream->held->len);
+  memcpy (buffer, stream->held->data, size);
+  g_byte_array_remove_range (stream->held, 0, size);
   return (gssize) size;
 }
 
 static gboolean
-sniff (WeirByteStream *source, GError **error)
+sniff (WeirByteStream *stream, GError **error)
 {
-  if (source->sniffed || source->text != NULL)
+  if (stream->sniffed || stream->text != NULL)
     return TRUE;
 
-  source->sniffed = TRUE;
-  if (!hold (source, MAGIC_LENGTH, error))
+  stream->sniffed = TRUE;
+  if (!hold (stream, MAGIC_LENGTH, error))
     return FALSE;
-  source->ended = source->held->len < MAGIC_LENGTH;
-  source->decompressor =
-      weir_decompressor_new (source->held->data, source->held->len, read_packed, source);
-  return source->decompressor != NULL || !source->seekable ||
-         weir_byte_stream_check_size (source->size, error);
+  stream->ended = stream->held->len < MAGIC_LENGTH;
+  stream->decompressor =
+      weir_decompressor_new (stream->held->data, stream->held->len, read_packed, stream);
+  return stream->decompressor != NULL || !stream->seekable ||
+         weir_byte_stream_check_size (stream->size, error);
 }
 
 static gssize
-read_unpacked (WeirByteStream *source, char *buffer, gsize size, GError **error)
+read_unpacked (WeirByteStream *stream, char *buffer, gsize size, GError **error)
 {
-  if (!sniff (source, error))
+  if (!sniff (stream, error))
     return -1;
-  if (source->decompressor == NULL)
-    return read_packed (source, buffer, size, error);
+  if (stream->decompressor == NULL)
+    return read_packed (stream, buffer, size, error);
 
   /* One read of the packed file can last for megabytes. */
-  return report_progress (source, error)
-             ? weir_decompressor_read (source->decompressor, buffer, size, error)
+  return report_progress (stream, error)
+             ? weir_decompressor_read (stream->decompressor, buffer, size, error)
              : -1;
 }
 
 gssize
-weir_byte_stream_read (WeirByteStream *source, char *buffer, gsize size, GError **error)
+weir_byte_stream_read (WeirByteStream *stream, char *buffer, gsize size, GError **error)
 {
   gssize length;
 
-  if (g_cancellable_set_error_if_cancelled (source->cancellable, error))
+  if (g_cancellable_set_error_if_cancelled (stream->cancellable, error))
     return -1;
-  length = read_unpacked (source, buffer, size, error);
-  source->unpacked += MAX (length, 0);
-  return length > 0 && !weir_byte_stream_check_size (source->unpacked, error) ? -1 : length;
+  length = read_unpacked (stream, buffer, size, error);
+  stream->unpacked += MAX (length, 0);
+  return length > 0 && !weir_byte_stream_check_size (stream->unpacked, error) ? -1 : length;
 }
 
 gboolean
-weir_byte_stream_wait (WeirByteStream *source, gint64 deadline)
+weir_byte_stream_wait (WeirByteStream *stream, gint64 deadline)
 {
-  if (source->seekable || source->func != NULL || source->held->len > 0)
+  if (stream->seekable || stream->func != NULL || stream->held->len > 0)
     return TRUE;
-  return poll_readable (source, MAX (deadline - g_get_monotonic_time (), 0) / 1000);
+  return poll_readable (stream, MAX (deadline - g_get_monotonic_time (), 0) / 1000);
 }
 
 static WeirByteStream *
-source_new (void)
+stream_new (void)
 {
-  WeirByteStream *source = g_new0 (WeirByteStream, 1);
+  WeirByteStream *stream = g_new0 (WeirByteStream, 1);
 
-  source->held = g_byte_array_new ();
-  return source;
+  stream->held = g_byte_array_new ();
+  return stream;
 }
 
 WeirByteStream *
 weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeirByteStream) source = source_new ();
+  g_autoptr (WeirByteStream) stream = stream_new ();
   gboolean is_stdin = g_str_equal (path, "-");
   struct stat status;
 
   /* Without O_NONBLOCK, opening a named pipe could not be cancelled. */
-  source->fd = is_stdin ? STDIN_FILENO : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  source->owns_fd = !is_stdin && source->fd >= 0;
-  if (source->fd < 0 || fstat (source->fd, &status) != 0)
+  stream->fd = is_stdin ? STDIN_FILENO : open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  stream->owns_fd = !is_stdin && stream->fd >= 0;
+  if (stream->fd < 0 || fstat (stream->fd, &status) != 0)
     {
       const char *cause = g_strerror (errno);
       g_autofree char *shown = weir_text_printable (path);
@@ -233,65 +233,65 @@ weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **err
       return NULL;
     }
 
-  source->cancellable = cancellable;
-  source->seekable = S_ISREG (status.st_mode) && lseek (source->fd, 0, SEEK_CUR) == 0;
-  source->size = status.st_size;
-  return g_steal_pointer (&source);
+  stream->cancellable = cancellable;
+  stream->seekable = S_ISREG (status.st_mode) && lseek (stream->fd, 0, SEEK_CUR) == 0;
+  stream->size = status.st_size;
+  return g_steal_pointer (&stream);
 }
 
 WeirByteStream *
 weir_byte_stream_new_for_text (const char *text, gsize length)
 {
-  WeirByteStream *source = source_new ();
+  WeirByteStream *stream = stream_new ();
 
-  source->text = text;
-  source->size = length;
-  source->seekable = TRUE;
-  return source;
+  stream->text = text;
+  stream->size = length;
+  stream->seekable = TRUE;
+  return stream;
 }
 
 WeirByteStream *
 weir_byte_stream_new_for_func (WeirReadFunc func, gpointer data, GCancellable *cancellable)
 {
-  WeirByteStream *source = source_new ();
+  WeirByteStream *stream = stream_new ();
 
-  source->func = func;
-  source->func_data = data;
-  source->cancellable = cancellable;
-  return source;
+  stream->func = func;
+  stream->func_data = data;
+  stream->cancellable = cancellable;
+  return stream;
 }
 
 void
-weir_byte_stream_free (WeirByteStream *source)
+weir_byte_stream_free (WeirByteStream *stream)
 {
-  if (source->owns_fd)
-    close (source->fd);
-  g_clear_pointer (&source->decompressor, weir_decompressor_free);
-  g_byte_array_unref (source->held);
-  g_free (source);
+  if (stream->owns_fd)
+    close (stream->fd);
+  g_clear_pointer (&stream->decompressor, weir_decompressor_free);
+  g_byte_array_unref (stream->held);
+  g_free (stream);
 }
 
 void
-weir_byte_stream_watch (WeirByteStream *source, WeirSourceProgress func, gpointer user_data)
+weir_byte_stream_watch (WeirByteStream *stream, WeirProgressFunc func, gpointer user_data)
 {
-  source->progress = func;
-  source->progress_data = user_data;
+  stream->progress = func;
+  stream->progress_data = user_data;
 }
 
 guint64
-weir_byte_stream_get_size (WeirByteStream *source)
+weir_byte_stream_get_size (WeirByteStream *stream)
 {
-  return source->seekable && source->decompressor == NULL ? source->size : 0;
+  return stream->seekable && stream->decompressor == NULL ? stream->size : 0;
 }
 
 static gint64
-copy_rest (WeirByteStream *source, int fd, GError **error)
+copy_rest (WeirByteStream *stream, int fd, GError **error)
 {
   g_autofree char *chunk = g_malloc (CHUNK);
   gint64 end = 0;
   gssize length;
 
-  while ((length = weir_byte_stream_read (source, chunk, CHUNK, error)) > 0)
+  while ((length = weir_byte_stream_read (stream, chunk, CHUNK, error)) > 0)
     {
       if (pwrite (fd, chunk, length, end) != length)
         {
@@ -306,7 +306,7 @@ copy_rest (WeirByteStream *source, int fd, GError **error)
 
 /* Moves what is left into a temporary file, so that it can be read twice. */
 static gboolean
-spool (WeirByteStream *source, GError **error)
+spool (WeirByteStream *stream, GError **error)
 {
   g_autofree char *path = NULL;
   int fd = g_file_open_tmp ("weir-list-XXXXXX", &path, NULL);
@@ -314,44 +314,44 @@ spool (WeirByteStream *source, GError **error)
 
   if (path != NULL)
     unlink (path);
-  end = copy_rest (source, fd, error);
-  if (source->owns_fd)
-    close (source->fd);
-  g_clear_pointer (&source->decompressor, weir_decompressor_free);
-  g_byte_array_set_size (source->held, 0);
-  source->fd = fd;
-  source->owns_fd = fd >= 0;
-  source->seekable = TRUE;
-  source->func = NULL;
-  source->ended = FALSE;
-  source->offset = 0;
-  source->size = MAX (end, 0);
-  source->unpacked = 0;
+  end = copy_rest (stream, fd, error);
+  if (stream->owns_fd)
+    close (stream->fd);
+  g_clear_pointer (&stream->decompressor, weir_decompressor_free);
+  g_byte_array_set_size (stream->held, 0);
+  stream->fd = fd;
+  stream->owns_fd = fd >= 0;
+  stream->seekable = TRUE;
+  stream->func = NULL;
+  stream->ended = FALSE;
+  stream->offset = 0;
+  stream->size = MAX (end, 0);
+  stream->unpacked = 0;
   return end >= 0;
 }
 
 WeirByteStream *
-weir_byte_stream_fork (WeirByteStream *source, GError **error)
+weir_byte_stream_fork (WeirByteStream *stream, GError **error)
 {
   WeirByteStream *fork;
 
-  if ((!source->seekable || source->decompressor != NULL) && !spool (source, error))
+  if ((!stream->seekable || stream->decompressor != NULL) && !spool (stream, error))
     return NULL;
 
-  fork = g_memdup2 (source, sizeof *source);
+  fork = g_memdup2 (stream, sizeof *stream);
   fork->owns_fd = FALSE;
   fork->progress = NULL;
-  fork->offset -= source->held->len;
+  fork->offset -= stream->held->len;
   fork->ended = FALSE;
   fork->held = g_byte_array_new ();
   return fork;
 }
 
 int
-weir_byte_stream_open_zip (WeirByteStream *source, GError **error)
+weir_byte_stream_open_zip (WeirByteStream *stream, GError **error)
 {
-  if (!sniff (source, error) || source->held->len < MAGIC_LENGTH ||
-      memcmp (source->held->data, "PK\3\4", MAGIC_LENGTH) != 0)
+  if (!sniff (stream, error) || stream->held->len < MAGIC_LENGTH ||
+      memcmp (stream->held->data, "PK\3\4", MAGIC_LENGTH) != 0)
     return -1;
-  return source->seekable || spool (source, error) ? source->fd : -1;
+  return stream->seekable || spool (stream, error) ? stream->fd : -1;
 }

@@ -14,7 +14,7 @@
 
 struct _WeirLineInput
 {
-  WeirByteStream *source; /* Owned. */
+  WeirByteStream *stream; /* Owned. */
   GError **error;         /* Borrowed. */
   char *buffer;           /* Owned, and NUL-terminated at end. */
   gsize start;
@@ -28,11 +28,11 @@ struct _WeirLineInput
 };
 
 WeirLineInput *
-weir_line_input_new (WeirByteStream *source, GError **error)
+weir_line_input_new (WeirByteStream *stream, GError **error)
 {
   WeirLineInput *input = g_new0 (WeirLineInput, 1);
 
-  input->source = source;
+  input->stream = stream;
   input->error = error;
   input->buffer = g_malloc (WEIR_LINE_WINDOW + 1);
   input->buffer[0] = '\0';
@@ -43,7 +43,7 @@ weir_line_input_new (WeirByteStream *source, GError **error)
 void
 weir_line_input_free (WeirLineInput *input)
 {
-  weir_byte_stream_free (input->source);
+  weir_byte_stream_free (input->stream);
   g_free (input->buffer);
   g_string_free (input->text, TRUE);
   g_free (input);
@@ -74,7 +74,7 @@ fill (WeirLineInput *input)
   if (input->start == input->end)
     input->start = input->end = 0;
 
-  length = weir_byte_stream_read (input->source, input->buffer + input->end,
+  length = weir_byte_stream_read (input->stream, input->buffer + input->end,
                                   WEIR_LINE_WINDOW - input->end, input->error);
   input->ended = length <= 0;
   length = MAX (length, 0);
@@ -124,7 +124,7 @@ weir_line_input_dup_sample (WeirLineInput *input)
     {
       if (deadline == 0 && has_telling_line (input->buffer))
         deadline = g_get_monotonic_time () + PATIENCE;
-      if (deadline != 0 && !weir_byte_stream_wait (input->source, deadline))
+      if (deadline != 0 && !weir_byte_stream_wait (input->stream, deadline))
         break;
     }
 
@@ -210,7 +210,7 @@ weir_line_input_is_stalled (WeirLineInput *input)
   const char *rest = input->buffer + input->start;
 
   return rest[strspn (rest, "\r\n")] == '\0' && !input->ended &&
-         !weir_byte_stream_wait (input->source, g_get_monotonic_time () + PATIENCE);
+         !weir_byte_stream_wait (input->stream, g_get_monotonic_time () + PATIENCE);
 }
 
 gboolean
@@ -223,7 +223,7 @@ weir_line_input_has_later_line (WeirLineInput *input, gboolean (*test) (const ch
   if (*input->error != NULL)
     return FALSE;
   fork = input->ended ? weir_byte_stream_new_for_text ("", 0)
-                      : weir_byte_stream_fork (input->source, input->error);
+                      : weir_byte_stream_fork (input->stream, input->error);
   if (fork == NULL)
     return FALSE;
 

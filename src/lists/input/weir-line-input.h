@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* A source as numbered lines of text, in bounded memory. A NUL reads as a byte that is not UTF-8.
+/* A stream as numbered lines of text, in bounded memory. A NUL reads as a byte that is not UTF-8.
  *
  * Errors are sticky: the first is left where the constructor was told, and whoever sets one there
  * ends the input. */
@@ -21,8 +21,8 @@ typedef struct
   gboolean unfinished; /* It is longer than WEIR_LINE_WINDOW, and this is a part. */
 } WeirLine;
 
-/* Takes @source. */
-WeirLineInput *weir_line_input_new (WeirByteStream *source, GError **error);
+/* Takes @stream. */
+WeirLineInput *weir_line_input_new (WeirByteStream *stream, GError **error);
 void weir_line_input_free (WeirLineInput *input);
 
 /* The start of the input, as much as fits the window or a slow pipe has given. Call it before

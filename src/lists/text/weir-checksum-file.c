@@ -155,12 +155,12 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
                             "sha256sum writes them."));
 }
 
-/* Takes @source. */
+/* Takes @stream. */
 static gboolean
-read_stream (WeirByteStream *source, WeirSumFunc func, gpointer user_data, GError **error)
+read_stream (WeirByteStream *stream, WeirSumFunc func, gpointer user_data, GError **error)
 {
   GError *failure = NULL;
-  g_autoptr (WeirLineInput) input = weir_line_input_new (source, &failure);
+  g_autoptr (WeirLineInput) input = weir_line_input_new (stream, &failure);
 
   read_lines (input, func, user_data, &failure);
   if (failure != NULL)
@@ -175,9 +175,9 @@ weir_checksum_file_read (const char *path,
                          GCancellable *cancellable,
                          GError **error)
 {
-  WeirByteStream *source = weir_byte_stream_open (path, cancellable, error);
+  WeirByteStream *stream = weir_byte_stream_open (path, cancellable, error);
 
-  return source != NULL && read_stream (source, func, user_data, error);
+  return stream != NULL && read_stream (stream, func, user_data, error);
 }
 
 gboolean
