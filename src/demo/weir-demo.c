@@ -104,9 +104,7 @@ send_slowly (WeirDemo *demo, SoupServerMessage *message, GBytes *body)
 {
   Reply *reply = g_new (Reply, 1);
 
-  *reply = (Reply){
-    .demo = demo, .message = g_object_ref (message), .body = g_bytes_ref (body), .sent = 0
-  };
+  *reply = (Reply){ .demo = demo, .message = g_object_ref (message), .body = g_bytes_ref (body) };
   soup_message_body_set_accumulate (soup_server_message_get_response_body (message), FALSE);
   g_signal_connect_swapped (message, "wrote-headers", G_CALLBACK (on_wrote), reply);
   g_signal_connect_swapped (message, "wrote-chunk", G_CALLBACK (on_wrote), reply);

@@ -27,7 +27,6 @@ lists_lib = static_library(
   'manifests/weir-manifest-reader.c',
   'manifests/weir-manifest-s3.c',
   'manifests/weir-manifest-stac.c',
-  'manifests/weir-manifest.c',
   'scripts/weir-downloader-args.c',
   'scripts/weir-script.c',
   'scripts/weir-shell.c',

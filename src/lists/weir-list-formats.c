@@ -29,32 +29,10 @@ has_aria2_option (const char *sample)
 }
 
 static void
-read_table_or_plain (WeirListReader *reader, const char *sample)
-{
-  g_auto (WeirTableLayout) layout = { 0 };
-  gboolean may_be_table = reader->import->columns != NULL ||
-                          !(has_aria2_option (sample) || weir_script_detect (sample));
-
-  if (may_be_table && weir_table_layout_detect (&layout, reader, sample))
-    weir_table_list_read (reader, &layout);
-  else
-    weir_plain_list_read (reader, sample);
-}
-
-static WeirByteStream *
-open_source (WeirListReader *reader)
-{
-  const WeirImport *import = reader->import;
-
-  if (import->path != NULL)
-    return weir_byte_stream_open (import->path, reader->cancellable, &reader->error);
-  return weir_byte_stream_new_for_text (import->text, strlen (import->text));
-}
-
-static void
 read_text (WeirListReader *reader, const char *sample)
 {
   gboolean by_column = reader->import->columns != NULL;
+  g_auto (WeirTableLayout) layout = { 0 };
 
   if (weir_json_list_detect (sample))
     weir_json_list_read (reader, sample);
@@ -62,8 +40,11 @@ read_text (WeirListReader *reader, const char *sample)
     return;
   else if (!by_column && weir_html_list_detect (sample))
     weir_html_list_read (reader, sample);
+  else if ((by_column || !(has_aria2_option (sample) || weir_script_detect (sample))) &&
+           weir_table_layout_detect (&layout, reader, sample))
+    weir_table_list_read (reader, &layout);
   else
-    read_table_or_plain (reader, sample);
+    weir_plain_list_read (reader, sample);
 }
 
 static void read_zip (WeirListReader *reader, int fd);
@@ -182,11 +163,13 @@ weir_list_read (const WeirImport *import,
 
   if (import->base != NULL && weir_url_scheme_length (import->base) == 0)
     weir_list_reader_fail (&reader, _ ("The base must be a whole URL, with http:// or https://."));
-  else if (import->urls == NULL && (stream = open_source (&reader)) != NULL)
-    read_input (&reader, stream, TRUE);
   else if (import->urls != NULL)
     for (gsize i = 0; import->urls[i] != NULL && reader.error == NULL; i++)
       weir_plain_list_read_argument (&reader, import->urls[i]);
+  else if (import->path == NULL)
+    read_input (&reader, weir_byte_stream_new_for_text (import->text, strlen (import->text)), TRUE);
+  else if ((stream = weir_byte_stream_open (import->path, cancellable, &reader.error)) != NULL)
+    read_input (&reader, stream, TRUE);
 
   if (reader.headings != NULL)
     name_unused_headings (&reader);

@@ -97,40 +97,39 @@ note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reaso
     weir_import_report_note (report, kind, line, placed != NULL ? placed : reason, shown);
 }
 
-/* A DOI is the one address that is no URL. */
+/* Notes a @text that is not a URL, unless @text is a DOI and the user wants sources listed.
+ * Returns whether @text is a DOI. */
 static gboolean
-take_doi (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *text)
+leave_out (
+    WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reason, const char *text)
 {
   g_autofree char *url = text != NULL ? weir_url_dup_for_doi (text) : NULL;
 
   if (url != NULL && reader->import->recursive)
     weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
-  else if (url != NULL)
-    note (reader, kind, line, _ ("a DOI, whose files -r fetches"), text);
+  else
+    note (reader, kind, line, url != NULL ? _ ("a DOI, whose files -r fetches") : reason, text);
   return url != NULL;
 }
 
 void
 weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  if (!take_doi (reader, WEIR_NOTE_NO_URL, line, text))
-    note (reader, WEIR_NOTE_NO_URL, line, reason, text);
+  leave_out (reader, WEIR_NOTE_NO_URL, line, reason, text);
 }
 
 void
 weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  if (!take_doi (reader, WEIR_NOTE_REFUSED, line, text))
-    note (reader, WEIR_NOTE_REFUSED, line, reason, text);
+  leave_out (reader, WEIR_NOTE_REFUSED, line, reason, text);
 }
 
 void
 weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text)
 {
-  if (take_doi (reader, WEIR_NOTE_REFUSED, line, text))
-    return;
-  reader->report->wants_base = TRUE;
-  weir_list_reader_refuse (reader, line, _ ("a relative link or a path, not a whole URL"), text);
+  if (!leave_out (reader, WEIR_NOTE_REFUSED, line, _ ("a relative link or a path, not a whole URL"),
+                  text))
+    reader->report->wants_base = TRUE;
 }
 
 void
@@ -229,7 +228,7 @@ dup_with_hash_in_name (const char *url)
 
   if (path == NULL || g_str_has_suffix (path, "/") || strpbrk (rest, "/=&:") != NULL ||
       (extension != NULL && g_ascii_isalpha (extension[0])) ||
-      !weir_file_name_is_data_file (rest) || !weir_prose_has_extension (rest, strlen (rest)))
+      !weir_file_name_is_data_file (rest) || !weir_prose_has_extension (rest))
     return NULL;
 
   escaped = g_string_new (url);

@@ -5,7 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
 static gboolean
@@ -44,7 +44,6 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
   weir_listing_add_file (
       listing,
       (WeirEntry){ .url = url,
-                   .mirrors = NULL,
                    .name = weir_listing_keep (
                        listing, weir_list_reader_join_name (weir_json_get_string (folders, id),
                                                             weir_json_get_string (file, "name"))),

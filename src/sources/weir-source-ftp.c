@@ -147,8 +147,7 @@ add_item (WeirListing *listing, Item item)
   if (item.type == '-')
     weir_listing_add_file (
         listing,
-        (WeirEntry){
-            .url = url, .mirrors = NULL, .name = item.name, .size = item.size, .time = item.time });
+        (WeirEntry){ .url = url, .name = item.name, .size = item.size, .time = item.time });
   else if (item.type == 'd')
     weir_listing_add_request (listing, (WeirNextRequest){ .url = url, .subfolder = item.name });
   else
@@ -194,7 +193,7 @@ read_reply (WeirListing *listing)
   else if (listing->body != NULL)
     read_lines (listing);
   else if (link[0] != '\0')
-    weir_listing_add_file (listing, (WeirEntry){ .url = as_file, .mirrors = NULL, .name = link });
+    weir_listing_add_file (listing, (WeirEntry){ .url = as_file, .name = link });
   else
     weir_listing_add_lone_file (listing, as_file);
 }

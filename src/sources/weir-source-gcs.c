@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
 #define SERVER "https://storage.googleapis.com"

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "weir-header.h"
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 
@@ -124,7 +124,6 @@ read_file (WeirListing *listing, const Place *place, JsonObject *item)
   if (large == NULL && hash != NULL)
     hash = weir_listing_print (listing, "git-sha1:%s", hash);
   weir_listing_add_file (listing, (WeirEntry){ .url = make_file_url (listing, place, path),
-                                               .mirrors = NULL,
                                                .name = path + strlen (prefix),
                                                .checksum = hash,
                                                .size = MAX (weir_json_get_size (item, "size"),

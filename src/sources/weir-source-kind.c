@@ -3,7 +3,7 @@
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-json-input.h"
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 
 JsonObject *
 weir_source_kind_parse_json (WeirListing *listing)

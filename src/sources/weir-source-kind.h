@@ -1,7 +1,6 @@
 #pragma once
 
-#include <json-glib/json-glib.h>
-
+#include "weir-json-input.h"
 #include "weir-listing.h"
 #include "weir-page-links.h"
 #include "weir-request.h"

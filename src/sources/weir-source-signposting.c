@@ -6,7 +6,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 

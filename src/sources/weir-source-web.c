@@ -232,8 +232,7 @@ read_links (WeirListing *listing, const char *url)
         g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
 
   if (!marked && g_str_equal (listing->request->note, MARKED))
-    weir_listing_add_file (
-        listing, (WeirEntry){ .url = listing->url, .mirrors = NULL, .name = "index.html" });
+    weir_listing_add_file (listing, (WeirEntry){ .url = listing->url, .name = "index.html" });
 }
 
 static void

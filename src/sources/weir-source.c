@@ -46,14 +46,9 @@ void
 weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection)
 {
   static char empty[] = "";
-  static const WeirListingRequest none = { .kind = empty,
-                                           .flags = 0,
-                                           .depth = 0,
-                                           .parent = 0,
-                                           .origin = empty,
-                                           .folder = empty,
-                                           .ancestors = empty,
-                                           .note = empty };
+  static const WeirListingRequest none = {
+    .kind = empty, .origin = empty, .folder = empty, .ancestors = empty, .note = empty
+  };
 
   weir_listing_init (listing, &none, address, selection);
   if (!weir_source_kind_begin_known (listing, address))

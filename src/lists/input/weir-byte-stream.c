@@ -202,18 +202,16 @@ weir_byte_stream_wait (WeirByteStream *stream, gint64 deadline)
 }
 
 static WeirByteStream *
-stream_new (void)
+stream_new (WeirByteStream fields)
 {
-  WeirByteStream *stream = g_new0 (WeirByteStream, 1);
-
-  stream->held = g_byte_array_new ();
-  return stream;
+  fields.held = g_byte_array_new ();
+  return g_memdup2 (&fields, sizeof fields);
 }
 
 WeirByteStream *
 weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (WeirByteStream) stream = stream_new ();
+  g_autoptr (WeirByteStream) stream = stream_new ((WeirByteStream){ .cancellable = cancellable });
   gboolean is_stdin = g_str_equal (path, "-");
   struct stat status;
 
@@ -233,7 +231,6 @@ weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **err
       return NULL;
     }
 
-  stream->cancellable = cancellable;
   stream->seekable = S_ISREG (status.st_mode) && lseek (stream->fd, 0, SEEK_CUR) == 0;
   stream->size = status.st_size;
   return g_steal_pointer (&stream);
@@ -242,23 +239,14 @@ weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **err
 WeirByteStream *
 weir_byte_stream_new_for_text (const char *text, gsize length)
 {
-  WeirByteStream *stream = stream_new ();
-
-  stream->text = text;
-  stream->size = length;
-  stream->seekable = TRUE;
-  return stream;
+  return stream_new ((WeirByteStream){ .text = text, .size = length, .seekable = TRUE });
 }
 
 WeirByteStream *
 weir_byte_stream_new_for_func (WeirReadFunc func, gpointer data, GCancellable *cancellable)
 {
-  WeirByteStream *stream = stream_new ();
-
-  stream->func = func;
-  stream->func_data = data;
-  stream->cancellable = cancellable;
-  return stream;
+  return stream_new (
+      (WeirByteStream){ .func = func, .func_data = data, .cancellable = cancellable });
 }
 
 void
@@ -338,12 +326,11 @@ weir_byte_stream_fork (WeirByteStream *stream, GError **error)
   if ((!stream->seekable || stream->decompressor != NULL) && !spool (stream, error))
     return NULL;
 
-  fork = g_memdup2 (stream, sizeof *stream);
+  fork = stream_new (*stream);
   fork->owns_fd = FALSE;
   fork->progress = NULL;
   fork->offset -= stream->held->len;
   fork->ended = FALSE;
-  fork->held = g_byte_array_new ();
   return fork;
 }
 

@@ -7,14 +7,15 @@ G_BEGIN_DECLS
 /* The bytes of a file, a pipe or a string, unpacked if they are compressed. */
 typedef struct _WeirByteStream WeirByteStream;
 
+/* Fills @buffer, and returns the number of bytes, 0 at the end, or -1 on an error. */
+typedef gssize (*WeirReadFunc) (gpointer data, char *buffer, gsize size, GError **error);
 typedef gboolean (*WeirProgressFunc) (double fraction, gpointer user_data, GError **error);
 
 /* "-" is standard input. */
 WeirByteStream *weir_byte_stream_open (const char *path, GCancellable *cancellable, GError **error);
 /* @text is borrowed. */
 WeirByteStream *weir_byte_stream_new_for_text (const char *text, gsize length);
-/* What @func gives, which is as weir_byte_stream_read(). */
-typedef gssize (*WeirReadFunc) (gpointer data, char *buffer, gsize size, GError **error);
+/* Makes a stream of the bytes that @func gives. */
 WeirByteStream *
 weir_byte_stream_new_for_func (WeirReadFunc func, gpointer data, GCancellable *cancellable);
 void weir_byte_stream_free (WeirByteStream *stream);

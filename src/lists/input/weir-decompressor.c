@@ -26,7 +26,7 @@ static const struct
 struct _WeirDecompressor
 {
   gsize format;
-  WeirPackedFunc func;
+  WeirReadFunc func;
   gpointer data;
   struct archive *archive; /* Owned; NULL until the first read. */
   GError *error;           /* Owned: from the function. */
@@ -105,7 +105,7 @@ weir_decompressor_read (WeirDecompressor *self, char *buffer, gsize size, GError
 }
 
 WeirDecompressor *
-weir_decompressor_new (const guint8 *start, gsize size, WeirPackedFunc func, gpointer data)
+weir_decompressor_new (const guint8 *start, gsize size, WeirReadFunc func, gpointer data)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     if (size >= strlen (formats[i].magic) &&

@@ -1,17 +1,14 @@
 #pragma once
-
-#include <glib.h>
+#include "weir-byte-stream.h"
 
 G_BEGIN_DECLS
 
 /* Unpacks gzip, xz, zstd and bzip2, by libarchive. */
 typedef struct _WeirDecompressor WeirDecompressor;
 
-typedef gssize (*WeirPackedFunc) (gpointer data, char *buffer, gsize size, GError **error);
-
 /* NULL unless @start is that of one of them. @func gives all the bytes, those too. */
 WeirDecompressor *
-weir_decompressor_new (const guint8 *start, gsize size, WeirPackedFunc func, gpointer data);
+weir_decompressor_new (const guint8 *start, gsize size, WeirReadFunc func, gpointer data);
 void weir_decompressor_free (WeirDecompressor *self);
 
 /* Returns 0 at the end and -1 on an error. */

@@ -24,4 +24,13 @@ typedef struct
 JsonNode *
 weir_json_parse (const char *text, WeirJsonLimits limits, guint *error_line, GError **error);
 
+/* The following functions read the member @name of @object. They return NULL or 0 if @object is
+ * NULL, or if the member is missing or has another type. */
+const char *weir_json_get_string (JsonObject *object, const char *name);
+gint64 weir_json_get_size (JsonObject *object, const char *name);
+JsonObject *weir_json_get_object (JsonObject *object, const char *name);
+/* Returns the objects inside the member @name, which may be an array or an object. The result is
+ * never NULL, and does not own the objects. */
+GPtrArray *weir_json_list_objects (JsonObject *object, const char *name);
+
 G_END_DECLS

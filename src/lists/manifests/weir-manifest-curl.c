@@ -58,6 +58,7 @@ end_group (WeirListReader *reader, Config *config)
 {
   for (guint i = 0; i < config->lines->len; i++)
     {
+      guint64 line = g_array_index (config->lines, guint64, i);
       g_autofree char *given = g_queue_pop_head (&config->urls);
       g_autofree char *url =
           g_strconcat (weir_url_scheme_length (given) == 0 ? "https://" : "", given, NULL);
@@ -68,13 +69,9 @@ end_group (WeirListReader *reader, Config *config)
 
       if (numbered)
         weir_list_reader_warn (
-            reader, g_array_index (config->lines, guint64, i),
+            reader, line,
             _ ("“#1” in a name is not filled in, so these files keep their own names"), name);
-      weir_list_reader_add (reader,
-                            &(WeirEntry){ .url = url,
-                                          .mirrors = NULL,
-                                          .name = path,
-                                          .line = g_array_index (config->lines, guint64, i) });
+      weir_list_reader_add (reader, &(WeirEntry){ .url = url, .name = path, .line = line });
     }
   g_array_set_size (config->lines, 0);
   g_queue_clear_full (&config->names, g_free);

@@ -77,16 +77,11 @@ read_file (WeirListReader *reader, JsonObject *record, JsonObject *file, const c
   g_autofree char *name = weir_list_reader_join_name (folder, get_name (file));
   g_autofree char *checksum =
       weir_list_reader_parse_checksum (reader, 0, weir_json_get_string (file, "checksum"), TRUE);
-  gint64 size = MAX (weir_json_get_size (file, "size"), weir_json_get_size (file, "filesize"));
+  WeirEntry entry = { .url = url, .name = name, .checksum = checksum };
 
+  entry.size = MAX (weir_json_get_size (file, "size"), weir_json_get_size (file, "filesize"));
   if (url != NULL)
-    weir_list_reader_add_relative (reader, NULL,
-                                   (WeirEntry){ .url = url,
-                                                .mirrors = NULL,
-                                                .name = name,
-                                                .checksum = checksum,
-                                                .line = 0,
-                                                .size = size });
+    weir_list_reader_add_relative (reader, NULL, entry);
   else
     weir_list_reader_refuse (reader, 0, _ ("a file with no URL"), get_name (file));
 }

@@ -11,8 +11,7 @@
 /* Only its end may say how its keys are written. */
 typedef struct
 {
-  GPtrArray *keys; /* Owned, as is the next. */
-  GArray *entries;
+  GArray *entries; /* (owned) Each WeirEntry owns its name, which is the key as it was written. */
   gboolean encoded;
 } Listing;
 
@@ -26,7 +25,7 @@ read_object (Listing *listing, xmlNode *element)
   if (key == NULL || key->children == NULL || key->children->type != XML_TEXT_NODE)
     return;
   weir_list_reader_parse_size (&entry, size, 1);
-  g_ptr_array_add (listing->keys, g_strdup ((const char *) key->children->content));
+  entry.name = g_strdup ((const char *) key->children->content);
   g_array_append_val (listing->entries, entry);
 }
 
@@ -38,8 +37,7 @@ read_element (WeirListReader *reader, xmlNode *element, gpointer *state)
   g_autofree char *text = weir_xml_dup_text (prefix != NULL ? prefix : element);
 
   if (*state == NULL)
-    *listing = (Listing){ .keys = g_ptr_array_new_with_free_func (g_free),
-                          .entries = g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
+    listing->entries = g_array_new (FALSE, FALSE, sizeof (WeirEntry));
   *state = listing;
 
   /* It is an MD5 only for some objects, and the listing does not say which. */
@@ -57,8 +55,9 @@ read_element (WeirListReader *reader, xmlNode *element, gpointer *state)
 }
 
 static void
-add_object (WeirListReader *reader, char *key, gboolean encoded, WeirEntry entry)
+add_object (WeirListReader *reader, gboolean encoded, WeirEntry entry)
 {
+  g_autofree char *key = (char *) entry.name;
   const char *base = reader->import->base;
   g_autofree char *decoded =
       encoded ? g_uri_unescape_string (g_strdelimit (key, "+", ' '), NULL) : NULL;
@@ -87,10 +86,8 @@ finish (WeirListReader *reader, gpointer state)
 
   if (listing == NULL)
     return;
-  for (guint i = 0; i < listing->keys->len; i++)
-    add_object (reader, listing->keys->pdata[i], listing->encoded,
-                g_array_index (listing->entries, WeirEntry, i));
-  g_ptr_array_unref (listing->keys);
+  for (guint i = 0; i < listing->entries->len; i++)
+    add_object (reader, listing->encoded, g_array_index (listing->entries, WeirEntry, i));
   g_array_unref (listing->entries);
 }
 

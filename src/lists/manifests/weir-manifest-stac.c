@@ -62,10 +62,8 @@ read_asset (WeirListReader *reader, JsonObject *asset, const char *base, const c
   g_autoptr (GPtrArray) alternates = weir_json_list_objects (asset, "alternate");
   g_autoptr (GString) mirrors = g_string_new (NULL);
   WeirEntry entry = { .url = weir_json_get_string (asset, "href"),
-                      .mirrors = NULL,
                       .name = name,
                       .checksum = checksum,
-                      .line = 0,
                       .size = weir_json_get_size (asset, "file:size") };
 
   if (entry.url == NULL)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <json-glib/json-glib.h>
 #include <libxml/tree.h>
 
+#include "weir-json-input.h"
 #include "weir-list-reader.h"
 
 G_BEGIN_DECLS
@@ -38,13 +38,5 @@ extern const WeirManifest weir_manifest_invenio;
 extern const WeirManifest weir_manifest_metalink;
 extern const WeirManifest weir_manifest_s3;
 extern const WeirManifest weir_manifest_stac;
-
-/* These give NULL, or 0, for a NULL object and for a member that is missing or of another type. */
-const char *weir_json_get_string (JsonObject *object, const char *name);
-gint64 weir_json_get_size (JsonObject *object, const char *name);
-JsonObject *weir_json_get_object (JsonObject *object, const char *name);
-
-/* The objects in the array, or the object, that is this member; borrowed. Never NULL. */
-GPtrArray *weir_json_list_objects (JsonObject *object, const char *name);
 
 G_END_DECLS

@@ -74,20 +74,17 @@ weir_downloader_args_is_downloader (const char *program)
   return find_dialect (program) != &unknown_dialect;
 }
 
-static gboolean
-is_among (const char *options, const char *option, gsize length)
+/* Returns the member of @dialect that lists this option, or NULL if the option takes no value. */
+static const char *
+find_group (const Dialect *dialect, const char *option, int length)
 {
-  for (const char *p = strchr (options, ' '); p != NULL; p = strchr (p + 1, ' '))
-    if (strncmp (p + 1, option, length) == 0 && p[1 + length] == ' ')
-      return TRUE;
-  return FALSE;
-}
+  const char *groups[] = { dialect->name, dialect->folder, dialect->upload, dialect->other };
+  g_autofree char *word = g_strdup_printf (" %.*s ", length, option);
 
-static gboolean
-takes_value (const Dialect *dialect, const char *option, gsize length)
-{
-  return is_among (dialect->name, option, length) || is_among (dialect->folder, option, length) ||
-         is_among (dialect->upload, option, length) || is_among (dialect->other, option, length);
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (strstr (groups[i], word) != NULL)
+      return groups[i];
+  return NULL;
 }
 
 /* As much of a file's name as is known without running the script. */
@@ -104,15 +101,13 @@ usable_name (const char *text, gboolean variable)
 }
 
 static void
-apply_option (
-    Command *command, const char *option, gsize length, const char *value, gboolean variable)
+apply_option (Command *command, const char *group, const char *value, gboolean variable)
 {
-  if (is_among (command->dialect->name, option, length))
+  if (group == command->dialect->name)
     g_ptr_array_add (command->names, (gpointer) usable_name (value, variable));
-  else if (is_among (command->dialect->folder, option, length))
+  else if (group == command->dialect->folder)
     command->folder = variable ? NULL : value;
-  else if (is_among (command->dialect->upload, option, length))
-    command->uploads = TRUE;
+  command->uploads |= group == command->dialect->upload;
 }
 
 /* Returns whether @next, which is nullable, was the option's value. */
@@ -122,18 +117,19 @@ read_option (Command *command, const WeirWord *word, const WeirWord *next)
   gboolean is_long = word->text[1] == '-';
   const char *option = word->text + (is_long ? 2 : 1);
   gsize length = is_long ? strcspn (option, "=") : 1;
+  const char *group;
 
   /* curl's -O leaves one URL its own name. */
-  for (; !is_long && *option != '\0' && !takes_value (command->dialect, option, 1); option++)
+  for (; !is_long && *option != '\0' && find_group (command->dialect, option, 1) == NULL; option++)
     if (*option == 'O')
       g_ptr_array_add (command->names, NULL);
-  if (*option == '\0' || !takes_value (command->dialect, option, length))
+  if (*option == '\0' || (group = find_group (command->dialect, option, length)) == NULL)
     return FALSE;
 
   if (option[length] != '\0')
-    apply_option (command, option, length, option + length + is_long, word->variable);
+    apply_option (command, group, option + length + is_long, word->variable);
   else if (next != NULL)
-    apply_option (command, option, length, next->text, next->variable);
+    apply_option (command, group, next->text, next->variable);
   return option[length] == '\0';
 }
 

@@ -58,20 +58,18 @@ calls_downloader (const char *text)
   if (weir_prose_starts_with_url (text))
     return FALSE;
 
-  for (;;)
+  for (GArray *next; (next = weir_shell_next_command (&text)) != NULL;)
     {
-      g_autoptr (GArray) words = weir_shell_next_command (&text);
-      guint program = words != NULL ? find_program (words) : 0;
-      const WeirWord *word;
+      g_autoptr (GArray) words = next;
+      guint program = find_program (words);
+      const WeirWord *word = &g_array_index (words, WeirWord, program);
 
-      if (words == NULL)
-        return FALSE;
-      /* "curl" alone is a cell or a title. */
-      word = &g_array_index (words, WeirWord, program);
+      /* The word "curl" with no arguments is a table cell or a title. */
       if (program + 1 < words->len && !weir_prose_starts_with_url (word->text) &&
           strchr (word->text, ',') == NULL && weir_downloader_args_is_downloader (word->text))
         return TRUE;
     }
+  return FALSE;
 }
 
 gboolean
@@ -209,13 +207,10 @@ weir_script_finish (WeirScript *script)
 
   if (script->command->len == 0)
     return;
-  while (!script->has_manifest)
+  for (GArray *words; !script->has_manifest && (words = weir_shell_next_command (&cursor)) != NULL;)
     {
-      g_autoptr (GArray) words = weir_shell_next_command (&cursor);
-
-      if (words == NULL)
-        break;
       read_command (script, script->command_line, words);
+      g_array_unref (words);
     }
 
   if (reader->added + reader->report->refused == before)
@@ -239,7 +234,6 @@ read_manifest_line (WeirScript *script, guint64 line, const char *text)
   script->has_manifest = script->is_shell;
   checksum = weir_list_reader_parse_checksum (script->reader, line, words[3].text, TRUE);
   weir_list_reader_add (script->reader, &(WeirEntry){ .url = words[1].text,
-                                                      .mirrors = NULL,
                                                       .name = words[0].text,
                                                       .checksum = checksum,
                                                       .line = line });

@@ -166,7 +166,7 @@ weir_heading_filter_name (WeirHeading heading, const char *value)
 {
   if (value == NULL || strstr (value, "://") != NULL)
     return NULL;
-  return heading.certain || weir_prose_has_extension (value, strlen (value)) ? value : NULL;
+  return heading.certain || weir_prose_has_extension (value) ? value : NULL;
 }
 
 gboolean

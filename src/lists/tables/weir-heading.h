@@ -11,12 +11,15 @@ typedef enum
   WEIR_HEADING_OTHER,
   WEIR_HEADING_URL,
   WEIR_HEADING_PATH,
+  WEIR_HEADING_UNKNOWN_CHECKSUM, /* Weir does not take checksums of this algorithm from lists. */
+
+  /* The roles from here on are details, which describe the link that stands beside them. */
   WEIR_HEADING_NAME,
   WEIR_HEADING_FOLDER,
   WEIR_HEADING_CHECKSUM,
   WEIR_HEADING_SIZE,
-  WEIR_HEADING_UNKNOWN_CHECKSUM, /* Of a kind that Weir does not take from lists. */
   WEIR_N_HEADING_ROLES,
+  WEIR_HEADING_FIRST_DETAIL = WEIR_HEADING_NAME,
 } WeirHeadingRole;
 
 typedef struct

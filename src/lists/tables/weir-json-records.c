@@ -18,9 +18,7 @@ typedef struct
 static const char *
 get_string (JsonNode *node)
 {
-  return JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == G_TYPE_STRING
-             ? json_node_get_string (node)
-             : NULL;
+  return json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node) : NULL;
 }
 
 /* Whether what stands under @key, which is NULL at the top, is wanted. */
@@ -78,9 +76,9 @@ add_described (const Walk *walk, const Record *record, const char *key, const ch
   WeirHeading own = weir_heading_parse (record != NULL ? key : "");
   const char *keys[WEIR_N_HEADING_ROLES] = { 0 };
 
-  for (gsize r = 0; record != NULL && r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+  for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL;
+       record != NULL && role < WEIR_N_HEADING_ROLES; role++)
     {
-      WeirHeadingRole role = weir_link_cell_roles[r];
       int index = weir_heading_find (record->headings, role, own);
       WeirHeading heading = index >= 0 ? g_array_index (record->headings, WeirHeading, index) : own;
 
@@ -92,7 +90,7 @@ add_described (const Walk *walk, const Record *record, const char *key, const ch
     }
 
   weir_link_cell_read (walk->reader, walk->line, cell, NULL, details);
-  for (WeirHeadingRole role = 0; role < WEIR_N_HEADING_ROLES; role++)
+  for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
     if (details[role].used && keys[role] != NULL)
       weir_list_reader_mention (walk->reader, keys[role], TRUE);
 }
@@ -125,7 +123,7 @@ rate_key (const char *key)
 static char *
 dup_value (JsonNode *node)
 {
-  if (JSON_NODE_HOLDS_VALUE (node) && json_node_get_value_type (node) == G_TYPE_INT64)
+  if (json_node_get_value_type (node) == G_TYPE_INT64)
     return g_strdup_printf ("%" G_GINT64_FORMAT, json_node_get_int (node));
   return g_strdup (get_string (node));
 }

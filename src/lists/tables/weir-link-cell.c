@@ -9,9 +9,6 @@
 #include "weir-table-row.h"
 #include "weir-url.h"
 
-const WeirHeadingRole weir_link_cell_roles[4] = { WEIR_HEADING_NAME, WEIR_HEADING_FOLDER,
-                                                  WEIR_HEADING_CHECKSUM, WEIR_HEADING_SIZE };
-
 typedef struct
 {
   WeirListReader *reader;
@@ -41,9 +38,7 @@ add (const Cell *cell, const char *url, const char *name, const char *checksum, 
   g_autofree char *path = weir_list_reader_join_name (no_folder ? NULL : folder, base);
   g_autofree char *parsed = weir_list_reader_parse_checksum (
       cell->reader, cell->line, checksum, details[WEIR_HEADING_CHECKSUM].heading.certain);
-  WeirEntry entry = {
-    .url = url, .mirrors = NULL, .name = path, .checksum = parsed, .line = cell->line
-  };
+  WeirEntry entry = { .url = url, .name = path, .checksum = parsed, .line = cell->line };
 
   weir_list_reader_parse_size (&entry, size, details[WEIR_HEADING_SIZE].heading.unit);
   details[WEIR_HEADING_NAME].used |= base != NULL;

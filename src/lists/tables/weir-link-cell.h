@@ -22,7 +22,4 @@ gboolean weir_link_cell_read (WeirListReader *reader,
                               const char *base,
                               WeirCellDetail details[WEIR_N_HEADING_ROLES]);
 
-/* The roles that describe a link. */
-extern const WeirHeadingRole weir_link_cell_roles[4];
-
 G_END_DECLS

@@ -178,7 +178,7 @@ opens_list_in_code (const char *sample)
 static gboolean
 is_file_name (const char *cell)
 {
-  return weir_prose_has_extension (cell, strlen (cell)) && strpbrk (cell, ":@?=") == NULL &&
+  return weir_prose_has_extension (cell) && strpbrk (cell, ":@?=") == NULL &&
          weir_file_name_is_data_file (cell);
 }
 

@@ -110,9 +110,8 @@ plan (Table *table)
     {
       Links links = { .column = g_array_index (layout->columns, int, i) };
 
-      for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+      for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
         {
-          WeirHeadingRole role = weir_link_cell_roles[r];
           int column = links.detail_columns[role] = find_detail (table, role, links.column);
 
           if (column >= 0 && layout->header != NULL)
@@ -127,9 +126,8 @@ read_links (Table *table, guint index, const char *cell, const char *base)
 {
   Links *links = &g_array_index (table->links, Links, index);
 
-  for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
-    links->details[weir_link_cell_roles[r]].text =
-        weir_table_row_get (table->row, links->detail_columns[weir_link_cell_roles[r]]);
+  for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
+    links->details[role].text = weir_table_row_get (table->row, links->detail_columns[role]);
   /* By its length alone, BLAKE2b would pass for SHA-512. */
   if (table->algorithm_column >= 0 &&
       weir_heading_parse (weir_table_row_get (table->row, table->algorithm_column)).role ==
@@ -142,12 +140,11 @@ static gboolean
 was_used (const Table *table, int column)
 {
   for (guint i = 0; i < table->links->len; i++)
-    for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+    for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
       {
         const Links *links = &g_array_index (table->links, Links, i);
 
-        if (links->detail_columns[weir_link_cell_roles[r]] == column &&
-            links->details[weir_link_cell_roles[r]].used)
+        if (links->detail_columns[role] == column && links->details[role].used)
           return TRUE;
       }
   return FALSE;
@@ -187,7 +184,7 @@ may_be_split (Table *table)
          weir_table_row_get_width (row) > weir_table_row_get_width (header) &&
          weir_table_row_get (row, weir_table_row_get_width (row) - 1)[0] != '\0' &&
          weir_prose_starts_with_url (url) &&
-         (strchr (url, '?') != NULL || !weir_prose_has_extension (url, strlen (url)));
+         (strchr (url, '?') != NULL || !weir_prose_has_extension (url));
 }
 
 static void
@@ -273,7 +270,7 @@ read_row (Table *table)
         table->filled[i] |= weir_table_row_get (table->row, i)[0] != '\0';
       if (import->columns == NULL)
         found = read_other_cells (table, found);
-      if (!found && (cell[0] == '/' || weir_prose_has_extension (cell, strlen (cell))))
+      if (!found && (cell[0] == '/' || weir_prose_has_extension (cell)))
         weir_list_reader_refuse_relative (table->reader, table->row->line, cell);
       else if (!found)
         skip_row (table, NULL);

@@ -23,15 +23,9 @@ weir_table_sniffer_clear (WeirTableSniffer *sniffer)
 }
 
 static gboolean
-has_extension (const char *cell)
-{
-  return weir_prose_has_extension (cell, strlen (cell));
-}
-
-static gboolean
 is_path_cell (const char *cell)
 {
-  return has_extension (cell) || strcspn (cell, "/") < strcspn (cell, " \t,;");
+  return weir_prose_has_extension (cell) || strcspn (cell, "/") < strcspn (cell, " \t,;");
 }
 
 static WeirTableRow *
@@ -273,11 +267,12 @@ is_row_after_url (const WeirTableRow *row)
       strchr (weir_table_row_get (row, 1), '=') != NULL)
     return NO;
   /* A file's name ends before the line does. */
-  if (strchr (url, '?') == NULL &&
-      weir_table_row_count_cells (row, has_extension) > (guint) has_extension (last))
+  if (strchr (url, '?') == NULL && weir_table_row_count_cells (row, weir_prose_has_extension) >
+                                       (guint) weir_prose_has_extension (last))
     return MAYBE;
   /* Words follow it. */
-  if (!has_space (url) && weir_table_row_count_cells (row, has_space) > 0 && !has_extension (last))
+  if (!has_space (url) && weir_table_row_count_cells (row, has_space) > 0 &&
+      !weir_prose_has_extension (last))
     return MAYBE;
   return NO;
 }
@@ -298,7 +293,7 @@ is_row (const WeirTableSniffer *sniffer, const WeirTableRow *row)
   if (sniffer->is_link == is_path_cell && row->delimiter == '\t')
     return YES;
   if (sniffer->is_link == is_path_cell)
-    return has_extension (weir_table_row_get (row, 0)) ? MAYBE : NO;
+    return weir_prose_has_extension (weir_table_row_get (row, 0)) ? MAYBE : NO;
   /* A line of nothing but URLs is a list, and a URL among words is in a sentence. */
   if (links > WEIR_MAX_URL_COLUMNS ||
       (links == weir_table_row_count_filled (row) && (links > 1 || row->delimiter == '\t')) ||

@@ -157,15 +157,22 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
 
 /* Takes @stream. */
 static gboolean
-read_stream (WeirByteStream *stream, WeirSumFunc func, gpointer user_data, GError **error)
+read_stream (WeirByteStream *stream,
+             gboolean past_damage,
+             WeirSumFunc func,
+             gpointer user_data,
+             GError **error)
 {
-  GError *failure = NULL;
-  g_autoptr (WeirLineInput) input = weir_line_input_new (stream, &failure);
+  g_autoptr (GError) unreadable = NULL;
+  g_autoptr (GError) damage = NULL;
+  /* An error that is set where the input keeps its own also ends the input. */
+  g_autoptr (WeirLineInput) input =
+      weir_line_input_new (stream, past_damage ? &unreadable : &damage);
 
-  read_lines (input, func, user_data, &failure);
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  read_lines (input, func, user_data, &damage);
+  if (damage != NULL || unreadable != NULL)
+    g_propagate_error (error, g_error_copy (damage != NULL ? damage : unreadable));
+  return damage == NULL && unreadable == NULL;
 }
 
 gboolean
@@ -177,7 +184,7 @@ weir_checksum_file_read (const char *path,
 {
   WeirByteStream *stream = weir_byte_stream_open (path, cancellable, error);
 
-  return stream != NULL && read_stream (stream, func, user_data, error);
+  return stream != NULL && read_stream (stream, FALSE, func, user_data, error);
 }
 
 gboolean
@@ -186,13 +193,6 @@ weir_checksum_file_read_text (const GString *text,
                               gpointer user_data,
                               GError **error)
 {
-  g_autoptr (GError) unreadable = NULL;
-  g_autoptr (WeirLineInput) input =
-      weir_line_input_new (weir_byte_stream_new_for_text (text->str, text->len), &unreadable);
-  GError *damage = NULL;
-
-  read_lines (input, func, user_data, &damage);
-  if (damage != NULL || unreadable != NULL)
-    g_propagate_error (error, damage != NULL ? damage : g_error_copy (unreadable));
-  return damage == NULL && unreadable == NULL;
+  return read_stream (weir_byte_stream_new_for_text (text->str, text->len), TRUE, func, user_data,
+                      error);
 }

@@ -114,7 +114,7 @@ is_path (WeirListReader *reader, const char *text)
 {
   gsize length = strlen (text);
 
-  if (weir_prose_has_extension (text, length))
+  if (weir_prose_has_extension (text))
     return TRUE;
   if (length == 0 || text[length - 1] == ':' || text[strspn (text, "-=*_")] == '\0')
     return FALSE;
@@ -239,22 +239,16 @@ read_long_line (WeirListReader *reader, WeirLine *line)
     weir_list_reader_skip (reader, line->number, NULL, start);
 }
 
-static gboolean
-holds_mirrors (Plain *plain)
-{
-  const char *tab = strchr (plain->held->str, '\t');
-
-  if (tab == NULL || !weir_prose_starts_with_url (tab + strspn (tab, "\t ")))
-    return FALSE;
-  return plain->tabs == TABS_JOIN_MIRRORS;
-}
-
 static void
 release (Plain *plain)
 {
+  const char *tab = plain->held_line != 0 ? strchr (plain->held->str, '\t') : NULL;
+
   if (plain->held_line == 0)
     return;
-  if (plain->options.any || holds_mirrors (plain))
+
+  if (plain->options.any || (plain->tabs == TABS_JOIN_MIRRORS && tab != NULL &&
+                             weir_prose_starts_with_url (tab + strspn (tab, "\t "))))
     weir_aria2_add (&plain->options, plain->reader, plain->held_line, plain->held->str);
   else
     read_text (plain->reader, plain->held_line, plain->held->str);

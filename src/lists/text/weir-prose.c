@@ -74,10 +74,9 @@ weir_prose_starts_with_url (const char *text)
   return length > 1 && g_ascii_isalpha (text[0]) && strncmp (text + length, "://", 3) == 0;
 }
 
-gboolean
-weir_prose_has_extension (const char *text, gsize length)
+static gboolean
+has_extension_at (const char *text, const char *end)
 {
-  const char *end = text + length;
   const char *start = end;
   gboolean has_letter = FALSE;
 
@@ -90,6 +89,12 @@ weir_prose_has_extension (const char *text, gsize length)
   return end - start == 1 ||
          !((start[0] == 'v' && g_ascii_isdigit (start[1])) ||
            (g_ascii_isupper (start[0]) && g_ascii_islower (start[1]) && start[0] != 'R'));
+}
+
+gboolean
+weir_prose_has_extension (const char *text)
+{
+  return has_extension_at (text, text + strlen (text));
 }
 
 gboolean
@@ -186,14 +191,14 @@ reads_as_words (const char *rest)
 static gboolean
 continues_past (const char *url, const char *space)
 {
-  gboolean ends_as_file = weir_prose_has_extension (space, strlen (space));
+  gboolean ends_as_file = weir_prose_has_extension (space);
   const char *end = space;
 
   while (strchr (",;:.", end[-1]) != NULL)
     end--;
   if (!has_path (url, end))
     return FALSE;
-  if (weir_prose_has_extension (url, end - url))
+  if (has_extension_at (url, end))
     return ends_as_file && end == space &&
            (memchr (end - USUAL_EXTENSION, '.', USUAL_EXTENSION) == NULL ||
             (strchr (space, '/') != NULL && strchr (space + 1, ' ') == NULL));
@@ -298,13 +303,9 @@ find_quoted_end (const char *text, const char *start)
 static gboolean
 is_listed_with_spaces (const char *text, const char *start, const char *end)
 {
-  gsize length;
-
-  if (*end != ' ' || start - text < 2 || start[-1] != ' ' || strchr ("-*+.):", start[-2]) == NULL ||
-      find_start (end) != NULL)
-    return FALSE;
-  length = strlen (start);
-  return weir_prose_has_extension (start, length) && weir_prose_is_one_url (start);
+  return *end == ' ' && start - text >= 2 && start[-1] == ' ' &&
+         strchr ("-*+.):", start[-2]) != NULL && find_start (end) == NULL &&
+         weir_prose_has_extension (start) && weir_prose_is_one_url (start);
 }
 
 gboolean

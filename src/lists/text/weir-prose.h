@@ -25,7 +25,7 @@ gboolean weir_prose_has_second_url (const char *text);
 gboolean weir_prose_is_one_url (const char *text);
 /* Whether @text starts as "host/path", with no scheme. */
 gboolean weir_prose_is_schemeless (const char *text);
-/* Whether the first @length bytes of @text end as a file's name does. */
-gboolean weir_prose_has_extension (const char *text, gsize length);
+/* Returns whether @text ends with something that looks like a file extension. */
+gboolean weir_prose_has_extension (const char *text);
 
 G_END_DECLS
