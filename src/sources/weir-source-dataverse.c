@@ -62,11 +62,9 @@ read_file (WeirListing *listing, JsonObject *item)
   entry.name = weir_listing_keep (
       listing, weir_list_reader_join_name (weir_json_get_string (item, "directoryLabel"), name));
   entry.size = weir_source_kind_get_number (file, is_table ? "originalFileSize" : "filesize");
-  entry.checksum =
-      sum != NULL
-          ? weir_source_kind_parse_checksum (listing, weir_json_get_string (sum, "type"),
-                                             weir_json_get_string (sum, "value"))
-          : weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (file, "md5"));
+  entry.checksum = sum != NULL ? weir_source_kind_get_checksum (
+                                     listing, weir_json_get_string (sum, "type"), sum, "value")
+                               : weir_source_kind_get_checksum (listing, "md5", file, "md5");
   if (file != NULL)
     weir_listing_add_file (listing, entry);
 }
@@ -90,10 +88,10 @@ read_json (WeirListing *listing, JsonObject *object)
                      .url = weir_listing_print (listing, "%s%" G_GINT64_FORMAT, offset[1], reached),
                      .note = listing->request->note,
                      .flags = WEIR_LISTING_CONTINUES });
-  else if (listing->files->len == 0)
-    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+  else
+    weir_source_kind_require_files (listing);
 }
 
-const WeirSourceKind weir_source_dataverse = { .name = "dataverse",
-                                               .begin = begin,
-                                               .read_json = read_json };
+const WeirSourceKind weir_source_dataverse = {
+  .name = "dataverse", .is_evident = TRUE, .begin = begin, .read_json = read_json
+};

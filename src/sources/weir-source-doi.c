@@ -11,15 +11,13 @@ begin (WeirListing *listing, const char *address)
   g_auto (GStrv) parts =
       weir_listing_match ("^(https?)://(?:dx\\.|www\\.)?doi\\.org/(10\\.[^?#]+)", address);
 
+  WeirNextRequest next = { .note = address, .flags = WEIR_LISTING_OPTIONAL, .kind = "doi" };
+
   if (parts == NULL)
     return FALSE;
 
-  weir_listing_add_request (
-      listing, (WeirNextRequest){ .url = weir_listing_print (listing, "%s://doi.org/api/handles/%s",
-                                                             parts[1], parts[2]),
-                                  .note = address,
-                                  .flags = WEIR_LISTING_OPTIONAL,
-                                  .kind = "doi" });
+  next.url = weir_listing_print (listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]);
+  weir_listing_add_request (listing, next);
   return TRUE;
 }
 
@@ -49,4 +47,6 @@ read_json (WeirListing *listing, JsonObject *object)
   weir_listing_add_request (listing, landing);
 }
 
-const WeirSourceKind weir_source_doi = { .name = "doi", .begin = begin, .read_json = read_json };
+const WeirSourceKind weir_source_doi = {
+  .name = "doi", .is_evident = TRUE, .begin = begin, .read_json = read_json
+};

@@ -32,6 +32,7 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
   const char *id =
       weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_source_kind_get_number (file, "id"));
   const char *url = weir_json_get_string (file, "download_url");
+  WeirEntry entry = { .url = url, .size = weir_source_kind_get_number (file, "size") };
 
   if (url == NULL || weir_source_kind_is_true (file, "is_link_only"))
     {
@@ -41,15 +42,11 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
       return;
     }
 
-  weir_listing_add_file (
-      listing,
-      (WeirEntry){ .url = url,
-                   .name = weir_listing_keep (
-                       listing, weir_list_reader_join_name (weir_json_get_string (folders, id),
-                                                            weir_json_get_string (file, "name"))),
-                   .checksum = weir_source_kind_parse_checksum (
-                       listing, "md5", weir_json_get_string (file, "computed_md5")),
-                   .size = weir_source_kind_get_number (file, "size") });
+  entry.name =
+      weir_listing_keep (listing, weir_list_reader_join_name (weir_json_get_string (folders, id),
+                                                              weir_json_get_string (file, "name")));
+  entry.checksum = weir_source_kind_get_checksum (listing, "md5", file, "computed_md5");
+  weir_listing_add_file (listing, entry);
 }
 
 static void
@@ -60,10 +57,9 @@ read_json (WeirListing *listing, JsonObject *object)
   listing->title = g_strdup (weir_json_get_string (object, "title"));
   for (guint i = 0; i < files->len && weir_listing_goes_on (listing); i++)
     read_file (listing, files->pdata[i], weir_json_get_object (object, "folder_structure"));
-  if (listing->files->len == 0)
-    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+  weir_source_kind_require_files (listing);
 }
 
-const WeirSourceKind weir_source_figshare = { .name = "figshare",
-                                              .begin = begin,
-                                              .read_json = read_json };
+const WeirSourceKind weir_source_figshare = {
+  .name = "figshare", .is_evident = TRUE, .begin = begin, .read_json = read_json
+};

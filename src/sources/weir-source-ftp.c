@@ -198,4 +198,12 @@ read_reply (WeirListing *listing)
     weir_listing_add_lone_file (listing, as_file);
 }
 
-const WeirSourceKind weir_source_ftp = { .name = "ftp", .begin = begin, .read = read_reply };
+static gboolean
+is_probe (const WeirListingRequest *request)
+{
+  return request->note[0] != '\0';
+}
+
+const WeirSourceKind weir_source_ftp = {
+  .name = "ftp", .begin = begin, .read = read_reply, .is_probe = is_probe
+};

@@ -72,8 +72,7 @@ read_object (WeirListing *listing, JsonObject *item, const char *bucket, const c
   /* What is stored packed is served unpacked. */
   file.size_is_rough = g_strcmp0 (weir_json_get_string (item, "contentEncoding"), "gzip") == 0;
   if (!file.size_is_rough)
-    file.checksum =
-        weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (item, "md5Hash"));
+    file.checksum = weir_source_kind_get_checksum (listing, "md5", item, "md5Hash");
   weir_listing_add_file (listing, file);
 }
 

@@ -113,9 +113,8 @@ read_file (WeirListing *listing, const Place *place, JsonObject *item)
   const char *path = weir_json_get_string (item, "path");
   const char *prefix =
       weir_listing_print (listing, "%s%s", place->folder, place->folder[0] != '\0' ? "/" : "");
-  const char *hash =
-      weir_source_kind_parse_checksum (listing, large != NULL ? "sha256" : "sha1",
-                                       weir_json_get_string (large != NULL ? large : item, "oid"));
+  const char *hash = weir_source_kind_get_checksum (listing, large != NULL ? "sha256" : "sha1",
+                                                    large != NULL ? large : item, "oid");
 
   if (path == NULL || g_strcmp0 (weir_json_get_string (item, "type"), "file") != 0 ||
       !g_str_has_prefix (path, prefix))
@@ -194,6 +193,7 @@ sign (const WeirRequest *hop)
 
 const WeirSourceKind weir_source_hugging_face = { .sign = sign,
                                                   .name = "hugging-face",
+                                                  .is_evident = TRUE,
                                                   .begin = begin,
                                                   .read_json = read_json,
                                                   .dup_file_url = dup_file_url };

@@ -41,8 +41,7 @@ read_file (WeirListing *listing, JsonObject *file)
 
   /* The list of files cannot hold its own checksum. */
   if (!g_str_equal (name, weir_listing_print (listing, "%s_files.xml", item)))
-    entry.checksum =
-        weir_source_kind_parse_checksum (listing, "md5", weir_json_get_string (file, "md5"));
+    entry.checksum = weir_source_kind_get_checksum (listing, "md5", file, "md5");
   entry.url = weir_listing_print (listing, "%s/%s", listing->request->note,
                                   weir_listing_escape (listing, name, FALSE));
   weir_listing_add_file (listing, entry);
@@ -63,6 +62,6 @@ read_json (WeirListing *listing, JsonObject *object)
     read_file (listing, files->pdata[i]);
 }
 
-const WeirSourceKind weir_source_internet_archive = { .name = "internet-archive",
-                                                      .begin = begin,
-                                                      .read_json = read_json };
+const WeirSourceKind weir_source_internet_archive = {
+  .name = "internet-archive", .is_evident = TRUE, .begin = begin, .read_json = read_json
+};

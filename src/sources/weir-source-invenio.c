@@ -51,8 +51,7 @@ read_files (WeirListing *listing, JsonObject *object)
   g_clear_error (&reader.error);
   if (report->refused > 0)
     weir_listing_fail (listing, _ ("the listing has a link that cannot be fetched"));
-  else if (listing->files->len == 0)
-    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+  weir_source_kind_require_files (listing);
 }
 
 static void
@@ -85,9 +84,9 @@ read_json (WeirListing *listing, JsonObject *object)
                               !(listing->request->flags & WEIR_LISTING_OPTIONAL)))
     read_files (listing, object);
   else if (listing->request->note[0] == FILES)
-    weir_source_web.begin (listing, listing->request->note + 1);
+    weir_source_web_begin (listing, listing->request->note + 1);
 }
 
-const WeirSourceKind weir_source_invenio = { .name = "invenio",
-                                             .begin = begin,
-                                             .read_json = read_json };
+const WeirSourceKind weir_source_invenio = {
+  .name = "invenio", .is_evident = TRUE, .begin = begin, .read_json = read_json
+};

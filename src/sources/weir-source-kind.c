@@ -5,6 +5,8 @@
 #include "weir-json-input.h"
 #include "weir-list-reader.h"
 
+#include <glib/gi18n.h>
+
 JsonObject *
 weir_source_kind_parse_json (WeirListing *listing)
 {
@@ -54,9 +56,21 @@ weir_source_kind_parse_time (const char *text)
 }
 
 const char *
-weir_source_kind_parse_checksum (WeirListing *listing, const char *algorithm, const char *value)
+weir_source_kind_get_checksum (WeirListing *listing,
+                               const char *algorithm,
+                               JsonObject *object,
+                               const char *name)
 {
+  const char *value = weir_json_get_string (object, name);
+
   if (algorithm == NULL || value == NULL)
     return NULL;
   return weir_listing_keep (listing, weir_checksum_parse_named (algorithm, value));
+}
+
+void
+weir_source_kind_require_files (WeirListing *listing)
+{
+  if (listing->files->len == 0)
+    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }

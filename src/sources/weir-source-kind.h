@@ -7,19 +7,34 @@
 
 G_BEGIN_DECLS
 
-/* A kind of source. Each is one file that defines one of these, and does no I/O of its own. */
+/* A kind of source is one service or protocol that Weir can list, such as S3 or Zenodo.
+ *
+ * A kind does no I/O. It names the listing requests that it needs, and the engine hands it each
+ * reply in a WeirListing. Requests are stored in the queue, so a kind keeps no state in memory:
+ * whatever it must remember goes into the note of the next request.
+ *
+ * To add a kind, define a WeirSourceKind in a file of its own, declare it below, and add it to the
+ * table in weir-source.c. */
 typedef struct
 {
-  const char *name; /* Stored in queues. */
-
-  /* Asks for the first page if @address is of this kind, and says whether it was. */
+  const char *name; /* (unowned) Queues store this name, so it must never change. */
+  /* (nullable) Adds the first listing request if @address is of this kind, and returns whether it
+   * is. A kind without this function is reached only through the requests of other kinds. */
   gboolean (*begin) (WeirListing *listing, const char *address);
+  /* This is TRUE if a web address that begin() accepts is never the address of a single file. */
+  gboolean is_evident;
 
-  /* It has one of these two. The object is NULL if an optional page was not there. */
+  /* (nullable) Reads a reply. A kind has either this function or read_json(). */
   void (*read) (WeirListing *listing);
+  /* (nullable) Reads a reply in JSON. @object is NULL if an optional request found nothing. */
   void (*read_json) (WeirListing *listing, JsonObject *object);
+  /* (nullable) Returns whether @request asks for a web page. Any other reply to such a request is
+   * probably a large file, so its body is not fetched. */
+  gboolean (*wants_web_page) (const WeirListingRequest *request);
+  /* (nullable) Returns whether @request only finds out if a name is a folder or a file. */
+  gboolean (*is_probe) (const WeirListingRequest *request);
 
-  /* The URL of the one file that an address of its own scheme names, or NULL. Nullable. */
+  /* (nullable) Returns the URL for an @address in this kind's own scheme, or else NULL. */
   char *(*dup_file_url) (const char *address);
   /* (nullable) Authorises requests to this service, whether or not a listing led to them. */
   WeirSignFunc sign;
@@ -49,6 +64,8 @@ void weir_source_s3_begin_bucket (WeirListing *listing,
 /* Adds what a web page points programs to, and says whether there was anything. */
 gboolean weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page);
 
+/* Adds the request that reads @address as a web page, which is the last resort. */
+void weir_source_web_begin (WeirListing *listing, const char *address);
 /* Whether a page has the words of a server's index. */
 gboolean weir_source_web_is_marked_index (const GString *html);
 
@@ -66,8 +83,13 @@ gboolean weir_source_kind_is_true (JsonObject *object, const char *name);
 /* ISO 8601 as seconds; 0 for NULL or anything else. */
 gint64 weir_source_kind_parse_time (const char *text);
 
-/* Borrowed from @listing; NULL if either is, or if they do not fit each other. */
-const char *
-weir_source_kind_parse_checksum (WeirListing *listing, const char *algorithm, const char *value);
+/* Returns the member @name as a checksum of @algorithm, or NULL if the member is not one. @listing
+ * owns the result. */
+const char *weir_source_kind_get_checksum (WeirListing *listing,
+                                           const char *algorithm,
+                                           JsonObject *object,
+                                           const char *name);
+/* Fails @listing if the record that it has read shows no files. */
+void weir_source_kind_require_files (WeirListing *listing);
 
 G_END_DECLS

@@ -136,41 +136,11 @@ get_text (WeirListing *listing, const xmlNode *element, gboolean encoded)
   return weir_listing_keep (listing, g_steal_pointer (&text));
 }
 
-static void
-add_object (WeirListing *listing,
-            const char *bucket_url,
-            const xmlNode *element,
-            const char *key,
-            const char *path)
+static const char *
+make_file_url (WeirListing *listing, const char *bucket_url, const char *key)
 {
-  const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
-
-  weir_listing_add_file (
-      listing, (WeirEntry){ .url = weir_listing_print (listing, "%s/%s", bucket_url,
-                                                       weir_listing_escape (listing, key, FALSE)),
-                            .name = path,
-                            .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
-                            .time = weir_source_kind_parse_time (get_text (
-                                listing, weir_xml_find (element, "LastModified"), FALSE)) });
-}
-
-/* A server that knows only the first version of the call pages by the last key. */
-static void
-ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, const char *last_key)
-{
-  const char *prefix = listing->request->note + 1;
-
-  if (token == NULL && last_key == NULL)
-    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
-  else
-    weir_listing_add_request (
-        listing, (WeirNextRequest){
-                     .url = weir_listing_print (
-                         listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
-                         token != NULL ? "continuation-token" : "marker",
-                         weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
-                     .note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix),
-                     .flags = WEIR_LISTING_CONTINUES });
+  return weir_listing_print (listing, "%s/%s", bucket_url,
+                             weir_listing_escape (listing, key, FALSE));
 }
 
 static void
@@ -182,6 +152,9 @@ read_entry (Reading *reading, const xmlNode *element)
   const char *key = get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"),
                               reading->is_encoded);
   const char *path;
+  const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
+  const char *time = get_text (listing, weir_xml_find (element, "LastModified"), FALSE);
+  WeirEntry file = { .time = weir_source_kind_parse_time (time) };
 
   if (key == NULL || !g_str_has_prefix (key, prefix))
     return;
@@ -195,8 +168,13 @@ read_entry (Reading *reading, const xmlNode *element)
                                     .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
                                     .subfolder = weir_listing_print (
                                         listing, "%.*s", (int) strlen (path) - 1, path) });
-  else if (!is_folder && !g_str_has_suffix (key, "/"))
-    add_object (listing, reading->bucket_url, element, key, path);
+  if (is_folder || g_str_has_suffix (key, "/"))
+    return;
+
+  file.url = make_file_url (listing, reading->bucket_url, key);
+  file.name = path;
+  file.size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0;
+  weir_listing_add_file (listing, file);
 }
 
 static gssize
@@ -250,17 +228,23 @@ conclude (WeirListing *listing, const Reading *reading)
   const char *prefix = listing->request->note + 1;
   const char *bucket_url = reading->bucket_url;
   const char *last_key = reading->last_key;
+  /* A server that knows only the first version of the call continues from the last key. */
+  const char *marker = reading->token != NULL ? reading->token : last_key;
+  g_autofree char *as_file = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
+  WeirNextRequest next = { .flags = WEIR_LISTING_CONTINUES };
 
-  if (reading->is_truncated)
-    ask_for_more (listing, bucket_url, reading->token, last_key);
+  if (reading->is_truncated && marker == NULL)
+    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
+  else if (reading->is_truncated)
+    {
+      next.url = weir_listing_print (listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
+                                     reading->token != NULL ? "continuation-token" : "marker",
+                                     weir_listing_escape (listing, marker, TRUE));
+      next.note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix);
+      weir_listing_add_request (listing, next);
+    }
   else if (last_key == NULL && listing->request->note[0] == MAY_BE_FILE)
-    weir_listing_add_lone_file (
-        listing,
-        weir_listing_print (
-            listing, "%s/%s", bucket_url,
-            weir_listing_escape (
-                listing, weir_listing_print (listing, "%.*s", (int) strlen (prefix) - 1, prefix),
-                FALSE)));
+    weir_listing_add_lone_file (listing, make_file_url (listing, bucket_url, as_file));
   else if (last_key == NULL && listing->request->depth == 1 &&
            !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (listing, _ ("the bucket has nothing under that name"));

@@ -11,12 +11,6 @@
 #include "weir-url.h"
 
 static void
-add_item (WeirListing *listing, const char *url)
-{
-  weir_listing_add_file (listing, (WeirEntry){ .url = url });
-}
-
-static void
 fail_unless_found (WeirListing *listing, const char *landing)
 {
   if (listing->files->len + listing->pages->len == 0)
@@ -37,11 +31,13 @@ read_linkset (WeirListing *listing)
       g_autoptr (GPtrArray) items = weir_json_list_objects (sets->pdata[i], "item");
 
       for (guint j = 0; j < items->len && weir_listing_goes_on (listing); j++)
-        if (weir_json_get_string (items->pdata[j], "href") != NULL)
-          add_item (listing,
-                    weir_listing_keep (
-                        listing, weir_url_resolve (listing->url, weir_json_get_string (
-                                                                     items->pdata[j], "href"))));
+        {
+          const char *link = weir_json_get_string (items->pdata[j], "href");
+          g_autofree char *url = link != NULL ? weir_url_resolve (listing->url, link) : NULL;
+
+          if (url != NULL)
+            weir_listing_add_file (listing, (WeirEntry){ .url = url });
+        }
     }
 
   /* A page may offer one linkset in two forms, of which this is the other. */
@@ -69,7 +65,7 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
   g_autoptr (GPtrArray) sets = list_links (listing, page, "linkset");
 
   for (guint i = 0; i < items->len; i++)
-    add_item (listing, items->pdata[i]);
+    weir_listing_add_file (listing, (WeirEntry){ .url = items->pdata[i] });
   for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
     weir_listing_add_request (
         listing,
@@ -80,13 +76,19 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
   return items->len + sets->len > 0;
 }
 
+static gboolean
+wants_web_page (const WeirListingRequest *request)
+{
+  return request->note[0] == '\0';
+}
+
 static void
 read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   g_autoptr (WeirPageLinks) page = NULL;
 
-  if (listing->request->note[0] != '\0')
+  if (!wants_web_page (listing->request))
     {
       read_linkset (listing);
       return;
@@ -96,7 +98,7 @@ read_reply (WeirListing *listing)
 
   if (listing->body == NULL)
     {
-      add_item (listing, url);
+      weir_listing_add_file (listing, (WeirEntry){ .url = url });
       return;
     }
 
@@ -106,8 +108,10 @@ read_reply (WeirListing *listing)
   listing->title = g_strdup (page->title);
   if (!weir_source_signposting_read (listing, page) &&
       weir_source_web_is_marked_index (listing->body))
-    weir_source_web.begin (listing, url);
+    weir_source_web_begin (listing, url);
   fail_unless_found (listing, url);
 }
 
-const WeirSourceKind weir_source_signposting = { .name = "signposting", .read = read_reply };
+const WeirSourceKind weir_source_signposting = { .name = "signposting",
+                                                 .read = read_reply,
+                                                 .wants_web_page = wants_web_page };

@@ -50,20 +50,18 @@ get_path (WeirListing *listing, const char *text)
 }
 
 /* A page's folder has no ending such as ".html". */
-static gboolean
-begin (WeirListing *listing, const char *address)
+void
+weir_source_web_begin (WeirListing *listing, const char *address)
 {
   g_autoptr (WeirUrl) url = weir_url_parse (address, NULL);
   g_auto (GStrv) named = weir_listing_match (
       "(?s)^(.*?)(?:(?:/index)?\\.(?:s?html?|php|aspx?|jsp))?$", get_path (listing, address));
 
-  weir_listing_add_request (
-      listing, (WeirNextRequest){ .url = address,
-                                  .note = listing->request->kind[0] != '\0' ? SETTLED : NULL,
-                                  .kind = "web",
-                                  .top = weir_listing_get_last_part (
-                                      listing, named[1], url != NULL ? url->host : "") });
-  return TRUE;
+  WeirNextRequest next = { .url = address, .kind = "web" };
+
+  next.note = listing->request->kind[0] != '\0' ? SETTLED : NULL;
+  next.top = weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "");
+  weir_listing_add_request (listing, next);
 }
 
 /* The folder that a page may be the index of. */
@@ -283,4 +281,12 @@ read_reply (WeirListing *listing)
     read_links (listing, url);
 }
 
-const WeirSourceKind weir_source_web = { .name = "web", .begin = begin, .read = read_reply };
+static gboolean
+wants_web_page (const WeirListingRequest *request)
+{
+  return TRUE;
+}
+
+const WeirSourceKind weir_source_web = { .name = "web",
+                                         .read = read_reply,
+                                         .wants_web_page = wants_web_page };

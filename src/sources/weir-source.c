@@ -32,12 +32,23 @@ static const WeirSourceKind *const kinds[] = {
   &weir_source_web,
 };
 
+/* Returns NULL for a request that fetches a checksum file, which belongs to no kind. */
+static const WeirSourceKind *
+find_kind (const WeirListingRequest *request)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (kinds[i]->name, request->kind))
+      return kinds[i];
+  return NULL;
+}
+
 gboolean
 weir_source_kind_begin_known (WeirListing *listing, const char *address)
 {
-  /* One DOI that leads to another is followed as a web page is, which ends a loop of them. */
-  for (gsize i = 0; kinds[i] != &weir_source_signposting; i++)
-    if (!g_str_equal (kinds[i]->name, listing->request->kind) && kinds[i]->begin (listing, address))
+  /* A kind never hands an address to itself, so a loop of DOIs that lead to each other ends. */
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i]->begin != NULL && kinds[i] != find_kind (listing->request) &&
+        kinds[i]->begin (listing, address))
       return TRUE;
   return FALSE;
 }
@@ -52,7 +63,7 @@ weir_source_begin (WeirListing *listing, const char *address, const WeirSelectio
 
   weir_listing_init (listing, &none, address, selection);
   if (!weir_source_kind_begin_known (listing, address))
-    weir_source_web.begin (listing, address);
+    weir_source_web_begin (listing, address);
 }
 
 char *
@@ -74,20 +85,17 @@ weir_source_is_evident (const char *address)
   g_autofree char *translated = weir_source_dup_file_url (address);
   g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
   g_auto (WeirListing) listing = { 0 };
-  const char *kind;
+  g_autoptr (WeirListingRequest) first = NULL;
 
   if (path == NULL || (strchr (address, '?') == NULL && g_str_has_suffix (path, "/")))
     return path != NULL;
 
   weir_source_begin (&listing, address, &(WeirSelection){ 0 });
-  if (listing.pages->len == 0)
+  if (listing.pages->len == 0 || translated != NULL)
     return FALSE;
 
-  kind = g_array_index (listing.pages, WeirEntry, 0).listing;
-  if (translated != NULL || weir_url_is_ftp (address) || g_str_has_prefix (kind, "s3\t") ||
-      g_str_has_prefix (kind, "gcs\t"))
-    return FALSE;
-  return !g_str_has_prefix (kind, "web\t");
+  first = weir_listing_request_parse (g_array_index (listing.pages, WeirEntry, 0).listing);
+  return find_kind (first)->is_evident;
 }
 
 gboolean
@@ -101,19 +109,14 @@ weir_source_is_possible (const char *address)
          (path != NULL && !weir_file_name_is_data_file (path) && strchr (address, '?') == NULL);
 }
 
-static gboolean
-is_for_people (const WeirListingRequest *request)
-{
-  return g_str_equal (request->kind, "web") ||
-         (g_str_equal (request->kind, "signposting") && request->note[0] == '\0');
-}
-
 gboolean
 weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
+  const WeirSourceKind *kind = find_kind (request);
   const char *type = reply->content_type;
 
-  if (!is_for_people (request) || (type == NULL && request->depth > 1))
+  if (kind == NULL || kind->wants_web_page == NULL || !kind->wants_web_page (request) ||
+      (type == NULL && request->depth > 1))
     return TRUE;
   return type != NULL &&
          (strcasestr (type, "html") != NULL ||
@@ -149,12 +152,12 @@ is_sums_file (const char *path)
 static void
 ask_for_sums (WeirListing *listing, const char *chain)
 {
-  weir_listing_add_request (
-      listing, (WeirNextRequest){
-                   .url = weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
-                   .note = chain,
-                   .flags = WEIR_LISTING_OPTIONAL,
-                   .kind = SUMS });
+  g_autofree char *url = g_strndup (chain, strcspn (chain, "\t"));
+  WeirNextRequest next = {
+    .url = url, .note = chain, .flags = WEIR_LISTING_OPTIONAL, .kind = SUMS
+  };
+
+  weir_listing_add_request (listing, next);
 }
 
 /* No file may start before its checksum is known, so the page is asked for again after those. */
@@ -267,9 +270,11 @@ dup_hash_of_names (WeirListing *listing)
 }
 
 static gboolean
-is_ftp_link (const WeirListingRequest *request)
+is_probe (const WeirListingRequest *request)
 {
-  return g_str_equal (request->kind, "ftp") && request->note[0] != '\0';
+  const WeirSourceKind *kind = find_kind (request);
+
+  return kind != NULL && kind->is_probe != NULL && kind->is_probe (request);
 }
 
 static void
@@ -295,7 +300,7 @@ guard_against_loops (WeirListing *listing)
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
       g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry->listing);
 
-      if (request->depth <= MAX (listing->request->depth, 1) && !is_ftp_link (request))
+      if (request->depth <= MAX (listing->request->depth, 1) && !is_probe (request))
         continue;
       g_free (request->ancestors);
       request->ancestors = g_strdup (ancestors);
@@ -321,11 +326,7 @@ read_json (WeirListing *listing, const WeirSourceKind *kind)
 void
 weir_source_read (WeirListing *listing)
 {
-  const WeirSourceKind *kind = NULL;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_equal (kinds[i]->name, listing->request->kind))
-      kind = kinds[i];
+  const WeirSourceKind *kind = find_kind (listing->request);
 
   if (kind == NULL)
     read_sums (listing);
@@ -334,7 +335,7 @@ weir_source_read (WeirListing *listing)
   else
     read_json (listing, kind);
 
-  if (kind != NULL && !is_ftp_link (listing->request) && weir_listing_goes_on (listing))
+  if (kind != NULL && !is_probe (listing->request) && weir_listing_goes_on (listing))
     guard_against_loops (listing);
   if (kind != NULL && !(listing->request->flags & WEIR_LISTING_SUMMED) &&
       weir_listing_goes_on (listing))
