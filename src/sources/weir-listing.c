@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "weir-error.h"
-#include "weir-file-name.h"
 #include "weir-url.h"
 
 #define MAX_GROUPS 8

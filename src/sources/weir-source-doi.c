@@ -1,8 +1,5 @@
 /* A DOI, looked up without loading its landing page. A page's note is the DOI as a link. */
 
-#include <string.h>
-
-#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
 static gboolean

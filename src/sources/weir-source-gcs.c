@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
 #define SERVER "https://storage.googleapis.com"

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "weir-header.h"
-#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 

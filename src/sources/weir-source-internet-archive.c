@@ -3,9 +3,7 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
-#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
 static gboolean

@@ -3,7 +3,6 @@
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-json-input.h"
-#include "weir-list-reader.h"
 
 #include <glib/gi18n.h>
 

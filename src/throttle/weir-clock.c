@@ -94,13 +94,7 @@ weir_clock_init (WeirClock *self)
 }
 
 static gboolean
-dispatch_timer (GSource *source, GSourceFunc callback, gpointer user_data)
-{
-  return callback (user_data);
-}
-
-static gboolean
-on_timer (gpointer user_data)
+on_timer (GSource *source, GSourceFunc unused, gpointer user_data)
 {
   weir_clock_ring (user_data);
   return G_SOURCE_CONTINUE;
@@ -109,13 +103,13 @@ on_timer (gpointer user_data)
 WeirClock *
 weir_clock_new (void)
 {
-  static GSourceFuncs timer_funcs = { .dispatch = dispatch_timer };
+  static GSourceFuncs timer_funcs = { .dispatch = on_timer };
   WeirClock *self = g_object_new (WEIR_TYPE_CLOCK, NULL);
   WeirClockPrivate *priv = weir_clock_get_instance_private (self);
 
   priv->timer = g_source_new (&timer_funcs, sizeof (GSource));
   g_source_set_static_name (priv->timer, "WeirClock");
-  g_source_set_callback (priv->timer, on_timer, self, NULL);
+  g_source_set_callback (priv->timer, NULL, self, NULL);
   g_source_attach (priv->timer, g_main_context_get_thread_default ());
   return self;
 }

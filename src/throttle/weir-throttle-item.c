@@ -84,7 +84,7 @@ on_alarm (gpointer user_data)
 {
   WeirThrottleItem *item = user_data;
 
-  if (weir_clock_get_time (weir_throttle_get_clock (item->throttle)) < item->deadline)
+  if (weir_clock_get_time (item->throttle->clock) < item->deadline)
     weir_alarm_set (item->alarm, item->deadline);
   else
     stop (item, WEIR_OUTCOME_TIMED_OUT);
@@ -94,7 +94,7 @@ void
 weir_throttle_item_set_deadline (WeirThrottleItem *item, gint64 time)
 {
   if (item->alarm == NULL)
-    item->alarm = weir_alarm_new (weir_throttle_get_clock (item->throttle), on_alarm, item);
+    item->alarm = weir_alarm_new (item->throttle->clock, on_alarm, item);
 
   /* A later deadline leaves the alarm alone: it finds the new time when it rings. */
   item->deadline = time;

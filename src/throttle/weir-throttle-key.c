@@ -16,7 +16,6 @@ struct _WeirThrottleKey
 {
   WeirThrottleGroup *group; /* Unowned. */
   WeirThrottle *throttle;   /* Owned. */
-  WeirRota *rota;           /* Unowned: part of the throttle. */
   WeirAlarm *rest;          /* Owned. On while the key rests. */
   gpointer data;            /* Unowned. */
   gint64 rank;              /* Unique. Orders the keys that have equally many running. */
@@ -69,8 +68,7 @@ weir_throttle_group_set_paused (WeirThrottleGroup *group, gboolean paused)
   if (paused == weir_throttle_group_is_paused (group))
     return;
   group->link.data = paused ? NULL : group;
-  (paused ? g_queue_unlink : g_queue_push_head_link) (
-      &weir_throttle_get_rota (group->throttle)->groups, &group->link);
+  (paused ? g_queue_unlink : g_queue_push_head_link) (&group->throttle->rota.groups, &group->link);
   weir_throttle_schedule (group->throttle);
 }
 
@@ -117,7 +115,7 @@ update_openness (WeirThrottleKey *key)
 static void
 send_to_back (WeirThrottleKey *key)
 {
-  key->rank = ++key->rota->back;
+  key->rank = ++key->throttle->rota.back;
   key->turns = 0;
 }
 
@@ -132,7 +130,7 @@ weir_throttle_key_new (WeirThrottle *throttle, gpointer data)
 {
   g_return_val_if_fail (WEIR_IS_THROTTLE (throttle), NULL);
 
-  return weir_throttle_key_new_in_group (weir_throttle_get_rota (throttle)->first_group, data);
+  return weir_throttle_key_new_in_group (throttle->rota.first_group, data);
 }
 
 WeirThrottleKey *
@@ -143,8 +141,7 @@ weir_throttle_key_new_in_group (WeirThrottleGroup *group, gpointer data)
 
   key->group = group;
   key->throttle = g_object_ref (throttle);
-  key->rota = weir_throttle_get_rota (throttle);
-  key->rest = weir_alarm_new (weir_throttle_get_clock (throttle), on_rest_over, key);
+  key->rest = weir_alarm_new (throttle->clock, on_rest_over, key);
   key->data = data;
   return key;
 }
@@ -155,8 +152,8 @@ weir_throttle_key_free (WeirThrottleKey *key)
   g_return_if_fail (key->running == 0);
 
   close_key (key);
-  if (key->rota->in_use == key)
-    key->rota->in_use = NULL;
+  if (key->throttle->rota.in_use == key)
+    key->throttle->rota.in_use = NULL;
   weir_alarm_free (key->rest);
   g_object_unref (key->throttle);
   g_free (key);
@@ -178,7 +175,7 @@ void
 weir_throttle_key_offer (WeirThrottleKey *key)
 {
   /* One that is being asked, or whose item is ending, has its place already. */
-  if (!key->offered && key->rota->in_use != key)
+  if (!key->offered && key->throttle->rota.in_use != key)
     send_to_back (key);
   key->offered = TRUE;
   update_openness (key);
@@ -201,7 +198,7 @@ weir_throttle_key_set_limit (WeirThrottleKey *key, guint limit)
 void
 weir_throttle_key_rest_until (WeirThrottleKey *key, gint64 time)
 {
-  gboolean over = time <= weir_clock_get_time (weir_throttle_get_clock (key->throttle));
+  gboolean over = time <= weir_clock_get_time (key->throttle->clock);
 
   /* To an alarm WEIR_NEVER means off, but here it asks for a rest without end. */
   weir_alarm_set (key->rest, over ? WEIR_NEVER : MIN (time, WEIR_NEVER - 1));
@@ -216,8 +213,8 @@ weir_throttle_key_take_slot (WeirThrottleKey *key)
   key->group->running++;
   if (!weir_throttle_group_is_paused (key->group))
     {
-      g_queue_unlink (&key->rota->groups, &key->group->link);
-      g_queue_push_tail_link (&key->rota->groups, &key->group->link);
+      g_queue_unlink (&key->throttle->rota.groups, &key->group->link);
+      g_queue_push_tail_link (&key->throttle->rota.groups, &key->group->link);
     }
   key->offered = TRUE;
   update_openness (key);
@@ -230,7 +227,7 @@ weir_throttle_key_free_slot (WeirThrottleKey *key)
   key->running--;
   key->group->running--;
   if (++key->turns < MOST_TURNS_IN_A_ROW)
-    key->rank = --key->rota->front;
+    key->rank = --key->throttle->rota.front;
   else
     send_to_back (key);
   update_openness (key);

@@ -30,8 +30,20 @@ struct _WeirThrottleItem
   GList link; /* In the throttle's queue of working items, then in that of finished ones. */
 };
 
-WeirClock *weir_throttle_get_clock (WeirThrottle *self);
-WeirRota *weir_throttle_get_rota (WeirThrottle *self);
+typedef struct _WeirThrottleRun WeirThrottleRun;
+
+struct _WeirThrottle
+{
+  GObject parent_instance;
+
+  WeirClock *clock;     /* (owned) */
+  WeirThrottleRun *run; /* (owned) (nullable) The run is NULL between runs. */
+  WeirRota rota;
+  guint limit;
+  gboolean paused;
+  gboolean fail_fast;
+};
+
 /* Something may be able to start. */
 void weir_throttle_schedule (WeirThrottle *self);
 

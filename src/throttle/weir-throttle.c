@@ -1,7 +1,7 @@
 #include "weir-pump.h"
 #include "weir-throttle-private.h"
 
-typedef struct
+struct _WeirThrottleRun
 {
   GTask *task;    /* Owned. */
   WeirPump *pump; /* Owned. */
@@ -13,18 +13,6 @@ typedef struct
   gboolean ask_without_key;
   gboolean source_closed;
   gboolean halted;
-} Run;
-
-struct _WeirThrottle
-{
-  GObject parent_instance;
-
-  WeirClock *clock; /* Owned. */
-  Run *run;         /* Owned. NULL between runs. */
-  WeirRota rota;
-  guint limit;
-  gboolean paused;
-  gboolean fail_fast;
 };
 
 G_DEFINE_FINAL_TYPE (WeirThrottle, weir_throttle, G_TYPE_OBJECT)
@@ -40,14 +28,14 @@ enum
 static guint signals[N_SIGNALS];
 
 static gboolean
-is_cancelled (Run *run)
+is_cancelled (WeirThrottleRun *run)
 {
   return g_cancellable_is_cancelled (g_task_get_cancellable (run->task));
 }
 
 /* Closes the source and cancels the work that is under way. */
 static void
-halt (Run *run)
+halt (WeirThrottleRun *run)
 {
   g_autoptr (GList) items = NULL;
 
@@ -63,7 +51,7 @@ halt (Run *run)
 }
 
 static void
-keep_first_error (Run *run, const GError *error)
+keep_first_error (WeirThrottleRun *run, const GError *error)
 {
   if (run->error == NULL)
     run->error = g_error_copy (error);
@@ -73,7 +61,7 @@ static void
 on_work_done (GObject *object, GAsyncResult *result, gpointer user_data)
 {
   WeirThrottleItem *item = user_data;
-  Run *run = item->throttle->run;
+  WeirThrottleRun *run = item->throttle->run;
 
   /* Work that watches the run's cancellable can stop before the pump has heard of it. */
   if (is_cancelled (run))
@@ -88,7 +76,7 @@ on_work_done (GObject *object, GAsyncResult *result, gpointer user_data)
 static void
 start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
 {
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
   WeirThrottleItem *item = weir_throttle_item_new (self, key, data);
   GTask *task = g_task_new (NULL, item->cancellable, on_work_done, item);
 
@@ -109,7 +97,7 @@ start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
 static void
 end_item (WeirThrottle *self, WeirThrottleItem *item)
 {
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
 
   if (item->key != NULL)
     weir_throttle_key_free_slot (item->key);
@@ -131,7 +119,7 @@ end_item (WeirThrottle *self, WeirThrottleItem *item)
 static void
 pull (WeirThrottle *self, WeirThrottleKey *key)
 {
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
   g_autoptr (GError) error = NULL;
   gpointer data = NULL;
   WeirPull answer;
@@ -182,7 +170,7 @@ static gboolean
 step (gpointer user_data)
 {
   WeirThrottle *self = user_data;
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
 
   if (is_cancelled (run))
     halt (run);
@@ -197,7 +185,7 @@ static void
 complete_if_drained (gpointer user_data)
 {
   WeirThrottle *self = user_data;
-  g_autofree Run *run = NULL;
+  g_autofree WeirThrottleRun *run = NULL;
   g_autoptr (GTask) task = NULL;
 
   if (!self->run->source_closed || weir_throttle_get_running (self) > 0)
@@ -276,7 +264,7 @@ weir_throttle_run_async (WeirThrottle *self,
   g_return_if_fail (funcs != NULL && funcs->pull != NULL && funcs->start != NULL);
   g_return_if_fail (self->run == NULL);
 
-  self->run = g_new0 (Run, 1);
+  self->run = g_new0 (WeirThrottleRun, 1);
   self->run->task = g_task_new (self, cancellable, callback, user_data);
   g_task_set_source_tag (self->run->task, weir_throttle_run_async);
   self->run->pump = weir_pump_new (&pump_funcs, self, cancellable);
@@ -350,18 +338,6 @@ weir_throttle_set_fail_fast (WeirThrottle *self, gboolean fail_fast)
   g_return_if_fail (WEIR_IS_THROTTLE (self));
 
   self->fail_fast = fail_fast;
-}
-
-WeirClock *
-weir_throttle_get_clock (WeirThrottle *self)
-{
-  return self->clock;
-}
-
-WeirRota *
-weir_throttle_get_rota (WeirThrottle *self)
-{
-  return &self->rota;
 }
 
 void

@@ -179,12 +179,6 @@ weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
   move_to (refusals, refusals->outage ? (episode->at_once + 1) / 2 : find_accepted (episode), now);
 }
 
-void
-weir_refusal_limit_rest (WeirRefusalLimit *refusals, gint64 until)
-{
-  refusals->rest_ends = until;
-}
-
 static gboolean
 is_probe_due (WeirRefusalLimit *refusals, gint64 now)
 {

@@ -59,7 +59,6 @@ void weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
                                 gint64 now);
 /* Whether @ticket is among those that lowered the limit, or the first to test it since. */
 gboolean weir_refusal_limit_is_in_doubt (const WeirRefusalLimit *refusals, WeirTunerTicket ticket);
-void weir_refusal_limit_rest (WeirRefusalLimit *refusals, gint64 until);
 /* Raises the limit a little if a probe is due. */
 void weir_refusal_limit_probe (WeirRefusalLimit *refusals, gint64 now);
 /* Whether more refusals may be on their way, while the host rests and there is no hurry. */

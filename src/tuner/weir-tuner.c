@@ -31,7 +31,6 @@ struct _WeirTuner
   guint ceiling;
   guint most; /* The ceiling or the refusals, as last acted on. */
   guint limit;
-  gint64 rest_ends;
   gint64 last_cut; /* Requests from before it cannot cause another. */
   gint64 first_start;
   Acquaintance acquaintance;
@@ -45,7 +44,7 @@ static void
 set_limit (WeirTuner *tuner, guint limit, gint64 now)
 {
   tuner->limit = limit;
-  weir_throughput_sampler_restart (&tuner->sampler, limit, MAX (now, tuner->rest_ends));
+  weir_throughput_sampler_restart (&tuner->sampler, limit, MAX (now, tuner->refusals.rest_ends));
 }
 
 WeirTuner *
@@ -168,8 +167,7 @@ weir_tuner_end (WeirTuner *tuner, WeirTunerTicket ticket, WeirTunerEnding ending
 void
 weir_tuner_rest (WeirTuner *tuner, gint64 until, gint64 now)
 {
-  tuner->rest_ends = until;
-  weir_refusal_limit_rest (&tuner->refusals, until);
+  tuner->refusals.rest_ends = until;
   set_limit (tuner, tuner->limit, now);
 }
 

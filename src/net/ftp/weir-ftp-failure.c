@@ -13,8 +13,8 @@ says (const WeirFtpEnd *end, const char *pattern)
 }
 
 /* ProFTPD turns down one user too many as it does a wrong password. */
-gboolean
-weir_ftp_failure_is_too_many (const WeirFtpEnd *end)
+static gboolean
+is_too_many (const WeirFtpEnd *end)
 {
   return says (
              end,
@@ -25,14 +25,14 @@ weir_ftp_failure_is_too_many (const WeirFtpEnd *end)
 gboolean
 weir_ftp_failure_may_want_tls (const WeirFtpEnd *end)
 {
-  return !weir_ftp_failure_is_too_many (end) &&
+  return !is_too_many (end) &&
          (end->code == CURLE_LOGIN_DENIED || says (end, "^(52[12]|534)|TLS|SSL|encrypt|secure"));
 }
 
 static WeirError
 classify_refusal (const WeirFtpEnd *end, guint *status)
 {
-  if (weir_ftp_failure_is_too_many (end))
+  if (is_too_many (end))
     *status = 429;
   else if (end->refusal[0] == '4')
     *status = 500;

@@ -14,8 +14,6 @@ typedef struct
   gboolean has_served; /* This login has been let in before. */
 } WeirFtpEnd;
 
-gboolean weir_ftp_failure_is_too_many (const WeirFtpEnd *end);
-
 /* Whether the same might be let through over TLS. */
 gboolean weir_ftp_failure_may_want_tls (const WeirFtpEnd *end);
 

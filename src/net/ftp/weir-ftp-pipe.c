@@ -130,7 +130,7 @@ answer (WeirFtpPipe *self, gboolean replied)
 }
 
 static gboolean
-on_wake (gpointer data)
+on_wake (GSource *source, GSourceFunc unused, gpointer data)
 {
   WeirFtpPipe *self = data;
   WeirBodyFunc waiter = self->waiter;
@@ -159,16 +159,10 @@ on_cancelled (GCancellable *cancellable, gpointer self)
   return G_SOURCE_REMOVE;
 }
 
-static gboolean
-dispatch (GSource *source, GSourceFunc func, gpointer data)
-{
-  return func (data);
-}
-
 WeirFtpPipe *
 weir_ftp_pipe_new (GTask *task)
 {
-  static GSourceFuncs funcs = { .dispatch = dispatch };
+  static GSourceFuncs funcs = { .dispatch = on_wake };
   WeirFtpPipe *self = g_atomic_rc_box_new0 (WeirFtpPipe);
 
   self->body = (WeirBody){ read_body, wait_for_body, close_body };
@@ -179,7 +173,7 @@ weir_ftp_pipe_new (GTask *task)
   g_cond_init (&self->emptied);
 
   self->wake = g_source_new (&funcs, sizeof (GSource));
-  g_source_set_callback (self->wake, on_wake, self, NULL);
+  g_source_set_callback (self->wake, NULL, self, NULL);
   g_source_attach (self->wake, g_task_get_context (task));
   self->cancelled = g_cancellable_source_new (g_task_get_cancellable (task));
   g_source_set_callback (self->cancelled, G_SOURCE_FUNC (on_cancelled), self, NULL);

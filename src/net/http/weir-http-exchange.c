@@ -26,6 +26,7 @@ typedef struct
 {
   WeirUrl *url;
   char *origin;
+  char *text; /* (owned) This is the URL as text, without its login. */
 } Hop;
 
 typedef struct
@@ -60,6 +61,7 @@ hop_clear (Hop *hop)
 {
   g_clear_pointer (&hop->url, weir_url_free);
   g_clear_pointer (&hop->origin, g_free);
+  g_clear_pointer (&hop->text, g_free);
 }
 
 static gboolean
@@ -67,16 +69,13 @@ hop_set (Hop *hop, const char *text, GError **error)
 {
   hop_clear (hop);
   hop->url = weir_url_parse (text, error);
-  if (hop->url != NULL)
-    hop->origin = weir_url_dup_origin (hop->url);
-  return hop->url != NULL;
-}
+  if (hop->url == NULL)
+    return FALSE;
 
-static char *
-hop_dup_text (const Hop *hop)
-{
-  return g_strconcat (hop->origin, hop->url->path, hop->url->query != NULL ? "?" : NULL,
-                      hop->url->query, NULL);
+  hop->origin = weir_url_dup_origin (hop->url);
+  hop->text = g_strconcat (hop->origin, hop->url->path, hop->url->query != NULL ? "?" : NULL,
+                           hop->url->query, NULL);
+  return TRUE;
 }
 
 /* Takes either @body or @error. */
@@ -125,7 +124,7 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
                             : weir_http_body_get_length (body),
                         &exchange->request);
   facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
-  facts->final_url = exchange->redirects > 0 ? hop_dup_text (exchange->hop) : NULL;
+  facts->final_url = exchange->redirects > 0 ? g_strdup (exchange->hop->text) : NULL;
   facts->insecure = exchange->downgraded;
 
   if (explanation != NULL)
@@ -240,8 +239,7 @@ is_redirect (guint status)
 static gboolean
 move_to (Exchange *exchange, const char *location, GError **error)
 {
-  g_autofree char *base = hop_dup_text (exchange->hop);
-  g_autofree char *resolved = weir_url_resolve (base, location);
+  g_autofree char *resolved = weir_url_resolve (exchange->hop->text, location);
   g_autofree char *target = weir_url_remove_dots (resolved);
   gboolean was_https = exchange->hop->url->https;
 
@@ -371,19 +369,6 @@ conclude_login (Exchange *exchange, guint status)
     weir_login_conclude (g_steal_pointer (&exchange->login), status);
 }
 
-static void
-trace_reply (const Exchange *exchange, WeirBody *body)
-{
-  g_autofree char *url = hop_dup_text (exchange->hop);
-  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
-  guint status = soup_message_get_status (exchange->message);
-  const char *type = soup_message_headers_get_one (headers, "Content-Type");
-
-  weir_verbose (url, "%s %u, type %s, length %" G_GINT64_FORMAT,
-                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
-                weir_http_body_get_length (body));
-}
-
 /* Some servers honour a range only if it names its last byte. */
 static gboolean
 has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, guint status)
@@ -404,12 +389,14 @@ on_reply (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   guint status = soup_message_get_status (exchange->message);
+  const char *type = soup_message_headers_get_one (headers, "Content-Type");
   g_autofree char *withheld = status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL
                                   ? explain_withholding (exchange)
                                   : NULL;
 
-  if (weir_verbose_is_enabled ())
-    trace_reply (exchange, body);
+  weir_verbose (exchange->hop->text, "%s %u, type %s, length %" G_GINT64_FORMAT,
+                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
+                weir_http_body_get_length (body));
 
   weir_cookies_receive (get_jar (exchange), exchange->message);
   if (is_at_first_origin (exchange))
@@ -528,11 +515,10 @@ new_message (const WeirUrl *url, const WeirRequest *request)
 static void
 add_signature (Exchange *exchange, SoupMessageHeaders *headers)
 {
-  g_autofree char *url = hop_dup_text (exchange->hop);
   WeirRequest hop = exchange->request;
   g_auto (GStrv) lines = NULL;
 
-  hop.url = url;
+  hop.url = exchange->hop->text;
   lines = has_custom_authorization (exchange) ? NULL : hop.sign (&hop);
   weir_request_headers_set_lines (headers, (const char *const *) lines);
 }
@@ -588,16 +574,6 @@ wait_for_trial (Exchange *exchange, GCancellable *trial)
 }
 
 static void
-trace_request (const Exchange *exchange)
-{
-  g_autofree char *url = hop_dup_text (exchange->hop);
-
-  weir_verbose (url, "%s from byte %" G_GINT64_FORMAT "%s",
-                soup_message_get_method (exchange->message), exchange->request.offset,
-                exchange->login != NULL ? ", with a login" : "");
-}
-
-static void
 send_request (Exchange *exchange)
 {
   GCancellable *cancellable = g_task_get_cancellable (exchange->task);
@@ -627,8 +603,9 @@ send_request (Exchange *exchange)
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
   collect_secrets (exchange);
-  if (weir_verbose_is_enabled ())
-    trace_request (exchange);
+  weir_verbose (hop->text, "%s from byte %" G_GINT64_FORMAT "%s",
+                soup_message_get_method (exchange->message), exchange->request.offset,
+                login != NULL ? ", with a login" : "");
   weir_connection_send (exchange->connection, exchange->message, cancellable, on_sent, exchange);
 }
 

@@ -6,17 +6,6 @@
 
 #include "weir-header.h"
 
-static SoupMessageHeaders *
-new_defaults (const char *user_agent)
-{
-  SoupMessageHeaders *headers = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
-
-  soup_message_headers_append (headers, "User-Agent", user_agent);
-  soup_message_headers_append (headers, "Accept", "*/*");
-  soup_message_headers_append (headers, "Accept-Encoding", "identity");
-  return headers;
-}
-
 static gboolean
 is_named (const char *name, const char *wanted)
 {
@@ -41,14 +30,6 @@ add_custom (SoupMessageHeaders *custom, SoupMessageHeaders *defaults, const char
   soup_message_headers_replace (custom, name, joined != NULL ? joined : value);
 }
 
-static gboolean
-check_user_agent (const char *user_agent, GError **error)
-{
-  g_autofree char *line = g_strconcat ("User-Agent: ", user_agent, NULL);
-
-  return weir_header_check (line, error);
-}
-
 gboolean
 weir_request_headers_configure (WeirRequestHeaders *headers,
                                 const WeirOptions *options,
@@ -56,13 +37,17 @@ weir_request_headers_configure (WeirRequestHeaders *headers,
 {
   g_autoptr (GStrvBuilder) custom = g_strv_builder_new ();
   const char *user_agent = "Weir/" WEIR_VERSION;
-  gboolean valid = check_user_agent (options->user_agent, error);
+  g_autofree char *agent_line = g_strconcat ("User-Agent: ", options->user_agent, NULL);
+  gboolean valid = weir_header_check (agent_line, error);
 
   if (valid && options->user_agent != NULL && options->user_agent[0] != '\0')
     user_agent = options->user_agent;
 
   weir_request_headers_clear (headers);
-  headers->common = new_defaults (user_agent);
+  headers->common = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  soup_message_headers_append (headers->common, "User-Agent", user_agent);
+  soup_message_headers_append (headers->common, "Accept", "*/*");
+  soup_message_headers_append (headers->common, "Accept-Encoding", "identity");
   headers->own = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                         (GDestroyNotify) soup_message_headers_unref);
   for (GStrv line = options->headers; line != NULL && *line != NULL; line++)
