@@ -9,36 +9,25 @@
 
 #define FILES_PER_REQUEST 1000
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?://[^?#]+?)/(dataset\\.xhtml|citation|file\\.xhtml)\\?(?:.*&)?persistentId=([^&#]+)",
-      address);
   g_auto (GStrv) version = weir_listing_match ("[?&]version=([0-9.]+)", address);
-  const char *id;
-  const char *url;
+  const char *id = weir_listing_unescape (listing, parts[3]);
+  const char *escaped = weir_listing_escape (listing, id, TRUE);
+  WeirNextRequest next = { .note = parts[1],
+                           .top = weir_listing_get_last_part (listing, id, "dataset") };
 
-  if (parts == NULL)
-    return FALSE;
-
-  id = weir_listing_unescape (listing, parts[3]);
   if (g_str_equal (parts[2], "file.xhtml"))
-    url = weir_listing_print (listing, "%s/api/files/:persistentId?persistentId=%s", parts[1],
-                              weir_listing_escape (listing, id, TRUE));
+    next.url = weir_listing_print (listing, "%s/api/files/:persistentId?persistentId=%s", parts[1],
+                                   escaped);
   else
-    url = weir_listing_print (
+    next.url = weir_listing_print (
         listing,
         "%s/api/datasets/:persistentId/versions/%s/files?persistentId=%s&limit=%d&offset=0",
-        parts[1], version != NULL ? version[1] : ":latest-published",
-        weir_listing_escape (listing, id, TRUE), FILES_PER_REQUEST);
-  weir_listing_add_request (
-      listing, (WeirNextRequest){ .url = url,
-                                  .note = parts[1],
-                                  .kind = "dataverse",
-                                  .top = weir_listing_get_last_part (listing, id, "dataset") });
+        parts[1], version != NULL ? version[1] : ":latest-published", escaped, FILES_PER_REQUEST);
   listing->title = g_strdup (id);
-  return TRUE;
+  return next;
 }
 
 /* A table is served converted, but its checksum is that of what was uploaded. */
@@ -92,5 +81,10 @@ read_json (WeirListing *listing, JsonObject *object)
 }
 
 const WeirSourceKind weir_source_dataverse = {
-  .name = "dataverse", .is_evident = TRUE, .begin = begin, .read_json = read_json
+  .name = "dataverse",
+  .is_evident = TRUE,
+  .pattern =
+      "^(https?://[^?#]+?)/(dataset\\.xhtml|citation|file\\.xhtml)\\?(?:.*&)?persistentId=([^&#]+)",
+  .make_first_request = make_first_request,
+  .read_json = read_json
 };

@@ -2,20 +2,13 @@
 
 #include "weir-source-kind.h"
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts =
-      weir_listing_match ("^(https?)://(?:dx\\.|www\\.)?doi\\.org/(10\\.[^?#]+)", address);
-
-  WeirNextRequest next = { .note = address, .flags = WEIR_LISTING_OPTIONAL, .kind = "doi" };
-
-  if (parts == NULL)
-    return FALSE;
-
-  next.url = weir_listing_print (listing, "%s://doi.org/api/handles/%s", parts[1], parts[2]);
-  weir_listing_add_request (listing, next);
-  return TRUE;
+  return (WeirNextRequest){ .url = weir_listing_print (listing, "%s://doi.org/api/handles/%s",
+                                                       parts[1], parts[2]),
+                            .note = address,
+                            .flags = WEIR_LISTING_OPTIONAL };
 }
 
 static void
@@ -44,6 +37,9 @@ read_json (WeirListing *listing, JsonObject *object)
   weir_listing_add_request (listing, landing);
 }
 
-const WeirSourceKind weir_source_doi = {
-  .name = "doi", .is_evident = TRUE, .begin = begin, .read_json = read_json
-};
+const WeirSourceKind weir_source_doi = { .name = "doi",
+                                         .is_evident = TRUE,
+                                         .pattern =
+                                             "^(https?)://(?:dx\\.|www\\.)?doi\\.org/(10\\.[^?#]+)",
+                                         .make_first_request = make_first_request,
+                                         .read_json = read_json };

@@ -7,22 +7,14 @@
 #include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?)://(?:[^/@]+\\.)?figshare\\.com/(?:v2/)?articles/(?:[^/?#]*[^/?#\\d][^/?#]*/)*(\\d+)(?:/(?:versions/)?(\\d+))?/?(?:[?#].*)?$",
-      address);
+  return (WeirNextRequest){ .url = weir_listing_print (
+                                listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
+                                parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
 
-  if (parts != NULL)
-    weir_listing_add_request (
-        listing,
-        (WeirNextRequest){ .url = weir_listing_print (
-                               listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
-                               parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
-                           .kind = "figshare",
-                           .top = parts[2] });
-  return parts != NULL;
+                            .top = parts[2] };
 }
 
 static void
@@ -60,5 +52,10 @@ read_json (WeirListing *listing, JsonObject *object)
 }
 
 const WeirSourceKind weir_source_figshare = {
-  .name = "figshare", .is_evident = TRUE, .begin = begin, .read_json = read_json
+  .name = "figshare",
+  .is_evident = TRUE,
+  .pattern =
+      "^(https?)://(?:[^/@]+\\.)?figshare\\.com/(?:v2/)?articles/(?:[^/?#]*[^/?#\\d][^/?#]*/)*(\\d+)(?:/(?:versions/)?(\\d+))?/?(?:[?#].*)?$",
+  .make_first_request = make_first_request,
+  .read_json = read_json
 };

@@ -39,18 +39,17 @@ begin (WeirListing *listing, const char *address)
   g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
   g_auto (GStrv) link = weir_listing_match (LINK, address);
   GStrv parts = own != NULL ? own : link;
+  WeirNextRequest next = { .flags = WEIR_LISTING_OPTIONAL, .kind = "gcs" };
   const char *prefix;
 
   if (parts == NULL)
     return FALSE;
 
   prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
-  weir_listing_add_request (
-      listing, (WeirNextRequest){ .url = make_url (listing, parts[1], prefix),
-                                  .note = weir_listing_print (listing, "%s/%s", parts[1], prefix),
-                                  .flags = WEIR_LISTING_OPTIONAL,
-                                  .kind = "gcs",
-                                  .top = weir_listing_get_last_part (listing, prefix, parts[1]) });
+  next.url = make_url (listing, parts[1], prefix);
+  next.note = weir_listing_print (listing, "%s/%s", parts[1], prefix);
+  next.top = weir_listing_get_last_part (listing, prefix, parts[1]);
+  weir_listing_add_request (listing, next);
   return TRUE;
 }
 

@@ -6,23 +6,15 @@
 
 #include "weir-source-kind.h"
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?)://(?:www\\.)?archive\\.org/(?|details/([^/?#]+).*|download/([^/?#]+)/?)$",
-      address);
+  return (WeirNextRequest){
+    .url = weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
+    .note = weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
 
-  if (parts != NULL)
-    weir_listing_add_request (
-        listing,
-        (WeirNextRequest){
-            .url = weir_listing_print (listing, "%s://archive.org/metadata/%s", parts[1], parts[2]),
-            .note =
-                weir_listing_print (listing, "%s://archive.org/download/%s", parts[1], parts[2]),
-            .kind = "internet-archive",
-            .top = parts[2] });
-  return parts != NULL;
+    .top = parts[2]
+  };
 }
 
 static void
@@ -61,5 +53,9 @@ read_json (WeirListing *listing, JsonObject *object)
 }
 
 const WeirSourceKind weir_source_internet_archive = {
-  .name = "internet-archive", .is_evident = TRUE, .begin = begin, .read_json = read_json
+  .name = "internet-archive",
+  .is_evident = TRUE,
+  .pattern = "^(https?)://(?:www\\.)?archive\\.org/(?|details/([^/?#]+).*|download/([^/?#]+)/?)$",
+  .make_first_request = make_first_request,
+  .read_json = read_json
 };

@@ -12,22 +12,15 @@
 #define RECORD 'r'
 #define FILES 'f'
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?://[^?#]+?)(?:/api)?/records?/(\\d+|[a-z0-9]{5}-[a-z0-9]{5})(?:/files|/latest)?/?(?:[?#].*)?$",
-      address);
+  return (WeirNextRequest){ .url = weir_listing_print (listing, "%s/api/records/%s", parts[1],
+                                                       parts[2]),
+                            .note = weir_listing_print (listing, "%c%s", RECORD, address),
+                            .flags = WEIR_LISTING_OPTIONAL,
 
-  if (parts != NULL)
-    weir_listing_add_request (
-        listing, (WeirNextRequest){
-                     .url = weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
-                     .note = weir_listing_print (listing, "%c%s", RECORD, address),
-                     .flags = WEIR_LISTING_OPTIONAL,
-                     .kind = "invenio",
-                     .top = parts[2] });
-  return parts != NULL;
+                            .top = parts[2] };
 }
 
 static gboolean
@@ -88,5 +81,10 @@ read_json (WeirListing *listing, JsonObject *object)
 }
 
 const WeirSourceKind weir_source_invenio = {
-  .name = "invenio", .is_evident = TRUE, .begin = begin, .read_json = read_json
+  .name = "invenio",
+  .is_evident = TRUE,
+  .pattern =
+      "^(https?://[^?#]+?)(?:/api)?/records?/(\\d+|[a-z0-9]{5}-[a-z0-9]{5})(?:/files|/latest)?/?(?:[?#].*)?$",
+  .make_first_request = make_first_request,
+  .read_json = read_json
 };

@@ -1,10 +1,12 @@
+#include "config.h"
+
 #include "weir-source-kind.h"
 
 #include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-json-input.h"
 
-#include <glib/gi18n.h>
+#include <glib/gi18n-lib.h>
 
 JsonObject *
 weir_source_kind_parse_json (WeirListing *listing)

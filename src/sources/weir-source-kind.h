@@ -18,10 +18,17 @@ G_BEGIN_DECLS
 typedef struct
 {
   const char *name; /* (unowned) Queues store this name, so it must never change. */
-  /* (nullable) Adds the first listing request if @address is of this kind, and returns whether it
-   * is. A kind without this function is reached only through the requests of other kinds. */
+
+  /* (unowned) (nullable) This regular expression matches the addresses of this kind. */
+  const char *pattern;
+  /* (nullable) Makes the first listing request for an @address that matches the pattern. @parts are
+   * the groups of the match. The kind of the request is filled in afterwards. */
+  WeirNextRequest (*make_first_request) (WeirListing *listing, const char *address, GStrv parts);
+  /* (nullable) A kind for which one pattern is not enough has this function in its place. The
+   * function adds the first listing request if @address is of this kind, and returns whether it is.
+   * A kind that has neither is reached only through the requests of other kinds. */
   gboolean (*begin) (WeirListing *listing, const char *address);
-  /* This is TRUE if a web address that begin() accepts is never the address of a single file. */
+  /* This is TRUE if a web address of this kind is never the address of a single file. */
   gboolean is_evident;
 
   /* (nullable) Reads a reply. A kind has either this function or read_json(). */

@@ -42,13 +42,27 @@ find_kind (const WeirListingRequest *request)
   return NULL;
 }
 
+static gboolean
+begin_as (WeirListing *listing, const char *address, const WeirSourceKind *kind)
+{
+  g_auto (GStrv) parts = kind->pattern != NULL ? weir_listing_match (kind->pattern, address) : NULL;
+  WeirNextRequest first;
+
+  if (parts == NULL)
+    return kind->begin != NULL && kind->begin (listing, address);
+
+  first = kind->make_first_request (listing, address, parts);
+  first.kind = kind->name;
+  weir_listing_add_request (listing, first);
+  return TRUE;
+}
+
 gboolean
 weir_source_kind_begin_known (WeirListing *listing, const char *address)
 {
   /* A kind never hands an address to itself, so a loop of DOIs that lead to each other ends. */
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (kinds[i]->begin != NULL && kinds[i] != find_kind (listing->request) &&
-        kinds[i]->begin (listing, address))
+    if (kinds[i] != find_kind (listing->request) && begin_as (listing, address, kinds[i]))
       return TRUE;
   return FALSE;
 }
