@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "weir-demo.h"
 
 #include <libsoup/soup.h>

@@ -71,12 +71,6 @@ read_input (WeirListReader *reader, WeirByteStream *stream, gboolean may_be_zip)
     read_text (reader, sample);
 }
 
-static gssize
-read_member (gpointer zip, char *buffer, gsize size, GError **error)
-{
-  return weir_zip_read (zip, buffer, size);
-}
-
 /* Each of its files is a list, but for what macOS and editors leave behind. */
 static void
 read_members (WeirListReader *reader, WeirZip *zip)
@@ -92,7 +86,7 @@ read_members (WeirListReader *reader, WeirZip *zip)
 
       reader->part = shown;
       reader->in_zip = TRUE;
-      read_input (reader, weir_byte_stream_new_for_func (read_member, zip, reader->cancellable),
+      read_input (reader, weir_byte_stream_new_for_func (weir_zip_read, zip, reader->cancellable),
                   g_str_has_suffix (shown, ".xlsx") || g_str_has_suffix (shown, ".ods"));
       reader->part = NULL;
       if (reader->error != NULL && reader->error->domain == WEIR_ERROR)

@@ -82,15 +82,6 @@ skip_macro (const char **cursor)
   while (**cursor != '\0' && **cursor != '\n');
 }
 
-static void
-add_entry (WeirNetrc *netrc, char *machine)
-{
-  WeirNetrcEntry *entry = g_new (WeirNetrcEntry, 1);
-
-  *entry = (WeirNetrcEntry){ machine, g_strdup (""), g_strdup ("") };
-  g_ptr_array_add (netrc->entries, entry);
-}
-
 /* People also write a machine as they copied it: "https://Example.org/". */
 static char *
 read_machine (const char **cursor)
@@ -117,10 +108,15 @@ read_item (WeirNetrc *netrc, const char **cursor)
   GPtrArray *entries = netrc->entries;
   WeirNetrcEntry *entry = entries->len > 0 ? entries->pdata[entries->len - 1] : NULL;
 
-  if (g_str_equal (keyword, "machine"))
-    add_entry (netrc, read_machine (cursor));
-  else if (g_str_equal (keyword, "default"))
-    add_entry (netrc, NULL);
+  if (g_str_equal (keyword, "machine") || g_str_equal (keyword, "default"))
+    {
+      entry = g_new (WeirNetrcEntry, 1);
+      *entry = (WeirNetrcEntry){ .machine = g_str_equal (keyword, "machine") ? read_machine (cursor)
+                                                                             : NULL,
+                                 .user = g_strdup (""),
+                                 .password = g_strdup ("") };
+      g_ptr_array_add (entries, entry);
+    }
   else if (g_str_equal (keyword, "macdef"))
     skip_macro (cursor);
   else if (g_str_equal (keyword, "account"))

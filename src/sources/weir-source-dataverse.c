@@ -1,9 +1,5 @@
 /* A dataset, or one of its files, in any Dataverse. A page's note is the server's address. */
 
-#include "config.h"
-
-#include <glib/gi18n-lib.h>
-
 #include "weir-list-reader.h"
 #include "weir-source-kind.h"
 

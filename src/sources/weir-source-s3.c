@@ -178,7 +178,7 @@ read_entry (Reading *reading, const xmlNode *element)
 }
 
 static gssize
-read_body (gpointer data, char *buffer, gsize size)
+read_body (gpointer data, char *buffer, gsize size, GError **unused)
 {
   Reading *reading = data;
   const GString *body = reading->listing->body;

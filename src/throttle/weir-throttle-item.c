@@ -4,22 +4,6 @@
 
 #include "weir-throttle-private.h"
 
-WeirThrottleItem *
-weir_throttle_item_new (WeirThrottle *throttle, WeirThrottleKey *key, gpointer data)
-{
-  WeirThrottleItem *item = g_new (WeirThrottleItem, 1);
-
-  *item = (WeirThrottleItem){
-    .throttle = throttle,
-    .key = key,
-    .cancellable = g_cancellable_new (),
-    .data = data,
-    .deadline = WEIR_NEVER,
-    .link.data = item,
-  };
-  return item;
-}
-
 void
 weir_throttle_item_free (WeirThrottleItem *item, const WeirThrottleFuncs *funcs)
 {

@@ -47,8 +47,6 @@ struct _WeirThrottle
 /* Something may be able to start. */
 void weir_throttle_schedule (WeirThrottle *self);
 
-WeirThrottleItem *
-weir_throttle_item_new (WeirThrottle *throttle, WeirThrottleKey *key, gpointer data);
 void weir_throttle_item_free (WeirThrottleItem *item, const WeirThrottleFuncs *funcs);
 /* Takes the outcome from the task that the work returned on. */
 void weir_throttle_item_conclude (WeirThrottleItem *item, GTask *task);

@@ -77,8 +77,16 @@ static void
 start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
 {
   WeirThrottleRun *run = self->run;
-  WeirThrottleItem *item = weir_throttle_item_new (self, key, data);
-  GTask *task = g_task_new (NULL, item->cancellable, on_work_done, item);
+  WeirThrottleItem *item = g_new (WeirThrottleItem, 1);
+  GCancellable *cancellable = g_cancellable_new ();
+  GTask *task = g_task_new (NULL, cancellable, on_work_done, item);
+
+  *item = (WeirThrottleItem){ .throttle = self,
+                              .key = key,
+                              .cancellable = cancellable,
+                              .data = data,
+                              .deadline = WEIR_NEVER,
+                              .link.data = item };
 
   /* Or a result that arrives after a cancel or a deadline would be thrown away. */
   g_task_set_check_cancellable (task, FALSE);

@@ -25,16 +25,6 @@ skip_string (const char *p)
   return *p != '\0' ? p + 1 : p;
 }
 
-static guint
-count_lines (const char *text, const char *end)
-{
-  guint count = 1;
-
-  for (const char *p = text; p < end; p++)
-    count += *p == '\n';
-  return count;
-}
-
 static gboolean
 check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError **error)
 {
@@ -49,7 +39,8 @@ check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError
       /* A comment could hide a quote from this count, and the quote any number of brackets. */
       if (next == NULL || *p == '/' || *p == '#')
         {
-          *error_line = count_lines (text, p);
+          for (*error_line = 1; text < p; text++)
+            *error_line += *text == '\n';
           g_set_error_literal (error, JSON_PARSER_ERROR, JSON_PARSER_ERROR_PARSE, "not JSON");
           return FALSE;
         }

@@ -10,7 +10,9 @@ read_bytes (void *context, char *buffer, int size)
   WeirXmlInput *input = context;
 
   input->n_unused += size;
-  return input->n_unused <= input->max_element ? (int) input->func (input->data, buffer, size) : -1;
+  if (input->n_unused > input->max_element)
+    return -1;
+  return (int) input->func (input->data, buffer, size, NULL);
 }
 
 static void
@@ -22,7 +24,7 @@ ignore_error (void *data,
 }
 
 void
-weir_xml_input_init (WeirXmlInput *input, WeirXmlReadFunc func, gpointer data)
+weir_xml_input_init (WeirXmlInput *input, WeirReadFunc func, gpointer data)
 {
   *input = (WeirXmlInput){ .func = func, .data = data, .max_element = DEFAULT_MAX_ELEMENT };
   xmlInitParser ();

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <glib.h>
 #include <libxml/xmlreader.h>
+
+#include "weir-byte-stream.h"
 
 G_BEGIN_DECLS
 
 /* XML that is read as it comes, with no entity or network, and what its elements hold. */
 
-typedef gssize (*WeirXmlReadFunc) (gpointer data, char *buffer, gsize size);
-
 typedef struct
 {
   xmlTextReader *reader;
-  WeirXmlReadFunc func;
+  WeirReadFunc func;
   gpointer data;
   gsize
       max_element; /* The bytes that one element may take if it is handed out whole, or one tag. */
@@ -23,7 +22,7 @@ typedef struct
 
 /* @input must stay where it is. libxml2 holds it to 256 levels, and max_element starts at 16 MiB.
  * Input past either limit counts as damaged. */
-void weir_xml_input_init (WeirXmlInput *input, WeirXmlReadFunc func, gpointer data);
+void weir_xml_input_init (WeirXmlInput *input, WeirReadFunc func, gpointer data);
 void weir_xml_input_clear (WeirXmlInput *input);
 
 /* The next element that is one of @whole, with all that it holds, or one of @bare, with only its

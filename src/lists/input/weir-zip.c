@@ -119,7 +119,7 @@ weir_zip_open (WeirZip *self, const char *name)
 }
 
 gssize
-weir_zip_read (gpointer zip, char *buffer, gsize size)
+weir_zip_read (gpointer zip, char *buffer, gsize size, GError **unused)
 {
   WeirZip *self = zip;
   WeirListReader *reader = self->reader;

@@ -19,7 +19,7 @@ gboolean weir_zip_has (WeirZip *self, const char *name);
 gboolean weir_zip_open (WeirZip *self, const char *name);
 
 /* Of the open member. Returns 0 at its end and -1 after an error. */
-gssize weir_zip_read (gpointer zip, char *buffer, gsize size);
+gssize weir_zip_read (gpointer zip, char *buffer, gsize size, GError **unused);
 
 /* For a member that is not what it should be. */
 void weir_zip_report_damage (WeirZip *self);

@@ -72,7 +72,7 @@ fill (Feed *feed)
 }
 
 static gssize
-read_feed (gpointer data, char *buffer, gsize size)
+read_feed (gpointer data, char *buffer, gsize size, GError **unused)
 {
   Feed *feed = data;
 

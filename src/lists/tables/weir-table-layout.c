@@ -146,25 +146,18 @@ name_path_columns (const WeirTableSniffer *sniffer)
 static void
 settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
 {
-  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
-  gboolean unnamed_paths = reader->import->base != NULL && header != NULL &&
-                           sniffer->is_link != weir_table_row_is_url_cell &&
-                           !prefer_named_column (sniffer);
-  g_auto (GStrv) columns = (unnamed_paths ? name_path_columns : name_link_columns) (sniffer);
+  gboolean has_urls = sniffer->is_link == weir_table_row_is_url_cell;
+  gboolean paths = reader->import->base != NULL && sniffer->header >= 0 && !has_urls;
+  g_auto (GStrv) columns = (paths ? name_path_columns : name_link_columns) (sniffer);
+  gboolean in_doubt = g_strv_length (columns) > 1;
 
-  if (unnamed_paths && g_strv_length (columns) > 1)
-    {
-      ask_for_column (reader, columns, TRUE);
-      return;
-    }
-  if (g_strv_length (columns) < 2 ||
-      (sniffer->is_link != weir_table_row_is_url_cell && prefer_named_column (sniffer)))
+  if (!has_urls && (paths || in_doubt) && prefer_named_column (sniffer))
     return;
-  if (sniffer->header < 0 && sniffer->is_link == weir_table_row_is_url_cell &&
-      !has_row_with_two_links (sniffer))
+
+  if (in_doubt && sniffer->header < 0 && has_urls && !has_row_with_two_links (sniffer))
     sniffer->column = -1;
-  else
-    ask_for_column (reader, columns, FALSE);
+  else if (in_doubt)
+    ask_for_column (reader, columns, paths);
 }
 
 /* The commas of c("https://…","https://…") in R, and of lists in other languages, part no cells. */

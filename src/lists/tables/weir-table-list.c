@@ -292,12 +292,6 @@ warn_of_swallowed_rows (Table *table)
                          weir_table_row_get (table->row, 0));
 }
 
-static gboolean
-declares_delimiter (const WeirTableRow *row)
-{
-  return row->line == 1 && g_ascii_strncasecmp (weir_table_row_get (row, 0), "sep=", 4) == 0;
-}
-
 void
 weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
 {
@@ -318,6 +312,8 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
   while (weir_table_row_read (row, reader->input))
     {
       g_autofree char *line = row->damaged ? weir_text_count (row->line) : NULL;
+      gboolean declares_delimiter =
+          row->line == 1 && g_ascii_strncasecmp (weir_table_row_get (row, 0), "sep=", 4) == 0;
 
       if (row->swallowed > 0 && !row->damaged)
         warn_of_swallowed_rows (&table);
@@ -325,7 +321,7 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
         weir_list_reader_fail (
             reader, _ ("Line %s opens a quote that is not closed. Close or remove it."), line);
       else if (row->line == header_line || weir_table_row_count_filled (row) == 0 ||
-               declares_delimiter (row))
+               declares_delimiter)
         continue;
       else if (weir_table_row_is_comment (row))
         skip_row (&table, NULL);

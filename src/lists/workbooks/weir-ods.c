@@ -21,7 +21,7 @@ weir_ods_detect (WeirZip *zip)
   static const char type[] = "application/vnd.oasis.opendocument.spreadsheet";
   char found[sizeof type] = "";
 
-  return weir_zip_open (zip, "mimetype") && weir_zip_read (zip, found, strlen (type)) > 0 &&
+  return weir_zip_open (zip, "mimetype") && weir_zip_read (zip, found, strlen (type), NULL) > 0 &&
          g_str_equal (found, type);
 }
 

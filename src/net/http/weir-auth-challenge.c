@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "weir-auth-challenge.h"
 
 #include <string.h>

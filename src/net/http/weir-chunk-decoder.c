@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "weir-chunk-decoder.h"
 
 #include <string.h>

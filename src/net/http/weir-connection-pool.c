@@ -172,22 +172,15 @@ close_oldest (WeirConnectionPool *pool)
   connection_free (g_queue_pop_tail_link (&pool->idle)->data);
 }
 
-/* Routers forget idle connections without a word, so old ones are not worth trying. */
-static void
-close_stale (WeirConnectionPool *pool)
-{
-  gint64 cutoff = g_get_monotonic_time () - MAX_IDLE_TIME;
-
-  while (pool->idle.tail != NULL && ((WeirConnection *) pool->idle.tail->data)->idle_since < cutoff)
-    close_oldest (pool);
-}
-
 static WeirConnection *
 take_idle (WeirConnectionPool *pool, const char *origin)
 {
+  gint64 cutoff = g_get_monotonic_time () - MAX_IDLE_TIME;
   WeirConnection *best = NULL;
 
-  close_stale (pool);
+  /* Routers silently forget idle connections, so an old connection is not worth trying. */
+  while (pool->idle.tail != NULL && ((WeirConnection *) pool->idle.tail->data)->idle_since < cutoff)
+    close_oldest (pool);
   for (GList *node = pool->idle.head; node != NULL; node = node->next)
     {
       WeirConnection *connection = node->data;

@@ -62,13 +62,10 @@ new_cut_headers_error (void)
                               _ ("the connection closed in the middle of the headers"));
 }
 
-gboolean
-weir_http_body_check_headers (SoupMessage *message, GError **error)
+GError *
+weir_http_body_check_headers (SoupMessage *message)
 {
-  if (count_bytes_after_headers (message) != 0)
-    return TRUE;
-  g_propagate_error (error, new_cut_headers_error ());
-  return FALSE;
+  return count_bytes_after_headers (message) == 0 ? new_cut_headers_error () : NULL;
 }
 
 /* Several Content-Length headers must agree; libsoup would believe the last. */

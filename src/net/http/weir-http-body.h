@@ -18,7 +18,7 @@ gint64 weir_http_body_get_length (WeirBody *body);
 /* Whether only the close of the connection marks the end. */
 gboolean weir_http_body_is_unframed (WeirBody *body);
 
-/* Fails if the headers of the reply to @message lack the empty line that ends them. */
-gboolean weir_http_body_check_headers (SoupMessage *message, GError **error);
+/* Returns an error if the headers of the reply to @message lack the empty line that ends them. */
+GError *weir_http_body_check_headers (SoupMessage *message);
 
 G_END_DECLS

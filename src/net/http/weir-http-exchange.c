@@ -284,9 +284,9 @@ on_redirect (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   g_autofree char *location = weir_http_facts_dup_location (headers, exchange->hop->url);
-  GError *error = NULL;
+  GError *error = location == NULL ? weir_http_body_check_headers (exchange->message) : NULL;
 
-  if (location == NULL && weir_http_body_check_headers (exchange->message, &error))
+  if (location == NULL && error == NULL)
     {
       finish_with_reply (exchange, body, _ ("the redirect does not say where to"));
       return;
@@ -295,6 +295,7 @@ on_redirect (Exchange *exchange, WeirBody *body)
   if (!exchange->request.has_waited &&
       weir_http_waits_read (headers, soup_message_get_status (exchange->message)) > 0)
     {
+      g_clear_error (&error);
       finish_with_reply (exchange, body, NULL);
       return;
     }
@@ -511,27 +512,21 @@ new_message (const WeirUrl *url, const WeirRequest *request)
   return message;
 }
 
-/* The user's Authorization header outranks one that a service's rule would add. */
-static void
-add_signature (Exchange *exchange, SoupMessageHeaders *headers)
-{
-  WeirRequest hop = exchange->request;
-  g_auto (GStrv) lines = NULL;
-
-  hop.url = exchange->hop->text;
-  lines = has_custom_authorization (exchange) ? NULL : hop.sign (&hop);
-  weir_request_headers_set_lines (headers, (const char *const *) lines);
-}
-
 static void
 add_headers (Exchange *exchange)
 {
   SoupMessageHeaders *headers = soup_message_get_request_headers (exchange->message);
+  WeirRequest hop = exchange->request;
+  g_auto (GStrv) signature = NULL;
+
+  /* The user's Authorization header outranks the header that a service's own rule would add. */
+  hop.url = exchange->hop->text;
+  if (hop.sign != NULL && !has_custom_authorization (exchange))
+    signature = hop.sign (&hop);
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
   weir_request_headers_set_lines (headers, exchange->request.headers);
-  if (exchange->request.sign != NULL)
-    add_signature (exchange, headers);
+  weir_request_headers_set_lines (headers, (const char *const *) signature);
   weir_cookies_send (*get_jar (exchange), exchange->message);
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }

@@ -44,15 +44,6 @@ get_state (gpointer transport)
   return &WEIR_HTTP_TRANSPORT (transport)->state;
 }
 
-static GProxyResolver *
-load_proxies (gboolean none, GError **error)
-{
-  g_auto (GStrv) environment = g_get_environ ();
-
-  return none ? g_simple_proxy_resolver_new (NULL, NULL)
-              : weir_proxy_new_from_environment (environment, error);
-}
-
 static SoupCookieJar *
 load_cookies (const char *path, GError **error)
 {
@@ -78,6 +69,7 @@ load_access (WeirTransport *transport,
              GError **error)
 {
   Access *access = g_new0 (Access, 1);
+  g_auto (GStrv) environment = g_get_environ ();
   GError *problem = NULL;
 
   access->new_proxies = before == NULL || before->no_proxy != options->no_proxy;
@@ -87,7 +79,8 @@ load_access (WeirTransport *transport,
       before == NULL || g_strcmp0 (before->cookie_file, options->cookie_file) != 0;
 
   if (access->new_proxies)
-    access->proxies = load_proxies (options->no_proxy, &problem);
+    access->proxies = options->no_proxy ? g_simple_proxy_resolver_new (NULL, NULL)
+                                        : weir_proxy_new_from_environment (environment, &problem);
   if (access->new_certificates && options->ca_file != NULL)
     access->certificates = weir_ca_certificates_new (options->ca_file, if_first (&problem));
   if (access->new_netrc)

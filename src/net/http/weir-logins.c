@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "weir-logins.h"
 
 /* A login that has worked may still be refused for some files. After this many in a row it is
@@ -39,12 +37,6 @@ static void
 login_unref (gpointer login)
 {
   g_rc_box_release_full (login, login_finalize);
-}
-
-static gboolean
-is_turned_down (const WeirLogin *login)
-{
-  return login->strikes >= (login->accepted ? MAX_STRIKES : 1);
 }
 
 static char *
@@ -123,7 +115,7 @@ find_stored (WeirLogins *logins, const WeirVisit *visit)
 static WeirLogin *
 unless_turned_down (WeirLogin *login, gboolean *turned_down)
 {
-  if (login == NULL || !is_turned_down (login))
+  if (login == NULL || login->strikes < (login->accepted ? MAX_STRIKES : 1))
     return login;
   if (turned_down != NULL)
     *turned_down = TRUE;
