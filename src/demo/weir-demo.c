@@ -5,30 +5,34 @@
 #include "weir-samples.h"
 
 #define TICK_MS 25
-/* After a longer hold-up the server does not catch up, which would show as a burst. */
+/* After a delay longer than this, the server does not catch up, because that would show as a
+ * burst. */
 #define LONGEST_TICK (250 * G_TIME_SPAN_MILLISECOND)
 
-/* Once the thread has started, all but the URLs and the context belong to it. */
+/* Once the server's thread has started, other threads may use only the URLs and the context. */
 struct _WeirDemo
 {
-  GPtrArray *samples;
-  guint n_listed; /* The rest are found through the tree. */
-  GStrv urls;
-  GMainContext *context;
-  GMainLoop *loop;
-  GThread *thread;
-  SoupServer *server;
-  GQueue hungry;   /* Reply, borrowed: those that have written all they were given. */
-  GSource *ticker; /* Owned by the context; NULL while none is hungry. */
+  GPtrArray *samples; /* (owned) */
+  /* The first samples have URLs in @urls. The other samples are found through the tree. */
+  guint n_listed;
+  GStrv urls;            /* (owned) */
+  GMainContext *context; /* (owned) */
+  GMainLoop *loop;       /* (owned) */
+  GThread *thread;       /* (owned) (nullable) */
+  SoupServer *server;    /* (owned) */
+  /* (unowned) The queue holds each Reply that has written all the bytes it was given. */
+  GQueue hungry;
+  /* (unowned) (nullable) The context owns the timer, which runs only while a reply is hungry. */
+  GSource *ticker;
   gint64 last_tick;
 };
 
-/* A body on its way out. It frees itself when its message ends. */
+/* A Reply is a body that is being sent. It frees itself when its message ends. */
 typedef struct
 {
-  WeirDemo *demo;
-  SoupServerMessage *message; /* Owned. */
-  GBytes *body;               /* Owned. */
+  WeirDemo *demo;             /* (unowned) */
+  SoupServerMessage *message; /* (owned) */
+  GBytes *body;               /* (owned) */
   gsize sent;
 } Reply;
 
@@ -68,7 +72,8 @@ on_tick (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
-/* A client that has stopped reading never gets here, so it takes no share and causes no ticks. */
+/* Queues @reply for more bytes. A client that has stopped reading causes no call, so it takes no
+ * share of the speed. */
 static void
 on_wrote (Reply *reply)
 {
@@ -239,7 +244,8 @@ weir_demo_free (WeirDemo *demo)
 {
   if (demo->thread != NULL)
     {
-      /* Through a source, because a loop that has not started yet would miss a direct call. */
+      /* The loop is stopped through a source, because a loop that has not started yet would miss a
+       * direct call. */
       g_autoptr (GSource) source = g_idle_source_new ();
 
       g_source_set_priority (source, G_PRIORITY_HIGH);

@@ -6,16 +6,16 @@
 
 #define KB 1000
 #define LARGEST (3200 * KB)
-/* It comes last, and is fetched over as many connections as the spinner allows. */
+/* The large file comes last, and is fetched over as many connections as the user allows. */
 #define LARGE_FILE ((gsize) 24000 * KB)
-/* Late enough that Auto has settled before the time-out, and early enough not to hold up the end.
- */
+/* The stalled file comes late enough that the tuner has settled before the time-out, and early
+ * enough not to delay the end. */
 #define STATIONS_BEFORE_STALL 7
 
 typedef struct
 {
-  const char *name;
-  const char *river;
+  const char *name;  /* (unowned) */
+  const char *river; /* (unowned) */
 } Station;
 
 static const Station stations[] = {
@@ -35,7 +35,7 @@ sample_free (gpointer data)
   g_free (sample);
 }
 
-/* Takes @path and @body. */
+/* Takes over @path and @body. */
 static WeirSample *
 add (GPtrArray *samples, char *path, const char *content_type, GBytes *body)
 {

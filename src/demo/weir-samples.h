@@ -16,12 +16,12 @@ typedef enum
 typedef struct
 {
   WeirSampleKind kind;
-  char *path;
-  const char *content_type;
-  GBytes *body;
+  char *path;               /* (owned) */
+  const char *content_type; /* (unowned) */
+  GBytes *body;             /* (owned) */
 } WeirSample;
 
-/* The files of a made-up river survey, as WeirSample: the same every time. */
+/* Returns the files of a made-up river survey, as WeirSample. They are the same every time. */
 GPtrArray *weir_samples_new (void);
 
 #define WEIR_SAMPLES_TREE "/rivers/"

@@ -49,7 +49,7 @@ read_text (WeirListReader *reader, const char *sample)
 
 static void read_zip (WeirListReader *reader, int fd);
 
-/* Takes @stream. */
+/* Takes over @stream. */
 static void
 read_input (WeirListReader *reader, WeirByteStream *stream, gboolean may_be_zip)
 {
@@ -71,7 +71,8 @@ read_input (WeirListReader *reader, WeirByteStream *stream, gboolean may_be_zip)
     read_text (reader, sample);
 }
 
-/* Each of its files is a list, but for what macOS and editors leave behind. */
+/* Reads each file in @zip as a list, except the hidden files that macOS and editors leave
+ * behind. */
 static void
 read_members (WeirListReader *reader, WeirZip *zip)
 {

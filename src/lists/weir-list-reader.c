@@ -27,7 +27,7 @@ mask_logins (GString *text)
       gsize start = mark + strspn (mark, ":/") - text->str;
       const char *at = memrchr (text->str + start, '@', strcspn (text->str + start, " \t"));
 
-      /* An at sign in a path is no login. */
+      /* An at sign in a path does not end a login. */
       if (at != NULL && text->str[start + strcspn (text->str + start, "/:@")] != '/')
         {
           g_string_insert (g_string_erase (text, start, at - text->str - start), start, "***");
@@ -215,7 +215,7 @@ is_intact (const char *text)
          (g_utf8_validate (text, -1, NULL) && strstr (text, REPLACEMENT_CHARACTER) == NULL);
 }
 
-/* What follows "#" is no fragment if it completes a file's name, as in "100_1#1.cram". */
+/* What follows "#" is not a fragment if it completes a file's name, as in "100_1#1.cram". */
 static char *
 dup_with_hash_in_name (const char *url)
 {
@@ -281,7 +281,7 @@ add_series (WeirListReader *reader, WeirEntry entry)
   if (series == NULL || !check_url_count (reader, weir_series_get_count (series)))
     return;
 
-  /* These describe one file. */
+  /* Mirrors, a checksum and a size describe one file, so a series drops them. */
   if (weir_series_get_count (series) > 1)
     entry = (WeirEntry){ .name = entry.name, .line = entry.line };
   for (guint i = 0; i < weir_series_get_count (series) && reader->error == NULL; i++)
@@ -361,7 +361,7 @@ weir_list_reader_parse_checksum (WeirListReader *reader,
 {
   char *checksum;
 
-  /* "NA", "none" and "-" say that there is none. */
+  /* "NA", "none" and "-" say that there is no checksum. */
   if (text == NULL || (strpbrk (text, "0123456789") == NULL && !g_str_has_suffix (text, "=")))
     return text != NULL ? weir_checksum_parse (text) : NULL;
 

@@ -7,31 +7,40 @@ G_BEGIN_DECLS
 
 #define WEIR_MAX_DOCUMENT (256 << 20)
 
-/* One list being read: what every format hands its findings to. Once error is set, the input ends
- * and further findings are ignored, so the formats need not check. */
+/* A WeirListReader is one list that is being read. Every format hands its findings to the reader,
+ * which checks them and passes them to the sink.
+ *
+ * Once @error is set, the input ends and further findings are ignored. So a format need not check
+ * for errors. */
 typedef struct
 {
-  const WeirImport *import;
-  const WeirListSink *sink;
-  gpointer user_data;
-  WeirImportReport *report;
-  GCancellable *cancellable;
-  WeirLineInput *input;
-  guint64 size; /* Of the input, or 0 if unknown. */
+  const WeirImport *import;  /* (unowned) */
+  const WeirListSink *sink;  /* (unowned) */
+  gpointer user_data;        /* (unowned) */
+  WeirImportReport *report;  /* (unowned) */
+  GCancellable *cancellable; /* (unowned) (nullable) */
+  WeirLineInput *input;      /* (unowned) (nullable) */
+  guint64 size;              /* This is the size of the input, or 0 if it is not known. */
   guint added;
-  const char *part; /* The sheet or the archive's member that is being read, or NULL. */
+  /* (unowned) (nullable) This is the name of the sheet, or of the file in an archive, that is being
+   * read. */
+  const char *part;
   gboolean in_zip;
-  gboolean is_sheet;    /* The input is a workbook's sheet, with tabs between its cells. */
-  gboolean has_column;  /* One of those that the user asked for has been found. */
-  GHashTable *headings; /* Owned; nullable: those worth a mention → whether they were used. */
-  GError *error;        /* Owned. */
+  gboolean is_sheet;   /* The input is a workbook's sheet, with tabs between its cells. */
+  gboolean has_column; /* At least one of the columns that the user asked for has been found. */
+  /* (owned) (nullable) The table maps each heading that is worth a mention to whether it was
+   * used. */
+  GHashTable *headings;
+  GError *error; /* (owned) (nullable) */
 } WeirListReader;
 
-/* Hands @entry on, or the series that it stands for, unless it must be refused. */
+/* Passes @entry to the sink, unless it must be refused. A series is first expanded into its
+ * URLs. */
 void weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry);
 /* Adds the URLs in running text, and returns how many there were. */
 guint weir_list_reader_add_prose (WeirListReader *reader, guint64 line, const char *text);
-/* @text as a checksum, which may be NULL. If a digest is @promised, a damaged one is noted. */
+/* Returns the nullable @text as a checksum, or NULL. If a digest is @promised, a damaged digest is
+ * noted. */
 char *weir_list_reader_parse_checksum (WeirListReader *reader,
                                        guint64 line,
                                        const char *text,
@@ -40,13 +49,14 @@ char *weir_list_reader_parse_checksum (WeirListReader *reader,
  * counts units of @unit bytes. If @unit is 0 too, the number could be in bytes or in kB, so the
  * size is only a rough one. */
 void weir_list_reader_parse_size (WeirEntry *entry, const char *text, gint64 unit);
-/* A name for WeirEntry from a folder and a file name. Both and the result are nullable. */
+/* Joins a folder and a file name into a name for a WeirEntry. Both arguments and the result are
+ * nullable. */
 char *weir_list_reader_join_name (const char *folder, const char *name);
 
-/* A line that yields nothing. A NULL @reason means that it has no URL. */
+/* Notes a line that yields nothing. A NULL @reason means that the line has no URL. */
 void
 weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text);
-/* A download that is left out. */
+/* Notes a download that is left out. */
 void weir_list_reader_refuse (WeirListReader *reader,
                               guint64 line,
                               const char *reason,
@@ -57,11 +67,12 @@ void weir_list_reader_refuse_length (WeirListReader *reader, guint64 line, const
 void
 weir_list_reader_warn (WeirListReader *reader, guint64 line, const char *reason, const char *text);
 
-/* A column or key that looks like a checksum, a name or a link. If none of its mentions is as
- * @used, the report names it. */
+/* Records a column or key that looks like a checksum, a name or a link. The report names @heading
+ * unless some call says that it was @used. */
 void weir_list_reader_mention (WeirListReader *reader, const char *heading, gboolean used);
 
-/* Adds @entry, whose URL may be relative to @base; that is nullable, and yields to the user's. */
+/* Adds @entry, whose URL may be relative to the nullable @base. A base that the user gave wins over
+ * @base. */
 void weir_list_reader_add_relative (WeirListReader *reader, const char *base, WeirEntry entry);
 
 void weir_list_reader_fail (WeirListReader *reader, const char *format, ...) G_GNUC_PRINTF (2, 3);

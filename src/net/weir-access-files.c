@@ -14,7 +14,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FILE, fclose)
 
-/* Returns why not, or NULL. */
+/* Returns why the file cannot be read, or NULL. */
 static const char *
 read_into (GString *text, const char *path)
 {

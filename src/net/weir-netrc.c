@@ -11,7 +11,7 @@
 
 struct _WeirNetrc
 {
-  GPtrArray *entries; /* WeirNetrcEntry, owned. */
+  GPtrArray *entries; /* (owned) Each element is a WeirNetrcEntry. */
 };
 
 static void
@@ -25,7 +25,7 @@ entry_free (gpointer data)
   g_free (entry);
 }
 
-/* NULL unless a quoted word that ends on its line starts at the cursor. */
+/* Returns NULL unless a quoted word starts at the cursor and ends on the same line. */
 static char *
 read_quoted (const char **cursor)
 {
@@ -46,7 +46,7 @@ read_quoted (const char **cursor)
   return g_strdup (word->str);
 }
 
-/* Empty at the end of the text. */
+/* Returns the next word, or an empty string at the end of the text. */
 static char *
 read_word (const char **cursor)
 {
@@ -59,8 +59,8 @@ read_word (const char **cursor)
   return g_strndup (start, *cursor - start);
 }
 
-/* Moves to the next keyword, if there is one. Only here can a comment start: a password may
- * begin with the same sign. */
+/* Moves to the next keyword, and returns whether there is one. A comment can start only before a
+ * keyword, because a password may begin with "#". */
 static gboolean
 skip_comments (const char **cursor)
 {

@@ -13,7 +13,7 @@ struct _WeirTransportSwitch
 {
   GObject parent_instance;
 
-  WeirTransport *transports[N_PROTOCOLS]; /* Owned. */
+  WeirTransport *transports[N_PROTOCOLS]; /* (owned) */
 };
 
 static void transport_init (WeirTransportInterface *iface);
@@ -29,7 +29,7 @@ get (gpointer self, int protocol)
   return WEIR_TRANSPORT_SWITCH (self)->transports[protocol];
 }
 
-/* They read the same files, so one complaint will do. */
+/* Both transports read the same files, so only the HTTP transport reports an error. */
 static gpointer
 load_access (WeirTransport *self,
              const WeirOptions *options,

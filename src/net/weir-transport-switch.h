@@ -4,11 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* Sends each link to the transport for its protocol. */
+/* This transport sends each link to the transport for its protocol. */
 #define WEIR_TYPE_TRANSPORT_SWITCH (weir_transport_switch_get_type ())
 G_DECLARE_FINAL_TYPE (WeirTransportSwitch, weir_transport_switch, WEIR, TRANSPORT_SWITCH, GObject)
 
-/* Takes over both. */
+/* Takes over @http and @ftp. */
 WeirTransport *weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp);
 
 G_END_DECLS

@@ -3,7 +3,7 @@
 typedef struct
 {
   WeirReplyFacts facts;
-  WeirBody *body;
+  WeirBody *body; /* (owned) */
 } Reply;
 
 G_DEFINE_INTERFACE (WeirTransport, weir_transport, G_TYPE_OBJECT)

@@ -4,34 +4,37 @@
 
 G_BEGIN_DECLS
 
-/* A request that listing a source takes, and what its reply is to be read as. */
+/* A listing request is one request that lists a part of a source. Each is stored as a row of the
+ * queue, with a WeirListingRequest that says how to read its reply. */
 
 typedef enum
 {
-  WEIR_LISTING_OPTIONAL = 1 << 0,  /* If the server has no such thing, it is read without a body. */
-  WEIR_LISTING_CONTINUES = 1 << 1, /* It is the next page of the one before. */
-  WEIR_LISTING_SUMMED = 1 << 2,    /* The checksum files that it lists have been read. */
+  /* If the server has no such thing, the reply is read without a body. */
+  WEIR_LISTING_OPTIONAL = 1 << 0,
+  WEIR_LISTING_CONTINUES = 1 << 1, /* The request continues the listing of the request before it. */
+  WEIR_LISTING_SUMMED = 1 << 2,    /* The checksum files that the reply lists have been read. */
 } WeirListingRequestFlags;
 
-/* Every string is owned, and empty if it has nothing to say. */
+/* No string in a WeirListingRequest is NULL. A string that has nothing to say is empty. */
 typedef struct
 {
-  char *kind;
+  char *kind; /* (owned) */
   WeirListingRequestFlags flags;
-  guint depth;     /* 1 is the source's own folder. */
-  guint parent;    /* The row of the page that led to it. */
-  char *origin;    /* The source's own. */
-  char *folder;    /* Where its files go, with a slash at the end. */
-  char *ancestors; /* A hash of the names in each folder above it. */
-  char *note;      /* For the kind's own use. */
+  guint depth;  /* The source's own folder has depth 1. */
+  guint parent; /* This is the row of the request that led to this request. */
+  char *origin; /* (owned) This is the origin of the source. */
+  char *folder; /* (owned) The listed files go into this folder, which ends with a slash. */
+  /* (owned) This string has a hash of the names in each folder above, to detect loops. */
+  char *ancestors;
+  char *note; /* (owned) The kind of source keeps its own state here. */
 } WeirListingRequest;
 
-/* As a queue holds it. */
+/* Returns @request in the form in which a queue stores it. */
 char *weir_listing_request_to_string (const WeirListingRequest *request);
 WeirListingRequest *weir_listing_request_parse (const char *text);
 void weir_listing_request_free (WeirListingRequest *request);
 
-/* The start of that string, which tells apart the pages that have one URL. */
+/* Returns the start of the stored form, which tells apart requests that have the same URL. */
 char *weir_listing_request_dup_key (const WeirListingRequest *request);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirListingRequest, weir_listing_request_free)

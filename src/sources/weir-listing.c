@@ -9,7 +9,7 @@
 #include "weir-url.h"
 
 #define MAX_GROUPS 8
-/* A short reply can give long URLs many times over, so its own size bounds nothing. */
+/* The findings need a limit of their own, because a short reply can stand for many long URLs. */
 #define MAX_FINDINGS (256 << 20)
 
 void
@@ -127,7 +127,8 @@ weir_listing_get_final_url (const WeirListing *self)
   return self->reply != NULL && self->reply->final_url != NULL ? self->reply->final_url : self->url;
 }
 
-/* Redirects and links leave out the login that the user put in the address. */
+/* Redirects and links leave out the login that the user put in the address, so this function puts
+ * it back. */
 static const char *
 keep_url (WeirListing *self, const char *url)
 {
@@ -142,7 +143,7 @@ keep_url (WeirListing *self, const char *url)
   return weir_listing_print (self, "%.*s%s", (int) (start + login), self->url, target + start);
 }
 
-/* A site that sends http to https is still the one that the user named. */
+/* A site that redirects http to https is still the site that the user named. */
 static gboolean
 is_users_origin (const char *url, const char *origin)
 {

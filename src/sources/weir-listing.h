@@ -8,53 +8,64 @@
 
 G_BEGIN_DECLS
 
-/* A file that a page lists. It has fewer members than a WeirEntry, since a page may list a million.
- */
+/* A WeirListedFile is a file that a reply lists. It has fewer members than a WeirEntry, since one
+ * reply may list a million files. */
 typedef struct
 {
-  const char *url;
-  const char *name; /* Its path, from the source's own folder on; nullable. */
-  const char *checksum;
+  const char *url; /* (unowned) */
+  /* (unowned) (nullable) This is the file's path, which starts with the source's own folder. */
+  const char *name;
+  const char *checksum; /* (unowned) (nullable) */
   gint64 size;
   gint64 time;
   WeirProvenance provenance;
   gboolean size_is_rough;
 } WeirListedFile;
 
-/* One page of a source being read: what every kind hands its findings to. */
+/* A WeirListing is the reply to one listing request, while that reply is being read.
+ *
+ * The engine fills in the request and the reply. The kind of source then adds the files that it
+ * finds, and the further listing requests that it needs. The listing owns all the strings of those
+ * findings, so a kind can build strings with weir_listing_print() and never free them. */
 typedef struct
 {
-  /* Borrowed. For an address that has just been given, there is only an empty page. */
-  const WeirListingRequest *request;
-  const char *url;
-  const WeirReplyFacts *reply;
-  const GString *body; /* NULL if there is none, or if it was not wanted. */
-  const WeirSelection *selection;
-  GCancellable *cancellable; /* Nullable. */
-  gboolean has_left_tls;     /* The way to this page has, as in WeirProvenance. */
+  /* For an address that has just been given, the request is empty and there is no reply. */
+  const WeirListingRequest *request; /* (unowned) */
+  const char *url;                   /* (unowned) */
+  const WeirReplyFacts *reply;       /* (unowned) (nullable) */
+  /* (unowned) (nullable) The body is NULL if there is none, or if it was not wanted. */
+  const GString *body;
+  const WeirSelection *selection; /* (unowned) */
+  GCancellable *cancellable;      /* (unowned) (nullable) */
+  gboolean has_left_tls;          /* The way to this request has left TLS, as in WeirProvenance. */
 
-  /* Owned. */
-  GStringChunk *strings;
-  GArray *files; /* WeirListedFile. */
-  GArray *pages; /* WeirEntry. */
-  GArray *sums;  /* WeirEntry, with a name and a checksum each. */
-  char *title;   /* Nullable, as are the rest. */
-  char *remark;  /* What the user should know, though it is no failure. */
-  GError *error; /* What was found before it still counts, unless the listing was abandoned. */
+  /* The remaining members hold the findings. */
+  GStringChunk *strings; /* (owned) */
+  GArray *files;         /* (owned) Each element is a WeirListedFile. */
+  GArray *pages;         /* (owned) Each WeirEntry is a further listing request. */
+  GArray *sums;          /* (owned) Each WeirEntry has a name and a checksum. */
+  char *title;           /* (owned) (nullable) */
+  /* (owned) (nullable) The remark tells the user about something that is not a failure. */
+  char *remark;
+  /* (owned) (nullable) What was found before the error still counts, unless the listing was
+   * abandoned. */
+  GError *error;
 
   gsize n_kept_bytes;
-  gboolean is_abandoned; /* The page is past a limit, or the reading was cancelled. */
+  gboolean is_abandoned; /* The reply is past a limit, or the reading was cancelled. */
 } WeirListing;
 
-/* A page to ask for. It has the kind, folder and depth of this one unless they are given. */
+/* A WeirNextRequest describes a further listing request. That request inherits the kind, the folder
+ * and the depth of the current request, unless they are given here. */
 typedef struct
 {
-  const char *url;
-  const char *note;
+  const char *url;  /* (unowned) */
+  const char *note; /* (unowned) (nullable) */
   WeirListingRequestFlags flags;
-  const char *subfolder; /* Its name. */
-  const char *kind;
-  const char *top; /* With a kind, begins a source that is named so. */
+  const char *subfolder; /* (unowned) (nullable) The request lists the subfolder with this name. */
+  const char *kind;      /* (unowned) (nullable) */
+  /* (unowned) (nullable) The request begins a source, whose own folder has this name. */
+  const char *top;
 } WeirNextRequest;
 
 void weir_listing_init (WeirListing *self,
@@ -63,41 +74,46 @@ void weir_listing_init (WeirListing *self,
                         const WeirSelection *selection);
 void weir_listing_clear (WeirListing *self);
 
-/* The name in @file is its path below the page's folder. Without one, the server names it. */
+/* Adds @file, whose name is its path below the request's folder. If @file has no name, the server
+ * names it. */
 void weir_listing_add_file (WeirListing *self, WeirEntry file);
 
-/* The address that was to be listed is itself a file. */
+/* Adds @url as the only file, because the address that was to be listed is itself a file. */
 void weir_listing_add_lone_file (WeirListing *self, const char *url);
 
 void weir_listing_add_request (WeirListing *self, WeirNextRequest next);
-/* How Weir comes by @url, which this page names, in a source whose own origin is @origin. */
+/* Returns the provenance of @url, which this reply names, in a source whose own origin is
+ * @origin. */
 WeirProvenance
 weir_listing_get_provenance (const WeirListing *self, const char *url, const char *origin);
-/* Fails the page with @error, which it takes over, and drops all that it has found. */
+/* Fails the listing with @error, and drops all its findings. Takes over @error. */
 void weir_listing_abandon (WeirListing *self, GError *error);
-/* Ask before each entry of a reply. It abandons a listing that is cancelled or has grown too large.
- */
+/* Returns whether to read on. Call this before each entry of a reply, because it abandons a listing
+ * that is cancelled or has grown too large. */
 gboolean weir_listing_goes_on (WeirListing *self);
 void weir_listing_fail (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* These keep the string for as long as the listing. The first takes it over, and passes NULL on. */
+/* These two functions return a string that lives as long as the listing. weir_listing_keep() takes
+ * over @text, and returns NULL if @text is NULL. */
 const char *weir_listing_keep (WeirListing *self, char *text);
 const char *weir_listing_print (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* For a path, or with @is_value for one part of it or of a query. */
+/* Escapes @text as a path. With @is_value, escapes it as one part of a path or of a query. */
 const char *weir_listing_escape (WeirListing *self, const char *text, gboolean is_value);
 const char *weir_listing_unescape (WeirListing *self, const char *text);
 
-/* The last part of @path that is not empty, or else @otherwise. */
+/* Returns the last part of @path that is not empty, or else @otherwise. */
 const char *weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise);
 
-/* The groups of @pattern in @text, from 1, with "" for those that are not there; or NULL. */
+/* Returns the groups of @pattern in @text, counted from 1, or NULL if there is no match. A group
+ * that took no part is an empty string. */
 GStrv weir_listing_match (const char *pattern, const char *text);
 
-/* Where redirects led, or else the page's URL. */
+/* Returns the URL that redirects led to, or else the URL of the request. */
 const char *weir_listing_get_final_url (const WeirListing *self);
 
-/* The whole URLs with this @relation in the reply's Link header; borrowed strings. */
+/* Returns the whole URLs with this @relation in the reply's Link header. The listing owns the
+ * strings. */
 GPtrArray *weir_listing_list_links (WeirListing *self, const char *relation);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirListing, weir_listing_clear)

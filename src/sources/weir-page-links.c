@@ -14,21 +14,23 @@
 #define LONGEST_LINE 512
 #define LONGEST_TITLE 1024
 #define MAX_LINKS 2000000
-/* A long <base> makes each short link a long URL, and each of those takes time to work out. */
+/* The length of the URLs is limited too, because a long <base> makes each short link a long URL
+ * that takes time to work out. */
 #define MAX_URL_BYTES (192 << 20)
 
 typedef struct
 {
-  WeirPageLinks *found;
-  const char *base; /* (not owned) */
+  WeirPageLinks *found; /* (unowned) */
+  const char *base;     /* (unowned) */
   gsize base_length;
   gsize n_url_bytes;
-  GString *line;  /* (owned) The text beside a link. */
-  int on_line;    /* That link's index, or -1. */
-  GString *title; /* (owned) NULL unless the page's first title is being read. */
+  GString *line; /* (unowned) This text stands beside the latest link. */
+  int on_line;   /* This is the index of the link on the current line, or -1. */
+  /* (owned) (nullable) The title is set only while the web page's first title is being read. */
+  GString *title;
 } Reader;
 
-/* Every server puts the size after the time of day. */
+/* Every server's index puts the size after the time of day. */
 static void
 end_line (Reader *reader)
 {

@@ -1,4 +1,5 @@
-/* A dataset, or one of its files, in any Dataverse. A page's note is the server's address. */
+/* This kind lists a dataset, or one of its files, in any Dataverse. The note of a request is the
+ * server's address. */
 
 #include "weir-list-reader.h"
 #include "weir-source-kind.h"
@@ -26,7 +27,7 @@ make_first_request (WeirListing *listing, const char *address, GStrv parts)
   return next;
 }
 
-/* A table is served converted, but its checksum is that of what was uploaded. */
+/* Dataverse serves a table converted, but its checksum describes the original upload. */
 static void
 read_file (WeirListing *listing, JsonObject *item)
 {

@@ -1,4 +1,5 @@
-/* A DOI, looked up without loading its landing page. A page's note is the DOI as a link. */
+/* This kind looks a DOI up without loading its landing page. The note of a request is the DOI as a
+ * link. */
 
 #include "weir-source-kind.h"
 

@@ -1,4 +1,4 @@
-/* An item on Figshare, or on an institution's portal under its name. */
+/* This kind lists an item on Figshare, or on an institution's portal under figshare.com. */
 
 #include "config.h"
 

@@ -1,4 +1,4 @@
-/* A tree on an FTP server, from MLSD, or from LIST as Unix and Windows write it. */
+/* This kind lists a tree on an FTP server. It reads MLSD, and LIST as Unix and Windows write it. */
 
 #include "config.h"
 
@@ -13,16 +13,18 @@
 #define WINDOWS_LINE                                                                               \
   "^\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?\\s+(?:<(d)ir>|(\\d+))\\s+(.+)$"
 
-/* No name comes near this, even with a link's target beside it. */
+/* No name comes near this length, even with a link's target beside it. */
 #define LONGEST_LINE 16384
 
 typedef struct
 {
-  char type; /* 'd', 'l' for a link to either, '-' for a file; else it is of no use. */
-  const char *name;
+  /* The type is 'd' for a folder, '-' for a file, and 'l' for a link to either. Any other item is
+   * ignored. */
+  char type;
+  const char *name; /* (unowned) (nullable) */
   gint64 size;
   gint64 time;
-  const char *target; /* Of a link; nullable. */
+  const char *target; /* (unowned) (nullable) Only a link has a target. */
 } Item;
 
 static gboolean
@@ -180,7 +182,8 @@ read_lines (WeirListing *listing)
     }
 }
 
-/* Only entering a link, whose name is the note, shows whether it is to a folder. */
+/* Only an attempt to enter a link shows whether it leads to a folder. The note of such a request is
+ * the link's name. */
 static void
 read_reply (WeirListing *listing)
 {

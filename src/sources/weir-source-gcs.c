@@ -1,4 +1,5 @@
-/* Google Cloud Storage, whose own listing has checksums. A page's note is "bucket/prefix". */
+/* This kind lists Google Cloud Storage by its own API, which gives checksums. The note of a request
+ * is "bucket/prefix". */
 
 #include <string.h>
 
@@ -67,7 +68,7 @@ read_object (WeirListing *listing, JsonObject *item, const char *bucket, const c
   file.name = key + strlen (prefix);
   file.size = weir_source_kind_get_number (item, "size");
 
-  /* What is stored packed is served unpacked. */
+  /* A file that is stored packed is served unpacked. */
   file.size_is_rough = g_strcmp0 (weir_json_get_string (item, "contentEncoding"), "gzip") == 0;
   if (!file.size_is_rough)
     file.checksum = weir_source_kind_get_checksum (listing, "md5", item, "md5Hash");
@@ -92,7 +93,8 @@ read_json (WeirListing *listing, JsonObject *object)
                                                       weir_listing_escape (listing, token, TRUE)),
                            .note = listing->request->note,
                            .flags = WEIR_LISTING_CONTINUES });
-  /* The other listing tells a file from an empty folder, and says why it is refused. */
+  /* The S3 form of the listing tells a file from an empty folder, and says why a request is
+   * refused. */
   else if (items->len == 0 && !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);

@@ -1,5 +1,6 @@
-/* Models, datasets and spaces on the Hugging Face Hub. The revision is looked up first, so that
- * every file is of one commit. A page's note is its step, and the parts of a Place between tabs. */
+/* This kind lists models, datasets and spaces on the Hugging Face Hub. The revision is looked up
+ * first, so that every file comes from one commit. The note of a request is its step and the parts
+ * of a Place, joined by tabs. */
 
 #include "config.h"
 
@@ -18,10 +19,10 @@
 
 typedef struct
 {
-  const char *type;
-  const char *repository;
-  const char *revision; /* Escaped. */
-  const char *folder;
+  const char *type;       /* (unowned) */
+  const char *repository; /* (unowned) */
+  const char *revision;   /* (unowned) The revision is escaped. */
+  const char *folder;     /* (unowned) */
 } Place;
 
 static Place

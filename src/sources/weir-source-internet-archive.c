@@ -1,4 +1,5 @@
-/* An item in the Internet Archive. A page's note is the address of its files. */
+/* This kind lists an item in the Internet Archive. The note of a request is the address of the
+ * item's files. */
 
 #include "config.h"
 

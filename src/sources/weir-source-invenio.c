@@ -1,5 +1,6 @@
-/* Zenodo, and any other InvenioRDM. The record is asked for first, since the number of all its
- * versions leads to the newest, and then its files. A page's note is its step and the address. */
+/* This kind lists a record on Zenodo, or on any other InvenioRDM. The record is asked for before
+ * its files, because the number that stands for all its versions leads to the newest version. The
+ * note of a request is its step and the address. */
 
 #include "config.h"
 
@@ -58,7 +59,7 @@ read_record (WeirListing *listing, JsonObject *record)
   listing->title =
       g_strdup (weir_json_get_string (weir_json_get_object (record, "metadata"), "title"));
 
-  /* Once it is known to be a record, a refusal is worth telling. */
+  /* Once the address is known to be a record, a refusal is reported to the user. */
   weir_listing_add_request (
       listing, (WeirNextRequest){
                    .url = weir_listing_print (

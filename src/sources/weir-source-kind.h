@@ -59,35 +59,35 @@ extern const WeirSourceKind weir_source_s3;
 extern const WeirSourceKind weir_source_signposting;
 extern const WeirSourceKind weir_source_web;
 
-/* Begins @address as whichever kind knows it, short of taking it for a web page. */
+/* Begins @address as the kind that recognises it, and returns whether any kind does. */
 gboolean weir_source_kind_begin_known (WeirListing *listing, const char *address);
 
-/* For the S3 server whose bucket is at @bucket_url. */
+/* Adds the first listing request for the S3 bucket at @bucket_url. */
 void weir_source_s3_begin_bucket (WeirListing *listing,
                                   const char *bucket_url,
                                   const char *prefix,
                                   const char *bucket);
 
-/* Adds what a web page points programs to, and says whether there was anything. */
+/* Adds the files that a web page points programs to, and returns whether there were any. */
 gboolean weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page);
 
 /* Adds the request that reads @address as a web page, which is the last resort. */
 void weir_source_web_begin (WeirListing *listing, const char *address);
-/* Whether a page has the words of a server's index. */
+/* Returns whether a web page has the words of a server's index. */
 gboolean weir_source_web_is_marked_index (const GString *html);
 
-/* The name of a JSON array that is a whole reply, which comes as an object's one member. */
+/* A reply that is a JSON array is handed to a kind as an object with one member of this name. */
 #define WEIR_SOURCE_ARRAY "items"
 
-/* The body as JSON, with an array under WEIR_SOURCE_ARRAY; or NULL if it is none. A body past the
- * limits abandons the listing. */
+/* Returns the body as a JSON object, or NULL if the body is neither an object nor an array. A body
+ * past the limits abandons the listing. */
 JsonObject *weir_source_kind_parse_json (WeirListing *listing);
 
-/* A number, or a string of digits; else 0. */
+/* Returns the member @name if it is a number or a string of digits, or else 0. */
 gint64 weir_source_kind_get_number (JsonObject *object, const char *name);
 gboolean weir_source_kind_is_true (JsonObject *object, const char *name);
 
-/* ISO 8601 as seconds; 0 for NULL or anything else. */
+/* Returns an ISO 8601 time in Unix seconds, or 0 if @text is NULL or not such a time. */
 gint64 weir_source_kind_parse_time (const char *text);
 
 /* Returns the member @name as a checksum of @algorithm, or NULL if the member is not one. @listing

@@ -1,4 +1,5 @@
-/* Public buckets on S3, and on servers that answer as it does. A page's note is its prefix. */
+/* This kind lists public buckets on S3, and on servers that answer as S3 does. The note of a
+ * request is MAY_BE_FILE or IS_FOLDER, and then its prefix. */
 
 #include "config.h"
 
@@ -14,25 +15,25 @@
 #define OWN_SCHEME "^s3://([^/?#]+)/?(.*)$"
 #define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com"
 
-/* The last name in a prefix may be that of a file. */
+/* The last name in a prefix may be the name of a file. */
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
 
 /* A key has at most 1 KiB, which escaping can triple. */
 #define MAX_ELEMENT (64 << 10)
 
-/* One page of a bucket as it is read. */
+/* A Reading holds the state of reading one reply from a bucket. */
 typedef struct
 {
-  WeirListing *listing;
-  gsize position; /* In the body. */
+  WeirListing *listing; /* (unowned) */
+  gsize position;       /* This many bytes of the body have been read. */
   WeirReadBudget budget;
 
-  const char *bucket_url;
+  const char *bucket_url; /* (unowned) */
   gboolean is_encoded;
   gboolean is_truncated;
-  const char *token;    /* For the next page; nullable. */
-  const char *last_key; /* Nullable. */
+  const char *token;    /* (unowned) (nullable) The token asks for the next part of the listing. */
+  const char *last_key; /* (unowned) (nullable) */
 } Reading;
 
 static char *
@@ -41,7 +42,7 @@ dup_bucket_url (const char *bucket)
   g_autofree char *usual = weir_url_dup_endpoint ("AWS_ENDPOINT_URL", "");
   g_autofree char *endpoint = weir_url_dup_endpoint ("AWS_ENDPOINT_URL_S3", usual);
 
-  /* A name with dots does not fit the certificate. */
+  /* A bucket name with dots does not fit Amazon's certificate. */
   if (endpoint[0] == '\0' && strchr (bucket, '.') == NULL)
     return g_strdup_printf ("https://%s.s3.amazonaws.com", bucket);
   return g_strdup_printf ("%s/%s", endpoint[0] != '\0' ? endpoint : "https://s3.amazonaws.com",
@@ -84,7 +85,7 @@ weir_source_s3_begin_bucket (WeirListing *listing,
                                   .top = weir_listing_get_last_part (listing, prefix, bucket) });
 }
 
-/* The groups are the bucket's URL, its name, and the rest. */
+/* The groups of the result are the bucket's URL, the bucket's name, and the rest of @address. */
 static GStrv
 match_link (const char *address)
 {
@@ -117,7 +118,7 @@ begin (WeirListing *listing, const char *address)
   if (rest == NULL)
     return FALSE;
 
-  /* A bucket's web site lists nothing. */
+  /* A bucket's web site lists nothing, so the bucket's usual URL is asked. */
   weir_source_s3_begin_bucket (listing,
                                strstr (link[1], "s3-website") != NULL
                                    ? weir_listing_keep (listing, dup_bucket_url (link[2]))
@@ -126,7 +127,8 @@ begin (WeirListing *listing, const char *address)
   return TRUE;
 }
 
-/* Keys may begin and end with spaces. NULL if it is not there. */
+/* Returns the text of @element, or NULL if @element is NULL. The text is not trimmed, because keys
+ * may begin and end with spaces. */
 static const char *
 get_text (WeirListing *listing, const xmlNode *element, gboolean encoded)
 {
@@ -260,7 +262,7 @@ read_reply (WeirListing *listing)
     .budget = weir_read_budget_start (listing->cancellable),
     .bucket_url =
         weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url),
-    /* Some servers say this only after the keys. */
+    /* Some servers name the encoding only after the keys. */
     .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
   };
 

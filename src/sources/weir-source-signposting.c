@@ -1,5 +1,5 @@
-/* A DOI's landing page on a server of no known kind, and the files that it points programs to. A
- * linkset's page has the landing page's URL as its note. */
+/* This kind reads a DOI's landing page on a server of no known kind, and finds the files that the
+ * web page points programs to. The note of a request for a linkset is the landing page's URL. */
 
 #include "config.h"
 
@@ -38,7 +38,8 @@ read_linkset (WeirListing *listing)
         }
     }
 
-  /* A page may offer one linkset in two forms, of which this is the other. */
+  /* A web page may offer one linkset in two forms, and this reply may be the form that is not
+   * JSON. */
   if (!(listing->request->flags & WEIR_LISTING_OPTIONAL))
     fail_unless_found (listing, listing->request->note);
 }

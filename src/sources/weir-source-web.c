@@ -1,4 +1,5 @@
-/* A web server's index and the tree below it, or the files that any other page links to. */
+/* This kind lists a web server's index and the tree below it, or the files that any other web page
+ * links to. */
 
 #include "config.h"
 
@@ -11,10 +12,10 @@
 
 #define CADDY_LIMIT 10000
 
-/* The note of a folder whose parent had the words of an index. */
+/* A request has this note if its parent folder had the words of an index. */
 #define MARKED "marked"
 
-/* That of an address that has been tried as another kind. */
+/* A request has this note if its address has already been tried as another kind. */
 #define SETTLED "settled"
 
 gboolean
@@ -31,7 +32,8 @@ weir_source_web_is_marked_index (const GString *html)
   return FALSE;
 }
 
-/* Returns NULL if @text is no valid URL. Servers and people leave a percent sign bare. */
+/* Returns the unescaped path, or NULL if @text is not a valid URL. A path with a bare percent sign
+ * stays escaped. */
 static char *
 dup_path (const char *text)
 {
@@ -49,7 +51,7 @@ get_path (WeirListing *listing, const char *text)
   return path != NULL ? path : "/";
 }
 
-/* A page's folder has no ending such as ".html". */
+/* The folder is named after the web page, without an ending such as ".html". */
 void
 weir_source_web_begin (WeirListing *listing, const char *address)
 {
@@ -64,21 +66,22 @@ weir_source_web_begin (WeirListing *listing, const char *address)
   weir_listing_add_request (listing, next);
 }
 
-/* The folder that a page may be the index of. */
+/* A Folder is the folder that a web page may be the index of. */
 typedef struct
 {
-  const char *url;
-  const char *path;
+  const char *url;  /* (unowned) */
+  const char *path; /* (unowned) */
   gboolean
       any_case; /* Windows servers ignore the case that the user typed, and link in their own. */
 } Folder;
 
-/* One link, worked out. Only one is held at a time, since a page may have a million. */
+/* A Target is one link with its whole URL. Only one is held at a time, since a web page may have a
+ * million links. */
 typedef struct
 {
-  const WeirPageLink *link;
-  char *url;
-  char *path; /* NULL if the URL is not valid. */
+  const WeirPageLink *link; /* (unowned) */
+  char *url;                /* (owned) */
+  char *path;               /* (owned) (nullable) The path is NULL if the URL is not valid. */
 } Target;
 
 static void
@@ -107,7 +110,8 @@ as_pointer (guint64 number)
   return GSIZE_TO_POINTER (number); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* The name, with a folder's slash, of what lies exactly one level below @folder; else NULL. */
+/* Returns the name of @target if it lies exactly one level below @folder, or else NULL. A folder's
+ * name keeps its slash. */
 static const char *
 get_child_name (const Folder *folder, const Target *target)
 {
@@ -131,8 +135,8 @@ get_child_name (const Folder *folder, const Target *target)
              : NULL;
 }
 
-/* @last_links has, for the hash of each child's name, the number from 1 of its last link. An icon
- * may have a link of its own, and the size stands beside the last. */
+/* @last_links maps the hash of each child's name to the number of its last link, counted from 1. An
+ * icon may have a link of its own, and the size stands beside the last link. */
 static void
 read_index (WeirListing *listing,
             const WeirPageLinks *page,

@@ -10,12 +10,13 @@
 #include "weir-source-kind.h"
 #include "weir-url.h"
 
-/* The kind of a page that is a checksum file. Its note has a line for each further one, and then
- * the URL and the page of the listing that they were found in. */
+/* A request for a checksum file has this in place of a kind. Its note has a line for each checksum
+ * file that is still to be read. An empty line follows, and then the URL and the stored form of the
+ * request that found those files. */
 #define SUMS "sums"
 #define MAX_SUMS_FILES 64
 
-/* Folders that repeat one above them may be honest, until they multiply to this many. */
+/* A folder that repeats a folder above it may be honest, until its copies multiply to this many. */
 #define MAX_COPIES 1000
 
 static const WeirSourceKind *const kinds[] = {
@@ -85,7 +86,7 @@ weir_source_dup_file_url (const char *address)
 {
   char *url = NULL;
 
-  /* Every row of a long list comes by here. */
+  /* This check is a shortcut, because every row of a long list comes through here. */
   if (weir_url_scheme_length (address) != strlen ("s3"))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds) && url == NULL; i++)
@@ -174,7 +175,8 @@ ask_for_sums (WeirListing *listing, const char *chain)
   weir_listing_add_request (listing, next);
 }
 
-/* No file may start before its checksum is known, so the page is asked for again after those. */
+/* No file may start before its checksum is known. So the checksum files are fetched first, and then
+ * the listing request is made again. */
 static void
 put_sums_first (WeirListing *listing)
 {
@@ -207,11 +209,11 @@ put_sums_first (WeirListing *listing)
 
 typedef struct
 {
-  WeirListing *listing;
-  const char *path;
+  WeirListing *listing; /* (unowned) */
+  const char *path;     /* (unowned) */
 } SumsFile;
 
-/* It may list itself, as it was while it was written. */
+/* A checksum file may list itself, with the checksum that it had while it was being written. */
 static gboolean
 on_sum (const char *name, const char *checksum, gpointer user_data, GError **error)
 {

@@ -2,18 +2,21 @@
 
 struct _WeirAlarm
 {
-  WeirClock *clock; /* Owned. */
+  WeirClock *clock; /* (owned) */
   WeirAlarmFunc func;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
   gint64 time;
-  gint64 due; /* @time, but not before the last ring, so that it cannot jump the queue. */
+  /* This is @time, or the time of the last ring if that is later, so that an alarm cannot jump the
+   * queue. */
+  gint64 due;
   guint64 serial;
 };
 
 typedef struct
 {
-  GTree *alarms;  /* Owned. Holds the alarms that are on, unowned, soonest first. */
-  GSource *timer; /* Owned. NULL in a subclass. */
+  /* (owned) The tree lists the alarms that are on, the soonest first. It does not own them. */
+  GTree *alarms;
+  GSource *timer; /* (owned) (nullable) A subclass has no timer. */
   gint64 wake_time;
   gint64 last_ring;
   guint64 next_serial;
@@ -125,7 +128,8 @@ weir_clock_ring (WeirClock *self)
 {
   g_autoptr (WeirClock) held = g_object_ref (self);
   WeirClockPrivate *priv = weir_clock_get_instance_private (held);
-  /* An alarm set from here waits for the next ring, or one could keep this loop going for ever. */
+  /* An alarm that is set during this loop waits for the next ring. Otherwise it could keep the loop
+   * going for ever. */
   guint64 first_new = priv->next_serial;
   WeirAlarm *alarm;
 
@@ -165,8 +169,8 @@ weir_alarm_set (WeirAlarm *alarm, gint64 time)
   alarm->due = MAX (time, priv->last_ring);
   alarm->serial = priv->next_serial++;
   g_tree_insert (priv->alarms, alarm, alarm);
-  /* The timer is only ever brought forward: moving it is a system call, waking early is harmless.
-   */
+  /* The timer is only ever brought forward, because moving it is a system call and waking early is
+   * harmless. */
   if (alarm->due < priv->wake_time)
     request_wake (alarm->clock, alarm->due);
 }

@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Monotonic time in microseconds, and any number of alarms behind one timer. */
+/* A WeirClock tells monotonic time in microseconds, and runs any number of alarms with one
+ * timer. */
 #define WEIR_TYPE_CLOCK (weir_clock_get_type ())
 G_DECLARE_DERIVABLE_TYPE (WeirClock, weir_clock, WEIR, CLOCK, GObject)
 
@@ -22,17 +23,18 @@ struct _WeirClockClass
 typedef struct _WeirAlarm WeirAlarm;
 typedef void (*WeirAlarmFunc) (gpointer user_data);
 
-/* The real clock. Its alarms ring on the thread-default main context of the caller. */
+/* Returns the real clock. Its alarms ring on the thread-default main context of the caller. */
 WeirClock *weir_clock_new (void);
 gint64 weir_clock_get_time (WeirClock *self);
-/* For subclasses: rings the alarms that are due. */
+/* Rings the alarms that are due. Only subclasses need to call this. */
 void weir_clock_ring (WeirClock *self);
 
-/* A new alarm is off. Its function may set or free it, or any other. */
+/* Returns an alarm that is off. @func may set or free this alarm, or any other alarm. */
 WeirAlarm *weir_alarm_new (WeirClock *clock, WeirAlarmFunc func, gpointer user_data);
-/* Rings once at @time, never from within this call. WEIR_NEVER turns it off. */
+/* Makes @alarm ring once at @time, but never from within this call. WEIR_NEVER turns the alarm
+ * off. */
 void weir_alarm_set (WeirAlarm *alarm, gint64 time);
-/* WEIR_NEVER if it is off or has rung. */
+/* Returns when @alarm will ring, or WEIR_NEVER if it is off or has rung. */
 gint64 weir_alarm_get_time (const WeirAlarm *alarm);
 void weir_alarm_free (WeirAlarm *alarm);
 

@@ -1,17 +1,17 @@
 #include "weir-pump.h"
 
-/* Work that ends at once keeps the context busy at the default priority, where idle sources such
- * as a window's repaint would never run. So the pump stands aside after this many steps, until the
- * context has been idle or, if something else keeps it busy, for this long. */
+/* Work that ends at once keeps the context busy at the default priority, where idle sources such as
+ * a window's repaint would never run. So the pump takes a break after STEPS_BETWEEN_BREAKS steps.
+ * The break lasts until the context has been idle, or for LONGEST_BREAK at most. */
 #define STEPS_BETWEEN_BREAKS 2048
 #define LONGEST_BREAK G_TIME_SPAN_MILLISECOND
 
 struct _WeirPump
 {
   GSource source;
-  const WeirPumpFuncs *funcs;
-  gpointer user_data;
-  GSource *idle; /* Owned. Set during a break. */
+  const WeirPumpFuncs *funcs; /* (unowned) */
+  gpointer user_data;         /* (unowned) */
+  GSource *idle;              /* (owned) (nullable) This source is set during a break. */
   gint64 break_ends;
   guint steps;
   guint holds;
@@ -59,7 +59,7 @@ take_steps (WeirPump *pump)
   return pump->idle == NULL;
 }
 
-/* A flag that is read here costs nothing to set, where a ready time costs a system call. */
+/* The pump is scheduled by a flag, because setting a ready time would cost a system call. */
 static gboolean
 prepare (GSource *source, int *timeout)
 {

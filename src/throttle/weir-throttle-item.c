@@ -80,7 +80,8 @@ weir_throttle_item_set_deadline (WeirThrottleItem *item, gint64 time)
   if (item->alarm == NULL)
     item->alarm = weir_alarm_new (item->throttle->clock, on_alarm, item);
 
-  /* A later deadline leaves the alarm alone: it finds the new time when it rings. */
+  /* A later deadline leaves the alarm alone, because on_alarm() finds the new time when the alarm
+   * rings. */
   item->deadline = time;
   if (time < weir_alarm_get_time (item->alarm))
     weir_alarm_set (item->alarm, time);

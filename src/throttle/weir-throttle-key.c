@@ -1,24 +1,26 @@
 #include "weir-throttle-private.h"
 
-/* A key keeps the slot that its item frees, which lets a connection be used again, but only this
- * many times before the other keys get their turn. */
+/* A key keeps the slot that its item frees, which lets a connection be used again. After this many
+ * times in a row, the other keys get their turn. */
 #define MOST_TURNS_IN_A_ROW 64
 
 struct _WeirThrottleGroup
 {
-  WeirThrottle *throttle; /* Unowned. */
-  GTree *open; /* Owned. The group's offered keys that are neither full nor resting, unowned. */
-  GList link;  /* In the rota's groups. Its data is NULL while the group is paused. */
+  WeirThrottle *throttle; /* (unowned) */
+  /* (owned) The tree lists the group's offered keys that are neither full nor resting. It does not
+   * own them. */
+  GTree *open;
+  GList link; /* This node is in the rota's groups. Its data is NULL while the group is paused. */
   guint running;
 };
 
 struct _WeirThrottleKey
 {
-  WeirThrottleGroup *group; /* Unowned. */
-  WeirThrottle *throttle;   /* Owned. */
-  WeirAlarm *rest;          /* Owned. On while the key rests. */
-  gpointer data;            /* Unowned. */
-  gint64 rank;              /* Unique. Orders the keys that have equally many running. */
+  WeirThrottleGroup *group; /* (unowned) */
+  WeirThrottle *throttle;   /* (owned) */
+  WeirAlarm *rest;          /* (owned) The alarm is on while the key rests. */
+  gpointer data;            /* (unowned) */
+  gint64 rank; /* The rank is unique, and orders the keys that have equally many items running. */
   guint running;
   guint limit;
   guint turns;
@@ -87,7 +89,7 @@ weir_rota_peek (WeirRota *rota)
   return best != NULL ? g_tree_node_key (g_tree_node_first (best->open)) : NULL;
 }
 
-/* Must come before any change to what compare_keys() reads. */
+/* Takes @key out of the open keys. Call this before any change to what compare_keys() reads. */
 static void
 close_key (WeirThrottleKey *key)
 {
@@ -174,7 +176,7 @@ weir_throttle_key_get_running (WeirThrottleKey *key)
 void
 weir_throttle_key_offer (WeirThrottleKey *key)
 {
-  /* One that is being asked, or whose item is ending, has its place already. */
+  /* A key that is being asked, or whose item is ending, already has its place in the order. */
   if (!key->offered && key->throttle->rota.in_use != key)
     send_to_back (key);
   key->offered = TRUE;
@@ -200,7 +202,7 @@ weir_throttle_key_rest_until (WeirThrottleKey *key, gint64 time)
 {
   gboolean over = time <= weir_clock_get_time (key->throttle->clock);
 
-  /* To an alarm WEIR_NEVER means off, but here it asks for a rest without end. */
+  /* WEIR_NEVER turns an alarm off, but as a @time here it asks for a rest without end. */
   weir_alarm_set (key->rest, over ? WEIR_NEVER : MIN (time, WEIR_NEVER - 1));
   update_openness (key);
 }

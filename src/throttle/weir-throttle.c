@@ -3,13 +3,13 @@
 
 struct _WeirThrottleRun
 {
-  GTask *task;    /* Owned. */
-  WeirPump *pump; /* Owned. */
+  GTask *task;    /* (owned) */
+  WeirPump *pump; /* (owned) */
   WeirThrottleFuncs funcs;
-  gpointer funcs_data;
-  GQueue working;  /* Owns the items whose work is under way, */
-  GQueue finished; /* and those that have yet to be reported. Both kinds hold a slot. */
-  GError *error;   /* Owned. The first that fails the run. */
+  gpointer funcs_data; /* (unowned) */
+  GQueue working;      /* (owned) The work of these items is under way. */
+  GQueue finished; /* (owned) These items have yet to be reported, and still hold their slots. */
+  GError *error;   /* (owned) (nullable) This is the first error that fails the run. */
   gboolean ask_without_key;
   gboolean source_closed;
   gboolean halted;
@@ -44,7 +44,7 @@ halt (WeirThrottleRun *run)
 
   run->halted = TRUE;
   run->source_closed = TRUE;
-  /* A copy, because cancelling one item may finish another. */
+  /* The list is copied, because cancelling one item may finish another. */
   items = g_list_copy (run->working.head);
   for (GList *link = items; link != NULL; link = link->next)
     weir_throttle_item_cancel (link->data);
@@ -88,7 +88,7 @@ start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
                               .deadline = WEIR_NEVER,
                               .link.data = item };
 
-  /* Or a result that arrives after a cancel or a deadline would be thrown away. */
+  /* Otherwise the task would throw away a result that arrives after a cancel or a deadline. */
   g_task_set_check_cancellable (task, FALSE);
   g_queue_push_tail_link (&run->working, &item->link);
   if (key != NULL)
@@ -132,7 +132,8 @@ pull (WeirThrottle *self, WeirThrottleKey *key)
   gpointer data = NULL;
   WeirPull answer;
 
-  /* Cleared beforehand, so that an offer or a wake from within the source is not lost. */
+  /* The offer is cleared before the call, so that an offer or a wake from within the source is not
+   * lost. */
   if (key != NULL)
     weir_throttle_key_withdraw (key);
   else
@@ -172,8 +173,9 @@ try_to_fill_slot (WeirThrottle *self)
   return TRUE;
 }
 
-/* The source, the work's start and item-ended are called from here alone, so never within one
- * another, and each step looks afresh at whatever the last one's callbacks changed. */
+/* Only this function calls the source, starts work and emits item-ended, so those callbacks never
+ * run within one another. Each step looks afresh at whatever the callbacks of the last step have
+ * changed. */
 static gboolean
 step (gpointer user_data)
 {
@@ -202,7 +204,8 @@ complete_if_drained (gpointer user_data)
   run = g_steal_pointer (&self->run);
   task = run->task;
   weir_pump_free (run->pump);
-  /* The task checks its cancellable, so the caller's cancel outranks either of these. */
+  /* The task checks its cancellable, so the caller's cancel outranks both the error and the
+   * success. */
   if (run->error != NULL)
     g_task_return_error (task, run->error);
   else
@@ -353,7 +356,7 @@ weir_throttle_item_report_progress (WeirThrottleItem *item, gint64 done, gint64 
 {
   WeirPump *pump = item->throttle->run->pump;
 
-  /* A handler may finish the work, and the item must outlive the handlers after it. */
+  /* A handler may finish the work, and the item must stay valid for the handlers that follow. */
   weir_pump_hold (pump);
   g_signal_emit (item->throttle, signals[ITEM_PROGRESS], 0, item, done, total);
   weir_pump_release (pump);

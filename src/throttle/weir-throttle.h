@@ -4,13 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* Runs asynchronous work over a lazy source, a limited number at a time.
+/* A WeirThrottle runs asynchronous work on a limited number of items at a time. Each running item
+ * holds a slot. When a slot is free, the throttle pulls the next item from a lazy source.
  *
- * Signals, each with the WeirThrottleItem as a pointer:
- *   item-started  (item)
- *   item-progress (item, gint64 done, gint64 total)
- *   item-ended    (item)   after its slot is free and before the source is pulled again
- */
+ * Items can be put under keys, such as one key for each host. A key can have a limit of its own,
+ * and can rest for a while. docs/throttle.md has an example.
+ *
+ * The signals item-started, item-progress and item-ended each pass the WeirThrottleItem as a
+ * pointer. item-progress also passes two gint64 values, done and total. item-ended comes after the
+ * item's slot is free, and before the source is pulled again. */
 #define WEIR_TYPE_THROTTLE (weir_throttle_get_type ())
 G_DECLARE_FINAL_TYPE (WeirThrottle, weir_throttle, WEIR, THROTTLE, GObject)
 
@@ -21,8 +23,8 @@ typedef struct _WeirThrottleGroup WeirThrottleGroup;
 typedef enum
 {
   WEIR_PULL_ITEM,
-  WEIR_PULL_LATER, /* Nothing yet. */
-  WEIR_PULL_END,   /* Nothing ever again, under any key. */
+  WEIR_PULL_LATER, /* The source has no item yet. */
+  WEIR_PULL_END,   /* The source will never have another item, under any key. */
   WEIR_PULL_ERROR,
 } WeirPull;
 
@@ -37,23 +39,24 @@ typedef enum
 
 typedef struct
 {
-  /* Gives one item for a free slot, which goes to the offered key with the fewest running.
-   * After WEIR_PULL_LATER a key is not asked again until it is offered again.
+  /* Gives one item for a free slot. The slot goes to the offered key with the fewest items running.
+   * After WEIR_PULL_LATER, a key is not asked again until it is offered again.
    *
-   * When no offered key is both open and idle, the source is first asked with a NULL @key. It
-   * may give an item that has no key, or offer further keys and answer WEIR_PULL_LATER. That
-   * question is put again when an item ends and after weir_throttle_wake(). */
+   * When no offered key is both open and idle, the source is first asked with a NULL @key. The
+   * source may then give an item that has no key, or offer further keys and answer WEIR_PULL_LATER.
+   * The source is asked with a NULL @key again when an item ends, and after
+   * weir_throttle_wake(). */
   WeirPull (*pull) (WeirThrottleKey *key, gpointer *data, gpointer user_data, GError **error);
-  /* Starts the work and takes over @task, which has the item's own cancellable. The work ends
-   * by returning a pointer, which may be NULL, or an error on it. */
+  /* Starts the work and takes over @task, which has the item's own cancellable. The work ends by
+   * returning either a nullable pointer or an error on @task. */
   void (*start) (WeirThrottleItem *item, GTask *task, gpointer user_data);
-  GDestroyNotify free_data;   /* Nullable. */
-  GDestroyNotify free_result; /* Nullable. */
+  GDestroyNotify free_data;   /* (nullable) */
+  GDestroyNotify free_result; /* (nullable) */
 } WeirThrottleFuncs;
 
 WeirThrottle *weir_throttle_new (WeirClock *clock);
-/* One run at a time; a throttle and its keys may serve another afterwards. It succeeds even if
- * items failed, unless fail-fast is on. */
+/* Starts a run. A throttle has one run at a time, and the throttle and its keys may serve another
+ * run afterwards. The run succeeds even if items failed, unless fail-fast is on. */
 void weir_throttle_run_async (WeirThrottle *self,
                               const WeirThrottleFuncs *funcs,
                               gpointer funcs_data,
@@ -61,10 +64,10 @@ void weir_throttle_run_async (WeirThrottle *self,
                               GAsyncReadyCallback callback,
                               gpointer user_data);
 gboolean weir_throttle_run_finish (WeirThrottle *self, GAsyncResult *result, GError **error);
-/* The source may have something now. */
+/* Tells the throttle that the source may have an item now. */
 void weir_throttle_wake (WeirThrottle *self);
 
-/* 0 means the processor count. */
+/* Sets how many items may run at once. A @limit of 0 means the number of processors. */
 void weir_throttle_set_limit (WeirThrottle *self, guint limit);
 guint weir_throttle_get_limit (WeirThrottle *self);
 guint weir_throttle_get_running (WeirThrottle *self);
@@ -77,7 +80,7 @@ WeirOutcome weir_throttle_item_get_outcome (WeirThrottleItem *item);
 gpointer weir_throttle_item_get_result (WeirThrottleItem *item);
 const GError *weir_throttle_item_get_error (WeirThrottleItem *item);
 void weir_throttle_item_report_progress (WeirThrottleItem *item, gint64 done, gint64 total);
-/* Cancels the work at @time on the clock. Cheap enough to move on every read. */
+/* Cancels the work at @time on the clock. The call is cheap enough to repeat on every read. */
 void weir_throttle_item_set_deadline (WeirThrottleItem *item, gint64 time);
 void weir_throttle_item_cancel (WeirThrottleItem *item);
 
@@ -90,17 +93,20 @@ void weir_throttle_group_set_paused (WeirThrottleGroup *group, gboolean paused);
 gboolean weir_throttle_group_is_paused (WeirThrottleGroup *group);
 WeirThrottleKey *weir_throttle_key_new_in_group (WeirThrottleGroup *group, gpointer data);
 
-/* A new key has no limit of its own and is not offered. Keys made here form one group. */
+/* Returns a key that has no limit of its own and is not offered. All keys made by this function
+ * form one group. */
 WeirThrottleKey *weir_throttle_key_new (WeirThrottle *throttle, gpointer data);
-/* Only while none of its items runs; from item-ended and from the source is fine. */
+/* Frees @key, which must have no item running. This may be called from item-ended and from the
+ * source. */
 void weir_throttle_key_free (WeirThrottleKey *key);
 gpointer weir_throttle_key_get_data (WeirThrottleKey *key);
 guint weir_throttle_key_get_running (WeirThrottleKey *key);
-/* The source has an item under this key. */
+/* Tells the throttle that the source has an item under @key. */
 void weir_throttle_key_offer (WeirThrottleKey *key);
-/* 0 means none. */
+/* Sets how many items may run at once under @key. A @limit of 0 means no limit. */
 void weir_throttle_key_set_limit (WeirThrottleKey *key, guint limit);
-/* Starts nothing under this key before @time, in place of any earlier rest. 0 ends the rest. */
+/* Starts nothing under @key before @time, which replaces any earlier rest. A @time of 0 ends the
+ * rest. */
 void weir_throttle_key_rest_until (WeirThrottleKey *key, gint64 time);
 
 G_END_DECLS

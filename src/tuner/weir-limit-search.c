@@ -2,27 +2,28 @@
 
 #include <math.h>
 
-/* Doubling the limit must raise throughput by 2 to this power, which is 10%, to be worth it. */
+/* To be worthwhile, doubling the limit must raise throughput by a factor of 2 to this power, which
+ * is 10%. */
 #define WORTHWHILE 0.14
-/* Below this power, a rise has passed the point where gains stop. */
+/* If throughput grows with less than this power of the limit, the limit has passed the knee. */
 #define PAST_THE_KNEE 0.45
-/* The same in the first climb, where stopping short costs more. */
+/* The first climb uses this power for the knee, because stopping short costs more there. */
 #define PAST_THE_FIRST_KNEE 0.4
-/* Above this one, it has not. */
+/* If throughput grows with more than this power of the limit, the limit is still below the knee. */
 #define IN_PROPORTION 0.6
 #define LONGEST_STEP 2.0
 #define SHORTEST_STEP 1.2
-/* Throughput that moves by 2 to about this power at the same limit means conditions changed. */
+/* Conditions have changed if throughput at the same limit moves by about 2 to this power. */
 #define SHIFT 0.2
-/* A limit that is used less than this is not what holds the host back. */
+/* If less than this share of the limit is used, the limit is not what holds the host back. */
 #define IN_USE 0.75
 
-/* How much must be seen, in rounds. */
+/* These constants say how many rounds a sample must cover. */
 #define HASTY_ROUNDS 1.0
 #define CAREFUL_ROUNDS 2.5
 #define MOST_ROUNDS 5.5
 #define MOST_CLIMBING_ROUNDS 4.5
-/* How many standard errors make a difference real. */
+/* A difference of this many standard errors is taken to be real. */
 #define CONFIDENCE 1.5
 /* Waits whose logarithms have this variance hide what a step has gained. */
 #define HEAVY_TAIL 0.3
@@ -89,7 +90,7 @@ lose_trial (WeirLimitSearch *search, gint64 now)
     hold (search, now);
 }
 
-/* How many times as long a request takes at home as it did at best. */
+/* Returns how many times as long a request takes at home as it did at best. */
 static double
 get_slowdown (const WeirLimitSearch *search)
 {
@@ -97,7 +98,7 @@ get_slowdown (const WeirLimitSearch *search)
          exp (weir_throughput_compare (&search->quickest, &search->baseline).value);
 }
 
-/* Whether each request is still about as quick as it was among fewer. */
+/* Returns whether each request is still about as quick as it was under a lower limit. */
 static gboolean
 is_below_knee (const WeirLimitSearch *search)
 {
@@ -134,7 +135,7 @@ begin_trial (WeirLimitSearch *search, guint most, gint64 now)
                                                                   : WEIR_TUNER_PROBING;
 }
 
-/* Positive if the higher of the two limits was faster. */
+/* Returns the gain of a trial, which is positive if the higher of the two limits was faster. */
 static WeirGain
 measure_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
 {
@@ -163,8 +164,8 @@ get_fewest_rounds (const WeirLimitSearch *search)
   return search->climbing ? HASTY_ROUNDS : CAREFUL_ROUNDS;
 }
 
-/* By how many standard errors the higher limit may fall short in the end, and still be taken. What
- * is too noisy to show a plateau shows no reason to hold back. */
+/* Returns by how many standard errors the higher limit may fall short in the end, and still be
+ * taken. A sample that is too noisy to show a plateau gives no reason to hold back. */
 static double
 get_benefit_of_doubt (const WeirLimitSearch *search, const WeirThroughput *reading)
 {
@@ -180,7 +181,8 @@ judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
 {
   WeirGain gain = measure_trial (search, reading);
   double span = get_span (search);
-  /* Noise must not carry the limit up a plateau, but in the first climb too few costs more. */
+  /* Noise must not carry the limit up a plateau, but in the first climb a limit that is too low
+   * costs more. */
   double bar = MIN (WORTHWHILE * span + (search->climbing ? 0 : gain.error), span / 2);
   double connected = log (MAX (1 - reading->unconnected / reading->running, 1e-3));
   gboolean seen_enough =
@@ -191,7 +193,8 @@ judge_trial (const WeirLimitSearch *search, const WeirThroughput *reading)
       gain.value + connected + get_benefit_of_doubt (search, reading) * gain.error > bar)
     return MORE;
 
-  /* A young sample flatters, since quick answers come first. If it is bad even so, stop. */
+  /* A young sample looks too good, since quick answers come first. If the sample is bad even so,
+   * the trial ends. */
   if (search->upward && reading->rounds >= HASTY_ROUNDS && gain.value + CONFIDENCE * gain.error < 0)
     return FEWER;
   if (reading->rounds < get_fewest_rounds (search))
@@ -216,11 +219,12 @@ win_trial (WeirLimitSearch *search, const WeirThroughput *reading)
   search->home = search->limit;
   search->below = search->upward ? search->baseline : (WeirThroughput){ 0 };
   search->baseline = *reading;
-  /* Load makes no answer quicker, so that was luck, which the next trial must not have to match. */
+  /* More load never makes answers quicker. So a quicker wait was luck, which the next trial must
+   * not have to match. */
   if (wait.count > 0 && reading->wait.count > 0 &&
       (reading->wait.value < wait.value) == search->upward)
     search->baseline.wait = weir_price_pool (&wait, &reading->wait);
-  /* A slight win may be luck. A full one, or two in a row, is a reason to look again soon. */
+  /* A slight win may be luck. A full win, or two wins in a row, is a reason to look again soon. */
   if (search->wins > 0 || (search->upward && !passed_knee))
     search->hold = 0;
   /* One neighbour, the old home, is known to be worse. */
@@ -290,7 +294,8 @@ update_at_home (WeirLimitSearch *search,
   if (reading->rounds < get_fewest_rounds (search))
     return WEIR_TUNER_UNCHANGED;
 
-  /* A sample that shows a shift straddles it, so the trial waits for the next. */
+  /* A sample that shows a shift has values from before and after it, so the trial waits for the
+   * next sample. */
   shift = in_use ? measure_shift (search, reading) : 0;
   if (shift != 0)
     search_afresh (search, shift > 0);

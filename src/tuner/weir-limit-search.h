@@ -4,20 +4,26 @@
 
 G_BEGIN_DECLS
 
-/* Looks for the smallest limit that gives nearly the best throughput. From its home limit it tries
- * a neighbour, moves there if that is better, and otherwise turns round with a shorter step. */
+/* A WeirLimitSearch looks for the smallest limit that gives nearly the best throughput.
+ *
+ * The best limit so far is called home. In a trial, the search tries a neighbouring limit. If the
+ * neighbour is better, it becomes home. Otherwise the search turns round, with a shorter step.
+ * After two lost trials with the shortest step, the search holds at home for a while.
+ *
+ * Throughput grows with the limit up to a point called the knee. Beyond the knee lies a plateau,
+ * where more requests at once gain nothing. */
 typedef struct
 {
-  WeirThroughput baseline; /* The latest at home. */
-  WeirThroughput below;    /* The latest at a lower limit that proved slower. */
-  WeirThroughput quickest; /* The one at home in which requests took least time. */
+  WeirThroughput baseline; /* This is the latest reading at home. */
+  WeirThroughput below;    /* This is the latest reading at a lower limit that proved slower. */
+  WeirThroughput quickest; /* This is the reading at home in which requests took the least time. */
   guint home;
-  guint limit; /* Differs from @home during a trial. */
-  double step; /* A ratio. */
+  guint limit; /* The limit differs from @home during a trial. */
+  double step; /* The step is a ratio of limits. */
   gboolean upward;
-  gboolean climbing; /* No trial has failed yet, so they may be hasty. */
-  gboolean leapt;    /* A trial of fewer has failed since the last hold. */
-  guint wins;        /* In a row. */
+  gboolean climbing; /* No trial has failed yet, so trials may be hasty. */
+  gboolean leapt;    /* A trial of a lower limit has failed since the last hold. */
+  guint wins;        /* This many trials in a row have been won. */
   guint losses;
   gint64 next_trial;
   GTimeSpan hold;
@@ -26,7 +32,7 @@ typedef struct
 void weir_limit_search_climb_from (WeirLimitSearch *search, guint limit);
 /* Moves home for a reason other than throughput. */
 void weir_limit_search_retreat_to (WeirLimitSearch *search, guint limit, gint64 now);
-/* The caller restarts @sampler if the limit has changed. */
+/* Judges the latest sample, and may change the limit. The caller then restarts @sampler. */
 WeirTunerChange weir_limit_search_update (WeirLimitSearch *search,
                                           WeirThroughputSampler *sampler,
                                           guint most,

@@ -2,21 +2,23 @@
 
 #include <math.h>
 
-/* A refused probe rests the whole host, so the first comes only after this many such rests, and
- * after enough requests for one refusal to be a small share of them. */
+/* A refused probe rests the whole host. So the first probe waits as long as this many such rests,
+ * and until enough requests have been served for one refusal to be a small share of them. */
 #define RESTS_BEFORE_PROBE 20
 #define SERVED_BEFORE_PROBE 50
 #define SHORTEST_INTERVAL (5 * G_TIME_SPAN_SECOND)
 #define LONGEST_INTERVAL (10 * G_TIME_SPAN_MINUTE)
 #define BETWEEN_STRIDES G_TIME_SPAN_SECOND
 
-/* After this many episodes in a row, suspect a limit on the rate; after that many, chance. */
+/* After so many episodes in a row, the refusals are put down to a limit on the rate, and later to
+ * chance. */
 #define REPEATS_FOR_RATE 2
 #define REPEATS_FOR_CHANCE 8
 #define DEEPEST_RATE_CUT 0.6
-/* How much of the counts behind the background share each episode keeps. */
+/* Each episode keeps this much of the counts behind the background share. */
 #define MEMORY 0.7
-/* A number at once under this share of one that was just served cannot be what the server minds. */
+/* If fewer are running than this share of a number that was just served, their number cannot be why
+ * the server refuses. */
 #define FAR_FEWER 0.75
 
 void
@@ -24,7 +26,8 @@ weir_refusal_limit_init (WeirRefusalLimit *refusals, gint64 now)
 {
   *refusals = (WeirRefusalLimit){
     .cycle = { .began = now, .counted_to = now },
-    .episode.began = G_MININT64 / 2, /* Long ago, with room to subtract. */
+    /* This time is long ago, but can be subtracted without overflow. */
+    .episode.began = G_MININT64 / 2,
     .most = G_MAXUINT,
   };
 }
@@ -65,8 +68,8 @@ move_to (WeirRefusalLimit *refusals, guint most, gint64 now)
   refusals->changed = now;
 }
 
-/* A server that counts requests at once refuses as soon as there are too many. If it has been
- * serving this many, it counts something else, or has just changed. */
+/* A server that counts requests at once refuses as soon as there are too many. If the server has
+ * been serving this many, it counts something else, or it has just changed. */
 static gboolean
 was_serving_as_many (const WeirRefusalLimit *refusals, WeirTunerTicket ticket)
 {
@@ -83,7 +86,8 @@ weir_refusal_limit_is_in_doubt (const WeirRefusalLimit *refusals, WeirTunerTicke
          !was_serving_as_many (refusals, ticket);
 }
 
-/* Under a limit on the rate, the mean number running, rests included, is all that is needed. */
+/* Under a limit on the rate, the limit need be no higher than the mean number running, rests
+ * included. */
 static guint
 find_allowance (const WeirRefusalLimit *refusals, guint at_once, gint64 now)
 {
@@ -130,7 +134,8 @@ count_episode (WeirRefusalLimit *refusals)
   refusals->stride = 0;
 }
 
-/* Having fewer running has not stopped the refusals, though the server does serve. */
+/* Returns whether the refusals go on with fewer requests running, although the server does
+ * serve. */
 static gboolean
 looks_like_chance (const WeirRefusalLimit *refusals)
 {
@@ -138,7 +143,7 @@ looks_like_chance (const WeirRefusalLimit *refusals)
          refusals->repeats >= (refusals->most == 1 ? REPEATS_FOR_RATE + 1 : REPEATS_FOR_CHANCE);
 }
 
-/* A server that has been serving as many is not taken to have lost more than half at a stroke. */
+/* If the server has been serving this many requests, its limit is cut by half at most. */
 static guint
 find_accepted (const WeirEpisode *episode)
 {
@@ -187,7 +192,7 @@ is_probe_due (WeirRefusalLimit *refusals, gint64 now)
 
   if (refusals->cycle.peak < refusals->most || refusals->served < refusals->most)
     return FALSE;
-  /* When all were refused, their number was probably not the reason. */
+  /* When all requests were refused, their number was probably not the reason. */
   if (refusals->outage)
     return refusals->cycle.served_since_peak > 0;
   if (refusals->stride > 0)

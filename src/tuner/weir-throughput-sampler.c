@@ -10,16 +10,19 @@
 #define FEWEST_WAITS 3
 /* The request that a slot has out counts as this much of a round. */
 #define UNDER_WAY 0.5
-/* A wait that is this many times the median. */
+/* A straggler is a wait that is this many times the median. */
 #define STRAGGLER 4
-/* A half of a request that takes less of its time than this is not worth waiting to measure. */
+/* If waiting or receiving takes less than this share of the time, the sample need not measure
+ * it. */
 #define MINOR_SHARE 0.2
-/* A few values that agree prove little, so one more is imagined, this far from the mean. */
+/* A few values that agree prove little, so one more value is assumed, this far from the mean. */
 #define ASSUMED_SPREAD 0.2
-/* The spread is learnt from about so many waits, of which none counts for more than the next. */
+/* The spread is learnt from about SPREAD_MEMORY waits, and no wait counts for more than
+ * MOST_SPREAD. */
 #define SPREAD_MEMORY 60
 #define MOST_SPREAD 3.0
-/* With a wider spread, the slow answers that a young sample lacks matter more than its purity. */
+/* If the spread is wider than this, waits that began under the old limit count too, because a young
+ * sample lacks the slow answers. */
 #define UNEVEN 0.2
 
 static void
@@ -148,7 +151,8 @@ is_straggler (const WeirThroughputSampler *sampler, double wait)
   return 2 * far_quicker >= count;
 }
 
-/* From the step between one wait and the next, which a change of limit hardly touches. */
+/* The spread is learnt from the step between one wait and the next, which a change of limit hardly
+ * affects. */
 static void
 remember_wait (WeirThroughputSampler *sampler, double wait)
 {
@@ -287,7 +291,8 @@ weir_price_pool (const WeirPrice *one, const WeirPrice *other)
                       count };
 }
 
-/* A few values may agree by chance, so they are taken to be spread no less than the many. */
+/* A few values may agree by chance, so the smaller sample is taken to be spread no less than the
+ * larger. */
 static double
 combine_variances (const WeirPrice *one, const WeirPrice *other)
 {

@@ -4,34 +4,35 @@
 
 G_BEGIN_DECLS
 
-/* Measures how fast one server is at one limit.
+/* A WeirThroughputSampler measures how fast one server is at one limit.
  *
- * Files a second mislead when sizes differ, and so do bytes a second when most time is spent
- * waiting. So it prices the two halves of a request apart: the wait for the first byte, and the
- * time for each byte after it. Neither depends on which files happened to come.
+ * Counting files a second misleads when sizes differ, and counting bytes a second misleads when
+ * most time is spent waiting. So the sampler keeps two prices: the wait for the first byte, and the
+ * time for each byte after it. Neither price depends on which files happened to come.
  *
- * Load slows every answer. A few that are far slower than the rest are the files' own affair, and
- * would swamp the mean, so they are left out. */
+ * Load slows every answer. A straggler is an answer that is far slower than the rest, which is due
+ * to its file and not to load. Stragglers would swamp the mean, so they are left out. */
 
 typedef struct
 {
-  double value;    /* Microseconds, or 0 if it is not known. */
-  double variance; /* Of its logarithm. */
-  double count;    /* Of the values behind it. */
+  double value;    /* The price is in microseconds, or 0 if it is not known. */
+  double variance; /* This is the variance of the price's logarithm. */
+  double count;    /* The price is based on this many values. */
 } WeirPrice;
 
 typedef struct
 {
   WeirPrice wait;
   WeirPrice byte;
-  double waiting_share; /* Of the time that requests took. */
-  double running;       /* The mean. */
-  double unconnected;   /* Of those, how many have yet to get a first answer on a new connection. */
-  double rounds;        /* How much was seen: 1 is about one answer for each slot. */
-  double full_rounds;   /* The same, waiting for the slow answers too. */
+  double waiting_share; /* Requests spent this share of their time waiting. */
+  double running;       /* This many requests were running on average. */
+  double unconnected;   /* This many requests still wait for a first answer on a new connection. */
+  /* The sample covers this many rounds. A round is about one answer for each slot. */
+  double rounds;
+  double full_rounds; /* This count of rounds also waits for the slow answers. */
 } WeirThroughput;
 
-/* The natural logarithm of a ratio of throughputs. */
+/* A WeirGain is the natural logarithm of a ratio of throughputs, with its standard error. */
 typedef struct
 {
   double value;
@@ -43,7 +44,7 @@ typedef struct
   double count, sum, squares;
 } WeirMean;
 
-/* Sums from which to tell a ratio, and how far to trust it. */
+/* A WeirRatio holds the sums that give a ratio and its variance. */
 typedef struct
 {
   double count, x, y, xx, xy, yy;
@@ -52,13 +53,13 @@ typedef struct
 typedef struct
 {
   gint64 began;
-  double running_time; /* These are in microseconds, summed over requests. */
+  double running_time; /* These three times are in microseconds, summed over requests. */
   double waiting_time;
   double receiving_time;
   guint answers;
-  WeirMean waits;        /* Of their logarithms. */
-  WeirMean prompt_waits; /* The same without stragglers. */
-  WeirRatio speeds;      /* Bytes by receiving time, for each slice of the sample. */
+  WeirMean waits;        /* This is the mean of the logarithms of the waits. */
+  WeirMean prompt_waits; /* This mean is like @waits, but leaves out the stragglers. */
+  WeirRatio speeds;      /* This ratio is bytes to receiving time, for each slice of the sample. */
   gint64 speeds_began;
   gint64 slice_began;
   double slice_bytes;
@@ -71,10 +72,11 @@ typedef struct
 {
   WeirThroughputSample sample;
   float recent_waits[WEIR_N_RECENT_WAITS];
-  guint n_waits; /* Ever. */
-  double spread; /* The variance of the waits' logarithms, whatever the limit. */
+  guint n_waits; /* This count covers all samples so far. */
+  double spread; /* This is the variance of the waits' logarithms, whatever the limit. */
   gint64 counted_to;
-  gint64 steady_since; /* In the future while more are running than the limit. */
+  /* This time is in the future while more requests are running than the limit. */
+  gint64 steady_since;
   guint limit;
   guint connections;
   guint connecting;
@@ -83,7 +85,8 @@ typedef struct
   gboolean ramping;
 } WeirThroughputSampler;
 
-/* Forgets the sample, and begins another at @from or when no more than @limit are running. */
+/* Forgets the sample. The next sample begins at @from, or later once no more than @limit requests
+ * are running. */
 void weir_throughput_sampler_restart (WeirThroughputSampler *sampler, guint limit, gint64 from);
 /* Begins another sample under the same conditions. */
 void weir_throughput_sampler_renew (WeirThroughputSampler *sampler, gint64 now);
@@ -97,10 +100,11 @@ void
 weir_throughput_sampler_end (WeirThroughputSampler *sampler, WeirTunerTicket ticket, gint64 now);
 WeirThroughput weir_throughput_sampler_read (WeirThroughputSampler *sampler, gint64 now);
 
-/* As if the values behind both had come in one sample. */
+/* Returns the price that the values behind both prices would have given in one sample. */
 WeirPrice weir_price_pool (const WeirPrice *one, const WeirPrice *other);
 
-/* How much faster @after is than @before, if all its requests get their connections. */
+/* Returns how much faster @after is than @before, assuming that all its requests get their
+ * connections. */
 WeirGain weir_throughput_compare (const WeirThroughput *before, const WeirThroughput *after);
 
 G_END_DECLS

@@ -8,9 +8,9 @@
 #define FIRST_LIMIT 3
 #define HALF_LIFE (7 * G_TIME_SPAN_DAY)
 
-/* While no answer at all has come there is nothing to measure, and a short list would be over
- * before a search had ended. So the limit is doubled twice on trust, and once more if an answer
- * then comes. It goes back if the silence lasts. */
+/* Until the first answer comes there is nothing to measure, and a short list would be over before a
+ * search had ended. So the limit is doubled twice on trust, and once more if an answer then comes.
+ * The limit goes back if the silence lasts. */
 #define FIRST_DOUBLING (1200 * G_TIME_SPAN_MILLISECOND)
 #define SECOND_DOUBLING (1300 * G_TIME_SPAN_MILLISECOND)
 #define LONGEST_TRUST (3 * G_TIME_SPAN_SECOND)
@@ -29,9 +29,9 @@ struct _WeirTuner
 {
   WeirTunerMode mode;
   guint ceiling;
-  guint most; /* The ceiling or the refusals, as last acted on. */
+  guint most; /* This is the lower of the ceiling and the refusal limit, as last acted on. */
   guint limit;
-  gint64 last_cut; /* Requests from before it cannot cause another. */
+  gint64 last_cut; /* Requests that started before this time cannot cause another cut. */
   gint64 first_start;
   Acquaintance acquaintance;
   gboolean timed_out;
@@ -90,7 +90,8 @@ weir_tuner_get_finding (const WeirTuner *tuner, WeirFinding *finding)
          (tuner->search.baseline.rounds > 0 || finding->is_settled);
 }
 
-/* The server may have changed since, so the older a finding, the nearer to the usual start. */
+/* The server may have changed, so the older a finding is, the nearer the search starts to the usual
+ * first limit. */
 void
 weir_tuner_start_from (WeirTuner *tuner, WeirFinding finding, GTimeSpan age, gint64 now)
 {

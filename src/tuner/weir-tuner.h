@@ -4,35 +4,41 @@
 
 G_BEGIN_DECLS
 
-/* Finds how many requests one server should get at once. It does no I/O and reads no clock. */
+/* A WeirTuner finds how many requests one server should get at once. It does no I/O and reads no
+ * clock.
+ *
+ * The caller reports the start, the answer and the end of each request. Refusals set an upper
+ * bound, as in weir-refusal-limit.h. Below that bound, weir-limit-search.h looks for the best
+ * limit, using the measurements of weir-throughput-sampler.h. */
 typedef struct _WeirTuner WeirTuner;
 
 WeirTuner *weir_tuner_new (WeirTunerMode mode, guint ceiling, gint64 now);
 void weir_tuner_free (WeirTuner *tuner);
-/* Keeps what it has learnt about refusals. */
+/* Changes the mode and the ceiling. The tuner keeps what it has learnt about refusals. */
 void weir_tuner_configure (WeirTuner *tuner, WeirTunerMode mode, guint ceiling, gint64 now);
 guint weir_tuner_get_limit (const WeirTuner *tuner);
 
-/* What a search has come to, for a later one to start from. */
+/* A WeirFinding is the result of a search, for a later search to start from. */
 typedef struct
 {
   guint limit;
-  gboolean is_settled; /* Else it was still climbing. */
+  gboolean is_settled; /* The search had stopped climbing. */
 } WeirFinding;
 
-/* FALSE if it has measured nothing. */
+/* Fills @finding, and returns FALSE if the tuner has measured nothing. */
 gboolean weir_tuner_get_finding (const WeirTuner *tuner, WeirFinding *finding);
 void weir_tuner_start_from (WeirTuner *tuner, WeirFinding finding, GTimeSpan age, gint64 now);
 
 WeirTunerTicket weir_tuner_start (WeirTuner *tuner, gint64 now);
-/* The body has begun. Before that a request waits for the server, and after it for the link. Only
- * the first call counts. */
+/* Reports that the body has begun. A request waits for the server before this point, and for the
+ * link after it. Only the first call for a ticket counts. */
 void weir_tuner_answer (WeirTuner *tuner, WeirTunerTicket *ticket, gint64 now);
 void weir_tuner_receive (WeirTuner *tuner, gsize bytes, gint64 now);
 void weir_tuner_end (WeirTuner *tuner, WeirTunerTicket ticket, WeirTunerEnding ending, gint64 now);
-/* Nothing will start before @until, so that time says nothing about the server. */
+/* Reports that no request will start before @until, so that the tuner does not measure that
+ * time. */
 void weir_tuner_rest (WeirTuner *tuner, gint64 until, gint64 now);
-/* Call after each ending and about every 100 ms. Says why the limit changed, if it did. */
+/* Call this after each ending and about every 100 ms. Returns why the limit changed, if it did. */
 WeirTunerChange weir_tuner_update (WeirTuner *tuner, gint64 now);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirTuner, weir_tuner_free)

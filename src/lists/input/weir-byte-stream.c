@@ -19,24 +19,25 @@
 
 struct _WeirByteStream
 {
-  const char *text; /* Borrowed; NULL when reading from fd. */
+  const char *text; /* (unowned) (nullable) The text is NULL unless the stream reads from memory. */
   int fd;
   gboolean owns_fd;
   gboolean seekable;
   guint64 offset;
-  guint64 size; /* Only if seekable. */
+  guint64 size; /* The size is known only if the stream is seekable. */
   guint64 unpacked;
 
-  WeirReadFunc func; /* Nullable: in place of both. */
-  gpointer func_data;
+  /* (nullable) If this function is set, the bytes come from it, and not from @text or @fd. */
+  WeirReadFunc func;
+  gpointer func_data; /* (unowned) */
   gboolean sniffed;
   gboolean ended;
-  WeirDecompressor *decompressor; /* Owned; nullable. */
-  GByteArray *held;               /* Owned: read, but not yet unpacked or handed on. */
+  WeirDecompressor *decompressor; /* (owned) (nullable) */
+  GByteArray *held; /* (owned) These bytes have been read, but not yet unpacked or handed on. */
 
-  GCancellable *cancellable; /* Borrowed. */
+  GCancellable *cancellable; /* (unowned) (nullable) */
   WeirProgressFunc progress;
-  gpointer progress_data;
+  gpointer progress_data; /* (unowned) */
 };
 
 static gboolean
@@ -175,7 +176,7 @@ read_unpacked (WeirByteStream *stream, char *buffer, gsize size, GError **error)
   if (stream->decompressor == NULL)
     return read_packed (stream, buffer, size, error);
 
-  /* One read of the packed file can last for megabytes. */
+  /* One read of the packed file can unpack to megabytes, so progress is reported here too. */
   return report_progress (stream, error)
              ? weir_decompressor_read (stream->decompressor, buffer, size, error)
              : -1;

@@ -13,8 +13,8 @@
 
 static const struct
 {
-  const char *magic;
-  const char *name;
+  const char *magic; /* (unowned) */
+  const char *name;  /* (unowned) */
   int (*support) (struct archive *archive);
 } formats[] = {
   { "\x1f\x8b", "gzip", archive_read_support_filter_gzip },
@@ -27,12 +27,13 @@ struct _WeirDecompressor
 {
   gsize format;
   WeirReadFunc func;
-  gpointer data;
-  struct archive *archive; /* Owned; NULL until the first read. */
-  GError *error;           /* Owned: from the function. */
+  gpointer data;           /* (unowned) */
+  struct archive *archive; /* (owned) (nullable) The archive is opened by the first read. */
+  GError *error;           /* (owned) (nullable) This error came from @func. */
   gboolean empty;
 
-  /* libarchive passes over gzip's CRC. That of a file with one member is checked here. */
+  /* libarchive does not check gzip's CRC. These fields check the CRC of a file that has one
+   * member. */
   guint n_gzip_starts;
   guint64 last_bytes;
   guint32 crc;

@@ -3,10 +3,11 @@
 
 G_BEGIN_DECLS
 
-/* Unpacks gzip, xz, zstd and bzip2, by libarchive. */
+/* A WeirDecompressor unpacks gzip, xz, zstd and bzip2, with libarchive. */
 typedef struct _WeirDecompressor WeirDecompressor;
 
-/* NULL unless @start is that of one of them. @func gives all the bytes, those too. */
+/* Returns NULL unless @start is the beginning of a file in one of these formats. @func must give
+ * the whole file, including the bytes in @start. */
 WeirDecompressor *
 weir_decompressor_new (const guint8 *start, gsize size, WeirReadFunc func, gpointer data);
 void weir_decompressor_free (WeirDecompressor *self);

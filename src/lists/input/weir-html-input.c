@@ -14,14 +14,15 @@
 
 struct _WeirHtmlInput
 {
-  const char *rest; /* (not owned) What the parser has not been given yet. */
-  const char *end;
+  const char *rest; /* (unowned) The parser has not yet been given the text from here on. */
+  const char *end;  /* (unowned) */
   WeirReadBudget budget;
-  const WeirHtmlFuncs *funcs;
-  gpointer user_data;
+  const WeirHtmlFuncs *funcs; /* (unowned) */
+  gpointer user_data;         /* (unowned) */
 
-  htmlParserCtxtPtr parser;   /* (owned) */
-  const xmlChar **attributes; /* (not owned) (nullable) Of the element that has just started. */
+  htmlParserCtxtPtr parser; /* (owned) */
+  /* (unowned) (nullable) These are the attributes of the element that has just started. */
+  const xmlChar **attributes;
   guint depth;
   GError *error; /* (owned) (nullable) */
 };
@@ -104,13 +105,14 @@ on_text (void *data, const xmlChar *text, int length)
     input->funcs->text (input, (const char *) text, length, input->user_data);
 }
 
-/* Scripts and styles would go to on_text() if this were missing. */
+/* Without this handler, libxml2 would give scripts and styles to on_text(). */
 static void
 on_script (void *data, const xmlChar *text, int length)
 {
 }
 
-/* Bytes that are not UTF-8 would make libxml2 guess at another encoding for the rest. */
+/* Gives the parser more text. Bytes that are not UTF-8 are replaced, because they would make
+ * libxml2 guess at another encoding for the rest. */
 static int
 feed (void *data, char *buffer, int size)
 {

@@ -10,7 +10,8 @@
 #define VALUES_PER_CONTAINER 3
 
 /* Returns what follows the string that opens at @p. json-glib also takes single quotes, and its
- * versions differ on whether a backslash escapes in those; NULL stands for such a doubt. */
+ * versions differ on whether a backslash escapes in those. Returns NULL where that difference
+ * matters. */
 static const char *
 skip_string (const char *p)
 {
@@ -36,7 +37,8 @@ check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError
     {
       const char *next = *p == '"' || *p == '\'' ? skip_string (p) : p + 1;
 
-      /* A comment could hide a quote from this count, and the quote any number of brackets. */
+      /* A comment could hide a quote from this count, and that quote could hide any number of
+       * brackets. */
       if (next == NULL || *p == '/' || *p == '#')
         {
           for (*error_line = 1; text < p; text++)

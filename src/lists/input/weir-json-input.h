@@ -4,23 +4,25 @@
 
 G_BEGIN_DECLS
 
-/* The one place where JSON is parsed. json-glib has no limits of its own: it recurses for each
- * level, takes several hundred bytes for each object, and searches an object for each key that
- * repeats. So the text is measured first. */
+/* This is the only place where JSON is parsed.
+ *
+ * json-glib has no limits of its own: it recurses for each level, takes several hundred bytes for
+ * each object, and searches an object for each key that repeats. So the text is measured before
+ * json-glib sees it. */
 
 #define WEIR_MAX_JSON_DEPTH 200
 
 typedef struct
 {
-  guint values;  /* An array or an object counts as three. */
-  guint members; /* In one object. */
+  guint values;  /* An array or an object counts as three values. */
+  guint members; /* This limit applies to each object separately. */
 } WeirJsonLimits;
 
-/* For a server's reply. Its tree then takes no more than about 200 MiB. */
+/* These limits are for a server's reply. They keep its tree under about 200 MiB. */
 #define WEIR_JSON_REPLY_LIMITS ((WeirJsonLimits){ .values = 1000000, .members = 10000 })
 
-/* Returns the tree, or NULL with WEIR_ERROR_FAILED for @text past a limit, or NULL with an error of
- * JSON_PARSER_ERROR for @text that is no JSON. @error_line is nullable, and counts from 1. */
+/* Returns the tree, or NULL on an error. The error is WEIR_ERROR_FAILED if @text is past a limit,
+ * and a JSON_PARSER_ERROR if @text is not JSON. @error_line is nullable, and counts from 1. */
 JsonNode *
 weir_json_parse (const char *text, WeirJsonLimits limits, guint *error_line, GError **error);
 

@@ -14,16 +14,16 @@
 
 struct _WeirLineInput
 {
-  WeirByteStream *stream; /* Owned. */
-  GError **error;         /* Borrowed. */
-  char *buffer;           /* Owned, and NUL-terminated at end. */
+  WeirByteStream *stream; /* (owned) */
+  GError **error;         /* (unowned) */
+  char *buffer;           /* (owned) The buffer has a NUL at the offset @end. */
   gsize start;
   gsize end;
   gboolean ended;
   gboolean after_cr;
   guint early_nuls;
   guint64 line_ends;
-  GString *text; /* Owned: the storage of line. */
+  GString *text; /* (owned) This string stores the text of @line. */
   WeirLine line;
 };
 
@@ -99,13 +99,13 @@ explain_if_not_text (WeirLineInput *input)
   if (input->early_nuls > MAX_STRAY_NULS || g_str_has_prefix (start, "PK\3\4") ||
       g_str_has_prefix (start, "%PDF-") || g_str_has_prefix (start, "{\\rtf"))
     return _ ("This file is not plain UTF-8 text. Save it as UTF-8 text, or unpack it.");
-  /* That encoding breaks long URLs across lines, and writes their "=" as "=3D". */
+  /* Quoted-printable breaks long URLs across lines, and writes their "=" as "=3D". */
   if (strcasestr (start, "\nContent-Transfer-Encoding: quoted-printable") != NULL)
     return _ ("This is an encoded email or web archive. Open it, and copy its text instead.");
   return NULL;
 }
 
-/* Whether a whole line has come that could name a download, as a title or a header does not. */
+/* Returns whether @text has a whole line that could name a download, unlike a title or a header. */
 static gboolean
 has_telling_line (const char *text)
 {

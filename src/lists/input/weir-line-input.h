@@ -4,10 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* A stream as numbered lines of text, in bounded memory. A NUL reads as a byte that is not UTF-8.
+/* A WeirLineInput reads a stream as numbered lines of text, in bounded memory. A NUL reads as a
+ * byte that is not UTF-8.
  *
- * Errors are sticky: the first is left where the constructor was told, and whoever sets one there
- * ends the input. */
+ * The input stores its first error in the place that was given to the constructor. Anyone may set
+ * an error in that place, and the input then ends. */
 typedef struct _WeirLineInput WeirLineInput;
 
 #define WEIR_LINE_WINDOW 262144
@@ -15,26 +16,29 @@ typedef struct _WeirLineInput WeirLineInput;
 
 typedef struct
 {
-  char *text; /* Without its line end. The caller may change it. */
+  char *text; /* (unowned) The text has no line end. The caller may change it. */
   gsize length;
   guint64 number;
-  gboolean unfinished; /* It is longer than WEIR_LINE_WINDOW, and this is a part. */
+  /* The line is longer than WEIR_LINE_WINDOW, and @text is only a part of it. */
+  gboolean unfinished;
 } WeirLine;
 
-/* Takes @stream. */
+/* Takes over @stream. */
 WeirLineInput *weir_line_input_new (WeirByteStream *stream, GError **error);
 void weir_line_input_free (WeirLineInput *input);
 
-/* The start of the input, as much as fits the window or a slow pipe has given. Call it before
- * reading lines. Returns NULL, with an error that says what to do, if the input is not text. */
+/* Returns the start of the input: as much as fits the window, or as much as a slow pipe has given.
+ * Call this before reading lines. If the input is not text, returns NULL and sets an error that
+ * says what to do. */
 char *weir_line_input_dup_sample (WeirLineInput *input);
-/* The next line that is not empty, skipping the rest of an unfinished one; NULL at the end. */
+/* Returns the next line that is not empty, or NULL at the end. The rest of an unfinished line is
+ * skipped. */
 WeirLine *weir_line_input_read_line (WeirLineInput *input);
-/* Drops the first @used bytes of an unfinished line and appends more. FALSE on an error. */
+/* Drops the first @used bytes of an unfinished line and appends more. Returns FALSE on an error. */
 gboolean weir_line_input_continue_line (WeirLineInput *input, gsize used);
-/* Whether a pipe stays silent for a moment. */
+/* Returns whether the input is a pipe that gives nothing more for a moment. */
 gboolean weir_line_input_is_stalled (WeirLineInput *input);
-/* Whether @test holds for any later line. Nothing is consumed. */
+/* Returns whether @test holds for any later line. Nothing is consumed. */
 gboolean weir_line_input_has_later_line (WeirLineInput *input, gboolean (*test) (const char *text));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirLineInput, weir_line_input_free)

@@ -7,7 +7,7 @@
 
 #include "weir-error.h"
 
-/* Honest markup is read more than twenty times as fast. */
+/* Honest markup is read more than twenty times as fast as this rate allows. */
 #define MICROSECONDS_PER_BYTE 1
 #define HEAD_START (2 * G_TIME_SPAN_SECOND)
 

@@ -10,10 +10,10 @@
 
 struct _WeirStringFile
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   int fd;
-  GArray *ends;     /* Owned guint64s. */
-  GString *pending; /* Owned: what follows the file. */
+  GArray *ends;     /* (owned) Each guint64 is the offset at which a string ends. */
+  GString *pending; /* (owned) These bytes have not been written to the file yet. */
   guint64 written;
 };
 

@@ -13,11 +13,11 @@
 
 struct _WeirZip
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   int fd;
-  GPtrArray *names;        /* Owned, as is the next. */
-  struct archive *archive; /* Nullable. */
-  guint n_passed;          /* Files whose header it has read. */
+  GPtrArray *names;        /* (owned) */
+  struct archive *archive; /* (owned) (nullable) */
+  guint n_passed;          /* The archive has read the headers of this many files. */
   guint64 unpacked;
 };
 
@@ -70,7 +70,7 @@ weir_zip_new (WeirListReader *reader, int fd)
     {
       const char *name = archive_entry_pathname (entry);
 
-      /* A name that the locale cannot spell is not given at all. */
+      /* libarchive gives no name at all if the locale cannot spell it. */
       g_ptr_array_add (self->names, name != NULL ? g_strdup (name)
                                                  : g_strdup_printf ("%u", self->names->len + 1));
       if (archive_entry_is_encrypted (entry))

@@ -1,4 +1,5 @@
-/* The fetch.txt of a BagIt bag, RFC 8493: a URL, a length or a dash, and a path under data/. */
+/* This file reads the fetch.txt of a BagIt bag (RFC 8493). Each line has a URL, a length or a dash,
+ * and a path under data/. */
 
 #include "config.h"
 

@@ -1,4 +1,5 @@
-/* A config file for curl -K. The Nth output belongs to the Nth URL, whichever comes first. */
+/* This file reads a config file for curl -K. The Nth output belongs to the Nth URL, whichever of
+ * the two comes first. */
 
 #include "config.h"
 
@@ -13,13 +14,13 @@
 
 typedef struct
 {
-  GQueue urls;   /* Owned strings, as are the next. */
-  GQueue names;  /* NULL where the URL's own is wanted. */
-  GArray *lines; /* Owned: one for each URL so far. */
-  char *folder;
+  GQueue urls;   /* (owned) */
+  GQueue names;  /* (owned) A name is NULL where the URL's own name is wanted. */
+  GArray *lines; /* (owned) Each guint64 is the line number of one of the @urls. */
+  char *folder;  /* (owned) (nullable) */
 } Config;
 
-/* Every line with a URL is an option that takes one. */
+/* A curl config has a "url" option, and every line with a URL is an option that takes a URL. */
 static gboolean
 is_text (const char *sample)
 {
@@ -77,7 +78,7 @@ end_group (WeirListReader *reader, Config *config)
   g_queue_clear_full (&config->names, g_free);
 }
 
-/* Holding more back would take memory without bound. */
+/* A group ends after this many URLs, because holding more back would take memory without bound. */
 #define MAX_GROUP 10000
 
 static gboolean

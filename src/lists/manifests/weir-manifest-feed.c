@@ -1,4 +1,4 @@
-/* RSS and Atom: the enclosures. */
+/* This file reads the enclosures of RSS and Atom feeds. */
 
 #include "config.h"
 

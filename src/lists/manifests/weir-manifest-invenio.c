@@ -1,4 +1,5 @@
-/* Zenodo and InvenioRDM: a record, its list of files, or a page of search results. */
+/* This file reads JSON from Zenodo and InvenioRDM: a record, its list of files, or search
+ * results. */
 
 #include "config.h"
 
@@ -6,7 +7,7 @@
 
 #include "weir-manifest.h"
 
-/* Zenodo has an array of files, and InvenioRDM an object with entries. */
+/* Zenodo has an array of files, and InvenioRDM has an object with entries. */
 static GPtrArray *
 list_files (JsonObject *record)
 {
@@ -51,7 +52,7 @@ is_object (JsonObject *object)
   return is_record (hits->len > 0 ? hits->pdata[0] : object);
 }
 
-/* Where there is a link to the content, "self" is the file's description. */
+/* If a file has a link to its content, its "self" link leads only to its description. */
 static char *
 dup_url (JsonObject *record, JsonObject *file)
 {

@@ -1,4 +1,5 @@
-/* Metalink 4, RFC 5854, and Metalink 3, which has the same things one level deeper. */
+/* This file reads Metalink 4 (RFC 5854), and Metalink 3, which nests the same elements one level
+ * deeper. */
 
 #include "config.h"
 
@@ -13,7 +14,7 @@
 
 typedef struct
 {
-  char *url; /* Owned. */
+  char *url; /* (owned) */
   gint64 rank;
 } Mirror;
 
@@ -44,7 +45,7 @@ add_mirror (GArray *mirrors, const xmlNode *element)
   else if (preference != NULL)
     mirror.rank = 100 - (gint64) MIN (g_ascii_strtoull (preference, NULL, 10), 100);
 
-  /* Those that Weir cannot fetch come last, and count only if there is no other. */
+  /* Mirrors that are not HTTP come last, and count only if there is no other mirror. */
   if (g_ascii_strncasecmp (mirror.url, "http", strlen ("http")) != 0)
     mirror.rank = G_MAXINT64;
   if (strstr (mirror.url, "://") != NULL && strpbrk (mirror.url, "\t\r\n") == NULL &&

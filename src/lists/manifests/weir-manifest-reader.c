@@ -16,16 +16,17 @@ static const WeirManifest *const manifests[] = {
   &weir_manifest_metalink, &weir_manifest_s3,   &weir_manifest_stac,
 };
 
-/* The input's lines, as bytes again. */
+/* A Feed turns the input's lines back into bytes for the XML reader. */
 typedef struct
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   gboolean escapes;
-  GString *pending; /* Owned. */
+  GString *pending; /* (owned) */
   gsize sent;
-  WeirLine *line; /* Set while it is unfinished. */
+  /* (unowned) (nullable) This is the current line, while that line is unfinished. */
+  WeirLine *line;
   gsize used;
-  guint64 number; /* 0 until the document has begun. */
+  guint64 number; /* This line number is 0 until the document has begun. */
   guint64 first_number;
 } Feed;
 
@@ -51,7 +52,7 @@ fill (Feed *feed)
                    : (line = weir_line_input_read_line (input)) == NULL)
     return FALSE;
 
-  /* Nothing may stand before the declaration. */
+  /* XML allows nothing before its declaration. */
   start = feed->number == 0 ? strspn (line->text, " \t") : 0;
   g_string_truncate (feed->pending, 0);
   for (; feed->number != 0 && feed->number < line->number; feed->number++)
@@ -126,7 +127,7 @@ read_text (WeirListReader *reader, const WeirManifest *manifest, gpointer *state
     }
 }
 
-/* The local name of the root element, or NULL. */
+/* Returns the local name of the root element, or NULL. */
 static char *
 dup_root (const char *sample)
 {

@@ -1,4 +1,5 @@
-/* One saved page of a bucket's listing. It does not say which server it is from. */
+/* This file reads one saved reply from a bucket's listing. Such a reply does not say which server
+ * it is from. */
 
 #include "config.h"
 
@@ -7,7 +8,7 @@
 #include "weir-manifest.h"
 #include "weir-xml-input.h"
 
-/* Only its end may say how its keys are written. */
+/* The keys are collected first, because a reply may say only at its end how they are encoded. */
 typedef struct
 {
   GArray *entries; /* (owned) Each WeirEntry owns its name, which is the key as it was written. */
@@ -39,7 +40,7 @@ read_element (WeirListReader *reader, xmlNode *element, gpointer *state)
     listing->entries = g_array_new (FALSE, FALSE, sizeof (WeirEntry));
   *state = listing;
 
-  /* It is an MD5 only for some objects, and the listing does not say which. */
+  /* An ETag is an MD5 only for some objects, and the listing does not say for which. */
   if (weir_xml_find (element, "ETag") != NULL)
     weir_list_reader_mention (reader, "ETag", FALSE);
   if (weir_xml_is (element, "Contents"))

@@ -1,5 +1,5 @@
-/* STAC items, alone or in an item collection: their assets, with the file and alternate-assets
- * extensions. */
+/* This file reads the assets of STAC items, alone or in an item collection. It knows the "file" and
+ * "alternate-assets" extensions. */
 
 #include "config.h"
 
@@ -101,7 +101,7 @@ read_item (WeirListReader *reader, JsonObject *item, gboolean among_others)
         weir_list_reader_warn (reader, 0, _ ("this is only one page of the results"), "next");
     }
 
-  /* Every scene has a B04.tif. */
+  /* Items often share file names, such as B04.tif, so each item gets a folder. */
   for (guint i = 0; i < assets->len; i++)
     read_asset (reader, assets->pdata[i], base,
                 among_others ? weir_json_get_string (item, "id") : NULL);

@@ -7,28 +7,33 @@
 
 G_BEGIN_DECLS
 
-/* A published format that lists files. Each is one file that defines one of these, with the
- * members for its syntax, and gives its findings to weir_list_reader_add(). */
+/* A manifest is a published format that lists files, such as Metalink.
+ *
+ * Each format is one C file that defines a WeirManifest. The file fills in the members for its
+ * syntax, which is text, JSON or XML, and gives its findings to weir_list_reader_add(). */
 typedef struct
 {
-  const char *name; /* Not yet translated. */
+  const char *name; /* (unowned) The name has not been translated yet. */
 
-  /* Lines of text. @state starts as NULL, and is what finish() gets at the end. */
+  /* (nullable) These two functions are for lines of text. @state starts as NULL, and finish() gets
+   * it at the end. */
   gboolean (*is_text) (const char *sample);
   void (*read_line) (WeirListReader *reader, guint64 line, char *text, gpointer *state);
 
-  /* JSON. A large document comes in several objects, each with some of the members. One that
-   * stands @among_others should keep its files apart from theirs. */
+  /* (nullable) These two functions are for JSON. A large document comes in several objects, each
+   * with some of the members. An object that stands @among_others should put its files in a folder
+   * of their own. */
   gboolean (*is_object) (JsonObject *object);
   void (*read_object) (WeirListReader *reader, JsonObject *object, gboolean among_others);
 
-  /* XML, by local names between spaces. It gets each of the @elements whole. */
-  const char *roots;
-  const char *elements;
+  /* These members are for XML. @roots and @elements list local names between spaces, and
+   * read_element() gets each of the @elements whole. */
+  const char *roots;    /* (unowned) (nullable) */
+  const char *elements; /* (unowned) (nullable) */
   void (*read_element) (WeirListReader *reader, xmlNode *element, gpointer *state);
-  gboolean has_loose_ampersands; /* So that they are taken as text, and not as an error. */
+  gboolean has_loose_ampersands; /* A bare "&" is taken as text, and not as an error. */
 
-  void (*finish) (WeirListReader *reader, gpointer state); /* Nullable. */
+  void (*finish) (WeirListReader *reader, gpointer state); /* (nullable) */
 } WeirManifest;
 
 extern const WeirManifest weir_manifest_bagit;

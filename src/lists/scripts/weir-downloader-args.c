@@ -7,14 +7,15 @@
 
 #include "weir-prose.h"
 
-/* Options are written between spaces, with no dashes. */
+/* A Dialect lists the options of one downloader that take a value. The options are written between
+ * spaces, with no dashes. */
 typedef struct
 {
-  const char *program;
-  const char *name;
-  const char *folder;
-  const char *upload;
-  const char *other; /* The rest of those whose value could be mistaken for a download. */
+  const char *program; /* (unowned) */
+  const char *name;    /* (unowned) These options name the file. */
+  const char *folder;  /* (unowned) These options name the folder. */
+  const char *upload;  /* (unowned) These options send data. */
+  const char *other;   /* (unowned) The values of these options could be mistaken for downloads. */
 } Dialect;
 
 static const Dialect dialects[] = {
@@ -35,18 +36,19 @@ static const Dialect dialects[] = {
     "load-cookies referer user-agent " },
 };
 
-/* A function of the script's own, or a "for". */
+/* This dialect is for a function that the script defines, and for a "for" loop. */
 static const Dialect unknown_dialect = {
   .program = "", .name = "", .folder = "", .upload = "", .other = " header proxy referer "
 };
 
 typedef struct
 {
-  const Dialect *dialect;
-  GPtrArray *arguments; /* Owned; its WeirWords are borrowed. */
-  GPtrArray *names;     /* Owned; its strings are borrowed, and NULL where they name no file. */
-  GStrv loop_variables; /* Borrowed; nullable. */
-  const char *folder;
+  const Dialect *dialect; /* (unowned) */
+  GPtrArray *arguments;   /* (owned) The array does not own its WeirWords. */
+  /* (owned) The array does not own its strings. A string is NULL where no file is named. */
+  GPtrArray *names;
+  GStrv loop_variables; /* (unowned) (nullable) */
+  const char *folder;   /* (unowned) (nullable) */
   gboolean uploads;
 } Command;
 
@@ -87,7 +89,7 @@ find_group (const Dialect *dialect, const char *option, int length)
   return NULL;
 }
 
-/* As much of a file's name as is known without running the script. */
+/* Returns as much of a file's name as is known without running the script, or NULL. */
 static const char *
 usable_name (const char *text, gboolean variable)
 {
@@ -119,7 +121,7 @@ read_option (Command *command, const WeirWord *word, const WeirWord *next)
   gsize length = is_long ? strcspn (option, "=") : 1;
   const char *group;
 
-  /* curl's -O leaves one URL its own name. */
+  /* curl's -O lets one URL keep its own name. */
   for (; !is_long && *option != '\0' && find_group (command->dialect, option, 1) == NULL; option++)
     if (*option == 'O')
       g_ptr_array_add (command->names, NULL);
@@ -164,7 +166,7 @@ weir_downloader_args_refuse_variable (WeirListReader *reader, guint64 line, cons
       text);
 }
 
-/* Whether @text is just a loop's variable or a function's argument. */
+/* Returns whether @text is just a loop's variable or a function's argument. */
 static gboolean
 stands_for_list (const Command *command, const char *text)
 {
@@ -178,7 +180,7 @@ stands_for_list (const Command *command, const char *text)
           g_strv_contains ((const char *const *) command->loop_variables, name));
 }
 
-/* Whether a word that is not a URL would be one once its variables were filled in. */
+/* Returns whether a word that is not a URL would be one once its variables were filled in. */
 static gboolean
 hides_url (const Command *command, const WeirWord *word, gboolean has_urls)
 {
@@ -232,7 +234,7 @@ weir_downloader_args_read (WeirListReader *reader,
                       .names = names,
                       .loop_variables = loop_variables };
 
-  /* The lines of an array start with a URL. */
+  /* The lines of a shell array start with a URL, and not with a program. */
   guint first = weir_prose_starts_with_url (words[0].text) ? 0 : 1;
 
   if (first == 0)

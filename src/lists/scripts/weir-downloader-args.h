@@ -5,10 +5,10 @@
 
 G_BEGIN_DECLS
 
-/* Whether @program, a name or a path, is wget, curl or aria2c. */
+/* Returns whether @program, a name or a path, is wget, curl or aria2c. */
 gboolean weir_downloader_args_is_downloader (const char *program);
 /* Adds what the command in @words would download, under the names it would give. The nullable
- * @loop_variables stand for URLs that are listed elsewhere, and are not refused. */
+ * @loop_variables stand for URLs that are listed elsewhere, so they are not refused. */
 void weir_downloader_args_read (WeirListReader *reader,
                                 guint64 line,
                                 const WeirWord *words,

@@ -8,20 +8,21 @@
 #include "weir-downloader-args.h"
 #include "weir-prose.h"
 
-/* Twice what Linux lets a command have. */
+/* This limit is twice the length that Linux allows a command. */
 #define MAX_COMMAND (4 << 20)
 #define IDENTIFIER "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 struct _WeirScript
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   gboolean is_shell;
   gboolean has_commands;
-  GStrv loop_variables;  /* Owned: those of the latest loop. */
-  gboolean has_manifest; /* It lists its files as ESGF does, and its other URLs are plumbing. */
-  GString *command;      /* Owned: the lines so far of a continued command. */
+  GStrv loop_variables; /* (owned) (nullable) These are the variables of the latest loop. */
+  /* The script lists its files as ESGF does, so its other URLs are not downloads. */
+  gboolean has_manifest;
+  GString *command; /* (owned) This string collects the lines of a continued command. */
   guint64 command_line;
-  char *document_end; /* Owned; NULL outside a here-document. */
+  char *document_end; /* (owned) (nullable) This word ends the current here-document. */
   gboolean document_expands;
 };
 
@@ -33,7 +34,7 @@ is_assignment (const char *text)
   return length > 0 && text[length] == '=';
 }
 
-/* The index of the word that names the program. */
+/* Returns the index of the word that names the program. */
 static guint
 find_program (GArray *words)
 {
@@ -128,7 +129,8 @@ only_mentions_urls (const char *program)
   return g_strv_contains (programs, program);
 }
 
-/* One URL in a variable is a part of others. Several are a list. */
+/* A single URL in a variable is only a part of other URLs. Several URLs in a variable are a
+ * list. */
 static void
 read_assignment (WeirScript *script, guint64 line, const WeirWord *word)
 {
@@ -186,7 +188,7 @@ watch_for_document (WeirScript *script, const char *text)
   script->document_expands = !g_array_index (words, WeirWord, 0).quoted;
 }
 
-/* Shows the first word only, since scripts hold passwords. */
+/* Notes a skipped command by its first word only, since scripts hold passwords. */
 static void
 skip_command (WeirScript *script, guint64 line, const char *text)
 {
@@ -262,7 +264,7 @@ read_document_line (WeirScript *script, guint64 line, const char *text)
       weir_downloader_args_refuse_variable (script->reader, line, text);
       return TRUE;
     }
-  /* The second is curl's own list format. */
+  /* A line that starts with "url" is in curl's own list format. */
   else if ((is_url || g_str_has_prefix (text, "url")) && !script->has_manifest)
     return FALSE;
 

@@ -9,7 +9,8 @@ weir_shell_is_substitution (const char *text)
                             (g_ascii_isalnum (text[1]) || strchr ("_{(@*", text[1]) != NULL));
 }
 
-/* Copies "$(…)" or "`…`" whole, since the spaces and quotes in it are its own. */
+/* Copies "$(…)" or "`…`" whole, since spaces and quotes inside a substitution do not end the
+ * word. */
 static const char *
 copy_substitution (const char *start, GString *text)
 {
@@ -32,7 +33,7 @@ copy_substitution (const char *start, GString *text)
   return p;
 }
 
-/* People leave URLs unquoted, and then mean their "&", ";" and parentheses as part of them. */
+/* People leave URLs unquoted, and then mean "&", ";" and parentheses as part of the URL. */
 static gboolean
 belongs_to_url (const char *p, gboolean is_url, guint *depth)
 {

@@ -4,20 +4,20 @@
 
 G_BEGIN_DECLS
 
-/* Splits shell text into commands and words. Nothing is expanded or run. */
+/* These functions split shell text into commands and words. Nothing is expanded or run. */
 
 typedef struct
 {
-  char *text;        /* Without its quotes. */
-  gboolean variable; /* A shell would substitute something in it. */
+  char *text;        /* (owned) The text has lost its quotes. */
+  gboolean variable; /* A shell would substitute something in the word. */
   gboolean quoted;
-  gboolean unclosed; /* Its quote goes on in the next line. */
+  gboolean unclosed; /* The word's quote goes on in the next line. */
 } WeirWord;
 
-/* The words of the command at @cursor, which moves on to the next; NULL at the end. A redirection
- * is a word of its own, such as ">" or "<<". */
+/* Returns the words of the command at @cursor, or NULL at the end, and moves @cursor to the next
+ * command. A redirection such as ">" or "<<" is a word of its own. */
 GArray *weir_shell_next_command (const char **cursor);
-/* Whether a substitution starts at @text. */
+/* Returns whether a substitution starts at @text. */
 gboolean weir_shell_is_substitution (const char *text);
 
 G_END_DECLS

@@ -10,8 +10,8 @@
 typedef struct
 {
   WeirCellFunc func;
-  gpointer data;
-  GString *link;
+  gpointer data; /* (unowned) */
+  GString *link; /* (unowned) */
 } Evaluation;
 
 static const char *parse_joined (const Evaluation *evaluation, const char *text, guint depth);
@@ -116,7 +116,7 @@ weir_formula_dup_link (const char *formula, WeirCellFunc func, gpointer data)
   g_autoptr (GString) link = g_string_new (NULL);
   const char *end = NULL;
 
-  /* Inside another function, it might not apply at all. */
+  /* A HYPERLINK inside another function might not apply at all. */
   if (memchr (formula, '(', call - formula) == NULL)
     end = parse_joined (&(Evaluation){ func, data, link }, call + strlen (CALL), 0);
   return end != NULL && (*end == ',' || *end == ';' || *end == ')') ? g_strdup (link->str) : NULL;

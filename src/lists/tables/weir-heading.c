@@ -6,10 +6,10 @@
 
 #define MAX_HEADING 64
 
-/* In order of precedence: "md5_url" holds URLs, and "file_md5" checksums. */
+/* Earlier entries win, so "md5_url" holds URLs and "file_md5" holds checksums. */
 static const struct
 {
-  const char *words;
+  const char *words; /* (unowned) */
   WeirHeadingRole role;
   gboolean certain;
 } vocabulary[] = {
@@ -51,7 +51,7 @@ split_words (const char *text, GString *words)
   g_string_replace (words, " file name ", " filename ", 1);
   g_string_replace (words, " content length ", " contentlength ", 1);
   g_string_replace (words, "i b ", "ib ", 1);
-  /* "SHA-256" is one word. A bare "sha" is Git's, and no checksum of a file. */
+  /* "SHA-256" is one word. A bare "sha" is a Git hash, and not the checksum of a file. */
   if (!g_str_has_suffix (words->str, " sha "))
     g_string_replace (words, " sha ", " sha", 1);
 }
@@ -66,7 +66,7 @@ find_kind (const char *spaced_word)
   return kind;
 }
 
-/* The bytes that a word such as "MB" stands for, or 0. */
+/* Returns the bytes that a word such as "MB" stands for, or 0. */
 static gint64
 find_unit (const char *spaced_word)
 {
@@ -110,7 +110,7 @@ weir_heading_parse (const char *text)
       heading.role = vocabulary[best].role;
       heading.certain = vocabulary[best].certain;
     }
-  /* That is a checksum of what is inside the file. */
+  /* The checksum of unpacked content is not the checksum of the file. */
   if (heading.role == WEIR_HEADING_CHECKSUM &&
       g_regex_match_simple (" (un|de)(compressed|zipped|packed) ", words->str, G_REGEX_RAW, 0))
     heading.role = WEIR_HEADING_UNKNOWN_CHECKSUM;
@@ -125,7 +125,8 @@ describes (WeirHeading heading, WeirHeading url)
          (url.subject == 0 && heading.certain && heading.role == WEIR_HEADING_CHECKSUM);
 }
 
-/* One with the URLs' own subject comes first, then one with none, then one that is certain. */
+/* A heading with the same subject as the URLs is best. Next comes a heading with no subject, and
+ * then a heading whose role is certain. */
 static gboolean
 describes_better (WeirHeading heading, WeirHeading other, WeirHeading url)
 {

@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* What the header of a column, or the key of a JSON member, says of its values. */
+/* A heading is the header of a column, or the key of a JSON member. Its role says what kind of
+ * values stand under it. */
 
 typedef enum
 {
@@ -25,19 +26,21 @@ typedef enum
 typedef struct
 {
   WeirHeadingRole role;
-  gboolean certain; /* "file name" and "md5" are; "name" and "hash" could be something else. */
-  guint subject;    /* A hash of the other words, as "fastq" in "fastq_md5"; 0 if there are none. */
-  gint64 unit;      /* The bytes in one unit of a size; 0 if the heading names no unit. */
+  /* The role is certain for "file name" and "md5", but not for "name" and "hash". */
+  gboolean certain;
+  /* This is a hash of the other words, such as "fastq" in "fastq_md5", or 0 if there are none. */
+  guint subject;
+  gint64 unit; /* One unit of a size has this many bytes. It is 0 if the heading names no unit. */
 } WeirHeading;
 
 WeirHeading weir_heading_parse (const char *text);
-/* Letter case and outer spaces do not count. */
+/* Compares two headings, and ignores letter case and outer spaces. */
 gboolean weir_heading_equal (const char *a, const char *b);
-/* The index of the heading with @role that best describes the URLs under @url, or -1. */
+/* Returns the index of the heading with @role that best describes the URLs under @url, or -1. */
 int weir_heading_find (const GArray *headings, WeirHeadingRole role, WeirHeading url);
-/* Whether leaving it unused is worth a word. */
+/* Returns whether the user should be told if the values under @heading are not used. */
 gboolean weir_heading_is_worth_mention (WeirHeading heading);
-/* @value, if under @heading it is the name of a file; else NULL. */
+/* Returns @value if it can be the name of a file under @heading, or else NULL. */
 const char *weir_heading_filter_name (WeirHeading heading, const char *value);
 
 G_END_DECLS

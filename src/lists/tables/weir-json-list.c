@@ -1,5 +1,5 @@
-/* json-glib parses only whole values, into ten times their size. So the text is first cut into
- * top-level values here, and a large one is cut again at a comma. */
+/* json-glib parses only whole values, and its tree takes ten times the size of the text. So this
+ * file first cuts the text into top-level values, and cuts a large value again at a comma. */
 
 #include "config.h"
 
@@ -15,28 +15,28 @@
 
 #define MAX_DEPTH WEIR_MAX_JSON_DEPTH
 #define BATCH (1 << 20)
-/* A first value longer than this is taken for a document, not for one of many records. */
+/* A first value longer than this is taken for a whole document, and not for one of many records. */
 #define MAX_FIRST_RECORD (16 << 20)
 #define SPACE " \t\r\n"
 
-/* An array or object that is open. */
+/* A Level is an array or object that has not been closed yet. */
 typedef struct
 {
   char opener;
   gsize start;
-  gsize key; /* Where its latest string starts in the text. */
+  gsize key; /* The level's latest string starts at this offset in the text. */
   gsize key_end;
 } Level;
 
 typedef struct
 {
-  WeirListReader *reader;
-  GString *text;  /* Owned: what is not yet parsed of the current value. */
-  guint64 parsed; /* The length of the rest of it. */
+  WeirListReader *reader; /* (unowned) */
+  GString *text;          /* (owned) This part of the current value has not been parsed yet. */
+  guint64 parsed;         /* This many bytes of the current value have been parsed. */
   guint64 value_line;
   guint64 text_line;
   guint64 line;
-  guint findings; /* Their number when the value began. */
+  guint findings; /* The reader had this many findings when the current value began. */
   Level levels[MAX_DEPTH];
   guint depth;
   gboolean in_string;
@@ -44,13 +44,13 @@ typedef struct
   gboolean is_first;
   gboolean one_a_line;          /* The first value fitted on its line. */
   gboolean has_several;         /* Another value starts a line of the sample. */
-  const WeirManifest *manifest; /* Nullable. */
+  const WeirManifest *manifest; /* (unowned) (nullable) */
 } Json;
 
 static gboolean
 is_comment (const char *text)
 {
-  /* JSON that is copied from Markdown keeps its fence. */
+  /* JSON that is copied from Markdown keeps its code fence. */
   return text[0] == '#' || g_str_has_prefix (text, "//") || g_str_has_prefix (text, "```");
 }
 
@@ -101,7 +101,8 @@ refuse_value (Json *json, guint64 line)
         _ ("The JSON is damaged or cut short near line %s. Mend it or export it again."), number);
 }
 
-/* Cutting the text into batches has bounded its size already. */
+/* Parses the text with no limit on values or members, since cutting it into batches has bounded its
+ * size. */
 static void
 parse_text (Json *json)
 {
@@ -163,7 +164,7 @@ drop_trailing_comma (GString *value)
     value->str[length - 1] = ' ';
 }
 
-/* Closes what is open, parses that, and opens it again under the same keys. */
+/* Closes the open arrays and objects, parses the text, and opens them again under the same keys. */
 static void
 parse_batch (Json *json)
 {
@@ -221,7 +222,7 @@ scan_quote (Json *json)
 static const char *
 scan_mark (Json *json, const char *p)
 {
-  /* Python writes these, though JSON lacks them. */
+  /* Python writes NaN and Infinity, though JSON lacks them. */
   if (g_str_has_prefix (p, "NaN") || g_str_has_prefix (p, "Infinity"))
     {
       g_string_append_c (json->text, '1');
@@ -252,7 +253,8 @@ scan_mark (Json *json, const char *p)
   return p + 1;
 }
 
-/* Takes text into the current value until that ends. Returns the rest, or NULL at a comment. */
+/* Takes text into the current value until the value ends. Returns the rest, or NULL at a
+ * comment. */
 static const char *
 scan_value (Json *json, const char *p)
 {

@@ -11,7 +11,7 @@
 
 typedef struct
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   guint64 line;
 } Walk;
 
@@ -21,7 +21,7 @@ get_string (JsonNode *node)
   return json_node_get_value_type (node) == G_TYPE_STRING ? json_node_get_string (node) : NULL;
 }
 
-/* Whether what stands under @key, which is NULL at the top, is wanted. */
+/* Returns whether the value under @key is wanted. @key is NULL at the top of the tree. */
 static gboolean
 is_wanted (const Walk *walk, const char *key)
 {
@@ -34,7 +34,7 @@ is_wanted (const Walk *walk, const char *key)
   return columns == NULL && (key == NULL || !g_strv_contains (vocabularies, key));
 }
 
-/* @text under @key as a cell of links, or NULL if it is none. */
+/* Returns @text, which stands under @key, as a cell of links. Returns NULL if it holds no link. */
 static char *
 dup_url (const Walk *walk, const char *key, const char *text)
 {
@@ -60,13 +60,14 @@ dup_url (const Walk *walk, const char *key, const char *text)
   return NULL;
 }
 
-/* The members of one object that are no links. */
+/* A Record holds the members of one object that are not links. */
 typedef struct
 {
-  GArray *headings;  /* Owned WeirHeadings. */
-  GPtrArray *keys;   /* Owned; its strings are borrowed. */
-  GPtrArray *values; /* Owned, with its strings. */
-  const char *main;  /* The key of the link that those with no subject describe; nullable. */
+  GArray *headings;  /* (owned) Each member has a WeirHeading. */
+  GPtrArray *keys;   /* (owned) The array does not own its strings. */
+  GPtrArray *values; /* (owned) The array owns its strings. */
+  /* (unowned) (nullable) Members with no subject describe the link under this key. */
+  const char *main;
 } Record;
 
 static void
@@ -109,7 +110,7 @@ read_string (const Walk *walk, const Record *record, const char *key, const char
                            text);
 }
 
-/* 3 for "download_url", 2 for "url", 1 for "thumbnail". */
+/* Returns 3 for "download_url", 2 for "url", 1 for "thumbnail". */
 static guint
 rate_key (const char *key)
 {
@@ -134,7 +135,8 @@ add_member (Record *record, const char *key, JsonNode *member)
   WeirHeading heading = weir_heading_parse (key);
   char *value = dup_value (member);
 
-  /* Such as "checksum": {"type": …, "value": …}, which is not read, but is worth a mention. */
+  /* A member such as "checksum": {"type": …, "value": …} is not read, but the user is told about
+   * it. */
   if (value == NULL && JSON_NODE_HOLDS_OBJECT (member) && heading.role == WEIR_HEADING_CHECKSUM)
     heading.role = WEIR_HEADING_UNKNOWN_CHECKSUM;
   else if (value == NULL || value[0] == '\0')
@@ -168,7 +170,7 @@ describe_object (const Walk *walk, JsonObject *object, GList *keys, Record *reco
   return best_rating > 0;
 }
 
-/* Far from any link, only a checksum is sure to be about a file. */
+/* In an object with no link, only a heading whose role is certain is worth a mention. */
 static void
 mention_members (const Walk *walk, const Record *record, gboolean has_link)
 {

@@ -11,9 +11,9 @@
 
 typedef struct
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   guint64 line;
-  WeirCellDetail *details;
+  WeirCellDetail *details; /* (unowned) */
 } Cell;
 
 static gboolean
@@ -54,7 +54,8 @@ add_alone (const Cell *cell, const char *url)
        cell->details[WEIR_HEADING_SIZE].text);
 }
 
-/* The @count values that are joined in a detail, or NULL if it has another number. */
+/* Returns the values that are joined by semicolons in a detail, or NULL unless there are @count of
+ * them. */
 static GStrv
 split_detail (const Cell *cell, WeirHeadingRole role, guint count)
 {

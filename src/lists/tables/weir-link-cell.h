@@ -5,13 +5,14 @@
 
 G_BEGIN_DECLS
 
-/* A value that holds links, in a table or in JSON, and the values that describe those. */
+/* A link cell is a value in a table or in JSON that holds links. A WeirCellDetail is a neighbouring
+ * value that describes those links, such as a name or a checksum. */
 
 typedef struct
 {
-  const char *text; /* Nullable. */
+  const char *text; /* (unowned) (nullable) */
   WeirHeading heading;
-  gboolean used; /* Set once it has given something. */
+  gboolean used; /* The detail has been used for at least one download. */
 } WeirCellDetail;
 
 /* Adds the URLs in @cell, and returns whether it held any. @details is indexed by

@@ -25,13 +25,13 @@ choose_delimiters (const WeirListReader *reader, const char *sample)
     for (gsize i = 0; i < G_N_ELEMENTS (declarable); i++)
       if (start[4] == declarable[i][0])
         return declarable[i];
-  /* URLs and Markdown have bars too, so only a plain header shows them to part cells. */
+  /* URLs and Markdown have bars too, so a bar is the delimiter only under a plain header. */
   if (g_regex_match_simple ("\\A[\\w\"]+(\\|[\\w\"]+)+\\r?\\n", sample, G_REGEX_RAW, 0))
     return "|";
   return "\t,;";
 }
 
-/* The value for WeirImport.column that picks @column and no other. */
+/* Returns the value for WeirImport.columns that picks @column and no other. */
 static char *
 name_column (const WeirTableSniffer *sniffer, guint column)
 {
@@ -125,7 +125,8 @@ has_row_with_two_links (const WeirTableSniffer *sniffer)
   return FALSE;
 }
 
-/* With "id,filename", the base could as well want the one as the other. */
+/* Returns the columns that could hold paths below the base. Under the header "id,filename", the
+ * user could mean either column. */
 static GStrv
 name_path_columns (const WeirTableSniffer *sniffer)
 {
@@ -160,7 +161,8 @@ settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
     ask_for_column (reader, columns, paths);
 }
 
-/* The commas of c("https://…","https://…") in R, and of lists in other languages, part no cells. */
+/* The commas of c("https://…","https://…") in R, and of lists in other languages, do not separate
+ * cells. */
 static gboolean
 opens_list_in_code (const char *sample)
 {
@@ -175,7 +177,7 @@ is_file_name (const char *cell)
          weir_file_name_is_data_file (cell);
 }
 
-/* The only column that has a file's name beside nearly every URL, or -1. */
+/* Returns the only column that has a file's name beside nearly every URL, or -1. */
 static int
 find_name_column (const WeirTableSniffer *sniffer)
 {

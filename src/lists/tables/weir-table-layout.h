@@ -5,17 +5,22 @@
 
 G_BEGIN_DECLS
 
-/* How a table is laid out, as judged from its first rows. */
+/* A WeirTableLayout says how a table is laid out, as judged from its first rows. */
 typedef struct
 {
   char delimiter;
-  WeirTableRow *header; /* Owned; nullable. */
-  int column;           /* Of the URLs; -1 if, with no header, it differs from row to row. */
-  GArray *columns;      /* Owned ints: that one, and any others that the user has chosen. */
-  int name_column;      /* With no header, the one that holds file names; or -1. */
+  WeirTableRow *header; /* (owned) (nullable) */
+  /* This column holds the URLs. It is -1 if the table has no header and the column differs from row
+   * to row. */
+  int column;
+  /* (owned) These ints are @column and any other columns that the user has chosen. */
+  GArray *columns;
+  /* In a table with no header, this column holds file names. It is -1 if no column does. */
+  int name_column;
 } WeirTableLayout;
 
-/* FALSE if @sample is no table, or if the column is in doubt, which fails the reading. */
+/* Returns FALSE if @sample is not a table. If the column of URLs is in doubt, returns FALSE and
+ * also fails the reading. */
 gboolean
 weir_table_layout_detect (WeirTableLayout *layout, WeirListReader *reader, const char *sample);
 void weir_table_layout_clear (WeirTableLayout *layout);

@@ -9,23 +9,24 @@
 #include "weir-prose.h"
 #include "weir-text.h"
 
-/* A column of URLs, and those that say more about them. */
+/* A Links is one column of URLs, with the columns that describe those URLs. */
 typedef struct
 {
   int column;
-  int detail_columns[WEIR_N_HEADING_ROLES]; /* Or -1. */
+  int detail_columns[WEIR_N_HEADING_ROLES]; /* An entry is -1 if no column has that role. */
   WeirCellDetail details[WEIR_N_HEADING_ROLES];
 } Links;
 
 typedef struct
 {
-  WeirListReader *reader;
-  const WeirTableLayout *layout;
-  const WeirTableRow *row;
-  GArray *headings;     /* Owned: a WeirHeading for each column. Those of URLs have no role. */
-  GArray *links;        /* Owned. */
-  gboolean *filled;     /* Owned: for each heading, whether anything stands below it. */
-  int algorithm_column; /* It names the kind of each row's checksum; or -1. */
+  WeirListReader *reader;        /* (unowned) */
+  const WeirTableLayout *layout; /* (unowned) */
+  const WeirTableRow *row;       /* (unowned) */
+  GArray *headings; /* (owned) Each column has a WeirHeading. The columns of URLs have no role. */
+  GArray *links;    /* (owned) Each column of URLs has a Links. */
+  gboolean *filled; /* (owned) Each entry says whether anything stands below that heading. */
+  /* This column names the algorithm of each row's checksum. It is -1 if no column does. */
+  int algorithm_column;
 } Table;
 
 static gboolean
@@ -37,7 +38,7 @@ is_read (const Table *table, int column)
   return FALSE;
 }
 
-/* In "url,md5,url,md5" only their order pairs them. */
+/* Under the header "url,md5,url,md5", only the order pairs the checksums with the URLs. */
 static int
 find_by_order (const Table *table, WeirHeadingRole role, int column)
 {
@@ -71,7 +72,7 @@ find_detail (const Table *table, WeirHeadingRole role, int column)
        g_array_index (table->headings, WeirHeading, found).subject == url.subject))
     return found;
 
-  /* A column that names no subject cannot describe several. */
+  /* A column that names no subject cannot describe several columns of URLs. */
   found = find_by_order (table, role, column);
   for (guint i = 0; found >= 0 && i < layout->columns->len; i++)
     {
@@ -172,7 +173,8 @@ name_form (const WeirTableLayout *layout)
   return _ ("Table");
 }
 
-/* Whether the row is wider than its header, perhaps because a comma in its URL has no quotes. */
+/* Returns whether the row is wider than its header, perhaps because a comma in its URL has no
+ * quotes. */
 static gboolean
 may_be_split (Table *table)
 {
@@ -220,7 +222,8 @@ skip_row (Table *table, const char *reason)
                          weir_table_row_get (table->row, column));
 }
 
-/* Takes URLs from outside their column if the row has none in it, and otherwise notes them. */
+/* Reads the URLs in the other columns if none was @found in the usual column, and otherwise notes
+ * them as skipped. */
 static gboolean
 read_other_cells (Table *table, gboolean found)
 {

@@ -17,7 +17,7 @@ typedef enum
 
 typedef struct
 {
-  WeirTableRow *row;
+  WeirTableRow *row; /* (unowned) */
   State state;
   gsize cell_start;
   gboolean spans_lines;
@@ -205,7 +205,7 @@ weir_table_row_is_comment (const WeirTableRow *row)
 {
   const char *first = weir_table_row_get (row, 0);
 
-  /* "#12" numbers a row. */
+  /* A first cell such as "#12" numbers a row, and is not a comment. */
   return first[0] == '#' && !row->quoted &&
          (first[1] == '\0' || first[1 + strspn (first + 1, "0123456789")] != '\0');
 }

@@ -114,7 +114,8 @@ weir_table_sniffer_names_links (const WeirTableRow *row, int column)
   return role == WEIR_HEADING_URL || role == WEIR_HEADING_PATH;
 }
 
-/* "URL" does; "fastq_ftp" and "Links to my files" say more, and could be titles. */
+/* Returns TRUE for the heading "URL". The headings "fastq_ftp" and "Links to my files" say more
+ * than that, and could be titles. */
 static gboolean
 names_only_links (const WeirTableRow *row, int column)
 {
@@ -138,7 +139,7 @@ names_checksums (const WeirTableRow *row)
   return FALSE;
 }
 
-/* A header has something in the column of URLs, holds none, and is no mere comment. */
+/* A header has something in the column of URLs, holds no URL, and is more than a comment. */
 static gboolean
 could_be_header (const WeirTableRow *row, int column)
 {
@@ -148,7 +149,8 @@ could_be_header (const WeirTableRow *row, int column)
           names_checksums (row));
 }
 
-/* Of two, it is the one that names the URLs more plainly; else the fuller; else the later. */
+/* The likelier header names the URLs more plainly. If that is a tie, the fuller row wins, and then
+ * the later row. */
 static gboolean
 is_likelier_header (const WeirTableRow *row, const WeirTableRow *earlier, int column)
 {
@@ -160,7 +162,8 @@ is_likelier_header (const WeirTableRow *row, const WeirTableRow *earlier, int co
   return weir_table_row_count_filled (row) >= weir_table_row_count_filled (earlier);
 }
 
-/* Titles may hold URLs. A header below them names its URLs, and is wider than they are. */
+/* Titles may hold URLs. A header below such titles must name its URLs, and be wider than the
+ * titles. */
 static gboolean
 may_follow_titles (const WeirTableRow *row, int column, guint titles, guint widest_title)
 {
@@ -248,7 +251,7 @@ has_space (const char *cell)
   return strchr (cell, ' ') != NULL;
 }
 
-/* Whether a line that starts with a URL is a row, and not one URL with commas in it. */
+/* Returns whether a line that starts with a URL is a row, and not one URL with commas in it. */
 static Answer
 is_row_after_url (const WeirTableRow *row)
 {
@@ -262,7 +265,7 @@ is_row_after_url (const WeirTableRow *row)
     return YES;
   if (weir_table_row_count_filled (row) == 1)
     return MAYBE;
-  /* Before the path, inside brackets and before "key=", the comma is the URL's own. */
+  /* A comma belongs to the URL if it stands before the path, inside brackets, or before "key=". */
   if (strchr (path + strlen ("://"), '/') == NULL || strpbrk (url, "{(") != NULL ||
       strchr (weir_table_row_get (row, 1), '=') != NULL)
     return NO;
@@ -270,21 +273,22 @@ is_row_after_url (const WeirTableRow *row)
   if (strchr (url, '?') == NULL && weir_table_row_count_cells (row, weir_prose_has_extension) >
                                        (guint) weir_prose_has_extension (last))
     return MAYBE;
-  /* Words follow it. */
+  /* Words follow the URL. */
   if (!has_space (url) && weir_table_row_count_cells (row, has_space) > 0 &&
       !weir_prose_has_extension (last))
     return MAYBE;
   return NO;
 }
 
-/* Whether a line is a row of a table, going by the line alone. */
+/* Returns whether a line is a row of a table, going by the line alone. */
 static Answer
 is_row (const WeirTableSniffer *sniffer, const WeirTableRow *row)
 {
   const char *url = weir_table_row_get (row, sniffer->column);
   guint links = weir_table_row_count_cells (row, sniffer->is_link);
 
-  /* Sequence archives' paths are taken with no header, as other text with no scheme is not. */
+  /* Sequence archives list paths with no scheme and no header. Other text with no scheme needs a
+   * header. */
   if (sniffer->is_link == weir_prose_is_schemeless && g_str_has_prefix (url, "ftp.") && links == 1)
     return YES;
   if (weir_table_row_get_width (row) < 2 || links == 0)
@@ -324,11 +328,9 @@ fits_header (const WeirTableSniffer *sniffer, const WeirTableRow *row)
   return !header->spaced || (named && (row->spaced || sniffer->column > 0));
 }
 
-/*
- * It is a table with a header if most lines with a URL fit that header, or some do and most look
- * like rows. It is one without if two thirds look like rows, and that rests on more than one line
- * that only may be.
- */
+/* The sample is a table with a header if most lines with a URL fit that header, or if some fit and
+ * most look like rows. The sample is a table without a header if two thirds of those lines look
+ * like rows, unless a single doubtful line is the only evidence. */
 static void
 find_evidence (WeirTableSniffer *sniffer)
 {
@@ -364,7 +366,7 @@ find_evidence (WeirTableSniffer *sniffer)
     sniffer->header = -1;
 }
 
-/* R writes a name before each row, and no heading above those. */
+/* R writes a name before each row, and no heading above those names. */
 static void
 align_short_header (WeirTableSniffer *sniffer)
 {

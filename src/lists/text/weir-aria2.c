@@ -65,7 +65,7 @@ weir_aria2_read_option (WeirAria2Options *options, WeirListReader *reader, WeirL
                            name);
 }
 
-/* Cuts @urls after the first, and returns the others. */
+/* Cuts @urls after the first URL, and returns the other URLs. */
 static char *
 take_mirrors (WeirListReader *reader, guint64 line, char *urls)
 {

@@ -4,17 +4,18 @@
 
 G_BEGIN_DECLS
 
-/* The indented option lines under one line of URLs in an aria2 input file. */
+/* WeirAria2Options collects the indented option lines under one line of URLs in an aria2 input
+ * file. */
 typedef struct
 {
   gboolean any;
-  char *out;
-  char *dir;
-  char *checksum;
+  char *out;      /* (owned) (nullable) */
+  char *dir;      /* (owned) (nullable) */
+  char *checksum; /* (owned) (nullable) */
 
-  /* Weir's own options, which its exports write. */
-  char *source_address;
-  char *source_selection;
+  /* The remaining options are Weir's own, which its exports write. */
+  char *source_address;   /* (owned) (nullable) */
+  char *source_selection; /* (owned) (nullable) */
   WeirProvenance provenance;
 } WeirAria2Options;
 

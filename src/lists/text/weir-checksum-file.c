@@ -12,17 +12,17 @@
 #include "weir-text.h"
 
 #define HEX "0123456789abcdefABCDEF"
-/* A line with this many hex digits where a checksum belongs is no title. */
+/* A line is not a title if it has this many hex digits where a checksum belongs. */
 #define MIN_DIGITS 16
 
 typedef struct
 {
-  char *algorithm; /* Only in the BSD form. */
-  char *digest;
-  char *name;
+  char *algorithm; /* (unowned) (nullable) Only the BSD form names the algorithm. */
+  char *digest;    /* (unowned) */
+  char *name;      /* (unowned) */
 } Fields;
 
-/* "SHA256 (name) = digest", which OpenSSL writes with fewer spaces. */
+/* Splits "SHA256 (name) = digest", which OpenSSL writes with fewer spaces. */
 static gboolean
 split_tagged (char *text, Fields *fields)
 {
@@ -39,7 +39,8 @@ split_tagged (char *text, Fields *fields)
   return TRUE;
 }
 
-/* "digest  name", or "digest *name" for binary mode. */
+/* Splits a line that has a digest, spaces and a name. In binary mode, "*" stands before the
+ * name. */
 static gboolean
 split_untagged (char *text, Fields *fields)
 {
@@ -155,7 +156,7 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
                             "sha256sum writes them."));
 }
 
-/* Takes @stream. */
+/* Takes over @stream. */
 static gboolean
 read_stream (WeirByteStream *stream,
              gboolean past_damage,
@@ -165,7 +166,7 @@ read_stream (WeirByteStream *stream,
 {
   g_autoptr (GError) unreadable = NULL;
   g_autoptr (GError) damage = NULL;
-  /* An error that is set where the input keeps its own also ends the input. */
+  /* If the input shares its error with the lines, the first damaged line ends the input. */
   g_autoptr (WeirLineInput) input =
       weir_line_input_new (stream, past_damage ? &unreadable : &damage);
 

@@ -4,21 +4,22 @@
 
 G_BEGIN_DECLS
 
-/* @name has no leading "./" or slash. */
+/* Receives one checksum. @name has no leading "./" or slash. */
 typedef gboolean (*WeirSumFunc) (const char *name,
                                  const char *checksum,
                                  gpointer user_data,
                                  GError **error);
 
-/* Reads a file as md5sum and its kin write it, blocking. Fails with WEIR_ERROR_LIST if it holds
- * no checksum or a damaged one. */
+/* Reads a file in the format of md5sum and similar programs, and blocks meanwhile. Fails with
+ * WEIR_ERROR_LIST if the file holds no checksum, or a damaged checksum. */
 gboolean weir_checksum_file_read (const char *path,
                                   WeirSumFunc func,
                                   gpointer user_data,
                                   GCancellable *cancellable,
                                   GError **error);
 
-/* The same, but it reads on past a damaged line. */
+/* Reads @text as weir_checksum_file_read() reads a file, but goes on past a damaged line before it
+ * fails. */
 gboolean weir_checksum_file_read_text (const GString *text,
                                        WeirSumFunc func,
                                        gpointer user_data,

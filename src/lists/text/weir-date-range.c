@@ -24,7 +24,7 @@ get_number (const GMatchInfo *match, int group, guint otherwise)
   return text != NULL && text[0] != '\0' ? g_ascii_strtoull (text, NULL, 10) : otherwise;
 }
 
-/* A month stands for its first day, or as the @last date for its last. */
+/* A month with no day stands for its first day, or for its last day if it is the @last date. */
 static gboolean
 get_date (const GMatchInfo *match, int group, gboolean last, GDate *date)
 {
@@ -119,7 +119,7 @@ weir_date_range_parse (WeirDateRange *range, const char *text, GError **error)
   return TRUE;
 }
 
-/* Not by strftime(), whose months follow the locale. */
+/* This function avoids strftime(), whose month names follow the locale. */
 static void
 append_code (GString *url, char code, const GDate *date)
 {

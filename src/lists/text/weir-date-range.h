@@ -4,17 +4,18 @@
 
 G_BEGIN_DECLS
 
-/* "2020-01-01..2022-12-31..7d:%Y/%m/sst_%Y%m%d", from between the braces of a series. */
+/* A WeirDateRange is a part of a series, written between braces like
+ * "2020-01-01..2022-12-31..7d:%Y/%m/sst_%Y%m%d". */
 typedef struct
 {
   GDate first;
   guint step;
   gboolean by_months;
   guint count;
-  char *format; /* Owned. */
+  char *format; /* (owned) */
 } WeirDateRange;
 
-/* Whether @text starts as one. */
+/* Returns whether @text starts as a date range does. */
 gboolean weir_date_range_detect (const char *text);
 
 gboolean weir_date_range_parse (WeirDateRange *range, const char *text, GError **error);

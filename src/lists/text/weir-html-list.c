@@ -11,14 +11,14 @@
 
 typedef struct
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   guint64 line;
-  char *base; /* Owned; nullable. */
+  char *base; /* (owned) (nullable) */
   gboolean has_base_element;
-  gboolean is_index;   /* A server's listing of a folder. */
+  gboolean is_index;   /* The web page is a server's index of a folder. */
   gboolean reads_text; /* URLs count even where they are not links. */
   gboolean in_link;
-  GString *text; /* Owned: what stands since the last tag. */
+  GString *text; /* (owned) This text has come since the last tag. */
 } Page;
 
 static guint
@@ -45,7 +45,7 @@ weir_html_list_detect (const char *sample)
   if (name > 0)
     return TRUE;
 
-  /* Neither "<https://…>" nor "<name@example.org>". */
+  /* Neither "<https://…>" nor "<name@example.org>" is a tag. */
   while (g_ascii_isalnum (start[1 + name]))
     name++;
   return name > 0 && start[1 + name] != '\0' && strchr ("> \t\r\n/", start[1 + name]) != NULL;
@@ -115,7 +115,7 @@ flush_text (Page *page)
   g_string_truncate (page->text, 0);
 }
 
-/* A page's text counts as one piece from one tag to the next. */
+/* The text of a web page is read in pieces that run from one tag to the next. */
 static void
 note_tag (Page *page, WeirHtmlInput *input)
 {
@@ -162,7 +162,7 @@ on_text (WeirHtmlInput *input, const char *text, gsize length, gpointer user_dat
     g_string_append_len (page->text, text, (gssize) length);
 }
 
-/* NULL after an error. */
+/* Returns all of the input as one string, or NULL after an error. */
 static GString *
 read_document (WeirListReader *reader)
 {
@@ -185,8 +185,8 @@ read_document (WeirListReader *reader)
   return reader->error == NULL ? g_steal_pointer (&document) : NULL;
 }
 
-/* People leave the last slash off a folder's address, and its files would be sought one level up.
- */
+/* People leave the last slash off a folder's address. Without that slash, the folder's files would
+ * be sought one level up. */
 static char *
 dup_base (const char *base, gboolean is_index)
 {

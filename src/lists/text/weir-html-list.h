@@ -5,7 +5,8 @@
 G_BEGIN_DECLS
 
 gboolean weir_html_list_detect (const char *sample);
-/* Reads the links of a page, or the links and the text of a fragment or of XML. */
+/* Reads the links of a web page. In a fragment of HTML or in XML, reads the URLs in the text
+ * too. */
 void weir_html_list_read (WeirListReader *reader, const char *sample);
 
 G_END_DECLS

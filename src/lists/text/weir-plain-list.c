@@ -23,10 +23,10 @@ typedef enum
 
 typedef struct
 {
-  WeirListReader *reader;
-  WeirScript *script; /* Owned. */
-  GString *held;      /* Owned: a line of URLs that options may follow. */
-  guint64 held_line;  /* 0 if none is held. */
+  WeirListReader *reader; /* (unowned) */
+  WeirScript *script;     /* (owned) */
+  GString *held; /* (owned) This line of URLs is held back, because aria2 options may follow it. */
+  guint64 held_line; /* This is the number of the held line, or 0 if no line is held. */
   WeirAria2Options options;
   Tabs tabs;
 } Plain;
@@ -39,7 +39,8 @@ add_resolved (WeirListReader *reader, guint64 line, const char *base, const char
   weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
 }
 
-/* Why @text, which was meant as a URL, is none; NULL if it does not look like one at all. */
+/* Returns why @text, which was meant as a URL, is not one. Returns NULL if @text does not look like
+ * a URL at all. */
 static const char *
 explain_near_miss (const char *text)
 {
@@ -87,7 +88,8 @@ cut_comment (char *text)
 {
   for (char *hash = strchr (text, '#'); hash != NULL; hash = strchr (hash + 1, '#'))
     {
-      /* "Track #1.mp3" is a name, and "file #2: https://…" a label. */
+      /* "Track #1.mp3" is a name and "file #2: https://…" is a label, so neither holds a
+       * comment. */
       if (hash > text && g_ascii_isspace (hash[-1]) && !g_ascii_isdigit (hash[1]))
         {
           *hash = '\0';
@@ -108,7 +110,7 @@ unquote (char *text)
   return text + 1;
 }
 
-/* Whether @text is a path and not a title or a column's header. */
+/* Returns whether @text is a path and not a title or a column's header. */
 static gboolean
 is_path (WeirListReader *reader, const char *text)
 {
@@ -139,7 +141,8 @@ read_without_url (WeirListReader *reader, guint64 line, char *text)
     weir_list_reader_skip (reader, line, NULL, text);
 }
 
-/* A spreadsheet's only column is quoted where it holds a comma, with its own quotes doubled. */
+/* A spreadsheet with one column quotes a cell that holds a comma, and doubles the quotes inside
+ * it. */
 static gboolean
 read_quoted_cell (WeirListReader *reader, guint64 line, const char *text)
 {
@@ -199,7 +202,7 @@ skip_endless_word (WeirListReader *reader, WeirLine *line)
   return weir_line_input_continue_line (reader->input, length);
 }
 
-/* Adds the URLs that are sure to end inside the window, and moves it on. */
+/* Adds the URLs that are sure to end inside the window, and moves the window on. */
 static gboolean
 read_window (WeirListReader *reader, WeirLine *line)
 {
@@ -264,7 +267,7 @@ hold (Plain *plain, guint64 line, const char *text)
   g_string_assign (plain->held, text);
   plain->held_line = line;
 
-  /* The first option line may be anywhere. */
+  /* Tabs join mirrors only in an aria2 file, whose first option line may be anywhere. */
   if (plain->tabs == TABS_UNDECIDED && tab != NULL && strstr (tab, "://") != NULL)
     plain->tabs = weir_line_input_has_later_line (input, weir_aria2_is_option)
                       ? TABS_JOIN_MIRRORS

@@ -6,7 +6,7 @@
 #include "weir-url.h"
 
 #define MAX_EXTENSION 8
-#define USUAL_EXTENSION 5 /* With its dot. */
+#define USUAL_EXTENSION 5 /* This length includes the dot. */
 #define MAX_SCHEME 32
 #define WORDS_OF_A_SENTENCE 4
 
@@ -57,7 +57,8 @@ weir_prose_trim (char *text)
   return text;
 }
 
-/* Unlike in RFC 3986, a scheme has no dots or dashes here: they join it to the word before. */
+/* Unlike in RFC 3986, a scheme has no dots or dashes here, because those would join it to the word
+ * before. */
 static gboolean
 is_scheme_char (char c)
 {
@@ -85,7 +86,7 @@ has_extension_at (const char *text, const char *end)
   if (!has_letter || start == text || start[-1] != '.')
     return FALSE;
 
-  /* Neither "report.v2" nor "St.John". */
+  /* Neither "report.v2" nor "St.John" has an extension. */
   return end - start == 1 ||
          !((start[0] == 'v' && g_ascii_isdigit (start[1])) ||
            (g_ascii_isupper (start[0]) && g_ascii_islower (start[1]) && start[0] != 'R'));
@@ -119,7 +120,7 @@ weir_prose_is_schemeless (const char *text)
           domain[1 + strspn (domain + 1, "abcdefghijklmnopqrstuvwxyz")] == 0);
 }
 
-/* The start of the first URL at or after @from. */
+/* Returns the start of the first URL at or after @from. */
 static const char *
 find_start (const char *from)
 {
@@ -173,7 +174,8 @@ has_path (const char *url, const char *end)
   return host < end && memchr (host, '/', end - host) != NULL;
 }
 
-/* Whether @rest, which starts with a space, is a remark: a sentence, a checksum or "(12 MB)". */
+/* Returns whether @rest, which starts with a space, is a remark: a sentence, a checksum or "(12
+ * MB)". */
 static gboolean
 reads_as_words (const char *rest)
 {
@@ -187,7 +189,7 @@ reads_as_words (const char *rest)
          g_str_has_prefix (rest, " - ") || g_str_has_prefix (rest, " | ");
 }
 
-/* Whether the URL at @url goes on after its first space, to the end of the text. */
+/* Returns whether the URL at @url goes on after its first space, to the end of the text. */
 static gboolean
 continues_past (const char *url, const char *space)
 {
@@ -227,7 +229,7 @@ is_stop (const char *p)
   return (guchar) *p <= ' ' || *p == '"' || *p == '<' || *p == '>' || *p == '`';
 }
 
-/* The end of a URL that nothing encloses, with the punctuation after it. */
+/* Returns the end of a URL that nothing encloses. Any punctuation after the URL is included. */
 static const char *
 find_word_end (const char *start)
 {
@@ -274,7 +276,8 @@ find_closer (const char *text, const char *start)
   return NULL;
 }
 
-/* The end of a URL in quotes, which may hold spaces; NULL if it is not alone in them. */
+/* Returns the end of a URL in quotes, which may hold spaces. Returns NULL if the URL is not alone
+ * in its quotes. */
 static const char *
 find_quoted_end (const char *text, const char *start)
 {
@@ -299,7 +302,7 @@ find_quoted_end (const char *text, const char *start)
   return NULL;
 }
 
-/* Whether the URL follows a bullet or a label, and is a file's name with spaces in it. */
+/* Returns whether the URL follows a bullet or a label, and is a file's name with spaces in it. */
 static gboolean
 is_listed_with_spaces (const char *text, const char *start, const char *end)
 {
@@ -324,7 +327,7 @@ weir_prose_next (const char *text, WeirProseMatch *match)
           end = strip_punctuation (text, match->start, match->next);
         }
 
-      /* Neither a scheme that is only spoken of, nor the label of a Markdown link. */
+      /* A bare "https://" is not a URL, and the label of a Markdown link is not one to download. */
       match->length = end - match->start;
       if (end > strchr (match->start, ':') + strlen ("://") && strncmp (end, "](", 2) != 0)
         return TRUE;

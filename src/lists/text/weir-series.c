@@ -12,22 +12,22 @@
 #define DIGITS "0123456789"
 #define MAX_DIGITS 18
 
-/* A range or a set of choices, with the fixed text before it. */
+/* A Part is a range or a set of choices, with the fixed text before it. */
 typedef struct
 {
-  char *prefix;
-  GStrv choices;       /* NULL for a range. */
-  WeirDateRange dates; /* If it has a format. */
+  char *prefix;        /* (owned) */
+  GStrv choices;       /* (owned) (nullable) A range has no choices. */
+  WeirDateRange dates; /* The part is a range of dates if this member has a format. */
   guint64 first;
   guint64 step;
   guint64 count;
-  int width; /* Of a padded number; -1 for letters. */
+  int width; /* Numbers are padded to this width. The width is -1 for letters. */
 } Part;
 
 struct _WeirSeries
 {
-  GArray *parts;
-  char *suffix;
+  GArray *parts; /* (owned) */
+  char *suffix;  /* (owned) */
   guint count;
 };
 
@@ -53,7 +53,7 @@ parse_bound (const char *text, guint64 *value)
   return g_ascii_isalpha (text[0]) ? text + 1 : NULL;
 }
 
-/* "1-9:2" as curl writes it, or "1..9..2" as a shell does. */
+/* Parses "1-9:2" as curl writes a range, or "1..9..2" as a shell does. */
 static gboolean
 parse_range (Part *part, const char *text, const char *to, const char *by)
 {

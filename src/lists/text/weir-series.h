@@ -4,10 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* A pattern with "[001-100]" and "{a,b}" in it, and the URLs that it stands for. */
+/* A WeirSeries is a pattern with parts such as "[001-100]" and "{a,b}", which stands for many
+ * URLs. */
 typedef struct _WeirSeries WeirSeries;
 
-/* Fails with WEIR_ERROR_LIST if it is malformed or makes more than WEIR_MAX_URLS. */
+/* Fails with WEIR_ERROR_LIST if @pattern is malformed or makes more than WEIR_MAX_URLS. */
 WeirSeries *weir_series_parse (const char *pattern, GError **error);
 void weir_series_free (WeirSeries *series);
 guint weir_series_get_count (const WeirSeries *series);

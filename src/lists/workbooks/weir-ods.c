@@ -11,7 +11,8 @@
 typedef struct
 {
   WeirXmlInput xml;
-  char *next_sheet; /* Owned: the name of one that has begun, or NULL. */
+  /* (owned) (nullable) This is the name of the next sheet, once its start has been read. */
+  char *next_sheet;
   guint64 row;
 } Book;
 
@@ -70,7 +71,7 @@ read_cells (WeirSheet *sheet, const xmlNode *row)
       number = weir_xml_get (cell, "value");
       gather_text (cell, g_string_truncate (text, 0), &link);
 
-      /* The number is without the separators that its text has. */
+      /* A cell's number is preferred to its text, which has thousands separators. */
       for (guint i = 0; i < count && cell->children != NULL; i++)
         weir_sheet_set_cell (sheet, column + i, number != NULL ? number : text->str, link,
                              weir_xml_get (cell, "formula"));
@@ -92,7 +93,7 @@ read_row (WeirSheet *sheet, gpointer data)
   if (sheet == NULL)
     return TRUE;
 
-  /* The same row again would only repeat its URLs. */
+  /* A repeated row is read once, since it would only repeat its URLs. */
   read_cells (sheet, element);
   weir_sheet_end_row (sheet, book->row);
   book->row += get_count (element, "number-rows-repeated", MAX_REPEATS);

@@ -9,32 +9,32 @@
 #include "weir-prose.h"
 #include "weir-table-list.h"
 
-/* A formula may take a part of its link from one of these, such as a base address. */
+/* A formula may take a part of its link, such as a base address, from this many first rows. */
 #define REMEMBERED_ROWS 32
 #define MAX_GAP (1 << 20)
 #define MAX_ROW (16 << 20)
 
 typedef struct
 {
-  char *text; /* Owned and nullable, as are the next two. */
-  char *link;
-  char *formula;
-  gint64 origin; /* Or -1. */
+  char *text;    /* (owned) (nullable) */
+  char *link;    /* (owned) (nullable) */
+  char *formula; /* (owned) (nullable) */
+  gint64 origin; /* The formula was written for this row, or the origin is -1. */
 } SheetCell;
 
 struct _WeirSheet
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   WeirRowFunc func;
-  gpointer data;
+  gpointer data; /* (unowned) */
 
-  GArray *cells;                  /* Owned, as are the rest. */
-  GArray *first[REMEMBERED_ROWS]; /* Nullable. */
+  GArray *cells;                  /* (owned) */
+  GArray *first[REMEMBERED_ROWS]; /* (owned) (nullable) */
   gsize row_size;
   guint64 row;
   guint64 n_lines;
   gint64 origin;
-  GString *pending;
+  GString *pending; /* (owned) */
   gsize sent;
 };
 
@@ -101,8 +101,8 @@ get_cell (guint64 row, guint column, gboolean fixed_row, gpointer data)
              : "";
 }
 
-/* A link that is typed out counts, since copying a cell and editing it leaves the old one behind.
- */
+/* A URL in the cell's text wins over its hyperlink, because copying a cell and editing it leaves
+ * the old hyperlink behind. */
 static char *
 dup_value (WeirSheet *sheet, const SheetCell *cell)
 {
@@ -148,7 +148,7 @@ weir_sheet_end_row (WeirSheet *sheet, guint64 row)
   if (sheet->cells->len == 0)
     return;
 
-  /* So that the lines have the rows' numbers. */
+  /* Empty lines are added, so that each line has the number of its row. */
   sheet->row = row;
   for (guint gap = 0; sheet->n_lines < row && gap < MAX_GAP; gap++, sheet->n_lines++)
     g_string_append_c (sheet->pending, '\n');
@@ -191,7 +191,7 @@ read_text (gpointer data, char *buffer, gsize size, GError **error)
   return sheet->reader->error == NULL ? (gssize) size : -1;
 }
 
-/* Whatever column they are in, since the rows that would have shown it are long gone. */
+/* Reads a sheet whose first rows showed no table. Its URLs are taken from any column. */
 static void
 read_late_urls (WeirListReader *reader, const char *name)
 {

@@ -16,7 +16,7 @@
 #define MAX_SHEETS 1000
 #define MAX_SHARED_FORMULAS 65536
 
-/* A string in the workbook's string file, under a number to search by. */
+/* A Keyed is a string in the workbook's string file, with a key to search by. */
 typedef struct
 {
   guint64 key;
@@ -25,21 +25,21 @@ typedef struct
 
 typedef struct
 {
-  char *text; /* Owned. */
+  char *text; /* (owned) */
   guint64 row;
 } SharedFormula;
 
 typedef struct
 {
-  WeirListReader *reader;
-  WeirZip *zip;
-  WeirStringFile *strings; /* The shared strings come first. */
+  WeirListReader *reader;  /* (unowned) */
+  WeirZip *zip;            /* (unowned) */
+  WeirStringFile *strings; /* (unowned) The shared strings come first. */
   guint n_shared;
 
-  /* Of the sheet that is being read. All owned. */
+  /* The remaining members belong to the sheet that is being read. */
   WeirXmlInput xml;
-  GArray *links;        /* Keyed by cell. */
-  GHashTable *formulas; /* By their shared index. */
+  GArray *links;        /* (unowned) Each Keyed is a hyperlink, and its key is a cell. */
+  GHashTable *formulas; /* (unowned) The table maps a shared index to a SharedFormula. */
   guint64 next_row;
 } Book;
 
@@ -51,7 +51,8 @@ weir_xlsx_detect (WeirZip *zip)
   return weir_zip_has (zip, WORKBOOK);
 }
 
-/* Returns whether there is such a member. */
+/* Calls @func for each element of @member that is among @names. Returns whether the archive has
+ * that member. */
 static gboolean
 each_element (Book *book, const char *member, const char *names, ElementFunc func, gpointer data)
 {
@@ -97,7 +98,7 @@ add_relationship (Book *book, const xmlNode *element, gpointer targets)
         targets, &(Keyed){ weir_url_hash (id), weir_string_file_add (book->strings, target) }, 1);
 }
 
-/* The targets of @member's relationships, keyed by a hash of their id. */
+/* Returns the targets of @member's relationships, keyed by a hash of their id. */
 static GArray *
 load_relationships (Book *book, const char *member)
 {
@@ -111,7 +112,7 @@ load_relationships (Book *book, const char *member)
   return targets;
 }
 
-/* Without the phonetic guides. */
+/* Gathers the text below @parent, without the phonetic guides. */
 static void
 gather_text (const xmlNode *parent, GString *text)
 {
@@ -128,7 +129,7 @@ dup_text (const xmlNode *element)
 {
   GString *text = g_string_new (NULL);
 
-  /* Excel's own escapes, of which these two occur in practice. */
+  /* Excel has escapes of its own, of which these two occur in practice. */
   gather_text (element, text);
   g_string_replace (text, "_x000D_", " ", 0);
   g_string_replace (text, "_x005F_", "_", 0);
@@ -151,7 +152,7 @@ make_cell_key (guint64 row, guint column)
   return row << 16 | column;
 }
 
-/* One that covers several cells is taken for the first. */
+/* A hyperlink that covers several cells is given to the first of them. */
 static void
 add_hyperlink (Book *book, const xmlNode *element, gpointer targets)
 {
@@ -262,7 +263,7 @@ read_sheet (Book *book, const char *name, const char *member)
   g_autoptr (GHashTable) formulas =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_formula);
 
-  /* They stand behind the rows. */
+  /* The hyperlinks stand after the rows, so they need a pass of their own. */
   if (targets->len > 0)
     each_element (book, member, " hyperlink ", add_hyperlink, targets);
   g_array_sort (links, compare_keys);

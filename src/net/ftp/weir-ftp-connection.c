@@ -7,19 +7,20 @@
 #define IMPLICIT_PORT 990
 #define USUAL_PORT 21
 
-/* A firewall often says nothing on the port for implicit TLS, and the other may still be open. */
+/* A firewall often stays silent on the port for implicit TLS, while the usual port may still be
+ * open. */
 #define IMPLICIT_CONNECT_SECONDS 10L
 
 struct _WeirFtpConnection
 {
-  CURL *curl; /* Owned. */
-  const WeirFtpCommand *command;
+  CURL *curl;                    /* (owned) */
+  const WeirFtpCommand *command; /* (unowned) (nullable) */
   char detail[CURL_ERROR_SIZE];
   char refusal[LONGEST_LINE];
   gint64 size;
 
   GMutex lock;
-  GArray *sockets; /* Owned. */
+  GArray *sockets; /* (owned) */
 };
 
 static int
@@ -44,7 +45,8 @@ close_socket (void *data, curl_socket_t fd)
   return close (fd);
 }
 
-/* libcurl waits for some replies without calling back, for up to a minute. */
+/* Shuts the sockets down, because libcurl waits up to a minute for some replies without calling
+ * back. */
 void
 weir_ftp_connection_cut (WeirFtpConnection *self)
 {
@@ -60,14 +62,15 @@ on_line (char *line, size_t one, size_t length, void *data)
   WeirFtpConnection *self = data;
   g_autofree char *text = g_strchomp (g_strndup (line, length));
 
-  /* MDTM is answered with the same number, before SIZE, but no file is as large as a date. */
+  /* MDTM and SIZE are both answered with 213, but no file is large enough to have as many digits as
+   * a date. */
   if (g_str_has_prefix (text, "213 ") &&
       strspn (text + 4, G_CSET_DIGITS) < strlen ("20200101120000"))
     self->size = g_ascii_strtoll (text + 4, NULL, 10);
   if (strspn (text, G_CSET_DIGITS) != 3 || g_str_has_prefix (text, "221"))
     return length;
 
-  /* The first line of several says the most. */
+  /* In a reply of several lines, the first line says the most. */
   if (text[0] != '4' && text[0] != '5' &&
       !(g_str_has_prefix (text, "226") && strstr (text, "failed") != NULL))
     self->refusal[0] = '\0';
@@ -144,7 +147,7 @@ weir_ftp_connection_free (WeirFtpConnection *self)
   g_free (self);
 }
 
-/* FTP has no query, and ";type=a" would have line ends changed. */
+/* Escapes "?" because FTP has no query, and ";" because ";type=a" would have line ends changed. */
 static char *
 dup_url (const WeirFtpCommand *command)
 {

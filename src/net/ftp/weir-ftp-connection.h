@@ -13,37 +13,39 @@ typedef enum
   WEIR_FTP_TLS_IMPLICIT,
 } WeirFtpSecurity;
 
-/* One login at one server, kept between files. Its calls block, and may come from any one thread at
- * a time. */
+/* A WeirFtpConnection is one login at one server, which is kept between files. Its calls block.
+ * They may come from any thread, but from only one at a time. */
 typedef struct _WeirFtpConnection WeirFtpConnection;
 
-/* Borrowed for the call. */
+/* A WeirFtpCommand says what to fetch. Its pointers are borrowed while the command runs. */
 typedef struct
 {
-  const WeirUrl *url;
-  const char *user; /* NULL for anonymous. */
-  const char *password;
-  const char *ca_file;
+  const WeirUrl *url;   /* (unowned) */
+  const char *user;     /* (unowned) (nullable) A NULL user logs in anonymously. */
+  const char *password; /* (unowned) (nullable) */
+  const char *ca_file;  /* (unowned) (nullable) */
   WeirFtpSecurity security;
 
-  const char *list_command; /* For a folder. */
+  const char *list_command; /* (unowned) (nullable) This command is set only to list a folder. */
   gint64 offset;
-  /* Gets the body; without it, only the size and time are asked for. */
+  /* (nullable) This function gets the body. If it is NULL, only the size and the time are asked
+   * for. */
   gboolean (*write) (const char *data, gsize size, gpointer user_data);
   gboolean (*is_cancelled) (gpointer user_data);
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
 } WeirFtpCommand;
 
 WeirFtpConnection *weir_ftp_connection_new (void);
 
-/* These two never block, and the second may be called while a command runs. */
+/* Freeing and cutting a connection never block. A connection may be cut while a command runs. */
 void weir_ftp_connection_free (WeirFtpConnection *self);
 void weir_ftp_connection_cut (WeirFtpConnection *self);
 
 /* The result is valid until the next call. */
 WeirFtpEnd weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command);
 
-/* What the server has said of the file during this command or the last; or -1. */
+/* These two functions return what the server has said of the file during the running or the latest
+ * command, or -1. */
 gint64 weir_ftp_connection_get_size (WeirFtpConnection *self);
 gint64 weir_ftp_connection_get_time (WeirFtpConnection *self);
 

@@ -12,7 +12,7 @@ says (const WeirFtpEnd *end, const char *pattern)
   return g_regex_match_simple (pattern, end->refusal, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* ProFTPD turns down one user too many as it does a wrong password. */
+/* ProFTPD answers one user too many with the same 530 as a wrong password. */
 static gboolean
 is_too_many (const WeirFtpEnd *end)
 {

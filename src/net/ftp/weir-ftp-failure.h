@@ -5,20 +5,21 @@
 
 G_BEGIN_DECLS
 
-/* How a command has ended. */
+/* A WeirFtpEnd says how a command has ended. */
 typedef struct
 {
   CURLcode code;
-  const char *detail;  /* libcurl's words. */
-  const char *refusal; /* The server's last line, if that began with 4 or 5; else empty. */
+  const char *detail; /* (unowned) This is libcurl's message. */
+  /* (unowned) This is the server's last line if that began with 4 or 5. Otherwise it is empty. */
+  const char *refusal;
   gboolean has_served; /* This login has been let in before. */
 } WeirFtpEnd;
 
-/* Whether the same might be let through over TLS. */
+/* Returns whether the server might accept the same command over TLS. */
 gboolean weir_ftp_failure_may_want_tls (const WeirFtpEnd *end);
 
-/* A WEIR_ERROR. @status is set to the HTTP status that means the same, or 0 if the server has not
- * answered. */
+/* Returns the failure as a WEIR_ERROR. @status is set to the HTTP status that means the same, or to
+ * 0 if the server has not answered. */
 GError *weir_ftp_failure_explain (const WeirFtpEnd *end, guint *status);
 
 G_END_DECLS

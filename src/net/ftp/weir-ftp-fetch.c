@@ -59,7 +59,8 @@ is_cancelled (gpointer user_data)
   return weir_ftp_pipe_is_closed (((WeirFtpFetch *) user_data)->pipe);
 }
 
-/* "ftps" is written for both kinds of TLS, and an anonymous user starts without any. */
+/* People write "ftps" for both kinds of TLS, and an anonymous user starts without TLS. So a failure
+ * may call for another try in another way. */
 static WeirFtpSecurity
 choose_next_security (WeirFtpSecurity tried, const WeirFtpEnd *end)
 {
@@ -115,7 +116,7 @@ list_folder (WeirFtpFetch *self)
       self->command.list_command = list_commands[i];
       end = run (self, TRUE);
 
-      /* libcurl takes a folder that could not be read for an empty one. */
+      /* libcurl takes a folder that could not be read for an empty folder. */
       if (end.code == CURLE_OK && end.refusal[0] != '\0' &&
           strcasestr (end.refusal, "no files") == NULL)
         return (WeirFtpEnd){ .code = CURLE_FTP_COULDNT_RETR_FILE,
@@ -191,7 +192,8 @@ weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
   if (self->request.wants != WEIR_WANT_FILE || version == NULL)
     return NULL;
 
-  /* FTP cannot ask for one version of a file, so it is looked at again. */
+  /* FTP cannot ask for one version of a file, so the size and the time are checked again
+   * afterwards. */
   self->command.offset = 0;
   end = run (self, FALSE);
   if (end.code != CURLE_OK && end.code != CURLE_FTP_COULDNT_USE_REST)

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-/* What has been learnt about a server, for one login. */
+/* A WeirFtpManner holds what has been learnt about a server, for one login. */
 typedef struct
 {
   WeirFtpSecurity security;
@@ -13,25 +13,25 @@ typedef struct
   gboolean has_served;
 } WeirFtpManner;
 
-/* One link being fetched, on a thread. Every pointer is borrowed. */
+/* A WeirFtpFetch is one link that is being fetched, on a thread. */
 typedef struct
 {
-  WeirFtpConnection *connection;
-  WeirFtpPipe *pipe;
+  WeirFtpConnection *connection; /* (unowned) */
+  WeirFtpPipe *pipe;             /* (unowned) */
   WeirRequest request;
-  WeirFtpCommand command; /* With the server and the login filled in. */
+  WeirFtpCommand command; /* The caller fills in the server and the login. */
   WeirFtpManner manner;
 
-  /* Its own, and zero at first. */
+  /* The remaining members are private, and start as zero. */
   gboolean replied;
   gint64 size;
   gint64 time;
 } WeirFtpFetch;
 
-/* Only that. It fails as the next does. */
+/* Logs in and fetches nothing. A failure is reported as in weir_ftp_fetch_run(). */
 GError *weir_ftp_fetch_log_in (WeirFtpFetch *self, guint *status);
 
-/* Blocks until the body has gone into the pipe. After a failure, @status is as from
+/* Blocks until the body has gone into the pipe. After a failure, @status is set as in
  * weir_ftp_failure_explain(). */
 GError *weir_ftp_fetch_run (WeirFtpFetch *self, guint *status);
 

@@ -8,24 +8,24 @@ struct _WeirFtpPipe
 {
   WeirBody body;
 
-  /* The reader's. */
-  GTask *task;        /* Owned until the reply. */
-  GSource *cancelled; /* Likewise. */
+  /* The members from here to the lock are used only on the main context. */
+  GTask *task;        /* (owned) (nullable) The task is kept until it is answered. */
+  GSource *cancelled; /* (owned) This source is freed when the task is answered. */
   WeirBodyFunc waiter;
-  gpointer waiter_data;
+  gpointer waiter_data; /* (unowned) */
 
   GMutex lock;
   GCond emptied;
-  GSource *wake; /* Owned, as are the next three. */
+  GSource *wake; /* (owned) */
   WeirReplyFacts facts;
-  GByteArray *buffer;
-  GError *error;
+  GByteArray *buffer; /* (owned) */
+  GError *error;      /* (owned) (nullable) */
   gsize n_read;
   gboolean replied;
   gboolean ended;
   gboolean closed;
   GDestroyNotify on_close;
-  gpointer close_data;
+  gpointer close_data; /* (unowned) */
 };
 
 static void
@@ -82,7 +82,7 @@ read_body (WeirBody *body, guint8 *buffer, gsize size, GError **error)
   return (gssize) size;
 }
 
-/* With the lock held. */
+/* Call this with the lock held. */
 static void
 wake_reader (WeirFtpPipe *self)
 {

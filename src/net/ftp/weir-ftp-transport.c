@@ -13,26 +13,27 @@
 
 #define MAX_IDLE 64
 
-/* One login at one server. */
+/* An Account is one login at one server. */
 typedef struct
 {
   WeirFtpManner manner;
   gboolean on_trial; /* One request is finding out whether the password is right. */
-  char *refusal;     /* Owned; set once it has been turned down. */
+  /* (owned) (nullable) This is the server's message, once it has turned the login down. */
+  char *refusal;
 } Account;
 
 typedef struct
 {
-  Account *account;
-  WeirFtpConnection *connection; /* Owned. */
+  Account *account;              /* (unowned) */
+  WeirFtpConnection *connection; /* (owned) */
 } Idle;
 
-/* Both are owned and nullable. */
+/* An Access holds the files that the options name. */
 typedef struct
 {
   gboolean is_new;
-  WeirNetrc *netrc;
-  char *ca_file;
+  WeirNetrc *netrc; /* (owned) (nullable) */
+  char *ca_file;    /* (owned) (nullable) */
 } Access;
 
 struct _WeirFtpTransport
@@ -40,22 +41,23 @@ struct _WeirFtpTransport
   GObject parent_instance;
 
   Access access;
-  GHashTable *typed;    /* Owned: an origin → its user and password. */
-  GThreadPool *threads; /* Owned; NULL until it is needed. */
+  /* (owned) The table maps an origin to the user and password that were typed for it. */
+  GHashTable *typed;
+  GThreadPool *threads; /* (owned) (nullable) The pool is made for the first request. */
 
   GMutex lock;
   GCond trial_over;
-  GHashTable *accounts; /* Owned: an origin, user and password → Account. */
-  GQueue idle;          /* Idle, owned; the latest first. */
+  GHashTable *accounts; /* (owned) The table maps an origin, a user and a password to an Account. */
+  GQueue idle;          /* (owned) Each element is an Idle, and the latest comes first. */
 };
 
-/* It owns what its fetch borrows. */
+/* A PendingRequest owns the URL, the login and the path that its fetch borrows. */
 typedef struct
 {
   WeirFtpFetch fetch;
-  Account *account;
+  Account *account; /* (unowned) */
   gboolean is_trial;
-  WeirWithholding withheld; /* Why a login in .netrc is not used. */
+  WeirWithholding withheld; /* This says why a login in .netrc is not used. */
 } PendingRequest;
 
 static void transport_init (WeirTransportInterface *iface);
@@ -83,7 +85,9 @@ free_account (gpointer data)
 
 /* ---- On a thread ---- */
 
-/* A wrong password that is sent many times at once locks an account. Returns why not to try it. */
+/* Gives @pending a connection. It waits while another request tries the password, because sending a
+ * wrong password many times at once locks an account. Returns the server's message if the login has
+ * been turned down, or else NULL. */
 static char *
 take_connection (WeirFtpTransport *self, PendingRequest *pending)
 {
@@ -201,7 +205,7 @@ run_pending (gpointer data, gpointer self)
   weir_ftp_pipe_on_close (fetch->pipe, NULL, NULL);
   learn (self, pending, error);
 
-  /* Before the end is told, so that the next file finds it. */
+  /* The connection goes back before the end is reported, so that the next file finds it. */
   if ((error == NULL || error->code == WEIR_ERROR_FAILED) && !weir_ftp_pipe_is_closed (fetch->pipe))
     give_back (self, pending);
   else
@@ -284,7 +288,7 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
 
   if (self->threads == NULL)
     {
-      /* OpenSSL writes to a socket that has been cut. */
+      /* OpenSSL writes to a socket that has been cut, which would end the process. */
       signal (SIGPIPE, SIG_IGN);
       self->threads = g_thread_pool_new (run_pending, self, -1, FALSE, NULL);
     }

@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* ftp and ftps, on libcurl. That blocks, so each link has a thread while it is open. */
+/* This transport fetches ftp and ftps links with libcurl. libcurl blocks, so each open link has a
+ * thread. */
 #define WEIR_TYPE_FTP_TRANSPORT (weir_ftp_transport_get_type ())
 G_DECLARE_FINAL_TYPE (WeirFtpTransport, weir_ftp_transport, WEIR, FTP_TRANSPORT, GObject)
 

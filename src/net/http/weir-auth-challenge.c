@@ -11,7 +11,7 @@ has_scheme (const char *challenge, const char *scheme)
          (challenge[length] == '\0' || g_ascii_isspace (challenge[length]));
 }
 
-/* The hash that a Digest challenge asks for, or -1 if it cannot be answered. */
+/* Returns the hash that a Digest challenge asks for, or -1 if it cannot be answered. */
 static int
 find_hash (GHashTable *digest)
 {
@@ -27,8 +27,8 @@ find_hash (GHashTable *digest)
   return has_scheme (name, "SHA-256") || has_scheme (name, "SHA-256-sess") ? G_CHECKSUM_SHA256 : -1;
 }
 
-/* Commas part challenges and their parameters alike, but only a parameter has "=" after its name.
- */
+/* Commas separate both challenges and their parameters, but only a parameter has "=" after its
+ * name. */
 static gboolean
 is_parameter (const char *item)
 {
@@ -81,7 +81,7 @@ weir_auth_challenge_clear (WeirAuthChallenge *challenge)
   *challenge = (WeirAuthChallenge){ .scheme = WEIR_SCHEME_NONE };
 }
 
-/* The hash of the NULL-terminated @parts, joined by colons. */
+/* Returns the hash of the NULL-terminated @parts, joined by colons. */
 static char *
 hash_parts (GHashTable *digest, const char *const *parts)
 {
@@ -99,7 +99,8 @@ append_quoted (GString *answer, const char *name, const char *value)
     soup_header_g_string_append_param_quoted (g_string_append (answer, ", "), name, value);
 }
 
-/* By RFC 7616, since libsoup knows only MD5. Each nonce is used once. */
+/* Answers as RFC 7616 says, because libsoup's own Digest knows only MD5. Each nonce is used
+ * once. */
 static char *
 answer_digest (GHashTable *digest, SoupMessage *message, const char *user, const char *password)
 {
@@ -143,7 +144,8 @@ weir_auth_challenge_answer (const WeirAuthChallenge *challenge,
                                ? answer_digest (challenge->digest, message, user, password)
                                : weir_auth_challenge_answer_basic (user, password);
 
-  /* Digest quotes the user's name as it is, line breaks and all. */
+  /* Digest quotes the user's name unchanged, so the name could carry line breaks into the
+   * header. */
   soup_message_headers_replace (soup_message_get_request_headers (message), "Authorization",
                                 g_strdelimit (value, "\r\n", ' '));
 }

@@ -8,17 +8,19 @@
 
 #include "weir-error.h"
 
-/* So few are not worth a short list. */
+/* A set of this few certificates is not worth a short list. */
 #define FEW 8
 
 struct _WeirCaCertificates
 {
-  GTlsDatabase *all;        /* Owned. */
-  GTlsDatabase *short_list; /* Owned; NULL where all are used. */
-  GString *needed;          /* Owned: the short list as PEM. */
+  GTlsDatabase *all; /* (owned) */
+  /* (owned) (nullable) The short list is NULL if the whole set is used. */
+  GTlsDatabase *short_list;
+  GString *needed; /* (owned) This is the short list in PEM format. */
 };
 
-/* A database that trusts nobody. GIO's own kind cannot be empty. */
+/* WeirNoCertificates is a database that trusts nobody. GIO's own kind of database cannot be
+ * empty. */
 #define WEIR_TYPE_NO_CERTIFICATES (weir_no_certificates_get_type ())
 G_DECLARE_FINAL_TYPE (WeirNoCertificates, weir_no_certificates, WEIR, NO_CERTIFICATES, GTlsDatabase)
 
@@ -60,7 +62,7 @@ close_memory (gpointer fd)
   g_free (fd);
 }
 
-/* GIO's own kind of database can only be made from a path. NULL on failure. */
+/* GIO's own kind of database can only be made from a path. Returns NULL on failure. */
 static GTlsDatabase *
 new_database_in_memory (const GString *pem)
 {
@@ -81,7 +83,8 @@ new_database_in_memory (const GString *pem)
   return database;
 }
 
-/* A connection parses the default database before libsoup can hand it another. */
+/* Empties the default database, because a connection parses that database before libsoup can hand
+ * it another. */
 static gpointer
 empty_default (gpointer backend)
 {
@@ -123,7 +126,8 @@ weir_ca_certificates_new (const char *ca_file, GError **error)
   GTlsDatabase *all = NULL;
   guint count = G_MAXUINT;
 
-  /* For the system's, g_tls_backend_get_default_database() might give the emptied one. */
+  /* g_tls_backend_get_default_database() might give the emptied database, so the back end is asked
+   * directly for the system's. */
   if (g_tls_backend_supports_tls (backend))
     all = ca_file != NULL ? load_file (ca_file, &count, error)
                           : G_TLS_BACKEND_GET_INTERFACE (backend)->get_default_database (backend);
@@ -200,7 +204,8 @@ weir_ca_certificates_learn (WeirCaCertificates *certificates,
       return TRUE;
     }
 
-  /* The whole set can know a chain without having its issuer, as when it holds the server's own. */
+  /* The whole set can trust a chain without having its issuer, as when it holds the server's own
+   * certificate. */
   if ((flaws & G_TLS_CERTIFICATE_UNKNOWN_CA) &&
       g_tls_database_verify_chain (certificates->all, chain,
                                    G_TLS_DATABASE_PURPOSE_AUTHENTICATE_SERVER, NULL, NULL,

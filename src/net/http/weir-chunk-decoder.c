@@ -30,7 +30,7 @@ add_digit (WeirChunkDecoder *chunks, char c)
   return WEIR_CHUNKS_SIZE;
 }
 
-/* The state after a byte that is not data. */
+/* Returns the state after a byte that is not data. */
 static WeirChunkDecoderState
 step (WeirChunkDecoder *chunks, char c)
 {

@@ -4,8 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Decodes HTTP's chunked coding. libsoup's own decoder takes a cut between chunks, or a size that
- * is no number, for the end of the body. */
+/* A WeirChunkDecoder decodes HTTP's chunked coding. libsoup's own decoder mistakes a cut between
+ * chunks, or a size that is not a number, for the end of the body. */
 
 typedef enum
 {
@@ -21,18 +21,18 @@ typedef enum
   WEIR_CHUNKS_BROKEN,
 } WeirChunkDecoderState;
 
-/* Starts as all zeroes. */
+/* A decoder starts as all zeroes. */
 typedef struct
 {
   WeirChunkDecoderState state;
-  guint64 left;   /* Of the current chunk. */
-  guint overhead; /* Bytes of framing since the last data. */
+  guint64 left;   /* This many bytes of the current chunk are still to come. */
+  guint overhead; /* This many bytes of framing have come since the last data. */
 } WeirChunkDecoder;
 
-/* Moves the data in @buffer to its start and returns how much there is. It stops at the end of
+/* Moves the data in @buffer to its start, and returns how much data there is. Stops at the end of
  * the body, or where the framing is broken. */
 gsize weir_chunk_decoder_decode (WeirChunkDecoder *chunks, guint8 *buffer, gsize size);
-/* Whether the last chunk has come, even if the trailers after it have not. */
+/* Returns whether the last chunk has come, even if the trailers after it have not. */
 gboolean weir_chunk_decoder_is_whole (const WeirChunkDecoder *chunks);
 
 G_END_DECLS

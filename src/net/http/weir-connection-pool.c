@@ -8,42 +8,46 @@
 #include "weir-http-failure.h"
 #include "weir-proxy.h"
 
-/* Idle connections beyond one for each request at once: room for the hosts that redirects lead to.
- */
+/* The pool keeps one idle connection for each request at once, and this many more for the hosts
+ * that redirects lead to. */
 #define SPARE_CONNECTIONS 32
 #define MAX_IDLE_TIME (60 * G_TIME_SPAN_SECOND)
 #define MAX_INTERIM_REPLIES 100
 
-/* Reference-counted: each connection holds it. */
+/* The pool is reference-counted, and each connection holds a reference. */
 struct _WeirConnectionPool
 {
-  GProxyResolver *proxies;          /* Owned; nullable. */
-  WeirCaCertificates *certificates; /* Owned; NULL until https is first needed. */
-  GQueue idle;                      /* WeirConnection, owned; the most recently used first. */
+  GProxyResolver *proxies; /* (owned) (nullable) */
+  /* (owned) (nullable) The certificates are loaded when https is first needed. */
+  WeirCaCertificates *certificates;
+  /* (owned) Each element is a WeirConnection, and the most recently used comes first. */
+  GQueue idle;
   guint n_out;
   guint most_out;
-  guint generation; /* Connections from an earlier one are not kept. */
+  guint generation; /* Connections from an earlier generation are not kept. */
 };
 
 struct _WeirConnection
 {
-  GList node; /* In the pool's idle queue. */
-  WeirConnectionPool *pool;
-  SoupSession *session;
-  char *origin;
+  GList node;               /* This node links the connection into the pool's idle queue. */
+  WeirConnectionPool *pool; /* (owned) */
+  SoupSession *session;     /* (owned) */
+  char *origin;             /* (owned) */
   gboolean direct;
   gboolean connected;
   guint generation;
   gint64 idle_since;
-  GTlsConnection *tls; /* Weak; nullable, as is the next. */
-  GSocket *socket;
+  GTlsConnection *tls; /* (unowned) (nullable) This is a weak pointer. */
+  GSocket *socket;     /* (unowned) (nullable) This is a weak pointer. */
 
-  /* For the request that is on its way. */
-  GCancellable *cancellable; /* Owned: follows the caller's, and stops what libsoup would not. */
-  GCancellable *callers;     /* Borrowed. */
+  /* The remaining members belong to the request that is on its way. */
+  /* (owned) This cancellable follows the caller's, and also stops a reply that libsoup would read
+   * without end. */
+  GCancellable *cancellable;
+  GCancellable *callers; /* (unowned) */
   gulong handler;
   guint interim_replies;
-  GError *error; /* Owned: why it was stopped. */
+  GError *error; /* (owned) (nullable) The error says why the request was stopped. */
 };
 
 static void
@@ -75,7 +79,7 @@ stop_request (WeirConnection *connection, GError *error)
   g_cancellable_cancel (connection->cancellable);
 }
 
-/* libsoup does not return to the main loop for as long as these keep coming. */
+/* libsoup does not return to the main loop for as long as interim replies keep coming. */
 static void
 on_interim_reply (WeirConnection *connection)
 {
@@ -90,17 +94,19 @@ on_headers (WeirConnection *connection, SoupMessage *message)
   SoupMessageHeaders *headers = soup_message_get_response_headers (message);
   guint status = soup_message_get_status (message);
 
-  /* libsoup would gather its whole body in memory. */
+  /* libsoup would gather the whole body of a 421 in memory. */
   if (status == SOUP_STATUS_MISDIRECTED_REQUEST)
     stop_request (connection, weir_http_failure_for_status (status));
 
-  /* These need no length to end, but libsoup closes the connection after any reply without one. */
+  /* A 204 or 304 needs no length, but libsoup closes the connection after any reply without a
+   * length. */
   if ((status == SOUP_STATUS_NOT_MODIFIED || status == SOUP_STATUS_NO_CONTENT) &&
       soup_message_headers_get_encoding (headers) == SOUP_ENCODING_EOF)
     soup_message_headers_set_encoding (headers, SOUP_ENCODING_NONE);
 }
 
-/* A proxy may fold two equal lengths into "3, 3", which libsoup refuses just after this. */
+/* A proxy may fold two equal lengths into "3, 3", which libsoup would refuse just after this
+ * handler. */
 static void
 on_status (SoupMessage *message)
 {
@@ -126,7 +132,7 @@ on_network_event (WeirConnection *connection, GSocketClientEvent event, GIOStrea
                         g_socket_connection_get_socket (G_SOCKET_CONNECTION (stream)));
 }
 
-/* Also called for the request that opens a proxy's tunnel. */
+/* This handler is also called for the request that opens a proxy's tunnel. */
 static void
 on_request_queued (WeirConnection *connection, SoupMessage *message)
 {
@@ -153,7 +159,8 @@ connection_new (WeirConnectionPool *pool, const WeirUrl *url, const char *origin
   connection->cancellable = g_cancellable_new ();
   g_signal_connect_swapped (connection->session, "request-queued", G_CALLBACK (on_request_queued),
                             connection);
-  /* It would unpack a .tar.gz that is labelled gzip, and accept a truncated one. */
+  /* libsoup's content decoder would unpack a .tar.gz that is labelled gzip, and accept a truncated
+   * file. */
   soup_session_remove_feature_by_type (connection->session, SOUP_TYPE_CONTENT_DECODER);
   if (connection->direct || pool->proxies != NULL)
     soup_session_set_proxy_resolver (connection->session,

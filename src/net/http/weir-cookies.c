@@ -9,7 +9,8 @@
 
 #define HTTP_ONLY_PREFIX "#HttpOnly_"
 
-/* Of the cookies that servers set. nginx and Apache refuse a header of more than 8 KB. */
+/* These limits apply to the cookies that servers set. nginx and Apache refuse a header of more than
+ * 8 KB. */
 #define MAX_HOST_BYTES 6000
 #define MAX_COOKIES 3000
 #define FIRST_COOKIES 10
@@ -24,7 +25,7 @@ enum
   FIELD_SECURE,
   FIELD_EXPIRY,
   FIELD_NAME,
-  FIELD_VALUE, /* Some programs leave it out when it is empty. */
+  FIELD_VALUE, /* Some programs leave the value out when it is empty. */
   N_FIELDS,
 };
 
@@ -40,7 +41,7 @@ is_flag (const char *field)
   return is_true (field) || g_ascii_strcasecmp (field, "FALSE") == 0;
 }
 
-/* The fields are set off by tabs, unless copying and pasting has turned those into spaces. */
+/* The fields are separated by tabs, unless copying and pasting has turned the tabs into spaces. */
 static GStrv
 split_fields (char *line)
 {
@@ -86,7 +87,7 @@ parse_line (char *line)
                        domain, fields[FIELD_PATH], -1);
   soup_cookie_set_secure (cookie, is_true (fields[FIELD_SECURE]));
 
-  /* A session cookie has none. One that is out of GDateTime's range is as good as none. */
+  /* A session cookie has no expiry. An expiry outside GDateTime's range counts as no expiry. */
   seconds = g_ascii_strtoll (fields[FIELD_EXPIRY], NULL, 10);
   if (seconds > 0)
     expiry = g_date_time_new_from_unix_utc (seconds);
@@ -192,8 +193,8 @@ get_received (SoupCookieJar *jar)
   return received;
 }
 
-/* One that must go for @host's cookies to fit in a request, or NULL. The first few stay, since
- * that is where a session's is. */
+/* Returns a cookie that must go for @host's cookies to fit in a request, or NULL. The first few
+ * cookies stay, since a session's cookie is usually among them. */
 static SoupCookie *
 find_surplus (GQueue *received, const char *host)
 {

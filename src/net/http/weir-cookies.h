@@ -4,14 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* A jar with the cookies of a cookies.txt. Fails only if @text has lines but no cookie. */
+/* Returns a jar with the cookies of a cookies.txt. Fails only if @text has lines but no cookie. */
 SoupCookieJar *weir_cookies_parse (const char *text, GError **error);
 
 /* A jar may be NULL, so that requests pay nothing until there is a cookie. */
 
-/* Adds the cookies that are due to @message, after any that it has already. */
+/* Adds the cookies in @jar that apply to @message, after any cookies that the message has
+ * already. */
 void weir_cookies_send (SoupCookieJar *jar, SoupMessage *message);
-/* Keeps those that the reply to @message sets, making the jar if need be. */
+/* Keeps the cookies that the reply to @message sets, and makes the jar if there is none. */
 void weir_cookies_receive (SoupCookieJar **jar, SoupMessage *message);
 
 G_END_DECLS

@@ -7,10 +7,10 @@
 
 typedef struct
 {
-  WeirBody *body;
+  WeirBody *body; /* (unowned) */
   WeirErrorTextFunc func;
-  gpointer user_data;
-  GSource *timer; /* Owned; nullable. */
+  gpointer user_data; /* (unowned) */
+  GSource *timer;     /* (owned) (nullable) */
   gsize size;
   char text[MAX_SIZE];
 } ErrorReading;
@@ -24,7 +24,7 @@ finish (gpointer data)
     g_source_destroy (reading->timer);
   g_clear_pointer (&reading->timer, g_source_unref);
 
-  /* Nothing may call back into what is about to be freed. */
+  /* The body must not call back into the reading, which is about to be freed. */
   reading->body->wait (reading->body, NULL, NULL);
   reading->func (reading->size > 0 ? g_strndup (reading->text, reading->size) : NULL, reading->body,
                  reading->user_data);

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Reads the start of an error's body, for as long as that is worth waiting for. */
+/* This module reads the start of the body of a failed reply, but waits only briefly for it. */
 
 /* Takes over @text, which is nullable, and gets @body back. */
 typedef void (*WeirErrorTextFunc) (char *text, WeirBody *body, gpointer user_data);

@@ -9,7 +9,7 @@
 #include "weir-error.h"
 #include "weir-http-failure.h"
 
-/* How much of an unwanted body is worth reading to save its connection. */
+/* Up to this much of an unwanted body is read, to keep its connection usable. */
 #define MAX_LEFTOVER (32 * 1024)
 #define LINE_END ((gint64) strlen ("\r\n"))
 
@@ -17,27 +17,29 @@ typedef struct
 {
   WeirBody parent;
 
-  SoupMessage *message;        /* Owned. */
-  GInputStream *stream;        /* Owned. This and the next two are NULL once the body is over. */
-  WeirConnection *connection;  /* Owned. */
-  GPollableInputStream *input; /* Borrowed: the stream or, for chunks, what lies beneath it. */
+  SoupMessage *message;       /* (owned) */
+  GInputStream *stream;       /* (owned) (nullable) The stream is NULL once the body is over. */
+  WeirConnection *connection; /* (owned) (nullable) The connection is NULL once the body is over. */
+  /* (unowned) (nullable) This is the stream to read from. For chunks, it lies beneath libsoup's
+   * decoder. */
+  GPollableInputStream *input;
 
   gboolean chunked;
   WeirChunkDecoder chunks;
-  gint64 length; /* Or -1. */
+  gint64 length; /* The length is -1 if it is not known. */
   gint64 received;
   gboolean unconfirmed;
-  GError *error; /* Owned: why it is over, if not for being whole. */
+  GError *error; /* (owned) (nullable) The error says why the body ended before it was whole. */
 
   gboolean drained; /* The last read found nothing more. */
-  GSource *wait;    /* Owned; nullable. */
+  GSource *wait;    /* (owned) (nullable) */
   WeirBodyFunc wait_func;
-  gpointer wait_data;
+  gpointer wait_data; /* (unowned) */
 } HttpBody;
 
-/* libsoup takes a close after any header line for the end of the headers. The only trace is in
- * its count of their bytes: this is how many more came than the lines account for, if they were
- * written in the usual way. */
+/* libsoup mistakes a close after any header line for the end of the headers. The only trace is in
+ * its count of header bytes. This function returns how many more bytes came than the lines account
+ * for, if they were written in the usual way. */
 static gint64
 count_bytes_after_headers (SoupMessage *message)
 {
@@ -68,7 +70,7 @@ weir_http_body_check_headers (SoupMessage *message)
   return count_bytes_after_headers (message) == 0 ? new_cut_headers_error () : NULL;
 }
 
-/* Several Content-Length headers must agree; libsoup would believe the last. */
+/* Several Content-Length headers must agree, although libsoup would believe the last. */
 static gboolean
 parse_length (SoupMessageHeaders *headers, gint64 *length)
 {
@@ -87,8 +89,8 @@ parse_length (SoupMessageHeaders *headers, gint64 *length)
   return values[0] != NULL;
 }
 
-/* Not by soup_message_headers_get_encoding(), which in some versions lets "identity" hide a length.
- */
+/* This function avoids soup_message_headers_get_encoding(), which in some versions lets "identity"
+ * hide a length. */
 static gboolean
 read_framing (HttpBody *body)
 {
@@ -115,8 +117,9 @@ look_beneath (GInputStream *stream, const char *type)
   return g_filter_input_stream_get_base_stream (G_FILTER_INPUT_STREAM (stream));
 }
 
-/* libsoup takes cut or garbled chunks for the end of the body, so those are read from beneath its
- * decoder. That is none of its public API: anything unexpected there gives NULL. */
+/* libsoup mistakes cut or garbled chunks for the end of the body, so chunks are read from beneath
+ * its decoder. Those layers are not public API, so this function returns NULL if it finds anything
+ * unexpected. */
 static GPollableInputStream *
 find_input (GInputStream *stream, gboolean chunked)
 {
@@ -127,7 +130,8 @@ find_input (GInputStream *stream, gboolean chunked)
   return G_IS_POLLABLE_INPUT_STREAM (stream) ? G_POLLABLE_INPUT_STREAM (stream) : NULL;
 }
 
-/* libsoup keeps a connection only if it has seen the end itself. Returns whether it has. */
+/* libsoup keeps a connection only if it has seen the end of the body itself. Returns whether
+ * libsoup has seen it now. */
 static gboolean
 show_end (HttpBody *body)
 {
@@ -151,7 +155,7 @@ let_go (HttpBody *body, gboolean at_end)
   g_clear_object (&body->stream);
   body->input = NULL;
 
-  /* A server that counts connections may go on refusing this one, while others are welcome. */
+  /* A server that counts connections may go on refusing this connection while it serves others. */
   if (at_end && !weir_http_failure_is_refusal (soup_message_get_status (body->message)))
     weir_connection_keep (connection, soup_message_is_keepalive (body->message));
   else
@@ -183,7 +187,8 @@ on_closed (HttpBody *body)
 {
   if (body->length >= 0 || (body->chunked && !weir_chunk_decoder_is_whole (&body->chunks)))
     fail (body, new_cut_body_error (body));
-  /* Nothing else vouches for an empty body without a length, so any doubt makes it a cut. */
+  /* Only the headers vouch for an empty body without a length, so any doubt about them counts as a
+   * cut. */
   else if (!body->chunked && body->received == 0 &&
            count_bytes_after_headers (body->message) != LINE_END)
     fail (body, new_cut_headers_error ());
@@ -207,7 +212,7 @@ on_received (HttpBody *body, guint8 *buffer, gsize count)
   return count;
 }
 
-/* TLS yields one record of 16 KiB at a time, and the disk is better served by more. */
+/* TLS yields one record of 16 KiB at a time, and the disk is better served by larger writes. */
 static gsize
 read_what_has_arrived (HttpBody *body, guint8 *buffer, gsize size)
 {
@@ -267,7 +272,8 @@ read_body (WeirBody *base, guint8 *buffer, gsize size, GError **error)
   HttpBody *body = (HttpBody *) base;
   gsize count = read_what_has_arrived (body, buffer, size);
 
-  /* What came before a cut is handed over first, so that it can be resumed from. */
+  /* The bytes that came before a cut are handed over first, so that the download can resume after
+   * them. */
   if (count > 0)
     return (gssize) count;
   if (body->stream != NULL)
@@ -319,7 +325,8 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
   g_source_attach (body->wait, g_main_context_get_thread_default ());
 }
 
-/* Error pages and chunks often follow a HEAD all the same, and would be read as the next reply. */
+/* Some servers send an error page or chunks even after a HEAD, which would be read as the next
+ * reply. */
 static gboolean
 may_have_stray_body (SoupMessage *message)
 {
@@ -329,8 +336,8 @@ may_have_stray_body (SoupMessage *message)
                                          "Transfer-Encoding") != NULL);
 }
 
-/* Two headers without a space after the colon count like headers that were cut. Those were not if
- * the connection is still open, or if they come the same way twice. */
+/* Two headers without a space after the colon give the same count as headers that were cut. The
+ * headers are whole if the connection is still open, or if they come the same way twice. */
 static void
 end_empty_body (HttpBody *body)
 {

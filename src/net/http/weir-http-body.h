@@ -5,17 +5,20 @@
 
 G_BEGIN_DECLS
 
-/* The body of the reply to @message, whose true end can be told from a cut. Takes @connection, even
- * if it fails, and keeps it for reuse if the body is read to its end or little is left of it. */
+/* Returns the body of the reply to @message. Unlike libsoup's stream, this body tells its true end
+ * from a cut connection.
+ *
+ * Takes over @connection, even on failure. The connection is kept for reuse if the body is read to
+ * its end, or if little of the body is left. */
 WeirBody *weir_http_body_new (SoupMessage *message,
                               GInputStream *stream,
                               WeirConnection *connection,
                               GError **error);
 
-/* Or -1. */
+/* Returns the length of the body, or -1 if it is not known. */
 gint64 weir_http_body_get_length (WeirBody *body);
 
-/* Whether only the close of the connection marks the end. */
+/* Returns whether only the close of the connection marks the end. */
 gboolean weir_http_body_is_unframed (WeirBody *body);
 
 /* Returns an error if the headers of the reply to @message lack the empty line that ends them. */

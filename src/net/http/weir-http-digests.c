@@ -4,11 +4,12 @@
 
 #include "weir-checksum.h"
 
-/* A header holds one value of its algorithm or, with none, a list of "algorithm=value". */
+/* A header with an algorithm holds one value. A header without one holds a list of
+ * "algorithm=value". */
 static const struct
 {
-  const char *name;
-  const char *algorithm;
+  const char *name;      /* (unowned) */
+  const char *algorithm; /* (unowned) (nullable) */
   gboolean also_on_parts;
 } sources[] = {
   { "Repr-Digest", NULL, TRUE },
@@ -62,8 +63,8 @@ has (SoupMessageHeaders *headers, const char *name, const char *value)
   return given != NULL && (value == NULL || g_ascii_strcasecmp (given, value) == 0);
 }
 
-/* Not under a key of the customer's, nor in a directory bucket. That of an upload in parts ends in
- * "-N", which no MD5 does. */
+/* Amazon's ETag is an MD5, except under a customer's key and in a directory bucket. The ETag of an
+ * upload in parts ends in "-N", so it is never mistaken for an MD5. */
 static gboolean
 is_etag_md5 (SoupMessageHeaders *headers)
 {
@@ -93,7 +94,8 @@ weir_http_digests_read (char **digest, SoupMessageHeaders *headers, gboolean is_
   const char *name;
   const char *value;
 
-  /* Google's are of what it stores, which it may have unpacked for us. */
+  /* Google's checksums describe the stored file, which Google may have unpacked before sending
+   * it. */
   if (has (headers, "x-goog-stored-content-encoding", "gzip") &&
       !has (headers, "Content-Encoding", "gzip"))
     return;

@@ -16,42 +16,49 @@
 #include "weir-secrets.h"
 #include "weir-verbose.h"
 
-/* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
+/* A sign-in rightly comes back to a URL that it has visited, so only a count can detect a loop. */
 #define MAX_REDIRECTS 20
-/* For one hop: enough for the login in the URL by two schemes, and then a stored one. */
+/* One hop may answer this many challenges: the login in the URL by two schemes, and then a stored
+ * login. */
 #define MAX_ANSWERS 3
 
-/* A URL on the way. Both are owned. */
+/* A Hop is one URL on the way to the reply: either the first URL or the target of a redirect. */
 typedef struct
 {
-  WeirUrl *url;
-  char *origin;
-  char *text; /* (owned) This is the URL as text, without its login. */
+  WeirUrl *url; /* (owned) */
+  char *origin; /* (owned) */
+  char *text;   /* (owned) This is the URL as text, without its login. */
 } Hop;
 
 typedef struct
 {
-  WeirHttpState *shared; /* Borrowed from the task's source. */
-  GTask *task;           /* Owned. */
-  WeirRequest request;   /* (owned) A redirect may change its method and drop its body. */
+  /* (unowned) The transport owns the state, and the task keeps the transport alive. */
+  WeirHttpState *shared;
+  GTask *task;         /* (owned) */
+  WeirRequest request; /* (owned) A redirect may change its method and drop its body. */
   WeirReplyFacts facts;
 
   Hop first;
-  Hop redirected; /* Empty until there is a redirect. */
-  Hop *hop;       /* One of those two. */
+  Hop redirected; /* This hop is empty until there is a redirect. */
+  Hop *hop;       /* (unowned) The current hop is either @first or @redirected. */
   guint redirects;
-  gboolean downgraded;          /* A redirect has led from https to http. */
-  SoupCookieJar *plain_cookies; /* Owned; nullable. The only ones that an exposed hop gets. */
+  gboolean downgraded; /* A redirect has led from https to http. */
+  /* (owned) (nullable) A hop that anyone on the network can read gets only these cookies. */
+  SoupCookieJar *plain_cookies;
 
-  gboolean closed_range; /* The server has passed over an open one. */
+  /* The range names its last byte, because the server ignored an open range. */
+  gboolean closed_range;
 
-  WeirAuthChallenge challenge; /* What this hop has asked for. */
+  WeirAuthChallenge challenge; /* The current hop has asked for this kind of login. */
   guint answers;
-  WeirWithholding withheld_login; /* Why a login in .netrc does not go to this hop. */
+  /* This says why a login in .netrc does not go to the current hop. */
+  WeirWithholding withheld_login;
 
-  SoupMessage *message;       /* Owned: the latest. */
-  WeirConnection *connection; /* Owned while the message is on its way. */
-  WeirLogin *login;           /* Likewise, if the message carries one. */
+  SoupMessage *message; /* (owned) (nullable) This is the latest message. */
+  /* (owned) (nullable) The connection is held while the message is on its way. */
+  WeirConnection *connection;
+  /* (owned) (nullable) The login is held while a message that carries it is on its way. */
+  WeirLogin *login;
 } Exchange;
 
 static void send_request (Exchange *exchange);
@@ -78,7 +85,7 @@ hop_set (Hop *hop, const char *text, GError **error)
   return TRUE;
 }
 
-/* Takes either @body or @error. */
+/* Takes over either @body or @error. */
 static void
 finish (Exchange *exchange, WeirBody *body, GError *error)
 {
@@ -111,7 +118,8 @@ on_error_text (char *text, WeirBody *body, gpointer user_data)
   finish (exchange, body, NULL);
 }
 
-/* Takes @body. The nullable @explanation adds to a status that is a failure. */
+/* Takes over @body. If the status is a failure, the nullable @explanation is added to its
+ * message. */
 static void
 finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
 {
@@ -139,7 +147,7 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
     finish (exchange, body, NULL);
 }
 
-/* Whose secrets a hop may have */
+/* ---- Which secrets a hop may have ---- */
 
 static gboolean
 is_at_first_origin (const Exchange *exchange)
@@ -162,7 +170,8 @@ get_route (const Exchange *exchange)
   return route;
 }
 
-/* Whether anyone on the network can read this hop, although the user never asked for that. */
+/* Returns whether anyone on the network can read this hop, although the user never asked for
+ * that. */
 static gboolean
 is_exposed (const Exchange *exchange)
 {
@@ -179,7 +188,7 @@ get_fixed_headers (const Exchange *exchange)
   return weir_request_headers_get (&exchange->shared->headers, exchange->hop->url, &route);
 }
 
-/* NULL unless a header or a login was withheld from this hop. */
+/* Returns why a header or a login was withheld from this hop, or NULL if nothing was. */
 static char *
 explain_withholding (const Exchange *exchange)
 {
@@ -220,13 +229,14 @@ choose_login (Exchange *exchange, gboolean *turned_down)
     .asked = exchange->challenge.scheme,
   };
 
-  /* A login is judged by one try, and some servers take none with HEAD. */
+  /* A HEAD carries no login, because a login is judged by one try and some servers accept none with
+   * HEAD. */
   if (has_custom_authorization (exchange) || weir_request_is_head (&exchange->request))
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
 
-/* Replies */
+/* ---- Replies ---- */
 
 static gboolean
 is_redirect (guint status)
@@ -408,7 +418,7 @@ on_reply (Exchange *exchange, WeirBody *body)
       return;
     }
 
-  /* A form in answer to a login that nobody asked for is that host's way of turning it down. */
+  /* If a host answers an unasked login with a form, that is its way of turning the login down. */
   if (exchange->login != NULL && exchange->challenge.scheme == WEIR_SCHEME_NONE &&
       status == SOUP_STATUS_OK && !is_at_first_origin (exchange) &&
       g_strcmp0 (soup_message_headers_get_content_type (headers, NULL), "text/html") == 0)
@@ -433,7 +443,8 @@ was_sent (SoupMessage *message)
   return soup_message_metrics_get_request_start (soup_message_get_metrics (message)) != 0;
 }
 
-/* @cause is NULL if a proxy refused the tunnel: libsoup passes its status off as the server's. */
+/* @cause is NULL if a proxy refused the tunnel, because libsoup passes the proxy's status off as
+ * the server's. */
 static GError *
 describe_failure (const Exchange *exchange, const GError *cause)
 {
@@ -477,7 +488,8 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  /* The URL's own host has answered, and must not be given up on for another's fault. */
+  /* The URL's own host has answered, and must not be given up on because another host is
+   * unreachable. */
   if (error != NULL && error->code == WEIR_ERROR_UNREACHABLE && !is_at_first_origin (exchange))
     error->code = WEIR_ERROR_TEMPORARY;
   g_clear_pointer (&exchange->connection, weir_connection_drop);
@@ -489,7 +501,7 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
     send_request (exchange);
 }
 
-/* Requests */
+/* ---- Requests ---- */
 
 static SoupMessage *
 new_message (const WeirUrl *url, const WeirRequest *request)
@@ -504,7 +516,8 @@ new_message (const WeirUrl *url, const WeirRequest *request)
     soup_message_set_request_body_from_bytes (message, NULL, request->body);
 
   soup_message_set_flags (message, SOUP_MESSAGE_NO_REDIRECT | SOUP_MESSAGE_COLLECT_METRICS);
-  /* If the session had none at all, it would gather the body of a 401 in memory. */
+  /* The feature is disabled and not removed, because a session without it would gather the body of
+   * a 401 in memory. */
   soup_message_disable_feature (message, SOUP_TYPE_AUTH_MANAGER);
 #if SOUP_CHECK_VERSION(3, 4, 0)
   soup_message_set_force_http1 (message, TRUE);

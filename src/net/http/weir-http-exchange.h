@@ -7,12 +7,12 @@
 
 G_BEGIN_DECLS
 
-/* What all of a transport's requests share. The transport owns it. */
+/* WeirHttpState holds what all of a transport's requests share. The transport owns it. */
 typedef struct
 {
-  WeirConnectionPool *pool;
-  WeirLogins *logins;
-  SoupCookieJar *cookies; /* Nullable. */
+  WeirConnectionPool *pool; /* (owned) */
+  WeirLogins *logins;       /* (owned) */
+  SoupCookieJar *cookies;   /* (owned) (nullable) */
   WeirRequestHeaders headers;
 } WeirHttpState;
 

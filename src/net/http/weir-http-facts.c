@@ -7,8 +7,8 @@
 #include "weir-http-failure.h"
 #include "weir-http-waits.h"
 
-/* A validator is what If-Range can take. Behind it, each after a tab, come a weak ETag and a
- * Content-Encoding if there were any, since those tell versions apart too. */
+/* A validator starts with a value that If-Range can take. A weak ETag and a Content-Encoding
+ * follow, each after a tab, if the reply had them, since they also tell versions apart. */
 
 static const char *
 get (SoupMessageHeaders *headers, const char *name)
@@ -35,7 +35,7 @@ read_coding (WeirReplyFacts *facts, SoupMessageHeaders *headers)
       else if (g_str_equal (word, "deflate"))
         coding = WEIR_CODING_DEFLATE;
 
-      /* GLib cannot undo two in one go. */
+      /* GLib cannot undo two codings in one go. */
       if (coding != WEIR_CODING_NONE)
         facts->coding = facts->coding == WEIR_CODING_NONE ? coding : WEIR_CODING_OTHER;
     }
@@ -80,7 +80,7 @@ weir_http_facts_is_same_version (SoupMessageHeaders *headers, const char *valida
   by_tag = dup_version (headers, &facts, FALSE);
   by_date = dup_version (headers, &facts, TRUE);
 
-  /* One that recorded a date and nothing else has no tag to contradict. */
+  /* A validator that recorded only a date has no ETag that the reply could contradict. */
   return g_strcmp0 (by_tag, validator) == 0 || g_strcmp0 (by_date, validator) == 0 ||
          (facts.coding_name == NULL && g_strcmp0 (get (headers, "Last-Modified"), validator) == 0);
 }
@@ -96,7 +96,7 @@ leaves_date_unsaid (SoupMessageHeaders *headers, const WeirReplyFacts *facts, co
          facts->coding_name == NULL;
 }
 
-/* Some APIs count other things than bytes in this header. */
+/* Some APIs count things other than bytes in Content-Range. */
 static gboolean
 has_byte_range (SoupMessageHeaders *headers)
 {
@@ -140,7 +140,7 @@ fit_part (WeirReplyFacts *facts,
   if (!soup_message_headers_get_content_range (headers, &first, &last, &total))
     return WEIR_FIT_NOWHERE;
 
-  /* If it leaves the length open, only the end of the file as it was known will do. */
+  /* If the reply leaves the length open, the part must end where the file was known to end. */
   if (total < 0 && first > 0 && last + 1 == request->length)
     total = request->length;
   if (first < 0 || last < first || total <= last ||
@@ -188,7 +188,8 @@ weir_http_facts_read (WeirReplyFacts *facts,
     facts->is_unchanged = status == SOUP_STATUS_NOT_MODIFIED ||
                           (SOUP_STATUS_IS_SUCCESSFUL (status) &&
                            weir_http_facts_is_same_version (headers, request->validator));
-  if (status == SOUP_STATUS_NOT_MODIFIED && request->wants == WEIR_WANT_METADATA && facts->is_unchanged)
+  if (status == SOUP_STATUS_NOT_MODIFIED && request->wants == WEIR_WANT_METADATA &&
+      facts->is_unchanged)
     return;
 
   /* Only an empty file has no first byte. */
@@ -222,8 +223,8 @@ weir_http_facts_read (WeirReplyFacts *facts,
       (is_part || !soup_message_headers_header_equals (headers, "Accept-Ranges", "none"));
   if (is_part)
     facts->fit = fit_part (facts, headers, body_length, request);
-  /* Others do not even mark a part. Unless it is as long as the file was, only a plain request
-   * tells that from a file that has changed. */
+  /* Some servers do not mark a part at all. Unless the body is as long as the file was, only a
+   * plain request can tell such a part from a file that has changed. */
   else if (request->offset > 0 && (body_length < 0 || body_length != request->length))
     facts->fit = WEIR_FIT_DOUBTFUL;
   else
@@ -259,11 +260,11 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirRequest *reque
   soup_message_headers_replace (headers, "If-Range", key);
 }
 
-/* As browsers do, it decodes escapes in a plain filename too. */
+/* Escapes are decoded in a plain filename too, as browsers do. */
 char *
 weir_http_facts_dup_name (const char *disposition)
 {
-  /* This decodes filename* and lets it win over filename. */
+  /* libsoup decodes filename* and lets it win over filename. */
   GHashTable *parameters = soup_header_parse_semi_param_list (disposition);
   g_autofree char *name = g_strdup (g_hash_table_lookup (parameters, "filename"));
   g_autofree char *unescaped =

@@ -15,17 +15,19 @@ void weir_http_facts_read (WeirReplyFacts *facts,
                            gint64 body_length,
                            const WeirRequest *request);
 
-/* Asks for the rest of the file, if @request does. A @closed range names its last byte. */
+/* Adds the headers that ask for the part of the file that @request wants. A @closed range names its
+ * last byte. */
 void weir_http_facts_ask_range (SoupMessageHeaders *headers,
                                 const WeirRequest *request,
                                 gboolean closed);
 
 gboolean weir_http_facts_is_same_version (SoupMessageHeaders *headers, const char *validator);
 
-/* The name in a Content-Disposition header, not yet made safe; or NULL. */
+/* Returns the name in a Content-Disposition header, or NULL. The name has not been made safe. */
 char *weir_http_facts_dup_name (const char *disposition);
 
-/* Where a redirect from @url leads, or NULL. S3 names only the region that a bucket is in. */
+/* Returns where a redirect from @url leads, or NULL. A redirect from S3 names only the region that
+ * a bucket is in. */
 char *weir_http_facts_dup_location (SoupMessageHeaders *headers, const WeirUrl *url);
 
 G_END_DECLS

@@ -15,7 +15,7 @@ typedef struct
   GQuark (*domain) (void);
   int code;
   WeirError kind;
-  const char *words;
+  const char *words; /* (unowned) */
 } Cause;
 
 static const Cause connect_causes[] = {
@@ -57,11 +57,12 @@ static const Cause transit_causes[] = {
     N_ ("the server wants a client certificate, which is not supported") },
 };
 
-/* In order of what is most worth knowing: trusting a CA mends none of the others. */
+/* The flaw that is most worth knowing comes first. Trusting a CA does not mend the flaws listed
+ * above that one. */
 static const struct
 {
   GTlsCertificateFlags flaw;
-  const char *words;
+  const char *words; /* (unowned) */
 } certificate_flaws[] = {
   { G_TLS_CERTIFICATE_REVOKED, N_ ("certificate revoked") },
   { G_TLS_CERTIFICATE_EXPIRED, N_ ("certificate expired") },
@@ -73,11 +74,11 @@ static const struct
   { G_TLS_CERTIFICATE_INSECURE, N_ ("certificate uses an insecure algorithm") },
 };
 
-/* Those that libsoup has no name for, or an outdated one. */
+/* libsoup has no phrase for these statuses, or an outdated phrase. */
 static const struct
 {
   guint status;
-  const char *phrase;
+  const char *phrase; /* (unowned) */
 } phrases[] = {
   { 413, "Content Too Large" },
   { 414, "URI Too Long" },

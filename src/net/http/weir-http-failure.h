@@ -4,18 +4,19 @@
 
 G_BEGIN_DECLS
 
-/* What went wrong on the network, as a WEIR_ERROR in plain words. Nothing that a server wrote
- * gets into these messages. */
+/* These functions describe what went wrong on the network, as a WEIR_ERROR in plain words. Nothing
+ * that a server wrote gets into the messages. */
 
-/* For a @cause that came before any request was sent. @flaws are those of the certificate. */
+/* Describes a @cause that came before any request was sent. @flaws are the flaws of the
+ * certificate. */
 GError *weir_http_failure_to_connect (const GError *cause, GTlsCertificateFlags flaws);
-/* For a @cause that came while a request or its reply was on the way. */
+/* Describes a @cause that came while a request or its reply was on the way. */
 GError *weir_http_failure_in_transit (const GError *cause);
-/* Whether @status asks for fewer requests. */
+/* Returns whether @status asks for fewer requests. */
 gboolean weir_http_failure_is_refusal (guint status);
-/* "404 Not Found". */
+/* Describes @status with a message such as "404 Not Found". */
 GError *weir_http_failure_for_status (guint status);
-/* For the @status with which a proxy refused to connect. */
+/* Describes the @status with which a proxy refused to connect. */
 GError *weir_http_failure_for_tunnel (guint status);
 
 G_END_DECLS

@@ -17,17 +17,17 @@ struct _WeirHttpTransport
   WeirHttpState state;
 };
 
-/* Each pointer is owned and nullable, and counts only if its option has changed. */
+/* An Access holds what the options name. Each pointer counts only if its option has changed. */
 typedef struct
 {
   gboolean new_proxies;
-  GProxyResolver *proxies;
+  GProxyResolver *proxies; /* (owned) (nullable) */
   gboolean new_certificates;
-  WeirCaCertificates *certificates;
+  WeirCaCertificates *certificates; /* (owned) (nullable) */
   gboolean new_netrc;
-  WeirNetrc *netrc;
+  WeirNetrc *netrc; /* (owned) (nullable) */
   gboolean new_cookies;
-  SoupCookieJar *cookies;
+  SoupCookieJar *cookies; /* (owned) (nullable) */
   WeirRequestHeaders headers;
 } Access;
 
@@ -55,7 +55,7 @@ load_cookies (const char *path, GError **error)
   return jar;
 }
 
-/* Where the next error goes: only the first is kept. */
+/* Returns the place for the next error, so that only the first error is kept. */
 static GError **
 if_first (GError **problem)
 {

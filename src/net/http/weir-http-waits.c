@@ -4,7 +4,8 @@
 
 #include "weir-http-failure.h"
 
-/* A number of seconds above this is a Unix time, and above that one in milliseconds. */
+/* From these values on, a number is a Unix time in seconds or in milliseconds, and not a length of
+ * time. */
 #define FIRST_UNIX_SECOND 1e9
 #define FIRST_UNIX_MILLISECOND 1e12
 
@@ -28,7 +29,8 @@ weir_http_waits_get_now (SoupMessageHeaders *headers)
   return now >= 0 ? now : g_get_real_time () / G_USEC_PER_SEC;
 }
 
-/* From seconds, a Unix time or a date; else -1. */
+/* Returns the wait in @text, which holds seconds, a Unix time or a date. Returns -1 for anything
+ * else. */
 static gint64
 parse_wait (const char *text, SoupMessageHeaders *headers)
 {
@@ -69,7 +71,8 @@ consider (WeirAllowance *best, const char *left, const char *reset, SoupMessageH
     *best = found;
 }
 
-/* "files";r=0;t=280, or in earlier drafts limit=100, remaining=0, reset=280. */
+/* Reads fields such as "files";r=0;t=280. Earlier drafts write limit=100, remaining=0,
+ * reset=280. */
 static void
 consider_fields (WeirAllowance *best, const char *fields, SoupMessageHeaders *headers)
 {
@@ -122,7 +125,8 @@ weir_http_waits_read (SoupMessageHeaders *headers, guint status)
   gboolean refusal = weir_http_failure_is_refusal (status);
   gint64 wait = value != NULL ? parse_wait (value, headers) : -1;
 
-  /* Zenodo and its kin put the end of the allowance's period in Retry-After, on every reply. */
+  /* Zenodo and similar servers put the end of the allowance's period in Retry-After, on every
+   * reply. */
   if (allowance.reset > 0 && !refusal && status != SOUP_STATUS_ACCEPTED &&
       (allowance.left > 0 || status != SOUP_STATUS_FORBIDDEN))
     return -1;

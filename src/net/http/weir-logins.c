@@ -1,27 +1,29 @@
 #include "weir-logins.h"
 
-/* A login that has worked may still be refused for some files. After this many in a row it is
- * more likely that the password has changed. */
+/* A login that has worked may still be refused for some files. After this many refusals in a row,
+ * the password has more likely changed. */
 #define MAX_STRIKES 32
-/* A list can have another login in every URL. */
+/* The number of logins is bounded, because a list can have a different login in every URL. */
 #define MAX_REMEMBERED 4096
 
 struct _WeirLogins
 {
-  WeirNetrc *netrc;  /* Owned; nullable. */
-  GHashTable *given; /* Origin to a GStrv of user and password. */
-  GHashTable *known; /* Origin, user and password, joined, to a WeirLogin. */
+  WeirNetrc *netrc; /* (owned) (nullable) */
+  /* (owned) The table maps an origin to a GStrv of the user and password that were typed. */
+  GHashTable *given;
+  GHashTable *known; /* (owned) The table maps an origin, a user and a password to a WeirLogin. */
 };
 
-/* Reference-counted. */
+/* A login is reference-counted. */
 struct _WeirLogin
 {
-  char *user;
-  char *password;
+  char *user;     /* (owned) */
+  char *password; /* (owned) */
   gboolean accepted;
-  gboolean only_if_asked; /* Unasked, it would go in the clear, or be turned down again. */
-  guint strikes;          /* Refusals since it was last accepted. */
-  GCancellable *trial;    /* Owned; set while a request tries it. */
+  /* Sent without a challenge, the password would go in the clear or be turned down again. */
+  gboolean only_if_asked;
+  guint strikes;       /* The login has been refused this many times since it was last accepted. */
+  GCancellable *trial; /* (owned) (nullable) The trial is set while a request tries the login. */
 };
 
 static void
@@ -70,7 +72,8 @@ find_entry (WeirLogins *logins, const WeirVisit *visit)
                                      visit->withheld);
 }
 
-/* Some login hosts show a form and never ask. One that .netrc names may be told all the same. */
+/* Some login hosts show a form and never send a challenge. A host that .netrc names gets its login
+ * anyway, over https. */
 static gboolean
 is_named_over_https (WeirLogins *logins, const WeirVisit *visit)
 {
@@ -93,7 +96,7 @@ find_in_url (WeirLogins *logins, const WeirVisit *visit)
   return find (logins, visit->origin, visit->user, password, TRUE);
 }
 
-/* The login that the user typed for this origin, else the one in .netrc. */
+/* Returns the login that the user typed for this origin, or else the login in .netrc. */
 static WeirLogin *
 find_stored (WeirLogins *logins, const WeirVisit *visit)
 {

@@ -28,13 +28,13 @@ dup_proxy_uri (const char *value)
 {
   if (weir_url_scheme_length (value) == 0)
     return g_strconcat ("http://", value, NULL);
-  /* curl's way to ask for what GIO does anyway: the proxy looks up the names. */
+  /* "socks5h" is curl's way to have the proxy look up names, which GIO does anyway. */
   if (g_str_has_prefix (value, "socks5h:"))
     return g_strconcat ("socks5:", strchr (value, ':') + 1, NULL);
   return g_strdup (value);
 }
 
-/* curl's defaults. */
+/* Adds curl's default port to a @uri that has no port. */
 static char *
 dup_with_port (const char *uri)
 {
@@ -119,7 +119,7 @@ on_starting (SoupMessage *message, gpointer user_data)
   SoupMessageHeaders *headers = soup_message_get_request_headers (message);
   g_autofree char *value = NULL;
 
-  /* Any other kind of proxy would pass the header on to the server. */
+  /* Any proxy other than an HTTP proxy would pass the header on to the server. */
   if (proxy == NULL || !g_str_equal (g_proxy_address_get_protocol (proxy), "http") ||
       g_proxy_address_get_username (proxy) == NULL)
     return;
@@ -132,7 +132,7 @@ on_starting (SoupMessage *message, gpointer user_data)
 static void
 on_request_queued (SoupSession *session, SoupMessage *message, gpointer user_data)
 {
-  /* The proxy sees the request for a tunnel, but not those inside it. */
+  /* The proxy sees the request for a tunnel, but not the requests inside the tunnel. */
   if (soup_message_get_method (message) == SOUP_METHOD_CONNECT ||
       g_str_equal (g_uri_get_scheme (soup_message_get_uri (message)), "http"))
     g_signal_connect (message, "starting", G_CALLBACK (on_starting), NULL);

@@ -21,7 +21,7 @@ add_custom (SoupMessageHeaders *custom, SoupMessageHeaders *defaults, const char
   g_autofree char *joined = NULL;
 
   soup_message_headers_remove (defaults, name);
-  /* The last two announce a body, which a server would wait for in vain. */
+  /* Content-Length and Transfer-Encoding announce a body, which a server would wait for in vain. */
   if (value[0] == '\0' || is_named (name, "Content-Length") || is_named (name, "Transfer-Encoding"))
     return;
 

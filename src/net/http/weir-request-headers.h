@@ -8,23 +8,27 @@
 
 G_BEGIN_DECLS
 
-/* The headers that do not change from one request to the next. */
+/* WeirRequestHeaders holds the headers that do not change from one request to the next. */
 typedef struct
 {
-  SoupMessageHeaders *common; /* Owned: for any origin. */
-  GStrv custom;               /* Owned: those of the user's that can be sent. */
-  GHashTable *own;            /* Owned: which of those apply, as a string → SoupMessageHeaders. */
+  SoupMessageHeaders *common; /* (owned) These headers go to any origin. */
+  GStrv custom;               /* (owned) These are the user's headers that are valid. */
+  /* (owned) The table caches SoupMessageHeaders, under a string that marks which of the user's
+   * headers apply. */
+  GHashTable *own;
 } WeirRequestHeaders;
 
-/* Replaces what @headers held. Those that cannot be sent are left out, and set @error. */
+/* Replaces what @headers held. A header that cannot be sent is left out, and sets @error. */
 gboolean weir_request_headers_configure (WeirRequestHeaders *headers,
                                          const WeirOptions *options,
                                          GError **error);
-/* Borrowed: with those of the user's headers that may go to @url on this @route. */
+/* Returns the common headers, with the user's headers that may go to @url on this @route. @headers
+ * owns the result. */
 SoupMessageHeaders *
 weir_request_headers_get (WeirRequestHeaders *headers, const WeirUrl *url, const WeirRoute *route);
 
-/* If the user has given headers with secrets and none of them goes to @url, says so. Else NULL. */
+/* Returns an explanation if the user has given headers with secrets and none of them goes to @url.
+ * Otherwise returns NULL. */
 char *weir_request_headers_explain (const WeirRequestHeaders *headers,
                                     const WeirUrl *url,
                                     const WeirRoute *route);
