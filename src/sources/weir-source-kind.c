@@ -4,7 +4,6 @@
 
 #include "weir-checksum.h"
 #include "weir-error.h"
-#include "weir-json-input.h"
 
 #include <glib/gi18n-lib.h>
 

@@ -71,8 +71,8 @@ typedef struct
 {
   const char *url;  /* (unowned) */
   const char *path; /* (unowned) */
-  gboolean
-      any_case; /* Windows servers ignore the case that the user typed, and link in their own. */
+  /* Windows servers ignore the case that the user typed, and link in their own. */
+  gboolean any_case;
 } Folder;
 
 /* A Target is one link with its whole URL. Only one is held at a time, since a web page may have a

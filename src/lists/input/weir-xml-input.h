@@ -14,9 +14,8 @@ typedef struct
   xmlTextReader *reader; /* (owned) (nullable) */
   WeirReadFunc func;
   gpointer data; /* (unowned) */
-  gsize
-      /* This many bytes may be taken by one tag, or by one element that is handed out whole. */
-      max_element;
+  /* This many bytes may be taken by one tag, or by one element that is handed out whole. */
+  gsize max_element;
   gsize n_unused; /* This many bytes have been read since the parser last gave a node. */
   gboolean damaged;
   gboolean was_taken; /* The current element has been handed out whole. */

@@ -325,7 +325,7 @@ wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
   g_source_attach (body->wait, g_main_context_get_thread_default ());
 }
 
-/* Some servers send an error page or chunks even after a HEAD, which would be read as the next
+/* Some servers send a web page or chunks even after a HEAD, which would be read as the next
  * reply. */
 static gboolean
 may_have_stray_body (SoupMessage *message)
