@@ -29,32 +29,10 @@ has_aria2_option (const char *sample)
 }
 
 static void
-read_table_or_plain (WeirListReader *reader, const char *sample)
-{
-  g_auto (WeirTableLayout) layout = { 0 };
-  gboolean may_be_table = reader->import->columns != NULL ||
-                          !(has_aria2_option (sample) || weir_script_detect (sample));
-
-  if (may_be_table && weir_table_layout_detect (&layout, reader, sample))
-    weir_table_list_read (reader, &layout);
-  else
-    weir_plain_list_read (reader, sample);
-}
-
-static WeirByteStream *
-open_source (WeirListReader *reader)
-{
-  const WeirImport *import = reader->import;
-
-  if (import->path != NULL)
-    return weir_byte_stream_open (import->path, reader->cancellable, &reader->error);
-  return weir_byte_stream_new_for_text (import->text, strlen (import->text));
-}
-
-static void
 read_text (WeirListReader *reader, const char *sample)
 {
   gboolean by_column = reader->import->columns != NULL;
+  g_auto (WeirTableLayout) layout = { 0 };
 
   if (weir_json_list_detect (sample))
     weir_json_list_read (reader, sample);
@@ -62,22 +40,25 @@ read_text (WeirListReader *reader, const char *sample)
     return;
   else if (!by_column && weir_html_list_detect (sample))
     weir_html_list_read (reader, sample);
+  else if ((by_column || !(has_aria2_option (sample) || weir_script_detect (sample))) &&
+           weir_table_layout_detect (&layout, reader, sample))
+    weir_table_list_read (reader, &layout);
   else
-    read_table_or_plain (reader, sample);
+    weir_plain_list_read (reader, sample);
 }
 
 static void read_zip (WeirListReader *reader, int fd);
 
-/* Takes @source. */
+/* Takes over @stream. */
 static void
-read_input (WeirListReader *reader, WeirByteStream *source, gboolean may_be_zip)
+read_input (WeirListReader *reader, WeirByteStream *stream, gboolean may_be_zip)
 {
-  g_autoptr (WeirLineInput) input = reader->input = weir_line_input_new (source, &reader->error);
+  g_autoptr (WeirLineInput) input = reader->input = weir_line_input_new (stream, &reader->error);
   g_autofree char *sample = NULL;
   int zip;
 
-  weir_byte_stream_watch (source, reader->sink->progress, reader->user_data);
-  zip = may_be_zip ? weir_byte_stream_open_zip (source, &reader->error) : -1;
+  weir_byte_stream_watch (stream, reader->sink->progress, reader->user_data);
+  zip = may_be_zip ? weir_byte_stream_open_zip (stream, &reader->error) : -1;
   if (zip >= 0)
     {
       read_zip (reader, zip);
@@ -85,18 +66,13 @@ read_input (WeirListReader *reader, WeirByteStream *source, gboolean may_be_zip)
     }
 
   sample = weir_line_input_dup_sample (input);
-  reader->size = weir_byte_stream_get_size (source);
+  reader->size = weir_byte_stream_get_size (stream);
   if (sample != NULL)
     read_text (reader, sample);
 }
 
-static gssize
-read_member (gpointer zip, char *buffer, gsize size, GError **error)
-{
-  return weir_zip_read (zip, buffer, size);
-}
-
-/* Each of its files is a list, but for what macOS and editors leave behind. */
+/* Reads each file in @zip as a list, except the hidden files that macOS and editors leave
+ * behind. */
 static void
 read_members (WeirListReader *reader, WeirZip *zip)
 {
@@ -111,7 +87,7 @@ read_members (WeirListReader *reader, WeirZip *zip)
 
       reader->part = shown;
       reader->in_zip = TRUE;
-      read_input (reader, weir_byte_stream_new_for_func (read_member, zip, reader->cancellable),
+      read_input (reader, weir_byte_stream_new_for_func (weir_zip_read, zip, reader->cancellable),
                   g_str_has_suffix (shown, ".xlsx") || g_str_has_suffix (shown, ".ods"));
       reader->part = NULL;
       if (reader->error != NULL && reader->error->domain == WEIR_ERROR)
@@ -175,18 +151,20 @@ weir_list_read (const WeirImport *import,
                             .user_data = user_data,
                             .report = report,
                             .cancellable = cancellable };
-  WeirByteStream *source;
+  WeirByteStream *stream;
 
   g_return_val_if_fail (import->path != NULL || import->text != NULL || import->urls != NULL,
                         FALSE);
 
   if (import->base != NULL && weir_url_scheme_length (import->base) == 0)
     weir_list_reader_fail (&reader, _ ("The base must be a whole URL, with http:// or https://."));
-  else if (import->urls == NULL && (source = open_source (&reader)) != NULL)
-    read_input (&reader, source, TRUE);
   else if (import->urls != NULL)
     for (gsize i = 0; import->urls[i] != NULL && reader.error == NULL; i++)
       weir_plain_list_read_argument (&reader, import->urls[i]);
+  else if (import->path == NULL)
+    read_input (&reader, weir_byte_stream_new_for_text (import->text, strlen (import->text)), TRUE);
+  else if ((stream = weir_byte_stream_open (import->path, cancellable, &reader.error)) != NULL)
+    read_input (&reader, stream, TRUE);
 
   if (reader.headings != NULL)
     name_unused_headings (&reader);

@@ -27,7 +27,7 @@ mask_logins (GString *text)
       gsize start = mark + strspn (mark, ":/") - text->str;
       const char *at = memrchr (text->str + start, '@', strcspn (text->str + start, " \t"));
 
-      /* An at sign in a path is no login. */
+      /* An at sign in a path does not end a login. */
       if (at != NULL && text->str[start + strcspn (text->str + start, "/:@")] != '/')
         {
           g_string_insert (g_string_erase (text, start, at - text->str - start), start, "***");
@@ -97,40 +97,39 @@ note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reaso
     weir_import_report_note (report, kind, line, placed != NULL ? placed : reason, shown);
 }
 
-/* A DOI is the one address that is no URL. */
+/* Notes a @text that is not a URL, unless @text is a DOI and the user wants sources listed.
+ * Returns whether @text is a DOI. */
 static gboolean
-take_doi (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *text)
+leave_out (
+    WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reason, const char *text)
 {
   g_autofree char *url = text != NULL ? weir_url_dup_for_doi (text) : NULL;
 
   if (url != NULL && reader->import->recursive)
     weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
-  else if (url != NULL)
-    note (reader, kind, line, _ ("a DOI, whose files -r fetches"), text);
+  else
+    note (reader, kind, line, url != NULL ? _ ("a DOI, whose files -r fetches") : reason, text);
   return url != NULL;
 }
 
 void
 weir_list_reader_skip (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  if (!take_doi (reader, WEIR_NOTE_NO_URL, line, text))
-    note (reader, WEIR_NOTE_NO_URL, line, reason, text);
+  leave_out (reader, WEIR_NOTE_NO_URL, line, reason, text);
 }
 
 void
 weir_list_reader_refuse (WeirListReader *reader, guint64 line, const char *reason, const char *text)
 {
-  if (!take_doi (reader, WEIR_NOTE_REFUSED, line, text))
-    note (reader, WEIR_NOTE_REFUSED, line, reason, text);
+  leave_out (reader, WEIR_NOTE_REFUSED, line, reason, text);
 }
 
 void
 weir_list_reader_refuse_relative (WeirListReader *reader, guint64 line, const char *text)
 {
-  if (take_doi (reader, WEIR_NOTE_REFUSED, line, text))
-    return;
-  reader->report->wants_base = TRUE;
-  weir_list_reader_refuse (reader, line, _ ("a relative link or a path, not a whole URL"), text);
+  if (!leave_out (reader, WEIR_NOTE_REFUSED, line, _ ("a relative link or a path, not a whole URL"),
+                  text))
+    reader->report->wants_base = TRUE;
 }
 
 void
@@ -199,7 +198,7 @@ weir_list_reader_check_document (WeirListReader *reader, guint64 size)
 }
 
 static gboolean
-check_room (WeirListReader *reader, guint count)
+check_url_count (WeirListReader *reader, guint count)
 {
   if (count > WEIR_MAX_URLS - reader->added)
     weir_list_reader_fail (reader,
@@ -216,7 +215,7 @@ is_intact (const char *text)
          (g_utf8_validate (text, -1, NULL) && strstr (text, REPLACEMENT_CHARACTER) == NULL);
 }
 
-/* What follows "#" is no fragment if it completes a file's name, as in "100_1#1.cram". */
+/* What follows "#" is not a fragment if it completes a file's name, as in "100_1#1.cram". */
 static char *
 dup_with_hash_in_name (const char *url)
 {
@@ -229,7 +228,7 @@ dup_with_hash_in_name (const char *url)
 
   if (path == NULL || g_str_has_suffix (path, "/") || strpbrk (rest, "/=&:") != NULL ||
       (extension != NULL && g_ascii_isalpha (extension[0])) ||
-      !weir_file_name_is_data_file (rest) || !weir_prose_has_extension (rest, strlen (rest)))
+      !weir_file_name_is_data_file (rest) || !weir_prose_has_extension (rest))
     return NULL;
 
   escaped = g_string_new (url);
@@ -259,7 +258,7 @@ add_one (WeirListReader *reader, WeirEntry entry)
         lowered[i] = g_ascii_tolower (lowered[i]);
       }
 
-  if (check_room (reader, 1) &&
+  if (check_url_count (reader, 1) &&
       !g_cancellable_set_error_if_cancelled (reader->cancellable, &reader->error) &&
       reader->sink->entry (&entry, reader->user_data, &reader->error))
     {
@@ -279,10 +278,10 @@ add_series (WeirListReader *reader, WeirEntry entry)
     weir_list_reader_fail (reader, "%s", error->message);
   else if (series == NULL)
     weir_list_reader_fail (reader, _ ("Line %s: %s"), line, error->message);
-  if (series == NULL || !check_room (reader, weir_series_get_count (series)))
+  if (series == NULL || !check_url_count (reader, weir_series_get_count (series)))
     return;
 
-  /* These describe one file. */
+  /* Mirrors, a checksum and a size describe one file, so a series drops them. */
   if (weir_series_get_count (series) > 1)
     entry = (WeirEntry){ .name = entry.name, .line = entry.line };
   for (guint i = 0; i < weir_series_get_count (series) && reader->error == NULL; i++)
@@ -362,7 +361,7 @@ weir_list_reader_parse_checksum (WeirListReader *reader,
 {
   char *checksum;
 
-  /* "NA", "none" and "-" say that there is none. */
+  /* "NA", "none" and "-" say that there is no checksum. */
   if (text == NULL || (strpbrk (text, "0123456789") == NULL && !g_str_has_suffix (text, "=")))
     return text != NULL ? weir_checksum_parse (text) : NULL;
 

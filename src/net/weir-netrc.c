@@ -11,7 +11,7 @@
 
 struct _WeirNetrc
 {
-  GPtrArray *entries; /* WeirNetrcEntry, owned. */
+  GPtrArray *entries; /* (owned) Each element is a WeirNetrcEntry. */
 };
 
 static void
@@ -25,7 +25,7 @@ entry_free (gpointer data)
   g_free (entry);
 }
 
-/* NULL unless a quoted word that ends on its line starts at the cursor. */
+/* Returns NULL unless a quoted word starts at the cursor and ends on the same line. */
 static char *
 read_quoted (const char **cursor)
 {
@@ -46,7 +46,7 @@ read_quoted (const char **cursor)
   return g_strdup (word->str);
 }
 
-/* Empty at the end of the text. */
+/* Returns the next word, or an empty string at the end of the text. */
 static char *
 read_word (const char **cursor)
 {
@@ -59,8 +59,8 @@ read_word (const char **cursor)
   return g_strndup (start, *cursor - start);
 }
 
-/* Moves to the next keyword, if there is one. Only here can a comment start: a password may
- * begin with the same sign. */
+/* Moves to the next keyword, and returns whether there is one. A comment can start only before a
+ * keyword, because a password may begin with "#". */
 static gboolean
 skip_comments (const char **cursor)
 {
@@ -80,15 +80,6 @@ skip_macro (const char **cursor)
         *cursor += 1 + strspn (*cursor + 1, " \t\r");
     }
   while (**cursor != '\0' && **cursor != '\n');
-}
-
-static void
-add_entry (WeirNetrc *netrc, char *machine)
-{
-  WeirNetrcEntry *entry = g_new (WeirNetrcEntry, 1);
-
-  *entry = (WeirNetrcEntry){ machine, g_strdup (""), g_strdup ("") };
-  g_ptr_array_add (netrc->entries, entry);
 }
 
 /* People also write a machine as they copied it: "https://Example.org/". */
@@ -117,10 +108,15 @@ read_item (WeirNetrc *netrc, const char **cursor)
   GPtrArray *entries = netrc->entries;
   WeirNetrcEntry *entry = entries->len > 0 ? entries->pdata[entries->len - 1] : NULL;
 
-  if (g_str_equal (keyword, "machine"))
-    add_entry (netrc, read_machine (cursor));
-  else if (g_str_equal (keyword, "default"))
-    add_entry (netrc, NULL);
+  if (g_str_equal (keyword, "machine") || g_str_equal (keyword, "default"))
+    {
+      entry = g_new (WeirNetrcEntry, 1);
+      *entry = (WeirNetrcEntry){ .machine = g_str_equal (keyword, "machine") ? read_machine (cursor)
+                                                                             : NULL,
+                                 .user = g_strdup (""),
+                                 .password = g_strdup ("") };
+      g_ptr_array_add (entries, entry);
+    }
   else if (g_str_equal (keyword, "macdef"))
     skip_macro (cursor);
   else if (g_str_equal (keyword, "account"))

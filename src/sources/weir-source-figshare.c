@@ -1,29 +1,20 @@
-/* An item on Figshare, or on an institution's portal under its name. */
+/* This kind lists an item on Figshare, or on an institution's portal under figshare.com. */
 
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
-#include "weir-manifest.h"
+#include "weir-list-reader.h"
 #include "weir-source-kind.h"
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?)://(?:[^/@]+\\.)?figshare\\.com/(?:v2/)?articles/(?:[^/?#]*[^/?#\\d][^/?#]*/)*(\\d+)(?:/(?:versions/)?(\\d+))?/?(?:[?#].*)?$",
-      address);
+  return (WeirNextRequest){ .url = weir_listing_print (
+                                listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
+                                parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
 
-  if (parts != NULL)
-    weir_listing_add_request (
-        listing,
-        (WeirRequestedPage){ .url = weir_listing_print (
-                                 listing, "%s://api.figshare.com/v2/articles/%s%s%s", parts[1],
-                                 parts[2], parts[3][0] != '\0' ? "/versions/" : "", parts[3]),
-                             .kind = "figshare",
-                             .top = parts[2] });
-  return parts != NULL;
+                            .top = parts[2] };
 }
 
 static void
@@ -31,7 +22,8 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
 {
   const char *id =
       weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_source_kind_get_number (file, "id"));
-  const char *url = weir_manifest_get_string (file, "download_url");
+  const char *url = weir_json_get_string (file, "download_url");
+  WeirEntry entry = { .url = url, .size = weir_source_kind_get_number (file, "size") };
 
   if (url == NULL || weir_source_kind_is_true (file, "is_link_only"))
     {
@@ -41,30 +33,29 @@ read_file (WeirListing *listing, JsonObject *file, JsonObject *folders)
       return;
     }
 
-  weir_listing_add_file (
-      listing, (WeirEntry){ .url = url,
-                            .mirrors = NULL,
-                            .name = weir_listing_keep (
-                                listing, weir_list_reader_join_name (
-                                             weir_manifest_get_string (folders, id),
-                                             weir_manifest_get_string (file, "name"))),
-                            .checksum = weir_source_kind_parse_checksum (
-                                listing, "md5", weir_manifest_get_string (file, "computed_md5")),
-                            .size = weir_source_kind_get_number (file, "size") });
+  entry.name =
+      weir_listing_keep (listing, weir_list_reader_join_name (weir_json_get_string (folders, id),
+                                                              weir_json_get_string (file, "name")));
+  entry.checksum = weir_source_kind_get_checksum (listing, "md5", file, "computed_md5");
+  weir_listing_add_file (listing, entry);
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_autoptr (GPtrArray) files = weir_manifest_list_objects (object, "files");
+  g_autoptr (GPtrArray) files = weir_json_list_objects (object, "files");
 
-  listing->title = g_strdup (weir_manifest_get_string (object, "title"));
+  listing->title = g_strdup (weir_json_get_string (object, "title"));
   for (guint i = 0; i < files->len && weir_listing_goes_on (listing); i++)
-    read_file (listing, files->pdata[i], weir_manifest_get_object (object, "folder_structure"));
-  if (listing->files->len == 0)
-    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+    read_file (listing, files->pdata[i], weir_json_get_object (object, "folder_structure"));
+  weir_source_kind_require_files (listing);
 }
 
-const WeirSourceKind weir_source_figshare = { .name = "figshare",
-                                              .begin = begin,
-                                              .read_json = read_json };
+const WeirSourceKind weir_source_figshare = {
+  .name = "figshare",
+  .is_evident = TRUE,
+  .pattern =
+      "^(https?)://(?:[^/@]+\\.)?figshare\\.com/(?:v2/)?articles/(?:[^/?#]*[^/?#\\d][^/?#]*/)*(\\d+)(?:/(?:versions/)?(\\d+))?/?(?:[?#].*)?$",
+  .make_first_request = make_first_request,
+  .read_json = read_json
+};

@@ -1,4 +1,4 @@
-/* A tree on an FTP server, from MLSD, or from LIST as Unix and Windows write it. */
+/* This kind lists a tree on an FTP server. It reads MLSD, and LIST as Unix and Windows write it. */
 
 #include "config.h"
 
@@ -13,16 +13,18 @@
 #define WINDOWS_LINE                                                                               \
   "^\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?\\s+(?:<(d)ir>|(\\d+))\\s+(.+)$"
 
-/* No name comes near this, even with a link's target beside it. */
+/* No name comes near this length, even with a link's target beside it. */
 #define LONGEST_LINE 16384
 
 typedef struct
 {
-  char type; /* 'd', 'l' for a link to either, '-' for a file; else it is of no use. */
-  const char *name;
+  /* The type is 'd' for a folder, '-' for a file, and 'l' for a link to either. Any other item is
+   * ignored. */
+  char type;
+  const char *name; /* (unowned) (nullable) */
   gint64 size;
   gint64 time;
-  const char *target; /* Of a link; nullable. */
+  const char *target; /* (unowned) (nullable) Only a link has a target. */
 } Item;
 
 static gboolean
@@ -33,7 +35,7 @@ begin (WeirListing *listing, const char *address)
 
   if (url != NULL)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){
+        listing, (WeirNextRequest){
                      .url = weir_listing_print (listing, "%s%s", address, is_folder ? "" : "/"),
                      .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL,
                      .kind = "ftp",
@@ -147,14 +149,13 @@ add_item (WeirListing *listing, Item item)
   if (item.type == '-')
     weir_listing_add_file (
         listing,
-        (WeirEntry){
-            .url = url, .mirrors = NULL, .name = item.name, .size = item.size, .time = item.time });
+        (WeirEntry){ .url = url, .name = item.name, .size = item.size, .time = item.time });
   else if (item.type == 'd')
-    weir_listing_add_request (listing, (WeirRequestedPage){ .url = url, .subfolder = item.name });
+    weir_listing_add_request (listing, (WeirNextRequest){ .url = url, .subfolder = item.name });
   else
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = url, .note = item.name, .flags = WEIR_LISTING_OPTIONAL });
+        (WeirNextRequest){ .url = url, .note = item.name, .flags = WEIR_LISTING_OPTIONAL });
 }
 
 static void
@@ -181,23 +182,31 @@ read_lines (WeirListing *listing)
     }
 }
 
-/* Only entering a link, whose name is the note, shows whether it is to a folder. */
+/* Only an attempt to enter a link shows whether it leads to a folder. The note of such a request is
+ * the link's name. */
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
-  const char *link = listing->page->note;
+  const char *link = listing->request->note;
   const char *as_file =
       weir_listing_print (listing, "%.*s", (int) strlen (listing->url) - 1, listing->url);
 
   if (listing->body != NULL && link[0] != '\0')
-    weir_listing_add_request (listing,
-                              (WeirRequestedPage){ .url = listing->url, .subfolder = link });
+    weir_listing_add_request (listing, (WeirNextRequest){ .url = listing->url, .subfolder = link });
   else if (listing->body != NULL)
     read_lines (listing);
   else if (link[0] != '\0')
-    weir_listing_add_file (listing, (WeirEntry){ .url = as_file, .mirrors = NULL, .name = link });
+    weir_listing_add_file (listing, (WeirEntry){ .url = as_file, .name = link });
   else
     weir_listing_add_lone_file (listing, as_file);
 }
 
-const WeirSourceKind weir_source_ftp = { .name = "ftp", .begin = begin, .read = read_page };
+static gboolean
+is_probe (const WeirListingRequest *request)
+{
+  return request->note[0] != '\0';
+}
+
+const WeirSourceKind weir_source_ftp = {
+  .name = "ftp", .begin = begin, .read = read_reply, .is_probe = is_probe
+};

@@ -1,8 +1,8 @@
-/* Google Cloud Storage, whose own listing has checksums. A page's note is "bucket/prefix". */
+/* This kind lists Google Cloud Storage by its own API, which gives checksums. The note of a request
+ * is "bucket/prefix". */
 
 #include <string.h>
 
-#include "weir-manifest.h"
 #include "weir-source-kind.h"
 
 #define SERVER "https://storage.googleapis.com"
@@ -40,28 +40,25 @@ begin (WeirListing *listing, const char *address)
   g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
   g_auto (GStrv) link = weir_listing_match (LINK, address);
   GStrv parts = own != NULL ? own : link;
+  WeirNextRequest next = { .flags = WEIR_LISTING_OPTIONAL, .kind = "gcs" };
   const char *prefix;
 
   if (parts == NULL)
     return FALSE;
 
   prefix = own != NULL ? parts[2] : weir_listing_unescape (listing, parts[2]);
-  weir_listing_add_request (
-      listing,
-      (WeirRequestedPage){ .url = make_url (listing, parts[1], prefix),
-                           .note = weir_listing_print (listing, "%s/%s", parts[1], prefix),
-                           .flags = WEIR_LISTING_OPTIONAL,
-                           .kind = "gcs",
-                           .top = weir_listing_get_last_part (listing, prefix, parts[1]) });
+  next.url = make_url (listing, parts[1], prefix);
+  next.note = weir_listing_print (listing, "%s/%s", parts[1], prefix);
+  next.top = weir_listing_get_last_part (listing, prefix, parts[1]);
+  weir_listing_add_request (listing, next);
   return TRUE;
 }
 
 static void
 read_object (WeirListing *listing, JsonObject *item, const char *bucket, const char *prefix)
 {
-  const char *key = weir_manifest_get_string (item, "name");
-  WeirEntry file = { .time =
-                         weir_source_kind_parse_time (weir_manifest_get_string (item, "updated")) };
+  const char *key = weir_json_get_string (item, "name");
+  WeirEntry file = { .time = weir_source_kind_parse_time (weir_json_get_string (item, "updated")) };
 
   if (key == NULL || !g_str_has_prefix (key, prefix) || g_str_has_suffix (key, "/"))
     return;
@@ -71,20 +68,19 @@ read_object (WeirListing *listing, JsonObject *item, const char *bucket, const c
   file.name = key + strlen (prefix);
   file.size = weir_source_kind_get_number (item, "size");
 
-  /* What is stored packed is served unpacked. */
-  file.size_is_rough = g_strcmp0 (weir_manifest_get_string (item, "contentEncoding"), "gzip") == 0;
+  /* A file that is stored packed is served unpacked. */
+  file.size_is_rough = g_strcmp0 (weir_json_get_string (item, "contentEncoding"), "gzip") == 0;
   if (!file.size_is_rough)
-    file.checksum = weir_source_kind_parse_checksum (listing, "md5",
-                                                     weir_manifest_get_string (item, "md5Hash"));
+    file.checksum = weir_source_kind_get_checksum (listing, "md5", item, "md5Hash");
   weir_listing_add_file (listing, file);
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->page->note);
-  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, "items");
-  const char *token = weir_manifest_get_string (object, "nextPageToken");
+  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->request->note);
+  g_autoptr (GPtrArray) items = weir_json_list_objects (object, "items");
+  const char *token = weir_json_get_string (object, "nextPageToken");
 
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
     read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));
@@ -92,13 +88,14 @@ read_json (WeirListing *listing, JsonObject *object)
   if (token != NULL)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = weir_listing_print (listing, "%s&pageToken=%s",
-                                                        make_url (listing, place[1], place[2]),
-                                                        weir_listing_escape (listing, token, TRUE)),
-                             .note = listing->page->note,
-                             .flags = WEIR_LISTING_CONTINUES });
-  /* The other listing tells a file from an empty folder, and says why it is refused. */
-  else if (items->len == 0 && !(listing->page->flags & WEIR_LISTING_CONTINUES))
+        (WeirNextRequest){ .url = weir_listing_print (listing, "%s&pageToken=%s",
+                                                      make_url (listing, place[1], place[2]),
+                                                      weir_listing_escape (listing, token, TRUE)),
+                           .note = listing->request->note,
+                           .flags = WEIR_LISTING_CONTINUES });
+  /* The S3 form of the listing tells a file from an empty folder, and says why a request is
+   * refused. */
+  else if (items->len == 0 && !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);
 }

@@ -1,5 +1,6 @@
-/* Models, datasets and spaces on the Hugging Face Hub. The revision is looked up first, so that
- * every file is of one commit. A page's note is its step, and the parts of a Place between tabs. */
+/* This kind lists models, datasets and spaces on the Hugging Face Hub. The revision is looked up
+ * first, so that every file comes from one commit. The note of a request is its step and the parts
+ * of a Place, joined by tabs. */
 
 #include "config.h"
 
@@ -7,7 +8,6 @@
 #include <string.h>
 
 #include "weir-header.h"
-#include "weir-manifest.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 
@@ -19,10 +19,10 @@
 
 typedef struct
 {
-  const char *type;
-  const char *repository;
-  const char *revision; /* Escaped. */
-  const char *folder;
+  const char *type;       /* (unowned) */
+  const char *repository; /* (unowned) */
+  const char *revision;   /* (unowned) The revision is escaped. */
+  const char *folder;     /* (unowned) */
 } Place;
 
 static Place
@@ -67,12 +67,12 @@ dup_file_url (const char *address)
   return g_strdup (make_file_url (&listing, &place, parts[4]));
 }
 
-static WeirRequestedPage
+static WeirNextRequest
 make_request (WeirListing *listing, const Place *place, const char *step, const char *rest)
 {
   g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
 
-  return (WeirRequestedPage){
+  return (WeirNextRequest){
     .url = weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type, place->repository,
                                step, place->revision, rest),
     .note = weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type, place->repository,
@@ -90,7 +90,7 @@ begin (WeirListing *listing, const char *address)
                      : g_str_has_prefix (address, hub) ? address + strlen (hub)
                                                        : "";
   g_auto (GStrv) link = weir_listing_match (PATH, path);
-  WeirRequestedPage request;
+  WeirNextRequest request;
   Place place;
 
   if (own == NULL && link == NULL)
@@ -109,33 +109,30 @@ begin (WeirListing *listing, const char *address)
 static void
 read_file (WeirListing *listing, const Place *place, JsonObject *item)
 {
-  JsonObject *large = weir_manifest_get_object (item, "lfs");
-  const char *path = weir_manifest_get_string (item, "path");
+  JsonObject *large = weir_json_get_object (item, "lfs");
+  const char *path = weir_json_get_string (item, "path");
   const char *prefix =
       weir_listing_print (listing, "%s%s", place->folder, place->folder[0] != '\0' ? "/" : "");
-  const char *hash = weir_source_kind_parse_checksum (
-      listing, large != NULL ? "sha256" : "sha1",
-      weir_manifest_get_string (large != NULL ? large : item, "oid"));
+  const char *hash = weir_source_kind_get_checksum (listing, large != NULL ? "sha256" : "sha1",
+                                                    large != NULL ? large : item, "oid");
 
-  if (path == NULL || g_strcmp0 (weir_manifest_get_string (item, "type"), "file") != 0 ||
+  if (path == NULL || g_strcmp0 (weir_json_get_string (item, "type"), "file") != 0 ||
       !g_str_has_prefix (path, prefix))
     return;
 
   if (large == NULL && hash != NULL)
     hash = weir_listing_print (listing, "git-sha1:%s", hash);
-  weir_listing_add_file (listing,
-                         (WeirEntry){ .url = make_file_url (listing, place, path),
-                                      .mirrors = NULL,
-                                      .name = path + strlen (prefix),
-                                      .checksum = hash,
-                                      .size = MAX (weir_manifest_get_size (item, "size"),
-                                                   weir_manifest_get_size (large, "size")) });
+  weir_listing_add_file (listing, (WeirEntry){ .url = make_file_url (listing, place, path),
+                                               .name = path + strlen (prefix),
+                                               .checksum = hash,
+                                               .size = MAX (weir_json_get_size (item, "size"),
+                                                            weir_json_get_size (large, "size")) });
 }
 
 static void
 read_tree (WeirListing *listing, const Place *place, JsonObject *object)
 {
-  g_autoptr (GPtrArray) items = weir_manifest_list_objects (object, WEIR_SOURCE_ARRAY);
+  g_autoptr (GPtrArray) items = weir_json_list_objects (object, WEIR_SOURCE_ARRAY);
   g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
 
   if (!json_object_has_member (object, WEIR_SOURCE_ARRAY))
@@ -144,21 +141,21 @@ read_tree (WeirListing *listing, const Place *place, JsonObject *object)
     read_file (listing, place, items->pdata[i]);
   if (next->len > 0)
     weir_listing_add_request (
-        listing, (WeirRequestedPage){ .url = next->pdata[0],
-                                      .note = make_request (listing, place, "tree", "").note,
-                                      .flags = WEIR_LISTING_CONTINUES });
+        listing, (WeirNextRequest){ .url = next->pdata[0],
+                                    .note = make_request (listing, place, "tree", "").note,
+                                    .flags = WEIR_LISTING_CONTINUES });
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
   g_auto (GStrv) parts = weir_listing_match (
-      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->page->note);
+      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->request->note);
   Place place = {
     .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5]
   };
-  const char *commit = weir_manifest_get_string (object, "sha");
-  WeirRequestedPage request;
+  const char *commit = weir_json_get_string (object, "sha");
+  WeirNextRequest request;
 
   if (commit == NULL)
     commit = listing->reply->commit;
@@ -196,6 +193,7 @@ sign (const WeirRequest *hop)
 
 const WeirSourceKind weir_source_hugging_face = { .sign = sign,
                                                   .name = "hugging-face",
+                                                  .is_evident = TRUE,
                                                   .begin = begin,
                                                   .read_json = read_json,
                                                   .dup_file_url = dup_file_url };

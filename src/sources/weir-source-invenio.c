@@ -1,5 +1,6 @@
-/* Zenodo, and any other InvenioRDM. The record is asked for first, since the number of all its
- * versions leads to the newest, and then its files. A page's note is its step and the address. */
+/* This kind lists a record on Zenodo, or on any other InvenioRDM. The record is asked for before
+ * its files, because the number that stands for all its versions leads to the newest version. The
+ * note of a request is its step and the address. */
 
 #include "config.h"
 
@@ -12,22 +13,15 @@
 #define RECORD 'r'
 #define FILES 'f'
 
-static gboolean
-begin (WeirListing *listing, const char *address)
+static WeirNextRequest
+make_first_request (WeirListing *listing, const char *address, GStrv parts)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "^(https?://[^?#]+?)(?:/api)?/records?/(\\d+|[a-z0-9]{5}-[a-z0-9]{5})(?:/files|/latest)?/?(?:[?#].*)?$",
-      address);
+  return (WeirNextRequest){ .url = weir_listing_print (listing, "%s/api/records/%s", parts[1],
+                                                       parts[2]),
+                            .note = weir_listing_print (listing, "%c%s", RECORD, address),
+                            .flags = WEIR_LISTING_OPTIONAL,
 
-  if (parts != NULL)
-    weir_listing_add_request (
-        listing, (WeirRequestedPage){
-                     .url = weir_listing_print (listing, "%s/api/records/%s", parts[1], parts[2]),
-                     .note = weir_listing_print (listing, "%c%s", RECORD, address),
-                     .flags = WEIR_LISTING_OPTIONAL,
-                     .kind = "invenio",
-                     .top = parts[2] });
-  return parts != NULL;
+                            .top = parts[2] };
 }
 
 static gboolean
@@ -51,43 +45,47 @@ read_files (WeirListing *listing, JsonObject *object)
   g_clear_error (&reader.error);
   if (report->refused > 0)
     weir_listing_fail (listing, _ ("the listing has a link that cannot be fetched"));
-  else if (listing->files->len == 0)
-    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
+  weir_source_kind_require_files (listing);
 }
 
 static void
 read_record (WeirListing *listing, JsonObject *record)
 {
-  const char *id = weir_manifest_get_string (record, "id");
+  const char *id = weir_json_get_string (record, "id");
   const char *last = strrchr (listing->url, '/');
 
-  if (weir_manifest_get_size (record, "id") > 0)
-    id = weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_manifest_get_size (record, "id"));
+  if (weir_json_get_size (record, "id") > 0)
+    id = weir_listing_print (listing, "%" G_GINT64_FORMAT, weir_json_get_size (record, "id"));
   listing->title =
-      g_strdup (weir_manifest_get_string (weir_manifest_get_object (record, "metadata"), "title"));
+      g_strdup (weir_json_get_string (weir_json_get_object (record, "metadata"), "title"));
 
-  /* Once it is known to be a record, a refusal is worth telling. */
+  /* Once the address is known to be a record, a refusal is reported to the user. */
   weir_listing_add_request (
-      listing, (WeirRequestedPage){
+      listing, (WeirNextRequest){
                    .url = weir_listing_print (
                        listing, "%.*s/%s/files", (int) (last - listing->url), listing->url,
                        id != NULL ? weir_listing_escape (listing, id, TRUE) : last + 1),
-                   .note = weir_listing_print (listing, "%c%s", FILES, listing->page->note + 1),
+                   .note = weir_listing_print (listing, "%c%s", FILES, listing->request->note + 1),
                    .flags = id != NULL ? 0 : WEIR_LISTING_OPTIONAL });
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  if (listing->page->note[0] == RECORD)
+  if (listing->request->note[0] == RECORD)
     read_record (listing, object);
   else if (object != NULL && (json_object_has_member (object, "entries") ||
-                              !(listing->page->flags & WEIR_LISTING_OPTIONAL)))
+                              !(listing->request->flags & WEIR_LISTING_OPTIONAL)))
     read_files (listing, object);
-  else if (listing->page->note[0] == FILES)
-    weir_source_web.begin (listing, listing->page->note + 1);
+  else if (listing->request->note[0] == FILES)
+    weir_source_web_begin (listing, listing->request->note + 1);
 }
 
-const WeirSourceKind weir_source_invenio = { .name = "invenio",
-                                             .begin = begin,
-                                             .read_json = read_json };
+const WeirSourceKind weir_source_invenio = {
+  .name = "invenio",
+  .is_evident = TRUE,
+  .pattern =
+      "^(https?://[^?#]+?)(?:/api)?/records?/(\\d+|[a-z0-9]{5}-[a-z0-9]{5})(?:/files|/latest)?/?(?:[?#].*)?$",
+  .make_first_request = make_first_request,
+  .read_json = read_json
+};

@@ -1,9 +1,11 @@
+#include "config.h"
+
 #include "weir-source-kind.h"
 
 #include "weir-checksum.h"
 #include "weir-error.h"
-#include "weir-json-input.h"
-#include "weir-manifest.h"
+
+#include <glib/gi18n-lib.h>
 
 JsonObject *
 weir_source_kind_parse_json (WeirListing *listing)
@@ -28,10 +30,10 @@ weir_source_kind_parse_json (WeirListing *listing)
 gint64
 weir_source_kind_get_number (JsonObject *object, const char *name)
 {
-  const char *text = weir_manifest_get_string (object, name);
+  const char *text = weir_json_get_string (object, name);
 
   return text != NULL ? MAX (g_ascii_strtoll (text, NULL, 10), 0)
-                      : weir_manifest_get_size (object, name);
+                      : weir_json_get_size (object, name);
 }
 
 gboolean
@@ -41,7 +43,7 @@ weir_source_kind_is_true (JsonObject *object, const char *name)
 
   if (node != NULL && json_node_get_value_type (node) == G_TYPE_BOOLEAN)
     return json_node_get_boolean (node);
-  return g_strcmp0 (weir_manifest_get_string (object, name), "true") == 0;
+  return g_strcmp0 (weir_json_get_string (object, name), "true") == 0;
 }
 
 gint64
@@ -54,9 +56,21 @@ weir_source_kind_parse_time (const char *text)
 }
 
 const char *
-weir_source_kind_parse_checksum (WeirListing *listing, const char *algorithm, const char *value)
+weir_source_kind_get_checksum (WeirListing *listing,
+                               const char *algorithm,
+                               JsonObject *object,
+                               const char *name)
 {
+  const char *value = weir_json_get_string (object, name);
+
   if (algorithm == NULL || value == NULL)
     return NULL;
   return weir_listing_keep (listing, weir_checksum_parse_named (algorithm, value));
+}
+
+void
+weir_source_kind_require_files (WeirListing *listing)
+{
+  if (listing->files->len == 0)
+    weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }

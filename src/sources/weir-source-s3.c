@@ -1,4 +1,5 @@
-/* Public buckets on S3, and on servers that answer as it does. A page's note is its prefix. */
+/* This kind lists public buckets on S3, and on servers that answer as S3 does. The note of a
+ * request is MAY_BE_FILE or IS_FOLDER, and then its prefix. */
 
 #include "config.h"
 
@@ -14,26 +15,26 @@
 #define OWN_SCHEME "^s3://([^/?#]+)/?(.*)$"
 #define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com"
 
-/* The last name in a prefix may be that of a file. */
+/* The last name in a prefix may be the name of a file. */
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
 
 /* A key has at most 1 KiB, which escaping can triple. */
 #define MAX_ELEMENT (64 << 10)
 
-/* One page of a bucket as it is read. */
+/* A Reading holds the state of reading one reply from a bucket. */
 typedef struct
 {
-  WeirListing *listing;
-  gsize position; /* In the body. */
+  WeirListing *listing; /* (unowned) */
+  gsize position;       /* This many bytes of the body have been read. */
   WeirReadBudget budget;
 
-  const char *bucket_url;
+  const char *bucket_url; /* (unowned) */
   gboolean is_encoded;
   gboolean is_truncated;
-  const char *token;    /* For the next page; nullable. */
-  const char *last_key; /* Nullable. */
-} Page;
+  const char *token;    /* (unowned) (nullable) The token asks for the next part of the listing. */
+  const char *last_key; /* (unowned) (nullable) */
+} Reading;
 
 static char *
 dup_bucket_url (const char *bucket)
@@ -41,7 +42,7 @@ dup_bucket_url (const char *bucket)
   g_autofree char *usual = weir_url_dup_endpoint ("AWS_ENDPOINT_URL", "");
   g_autofree char *endpoint = weir_url_dup_endpoint ("AWS_ENDPOINT_URL_S3", usual);
 
-  /* A name with dots does not fit the certificate. */
+  /* A bucket name with dots does not fit Amazon's certificate. */
   if (endpoint[0] == '\0' && strchr (bucket, '.') == NULL)
     return g_strdup_printf ("https://%s.s3.amazonaws.com", bucket);
   return g_strdup_printf ("%s/%s", endpoint[0] != '\0' ? endpoint : "https://s3.amazonaws.com",
@@ -78,13 +79,13 @@ weir_source_s3_begin_bucket (WeirListing *listing,
                                          prefix, is_folder ? "" : "/");
 
   weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = make_url (listing, bucket_url, note + 1),
-                                    .note = note,
-                                    .kind = "s3",
-                                    .top = weir_listing_get_last_part (listing, prefix, bucket) });
+      listing, (WeirNextRequest){ .url = make_url (listing, bucket_url, note + 1),
+                                  .note = note,
+                                  .kind = "s3",
+                                  .top = weir_listing_get_last_part (listing, prefix, bucket) });
 }
 
-/* The groups are the bucket's URL, its name, and the rest. */
+/* The groups of the result are the bucket's URL, the bucket's name, and the rest of @address. */
 static GStrv
 match_link (const char *address)
 {
@@ -117,7 +118,7 @@ begin (WeirListing *listing, const char *address)
   if (rest == NULL)
     return FALSE;
 
-  /* A bucket's web site lists nothing. */
+  /* A bucket's web site lists nothing, so the bucket's usual URL is asked. */
   weir_source_s3_begin_bucket (listing,
                                strstr (link[1], "s3-website") != NULL
                                    ? weir_listing_keep (listing, dup_bucket_url (link[2]))
@@ -126,7 +127,8 @@ begin (WeirListing *listing, const char *address)
   return TRUE;
 }
 
-/* Keys may begin and end with spaces. NULL if it is not there. */
+/* Returns the text of @element, or NULL if @element is NULL. The text is not trimmed, because keys
+ * may begin and end with spaces. */
 static const char *
 get_text (WeirListing *listing, const xmlNode *element, gboolean encoded)
 {
@@ -136,96 +138,74 @@ get_text (WeirListing *listing, const xmlNode *element, gboolean encoded)
   return weir_listing_keep (listing, g_steal_pointer (&text));
 }
 
-static void
-add_object (WeirListing *listing,
-            const char *bucket_url,
-            const xmlNode *element,
-            const char *key,
-            const char *path)
+static const char *
+make_file_url (WeirListing *listing, const char *bucket_url, const char *key)
 {
-  const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
-
-  weir_listing_add_file (
-      listing, (WeirEntry){ .url = weir_listing_print (listing, "%s/%s", bucket_url,
-                                                       weir_listing_escape (listing, key, FALSE)),
-                            .name = path,
-                            .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
-                            .time = weir_source_kind_parse_time (get_text (
-                                listing, weir_xml_find (element, "LastModified"), FALSE)) });
-}
-
-/* A server that knows only the first version of the call pages by the last key. */
-static void
-ask_for_more (WeirListing *listing, const char *bucket_url, const char *token, const char *last_key)
-{
-  const char *prefix = listing->page->note + 1;
-
-  if (token == NULL && last_key == NULL)
-    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
-  else
-    weir_listing_add_request (
-        listing, (WeirRequestedPage){
-                     .url = weir_listing_print (
-                         listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
-                         token != NULL ? "continuation-token" : "marker",
-                         weir_listing_escape (listing, token != NULL ? token : last_key, TRUE)),
-                     .note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix),
-                     .flags = WEIR_LISTING_CONTINUES });
+  return weir_listing_print (listing, "%s/%s", bucket_url,
+                             weir_listing_escape (listing, key, FALSE));
 }
 
 static void
-read_entry (Page *page, const xmlNode *element)
+read_entry (Reading *reading, const xmlNode *element)
 {
-  WeirListing *listing = page->listing;
-  const char *prefix = listing->page->note + 1;
+  WeirListing *listing = reading->listing;
+  const char *prefix = listing->request->note + 1;
   gboolean is_folder = weir_xml_is (element, "CommonPrefixes");
-  const char *key =
-      get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"), page->is_encoded);
+  const char *key = get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"),
+                              reading->is_encoded);
   const char *path;
+  const char *size = get_text (listing, weir_xml_find (element, "Size"), FALSE);
+  const char *time = get_text (listing, weir_xml_find (element, "LastModified"), FALSE);
+  WeirEntry file = { .time = weir_source_kind_parse_time (time) };
 
   if (key == NULL || !g_str_has_prefix (key, prefix))
     return;
 
   path = key + strlen (prefix);
-  if (page->last_key == NULL || strcmp (key, page->last_key) > 0)
-    page->last_key = key;
+  if (reading->last_key == NULL || strcmp (key, reading->last_key) > 0)
+    reading->last_key = key;
   if (is_folder && path[0] != '\0')
     weir_listing_add_request (
-        listing, (WeirRequestedPage){ .url = make_url (listing, page->bucket_url, key),
-                                      .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
-                                      .subfolder = weir_listing_print (
-                                          listing, "%.*s", (int) strlen (path) - 1, path) });
-  else if (!is_folder && !g_str_has_suffix (key, "/"))
-    add_object (listing, page->bucket_url, element, key, path);
+        listing, (WeirNextRequest){ .url = make_url (listing, reading->bucket_url, key),
+                                    .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
+                                    .subfolder = weir_listing_print (
+                                        listing, "%.*s", (int) strlen (path) - 1, path) });
+  if (is_folder || g_str_has_suffix (key, "/"))
+    return;
+
+  file.url = make_file_url (listing, reading->bucket_url, key);
+  file.name = path;
+  file.size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0;
+  weir_listing_add_file (listing, file);
 }
 
 static gssize
-read_body (gpointer data, char *buffer, gsize size)
+read_body (gpointer data, char *buffer, gsize size, GError **unused)
 {
-  Page *page = data;
-  const GString *body = page->listing->body;
+  Reading *reading = data;
+  const GString *body = reading->listing->body;
   GError *error = NULL;
 
-  size = MIN (size, body->len - page->position);
-  if (!weir_read_budget_spend (&page->budget, size, &error))
+  size = MIN (size, body->len - reading->position);
+  if (!weir_read_budget_spend (&reading->budget, size, &error))
     {
-      weir_listing_abandon (page->listing, error);
+      weir_listing_abandon (reading->listing, error);
       return -1;
     }
-  memcpy (buffer, body->str + page->position, size);
-  page->position += size;
+  memcpy (buffer, body->str + reading->position, size);
+  reading->position += size;
   return (gssize) size;
 }
 
 /* Returns whether the body was a whole listing of a bucket. */
 static gboolean
-read_elements (Page *page)
+read_elements (Reading *reading)
 {
-  WeirListing *listing = page->listing;
+  WeirListing *listing = reading->listing;
   g_auto (WeirXmlInput) input = { 0 };
   const xmlNode *element;
 
-  weir_xml_input_init (&input, read_body, page);
+  weir_xml_input_init (&input, read_body, reading);
   input.max_element = MAX_ELEMENT;
   element = weir_xml_input_next (&input, "", " ListBucketResult ");
   if (element == NULL || element->parent->type != XML_DOCUMENT_NODE ||
@@ -236,57 +216,63 @@ read_elements (Page *page)
          (element = weir_xml_input_next (
               &input, " Contents CommonPrefixes IsTruncated NextContinuationToken ", "")) != NULL)
     if (weir_xml_is (element, "IsTruncated"))
-      page->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
+      reading->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
     else if (weir_xml_is (element, "NextContinuationToken"))
-      page->token = get_text (listing, element, FALSE);
+      reading->token = get_text (listing, element, FALSE);
     else
-      read_entry (page, element);
+      read_entry (reading, element);
   return !input.damaged;
 }
 
 static void
-conclude (WeirListing *listing, const Page *page)
+conclude (WeirListing *listing, const Reading *reading)
 {
-  const char *prefix = listing->page->note + 1;
-  const char *bucket_url = page->bucket_url;
-  const char *last_key = page->last_key;
+  const char *prefix = listing->request->note + 1;
+  const char *bucket_url = reading->bucket_url;
+  const char *last_key = reading->last_key;
+  /* A server that knows only the first version of the call continues from the last key. */
+  const char *marker = reading->token != NULL ? reading->token : last_key;
+  g_autofree char *as_file = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
+  WeirNextRequest next = { .flags = WEIR_LISTING_CONTINUES };
 
-  if (page->is_truncated)
-    ask_for_more (listing, bucket_url, page->token, last_key);
-  else if (last_key == NULL && listing->page->note[0] == MAY_BE_FILE)
-    weir_listing_add_lone_file (
-        listing,
-        weir_listing_print (
-            listing, "%s/%s", bucket_url,
-            weir_listing_escape (
-                listing, weir_listing_print (listing, "%.*s", (int) strlen (prefix) - 1, prefix),
-                FALSE)));
-  else if (last_key == NULL && listing->page->depth == 1 &&
-           !(listing->page->flags & WEIR_LISTING_CONTINUES))
+  if (reading->is_truncated && marker == NULL)
+    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
+  else if (reading->is_truncated)
+    {
+      next.url = weir_listing_print (listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
+                                     reading->token != NULL ? "continuation-token" : "marker",
+                                     weir_listing_escape (listing, marker, TRUE));
+      next.note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix);
+      weir_listing_add_request (listing, next);
+    }
+  else if (last_key == NULL && listing->request->note[0] == MAY_BE_FILE)
+    weir_listing_add_lone_file (listing, make_file_url (listing, bucket_url, as_file));
+  else if (last_key == NULL && listing->request->depth == 1 &&
+           !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (listing, _ ("the bucket has nothing under that name"));
 }
 
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   gsize length = strcspn (url, "?");
-  Page page = {
+  Reading reading = {
     .listing = listing,
     .budget = weir_read_budget_start (listing->cancellable),
     .bucket_url =
         weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url),
-    /* Some servers say this only after the keys. */
+    /* Some servers name the encoding only after the keys. */
     .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
   };
 
-  if (listing->body != NULL && listing->page->note[0] != '\0' && read_elements (&page))
-    conclude (listing, &page);
+  if (listing->body != NULL && listing->request->note[0] != '\0' && read_elements (&reading))
+    conclude (listing, &reading);
   else if (!listing->is_abandoned)
     weir_listing_abandon (listing, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,
                                                         _ ("the reply is not a bucket’s listing")));
 }
 
 const WeirSourceKind weir_source_s3 = {
-  .name = "s3", .begin = begin, .read = read_page, .dup_file_url = dup_file_url
+  .name = "s3", .begin = begin, .read = read_reply, .dup_file_url = dup_file_url
 };

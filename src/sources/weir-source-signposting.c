@@ -1,20 +1,12 @@
-/* A DOI's landing page on a server of no known kind, and the files that it points programs to. A
- * linkset's page has the landing page's URL as its note. */
+/* This kind reads a DOI's landing page on a server of no known kind, and finds the files that the
+ * web page points programs to. The note of a request for a linkset is the landing page's URL. */
 
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
-#include "weir-manifest.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
-
-static void
-add_item (WeirListing *listing, const char *url)
-{
-  weir_listing_add_file (listing, (WeirEntry){ .url = url });
-}
 
 static void
 fail_unless_found (WeirListing *listing, const char *landing)
@@ -30,23 +22,26 @@ static void
 read_linkset (WeirListing *listing)
 {
   g_autoptr (JsonObject) root = weir_source_kind_parse_json (listing);
-  g_autoptr (GPtrArray) sets = weir_manifest_list_objects (root, "linkset");
+  g_autoptr (GPtrArray) sets = weir_json_list_objects (root, "linkset");
 
   for (guint i = 0; i < sets->len; i++)
     {
-      g_autoptr (GPtrArray) items = weir_manifest_list_objects (sets->pdata[i], "item");
+      g_autoptr (GPtrArray) items = weir_json_list_objects (sets->pdata[i], "item");
 
       for (guint j = 0; j < items->len && weir_listing_goes_on (listing); j++)
-        if (weir_manifest_get_string (items->pdata[j], "href") != NULL)
-          add_item (listing,
-                    weir_listing_keep (
-                        listing, weir_url_resolve (listing->url, weir_manifest_get_string (
-                                                                     items->pdata[j], "href"))));
+        {
+          const char *link = weir_json_get_string (items->pdata[j], "href");
+          g_autofree char *url = link != NULL ? weir_url_resolve (listing->url, link) : NULL;
+
+          if (url != NULL)
+            weir_listing_add_file (listing, (WeirEntry){ .url = url });
+        }
     }
 
-  /* A page may offer one linkset in two forms, of which this is the other. */
-  if (!(listing->page->flags & WEIR_LISTING_OPTIONAL))
-    fail_unless_found (listing, listing->page->note);
+  /* A web page may offer one linkset in two forms, and this reply may be the form that is not
+   * JSON. */
+  if (!(listing->request->flags & WEIR_LISTING_OPTIONAL))
+    fail_unless_found (listing, listing->request->note);
 }
 
 static GPtrArray *
@@ -69,24 +64,30 @@ weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page)
   g_autoptr (GPtrArray) sets = list_links (listing, page, "linkset");
 
   for (guint i = 0; i < items->len; i++)
-    add_item (listing, items->pdata[i]);
+    weir_listing_add_file (listing, (WeirEntry){ .url = items->pdata[i] });
   for (guint i = 0; i < sets->len && weir_listing_goes_on (listing); i++)
     weir_listing_add_request (
         listing,
-        (WeirRequestedPage){ .url = sets->pdata[i],
-                             .note = weir_listing_get_final_url (listing),
-                             .flags = items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
-                             .kind = "signposting" });
+        (WeirNextRequest){ .url = sets->pdata[i],
+                           .note = weir_listing_get_final_url (listing),
+                           .flags = items->len > 0 || sets->len > 1 ? WEIR_LISTING_OPTIONAL : 0,
+                           .kind = "signposting" });
   return items->len + sets->len > 0;
 }
 
+static gboolean
+wants_web_page (const WeirListingRequest *request)
+{
+  return request->note[0] == '\0';
+}
+
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   g_autoptr (WeirPageLinks) page = NULL;
 
-  if (listing->page->note[0] != '\0')
+  if (!wants_web_page (listing->request))
     {
       read_linkset (listing);
       return;
@@ -96,7 +97,7 @@ read_page (WeirListing *listing)
 
   if (listing->body == NULL)
     {
-      add_item (listing, url);
+      weir_listing_add_file (listing, (WeirEntry){ .url = url });
       return;
     }
 
@@ -106,8 +107,10 @@ read_page (WeirListing *listing)
   listing->title = g_strdup (page->title);
   if (!weir_source_signposting_read (listing, page) &&
       weir_source_web_is_marked_index (listing->body))
-    weir_source_web.begin (listing, url);
+    weir_source_web_begin (listing, url);
   fail_unless_found (listing, url);
 }
 
-const WeirSourceKind weir_source_signposting = { .name = "signposting", .read = read_page };
+const WeirSourceKind weir_source_signposting = { .name = "signposting",
+                                                 .read = read_reply,
+                                                 .wants_web_page = wants_web_page };

@@ -1,4 +1,5 @@
-/* A web server's index and the tree below it, or the files that any other page links to. */
+/* This kind lists a web server's index and the tree below it, or the files that any other web page
+ * links to. */
 
 #include "config.h"
 
@@ -11,10 +12,10 @@
 
 #define CADDY_LIMIT 10000
 
-/* The note of a folder whose parent had the words of an index. */
+/* A request has this note if its parent folder had the words of an index. */
 #define MARKED "marked"
 
-/* That of an address that has been tried as another kind. */
+/* A request has this note if its address has already been tried as another kind. */
 #define SETTLED "settled"
 
 gboolean
@@ -31,7 +32,8 @@ weir_source_web_is_marked_index (const GString *html)
   return FALSE;
 }
 
-/* Returns NULL if @text is no valid URL. Servers and people leave a percent sign bare. */
+/* Returns the unescaped path, or NULL if @text is not a valid URL. A path with a bare percent sign
+ * stays escaped. */
 static char *
 dup_path (const char *text)
 {
@@ -49,38 +51,37 @@ get_path (WeirListing *listing, const char *text)
   return path != NULL ? path : "/";
 }
 
-/* A page's folder has no ending such as ".html". */
-static gboolean
-begin (WeirListing *listing, const char *address)
+/* The folder is named after the web page, without an ending such as ".html". */
+void
+weir_source_web_begin (WeirListing *listing, const char *address)
 {
   g_autoptr (WeirUrl) url = weir_url_parse (address, NULL);
   g_auto (GStrv) named = weir_listing_match (
       "(?s)^(.*?)(?:(?:/index)?\\.(?:s?html?|php|aspx?|jsp))?$", get_path (listing, address));
 
-  weir_listing_add_request (
-      listing, (WeirRequestedPage){ .url = address,
-                                    .note = listing->page->kind[0] != '\0' ? SETTLED : NULL,
-                                    .kind = "web",
-                                    .top = weir_listing_get_last_part (
-                                        listing, named[1], url != NULL ? url->host : "") });
-  return TRUE;
+  WeirNextRequest next = { .url = address, .kind = "web" };
+
+  next.note = listing->request->kind[0] != '\0' ? SETTLED : NULL;
+  next.top = weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "");
+  weir_listing_add_request (listing, next);
 }
 
-/* The folder that a page may be the index of. */
+/* A Folder is the folder that a web page may be the index of. */
 typedef struct
 {
-  const char *url;
-  const char *path;
-  gboolean
-      any_case; /* Windows servers ignore the case that the user typed, and link in their own. */
+  const char *url;  /* (unowned) */
+  const char *path; /* (unowned) */
+  /* Windows servers ignore the case that the user typed, and link in their own. */
+  gboolean any_case;
 } Folder;
 
-/* One link, worked out. Only one is held at a time, since a page may have a million. */
+/* A Target is one link with its whole URL. Only one is held at a time, since a web page may have a
+ * million links. */
 typedef struct
 {
-  const WeirPageLink *link;
-  char *url;
-  char *path; /* NULL if the URL is not valid. */
+  const WeirPageLink *link; /* (unowned) */
+  char *url;                /* (owned) */
+  char *path;               /* (owned) (nullable) The path is NULL if the URL is not valid. */
 } Target;
 
 static void
@@ -109,7 +110,8 @@ as_pointer (guint64 number)
   return GSIZE_TO_POINTER (number); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* The name, with a folder's slash, of what lies exactly one level below @folder; else NULL. */
+/* Returns the name of @target if it lies exactly one level below @folder, or else NULL. A folder's
+ * name keeps its slash. */
 static const char *
 get_child_name (const Folder *folder, const Target *target)
 {
@@ -133,8 +135,8 @@ get_child_name (const Folder *folder, const Target *target)
              : NULL;
 }
 
-/* @last_links has, for the hash of each child's name, the number from 1 of its last link. An icon
- * may have a link of its own, and the size stands beside the last. */
+/* @last_links maps the hash of each child's name to the number of its last link, counted from 1. An
+ * icon may have a link of its own, and the size stands beside the last link. */
 static void
 read_index (WeirListing *listing,
             const WeirPageLinks *page,
@@ -154,9 +156,9 @@ read_index (WeirListing *listing,
         {
           g_autofree char *subfolder = g_strndup (name, strlen (name) - 1);
 
-          weir_listing_add_request (listing, (WeirRequestedPage){ .url = target.url,
-                                                                  .note = marked ? MARKED : NULL,
-                                                                  .subfolder = subfolder });
+          weir_listing_add_request (listing, (WeirNextRequest){ .url = target.url,
+                                                                .note = marked ? MARKED : NULL,
+                                                                .subfolder = subfolder });
         }
       else
         weir_listing_add_file (listing, (WeirEntry){ .url = target.url,
@@ -217,23 +219,22 @@ read_links (WeirListing *listing, const char *url)
                   weir_file_name_is_data_file (target.path);
     }
 
-  if (listing->page->depth == 1)
+  if (listing->request->depth == 1)
     listing->title = g_strdup (page->title);
-  if (listing->page->depth > 1 || (marked && g_str_has_suffix (path, "/")) ||
+  if (listing->request->depth > 1 || (marked && g_str_has_suffix (path, "/")) ||
       (n_below > 0 && n_others == 0))
     read_index (listing, page, &folder, last_links, marked);
   else if (!weir_source_signposting_read (listing, page))
     read_other_page (listing, page);
 
   if (!marked &&
-      (listing->page->depth > 1 ? n_below == 0 || g_str_equal (listing->page->note, MARKED)
-                                : n_others > 0 && n_folders > 0))
+      (listing->request->depth > 1 ? n_below == 0 || g_str_equal (listing->request->note, MARKED)
+                                   : n_others > 0 && n_folders > 0))
     listing->remark =
         g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
 
-  if (!marked && g_str_equal (listing->page->note, MARKED))
-    weir_listing_add_file (
-        listing, (WeirEntry){ .url = listing->url, .mirrors = NULL, .name = "index.html" });
+  if (!marked && g_str_equal (listing->request->note, MARKED))
+    weir_listing_add_file (listing, (WeirEntry){ .url = listing->url, .name = "index.html" });
 }
 
 static void
@@ -245,7 +246,7 @@ read_bucket (WeirListing *listing, const char *url)
   if (parts != NULL)
     weir_source_s3_begin_bucket (
         listing, parts[1], weir_listing_unescape (listing, parts[2]),
-        weir_listing_get_last_part (listing, listing->page->folder, "bucket"));
+        weir_listing_get_last_part (listing, listing->request->folder, "bucket"));
 }
 
 /* A mirror may have the same folder under another path. */
@@ -260,14 +261,14 @@ has_stayed (WeirListing *listing, const char *url)
 }
 
 static void
-read_page (WeirListing *listing)
+read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
-  gboolean is_top = listing->page->depth == 1;
+  gboolean is_top = listing->request->depth == 1;
   gboolean is_xml = listing->body != NULL && g_str_has_prefix (listing->body->str, "<?xml") &&
                     strcasestr (listing->body->str, "<html") == NULL;
 
-  if (is_top && url != listing->url && !g_str_equal (listing->page->note, SETTLED) &&
+  if (is_top && url != listing->url && !g_str_equal (listing->request->note, SETTLED) &&
       weir_source_kind_begin_known (listing, url))
     return;
 
@@ -284,4 +285,12 @@ read_page (WeirListing *listing)
     read_links (listing, url);
 }
 
-const WeirSourceKind weir_source_web = { .name = "web", .begin = begin, .read = read_page };
+static gboolean
+wants_web_page (const WeirListingRequest *request)
+{
+  return TRUE;
+}
+
+const WeirSourceKind weir_source_web = { .name = "web",
+                                         .read = read_reply,
+                                         .wants_web_page = wants_web_page };

@@ -10,12 +10,13 @@
 #include "weir-source-kind.h"
 #include "weir-url.h"
 
-/* The kind of a page that is a checksum file. Its note has a line for each further one, and then
- * the URL and the page of the listing that they were found in. */
+/* A request for a checksum file has this in place of a kind. Its note has a line for each checksum
+ * file that is still to be read. An empty line follows, and then the URL and the stored form of the
+ * request that found those files. */
 #define SUMS "sums"
 #define MAX_SUMS_FILES 64
 
-/* Folders that repeat one above them may be honest, until they multiply to this many. */
+/* A folder that repeats a folder above it may be honest, until its copies multiply to this many. */
 #define MAX_COPIES 1000
 
 static const WeirSourceKind *const kinds[] = {
@@ -32,12 +33,37 @@ static const WeirSourceKind *const kinds[] = {
   &weir_source_web,
 };
 
+/* Returns NULL for a request that fetches a checksum file, which belongs to no kind. */
+static const WeirSourceKind *
+find_kind (const WeirListingRequest *request)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_equal (kinds[i]->name, request->kind))
+      return kinds[i];
+  return NULL;
+}
+
+static gboolean
+begin_as (WeirListing *listing, const char *address, const WeirSourceKind *kind)
+{
+  g_auto (GStrv) parts = kind->pattern != NULL ? weir_listing_match (kind->pattern, address) : NULL;
+  WeirNextRequest first;
+
+  if (parts == NULL)
+    return kind->begin != NULL && kind->begin (listing, address);
+
+  first = kind->make_first_request (listing, address, parts);
+  first.kind = kind->name;
+  weir_listing_add_request (listing, first);
+  return TRUE;
+}
+
 gboolean
 weir_source_kind_begin_known (WeirListing *listing, const char *address)
 {
-  /* One DOI that leads to another is followed as a web page is, which ends a loop of them. */
-  for (gsize i = 0; kinds[i] != &weir_source_signposting; i++)
-    if (!g_str_equal (kinds[i]->name, listing->page->kind) && kinds[i]->begin (listing, address))
+  /* A kind never hands an address to itself, so a loop of DOIs that lead to each other ends. */
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i] != find_kind (listing->request) && begin_as (listing, address, kinds[i]))
       return TRUE;
   return FALSE;
 }
@@ -46,18 +72,13 @@ void
 weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection)
 {
   static char empty[] = "";
-  static const WeirListingRequest none = { .kind = empty,
-                                           .flags = 0,
-                                           .depth = 0,
-                                           .parent = 0,
-                                           .origin = empty,
-                                           .folder = empty,
-                                           .ancestors = empty,
-                                           .note = empty };
+  static const WeirListingRequest none = {
+    .kind = empty, .origin = empty, .folder = empty, .ancestors = empty, .note = empty
+  };
 
   weir_listing_init (listing, &none, address, selection);
   if (!weir_source_kind_begin_known (listing, address))
-    weir_source_web.begin (listing, address);
+    weir_source_web_begin (listing, address);
 }
 
 char *
@@ -65,7 +86,7 @@ weir_source_dup_file_url (const char *address)
 {
   char *url = NULL;
 
-  /* Every row of a long list comes by here. */
+  /* This check is a shortcut, because every row of a long list comes through here. */
   if (weir_url_scheme_length (address) != strlen ("s3"))
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds) && url == NULL; i++)
@@ -79,20 +100,17 @@ weir_source_is_evident (const char *address)
   g_autofree char *translated = weir_source_dup_file_url (address);
   g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
   g_auto (WeirListing) listing = { 0 };
-  const char *kind;
+  g_autoptr (WeirListingRequest) first = NULL;
 
   if (path == NULL || (strchr (address, '?') == NULL && g_str_has_suffix (path, "/")))
     return path != NULL;
 
   weir_source_begin (&listing, address, &(WeirSelection){ 0 });
-  if (listing.pages->len == 0)
+  if (listing.pages->len == 0 || translated != NULL)
     return FALSE;
 
-  kind = g_array_index (listing.pages, WeirEntry, 0).listing;
-  if (translated != NULL || weir_url_is_ftp (address) || g_str_has_prefix (kind, "s3\t") ||
-      g_str_has_prefix (kind, "gcs\t"))
-    return FALSE;
-  return !g_str_has_prefix (kind, "web\t");
+  first = weir_listing_request_parse (g_array_index (listing.pages, WeirEntry, 0).listing);
+  return find_kind (first)->is_evident;
 }
 
 gboolean
@@ -106,19 +124,14 @@ weir_source_is_possible (const char *address)
          (path != NULL && !weir_file_name_is_data_file (path) && strchr (address, '?') == NULL);
 }
 
-static gboolean
-is_for_people (const WeirListingRequest *page)
-{
-  return g_str_equal (page->kind, "web") ||
-         (g_str_equal (page->kind, "signposting") && page->note[0] == '\0');
-}
-
 gboolean
-weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *reply)
+weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
+  const WeirSourceKind *kind = find_kind (request);
   const char *type = reply->content_type;
 
-  if (!is_for_people (page) || (type == NULL && page->depth > 1))
+  if (kind == NULL || kind->wants_web_page == NULL || !kind->wants_web_page (request) ||
+      (type == NULL && request->depth > 1))
     return TRUE;
   return type != NULL &&
          (strcasestr (type, "html") != NULL ||
@@ -126,13 +139,13 @@ weir_source_wants_body (const WeirListingRequest *page, const WeirReplyFacts *re
 }
 
 gboolean
-weir_source_forgives (const WeirListingRequest *page, const WeirReplyFacts *reply)
+weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
   static const guint statuses[] = { 400, 403, 404, 405, 406, 410, 501 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
     if (reply->status == statuses[i])
-      return (page->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
+      return (request->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }
 
@@ -154,20 +167,21 @@ is_sums_file (const char *path)
 static void
 ask_for_sums (WeirListing *listing, const char *chain)
 {
-  weir_listing_add_request (
-      listing, (WeirRequestedPage){
-                   .url = weir_listing_keep (listing, g_strndup (chain, strcspn (chain, "\t"))),
-                   .note = chain,
-                   .flags = WEIR_LISTING_OPTIONAL,
-                   .kind = SUMS });
+  g_autofree char *url = g_strndup (chain, strcspn (chain, "\t"));
+  WeirNextRequest next = {
+    .url = url, .note = chain, .flags = WEIR_LISTING_OPTIONAL, .kind = SUMS
+  };
+
+  weir_listing_add_request (listing, next);
 }
 
-/* No file may start before its checksum is known, so the page is asked for again after those. */
+/* No file may start before its checksum is known. So the checksum files are fetched first, and then
+ * the listing request is made again. */
 static void
 put_sums_first (WeirListing *listing)
 {
   g_autoptr (GString) chain = g_string_new (NULL);
-  WeirListingRequest again = *listing->page;
+  WeirListingRequest again = *listing->request;
   guint n = 0;
 
   for (guint i = 0; i < listing->files->len && n < MAX_SUMS_FILES; i++)
@@ -195,11 +209,11 @@ put_sums_first (WeirListing *listing)
 
 typedef struct
 {
-  WeirListing *listing;
-  const char *path;
+  WeirListing *listing; /* (unowned) */
+  const char *path;     /* (unowned) */
 } SumsFile;
 
-/* It may list itself, as it was while it was written. */
+/* A checksum file may list itself, with the checksum that it had while it was being written. */
 static gboolean
 on_sum (const char *name, const char *checksum, gpointer user_data, GError **error)
 {
@@ -221,7 +235,7 @@ static void
 read_sums (WeirListing *listing)
 {
   g_auto (GStrv) parts =
-      weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->page->note);
+      weir_listing_match ("(?s)^[^\t]*\t([^\n]*)\n(?:\n([^\n]*)\n)?(.*)", listing->request->note);
   g_autoptr (GError) error = NULL;
   SumsFile file = { .listing = listing };
   WeirEntry again = { 0 };
@@ -243,7 +257,7 @@ read_sums (WeirListing *listing)
 
   again.url = weir_listing_keep (listing, g_strdup (parts[2]));
   again.listing = weir_listing_keep (listing, g_strdup (parts[3]));
-  again.provenance = weir_listing_get_provenance (listing, again.url, listing->page->origin);
+  again.provenance = weir_listing_get_provenance (listing, again.url, listing->request->origin);
   g_array_append_val (listing->pages, again);
 }
 
@@ -252,7 +266,7 @@ read_sums (WeirListing *listing)
 static char *
 dup_hash_of_names (WeirListing *listing)
 {
-  gsize skipped = strlen (listing->page->folder);
+  gsize skipped = strlen (listing->request->folder);
   guint64 hash = 0;
 
   for (guint i = 0; i < listing->files->len; i++)
@@ -272,20 +286,22 @@ dup_hash_of_names (WeirListing *listing)
 }
 
 static gboolean
-is_ftp_link (const WeirListingRequest *page)
+is_probe (const WeirListingRequest *request)
 {
-  return g_str_equal (page->kind, "ftp") && page->note[0] != '\0';
+  const WeirSourceKind *kind = find_kind (request);
+
+  return kind != NULL && kind->is_probe != NULL && kind->is_probe (request);
 }
 
 static void
 guard_against_loops (WeirListing *listing)
 {
   g_autofree char *hash = dup_hash_of_names (listing);
-  const char *ancestors = weir_listing_print (listing, "%s%s", listing->page->ancestors, hash);
+  const char *ancestors = weir_listing_print (listing, "%s%s", listing->request->ancestors, hash);
   guint64 copies = 1;
 
-  for (const char *p = strstr (listing->page->ancestors, hash); p != NULL && copies <= MAX_COPIES;
-       p = strstr (p + 1, hash))
+  for (const char *p = strstr (listing->request->ancestors, hash);
+       p != NULL && copies <= MAX_COPIES; p = strstr (p + 1, hash))
     copies *= listing->pages->len;
   if (copies > MAX_COPIES)
     {
@@ -298,13 +314,13 @@ guard_against_loops (WeirListing *listing)
   for (guint i = 0; i < listing->pages->len && weir_listing_goes_on (listing); i++)
     {
       WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
-      g_autoptr (WeirListingRequest) page = weir_listing_request_parse (entry->listing);
+      g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry->listing);
 
-      if (page->depth <= MAX (listing->page->depth, 1) && !is_ftp_link (page))
+      if (request->depth <= MAX (listing->request->depth, 1) && !is_probe (request))
         continue;
-      g_free (page->ancestors);
-      page->ancestors = g_strdup (ancestors);
-      entry->listing = weir_listing_keep (listing, weir_listing_request_to_string (page));
+      g_free (request->ancestors);
+      request->ancestors = g_strdup (ancestors);
+      entry->listing = weir_listing_keep (listing, weir_listing_request_to_string (request));
     }
 }
 
@@ -317,7 +333,7 @@ read_json (WeirListing *listing, const WeirSourceKind *kind)
 
   if (listing->is_abandoned)
     return;
-  if (object != NULL || (listing->page->flags & WEIR_LISTING_OPTIONAL))
+  if (object != NULL || (listing->request->flags & WEIR_LISTING_OPTIONAL))
     kind->read_json (listing, object);
   else
     weir_listing_fail (listing, _ ("the reply is not a list of files"));
@@ -326,11 +342,7 @@ read_json (WeirListing *listing, const WeirSourceKind *kind)
 void
 weir_source_read (WeirListing *listing)
 {
-  const WeirSourceKind *kind = NULL;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (g_str_equal (kinds[i]->name, listing->page->kind))
-      kind = kinds[i];
+  const WeirSourceKind *kind = find_kind (listing->request);
 
   if (kind == NULL)
     read_sums (listing);
@@ -339,9 +351,9 @@ weir_source_read (WeirListing *listing)
   else
     read_json (listing, kind);
 
-  if (kind != NULL && !is_ftp_link (listing->page) && weir_listing_goes_on (listing))
+  if (kind != NULL && !is_probe (listing->request) && weir_listing_goes_on (listing))
     guard_against_loops (listing);
-  if (kind != NULL && !(listing->page->flags & WEIR_LISTING_SUMMED) &&
+  if (kind != NULL && !(listing->request->flags & WEIR_LISTING_SUMMED) &&
       weir_listing_goes_on (listing))
     put_sums_first (listing);
   if (weir_listing_goes_on (listing))

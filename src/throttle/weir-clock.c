@@ -2,18 +2,21 @@
 
 struct _WeirAlarm
 {
-  WeirClock *clock; /* Owned. */
+  WeirClock *clock; /* (owned) */
   WeirAlarmFunc func;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
   gint64 time;
-  gint64 due; /* @time, but not before the last ring, so that it cannot jump the queue. */
+  /* This is @time, or the time of the last ring if that is later, so that an alarm cannot jump the
+   * queue. */
+  gint64 due;
   guint64 serial;
 };
 
 typedef struct
 {
-  GTree *alarms;  /* Owned. Holds the alarms that are on, unowned, soonest first. */
-  GSource *timer; /* Owned. NULL in a subclass. */
+  /* (owned) The tree lists the alarms that are on, the soonest first. It does not own them. */
+  GTree *alarms;
+  GSource *timer; /* (owned) (nullable) A subclass has no timer. */
   gint64 wake_time;
   gint64 last_ring;
   guint64 next_serial;
@@ -94,13 +97,7 @@ weir_clock_init (WeirClock *self)
 }
 
 static gboolean
-dispatch_timer (GSource *source, GSourceFunc callback, gpointer user_data)
-{
-  return callback (user_data);
-}
-
-static gboolean
-on_timer (gpointer user_data)
+on_timer (GSource *source, GSourceFunc unused, gpointer user_data)
 {
   weir_clock_ring (user_data);
   return G_SOURCE_CONTINUE;
@@ -109,13 +106,13 @@ on_timer (gpointer user_data)
 WeirClock *
 weir_clock_new (void)
 {
-  static GSourceFuncs timer_funcs = { .dispatch = dispatch_timer };
+  static GSourceFuncs timer_funcs = { .dispatch = on_timer };
   WeirClock *self = g_object_new (WEIR_TYPE_CLOCK, NULL);
   WeirClockPrivate *priv = weir_clock_get_instance_private (self);
 
   priv->timer = g_source_new (&timer_funcs, sizeof (GSource));
   g_source_set_static_name (priv->timer, "WeirClock");
-  g_source_set_callback (priv->timer, on_timer, self, NULL);
+  g_source_set_callback (priv->timer, NULL, self, NULL);
   g_source_attach (priv->timer, g_main_context_get_thread_default ());
   return self;
 }
@@ -131,7 +128,8 @@ weir_clock_ring (WeirClock *self)
 {
   g_autoptr (WeirClock) held = g_object_ref (self);
   WeirClockPrivate *priv = weir_clock_get_instance_private (held);
-  /* An alarm set from here waits for the next ring, or one could keep this loop going for ever. */
+  /* An alarm that is set during this loop waits for the next ring. Otherwise it could keep the loop
+   * going for ever. */
   guint64 first_new = priv->next_serial;
   WeirAlarm *alarm;
 
@@ -171,8 +169,8 @@ weir_alarm_set (WeirAlarm *alarm, gint64 time)
   alarm->due = MAX (time, priv->last_ring);
   alarm->serial = priv->next_serial++;
   g_tree_insert (priv->alarms, alarm, alarm);
-  /* The timer is only ever brought forward: moving it is a system call, waking early is harmless.
-   */
+  /* The timer is only ever brought forward, because moving it is a system call and waking early is
+   * harmless. */
   if (alarm->due < priv->wake_time)
     request_wake (alarm->clock, alarm->due);
 }

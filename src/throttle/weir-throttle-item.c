@@ -4,22 +4,6 @@
 
 #include "weir-throttle-private.h"
 
-WeirThrottleItem *
-weir_throttle_item_new (WeirThrottle *throttle, WeirThrottleKey *key, gpointer data)
-{
-  WeirThrottleItem *item = g_new (WeirThrottleItem, 1);
-
-  *item = (WeirThrottleItem){
-    .throttle = throttle,
-    .key = key,
-    .cancellable = g_cancellable_new (),
-    .data = data,
-    .deadline = WEIR_NEVER,
-    .link.data = item,
-  };
-  return item;
-}
-
 void
 weir_throttle_item_free (WeirThrottleItem *item, const WeirThrottleFuncs *funcs)
 {
@@ -84,7 +68,7 @@ on_alarm (gpointer user_data)
 {
   WeirThrottleItem *item = user_data;
 
-  if (weir_clock_get_time (weir_throttle_get_clock (item->throttle)) < item->deadline)
+  if (weir_clock_get_time (item->throttle->clock) < item->deadline)
     weir_alarm_set (item->alarm, item->deadline);
   else
     stop (item, WEIR_OUTCOME_TIMED_OUT);
@@ -94,9 +78,10 @@ void
 weir_throttle_item_set_deadline (WeirThrottleItem *item, gint64 time)
 {
   if (item->alarm == NULL)
-    item->alarm = weir_alarm_new (weir_throttle_get_clock (item->throttle), on_alarm, item);
+    item->alarm = weir_alarm_new (item->throttle->clock, on_alarm, item);
 
-  /* A later deadline leaves the alarm alone: it finds the new time when it rings. */
+  /* A later deadline leaves the alarm alone, because on_alarm() finds the new time when the alarm
+   * rings. */
   item->deadline = time;
   if (time < weir_alarm_get_time (item->alarm))
     weir_alarm_set (item->alarm, time);

@@ -1,30 +1,31 @@
 #include "weir-throttle-private.h"
 
-/* A key keeps the slot that its item frees, which lets a connection be used again, but only this
- * many times before the other keys get their turn. */
+/* A key keeps the slot that its item frees, which lets a connection be used again. After this many
+ * times in a row, the other keys get their turn. */
 #define MOST_TURNS_IN_A_ROW 64
 
 struct _WeirThrottleGroup
 {
-  WeirThrottle *throttle; /* Unowned. */
-  GTree *open; /* Owned. The group's offered keys that are neither full nor resting, unowned. */
-  GList link;  /* In the rota's groups. Its data is NULL while the group is paused. */
+  WeirThrottle *throttle; /* (unowned) */
+  /* (owned) The tree lists the group's offered keys that are neither full nor resting. It does not
+   * own them. */
+  GTree *open;
+  GList link; /* This node is in the rota's groups. Its data is NULL while the group is paused. */
   guint running;
 };
 
 struct _WeirThrottleKey
 {
-  WeirThrottleGroup *group; /* Unowned. */
-  WeirThrottle *throttle;   /* Owned. */
-  WeirRota *rota;           /* Unowned: part of the throttle. */
-  WeirAlarm *rest;          /* Owned. On while the key rests. */
-  gpointer data;            /* Unowned. */
-  gint64 rank;              /* Unique. Orders the keys that have equally many running. */
+  WeirThrottleGroup *group; /* (unowned) */
+  WeirThrottle *throttle;   /* (owned) */
+  WeirAlarm *rest;          /* (owned) The alarm is on while the key rests. */
+  gpointer data;            /* (unowned) */
+  gint64 rank; /* The rank is unique, and orders the keys that have equally many items running. */
   guint running;
   guint limit;
   guint turns;
   gboolean offered;
-  gboolean listed;
+  gboolean is_open;
 };
 
 static int
@@ -69,8 +70,7 @@ weir_throttle_group_set_paused (WeirThrottleGroup *group, gboolean paused)
   if (paused == weir_throttle_group_is_paused (group))
     return;
   group->link.data = paused ? NULL : group;
-  (paused ? g_queue_unlink : g_queue_push_head_link) (
-      &weir_throttle_get_rota (group->throttle)->groups, &group->link);
+  (paused ? g_queue_unlink : g_queue_push_head_link) (&group->throttle->rota.groups, &group->link);
   weir_throttle_schedule (group->throttle);
 }
 
@@ -89,27 +89,27 @@ weir_rota_peek (WeirRota *rota)
   return best != NULL ? g_tree_node_key (g_tree_node_first (best->open)) : NULL;
 }
 
-/* Must come before any change to what compare_keys() reads. */
+/* Takes @key out of the open keys. Call this before any change to what compare_keys() reads. */
 static void
-unlist (WeirThrottleKey *key)
+close_key (WeirThrottleKey *key)
 {
-  if (key->listed)
+  if (key->is_open)
     g_tree_remove (key->group->open, key);
-  key->listed = FALSE;
+  key->is_open = FALSE;
 }
 
 static void
-update_listing (WeirThrottleKey *key)
+update_openness (WeirThrottleKey *key)
 {
   gboolean full = key->limit != 0 && key->running >= key->limit;
   gboolean resting = weir_alarm_get_time (key->rest) != WEIR_NEVER;
 
   if (!key->offered || full || resting)
-    unlist (key);
-  else if (!key->listed)
+    close_key (key);
+  else if (!key->is_open)
     {
       g_tree_insert (key->group->open, key, key);
-      key->listed = TRUE;
+      key->is_open = TRUE;
       weir_throttle_schedule (key->throttle);
     }
 }
@@ -117,14 +117,14 @@ update_listing (WeirThrottleKey *key)
 static void
 send_to_back (WeirThrottleKey *key)
 {
-  key->rank = ++key->rota->back;
+  key->rank = ++key->throttle->rota.back;
   key->turns = 0;
 }
 
 static void
 on_rest_over (gpointer user_data)
 {
-  update_listing (user_data);
+  update_openness (user_data);
 }
 
 WeirThrottleKey *
@@ -132,7 +132,7 @@ weir_throttle_key_new (WeirThrottle *throttle, gpointer data)
 {
   g_return_val_if_fail (WEIR_IS_THROTTLE (throttle), NULL);
 
-  return weir_throttle_key_new_in_group (weir_throttle_get_rota (throttle)->first_group, data);
+  return weir_throttle_key_new_in_group (throttle->rota.first_group, data);
 }
 
 WeirThrottleKey *
@@ -143,8 +143,7 @@ weir_throttle_key_new_in_group (WeirThrottleGroup *group, gpointer data)
 
   key->group = group;
   key->throttle = g_object_ref (throttle);
-  key->rota = weir_throttle_get_rota (throttle);
-  key->rest = weir_alarm_new (weir_throttle_get_clock (throttle), on_rest_over, key);
+  key->rest = weir_alarm_new (throttle->clock, on_rest_over, key);
   key->data = data;
   return key;
 }
@@ -154,9 +153,9 @@ weir_throttle_key_free (WeirThrottleKey *key)
 {
   g_return_if_fail (key->running == 0);
 
-  unlist (key);
-  if (key->rota->in_use == key)
-    key->rota->in_use = NULL;
+  close_key (key);
+  if (key->throttle->rota.in_use == key)
+    key->throttle->rota.in_use = NULL;
   weir_alarm_free (key->rest);
   g_object_unref (key->throttle);
   g_free (key);
@@ -177,61 +176,61 @@ weir_throttle_key_get_running (WeirThrottleKey *key)
 void
 weir_throttle_key_offer (WeirThrottleKey *key)
 {
-  /* One that is being asked, or whose item is ending, has its place already. */
-  if (!key->offered && key->rota->in_use != key)
+  /* A key that is being asked, or whose item is ending, already has its place in the order. */
+  if (!key->offered && key->throttle->rota.in_use != key)
     send_to_back (key);
   key->offered = TRUE;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_withdraw (WeirThrottleKey *key)
 {
   key->offered = FALSE;
-  unlist (key);
+  close_key (key);
 }
 
 void
 weir_throttle_key_set_limit (WeirThrottleKey *key, guint limit)
 {
   key->limit = limit;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_rest_until (WeirThrottleKey *key, gint64 time)
 {
-  gboolean over = time <= weir_clock_get_time (weir_throttle_get_clock (key->throttle));
+  gboolean over = time <= weir_clock_get_time (key->throttle->clock);
 
-  /* To an alarm WEIR_NEVER means off, but here it asks for a rest without end. */
+  /* WEIR_NEVER turns an alarm off, but as a @time here it asks for a rest without end. */
   weir_alarm_set (key->rest, over ? WEIR_NEVER : MIN (time, WEIR_NEVER - 1));
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_take_slot (WeirThrottleKey *key)
 {
-  unlist (key);
+  close_key (key);
   key->running++;
   key->group->running++;
   if (!weir_throttle_group_is_paused (key->group))
     {
-      g_queue_unlink (&key->rota->groups, &key->group->link);
-      g_queue_push_tail_link (&key->rota->groups, &key->group->link);
+      g_queue_unlink (&key->throttle->rota.groups, &key->group->link);
+      g_queue_push_tail_link (&key->throttle->rota.groups, &key->group->link);
     }
   key->offered = TRUE;
-  update_listing (key);
+  update_openness (key);
 }
 
 void
 weir_throttle_key_free_slot (WeirThrottleKey *key)
 {
-  unlist (key);
+  close_key (key);
   key->running--;
   key->group->running--;
   if (++key->turns < MOST_TURNS_IN_A_ROW)
-    key->rank = --key->rota->front;
+    key->rank = --key->throttle->rota.front;
   else
     send_to_back (key);
-  update_listing (key);
+  update_openness (key);
 }

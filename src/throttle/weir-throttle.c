@@ -1,30 +1,18 @@
 #include "weir-pump.h"
 #include "weir-throttle-private.h"
 
-typedef struct
+struct _WeirThrottleRun
 {
-  GTask *task;    /* Owned. */
-  WeirPump *pump; /* Owned. */
+  GTask *task;    /* (owned) */
+  WeirPump *pump; /* (owned) */
   WeirThrottleFuncs funcs;
-  gpointer funcs_data;
-  GQueue working;  /* Owns the items whose work is under way, */
-  GQueue finished; /* and those that have yet to be reported. Both kinds hold a slot. */
-  GError *error;   /* Owned. The first that fails the run. */
+  gpointer funcs_data; /* (unowned) */
+  GQueue working;      /* (owned) The work of these items is under way. */
+  GQueue finished; /* (owned) These items have yet to be reported, and still hold their slots. */
+  GError *error;   /* (owned) (nullable) This is the first error that fails the run. */
   gboolean ask_without_key;
   gboolean source_closed;
   gboolean halted;
-} Run;
-
-struct _WeirThrottle
-{
-  GObject parent_instance;
-
-  WeirClock *clock; /* Owned. */
-  Run *run;         /* Owned. NULL between runs. */
-  WeirRota rota;
-  guint limit;
-  gboolean paused;
-  gboolean fail_fast;
 };
 
 G_DEFINE_FINAL_TYPE (WeirThrottle, weir_throttle, G_TYPE_OBJECT)
@@ -40,14 +28,14 @@ enum
 static guint signals[N_SIGNALS];
 
 static gboolean
-is_cancelled (Run *run)
+is_cancelled (WeirThrottleRun *run)
 {
   return g_cancellable_is_cancelled (g_task_get_cancellable (run->task));
 }
 
 /* Closes the source and cancels the work that is under way. */
 static void
-halt (Run *run)
+halt (WeirThrottleRun *run)
 {
   g_autoptr (GList) items = NULL;
 
@@ -56,14 +44,14 @@ halt (Run *run)
 
   run->halted = TRUE;
   run->source_closed = TRUE;
-  /* A copy, because cancelling one item may finish another. */
+  /* The list is copied, because cancelling one item may finish another. */
   items = g_list_copy (run->working.head);
   for (GList *link = items; link != NULL; link = link->next)
     weir_throttle_item_cancel (link->data);
 }
 
 static void
-keep_first_error (Run *run, const GError *error)
+keep_first_error (WeirThrottleRun *run, const GError *error)
 {
   if (run->error == NULL)
     run->error = g_error_copy (error);
@@ -73,7 +61,7 @@ static void
 on_work_done (GObject *object, GAsyncResult *result, gpointer user_data)
 {
   WeirThrottleItem *item = user_data;
-  Run *run = item->throttle->run;
+  WeirThrottleRun *run = item->throttle->run;
 
   /* Work that watches the run's cancellable can stop before the pump has heard of it. */
   if (is_cancelled (run))
@@ -88,11 +76,19 @@ on_work_done (GObject *object, GAsyncResult *result, gpointer user_data)
 static void
 start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
 {
-  Run *run = self->run;
-  WeirThrottleItem *item = weir_throttle_item_new (self, key, data);
-  GTask *task = g_task_new (NULL, item->cancellable, on_work_done, item);
+  WeirThrottleRun *run = self->run;
+  WeirThrottleItem *item = g_new (WeirThrottleItem, 1);
+  GCancellable *cancellable = g_cancellable_new ();
+  GTask *task = g_task_new (NULL, cancellable, on_work_done, item);
 
-  /* Or a result that arrives after a cancel or a deadline would be thrown away. */
+  *item = (WeirThrottleItem){ .throttle = self,
+                              .key = key,
+                              .cancellable = cancellable,
+                              .data = data,
+                              .deadline = WEIR_NEVER,
+                              .link.data = item };
+
+  /* Otherwise the task would throw away a result that arrives after a cancel or a deadline. */
   g_task_set_check_cancellable (task, FALSE);
   g_queue_push_tail_link (&run->working, &item->link);
   if (key != NULL)
@@ -109,7 +105,7 @@ start_item (WeirThrottle *self, WeirThrottleKey *key, gpointer data)
 static void
 end_item (WeirThrottle *self, WeirThrottleItem *item)
 {
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
 
   if (item->key != NULL)
     weir_throttle_key_free_slot (item->key);
@@ -131,12 +127,13 @@ end_item (WeirThrottle *self, WeirThrottleItem *item)
 static void
 pull (WeirThrottle *self, WeirThrottleKey *key)
 {
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
   g_autoptr (GError) error = NULL;
   gpointer data = NULL;
   WeirPull answer;
 
-  /* Cleared beforehand, so that an offer or a wake from within the source is not lost. */
+  /* The offer is cleared before the call, so that an offer or a wake from within the source is not
+   * lost. */
   if (key != NULL)
     weir_throttle_key_withdraw (key);
   else
@@ -176,13 +173,14 @@ try_to_fill_slot (WeirThrottle *self)
   return TRUE;
 }
 
-/* The source, the work's start and item-ended are called from here alone, so never within one
- * another, and each step looks afresh at whatever the last one's callbacks changed. */
+/* Only this function calls the source, starts work and emits item-ended, so those callbacks never
+ * run within one another. Each step looks afresh at whatever the callbacks of the last step have
+ * changed. */
 static gboolean
 step (gpointer user_data)
 {
   WeirThrottle *self = user_data;
-  Run *run = self->run;
+  WeirThrottleRun *run = self->run;
 
   if (is_cancelled (run))
     halt (run);
@@ -197,7 +195,7 @@ static void
 complete_if_drained (gpointer user_data)
 {
   WeirThrottle *self = user_data;
-  g_autofree Run *run = NULL;
+  g_autofree WeirThrottleRun *run = NULL;
   g_autoptr (GTask) task = NULL;
 
   if (!self->run->source_closed || weir_throttle_get_running (self) > 0)
@@ -206,7 +204,8 @@ complete_if_drained (gpointer user_data)
   run = g_steal_pointer (&self->run);
   task = run->task;
   weir_pump_free (run->pump);
-  /* The task checks its cancellable, so the caller's cancel outranks either of these. */
+  /* The task checks its cancellable, so the caller's cancel outranks both the error and the
+   * success. */
   if (run->error != NULL)
     g_task_return_error (task, run->error);
   else
@@ -276,7 +275,7 @@ weir_throttle_run_async (WeirThrottle *self,
   g_return_if_fail (funcs != NULL && funcs->pull != NULL && funcs->start != NULL);
   g_return_if_fail (self->run == NULL);
 
-  self->run = g_new0 (Run, 1);
+  self->run = g_new0 (WeirThrottleRun, 1);
   self->run->task = g_task_new (self, cancellable, callback, user_data);
   g_task_set_source_tag (self->run->task, weir_throttle_run_async);
   self->run->pump = weir_pump_new (&pump_funcs, self, cancellable);
@@ -352,24 +351,12 @@ weir_throttle_set_fail_fast (WeirThrottle *self, gboolean fail_fast)
   self->fail_fast = fail_fast;
 }
 
-WeirClock *
-weir_throttle_get_clock (WeirThrottle *self)
-{
-  return self->clock;
-}
-
-WeirRota *
-weir_throttle_get_rota (WeirThrottle *self)
-{
-  return &self->rota;
-}
-
 void
 weir_throttle_item_report_progress (WeirThrottleItem *item, gint64 done, gint64 total)
 {
   WeirPump *pump = item->throttle->run->pump;
 
-  /* A handler may finish the work, and the item must outlive the handlers after it. */
+  /* A handler may finish the work, and the item must stay valid for the handlers that follow. */
   weir_pump_hold (pump);
   g_signal_emit (item->throttle, signals[ITEM_PROGRESS], 0, item, done, total);
   weir_pump_release (pump);

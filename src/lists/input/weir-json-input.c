@@ -10,7 +10,8 @@
 #define VALUES_PER_CONTAINER 3
 
 /* Returns what follows the string that opens at @p. json-glib also takes single quotes, and its
- * versions differ on whether a backslash escapes in those; NULL stands for such a doubt. */
+ * versions differ on whether a backslash escapes in those. Returns NULL where that difference
+ * matters. */
 static const char *
 skip_string (const char *p)
 {
@@ -25,16 +26,6 @@ skip_string (const char *p)
   return *p != '\0' ? p + 1 : p;
 }
 
-static guint
-count_lines (const char *text, const char *end)
-{
-  guint count = 1;
-
-  for (const char *p = text; p < end; p++)
-    count += *p == '\n';
-  return count;
-}
-
 static gboolean
 check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError **error)
 {
@@ -46,10 +37,12 @@ check_limits (const char *text, WeirJsonLimits limits, guint *error_line, GError
     {
       const char *next = *p == '"' || *p == '\'' ? skip_string (p) : p + 1;
 
-      /* A comment could hide a quote from this count, and the quote any number of brackets. */
+      /* A comment could hide a quote from this count, and that quote could hide any number of
+       * brackets. */
       if (next == NULL || *p == '/' || *p == '#')
         {
-          *error_line = count_lines (text, p);
+          for (*error_line = 1; text < p; text++)
+            *error_line += *text == '\n';
           g_set_error_literal (error, JSON_PARSER_ERROR, JSON_PARSER_ERROR_PARSE, "not JSON");
           return FALSE;
         }
@@ -96,4 +89,55 @@ weir_json_parse (const char *text, WeirJsonLimits limits, guint *error_line, GEr
   if (error_line != NULL)
     *error_line = line;
   return root;
+}
+
+static JsonNode *
+get_member (JsonObject *object, const char *name, GType type)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
+
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+const char *
+weir_json_get_string (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_STRING);
+
+  return node != NULL ? json_node_get_string (node) : NULL;
+}
+
+gint64
+weir_json_get_size (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, G_TYPE_INT64);
+
+  return node != NULL ? MAX (json_node_get_int (node), 0) : 0;
+}
+
+JsonObject *
+weir_json_get_object (JsonObject *object, const char *name)
+{
+  JsonNode *node = get_member (object, name, JSON_TYPE_OBJECT);
+
+  return node != NULL ? json_node_get_object (node) : NULL;
+}
+
+GPtrArray *
+weir_json_list_objects (JsonObject *object, const char *name)
+{
+  JsonNode *array = get_member (object, name, JSON_TYPE_ARRAY);
+  JsonObject *map = weir_json_get_object (object, name);
+  g_autoptr (GList) nodes =
+      array != NULL ? json_array_get_elements (json_node_get_array (array)) : NULL;
+  g_autoptr (GList) keys = map != NULL ? json_object_get_members (map) : NULL;
+  GPtrArray *objects = g_ptr_array_new ();
+
+  for (GList *node = nodes; node != NULL; node = node->next)
+    if (JSON_NODE_HOLDS_OBJECT (node->data))
+      g_ptr_array_add (objects, json_node_get_object (node->data));
+  for (GList *key = keys; key != NULL; key = key->next)
+    if (weir_json_get_object (map, key->data) != NULL)
+      g_ptr_array_add (objects, weir_json_get_object (map, key->data));
+  return objects;
 }

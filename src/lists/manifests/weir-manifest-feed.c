@@ -1,9 +1,8 @@
-/* RSS and Atom: the enclosures. */
+/* This file reads the enclosures of RSS and Atom feeds. */
 
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
-#include <string.h>
 
 #include "weir-manifest.h"
 #include "weir-xml-input.h"

@@ -7,14 +7,15 @@
 
 #include "weir-prose.h"
 
-/* Options are written between spaces, with no dashes. */
+/* A Dialect lists the options of one downloader that take a value. The options are written between
+ * spaces, with no dashes. */
 typedef struct
 {
-  const char *program;
-  const char *name;
-  const char *folder;
-  const char *upload;
-  const char *other; /* The rest of those whose value could be mistaken for a download. */
+  const char *program; /* (unowned) */
+  const char *name;    /* (unowned) These options name the file. */
+  const char *folder;  /* (unowned) These options name the folder. */
+  const char *upload;  /* (unowned) These options send data. */
+  const char *other;   /* (unowned) The values of these options could be mistaken for downloads. */
 } Dialect;
 
 static const Dialect dialects[] = {
@@ -35,18 +36,19 @@ static const Dialect dialects[] = {
     "load-cookies referer user-agent " },
 };
 
-/* A function of the script's own, or a "for". */
+/* This dialect is for a function that the script defines, and for a "for" loop. */
 static const Dialect unknown_dialect = {
   .program = "", .name = "", .folder = "", .upload = "", .other = " header proxy referer "
 };
 
 typedef struct
 {
-  const Dialect *dialect;
-  GPtrArray *arguments; /* Owned; its WeirWords are borrowed. */
-  GPtrArray *names;     /* Owned; its strings are borrowed, and NULL where they name no file. */
-  GStrv loop_variables; /* Borrowed; nullable. */
-  const char *folder;
+  const Dialect *dialect; /* (unowned) */
+  GPtrArray *arguments;   /* (owned) The array does not own its WeirWords. */
+  /* (owned) The array does not own its strings. A string is NULL where no file is named. */
+  GPtrArray *names;
+  GStrv loop_variables; /* (unowned) (nullable) */
+  const char *folder;   /* (unowned) (nullable) */
   gboolean uploads;
 } Command;
 
@@ -74,23 +76,20 @@ weir_downloader_args_is_downloader (const char *program)
   return find_dialect (program) != &unknown_dialect;
 }
 
-static gboolean
-is_among (const char *options, const char *option, gsize length)
+/* Returns the member of @dialect that lists this option, or NULL if the option takes no value. */
+static const char *
+find_group (const Dialect *dialect, const char *option, int length)
 {
-  for (const char *p = strchr (options, ' '); p != NULL; p = strchr (p + 1, ' '))
-    if (strncmp (p + 1, option, length) == 0 && p[1 + length] == ' ')
-      return TRUE;
-  return FALSE;
+  const char *groups[] = { dialect->name, dialect->folder, dialect->upload, dialect->other };
+  g_autofree char *word = g_strdup_printf (" %.*s ", length, option);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (groups); i++)
+    if (strstr (groups[i], word) != NULL)
+      return groups[i];
+  return NULL;
 }
 
-static gboolean
-takes_value (const Dialect *dialect, const char *option, gsize length)
-{
-  return is_among (dialect->name, option, length) || is_among (dialect->folder, option, length) ||
-         is_among (dialect->upload, option, length) || is_among (dialect->other, option, length);
-}
-
-/* As much of a file's name as is known without running the script. */
+/* Returns as much of a file's name as is known without running the script, or NULL. */
 static const char *
 usable_name (const char *text, gboolean variable)
 {
@@ -104,15 +103,13 @@ usable_name (const char *text, gboolean variable)
 }
 
 static void
-apply_option (
-    Command *command, const char *option, gsize length, const char *value, gboolean variable)
+apply_option (Command *command, const char *group, const char *value, gboolean variable)
 {
-  if (is_among (command->dialect->name, option, length))
+  if (group == command->dialect->name)
     g_ptr_array_add (command->names, (gpointer) usable_name (value, variable));
-  else if (is_among (command->dialect->folder, option, length))
+  else if (group == command->dialect->folder)
     command->folder = variable ? NULL : value;
-  else if (is_among (command->dialect->upload, option, length))
-    command->uploads = TRUE;
+  command->uploads |= group == command->dialect->upload;
 }
 
 /* Returns whether @next, which is nullable, was the option's value. */
@@ -122,18 +119,19 @@ read_option (Command *command, const WeirWord *word, const WeirWord *next)
   gboolean is_long = word->text[1] == '-';
   const char *option = word->text + (is_long ? 2 : 1);
   gsize length = is_long ? strcspn (option, "=") : 1;
+  const char *group;
 
-  /* curl's -O leaves one URL its own name. */
-  for (; !is_long && *option != '\0' && !takes_value (command->dialect, option, 1); option++)
+  /* curl's -O lets one URL keep its own name. */
+  for (; !is_long && *option != '\0' && find_group (command->dialect, option, 1) == NULL; option++)
     if (*option == 'O')
       g_ptr_array_add (command->names, NULL);
-  if (*option == '\0' || !takes_value (command->dialect, option, length))
+  if (*option == '\0' || (group = find_group (command->dialect, option, length)) == NULL)
     return FALSE;
 
   if (option[length] != '\0')
-    apply_option (command, option, length, option + length + is_long, word->variable);
+    apply_option (command, group, option + length + is_long, word->variable);
   else if (next != NULL)
-    apply_option (command, option, length, next->text, next->variable);
+    apply_option (command, group, next->text, next->variable);
   return option[length] == '\0';
 }
 
@@ -168,7 +166,7 @@ weir_downloader_args_refuse_variable (WeirListReader *reader, guint64 line, cons
       text);
 }
 
-/* Whether @text is just a loop's variable or a function's argument. */
+/* Returns whether @text is just a loop's variable or a function's argument. */
 static gboolean
 stands_for_list (const Command *command, const char *text)
 {
@@ -182,7 +180,7 @@ stands_for_list (const Command *command, const char *text)
           g_strv_contains ((const char *const *) command->loop_variables, name));
 }
 
-/* Whether a word that is not a URL would be one once its variables were filled in. */
+/* Returns whether a word that is not a URL would be one once its variables were filled in. */
 static gboolean
 hides_url (const Command *command, const WeirWord *word, gboolean has_urls)
 {
@@ -236,7 +234,7 @@ weir_downloader_args_read (WeirListReader *reader,
                       .names = names,
                       .loop_variables = loop_variables };
 
-  /* The lines of an array start with a URL. */
+  /* The lines of a shell array start with a URL, and not with a program. */
   guint first = weir_prose_starts_with_url (words[0].text) ? 0 : 1;
 
   if (first == 0)

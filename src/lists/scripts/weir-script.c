@@ -8,20 +8,21 @@
 #include "weir-downloader-args.h"
 #include "weir-prose.h"
 
-/* Twice what Linux lets a command have. */
+/* This limit is twice the length that Linux allows a command. */
 #define MAX_COMMAND (4 << 20)
 #define IDENTIFIER "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 struct _WeirScript
 {
-  WeirListReader *reader;
+  WeirListReader *reader; /* (unowned) */
   gboolean is_shell;
   gboolean has_commands;
-  GStrv loop_variables;  /* Owned: those of the latest loop. */
-  gboolean has_manifest; /* It lists its files as ESGF does, and its other URLs are plumbing. */
-  GString *command;      /* Owned: the lines so far of a continued command. */
+  GStrv loop_variables; /* (owned) (nullable) These are the variables of the latest loop. */
+  /* The script lists its files as ESGF does, so its other URLs are not downloads. */
+  gboolean has_manifest;
+  GString *command; /* (owned) This string collects the lines of a continued command. */
   guint64 command_line;
-  char *document_end; /* Owned; NULL outside a here-document. */
+  char *document_end; /* (owned) (nullable) This word ends the current here-document. */
   gboolean document_expands;
 };
 
@@ -33,7 +34,7 @@ is_assignment (const char *text)
   return length > 0 && text[length] == '=';
 }
 
-/* The index of the word that names the program. */
+/* Returns the index of the word that names the program. */
 static guint
 find_program (GArray *words)
 {
@@ -58,20 +59,18 @@ calls_downloader (const char *text)
   if (weir_prose_starts_with_url (text))
     return FALSE;
 
-  for (;;)
+  for (GArray *next; (next = weir_shell_next_command (&text)) != NULL;)
     {
-      g_autoptr (GArray) words = weir_shell_next_command (&text);
-      guint program = words != NULL ? find_program (words) : 0;
-      const WeirWord *word;
+      g_autoptr (GArray) words = next;
+      guint program = find_program (words);
+      const WeirWord *word = &g_array_index (words, WeirWord, program);
 
-      if (words == NULL)
-        return FALSE;
-      /* "curl" alone is a cell or a title. */
-      word = &g_array_index (words, WeirWord, program);
+      /* The word "curl" with no arguments is a table cell or a title. */
       if (program + 1 < words->len && !weir_prose_starts_with_url (word->text) &&
           strchr (word->text, ',') == NULL && weir_downloader_args_is_downloader (word->text))
         return TRUE;
     }
+  return FALSE;
 }
 
 gboolean
@@ -130,7 +129,8 @@ only_mentions_urls (const char *program)
   return g_strv_contains (programs, program);
 }
 
-/* One URL in a variable is a part of others. Several are a list. */
+/* A single URL in a variable is only a part of other URLs. Several URLs in a variable are a
+ * list. */
 static void
 read_assignment (WeirScript *script, guint64 line, const WeirWord *word)
 {
@@ -188,7 +188,7 @@ watch_for_document (WeirScript *script, const char *text)
   script->document_expands = !g_array_index (words, WeirWord, 0).quoted;
 }
 
-/* Shows the first word only, since scripts hold passwords. */
+/* Notes a skipped command by its first word only, since scripts hold passwords. */
 static void
 skip_command (WeirScript *script, guint64 line, const char *text)
 {
@@ -209,13 +209,10 @@ weir_script_finish (WeirScript *script)
 
   if (script->command->len == 0)
     return;
-  while (!script->has_manifest)
+  for (GArray *words; !script->has_manifest && (words = weir_shell_next_command (&cursor)) != NULL;)
     {
-      g_autoptr (GArray) words = weir_shell_next_command (&cursor);
-
-      if (words == NULL)
-        break;
       read_command (script, script->command_line, words);
+      g_array_unref (words);
     }
 
   if (reader->added + reader->report->refused == before)
@@ -239,7 +236,6 @@ read_manifest_line (WeirScript *script, guint64 line, const char *text)
   script->has_manifest = script->is_shell;
   checksum = weir_list_reader_parse_checksum (script->reader, line, words[3].text, TRUE);
   weir_list_reader_add (script->reader, &(WeirEntry){ .url = words[1].text,
-                                                      .mirrors = NULL,
                                                       .name = words[0].text,
                                                       .checksum = checksum,
                                                       .line = line });
@@ -268,7 +264,7 @@ read_document_line (WeirScript *script, guint64 line, const char *text)
       weir_downloader_args_refuse_variable (script->reader, line, text);
       return TRUE;
     }
-  /* The second is curl's own list format. */
+  /* A line that starts with "url" is in curl's own list format. */
   else if ((is_url || g_str_has_prefix (text, "url")) && !script->has_manifest)
     return FALSE;
 

@@ -25,13 +25,13 @@ choose_delimiters (const WeirListReader *reader, const char *sample)
     for (gsize i = 0; i < G_N_ELEMENTS (declarable); i++)
       if (start[4] == declarable[i][0])
         return declarable[i];
-  /* URLs and Markdown have bars too, so only a plain header shows them to part cells. */
+  /* URLs and Markdown have bars too, so a bar is the delimiter only under a plain header. */
   if (g_regex_match_simple ("\\A[\\w\"]+(\\|[\\w\"]+)+\\r?\\n", sample, G_REGEX_RAW, 0))
     return "|";
   return "\t,;";
 }
 
-/* The value for WeirImport.column that picks @column and no other. */
+/* Returns the value for WeirImport.columns that picks @column and no other. */
 static char *
 name_column (const WeirTableSniffer *sniffer, guint column)
 {
@@ -125,7 +125,8 @@ has_row_with_two_links (const WeirTableSniffer *sniffer)
   return FALSE;
 }
 
-/* With "id,filename", the base could as well want the one as the other. */
+/* Returns the columns that could hold paths below the base. Under the header "id,filename", the
+ * user could mean either column. */
 static GStrv
 name_path_columns (const WeirTableSniffer *sniffer)
 {
@@ -146,28 +147,22 @@ name_path_columns (const WeirTableSniffer *sniffer)
 static void
 settle_column (WeirTableSniffer *sniffer, WeirListReader *reader)
 {
-  const WeirTableRow *header = weir_table_sniffer_get_header (sniffer);
-  gboolean unnamed_paths = reader->import->base != NULL && header != NULL &&
-                           sniffer->is_link != weir_table_row_is_url_cell &&
-                           !prefer_named_column (sniffer);
-  g_auto (GStrv) columns = (unnamed_paths ? name_path_columns : name_link_columns) (sniffer);
+  gboolean has_urls = sniffer->is_link == weir_table_row_is_url_cell;
+  gboolean paths = reader->import->base != NULL && sniffer->header >= 0 && !has_urls;
+  g_auto (GStrv) columns = (paths ? name_path_columns : name_link_columns) (sniffer);
+  gboolean in_doubt = g_strv_length (columns) > 1;
 
-  if (unnamed_paths && g_strv_length (columns) > 1)
-    {
-      ask_for_column (reader, columns, TRUE);
-      return;
-    }
-  if (g_strv_length (columns) < 2 ||
-      (sniffer->is_link != weir_table_row_is_url_cell && prefer_named_column (sniffer)))
+  if (!has_urls && (paths || in_doubt) && prefer_named_column (sniffer))
     return;
-  if (sniffer->header < 0 && sniffer->is_link == weir_table_row_is_url_cell &&
-      !has_row_with_two_links (sniffer))
+
+  if (in_doubt && sniffer->header < 0 && has_urls && !has_row_with_two_links (sniffer))
     sniffer->column = -1;
-  else
-    ask_for_column (reader, columns, FALSE);
+  else if (in_doubt)
+    ask_for_column (reader, columns, paths);
 }
 
-/* The commas of c("https://…","https://…") in R, and of lists in other languages, part no cells. */
+/* The commas of c("https://…","https://…") in R, and of lists in other languages, do not separate
+ * cells. */
 static gboolean
 opens_list_in_code (const char *sample)
 {
@@ -178,11 +173,11 @@ opens_list_in_code (const char *sample)
 static gboolean
 is_file_name (const char *cell)
 {
-  return weir_prose_has_extension (cell, strlen (cell)) && strpbrk (cell, ":@?=") == NULL &&
+  return weir_prose_has_extension (cell) && strpbrk (cell, ":@?=") == NULL &&
          weir_file_name_is_data_file (cell);
 }
 
-/* The only column that has a file's name beside nearly every URL, or -1. */
+/* Returns the only column that has a file's name beside nearly every URL, or -1. */
 static int
 find_name_column (const WeirTableSniffer *sniffer)
 {

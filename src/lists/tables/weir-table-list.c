@@ -9,23 +9,24 @@
 #include "weir-prose.h"
 #include "weir-text.h"
 
-/* A column of URLs, and those that say more about them. */
+/* A Links is one column of URLs, with the columns that describe those URLs. */
 typedef struct
 {
   int column;
-  int detail_columns[WEIR_N_HEADING_ROLES]; /* Or -1. */
+  int detail_columns[WEIR_N_HEADING_ROLES]; /* An entry is -1 if no column has that role. */
   WeirCellDetail details[WEIR_N_HEADING_ROLES];
 } Links;
 
 typedef struct
 {
-  WeirListReader *reader;
-  const WeirTableLayout *layout;
-  const WeirTableRow *row;
-  GArray *headings;     /* Owned: a WeirHeading for each column. Those of URLs have no role. */
-  GArray *links;        /* Owned. */
-  gboolean *filled;     /* Owned: for each heading, whether anything stands below it. */
-  int algorithm_column; /* It names the kind of each row's checksum; or -1. */
+  WeirListReader *reader;        /* (unowned) */
+  const WeirTableLayout *layout; /* (unowned) */
+  const WeirTableRow *row;       /* (unowned) */
+  GArray *headings; /* (owned) Each column has a WeirHeading. The columns of URLs have no role. */
+  GArray *links;    /* (owned) Each column of URLs has a Links. */
+  gboolean *filled; /* (owned) Each entry says whether anything stands below that heading. */
+  /* This column names the algorithm of each row's checksum. It is -1 if no column does. */
+  int algorithm_column;
 } Table;
 
 static gboolean
@@ -37,7 +38,7 @@ is_read (const Table *table, int column)
   return FALSE;
 }
 
-/* In "url,md5,url,md5" only their order pairs them. */
+/* Under the header "url,md5,url,md5", only the order pairs the checksums with the URLs. */
 static int
 find_by_order (const Table *table, WeirHeadingRole role, int column)
 {
@@ -71,7 +72,7 @@ find_detail (const Table *table, WeirHeadingRole role, int column)
        g_array_index (table->headings, WeirHeading, found).subject == url.subject))
     return found;
 
-  /* A column that names no subject cannot describe several. */
+  /* A column that names no subject cannot describe several columns of URLs. */
   found = find_by_order (table, role, column);
   for (guint i = 0; found >= 0 && i < layout->columns->len; i++)
     {
@@ -110,9 +111,8 @@ plan (Table *table)
     {
       Links links = { .column = g_array_index (layout->columns, int, i) };
 
-      for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+      for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
         {
-          WeirHeadingRole role = weir_link_cell_roles[r];
           int column = links.detail_columns[role] = find_detail (table, role, links.column);
 
           if (column >= 0 && layout->header != NULL)
@@ -127,9 +127,8 @@ read_links (Table *table, guint index, const char *cell, const char *base)
 {
   Links *links = &g_array_index (table->links, Links, index);
 
-  for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
-    links->details[weir_link_cell_roles[r]].text =
-        weir_table_row_get (table->row, links->detail_columns[weir_link_cell_roles[r]]);
+  for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
+    links->details[role].text = weir_table_row_get (table->row, links->detail_columns[role]);
   /* By its length alone, BLAKE2b would pass for SHA-512. */
   if (table->algorithm_column >= 0 &&
       weir_heading_parse (weir_table_row_get (table->row, table->algorithm_column)).role ==
@@ -142,12 +141,11 @@ static gboolean
 was_used (const Table *table, int column)
 {
   for (guint i = 0; i < table->links->len; i++)
-    for (gsize r = 0; r < G_N_ELEMENTS (weir_link_cell_roles); r++)
+    for (WeirHeadingRole role = WEIR_HEADING_FIRST_DETAIL; role < WEIR_N_HEADING_ROLES; role++)
       {
         const Links *links = &g_array_index (table->links, Links, i);
 
-        if (links->detail_columns[weir_link_cell_roles[r]] == column &&
-            links->details[weir_link_cell_roles[r]].used)
+        if (links->detail_columns[role] == column && links->details[role].used)
           return TRUE;
       }
   return FALSE;
@@ -175,7 +173,8 @@ name_form (const WeirTableLayout *layout)
   return _ ("Table");
 }
 
-/* Whether the row is wider than its header, perhaps because a comma in its URL has no quotes. */
+/* Returns whether the row is wider than its header, perhaps because a comma in its URL has no
+ * quotes. */
 static gboolean
 may_be_split (Table *table)
 {
@@ -187,7 +186,7 @@ may_be_split (Table *table)
          weir_table_row_get_width (row) > weir_table_row_get_width (header) &&
          weir_table_row_get (row, weir_table_row_get_width (row) - 1)[0] != '\0' &&
          weir_prose_starts_with_url (url) &&
-         (strchr (url, '?') != NULL || !weir_prose_has_extension (url, strlen (url)));
+         (strchr (url, '?') != NULL || !weir_prose_has_extension (url));
 }
 
 static void
@@ -223,7 +222,8 @@ skip_row (Table *table, const char *reason)
                          weir_table_row_get (table->row, column));
 }
 
-/* Takes URLs from outside their column if the row has none in it, and otherwise notes them. */
+/* Reads the URLs in the other columns if none was @found in the usual column, and otherwise notes
+ * them as skipped. */
 static gboolean
 read_other_cells (Table *table, gboolean found)
 {
@@ -273,7 +273,7 @@ read_row (Table *table)
         table->filled[i] |= weir_table_row_get (table->row, i)[0] != '\0';
       if (import->columns == NULL)
         found = read_other_cells (table, found);
-      if (!found && (cell[0] == '/' || weir_prose_has_extension (cell, strlen (cell))))
+      if (!found && (cell[0] == '/' || weir_prose_has_extension (cell)))
         weir_list_reader_refuse_relative (table->reader, table->row->line, cell);
       else if (!found)
         skip_row (table, NULL);
@@ -293,12 +293,6 @@ warn_of_swallowed_rows (Table *table)
 
   weir_list_reader_warn (table->reader, table->row->line, reason,
                          weir_table_row_get (table->row, 0));
-}
-
-static gboolean
-declares_delimiter (const WeirTableRow *row)
-{
-  return row->line == 1 && g_ascii_strncasecmp (weir_table_row_get (row, 0), "sep=", 4) == 0;
 }
 
 void
@@ -321,6 +315,8 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
   while (weir_table_row_read (row, reader->input))
     {
       g_autofree char *line = row->damaged ? weir_text_count (row->line) : NULL;
+      gboolean declares_delimiter =
+          row->line == 1 && g_ascii_strncasecmp (weir_table_row_get (row, 0), "sep=", 4) == 0;
 
       if (row->swallowed > 0 && !row->damaged)
         warn_of_swallowed_rows (&table);
@@ -328,7 +324,7 @@ weir_table_list_read (WeirListReader *reader, const WeirTableLayout *layout)
         weir_list_reader_fail (
             reader, _ ("Line %s opens a quote that is not closed. Close or remove it."), line);
       else if (row->line == header_line || weir_table_row_count_filled (row) == 0 ||
-               declares_delimiter (row))
+               declares_delimiter)
         continue;
       else if (weir_table_row_is_comment (row))
         skip_row (&table, NULL);

@@ -12,17 +12,17 @@
 #include "weir-text.h"
 
 #define HEX "0123456789abcdefABCDEF"
-/* A line with this many hex digits where a checksum belongs is no title. */
+/* A line is not a title if it has this many hex digits where a checksum belongs. */
 #define MIN_DIGITS 16
 
 typedef struct
 {
-  char *algorithm; /* Only in the BSD form. */
-  char *digest;
-  char *name;
+  char *algorithm; /* (unowned) (nullable) Only the BSD form names the algorithm. */
+  char *digest;    /* (unowned) */
+  char *name;      /* (unowned) */
 } Fields;
 
-/* "SHA256 (name) = digest", which OpenSSL writes with fewer spaces. */
+/* Splits "SHA256 (name) = digest", which OpenSSL writes with fewer spaces. */
 static gboolean
 split_tagged (char *text, Fields *fields)
 {
@@ -39,7 +39,8 @@ split_tagged (char *text, Fields *fields)
   return TRUE;
 }
 
-/* "digest  name", or "digest *name" for binary mode. */
+/* Splits a line that has a digest, spaces and a name. In binary mode, "*" stands before the
+ * name. */
 static gboolean
 split_untagged (char *text, Fields *fields)
 {
@@ -155,17 +156,24 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
                             "sha256sum writes them."));
 }
 
-/* Takes @source. */
+/* Takes over @stream. */
 static gboolean
-read_stream (WeirByteStream *source, WeirSumFunc func, gpointer user_data, GError **error)
+read_stream (WeirByteStream *stream,
+             gboolean past_damage,
+             WeirSumFunc func,
+             gpointer user_data,
+             GError **error)
 {
-  GError *failure = NULL;
-  g_autoptr (WeirLineInput) input = weir_line_input_new (source, &failure);
+  g_autoptr (GError) unreadable = NULL;
+  g_autoptr (GError) damage = NULL;
+  /* If the input shares its error with the lines, the first damaged line ends the input. */
+  g_autoptr (WeirLineInput) input =
+      weir_line_input_new (stream, past_damage ? &unreadable : &damage);
 
-  read_lines (input, func, user_data, &failure);
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return failure == NULL;
+  read_lines (input, func, user_data, &damage);
+  if (damage != NULL || unreadable != NULL)
+    g_propagate_error (error, g_error_copy (damage != NULL ? damage : unreadable));
+  return damage == NULL && unreadable == NULL;
 }
 
 gboolean
@@ -175,9 +183,9 @@ weir_checksum_file_read (const char *path,
                          GCancellable *cancellable,
                          GError **error)
 {
-  WeirByteStream *source = weir_byte_stream_open (path, cancellable, error);
+  WeirByteStream *stream = weir_byte_stream_open (path, cancellable, error);
 
-  return source != NULL && read_stream (source, func, user_data, error);
+  return stream != NULL && read_stream (stream, FALSE, func, user_data, error);
 }
 
 gboolean
@@ -186,13 +194,6 @@ weir_checksum_file_read_text (const GString *text,
                               gpointer user_data,
                               GError **error)
 {
-  g_autoptr (GError) unreadable = NULL;
-  g_autoptr (WeirLineInput) input =
-      weir_line_input_new (weir_byte_stream_new_for_text (text->str, text->len), &unreadable);
-  GError *damage = NULL;
-
-  read_lines (input, func, user_data, &damage);
-  if (damage != NULL || unreadable != NULL)
-    g_propagate_error (error, damage != NULL ? damage : g_error_copy (unreadable));
-  return damage == NULL && unreadable == NULL;
+  return read_stream (weir_byte_stream_new_for_text (text->str, text->len), TRUE, func, user_data,
+                      error);
 }

@@ -8,24 +8,24 @@ struct _WeirFtpPipe
 {
   WeirBody body;
 
-  /* The reader's. */
-  GTask *task;        /* Owned until the reply. */
-  GSource *cancelled; /* Likewise. */
+  /* The members from here to the lock are used only on the main context. */
+  GTask *task;        /* (owned) (nullable) The task is kept until it is answered. */
+  GSource *cancelled; /* (owned) This source is freed when the task is answered. */
   WeirBodyFunc waiter;
-  gpointer waiter_data;
+  gpointer waiter_data; /* (unowned) */
 
   GMutex lock;
-  GCond room;
-  GSource *wake; /* Owned, as are the next three. */
+  GCond emptied;
+  GSource *wake; /* (owned) */
   WeirReplyFacts facts;
-  GByteArray *buffer;
-  GError *error;
+  GByteArray *buffer; /* (owned) */
+  GError *error;      /* (owned) (nullable) */
   gsize n_read;
   gboolean replied;
   gboolean ended;
   gboolean closed;
   GDestroyNotify on_close;
-  gpointer close_data;
+  gpointer close_data; /* (unowned) */
 };
 
 static void
@@ -37,7 +37,7 @@ clear_pipe (gpointer data)
   weir_reply_facts_clear (&self->facts);
   g_byte_array_unref (self->buffer);
   g_clear_error (&self->error);
-  g_cond_clear (&self->room);
+  g_cond_clear (&self->emptied);
   g_mutex_clear (&self->lock);
 }
 
@@ -51,7 +51,7 @@ close_body (WeirBody *body)
   g_source_destroy (self->wake);
   if (self->on_close != NULL)
     self->on_close (self->close_data);
-  g_cond_signal (&self->room);
+  g_cond_signal (&self->emptied);
   g_mutex_unlock (&self->lock);
   g_atomic_rc_box_release_full (self, clear_pipe);
 }
@@ -77,12 +77,12 @@ read_body (WeirBody *body, guint8 *buffer, gsize size, GError **error)
     {
       self->n_read = 0;
       g_byte_array_set_size (self->buffer, 0);
-      g_cond_signal (&self->room);
+      g_cond_signal (&self->emptied);
     }
   return (gssize) size;
 }
 
-/* With the lock held. */
+/* Call this with the lock held. */
 static void
 wake_reader (WeirFtpPipe *self)
 {
@@ -130,7 +130,7 @@ answer (WeirFtpPipe *self, gboolean replied)
 }
 
 static gboolean
-on_wake (gpointer data)
+on_wake (GSource *source, GSourceFunc unused, gpointer data)
 {
   WeirFtpPipe *self = data;
   WeirBodyFunc waiter = self->waiter;
@@ -159,16 +159,10 @@ on_cancelled (GCancellable *cancellable, gpointer self)
   return G_SOURCE_REMOVE;
 }
 
-static gboolean
-dispatch (GSource *source, GSourceFunc func, gpointer data)
-{
-  return func (data);
-}
-
 WeirFtpPipe *
 weir_ftp_pipe_new (GTask *task)
 {
-  static GSourceFuncs funcs = { .dispatch = dispatch };
+  static GSourceFuncs funcs = { .dispatch = on_wake };
   WeirFtpPipe *self = g_atomic_rc_box_new0 (WeirFtpPipe);
 
   self->body = (WeirBody){ read_body, wait_for_body, close_body };
@@ -176,10 +170,10 @@ weir_ftp_pipe_new (GTask *task)
   self->facts = WEIR_REPLY_FACTS_INIT;
   self->buffer = g_byte_array_new ();
   g_mutex_init (&self->lock);
-  g_cond_init (&self->room);
+  g_cond_init (&self->emptied);
 
   self->wake = g_source_new (&funcs, sizeof (GSource));
-  g_source_set_callback (self->wake, on_wake, self, NULL);
+  g_source_set_callback (self->wake, NULL, self, NULL);
   g_source_attach (self->wake, g_task_get_context (task));
   self->cancelled = g_cancellable_source_new (g_task_get_cancellable (task));
   g_source_set_callback (self->cancelled, G_SOURCE_FUNC (on_cancelled), self, NULL);
@@ -220,7 +214,7 @@ weir_ftp_pipe_write (WeirFtpPipe *self, const char *data, gsize size)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   while (self->buffer->len >= CAPACITY && !self->closed)
-    g_cond_wait (&self->room, &self->lock);
+    g_cond_wait (&self->emptied, &self->lock);
   if (self->buffer->len == 0)
     wake_reader (self);
   g_byte_array_append (self->buffer, (const guint8 *) data, size);

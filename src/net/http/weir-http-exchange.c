@@ -16,41 +16,49 @@
 #include "weir-secrets.h"
 #include "weir-verbose.h"
 
-/* Signing in rightly comes back to a URL it has been at, so only a count can tell a loop. */
+/* A sign-in rightly comes back to a URL that it has visited, so only a count can detect a loop. */
 #define MAX_REDIRECTS 20
-/* For one hop: enough for the login in the URL by two schemes, and then a stored one. */
+/* One hop may answer this many challenges: the login in the URL by two schemes, and then a stored
+ * login. */
 #define MAX_ANSWERS 3
 
-/* A URL on the way. Both are owned. */
+/* A Hop is one URL on the way to the reply: either the first URL or the target of a redirect. */
 typedef struct
 {
-  WeirUrl *url;
-  char *origin;
+  WeirUrl *url; /* (owned) */
+  char *origin; /* (owned) */
+  char *text;   /* (owned) This is the URL as text, without its login. */
 } Hop;
 
 typedef struct
 {
-  WeirHttpState *shared; /* Borrowed from the task's source. */
-  GTask *task;           /* Owned. */
-  WeirRequest request;   /* (owned) A redirect may change its method and drop its body. */
+  /* (unowned) The transport owns the state, and the task keeps the transport alive. */
+  WeirHttpState *shared;
+  GTask *task;         /* (owned) */
+  WeirRequest request; /* (owned) A redirect may change its method and drop its body. */
   WeirReplyFacts facts;
 
   Hop first;
-  Hop redirected; /* Empty until there is a redirect. */
-  Hop *hop;       /* One of those two. */
+  Hop redirected; /* This hop is empty until there is a redirect. */
+  Hop *hop;       /* (unowned) The current hop is either @first or @redirected. */
   guint redirects;
-  gboolean downgraded;          /* A redirect has led from https to http. */
-  SoupCookieJar *plain_cookies; /* Owned; nullable. The only ones that an exposed hop gets. */
+  gboolean downgraded; /* A redirect has led from https to http. */
+  /* (owned) (nullable) A hop that anyone on the network can read gets only these cookies. */
+  SoupCookieJar *plain_cookies;
 
-  gboolean closed_range; /* The server has passed over an open one. */
+  /* The range names its last byte, because the server ignored an open range. */
+  gboolean closed_range;
 
-  WeirAuthChallenge challenge; /* What this hop has asked for. */
+  WeirAuthChallenge challenge; /* The current hop has asked for this kind of login. */
   guint answers;
-  WeirWithholding withheld_login; /* Why a login in .netrc does not go to this hop. */
+  /* This says why a login in .netrc does not go to the current hop. */
+  WeirWithholding withheld_login;
 
-  SoupMessage *message;       /* Owned: the latest. */
-  WeirConnection *connection; /* Owned while the message is on its way. */
-  WeirLogin *login;           /* Likewise, if the message carries one. */
+  SoupMessage *message; /* (owned) (nullable) This is the latest message. */
+  /* (owned) (nullable) The connection is held while the message is on its way. */
+  WeirConnection *connection;
+  /* (owned) (nullable) The login is held while a message that carries it is on its way. */
+  WeirLogin *login;
 } Exchange;
 
 static void send_request (Exchange *exchange);
@@ -60,6 +68,7 @@ hop_clear (Hop *hop)
 {
   g_clear_pointer (&hop->url, weir_url_free);
   g_clear_pointer (&hop->origin, g_free);
+  g_clear_pointer (&hop->text, g_free);
 }
 
 static gboolean
@@ -67,19 +76,16 @@ hop_set (Hop *hop, const char *text, GError **error)
 {
   hop_clear (hop);
   hop->url = weir_url_parse (text, error);
-  if (hop->url != NULL)
-    hop->origin = weir_url_dup_origin (hop->url);
-  return hop->url != NULL;
+  if (hop->url == NULL)
+    return FALSE;
+
+  hop->origin = weir_url_dup_origin (hop->url);
+  hop->text = g_strconcat (hop->origin, hop->url->path, hop->url->query != NULL ? "?" : NULL,
+                           hop->url->query, NULL);
+  return TRUE;
 }
 
-static char *
-hop_dup_text (const Hop *hop)
-{
-  return g_strconcat (hop->origin, hop->url->path, hop->url->query != NULL ? "?" : NULL,
-                      hop->url->query, NULL);
-}
-
-/* Takes either @body or @error. */
+/* Takes over either @body or @error. */
 static void
 finish (Exchange *exchange, WeirBody *body, GError *error)
 {
@@ -112,7 +118,8 @@ on_error_text (char *text, WeirBody *body, gpointer user_data)
   finish (exchange, body, NULL);
 }
 
-/* Takes @body. The nullable @explanation adds to a status that is a failure. */
+/* Takes over @body. If the status is a failure, the nullable @explanation is added to its
+ * message. */
 static void
 finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
 {
@@ -125,7 +132,7 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
                             : weir_http_body_get_length (body),
                         &exchange->request);
   facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
-  facts->final_url = exchange->redirects > 0 ? hop_dup_text (exchange->hop) : NULL;
+  facts->final_url = exchange->redirects > 0 ? g_strdup (exchange->hop->text) : NULL;
   facts->insecure = exchange->downgraded;
 
   if (explanation != NULL)
@@ -140,7 +147,7 @@ finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation)
     finish (exchange, body, NULL);
 }
 
-/* Whose secrets a hop may have */
+/* ---- Which secrets a hop may have ---- */
 
 static gboolean
 is_at_first_origin (const Exchange *exchange)
@@ -163,7 +170,8 @@ get_route (const Exchange *exchange)
   return route;
 }
 
-/* Whether anyone on the network can read this hop, although the user never asked for that. */
+/* Returns whether anyone on the network can read this hop, although the user never asked for
+ * that. */
 static gboolean
 is_exposed (const Exchange *exchange)
 {
@@ -180,7 +188,7 @@ get_fixed_headers (const Exchange *exchange)
   return weir_request_headers_get (&exchange->shared->headers, exchange->hop->url, &route);
 }
 
-/* NULL unless a header or a login was withheld from this hop. */
+/* Returns why a header or a login was withheld from this hop, or NULL if nothing was. */
 static char *
 explain_withholding (const Exchange *exchange)
 {
@@ -221,13 +229,14 @@ choose_login (Exchange *exchange, gboolean *turned_down)
     .asked = exchange->challenge.scheme,
   };
 
-  /* A login is judged by one try, and some servers take none with HEAD. */
+  /* A HEAD carries no login, because a login is judged by one try and some servers accept none with
+   * HEAD. */
   if (has_custom_authorization (exchange) || weir_request_is_head (&exchange->request))
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
 
-/* Replies */
+/* ---- Replies ---- */
 
 static gboolean
 is_redirect (guint status)
@@ -240,8 +249,7 @@ is_redirect (guint status)
 static gboolean
 move_to (Exchange *exchange, const char *location, GError **error)
 {
-  g_autofree char *base = hop_dup_text (exchange->hop);
-  g_autofree char *resolved = weir_url_resolve (base, location);
+  g_autofree char *resolved = weir_url_resolve (exchange->hop->text, location);
   g_autofree char *target = weir_url_remove_dots (resolved);
   gboolean was_https = exchange->hop->url->https;
 
@@ -286,9 +294,9 @@ on_redirect (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   g_autofree char *location = weir_http_facts_dup_location (headers, exchange->hop->url);
-  GError *error = NULL;
+  GError *error = location == NULL ? weir_http_body_check_headers (exchange->message) : NULL;
 
-  if (location == NULL && weir_http_body_check_headers (exchange->message, &error))
+  if (location == NULL && error == NULL)
     {
       finish_with_reply (exchange, body, _ ("the redirect does not say where to"));
       return;
@@ -297,6 +305,7 @@ on_redirect (Exchange *exchange, WeirBody *body)
   if (!exchange->request.has_waited &&
       weir_http_waits_read (headers, soup_message_get_status (exchange->message)) > 0)
     {
+      g_clear_error (&error);
       finish_with_reply (exchange, body, NULL);
       return;
     }
@@ -371,19 +380,6 @@ conclude_login (Exchange *exchange, guint status)
     weir_login_conclude (g_steal_pointer (&exchange->login), status);
 }
 
-static void
-trace_reply (const Exchange *exchange, WeirBody *body)
-{
-  g_autofree char *url = hop_dup_text (exchange->hop);
-  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
-  guint status = soup_message_get_status (exchange->message);
-  const char *type = soup_message_headers_get_one (headers, "Content-Type");
-
-  weir_verbose (url, "%s %u, type %s, length %" G_GINT64_FORMAT,
-                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
-                weir_http_body_get_length (body));
-}
-
 /* Some servers honour a range only if it names its last byte. */
 static gboolean
 has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, guint status)
@@ -404,12 +400,14 @@ on_reply (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   guint status = soup_message_get_status (exchange->message);
+  const char *type = soup_message_headers_get_one (headers, "Content-Type");
   g_autofree char *withheld = status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL
                                   ? explain_withholding (exchange)
                                   : NULL;
 
-  if (weir_verbose_is_enabled ())
-    trace_reply (exchange, body);
+  weir_verbose (exchange->hop->text, "%s %u, type %s, length %" G_GINT64_FORMAT,
+                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
+                weir_http_body_get_length (body));
 
   weir_cookies_receive (get_jar (exchange), exchange->message);
   if (is_at_first_origin (exchange))
@@ -420,7 +418,7 @@ on_reply (Exchange *exchange, WeirBody *body)
       return;
     }
 
-  /* A form in answer to a login that nobody asked for is that host's way of turning it down. */
+  /* If a host answers an unasked login with a form, that is its way of turning the login down. */
   if (exchange->login != NULL && exchange->challenge.scheme == WEIR_SCHEME_NONE &&
       status == SOUP_STATUS_OK && !is_at_first_origin (exchange) &&
       g_strcmp0 (soup_message_headers_get_content_type (headers, NULL), "text/html") == 0)
@@ -445,7 +443,8 @@ was_sent (SoupMessage *message)
   return soup_message_metrics_get_request_start (soup_message_get_metrics (message)) != 0;
 }
 
-/* @cause is NULL if a proxy refused the tunnel: libsoup passes its status off as the server's. */
+/* @cause is NULL if a proxy refused the tunnel, because libsoup passes the proxy's status off as
+ * the server's. */
 static GError *
 describe_failure (const Exchange *exchange, const GError *cause)
 {
@@ -489,7 +488,8 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
       return;
     }
 
-  /* The URL's own host has answered, and must not be given up on for another's fault. */
+  /* The URL's own host has answered, and must not be given up on because another host is
+   * unreachable. */
   if (error != NULL && error->code == WEIR_ERROR_UNREACHABLE && !is_at_first_origin (exchange))
     error->code = WEIR_ERROR_TEMPORARY;
   g_clear_pointer (&exchange->connection, weir_connection_drop);
@@ -501,7 +501,7 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
     send_request (exchange);
 }
 
-/* Requests */
+/* ---- Requests ---- */
 
 static SoupMessage *
 new_message (const WeirUrl *url, const WeirRequest *request)
@@ -516,7 +516,8 @@ new_message (const WeirUrl *url, const WeirRequest *request)
     soup_message_set_request_body_from_bytes (message, NULL, request->body);
 
   soup_message_set_flags (message, SOUP_MESSAGE_NO_REDIRECT | SOUP_MESSAGE_COLLECT_METRICS);
-  /* If the session had none at all, it would gather the body of a 401 in memory. */
+  /* The feature is disabled and not removed, because a session without it would gather the body of
+   * a 401 in memory. */
   soup_message_disable_feature (message, SOUP_TYPE_AUTH_MANAGER);
 #if SOUP_CHECK_VERSION(3, 4, 0)
   soup_message_set_force_http1 (message, TRUE);
@@ -524,28 +525,21 @@ new_message (const WeirUrl *url, const WeirRequest *request)
   return message;
 }
 
-/* The user's Authorization header outranks one that a service's rule would add. */
-static void
-add_signature (Exchange *exchange, SoupMessageHeaders *headers)
-{
-  g_autofree char *url = hop_dup_text (exchange->hop);
-  WeirRequest hop = exchange->request;
-  g_auto (GStrv) lines = NULL;
-
-  hop.url = url;
-  lines = has_custom_authorization (exchange) ? NULL : hop.sign (&hop);
-  weir_request_headers_set_lines (headers, (const char *const *) lines);
-}
-
 static void
 add_headers (Exchange *exchange)
 {
   SoupMessageHeaders *headers = soup_message_get_request_headers (exchange->message);
+  WeirRequest hop = exchange->request;
+  g_auto (GStrv) signature = NULL;
+
+  /* The user's Authorization header outranks the header that a service's own rule would add. */
+  hop.url = exchange->hop->text;
+  if (hop.sign != NULL && !has_custom_authorization (exchange))
+    signature = hop.sign (&hop);
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
   weir_request_headers_set_lines (headers, exchange->request.headers);
-  if (exchange->request.sign != NULL)
-    add_signature (exchange, headers);
+  weir_request_headers_set_lines (headers, (const char *const *) signature);
   weir_cookies_send (*get_jar (exchange), exchange->message);
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
 }
@@ -588,16 +582,6 @@ wait_for_trial (Exchange *exchange, GCancellable *trial)
 }
 
 static void
-trace_request (const Exchange *exchange)
-{
-  g_autofree char *url = hop_dup_text (exchange->hop);
-
-  weir_verbose (url, "%s from byte %" G_GINT64_FORMAT "%s",
-                soup_message_get_method (exchange->message), exchange->request.offset,
-                exchange->login != NULL ? ", with a login" : "");
-}
-
-static void
 send_request (Exchange *exchange)
 {
   GCancellable *cancellable = g_task_get_cancellable (exchange->task);
@@ -627,8 +611,9 @@ send_request (Exchange *exchange)
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
   collect_secrets (exchange);
-  if (weir_verbose_is_enabled ())
-    trace_request (exchange);
+  weir_verbose (hop->text, "%s from byte %" G_GINT64_FORMAT "%s",
+                soup_message_get_method (exchange->message), exchange->request.offset,
+                login != NULL ? ", with a login" : "");
   weir_connection_send (exchange->connection, exchange->message, cancellable, on_sent, exchange);
 }
 

@@ -1,29 +1,29 @@
-#include "config.h"
-
 #include "weir-logins.h"
 
-/* A login that has worked may still be refused for some files. After this many in a row it is
- * more likely that the password has changed. */
+/* A login that has worked may still be refused for some files. After this many refusals in a row,
+ * the password has more likely changed. */
 #define MAX_STRIKES 32
-/* A list can have another login in every URL. */
+/* The number of logins is bounded, because a list can have a different login in every URL. */
 #define MAX_REMEMBERED 4096
 
 struct _WeirLogins
 {
-  WeirNetrc *netrc;  /* Owned; nullable. */
-  GHashTable *given; /* Origin to a GStrv of user and password. */
-  GHashTable *known; /* Origin, user and password, joined, to a WeirLogin. */
+  WeirNetrc *netrc; /* (owned) (nullable) */
+  /* (owned) The table maps an origin to a GStrv of the user and password that were typed. */
+  GHashTable *given;
+  GHashTable *known; /* (owned) The table maps an origin, a user and a password to a WeirLogin. */
 };
 
-/* Reference-counted. */
+/* A login is reference-counted. */
 struct _WeirLogin
 {
-  char *user;
-  char *password;
+  char *user;     /* (owned) */
+  char *password; /* (owned) */
   gboolean accepted;
-  gboolean only_if_asked; /* Unasked, it would go in the clear, or be turned down again. */
-  guint strikes;          /* Refusals since it was last accepted. */
-  GCancellable *trial;    /* Owned; set while a request tries it. */
+  /* Sent without a challenge, the password would go in the clear or be turned down again. */
+  gboolean only_if_asked;
+  guint strikes;       /* The login has been refused this many times since it was last accepted. */
+  GCancellable *trial; /* (owned) (nullable) The trial is set while a request tries the login. */
 };
 
 static void
@@ -39,12 +39,6 @@ static void
 login_unref (gpointer login)
 {
   g_rc_box_release_full (login, login_finalize);
-}
-
-static gboolean
-is_turned_down (const WeirLogin *login)
-{
-  return login->strikes >= (login->accepted ? MAX_STRIKES : 1);
 }
 
 static char *
@@ -78,7 +72,8 @@ find_entry (WeirLogins *logins, const WeirVisit *visit)
                                      visit->withheld);
 }
 
-/* Some login hosts show a form and never ask. One that .netrc names may be told all the same. */
+/* Some login hosts show a form and never send a challenge. A host that .netrc names gets its login
+ * anyway, over https. */
 static gboolean
 is_named_over_https (WeirLogins *logins, const WeirVisit *visit)
 {
@@ -101,7 +96,7 @@ find_in_url (WeirLogins *logins, const WeirVisit *visit)
   return find (logins, visit->origin, visit->user, password, TRUE);
 }
 
-/* The login that the user typed for this origin, else the one in .netrc. */
+/* Returns the login that the user typed for this origin, or else the login in .netrc. */
 static WeirLogin *
 find_stored (WeirLogins *logins, const WeirVisit *visit)
 {
@@ -123,7 +118,7 @@ find_stored (WeirLogins *logins, const WeirVisit *visit)
 static WeirLogin *
 unless_turned_down (WeirLogin *login, gboolean *turned_down)
 {
-  if (login == NULL || !is_turned_down (login))
+  if (login == NULL || login->strikes < (login->accepted ? MAX_STRIKES : 1))
     return login;
   if (turned_down != NULL)
     *turned_down = TRUE;

@@ -6,17 +6,6 @@
 
 #include "weir-header.h"
 
-static SoupMessageHeaders *
-new_defaults (const char *user_agent)
-{
-  SoupMessageHeaders *headers = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
-
-  soup_message_headers_append (headers, "User-Agent", user_agent);
-  soup_message_headers_append (headers, "Accept", "*/*");
-  soup_message_headers_append (headers, "Accept-Encoding", "identity");
-  return headers;
-}
-
 static gboolean
 is_named (const char *name, const char *wanted)
 {
@@ -32,21 +21,13 @@ add_custom (SoupMessageHeaders *custom, SoupMessageHeaders *defaults, const char
   g_autofree char *joined = NULL;
 
   soup_message_headers_remove (defaults, name);
-  /* The last two announce a body, which a server would wait for in vain. */
+  /* Content-Length and Transfer-Encoding announce a body, which a server would wait for in vain. */
   if (value[0] == '\0' || is_named (name, "Content-Length") || is_named (name, "Transfer-Encoding"))
     return;
 
   if (earlier != NULL && !is_named (name, "Host"))
     joined = g_strconcat (earlier, is_named (name, "Cookie") ? "; " : ", ", value, NULL);
   soup_message_headers_replace (custom, name, joined != NULL ? joined : value);
-}
-
-static gboolean
-check_user_agent (const char *user_agent, GError **error)
-{
-  g_autofree char *line = g_strconcat ("User-Agent: ", user_agent, NULL);
-
-  return weir_header_check (line, error);
 }
 
 gboolean
@@ -56,13 +37,17 @@ weir_request_headers_configure (WeirRequestHeaders *headers,
 {
   g_autoptr (GStrvBuilder) custom = g_strv_builder_new ();
   const char *user_agent = "Weir/" WEIR_VERSION;
-  gboolean valid = check_user_agent (options->user_agent, error);
+  g_autofree char *agent_line = g_strconcat ("User-Agent: ", options->user_agent, NULL);
+  gboolean valid = weir_header_check (agent_line, error);
 
   if (valid && options->user_agent != NULL && options->user_agent[0] != '\0')
     user_agent = options->user_agent;
 
   weir_request_headers_clear (headers);
-  headers->common = new_defaults (user_agent);
+  headers->common = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  soup_message_headers_append (headers->common, "User-Agent", user_agent);
+  soup_message_headers_append (headers->common, "Accept", "*/*");
+  soup_message_headers_append (headers->common, "Accept-Encoding", "identity");
   headers->own = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                         (GDestroyNotify) soup_message_headers_unref);
   for (GStrv line = options->headers; line != NULL && *line != NULL; line++)
