@@ -187,4 +187,5 @@ weir_row_list_attach (WeirRowList *self, WeirWorkspace *workspace)
   g_signal_connect_object (model, "restarted", G_CALLBACK (scroll_to_top), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (model, "changed", G_CALLBACK (update_placeholder), self,
                            G_CONNECT_SWAPPED);
+  update_placeholder (self, model);
 }

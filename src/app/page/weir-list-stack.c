@@ -58,7 +58,7 @@ update (WeirListStack *self)
   g_hash_table_iter_init (&iter, self->list_views);
   while (g_hash_table_iter_next (&iter, NULL, &list_view))
     gtk_widget_set_visible (list_view, list_view == weir_list_stack_get_shown (self));
-  weir_list_view_set_narrow (weir_list_stack_get_shown (self), self->narrow);
+  weir_list_view_lay_out (weir_list_stack_get_shown (self), self->narrow);
 
   gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_choice && !self->narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_choice && self->narrow);

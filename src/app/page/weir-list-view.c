@@ -37,8 +37,9 @@ struct _WeirListView
   GtkWidget *updating;       /* (unowned) */
   GtkProgressBar *updated;   /* (unowned) */
   GtkWidget *empty;          /* (unowned) */
-  WeirListPane *list_pane;   /* (unowned) */
-  WeirLogView *log_view;     /* (unowned) */
+  GtkBox *middle;            /* (unowned) */
+  WeirListPane *list_pane;   /* (unowned) NULL until the list is first shown. */
+  WeirLogView *log_view;     /* (unowned) NULL until the list is first shown. */
 
   WeirWorkspace *workspace;    /* (owned) */
   GActionGroup *row_actions;   /* (owned) */
@@ -143,7 +144,8 @@ on_updating (WeirListView *self, double fraction)
 static void
 on_progress (WeirListView *self, const WeirProgress *progress)
 {
-  gtk_widget_set_visible (GTK_WIDGET (self->list_pane), progress->total > 0);
+  if (self->list_pane != NULL)
+    gtk_widget_set_visible (GTK_WIDGET (self->list_pane), progress->total > 0);
   gtk_widget_set_visible (self->empty, weir_workspace_is_empty (self->workspace));
 }
 
@@ -180,7 +182,7 @@ restore_log_height (WeirListView *self)
 static void
 remember_log_height (WeirListView *self)
 {
-  int height = gtk_widget_get_height (GTK_WIDGET (self->log_view));
+  int height = self->log_view != NULL ? gtk_widget_get_height (GTK_WIDGET (self->log_view)) : 0;
 
   if (height > 0)
     g_settings_set_int (get_keys (self), "window-log-height", height);
@@ -216,8 +218,6 @@ weir_list_view_class_init (WeirListViewClass *klass)
   g_type_ensure (WEIR_TYPE_ALERTS);
   g_type_ensure (WEIR_TYPE_CONTROLS);
   g_type_ensure (WEIR_TYPE_IMPORT_BAR);
-  g_type_ensure (WEIR_TYPE_LIST_PANE);
-  g_type_ensure (WEIR_TYPE_LOG_VIEW);
   g_type_ensure (WEIR_TYPE_OVERVIEW);
   g_type_ensure (WEIR_TYPE_UPKEEP_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-list-view.ui");
@@ -233,8 +233,7 @@ weir_list_view_class_init (WeirListViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirListView, updating);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, updated);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, empty);
-  gtk_widget_class_bind_template_child (widget_class, WeirListView, list_pane);
-  gtk_widget_class_bind_template_child (widget_class, WeirListView, log_view);
+  gtk_widget_class_bind_template_child (widget_class, WeirListView, middle);
   gtk_widget_class_bind_template_callback (widget_class, open_again);
 }
 
@@ -258,9 +257,6 @@ weir_list_view_new (WeirWorkspace *workspace)
   weir_upkeep_bar_attach (self->upkeep_bar, workspace);
   weir_controls_attach (self->controls, workspace);
   weir_overview_attach (self->overview, workspace);
-  weir_list_pane_attach (self->list_pane, workspace);
-  weir_log_view_attach (self->log_view, workspace);
-  restore_log_height (self);
 
   g_signal_connect_swapped (workspace, "updating", G_CALLBACK (on_updating), self);
 
@@ -287,9 +283,26 @@ weir_list_view_get_row_actions (WeirListView *self)
   return self->row_actions;
 }
 
-void
-weir_list_view_set_narrow (WeirListView *self, gboolean narrow)
+/* The rows and the log are most of a view's memory, so a list that is never shown has neither. */
+static void
+build_panes (WeirListView *self)
 {
+  self->list_pane = g_object_new (WEIR_TYPE_LIST_PANE, "vexpand", TRUE, NULL);
+  self->log_view = g_object_new (WEIR_TYPE_LOG_VIEW, NULL);
+  gtk_box_append (self->middle, GTK_WIDGET (self->list_pane));
+  gtk_paned_set_end_child (self->paned, GTK_WIDGET (self->log_view));
+  weir_list_pane_attach (self->list_pane, self->workspace);
+  weir_log_view_attach (self->log_view, self->workspace);
+  restore_log_height (self);
+  g_signal_emit_by_name (self->workspace, "progress",
+                         weir_workspace_get_progress (self->workspace));
+}
+
+void
+weir_list_view_lay_out (WeirListView *self, gboolean narrow)
+{
+  if (self->list_pane == NULL)
+    build_panes (self);
   weir_alerts_set_narrow (self->alerts, narrow);
   weir_import_bar_set_narrow (self->import_bar, narrow);
   weir_controls_set_narrow (self->controls, narrow);

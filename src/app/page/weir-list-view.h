@@ -16,7 +16,8 @@ WeirListView *weir_list_view_new (WeirWorkspace *workspace);
 WeirWorkspace *weir_list_view_get_workspace (WeirListView *self);
 /* Returns the actions that the window offers under the prefix "rows". */
 GActionGroup *weir_list_view_get_row_actions (WeirListView *self);
-void weir_list_view_set_narrow (WeirListView *self, gboolean narrow);
+/* Must be called before the view is shown, and whenever the window's width class changes. */
+void weir_list_view_lay_out (WeirListView *self, gboolean narrow);
 void weir_list_view_import (WeirListView *self, const WeirImport *import);
 GtkWidget *weir_list_view_get_search_entry (WeirListView *self);
 WeirUpkeepBar *weir_list_view_get_upkeep_bar (WeirListView *self);

@@ -252,4 +252,5 @@ weir_log_view_attach (WeirLogView *self, WeirWorkspace *workspace)
   self->workspace = g_object_ref (workspace);
   self->log = weir_workspace_get_log (workspace);
   g_signal_connect_object (self->log, "changed", G_CALLBACK (follow_soon), self, G_CONNECT_SWAPPED);
+  follow_soon (self);
 }
