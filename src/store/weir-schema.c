@@ -261,6 +261,8 @@ weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **noti
 
   /* Counting every allocation costs a lock each. This has no effect once SQLite is in use. */
   sqlite3_config (SQLITE_CONFIG_MEMSTATUS, 0);
+  /* Otherwise each connection reserves its first pages at once, which adds up over many lists. */
+  sqlite3_config (SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
   connection = open_file (file, watch, &failure);
 
   if (connection != NULL)
