@@ -90,6 +90,16 @@ weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error)
   return code == 0;
 }
 
+/* A network or FUSE drive that drops out fails the calls that were waiting for it, and may be back
+ * by the time the folder is checked. */
+static gboolean
+is_passing (int code)
+{
+  return code == ENOENT || code == EMFILE || code == ENFILE || code == ENOTCONN ||
+         code == ECONNABORTED || code == ECONNRESET || code == ETIMEDOUT || code == EHOSTDOWN ||
+         code == EHOSTUNREACH || code == EAGAIN;
+}
+
 void
 weir_file_system_set_error (GError **error, int code, const char *folder)
 {
@@ -104,9 +114,7 @@ weir_file_system_set_error (GError **error, int code, const char *folder)
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY,
                          _ ("another program changed the part file"));
   else
-    g_set_error (error, WEIR_ERROR,
-                 code == ENOENT || code == EMFILE || code == ENFILE ? WEIR_ERROR_TEMPORARY
-                                                                    : WEIR_ERROR_FAILED,
+    g_set_error (error, WEIR_ERROR, is_passing (code) ? WEIR_ERROR_TEMPORARY : WEIR_ERROR_FAILED,
                  _ ("cannot write the file: %s"), g_strerror (code));
 }
 
