@@ -72,6 +72,16 @@ class LinksOnPages(CredentialTest):
             self.weir("-r", self.page(link), "--header", f"@127.0.0.2 {BEARER[1]}")
             self.other.requests.clear()
 
+    def test_a_key_is_not_recommended_for_a_host_that_wants_a_password(self):
+        url = self.other.url("/a.nc")
+        run = self.weir("-r", self.page(url), "--header", f"X-Api-Key: {TOKEN}", status=1)
+        self.assertNotIn("X-Api-Key", run.reasons("Failed")[url])
+        self.assertIn("needs a login", run.reasons("Failed")[url])
+
+        self.other.fallback = status(403)
+        run = self.weir("-r", self.page(url), "--header", f"X-Api-Key: {TOKEN}", status=1)
+        self.assertIn(f"@127.0.0.2:{self.other.port} X-Api-Key", run.reasons("Failed")[url])
+
     def test_a_list_of_failures_remembers_who_named_each_link(self):
         failed = self.scratch / "failed.txt"
         page = self.page(self.other.url("/a.nc"), self.server.url("/missing.nc"))

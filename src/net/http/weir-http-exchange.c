@@ -194,7 +194,8 @@ explain_withholding (const Exchange *exchange)
 {
   WeirRoute route = get_route (exchange);
   char *about_header =
-      weir_request_headers_explain (&exchange->shared->headers, exchange->hop->url, &route);
+      weir_request_headers_explain (&exchange->shared->headers, exchange->hop->url, &route,
+                                    exchange->challenge.scheme != WEIR_SCHEME_NONE);
 
   return about_header != NULL
              ? about_header

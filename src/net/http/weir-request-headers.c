@@ -89,16 +89,25 @@ decide (const char *header, const WeirUrl *url, const WeirRoute *route)
   return verdict;
 }
 
+static gboolean
+is_authorization (const char *header)
+{
+  g_autofree char *name = weir_header_dup_name (header);
+
+  return g_ascii_strcasecmp (name, "Authorization") == 0;
+}
+
 char *
 weir_request_headers_explain (const WeirRequestHeaders *headers,
                               const WeirUrl *url,
-                              const WeirRoute *route)
+                              const WeirRoute *route,
+                              gboolean wants_password)
 {
   const char *withheld = NULL;
   g_autofree char *name = NULL;
 
   for (GStrv header = headers->custom; *header != NULL; header++)
-    if (weir_header_may_be_secret (*header))
+    if (wants_password ? is_authorization (*header) : weir_header_may_be_secret (*header))
       {
         if (decide (*header, url, route) == WEIR_CREDENTIAL_SENT)
           return NULL;

@@ -28,10 +28,12 @@ SoupMessageHeaders *
 weir_request_headers_get (WeirRequestHeaders *headers, const WeirUrl *url, const WeirRoute *route);
 
 /* Returns an explanation if the user has given headers with secrets and none of them goes to @url.
- * Otherwise returns NULL. */
+ * Otherwise returns NULL. If the host @wants_password, only an Authorization header counts: the
+ * user must not be advised to give that host a key that is meant for another. */
 char *weir_request_headers_explain (const WeirRequestHeaders *headers,
                                     const WeirUrl *url,
-                                    const WeirRoute *route);
+                                    const WeirRoute *route,
+                                    gboolean wants_password);
 void weir_request_headers_clear (WeirRequestHeaders *headers);
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
 
