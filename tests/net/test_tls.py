@@ -147,6 +147,17 @@ class WithoutLength(TlsTest):
         self.fetch(in_turn(self.up_to(1000), File(self.BODY)))
         self.assert_files({"a.bin": self.BODY})
 
+    def test_a_cut_listing_is_read_again(self):
+        def index(*names):
+            links = "".join(f'<a href="{name}">{name}</a>\n' for name in names)
+            head = "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<title>Index of /d</title>"
+            return lambda request: request.raw((head + links).encode())
+
+        server = self.serve_as(self.authority.issue())
+        url = server.route("/d/", in_turn(index("a.bin"), index("a.bin", "b.bin")))
+        self.weir(*self.trust, "--retries", 3, "-r", url)
+        self.assert_files({"d/a.bin": content("/d/a.bin"), "d/b.bin": content("/d/b.bin")})
+
     def test_a_server_that_always_ends_so_is_believed(self):
         self.fetch(in_turn(self.up_to(1000), self.up_to(None)))
         self.assert_files({"a.bin": self.BODY})
