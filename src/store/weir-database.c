@@ -44,7 +44,7 @@ weir_database_free (WeirDatabase *database)
 }
 
 void
-weir_database_lock (WeirDatabase *database)
+weir_database_begin (WeirDatabase *database)
 {
   guint ticket;
 
@@ -53,6 +53,7 @@ weir_database_lock (WeirDatabase *database)
   while (database->turn != ticket)
     g_cond_wait (&database->turn_passed, &database->mutex);
   g_mutex_unlock (&database->mutex);
+  weir_database_run (database, "BEGIN", NULL);
 }
 
 void
@@ -62,12 +63,6 @@ weir_database_unlock (WeirDatabase *database)
   if (++database->turn != database->next_ticket)
     g_cond_broadcast (&database->turn_passed);
   g_mutex_unlock (&database->mutex);
-}
-
-void
-weir_database_begin (WeirDatabase *database)
-{
-  weir_database_run (database, "BEGIN", NULL);
 }
 
 gboolean
@@ -140,6 +135,18 @@ weir_database_run (WeirDatabase *database, const char *sql, const WeirValue *val
 
   sqlite3_reset (statement);
   return value;
+}
+
+char *
+weir_database_dup_text (WeirDatabase *database, const char *sql, const WeirValue *values)
+{
+  sqlite3_stmt *row = weir_database_query (database, sql, values);
+  char *text = weir_database_step (database, row)
+                   ? g_strdup ((const char *) sqlite3_column_text (row, 0))
+                   : NULL;
+
+  sqlite3_reset (row);
+  return text;
 }
 
 gint64

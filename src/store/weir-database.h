@@ -24,10 +24,10 @@ typedef struct
 WeirDatabase *weir_database_new (sqlite3 *connection);
 void weir_database_free (WeirDatabase *database);
 
-void weir_database_lock (WeirDatabase *database);
-void weir_database_unlock (WeirDatabase *database);
 void weir_database_begin (WeirDatabase *database);
 gboolean weir_database_commit (WeirDatabase *database, GError **error);
+/* Lets the next thread begin its transaction. Call this after each commit. */
+void weir_database_unlock (WeirDatabase *database);
 
 /* @sql must be a literal: its address finds the prepared statement. */
 sqlite3_stmt *
@@ -35,6 +35,9 @@ weir_database_query (WeirDatabase *database, const char *sql, const WeirValue *v
 gboolean weir_database_step (WeirDatabase *database, sqlite3_stmt *statement);
 /* Returns the first column of the first row, or 0. */
 gint64 weir_database_run (WeirDatabase *database, const char *sql, const WeirValue *values);
+
+/* Returns a copy of the first column of the first row, or NULL. */
+char *weir_database_dup_text (WeirDatabase *database, const char *sql, const WeirValue *values);
 
 gint64 weir_database_get_fact (WeirDatabase *database, const char *name);
 void weir_database_set_fact (WeirDatabase *database, const char *name, gint64 value);

@@ -41,12 +41,6 @@ weir_query_each_span (WeirStore *store,
   return weir_store_commit (store, error);
 }
 
-static void
-load_span (WeirStore *store, WeirSpan span, gpointer files)
-{
-  weir_store_load (store, span, files);
-}
-
 static GPtrArray *
 collect (
     WeirStore *store, GArray *rows, WeirSpanFunc func, GCancellable *cancellable, GError **error)
@@ -61,7 +55,7 @@ collect (
 GPtrArray *
 weir_query_rows (WeirStore *store, GArray *rows, GCancellable *cancellable, GError **error)
 {
-  return collect (store, rows, load_span, cancellable, error);
+  return collect (store, rows, (WeirSpanFunc) weir_store_load, cancellable, error);
 }
 
 static void

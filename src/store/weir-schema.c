@@ -34,6 +34,15 @@ mark_damaged (const char *path)
 }
 
 GError *
+weir_schema_new_error (const char *path, const char *reason)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  return g_error_new (WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
+                      reason);
+}
+
+GError *
 weir_schema_explain_failure (sqlite3 *connection)
 {
   const char *path = sqlite3_db_filename (connection, "main");
@@ -57,8 +66,7 @@ weir_schema_explain_failure (sqlite3 *connection)
                           _ ("The disk that holds the queue “%s” is full. Free some space."),
                           shown);
     default:
-      return g_error_new (WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-                          sqlite3_errmsg (connection));
+      return weir_schema_new_error (path, sqlite3_errmsg (connection));
     }
 }
 
@@ -164,8 +172,7 @@ create_private (const char *path, GError **error)
           return FALSE;
         }
     }
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-               g_strerror (errno));
+  g_propagate_error (error, weir_schema_new_error (path, g_strerror (errno)));
   return FALSE;
 }
 
@@ -179,10 +186,7 @@ connect_to_queue (const char *path, gint64 *format, GError **error)
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                        NULL) != SQLITE_OK)
     {
-      g_autofree char *shown = g_filename_display_name (path);
-
-      g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-                   sqlite3_errmsg (connection));
+      g_propagate_error (error, weir_schema_new_error (path, sqlite3_errmsg (connection)));
       return NULL;
     }
 

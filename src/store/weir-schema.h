@@ -15,5 +15,7 @@ sqlite3 *weir_schema_open_copy (const char *path,
                                 GError **error);
 /* The connection's last failure, for the user. Damage is also marked for the next opening. */
 GError *weir_schema_explain_failure (sqlite3 *connection);
+/* Returns an error that says that the queue at @path cannot be used, for this @reason. */
+GError *weir_schema_new_error (const char *path, const char *reason);
 
 G_END_DECLS

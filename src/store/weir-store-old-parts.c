@@ -45,12 +45,9 @@ weir_store_convert_old_parts (WeirStore *store, const char *part_suffix, gboolea
     return;
   weir_store_read_files (
       store,
-      weir_database_query (
-          store->database,
-          WEIR_SELECT_FILES
-          " WHERE part_claimed AND name NOTNULL AND (part_btime OR part_ranges LIKE 'i%' OR ? = 1)",
-          WEIR_VALUES (WEIR_INT (format))),
-      files);
+      WEIR_SELECT_FILES
+      " WHERE part_claimed AND name NOTNULL AND (part_btime OR part_ranges LIKE 'i%' OR ? = 1)",
+      WEIR_VALUES (WEIR_INT (format)), files);
   for (guint i = 0; i < files->len; i++)
     {
       WeirFile *file = files->pdata[i];

@@ -32,8 +32,17 @@ struct _WeirStore
 /* Whether the row that a WEIR_SELECT_FILES query stands on is in the current list. */
 gboolean weir_store_is_listed (WeirStore *store, sqlite3_stmt *row);
 WeirFile *weir_store_read_file (sqlite3_stmt *row);
-/* Appends a WeirFile for each row of a WEIR_SELECT_FILES query. */
-void weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files);
+/* Runs a WEIR_SELECT_FILES query, and appends a WeirFile to @files for each row. */
+void weir_store_read_files (WeirStore *store,
+                            const char *sql,
+                            const WeirValue *values,
+                            GPtrArray *files);
+/* Runs a WEIR_SELECT_FILES query, and returns its first row or NULL. The nullable @listed is set to
+ * whether that row is in the current list. */
+WeirFile *weir_store_read_first (WeirStore *store,
+                                 const char *sql,
+                                 const WeirValue *values,
+                                 gboolean *listed);
 
 /* Takes a page that has been read out of the list. */
 void weir_store_retire_listing (WeirStore *store, guint id);

@@ -6,21 +6,11 @@
 #define MAX_ORIGIN_URLS 10
 #define THIS_ROUND "(SELECT round FROM sources WHERE id = ?1)"
 
-static char *
-dup_text (WeirStore *store, const char *sql, const WeirValue *values)
-{
-  sqlite3_stmt *row = weir_database_query (store->database, sql, values);
-  char *text = weir_database_step (store->database, row)
-                   ? g_strdup ((const char *) sqlite3_column_text (row, 0))
-                   : NULL;
-
-  sqlite3_reset (row);
-  return text;
-}
-
 static void
-forget_rows (WeirStore *store, sqlite3_stmt *rows)
+forget_rows (WeirStore *store, const char *sql, const WeirValue *values)
 {
+  sqlite3_stmt *rows = weir_database_query (store->database, sql, values);
+
   while (weir_database_step (store->database, rows))
     if (sqlite3_column_int64 (rows, 2) == store->list)
       weir_tally_move (store->tally, sqlite3_column_int64 (rows, 0), sqlite3_column_int (rows, 1),
@@ -51,11 +41,9 @@ weir_store_open_source (WeirStore *store,
     return source;
 
   forget_rows (store,
-               weir_database_query (
-                   store->database,
-                   "DELETE FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL"
-                   " RETURNING id, state, list",
-                   values));
+               "DELETE FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL"
+               " RETURNING id, state, list",
+               values);
   weir_database_run (store->database, "DELETE FROM source_sums WHERE source = ?1", values);
   weir_database_run (
       store->database,
@@ -67,15 +55,15 @@ weir_store_open_source (WeirStore *store,
 char *
 weir_store_dup_selection (WeirStore *store, guint source)
 {
-  return dup_text (store, "SELECT selection FROM sources WHERE id = ?",
-                   WEIR_VALUES (WEIR_INT (source)));
+  return weir_database_dup_text (store->database, "SELECT selection FROM sources WHERE id = ?",
+                                 WEIR_VALUES (WEIR_INT (source)));
 }
 
 char *
 weir_store_dup_address (WeirStore *store, guint source)
 {
-  return dup_text (store, "SELECT address FROM sources WHERE id = ?",
-                   WEIR_VALUES (WEIR_INT (source)));
+  return weir_database_dup_text (store->database, "SELECT address FROM sources WHERE id = ?",
+                                 WEIR_VALUES (WEIR_INT (source)));
 }
 
 guint
@@ -86,28 +74,14 @@ weir_store_count_listing (WeirStore *store, guint source)
       WEIR_VALUES (WEIR_INT (source)));
 }
 
-static WeirFile *
-read_first (WeirStore *store, sqlite3_stmt *rows, gboolean *listed)
-{
-  WeirFile *file = weir_database_step (store->database, rows) ? weir_store_read_file (rows) : NULL;
-
-  if (listed != NULL)
-    *listed = file != NULL && weir_store_is_listed (store, rows);
-  sqlite3_reset (rows);
-  return file;
-}
-
 WeirFile *
 weir_store_find_listing (WeirStore *store, guint source, const char *url, const char *start)
 {
-  return read_first (store,
-                     weir_database_query (
-                         store->database,
-                         WEIR_SELECT_FILES
-                         " INDEXED BY pages_by_source WHERE source = ? AND url = ? AND page NOTNULL"
-                         " AND instr(page, ?) = 1",
-                         WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (url), WEIR_TEXT (start))),
-                     NULL);
+  return weir_store_read_first (
+      store,
+      WEIR_SELECT_FILES " INDEXED BY pages_by_source WHERE source = ? AND url = ? AND page NOTNULL"
+                        " AND instr(page, ?) = 1",
+      WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (url), WEIR_TEXT (start)), NULL);
 }
 
 void
@@ -116,9 +90,7 @@ weir_store_retire_listing (WeirStore *store, guint id)
   const WeirValue values[] = { WEIR_INT (id), WEIR_INT (WEIR_STATE_DONE),
                                WEIR_INT (WEIR_LIST_LISTINGS) };
 
-  forget_rows (store,
-               weir_database_query (store->database,
-                                    "SELECT id, state, list FROM files WHERE id = ?", values));
+  forget_rows (store, "SELECT id, state, list FROM files WHERE id = ?", values);
   weir_database_run (
       store->database,
       "UPDATE sources SET n_read = n_read + 1 WHERE id = (SELECT source FROM files WHERE id = ?1)",
@@ -132,13 +104,9 @@ weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *lis
 {
   if (entry->checksum == NULL || entry->name == NULL || g_str_has_suffix (entry->name, "/"))
     return NULL;
-  return read_first (
-      store,
-      weir_database_query (store->database,
-                           WEIR_SELECT_FILES
-                           " WHERE source = ?1 AND expected_name = ?2 AND seen < " THIS_ROUND,
-                           WEIR_VALUES (WEIR_INT (entry->source), WEIR_TEXT (entry->name))),
-      listed);
+  return weir_store_read_first (
+      store, WEIR_SELECT_FILES " WHERE source = ?1 AND expected_name = ?2 AND seen < " THIS_ROUND,
+      WEIR_VALUES (WEIR_INT (entry->source), WEIR_TEXT (entry->name)), listed);
 }
 
 void
@@ -183,11 +151,8 @@ WeirFile *
 weir_store_get_remembered (WeirStore *store, guint id)
 {
   gboolean listed;
-  g_autoptr (WeirFile) file =
-      read_first (store,
-                  weir_database_query (store->database, WEIR_SELECT_FILES " WHERE id = ?",
-                                       WEIR_VALUES (WEIR_INT (id))),
-                  &listed);
+  g_autoptr (WeirFile) file = weir_store_read_first (store, WEIR_SELECT_FILES " WHERE id = ?",
+                                                     WEIR_VALUES (WEIR_INT (id)), &listed);
 
   return listed ? NULL : g_steal_pointer (&file);
 }
@@ -204,8 +169,9 @@ weir_store_add_source_sum (WeirStore *store, guint source, const char *path, con
 char *
 weir_store_find_source_sum (WeirStore *store, guint source, const char *path)
 {
-  return dup_text (store, "SELECT checksum FROM source_sums WHERE source = ? AND path = ?",
-                   WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (path)));
+  return weir_database_dup_text (store->database,
+                                 "SELECT checksum FROM source_sums WHERE source = ? AND path = ?",
+                                 WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (path)));
 }
 
 void

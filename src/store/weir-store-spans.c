@@ -17,14 +17,12 @@ weir_store_get_last_id (WeirStore *store)
   return store->last_id;
 }
 
-/* Calls @func for each row of a list, in id order, having read only the state index. */
-static void
-scan_list (WeirStore *store,
-           gint64 list,
-           void (*func) (guint id, WeirState state, gpointer user_data),
-           gpointer user_data)
+/* Returns an array that holds, for each id, the row's state plus 1 if the row is in @list, and
+ * otherwise 0. Only the state index is read. */
+static guint8 *
+scan_list (WeirStore *store, gint64 list)
 {
-  g_autofree guint8 *states = g_malloc0 (store->last_id + 1);
+  guint8 *states = g_malloc0 (store->last_id + 1);
 
   for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
     {
@@ -36,36 +34,30 @@ scan_list (WeirStore *store,
         states[CLAMP (sqlite3_column_int64 (rows, 0), 0, store->last_id)] = state + 1;
     }
 
-  for (guint id = 1; id <= store->last_id; id++)
-    if (states[id] != 0)
-      func (id, states[id] - 1, user_data);
-}
-
-static void
-announce (guint id, WeirState state, gpointer tally)
-{
-  weir_tally_move (tally, id, WEIR_STATE_UNLISTED, state);
+  return states;
 }
 
 void
 weir_store_continue_list (WeirStore *store)
 {
-  store->list = weir_database_get_fact (store->database, "list");
-  scan_list (store, store->list, announce, store->tally);
-}
+  g_autofree guint8 *states = NULL;
 
-static void
-collect (guint id, WeirState state, gpointer spans)
-{
-  weir_spans_add (spans, id, 0);
+  store->list = weir_database_get_fact (store->database, "list");
+  states = scan_list (store, store->list);
+  for (guint id = 1; id <= store->last_id; id++)
+    if (states[id] != 0)
+      weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, states[id] - 1);
 }
 
 GArray *
 weir_store_find_removed (WeirStore *store)
 {
+  g_autofree guint8 *states = scan_list (store, WEIR_LIST_REMOVED);
   GArray *spans = weir_spans_new ();
 
-  scan_list (store, WEIR_LIST_REMOVED, collect, spans);
+  for (guint id = 1; id <= store->last_id; id++)
+    if (states[id] != 0)
+      weir_spans_add (spans, id, 0);
   return spans;
 }
 
@@ -88,11 +80,8 @@ weir_store_load_failed (WeirStore *store, WeirSpan span, GPtrArray *files)
 
   for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
     states |= (weir_state_get_group (state) == WEIR_GROUP_FAILED) << state;
-  weir_store_read_files (
-      store,
-      weir_database_query (store->database, WEIR_SELECT_FILES IN_SPAN " AND ?4 >> state & 1",
-                           WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (states))),
-      files);
+  weir_store_read_files (store, WEIR_SELECT_FILES IN_SPAN " AND ?4 >> state & 1",
+                         WEIR_VALUES (SPAN_VALUES (span, store->list), WEIR_INT (states)), files);
 }
 
 /* @needle is folded already. Most text is ASCII and needs no folding of its own. */
@@ -125,15 +114,10 @@ matches_pattern (sqlite3_stmt *row, const char *pattern)
                     .name = (char *) sqlite3_column_text (row, 2),
                     .expected.name = (char *) sqlite3_column_text (row, 3) };
   g_autofree char *title = weir_file_dup_title (&file);
-  const char *rest = title;
 
-  while (fnmatch (pattern, rest, FNM_CASEFOLD) != 0)
-    {
-      rest = strchr (rest, '/');
-      if (rest == NULL)
-        return FALSE;
-      rest++;
-    }
+  for (const char *rest = title; fnmatch (pattern, rest, FNM_CASEFOLD) != 0; rest++)
+    if ((rest = strchr (rest, '/')) == NULL)
+      return FALSE;
   return TRUE;
 }
 
@@ -251,14 +235,14 @@ weir_store_restore (WeirStore *store, WeirSpan span)
 void
 weir_store_load_partial (WeirStore *store, WeirSpan span, gboolean removed, GPtrArray *files)
 {
-  sqlite3_stmt *rows = weir_database_query (
-      store->database,
-      WEIR_SELECT_FILES " WHERE id >= ?1 AND id < ?2 AND (+list = ?3 OR NOT ?4) AND part_claimed"
-                        " AND +name IS NOT NULL AND +state <> ?5",
-      WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed),
-                   WEIR_INT (WEIR_STATE_COMMITTING)));
 
-  weir_store_read_files (store, rows, files);
+  weir_store_read_files (store,
+                         WEIR_SELECT_FILES
+                         " WHERE id >= ?1 AND id < ?2 AND (+list = ?3 OR NOT ?4) AND part_claimed"
+                         " AND +name IS NOT NULL AND +state <> ?5",
+                         WEIR_VALUES (SPAN_VALUES (span, WEIR_LIST_REMOVED), WEIR_INT (removed),
+                                      WEIR_INT (WEIR_STATE_COMMITTING)),
+                         files);
 }
 
 void
@@ -289,13 +273,12 @@ weir_store_find_folders (WeirStore *store, WeirSpan span, GHashTable *folders)
 void
 weir_store_load_examples (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files)
 {
-  sqlite3_stmt *rows = weir_database_query (
-      store->database,
+
+  weir_store_read_files (
+      store,
       WEIR_SELECT_FILES " WHERE id >= ? AND id < ? AND (+state = ? OR part_claimed) AND folder = ?"
                         " AND +name NOTNULL ORDER BY id * 7919 % 2048 LIMIT 16",
-      WEIR_VALUES (SPAN_VALUES (span, WEIR_STATE_DONE), WEIR_TEXT (folder)));
-
-  weir_store_read_files (store, rows, files);
+      WEIR_VALUES (SPAN_VALUES (span, WEIR_STATE_DONE), WEIR_TEXT (folder)), files);
 }
 
 void

@@ -14,46 +14,28 @@ weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
                                   WEIR_TEXT (checksum)));
 }
 
-static char *
-find_longest_ending (WeirStore *store, const char *path)
-{
-  for (const char *ending = path; ending != NULL; ending = strchr (ending, '/'))
-    {
-      sqlite3_stmt *row;
-
-      ending += strspn (ending, "/");
-      row = weir_database_query (
-          store->database, "SELECT checksum FROM sums WHERE base = ? AND name = ?",
-          WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path)), WEIR_TEXT (ending)));
-      if (weir_database_step (store->database, row))
-        return g_strdup ((const char *) sqlite3_column_text (row, 0));
-    }
-  return NULL;
-}
-
-static char *
-find_only_base (WeirStore *store, const char *path)
-{
-  sqlite3_stmt *rows =
-      weir_database_query (store->database, "SELECT checksum FROM sums WHERE base = ?",
-                           WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (path))));
-  g_autofree char *first = NULL;
-
-  if (weir_database_step (store->database, rows))
-    first = g_strdup ((const char *) sqlite3_column_text (rows, 0));
-  return first == NULL || weir_database_step (store->database, rows) ? NULL
-                                                                     : g_steal_pointer (&first);
-}
-
 char *
 weir_store_find_sum (WeirStore *store, const char *const *paths)
 {
   char *checksum = NULL;
 
   for (gsize i = 0; checksum == NULL && paths[i] != NULL; i++)
-    checksum = find_longest_ending (store, paths[i]);
+    for (const char *end = paths[i]; checksum == NULL && end != NULL; end = strchr (end, '/'))
+      {
+        end += strspn (end, "/");
+        checksum = weir_database_dup_text (
+            store->database, "SELECT checksum FROM sums WHERE base = ? AND name = ?",
+            WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (paths[i])), WEIR_TEXT (end)));
+      }
+
+  /* If no ending of a path matches, the base name is enough, provided that only one entry has it.
+   */
   for (gsize i = 0; checksum == NULL && paths[i] != NULL; i++)
-    checksum = find_only_base (store, paths[i]);
+    checksum =
+        weir_database_dup_text (store->database,
+                                "SELECT iif(count(*) = 1, checksum, NULL)"
+                                " FROM (SELECT checksum FROM sums WHERE base = ? LIMIT 2)",
+                                WEIR_VALUES (WEIR_TEXT (weir_file_name_get_base (paths[i]))));
   return checksum;
 }
 

@@ -100,32 +100,28 @@ weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
 {
   weir_store_read_files (
       store,
-      weir_database_query (
-          store->database,
-          WEIR_SELECT_FILES IN_SPAN
-          " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND +list >= 0"
-          " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
-          " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
-          WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
-                       WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_TO_RECHECK),
-                       WEIR_INT (WEIR_FILE_BEING_UPDATED))),
+      WEIR_SELECT_FILES IN_SPAN
+      " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND +list >= 0"
+      " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
+      " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
+                   WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_TO_RECHECK),
+                   WEIR_INT (WEIR_FILE_BEING_UPDATED)),
       files);
 }
 
 void
 weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files)
 {
-  weir_store_read_files (
-      store,
-      weir_database_query (store->database,
-                           WEIR_SELECT_FILES IN_SPAN
-                           " AND (+state = ?4 OR flags & ?5 OR flags & ?7 = ?7) AND +name NOTNULL"
-                           " AND iif(?6 ISNULL, list = ?3, folder = ?6)",
-                           WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list),
-                                        WEIR_INT (WEIR_STATE_DONE),
-                                        WEIR_INT (WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED),
-                                        WEIR_TEXT (folder), WEIR_INT (WEIR_FILE_BEING_UPDATED))),
-      files);
+  weir_store_read_files (store,
+                         WEIR_SELECT_FILES IN_SPAN
+                         " AND (+state = ?4 OR flags & ?5 OR flags & ?7 = ?7) AND +name NOTNULL"
+                         " AND iif(?6 ISNULL, list = ?3, folder = ?6)",
+                         WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list),
+                                      WEIR_INT (WEIR_STATE_DONE),
+                                      WEIR_INT (WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED),
+                                      WEIR_TEXT (folder), WEIR_INT (WEIR_FILE_BEING_UPDATED)),
+                         files);
 }
 
 void

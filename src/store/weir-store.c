@@ -90,7 +90,6 @@ gboolean
 weir_store_flush (WeirStore *store, GError **error)
 {
   g_autofree char *log = g_strconcat (store->path, "-wal", NULL);
-  g_autofree char *shown = NULL;
   int fd = store->path[0] != '\0' ? open (log, O_RDONLY | O_CLOEXEC) : -1;
   int code;
 
@@ -98,19 +97,14 @@ weir_store_flush (WeirStore *store, GError **error)
     return TRUE;
   code = fdatasync (fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
   close (fd);
-  if (code == 0)
-    return TRUE;
-
-  shown = g_filename_display_name (store->path);
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-               g_strerror (code));
-  return FALSE;
+  if (code != 0)
+    g_propagate_error (error, weir_schema_new_error (store->path, g_strerror (code)));
+  return code == 0;
 }
 
 void
 weir_store_begin (WeirStore *store)
 {
-  weir_database_lock (store->database);
   weir_database_begin (store->database);
 }
 
@@ -156,8 +150,10 @@ weir_store_set_fact (WeirStore *store, const char *name, gint64 value)
 }
 
 void
-weir_store_read_files (WeirStore *store, sqlite3_stmt *rows, GPtrArray *files)
+weir_store_read_files (WeirStore *store, const char *sql, const WeirValue *values, GPtrArray *files)
 {
+  sqlite3_stmt *rows = weir_database_query (store->database, sql, values);
+
   while (weir_database_step (store->database, rows))
     g_ptr_array_add (files, weir_store_read_file (rows));
 }
@@ -171,24 +167,24 @@ weir_store_is_listed (WeirStore *store, sqlite3_stmt *row)
          (id < store->n_carriable && (store->carried[id / CHAR_BIT] >> id % CHAR_BIT & 1));
 }
 
-static WeirFile *
-read_one (WeirStore *store, sqlite3_stmt *row, gboolean *listed)
+WeirFile *
+weir_store_read_first (WeirStore *store, const char *sql, const WeirValue *values, gboolean *listed)
 {
-  if (!weir_database_step (store->database, row))
-    return NULL;
-  *listed = weir_store_is_listed (store, row);
-  return weir_store_read_file (row);
+  sqlite3_stmt *row = weir_database_query (store->database, sql, values);
+  WeirFile *file = weir_database_step (store->database, row) ? weir_store_read_file (row) : NULL;
+
+  if (listed != NULL)
+    *listed = file != NULL && weir_store_is_listed (store, row);
+  sqlite3_reset (row);
+  return file;
 }
 
 WeirFile *
 weir_store_get (WeirStore *store, guint id)
 {
   gboolean listed = FALSE;
-  g_autoptr (WeirFile) file =
-      read_one (store,
-                weir_database_query (store->database, WEIR_SELECT_FILES " WHERE id = ?",
-                                     WEIR_VALUES (WEIR_INT (id))),
-                &listed);
+  g_autoptr (WeirFile) file = weir_store_read_first (store, WEIR_SELECT_FILES " WHERE id = ?",
+                                                     WEIR_VALUES (WEIR_INT (id)), &listed);
 
   return listed ? g_steal_pointer (&file) : NULL;
 }
@@ -206,13 +202,9 @@ find_at (WeirStore *store, guint id, const char *url, gboolean *listed)
 {
   if (id == 0)
     return NULL;
-  return read_one (
-      store,
-      weir_database_query (store->database,
-                           WEIR_SELECT_FILES
-                           " WHERE id = ?1 AND (url = ?2 OR ?2 IS NULL) AND page ISNULL",
-                           WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url))),
-      listed);
+  return weir_store_read_first (
+      store, WEIR_SELECT_FILES " WHERE id = ?1 AND (url = ?2 OR ?2 IS NULL) AND page ISNULL",
+      WEIR_VALUES (WEIR_INT (id), WEIR_TEXT (url)), listed);
 }
 
 WeirFile *
@@ -280,26 +272,21 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, Weir
   return id;
 }
 
-/* Tells the tally, if the row is in the list. Returns whether it is. */
-static gboolean
-note_move (WeirStore *store, const WeirFile *file)
+/* Returns the state that the queue has for @file, or WEIR_STATE_UNLISTED. */
+static WeirState
+get_stored_state (WeirStore *store, const WeirFile *file)
 {
-  sqlite3_stmt *row =
-      weir_database_query (store->database, "SELECT state FROM files WHERE id = ? AND list = ?",
-                           WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (store->list)));
-  gboolean listed = weir_database_step (store->database, row);
+  gint64 stored =
+      weir_database_run (store->database, "SELECT state + 1 FROM files WHERE id = ? AND list = ?",
+                         WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (store->list)));
 
-  if (listed)
-    weir_tally_move (store->tally, file->id, sqlite3_column_int (row, 0), file->state);
-  sqlite3_reset (row);
-  return listed;
+  return stored > 0 ? stored - 1 : WEIR_STATE_UNLISTED;
 }
 
 void
 weir_store_relist (WeirStore *store, WeirFile *file, const char *host)
 {
-  if (!note_move (store, file))
-    weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED, file->state);
+  weir_tally_move (store->tally, file->id, get_stored_state (store, file), file->state);
   g_clear_pointer (&file->reason, g_free);
   weir_store_write (store, file, WEIR_COLUMNS_ENTRY);
   weir_database_run (store->database, "UPDATE files SET list = ?, lane = ? WHERE id = ?",
@@ -323,7 +310,7 @@ may_resume_from (const WeirFile *file, const char *url)
 void
 weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, const char *host)
 {
-  gboolean comes_back = weir_state_is_failure (file->state);
+  WeirState state = weir_state_is_failure (file->state) ? WEIR_STATE_WAITING : file->state;
 
   if (!may_resume_from (file, entry->url))
     weir_database_run (store->database, "UPDATE files SET part_validator = NULL WHERE id = ?",
@@ -335,10 +322,8 @@ weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, c
                      " state = ?4, reason = iif(state = ?4, reason, NULL) WHERE id = ?5",
                      WEIR_VALUES (WEIR_TEXT (entry->url), WEIR_TEXT (entry->mirrors),
                                   WEIR_INT (choose_host_run (store, host, file->id)),
-                                  WEIR_INT (comes_back ? WEIR_STATE_WAITING : file->state),
-                                  WEIR_INT (file->id)));
-  weir_tally_move (store->tally, file->id, file->state,
-                   comes_back ? WEIR_STATE_WAITING : file->state);
+                                  WEIR_INT (state), WEIR_INT (file->id)));
+  weir_tally_move (store->tally, file->id, file->state, state);
 }
 
 void
@@ -354,11 +339,10 @@ GPtrArray *
 weir_store_load_unsettled (WeirStore *store)
 {
   GPtrArray *files = weir_files_new ();
-  sqlite3_stmt *rows = weir_database_query (
-      store->database, WEIR_SELECT_FILES " WHERE state IN (?, ?)",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_TAKEN), WEIR_INT (WEIR_STATE_COMMITTING)));
 
-  weir_store_read_files (store, rows, files);
+  weir_store_read_files (
+      store, WEIR_SELECT_FILES " WHERE state IN (?, ?)",
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_TAKEN), WEIR_INT (WEIR_STATE_COMMITTING)), files);
   return files;
 }
 
@@ -369,16 +353,14 @@ weir_store_find_name_holder (WeirStore *store,
                              gboolean *listed)
 {
   g_autofree char *folded = weir_file_name_dup_folded (name);
-  sqlite3_stmt *row =
-      weir_database_query (store->database,
-                           WEIR_SELECT_FILES " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
-                                             " AND name IS NOT NULL AND folder = ? AND id <> ?",
-                           WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name),
-                                        WEIR_TEXT (asker->folder), WEIR_INT (asker->id)));
-  WeirFile *holder = read_one (store, row, listed);
 
-  sqlite3_reset (row);
-  return holder;
+  return weir_store_read_first (store,
+                                WEIR_SELECT_FILES
+                                " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
+                                " AND name IS NOT NULL AND folder = ? AND id <> ?",
+                                WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name),
+                                             WEIR_TEXT (asker->folder), WEIR_INT (asker->id)),
+                                listed);
 }
 
 void
@@ -396,7 +378,10 @@ weir_store_add_flags (WeirStore *store, guint id, WeirFileFlags flags)
 void
 weir_store_save (WeirStore *store, const WeirFile *file)
 {
-  note_move (store, file);
+  WeirState before = get_stored_state (store, file);
+
+  if (before != WEIR_STATE_UNLISTED)
+    weir_tally_move (store->tally, file->id, before, file->state);
   if (file->state == WEIR_STATE_PASSED_OVER)
     weir_database_run (
         store->database,
@@ -441,17 +426,14 @@ mark_done (WeirStore *store, guint id)
 static void
 follow_new_link (WeirStore *store, WeirFile *file)
 {
-  sqlite3_stmt *row =
-      weir_database_query (store->database, "SELECT url FROM files WHERE id = ? AND url <> ?",
-                           WEIR_VALUES (WEIR_INT (file->id), WEIR_TEXT (file->links.url)));
+  g_autofree char *url =
+      weir_database_dup_text (store->database, "SELECT url FROM files WHERE id = ? AND url <> ?",
+                              WEIR_VALUES (WEIR_INT (file->id), WEIR_TEXT (file->links.url)));
 
-  while (weir_database_step (store->database, row))
-    {
-      if (!may_resume_from (file, (const char *) sqlite3_column_text (row, 0)))
-        g_clear_pointer (&file->partial.validator, g_free);
-      if (weir_state_is_failure (file->state))
-        weir_file_conclude (file, WEIR_STATE_WAITING, NULL);
-    }
+  if (url != NULL && !may_resume_from (file, url))
+    g_clear_pointer (&file->partial.validator, g_free);
+  if (url != NULL && weir_state_is_failure (file->state))
+    weir_file_conclude (file, WEIR_STATE_WAITING, NULL);
 }
 
 void

@@ -62,6 +62,15 @@ compare_slots (const void *a, const void *b)
 }
 
 static void
+write_key (WeirUrlIndex *index, gint64 key, guint id)
+{
+  weir_database_run (index->database, "INSERT OR IGNORE INTO url_keys VALUES (?, ?)",
+                     WEIR_VALUES (WEIR_INT (key), WEIR_INT (id)));
+  if (index->written != NULL)
+    index->written[key % FILTER_WORDS] |= get_filter_bits (key);
+}
+
+static void
 write_gathered (WeirUrlIndex *index, guint last_id)
 {
   guint n = 0;
@@ -72,10 +81,7 @@ write_gathered (WeirUrlIndex *index, guint last_id)
   qsort (index->slots, n, sizeof (Slot), compare_slots);
 
   for (guint i = 0; i < n; i++)
-    weir_database_run (index->database, "INSERT OR IGNORE INTO url_keys VALUES (?, ?)",
-                       WEIR_VALUES (WEIR_INT (index->slots[i].key), WEIR_INT (index->slots[i].id)));
-  for (guint i = 0; i < n && index->written != NULL; i++)
-    index->written[index->slots[i].key % FILTER_WORDS] |= get_filter_bits (index->slots[i].key);
+    write_key (index, index->slots[i].key, index->slots[i].id);
   weir_database_set_fact (index->database, FACT_LAST_ID, last_id);
 
   memset (index->slots, 0, N_SLOTS * sizeof (Slot));
@@ -146,8 +152,11 @@ typedef struct
 /* An old queue may have a row for each link to a file. The very link counts most, then a saved
  * file, then a part file. */
 static void
-consider_rows (WeirUrlIndex *index, sqlite3_stmt *rows, Match *match)
+consider_rows (WeirUrlIndex *index, const char *sql, gint64 value, Match *match)
 {
+  sqlite3_stmt *rows = weir_database_query (
+      index->database, sql, WEIR_VALUES (WEIR_INT (value), WEIR_INT (WEIR_STATE_DONE)));
+
   while (weir_database_step (index->database, rows))
     {
       const char *url = (const char *) sqlite3_column_text (rows, 1);
@@ -169,18 +178,9 @@ weir_url_index_find (WeirUrlIndex *index, const char *url)
   ensure_loaded (index);
   for (guint i = key % N_SLOTS; index->slots[i].id != 0; i = (i + 1) % N_SLOTS)
     if (index->slots[i].key == key)
-      consider_rows (index,
-                     weir_database_query (
-                         index->database, SELECT_MATCHES "files WHERE id = ?1",
-                         WEIR_VALUES (WEIR_INT (index->slots[i].id), WEIR_INT (WEIR_STATE_DONE))),
-                     &match);
-
+      consider_rows (index, SELECT_MATCHES "files WHERE id = ?1", index->slots[i].id, &match);
   if (match.rank < G_MAXINT && may_be_on_disk (index, key))
-    consider_rows (index,
-                   weir_database_query (index->database,
-                                        SELECT_MATCHES "url_keys CROSS JOIN files USING (id)"
-                                                       " WHERE key = ?1",
-                                        WEIR_VALUES (WEIR_INT (key), WEIR_INT (WEIR_STATE_DONE))),
+    consider_rows (index, SELECT_MATCHES "url_keys CROSS JOIN files USING (id) WHERE key = ?1", key,
                    &match);
   return match.id;
 }
@@ -203,14 +203,9 @@ weir_url_index_remove (WeirUrlIndex *index, const char *url, guint id)
 void
 weir_url_index_move (WeirUrlIndex *index, const char *from, const char *to, guint id)
 {
-  gint64 key = make_key (to);
-
   ensure_loaded (index);
   weir_url_index_remove (index, from, id);
-  weir_database_run (index->database, "INSERT OR IGNORE INTO url_keys VALUES (?, ?)",
-                     WEIR_VALUES (WEIR_INT (key), WEIR_INT (id)));
-  if (index->written != NULL)
-    index->written[key % FILTER_WORDS] |= get_filter_bits (key);
+  write_key (index, make_key (to), id);
 }
 
 void
