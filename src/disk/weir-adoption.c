@@ -10,7 +10,6 @@
 #include "weir-file-system.h"
 #include "weir-part-file.h"
 
-#define READ_SIZE (256 * 1024)
 #define MAX_NUMBERS 8
 
 /* The names that were passed over on the way to the one that @file has. */
@@ -50,36 +49,6 @@ weir_adoption_is_worth_trying (const WeirFile *file, int parent, const char *suf
         could_be_it (file, &status))
       return TRUE;
   return FALSE;
-}
-
-static int
-open_regular (const char *folder, const char *name, struct stat *status)
-{
-  int parent = weir_file_system_open_parent (folder, name);
-  int fd = parent >= 0 ? openat (parent, weir_file_name_get_base (name),
-                                 O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
-                       : -1;
-
-  if (fd >= 0 && (fstat (fd, status) != 0 || !S_ISREG (status->st_mode)))
-    weir_file_system_close (&fd);
-  weir_file_system_close (&parent);
-  return fd;
-}
-
-static gboolean
-begin_alike (int fd, int other, gint64 size, GCancellable *cancellable)
-{
-  g_autofree guint8 *buffer = g_malloc (2 * MIN (size, READ_SIZE));
-
-  for (gint64 done = 0, count; done < size; done += count)
-    {
-      count = MIN (size - done, READ_SIZE);
-      if (g_cancellable_is_cancelled (cancellable) || pread (fd, buffer, count, done) != count ||
-          pread (other, buffer + count, count, done) != count ||
-          memcmp (buffer, buffer + count, count) != 0)
-        return FALSE;
-    }
-  return TRUE;
 }
 
 static gboolean
@@ -128,11 +97,12 @@ try_name (const WeirFile *file,
   g_autofree char *part_name = g_strconcat (own_name, suffix, NULL);
   g_autoptr (GPtrArray) deleted = g_ptr_array_new_with_free_func (g_free);
   struct stat status;
-  int part = open_regular (result->folder, part_name, &status);
-  int other = open_regular (result->folder, name, &status);
-  gboolean alike = part >= 0 && other >= 0 && could_be_it (&now, &status) &&
-                   !is_held (registry, &now, name) &&
-                   begin_alike (part, other, status.st_size, cancellable);
+  g_auto (WeirFd) parent = weir_file_system_open_parent (result->folder, name);
+  int part = weir_file_system_open_regular (parent, part_name, &status);
+  int other = weir_file_system_open_regular (parent, name, &status);
+  gboolean alike =
+      part >= 0 && other >= 0 && could_be_it (&now, &status) && !is_held (registry, &now, name) &&
+      weir_file_system_compare (part, other, status.st_size, cancellable) == WEIR_BYTES_SAME;
 
   if (alike)
     fsync (other);
@@ -181,6 +151,7 @@ weir_adoption_try_checksum (const WeirFile *file,
   g_autofree char *path = g_build_filename (result->folder, name, NULL);
   g_autofree char *checksum = NULL;
   WeirSaved before = result->saved;
+  g_auto (WeirFd) parent = -1;
   struct stat status;
   int fd;
 
@@ -190,9 +161,9 @@ weir_adoption_try_checksum (const WeirFile *file,
     checksum = weir_store_find_checksum (registry->store, &named);
   weir_store_commit (registry->store, NULL);
 
-  fd = checksum != NULL && !weir_name_registry_is_foreign (registry, result->folder, name)
-           ? open_regular (result->folder, name, &status)
-           : -1;
+  if (checksum != NULL && !weir_name_registry_is_foreign (registry, result->folder, name))
+    parent = weir_file_system_open_parent (result->folder, name);
+  fd = weir_file_system_open_regular (parent, name, &status);
   if (fd < 0)
     return FALSE;
   fsync (fd);

@@ -136,17 +136,18 @@ run_batch (gpointer data)
 }
 
 static void
-write_alone (gpointer data)
-{
-  weir_target_file_run_stage (((Work *) data)->target, WEIR_STAGE_WRITE, NULL);
-}
-
-static void
-on_written (gpointer data)
+on_task_done (gpointer data)
 {
   g_autofree Work *work = data;
 
+  work->disk->n_flushes -= work->task == WEIR_DISK_FLUSH;
   work->done (work->user_data);
+}
+
+static void
+write_alone (gpointer data)
+{
+  weir_target_file_run_stage (((Work *) data)->target, WEIR_STAGE_WRITE, NULL);
 }
 
 void
@@ -156,11 +157,11 @@ weir_disk_order (WeirDisk *disk,
                  WeirCall done,
                  gpointer user_data)
 {
-  Work work = { .target = target, .done = done, .user_data = user_data };
+  Work work = { .target = target, .done = done, .user_data = user_data, .disk = disk };
 
   weir_target_file_give_order (target, order);
   if (order->steps == WEIR_STEP_WRITE)
-    weir_worker_push (disk->streamer, write_alone, on_written, g_memdup2 (&work, sizeof work));
+    weir_worker_push (disk->streamer, write_alone, on_task_done, g_memdup2 (&work, sizeof work));
   else
     enqueue (disk, &work);
 }
@@ -176,15 +177,6 @@ run_task (gpointer data)
   Work *work = data;
 
   funcs[work->task](work->target, work->disk->registry);
-}
-
-static void
-on_task_done (gpointer data)
-{
-  g_autofree Work *work = data;
-
-  work->disk->n_flushes -= work->task == WEIR_DISK_FLUSH;
-  work->done (work->user_data);
 }
 
 void

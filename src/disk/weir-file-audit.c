@@ -9,6 +9,7 @@
 
 #include "weir-checksum.h"
 #include "weir-crc.h"
+#include "weir-file-system.h"
 #include "weir-saved-file.h"
 
 #define READ_SIZE (256 << 10)
@@ -28,9 +29,8 @@ read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
   g_autofree char *path = weir_file_dup_path (file);
   gsize room = CLAMP (file->saved.size + 1, 1, READ_SIZE);
   g_autofree guint8 *buffer = g_malloc (room);
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  g_auto (WeirFd) fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   gssize size = -1;
-  int code;
 
   while (fd >= 0 && sums->size <= file->saved.size && (size = read (fd, buffer, room)) > 0 &&
          !g_cancellable_is_cancelled (cancellable))
@@ -42,10 +42,7 @@ read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
       if (sums->sha256 != NULL)
         weir_hasher_update (sums->sha256, buffer, size);
     }
-  code = size < 0 ? errno : 0;
-  if (fd >= 0)
-    close (fd);
-  return code;
+  return size < 0 ? errno : 0;
 }
 
 WeirIntegrity

@@ -12,10 +12,13 @@
 #include <unistd.h>
 
 #include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-mounts.h"
 
 #define FOLDER_FLAGS (O_PATH | O_DIRECTORY | O_CLOEXEC)
 #define READ_SIZE (256 * 1024)
+/* A power cut leaves whole blocks of zeros where a file's bytes did not reach the disk. */
+#define ZERO_BLOCK_SIZE 4096
 /* Above this many files one flush of the file system is cheaper, though it takes other programs'
  * data with it. */
 #define MAX_SINGLE_SYNCS 16
@@ -77,14 +80,13 @@ weir_file_system_allows_gaps (int fd)
 gboolean
 weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error)
 {
-  int fd = open_folder (folder);
+  g_auto (WeirFd) fd = open_folder (folder);
   int code = 0;
 
   if (fd < 0 || faccessat (fd, ".", W_OK | X_OK, 0) != 0)
     code = errno;
   else if (bytes > 0 && weir_file_system_get_free_space (fd) < bytes)
     code = ENOSPC;
-  weir_file_system_close (&fd);
   if (code != 0)
     set_folder_error (error, code, folder);
   return code == 0;
@@ -113,17 +115,11 @@ weir_file_system_set_error (GError **error, int code, const char *folder)
 void
 weir_file_system_close (int *fd)
 {
+  int code = errno;
+
   if (*fd >= 0)
     close (*fd);
   *fd = -1;
-}
-
-static void
-close_keeping_errno (int fd)
-{
-  int code = errno;
-
-  close (fd);
   errno = code;
 }
 
@@ -153,7 +149,7 @@ walk (const char *folder, const char *name, gboolean create, gsize *blocked)
 
       if (child < 0 && errno == ENOTDIR)
         *blocked = slash - name;
-      close_keeping_errno (parent);
+      weir_file_system_close (&parent);
       parent = child;
     }
   return parent;
@@ -165,6 +161,45 @@ weir_file_system_open_parent (const char *folder, const char *name)
   gsize blocked = 0;
 
   return walk (folder, name, FALSE, &blocked);
+}
+
+int
+weir_file_system_open_regular (int parent, const char *name, struct stat *status)
+{
+  int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+  int fd = parent >= 0 ? openat (parent, weir_file_name_get_base (name), flags) : -1;
+
+  if (fd >= 0 && (fstat (fd, status) != 0 || !S_ISREG (status->st_mode)))
+    weir_file_system_close (&fd);
+  return fd;
+}
+
+WeirBytesMatch
+weir_file_system_compare (int old, int new, gint64 size, GCancellable *cancellable)
+{
+  static const guint8 zeros[ZERO_BLOCK_SIZE];
+  g_autofree guint8 *buffer = g_malloc (2 * MIN (size, READ_SIZE));
+  WeirBytesMatch match = WEIR_BYTES_SAME;
+
+  for (gint64 done = 0, count; done < size; done += count)
+    {
+      count = MIN (size - done, READ_SIZE);
+      if (g_cancellable_is_cancelled (cancellable) || pread (old, buffer, count, done) != count ||
+          pread (new, buffer + count, count, done) != count)
+        return WEIR_BYTES_DIFFER;
+
+      for (gint64 i = 0; i < count; i += ZERO_BLOCK_SIZE)
+        {
+          gsize length = MIN (count - i, ZERO_BLOCK_SIZE);
+
+          if (memcmp (buffer + i, buffer + count + i, length) == 0)
+            continue;
+          if (memcmp (buffer + i, zeros, length) != 0)
+            return WEIR_BYTES_DIFFER;
+          match = WEIR_BYTES_MISSING;
+        }
+    }
+  return match;
 }
 
 int
@@ -210,7 +245,7 @@ weir_file_system_verify (const char *path,
 {
   g_autofree char *found = NULL;
   g_autofree guint8 *buffer = g_malloc (READ_SIZE);
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  g_auto (WeirFd) fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   struct stat status;
   gssize size = -1;
   int code;
@@ -224,7 +259,6 @@ weir_file_system_verify (const char *path,
          !g_cancellable_is_cancelled (cancellable))
     weir_hasher_update (hasher, buffer, size);
   code = errno;
-  weir_file_system_close (&fd);
   found = weir_hasher_finish (hasher);
 
   if (size < 0)
@@ -246,14 +280,11 @@ weir_file_system_verify (const char *path,
 static int
 flush (const char *path, int (*func) (int fd))
 {
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-  int code;
+  g_auto (WeirFd) fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 
   if (fd < 0)
     return errno == ENOENT || errno == ENOTDIR || errno == EACCES ? 0 : errno;
-  code = func (fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
-  close (fd);
-  return code;
+  return func (fd) == 0 || errno == EINVAL || errno == ENOSYS ? 0 : errno;
 }
 
 static int

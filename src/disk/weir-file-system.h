@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gio/gio.h>
+#include <sys/stat.h>
 
 #include "weir-checksum.h"
 
@@ -24,6 +25,25 @@ int weir_file_system_open_parent (const char *folder, const char *name);
 int weir_file_system_make_parent (const char *folder, GString *name);
 /* Closes @fd unless it is -1, and makes it that. */
 void weir_file_system_close (int *fd);
+
+/* A descriptor that g_auto() closes. */
+typedef int WeirFd;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirFd, weir_file_system_close)
+
+/* Opens a regular file for reading, and fills in @status. @parent is the descriptor that
+ * weir_file_system_open_parent() gave for @name, and may be -1. Returns -1 if there is no such
+ * file. */
+int weir_file_system_open_regular (int parent, const char *name, struct stat *status);
+
+typedef enum
+{
+  WEIR_BYTES_SAME,
+  WEIR_BYTES_MISSING, /* The old file lacks some of the new file's bytes, and has no others. */
+  WEIR_BYTES_DIFFER,
+} WeirBytesMatch;
+
+/* Compares the first @size bytes of two files. A block of zeros in @old counts as missing. */
+WeirBytesMatch weir_file_system_compare (int old, int new, gint64 size, GCancellable *cancellable);
 
 /* Returns 0 or an errno, which is EEXIST if @to is there. */
 int weir_file_system_rename_new (int parent, const char *from, const char *to);

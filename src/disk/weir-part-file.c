@@ -200,30 +200,16 @@ holds (int fd, WeirRange range, GCancellable *cancellable)
   return offset == range.end && crc == range.crc;
 }
 
-static gboolean
-is_own (int fd, const WeirPartial *partial)
+/* Returns a descriptor of the part file @name if that file is Weir's, and otherwise -1. */
+static int
+open_own (int parent, const char *name, const WeirPartial *partial)
 {
   struct stat status;
+  int fd = weir_file_system_open_regular (parent, name, &status);
 
-  if (fstat (fd, &status) != 0 || !S_ISREG (status.st_mode))
-    return FALSE;
-
-  /* Until its first bytes are on record, the claim to the name is all that there is. */
-  return status.st_size == 0 || partial->ranges == NULL ||
-         holds (fd, g_array_index (partial->ranges, WeirRange, 0), NULL);
-}
-
-/* Its descriptor, or -1. The caller closes @parent too. */
-static int
-open_own (const char *folder, const char *name, const WeirPartial *partial, int *parent)
-{
-  int fd = -1;
-
-  *parent = partial->claimed ? weir_file_system_open_parent (folder, name) : -1;
-  if (*parent >= 0)
-    fd = openat (*parent, weir_file_name_get_base (name),
-                 O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
-  if (fd >= 0 && !is_own (fd, partial))
+  /* Until the file's first bytes are on record, the claim to the name is the only evidence. */
+  if (fd >= 0 && status.st_size > 0 && partial->ranges != NULL &&
+      !holds (fd, g_array_index (partial->ranges, WeirRange, 0), NULL))
     weir_file_system_close (&fd);
   return fd;
 }
@@ -257,8 +243,8 @@ weir_part_file_prove (const char *folder,
                       GCancellable *cancellable)
 {
   g_autofree char *part_name = g_strconcat (name, suffix, NULL);
-  int parent;
-  int fd = open_own (folder, part_name, partial, &parent);
+  g_auto (WeirFd) parent = partial->claimed ? weir_file_system_open_parent (folder, part_name) : -1;
+  g_auto (WeirFd) fd = open_own (parent, part_name, partial);
 
   /* On a drive that is unplugged the bytes are out of reach, but not lost. */
   if (fd < 0 && weir_file_system_check_folder (folder, 0, NULL))
@@ -266,9 +252,6 @@ weir_part_file_prove (const char *folder,
   if (fd >= 0 && partial->ranges != NULL &&
       (partial->stamp.size < ALWAYS_READ_BYTES || !has_stamp (fd, &partial->stamp)))
     prove_ranges (fd, partial, cancellable);
-
-  weir_file_system_close (&fd);
-  weir_file_system_close (&parent);
 }
 
 void
@@ -278,15 +261,13 @@ weir_part_file_delete (const char *folder,
                        WeirPartial *partial)
 {
   g_autofree char *part_name = g_strconcat (name, suffix, NULL);
-  int parent;
-  int fd = open_own (folder, part_name, partial, &parent);
+  g_auto (WeirFd) parent = partial->claimed ? weir_file_system_open_parent (folder, part_name) : -1;
+  g_auto (WeirFd) fd = open_own (parent, part_name, partial);
+  gboolean is_own = fd >= 0;
 
   /* Closed first, or NFS would keep it under another name. */
-  if (fd >= 0)
-    {
-      weir_file_system_close (&fd);
-      unlinkat (parent, weir_file_name_get_base (part_name), 0);
-    }
-  weir_file_system_close (&parent);
+  weir_file_system_close (&fd);
+  if (is_own)
+    unlinkat (parent, weir_file_name_get_base (part_name), 0);
   weir_partial_clear (partial);
 }

@@ -10,23 +10,12 @@
 #include "weir-replacement.h"
 #include "weir-target-file-private.h"
 
-/* A power cut leaves whole blocks of zeros where a file's bytes did not reach the disk. */
-#define BLOCK_SIZE 4096
-#define READ_SIZE (64 * BLOCK_SIZE)
-
 typedef struct
 {
   int fd;
   WeirVersion version;
   char start[WEIR_VERSION_SAMPLE + 1];
 } OpenVersion;
-
-typedef enum
-{
-  OLD_IS_SAME,
-  OLD_IS_CONTAINED, /* The old file is a truncated copy of the new one, or has holes in it. */
-  OLD_DIFFERS,
-} Relation;
 
 static void
 close_version (OpenVersion *file)
@@ -56,43 +45,6 @@ open_version (const WeirResult *result, const char *suffix)
       (size > 0 && pread (file->fd, &file->version.last_byte, 1, status.st_size - 1) < 0))
     return NULL;
   return g_steal_pointer (&file);
-}
-
-static Relation
-compare_blocks (const guint8 *old, const guint8 *new, gsize size)
-{
-  static const guint8 zeros[BLOCK_SIZE];
-  Relation relation = OLD_IS_SAME;
-
-  for (gsize done = 0; done < size && relation != OLD_DIFFERS; done += BLOCK_SIZE)
-    {
-      gsize count = MIN (size - done, BLOCK_SIZE);
-
-      if (memcmp (old + done, new + done, count) != 0)
-        relation = memcmp (old + done, zeros, count) == 0 ? OLD_IS_CONTAINED : OLD_DIFFERS;
-    }
-  return relation;
-}
-
-static Relation
-compare (const OpenVersion *old, const OpenVersion *new, GCancellable *cancellable)
-{
-  gint64 size = old->version.size;
-  g_autofree guint8 *buffer = g_malloc (2 * MIN (size, READ_SIZE));
-  Relation relation = size == new->version.size ? OLD_IS_SAME : OLD_IS_CONTAINED;
-
-  for (gint64 done = 0, count; done < size && relation != OLD_DIFFERS; done += count)
-    {
-      Relation here = OLD_DIFFERS;
-
-      count = MIN (size - done, READ_SIZE);
-      if (!g_cancellable_is_cancelled (cancellable) &&
-          pread (old->fd, buffer, count, done) == count &&
-          pread (new->fd, buffer + count, count, done) == count)
-        here = compare_blocks (buffer, buffer + count, count);
-      relation = MAX (relation, here);
-    }
-  return relation;
 }
 
 /* After a flush that failed, either of the two versions on record may be the one on the disk. */
@@ -137,13 +89,14 @@ weir_target_file_examine_old_version (WeirTargetFile *self)
   WeirResult *result = self->result;
   g_autoptr (OpenVersion) old = open_version (result, "");
   g_autoptr (OpenVersion) new = open_version (result, self->suffix);
-  Relation relation =
-      old != NULL && new != NULL ? compare (old, new, self->cancellable) : OLD_DIFFERS;
+  WeirBytesMatch match = WEIR_BYTES_DIFFER;
   WeirIntegrity integrity;
   WeirReplacement verdict = WEIR_REPLACEMENT_KEEP_OLD;
 
   self->must_audit = FALSE;
-  if (relation == OLD_IS_SAME)
+  if (old != NULL && new != NULL)
+    match = weir_file_system_compare (old->fd, new->fd, old->version.size, self->cancellable);
+  if (match == WEIR_BYTES_SAME && old->version.size == new->version.size)
     {
       result->flags &= ~WEIR_FILE_CHANGED;
       return;
@@ -152,7 +105,7 @@ weir_target_file_examine_old_version (WeirTargetFile *self)
   if (result->flags & WEIR_FILE_MAYBE_OWN)
     {
       if (!g_cancellable_set_error_if_cancelled (self->cancellable, &result->error) &&
-          relation == OLD_DIFFERS)
+          match == WEIR_BYTES_DIFFER)
         result->flags &= ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN);
       return;
     }
@@ -169,6 +122,6 @@ weir_target_file_examine_old_version (WeirTargetFile *self)
   else if (verdict > WEIR_REPLACEMENT_KEEP_OLD)
     weir_target_file_refuse_content (self, weir_replacement_explain (verdict, &new->version));
   else if (verdict == WEIR_REPLACEMENT_KEEP_OLD ||
-           (integrity != WEIR_INTEGRITY_INTACT && relation == OLD_DIFFERS))
+           (integrity != WEIR_INTEGRITY_INTACT && match == WEIR_BYTES_DIFFER))
     result->flags |= WEIR_FILE_MISMATCHED;
 }
