@@ -63,23 +63,22 @@ static gboolean
 check_sources (const WeirArguments *arguments, GError **error)
 {
   gboolean has_source = arguments->urls != NULL || arguments->lists != NULL;
+  const char *fault;
 
   if (arguments->measure + arguments->verify + (arguments->update || arguments->dry_run) > 1)
-    g_set_error_literal (
-        error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-        _ ("--measure and --verify each need a run of their own, without --update or --dry-run"));
+    fault =
+        _ ("--measure and --verify each need a run of their own, without --update or --dry-run");
   else if (arguments->verify && (arguments->report != NULL || arguments->failed != NULL))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("--verify writes no --report or --failed; --json lists what it finds"));
+    fault = _ ("--verify writes no --report or --failed; --json lists what it finds");
   else if (arguments->demo && has_source)
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("--demo brings its own URLs, so it takes no others"));
+    fault = _ ("--demo brings its own URLs, so it takes no others");
   else if (!arguments->demo && !arguments->version && !has_source && !arguments->verify &&
            (arguments->manifest == NULL || arguments->update))
-    g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
-                         _ ("Nothing to download. Give URLs, or a list with -i FILE."));
+    fault = _ ("Nothing to download. Give URLs, or a list with -i FILE.");
   else
     return TRUE;
+
+  g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED, fault);
   return FALSE;
 }
 

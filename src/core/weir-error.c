@@ -1,7 +1,4 @@
 #include "weir-error.h"
 
-GQuark
-weir_error_quark (void)
-{
-  return g_quark_from_static_string ("weir-error-quark");
-}
+/* clang-format off */
+G_DEFINE_QUARK (weir-error-quark, weir_error)

@@ -122,18 +122,14 @@ weir_file_copy (const WeirFile *file)
   copy = weir_file_preview_result (file, &owned);
   copy.reason = g_strdup (file->reason);
   copy.cause = file->cause;
-  copy.links = (WeirLinks){ g_strdup (file->links.url), g_strdup (file->links.mirrors) };
-  copy.expected = (WeirExpected){ .name = g_strdup (file->expected.name),
-                                  .checksum = g_strdup (file->expected.checksum),
-                                  .size = file->expected.size,
-                                  .size_is_rough = file->expected.size_is_rough,
-                                  .time = file->expected.time,
-                                  .source = file->expected.source,
-                                  .listing = g_strdup (file->expected.listing) };
-  copy.last = (WeirLastReply){ .status = file->last.status,
-                               .final_url = g_strdup (file->last.final_url),
-                               .content_type = g_strdup (file->last.content_type),
-                               .elapsed = file->last.elapsed };
+  copy.links.url = g_strdup (file->links.url);
+  copy.links.mirrors = g_strdup (file->links.mirrors);
+  copy.expected.name = g_strdup (file->expected.name);
+  copy.expected.checksum = g_strdup (file->expected.checksum);
+  copy.expected.listing = g_strdup (file->expected.listing);
+  copy.last = file->last;
+  copy.last.final_url = g_strdup (file->last.final_url);
+  copy.last.content_type = g_strdup (file->last.content_type);
   return g_memdup2 (&copy, sizeof copy);
 }
 

@@ -6,6 +6,7 @@
 
 #include "weir-checksum.h"
 #include "weir-spans.h"
+#include "weir-text.h"
 #include "weir-url.h"
 
 #define EXCERPT_CHARACTERS 120
@@ -99,28 +100,18 @@ count_one (WeirImportReport *report, WeirNoteKind kind)
     }
 }
 
-static char *
-make_excerpt (const char *text)
-{
-  g_autofree char *shown = weir_url_redact (text);
-  g_autofree char *start = NULL;
-
-  if (g_utf8_strlen (shown, -1) <= EXCERPT_CHARACTERS)
-    return g_steal_pointer (&shown);
-  start = g_utf8_substring (shown, 0, EXCERPT_CHARACTERS);
-  return g_strconcat (start, "…", NULL);
-}
-
 void
 weir_import_report_note (
     WeirImportReport *report, WeirNoteKind kind, guint64 line, const char *reason, const char *text)
 {
   WeirNote note = { .kind = kind, .line = line };
+  g_autofree char *shown = NULL;
 
   if (count_one (report, kind) > WEIR_MAX_IMPORT_NOTES)
     return;
   note.reason = g_strdup (reason);
-  note.excerpt = make_excerpt (text);
+  shown = weir_url_redact (text);
+  note.excerpt = weir_text_shorten (shown, EXCERPT_CHARACTERS);
   g_array_append_val (report->notes, note);
 }
 
@@ -139,37 +130,25 @@ weir_import_report_describe (const WeirImportReport *report)
   if (report->added > 0 || report->renewed + report->sources == 0)
     g_string_append_printf (text, ngettext ("%'u added", "%'u added", report->added),
                             report->added);
-  if (report->sources > 0)
-    g_string_append_printf (
-        g_string_append (text, text->len > 0 ? ", " : ""),
-        ngettext ("%'u address to list", "%'u addresses to list", report->sources),
-        report->sources);
-  if (report->renewed > 0)
-    g_string_append_printf (g_string_append (text, text->len > 0 ? ", " : ""),
-                            ngettext ("%'u link renewed", "%'u links renewed", report->renewed),
-                            report->renewed);
-  if (report->unfetchable > 0)
-    g_string_append_printf (
-        g_string_append (text, ", "),
-        ngettext ("%'u cannot be fetched", "%'u cannot be fetched", report->unfetchable),
-        report->unfetchable);
-  if (report->unchecked > 0)
-    g_string_append_printf (
-        g_string_append (text, ", "),
-        ngettext ("%'u checksum ignored", "%'u checksums ignored", report->unchecked),
-        report->unchecked);
-  if (report->warnings > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u warning", "%'u warnings", report->warnings),
-                            report->warnings);
-  if (report->repeats > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u repeat", "%'u repeats", report->repeats),
-                            report->repeats);
-  if (report->skipped > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u line skipped", "%'u lines skipped", report->skipped),
-                            report->skipped);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u address to list", "%'u addresses to list", report->sources),
+      report->sources);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u link renewed", "%'u links renewed", report->renewed),
+                          report->renewed);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u cannot be fetched", "%'u cannot be fetched", report->unfetchable),
+      report->unfetchable);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u checksum ignored", "%'u checksums ignored", report->unchecked),
+      report->unchecked);
+  weir_text_append_count (text, ", ", ngettext ("%'u warning", "%'u warnings", report->warnings),
+                          report->warnings);
+  weir_text_append_count (text, ", ", ngettext ("%'u repeat", "%'u repeats", report->repeats),
+                          report->repeats);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u line skipped", "%'u lines skipped", report->skipped),
+                          report->skipped);
   return g_string_free (text, FALSE);
 }
 
@@ -207,20 +186,16 @@ weir_import_report_describe_contents (const WeirImportReport *report)
     g_string_append_printf (g_string_append (text, ", "),
                             /* Translators: %s is a size. */
                             report->n_sized < report->n_files ? _ ("at least %s") : "%s", size);
-  if (report->n_checksums > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            /* Translators: %s is "MD5", "SHA-256" or "a checksum". */
-                            ngettext ("%'u with %s", "%'u with %s", report->n_checksums),
-                            report->n_checksums,
-                            report->algorithm != NULL ? report->algorithm : _ ("a checksum"));
-  if (report->n_named > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u with a name", "%'u with names", report->n_named),
-                            report->n_named);
-  if (report->n_mirrored > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u with mirrors", "%'u with mirrors", report->n_mirrored),
-                            report->n_mirrored);
+  weir_text_append_count (text, ", ",
+                          /* Translators: %s is "MD5", "SHA-256" or "a checksum". */
+                          ngettext ("%'u with %s", "%'u with %s", report->n_checksums),
+                          report->n_checksums,
+                          report->algorithm != NULL ? report->algorithm : _ ("a checksum"));
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u with a name", "%'u with names", report->n_named), report->n_named);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u with mirrors", "%'u with mirrors", report->n_mirrored),
+                          report->n_mirrored);
   if (report->unused->len > 0)
     {
       g_autofree char *names = g_strjoinv (", ", (char **) report->unused->pdata);

@@ -54,6 +54,31 @@ weir_text_count (guint64 count)
   return g_strdup_printf ("%'" G_GUINT64_FORMAT, count);
 }
 
+void
+weir_text_append_count (GString *text, const char *separator, const char *format, ...)
+{
+  va_list values;
+  guint count;
+
+  va_start (values, format);
+  count = va_arg (values, guint);
+  va_end (values);
+
+  va_start (values, format);
+  if (count > 0)
+    g_string_append_vprintf (g_string_append (text, text->len > 0 ? separator : ""), format,
+                             values);
+  va_end (values);
+}
+
+char *
+weir_text_shorten (const char *text, glong most)
+{
+  if (g_utf8_strlen (text, -1) <= most)
+    return g_strdup (text);
+  return g_strdup_printf ("%.*s…", (int) (g_utf8_offset_to_pointer (text, most) - text), text);
+}
+
 char *
 weir_text_duration (gint64 seconds)
 {

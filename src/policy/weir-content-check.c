@@ -90,10 +90,9 @@ dup_data_name (const WeirContentClues *clues)
     return g_strdup (clues->earlier_name);
   if (is_data_name (clues->asked_name))
     return g_strdup (clues->asked_name);
-  if (clues->reply->suggested_name != NULL)
-    return is_data_name (clues->reply_name) ? g_strdup (clues->reply_name) : NULL;
-  return is_data_name (clues->reply_name) ? g_strdup (clues->reply_name)
-                                          : dup_name_inside (clues->url);
+  if (is_data_name (clues->reply_name))
+    return g_strdup (clues->reply_name);
+  return clues->reply->suggested_name == NULL ? dup_name_inside (clues->url) : NULL;
 }
 
 /* A page that the server offers under a file name is the download. */

@@ -277,30 +277,21 @@ weir_replacement_decide (const WeirReplacementClues *clues)
   return is_smaller ? WEIR_REPLACEMENT_KEEP_OLD : WEIR_REPLACEMENT_ALLOWED;
 }
 
-static const char *
-describe (WeirReplacement verdict)
-{
-  switch (verdict)
-    {
-    case WEIR_REPLACEMENT_EMPTY:
-      return _ ("the saved file is kept, because the server sent an empty one");
-    case WEIR_REPLACEMENT_OTHER_KIND:
-      return _ ("the saved file is kept, because the server sent another kind of thing");
-    case WEIR_REPLACEMENT_SHRUNK:
-      return _ ("the saved file is kept, because the server sent only a few lines");
-    case WEIR_REPLACEMENT_CUT:
-      return _ ("the saved file is kept, because the new version seems to have been cut short");
-    case WEIR_REPLACEMENT_CONFIRM_END:
-      return _ ("the saved file is kept, because the reply has no length and may have been cut");
-    default:
-      return NULL;
-    }
-}
-
 GError *
 weir_replacement_explain (WeirReplacement verdict, const WeirVersion *new)
 {
-  const char *reason = describe (verdict);
+  static const char *const reasons[] = {
+    [WEIR_REPLACEMENT_CONFIRM_END] =
+        N_ ("the saved file is kept, because the reply has no length and may have been cut"),
+    [WEIR_REPLACEMENT_EMPTY] = N_ ("the saved file is kept, because the server sent an empty one"),
+    [WEIR_REPLACEMENT_OTHER_KIND] =
+        N_ ("the saved file is kept, because the server sent another kind of thing"),
+    [WEIR_REPLACEMENT_SHRUNK] =
+        N_ ("the saved file is kept, because the server sent only a few lines"),
+    [WEIR_REPLACEMENT_CUT] =
+        N_ ("the saved file is kept, because the new version seems to have been cut short"),
+  };
+  const char *reason = reasons[verdict] != NULL ? _ (reasons[verdict]) : NULL;
   WeirError code =
       verdict == WEIR_REPLACEMENT_CONFIRM_END ? WEIR_ERROR_TEMPORARY : WEIR_ERROR_WRONG_CONTENT;
   g_autofree char *gist = NULL;

@@ -49,11 +49,12 @@ GError *
 weir_server_reason_explain (const WeirReplyFacts *reply, const char *url)
 {
   g_autofree char *gist = dup_gist (reply);
-  g_autoptr (GString) message = g_string_new (reply->failure->message);
+  g_autofree char *message =
+      gist != NULL ? g_strdup_printf ("%s:" QUOTE "%s”", reply->failure->message, gist)
+                   : g_strdup (reply->failure->message);
   WeirError code = reply->failure->code;
   gboolean denied = code != WEIR_ERROR_REFUSED && (reply->status == 400 || reply->status == 401 ||
                                                    reply->status == 403 || reply->status == 410);
-  g_autofree char *masked = NULL;
   const char *advice = NULL;
 
   if (denied && (has_expired (reply, url) ||
@@ -74,14 +75,9 @@ weir_server_reason_explain (const WeirReplyFacts *reply, const char *url)
   else if (denied && (mentions (gist, "gated") || mentions (gist, "is restricted")))
     advice = _ ("ask for access on the site, and give your token as an Authorization header");
 
-  if (gist != NULL)
-    g_string_append_printf (message, ":" QUOTE "%s”", gist);
-  masked = g_strdup (message->str);
-  weir_secrets_mask (reply->secrets, &masked);
-  g_string_assign (message, masked);
-  if (advice != NULL)
-    g_string_append_printf (message, "; %s", advice);
-  return g_error_new_literal (WEIR_ERROR, code, message->str);
+  weir_secrets_mask (reply->secrets, &message);
+  return advice != NULL ? g_error_new (WEIR_ERROR, code, "%s; %s", message, advice)
+                        : g_error_new_literal (WEIR_ERROR, code, message);
 }
 
 char *

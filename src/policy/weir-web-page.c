@@ -100,7 +100,6 @@ weir_web_page_dup_gist (const char *text)
   g_autofree char *found = NULL;
   g_autoptr (GString) words = NULL;
   g_autofree char *line = NULL;
-  g_autofree char *start = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (places) && found == NULL; i++)
     found = dup_group (places[i], text);
@@ -109,11 +108,7 @@ weir_web_page_dup_gist (const char *text)
 
   words = strip_tags (found != NULL ? found : text);
   line = weir_text_printable (words->str);
-  if (g_utf8_strlen (line, -1) <= MAX_GIST)
-    return line[0] != '\0' ? g_steal_pointer (&line) : NULL;
-
-  start = g_utf8_substring (line, 0, MAX_GIST);
-  return g_strconcat (start, "…", NULL);
+  return line[0] != '\0' ? weir_text_shorten (line, MAX_GIST) : NULL;
 }
 
 gboolean

@@ -41,40 +41,29 @@ find_by_status (guint status)
 WeirCause
 weir_cause_find (const GError *error, guint status)
 {
-  if (error == NULL)
-    return find_by_status (status);
-  if (error->domain != WEIR_ERROR)
-    return WEIR_CAUSE_NETWORK;
+  static const WeirCause by_code[] = {
+    [WEIR_ERROR_UNREACHABLE] = WEIR_CAUSE_NETWORK,
+    [WEIR_ERROR_REFUSED] = WEIR_CAUSE_BUSY,
+    [WEIR_ERROR_NOT_READY] = WEIR_CAUSE_BUSY,
+    [WEIR_ERROR_FORBIDDEN] = WEIR_CAUSE_FORBIDDEN,
+    [WEIR_ERROR_EXPIRED] = WEIR_CAUSE_EXPIRED,
+    [WEIR_ERROR_LOGIN] = WEIR_CAUSE_SIGN_IN,
+    [WEIR_ERROR_BOT_CHECK] = WEIR_CAUSE_SIGN_IN,
+    [WEIR_ERROR_NO_HOST] = WEIR_CAUSE_NOT_FOUND,
+    [WEIR_ERROR_CERTIFICATE] = WEIR_CAUSE_CERTIFICATE,
+    [WEIR_ERROR_TOO_LARGE] = WEIR_CAUSE_NO_SPACE,
+    [WEIR_ERROR_WRONG_CONTENT] = WEIR_CAUSE_WRONG_CONTENT,
+    [WEIR_ERROR_CHECKSUM] = WEIR_CAUSE_CHECKSUM,
+  };
+  guint code = error != NULL ? error->code : WEIR_ERROR_FAILED;
 
-  switch (error->code)
-    {
-    case WEIR_ERROR_TEMPORARY:
-      return status >= 300 ? WEIR_CAUSE_SERVER_ERROR : WEIR_CAUSE_NETWORK;
-    case WEIR_ERROR_UNREACHABLE:
-      return WEIR_CAUSE_NETWORK;
-    case WEIR_ERROR_REFUSED:
-    case WEIR_ERROR_NOT_READY:
-      return WEIR_CAUSE_BUSY;
-    case WEIR_ERROR_FORBIDDEN:
-      return WEIR_CAUSE_FORBIDDEN;
-    case WEIR_ERROR_EXPIRED:
-      return WEIR_CAUSE_EXPIRED;
-    case WEIR_ERROR_LOGIN:
-    case WEIR_ERROR_BOT_CHECK:
-      return WEIR_CAUSE_SIGN_IN;
-    case WEIR_ERROR_NO_HOST:
-      return WEIR_CAUSE_NOT_FOUND;
-    case WEIR_ERROR_CERTIFICATE:
-      return WEIR_CAUSE_CERTIFICATE;
-    case WEIR_ERROR_TOO_LARGE:
-      return WEIR_CAUSE_NO_SPACE;
-    case WEIR_ERROR_WRONG_CONTENT:
-      return WEIR_CAUSE_WRONG_CONTENT;
-    case WEIR_ERROR_CHECKSUM:
-      return WEIR_CAUSE_CHECKSUM;
-    default:
-      return find_by_status (status);
-    }
+  if (error != NULL && error->domain != WEIR_ERROR)
+    return WEIR_CAUSE_NETWORK;
+  if (code == WEIR_ERROR_TEMPORARY)
+    return status >= 300 ? WEIR_CAUSE_SERVER_ERROR : WEIR_CAUSE_NETWORK;
+  if (code < G_N_ELEMENTS (by_code) && by_code[code] != WEIR_CAUSE_NONE)
+    return by_code[code];
+  return find_by_status (status);
 }
 
 const char *

@@ -2,6 +2,8 @@
 
 #include "weir-findings.h"
 
+#include "weir-text.h"
+
 #include <glib/gi18n-lib.h>
 
 gboolean
@@ -58,8 +60,6 @@ weir_audit_describe (const WeirAudit *audit)
   /* Translators: numbers of files. */
   g_string_printf (text, _ ("%'u intact, %'u damaged, %'u missing"), audit->intact, audit->damaged,
                    audit->missing);
-  if (audit->unknown > 0)
-    g_string_append_printf (g_string_append (text, ", "), _ ("%'u with nothing to compare against"),
-                            audit->unknown);
+  weir_text_append_count (text, ", ", _ ("%'u with nothing to compare against"), audit->unknown);
   return g_string_free (text, FALSE);
 }

@@ -116,10 +116,8 @@ weir_progress_describe (const WeirProgress *progress)
 
       g_string_append_printf (text, " · %s", sizes);
     }
-  if (progress->failed > 0)
-    g_string_append_printf (g_string_append (text, " · "),
-                            ngettext ("%'u failed", "%'u failed", progress->failed),
-                            progress->failed);
+  weir_text_append_count (text, " · ", ngettext ("%'u failed", "%'u failed", progress->failed),
+                          progress->failed);
   if (progress->waits->len > 0 && progress->running == 0)
     {
       const WeirWait *wait = &g_array_index (progress->waits, WeirWait, 0);
@@ -171,22 +169,17 @@ weir_summary_describe (const WeirSummary *summary)
 
   g_string_append_printf (text, ngettext ("%'u completed", "%'u completed", summary->completed),
                           summary->completed);
-  if (summary->placeholders > 0)
-    g_string_append_printf (
-        g_string_append (text, " "),
-        ngettext ("(%'u may be a placeholder)", "(%'u may be placeholders)", summary->placeholders),
-        summary->placeholders);
-  if (summary->skipped > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u already there", "%'u already there", summary->skipped),
-                            summary->skipped);
-  if (summary->failed > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u failed", "%'u failed", summary->failed),
-                            summary->failed);
-  if (summary->cancelled > 0)
-    g_string_append_printf (g_string_append (text, ", "),
-                            ngettext ("%'u cancelled", "%'u cancelled", summary->cancelled),
-                            summary->cancelled);
+  weir_text_append_count (
+      text, " ",
+      ngettext ("(%'u may be a placeholder)", "(%'u may be placeholders)", summary->placeholders),
+      summary->placeholders);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u already there", "%'u already there", summary->skipped),
+                          summary->skipped);
+  weir_text_append_count (text, ", ", ngettext ("%'u failed", "%'u failed", summary->failed),
+                          summary->failed);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u cancelled", "%'u cancelled", summary->cancelled),
+                          summary->cancelled);
   return g_string_free (text, FALSE);
 }

@@ -44,17 +44,14 @@ void
 weir_verbose_write (const char *url, const char *format, ...)
 {
   g_autofree char *subject = url != NULL ? weir_url_mask_secrets (url) : NULL;
-  g_autofree char *text = NULL;
-  g_autofree char *message = NULL;
+  g_autoptr (GString) message = g_string_new (subject);
   g_autofree char *line = NULL;
   va_list values;
 
   va_start (values, format);
-  text = g_strdup_vprintf (format, values);
+  g_string_append_vprintf (g_string_append (message, subject != NULL ? ": " : ""), format, values);
   va_end (values);
-
-  message = subject != NULL ? g_strconcat (subject, ": ", text, NULL) : g_strdup (text);
-  line = weir_text_printable (message);
+  line = weir_text_printable (message->str);
   g_log_structured_array (G_LOG_LEVEL_DEBUG,
                           (const GLogField[]){ { "WEIR_VERBOSE", "1", -1 },
                                                { "MESSAGE", line, -1 },
