@@ -39,7 +39,7 @@ main (int argc, char **argv)
   if (arguments->verbose)
     weir_verbose_enable ();
 
-  /* Scripts read JSON, reasons included. */
+  /* Scripts read the JSON output, so the reasons in it are not translated. */
   if (arguments->json)
     setlocale (LC_MESSAGES, "C");
   return weir_command_run (arguments);

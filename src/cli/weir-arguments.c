@@ -11,12 +11,12 @@
 #define MAX_DEPTH 256
 #define MAX_SHARDS 100000
 
-/* What was typed for the options whose values are checked. Every string is owned and nullable. */
+/* The text that was typed for options whose values are checked after parsing. */
 typedef struct
 {
-  GPtrArray *numbers; /* A string for each row of the table of options. */
-  char *shard;
-  char *depth;
+  GPtrArray *numbers; /* (owned) There is a string or NULL for each row of the option table. */
+  char *shard;        /* (owned) (nullable) */
+  char *depth;        /* (owned) (nullable) */
 } Typed;
 
 static gboolean

@@ -5,22 +5,22 @@
 
 G_BEGIN_DECLS
 
-/* The command line, checked. Every pointer is owned and, but for the options, nullable. */
+/* The command line, after it has been parsed and checked. */
 typedef struct
 {
-  WeirOptions *options; /* Its folder is as typed, or NULL. */
-  GStrv urls;
-  GStrv lists;
-  char *base;
-  GStrv columns;
+  WeirOptions *options; /* (owned) The folder in these options is as typed, or NULL. */
+  GStrv urls;           /* (owned) (nullable) */
+  GStrv lists;          /* (owned) (nullable) */
+  char *base;           /* (owned) (nullable) */
+  GStrv columns;        /* (owned) (nullable) */
   gboolean glob;
   gboolean recursive;
-  WeirSelection *selection;
-  char *queue;
-  char *checksums;
-  char *failed;
-  char *report;
-  char *manifest;
+  WeirSelection *selection; /* (owned) */
+  char *queue;              /* (owned) (nullable) */
+  char *checksums;          /* (owned) (nullable) */
+  char *failed;             /* (owned) (nullable) */
+  char *report;             /* (owned) (nullable) */
+  char *manifest;           /* (owned) (nullable) */
   gboolean update;
   gboolean measure;
   gboolean verify;

@@ -20,7 +20,7 @@ set_file_error (GError **error, const char *message, const char *path)
   return FALSE;
 }
 
-/* Whether writing @output would replace @other. Either may be NULL, or not there yet. */
+/* Returns whether writing @output would replace @other. Either may be NULL, or not there yet. */
 static gboolean
 would_replace (const char *output, const char *other)
 {
@@ -75,7 +75,7 @@ check_writable (const char *path, GError **error)
   g_autofree char *real = weir_path_resolve (path);
   g_autofree char *folder = g_path_get_dirname (real);
 
-  /* The file is written beside the old one. */
+  /* The new file is first written beside the old one, so the folder must be writable too. */
   if ((g_access (path, W_OK) == 0 || errno == ENOENT) &&
       (weir_path_is_stream (path) || g_access (folder, W_OK) == 0))
     return TRUE;
@@ -105,7 +105,7 @@ weir_command_paths_check (WeirArguments *arguments, GError **error)
 
   for (gsize i = 0; i < G_N_ELEMENTS (outputs); i++)
     {
-      /* A list may shrink to what has failed. */
+      /* --failed may name a list that is being read, which then shrinks to the failed URLs. */
       gboolean clash =
           paths[i] != arguments->failed && weir_command_paths_is_list (arguments, paths[i]);
 
@@ -141,7 +141,7 @@ weir_command_paths_make_folder (WeirOptions *options, GError **error)
   g_autofree char *given =
       options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
 
-  /* Its real path, so that every way of naming it leads to the same queue. */
+  /* The real path is used, so that every way of naming the folder leads to the same queue. */
   if (options->purpose == WEIR_PURPOSE_COMPARE)
     options->folder = weir_path_resolve (given);
   else if (g_mkdir_with_parents (given, 0777) == 0)

@@ -14,12 +14,12 @@
 
 typedef struct
 {
-  WeirArguments *arguments; /* Borrowed. */
-  WeirPrinter *printer;     /* Owned, as are the rest. */
-  WeirDemo *demo;
-  WeirEngine *engine;
-  GCancellable *stopping;
-  WeirProgress *progress;
+  WeirArguments *arguments; /* (unowned) */
+  WeirPrinter *printer;     /* (owned) */
+  WeirDemo *demo;           /* (owned) (nullable) */
+  WeirEngine *engine;       /* (owned) (nullable) */
+  GCancellable *stopping;   /* (owned) */
+  WeirProgress *progress;   /* (owned) (nullable) */
   WeirSummary summary;
   guint n_imports;
   gboolean running;
@@ -31,13 +31,13 @@ typedef struct
 
 typedef struct
 {
-  Command *command;
-  const char *source;
+  Command *command;   /* (unowned) */
+  const char *source; /* (unowned) (nullable) */
 } Import;
 
 typedef struct
 {
-  Command *command;
+  Command *command; /* (unowned) */
   int number;
   guint source;
 } Signal;
@@ -48,7 +48,7 @@ raise_status (Command *command, int status)
   command->status = MAX (command->status, status);
 }
 
-/* The run and an import may both meet a full disk. */
+/* Prints only the first trouble, because the run and an import may both meet a full disk. */
 static void
 tell_trouble (Command *command, const char *message)
 {
@@ -143,7 +143,8 @@ prepare (Command *command, GError **error)
 static void
 on_events (Command *command, GPtrArray *events)
 {
-  /* Downloads are worth finishing with nobody reading the log. A listing is not. */
+  /* Downloads go on when nobody reads the log. A dry run stops, since its output is all it
+   * makes. */
   if (!weir_printer_print_events (command->printer, events) && command->arguments->dry_run)
     {
       raise_status (command, WEIR_EXIT_INCOMPLETE);
@@ -293,7 +294,7 @@ sum_up (Command *command)
       command->status == WEIR_EXIT_SUCCESS && arguments->options->n_shards == 0)
     weir_printer_say (command->printer, "%s", _ ("No file was found, or none matches."));
 
-  /* The run's end has stopped the lists, and only a signal is to stop what follows. */
+  /* The end of the run cancelled the imports. Only a signal may cancel the work that follows. */
   if (command->status < WEIR_EXIT_WRONG_CALL)
     g_cancellable_reset (command->stopping);
   if (arguments->measure && command->summary.has_findings &&
@@ -366,7 +367,7 @@ write_export (Command *command, WeirExport what, const char *path)
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (GError) error = NULL;
 
-  /* A call that came to nothing leaves the last run's file alone. */
+  /* A command that achieved nothing leaves the previous run's export alone. */
   if (path == NULL || command->arguments->dry_run || command->was_refused ||
       (command->status != WEIR_EXIT_SUCCESS && command->progress->total == 0))
     return;

@@ -4,13 +4,13 @@
 
 G_BEGIN_DECLS
 
-/* A higher one outranks a lower. */
+/* When several exit statuses apply, the highest is used. */
 enum
 {
   WEIR_EXIT_SUCCESS = 0,
   WEIR_EXIT_INCOMPLETE = 1,
   WEIR_EXIT_WRONG_CALL = 2,
-  WEIR_EXIT_SIGNAL = 128, /* Plus its number. */
+  WEIR_EXIT_SIGNAL = 128, /* The signal's number is added to this. */
 };
 
 /* Does what the arguments say, and returns the exit status. */

@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-/* Each appends one object on one line, without the line's end. */
+/* Each of these functions appends one JSON object to @line, without a newline. */
 void weir_json_output_append_event (GString *line, const WeirEvent *event);
 void weir_json_output_append_summary (GString *line,
                                       const WeirSummary *summary,

@@ -22,13 +22,14 @@
 
 struct _WeirPrinter
 {
-  const WeirArguments *arguments; /* Borrowed. */
-  FILE *terminal;                 /* Where the progress line goes, or NULL. */
+  const WeirArguments *arguments; /* (unowned) */
+  FILE *terminal; /* (unowned) (nullable) The progress line is drawn on this stream. */
   gboolean line_drawn;
   gboolean hurried;
   gboolean unread;         /* Standard output is closed, or was given up on. */
-  GHashTable *notes_given; /* Owned. */
-  GHashTable *waits_told;  /* Owned: a host → when it was last seen to be waited for. */
+  GHashTable *notes_given; /* (owned) This set holds the notes that are printed only once. */
+  /* (owned) Maps a host to the time when it was last seen to be waited for. */
+  GHashTable *waits_told;
 };
 
 void
@@ -128,7 +129,7 @@ print (WeirPrinter *printer, const GString *text)
     erase_progress (printer);
   for (gsize done = 0; done < text->len && !printer->unread;)
     {
-      /* Whole lines, so that shards that share an output do not tear each other's. */
+      /* Whole lines are written, so that shards that share an output do not mix their lines. */
       gsize size = MIN (text->len - done, PIPE_BUF);
       const char *end = memrchr (text->str + done, '\n', size);
       gssize written = -1;
@@ -188,7 +189,7 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
         append_found (text, event);
       else if (arguments->dry_run)
         {
-          /* Standard output is for the files alone. */
+          /* In a dry run, standard output is only for the files that were found. */
           if (event->reason != NULL && event->url != NULL && event->kind != WEIR_EVENT_SKIPPED)
             weir_printer_say (printer, "%s: %s", event->url, event->reason);
           continue;
@@ -201,7 +202,8 @@ weir_printer_print_events (WeirPrinter *printer, GPtrArray *events)
         weir_event_append_line (event, text);
       g_string_append_c (text, '\n');
 
-      /* A Completed line has no room for a note, and a million files may share one. */
+      /* A Completed line has no place for a note. Each note is printed once, because a million
+       * files may share it. */
       if (event->kind == WEIR_EVENT_COMPLETED && event->reason != NULL && !arguments->json &&
           g_hash_table_add (printer->notes_given, g_strdup (event->reason)))
         weir_printer_say (printer, _ ("%s: %s (said once; --report lists every such file)"),
@@ -311,7 +313,7 @@ weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirI
     weir_printer_say (printer, "%s: %s", source, contents);
   if (printer->arguments->quiet || report->notes->len == 0)
     return;
-  /* Arguments are no lines, and each has had its own message. */
+  /* URLs on the command line get no summary, because each has had its own message. */
   if (source != NULL)
     weir_printer_say (printer, "%s: %s", source, description);
 }

@@ -6,7 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Everything that the command prints: events on standard output, the rest on standard error. */
+/* The printer writes all of the command's output. Events go to standard output, and everything
+ * else goes to standard error. */
 typedef struct _WeirPrinter WeirPrinter;
 
 WeirPrinter *weir_printer_new (const WeirArguments *arguments);
@@ -27,7 +28,7 @@ void weir_printer_print_summary (WeirPrinter *printer,
 void weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean for_manifest);
 void weir_printer_say (WeirPrinter *printer, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* For when there is no printer yet. */
+/* Prints @message on standard error. Use this when there is no printer yet. */
 void weir_print_message (const char *message);
 
 G_END_DECLS

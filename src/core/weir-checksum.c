@@ -11,15 +11,15 @@
 
 typedef struct
 {
-  const char *key; /* The name in lower case, without dashes. */
-  const char *name;
-  const char *prefix;
+  const char *key;    /* (unowned) The key is the name in lower case, without dashes. */
+  const char *name;   /* (unowned) */
+  const char *prefix; /* (unowned) */
   gsize digits;
-  const EVP_MD *(*get_digest) (void); /* NULL for a CRC. */
+  const EVP_MD *(*get_digest) (void); /* A CRC has no digest function. */
   WeirCrc crc;
 } Algorithm;
 
-/* Weakest first. */
+/* The algorithms are ordered from weakest to strongest. */
 static const Algorithm algorithms[] = {
   { "crc32", "CRC-32", "crc32:", 8, NULL, WEIR_CRC_32 },
   { "crc32c", "CRC-32C", "crc32c:", 8, NULL, WEIR_CRC_32C },
@@ -38,8 +38,8 @@ static const Algorithm algorithms[] = {
 
 struct _WeirHasher
 {
-  const Algorithm *algorithm;
-  EVP_MD_CTX *sum; /* Owned; NULL for a CRC. */
+  const Algorithm *algorithm; /* (unowned) */
+  EVP_MD_CTX *sum;            /* (owned) (nullable) A CRC has no context. */
   guint64 crc;
   gint64 position;
 };
@@ -132,7 +132,7 @@ weir_hasher_new (const char *like, gint64 size)
         algorithm = NULL;
     }
 
-  /* What is no checksum at all, or one that the system forbids, then matches nothing. */
+  /* A text that is no checksum, or whose algorithm the system forbids, will match nothing. */
   hasher->algorithm = algorithm != NULL ? algorithm : algorithms;
   if (g_str_equal (hasher->algorithm->prefix, GIT_PREFIX))
     {

@@ -4,39 +4,41 @@
 
 G_BEGIN_DECLS
 
-/* A checksum is kept as lower-case hex, whose length tells the algorithm. Those that only servers
- * give have their algorithm in front: "crc32:", "crc32c:", "crc64nvme:" or "git-sha1:". */
+/* A checksum is kept as lower-case hex, whose length tells the algorithm. Checksums that only
+ * servers give have their algorithm in front: "crc32:", "crc32c:", "crc64nvme:" or "git-sha1:". */
 
-/* @text as a checksum, or NULL if it is no MD5, SHA-1, SHA-256, SHA-384 or SHA-512 in hex. */
+/* Returns @text as a checksum, or NULL if it is no MD5, SHA-1, SHA-256, SHA-384 or SHA-512 in
+ * hex. */
 char *weir_checksum_parse (const char *text);
 
-/* The checksum that @value, in hex or Base64, gives for the algorithm called @name ("sha-256",
- * "SHA256", "crc32c"). NULL if that is unknown, or if @value does not fit it. */
+/* Returns the checksum that @value, in hex or Base64, gives for the algorithm called @name
+ * ("sha-256", "SHA256", "crc32c"). Returns NULL if the algorithm is unknown, or if @value does
+ * not fit it. */
 char *weir_checksum_parse_named (const char *name, const char *value);
 
-/* "MD5", "SHA-256" and so on. */
+/* Returns the name of the algorithm of @checksum, such as "MD5" or "SHA-256". */
 const char *weir_checksum_get_name (const char *checksum);
 
-/* Whether @checksum is harder to match by accident than @other, which is nullable. */
+/* Returns whether @checksum is harder to match by accident than @other, which is nullable. */
 gboolean weir_checksum_is_stronger (const char *checksum, const char *other);
 
-/* A checksum to ask for SHA-256 with. */
+/* Pass this checksum to weir_hasher_new() to get a SHA-256 hasher. */
 #define WEIR_LIKE_SHA256 "0000000000000000000000000000000000000000000000000000000000000000"
 
-/* Computes a checksum of the same algorithm as @like, for a file of @size bytes. */
+/* A hasher computes a checksum of the same algorithm as @like, for a file of @size bytes. */
 typedef struct _WeirHasher WeirHasher;
 
 WeirHasher *weir_hasher_new (const char *like, gint64 size);
 void weir_hasher_free (WeirHasher *hasher);
 void weir_hasher_update (WeirHasher *hasher, const guint8 *data, gsize size);
 
-/* Whether it is of the algorithm of @checksum. */
+/* Returns whether @hasher uses the algorithm of @checksum. */
 gboolean weir_hasher_fits (const WeirHasher *hasher, const char *checksum);
 
-/* How many bytes it has been given. */
+/* Returns how many bytes @hasher has been given. */
 gint64 weir_hasher_get_position (const WeirHasher *hasher);
 
-/* Frees the hasher. */
+/* Returns the checksum, and frees @hasher. */
 char *weir_hasher_finish (WeirHasher *hasher);
 
 G_END_DECLS

@@ -10,11 +10,11 @@
 #define CASTAGNOLI 0x82f63b78
 #define ONE 0x80000000
 
-/* The processor works on three such stretches at once. */
+/* The processor works on three stretches of this many bytes at once. */
 #define STRIDE 16384
 
 static guint64 tables[WEIR_N_CRCS][8][256];
-static guint32 byte_shifts[64]; /* The factor that appends 2^N zero bytes. */
+static guint32 byte_shifts[64]; /* Element N is the factor that appends 2^N zero bytes. */
 
 static guint32
 multiply (guint32 a, guint32 b)

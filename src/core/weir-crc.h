@@ -4,12 +4,13 @@
 
 G_BEGIN_DECLS
 
-/* The CRCs of part files and of cloud stores. Each goes on from @crc, which starts at 0. */
+/* These functions compute the CRCs of part files and of cloud stores. Each continues from @crc,
+ * which starts at 0. */
 
-/* At memory speed on a processor with SSE 4.2. */
+/* Computes a CRC-32C, at memory speed on a processor with SSE 4.2. */
 guint32 weir_crc32c (guint32 crc, const guint8 *data, gsize size);
 
-/* The CRC-32C of two pieces in a row, from theirs. */
+/* Returns the CRC-32C of two consecutive pieces, given the CRC-32C of each. */
 guint32 weir_crc32c_combine (guint32 first, guint32 second, guint64 second_size);
 
 typedef enum
@@ -20,7 +21,7 @@ typedef enum
   WEIR_N_CRCS,
 } WeirCrc;
 
-/* On any processor. */
+/* Computes a CRC of any @kind, without special processor instructions. */
 guint64 weir_crc (WeirCrc kind, guint64 crc, const guint8 *data, gsize size);
 
 G_END_DECLS

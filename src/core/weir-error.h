@@ -9,18 +9,19 @@ G_BEGIN_DECLS
 /* The code says what to do next; the message says why, in words for the user. */
 typedef enum
 {
-  WEIR_ERROR_FAILED,        /* Trying again will not help. */
-  WEIR_ERROR_TEMPORARY,     /* A drop, a cut or a server fault: try again. */
-  WEIR_ERROR_UNREACHABLE,   /* No connection was made, so the fault is the host's, not the URL's. */
-  WEIR_ERROR_REFUSED,       /* 429, 503 or a named wait: the whole host wants a rest. */
-  WEIR_ERROR_FORBIDDEN,     /* 403: either this file is barred, or this client is. */
+  WEIR_ERROR_FAILED,      /* Trying again will not help. */
+  WEIR_ERROR_TEMPORARY,   /* A dropped connection or a server fault may pass, so try again. */
+  WEIR_ERROR_UNREACHABLE, /* No connection was made, so the fault is the host's, not the URL's. */
+  /* The server sent 429 or 503, or named a wait, so the whole host should rest. */
+  WEIR_ERROR_REFUSED,
+  WEIR_ERROR_FORBIDDEN,     /* The server sent 403, so either this file or this client is barred. */
   WEIR_ERROR_EXPIRED,       /* The link has run out, and only a fresh one will do. */
   WEIR_ERROR_NOT_READY,     /* The server is fetching the file, and has said when to come back. */
   WEIR_ERROR_BOT_CHECK,     /* The server lets only browsers through. */
-  WEIR_ERROR_NO_HOST,       /* The name is not known. */
+  WEIR_ERROR_NO_HOST,       /* The host name is not known. */
   WEIR_ERROR_CERTIFICATE,   /* The server is not trusted. */
-  WEIR_ERROR_TOO_LARGE,     /* There is no room for this file, but there is for others. */
-  WEIR_ERROR_LOGIN,         /* 401: no login is known, or it was turned down. */
+  WEIR_ERROR_TOO_LARGE,     /* The free space is too small for this file, but not for others. */
+  WEIR_ERROR_LOGIN,         /* The server sent 401, because the login is missing or was refused. */
   WEIR_ERROR_WRONG_CONTENT, /* Something else came in place of the file, such as a web page. */
   WEIR_ERROR_CHECKSUM,      /* The bytes are not the promised ones. */
   WEIR_ERROR_EXISTS,        /* The name is taken and the user asked to skip such files. */

@@ -19,7 +19,7 @@ weir_file_name_get_base (const char *name)
   return slash != NULL ? slash + 1 : name;
 }
 
-/* Where ".nc" or ".tar.gz" starts in @base, or its end. */
+/* Returns where ".nc" or ".tar.gz" starts in @base, or the end of @base. */
 static const char *
 find_extension (const char *base)
 {
@@ -46,7 +46,8 @@ weir_file_name_dup_extension (const char *name)
 gboolean
 weir_file_name_is_data_file (const char *name)
 {
-  /* Pages, the scripts that make them, and the domains that archives put last in a path. */
+  /* These are the endings of web pages, of the scripts that make them, and of the domains that
+   * archives put last in a path. */
   static const char *const not_data[] = {
     "html", "htm",  "xhtml", "xht",  "shtml", "phtml", "dhtml", "mhtml",  "php", "php3",
     "php4", "php5", "asp",   "aspx", "ashx",  "jsp",   "jspx",  "jsf",    "cfm", "cgi",
@@ -72,7 +73,7 @@ trim_end (GString *name)
     g_string_truncate (name, name->len - 1);
 }
 
-/* Windows keeps these for devices, with any extension. */
+/* Windows reserves some names for devices, whatever their extension. */
 static gboolean
 is_device (const char *name)
 {
@@ -105,7 +106,7 @@ fit (const char *base, const char *insert, gsize room)
   return g_string_free (name, FALSE);
 }
 
-/* One safe file or folder name, or NULL if nothing is left of @text. */
+/* Returns one safe file or folder name, or NULL if nothing is left of @text. */
 static char *
 make_safe_keeping (const char *text, gsize room, gboolean dots)
 {

@@ -6,34 +6,36 @@ G_BEGIN_DECLS
 
 /* Every name that reaches the disk is made here. Names are relative, with slashes for folders. */
 
-/* What is known of a download's name. Only the URL is required, and none of it is trusted. */
+/* The hints are what is known of a download's name. None of them is trusted. */
 typedef struct
 {
-  const char *url;
-  const char *final_url;
-  const char *listed_name;
-  const char *suggested_name; /* By the server. */
+  const char *url;            /* (unowned) */
+  const char *final_url;      /* (unowned) (nullable) */
+  const char *listed_name;    /* (unowned) (nullable) */
+  const char *suggested_name; /* (unowned) (nullable) The server suggested this name. */
   gboolean keep_paths;
-  gboolean keep_dots; /* At the start of listed names, below the first folder. */
+  gboolean keep_dots; /* Listed names below the first folder keep their leading dots. */
 } WeirFileNameHints;
 
-/* A safe name that leaves room for @suffix, which part files get. */
+/* Returns a safe name that is short enough to take the @suffix of part files. */
 char *weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix);
-/* "d (17).nc" for @attempt 1, "d (17-2).nc" for 2. @name is one that was chosen here. */
+/* Returns "d (17).nc" for @attempt 1, and "d (17-2).nc" for 2. @name must come from
+ * weir_file_name_choose(). */
 char *weir_file_name_number (const char *name, guint number, guint attempt, const char *suffix);
 
-/* @name as it was before it got @number, or NULL if it has not got that. */
+/* Returns @name as it was before it got @number, or NULL if it does not have that number. */
 char *weir_file_name_dup_unnumbered (const char *name, guint number);
 
-/* What file systems that ignore case see of @name, or NULL if it is ASCII. */
+/* Returns @name as a file system that ignores case sees it, or NULL if @name is ASCII. */
 char *weir_file_name_dup_folded (const char *name);
 
 const char *weir_file_name_get_base (const char *name);
-/* The last extension in lower case without its dot, or NULL. */
+/* Returns the last extension in lower case without its dot, or NULL. */
 char *weir_file_name_dup_extension (const char *name);
-/* Whether @name has an extension, and not that of a page or a script. */
+/* Returns whether @name has an extension that is not that of a web page or a script. */
 gboolean weir_file_name_is_data_file (const char *name);
-/* "host/path/name" with escapes decoded and nothing made safe; NULL if @url is not valid. */
+/* Returns "host/path/name" with escapes decoded and nothing made safe, or NULL if @url is
+ * invalid. */
 char *weir_file_name_dup_url_path (const char *url);
 
 G_END_DECLS

@@ -7,44 +7,56 @@
 
 G_BEGIN_DECLS
 
-/* A file that the user wants, and what an attempt can make of it. Every pointer is owned, and all
- * but the URL may be NULL. */
+/* A WeirFile is one row of the queue: a file that the user wants, and everything known about it.
+ *
+ * An attempt to download the file never changes the row directly. The attempt works on a
+ * WeirResult, which starts as a copy of the members that can change. weir_file_apply_result()
+ * puts those members back when the attempt has ended. */
 
 /* These numbers are stored in queues. */
 typedef enum
 {
   WEIR_FILE_KEEP_ANYWAY = 1 << 0,   /* The user wants whatever the server sends. */
-  WEIR_FILE_WRONG_CONTENT = 1 << 1, /* It failed because the reply was not the file. */
+  WEIR_FILE_WRONG_CONTENT = 1 << 1, /* The download failed because the reply was not the file. */
   WEIR_FILE_INSECURE = 1 << 2,      /* A redirect led from https to http. */
-  WEIR_FILE_NO_LENGTH = 1 << 3,     /* Only the close of the connection marked its end. */
-  WEIR_FILE_OUTDATED = 1 << 4,      /* This queue wrote what has its name, and may replace that. */
-  WEIR_FILE_MISMATCHED = 1 << 5,    /* What has its name was changed, and is to be set aside. */
-  WEIR_FILE_SET_ASIDE = 1 << 6,     /* That has been done. */
-  WEIR_FILE_IS_DATA = 1 << 7,       /* A reply has shown that it is no web page. */
+  WEIR_FILE_NO_LENGTH = 1 << 3,     /* Only the close of the connection marked the file's end. */
+  /* This queue saved the file that has this name, and may replace it. */
+  WEIR_FILE_OUTDATED = 1 << 4,
+  /* The file that has this name was changed, and is to be set aside. */
+  WEIR_FILE_MISMATCHED = 1 << 5,
+  WEIR_FILE_SET_ASIDE = 1 << 6,     /* The file that had this name has been set aside. */
+  WEIR_FILE_IS_DATA = 1 << 7,       /* A reply has shown that the file is not a web page. */
   WEIR_FILE_PLACEHOLDER = 1 << 8,   /* A redirect led to what looks like another file. */
   WEIR_FILE_SERVER_DIGEST = 1 << 9, /* WeirSaved.checksum came from the server, not the user. */
-  WEIR_FILE_KEPT_PACKED = 1 << 10,  /* It was labelled as compressed, and nothing showed that. */
-  WEIR_FILE_ADOPTED = 1 << 11,      /* The folder had the same bytes already. */
-  WEIR_FILE_NOT_FETCHED = 1 << 12,  /* A checksum showed that, without a request. */
-  WEIR_FILE_BESIDE_CUT = 1 << 13,   /* What has its plain name is its beginning. */
-  WEIR_FILE_FOREIGN = 1 << 14,    /* A page linked to it at an origin that the user did not name. */
-  WEIR_FILE_TO_RECHECK = 1 << 15, /* It is saved, and waits only to ask whether it has changed. */
-  WEIR_FILE_MEASURED = 1 << 16,   /* Its expected size is what the server said, and no promise. */
-  WEIR_FILE_DAMAGED = 1 << 17,    /* It was found damaged or missing, and is not mended yet. */
-  WEIR_FILE_NEW = 1 << 18,        /* In the last update, as are the next two. */
+  /* The reply was labelled as compressed, but was saved as it came for want of evidence. */
+  WEIR_FILE_KEPT_PACKED = 1 << 10,
+  WEIR_FILE_ADOPTED = 1 << 11, /* The folder had the same bytes already. */
+  /* A checksum showed that the folder had the file, so no request was made. */
+  WEIR_FILE_NOT_FETCHED = 1 << 12,
+  /* The file that has the unnumbered name is a truncated copy of this download. */
+  WEIR_FILE_BESIDE_CUT = 1 << 13,
+  /* A web page or a listing linked to the file at an origin that the user did not name. */
+  WEIR_FILE_FOREIGN = 1 << 14,
+  /* The file is saved, and waits only for a metadata request to find whether it has changed. */
+  WEIR_FILE_TO_RECHECK = 1 << 15,
+  /* The expected size came from a metadata request, and is not a promise. */
+  WEIR_FILE_MEASURED = 1 << 16,
+  /* The saved file was found damaged or missing, and has not been fetched again. */
+  WEIR_FILE_DAMAGED = 1 << 17,
+  WEIR_FILE_NEW = 1 << 18, /* The last update found the file to be new, changed or gone. */
   WEIR_FILE_CHANGED = 1 << 19,
   WEIR_FILE_GONE = 1 << 20,
-  WEIR_FILE_NEXT = 1 << 21,     /* The user wants it before the others. */
-  WEIR_FILE_OWN_NAME = 1 << 22, /* No redirect to another name led to what is saved. */
+  WEIR_FILE_NEXT = 1 << 21,     /* The user wants this file before the others. */
+  WEIR_FILE_OWN_NAME = 1 << 22, /* The saved file came without a redirect to another name. */
   /* Keep Anyway lets the next download replace the saved version, whatever it looks like. */
   WEIR_FILE_REPLACE_ANYWAY = 1 << 23,
   /* With WEIR_FILE_OUTDATED: the file under this name may be a download whose row a power cut
    * undid. It is replaced only if it turns out to hold nothing but bytes of this download. */
   WEIR_FILE_MAYBE_OWN = 1 << 24,
-  WEIR_FILE_LEFT_TLS = 1 << 25, /* An encrypted page led to this unencrypted link. */
+  WEIR_FILE_LEFT_TLS = 1 << 25, /* An encrypted web page or listing led to this unencrypted link. */
 } WeirFileFlags;
 
-/* The flags that describe one reply and how it was saved. The next reply clears them. */
+/* These flags describe one reply and how it was saved. The next reply clears them. */
 #define WEIR_FILE_FROM_REPLY                                                                       \
   (WEIR_FILE_WRONG_CONTENT | WEIR_FILE_INSECURE | WEIR_FILE_NO_LENGTH | WEIR_FILE_SET_ASIDE |      \
    WEIR_FILE_PLACEHOLDER | WEIR_FILE_SERVER_DIGEST | WEIR_FILE_KEPT_PACKED | WEIR_FILE_ADOPTED |   \
@@ -53,169 +65,181 @@ typedef enum
 #define WEIR_FILE_PROVENANCE (WEIR_FILE_FOREIGN | WEIR_FILE_LEFT_TLS)
 #define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
 
-/* With both, what is saved describes the old version, which a newer one is yet to replace. */
+/* When both of these flags are set, WeirSaved describes the old version, which a newer one is
+ * yet to replace. */
 #define WEIR_FILE_BEING_UPDATED (WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED)
 
-/* Either gives the right to the name although something has it. */
+/* Either of these flags lets a download take its name although a file already has that name. */
 #define WEIR_FILE_SUPERSEDES (WEIR_FILE_OUTDATED | WEIR_FILE_MISMATCHED)
 
 typedef struct
 {
-  char *url;     /* May hold a password: show it through weir_url_redact(). */
-  char *mirrors; /* Further URLs, joined by tabs. */
+  char *url;     /* (owned) The URL may hold a password, so show it through weir_url_redact(). */
+  char *mirrors; /* (owned) (nullable) The mirrors are further URLs, joined by tabs. */
 } WeirLinks;
 
-/* What the list or the source says. */
+/* WeirExpected holds what the list or the source says about a file. */
 typedef struct
 {
-  char *name; /* Unchecked. It ends in a slash if only a folder. */
-  char *checksum;
-  gint64 size; /* 0 if it says none. */
+  /* (owned) (nullable) The name is not yet safe. It ends in a slash if only a folder is given. */
+  char *name;
+  char *checksum; /* (owned) (nullable) */
+  gint64 size;    /* The size is 0 if none is given. */
   gboolean size_is_rough;
-  gint64 time;   /* In seconds; 0 if it says none. */
-  guint source;  /* Or 0. */
-  char *listing; /* Set if the row is no file but a page of the source's listing: how to read it. */
+  gint64 time;  /* The time is in seconds, or 0 if none is given. */
+  guint source; /* The file came from the source with this number, or 0. */
+  /* If this is set, the row is a listing request, and the text says how to read the reply. */
+  char *listing; /* (owned) (nullable) */
 } WeirExpected;
 
-/* What tells cheaply that nothing has touched a file. */
+/* A stamp shows cheaply that nothing has touched a file. */
 typedef struct
 {
   guint64 inode;
   gint64 size;
-  gint64 changed; /* Nanoseconds. */
+  gint64 changed; /* The time of the last change is in nanoseconds. */
 } WeirStamp;
 
-/* The part file. */
+/* WeirPartial describes the part file, which holds a download until it is whole. */
 typedef struct
 {
-  gboolean claimed; /* Weir has made it, or is about to. */
-  char *validator;  /* The version that its bytes are of. Only the transport can read it. */
-  gint64 length;    /* Of that version, or -1. */
-  char *digest;     /* The server's checksum for that version. */
-  GArray *ranges;   /* WeirRange. */
-  WeirStamp stamp;  /* As this process left it. It is not stored. */
+  gboolean claimed; /* Weir has made the part file, or is about to. */
+  /* The validator names the version of the bytes. Only the transport can read it. */
+  char *validator; /* (owned) (nullable) */
+  gint64 length;   /* The whole version has this length, or -1. */
+  char *digest;    /* (owned) (nullable) The server gave this checksum for the version. */
+  GArray *ranges; /* (owned) (nullable) Holds a WeirRange for each stretch that has been written. */
+  WeirStamp stamp; /* This process left the part file with this stamp, which is not stored. */
 } WeirPartial;
 
-/* The file under its final name. */
+/* WeirSaved describes the file under its final name. */
 typedef struct
 {
   gint64 size;
-  gint64 time; /* Seconds. With the size, how it is recognised. */
-  char *validator;
-  gint64 fingerprint; /* Its CRC-32C, or -1. */
-  char *checksum;     /* What it has matched. */
+  gint64 time;        /* Weir recognises the file by its size and this time in seconds. */
+  char *validator;    /* (owned) (nullable) */
+  gint64 fingerprint; /* The fingerprint is the file's CRC-32C, or -1. */
+  char *checksum;     /* (owned) (nullable) The file has matched this checksum. */
 
-  /* The version that a download has the right to replace. The members above describe the new
-   * version from just before its rename, and a crash at that moment leaves the old one in place. */
-  gint64 superseded_time; /* 0 stands for the time above. */
+  /* The remaining members describe the version that a download has the right to replace. The
+   * members above describe the new version from just before its rename, and a crash at that
+   * moment leaves the old one in place. */
+  gint64 superseded_time; /* A value of 0 stands for the time above. */
   gint64 superseded_size;
-  gint64 superseded_fingerprint; /* Or -1. */
+  gint64 superseded_fingerprint; /* The fingerprint is -1 if it is not known. */
 } WeirSaved;
 
 typedef struct
 {
   guint status;
-  char *final_url; /* Only after a redirect. */
-  char *content_type;
-  gint64 elapsed; /* Microseconds. */
+  char *final_url;    /* (owned) (nullable) The final URL is set only after a redirect. */
+  char *content_type; /* (owned) (nullable) */
+  gint64 elapsed;     /* The time is in microseconds. */
 } WeirLastReply;
 
-/* One row of the queue. */
 typedef struct
 {
-  guint id; /* From 1, in list order, not reused while the queue is open. */
+  guint id; /* Ids count from 1 in list order, and are not reused while the queue is open. */
   WeirState state;
-  char *reason; /* Why it failed or was skipped. */
+  char *reason; /* (owned) (nullable) The reason says why the file failed or was skipped. */
   WeirLinks links;
   WeirExpected expected;
 
   WeirFileFlags flags;
-  char *folder;
-  char *name; /* Relative to the folder. Once given, it holds. */
-  WeirPartial partial;
-  WeirSaved saved;
-  WeirLastReply last;
-  WeirCause cause; /* Of a failure. */
-} WeirFile;
-
-/* How many more requests a server will take, as one of its replies said. */
-typedef struct
-{
-  gint64 left;
-  gint64 reset; /* Microseconds until there are more; 0 if nothing was said. */
-} WeirAllowance;
-
-/* What an attempt has made of a file. The first six members take the place of the file's. */
-typedef struct
-{
-  WeirFileFlags flags;
-  char *folder;
+  char *folder; /* (owned) (nullable) */
+  /* (owned) (nullable) The name is relative to the folder. A row keeps the name that it is
+   * given. */
   char *name;
   WeirPartial partial;
   WeirSaved saved;
   WeirLastReply last;
+  WeirCause cause; /* The cause is set after a failure. */
+} WeirFile;
 
-  GError *error;      /* NULL if the file is under its final name. */
-  gint64 reached;     /* How far into the file it got; 0 if none of the file came. */
-  gint64 retry_after; /* Microseconds, or -1. */
+/* An allowance is how many more requests a server will take, as one of its replies said. */
+typedef struct
+{
+  gint64 left;
+  /* The allowance is renewed after this many microseconds, or 0 if the server did not say. */
+  gint64 reset;
+} WeirAllowance;
+
+/* A result is what an attempt has made of a file. Its first six members replace the file's. */
+typedef struct
+{
+  WeirFileFlags flags;
+  char *folder; /* (owned) (nullable) */
+  char *name;   /* (owned) (nullable) */
+  WeirPartial partial;
+  WeirSaved saved;
+  WeirLastReply last;
+
+  GError *error;  /* (owned) (nullable) The error is NULL if the file is under its final name. */
+  gint64 reached; /* The attempt got this far into the file, or 0 if none of the file came. */
+  gint64 retry_after; /* The server asks for a wait of this many microseconds, or -1. */
   WeirAllowance allowance;
-  char *login_origin;    /* Who asks for a password. */
-  gboolean ambiguous;    /* It failed the user's checksum, but can be read packed or unpacked. */
-  WeirRange unconfirmed; /* What came before an end that may have been a cut. */
-  guint n_placeholders;  /* This file, and an earlier one that it has shown up. */
-  gint64 length;         /* As a question has shown it, or -1. */
-  gboolean is_unchanged; /* Likewise. */
-  gboolean head_failed;  /* It was asked by HEAD, and that told no size. */
-  char *name_to_come;    /* Likewise; nullable. */
-  char *remark;          /* On a page of a source, as is the next. */
-  char *title;
-  GPtrArray
-      *listings; /* (nullable) WeirFile: further listing requests, already taken from the queue. */
+  char *login_origin; /* (owned) (nullable) This origin asks for a password. */
+  /* The file failed the user's checksum, but could be read either packed or unpacked. */
+  gboolean ambiguous;
+  WeirRange unconfirmed; /* These bytes came before an end that may have been a cut. */
+  guint n_placeholders; /* The redirect exposed this many placeholders, counting an earlier file. */
+  gint64 length;        /* A metadata request found this length, or -1. */
+  gboolean is_unchanged; /* The server said that the saved version is still current. */
+  gboolean head_failed;  /* A HEAD request was made, and its reply gave no size. */
+  /* (owned) (nullable) A metadata request found that the file will get this name. */
+  char *name_to_come;
+  char *remark; /* (owned) (nullable) A listing request may give a remark and the source's title. */
+  char *title;  /* (owned) (nullable) */
+  /* (owned) (nullable) Holds a WeirFile for each further listing request that is already taken
+   * from the queue. */
+  GPtrArray *listings;
 } WeirResult;
 
 WeirFile *weir_file_new (void);
 WeirFile *weir_file_copy (const WeirFile *file);
 void weir_file_free (WeirFile *file);
 
-/* An array that owns its files. */
+/* Returns an empty array that owns its files. */
 GPtrArray *weir_files_new (void);
 
-/* The name that the list or the URL gives @file, before any reply has suggested another. */
+/* Returns the name that the list or the URL gives @file, before any reply has suggested another. */
 char *
 weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char *part_suffix);
 
-/* How Weir came by @url, which is the link of @file or one of its mirrors. */
+/* Returns how Weir came by @url, which is the link of @file or one of its mirrors. */
 WeirProvenance weir_file_get_provenance (const WeirFile *file, const char *url);
 WeirFileFlags weir_provenance_to_flags (WeirProvenance provenance);
 
-/* NULL until it has a name. */
+/* Returns the path of @file, or NULL if it has no name yet. */
 char *weir_file_dup_path (const WeirFile *file);
 
-/* What to call it in a list, not yet fit to show. Until it has a name, this is a guess. */
+/* Returns what to call @file in a list, which is a guess until the file has a name. The text is
+ * not yet safe to show. */
 char *weir_file_dup_title (const WeirFile *file);
 
-/* In bytes, as saved or as expected; or -1. */
+/* Returns the saved or expected size in bytes, or -1. */
 gint64 weir_file_get_size (const WeirFile *file);
 
 gboolean weir_file_awaits_mending (const WeirFile *file);
 
-/* Whether a redirect led from one file's name to another's. */
+/* Returns whether a redirect led from one file's name to another's. */
 gboolean weir_file_was_led_to_other_name (const WeirFile *file);
 
-/* Whether it is a file whose size was neither listed nor measured. */
+/* Returns whether @file is a download whose size was neither listed nor measured. */
 gboolean weir_file_is_unsized (const WeirFile *file);
 
-/* Gives it its last state in a run. @reason is nullable, and is made fit to show. */
+/* Gives @file its last state in a run. @reason is nullable, and is made safe to show. */
 void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);
 
-/* Makes it wait, with nothing saved and nothing to resume. */
+/* Makes @file wait, with nothing saved and nothing to resume. */
 void weir_file_start_over (WeirFile *file);
 
 /* Makes a saved file wait for a newer version, which is to replace it. */
 void weir_file_outdate (WeirFile *file);
-/* For a new version that never got the name: @saved describes the superseded version again. */
+/* Makes @saved describe the superseded version again, after a new version failed to get the
+ * name. */
 void weir_saved_restore_superseded (WeirSaved *saved);
-/* Whether a source or a list has promised that @file has exactly @size bytes. */
+/* Returns whether a source or a list has promised that @file has exactly @size bytes. */
 gboolean weir_file_is_listed_with_size (const WeirFile *file, gint64 size);
 
 void weir_file_give_up_name (WeirFile *file);
@@ -225,17 +249,18 @@ void weir_saved_copy (WeirSaved *to, const WeirSaved *from);
 /* Forgets the part file. */
 void weir_partial_clear (WeirPartial *partial);
 
-/* How many of the file's bytes it holds. */
+/* Returns how many of the file's bytes the part file holds. */
 gint64 weir_partial_get_size (const WeirPartial *partial);
 
-/* The result of an attempt that has changed nothing yet. */
+/* Makes @result that of an attempt that has not changed @file yet. */
 void weir_result_init (WeirResult *result, const WeirFile *file);
 void weir_result_clear (WeirResult *result);
 
-/* The only way in which an attempt changes a file. It takes what it needs out of @result. */
+/* Moves the outcome of an attempt from @result into @file. Attempts change files in no other
+ * way. */
 void weir_file_apply_result (WeirFile *file, WeirResult *result);
 
-/* What that would give, borrowing from both. */
+/* Returns what @file would be with @result applied. The strings are borrowed from both. */
 WeirFile weir_file_preview_result (const WeirFile *file, const WeirResult *result);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirFile, weir_file_free)

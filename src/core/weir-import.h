@@ -9,111 +9,128 @@ G_BEGIN_DECLS
 #define WEIR_MAX_URLS 20000000
 #define WEIR_MAX_IMPORT_NOTES 1000
 
-/* One download as a list gives it. The strings are borrowed; all but the URL may be NULL. */
+/* An entry is one download as a list gives it. */
 typedef struct
 {
-  const char *url;      /* With its scheme in lower case, and otherwise as given. */
-  const char *mirrors;  /* Joined by tabs. */
-  const char *name;     /* "name", "folder/name" or "folder/"; not yet made safe. */
-  const char *checksum; /* As from weir_checksum_parse(). */
-  guint64 line;         /* From 1; 0 where the format has no useful lines. */
-  gint64 size;          /* 0 if it is not known. */
+  const char *url;     /* (unowned) The scheme is in lower case, and the rest is as given. */
+  const char *mirrors; /* (unowned) (nullable) The mirrors are joined by tabs. */
+  /* (unowned) (nullable) The name is "name", "folder/name" or "folder/", and is not yet safe. */
+  const char *name;
+  const char *checksum; /* (unowned) (nullable) The checksum comes from weir_checksum_parse(). */
+  guint64 line;         /* Lines count from 1. A format without useful lines gives 0. */
+  gint64 size;          /* The size is 0 if it is not known. */
   gboolean size_is_rough;
 
-  /* From a source, as in WeirExpected. */
+  /* A source sets these members, which mean the same as in WeirExpected. */
   gint64 time;
   guint source;
-  const char *listing;
+  const char *listing; /* (unowned) (nullable) */
   WeirProvenance provenance;
 
-  /* Set if the URL is a listing request of this source that failed, as an export writes it. */
-  const char *source_address;
-  const char *source_selection; /* As from weir_selection_to_string(). */
+  /* The address and selection of a source are set if the URL is a failed listing request of that
+   * source, as an export writes it. */
+  const char *source_address; /* (unowned) (nullable) */
+  /* (unowned) (nullable) The text comes from weir_selection_to_string(). */
+  const char *source_selection;
 } WeirEntry;
 
-/* Where a list goes as it is read. Returning FALSE stops the reading with that error. */
+/* A sink receives a list as it is read. A callback that returns FALSE stops the reading with its
+ * error. */
 typedef struct
 {
-  /* Every URL in order, whatever its scheme, repeats too. */
+  /* This is called for every URL in order, whatever its scheme, and for repeats too. */
   gboolean (*entry) (const WeirEntry *entry, gpointer user_data, GError **error);
-  /* Before each read of the input, which may block if it is a pipe. @fraction is -1 then. */
+  /* This is called before each read of the input. For a pipe, @fraction is -1 and the read may
+   * block. */
   gboolean (*progress) (double fraction, gpointer user_data, GError **error);
 } WeirListSink;
 
-/* What to read, and how. The strings are borrowed; set one of the first three. */
+/* An import says what to read, and how. Set one of path, text and urls. A copy that
+ * weir_import_copy() made owns everything that it points to. */
 typedef struct
 {
-  const char *path;        /* A file; "-" is standard input. */
-  const char *text;        /* Pasted or typed. */
-  const char *const *urls; /* Arguments: each is one URL, taken whole. */
-  const char *base;
-  const char *const *columns; /* Headers, or numbers from 1. */
-  gboolean holds_checksums; /* The file is no list, but an md5sum file or the like for the list. */
+  const char *path;        /* (unowned) (nullable) The path "-" means standard input. */
+  const char *text;        /* (unowned) (nullable) This text was pasted or typed. */
+  const char *const *urls; /* (unowned) (nullable) Each of these arguments is one whole URL. */
+  const char *base;        /* (unowned) (nullable) */
+  /* (unowned) (nullable) Each column is a header, or a number from 1. */
+  const char *const *columns;
+  /* The file is not a list, but holds the list's checksums, as md5sum writes them. */
+  gboolean holds_checksums;
   gboolean glob;
-  guint replaces;                 /* The row whose link this one URL is to replace, or 0. */
-  gboolean recursive;             /* Each URL is the address of a folder, a bucket or a record. */
-  gboolean is_typed;              /* Or pasted, by someone who is looking. */
-  const WeirSelection *selection; /* Nullable. */
-  GArray *rows;                   /* WeirSpan: those that a chore is about. NULL means all. */
+  guint replaces;     /* The one URL replaces the link of the row with this id, unless that is 0. */
+  gboolean recursive; /* Each URL is the address of a folder, a bucket or a record. */
+  gboolean is_typed;  /* The user typed or pasted the URLs, and is watching. */
+  const WeirSelection *selection; /* (unowned) (nullable) */
+  /* (unowned) (nullable) A maintenance task works on these WeirSpan. NULL means all rows. */
+  GArray *rows;
 } WeirImport;
 
-/* A copy that owns its strings. */
+/* Returns a copy that owns its strings. */
 WeirImport *weir_import_copy (const WeirImport *import);
 void weir_import_free (WeirImport *import);
 
 typedef enum
 {
-  WEIR_NOTE_NO_URL,      /* A title, a comment or other text. Blank lines get no note. */
-  WEIR_NOTE_REPEAT,      /* The URL is in the list already. */
-  WEIR_NOTE_UNFETCHABLE, /* Added, but bound to fail: sftp:// and the like. */
-  WEIR_NOTE_WARNING,     /* About the list as a whole. */
-  WEIR_NOTE_UNCHECKED,   /* Added, but without its damaged checksum. */
-  WEIR_NOTE_REFUSED,     /* Meant as a download, but left out. It counts as a failure. */
+  WEIR_NOTE_NO_URL, /* The line is a title, a comment or other text. Blank lines get no note. */
+  WEIR_NOTE_REPEAT, /* The URL is in the list already. */
+  WEIR_NOTE_UNFETCHABLE, /* The URL was added, but is bound to fail, as sftp:// is. */
+  WEIR_NOTE_WARNING,     /* The note is about the list as a whole. */
+  WEIR_NOTE_UNCHECKED,   /* The URL was added without its damaged checksum. */
+  /* The line was meant as a download, but was left out. It counts as a failure. */
+  WEIR_NOTE_REFUSED,
 } WeirNoteKind;
 
 typedef struct
 {
   WeirNoteKind kind;
   guint64 line;
-  char *reason;
-  char *excerpt; /* Short, and fit to show. */
+  char *reason;  /* (owned) */
+  char *excerpt; /* (owned) The excerpt is short, and safe to show. */
 } WeirNote;
 
-/* What an import understood. */
+/* A report says what an import understood. */
 typedef struct
 {
-  guint added;         /* Those that are unfetchable or already there too. */
-  guint already_there; /* Saved by an earlier run. */
-  guint verified;      /* Of those, how many have matched a checksum. */
-  guint mismatched;    /* Saved files that have failed a checksum, and wait again. */
-  guint renewed;       /* Rows of the list that have got a fresh link. */
+  guint added;         /* This count includes URLs that are unfetchable or already there. */
+  guint already_there; /* An earlier run saved this many of the files. */
+  guint verified;      /* This many of the files that are already there matched a checksum. */
+  guint mismatched;    /* This many saved files failed a checksum, and wait again. */
+  guint renewed;       /* This many rows of the list got a fresh link. */
   guint unfetchable;
   guint unchecked;
   guint warnings;
   guint repeats;
-  guint skipped; /* Lines, the refused ones too. */
+  guint skipped; /* This many lines were skipped, including the refused lines. */
   guint refused;
-  guint other_shards;  /* URLs left to the other shards. */
-  guint sources;       /* Addresses that are to be listed. */
-  guint unwanted;      /* Left out by the selection. */
-  gboolean wants_base; /* Some were refused only for want of WeirImport.base. */
-  GArray *notes;       /* WeirNote: the first WEIR_MAX_IMPORT_NOTES of each kind. */
-  GArray *rows;        /* WeirSpan: removing these undoes the import. */
-  GStrv columns;       /* With WEIR_ERROR_COLUMN: values for WeirImport.columns. */
+  guint other_shards;  /* This many URLs were left to the other shards. */
+  guint sources;       /* This many addresses are to be listed. */
+  guint unwanted;      /* The selection left out this many URLs. */
+  gboolean wants_base; /* Some lines were refused only because WeirImport.base is not set. */
+  GArray *notes;       /* (owned) Holds the first WEIR_MAX_IMPORT_NOTES WeirNote of each kind. */
+  GArray *rows;        /* (owned) Holds WeirSpan. Removing these rows undoes the import. */
+  /* (owned) (nullable) After WEIR_ERROR_COLUMN, these are the choices for WeirImport.columns. */
+  GStrv columns;
 
-  const char *form; /* Static and translated: what the list was taken for. NULL for plain text. */
-  guint n_files;    /* That it gave, repeats too. The rest of these are about those. */
+  /* (unowned) (nullable) This translated text names the list's format. It is NULL for plain
+   * text. */
+  const char *form;
+  /* The list gave this many files, including repeats. The counts below are about those files. */
+  guint n_files;
   guint n_sized;
   guint64 bytes;
   guint n_named;
   guint n_mirrored;
   guint n_checksums;
-  const char *algorithm; /* Static: that of all the checksums, or NULL. */
-  GPtrArray *unused;     /* Columns or keys that look like a checksum, a name or a link. */
+  /* (unowned) (nullable) This is set if all the checksums have the same algorithm. */
+  const char *algorithm;
+  /* (owned) These unused columns or keys look like a checksum, a name or a link. */
+  GPtrArray *unused;
 
-  WeirFindings findings; /* Of a chore. */
+  WeirFindings findings; /* A maintenance task reports its findings here. */
 
-  GError *error; /* Why it stopped early; what was added until then stays. */
+  /* (owned) (nullable) The import stopped early for this reason. The rows added until then stay. */
+  GError *error;
 } WeirImportReport;
 
 WeirImportReport *weir_import_report_new (void);
@@ -122,18 +139,19 @@ void weir_import_report_add_row (WeirImportReport *report, guint id);
 
 void weir_import_report_count_entry (WeirImportReport *report, const WeirEntry *entry);
 
-/* Counts one of @kind, and keeps its details if there is room. */
+/* Counts a note of @kind, and keeps its details unless WEIR_MAX_IMPORT_NOTES are kept already. */
 void weir_import_report_note (WeirImportReport *report,
                               WeirNoteKind kind,
                               guint64 line,
                               const char *reason,
                               const char *text);
-/* Also those for which there was no room. */
+/* Returns the number of notes, including those whose details were not kept. */
 guint weir_import_report_count_notes (const WeirImportReport *report);
-/* "9,998 added, 1 repeat, 1 line skipped". */
+/* Returns a text such as "9,998 added, 1 repeat, 1 line skipped". */
 char *weir_import_report_describe (const WeirImportReport *report);
 
-/* "ENA report: 98 files, 41.0 GB, 98 with MD5. Not used: sra_md5". NULL for bare URLs. */
+/* Returns a text such as "ENA report: 98 files, 41.0 GB, 98 with MD5. Not used: sra_md5", or
+ * NULL for a list of bare URLs. */
 char *weir_import_report_describe_contents (const WeirImportReport *report);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirImportReport, weir_import_report_free)

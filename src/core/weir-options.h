@@ -9,7 +9,7 @@ G_BEGIN_DECLS
 #define WEIR_MAX_JOBS 256
 #define WEIR_AUTO_PER_HOST 32
 
-/* What to do when a name is taken by a file that this queue did not write. */
+/* WeirExisting says what to do when a name is taken by a file that this queue did not write. */
 typedef enum
 {
   WEIR_EXISTING_RENAME,
@@ -17,66 +17,70 @@ typedef enum
   WEIR_EXISTING_REPLACE,
 } WeirExisting;
 
-/* What a run is for. */
+/* The purpose says what a run is for. */
 typedef enum
 {
   WEIR_PURPOSE_DOWNLOAD,
   WEIR_PURPOSE_UPDATE,  /* Saved files that have changed are fetched too. */
-  WEIR_PURPOSE_COMPARE, /* It finds what an update would fetch, and saves nothing. */
-  WEIR_PURPOSE_MEASURE, /* It asks for the sizes that are not known, and saves nothing. */
+  WEIR_PURPOSE_COMPARE, /* The run finds what an update would fetch, and saves nothing. */
+  WEIR_PURPOSE_MEASURE, /* The run asks for the sizes that are not known, and saves nothing. */
 } WeirPurpose;
 
 gboolean weir_purpose_saves (WeirPurpose purpose);
 gboolean weir_purpose_seeks_changes (WeirPurpose purpose);
 
-/* How to download. Every pointer is owned. Times are in microseconds; 0 or NULL means none. */
+/* The options say how to download. Times are in microseconds, and 0 or NULL means none. */
 typedef struct
 {
-  char *folder; /* Absolute. */
-  guint jobs;   /* 1 to WEIR_MAX_JOBS, or WEIR_JOBS_AUTO. */
+  char *folder; /* (owned) (nullable) The folder's path is absolute. */
+  guint jobs;   /* The limit is from 1 to WEIR_MAX_JOBS, or WEIR_JOBS_AUTO. */
   guint per_host;
-  guint split; /* The most connections for one file. */
+  guint split; /* One file may use at most this many connections. */
   gint64 wait;
-  guint64 limit_rate; /* Bytes a second. */
+  guint64 limit_rate; /* The rate is in bytes a second. */
 
   gint64 timeout;
   gint64 max_time;
   guint retries;
-  gint64 patience; /* With a host that has served, and then fails or refuses. */
+  gint64 patience; /* Weir waits this long for a host that has served, and then fails or refuses. */
   gboolean fail_fast;
 
   WeirExisting existing;
   gboolean keep_paths;
-  gboolean keep_anyway; /* Whatever the server sends, even if it is not the file. */
+  gboolean keep_anyway; /* Whatever the server sends is kept, even if it is not the file. */
 
-  char *ca_file;
-  char *netrc_file; /* NULL means $NETRC or ~/.netrc, if there is one. */
-  char *cookie_file;
-  char *user_agent;
-  GStrv headers;     /* See weir-header.h. */
-  gboolean no_proxy; /* For the demo, whose server no proxy can reach. */
+  char *ca_file;     /* (owned) (nullable) */
+  char *netrc_file;  /* (owned) (nullable) NULL means $NETRC or ~/.netrc, if there is one. */
+  char *cookie_file; /* (owned) (nullable) */
+  char *user_agent;  /* (owned) (nullable) */
+  GStrv headers;     /* (owned) (nullable) weir-header.h describes the form of these headers. */
+  gboolean no_proxy; /* The demo sets this, because no proxy can reach its server. */
 
-  char *limits_file; /* Where Auto remembers what it has found. */
+  /* (owned) (nullable) Auto remembers the limits that it has found in this file. */
+  char *limits_file;
 
-  GStrv reserved_paths; /* The command's own inputs and outputs, which no download may take. */
+  /* No download may take these paths, which are the command's own inputs and outputs. */
+  GStrv reserved_paths; /* (owned) (nullable) */
 
-  gboolean queue_follows_folder; /* It is named after it, and is looked for if that has moved. */
+  /* The queue is named after the folder, so Weir looks for the queue if the folder has moved. */
+  gboolean queue_follows_folder;
 
-  guint shard; /* From 1, out of n_shards. */
+  guint shard; /* Shards count from 1 to n_shards. */
   guint n_shards;
 
-  WeirPurpose purpose; /* It holds until the run ends, whatever later options say. */
+  WeirPurpose purpose; /* A run keeps its purpose until it ends, whatever later options say. */
 } WeirOptions;
 
-/* The defaults, with no folder. */
+/* Returns the defaults, with no folder. */
 WeirOptions *weir_options_new (void);
 WeirOptions *weir_options_copy (const WeirOptions *options);
 void weir_options_free (WeirOptions *options);
 
-/* The user's file for .limits_file, which both programs share. */
+/* Returns the usual path for .limits_file, which both programs share. */
 char *weir_options_dup_limits_file (void);
 
-/* ".part", or one of its own for each shard, so that shards cannot touch each other's. */
+/* Returns ".part", or a separate suffix for each shard, so that shards cannot touch each other's
+ * part files. */
 char *weir_options_dup_part_suffix (const WeirOptions *options);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirOptions, weir_options_free)

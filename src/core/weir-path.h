@@ -4,12 +4,13 @@
 
 G_BEGIN_DECLS
 
-/* What a path really leads to. These block. */
+/* These functions find what a path really leads to. Both of them block. */
 
-/* Absolute and without links, as far as it exists. */
+/* Returns @path made absolute, with links resolved as far as the path exists. */
 char *weir_path_resolve (const char *path);
 
-/* Whether it is a pipe, a device, or a name for an open descriptor such as /dev/stdout. */
+/* Returns whether @path is a pipe, a device, or a name for an open descriptor such as
+ * /dev/stdout. */
 gboolean weir_path_is_stream (const char *path);
 
 G_END_DECLS

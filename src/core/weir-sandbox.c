@@ -9,7 +9,7 @@
 #include "weir-path.h"
 #include "weir-text.h"
 
-/* Fields of a line in mountinfo; see proc(5). */
+/* These are the fields of a line in mountinfo; see proc(5). */
 enum
 {
   FIELD_ROOT = 3,
@@ -36,7 +36,7 @@ mount_is_shared (const char *line, const char *root, const char *mount_point)
 {
   gboolean scratch = strstr (line, " - tmpfs ") != NULL && g_str_equal (root, "/");
   gboolean per_app = strstr (root, "/.flatpak/") != NULL;
-  /* Such as /var/tmp: the host keeps it, but in a place where nobody would look. */
+  /* The host keeps a folder such as /var/tmp, but in a place where nobody would look. */
   gboolean moved =
       strstr (root, "/.var/app/") != NULL && strstr (mount_point, "/.var/app/") == NULL;
 
@@ -47,7 +47,7 @@ gboolean
 weir_sandbox_reaches_host (const char *mountinfo, const char *path)
 {
   g_auto (GStrv) lines = g_strsplit (mountinfo, "\n", -1);
-  gboolean shared = FALSE; /* The root is the sandbox's own. */
+  gboolean shared = FALSE; /* The root folder is the sandbox's own. */
   gsize deepest = 0;
 
   for (GStrv line = lines; *line != NULL; line++)

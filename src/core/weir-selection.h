@@ -6,21 +6,26 @@ G_BEGIN_DECLS
 
 #define WEIR_MAX_DEPTH 32
 
-/* Which of the files of a list or a source are wanted. Every pointer is owned and nullable. */
+/* A selection says which files of a list or a source are wanted. */
 typedef struct
 {
-  GStrv include; /* Globs. One with a slash matches the path, and any other the name. */
-  GStrv exclude;
-  GStrv choices; /* "+path" or "-path", of a file or a folder/. The longest that applies counts. */
-  GStrv left_out_types; /* Extensions in lower case, and "" for none. */
-  GStrv only_types;     /* Likewise; if there are any, no other is wanted. */
-  guint depth;          /* Levels to list, where the user has said; else 0. */
+  /* (owned) (nullable) A glob with a slash matches the path, and any other glob matches the
+   * name. */
+  GStrv include;
+  GStrv exclude; /* (owned) (nullable) */
+  /* Each choice is "+path" or "-path", for a file or a folder/. The longest that applies counts. */
+  GStrv choices; /* (owned) (nullable) */
+  /* (owned) (nullable) Types are extensions in lower case, and "" stands for no extension. */
+  GStrv left_out_types;
+  GStrv only_types; /* (owned) (nullable) If any types are given here, no other type is wanted. */
+  guint depth;      /* The user wants this many levels listed, or 0 if the user did not say. */
 } WeirSelection;
 
 WeirSelection *weir_selection_copy (const WeirSelection *self);
 void weir_selection_free (WeirSelection *self);
 
-/* As a queue holds it. A NULL selection, which wants everything, is an empty one. */
+/* Returns the text that a queue stores. A NULL selection is an empty one, which wants
+ * everything. */
 char *weir_selection_to_string (const WeirSelection *self);
 WeirSelection *weir_selection_parse (const char *text);
 
@@ -29,10 +34,11 @@ gboolean weir_selection_wants_file (const WeirSelection *self, const char *path)
 
 gboolean weir_selection_wants_type (const WeirSelection *self, const char *type);
 
-/* FALSE if nothing in @folder, which ends in a slash, can be wanted. */
+/* Returns FALSE if nothing in @folder, which ends in a slash, can be wanted. */
 gboolean weir_selection_wants_folder (const WeirSelection *self, const char *folder);
 
-/* For a list's entry. A glob matches its nullable @name, or any ending of its URL's path. */
+/* Returns whether a list's entry is wanted. A glob may match the nullable @name, or any ending
+ * of the URL's path. */
 gboolean weir_selection_wants_link (const WeirSelection *self, const char *url, const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirSelection, weir_selection_free)

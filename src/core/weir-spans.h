@@ -4,44 +4,47 @@
 
 G_BEGIN_DECLS
 
-/* Consecutive row ids. A GArray of these names a million rows in a few bytes. */
+/* A span is a run of consecutive row ids. A GArray of spans names a million rows in a few bytes. */
 typedef struct
 {
   guint first;
   guint count;
-  guint tag; /* A WeirGroup where rows change; otherwise 0. */
+  guint tag; /* The tag is the new WeirGroup in a report of moved rows, and otherwise 0. */
 } WeirSpan;
 
 GArray *weir_spans_new (void);
 /* Appends @id, by growing the last span where it can. */
 void weir_spans_add (GArray *spans, guint id, guint tag);
 
-/* Whether @spans, which are ascending, have @id. NULL has all. */
+/* Returns whether the ascending @spans contain @id. NULL contains every id. */
 gboolean weir_spans_contain (GArray *spans, guint id);
 void weir_spans_sort (GArray *spans);
 
-/* What can be done to any number of rows. */
+/* These changes can be made to any number of rows. */
 typedef enum
 {
-  WEIR_ROWS_CANCEL,      /* Those that wait or run. */
-  WEIR_ROWS_RETRY,       /* Those in WEIR_GROUP_FAILED wait again. It starts no run. */
-  WEIR_ROWS_KEEP_ANYWAY, /* The same, and whatever the server sends is kept this time. */
-  WEIR_ROWS_REMOVE,      /* Out of the list. Saved files stay. */
+  WEIR_ROWS_CANCEL,      /* Cancels rows that wait or run. */
+  WEIR_ROWS_RETRY,       /* Rows in WEIR_GROUP_FAILED wait again. No run is started. */
+  WEIR_ROWS_KEEP_ANYWAY, /* Failed rows wait again, and keep whatever the server sends. */
+  WEIR_ROWS_REMOVE,      /* Takes rows out of the list. Saved files stay. */
   WEIR_ROWS_RESTORE,     /* Undoes a removal. */
-  WEIR_ROWS_FORGET,      /* Makes a removal final, and deletes part files. Opening does too. */
-  WEIR_ROWS_TAKE_UP,     /* Those that a cancelled run left wait again. Start does this. */
-  WEIR_ROWS_TAKE_BACK,   /* Those that were passed over wait again. Any run does this. */
-  WEIR_ROWS_FETCH_AGAIN, /* Saved ones wait again, under their own names. */
-  WEIR_ROWS_PAUSE,       /* Those that wait or run are left out of runs. */
-  WEIR_ROWS_RESUME,      /* Undoes that. */
-  WEIR_ROWS_PUT_NEXT,    /* Those that wait or are paused go before all others. */
-  WEIR_ROWS_START, /* The same. With no run under way, one begins that leaves the others out. */
+  /* Makes a removal final, and deletes part files. Opening a queue does this too. */
+  WEIR_ROWS_FORGET,
+  WEIR_ROWS_TAKE_UP,     /* Rows that a cancelled run left wait again. Start does this. */
+  WEIR_ROWS_TAKE_BACK,   /* Rows that were passed over wait again. Any run does this. */
+  WEIR_ROWS_FETCH_AGAIN, /* Saved rows wait again, under their own names. */
+  WEIR_ROWS_PAUSE,       /* Rows that wait or run are left out of runs. */
+  WEIR_ROWS_RESUME,      /* Undoes a pause. */
+  WEIR_ROWS_PUT_NEXT,    /* Rows that wait or are paused go before all others. */
+  /* The rows go before all others. If no run is under way, a run begins that leaves the other
+   * rows out. */
+  WEIR_ROWS_START,
 } WeirRowsChange;
 
-/* What the user says about a file that is not saved yet. */
+/* The user can set these details of a file that is not saved yet. */
 typedef enum
 {
-  WEIR_DETAIL_NAME, /* Only until it has been given one. */
+  WEIR_DETAIL_NAME, /* The name can be set only until the file has been given one. */
   WEIR_DETAIL_CHECKSUM,
 } WeirDetail;
 

@@ -12,7 +12,7 @@
 
 #define MAX_NUMBERS 8
 
-/* The names that were passed over on the way to the one that @file has. */
+/* Returns the names that were passed over before @file got its numbered name. */
 static GPtrArray *
 list_passed_names (const WeirFile *file, const char *suffix)
 {
@@ -62,7 +62,7 @@ is_held (WeirNameRegistry *registry, const WeirFile *file, const char *name)
          weir_name_registry_is_foreign (registry, file->folder, name);
 }
 
-/* It goes straight to done: recovery must never take a landing for a reason to move this file. */
+/* The row goes straight to done. If it were committing, recovery might move the adopted file. */
 static gboolean
 adopt (const WeirFile *file, WeirResult *result, const char *name, WeirNameRegistry *registry)
 {
@@ -113,7 +113,7 @@ try_name (const WeirFile *file,
   if (!alike || status.st_size < now.saved.size)
     return FALSE;
 
-  /* The part file goes first, so that a kill leaves none that the queue has forgotten. */
+  /* The part file is deleted first, so that a kill leaves none that the queue has forgotten. */
   weir_part_file_delete (result->folder, own_name, suffix, &result->partial);
   g_ptr_array_add (deleted, g_steal_pointer (&part_name));
   weir_file_system_make_durable (result->folder, deleted, NULL);

@@ -6,21 +6,26 @@
 
 G_BEGIN_DECLS
 
-/* Taking a file that is in the folder already for the one that is wanted. All of it blocks. */
+/* To adopt a file is to accept one that is in the folder already as the download. This happens
+ * when the queue does not know the file, as after the queue was lost. Without adoption, Weir
+ * would save a second copy under a numbered name.
+ *
+ * A file is adopted only if it has the same bytes as the download, or matches the download's
+ * checksum. All of these functions block. */
 
-/* Whether what has the plain name of the numbered @file, or an earlier number, could be the same
- * file or its beginning. It only looks at sizes. */
+/* @file has a numbered name. Returns whether the file under its unnumbered name, or under an
+ * earlier number, could be a whole or truncated copy of @file. Only sizes are compared. */
 gboolean weir_adoption_is_worth_trying (const WeirFile *file, int parent, const char *suffix);
 
-/* For a @file whose part file is whole. If another has the same bytes, the part file is deleted and
- * @result is that other's. */
+/* The part file of @file must be whole. If a file in the folder has the same bytes, the part
+ * file is deleted and @result describes that other file. */
 gboolean weir_adoption_try_same_bytes (const WeirFile *file,
                                        WeirResult *result,
                                        const char *suffix,
                                        WeirNameRegistry *registry,
                                        GCancellable *cancellable);
 
-/* The same for one that has not been fetched, if what has its @name matches its checksum. */
+/* Adopts the file called @name if it matches the checksum of @file, which has not been fetched. */
 gboolean weir_adoption_try_checksum (const WeirFile *file,
                                      WeirResult *result,
                                      const char *name,

@@ -10,8 +10,8 @@
 
 struct _WeirContentDecoder
 {
-  GConverter *converter; /* Owned. */
-  gboolean at_end;       /* Of a member: gzip allows another to follow. */
+  GConverter *converter; /* (owned) */
+  gboolean at_end;       /* A gzip member has ended, and another may follow. */
 };
 
 WeirContentDecoder *

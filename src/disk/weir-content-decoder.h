@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Undoes a Content-Encoding, and notices when the stream stops short. */
+/* A decoder undoes a Content-Encoding, and notices when the stream stops short. */
 typedef struct _WeirContentDecoder WeirContentDecoder;
 
 typedef gboolean (*WeirUnpackedFunc) (const guint8 *data,

@@ -5,25 +5,25 @@
 
 typedef struct
 {
-  WeirTargetFile *target;
+  WeirTargetFile *target; /* (unowned) */
   WeirCall done;
-  gpointer user_data;
-  WeirDisk *disk;
+  gpointer user_data; /* (unowned) */
+  WeirDisk *disk;     /* (unowned) */
   WeirDiskTask task;
 } Work;
 
 struct _WeirDisk
 {
-  WeirNameRegistry *registry; /* Borrowed. */
-  WeirMailbox *home;          /* Borrowed. */
-  WeirWorker *writer;         /* Owned, as are the next three. */
-  WeirWorker *streamer;
-  WeirWorker *reader;
-  WeirWorker *flusher;
+  WeirNameRegistry *registry; /* (unowned) */
+  WeirMailbox *home;          /* (unowned) */
+  WeirWorker *writer;         /* (owned) */
+  WeirWorker *streamer;       /* (owned) */
+  WeirWorker *reader;         /* (owned) */
+  WeirWorker *flusher;        /* (owned) */
   guint n_flushes;
 
   GMutex lock;
-  GArray *waiting; /* Work; owned, under the lock. */
+  GArray *waiting; /* (owned) Holds Work. The lock guards the array. */
 };
 
 static void run_batch (gpointer data);
@@ -42,7 +42,7 @@ enqueue (WeirDisk *disk, const Work *work)
     weir_worker_push (disk->writer, run_batch, NULL, disk);
 }
 
-/* One flush of each folder and one of the queue serve every placement that needs them. */
+/* One flush of each folder and one of the queue serve every target file that needs them. */
 static gboolean
 flush_stage (WeirDisk *disk, GPtrArray *targets, WeirStage stage, GError **error)
 {

@@ -21,7 +21,7 @@ fail (const char *path, GError **error)
   return FALSE;
 }
 
-/* Takes @fd, which may be -1 with errno set. */
+/* Takes over @fd, which may be -1 with errno set. */
 static gboolean
 write_to (int fd, const char *path, WeirOutputFunc func, gpointer user_data, GError **error)
 {

@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* A file of results. It is written aside and renamed, so that the old one or the new one is there
- * whole. A pipe or a device, such as /dev/stdout, is appended to. These block. */
+/* An export is written to a temporary file and renamed, so that either the old or the new file
+ * is there whole. A pipe or a device, such as /dev/stdout, is appended to. Writing blocks. */
 typedef gboolean (*WeirOutputFunc) (FILE *stream, gpointer user_data, GError **error);
 
 gboolean

@@ -18,8 +18,8 @@ typedef struct
 {
   gint64 size;
   guint32 crc;
-  WeirHasher *recorded; /* Nullable, as is the next. */
-  WeirHasher *sha256;
+  WeirHasher *recorded; /* (owned) (nullable) */
+  WeirHasher *sha256;   /* (owned) (nullable) */
 } Sums;
 
 /* Returns 0 or an errno. */

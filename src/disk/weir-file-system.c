@@ -134,7 +134,8 @@ open_child (int parent, const char *name, gboolean create)
   return child;
 }
 
-/* Sets @blocked to the end of the folder in @name that is something else, if one is. */
+/* Opens the folder that holds @name. If one of the folders in @name turns out to be something
+ * else, @blocked is set to where its name ends. */
 static int
 walk (const char *folder, const char *name, gboolean create, gsize *blocked)
 {
@@ -210,7 +211,7 @@ weir_file_system_make_parent (const char *folder, GString *name)
       gsize blocked = 0;
       int parent = walk (folder, name->str, TRUE, &blocked);
 
-      /* This ends at the latest when the name has grown too long. */
+      /* The loop ends at the latest when the name has grown too long. */
       if (blocked == 0)
         return parent;
       g_string_insert_c (name, blocked, '_');
@@ -227,10 +228,10 @@ weir_file_system_rename_new (int parent, const char *from, const char *to)
   if (errno != EINVAL && errno != ENOSYS)
     return errno;
 
-  /* NFS lacks that flag, but a link cannot replace either. */
+  /* NFS lacks RENAME_NOREPLACE, but making a link cannot replace a file either. */
   if (linkat (parent, from, parent, to, 0) == 0)
     return unlinkat (parent, from, 0) == 0 ? 0 : errno;
-  /* Some FUSE file systems have neither, which leaves looking first. */
+  /* Some FUSE file systems have neither that flag nor links, so the name is checked first. */
   if (fstatat (parent, to, &status, AT_SYMLINK_NOFOLLOW) == 0)
     return EEXIST;
   return renameat (parent, from, parent, to) == 0 ? 0 : errno;
@@ -275,8 +276,8 @@ weir_file_system_verify (const char *path,
   return FALSE;
 }
 
-/* Returns an errno. What the user has moved away since is no longer Weir's to keep, and a file
- * system that cannot flush offers nothing better. */
+/* Returns 0 or an errno. A file that the user has moved away is not an error, and neither is a
+ * file system that cannot flush. */
 static int
 flush (const char *path, int (*func) (int fd))
 {

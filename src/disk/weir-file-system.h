@@ -7,26 +7,29 @@
 
 G_BEGIN_DECLS
 
-/* Blocking work in a download folder. No symbolic link below the folder itself is followed. */
+/* These functions work in a download folder, and block. No symbolic link below the folder itself
+ * is followed. */
 
-/* An error for the errno @code. It is WEIR_ERROR_DISK if any other name would fail too. ESTALE
- * stands for a part file that something else has changed. */
+/* Sets @error for the errno @code. The error is WEIR_ERROR_DISK if any other name would fail
+ * too. ESTALE stands for a part file that something else has changed. */
 void weir_file_system_set_error (GError **error, int code, const char *folder);
-/* Whether @folder can be written and has room for @bytes. */
+/* Returns whether @folder can be written and has @bytes of free space. */
 gboolean weir_file_system_check_folder (const char *folder, gint64 bytes, GError **error);
-/* The free bytes where @fd is; G_MAXINT64 if that cannot be told. */
+/* Returns the free bytes on the drive of @fd, or G_MAXINT64 if that cannot be told. */
 gint64 weir_file_system_get_free_space (int fd);
-/* FAT does not: a write far into a file first fills everything before it. */
+/* Returns whether a file may be written out of order. On FAT it may not, because a write far
+ * into a file first fills everything before it. */
 gboolean weir_file_system_allows_gaps (int fd);
 
-/* A descriptor of the folder that holds @name, or -1 with errno set. */
+/* Returns a descriptor of the folder that holds @name, or -1 with errno set. */
 int weir_file_system_open_parent (const char *folder, const char *name);
-/* The same, making folders. Where something else has a folder's name, @name is given another. */
+/* Opens the folder that holds @name, and makes any folders that are missing. If something else
+ * has the name of a folder, @name is changed to use another. */
 int weir_file_system_make_parent (const char *folder, GString *name);
-/* Closes @fd unless it is -1, and makes it that. */
+/* Closes @fd unless it is -1, and sets it to -1. errno is preserved. */
 void weir_file_system_close (int *fd);
 
-/* A descriptor that g_auto() closes. */
+/* A WeirFd is a descriptor that g_auto() closes. */
 typedef int WeirFd;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeirFd, weir_file_system_close)
 
@@ -48,8 +51,8 @@ WeirBytesMatch weir_file_system_compare (int old, int new, gint64 size, GCancell
 /* Returns 0 or an errno, which is EEXIST if @to is there. */
 int weir_file_system_rename_new (int parent, const char *from, const char *to);
 
-/* Fails with WEIR_ERROR_CHECKSUM if the file differs. It takes the nullable @hasher, which has had
- * the file's beginning, and reads on from there. */
+/* Fails with WEIR_ERROR_CHECKSUM if the file differs. The nullable @hasher has had the file's
+ * beginning. This call takes it over, and reads on from there. */
 gboolean weir_file_system_verify (const char *path,
                                   const char *checksum,
                                   WeirHasher *hasher,

@@ -8,7 +8,7 @@
 #include "weir-error.h"
 #include "weir-file-system.h"
 
-/* A disk without room for this is full, and a smaller file is not worth asking about. */
+/* A disk with less free space than this counts as full. Smaller files are not checked. */
 #define SMALL_FILE (1 << 20)
 
 static GMutex lock;

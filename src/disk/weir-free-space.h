@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Whether a file will fit beside those that are being written. Any thread may call. */
+/* Each large download is promised the free space that it needs, so that downloads that run
+ * together cannot all count on the same space. Any thread may call these functions. */
 
 /* Sets @bytes aside on the drive of @fd, and returns them; or fails, and returns 0. The error is
  * WEIR_ERROR_TOO_LARGE, or WEIR_ERROR_DISK if nothing else would fit either. */

@@ -13,9 +13,9 @@ typedef struct
 
 static GMutex lock;
 static int n_runs;
-static GHashTable *mounts; /* Folder → Mount. */
+static GHashTable *mounts; /* Maps a folder to its Mount. */
 
-/* The length of the path at which the file system of @folder begins. */
+/* Returns the length of the path at which the file system of @folder begins. */
 static gsize
 measure_depth (const char *folder, dev_t device)
 {
@@ -47,7 +47,7 @@ weir_mounts_is_in_place (const char *folder, int fd)
   if (fstat (fd, &status) != 0 || known.device == status.st_dev)
     return TRUE;
 
-  /* A drive that comes back may have another number. */
+  /* A drive that comes back may have another device number. */
   found = (Mount){ status.st_dev, measure_depth (folder, status.st_dev) };
   if (found.depth < known.depth)
     return FALSE;

@@ -4,14 +4,16 @@
 
 G_BEGIN_DECLS
 
-/* Notices that a download folder has been unmounted, which leaves a folder of the same name on the
- * disk beneath. Mounts are the whole process's, and so is this. Any thread may call. */
+/* This module notices that a download folder has been unmounted, which leaves a folder of the
+ * same name on the disk beneath. Its state is shared by the whole process, and any thread may
+ * call it. */
 
-/* Whether @fd, which is @folder, is on a drive mounted as deep as when it was first asked about. */
+/* @fd is a descriptor of @folder. Returns FALSE if the folder's mount point is now higher up
+ * than when the folder was first checked. */
 gboolean weir_mounts_is_in_place (const char *folder, int fd);
 
-/* Call it with 1 when a run begins, and -1 when it ends. After the last run, where the folders were
- * mounted is forgotten. */
+/* Call this with 1 when a run begins, and -1 when it ends. After the last run, where the folders
+ * were mounted is forgotten. */
 void weir_mounts_count_run (int change);
 
 G_END_DECLS

@@ -8,17 +8,17 @@
 
 struct _WeirNameClaim
 {
-  const WeirOptions *options;
-  const char *suffix;
+  const WeirOptions *options; /* (unowned) */
+  const char *suffix;         /* (unowned) */
 
-  gboolean keeping; /* It is trying the name that the file has. */
-  GString *plain;   /* Owned: the name without a number. */
-  char *wanted;     /* Owned; nullable. */
+  gboolean keeping; /* The claim is trying the name that the file already has. */
+  GString *plain;   /* (owned) This is the name without a number. */
+  char *wanted;     /* (owned) (nullable) */
   guint attempt;
 
-  char *candidate;   /* Owned. */
-  WeirClaim on_disk; /* What the folder says of that. */
-  WeirFile *holder;  /* Owned; nullable: a row that may give it up. */
+  char *candidate;   /* (owned) (nullable) */
+  WeirClaim on_disk; /* The folder gave this answer about the candidate. */
+  WeirFile *holder;  /* (owned) (nullable) This row has the candidate, and may give it up. */
 };
 
 WeirNameClaim *
@@ -132,7 +132,7 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
   return parent;
 }
 
-/* One URL's "a.part" must not meet another's "a" on its way either. */
+/* One download's final name must not be another's part file either, as with "a.part" and "a". */
 static gboolean
 is_taken_in_queue (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry *registry)
 {

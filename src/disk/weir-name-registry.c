@@ -5,13 +5,15 @@
 #include "weir-saved-file.h"
 #include "weir-url.h"
 
-/* How many rows' wishes are read in one transaction. */
+/* A wish is the name that an unnamed row will want. One transaction reads this many rows'
+ * wishes. */
 #define ROWS_PER_BATCH 8192
 
 /* A placeholder is met again long before this many other redirects have gone by. */
 #define MAX_TARGETS 10000
 
-/* The registries of all open lists. Taking one out waits until nobody reads its queue. */
+/* This list holds the registries of all open lists. The lock makes removing a registry wait
+ * until nobody reads its queue. */
 static GRWLock all_lock;
 static GSList *all_registries;
 

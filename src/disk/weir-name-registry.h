@@ -13,16 +13,19 @@ G_BEGIN_DECLS
  * it. */
 typedef struct
 {
-  WeirStore *store;   /* (unowned) */
-  int n_unread_lists; /* Atomic. Lists that are being imported, or waiting to be. */
+  WeirStore *store; /* (unowned) */
+  /* This atomic count is of the lists that are being imported, or wait to be. */
+  int n_unread_lists;
 
   /*< private >*/
-  const char *suffix;  /* (unowned) */
-  char *folder;        /* (owned) (nullable) */
-  GHashTable *wishes;  /* (owned) A name's hash → the id of the first row that wants that name. */
-  guint last_wisher;   /* The id up to which rows have been read into the wishes. */
-  gboolean keep_paths; /* The option that the wishes were worked out with. */
-  GHashTable *targets; /* (owned) A final URL's hash → the first row led there, or 0 once marked. */
+  const char *suffix; /* (unowned) */
+  char *folder;       /* (owned) (nullable) */
+  /* (owned) Maps a name's hash to the id of the first row that wants that name. */
+  GHashTable *wishes;
+  guint last_wisher;   /* The wishes of the rows up to this id have been read. */
+  gboolean keep_paths; /* The wishes were worked out with this value of the option. */
+  /* Maps a final URL's hash to the first row that led there, or to 0 once that row is flagged. */
+  GHashTable *targets; /* (owned) */
 } WeirNameRegistry;
 
 WeirNameRegistry *weir_name_registry_new (WeirStore *store, const char *part_suffix);
@@ -32,18 +35,19 @@ void weir_name_registry_set_folder (WeirNameRegistry *self, const char *folder);
 
 /* ---- Inside a transaction. None of these touches the file system. ---- */
 
-/* Whether the names that rows before @asker want are known yet. Each call reads some more. */
+/* Returns whether the names that rows before @asker want are known yet. Each call reads some
+ * more. */
 gboolean weir_name_registry_is_ready (WeirNameRegistry *self,
                                       const WeirFile *asker,
                                       const WeirOptions *options);
-/* Whether another row has @name, or comes first for it. If that row is of an earlier list and might
- * give the name up, it is put in @holder, which the caller then owns. */
+/* Returns whether another row has @name, or comes first for it. If that row is of an earlier
+ * list and might give the name up, it is put in @holder, which the caller then owns. */
 gboolean weir_name_registry_is_taken (WeirNameRegistry *self,
                                       const WeirFile *asker,
                                       const char *name,
                                       WeirFile **holder);
-/* Whether @name belongs to a row that is in the list, unfinished, or perhaps about to be imported.
- */
+/* Returns whether @name belongs to a row that is in the list, unfinished, or perhaps about to be
+ * imported. */
 gboolean
 weir_name_registry_is_held (WeirNameRegistry *self, const WeirFile *asker, const char *name);
 /* Writes the name of @file and its part file. */
@@ -51,7 +55,8 @@ void weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file);
 /* Writes all of @file, and takes its name away from a row of an earlier list. */
 void weir_name_registry_adopt (WeirNameRegistry *self, const WeirFile *file);
 /* Files with different names that are redirected to one URL have probably got a placeholder.
- * Returns how many rows the redirect of @file newly shows that of, and flags the earlier one. */
+ * Returns how many rows the redirect of @file newly exposes as placeholders, and flags the
+ * earlier row. */
 guint weir_name_registry_count_placeholders (WeirNameRegistry *self, const WeirFile *file);
 
 /* ---- Outside a transaction ---- */
@@ -61,7 +66,7 @@ gboolean weir_name_registry_release (WeirNameRegistry *self,
                                      WeirFile *holder,
                                      const WeirFile *asker,
                                      WeirExisting existing);
-/* Whether another list that saves into @folder has @name. */
+/* Returns whether another list that saves into @folder has @name. */
 gboolean
 weir_name_registry_is_foreign (WeirNameRegistry *self, const char *folder, const char *name);
 

@@ -12,13 +12,13 @@
 /* Write-back starts this often, so that little is left to flush. */
 #define WRITE_BACK_BYTES (8 << 20)
 
-/* How many bytes the hasher may read back for each that is written. */
+/* The hasher may read back this many bytes for each byte that is written. */
 #define CATCH_UP_FACTOR 8
 
 #define READ_SIZE (256 * 1024)
 
-/* Times are coarse on some file systems, so one that is cheap to read is read whatever its stamp.
- */
+/* Times are coarse on some file systems, so a part file below this size is read whatever its
+ * stamp. */
 #define ALWAYS_READ_BYTES (16 << 20)
 
 static WeirStamp
@@ -59,7 +59,7 @@ weir_part_file_open (WeirPartFile *part, int parent, const char *base, WeirParti
   return ftruncate (part->fd, end) == 0 ? 0 : errno;
 }
 
-/* Reads back some of what was resumed, or came out of order. */
+/* Hashes some of the bytes that were resumed or came out of order, by reading them back. */
 static void
 catch_up (WeirPartFile *part, gint64 most)
 {
@@ -182,9 +182,9 @@ weir_part_file_clear (WeirPartFile *part)
   g_clear_pointer (&part->checksum, g_free);
 }
 
-/* ---- Whose it is ---- */
+/* ---- Proving that a part file belongs to Weir ---- */
 
-/* Whether the file still has the bytes that @range describes. */
+/* Returns whether the file still has the bytes that @range describes. */
 static gboolean
 holds (int fd, WeirRange range, GCancellable *cancellable)
 {
@@ -265,7 +265,7 @@ weir_part_file_delete (const char *folder,
   g_auto (WeirFd) fd = open_own (parent, part_name, partial);
   gboolean is_own = fd >= 0;
 
-  /* Closed first, or NFS would keep it under another name. */
+  /* The file is closed first, or NFS would keep it under another name. */
   weir_file_system_close (&fd);
   if (is_own)
     unlinkat (parent, weir_file_name_get_base (part_name), 0);

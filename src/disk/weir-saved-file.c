@@ -24,7 +24,7 @@ weir_saved_file_look (const WeirFile *file)
   g_autofree char *path = weir_file_dup_path (file);
   struct stat status;
 
-  /* A link in its place counts: git-annex and its kin leave one. */
+  /* A symbolic link to the file counts, because tools such as git-annex leave one. */
   if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
     return WEIR_FOUND_MISSING;
   if (weir_saved_file_is_unchanged (&file->saved, &status))
@@ -68,7 +68,7 @@ weir_saved_file_plan_replacing (WeirFile *file)
 
   weir_saved_file_supersede (file, found == WEIR_FOUND_CHANGED ? WEIR_FILE_MISMATCHED
                                                                : WEIR_FILE_OUTDATED);
-  /* Its bytes are held against these before they go. */
+  /* The old file's bytes are compared with this size and fingerprint before they are replaced. */
   if (found == WEIR_FOUND_UNCHANGED)
     {
       file->saved.size = size;

@@ -7,7 +7,8 @@
 
 G_BEGIN_DECLS
 
-/* Whether a file that the queue saved earlier is still there, and still right. These block. */
+/* These functions find whether a file that the queue saved earlier is still there and still
+ * right. They block. */
 
 typedef enum
 {
@@ -24,25 +25,26 @@ WeirFound weir_saved_file_look (const WeirFile *file);
 /* Makes the file wait, with the right to its name that @flag gives. */
 void weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag);
 
-/* The same for one that is damaged or missing. Verifying reports it until it has been fetched. */
+/* Makes a damaged or missing file wait. Verifying reports the file until it has been fetched. */
 void weir_saved_file_plan_mending (WeirFile *file, WeirFileFlags flag);
 
-/* The same for one that is wanted afresh. What the user has changed since is set aside. */
+/* Makes a file wait to be fetched afresh. If the user has changed the saved file, it is set
+ * aside. */
 void weir_saved_file_plan_replacing (WeirFile *file);
 
-/* Reads the file. It has then either matched, or waits to be fetched again. Fails only if
- * cancelled.
- */
+/* Reads @file, which then has either matched @checksum or waits to be fetched again. Fails only
+ * if cancelled. */
 gboolean weir_saved_file_verify (WeirFile *file,
                                  const char *checksum,
                                  GCancellable *cancellable,
                                  GError **error);
 
-/* Makes the landing @files durable, and the part files of the rest. Where that fails a landing one
- * becomes a failed one, and a part file is trusted only as far as it was before. */
+/* Flushes the saved file of each committing row in @files, and the part file of each other row.
+ * If a flush fails, a committing row becomes a failed row, and a part file is trusted only as
+ * far as it was before. */
 void weir_saved_files_flush (GPtrArray *files, const char *part_suffix);
 
-/* Whether that would have anything to do for @file. */
+/* Returns whether weir_saved_files_flush() would have anything to do for @file. */
 gboolean weir_saved_file_needs_flush (const WeirFile *file);
 
 G_END_DECLS

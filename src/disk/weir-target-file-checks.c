@@ -1,4 +1,4 @@
-/* The work that reads a whole file back, or waits for the disk. */
+/* This file has the target file's work that reads a whole file back, or waits for the disk. */
 
 #include "config.h"
 
@@ -130,7 +130,7 @@ weir_target_file_flush (WeirTargetFile *self, WeirNameRegistry *registry)
     return;
   weir_part_file_renew_stamp (&self->part);
 
-  /* The folders that lead to it, without which its bytes would be of no use. */
+  /* The folders that lead to the part file are flushed too, or its bytes could not be found. */
   g_ptr_array_add (names, g_strconcat (self->result->name, self->suffix, NULL));
   weir_file_system_make_durable (self->result->folder, names, NULL);
   weir_target_file_record (self, registry, &self->result->error);

@@ -13,39 +13,40 @@ typedef enum
   UNOPENED,
   OPEN,
   SEALED,
-  ANNOUNCED, /* The queue has it as landing. */
+  ANNOUNCED, /* The queue has the row as committing. */
   RENAMED,
 } Progress;
 
 struct _WeirTargetFile
 {
-  const WeirFile *file;
-  WeirResult *result;
-  const WeirOptions *options;
-  const char *suffix;
-  GCancellable *cancellable;
-  const char *evident_name;
+  const WeirFile *file;       /* (unowned) */
+  WeirResult *result;         /* (unowned) */
+  const WeirOptions *options; /* (unowned) */
+  const char *suffix;         /* (unowned) */
+  GCancellable *cancellable;  /* (unowned) */
+  const char *evident_name;   /* (unowned) */
 
   Progress progress;
   WeirDiskOrder order; /* A step is taken out when it is done. */
   WeirPartFile part;
-  WeirContentDecoder *decoder; /* Borrowed; nullable. */
-  int parent; /* Looked up afresh in each round, so that a folder that goes is noticed. */
+  WeirContentDecoder *decoder; /* (unowned) (nullable) */
+  int parent; /* The folder is opened afresh in each round, so that its removal is noticed. */
 
-  WeirNameClaim *claim;   /* Owned while a name is sought. */
-  char *wanted_name;      /* Owned; nullable. */
-  char *part_base;        /* Owned: the part file's name when it was opened or last moved. */
-  char *checksum;         /* Owned: the user's, or NULL. */
+  WeirNameClaim *claim; /* (owned) (nullable) The claim exists while a name is sought. */
+  char *wanted_name;    /* (owned) (nullable) */
+  /* (owned) (nullable) The part file had this name when it was opened or last moved. */
+  char *part_base;
+  char *checksum;         /* (owned) (nullable) This is the user's checksum. */
   gboolean may_adopt;     /* The folder has something that could be this file. */
-  gboolean must_audit;    /* The file that it is to replace has not been read yet. */
-  gint64 superseded_time; /* Of the file that it has the right to replace. */
-  gint64 promised;        /* Room on the disk. */
-  WeirEnd end;            /* What shows that the sealed part file is whole. */
-  GError *doubt;          /* (owned) (nullable) See WeirDiskOrder.doubt. */
+  gboolean must_audit;    /* The file that is to be replaced has not been read yet. */
+  gint64 superseded_time; /* The file that may be replaced has this time. */
+  gint64 promised;        /* This much free space has been promised to the download. */
+  WeirEnd end;            /* This is the evidence that the sealed part file is whole. */
+  GError *doubt;          /* (owned) (nullable) WeirDiskOrder.doubt explains this error. */
   gboolean is_refused;    /* The bytes are not the file, so they are not kept for resuming. */
   gboolean takes_over;    /* The rename takes the name from another file. */
   gboolean allows_gaps;
-  gboolean has_claimed; /* A name, in this attempt. */
+  gboolean has_claimed; /* This attempt has claimed a name. */
 };
 
 static inline WeirFile
@@ -60,7 +61,7 @@ is_due (const WeirTargetFile *self, WeirSteps step)
   return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
 }
 
-/* @code is an errno, or 0. */
+/* Sets the result's error for the errno @code. Returns TRUE if @code is 0. */
 static inline gboolean
 check (WeirTargetFile *self, int code)
 {
@@ -69,14 +70,14 @@ check (WeirTargetFile *self, int code)
   return code == 0;
 }
 
-/* The user's outranks the server's. NULL if there is none. */
+/* Returns the user's checksum, or else the server's, or else NULL. */
 static inline const char *
 get_checksum (const WeirTargetFile *self)
 {
   return self->checksum != NULL ? self->checksum : self->result->partial.digest;
 }
 
-/* NULL if there is none, or if it has been matched. */
+/* Returns the checksum that the file has yet to match, or NULL. */
 const char *weir_target_file_get_unmatched_checksum (const WeirTargetFile *self);
 
 void weir_target_file_note_match (WeirTargetFile *self);
@@ -85,16 +86,17 @@ void weir_target_file_find_checksum (WeirTargetFile *self, WeirNameRegistry *reg
 void weir_target_file_seek_name (WeirTargetFile *self);
 void weir_target_file_skip (WeirTargetFile *self);
 
-/* Both take over @error and fail the attempt. The first keeps the part file, and has the next
- * attempt compare its end with this one's. The second says that something else came in place of the
- * file. */
+/* These two functions take over @error and fail the attempt. The first keeps the part file, and
+ * has the next attempt compare its end with this one's. The second says that something else came
+ * in place of the file. */
 void weir_target_file_ask_to_confirm_end (WeirTargetFile *self, GError *error);
 void weir_target_file_refuse_content (WeirTargetFile *self, GError *error);
 
-/* Reads the file that is to be replaced. It may fail the attempt, or have that file set aside. */
+/* Reads the file that is to be replaced. This may fail the attempt, or have that file set aside. */
 void weir_target_file_examine_old_version (WeirTargetFile *self);
 
-/* Tells the queue how far the part file has come, and that it is landing if it may. */
+/* Tells the queue how far the part file has come, and marks the row as committing if it is
+ * ready. */
 void weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_rename (WeirTargetFile *self);
 

@@ -8,7 +8,7 @@
 #include "weir-file-name.h"
 #include "weir-file-notes.h"
 
-/* What may be a placeholder is saved, but never at the cost of the version before it. */
+/* A possible placeholder is saved, but the version before it is then kept too. */
 static void
 note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *registry)
 {
@@ -38,7 +38,8 @@ weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
       return;
     }
 
-  /* In the transaction that makes it landing, so that no checksum can be loaded in between. */
+  /* The checksum is looked up in the transaction that marks the row as committing, so that no
+   * checksum can be loaded in between. */
   weir_target_file_find_checksum (self, registry);
   if (self->part.checksum != NULL && !self->part.touched &&
       g_strcmp0 (self->part.checksum, get_checksum (self)) == 0)

@@ -86,7 +86,7 @@ weir_target_file_refuse_content (WeirTargetFile *self, GError *error)
 
 /* ---- Names ---- */
 
-/* Whether the file under the name is to be removed, rather than set aside. */
+/* Returns whether the file under the name is to be removed, rather than set aside. */
 static gboolean
 is_replacing (const WeirTargetFile *self)
 {
@@ -211,8 +211,8 @@ reserve (WeirTargetFile *self, WeirNameRegistry *registry)
   file = preview (self);
   weir_name_registry_reserve (registry, &file);
 
-  /* It stops landing while its part file moves: recovery reads a landing row with none as landed.
-   */
+  /* The row stops committing while its part file moves. Recovery would take a committing row
+   * without a part file to have been renamed. */
   if (self->progress == ANNOUNCED)
     {
       self->progress = SEALED;
@@ -266,7 +266,7 @@ open_part (WeirTargetFile *self)
   else if (code != ENOENT && self->result->partial.ranges == NULL)
     self->result->partial.claimed = FALSE;
 
-  /* Git's checksum begins with the size, so one begun without it must not be gone on with. */
+  /* Git's checksum begins with the size, so a resumed file of unknown length is not hashed yet. */
   if (self->progress == OPEN && get_checksum (self) != NULL &&
       (result->partial.length >= 0 || result->partial.ranges == NULL))
     self->part.hasher = weir_hasher_new (get_checksum (self), result->partial.length);
@@ -335,7 +335,7 @@ seal (WeirTargetFile *self)
   if (!check (self, weir_part_file_seal (&self->part, self->order.time, &result->saved)))
     return;
 
-  /* Only its bytes could show whether it had changed. */
+  /* A new version with the same size and fingerprint is not a change. */
   if (result->saved.size == self->file->saved.size &&
       result->saved.fingerprint == self->file->saved.fingerprint)
     result->flags &= ~WEIR_FILE_CHANGED;
@@ -456,8 +456,8 @@ weir_target_file_needs_stage (const WeirTargetFile *self, WeirStage stage)
   return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_RENAME);
 }
 
-/* The order is what lets recovery account for every file: a name is committed before its part file
- * exists, and a landing before the rename. */
+/* The order is what lets recovery account for every file: a name is committed before its part
+ * file exists, and the committing state before the rename. */
 void
 weir_target_file_run_stage (WeirTargetFile *self, WeirStage stage, WeirNameRegistry *registry)
 {

@@ -15,7 +15,7 @@ G_BEGIN_DECLS
  * 2. Its name is committed. The commit is flushed only if the name cannot be worked out from the
  *    row, as when the server suggests one or a number is added.
  * 3. NAME.part is written, and checked.
- * 4. The row is committed as landing, with the file's size, time and fingerprint. If another file
+ * 4. The row is saved as committing, with the file's size, time and fingerprint. If another file
  *    has the name, the part file and the commit are both flushed now.
  * 5. The part file is renamed. The log says "Completed".
  * 6. Within about half a second the file is flushed, together with the others of that moment.
@@ -25,46 +25,52 @@ G_BEGIN_DECLS
  * in memory. */
 typedef struct _WeirTargetFile WeirTargetFile;
 
-/* They happen in this order. Any may set the result's error, after which only closing does. */
+/* The steps happen in this order. Any step may set the result's error, and after an error only
+ * WEIR_STEP_CLOSE runs. */
 typedef enum
 {
-  WEIR_STEP_PREPARE = 1 << 0, /* Before the request: settle the folder, and see if it is skipped. */
-  WEIR_STEP_OPEN = 1 << 1,    /* To go on, or with a version to start afresh. */
+  /* Before the request, settle the folder and see whether the file is skipped. */
+  WEIR_STEP_PREPARE = 1 << 0,
+  WEIR_STEP_OPEN = 1 << 1, /* Open the part file. With a version, start it afresh. */
   WEIR_STEP_WRITE = 1 << 2,
   WEIR_STEP_RECORD = 1 << 3, /* Tell the queue what has been written. */
   WEIR_STEP_SEAL = 1 << 4,
-  WEIR_STEP_RENAME = 1 << 5, /* Left undone while there is something to verify. */
+  WEIR_STEP_RENAME = 1 << 5, /* This step is left undone while there is something to verify. */
   WEIR_STEP_CLOSE = 1 << 6,  /* After a failure: keep the part file if it can be resumed. */
 } WeirSteps;
 
-/* Borrowed until the steps are done. */
+/* An order says which steps to take. What it points to must last until the steps are done. */
 typedef struct
 {
   WeirSteps steps;
 
-  /* To prepare and open. */
-  const char *wanted_name;     /* NULL while only the server can tell. */
-  gboolean must_move;          /* To the folder in the options, even if it has started. */
-  const WeirPartial *version;  /* Its validator, length and digest; NULL to go on. */
-  WeirContentDecoder *decoder; /* Nullable, and needed until it is sealed. */
-  /* Nullable. Why the reply does not look like the file. The attempt fails with this error unless
-   * the bytes match the user's checksum. */
-  const GError *doubt;
+  /* The next five members are for preparing and opening. */
+  /* (unowned) (nullable) The name is NULL while only the server can tell it. */
+  const char *wanted_name;
+  gboolean must_move; /* The file must move to the folder in the options, even if it has started. */
+  /* The part file starts afresh with this validator, length and digest. NULL resumes it. */
+  const WeirPartial *version; /* (unowned) (nullable) */
+  /* (unowned) (nullable) The decoder must last until the part file is sealed. */
+  WeirContentDecoder *decoder;
+  /* This error says why the reply does not look like the file. The attempt fails with this error
+   * unless the bytes match the user's checksum. */
+  const GError *doubt; /* (unowned) (nullable) */
 
-  /* To write. */
+  /* The next three members are for writing. */
   gint64 offset;
-  const guint8 *data;
+  const guint8 *data; /* (unowned) (nullable) */
   gsize size;
 
-  /* To seal. */
-  gint64 time;          /* Seconds, or -1. */
-  WeirRange last_time;  /* What an earlier attempt got before an end that may have been a cut. */
+  /* The next three members are for sealing. */
+  gint64 time; /* The time is in seconds, or -1. */
+  /* An earlier attempt got these bytes before an end that may have been a cut. */
+  WeirRange last_time;
   gboolean was_dropped; /* A TLS connection ended without its goodbye, as it does when cut. */
 
-  gboolean spoiled; /* To close: the bytes are not worth resuming. */
+  gboolean spoiled; /* When the part file is closed, its bytes are not worth resuming. */
 } WeirDiskOrder;
 
-/* It borrows all of these. @evident_name is as from weir_file_dup_wanted_name(). */
+/* The target file borrows every argument. @evident_name comes from weir_file_dup_wanted_name(). */
 WeirTargetFile *weir_target_file_new (const WeirFile *file,
                                       WeirResult *result,
                                       const WeirOptions *options,
@@ -86,9 +92,9 @@ void weir_target_file_give_order (WeirTargetFile *self, const WeirDiskOrder *ord
 typedef enum
 {
   WEIR_STAGE_LOOK,
-  WEIR_STAGE_RESERVE, /* In a transaction. */
+  WEIR_STAGE_RESERVE, /* This stage runs in a transaction. */
   WEIR_STAGE_WRITE,
-  WEIR_STAGE_ANNOUNCE, /* In a transaction. */
+  WEIR_STAGE_ANNOUNCE, /* This stage runs in a transaction. */
   WEIR_STAGE_RENAME,
   WEIR_N_STAGES,
 } WeirStage;
@@ -98,18 +104,18 @@ void weir_target_file_run_stage (WeirTargetFile *self, WeirStage stage, WeirName
 void
 weir_target_file_note_failed_commit (WeirTargetFile *self, WeirStage stage, const GError *error);
 
-/* Whether the transaction of @stage must survive a power cut before the next stage begins. If a
- * part file must too, its folder and name are put in the last two, which are otherwise left alone.
- */
+/* Returns whether the transaction of @stage must survive a power cut before the next stage
+ * begins. If a part file must too, its folder and name are put in @folder and @part_name, which
+ * are otherwise left alone. */
 gboolean weir_target_file_needs_flush (const WeirTargetFile *self,
                                        WeirStage stage,
                                        const char **folder,
                                        char **part_name);
 
-/* Whether the order takes another round of the stages. */
+/* Returns whether the order takes another round of the stages. */
 gboolean weir_target_file_is_unfinished (const WeirTargetFile *self);
 
-/* Work that may take long. */
+/* These three functions may take a long time. */
 void weir_target_file_prove (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_verify (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_flush (WeirTargetFile *self, WeirNameRegistry *registry);

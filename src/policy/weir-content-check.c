@@ -47,7 +47,7 @@ is_labelled_text (const WeirContentClues *clues)
 
 /* ---- What was expected ---- */
 
-/* The name in "get.php?file=d.nc" or in "files/d.nc/content"; or NULL. */
+/* Returns the name in "get.php?file=d.nc" or in "files/d.nc/content", or NULL. */
 static char *
 dup_name_inside (const char *url)
 {
@@ -82,7 +82,7 @@ is_data_name (const char *name)
   return name != NULL && weir_file_name_is_data_file (name);
 }
 
-/* The name that shows the file to be data, or NULL. */
+/* Returns the name that shows the file to be data, or NULL. */
 static char *
 dup_data_name (const WeirContentClues *clues)
 {
@@ -95,7 +95,7 @@ dup_data_name (const WeirContentClues *clues)
   return clues->reply->suggested_name == NULL ? dup_name_inside (clues->url) : NULL;
 }
 
-/* A page that the server offers under a file name is the download. */
+/* A web page that the server offers under a file name is itself the download. */
 static gboolean
 asks_for_download (const WeirContentClues *clues)
 {
@@ -105,7 +105,8 @@ asks_for_download (const WeirContentClues *clues)
                                clues->url, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* Whether a redirect has led away from the name that was asked for, and not to a longer form. */
+/* Returns whether a redirect has led away from the name that was asked for, and not to a longer
+ * form. */
 static gboolean
 was_led_away (const WeirContentClues *clues)
 {
@@ -160,7 +161,8 @@ peek_inside (const WeirContentClues *clues, GZlibCompressorFormat packing, guint
   return n_written;
 }
 
-/* Servers also give the label to files that are gzip by nature, so it takes more than that. */
+/* Servers also label files that are gzip by nature as compressed, so the label alone does not
+ * justify unpacking. */
 static void
 judge_packing (const WeirContentClues *clues,
                const guint8 *inside,
@@ -211,7 +213,7 @@ is_json_for_table (const char *name, const char *text)
          text[strspn (text, " \t\r\n")] == '{';
 }
 
-/* @text is all of the sample. */
+/* @text is the whole sample. */
 static Finding
 examine (const WeirContentClues *clues, const char *text, gboolean *is_page)
 {
@@ -273,7 +275,7 @@ explain (Finding finding, const char *text)
   return g_error_new_literal (WEIR_ERROR, code, _ ("got a web page: sign-in may be needed"));
 }
 
-/* Whether more of the body could change the finding. */
+/* Returns whether more of the body could change the finding. */
 static gboolean
 is_too_early (const WeirContentClues *clues)
 {
@@ -328,7 +330,7 @@ weir_content_check (const WeirContentClues *clues)
     memcpy (sample, clues->start, size);
   sample[size] = '\0';
 
-  /* What a gzip file holds is its own affair, unless the label says that it is a page. */
+  /* The contents of a gzip file are not judged, unless its label says that it is a web page. */
   if (is_text (sample, size) &&
       (!content.packed || content.unpack ||
        (size > 0 && is_labelled (clues, "html") && weir_web_page_detect ((const char *) sample))))

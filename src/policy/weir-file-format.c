@@ -66,7 +66,8 @@ weir_format_is_binary (WeirFormat format)
 gboolean
 weir_format_has_signature (const guint8 *start, gsize size)
 {
-  /* Only these can go on as text for long. Shorter marks, such as "BM", also begin sentences. */
+  /* Only these binary formats can look like text for long. Shorter marks, such as "BM", also
+   * begin sentences. */
   static const char *const marks[] = { "%PDF-", "SIMPLE  =", "!<arch>\n" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)

@@ -11,8 +11,9 @@
 /* Dates are in whole seconds. */
 #define DATE_SLACK 2
 
-/* Another tag alone shows nothing, since replicas differ in those, and a page may only say that the
- * link is spent. Any other version may have been written over what the first connection reads. */
+/* A different ETag alone shows nothing, since replicas differ in those, and a web page may only
+ * say that the link is spent. Any other version may have been written over what the first
+ * connection reads. */
 gboolean
 weir_freshness_shows_rewriting (const WeirReplyFacts *reply,
                                 gint64 time,
@@ -47,7 +48,7 @@ weir_freshness_decide (const WeirFile *file, const WeirExpected *now)
              : WEIR_FRESHNESS_ASK;
 }
 
-/* A checksum is the better judge, and a list's sizes are more often wrong. */
+/* The size is not checked if there is a checksum, because a list's sizes are more often wrong. */
 GError *
 weir_freshness_check_size (const WeirFile *file, gint64 length)
 {

@@ -5,23 +5,24 @@
 
 G_BEGIN_DECLS
 
-/* Whether a saved file is still the one on the server. */
+/* These rules decide whether a saved file is still the same as the file on the server. */
 typedef enum
 {
   WEIR_FRESHNESS_UNCHANGED,
   WEIR_FRESHNESS_CHANGED,
   WEIR_FRESHNESS_ASK,  /* Only the server can tell. */
-  WEIR_FRESHNESS_READ, /* The file can be held against the new checksum. */
+  WEIR_FRESHNESS_READ, /* The saved file must be read and compared with the new checksum. */
 } WeirFreshness;
 
-/* From what was expected of @file when it was saved, and what is listed @now. */
+/* Compares what was expected of @file when it was saved with what is listed @now. */
 WeirFreshness weir_freshness_decide (const WeirFile *file, const WeirExpected *now);
 
-/* NULL unless a reply of @length bytes, or -1, breaks what was promised of @file. */
+/* Returns an error if a reply of @length bytes breaks what was promised of @file, and otherwise
+ * NULL. @length is -1 if it is not known. */
 GError *weir_freshness_check_size (const WeirFile *file, gint64 length);
 
-/* Whether @reply, to a request for a piece, shows that the file was written to while it was being
- * fetched. The first reply, @seconds ago, gave it the date @time and @length bytes. */
+/* Returns whether @reply, to a request for a piece, shows that the file was written to while it
+ * was being fetched. The first reply, @seconds ago, gave it the date @time and @length bytes. */
 gboolean weir_freshness_shows_rewriting (const WeirReplyFacts *reply,
                                          gint64 time,
                                          gint64 length,

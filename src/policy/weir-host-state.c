@@ -18,16 +18,17 @@ struct _WeirHostState
   WeirHostHealth health;
   WeirPatience patience;
   WeirPacing pacing;
-  WeirHostStanding standing; /* Its strings are owned. The derived members are not kept here. */
+  /* The state owns the strings in here. The derived members are not kept up to date. */
+  WeirHostStanding standing;
 
-  gconstpointer check; /* The one request that the patience waits for, or NULL. */
+  gconstpointer check; /* (unowned) (nullable) This request is the host check that is under way. */
   GError *last_error;  /* (owned) (nullable) */
   /* Recent failures suggest giving up. A host that has served is still waited for until the user's
    * patience runs out. */
   gboolean is_hopeless;
   gint64 next_start;
   gint64 refuses_until;
-  guint n_logins_needed; /* Requests in a row that wanted a login. */
+  guint n_logins_needed; /* This many requests in a row wanted a login. */
 };
 
 WeirHostState *

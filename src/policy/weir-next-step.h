@@ -5,7 +5,7 @@
 
 G_BEGIN_DECLS
 
-/* What a run does next with a waiting row. */
+/* A step is what a run does next with a waiting row. */
 typedef enum
 {
   WEIR_NEXT_DOWNLOAD,

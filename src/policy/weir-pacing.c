@@ -59,8 +59,8 @@ weir_pacing_note_refusal (WeirPacing *pacing, gint64 now)
   if (pacing->served == 0)
     return;
 
-  /* A server that refuses by chance gains nothing from spacing, so that may never cost a file more
-   * than the rests do. */
+  /* A server that refuses by chance gains nothing from spacing, so spacing may never cost a file
+   * more than the rests do. */
   pacing->usually_served += (pacing->served - pacing->usually_served) / 2;
   wanted = MIN (wanted, pacing->file_served ? pacing->cost / MAX (pacing->usually_served, 1)
                                             : pacing->spacing + pacing->cost);

@@ -4,35 +4,40 @@
 
 G_BEGIN_DECLS
 
-/* How quickly requests may follow one another at one host: by what its replies say is left of an
- * allowance, and by what it has refused. It starts as all zeroes. */
+/* Pacing decides how quickly requests may follow one another at one host. It follows the
+ * allowance that the host's replies announce, and it spaces requests out after refusals.
+ *
+ * A WeirPacing starts as all zeroes. */
 typedef struct
 {
-  gint64 left; /* Of the allowance, not counting requests that are out. */
+  gint64 left; /* This much of the allowance is left, not counting requests that are under way. */
   gint64 size;
   gint64 resets;
   gint64 told;
 
-  double spacing;       /* The least time between starts. */
-  guint served;         /* Since the last refusal. */
-  gboolean file_served; /* Not only probes. */
+  double spacing; /* Requests start at least this far apart. */
+  guint served;   /* The host has served this many requests since the last refusal. */
+  /* At least one of the served requests was for a file, and not a host check. */
+  gboolean file_served;
   double usually_served;
   gint64 refused;
-  gint64 cost; /* How long the last refusal held the host up. */
+  gint64 cost; /* The last refusal held the host up for this long. */
 } WeirPacing;
 
-/* For the reply to a request that started at @started and was @answered later. */
+/* Records the @allowance in a reply. The request began at @started, and the reply came at
+ * @answered. */
 void weir_pacing_note_allowance (WeirPacing *pacing,
                                  WeirAllowance allowance,
                                  gint64 started,
                                  gint64 answered);
 
-/* How many requests may be out. 0 holds until .resets. */
+/* Returns how many requests may be under way. A result of 0 holds until .resets. */
 guint weir_pacing_get_allowance (const WeirPacing *pacing, gint64 now);
 
 void weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now);
 
-/* For a request that was refused although no other was out, so that running fewer cannot help. */
+/* Call this for a request that was refused although no other was under way, so that running
+ * fewer cannot help. */
 void weir_pacing_note_refusal (WeirPacing *pacing, gint64 now);
 
 G_END_DECLS

@@ -8,7 +8,8 @@
 
 #define MOST_HELD 512
 #define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
-/* So that checks take no more than a small share of the time. */
+/* Failures are held this many times as long as the last check took, so that checks take only a
+ * small share of the time. */
 #define WAIT_PER_CHECK 30
 #define SHORTEST_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -27,7 +28,7 @@ weir_patience_classify (const GError *error)
       g_error_matches (error, WEIR_ERROR, WEIR_ERROR_BOT_CHECK))
     return WEIR_ANSWER_FORBIDDEN;
 
-  /* A name that has worked in this run has not really ceased to exist. */
+  /* A host name that has worked in this run has not really ceased to exist. */
   return weir_failure_is_temporary (error) ||
                  g_error_matches (error, WEIR_ERROR, WEIR_ERROR_NO_HOST)
              ? WEIR_ANSWER_FAILED

@@ -4,51 +4,60 @@
 
 G_BEGIN_DECLS
 
-/* Is it the files that fail, or their host? A host that has served is asked again for a file that
- * it served, the known file. If that fails too, the host is waited for. docs/overnight.md has the
- * rules. A suspect is a file whose failure is held back until this is decided. */
+/* When requests fail, either the files or their host may be at fault. These rules find out
+ * which.
+ *
+ * A host check asks again for a file that the host has served before, which is called the known
+ * file. If that request fails too, the host is down and is waited for. Until the check has
+ * decided, each file's failure is a held failure: it is not yet reported or final.
+ *
+ * docs/overnight.md explains the rules. */
 
 typedef enum
 {
   WEIR_HOST_TRUSTED,
 
-  /* A check. After a 403 it takes all four steps, which give the suspects an easier time than the
-   * known file has, so that no limit on the rate can refuse the one and let the other through. */
+  /* These four phases make up a host check, and all four are needed after a 403. The files with
+   * held failures are requested more slowly than the known file, so that a rate limit cannot
+   * refuse them while it lets the known file through. */
   WEIR_HOST_CHECK_FIRST,
   WEIR_HOST_CHECK_SECOND,
   WEIR_HOST_CHECK_HELD,
   WEIR_HOST_CHECK_LAST,
 
   WEIR_HOST_DOWN,
-  WEIR_HOST_DOWN_BUT_SERVING, /* Another file has come, so the known one may be at fault. */
+  WEIR_HOST_DOWN_BUT_SERVING, /* Another file has come, so the known file may be at fault. */
 } WeirHostPhase;
 
-/* It starts as all zeroes. */
+/* A WeirPatience starts as all zeroes. */
 typedef struct
 {
   WeirHostPhase phase;
-  gint64 since; /* While it is down: when the patience began to run. */
+  gint64 since; /* While the host is down, the patience has been running since this time. */
 
-  guint streak; /* Failures one after the other. Requests that were out together count once. */
+  /* This many requests failed in a row. Requests that were under way together count once. */
+  guint streak;
   gint64 last_failure;
-  guint passed_checks; /* Checks that have found the host in order. */
+  guint passed_checks; /* This many checks have found the host in order. */
   gint64 check_began;
   gint64 check_took;
-  guint rounds;  /* Of probes, while it is down. */
-  guint n_asked; /* Suspects, in this check. */
+  guint rounds;  /* The host has been checked this many times while it is down. */
+  guint n_asked; /* This check has requested this many held failures again. */
 
-  gboolean banned;              /* It is down with 403. */
-  gboolean bans;                /* It has used 403 to hold requests back. */
-  guint n_forbidden;            /* Suspects that were refused again. */
-  gboolean known_file_works;    /* It has been served a second time. */
-  gboolean links_work_once;     /* So a 403 for it says nothing. */
-  gboolean known_file_misleads; /* It comes, as from a cache, and nothing else does. */
+  gboolean banned;           /* The host is down, and answers with 403. */
+  gboolean bans;             /* The host has used 403 to hold requests back. */
+  guint n_forbidden;         /* This many held failures were refused again. */
+  gboolean known_file_works; /* The known file has been served a second time. */
+  /* Each link works only once, so a 403 for the known file says nothing. */
+  gboolean links_work_once;
+  gboolean known_file_misleads; /* The known file comes, as from a cache, and nothing else does. */
 } WeirPatience;
 
 typedef enum
 {
   WEIR_ASK_FILES,
-  WEIR_ASK_KNOWN_FILE, /* This and the next two go one at a time. */
+  /* Requests for the known file, a held failure or any file go one at a time. */
+  WEIR_ASK_KNOWN_FILE,
   WEIR_ASK_HELD_FAILURE,
   WEIR_ASK_ANY_FILE,
   WEIR_ASK_NOTHING,
@@ -58,8 +67,8 @@ typedef enum
 {
   WEIR_ANSWER_SERVED,
   WEIR_ANSWER_FORBIDDEN,
-  WEIR_ANSWER_FAILED, /* Temporarily. */
-  WEIR_ANSWER_OTHER,  /* Such as 404: it is there, at least. */
+  WEIR_ANSWER_FAILED, /* The request failed for a temporary reason. */
+  WEIR_ANSWER_OTHER,  /* An answer such as 404 at least shows that the host is there. */
 } WeirAnswer;
 
 typedef enum
@@ -80,13 +89,14 @@ typedef struct
   gint64 rest;
 } WeirRuling;
 
-/* How the host stands when an answer comes. */
+/* These facts say how the host stands when an answer comes. */
 typedef struct
 {
-  gint64 patience;      /* The user's. */
-  gboolean has_unasked; /* Suspects with a 403 that have not been asked again. */
-  gboolean all_fail;    /* So do files from all over its list, with more to come. */
-  gboolean in_use;      /* Its other transfers are going on, or there is no network: time stands. */
+  gint64 patience;      /* The user allows a wait of this length. */
+  gboolean has_unasked; /* Some held failures with a 403 have not been requested again. */
+  gboolean all_fail;    /* Files from all over the host's list fail, and more are waiting. */
+  /* The patience does not run, because other transfers go on or there is no network. */
+  gboolean in_use;
   gint64 now;
   double chance;
 } WeirPatienceFacts;
@@ -97,7 +107,7 @@ WeirAnswer weir_patience_classify (const GError *error);
 gboolean weir_patience_is_down (const WeirPatience *self);
 WeirAsk weir_patience_get_ask (const WeirPatience *self);
 
-/* These three are for ordinary attempts, and may begin a check. */
+/* These three functions are for ordinary attempts, and may begin a check. */
 void weir_patience_note_served (WeirPatience *self, gint64 started);
 void weir_patience_note_failure (WeirPatience *self, WeirAnswer answer, gint64 started, gint64 now);
 void weir_patience_note_held (WeirPatience *self, guint count, gint64 oldest, gint64 now);
@@ -105,14 +115,15 @@ void weir_patience_note_held (WeirPatience *self, guint count, gint64 oldest, gi
 /* Does nothing unless the host is trusted. */
 void weir_patience_begin_check (WeirPatience *self, gint64 now);
 
-/* For the answer to what weir_patience_get_ask() gave. */
+/* Decides what follows the @answer to the request that weir_patience_get_ask() chose. */
 WeirRuling
 weir_patience_decide (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *facts);
 
-/* Whether WEIR_VERDICT_FILES also holds for suspects with a 403 that were not asked again. */
+/* Returns whether WEIR_VERDICT_FILES also holds for held failures with a 403 that were not asked
+ * again. */
 gboolean weir_patience_judges_by_sample (const WeirPatience *self);
 
-/* After a time in which nothing could be asked. */
+/* Restarts the patience, after a time in which no request could be made. */
 void weir_patience_start_afresh (WeirPatience *self, gint64 now);
 
 G_END_DECLS

@@ -18,9 +18,9 @@
 #define TOLERATED_LOSS 10
 /* Two versions that share this many first bytes are of one kind, whatever follows. */
 #define SHARED_START 16
-/* The runs of digits, runs of letters and other characters that make up a line's shape. */
+/* A line's shape is made of this many runs of digits, runs of letters and other characters. */
 #define SHAPE_LENGTH 6
-/* A text that is whole mostly ends in one of these. */
+/* A text that is whole mostly ends in one of these bytes. */
 #define CLOSING_BYTES "\n]}>"
 #define MAX_COLUMNS 256
 
@@ -182,7 +182,7 @@ is_short (const WeirVersion *version)
          (!is_text (version) || count_lines (version->start) <= FEW_LINES);
 }
 
-/* Whether @new has a JSON member or an XML element for an error, which @old has not. */
+/* Returns whether @new has a JSON member or an XML element for an error, which @old has not. */
 static gboolean
 reports_error (const WeirVersion *old, const WeirVersion *new)
 {

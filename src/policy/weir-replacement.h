@@ -10,18 +10,18 @@ G_BEGIN_DECLS
  * message or a cut body. So a new version needs either proof, or a plain likeness to the old one.
  * The rule looks at the start of both versions and at the end of the new one, and does no I/O. */
 
-/* How much of the start of each version the rule wants to see. */
+/* The rule looks at this many bytes from the start of each version. */
 #define WEIR_VERSION_SAMPLE (16 * 1024)
 
 typedef struct
 {
   gint64 size;
-  const char *start; /* (not owned) Up to WEIR_VERSION_SAMPLE bytes, and then a NUL. */
+  const char *start; /* (unowned) Holds up to WEIR_VERSION_SAMPLE bytes, and then a NUL. */
   gsize start_size;
   char last_byte;
 } WeirVersion;
 
-/* What shows that the new version's last byte is its true end. */
+/* A WeirEnd is the evidence that the new version's last byte is its true end. */
 typedef enum
 {
   WEIR_END_STATED,   /* The server gave a length or a last chunk. */
@@ -33,8 +33,8 @@ typedef struct
 {
   WeirVersion old;
   WeirVersion new;
-  gboolean old_is_damaged; /* The old bytes then say nothing of what the file should look like. */
-  gboolean new_is_proven;  /* It matches a checksum, or the exact size in a listing. */
+  gboolean old_is_damaged; /* Damaged old bytes say nothing of what the file should look like. */
+  gboolean new_is_proven;  /* The new version matches a checksum, or the exact size in a listing. */
   WeirEnd end;
 } WeirReplacementClues;
 

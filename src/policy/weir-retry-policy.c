@@ -6,7 +6,7 @@
 
 #define LONGEST_BACK_OFF 30
 
-/* Long enough not to spin on a server that always drops. */
+/* This wait is long enough to avoid spinning on a server that always drops the connection. */
 #define SHORT_WAIT (100 * G_TIME_SPAN_MILLISECOND)
 
 gint64

@@ -4,31 +4,33 @@
 
 G_BEGIN_DECLS
 
-/* What follows a failed attempt. docs/downloads.md has the rules. @chance is from 0 up to 1. */
+/* These rules decide what follows a failed attempt. docs/downloads.md explains them. @chance is
+ * a random number from 0 up to 1. */
 
-/* One file's attempts so far. It starts as all zeroes. */
+/* WeirRetries records one file's attempts so far. It starts as all zeroes. */
 typedef struct
 {
   guint retries_used;
-  guint mirror;                /* How many of its links have failed in this round. */
-  gboolean mirror_may_recover; /* One of those failures was temporary. */
-  gint64 furthest;             /* Into the file, in any attempt. */
-  gboolean refetched;          /* After a wrong checksum. */
+  guint mirror;                /* This many of the file's links have failed in this round. */
+  gboolean mirror_may_recover; /* One of this round's failures was temporary. */
+  gint64 furthest;             /* No attempt has got further into the file than this. */
+  gboolean refetched;          /* The file has been fetched again after a wrong checksum. */
   gboolean refused;
-  gint64 waited;         /* For the server to get the file ready. */
-  gboolean in_one_piece; /* It is split no more. */
+  gint64 waited;         /* Weir has waited this long for the server to get the file ready. */
+  gboolean in_one_piece; /* The file is no longer split into pieces. */
 } WeirRetries;
 
 typedef struct
 {
-  const GError *error;
-  gint64 reached;     /* Into the file. */
-  gint64 retry_after; /* Or -1. */
-  gboolean overtime;  /* It ran into the limit on an attempt's whole time. */
-  gboolean paused;    /* By the user or by a sleep, which may have made the server hang up. */
+  const GError *error; /* (unowned) */
+  gint64 reached;      /* The attempt got this far into the file. */
+  gint64 retry_after;  /* The server asks for a wait of this many microseconds, or -1. */
+  gboolean overtime;   /* The attempt ran into the limit on its whole time. */
+  /* The user or a sleep paused the attempt, which may have made the server hang up. */
+  gboolean paused;
   guint n_mirrors;
   gboolean host_given_up;
-  guint retries; /* That the user allows. */
+  guint retries; /* The user allows this many retries. */
   gint64 patience;
   gboolean was_split;
 } WeirFailure;
@@ -36,7 +38,7 @@ typedef struct
 typedef enum
 {
   WEIR_RETRY_NEVER,
-  WEIR_RETRY_FREE, /* It made headway, or was paused. */
+  WEIR_RETRY_FREE, /* The retry is not counted, as when the attempt made headway or was paused. */
   WEIR_RETRY_MIRROR,
   WEIR_RETRY_REFETCH,
   WEIR_RETRY_COUNTED,
@@ -46,16 +48,16 @@ typedef struct
 {
   WeirRetryKind kind;
   gint64 wait;
-  const char *why; /* For the verbose log. */
+  const char *why; /* (unowned) This static text is for the verbose log. */
 } WeirRetry;
 
-/* Also brings @retries up to date. */
+/* Records @failure in @retries, and returns whether and when to try again. */
 WeirRetry weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chance);
 
 gboolean weir_failure_is_temporary (const GError *error);
 gboolean weir_failure_is_time_out (const GError *error);
 
-/* The wait after so many failures in a row, from 1. */
+/* Returns the wait after this many @failures in a row, which must be at least 1. */
 gint64 weir_back_off (guint failures, double chance);
 
 G_END_DECLS

@@ -4,11 +4,12 @@
 
 G_BEGIN_DECLS
 
-/* The failure in @reply to @url, with the server's own reason as plain text, and what the user can
- * do. Its code may differ: an expired link is not like other refusals. */
+/* Returns the failure in @reply to @url, with the server's own reason as plain text and with
+ * advice for the user. The error code may change, as it does for an expired link. */
 GError *weir_server_reason_explain (const WeirReplyFacts *reply, const char *url);
 
-/* Such a @message without the server's words, which could repeat a secret. */
+/* Returns a @message from weir_server_reason_explain() without the server's words, which could
+ * repeat a secret. */
 char *weir_server_reason_strip (const char *message);
 
 G_END_DECLS

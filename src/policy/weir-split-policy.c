@@ -2,22 +2,24 @@
 
 #include <math.h>
 
-/* A request must save this long, beyond its latency. */
+/* A new request must save this many seconds, beyond its latency. */
 #define LEAST_SAVING 0.1
 #define SMALLEST_PIECE (64 << 10)
-/* A connection that is this many times slower than a new one would be is relieved of any amount. */
+/* If a connection is this many times slower than a new one would be, even a tiny piece is taken
+ * from it. */
 #define CRAWLING 4
 
-/* Less than this is not worth a trial. */
+/* A file that lacks fewer bytes than this is not worth a trial. */
 #define SMALL_FILE (2 << 20)
 #define SHORT_WHILE 1.0
 
-/* A little less than the time between two updates. */
+/* This time is a little less than that between two updates. */
 #define GLANCE (90 * G_TIME_SPAN_MILLISECOND)
 #define TRIAL_TIME (2 * G_TIME_SPAN_SECOND)
 #define TRIAL_PIECE (16 << 20)
 #define LEAST_GAIN 1.3
-/* For each one connection's worth of speed that has been reached. */
+/* A file may have this many connections for each single connection's worth of speed that it
+ * reaches. */
 #define CONNECTIONS_PER_GAIN 4
 
 #define FIRST_TRIAL_HOLD (10 * G_TIME_SPAN_SECOND)
@@ -59,7 +61,7 @@ weir_split_choose (const WeirStretch *stretches,
       return TRUE;
     }
 
-  /* The two are to finish at the same moment. */
+  /* The piece is chosen so that the old and the new connection finish at the same moment. */
   together = (size + speed * latency) / (speed + last->speed);
   size -= (gint64) MIN (together * last->speed, size);
   *piece = (WeirStretch){ .start = last->end - MIN (size, share), .end = last->end };

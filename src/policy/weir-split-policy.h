@@ -4,25 +4,25 @@
 
 G_BEGIN_DECLS
 
-/* Whether a file gains by another connection, and which bytes that should fetch. Speeds are in
- * bytes a second. */
+/* These rules decide whether a file gains by another connection, and which bytes that connection
+ * should fetch. Speeds are in bytes a second. */
 
 #define WEIR_NOT_BEING_FETCHED (-1.0)
 
-/* Bytes that a file lacks. */
+/* A stretch is a run of bytes that a file lacks. */
 typedef struct
 {
   gint64 start;
   gint64 end;
-  double speed; /* Of the connection that is working through them. */
+  double speed; /* The connection that is fetching the stretch has this speed. */
 } WeirStretch;
 
-/* What is expected of another connection. */
+/* A newcomer describes what is expected of another connection. */
 typedef struct
 {
   double speed;
   gint64 latency;
-  gint64 share; /* The most that it should take, since others will follow. */
+  gint64 share; /* The connection should take at most this many bytes, since others will follow. */
 } WeirNewcomer;
 
 gboolean weir_split_choose (const WeirStretch *stretches,
@@ -32,20 +32,21 @@ gboolean weir_split_choose (const WeirStretch *stretches,
 
 typedef enum
 {
-  WEIR_TRIAL_WATCHING, /* It measures the speed to be beaten. */
+  WEIR_TRIAL_WATCHING, /* The trial is measuring the speed to be beaten. */
   WEIR_TRIAL_READY,
   WEIR_TRIAL_TRYING,
   WEIR_TRIAL_PAYS,
 } WeirTrialPhase;
 
-/* How many bytes had come by some time. */
+/* A mark records how many bytes had come by some time. */
 typedef struct
 {
   gint64 time;
   gint64 bytes;
 } WeirSplitMark;
 
-/* Finds out, with a few connections, whether more are faster. It starts as zeros. */
+/* A trial finds out, with a few connections, whether more connections are faster. It starts as
+ * all zeroes. */
 typedef struct
 {
   WeirTrialPhase phase;
@@ -62,14 +63,14 @@ typedef struct
 void
 weir_split_trial_update (WeirSplitTrial *trial, guint n_connections, gint64 received, gint64 now);
 
-/* How many connections are worth having for so many @missing bytes. */
+/* Returns how many connections are worth having for so many @missing bytes. */
 guint weir_split_trial_get_most (const WeirSplitTrial *trial, gint64 missing);
 
-/* A piece must not outlast the trial by much, in case that shows no gain. */
+/* A piece must not outlast the trial by much, in case the trial shows no gain. */
 gint64 weir_split_trial_get_largest_piece (const WeirSplitTrial *trial);
 
-/* A number of connections that is not exceeded for a while, since one more came to nothing. It
- * starts as zeros. */
+/* A cap limits the number of connections for a while, after one more connection gained nothing.
+ * It starts as all zeroes. */
 typedef struct
 {
   guint most;

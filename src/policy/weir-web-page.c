@@ -33,7 +33,7 @@ matches (const char *pattern, const char *text)
   return g_regex_match (compile (pattern), text, 0, NULL);
 }
 
-/* The pattern's last group in its first match, or NULL. */
+/* Returns the pattern's last group in its first match, or NULL. */
 static char *
 dup_group (const char *pattern, const char *text)
 {
@@ -71,7 +71,7 @@ weir_web_page_detect (const char *text)
                   text);
 }
 
-/* What a browser would show, on one line. */
+/* Returns the text that a browser would show, on one line. */
 static GString *
 strip_tags (const char *html)
 {
@@ -118,7 +118,7 @@ weir_web_page_is_sign_in (const char *text, const char *url)
   g_autofree char *path = g_strndup (url, strcspn (url, "?#"));
   g_autoptr (GString) words = NULL;
 
-  /* Many such pages draw their form by script, and only say what they are. */
+  /* Many sign-in pages draw their form by script, and only say what they are. */
   if (matches ("/(log-?[io]n|sign[-_]?in|sso|saml2?|idp|oauth2?|authorize)(\\.[a-z]+)?([/;]|$)",
                path) &&
       matches ("<(form|input)\\b|\\b(log|sign) ?[io]n\\b", text))

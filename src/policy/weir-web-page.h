@@ -4,19 +4,21 @@
 
 G_BEGIN_DECLS
 
-/* What the first bytes of a reply show about a page or a message. @text is NUL-terminated. */
+/* These functions look at the first bytes of a reply, which may be a web page or a message.
+ * @text is NUL-terminated. */
 
-/* Whether it starts as HTML does, be it only with a heading. */
+/* Returns whether @text starts as HTML does, even if only with a heading. */
 gboolean weir_web_page_detect (const char *text);
 
-/* Whether it starts as a whole HTML document. */
+/* Returns whether @text starts as a whole HTML document. */
 gboolean weir_web_page_is_document (const char *text);
 
-/* Its title or first heading, or the words of a fragment or of a JSON error: one short line that
- * is fit to show. NULL if there is none. */
+/* Returns one short line that is safe to show: the title or first heading of @text, or the words
+ * of an HTML fragment or of a JSON error. Returns NULL if there are none. */
 char *weir_web_page_dup_gist (const char *text);
 
-/* Whether signing in is what the page at @url is for, and not a box in its corner. */
+/* Returns whether the web page at @url is for signing in, and does not merely have a sign-in
+ * box. */
 gboolean weir_web_page_is_sign_in (const char *text, const char *url);
 
 G_END_DECLS

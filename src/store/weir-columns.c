@@ -12,9 +12,10 @@ typedef enum
   TYPE_INT64,
   TYPE_TEXT,
   TYPE_SIZE,   /* A rough size is stored below zero. */
-  TYPE_CAUSE,  /* It is stored as its name. */
-  TYPE_RANGES, /* They are stored as text. */
-  TYPE_FOLDED, /* The name as file systems that ignore case see it. It is only written. */
+  TYPE_CAUSE,  /* A cause is stored as its name. */
+  TYPE_RANGES, /* Ranges are stored as text. */
+  /* This column holds the name as file systems that ignore case see it. It is never read back. */
+  TYPE_FOLDED,
 } Type;
 
 #define DESCRIBE(name, type, member, sets)                                                         \

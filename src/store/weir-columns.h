@@ -4,20 +4,21 @@
 
 G_BEGIN_DECLS
 
-/* The sets of columns that are written together. */
+/* Each of these sets of columns is written together. */
 typedef enum
 {
-  WEIR_COLUMNS_PARTIAL = 1 << 0, /* How far the part file has come. */
-  WEIR_COLUMNS_NAME = 1 << 1,    /* The folder and the name, with the part file. */
-  WEIR_COLUMNS_RESULT =
-      1 << 2, /* All that an attempt can change, but for the folder and the name. */
-  WEIR_COLUMNS_ENTRY = 1 << 3, /* All that a list can change when it has the row again. */
+  WEIR_COLUMNS_PARTIAL = 1 << 0, /* These columns say how far the part file has come. */
+  WEIR_COLUMNS_NAME = 1 << 1,    /* These columns hold the folder, the name and the part file. */
+  /* An attempt can change these columns, besides the folder and the name. */
+  WEIR_COLUMNS_RESULT = 1 << 2,
+  WEIR_COLUMNS_ENTRY = 1 << 3, /* A list can change these columns when it has the row again. */
 } WeirColumns;
 
 #define WEIR_COLUMNS_ATTEMPT (WEIR_COLUMNS_PARTIAL | WEIR_COLUMNS_NAME | WEIR_COLUMNS_RESULT)
 
-/* The one table of a row's columns: the name in SQL, the type, the member of WeirFile, and the sets
- * that the column is in. A new column needs a line here and a step in weir-migrations.c. */
+/* This is the one table of a row's columns. Each line has the name in SQL, the type, the member
+ * of WeirFile, and the sets that the column is in. A new column needs a line here and a step in
+ * weir-migrations.c. */
 /* clang-format off */
 #define WEIR_EACH_COLUMN(COLUMN) \
   COLUMN (state, INT, state, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \

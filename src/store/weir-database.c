@@ -4,11 +4,12 @@
 
 struct _WeirDatabase
 {
-  sqlite3 *connection;    /* Owned. */
-  GHashTable *statements; /* SQL literal → owned sqlite3_stmt. */
-  GError *error;          /* Owned: the transaction's first. */
+  sqlite3 *connection;    /* (owned) */
+  GHashTable *statements; /* (owned) Maps an SQL literal to its sqlite3_stmt. */
+  GError *error;          /* (owned) (nullable) This is the first error of the transaction. */
 
-  /* A ticket lock, because a plain mutex would let a long import shut the downloads out. */
+  /* These members form a ticket lock, which serves threads in order. A plain mutex would let a
+   * long import shut the downloads out. */
   GMutex mutex;
   GCond turn_passed;
   guint next_ticket;

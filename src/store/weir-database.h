@@ -5,14 +5,18 @@
 
 G_BEGIN_DECLS
 
-/* One SQLite connection that threads take turns at, a transaction each. Statements do not fail
- * one by one: after an error the rest do nothing, and the commit reports it. */
+/* A WeirDatabase is one SQLite connection that several threads share. weir_database_begin()
+ * waits until no other thread has a transaction open.
+ *
+ * Statements do not report errors one by one. After an error the remaining statements do
+ * nothing, and the commit reports that error. */
 typedef struct _WeirDatabase WeirDatabase;
 
 typedef struct
 {
   gboolean is_text;
-  const char *text; /* Borrowed until the statement has been stepped through; nullable. */
+  /* (unowned) (nullable) The text must last until the statement has been stepped through. */
+  const char *text;
   gint64 number;
 } WeirValue;
 
@@ -29,7 +33,8 @@ gboolean weir_database_commit (WeirDatabase *database, GError **error);
 /* Lets the next thread begin its transaction. Call this after each commit. */
 void weir_database_unlock (WeirDatabase *database);
 
-/* @sql must be a literal: its address finds the prepared statement. */
+/* Returns the statement for @sql with @values bound. @sql must be a literal, because its address
+ * finds the prepared statement. */
 sqlite3_stmt *
 weir_database_query (WeirDatabase *database, const char *sql, const WeirValue *values);
 gboolean weir_database_step (WeirDatabase *database, sqlite3_stmt *statement);

@@ -13,7 +13,8 @@
 static const struct
 {
   const char *tables;
-  const char *rows[2]; /* For the ids above ?1 and up to ?2; nullable. */
+  /* These statements, if any, change the rows with ids above ?1 and up to ?2. */
+  const char *rows[2];
 } steps[WEIR_QUEUE_FORMAT] = {
   {
       .tables =
@@ -69,8 +70,9 @@ static const struct
       "CREATE INDEX files_next ON files (list) WHERE " WEIR_WAITS_AS_NEXT ";"
       "REPLACE INTO facts VALUES ('" WEIR_FACT_OLD_PARTS "', 1);",
 
-      /* In format 1 a row that was not saved kept its part file's size and validator there. The
-       * states are landing, 2, whose bytes were not flushed; done, 3; and skipped, 4. */
+      /* In format 1 a row that was not saved kept its part file's size and validator in the
+       * columns of the saved file. The states are committing, 2, whose bytes were not flushed;
+       * done, 3; and skipped, 4. */
       { "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
         "  part_validator = saved_validator,"
         "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
@@ -78,8 +80,8 @@ static const struct
         "  saved_validator = iif(state = 2, saved_validator, NULL)"
         " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
 
-        /* It keyed a row by its whole URL. Those keys stay, and match nothing that they should not.
-         */
+        /* Format 1 keyed a row by its whole URL. Those keys stay, and match nothing that they
+         * should not. */
         "INSERT OR IGNORE INTO url_keys SELECT renewed_key(url), id FROM files"
         " WHERE id > ?1 AND id <= min(?2, (SELECT value FROM facts WHERE name = 'last keyed id'))"
         " AND renewed_key(url) NOTNULL" },
@@ -92,9 +94,8 @@ static const struct
           "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
           /* Format 1 kept no cause for the failed states, which are 5, 6 and 9. */
           "UPDATE files SET cause = old_cause(flags, status) WHERE state IN (5, 6, 9) AND cause ISNULL;"
-          /* WEIR_FILE_LEFT_TLS, for unencrypted links with WEIR_FILE_FOREIGN from an
-           * encrypted source.
-           */
+          /* This sets WEIR_FILE_LEFT_TLS on unencrypted links with WEIR_FILE_FOREIGN that came
+           * from an encrypted source. */
           "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
           "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
           " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
@@ -103,8 +104,8 @@ static const struct
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
-/* The high half ignores the last three digits, which puts the neighbours in a numbered series on
- * one page. */
+/* The high half of a key ignores the last three digits, which puts the neighbours in a numbered
+ * series on one database page. */
 gint64
 weir_migrations_make_key (const char *identity)
 {
@@ -120,7 +121,7 @@ weir_migrations_make_key (const char *identity)
   return (gint64) ((weir_url_hash (family) >> 33 << 32) | (weir_url_hash (identity) & G_MAXUINT32));
 }
 
-/* NULL for a URL that is its own identity. */
+/* The SQL result is NULL for a URL that is its own identity. */
 static void
 compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **values)
 {

@@ -4,8 +4,8 @@
 
 typedef struct
 {
-  const char *text;
-  GArray *found;
+  const char *text; /* (unowned) */
+  GArray *found;    /* (unowned) */
 } Search;
 
 gboolean

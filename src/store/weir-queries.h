@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* Blocking walks over the queue's rows. */
+/* These functions walk over the queue's rows, and block. */
 
 typedef void (*WeirSpanFunc) (WeirStore *store, WeirSpan span, gpointer user_data);
 
@@ -21,7 +21,7 @@ gboolean weir_query_each_span (WeirStore *store,
 
 GPtrArray *
 weir_query_rows (WeirStore *store, GArray *rows, GCancellable *cancellable, GError **error);
-/* As weir_store_load_partial(). */
+/* Returns the files that weir_store_load_partial() finds among @rows. */
 GPtrArray *weir_query_partial (
     WeirStore *store, GArray *rows, gboolean removed, GCancellable *cancellable, GError **error);
 

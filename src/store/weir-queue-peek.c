@@ -5,7 +5,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3, sqlite3_close)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 
-/* The first names and the last. */
+/* This query selects the first names and the last names in alphabetical order. */
 #define AT_BOTH_ENDS(select)                                                                       \
   "SELECT * FROM (" select BY_NAME " LIMIT 16) UNION ALL SELECT * FROM (" select BY_NAME           \
   " DESC LIMIT 16)"

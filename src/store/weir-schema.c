@@ -87,7 +87,7 @@ execute (sqlite3 *connection, const char *sql, gint64 *number, GError **error)
   return FALSE;
 }
 
-/* Reads only, so that a file that is refused stays as it was. */
+/* This function only reads, so that a file that is refused stays as it was. */
 static gboolean
 check_format (sqlite3 *connection, const char *path, gint64 *format, GError **error)
 {
@@ -241,7 +241,7 @@ set_aside (const char *path, char **notice, GError **error)
   return TRUE;
 }
 
-/* SQLite takes a file system without locks for a queue in use, or for a bad disk. */
+/* SQLite reports a file system without locks as a queue in use, or as a bad disk. */
 static gboolean
 lacks_locks (const char *path)
 {
@@ -258,7 +258,8 @@ lacks_locks (const char *path)
 sqlite3 *
 weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
 {
-  /* Absolute, so that SQLite takes no name for one of its special ones. */
+  /* The path is made absolute, so that SQLite cannot take it for a special name such as
+   * ":memory:". */
   g_autofree char *file = path != NULL ? g_canonicalize_filename (path, NULL) : g_strdup ("");
   g_autoptr (GError) failure = NULL;
   sqlite3 *connection;

@@ -13,7 +13,8 @@ sqlite3 *weir_schema_open_copy (const char *path,
                                 const WeirMigrationWatch *watch,
                                 char **notice,
                                 GError **error);
-/* The connection's last failure, for the user. Damage is also marked for the next opening. */
+/* Returns the connection's last failure, in words for the user. A damaged queue is also marked,
+ * so that the next opening sets it aside. */
 GError *weir_schema_explain_failure (sqlite3 *connection);
 /* Returns an error that says that the queue at @path cannot be used, for this @reason. */
 GError *weir_schema_new_error (const char *path, const char *reason);

@@ -1,4 +1,4 @@
-/* Taking waiting rows out of the queue, to run them. */
+/* These functions take waiting rows out of the queue, so that they can run. */
 
 #include "weir-store-private.h"
 

@@ -1,6 +1,6 @@
-/* The last step of the migration from queue format 1. That format kept no CRC of a part file's
- * bytes, and knew the file by its time of birth. Each such file is read once here, and is from then
- * on like any other. */
+/* This is the last step of the migration from queue format 1. That format kept no CRC of a part
+ * file's bytes, and knew the file by its time of birth. Each such file is read once here, and is
+ * from then on like any other. */
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,8 +10,8 @@
 
 #define READ_SIZE (256 * 1024)
 
-/* Reads up to @size bytes of the part file into @partial, which is cleared if the file is another.
- */
+/* Reads up to @size bytes of the part file into @partial, which is cleared if the file is not
+ * the recorded one. */
 static void
 read_part (const char *path, gint64 born, gint64 size, WeirPartial *partial)
 {

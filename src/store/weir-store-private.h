@@ -5,31 +5,34 @@
 
 G_BEGIN_DECLS
 
-/* Real lists are numbered from 0. */
-#define WEIR_LIST_REMOVED (-1)    /* By the user, who can still undo that. */
-#define WEIR_LIST_REMEMBERED (-2) /* Removed for good, but their saved files are Weir's. */
+/* Real lists are numbered from 0. Negative numbers hold the rows that are in no list. */
+#define WEIR_LIST_REMOVED (-1) /* The user removed these rows, and can still undo that. */
+#define WEIR_LIST_REMEMBERED                                                                       \
+  (-2) /* These rows are removed for good, but Weir saved their files.                             \
+        */
 #define WEIR_LIST_NONE (-3)
-#define WEIR_LIST_LISTINGS (-4) /* Pages of sources that have been read. */
+#define WEIR_LIST_LISTINGS (-4) /* These rows are completed listing requests. */
 
 /* A rough size is stored below zero. */
 #define WEIR_STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 
 struct _WeirStore
 {
-  WeirDatabase *database; /* Owned. */
-  WeirUrlIndex *urls;     /* Owned. */
-  WeirTally *tally;       /* Owned. */
-  GHashTable *host_runs;  /* Owned host → its newest lane's number, owned. */
-  guint8 *carried;        /* Owned: a bit for each of the first n_carriable ids, counted from 0. */
+  WeirDatabase *database; /* (owned) */
+  WeirUrlIndex *urls;     /* (owned) */
+  WeirTally *tally;       /* (owned) */
+  GHashTable *host_runs;  /* (owned) Maps a host to the number of its newest host run. */
+  /* Each of the first n_carriable ids has a bit, which is set if the row was carried over. */
+  guint8 *carried; /* (owned) (nullable) */
   guint n_carriable;
-  char *path; /* Owned; empty for a temporary queue. */
+  char *path; /* (owned) The path is empty for a temporary queue. */
   gint64 list;
   guint last_id;
-  guint last_found; /* 0 if the last URL looked for was not there. */
+  guint last_found; /* The last URL looked for had this id, or 0 if it was not there. */
   gboolean has_sums;
 };
 
-/* Whether the row that a WEIR_SELECT_FILES query stands on is in the current list. */
+/* Returns whether the row that a WEIR_SELECT_FILES query stands on is in the current list. */
 gboolean weir_store_is_listed (WeirStore *store, sqlite3_stmt *row);
 WeirFile *weir_store_read_file (sqlite3_stmt *row);
 /* Runs a WEIR_SELECT_FILES query, and appends a WeirFile to @files for each row. */
@@ -44,7 +47,7 @@ WeirFile *weir_store_read_first (WeirStore *store,
                                  const WeirValue *values,
                                  gboolean *listed);
 
-/* Takes a page that has been read out of the list. */
+/* Takes a completed listing request out of the list. */
 void weir_store_retire_listing (WeirStore *store, guint id);
 
 G_END_DECLS

@@ -5,11 +5,16 @@
 
 G_BEGIN_DECLS
 
-/* The sources that a queue's files came from, and how far their listing has got. These calls belong
- * between begin and commit. Each time that a source is listed from its start is a round. */
+/* A source is a folder, a bucket or a record whose files Weir lists. The queue records each
+ * source, and how far its listing has got.
+ *
+ * Listing a source from its start is called a round. A round is made of listing requests, each
+ * of which is a row of the queue.
+ *
+ * Call these functions inside a transaction. */
 
-/* Returns its number. @is_cut is set if its last round, with the same @selection, has pages left
- * to read. Otherwise a new round has begun, which has no page yet. */
+/* Returns the source's number. @is_cut is set if the last round had the same @selection and has
+ * listing requests left. Otherwise a new round begins, which has no listing request yet. */
 guint weir_store_open_source (WeirStore *store,
                               const char *address,
                               const char *selection,
@@ -18,27 +23,30 @@ guint weir_store_open_source (WeirStore *store,
 char *weir_store_dup_selection (WeirStore *store, guint source);
 char *weir_store_dup_address (WeirStore *store, guint source);
 
-/* Counts a page of this round after its first, and returns how many it has. */
+/* Counts a listing request of this round after the first, and returns the count so far. */
 guint weir_store_count_listing (WeirStore *store, guint source);
 
-/* The page of this round with this URL, whose expected.page begins with @start; or NULL. */
+/* Returns this round's listing request for @url whose expected.listing begins with @start, or
+ * NULL. */
 WeirFile *
 weir_store_find_listing (WeirStore *store, guint source, const char *url, const char *start);
 
-/* The file that an earlier round found at the path of @entry, and this one has not; or NULL.
- * Only a checksum can show that another link leads to the same file. */
+/* Returns the file that an earlier round found at the path of @entry and that this round has not
+ * found, or NULL. @entry needs a checksum, since nothing else can show that another link leads
+ * to the same file. */
 WeirFile *weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed);
 
-/* This round has found @file as @entry, whose link it takes if that is another. */
+/* Records that this round has found @file as @entry. If @entry has another link, @file takes it. */
 void weir_store_note_seen (WeirStore *store, WeirFile *file, const WeirEntry *entry);
 
-/* The ids (guint) of this round's files and unread pages. */
+/* Returns the ids (guint) of this round's files and unfinished listing requests. */
 GArray *weir_store_find_round (WeirStore *store, guint source);
 
-/* The row with this id if it is not in the list; or NULL. */
+/* Returns the row with this @id if it is not in the list, and otherwise NULL. */
 WeirFile *weir_store_get_remembered (WeirStore *store, guint id);
 
-/* Checksums that a source has beside its files. Of two for one path, the stronger stays. */
+/* Records a checksum that a source has beside its files. Of two for one path, the stronger
+ * stays. */
 void
 weir_store_add_source_sum (WeirStore *store, guint source, const char *path, const char *checksum);
 char *weir_store_find_source_sum (WeirStore *store, guint source, const char *path);

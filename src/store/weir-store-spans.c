@@ -1,4 +1,4 @@
-/* Reading and changing the queue's rows by the thousand. */
+/* These functions read and change the queue's rows a span at a time. */
 
 #include <fnmatch.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "weir-store-private.h"
 #include "weir-store-upkeep.h"
 
-/* Left to itself SQLite may walk the state index, all of it, for each span. */
+/* The plus sign keeps SQLite from walking the whole state index for each span. */
 #define IN_SPAN " WHERE id >= ?1 AND id < ?2 AND +list = ?3"
 #define SPAN_VALUES(span, list)                                                                    \
   WEIR_INT ((span).first), WEIR_INT ((gint64) (span).first + (span).count), WEIR_INT (list)

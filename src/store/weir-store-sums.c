@@ -1,4 +1,4 @@
-/* The checksums that came from a file of their own, and which download each is for. */
+/* These functions store the checksums from a checksum file, and find the one for each download. */
 
 #include <string.h>
 

@@ -40,7 +40,7 @@ weir_store_add_up_sizes (WeirStore *store, WeirSpan span, gpointer sizes)
       add_waiting (sizes, rows);
 }
 
-/* One that is still to be fetched is as new or as changed as it was. */
+/* A file that is still to be fetched keeps its mark as new or changed. */
 void
 weir_store_forget_changes (WeirStore *store, WeirSpan span, gpointer unused)
 {

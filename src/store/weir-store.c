@@ -12,8 +12,8 @@
 #include "weir-signed-link.h"
 #include "weir-store-private.h"
 
-/* Past this many hosts the lanes start afresh, which bounds both memory and the part of the index
- * that an import writes to. */
+/* Past this many hosts the host runs start afresh, which bounds both memory and the part of the
+ * index that an import writes to. */
 #define MAX_OPEN_HOST_RUNS 50000
 #define ID_COLUMN 0
 #define LIST_COLUMN 1
@@ -85,7 +85,7 @@ weir_store_get_path (WeirStore *store)
   return store->path;
 }
 
-/* SQLite keeps no lock on its log, so closing a descriptor of that one drops none. */
+/* SQLite keeps no lock on its log, so closing a descriptor of the log drops no lock. */
 gboolean
 weir_store_flush (WeirStore *store, GError **error)
 {
@@ -220,7 +220,8 @@ weir_store_find (WeirStore *store, const char *url, gboolean *listed)
   return file;
 }
 
-/* A lane takes the number of its first row, so lanes come in list order and need no table. */
+/* A host run takes the number of its first row, so host runs come in list order and need no
+ * table. */
 static guint
 choose_host_run (WeirStore *store, const char *host, guint id)
 {
@@ -295,7 +296,8 @@ weir_store_relist (WeirStore *store, WeirFile *file, const char *host)
                                   WEIR_INT (file->id)));
 }
 
-/* Files of one batch can share their length and validator, so those alone prove too little. */
+/* Files of one data set can share their length and validator, so those alone do not show that
+ * another link leads to the same file. */
 static gboolean
 may_resume_from (const WeirFile *file, const char *url)
 {
@@ -422,7 +424,7 @@ mark_done (WeirStore *store, guint id)
                    WEIR_INT (id), WEIR_INT (WEIR_STATE_COMMITTING)));
 }
 
-/* It may have been given another since it was taken. */
+/* The row may have been given another link since it was taken. */
 static void
 follow_new_link (WeirStore *store, WeirFile *file)
 {

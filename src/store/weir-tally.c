@@ -5,11 +5,11 @@
 struct _WeirTally
 {
   WeirCounts staged_counts;
-  GArray *staged_moves; /* Owned. */
+  GArray *staged_moves; /* (owned) */
 
   GMutex lock;
   WeirCounts counts;
-  GArray *moves; /* Owned. */
+  GArray *moves; /* (owned) */
 };
 
 WeirTally *

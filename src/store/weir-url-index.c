@@ -16,15 +16,17 @@
 typedef struct
 {
   gint64 key;
-  guint id; /* 0 in a free slot. */
+  guint id; /* The id is 0 in a free slot. */
 } Slot;
 
 struct _WeirUrlIndex
 {
-  WeirDatabase *database; /* Borrowed. */
-  Slot *slots;            /* Owned; NULL until the first use. Open addressing. */
+  WeirDatabase *database; /* (unowned) */
+  /* (owned) (nullable) This hash table uses open addressing, and is made on first use. */
+  Slot *slots;
   guint n_gathered;
-  guint64 *written; /* Owned: a Bloom filter of the keys on disk. NULL if some were there before. */
+  /* This Bloom filter holds the keys on disk. It is NULL if the disk had keys before. */
+  guint64 *written; /* (owned) (nullable) */
 };
 
 static gint64
@@ -36,7 +38,7 @@ make_key (const char *url)
   return weir_migrations_make_key (identity != NULL ? identity : url);
 }
 
-/* Three bits of the word that the key's lowest bits choose. */
+/* Returns the three bits that stand for @key in its word of the filter. */
 static guint64
 get_filter_bits (gint64 key)
 {
@@ -144,13 +146,13 @@ weir_url_index_get_last_id (WeirUrlIndex *index)
 
 typedef struct
 {
-  const char *url;
+  const char *url; /* (unowned) */
   guint id;
   int rank;
 } Match;
 
-/* An old queue may have a row for each link to a file. The very link counts most, then a saved
- * file, then a part file. */
+/* An old queue may have a row for each link to a file. The identical link counts most, then a
+ * saved file, then a part file. */
 static void
 consider_rows (WeirUrlIndex *index, const char *sql, gint64 value, Match *match)
 {

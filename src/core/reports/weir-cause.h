@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Why a file failed, in few enough kinds to count and to act on. */
+/* A cause says why a file failed. There are few causes, so that failures can be grouped by them. */
 typedef enum
 {
   WEIR_CAUSE_NONE,
@@ -23,14 +23,15 @@ typedef enum
   WEIR_N_CAUSES,
 } WeirCause;
 
-/* @error is nullable, and @status is that of the last reply, or 0. */
+/* Returns the cause of a failure. @error is nullable, and @status is that of the last reply, or
+ * 0. */
 WeirCause weir_cause_find (const GError *error, guint status);
 
-/* The word in queues, JSON and reports. NULL stands for WEIR_CAUSE_NONE. */
+/* Returns the name of @cause in queues, JSON and reports, or NULL for WEIR_CAUSE_NONE. */
 const char *weir_cause_get_name (WeirCause cause);
 WeirCause weir_cause_parse (const char *name);
 
-/* Whether the same request may succeed later. */
+/* Returns whether the same request may succeed later. */
 gboolean weir_cause_is_temporary (WeirCause cause);
 
 G_END_DECLS

@@ -4,24 +4,24 @@
 
 G_BEGIN_DECLS
 
-/* What a file that is set aside gets behind its name. */
+/* This suffix is added to the name of a file that is set aside. */
 #define WEIR_SET_ASIDE_SUFFIX ".mismatch"
 
-/* The best that a saved file was checked against. */
+/* A WeirCheck is the strongest check that a saved file has passed. */
 typedef enum
 {
   WEIR_CHECK_NOTHING,
-  WEIR_CHECK_LENGTH,        /* The server said where it ends. */
-  WEIR_CHECK_SERVER_DIGEST, /* A checksum that came with the reply. */
-  WEIR_CHECK_CHECKSUM,      /* One from the user. */
+  WEIR_CHECK_LENGTH,        /* The server said where the file ends. */
+  WEIR_CHECK_SERVER_DIGEST, /* The file matched a checksum in the reply. */
+  WEIR_CHECK_CHECKSUM,      /* The file matched a checksum from the user. */
 } WeirCheck;
 
 WeirCheck weir_file_get_check (const WeirFile *file);
 
-/* The word in JSON and reports. */
+/* Returns the name of @check in JSON and reports. */
 const char *weir_check_get_name (WeirCheck check);
 
-/* What is worth knowing about how it arrived, in words; NULL if nothing. */
+/* Returns remarks for the user on how @file arrived, or NULL if there are none. */
 char *weir_file_dup_notes (const WeirFile *file);
 
 G_END_DECLS

@@ -4,15 +4,16 @@
 
 G_BEGIN_DECLS
 
-/* Of the files in the list. */
+/* The sizes of the files in the list. The first four members count only files that are still to
+ * be fetched. */
 typedef struct
 {
-  guint files; /* Still to fetch, as are the next three. */
+  guint files;
   guint unsized;
   guint rough;
   guint64 bytes;
   guint64 saved_bytes;
-  gint64 free_space; /* Or -1. */
+  gint64 free_space; /* The free space is -1 if it is not known. */
 } WeirSizes;
 
 typedef struct
@@ -28,10 +29,10 @@ typedef struct
   guint intact;
   guint damaged;
   guint missing;
-  guint unknown; /* There is nothing to compare them with. */
+  guint unknown; /* These files have no checksum or fingerprint to compare with. */
 } WeirAudit;
 
-/* What measuring, updating or verifying has found. Each fills in one member. */
+/* Measuring, updating and verifying each report their findings in one member of this struct. */
 typedef struct
 {
   WeirSizes sizes;
@@ -41,16 +42,17 @@ typedef struct
 
 gboolean weir_sizes_fit (const WeirSizes *sizes);
 
-/* "96 GB", "about 96 GB" or "at least 96 GB", for a number of @bytes that is as certain as they. */
+/* Returns "96 GB", "about 96 GB" or "at least 96 GB" for @bytes, according to how exact @sizes
+ * is. */
 char *weir_sizes_format (const WeirSizes *sizes, guint64 bytes);
 
-/* "683 files to fetch, 55 GB; 120 GB free". */
+/* Returns a text such as "683 files to fetch, 55 GB · 120 GB free". */
 char *weir_sizes_describe (const WeirSizes *sizes);
 
-/* "31 new, 5 changed, 2 gone, 1,088 unchanged". */
+/* Returns a text such as "31 new, 5 changed, 2 gone, 1,088 unchanged". */
 char *weir_changes_describe (const WeirChanges *changes);
 
-/* "1,090 intact, 1 damaged, 0 missing". */
+/* Returns a text such as "1,090 intact, 1 damaged, 0 missing". */
 char *weir_audit_describe (const WeirAudit *audit);
 
 G_END_DECLS

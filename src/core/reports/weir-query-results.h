@@ -4,16 +4,16 @@
 
 G_BEGIN_DECLS
 
-/* What the window learns about a whole list. Every pointer is owned. */
+/* These types hold the answers to the window's queries about a whole list. */
 
 typedef struct
 {
-  WeirCause cause;  /* WEIR_CAUSE_NONE for rows that were cancelled. */
-  char *host;       /* NULL if there are several. */
-  gboolean is_part; /* One host's share of a cause. These come last. */
-  char *search;     /* What finds its rows. */
+  WeirCause cause;  /* Cancelled rows have WEIR_CAUSE_NONE. */
+  char *host;       /* (owned) (nullable) The host is NULL if the rows have several. */
+  gboolean is_part; /* The group is one host's share of a cause. Such groups come last. */
+  char *search;     /* (owned) Searching for this text finds the group's rows. */
   guint count;
-  GArray *rows; /* WeirSpan. */
+  GArray *rows; /* (owned) Holds WeirSpan. */
 } WeirFailureGroup;
 
 typedef enum
@@ -25,28 +25,28 @@ typedef enum
   WEIR_N_SORTS,
 } WeirSort;
 
-/* The ids below a length, in another order. Each array undoes the other. */
+/* An order sorts the ids below its length. Each of its two arrays is the inverse of the other. */
 typedef struct
 {
   guint length;
-  guint *ids;   /* By rank. */
-  guint *ranks; /* By id. */
+  guint *ids;   /* (owned) Maps a rank to an id. */
+  guint *ranks; /* (owned) Maps an id to a rank. */
 } WeirOrder;
 
 typedef enum
 {
-  WEIR_EXPORT_URLS,   /* A list that can be imported. */
-  WEIR_EXPORT_FAILED, /* The same, of what has failed. */
-  WEIR_EXPORT_REPORT, /* CSV. */
+  WEIR_EXPORT_URLS,   /* The export is a list that can be imported. */
+  WEIR_EXPORT_FAILED, /* The export is an importable list of the failed rows. */
+  WEIR_EXPORT_REPORT, /* The export is a CSV file. */
 } WeirExport;
 
-/* Where a list's files came from. */
+/* The origins say where a list's files came from. */
 typedef struct
 {
-  GPtrArray *addresses;  /* Of its sources. */
-  GPtrArray *selections; /* A WeirSelection for each. */
-  GPtrArray *urls;       /* The first few that came from no source. */
-  gboolean has_more;     /* There are more, or some have a name, a checksum or a mirror. */
+  GPtrArray *addresses;  /* (owned) Holds the address of each source. */
+  GPtrArray *selections; /* (owned) Holds a WeirSelection for each source. */
+  GPtrArray *urls;       /* (owned) Holds the first few URLs that came from no source. */
+  gboolean has_more;     /* There are more URLs, or some have a name, a checksum or a mirror. */
 } WeirOrigins;
 
 void weir_failure_group_free (WeirFailureGroup *group);

@@ -4,15 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* Who put a URL's origin in Weir's way. */
+/* A WeirNamer says who told Weir of a URL's origin. */
 typedef enum
 {
-  WEIR_NAMED_BY_USER,     /* The user's list has it, or it is the origin of the user's source. */
-  WEIR_NAMED_BY_REDIRECT, /* A redirect from a URL that the user named. */
-  WEIR_NAMED_BY_PAGE,     /* A server's page or listing, or a list's mirror of another link. */
+  WEIR_NAMED_BY_USER,     /* The origin is in the user's list, or is that of the user's source. */
+  WEIR_NAMED_BY_REDIRECT, /* A URL that the user named redirected to the origin. */
+  WEIR_NAMED_BY_PAGE,     /* A web page, a listing or a list's mirror named the origin. */
 } WeirNamer;
 
-/* How Weir came by a URL, which decides what credentials may go to it. */
+/* The provenance says how Weir came by a URL, which decides what credentials may go to that URL. */
 typedef struct
 {
   WeirNamer named_by;

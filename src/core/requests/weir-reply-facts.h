@@ -4,16 +4,16 @@
 
 G_BEGIN_DECLS
 
-/* Where a reply's body belongs in the file. */
+/* A WeirFit says where a reply's body belongs in the file. */
 typedef enum
 {
   WEIR_FIT_FROM_START,
-  WEIR_FIT_CONTINUES, /* At the offset that was asked for, and of the same version. */
-  WEIR_FIT_DOUBTFUL,  /* It claims to be whole, but could be the rest of the file, unmarked. */
+  WEIR_FIT_CONTINUES, /* The body starts at the requested offset, and is of the same version. */
+  WEIR_FIT_DOUBTFUL,  /* The body claims to be whole, but could be only the rest of the file. */
   WEIR_FIT_NOWHERE,
 } WeirFit;
 
-/* How the server says that it has compressed the body. */
+/* A WeirCoding is the compression that the server says it has applied to the body. */
 typedef enum
 {
   WEIR_CODING_NONE,
@@ -22,45 +22,50 @@ typedef enum
   WEIR_CODING_OTHER,
 } WeirCoding;
 
-/* What a server said before the body, whatever the protocol. Every pointer is owned and nullable,
- * and none of the text is trusted. */
+/* These facts are what a server said before the body, whatever the protocol. None of the text is
+ * trusted. */
 typedef struct
 {
   guint status;
-  GError *failure;    /* Why there is no file in it. The code says what to do next. */
-  gint64 retry_after; /* Microseconds, or -1. */
+  GError *failure;    /* (owned) (nullable) The error says why the reply holds no file. */
+  gint64 retry_after; /* The server asks for a wait of this many microseconds, or -1. */
   WeirAllowance allowance;
-  char *login_origin; /* Who asks for a password, if one would do. */
-  char *explanation;  /* The start of what the server says about the failure, in any markup. */
-  gint64 now;         /* The server's time in seconds. */
-  GPtrArray *secrets; /* What the request carried that the server may quote; see weir-secrets.h. */
+  char *login_origin; /* (owned) (nullable) This origin asks for a password. */
+  /* (owned) (nullable) This is the start of the server's text about the failure, in any markup. */
+  char *explanation;
+  gint64 now; /* This is the server's time in seconds. */
+  /* (owned) (nullable) The request carried these secrets; see weir-secrets.h. */
+  GPtrArray *secrets;
 
   WeirFit fit;
-  gint64 length;      /* Of the whole file, or -1. */
-  gboolean unframed;  /* Only the close of the connection marks the end. */
-  gboolean in_pieces; /* The protocol has pieces, and the server has not said that it has none. */
-  char *validator;
-  gint64 time; /* When the file was last changed, in seconds; or -1. */
-  char *digest;
-  gboolean is_unchanged; /* It is the version that a probe or a piece has named. */
+  gint64 length;     /* The whole file has this length, or -1. */
+  gboolean unframed; /* Only the close of the connection marks the end. */
+  /* The protocol can fetch pieces, and the server has not said that it refuses them. */
+  gboolean in_pieces;
+  char *validator; /* (owned) (nullable) */
+  gint64 time;     /* The file was last changed at this time in seconds, or -1. */
+  char *digest;    /* (owned) (nullable) */
+  /* The server still has the version that a metadata request or a request for a piece named. */
+  gboolean is_unchanged;
 
-  char *suggested_name;
-  char *content_type; /* With any parameters. */
+  char *suggested_name; /* (owned) (nullable) */
+  char *content_type;   /* (owned) (nullable) The type includes any parameters. */
   WeirCoding coding;
-  char *coding_name;
+  char *coding_name;   /* (owned) (nullable) */
   gboolean negotiated; /* The server compresses for some clients and not for others. */
 
-  char *links;  /* As in a Link header. */
-  char *commit; /* Of the repository that it is from. */
+  char *links;  /* (owned) (nullable) The links have the form of a Link header. */
+  char *commit; /* (owned) (nullable) The file comes from this commit of a repository. */
 
-  char *final_url; /* Where redirects led, without any login. */
+  char *final_url; /* (owned) (nullable) Redirects led to this URL, which has no login in it. */
   gboolean insecure;
 } WeirReplyFacts;
 
-/* The type of an FTP folder that was listed with MLSD. Any other came from LIST. */
+/* An FTP folder that was listed with MLSD has this content type. Any other listing came from
+ * LIST. */
 #define WEIR_TYPE_OF_MLSD "text/x-ftp-mlsd"
 
-/* A reply that says nothing. */
+/* These are the facts of a reply that says nothing. */
 #define WEIR_REPLY_FACTS_INIT ((WeirReplyFacts){ .retry_after = -1, .length = -1, .time = -1 })
 
 void weir_reply_facts_clear (WeirReplyFacts *facts);

@@ -57,7 +57,7 @@ weir_secrets_add_query (GPtrArray **secrets, const char *query)
     }
 }
 
-/* How many bytes at the start of @text give @secret away; or 0. */
+/* Returns how many bytes at the start of @text give @secret away, or 0. */
 static gsize
 measure_leak (const char *text, const char *secret)
 {

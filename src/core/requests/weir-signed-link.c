@@ -4,16 +4,17 @@
 
 #include "weir-file-name.h"
 
-/* Later than this, a number is in milliseconds. */
+/* A time that is larger than this is in milliseconds. */
 #define LAST_SECOND G_GINT64_CONSTANT (99999999999)
 #define FIRST_SECOND 1000000000
 
-/* A query that has both marks is signed in this way. Names stand between spaces. */
+/* Each row is one way to sign a link. It applies to a query that has both of its marks. The
+ * names of its signing parameters stand between spaces. */
 static const struct
 {
   const char *marks[2];
   const char *names;
-  gboolean needs_file_name; /* Otherwise the token may be all that tells files apart. */
+  gboolean needs_file_name; /* Without a file name, the token may be all that tells files apart. */
 } schemes[] = {
   { .marks = { "X-Amz-Signature", "X-Amz-Signature" },
     .names = " X-Amz-Signature X-Amz-Algorithm X-Amz-Credential X-Amz-Date X-Amz-Expires"
@@ -34,7 +35,7 @@ static const struct
   { { "signature", "signature" }, " signature expires expiry exp ", TRUE },
 };
 
-/* Where the value of the parameter @name starts, or NULL. */
+/* Returns where the value of the parameter @name starts, or NULL. */
 static const char *
 find_value (const char *url, const char *name)
 {
@@ -47,7 +48,7 @@ find_value (const char *url, const char *name)
   return NULL;
 }
 
-/* The names of the parameters that sign @url, or NULL. */
+/* Returns the names of the parameters that sign @url, or NULL. */
 static const char *
 find_signing_names (const char *url)
 {
@@ -119,7 +120,8 @@ dup_value (const char *url, const char *name)
   return value != NULL ? g_uri_unescape_segment (value, value + strcspn (value, "&#"), NULL) : NULL;
 }
 
-/* Unix time, or ISO 8601 to the second, the minute or the day; else -1. */
+/* Reads the parameter @name as Unix time, or as ISO 8601 to the second, the minute or the day.
+ * Returns -1 if it is neither. */
 static gint64
 get_time (const char *url, const char *name)
 {
@@ -152,7 +154,7 @@ get_end_of_span (const char *url, const char *start_name, const char *span_name)
   return start >= 0 ? start + (gint64) MIN (g_ascii_strtoull (span, NULL, 10), G_MAXINT32) : -1;
 }
 
-/* CloudFront's is JSON, in a Base64 of its own. */
+/* A CloudFront policy is JSON, encoded in CloudFront's own variant of Base64. */
 static gint64
 get_end_of_policy (const char *url)
 {

@@ -24,14 +24,14 @@ get_usual_port (const WeirUrl *url)
   return schemes[i].port;
 }
 
-/* Where each part of a URL starts. A missing part is empty. */
+/* Each member points to where that part of a URL starts. A missing part is empty. */
 typedef struct
 {
-  const char *login;
-  const char *host;
-  const char *path;
-  const char *query;
-  const char *fragment;
+  const char *login;    /* (unowned) */
+  const char *host;     /* (unowned) */
+  const char *path;     /* (unowned) */
+  const char *query;    /* (unowned) */
+  const char *fragment; /* (unowned) */
 } Parts;
 
 static Parts
@@ -434,7 +434,8 @@ weir_url_hash (const char *text)
 {
   guint64 hash = G_GUINT64_CONSTANT (0xcbf29ce484222325);
 
-  /* FNV-1a, then a final mix, because FNV alone leaves the last bytes out of the high bits. */
+  /* The hash is FNV-1a with a final mix, because FNV alone leaves the last bytes out of the high
+   * bits. */
   for (const guchar *p = (const guchar *) text; *p != '\0'; p++)
     hash = (hash ^ *p) * G_GUINT64_CONSTANT (0x100000001b3);
   hash = (hash ^ (hash >> 32)) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);

@@ -11,13 +11,14 @@ G_BEGIN_DECLS
 typedef struct
 {
   gboolean https;
-  const char *scheme; /* Static, in lower case. */
-  char *user;         /* Unescaped; NULL when the URL has no login. */
-  char *password;     /* Unescaped; nullable. */
-  char *host;         /* Lower-case ASCII; an IPv6 address has no brackets. */
-  int port;           /* The scheme's own when none was given. */
-  char *path;         /* Starts with a slash. Only what HTTP cannot carry is escaped. */
-  char *query;        /* Without the question mark, escaped like the path; nullable. */
+  const char *scheme; /* (unowned) The scheme is static, and in lower case. */
+  char *user;         /* (owned) (nullable) The user name is unescaped. */
+  char *password;     /* (owned) (nullable) The password is unescaped. */
+  char *host;         /* (owned) The host is lower-case ASCII. An IPv6 address has no brackets. */
+  int port;           /* The port is the scheme's default if none was given. */
+  char *path; /* (owned) The path starts with a slash. Only what HTTP cannot carry is escaped. */
+  /* (owned) (nullable) The query has no question mark, and is escaped like the path. */
+  char *query;
 } WeirUrl;
 
 /* Fails with WEIR_ERROR_FAILED and the cause in plain words. */
@@ -25,41 +26,43 @@ WeirUrl *weir_url_parse (const char *text, GError **error);
 gboolean weir_url_check (const char *text, GError **error);
 void weir_url_free (WeirUrl *url);
 
-/* "host", or "host:port" on an unusual port: the unit of fairness and politeness. */
+/* Returns "host", or "host:port" on an unusual port. Limits and rests apply to each authority. */
 char *weir_url_dup_authority (const WeirUrl *url);
-/* The authority of the URL in @text, or an empty string if that is not a valid URL. */
+/* Returns the authority of the URL in @text, or an empty string if that is not a valid URL. */
 char *weir_url_dup_host (const char *text);
-/* "https://host[:port]": the unit that credentials belong to. */
+/* Returns "https://host[:port]". Credentials belong to an origin. */
 char *weir_url_dup_origin (const WeirUrl *url);
-/* FALSE unless both are valid, or the very same text. */
+/* Returns TRUE if the two texts are equal, or are valid URLs with the same origin. */
 gboolean weir_url_is_same_origin (const char *text, const char *other);
 
-/* "https://doi.org/10.…" for a @text that is "10.…" or "doi:10.…"; else NULL. */
+/* Returns "https://doi.org/10.…" for a @text that is "10.…" or "doi:10.…", and otherwise NULL. */
 char *weir_url_dup_for_doi (const char *text);
 
 gboolean weir_url_is_ftp (const char *text);
-/* Whether the scheme is https or ftps. */
+/* Returns whether the scheme is https or ftps. */
 gboolean weir_url_is_encrypted (const char *text);
 
-/* The server that the environment's @variable names, or else @usual; without a last slash. */
+/* Returns the server that the environment @variable names, without a last slash, or else @usual. */
 char *weir_url_dup_endpoint (const char *variable, const char *usual);
 
 gboolean weir_url_is_loopback (const WeirUrl *url);
 
-/* The length of the scheme if @text starts with "scheme://", else 0. */
+/* Returns the length of the scheme if @text starts with "scheme://", else 0. */
 gsize weir_url_scheme_length (const char *text);
 /* Resolves @reference against @base as RFC 3986 does, but leaves every escape as it is. */
 char *weir_url_resolve (const char *base, const char *reference);
-/* The absolute @text without "." and ".." in its path. */
+/* Returns the absolute @text without "." and ".." in its path. */
 char *weir_url_remove_dots (const char *text);
-/* @text as it may be shown: the password masked and control characters replaced. */
+/* Returns @text as it may be shown, with the password masked and control characters replaced. */
 char *weir_url_redact (const char *text);
-/* The same, with every value in its query masked too, since any may be a token or a signature. */
+/* Redacts @text, and also masks every value in its query, since any may be a token or a
+ * signature. */
 char *weir_url_mask_secrets (const char *text);
 
-/* @text without its "user:password@". */
+/* Returns @text without its "user:password@". */
 char *weir_url_strip_login (const char *text);
-/* The same on every machine and in every release: shards and stored queues depend on it. */
+/* Returns a hash that is the same on every machine and in every release, because shards and
+ * stored queues depend on it. */
 guint64 weir_url_hash (const char *text);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirUrl, weir_url_free)

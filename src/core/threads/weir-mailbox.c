@@ -3,16 +3,16 @@
 typedef struct
 {
   WeirCall call;
-  gpointer data;
+  gpointer data; /* (unowned) */
 } Letter;
 
 struct _WeirMailbox
 {
   GSource source;
-  int n_expected; /* Atomic. */
+  int n_expected; /* This count is atomic. */
   Letter when_idle;
   GMutex lock;
-  GArray *letters; /* Letter; owned, under the lock. */
+  GArray *letters; /* (owned) Holds Letter. The lock guards the array. */
 };
 
 static gboolean

@@ -18,7 +18,7 @@ void weir_mailbox_post (WeirMailbox *mailbox, WeirCall call, gpointer data);
 
 /* Counts work on other threads that will post a call: 1 when it begins, and -1 from that call. */
 void weir_mailbox_expect (WeirMailbox *mailbox, int change);
-/* Whether such work is under way, or a call is waiting. */
+/* Returns whether work that weir_mailbox_expect() counted is under way, or a call is waiting. */
 gboolean weir_mailbox_is_busy (WeirMailbox *mailbox);
 /* Runs @call once, as soon as the mailbox is not busy. Use it only on the mailbox's own thread. */
 void weir_mailbox_call_when_idle (WeirMailbox *mailbox, WeirCall call, gpointer data);

@@ -10,16 +10,16 @@ struct _WeirWorker
 
   GMutex lock;
   GCond thread_left;
-  GQueue tasks; /* (owned) Task */
+  GQueue tasks; /* Holds Task, and owns each. */
   guint n_threads;
 };
 
 typedef struct
 {
-  WeirMailbox *home;
+  WeirMailbox *home; /* (unowned) */
   WeirCall work;
   WeirCall done;
-  gpointer data;
+  gpointer data; /* (unowned) */
 } Task;
 
 static void
