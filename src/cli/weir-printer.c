@@ -237,7 +237,7 @@ weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
   struct winsize size = { 0 };
   gboolean verifies = progress->is_verifying;
   guint64 filled;
-  glong room;
+  glong width;
 
   for (guint i = 0; i < progress->waits->len; i++)
     tell_wait (printer, &g_array_index (progress->waits, WeirWait, i));
@@ -255,9 +255,9 @@ weir_printer_draw_progress (WeirPrinter *printer, const WeirProgress *progress)
 
   /* A line that wraps could not be erased. */
   ioctl (fileno (printer->terminal), TIOCGWINSZ, &size);
-  room = (size.ws_col > 0 ? size.ws_col : 80) - 1;
-  if (g_utf8_strlen (line->str, -1) > room)
-    g_string_truncate (line, g_utf8_offset_to_pointer (line->str, room) - line->str);
+  width = (size.ws_col > 0 ? size.ws_col : 80) - 1;
+  if (g_utf8_strlen (line->str, -1) > width)
+    g_string_truncate (line, g_utf8_offset_to_pointer (line->str, width) - line->str);
 
   fprintf (printer->terminal, ERASE_LINE "%s", line->str);
   fflush (printer->terminal);

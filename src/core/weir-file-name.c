@@ -89,12 +89,12 @@ is_device (const char *name)
   return *rest == '\0' || *rest == '.';
 }
 
-/* Puts @insert before the extension, and cuts the stem until all of it fits in @room bytes. */
+/* Puts @insert before the extension, and cuts the stem until all of it fits in @max_bytes bytes. */
 static char *
-fit (const char *base, const char *insert, gsize room)
+fit (const char *base, const char *insert, gsize max_bytes)
 {
   const char *extension = find_extension (base);
-  gsize stem = MIN ((gsize) (extension - base), room - strlen (insert) - strlen (extension));
+  gsize stem = MIN ((gsize) (extension - base), max_bytes - strlen (insert) - strlen (extension));
   GString *name;
 
   while ((base[stem] & 0xc0) == 0x80)
@@ -108,7 +108,7 @@ fit (const char *base, const char *insert, gsize room)
 
 /* Returns one safe file or folder name, or NULL if nothing is left of @text. */
 static char *
-make_safe_keeping (const char *text, gsize room, gboolean dots)
+make_safe_keeping (const char *text, gsize max_bytes, gboolean dots)
 {
   g_autofree char *valid = g_utf8_make_valid (text + strspn (text, dots ? " " : ". "), -1);
   g_autoptr (GString) safe = g_string_new (NULL);
@@ -125,17 +125,17 @@ make_safe_keeping (const char *text, gsize room, gboolean dots)
   if (safe->len == 0)
     return NULL;
 
-  name = fit (safe->str, "", room);
+  name = fit (safe->str, "", max_bytes);
   if (!is_device (name))
     return g_steal_pointer (&name);
   g_string_prepend_c (safe, '_');
-  return fit (safe->str, "", room);
+  return fit (safe->str, "", max_bytes);
 }
 
 static char *
-make_safe (const char *text, gsize room)
+make_safe (const char *text, gsize max_bytes)
 {
-  return make_safe_keeping (text, room, FALSE);
+  return make_safe_keeping (text, max_bytes, FALSE);
 }
 
 /* An escaped slash or NUL would change the path's shape, so it becomes an underscore. */
@@ -202,14 +202,14 @@ is_damaged_form_of (const char *damaged, const char *name)
 }
 
 static char *
-name_from_suggestion (const char *suggested, const char *url_path, gsize room)
+name_from_suggestion (const char *suggested, const char *url_path, gsize max_bytes)
 {
   g_autofree char *given = g_strdelimit (g_strdup (suggested), "\\", '/');
   const char *base = weir_file_name_get_base (given);
 
   if (url_path != NULL && is_damaged_form_of (base, weir_file_name_get_base (url_path)))
     base = weir_file_name_get_base (url_path);
-  return make_safe (base, room);
+  return make_safe (base, max_bytes);
 }
 
 static gboolean
@@ -219,17 +219,17 @@ has_extension (const char *base)
 }
 
 static char *
-name_from_urls (const char *url_path, const char *final_url, gsize room)
+name_from_urls (const char *url_path, const char *final_url, gsize max_bytes)
 {
   g_autofree char *given =
-      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), room) : NULL;
+      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), max_bytes) : NULL;
   g_autofree char *final_path = NULL;
   g_autofree char *final = NULL;
 
   if (final_url != NULL && (given == NULL || !weir_file_name_is_data_file (given)))
     final_path = weir_file_name_dup_url_path (final_url);
   if (final_path != NULL)
-    final = make_safe (weir_file_name_get_base (final_path), room);
+    final = make_safe (weir_file_name_get_base (final_path), max_bytes);
   if (has_extension (final) && (!has_extension (given) || weir_file_name_is_data_file (final)))
     return g_steal_pointer (&final);
   return given != NULL ? g_steal_pointer (&given) : g_strdup (DEFAULT_NAME);
@@ -238,7 +238,7 @@ name_from_urls (const char *url_path, const char *final_url, gsize room)
 char *
 weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
 {
-  gsize room = MAX_NAME_BYTES - strlen (suffix);
+  gsize max_bytes = MAX_NAME_BYTES - strlen (suffix);
   g_autofree char *url_path = weir_file_name_dup_url_path (hints->url);
   g_autofree char *base = NULL;
   GString *name = g_string_new (NULL);
@@ -249,16 +249,16 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
           g_strdelimit (g_strdup (hints->listed_name), "\\", hints->keep_dots ? '_' : '/');
 
       append_folders (name, listed, hints->keep_dots);
-      base = make_safe_keeping (weir_file_name_get_base (listed), room,
+      base = make_safe_keeping (weir_file_name_get_base (listed), max_bytes,
                                 hints->keep_dots && name->len > 0);
     }
   if (hints->keep_paths && name->len == 0 && url_path != NULL)
     append_folders (name, url_path, FALSE);
 
   if (base == NULL && hints->suggested_name != NULL)
-    base = name_from_suggestion (hints->suggested_name, url_path, room);
+    base = name_from_suggestion (hints->suggested_name, url_path, max_bytes);
   if (base == NULL)
-    base = name_from_urls (url_path, hints->final_url, room);
+    base = name_from_urls (url_path, hints->final_url, max_bytes);
   return g_string_free (g_string_append (name, base), FALSE);
 }
 

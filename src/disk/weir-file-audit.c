@@ -27,12 +27,12 @@ static int
 read_file (const WeirFile *file, Sums *sums, GCancellable *cancellable)
 {
   g_autofree char *path = weir_file_dup_path (file);
-  gsize room = CLAMP (file->saved.size + 1, 1, READ_SIZE);
-  g_autofree guint8 *buffer = g_malloc (room);
+  gsize buffer_size = CLAMP (file->saved.size + 1, 1, READ_SIZE);
+  g_autofree guint8 *buffer = g_malloc (buffer_size);
   g_auto (WeirFd) fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   gssize size = -1;
 
-  while (fd >= 0 && sums->size <= file->saved.size && (size = read (fd, buffer, room)) > 0 &&
+  while (fd >= 0 && sums->size <= file->saved.size && (size = read (fd, buffer, buffer_size)) > 0 &&
          !g_cancellable_is_cancelled (cancellable))
     {
       sums->size += size;

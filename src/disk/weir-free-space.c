@@ -17,27 +17,27 @@ static gint64 all_promised;
 gint64
 weir_free_space_promise (int fd, const char *folder, gint64 bytes, GError **error)
 {
-  gint64 room = bytes >= SMALL_FILE ? weir_file_system_get_free_space (fd) : G_MAXINT64;
+  gint64 free_space = bytes >= SMALL_FILE ? weir_file_system_get_free_space (fd) : G_MAXINT64;
   g_autofree char *needed = NULL;
   g_autofree char *left = NULL;
 
-  if (room == G_MAXINT64)
+  if (free_space == G_MAXINT64)
     return 0;
-  if (room < SMALL_FILE)
+  if (free_space < SMALL_FILE)
     {
       weir_file_system_set_error (error, ENOSPC, folder);
       return 0;
     }
 
   g_mutex_lock (&lock);
-  room -= all_promised;
-  all_promised += bytes <= room ? bytes : 0;
+  free_space -= all_promised;
+  all_promised += bytes <= free_space ? bytes : 0;
   g_mutex_unlock (&lock);
-  if (bytes <= room)
+  if (bytes <= free_space)
     return bytes;
 
   needed = g_format_size (bytes);
-  left = g_format_size (MAX (room, 0));
+  left = g_format_size (MAX (free_space, 0));
   g_set_error (error, WEIR_ERROR, WEIR_ERROR_TOO_LARGE,
                _ ("too large: it needs %s, and the disk has room for %s"), needed, left);
   return 0;

@@ -40,9 +40,9 @@ weir_pacing_get_allowance (const WeirPacing *pacing, gint64 now)
 }
 
 void
-weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now)
+weir_pacing_note_served (WeirPacing *pacing, gboolean is_check, gint64 now)
 {
-  pacing->file_served |= !probe;
+  pacing->file_served |= !is_check;
   if (pacing->served++ == 0 && pacing->refused != 0)
     pacing->cost = now - pacing->refused;
 

@@ -34,7 +34,7 @@ void weir_pacing_note_allowance (WeirPacing *pacing,
 /* Returns how many requests may be under way. A result of 0 holds until .resets. */
 guint weir_pacing_get_allowance (const WeirPacing *pacing, gint64 now);
 
-void weir_pacing_note_served (WeirPacing *pacing, gboolean probe, gint64 now);
+void weir_pacing_note_served (WeirPacing *pacing, gboolean is_check, gint64 now);
 
 /* Call this for a request that was refused although no other was under way, so that running
  * fewer cannot help. */

@@ -44,14 +44,14 @@ weir_patience_is_down (const WeirPatience *self)
 WeirAsk
 weir_patience_get_ask (const WeirPatience *self)
 {
-  gboolean in_turn =
+  gboolean alternates =
       !self->known_file_works && self->rounds > ROUNDS_OF_KNOWN_FILE && self->rounds % 2 == 0;
 
   if (self->phase == WEIR_HOST_TRUSTED)
     return WEIR_ASK_FILES;
   if (self->phase == WEIR_HOST_CHECK_HELD)
     return WEIR_ASK_HELD_FAILURE;
-  return self->phase == WEIR_HOST_DOWN && (self->known_file_misleads || in_turn)
+  return self->phase == WEIR_HOST_DOWN && (self->known_file_misleads || alternates)
              ? WEIR_ASK_ANY_FILE
              : WEIR_ASK_KNOWN_FILE;
 }

@@ -11,9 +11,9 @@ struct _WeirDatabase
   /* These members form a ticket lock, which serves threads in order. A plain mutex would let a
    * long import shut the downloads out. */
   GMutex mutex;
-  GCond turn_passed;
+  GCond ticket_served;
   guint next_ticket;
-  guint turn;
+  guint served_ticket;
 };
 
 static void
@@ -30,7 +30,7 @@ weir_database_new (sqlite3 *connection)
   database->connection = connection;
   database->statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement);
   g_mutex_init (&database->mutex);
-  g_cond_init (&database->turn_passed);
+  g_cond_init (&database->ticket_served);
   return database;
 }
 
@@ -40,7 +40,7 @@ weir_database_free (WeirDatabase *database)
   g_hash_table_unref (database->statements);
   sqlite3_close (database->connection);
   g_mutex_clear (&database->mutex);
-  g_cond_clear (&database->turn_passed);
+  g_cond_clear (&database->ticket_served);
   g_free (database);
 }
 
@@ -51,8 +51,8 @@ weir_database_begin (WeirDatabase *database)
 
   g_mutex_lock (&database->mutex);
   ticket = database->next_ticket++;
-  while (database->turn != ticket)
-    g_cond_wait (&database->turn_passed, &database->mutex);
+  while (database->served_ticket != ticket)
+    g_cond_wait (&database->ticket_served, &database->mutex);
   g_mutex_unlock (&database->mutex);
   weir_database_run (database, "BEGIN", NULL);
 }
@@ -61,8 +61,8 @@ void
 weir_database_unlock (WeirDatabase *database)
 {
   g_mutex_lock (&database->mutex);
-  if (++database->turn != database->next_ticket)
-    g_cond_broadcast (&database->turn_passed);
+  if (++database->served_ticket != database->next_ticket)
+    g_cond_broadcast (&database->ticket_served);
   g_mutex_unlock (&database->mutex);
 }
 

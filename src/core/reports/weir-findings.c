@@ -27,7 +27,7 @@ char *
 weir_sizes_describe (const WeirSizes *sizes)
 {
   g_autofree char *size = weir_sizes_format (sizes, sizes->bytes);
-  g_autofree char *room = g_format_size (MAX (sizes->free_space, 0));
+  g_autofree char *free_space = g_format_size (MAX (sizes->free_space, 0));
   GString *text = g_string_new (NULL);
 
   g_string_printf (text, ngettext ("%'u file to fetch, %s", "%'u files to fetch, %s", sizes->files),
@@ -39,7 +39,7 @@ weir_sizes_describe (const WeirSizes *sizes)
       g_string_printf (text,
                        weir_sizes_fit (sizes) ? _ ("%s · %s free")
                                               : _ ("%s · will not fit in the %s free"),
-                       start, room);
+                       start, free_space);
     }
   return g_string_free (text, FALSE);
 }
