@@ -108,7 +108,7 @@ fit (const char *base, const char *insert, gsize max_bytes)
 
 /* Returns one safe file or folder name, or NULL if nothing is left of @text. */
 static char *
-make_safe_keeping (const char *text, gsize max_bytes, gboolean dots)
+make_safe (const char *text, gsize max_bytes, gboolean dots)
 {
   g_autofree char *valid = g_utf8_make_valid (text + strspn (text, dots ? " " : ". "), -1);
   g_autoptr (GString) safe = g_string_new (NULL);
@@ -130,12 +130,6 @@ make_safe_keeping (const char *text, gsize max_bytes, gboolean dots)
     return g_steal_pointer (&name);
   g_string_prepend_c (safe, '_');
   return fit (safe->str, "", max_bytes);
-}
-
-static char *
-make_safe (const char *text, gsize max_bytes)
-{
-  return make_safe_keeping (text, max_bytes, FALSE);
 }
 
 /* An escaped slash or NUL would change the path's shape, so it becomes an underscore. */
@@ -178,8 +172,7 @@ append_folders (GString *name, const char *path, gboolean keep_dots)
 
   for (gsize i = 0; parts[i] != NULL; i++)
     {
-      g_autofree char *safe =
-          make_safe_keeping (parts[i], MAX_NAME_BYTES, keep_dots && name->len > 0);
+      g_autofree char *safe = make_safe (parts[i], MAX_NAME_BYTES, keep_dots && name->len > 0);
 
       if (safe != NULL && name->len + strlen (safe) < MAX_FOLDER_BYTES)
         g_string_append_c (g_string_append (name, safe), '/');
@@ -209,7 +202,7 @@ name_from_suggestion (const char *suggested, const char *url_path, gsize max_byt
 
   if (url_path != NULL && is_damaged_form_of (base, weir_file_name_get_base (url_path)))
     base = weir_file_name_get_base (url_path);
-  return make_safe (base, max_bytes);
+  return make_safe (base, max_bytes, FALSE);
 }
 
 static gboolean
@@ -222,14 +215,14 @@ static char *
 name_from_urls (const char *url_path, const char *final_url, gsize max_bytes)
 {
   g_autofree char *given =
-      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), max_bytes) : NULL;
+      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), max_bytes, FALSE) : NULL;
   g_autofree char *final_path = NULL;
   g_autofree char *final = NULL;
 
   if (final_url != NULL && (given == NULL || !weir_file_name_is_data_file (given)))
     final_path = weir_file_name_dup_url_path (final_url);
   if (final_path != NULL)
-    final = make_safe (weir_file_name_get_base (final_path), max_bytes);
+    final = make_safe (weir_file_name_get_base (final_path), max_bytes, FALSE);
   if (has_extension (final) && (!has_extension (given) || weir_file_name_is_data_file (final)))
     return g_steal_pointer (&final);
   return given != NULL ? g_steal_pointer (&given) : g_strdup (DEFAULT_NAME);
@@ -249,8 +242,8 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
           g_strdelimit (g_strdup (hints->listed_name), "\\", hints->keep_dots ? '_' : '/');
 
       append_folders (name, listed, hints->keep_dots);
-      base = make_safe_keeping (weir_file_name_get_base (listed), max_bytes,
-                                hints->keep_dots && name->len > 0);
+      base = make_safe (weir_file_name_get_base (listed), max_bytes,
+                        hints->keep_dots && name->len > 0);
     }
   if (hints->keep_paths && name->len == 0 && url_path != NULL)
     append_folders (name, url_path, FALSE);

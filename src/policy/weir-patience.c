@@ -206,16 +206,13 @@ decide_on_known_file (WeirPatience *self, WeirAnswer answer, const WeirPatienceF
 WeirRuling
 weir_patience_decide (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *facts)
 {
-  switch (weir_patience_get_ask (self))
-    {
-    case WEIR_ASK_KNOWN_FILE:
-      return decide_on_known_file (self, answer, facts);
-    case WEIR_ASK_HELD_FAILURE:
-      return decide_on_held_failure (self, answer, facts);
-    case WEIR_ASK_ANY_FILE:
-      return decide_on_any_file (self, answer, facts);
-    case WEIR_ASK_FILES:
-    default:
-      return (WeirRuling){ .verdict = WEIR_VERDICT_NONE };
-    }
+  WeirAsk ask = weir_patience_get_ask (self);
+
+  if (ask == WEIR_ASK_KNOWN_FILE)
+    return decide_on_known_file (self, answer, facts);
+  if (ask == WEIR_ASK_HELD_FAILURE)
+    return decide_on_held_failure (self, answer, facts);
+  if (ask == WEIR_ASK_ANY_FILE)
+    return decide_on_any_file (self, answer, facts);
+  return (WeirRuling){ .verdict = WEIR_VERDICT_NONE };
 }

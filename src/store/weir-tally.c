@@ -72,23 +72,18 @@ weir_tally_roll_back (WeirTally *tally)
 WeirCounts
 weir_tally_get_counts (WeirTally *tally)
 {
-  WeirCounts counts;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&tally->lock);
 
-  g_mutex_lock (&tally->lock);
-  counts = tally->counts;
-  g_mutex_unlock (&tally->lock);
-  return counts;
+  return tally->counts;
 }
 
 GArray *
 weir_tally_take_moves (WeirTally *tally, WeirCounts *counts)
 {
-  GArray *moves;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&tally->lock);
+  GArray *moves = tally->moves;
 
-  g_mutex_lock (&tally->lock);
   *counts = tally->counts;
-  moves = tally->moves;
   tally->moves = weir_spans_new ();
-  g_mutex_unlock (&tally->lock);
   return moves;
 }
