@@ -5,25 +5,25 @@
 
 typedef struct
 {
-  WeirTargetFile *target;
+  WeirTargetFile *target; /* (unowned) */
   WeirCall done;
-  gpointer user_data;
-  WeirDisk *disk;
+  gpointer user_data; /* (unowned) */
+  WeirDisk *disk;     /* (unowned) */
   WeirDiskTask task;
 } Work;
 
 struct _WeirDisk
 {
-  WeirNameRegistry *registry; /* Borrowed. */
-  WeirMailbox *home;          /* Borrowed. */
-  WeirWorker *writer;         /* Owned, as are the next three. */
-  WeirWorker *streamer;
-  WeirWorker *reader;
-  WeirWorker *flusher;
+  WeirNameRegistry *registry; /* (unowned) */
+  WeirMailbox *home;          /* (unowned) */
+  WeirWorker *writer;         /* (owned) */
+  WeirWorker *streamer;       /* (owned) */
+  WeirWorker *reader;         /* (owned) */
+  WeirWorker *flusher;        /* (owned) */
   guint n_flushes;
 
   GMutex lock;
-  GArray *waiting; /* Work; owned, under the lock. */
+  GArray *waiting; /* (owned) Holds Work. The lock guards the array. */
 };
 
 static void run_batch (gpointer data);
@@ -42,7 +42,7 @@ enqueue (WeirDisk *disk, const Work *work)
     weir_worker_push (disk->writer, run_batch, NULL, disk);
 }
 
-/* One flush of each folder and one of the queue serve every placement that needs them. */
+/* One flush of each folder and one of the queue serve every target file that needs them. */
 static gboolean
 flush_stage (WeirDisk *disk, GPtrArray *targets, WeirStage stage, GError **error)
 {
@@ -136,17 +136,18 @@ run_batch (gpointer data)
 }
 
 static void
-write_alone (gpointer data)
-{
-  weir_target_file_run_stage (((Work *) data)->target, WEIR_STAGE_WRITE, NULL);
-}
-
-static void
-on_written (gpointer data)
+on_task_done (gpointer data)
 {
   g_autofree Work *work = data;
 
+  work->disk->n_flushes -= work->task == WEIR_DISK_FLUSH;
   work->done (work->user_data);
+}
+
+static void
+write_alone (gpointer data)
+{
+  weir_target_file_run_stage (((Work *) data)->target, WEIR_STAGE_WRITE, NULL);
 }
 
 void
@@ -156,11 +157,11 @@ weir_disk_order (WeirDisk *disk,
                  WeirCall done,
                  gpointer user_data)
 {
-  Work work = { .target = target, .done = done, .user_data = user_data };
+  Work work = { .target = target, .done = done, .user_data = user_data, .disk = disk };
 
   weir_target_file_give_order (target, order);
   if (order->steps == WEIR_STEP_WRITE)
-    weir_worker_push (disk->streamer, write_alone, on_written, g_memdup2 (&work, sizeof work));
+    weir_worker_push (disk->streamer, write_alone, on_task_done, g_memdup2 (&work, sizeof work));
   else
     enqueue (disk, &work);
 }
@@ -176,15 +177,6 @@ run_task (gpointer data)
   Work *work = data;
 
   funcs[work->task](work->target, work->disk->registry);
-}
-
-static void
-on_task_done (gpointer data)
-{
-  g_autofree Work *work = data;
-
-  work->disk->n_flushes -= work->task == WEIR_DISK_FLUSH;
-  work->done (work->user_data);
 }
 
 void

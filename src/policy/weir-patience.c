@@ -8,7 +8,8 @@
 
 #define MOST_HELD 512
 #define LONGEST_HOLD (2 * G_TIME_SPAN_SECOND)
-/* So that checks take no more than a small share of the time. */
+/* Failures are held this many times as long as the last check took, so that checks take only a
+ * small share of the time. */
 #define WAIT_PER_CHECK 30
 #define SHORTEST_PAUSE (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -27,7 +28,7 @@ weir_patience_classify (const GError *error)
       g_error_matches (error, WEIR_ERROR, WEIR_ERROR_BOT_CHECK))
     return WEIR_ANSWER_FORBIDDEN;
 
-  /* A name that has worked in this run has not really ceased to exist. */
+  /* A host name that has worked in this run has not really ceased to exist. */
   return weir_failure_is_temporary (error) ||
                  g_error_matches (error, WEIR_ERROR, WEIR_ERROR_NO_HOST)
              ? WEIR_ANSWER_FAILED
@@ -43,14 +44,14 @@ weir_patience_is_down (const WeirPatience *self)
 WeirAsk
 weir_patience_get_ask (const WeirPatience *self)
 {
-  gboolean in_turn =
+  gboolean alternates =
       !self->known_file_works && self->rounds > ROUNDS_OF_KNOWN_FILE && self->rounds % 2 == 0;
 
   if (self->phase == WEIR_HOST_TRUSTED)
     return WEIR_ASK_FILES;
   if (self->phase == WEIR_HOST_CHECK_HELD)
     return WEIR_ASK_HELD_FAILURE;
-  return self->phase == WEIR_HOST_DOWN && (self->known_file_misleads || in_turn)
+  return self->phase == WEIR_HOST_DOWN && (self->known_file_misleads || alternates)
              ? WEIR_ASK_ANY_FILE
              : WEIR_ASK_KNOWN_FILE;
 }
@@ -205,16 +206,13 @@ decide_on_known_file (WeirPatience *self, WeirAnswer answer, const WeirPatienceF
 WeirRuling
 weir_patience_decide (WeirPatience *self, WeirAnswer answer, const WeirPatienceFacts *facts)
 {
-  switch (weir_patience_get_ask (self))
-    {
-    case WEIR_ASK_KNOWN_FILE:
-      return decide_on_known_file (self, answer, facts);
-    case WEIR_ASK_HELD_FAILURE:
-      return decide_on_held_failure (self, answer, facts);
-    case WEIR_ASK_ANY_FILE:
-      return decide_on_any_file (self, answer, facts);
-    case WEIR_ASK_FILES:
-    default:
-      return (WeirRuling){ .verdict = WEIR_VERDICT_NONE };
-    }
+  WeirAsk ask = weir_patience_get_ask (self);
+
+  if (ask == WEIR_ASK_KNOWN_FILE)
+    return decide_on_known_file (self, answer, facts);
+  if (ask == WEIR_ASK_HELD_FAILURE)
+    return decide_on_held_failure (self, answer, facts);
+  if (ask == WEIR_ASK_ANY_FILE)
+    return decide_on_any_file (self, answer, facts);
+  return (WeirRuling){ .verdict = WEIR_VERDICT_NONE };
 }

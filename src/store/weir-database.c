@@ -4,15 +4,16 @@
 
 struct _WeirDatabase
 {
-  sqlite3 *connection;    /* Owned. */
-  GHashTable *statements; /* SQL literal → owned sqlite3_stmt. */
-  GError *error;          /* Owned: the transaction's first. */
+  sqlite3 *connection;    /* (owned) */
+  GHashTable *statements; /* (owned) Maps an SQL literal to its sqlite3_stmt. */
+  GError *error;          /* (owned) (nullable) This is the first error of the transaction. */
 
-  /* A ticket lock, because a plain mutex would let a long import shut the downloads out. */
+  /* These members form a ticket lock, which serves threads in order. A plain mutex would let a
+   * long import shut the downloads out. */
   GMutex mutex;
-  GCond turn_passed;
+  GCond ticket_served;
   guint next_ticket;
-  guint turn;
+  guint served_ticket;
 };
 
 static void
@@ -29,7 +30,7 @@ weir_database_new (sqlite3 *connection)
   database->connection = connection;
   database->statements = g_hash_table_new_full (NULL, NULL, NULL, finalize_statement);
   g_mutex_init (&database->mutex);
-  g_cond_init (&database->turn_passed);
+  g_cond_init (&database->ticket_served);
   return database;
 }
 
@@ -39,35 +40,30 @@ weir_database_free (WeirDatabase *database)
   g_hash_table_unref (database->statements);
   sqlite3_close (database->connection);
   g_mutex_clear (&database->mutex);
-  g_cond_clear (&database->turn_passed);
+  g_cond_clear (&database->ticket_served);
   g_free (database);
 }
 
 void
-weir_database_lock (WeirDatabase *database)
+weir_database_begin (WeirDatabase *database)
 {
   guint ticket;
 
   g_mutex_lock (&database->mutex);
   ticket = database->next_ticket++;
-  while (database->turn != ticket)
-    g_cond_wait (&database->turn_passed, &database->mutex);
+  while (database->served_ticket != ticket)
+    g_cond_wait (&database->ticket_served, &database->mutex);
   g_mutex_unlock (&database->mutex);
+  weir_database_run (database, "BEGIN", NULL);
 }
 
 void
 weir_database_unlock (WeirDatabase *database)
 {
   g_mutex_lock (&database->mutex);
-  if (++database->turn != database->next_ticket)
-    g_cond_broadcast (&database->turn_passed);
+  if (++database->served_ticket != database->next_ticket)
+    g_cond_broadcast (&database->ticket_served);
   g_mutex_unlock (&database->mutex);
-}
-
-void
-weir_database_begin (WeirDatabase *database)
-{
-  weir_database_run (database, "BEGIN", NULL);
 }
 
 gboolean
@@ -140,6 +136,18 @@ weir_database_run (WeirDatabase *database, const char *sql, const WeirValue *val
 
   sqlite3_reset (statement);
   return value;
+}
+
+char *
+weir_database_dup_text (WeirDatabase *database, const char *sql, const WeirValue *values)
+{
+  sqlite3_stmt *row = weir_database_query (database, sql, values);
+  char *text = weir_database_step (database, row)
+                   ? g_strdup ((const char *) sqlite3_column_text (row, 0))
+                   : NULL;
+
+  sqlite3_reset (row);
+  return text;
 }
 
 gint64

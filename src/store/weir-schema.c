@@ -34,6 +34,15 @@ mark_damaged (const char *path)
 }
 
 GError *
+weir_schema_new_error (const char *path, const char *reason)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  return g_error_new (WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
+                      reason);
+}
+
+GError *
 weir_schema_explain_failure (sqlite3 *connection)
 {
   const char *path = sqlite3_db_filename (connection, "main");
@@ -57,8 +66,7 @@ weir_schema_explain_failure (sqlite3 *connection)
                           _ ("The disk that holds the queue “%s” is full. Free some space."),
                           shown);
     default:
-      return g_error_new (WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-                          sqlite3_errmsg (connection));
+      return weir_schema_new_error (path, sqlite3_errmsg (connection));
     }
 }
 
@@ -79,7 +87,7 @@ execute (sqlite3 *connection, const char *sql, gint64 *number, GError **error)
   return FALSE;
 }
 
-/* Reads only, so that a file that is refused stays as it was. */
+/* This function only reads, so that a file that is refused stays as it was. */
 static gboolean
 check_format (sqlite3 *connection, const char *path, gint64 *format, GError **error)
 {
@@ -164,8 +172,7 @@ create_private (const char *path, GError **error)
           return FALSE;
         }
     }
-  g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-               g_strerror (errno));
+  g_propagate_error (error, weir_schema_new_error (path, g_strerror (errno)));
   return FALSE;
 }
 
@@ -179,10 +186,7 @@ connect_to_queue (const char *path, gint64 *format, GError **error)
                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX,
                        NULL) != SQLITE_OK)
     {
-      g_autofree char *shown = g_filename_display_name (path);
-
-      g_set_error (error, WEIR_ERROR, WEIR_ERROR_DISK, _ ("Cannot use the queue “%s”: %s"), shown,
-                   sqlite3_errmsg (connection));
+      g_propagate_error (error, weir_schema_new_error (path, sqlite3_errmsg (connection)));
       return NULL;
     }
 
@@ -237,7 +241,7 @@ set_aside (const char *path, char **notice, GError **error)
   return TRUE;
 }
 
-/* SQLite takes a file system without locks for a queue in use, or for a bad disk. */
+/* SQLite reports a file system without locks as a queue in use, or as a bad disk. */
 static gboolean
 lacks_locks (const char *path)
 {
@@ -254,7 +258,8 @@ lacks_locks (const char *path)
 sqlite3 *
 weir_schema_open (const char *path, const WeirMigrationWatch *watch, char **notice, GError **error)
 {
-  /* Absolute, so that SQLite takes no name for one of its special ones. */
+  /* The path is made absolute, so that SQLite cannot take it for a special name such as
+   * ":memory:". */
   g_autofree char *file = path != NULL ? g_canonicalize_filename (path, NULL) : g_strdup ("");
   g_autoptr (GError) failure = NULL;
   sqlite3 *connection;

@@ -1,6 +1,6 @@
-/* The last step of the migration from queue format 1. That format kept no CRC of a part file's
- * bytes, and knew the file by its time of birth. Each such file is read once here, and is from then
- * on like any other. */
+/* This is the last step of the migration from queue format 1. That format kept no CRC of a part
+ * file's bytes, and knew the file by its time of birth. Each such file is read once here, and is
+ * from then on like any other. */
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -10,8 +10,8 @@
 
 #define READ_SIZE (256 * 1024)
 
-/* Reads up to @size bytes of the part file into @partial, which is cleared if the file is another.
- */
+/* Reads up to @size bytes of the part file into @partial, which is cleared if the file is not
+ * the recorded one. */
 static void
 read_part (const char *path, gint64 born, gint64 size, WeirPartial *partial)
 {
@@ -45,12 +45,9 @@ weir_store_convert_old_parts (WeirStore *store, const char *part_suffix, gboolea
     return;
   weir_store_read_files (
       store,
-      weir_database_query (
-          store->database,
-          WEIR_SELECT_FILES
-          " WHERE part_claimed AND name NOTNULL AND (part_btime OR part_ranges LIKE 'i%' OR ? = 1)",
-          WEIR_VALUES (WEIR_INT (format))),
-      files);
+      WEIR_SELECT_FILES
+      " WHERE part_claimed AND name NOTNULL AND (part_btime OR part_ranges LIKE 'i%' OR ? = 1)",
+      WEIR_VALUES (WEIR_INT (format)), files);
   for (guint i = 0; i < files->len; i++)
     {
       WeirFile *file = files->pdata[i];
