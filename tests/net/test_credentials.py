@@ -78,7 +78,7 @@ class LinksOnPages(CredentialTest):
         self.assertNotIn("X-Api-Key", run.reasons("Failed")[url])
         self.assertIn("needs a login", run.reasons("Failed")[url])
 
-        self.other.fallback = status(403)
+        self.other.fallback = status(401)
         run = self.weir("-r", self.page(url), "--header", f"X-Api-Key: {TOKEN}", status=1)
         self.assertIn(f"@127.0.0.2:{self.other.port} X-Api-Key", run.reasons("Failed")[url])
 

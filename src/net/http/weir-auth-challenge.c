@@ -66,6 +66,7 @@ weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorize
   GSList *items = soup_header_parse_list (challenges != NULL ? challenges : "Basic");
 
   weir_auth_challenge_clear (challenge);
+  challenge->is_assumed = challenges == NULL;
   for (GSList *item = items; item != NULL; item = item->next)
     if (has_scheme (item->data, "Digest"))
       consider_digest (challenge, item);

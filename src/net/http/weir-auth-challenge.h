@@ -15,8 +15,9 @@ typedef enum
 typedef struct
 {
   WeirScheme scheme;
-  GHashTable *digest; /* (owned) (nullable) These are the parameters of a Digest challenge. */
-  gboolean stale;     /* The password may be right, but its nonce was too old. */
+  GHashTable *digest;  /* (owned) (nullable) These are the parameters of a Digest challenge. */
+  gboolean stale;      /* The password may be right, but its nonce was too old. */
+  gboolean is_assumed; /* The reply named no scheme, so Basic is only a guess. */
 } WeirAuthChallenge;
 
 void weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorized);

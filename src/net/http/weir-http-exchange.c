@@ -193,9 +193,10 @@ static char *
 explain_withholding (const Exchange *exchange)
 {
   WeirRoute route = get_route (exchange);
-  char *about_header =
-      weir_request_headers_explain (&exchange->shared->headers, exchange->hop->url, &route,
-                                    exchange->challenge.scheme != WEIR_SCHEME_NONE);
+  gboolean wants_password =
+      exchange->challenge.scheme != WEIR_SCHEME_NONE && !exchange->challenge.is_assumed;
+  char *about_header = weir_request_headers_explain (&exchange->shared->headers, exchange->hop->url,
+                                                     &route, wants_password);
 
   return about_header != NULL
              ? about_header
