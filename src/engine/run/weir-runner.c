@@ -253,6 +253,7 @@ static void
 stop (WeirRunner *self, WeirEnding ending)
 {
   self->starts_again = FALSE;
+  self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
   if (!is_under_way (self))
     return;
   self->tools.totals.summary.ending = ending;
@@ -328,7 +329,7 @@ on_change (WeirListTools *tools, WeirChange change)
 
   if (change == WEIR_CHANGE_PROGRESS)
     tick_within (self, TICK);
-  else if (change == WEIR_CHANGE_IMPORT_ENDED)
+  else if (change == WEIR_CHANGE_IMPORT_ENDED && self->is_publishing)
     weir_runner_publish (self);
   else if (change == WEIR_CHANGE_LINKS)
     weir_dispatcher_reload_rows (self->dispatcher);
