@@ -69,14 +69,18 @@ static void
 on_alarm (gpointer data)
 {
   WeirFolderWatch *self = data;
-  g_autofree char *message =
-      self->folder != NULL ? weir_folder_watch_describe_hang (self->folder) : NULL;
+  const char *folder = self->tools->options->folder;
 
-  if (message != NULL)
-    self->tools->on_trouble (self->tools, message, 0);
-  if (message != NULL || self->tools->options->folder == NULL)
+  /* A look that hangs on a folder that the user has since left is no reason to pause. */
+  if (self->folder != NULL && g_strcmp0 (self->folder, folder) == 0)
+    {
+      g_autofree char *message = weir_folder_watch_describe_hang (folder);
+
+      self->tools->on_trouble (self->tools, message, 0);
+    }
+  if (self->folder != NULL || folder == NULL)
     return;
-  self->folder = g_strdup (self->tools->options->folder);
+  self->folder = g_strdup (folder);
   /* Asking for free space reaches the drive, where other calls may be answered from a cache. */
   self->bytes = MAX (self->needed_bytes, 1);
   weir_worker_push (self->worker, look, on_looked, self);
