@@ -4,7 +4,6 @@
 
 #include "weir-engine.h"
 
-#include <glib/gstdio.h>
 
 #include "weir-access.h"
 #include "weir-engine-group.h"
@@ -78,6 +77,7 @@ on_closed (gpointer data)
   g_autoptr (GSource) idle = g_idle_source_new ();
 
   g_clear_pointer (&self->group, weir_engine_group_unref);
+  weir_publisher_free (self->given.publisher);
   weir_mailbox_free (self->mailbox);
 
   /* An idle source puts the answer behind the results that the workers have returned. */
@@ -106,7 +106,6 @@ on_store_closed (gpointer data)
 
   weir_worker_free (self->worker);
   weir_worker_free (self->scan_worker);
-  weir_publisher_free (self->given.publisher);
   weir_sites_free (self->given.sites);
   weir_mailbox_free (self->given.home);
   g_rand_free (self->given.random);

@@ -70,11 +70,11 @@ wake_soon (WeirAttempt *self)
 }
 
 WeirAttempt *
-weir_attempt_new (const WeirAttemptKind *kind,
-                  WeirListTools *tools,
-                  const WeirAttemptPlan *plan,
-                  WeirThrottleItem *item,
-                  GTask *task)
+weir_attempt_start (const WeirAttemptKind *kind,
+                    WeirListTools *tools,
+                    const WeirAttemptPlan *plan,
+                    WeirThrottleItem *item,
+                    GTask *task)
 {
   WeirAttempt *self = g_malloc0 (kind->size);
 
@@ -88,15 +88,10 @@ weir_attempt_new (const WeirAttemptKind *kind,
   self->status.length = -1;
   self->started = self->speed.since = weir_list_tools_now (tools);
   weir_result_init (&self->result, plan->file);
-  return self;
-}
-
-void
-weir_attempt_start (WeirAttempt *self)
-{
   self->cancel_handler =
       g_signal_connect_swapped (self->cancellable, "cancelled", G_CALLBACK (wake_soon), self);
-  self->kind->start (self);
+  kind->start (self);
+  return self;
 }
 
 void

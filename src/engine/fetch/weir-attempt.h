@@ -102,13 +102,12 @@ struct _WeirAttempt
 
 /* ---- For the dispatcher ---- */
 
-/* Takes over @task and what @plan owns. Call weir_attempt_start() next. */
-WeirAttempt *weir_attempt_new (const WeirAttemptKind *kind,
-                               WeirListTools *tools,
-                               const WeirAttemptPlan *plan,
-                               WeirThrottleItem *item,
-                               GTask *task);
-void weir_attempt_start (WeirAttempt *self);
+/* The attempt takes over @task and what @plan owns. It never ends from within this call. */
+WeirAttempt *weir_attempt_start (const WeirAttemptKind *kind,
+                                 WeirListTools *tools,
+                                 const WeirAttemptPlan *plan,
+                                 WeirThrottleItem *item,
+                                 GTask *task);
 /* Moves the deadlines after the user has changed the time limits, or the process has stood still
  * for the time @slept. */
 void weir_attempt_review_deadline (WeirAttempt *self, gint64 slept);

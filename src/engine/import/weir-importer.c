@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-checksum-file.h"
-#include "weir-error.h"
 #include "weir-intake.h"
 #include "weir-list-formats.h"
 #include "weir-path.h"
@@ -104,14 +103,6 @@ on_progress (double fraction, gpointer user_data, GError **error)
          !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
 }
 
-static gboolean
-read_list (Reading *reading, const WeirImport *import, GError **error)
-{
-  static const WeirListSink sink = { on_entry, on_progress };
-
-  return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
-}
-
 /* ---- Checksums ---- */
 
 static gboolean
@@ -167,6 +158,7 @@ read_sums (Reading *reading, const char *path, GError **error)
 static gboolean
 work (Reading *reading, const WeirImport *import, GError **error)
 {
+  static const WeirListSink sink = { on_entry, on_progress };
   WeirIntake *intake = &reading->intake;
 
   switch (reading->kind)
@@ -191,7 +183,7 @@ work (Reading *reading, const WeirImport *import, GError **error)
                                 error);
     case WEIR_TASK_IMPORT:
     default:
-      return read_list (reading, import, error);
+      return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
     }
 }
 

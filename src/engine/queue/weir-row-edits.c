@@ -37,32 +37,22 @@ struct _WeirRowEdits
   GQueue line;        /* Edit, owned. */
 };
 
-WeirState
-weir_stop_get_state (WeirStop stop)
-{
-  if (stop == WEIR_STOP_CANCEL)
-    return WEIR_STATE_CANCELLED;
-  return stop == WEIR_STOP_PAUSE ? WEIR_STATE_PAUSED : WEIR_STATE_WAITING;
-}
-
-static WeirStop
-get_stop (const Edit *edit)
-{
-  if (edit->change == WEIR_ROWS_REMOVE || edit->text != NULL)
-    return WEIR_STOP_RETURN;
-  if (edit->change == WEIR_ROWS_PAUSE)
-    return WEIR_STOP_PAUSE;
-  return edit->change == WEIR_ROWS_CANCEL ? WEIR_STOP_CANCEL : WEIR_STOP_NONE;
-}
-
-WeirStop
-weir_row_edits_find_stop (WeirRowEdits *self, guint id)
+gboolean
+weir_row_edits_find_stop (WeirRowEdits *self, guint id, WeirState *state)
 {
   for (GList *link = self->line.head; link != NULL; link = link->next)
-    if (get_stop (link->data) != WEIR_STOP_NONE &&
-        weir_spans_contain (((Edit *) link->data)->rows, id))
-      return get_stop (link->data);
-  return WEIR_STOP_NONE;
+    {
+      const Edit *edit = link->data;
+
+      *state = edit->change == WEIR_ROWS_CANCEL  ? WEIR_STATE_CANCELLED
+               : edit->change == WEIR_ROWS_PAUSE ? WEIR_STATE_PAUSED
+                                                 : WEIR_STATE_WAITING;
+      if ((*state != WEIR_STATE_WAITING || edit->change == WEIR_ROWS_REMOVE ||
+           edit->text != NULL) &&
+          weir_spans_contain (edit->rows, id))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean

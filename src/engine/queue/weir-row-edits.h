@@ -7,17 +7,6 @@ G_BEGIN_DECLS
 /* Applies the user's changes to any number of rows in the queue, one change after another. */
 typedef struct _WeirRowEdits WeirRowEdits;
 
-/* How a change stops a row that is in memory. */
-typedef enum
-{
-  WEIR_STOP_NONE,
-  WEIR_STOP_CANCEL,
-  WEIR_STOP_PAUSE,
-  WEIR_STOP_RETURN, /* The row goes back to the queue, to be changed or removed there. */
-} WeirStop;
-
-WeirState weir_stop_get_state (WeirStop stop);
-
 WeirRowEdits *weir_row_edits_new (WeirListTools *tools, WeirResultWriter *writer);
 void weir_row_edits_free (WeirRowEdits *self);
 
@@ -32,8 +21,10 @@ void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 void weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped);
 gboolean weir_row_edits_is_busy (WeirRowEdits *self);
 
-/* What the changes that are not over yet do to the row with this @id. */
-WeirStop weir_row_edits_find_stop (WeirRowEdits *self, guint id);
+/* Returns whether an unfinished edit stops the row with this @id. If so, the row must go back to
+ * the queue in the state that is put in @state. */
+gboolean weir_row_edits_find_stop (WeirRowEdits *self, guint id, WeirState *state);
+/* Returns whether an unfinished edit marks the row with this @id as Download Next. */
 gboolean weir_row_edits_put_next (WeirRowEdits *self, guint id);
 
 G_END_DECLS

@@ -5,9 +5,7 @@
 typedef struct
 {
   WeirNews news;
-  WeirNewsFunc func;
-  gpointer user_data;
-  int *n_unread; /* A reference: a batch can outlive the publisher. */
+  WeirPublisher *publisher;
 } Batch;
 
 struct _WeirPublisher
@@ -15,7 +13,7 @@ struct _WeirPublisher
   WeirMailbox *caller; /* Borrowed. */
   WeirNewsFunc func;
   gpointer user_data;
-  int *n_unread; /* A reference to an atomic count. */
+  int n_unread; /* Atomic. The number of events that the caller has not read yet. */
 
   GMutex lock; /* For the next batch's events. */
   Batch *next; /* Owned. */
@@ -34,9 +32,7 @@ new_batch (WeirPublisher *self)
                                 g_ptr_array_new_with_free_func ((GDestroyNotify) weir_event_free),
                             .logins = g_array_new (FALSE, FALSE, sizeof (WeirLoginRequest)),
                             .problems = g_ptr_array_new_with_free_func (g_free) },
-                  .func = self->func,
-                  .user_data = self->user_data,
-                  .n_unread = g_atomic_rc_box_acquire (self->n_unread) };
+                  .publisher = self };
 
   g_array_set_clear_func (batch.news.logins, clear_login);
   return g_memdup2 (&batch, sizeof batch);
@@ -47,8 +43,7 @@ free_batch (Batch *batch)
 {
   WeirNews *news = &batch->news;
 
-  g_atomic_int_add (batch->n_unread, -(int) news->events->len);
-  g_atomic_rc_box_release (batch->n_unread);
+  g_atomic_int_add (&batch->publisher->n_unread, -(int) news->events->len);
   g_ptr_array_unref (news->events);
   g_ptr_array_unref (news->problems);
   g_array_unref (news->logins);
@@ -63,7 +58,7 @@ deliver (gpointer data)
 {
   Batch *batch = data;
 
-  batch->func (&batch->news, batch->user_data);
+  batch->publisher->func (&batch->news, batch->publisher->user_data);
   free_batch (batch);
 }
 
@@ -113,14 +108,14 @@ weir_publisher_add_event (WeirPublisher *self, WeirEvent *event)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
-  g_atomic_int_inc (self->n_unread);
+  g_atomic_int_inc (&self->n_unread);
   g_ptr_array_add (self->next->news.events, event);
 }
 
 gboolean
 weir_publisher_is_behind (WeirPublisher *self)
 {
-  return g_atomic_int_get (self->n_unread) > MAX_UNREAD_EVENTS;
+  return g_atomic_int_get (&self->n_unread) > MAX_UNREAD_EVENTS;
 }
 
 gboolean
@@ -136,9 +131,7 @@ weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpointer user_data)
 {
   WeirPublisher *self = g_new (WeirPublisher, 1);
 
-  *self = (WeirPublisher){
-    .caller = caller, .func = func, .user_data = user_data, .n_unread = g_atomic_rc_box_new0 (int)
-  };
+  *self = (WeirPublisher){ .caller = caller, .func = func, .user_data = user_data };
   self->next = new_batch (self);
   g_mutex_init (&self->lock);
   return self;
@@ -148,7 +141,6 @@ void
 weir_publisher_free (WeirPublisher *self)
 {
   free_batch (self->next);
-  g_atomic_rc_box_release (self->n_unread);
   g_mutex_clear (&self->lock);
   g_free (self);
 }

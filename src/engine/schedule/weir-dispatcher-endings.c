@@ -150,8 +150,8 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
 
   if (!weir_purpose_saves (self->tools->options->purpose))
     weir_dispatcher_pass_over (self, job);
-  else if (job->stop != WEIR_STOP_NONE)
-    weir_dispatcher_release (self, job, weir_stop_get_state (job->stop));
+  else if (job->is_stopped)
+    weir_dispatcher_release (self, job, job->stopped_state);
   else
     weir_jobs_try_again (self->jobs, job, 0, NULL);
 }
@@ -217,10 +217,9 @@ apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
 {
   g_autoptr (GPtrArray) listings = g_steal_pointer (&end->result.listings);
   const GError *error = end->result.error;
-  WeirState stopped =
-      job->stop != WEIR_STOP_NONE ? weir_stop_get_state (job->stop) : self->stopped_state;
+  WeirState stopped = job->is_stopped ? job->stopped_state : self->stopped_state;
 
-  self->n_stopping_rows -= job->stop != WEIR_STOP_NONE;
+  self->n_stopping_rows -= job->is_stopped;
   job->queue->head_failed |= end->result.head_failed;
   weir_jobs_end_attempt (job);
   weir_file_apply_result (job->file, &end->result);
@@ -232,7 +231,7 @@ apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
 
   if (error == NULL)
     end_success (self, job, &end->result);
-  else if (job->stop != WEIR_STOP_NONE || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  else if (job->is_stopped || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
       if (weir_state_get_group (stopped) == WEIR_GROUP_WAITING)
         weir_dispatcher_release (self, job, stopped);
@@ -268,7 +267,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
   WeirDispatcher *self = dispatcher;
   WeirHostQueue *queue = slot->queue;
   WeirJob *job = slot->job;
-  gboolean was_stopped = job != NULL && job->stop != WEIR_STOP_NONE;
+  gboolean was_stopped = job != NULL && job->is_stopped;
 
   self->is_ending_slot = TRUE;
   if (job != NULL)

@@ -91,10 +91,9 @@ start_attempt (WeirDispatcher *self, WeirSlot *slot, GTask *task)
           weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
     }
   job->must_move = job->has_received = FALSE;
-  slot->attempt = job->attempt = weir_attempt_new (kind, self->tools, &plan, slot->item, task);
   if (job->step != WEIR_NEXT_CHECK_HOST)
     job->ticket = weir_host_note_start (job->queue->host);
-  weir_attempt_start (job->attempt);
+  slot->attempt = job->attempt = weir_attempt_start (kind, self->tools, &plan, slot->item, task);
 }
 
 static void
@@ -120,19 +119,21 @@ start_slot (WeirSlot *slot, GTask *task, gpointer user_data)
 static gboolean
 apply_edits (WeirDispatcher *self, WeirJob *job)
 {
-  WeirStop stop = weir_row_edits_find_stop (self->edits, job->file->id);
+  WeirState state;
+  gboolean stops = weir_row_edits_find_stop (self->edits, job->file->id, &state);
 
   if (weir_row_edits_put_next (self->edits, job->file->id))
     weir_jobs_put_next (job);
-  if (stop != WEIR_STOP_NONE && job->attempt == NULL)
-    weir_dispatcher_release (self, job, weir_stop_get_state (stop));
-  else if (stop != WEIR_STOP_NONE)
+  if (stops && job->attempt == NULL)
+    weir_dispatcher_release (self, job, state);
+  else if (stops)
     {
-      self->n_stopping_rows += job->stop == WEIR_STOP_NONE;
-      job->stop = stop;
+      self->n_stopping_rows += !job->is_stopped;
+      job->is_stopped = TRUE;
+      job->stopped_state = state;
       weir_throttle_item_cancel (job->attempt->item);
     }
-  return stop != WEIR_STOP_NONE;
+  return stops;
 }
 
 static void

@@ -183,18 +183,17 @@ visit_queue (gpointer data)
   weir_store_begin (store);
   if (visit->wants_next)
     visit->next = weir_store_take_next (store, NEXT_BATCH);
+  has_taken = visit->next != NULL && visit->next->len > 0;
   for (guint i = 0; i < visit->wanted->len; i++)
     {
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
       wanted->files = (wanted->samples ? weir_store_take_samples
                                        : weir_store_take) (store, wanted->host_run, wanted->count);
+      has_taken |= wanted->files->len > 0;
     }
   if (visit->searching)
     visit->host_runs = weir_store_find_host_runs (store, visit->after_host_run, HOSTS_PER_VISIT);
-  has_taken = visit->next != NULL && visit->next->len > 0;
-  for (guint i = 0; i < visit->wanted->len; i++)
-    has_taken |= g_array_index (visit->wanted, Wanted, i).files->len > 0;
 
   /* After a power cut, recovery looks for the files of exactly those rows that are taken. So the
    * taking must be on the disk before any of their files is. */

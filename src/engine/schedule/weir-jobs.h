@@ -16,8 +16,9 @@ typedef struct _WeirJob
   WeirFile *file;       /* (owned) */
   WeirHostQueue *queue; /* (unowned) That of the link that is to be asked, which may be a mirror. */
   WeirHostQueue *home;  /* (unowned) That of the row's own link. */
-  WeirStop stop;
-  gboolean was_put_next; /* The user chose Download Next while an attempt was running. */
+  gboolean is_stopped;  /* An edit has cancelled the job's attempt. */
+  WeirState stopped_state; /* The state that the edit gives the row. */
+  gboolean was_put_next;   /* The user chose Download Next while an attempt was running. */
   gboolean is_sample; /* It was picked from all over the list, to test a host that is in doubt. */
 
   /* What its attempts have shown. WeirAttemptPlan explains the members that both have. */

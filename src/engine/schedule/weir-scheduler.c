@@ -259,7 +259,7 @@ weir_scheduler_new (WeirClock *clock)
 
   self->throttle = weir_throttle_new (clock);
   self->stopping = g_cancellable_new ();
-  self->hosts = (WeirHostTable){ g_object_ref (clock), weir_limit_memory_new (),
+  self->hosts = (WeirHostTable){ clock, weir_limit_memory_new (),
                                  g_hash_table_new (g_str_hash, g_str_equal) };
   self->limiter = weir_rate_limiter_new (clock);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
@@ -276,7 +276,6 @@ weir_scheduler_free (WeirScheduler *self)
   weir_rate_limiter_free (self->limiter);
   g_hash_table_unref (self->hosts.by_name);
   weir_limit_memory_free (self->hosts.memory);
-  g_object_unref (self->hosts.clock);
   g_free (self);
 }
 

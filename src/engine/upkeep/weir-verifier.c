@@ -69,13 +69,6 @@ read_batch (Batch *batch)
 
 /* ---- The manifest ---- */
 
-typedef struct
-{
-  const WeirVerification *verification;
-  GHashTable *dropped; /* (owned) (nullable) Hashes of the old manifest's paths that the new one
-                          does not have so far. */
-} Audit;
-
 static gint64 *
 hash_path (const char *path)
 {
@@ -108,10 +101,10 @@ read_old_manifest (const char *path)
 
 /* A manifest may be the only evidence left of what a missing or damaged file held. */
 static gboolean
-check_nothing_is_dropped (const Audit *audit, GError **error)
+check_nothing_is_dropped (const WeirVerification *verification, GError **error)
 {
-  guint count = g_hash_table_size (audit->dropped);
-  g_autofree char *shown = g_filename_display_name (audit->verification->manifest);
+  guint count = g_hash_table_size (verification->dropped);
+  g_autofree char *shown = g_filename_display_name (verification->manifest);
 
   if (count > 0)
     g_set_error (
@@ -126,9 +119,9 @@ check_nothing_is_dropped (const Audit *audit, GError **error)
 
 /* Weir's own names hold no backslash or line break, but a folder's may. */
 static void
-write_line (const Audit *audit, FILE *stream, const Row *row)
+write_line (const WeirVerification *verification, FILE *stream, const Row *row)
 {
-  const char *folder = audit->verification->intake->options->folder;
+  const char *folder = verification->intake->options->folder;
   g_autofree gint64 *hash = NULL;
   g_autofree char *path = g_strcmp0 (row->file->folder, folder) == 0
                               ? g_strdup (row->file->name)
@@ -139,7 +132,7 @@ write_line (const Audit *audit, FILE *stream, const Row *row)
   n_escapes += g_string_replace (name, "\n", "\\n", 0);
   fprintf (stream, "%s%s  %s\n", n_escapes > 0 ? "\\" : "", row->sha256, name->str);
   hash = hash_path (name->str);
-  g_hash_table_remove (audit->dropped, hash);
+  g_hash_table_remove (verification->dropped, hash);
 }
 
 /* ---- Verifying ---- */
@@ -179,9 +172,8 @@ mark (WeirIntake *intake, const Row *row)
 }
 
 static void
-conclude (const Audit *audit, const Row *row, FILE *stream)
+conclude (const WeirVerification *verification, const Row *row, FILE *stream)
 {
-  const WeirVerification *verification = audit->verification;
   WeirAudit *found = &verification->intake->report->findings.audit;
   guint *const counts[] = { &found->intact, &found->unknown, &found->missing, &found->damaged };
 
@@ -196,7 +188,7 @@ conclude (const Audit *audit, const Row *row, FILE *stream)
   if (stream == NULL)
     mark (verification->intake, row);
   else if (row->sha256 != NULL)
-    write_line (audit, stream, row);
+    write_line (verification, stream, row);
 }
 
 /* One that the user has just given outranks what was recorded. Only the copies in memory change. */
@@ -221,8 +213,7 @@ hold_to_given_checksums (WeirStore *store, GPtrArray *files)
 static gboolean
 verify_all (FILE *stream, gpointer user_data, GError **error)
 {
-  const Audit *audit = user_data;
-  const WeirVerification *verification = audit->verification;
+  const WeirVerification *verification = user_data;
   WeirIntake *intake = verification->intake;
   const char *folder =
       intake->tools->mode == WEIR_ENGINE_INTERACTIVE ? NULL : intake->options->folder;
@@ -254,27 +245,27 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
       for (guint i = 0; i < files->len; i++)
         {
           if (!cancelled)
-            conclude (audit, &rows[i], stream);
+            conclude (verification, &rows[i], stream);
           g_free (rows[i].sha256);
         }
       if (cancelled)
         return FALSE;
     }
   return weir_intake_commit (intake, error) &&
-         (stream == NULL || check_nothing_is_dropped (audit, error));
+         (stream == NULL || check_nothing_is_dropped (verification, error));
 }
 
 gboolean
-weir_verifier_run (const WeirVerification *verification, GError **error)
+weir_verifier_run (WeirVerification *verification, GError **error)
 {
   g_autoptr (GHashTable) dropped = NULL;
 
   if (verification->manifest == NULL)
-    return verify_all (NULL, &(Audit){ .verification = verification }, error);
+    return verify_all (NULL, verification, error);
   if (!weir_intake_commit (verification->intake, error))
     return FALSE;
 
-  dropped = read_old_manifest (verification->manifest);
+  verification->dropped = dropped = read_old_manifest (verification->manifest);
   return weir_export_write (verification->intake->tools->store, verification->manifest, verify_all,
-                            &(Audit){ .verification = verification, .dropped = dropped }, error);
+                            verification, error);
 }

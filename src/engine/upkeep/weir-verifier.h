@@ -13,8 +13,12 @@ typedef struct
   int *n_read;          /* Atomic, as is the next. */
   int *permille;
   GArray *rows; /* WeirSpan; NULL means all. */
+
+  /* (owned) (nullable) The verifier keeps here the hashes of the paths that are in the old manifest
+   * and not yet in the new one. */
+  GHashTable *dropped;
 } WeirVerification;
 
-gboolean weir_verifier_run (const WeirVerification *verification, GError **error);
+gboolean weir_verifier_run (WeirVerification *verification, GError **error);
 
 G_END_DECLS
