@@ -1,4 +1,4 @@
-/* Carries the caller's requests across to the engine's thread. */
+/* This file carries the caller's requests across to the engine's thread. */
 
 #include "config.h"
 
@@ -17,17 +17,17 @@ typedef enum
   IMPORT,
 } CallKind;
 
-/* The arguments of any call. Every pointer but the runner is owned and nullable. */
+/* A Call holds the arguments of any request. */
 typedef struct
 {
   CallKind kind;
-  WeirRunner *runner;
-  int value; /* The call's boolean or enum. */
+  WeirRunner *runner; /* (unowned) */
+  int value;          /* The request's boolean or enum argument. */
   guint id;
-  char *texts[3];
-  GArray *rows;
-  WeirOptions *options;
-  GTask *task;
+  char *texts[3];       /* (owned) (nullable) */
+  GArray *rows;         /* (owned) (nullable) */
+  WeirOptions *options; /* (owned) (nullable) */
+  GTask *task;          /* (owned) (nullable) */
 } Call;
 
 static void

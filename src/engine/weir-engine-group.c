@@ -11,7 +11,8 @@ run_thread (gpointer data)
   while (!g_atomic_int_get (&self->is_ending))
     g_main_context_iteration (self->context, TRUE);
 
-  /* The throttle and the transports let go of their last work from the main context. */
+  /* The throttle and the transports finish their last work in the main context, so the context
+   * must run until it is empty. */
   weir_scheduler_free (self->scheduler);
   while (g_main_context_iteration (self->context, FALSE))
     continue;

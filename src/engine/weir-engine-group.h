@@ -5,16 +5,16 @@
 
 G_BEGIN_DECLS
 
-/* The engine's thread, and what all lists on it share. Every pointer is owned. */
+/* A group holds the engine's thread and what all lists on that thread share. */
 struct _WeirEngineGroup
 {
-  GThread *thread;
-  GMainContext *context; /* The thread has it as its default. */
+  GThread *thread;       /* (owned) */
+  GMainContext *context; /* (owned) The thread's default main context. */
   int is_ending;         /* Atomic. */
 
-  /* Only the thread may use these. */
-  WeirClock *clock;
-  WeirScheduler *scheduler;
+  /* Only the engine's thread may use the following members. */
+  WeirClock *clock;         /* (owned) */
+  WeirScheduler *scheduler; /* (owned) */
 };
 
 G_END_DECLS

@@ -6,14 +6,16 @@ G_BEGIN_DECLS
 
 typedef enum
 {
-  /* The stored list carries on and is announced by rows-changed. A 401 asks through login-needed,
-   * and a run that the disk has paused continues by itself once that is mended. */
+  /* The engine continues the stored list and announces its rows with rows-changed. A 401 reply
+   * emits login-needed. A run that a disk fault has paused continues by itself once the fault is
+   * mended. */
   WEIR_ENGINE_INTERACTIVE,
-  /* The list is only what is imported now; the queue tells what of it is already there. */
+  /* The list holds only what is imported now. The queue tells which of those files are already
+   * saved. */
   WEIR_ENGINE_BATCH,
-  /* Imports emit WEIR_EVENT_FOUND, and a run fetches only the pages of sources. */
+  /* Imports emit WEIR_EVENT_FOUND, and a run makes only listing requests. */
   WEIR_ENGINE_DRY_RUN,
-  /* The same, and a 401 asks through login-needed. */
+  /* The engine works as in a dry run, and a 401 reply emits login-needed. */
   WEIR_ENGINE_PREVIEW,
 } WeirEngineMode;
 
@@ -23,8 +25,9 @@ weir_engine_mode_saves (WeirEngineMode mode)
   return mode == WEIR_ENGINE_INTERACTIVE || mode == WEIR_ENGINE_BATCH;
 }
 
-/* Engines of one group keep to the limits and the speed limit together, take turns, and take none
- * of one another's names. Reference-counted. */
+/* The engines of one group share one thread, the limits on connections and the speed limit. They
+ * get fair shares of the slots, and never take one another's file names. A group is
+ * reference-counted. */
 typedef struct _WeirEngineGroup WeirEngineGroup;
 
 WeirEngineGroup *weir_engine_group_new (void);

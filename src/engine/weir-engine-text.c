@@ -1,5 +1,5 @@
-/* What the engine's parts can say of a text without a queue, for callers that may not include them.
- */
+/* These functions need no queue. They give the window and the command access to modules whose
+ * headers those may not include. */
 
 #include "weir-engine.h"
 #include "weir-http-transport.h"

@@ -1,9 +1,9 @@
-/* The engine as an object: its signals, and the steps that open and close its queue. */
+/* This file defines the engine's object and signals, and the steps that open and close its
+ * queue. */
 
 #include "config.h"
 
 #include "weir-engine.h"
-
 
 #include "weir-access.h"
 #include "weir-engine-group.h"
@@ -68,7 +68,7 @@ return_closed (gpointer task)
   return G_SOURCE_REMOVE;
 }
 
-/* On the caller's thread. An engine that could not be opened ends here too. */
+/* This last step runs on the caller's thread, also for an engine that could not be opened. */
 static void
 on_closed (gpointer data)
 {
@@ -129,18 +129,18 @@ close_runner (gpointer data)
 
 typedef struct
 {
-  WeirEngine *engine;
+  WeirEngine *engine;   /* (unowned) */
   char *queue_path;     /* (owned) (nullable) */
   WeirOptions *options; /* (owned) */
   WeirOpeningFunc on_wait;
-  gpointer user_data;
+  gpointer user_data;  /* (unowned) */
   GSource *hang_timer; /* (owned) */
-  int permille;        /* Atomic: how far the queue's migration has got. */
+  int permille;        /* Atomic. How far the queue's migration has got. */
 
-  /* The worker sets these. */
-  char *notice; /* (owned) (nullable) */
-  gpointer access;
-  GError *access_error;
+  /* The worker sets the following members. */
+  char *notice;         /* (owned) (nullable) */
+  gpointer access;      /* (owned) The result of weir_access_load(). */
+  GError *access_error; /* (owned) (nullable) */
 } Opening;
 
 static void
@@ -173,7 +173,7 @@ on_migrating (double fraction, gpointer data)
     weir_mailbox_post (opening->engine->mailbox, tell_migration, opening);
 }
 
-/* On the caller's thread. */
+/* This last step of opening runs on the caller's thread. */
 static void
 on_opened (gpointer data)
 {
@@ -217,7 +217,8 @@ on_store_opened (gpointer data)
   weir_mailbox_post (self->mailbox, on_opened, opening);
 }
 
-/* Opening a queue can take seconds, or hang on its folder, which the other lists must not feel. */
+/* This step runs on a worker. Opening a queue can take seconds or hang on its folder, and that
+ * must not hold up the other lists. */
 static void
 open_store (gpointer data)
 {

@@ -13,8 +13,9 @@
 
 G_BEGIN_DECLS
 
-/* A queue and the threads that download it. No call blocks. Calls that change something take
- * effect in order, and signals and callbacks arrive on the main context that opened it.
+/* An engine is a queue and the threads that download it. No call blocks. Calls that change
+ * something take effect in order, and signals and callbacks arrive on the main context that opened
+ * the engine.
  *
  * Signals come in batches about every 100 ms, in this order, and not at all while idle. Each
  * argument is borrowed for the emission.
@@ -34,16 +35,17 @@ G_DECLARE_FINAL_TYPE (WeirEngine, weir_engine, WEIR, ENGINE, GObject)
 GType weir_progress_get_type (void);
 GType weir_summary_get_type (void);
 
-/* Call first in main(), before any thread starts. Fails if the system would not let an engine run.
- */
+/* Call this first in main(), before any thread starts. The call fails if the system would not
+ * let an engine run. */
 gboolean weir_engine_prepare_process (GError **error);
 
-/* Says why opening takes long. Either the folder does not answer, and @message says so. Or @message
- * is NULL, and this @fraction of a queue in an older format has been migrated. */
+/* The engine calls this function to say why opening takes long. If the folder does not answer,
+ * @message says so. Otherwise @message is NULL, and @fraction tells how much of a queue in an
+ * older format has been migrated. */
 typedef void (*WeirOpeningFunc) (const char *message, double fraction, gpointer user_data);
 
-/* Opens or creates the queue at @queue_path; NULL makes one that is not kept. @group and @on_wait
- * are nullable. */
+/* Opens or creates the queue at @queue_path. A NULL path makes a queue that is not kept. @group
+ * and @on_wait are nullable. */
 void weir_engine_open_async (WeirEngineGroup *group,
                              const char *queue_path,
                              WeirEngineMode mode,
@@ -51,19 +53,22 @@ void weir_engine_open_async (WeirEngineGroup *group,
                              WeirOpeningFunc on_wait,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
-/* Connect to the signals at once: the first come right after this. In interactive mode, options
- * that cannot be used are a problem signal instead of an error. */
+/* Connect to the engine's signals at once, because the first ones come right after this call. In
+ * interactive mode, options that cannot be used cause a problem signal instead of an error. */
 WeirEngine *weir_engine_open_finish (GAsyncResult *result, GError **error);
-/* Stops imports and transfers, and commits. Running rows go back to waiting and keep their part
- * files. Pending calls complete first. It must finish before the last reference is dropped. */
+/* Stops imports and transfers, and commits the queue. Running rows go back to waiting and keep
+ * their part files. Pending calls complete first. Closing must finish before the last reference
+ * to the engine is dropped. */
 void weir_engine_close_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
-/* The same, and the queue and its part files are deleted. Saved files stay. */
+/* Closes the engine like weir_engine_close_async(), and deletes the queue and its part files.
+ * Saved files stay. */
 void weir_engine_erase_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 gboolean weir_engine_close_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
-/* Acts at once, also during a run. A new folder is for downloads that have not started. */
+/* New options apply at once, also during a run. A new folder applies to the downloads that have
+ * not started. */
 void weir_engine_set_options (WeirEngine *self, const WeirOptions *options);
-/* While offline, hosts that fail wait for the network and use up no retries. */
+/* While the machine is offline, hosts that fail wait for the network and use up no retries. */
 void weir_engine_set_online (WeirEngine *self, gboolean online);
 /* Answers login-needed. A NULL @user declines, and that origin's downloads fail. */
 void weir_engine_answer_login (WeirEngine *self,
@@ -71,9 +76,11 @@ void weir_engine_answer_login (WeirEngine *self,
                                const char *user,
                                const char *password);
 
-/* Starts or continues. The run lasts until no row waits and no import is under way. */
+/* Starts a run or continues a paused one. The run lasts until no row waits and no import is
+ * under way. */
 void weir_engine_start (WeirEngine *self);
-/* The same, and a new run also takes up the files that a cancelled one left unfinished. */
+/* Works like weir_engine_start(), but a new run also takes up the files that a cancelled run
+ * left unfinished. */
 void weir_engine_start_all (WeirEngine *self);
 /* Starts a run that measures or updates the list. Its summary has the findings. A command gives its
  * purpose in the options instead, because an update must begin before its lists are imported. */
@@ -81,21 +88,22 @@ void weir_engine_start_for (WeirEngine *self, WeirPurpose purpose);
 void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
 
-/* @rows is a GArray of WeirSpan, which must not change afterwards; NULL means every row. */
+/* @rows is a GArray of WeirSpan, which must not change afterwards. NULL means every row. */
 void weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows);
 
 void weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail what, const char *text);
 
-/* Imports run one after another. There is always a report: see its error. */
+/* Imports run one after another. Every import ends with a report, which holds the error if there
+ * was one. */
 void weir_engine_import_async (WeirEngine *self,
                                const WeirImport *import,
                                GCancellable *cancellable,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 WeirImportReport *weir_engine_import_finish (WeirEngine *self, GAsyncResult *result);
-/* Reads the saved files among @rows, or all if that is NULL. If @manifest is a path, their
- * checksums are written there. It waits in line with imports, and weir_engine_import_finish() gives
- * its findings. */
+/* Reads the saved files among @rows, or all saved files if @rows is NULL. If @manifest is a
+ * path, their checksums are written there. The task waits in line with imports, and
+ * weir_engine_import_finish() returns its findings. */
 void weir_engine_verify_async (WeirEngine *self,
                                const char *manifest,
                                GArray *rows,
@@ -103,31 +111,33 @@ void weir_engine_verify_async (WeirEngine *self,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 
-/* Ends any of the queries below, and gives the caller what that query says it gives. */
+/* Ends any of the queries below and returns its result, which the caller owns. */
 gpointer weir_engine_query_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
-/* Gives a GPtrArray of WeirFile for those of @rows (WeirSpan) that exist. It sees every
- * change that rows-changed has announced. */
+/* The result is a GPtrArray with a WeirFile for each existing row among @rows (WeirSpan). The
+ * query sees every change that rows-changed has announced. */
 void weir_engine_load_rows_async (WeirEngine *self,
                                   GArray *rows,
                                   GCancellable *cancellable,
                                   GAsyncReadyCallback callback,
                                   gpointer user_data);
 
-/* The same for those that have a part file, whether they are in the list or not. */
+/* The result is a GPtrArray with a WeirFile for each of @rows that has a part file, even if the
+ * row has been removed from the list. */
 void weir_engine_load_partial_async (WeirEngine *self,
                                      GArray *rows,
                                      GAsyncReadyCallback callback,
                                      gpointer user_data);
-/* Gives the rows (WeirSpan, ascending) with @text in their URL, name or error, in any case; or
- * whose name matches it, if it has a *; or those of the WeirFailureGroup whose search it is. */
+/* The result is a GArray of ascending WeirSpan. It holds the rows that have @text in their URL,
+ * name or error, ignoring case. If @text has a *, it is a pattern for names instead. If @text is
+ * the search of a WeirFailureGroup, the result holds that group's rows. */
 void weir_engine_search_async (WeirEngine *self,
                                const char *text,
                                GCancellable *cancellable,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 
-/* Gives a WeirOrder. */
+/* The result is a WeirOrder. */
 void weir_engine_sort_async (WeirEngine *self,
                              WeirSort sort,
                              gboolean descending,
@@ -135,16 +145,17 @@ void weir_engine_sort_async (WeirEngine *self,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
 
-/* Gives a WeirFailureGroup for each cause, the largest first, each followed by its parts. */
+/* The result is a GPtrArray with a WeirFailureGroup for each cause, the largest first. After
+ * those come the groups that hold one host's part of a cause. */
 void weir_engine_group_failures_async (WeirEngine *self,
                                        GAsyncReadyCallback callback,
                                        gpointer user_data);
 
-/* Gives a WeirOrigins. */
+/* The result is a WeirOrigins. */
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 
-/* @rows are ascending WeirSpan; NULL means all. */
+/* @rows holds ascending WeirSpans. NULL means every row. */
 void weir_engine_export_async (WeirEngine *self,
                                WeirExport what,
                                GArray *rows,
@@ -153,13 +164,13 @@ void weir_engine_export_async (WeirEngine *self,
                                gpointer user_data);
 gboolean weir_engine_export_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 
-/* "404 Not Found" for a file's last.status. */
+/* Returns a text such as "404 Not Found" for a file's last.status. */
 char *weir_engine_describe_status (guint status);
 
-/* The address in a pasted @text, if that is one that may be of a folder or a record; else NULL. */
+/* Returns the address in a pasted @text if it may name a folder or a record, and otherwise NULL. */
 char *weir_engine_dup_source_address (const char *text);
 
-/* The first few URLs of a series and its last, for a preview. */
+/* Returns the first few URLs of a series and its last URL, for a preview. */
 GStrv weir_engine_preview_series (const char *pattern, guint *count, GError **error);
 
 G_END_DECLS

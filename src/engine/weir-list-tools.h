@@ -11,8 +11,8 @@
 
 G_BEGIN_DECLS
 
-/* What a part of the engine tells the runner. After each, the runner looks at what can happen next.
- */
+/* A part of the engine reports one of these changes to the runner, which then looks at what can
+ * happen next. */
 typedef enum
 {
   WEIR_CHANGE_PROGRESS,     /* Only the figures that the user sees have changed. */
@@ -25,36 +25,37 @@ typedef enum
   WEIR_CHANGE_FAILED_FAST,  /* A row has failed, and the user wants the run to stop at that. */
 } WeirChange;
 
-/* What every part of one list's engine works with. The runner owns it, and the parts borrow it. */
+/* The tools are what every part of one list's engine works with. The runner owns the struct, and
+ * the parts borrow it. */
 typedef struct _WeirListTools WeirListTools;
 struct _WeirListTools
 {
-  /* Whoever makes the runner gives these, so that a test can give others. All are unowned. */
+  /* Whoever makes the runner provides the following members, so that a test can provide fakes. */
   WeirEngineMode mode;
-  WeirStore *store;
-  WeirTransport *transport;
-  WeirClock *clock;
-  GRand *random;
-  WeirMailbox *home; /* On the engine's thread. */
-  WeirPublisher *publisher;
-  WeirSites *sites;
+  WeirStore *store;         /* (unowned) */
+  WeirTransport *transport; /* (unowned) */
+  WeirClock *clock;         /* (unowned) */
+  GRand *random;            /* (unowned) */
+  WeirMailbox *home;        /* (unowned) Runs calls on the engine's thread. */
+  WeirPublisher *publisher; /* (unowned) */
+  WeirSites *sites;         /* (unowned) */
 
-  /* The runner makes these, and they do not change. */
-  char *part_suffix;
-  GCancellable *closing;
-  WeirRateLimiter *limiter; /* (unowned) All lists share it. */
-  WeirNameRegistry *registry;
-  WeirDisk *disk;
-  WeirWorker *checker;    /* Looks at the first bytes of replies. */
-  WeirWorker *lister;     /* Reads listings into the queue. */
-  WeirWorker *row_reader; /* Takes waiting rows from the queue. */
+  /* The runner makes the following members, and they do not change. */
+  char *part_suffix;          /* (owned) */
+  GCancellable *closing;      /* (owned) Cancelled when the engine begins to close. */
+  WeirRateLimiter *limiter;   /* (unowned) All lists share the limiter. */
+  WeirNameRegistry *registry; /* (owned) */
+  WeirDisk *disk;             /* (owned) */
+  WeirWorker *checker;        /* (owned) Looks at the first bytes of replies. */
+  WeirWorker *lister;         /* (owned) Reads listings into the queue. */
+  WeirWorker *row_reader;     /* (owned) Takes waiting rows from the queue. */
   void (*on_change) (WeirListTools *tools, WeirChange change);
   /* Pauses the run for a fault that every download would meet. The fault counts as mended once the
    * folder can take @bytes. */
   void (*on_trouble) (WeirListTools *tools, const char *message, gint64 bytes);
 
-  /* These change, so only the engine's thread may read them. */
-  WeirOptions *options;
+  /* The following members change, so only the engine's thread may read them. */
+  WeirOptions *options; /* (owned) */
   WeirRunState state;
   WeirRunTotals totals;
   guint n_imports;     /* Imports and maintenance tasks that are under way or in line. */
@@ -69,7 +70,7 @@ weir_list_tools_now (const WeirListTools *tools)
   return weir_clock_get_time (tools->clock);
 }
 
-/* Reports WEIR_CHANGE_LIST from any thread. */
+/* Reports WEIR_CHANGE_LIST to the runner. Any thread may call this. */
 void weir_list_tools_announce_rows (WeirListTools *tools);
 /* Adds what an import or a listing has found to the run's totals. */
 void weir_list_tools_count_report (WeirListTools *tools, const WeirImportReport *report);

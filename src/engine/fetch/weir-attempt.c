@@ -8,7 +8,8 @@
 #include "weir-secrets.h"
 #include "weir-text.h"
 
-/* Nothing else is asked of a host while it is checked, so a check has a deadline in any case. */
+/* Nothing else is asked of a host during a host check, so a check has a deadline even if the
+ * user has set none. */
 #define CHECK_TIMEOUT G_TIME_SPAN_MINUTE
 
 /* Time spent on the disk, the speed limit or a pause is not the server's silence. */
@@ -60,7 +61,8 @@ on_wake (gpointer user_data)
   self->kind->advance (self);
 }
 
-/* Advancing may end the attempt, which callers that go through all attempts could not survive. */
+/* The attempt advances later, from an alarm. Advancing may free the attempt, which would break a
+ * caller that is going through all attempts. */
 static void
 wake_soon (WeirAttempt *self)
 {

@@ -6,12 +6,15 @@
 
 G_BEGIN_DECLS
 
-/* One try at a row's next step, during which the row holds a slot of the throttle. This module has
- * what every kind of attempt needs: the request, the deadlines, cancelling and the result. A kind
- * puts WeirAttempt first in a struct of its own. */
+/* An attempt is one try at a row's next step. The row holds a slot of the throttle for as long
+ * as the attempt lasts.
+ *
+ * There are three kinds of attempt: a file transfer, a listing request and a metadata request.
+ * This module has what every kind needs: the request, the deadlines, cancelling and the result.
+ * Each kind has a struct of its own that begins with a WeirAttempt. */
 typedef struct _WeirAttempt WeirAttempt;
 
-/* What an attempt is to do. Nothing in it changes until the attempt is over. */
+/* The plan says what an attempt is to do. Nothing in the plan changes until the attempt is over. */
 typedef struct
 {
   const WeirFile *file; /* (unowned) */
@@ -21,34 +24,34 @@ typedef struct
   guint n_running;      /* How many attempts share the memory for buffers, this one included. */
   guint most_listings;  /* How many further listing requests a listing may keep in memory. */
 
-  /* What earlier attempts have shown. */
+  /* The following members hold what earlier attempts have shown. */
   gboolean must_move; /* The file goes to the folder in the options, even if it began elsewhere. */
-  gboolean other_reading; /* The checksum failed, so the body is unpacked if it was not, or the
-                             reverse. */
-  WeirRange unconfirmed;  /* What came before an end that may have been a cut. */
-  gboolean has_waited;    /* The row has waited as a server asked. */
-  gboolean may_head;      /* The host has not yet failed to tell a size in answer to HEAD. */
+  /* The checksum failed. The body is now unpacked if it was kept packed before, and kept packed
+   * if it was unpacked. */
+  gboolean other_reading;
+  WeirRange unconfirmed; /* The bytes that came before an end that may have been a cut. */
+  gboolean has_waited;   /* The row has waited as a server asked. */
+  gboolean may_head;     /* The host has not yet failed to tell a size in answer to HEAD. */
 
-  /* Called with the bytes that have come in the attempt's own slot. */
+  /* The attempt calls this function with the bytes that have come in its own slot. */
   void (*on_bytes) (gsize bytes, gpointer user_data);
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
 } WeirAttemptPlan;
 
 typedef struct
 {
   WeirPhase phase;
-  gint64 position; /* How far into the file the attempt has got, with what was resumed. */
-  gint64 length;   /* -1 if it is not known. */
-  gboolean
-      listening; /* The attempt waits for the server, not for the disk, the limit or the user. */
-  gint64 helped; /* The bytes that pieces in other slots have brought. */
+  gint64 position;    /* How far into the file the attempt has got, with what was resumed. */
+  gint64 length;      /* The file's length, or -1 if it is not known. */
+  gboolean listening; /* The attempt waits for the server and for nothing else. */
+  gint64 helped;      /* The bytes that pieces in other slots have brought. */
 } WeirAttemptStatus;
 
-/* A download that could use further connections. Every pointer is unowned. */
+/* WeirSplittable describes a download that could use further connections. */
 typedef struct
 {
-  WeirPieces *pieces;    /* NULL while no further piece can be asked for. */
-  const char *validator; /* It may be NULL only if there is a checksum. */
+  WeirPieces *pieces;    /* (unowned) (nullable) NULL while no further piece can be asked for. */
+  const char *validator; /* (unowned) (nullable) NULL only if there is a checksum. */
   gint64 length;
   gboolean has_checksum;
   gboolean allows_gaps;
@@ -56,11 +59,13 @@ typedef struct
 
 typedef struct
 {
-  gsize size; /* Of the kind's own struct. */
+  gsize size; /* The size of the kind's own struct. */
   void (*start) (WeirAttempt *attempt);
-  /* The reply to weir_attempt_open() is in .reply. The function owns the nullable @error. */
+  /* This function is called when the reply to weir_attempt_open() is in .reply. It owns the
+   * nullable @error. */
   void (*on_reply) (WeirAttempt *attempt, GError *error);
-  /* Does whatever can be done now. It is also called when .error or .is_suspended has changed. */
+  /* This function does whatever can be done now. It is also called when .error or .is_suspended
+   * has changed. */
   void (*advance) (WeirAttempt *attempt);
   void (*tick) (WeirAttempt *attempt);  /* (nullable) Called about every 100 ms. */
   void (*clear) (WeirAttempt *attempt); /* (nullable) */
@@ -68,14 +73,13 @@ typedef struct
 
 struct _WeirAttempt
 {
-  WeirListTools *tools;
-  const WeirAttemptKind *kind;
+  WeirListTools *tools;        /* (unowned) */
+  const WeirAttemptKind *kind; /* (unowned) */
   WeirAttemptPlan plan;
   GCancellable *cancellable; /* (unowned) */
-  gboolean
-      is_suspended; /* The list is paused, so the attempt keeps its connection and reads nothing. */
+  gboolean is_suspended; /* The list is paused. The attempt stays connected and reads nothing. */
 
-  /* The kind keeps these up to date. */
+  /* The kind keeps the following members up to date. */
   WeirFetch *fetch; /* (owned) (nullable) */
   WeirReplyFacts reply;
   WeirAttemptStatus status;
@@ -84,8 +88,8 @@ struct _WeirAttempt
   GError *error; /* (owned) (nullable) Why the attempt is winding down. */
 
   /*< private >*/
-  WeirThrottleItem *item;
-  GTask *task; /* (owned) NULL once the attempt has ended. */
+  WeirThrottleItem *item; /* (unowned) */
+  GTask *task;            /* (owned) (nullable) NULL once the attempt has ended. */
   gulong cancel_handler;
   WeirAlarm *wake; /* (owned) (nullable) */
   gint64 started;
@@ -117,11 +121,11 @@ void weir_attempt_describe (WeirAttempt *self, WeirActivity *activity);
 
 typedef struct
 {
-  WeirResult result; /* After a deadline, its error is G_IO_ERROR_TIMED_OUT. */
+  WeirResult result; /* After a deadline, the error is G_IO_ERROR_TIMED_OUT. */
   gint64 started;
   gint64 answered;   /* When the body began, or else when the attempt ended. */
-  gboolean overtime; /* The deadline that ended it was the limit on its whole time. */
-  gboolean paused;   /* It was suspended, or the machine slept. */
+  gboolean overtime; /* The limit on the attempt's whole time has ended it. */
+  gboolean paused;   /* The attempt was suspended, or the machine slept. */
 } WeirAttemptEnd;
 
 /* Frees the attempt once the throttle has ended its item. The caller owns the result. */
@@ -134,9 +138,10 @@ void weir_attempt_open (WeirAttempt *self, WeirRequest request);
 /* Takes over the nullable @error. The first error counts, unless a later one concerns the whole
  * disk. */
 void weir_attempt_fail (WeirAttempt *self, GError *error);
-/* The status has changed, and so many @bytes have come in the attempt's own slot. */
+/* Call this when the status has changed. @bytes is how much has come in the attempt's own slot. */
 void weir_attempt_report (WeirAttempt *self, gsize bytes);
-/* Ends the attempt with its .error, or as a success. It may be freed before this returns. */
+/* Ends the attempt with its .error, or as a success. The attempt may be freed before this
+ * returns. */
 void weir_attempt_end (WeirAttempt *self);
 
 G_END_DECLS

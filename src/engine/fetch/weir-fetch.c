@@ -8,7 +8,8 @@
 #include "weir-server-reason.h"
 #include "weir-source.h"
 
-/* Each fetch has two buffers of its share of this budget. */
+/* The fetches divide this budget among themselves. Each has two buffers of the size of its
+ * share. */
 #define BUFFER_BUDGET (8 << 20)
 #define MAX_BUFFER (512 << 10)
 #define MIN_BUFFER (32 << 10)
@@ -16,22 +17,22 @@
 
 struct _WeirFetch
 {
-  const WeirListTools *tools;
-  char *url;                 /* (owned) */
-  GCancellable *cancellable; /* (owned) NULL once the reply has come. */
-  WeirReplyFunc on_reply;    /* NULL if the fetch was freed before its reply came. */
-  gpointer user_data;
+  const WeirListTools *tools; /* (unowned) */
+  char *url;                  /* (owned) */
+  GCancellable *cancellable;  /* (owned) (nullable) NULL once the reply has come. */
+  WeirReplyFunc on_reply;     /* NULL if the fetch was freed before its reply came. */
+  gpointer user_data;         /* (unowned) */
 
-  WeirBody *body; /* (owned) NULL before the reply, and after hanging up. */
+  WeirBody *body; /* (owned) (nullable) NULL before the reply, and after hanging up. */
   WeirBodyState state;
   gint64 position;
   gint64 length;
 
-  WeirRateLimiterTurn turn; /* Also has the function to call. */
+  WeirRateLimiterWaiter waiter; /* The waiter also holds the owner's on_readable function. */
   gboolean listening;
 
-  guint8 *filling; /* (owned) */
-  guint8 *taken;   /* (owned) */
+  guint8 *filling; /* (owned) (nullable) */
+  guint8 *taken;   /* (owned) (nullable) */
   gsize n_filled;
   gsize capacity;
 };
@@ -88,7 +89,7 @@ weir_fetch_begin_body (WeirFetch *self,
 {
   self->position = offset;
   self->length = length;
-  self->turn = (WeirRateLimiterTurn){ .func = on_readable, .user_data = user_data };
+  self->waiter = (WeirRateLimiterWaiter){ .func = on_readable, .user_data = user_data };
   self->capacity = CLAMP (BUFFER_BUDGET / n_readers, MIN_BUFFER, MAX_BUFFER);
   if (length >= 0 && length - offset < (gint64) self->capacity)
     self->capacity = length - offset + MIN_READ;
@@ -98,8 +99,8 @@ void
 weir_fetch_hang_up (WeirFetch *self)
 {
   /* A fetch that was freed before its reply came can outlive its list's tools. */
-  if (self->turn.link.data != NULL)
-    weir_rate_limiter_leave (self->tools->limiter, &self->turn);
+  if (self->waiter.link.data != NULL)
+    weir_rate_limiter_leave (self->tools->limiter, &self->waiter);
   g_clear_pointer (&self->body, weir_body_free);
   self->listening = FALSE;
 }
@@ -129,7 +130,7 @@ weir_fetch_is_full (const WeirFetch *self)
 static gboolean
 wants_more (const WeirFetch *self)
 {
-  return self->body != NULL && !self->listening && self->turn.link.data == NULL &&
+  return self->body != NULL && !self->listening && self->waiter.link.data == NULL &&
          !weir_fetch_is_full (self);
 }
 
@@ -165,16 +166,16 @@ weir_fetch_read (WeirFetch *self, gint64 stop, GError **error)
 
   while (size != WEIR_READ_WOULD_BLOCK && wants_more (self) && self->position < stop)
     {
-      gsize room = MIN ((gint64) (self->capacity - self->n_filled), stop - self->position);
+      gsize wanted = MIN ((gint64) (self->capacity - self->n_filled), stop - self->position);
 
       if (self->position != self->length)
-        room = weir_rate_limiter_allow (self->tools->limiter, &self->turn, room);
-      if (room == 0)
+        wanted = weir_rate_limiter_allow (self->tools->limiter, &self->waiter, wanted);
+      if (wanted == 0)
         break;
       if (self->filling == NULL)
         self->filling = g_malloc (self->capacity);
 
-      size = self->body->read (self->body, self->filling + self->n_filled, room, error);
+      size = self->body->read (self->body, self->filling + self->n_filled, wanted, error);
       weir_rate_limiter_spend (self->tools->limiter, MAX (size, 0));
       self->n_filled += MAX (size, 0);
       self->position += MAX (size, 0);
@@ -204,7 +205,7 @@ on_body_readable (gpointer user_data)
   WeirFetch *self = user_data;
 
   self->listening = FALSE;
-  self->turn.func (self->turn.user_data);
+  self->waiter.func (self->waiter.user_data);
 }
 
 gboolean

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* One request and its reply. Every request that the engine makes is a fetch.
+/* A fetch is one request and its reply. Every request that the engine makes is a fetch.
  *
  * A fetch signs and sends the request, and turns a reply that is a failure into an error in plain
  * words. Its owner then looks at the reply and chooses a sink for the body:
@@ -27,9 +27,8 @@ typedef enum
   WEIR_BODY_OVERRUN, /* More came than was announced, so none of the body can be trusted. */
 } WeirBodyState;
 
-/* The function owns the nullable @error, and may take members out of @reply. If there is an error
- * and
- * @reply has no failure, no reply came at all. */
+/* The function owns the nullable @error, and may take members out of @reply. If there is an
+ * error but @reply has no failure, no reply came at all. */
 typedef void (*WeirReplyFunc) (WeirReplyFacts *reply, GError *error, gpointer user_data);
 
 /* Calls @on_reply once, and never from within this call. */
@@ -51,22 +50,25 @@ void weir_fetch_begin_body (WeirFetch *self,
                             guint n_readers,
                             WeirCall on_readable,
                             gpointer user_data);
-/* Reads what has come and fits in the buffer, up to the offset @stop. Returns how much that was. */
+/* Reads what has come and fits in the buffer, up to the offset @stop. Returns the number of
+ * bytes. */
 gsize weir_fetch_read (WeirFetch *self, gint64 stop, GError **error);
-/* Appends what has come to @text, and stops once that is longer than @limit. Returns how much. */
+/* Appends what has come to @text, and stops once @text is longer than @limit. Returns the number
+ * of bytes. */
 gsize weir_fetch_read_to_memory (WeirFetch *self, GString *text, gsize limit, GError **error);
-/* Waits for more if the buffer has space. Returns whether the server is what it now waits for. */
+/* Waits for more bytes if the buffer has space. Returns whether the fetch now waits for the
+ * server. */
 gboolean weir_fetch_wait (WeirFetch *self);
 /* Reads no more, and lets the connection go. What has been read stays in the buffer. */
 void weir_fetch_hang_up (WeirFetch *self);
 
 WeirBodyState weir_fetch_get_state (const WeirFetch *self);
 gboolean weir_fetch_is_full (const WeirFetch *self);
-/* How far into the file the fetch has read. */
+/* Returns how far into the file the fetch has read. */
 gint64 weir_fetch_get_position (const WeirFetch *self);
-/* The bytes that have been read and not taken. Further reading only appends to them. */
+/* Returns the bytes that have been read and not taken. Further reading only appends to them. */
 const guint8 *weir_fetch_peek (const WeirFetch *self, gsize *size);
-/* Takes those bytes. They stay valid until the next bytes are taken. */
+/* Takes the bytes that have been read. They stay valid until the next bytes are taken. */
 const guint8 *weir_fetch_take (WeirFetch *self, gsize *size);
 
 G_END_DECLS

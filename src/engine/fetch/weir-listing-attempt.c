@@ -12,7 +12,7 @@
 typedef struct
 {
   WeirAttempt attempt;
-  WeirListerTask task; /* The lister has it from hand_over() on. */
+  WeirListerTask task; /* After hand_over(), only the lister's worker may use the task. */
 } ListingAttempt;
 
 static void
@@ -99,9 +99,10 @@ on_reply (WeirAttempt *attempt, GError *error)
   ListingAttempt *self = (ListingAttempt *) attempt;
   const WeirReplyFacts *reply = &attempt->reply;
 
-  if (reply->failure != NULL && weir_source_forgives (self->task.page, reply))
+  if (reply->failure != NULL && weir_source_forgives (self->task.request, reply))
     g_clear_error (&error);
-  if (error == NULL && (reply->failure != NULL || !weir_source_wants_body (self->task.page, reply)))
+  if (error == NULL &&
+      (reply->failure != NULL || !weir_source_wants_body (self->task.request, reply)))
     {
       hand_over (self);
       return;
@@ -122,7 +123,7 @@ start (WeirAttempt *attempt)
   ((ListingAttempt *) attempt)->task = (WeirListerTask){
     .tools = attempt->tools,
     .row = attempt->plan.file,
-    .page = weir_listing_request_parse (attempt->plan.file->expected.listing),
+    .request = weir_listing_request_parse (attempt->plan.file->expected.listing),
     .reply = &attempt->reply,
     .options = attempt->plan.options,
     .cancellable = attempt->cancellable,
@@ -139,7 +140,7 @@ clear (WeirAttempt *attempt)
 
   if (task->body != NULL)
     g_string_free (task->body, TRUE);
-  weir_listing_request_free (task->page);
+  weir_listing_request_free (task->request);
 }
 
 const WeirAttemptKind weir_listing_attempt = { .size = sizeof (ListingAttempt),

@@ -4,7 +4,8 @@
 
 G_BEGIN_DECLS
 
-/* Fetches one page of a source's listing, and puts the files that it names in the queue. */
+/* This kind of attempt makes one listing request, and puts the files that the reply names in the
+ * queue. */
 extern const WeirAttemptKind weir_listing_attempt;
 
 G_END_DECLS

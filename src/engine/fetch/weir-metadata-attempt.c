@@ -24,7 +24,8 @@ ask (WeirAttempt *attempt, gboolean is_head)
                                     .length = -1 });
 }
 
-/* A web page is most likely a form to sign in, or an error, unless a page was asked for. */
+/* A web page in place of a data file is most likely a sign-in form or an error, so its length is
+ * not the file's size. */
 static gboolean
 tells_size (const WeirReplyFacts *reply, const WeirFile *file)
 {
@@ -64,15 +65,15 @@ on_reply (WeirAttempt *attempt, GError *error)
       ask (attempt, FALSE);
       return;
     }
-  /* HEAD was right about a file that really is empty. */
+  /* HEAD has not failed if the file really is empty. */
   result->head_failed &= reply->length != 0 || error != NULL;
 
   result->length = reply->final_url == NULL || tells_size (reply, plan->file) ? reply->length : -1;
   result->is_unchanged = reply->length >= 0 ? reply->length == plan->file->saved.size &&
                                                   (reply->is_unchanged || reply->length == 0)
                                             : reply->is_unchanged;
-  /* With --keep-paths, the server's name would lose the server's folders if it were kept as listed.
-   */
+  /* With --keep-paths, the name is not noted. A noted name counts as a listed name, and the file
+   * would then lose the server's folders. */
   if (reply->suggested_name != NULL && !plan->options->keep_paths)
     result->name_to_come = weir_file_name_choose (
         &(WeirFileNameHints){ .url = plan->url, .suggested_name = reply->suggested_name },
@@ -88,7 +89,8 @@ on_reply (WeirAttempt *attempt, GError *error)
   weir_attempt_end (attempt);
 }
 
-/* A condition on one byte costs no more than HEAD, and needs no second request. */
+/* A conditional request for one byte costs no more than HEAD, and never needs a second request.
+ * So HEAD is used only to ask for a size. */
 static void
 start (WeirAttempt *attempt)
 {

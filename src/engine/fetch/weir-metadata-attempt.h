@@ -4,8 +4,9 @@
 
 G_BEGIN_DECLS
 
-/* Asks a server about a file without fetching it: how large it is, whether the saved version is
- * still current, or merely whether the server would send it. */
+/* This kind of attempt makes a metadata request, which asks about a file without fetching it.
+ * The request finds out how large the file is, whether the saved version is still current, or,
+ * as a host check, whether the server would send the file. */
 extern const WeirAttemptKind weir_metadata_attempt;
 
 G_END_DECLS

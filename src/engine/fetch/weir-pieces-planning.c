@@ -1,4 +1,4 @@
-/* Measures the pieces, and finds what a further one should fetch. */
+/* This file measures the pieces, and finds what a further piece should fetch. */
 
 #include "config.h"
 
@@ -8,15 +8,18 @@
 
 #define SHORTEST_MEASURE (90 * G_TIME_SPAN_MILLISECOND)
 
-/* Speeds are taken over one or two of these, since some servers send in bursts a second apart. */
+/* A speed is measured over one or two of these windows, because some servers send in bursts a
+ * second apart. */
 #define SPEED_WINDOW (2 * G_TIME_SPAN_SECOND)
 
 #define LATENCIES_OF_PATIENCE 4
 
-/* A server that leaves a request waiting for longer serves its connections in turn. */
+/* A server that leaves a request waiting for longer than this serves its connections one after
+ * another. */
 #define SHORTEST_PATIENCE (2 * G_TIME_SPAN_SECOND)
 
-/* One that is only slow must not be taken for one that the server does not serve. */
+/* A piece gets this long for its first byte, so that a slow piece is not mistaken for one that
+ * the server does not serve. */
 #define FIRST_BYTE_GRACE G_TIME_SPAN_SECOND
 
 void
@@ -37,7 +40,8 @@ weir_pieces_measure (WeirPieces *self, gboolean afresh)
           piece->marks[1] = mark;
         }
 
-      /* The last one is left to the attempt's deadline. */
+      /* A piece whose reply is late fails. The file's last connection is left to the attempt's
+       * deadline instead. */
       if (piece->state == ASKING && time - piece->asked > patience &&
           (!piece->helper.in_own_slot || count_connections (self) > 1))
         {
@@ -63,7 +67,7 @@ get_speed (const WeirPiece *piece, double assumed)
   return (double) (piece->received - piece->marks[0].bytes) * G_USEC_PER_SEC / span;
 }
 
-/* What has been asked for again is left out. */
+/* Adds @gap to @stretches, without the ranges that unanswered pieces have asked for. */
 static void
 add_stretches (const WeirPieces *self, GArray *stretches, WeirGap gap, double speed)
 {

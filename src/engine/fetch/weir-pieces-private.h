@@ -9,25 +9,25 @@ typedef enum
 {
   ASKING,
   READING,
-  OVER, /* It stays until its bytes have been taken. */
+  OVER, /* The piece stays in the array until its bytes have been taken. */
 } State;
 
 struct _WeirPiece
 {
-  WeirPieces
-      *owner; /* (unowned) NULL once the piece is out of the array and only the disk has it. */
+  /* (unowned) (nullable) NULL once the piece has left the array and only the disk uses it. */
+  WeirPieces *owner; /* (unowned) */
   WeirHelper helper;
   State state;
-  gint64 start; /* What was asked for. */
+  gint64 start; /* The piece has asked for the bytes from start up to bound. */
   gint64 bound;
   gboolean has_validator;
-  WeirGap duty; /* What it has yet to bring, while it reads. */
+  WeirGap duty; /* The range that the piece has yet to bring, while it reads. */
 
-  WeirFetch *fetch; /* (owned) NULL if the piece ended before its body began. */
+  WeirFetch *fetch; /* (owned) (nullable) NULL if the piece ended before its body began. */
   gint64 asked;
   gint64 unwritten_since;
   gint64 received;
-  WeirSplitMark marks[2]; /* The older first. */
+  WeirSplitMark marks[2]; /* The older mark comes first. */
   WeirPieceEnd end;
 };
 
@@ -35,14 +35,15 @@ struct _WeirPieces
 {
   WeirPiecesSetup setup;
   gint64 total;      /* G_MAXINT64 if the length is not known. */
-  GPtrArray *pieces; /* Owned, with them. */
-  GArray *gaps;      /* Owned; nullable: what is nobody's duty. */
-  WeirPiece
-      *writing;    /* Owned; nullable: one that is over, and whose last bytes are being written. */
-  WeirAlarm *wake; /* Owned; nullable. */
+  GPtrArray *pieces; /* (owned) The array owns its WeirPieces. */
+  GArray *gaps;      /* (owned) (nullable) The ranges that are no piece's duty. */
+  /* (nullable) The piece whose bytes the disk is writing. It is (owned) once it has left the
+   * array. */
+  WeirPiece *writing; /* (unowned) */
+  WeirAlarm *wake;    /* (owned) (nullable) */
 
-  WeirBodyState outcome; /* Once there is no more to do. */
-  GError *error;         /* Owned: what reading is to report. */
+  WeirBodyState outcome; /* The state to report once there is no more to do. */
+  GError *error;         /* (owned) (nullable) The error that reading is to report. */
   gboolean hung_up;
   gboolean was_split;
 
@@ -50,7 +51,7 @@ struct _WeirPieces
   gint64 latency;
   gint64 received;
   gint64 helped;
-  gint64 reading_time; /* Of all connections together. */
+  gint64 reading_time; /* The time that all connections together have spent reading. */
   gint64 measured;
   WeirSplitTrial trial;
   WeirSplitCap cap;
@@ -87,7 +88,7 @@ count_connections (const WeirPieces *self)
 
 void weir_pieces_wake_soon (WeirPieces *self);
 
-/* Takes the nullable @error. */
+/* The function takes over the nullable @error. */
 void weir_pieces_fail_piece (WeirPiece *piece, WeirBodyState outcome, GError *error);
 
 G_END_DECLS

@@ -11,7 +11,8 @@
 /* Fetching this much twice is cheaper than another request. */
 #define MOST_OVERLAP (1 << 20)
 
-/* A piece that fails before it has brought this much was one too many. */
+/* If a piece fails before it has brought this much, the file is taken to have had too many
+ * connections. */
 #define WORTHWHILE (1 << 20)
 
 static gsize
@@ -83,7 +84,8 @@ weir_pieces_fail_piece (WeirPiece *piece, WeirBodyState outcome, GError *error)
   g_clear_error (&error);
 }
 
-/* A slot is given back only now, so that a slow disk cannot make buffers pile up. */
+/* A piece gives its slot back only when its bytes have been taken, so that a slow disk cannot
+ * make buffers pile up. */
 static WeirPiece *
 remove_piece (WeirPieces *self, WeirPiece *piece)
 {
@@ -100,7 +102,8 @@ remove_spent (WeirPieces *self)
     {
       WeirPiece *piece = self->pieces->pdata[i - 1];
 
-      /* One that has been read from may have lent its other buffer to the disk. */
+      /* The disk may still be writing from the piece's other buffer. Such a piece is freed
+       * later, by end_writing(). */
       if (piece->state != OVER || count_unwritten (piece) > 0)
         continue;
       remove_piece (self, piece);
@@ -113,7 +116,7 @@ remove_spent (WeirPieces *self)
 
 /* ---- Duties ---- */
 
-/* The piece that would otherwise bring what @newcomer has asked for, or NULL. */
+/* Returns the piece that would otherwise bring what @newcomer has asked for, or NULL. */
 static WeirPiece *
 find_predecessor (const WeirPieces *self, const WeirPiece *newcomer)
 {
@@ -177,7 +180,8 @@ take_over (WeirPiece *piece)
   if (!take_duty (piece, piece->start))
     retire (piece);
 
-  /* It has stood still since its whole duty was asked for again. */
+  /* The predecessor has made no progress since its whole duty was asked for again, so it has
+   * stalled. */
   if (before != NULL && before->duty.start == piece->start)
     weir_pieces_fail_piece (before, WEIR_BODY_BROKEN, NULL);
 }
@@ -208,7 +212,8 @@ on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
     take_over (piece);
   else if (!has_failed && shows_rewriting (piece, reply))
     {
-      /* As after an overrun, nothing that has come can be trusted. */
+      /* The file was rewritten, so none of the bytes that have come can be trusted, as after an
+       * overrun. */
       piece->end.has_changed = TRUE;
       weir_pieces_fail_piece (
           piece, WEIR_BODY_OVERRUN,
@@ -243,7 +248,7 @@ read_piece (WeirPiece *piece)
     weir_pieces_fail_piece (piece, state, error);
   else if (state != WEIR_BODY_COMING)
     {
-      /* Only now is the length known, if it was not. */
+      /* If the server announced no length, the end of the body gives it. */
       if (self->total == G_MAXINT64)
         self->total = piece->duty.end = position;
       self->outcome = state;

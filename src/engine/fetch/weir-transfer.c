@@ -11,7 +11,8 @@
 #include "weir-retry-policy.h"
 #include "weir-verbose.h"
 
-/* The most that a kill loses of a running download, and that a power cut does. */
+/* A kill loses at most RECORD_INTERVAL of a running download, and a power cut at most
+ * FLUSH_INTERVAL. */
 #define RECORD_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 #define FLUSH_INTERVAL (30 * G_TIME_SPAN_SECOND)
 /* Beside a download that took this long, one more request costs nothing worth counting. */
@@ -21,45 +22,48 @@
 typedef enum
 {
   STARTING,
-  PROVING,    /* That the part file still holds what Weir wrote. */
-  PREPARING,  /* The folder. */
-  REQUESTING, /* Until a reply has begun. */
+  PROVING,    /* Proves that the part file still holds what Weir wrote. */
+  PREPARING,  /* Prepares the folder. */
+  REQUESTING, /* Waits for a reply to begin. */
   SAMPLING,   /* Waits for the body's first bytes. */
-  CHECKING,   /* Whether those are the file's. */
-  RECEIVING,  /* Waits for more. */
-  WRITING,    /* While it reads on. The last write also seals the part file, and may land it. */
+  CHECKING,   /* Checks whether the first bytes are those of the file. */
+  RECEIVING,  /* Waits for more bytes. */
+  /* Writes while reading goes on. The last write also seals the part file, and may rename it. */
+  WRITING,
   FLUSHING,
-  RECHECKING, /* That the file on the server has not been rewritten meanwhile. */
+  RECHECKING, /* Checks that the file on the server has not been rewritten meanwhile. */
   VERIFYING,
   RENAMING,
-  CLOSING, /* After a failure. */
+  CLOSING, /* Closes the part file after a failure. */
   ENDED,
 } State;
 
 typedef struct
 {
-  WeirAttempt attempt; /* Its result belongs to the disk's threads while they have work to do. */
+  /* The attempt's result belongs to the disk's threads while they have work to do. */
+  WeirAttempt attempt;
   State state;
   gboolean busy; /* The state's work is under way. */
 
   gint64 asked;
-  gint64 offset;      /* What is asked for, and then where the body starts. */
-  WeirPieces *pieces; /* Owned; nullable. */
-  char *asked_name;   /* Owned, as is the next. */
-  char *reply_name;
+  gint64 offset; /* The offset that is asked for, and later the offset where the body starts. */
+  WeirPieces *pieces; /* (owned) (nullable) */
+  char *asked_name;   /* (owned) */
+  char *reply_name;   /* (owned) (nullable) */
   WeirContentClues clues;
   WeirContent content;
   GError *doubt; /* (owned) (nullable) A verdict on the first bytes that a checksum may overrule. */
 
-  WeirTargetFile *target;      /* Owned. */
-  WeirPartial version;         /* Borrows from the facts. */
-  WeirContentDecoder *decoder; /* Owned; nullable. */
+  WeirTargetFile *target;      /* (owned) */
+  WeirPartial version;         /* The strings are borrowed from the attempt's reply. */
+  WeirContentDecoder *decoder; /* (owned) (nullable) */
   gboolean was_rechecked;
   gboolean was_rewritten;
-  gboolean disk_failed;      /* Later bytes would land in the wrong place. */
-  WeirSplittable splittable; /* Known once the part file is open. */
+  gboolean disk_failed; /* Nothing more may be written, because it would go to the wrong place. */
+  WeirSplittable splittable; /* Set once the part file is open. */
   gint64 recorded;
-  gint64 record_due; /* WEIR_NEVER if nothing has been written since; so is the next. */
+  /* Each due time is WEIR_NEVER if nothing has been written since the last record or flush. */
+  gint64 record_due;
   gint64 flush_due;
 } WeirTransfer;
 
@@ -141,7 +145,8 @@ send_request (WeirTransfer *self, gboolean whole)
                           .validator = partial->validator,
                           .length = partial->length };
 
-  /* Asking for the last byte of a whole part file again has the server vouch for the rest. */
+  /* If the part file is whole, its last byte is asked for again. The reply then confirms that
+   * the rest is still current. */
   if (size > 0 && (size == partial->length || size == self->attempt.plan.unconfirmed.end))
     request.offset--;
   if (whole)
@@ -173,8 +178,9 @@ check_content (gpointer user_data)
   self->content = weir_content_check (&self->clues);
 }
 
-/* A matching checksum shows that a reply is the file, however it looks. But opening a part file for
- * it fixes the file's name and discards an earlier part file, which an error page must not do. */
+/* A matching checksum shows that a reply is the file, however the reply looks. But opening a
+ * part file for the reply fixes the file's name and discards an earlier part file, which an
+ * error page must not do. */
 static gboolean
 may_checksum_overrule (const WeirTransfer *self, const GError *verdict)
 {
@@ -197,7 +203,8 @@ on_checked (gpointer user_data)
   if (error != NULL && may_checksum_overrule (self, error))
     self->doubt = g_steal_pointer (&error);
 
-  /* A body that was cut after a few bytes has shown nothing, but one that is a page has. */
+  /* A body that was cut after a few bytes proves nothing, but a web page proves that the content
+   * is wrong. */
   if (error != NULL && error->code != WEIR_ERROR_FAILED)
     self->attempt.result.flags |= WEIR_FILE_WRONG_CONTENT;
   if (error != NULL)
@@ -208,7 +215,7 @@ on_checked (gpointer user_data)
   advance (self);
 }
 
-/* Returns whether that takes a while. */
+/* Begins to check the first bytes. Returns whether the check goes on in a worker. */
 static gboolean
 start_check (WeirTransfer *self)
 {
@@ -235,7 +242,8 @@ start_check (WeirTransfer *self)
   return TRUE;
 }
 
-/* After the first bytes, which may say more about what has come in its place. */
+/* The size is checked only after the first bytes, because those may say more about what has come
+ * in place of the file. */
 static void
 check_size (WeirTransfer *self)
 {
@@ -273,8 +281,9 @@ needs_recheck (const WeirTransfer *self)
          (weir_pieces_was_split (self->pieces) || now (self) - self->asked >= LONG_DOWNLOAD);
 }
 
-/* A refusal for good, as of a link that has run out meanwhile, says nothing against the bytes.
- * After a temporary failure the next attempt asks the same, as it resumes from the last byte. */
+/* A permanent refusal, as for a link that has expired meanwhile, says nothing against the bytes.
+ * After a temporary failure, the next attempt repeats this check, because it resumes from the
+ * last byte. */
 static void
 on_rechecked (WeirReplyFacts *reply, GError *error, gpointer user_data)
 {
@@ -325,7 +334,8 @@ on_disk_done (gpointer user_data)
 {
   WeirTransfer *self = user_data;
 
-  /* A file that is to be skipped has its checksum to show first. */
+  /* An existing file is skipped only after its checksum has been verified, so that error is kept
+   * for later. */
   if (self->attempt.result.error != NULL &&
       (self->attempt.error != NULL || !weir_target_file_needs_verifying (self->target)))
     {
@@ -373,7 +383,8 @@ plan_opening (WeirTransfer *self, WeirDiskOrder *plan)
       (content->placeholder ? WEIR_FILE_PLACEHOLDER : 0) |
       (content->packing_in_doubt && !content->unpack ? WEIR_FILE_KEPT_PACKED : 0);
 
-  /* The validator and the digest are of the bytes as sent. */
+  /* The validator and the digest describe the bytes as sent, so they do not apply to an unpacked
+   * file. */
   self->version = (WeirPartial){ .length = facts->length };
   if (content->unpack)
     self->decoder = plan->decoder = weir_content_decoder_new (content->packing);
@@ -421,7 +432,8 @@ write_body (WeirTransfer *self)
   order (self, plan);
 }
 
-/* Whether the name can be trusted without asking: "get?id=7" may be called anything. */
+/* Returns whether the name can be trusted without a request. A link such as "get?id=7" may lead
+ * to any name. */
 static gboolean
 is_name_evident (const WeirTransfer *self)
 {
@@ -466,8 +478,8 @@ choose_body_state (const WeirTransfer *self)
       return self->attempt.error != NULL ? ENDED : SAMPLING;
     }
 
-  /* It is no error page, so the file may have changed; but the part file goes only for a reply that
-   * is beyond doubt. */
+  /* The reply is no error page, so the file may have changed. The whole file is asked for again,
+   * because the part file is discarded only for a reply that is beyond doubt. */
   if (self->attempt.reply.fit == WEIR_FIT_DOUBTFUL)
     return self->attempt.error != NULL ? ENDED : REQUESTING;
 
@@ -589,7 +601,7 @@ end (WeirTransfer *self)
   weir_attempt_end (&self->attempt);
 }
 
-/* Does whatever can be done now. Every wait ends here. */
+/* Does whatever can be done now. Every wait ends with a call to this function. */
 static void
 advance (gpointer user_data)
 {
@@ -649,7 +661,7 @@ start (WeirAttempt *attempt)
   advance (self);
 }
 
-/* The tick has written bytes recorded in time even if no more arrive. */
+/* The tick makes sure that bytes are written and recorded in time, even if no more arrive. */
 static void
 tick (WeirAttempt *attempt)
 {

@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Downloads one file, from the request until the file has its final name. */
+/* This kind of attempt downloads one file, from the request until the file has its final name. */
 extern const WeirAttemptKind weir_file_transfer;
 
 G_END_DECLS

@@ -8,8 +8,9 @@
 
 G_BEGIN_DECLS
 
-/* One list's rows for one host, as far as they are in memory, during one run. It is the unit that
- * the throttle gives slots to. Each group of members has one module that writes it. */
+/* A host queue holds one list's rows for one host, as far as they are in memory, during one run.
+ * It is the unit that the throttle gives slots to. Each group of members has one module that
+ * writes it. */
 typedef struct
 {
   WeirListTools *tools; /* (unowned) */
@@ -18,38 +19,38 @@ typedef struct
   WeirThrottleKey *key; /* (owned) */
   gint64 told_rest;     /* The end of the latest rest that the tuner has heard of. */
 
-  /* weir-jobs.c: the lines in which unowned WeirJobs wait. */
-  GQueue fresh;       /* They have not been tried. */
-  GQueue due;         /* They are back for another attempt. */
-  GQueue held;        /* Their failure is held back until the host has been checked. */
-  guint n_jobs;       /* Those three lines, and the jobs that run or rest. */
-  guint n_lent;       /* This host's rows that wait at a mirror's host. */
-  guint n_lent_fresh; /* Of those, the ones that have not been tried. */
-  guint n_samples;    /* Rows from all over the list, at the head of the fresh line. */
+  /* weir-jobs.c writes these members. Unowned WeirJobs wait in the three lines. */
+  GQueue fresh;             /* Jobs that have not been tried. */
+  GQueue due;               /* Jobs that are back for another attempt. */
+  GQueue held;              /* Jobs whose failure is held until the host has been checked. */
+  guint n_jobs;             /* The jobs in the three lines, and those that run or rest. */
+  guint n_at_mirrors;       /* This host's rows that wait at a mirror's host. */
+  guint n_fresh_at_mirrors; /* The untried rows that wait at a mirror's host. */
+  guint n_samples;          /* Rows from all over the list, at the head of the fresh line. */
   gboolean listing_went_last;
 
-  /* weir-scheduler.c */
+  /* weir-scheduler.c writes these members. */
   struct _WeirShare *share; /* (unowned) */
   guint n_running;
-  guint n_suspended; /* Of the running ones, those that a pause has stopped. */
-  guint n_pieces;    /* Of the running ones, those that fetch a piece of another's file. */
+  guint n_suspended; /* The running slots that a pause has suspended. */
+  guint n_pieces;    /* The running slots that are piece slots. */
 
-  /* weir-feeder.c */
+  /* weir-feeder.c writes these members. */
   guint stage; /* A WeirHosts value. */
   GList link;
-  GArray *host_runs; /* (owned) The numbers of the queue's lanes that may have more rows for this
-                        host. */
+  /* (owned) The numbers of the host runs that may have more rows for this host. */
+  GArray *host_runs;
   guint batch;
   gboolean is_hungry;
 
-  /* The dispatcher */
+  /* The dispatcher writes these members, unless another module is named. */
   WeirFile *known_file; /* (owned) (nullable) The link that the host has served last. */
   gboolean head_failed; /* HEAD has failed to tell a size. */
-  guint best_mirror;    /* The link that rows start at, once those before it were found down. */
+  guint best_mirror;    /* The link that rows try first, because the links before it were down. */
   WeirSpeedAverage speed;
 
-  WeirSplitCap piece_cap; /* weir-splitter.c: no piece starts while so many requests run. */
-  gboolean wait_is_shown; /* weir-snapshot.c */
+  WeirSplitCap piece_cap; /* weir-splitter.c starts no piece while this many requests run. */
+  gboolean wait_is_shown; /* weir-snapshot.c has told the user of the host's wait. */
 } WeirHostQueue;
 
 WeirHostQueue *weir_host_queue_new (WeirListTools *tools,
@@ -59,7 +60,7 @@ WeirHostQueue *weir_host_queue_new (WeirListTools *tools,
 void weir_host_queue_free (WeirHostQueue *self);
 
 WeirHostStanding weir_host_queue_get_standing (const WeirHostQueue *self);
-/* When the host next takes a request, by what any list has heard from it. */
+/* Returns when the host next takes a request, judging by what any list has heard from it. */
 gint64 weir_host_queue_get_opening (const WeirHostQueue *self);
 
 /* Call this after an event in the queue's state. Returns whether a rest has begun or grown. */

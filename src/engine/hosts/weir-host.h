@@ -6,16 +6,18 @@
 
 G_BEGIN_DECLS
 
-/* The hosts that any list is fetching from. Every pointer is owned. */
+/* The table holds the hosts that any list is fetching from. */
 typedef struct
 {
-  WeirClock *clock;
-  WeirLimitMemory *memory;
-  GHashTable *by_name; /* WeirHost, each of which is freed with its last queue. */
+  WeirClock *clock;        /* (unowned) */
+  WeirLimitMemory *memory; /* (owned) */
+  /* (owned) Maps a name to its WeirHost, which is freed with its last queue. */
+  GHashTable *by_name;
 } WeirHostTable;
 
-/* One host, and how many requests it gets at once from all lists together. What a list has learnt
- * with its own credentials, such as a ban, is in that list's WeirHostQueue instead. */
+/* A WeirHost decides how many requests one host gets at once from all lists together. What a
+ * list has learnt with its own credentials, such as a ban, is in that list's WeirHostQueue
+ * instead. */
 typedef struct
 {
   char *name;     /* (owned) Empty for URLs that cannot be fetched. */
@@ -25,9 +27,9 @@ typedef struct
   char *limit_reason; /* (owned) (nullable) */
 
   /*< private >*/
-  WeirHostTable *table;
-  WeirTuner *tuner;
-  WeirAlarm *refusals_over;
+  WeirHostTable *table;     /* (unowned) */
+  WeirTuner *tuner;         /* (owned) */
+  WeirAlarm *refusals_over; /* (owned) */
   guint refusal_status;
 } WeirHost;
 
@@ -37,12 +39,14 @@ weir_host_join (WeirHostTable *table, const char *name, const WeirOptions *optio
 void weir_host_leave (WeirHost *self, gpointer queue);
 void weir_host_configure (WeirHost *self, const WeirOptions *options);
 
-/* Lets the tuner change the limit. Call it about every 100 ms while something runs. */
+/* Lets the tuner change the limit. Call this about every 100 ms while something runs. */
 void weir_host_tune (WeirHost *self);
-/* Nothing will start before @until, so that time says nothing about the server's speed. */
+/* Tells the tuner that nothing will start before @until, so that it does not take the rest for a
+ * slow server. */
 void weir_host_note_rest (WeirHost *self, gint64 until);
 
-/* These three tell the tuner about one request. @status is that of its reply, or 0. */
+/* The next three functions tell the tuner about one request. @status is the status of its reply,
+ * or 0. */
 WeirTunerTicket weir_host_note_start (WeirHost *self);
 void weir_host_note_bytes (WeirHost *self, WeirTunerTicket *ticket, gsize bytes);
 void

@@ -8,14 +8,14 @@
 typedef struct
 {
   WeirFinding finding;
-  gint64 time; /* By the wall clock, in seconds. */
+  gint64 time; /* The wall-clock time, in seconds. */
 } Entry;
 
 struct _WeirLimitMemory
 {
   GMutex lock;
-  char *path;          /* Owned; nullable. */
-  GHashTable *entries; /* Owned: host → Entry. */
+  char *path;          /* (owned) (nullable) */
+  GHashTable *entries; /* (owned) Maps a host's name to its Entry. */
   gboolean has_news;
 };
 
@@ -51,7 +51,7 @@ keep (WeirLimitMemory *self, const char *host, Entry entry)
     g_hash_table_insert (self->entries, g_strdup (host), g_memdup2 (&entry, sizeof entry));
 }
 
-/* A line is a host, its limit, 1 if that was settled, and the time. */
+/* A line holds a host, its limit, 1 or 0 for whether the limit was settled, and the time. */
 static void
 read_line (WeirLimitMemory *self, const char *line)
 {
@@ -108,7 +108,7 @@ weir_limit_memory_save (WeirLimitMemory *self)
   if (!g_atomic_int_get (&self->has_news))
     return;
 
-  /* Another Weir may have written it meanwhile. */
+  /* Another Weir process may have written the file meanwhile. */
   weir_limit_memory_load (self, self->path);
   g_mutex_lock (&self->lock);
   g_hash_table_foreach (self->entries, append_line, text);

@@ -4,14 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* What Auto has found for each host, kept in a file between runs. Any thread may use it. A file
- * that cannot be read or written only costs a search. */
+/* The limit memory keeps the limit that Auto has found for each host, in a file between runs.
+ * Any thread may use it. If the file cannot be read or written, Auto only has to search again. */
 typedef struct _WeirLimitMemory WeirLimitMemory;
 
 WeirLimitMemory *weir_limit_memory_new (void);
 void weir_limit_memory_free (WeirLimitMemory *self);
 
-/* These two block. Until it has loaded a @path, which is nullable, it keeps nothing. */
+/* Loading and saving block. @path is nullable, and the memory keeps nothing until it has been
+ * given a path. */
 void weir_limit_memory_load (WeirLimitMemory *self, const char *path);
 void weir_limit_memory_save (WeirLimitMemory *self);
 

@@ -18,32 +18,33 @@
 
 struct _WeirImporter
 {
-  WeirListTools *tools;
-  WeirWorker *worker; /* Owned: a pipe that stays open holds up nothing else. */
-  GQueue line;        /* Reading, owned; the one under way first. */
+  WeirListTools *tools; /* (unowned) */
+  /* (owned) The importer has its own worker, so that an open pipe holds up nothing else. */
+  WeirWorker *worker;
+  GQueue line; /* (owned) Reading. The first one is under way. */
 };
 
 typedef struct
 {
-  WeirImporter *importer;
-  GTask *task; /* Owned, as are the next three. */
-  WeirOptions *options;
-  GCancellable *cancellable; /* Follows the caller's, and the engine's closing. */
-  WeirImportReport *report;
+  WeirImporter *importer;    /* (unowned) */
+  GTask *task;               /* (owned) (nullable) */
+  WeirOptions *options;      /* (owned) */
+  GCancellable *cancellable; /* (owned) Cancelled when the caller cancels or the engine closes. */
+  WeirImportReport *report;  /* (owned) */
   WeirIntake intake;
   WeirTaskKind kind;
-  GHashTable
-      *relisted; /* (owned) (nullable) The addresses that the list has asked to list again. */
-  int is_piped;  /* Atomic. */
+  GHashTable *relisted; /* (owned) (nullable) The addresses that have been listed again. */
+  int is_piped;         /* Atomic. */
   gulong handlers[2];
 
-  int n_read; /* Atomic, as is the next. */
-  int permille;
+  int n_read;   /* Atomic. */
+  int permille; /* Atomic. */
 } Reading;
 
 /* ---- Lists ---- */
 
-/* Over http a folder has a page, which can be saved. In any other way it has none. */
+/* Over HTTP, a folder has a web page that can be saved. With any other protocol, a folder has
+ * none. */
 static gboolean
 is_folder_without_page (const char *address, const char *url)
 {
@@ -97,7 +98,8 @@ on_progress (double fraction, gpointer user_data, GError **error)
 {
   Reading *reading = user_data;
 
-  /* The list is about to be read from, which the queue must not wait for. */
+  /* Reading more of the list may block, so the batch is committed first and the queue is free
+   * meanwhile. */
   g_atomic_int_set (&reading->permille, (int) (fraction * PERMILLE));
   return weir_intake_commit (&reading->intake, error) &&
          !g_cancellable_set_error_if_cancelled (reading->cancellable, error);
@@ -115,8 +117,8 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
   return weir_intake_commit_if_due (&reading->intake, error);
 }
 
-/* A file that lands from now on is checked as it does. One that is landing already is waited for.
- */
+/* A file that is renamed from now on is checked at its rename. This function waits for the rows
+ * that are already committing. */
 static gboolean
 check_saved_files (Reading *reading, GError **error)
 {
@@ -147,7 +149,7 @@ check_saved_files (Reading *reading, GError **error)
 static gboolean
 read_sums (Reading *reading, const char *path, GError **error)
 {
-  /* A command's list is still to come, and its saved files are checked as it does. */
+  /* A command's list is imported later, and its saved files are checked during that import. */
   return weir_checksum_file_read (path, on_sum, reading, reading->cancellable, error) &&
          (reading->importer->tools->mode != WEIR_ENGINE_INTERACTIVE ||
           check_saved_files (reading, error));
@@ -210,7 +212,7 @@ read_input (gpointer data)
   g_atomic_int_add (&reading->importer->tools->registry->n_unread_lists, -1);
 }
 
-/* On the caller's thread. */
+/* This function runs on the caller's thread. */
 static void
 return_report (gpointer data)
 {

@@ -4,15 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* Reads lists into the queue, and does maintenance tasks on the whole queue, one after another. */
+/* The importer reads lists into the queue, and does maintenance tasks on the whole queue, one
+ * after another. */
 typedef struct _WeirImporter WeirImporter;
 
 typedef enum
 {
   WEIR_TASK_IMPORT,
-  WEIR_TASK_LOAD_CHECKSUMS, /* Reads an md5sum file or the like. Saved files that differ wait again.
-                             */
-  WEIR_TASK_VERIFY,         /* With a path, it writes a manifest there. */
+  WEIR_TASK_LOAD_CHECKSUMS, /* Reads a checksum file. Saved files that differ wait again. */
+  WEIR_TASK_VERIFY,         /* Reads the saved files. Given a path, it writes a manifest there. */
   WEIR_TASK_BEGIN_UPDATE,   /* Puts a window's sources and saved files in line to be checked. */
   WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
 } WeirTaskKind;
@@ -20,11 +20,11 @@ typedef enum
 WeirImporter *weir_importer_new (WeirListTools *tools);
 void weir_importer_free (WeirImporter *self);
 
-/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. For the last
- * two kinds, @task is NULL. */
+/* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. @task is
+ * NULL for WEIR_TASK_BEGIN_UPDATE and WEIR_TASK_SUM_UP. */
 void weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task);
 
-/* Whether a list other than a pipe is being read or in line. */
+/* Returns whether a list other than a pipe is being read or waits in line. */
 gboolean weir_importer_has_file_to_read (WeirImporter *self);
 gboolean weir_importer_is_summing_up (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);

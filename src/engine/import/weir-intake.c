@@ -27,10 +27,10 @@ weir_intake_init (WeirIntake *self,
                         .report = report,
                         .known = weir_known_rows_new (tools->store, tools->publisher, report,
                                                       options, tools->mode == WEIR_ENGINE_BATCH),
-                        .room = WEIR_MAX_URLS };
+                        .rows_left = WEIR_MAX_URLS };
   self->last_old_id = weir_store_get_last_id (weir_intake_begin_batch (self));
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
-    self->room -= MIN (counts.of[i], self->room);
+    self->rows_left -= MIN (counts.of[i], self->rows_left);
 }
 
 void
@@ -228,13 +228,13 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
            known->state == WEIR_STATE_DONE && known->id <= self->last_old_id &&
            self->options->purpose == WEIR_PURPOSE_UPDATE)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&known), entry);
-  /* In a command's list a done row has only just been looked at. */
+  /* Only a window looks at a repeated row's file again. A command has only just looked at it. */
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
            (known->state == WEIR_STATE_DONE || known->state == WEIR_STATE_SKIPPED))
     weir_known_rows_add (self->known, WEIR_KNOWN_REPEATED, g_steal_pointer (&known), entry);
   else if (listed || gathered)
     note_repeat (self, known, entry);
-  else if (self->room-- > 0)
+  else if (self->rows_left-- > 0)
     add_row (self, entry, g_steal_pointer (&known));
   else
     {

@@ -5,26 +5,26 @@
 
 G_BEGIN_DECLS
 
-/* Puts entries in the queue, blocking, in turns that are short enough for others to get at it. */
+/* The intake puts entries in the queue. Its calls block. It works in batches, each of which is
+ * one transaction that is short enough for other threads to get at the queue in between. */
 
 typedef struct
 {
-  /* All unowned. */
-  WeirListTools *tools;
-  const WeirOptions *options;
-  GCancellable *cancellable;
-  WeirImportReport *report;
+  WeirListTools *tools;       /* (unowned) */
+  const WeirOptions *options; /* (unowned) */
+  GCancellable *cancellable;  /* (unowned) */
+  WeirImportReport *report;   /* (unowned) */
   gboolean is_piped;
 
-  WeirKnownRows *known; /* Owned. */
-  gint64 batch_ends;    /* 0 outside a transaction. */
-  guint last_old_id;    /* Later rows are its own. */
-  guint room;           /* Rows that the list can still take. */
+  WeirKnownRows *known; /* (owned) */
+  gint64 batch_ends;    /* When the current batch is due, or 0 outside a batch. */
+  guint last_old_id;    /* Rows with a higher id were added after the intake began. */
+  guint rows_left;      /* Rows that the list can still take. */
 } WeirIntake;
 
 #define WEIR_INTAKE_BATCH_TIME (10 * G_TIME_SPAN_MILLISECOND)
 
-/* It begins a turn. */
+/* Initialising also begins a batch. */
 void weir_intake_init (WeirIntake *self,
                        WeirListTools *tools,
                        const WeirOptions *options,
@@ -32,11 +32,11 @@ void weir_intake_init (WeirIntake *self,
                        WeirImportReport *report);
 void weir_intake_clear (WeirIntake *self);
 
-/* Begins a turn unless one is under way. */
+/* Begins a batch unless one is under way, and returns the store. */
 WeirStore *weir_intake_begin_batch (WeirIntake *self);
 gboolean weir_intake_commit (WeirIntake *self, GError **error);
 
-/* Also fails if it was cancelled. */
+/* Commits the batch if it is due. The call also fails if the intake was cancelled. */
 gboolean weir_intake_commit_if_due (WeirIntake *self, GError **error);
 
 gboolean weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error);

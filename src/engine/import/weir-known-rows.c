@@ -15,27 +15,27 @@
 typedef struct
 {
   WeirKnown kind;
-  WeirFile *file; /* Owned, as is the next. */
-  char *checksum; /* The user's; nullable. */
+  WeirFile *file; /* (owned) */
+  char *checksum; /* (owned) (nullable) The checksum that the user has given. */
   guint64 line;
   gint64 standing;  /* The row's standing in the queue when it was gathered. */
-  gboolean changed; /* Its row must be written. */
-  gboolean renamed; /* So must its name and part file. */
+  gboolean changed; /* The row must be written. */
+  gboolean renamed; /* The row's name and part file must be written too. */
   WeirFound found;
   WeirFreshness freshness;
 } Row;
 
 struct _WeirKnownRows
 {
-  WeirStore *store;
-  WeirPublisher *publisher;
-  WeirImportReport *report;
-  const char *folder;
+  WeirStore *store;         /* (unowned) */
+  WeirPublisher *publisher; /* (unowned) */
+  WeirImportReport *report; /* (unowned) */
+  const char *folder;       /* (unowned) (nullable) */
   gboolean carry_over;
   gboolean updates;
 
-  GArray *gathered; /* Row; owned. */
-  GHashTable *ids;  /* Owned: theirs, borrowed. */
+  GArray *gathered; /* (owned) Row */
+  GHashTable *ids;  /* (owned) The ids of the gathered rows, borrowed from their files. */
 };
 
 static void
@@ -81,7 +81,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
   WeirFileFlags flags;
   WeirFreshness freshness;
 
-  /* A question that was never answered leaves the file as it was. */
+  /* A metadata request that was never answered leaves the file as it was. */
   row->changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
   if ((file->flags & WEIR_FILE_TO_RECHECK) && file->state != WEIR_STATE_TAKEN)
     {
@@ -99,7 +99,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
       row->changed |= set_string (&file->links.url, entry->url);
       row->changed |= set_string (&file->links.mirrors, entry->mirrors);
       row->changed |= set_string (&file->expected.name, entry->name);
-      /* A link that a page once named is the user's own once their list has it. */
+      /* A link that a web page once named is the user's own once the user's list has it. */
       flags = (file->flags & ~WEIR_FILE_PROVENANCE) | weir_provenance_to_flags (entry->provenance);
       row->changed |= flags != file->flags;
       file->flags = flags;
@@ -109,7 +109,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
       weir_state_is_saved (file->state) ? weir_freshness_decide (file, &now) : WEIR_FRESHNESS_READ;
   row->freshness = self->updates ? freshness : WEIR_FRESHNESS_READ;
 
-  /* What a source says of a newer version is for an update to act on. */
+  /* Only an update acts on what a source says about a newer version. */
   if (entry != NULL &&
       (freshness != WEIR_FRESHNESS_CHANGED || entry->source == 0 || self->updates) &&
       (freshness != WEIR_FRESHNESS_ASK || now.time == 0))
@@ -146,7 +146,8 @@ weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const 
   g_hash_table_add (self->ids, &file->id);
 }
 
-/* A row's name holds in its own folder, and in one that has taken the place of that. */
+/* A row keeps its name only in its own folder, or in a folder that has taken that folder's
+ * place. */
 static void
 follow_folder (WeirFile *file, const char *folder)
 {
@@ -212,7 +213,8 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
   else if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
            row->found != WEIR_FOUND_MISSING)
     {
-      /* Outside an update it is no older version, but simply wrong. */
+      /* Outside an update, a file that fails its checksum is not an older version but simply
+       * wrong. */
       file->flags &= ~WEIR_FILE_CHANGED;
       self->report->mismatched++;
       weir_publisher_add_event (self->publisher,
@@ -339,8 +341,8 @@ weir_known_rows_contains (WeirKnownRows *self, guint id)
   return g_hash_table_contains (self->ids, &id);
 }
 
-/* Reading a file for its checksum takes long, and downloads should not wait for a batch of those.
- */
+/* Reading a file for its checksum takes long, so such a row ends the batch. Downloads should not
+ * wait for many such reads. */
 gboolean
 weir_known_rows_is_full (WeirKnownRows *self)
 {

@@ -7,19 +7,21 @@
 
 G_BEGIN_DECLS
 
-/* What an import does about rows that the queue remembers, which depends on their files. Rows are
- * gathered while the queue is held, and their files are looked at together once it is not. */
+/* This module decides what an import does with rows that the queue remembers, which depends on
+ * their files. Rows are gathered during a transaction, and their files are looked at together
+ * after it. */
 typedef struct _WeirKnownRows WeirKnownRows;
 
 typedef enum
 {
-  WEIR_KNOWN_RELISTED, /* It is to be put back in the list: done if its file will do, else waiting.
-                        */
-  WEIR_KNOWN_REPEATED, /* It is in the list, and waits again if its file has gone. */
-  WEIR_KNOWN_CHECKED,  /* It is in the list, and is held against a checksum that has just come. */
+  /* The row returns to the list. It is done if its file will do, and otherwise waits. */
+  WEIR_KNOWN_RELISTED,
+  WEIR_KNOWN_REPEATED, /* The row is in the list, and waits again if its file has gone. */
+  WEIR_KNOWN_CHECKED,  /* The row is in the list, and its file is compared with a new checksum. */
 } WeirKnown;
 
-/* It borrows all of these. With @carry_over, done rows that have not changed are not written. */
+/* The module borrows all pointer arguments. With @carry_over, done rows that have not changed
+ * are not written. */
 WeirKnownRows *weir_known_rows_new (WeirStore *store,
                                     WeirPublisher *publisher,
                                     WeirImportReport *report,
@@ -27,14 +29,15 @@ WeirKnownRows *weir_known_rows_new (WeirStore *store,
                                     gboolean carry_over);
 void weir_known_rows_free (WeirKnownRows *self);
 
-/* Inside a transaction. Takes over @file. @entry is NULL if it has no news. */
+/* Call this inside a transaction. The call takes over @file. @entry is NULL if the list says
+ * nothing new about the row. */
 void
 weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const WeirEntry *entry);
 
 gboolean weir_known_rows_contains (WeirKnownRows *self, guint id);
 gboolean weir_known_rows_is_full (WeirKnownRows *self);
 
-/* Outside one: looks at the files, and writes what has become of the rows. */
+/* Looks at the files, and writes what has become of the rows. Call this outside a transaction. */
 gboolean weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirKnownRows, weir_known_rows_free)

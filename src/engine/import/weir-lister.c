@@ -15,7 +15,7 @@
 
 #define MOST_REQUESTS_IN_ONE_BATCH 4096
 
-/* One that the server is to name goes by the name that its URL suggests. */
+/* A file that the server will name is judged by the name that its URL suggests. */
 static gboolean
 is_wanted (const WeirSelection *selection, const WeirEntry *file)
 {
@@ -45,22 +45,23 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
   return weir_intake_add (intake, &file, error);
 }
 
-/* After a kill a page is read again, and finds those that it led to before. */
+/* After a kill, a listing request is repeated. The further requests that it led to before are
+ * then already in the queue. */
 static void
-add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean takes)
+add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean takes)
 {
   const WeirFile *row = reading->row;
-  g_autoptr (WeirListingRequest) page = weir_listing_request_parse (entry.listing);
-  g_autofree char *key = weir_listing_request_dup_key (page);
+  g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry.listing);
+  g_autofree char *key = weir_listing_request_dup_key (request);
   g_autoptr (WeirFile) known = weir_store_find_listing (store, entry.source, entry.url, key);
-  g_autoptr (WeirListingRequest) known_page =
+  g_autoptr (WeirListingRequest) known_request =
       known != NULL ? weir_listing_request_parse (known->expected.listing) : NULL;
   g_autofree char *host = weir_url_dup_host (entry.url);
   g_autofree char *stored = NULL;
   guint id;
 
-  if (known_page != NULL && known_page->parent != row->id &&
-      (page->flags & WEIR_LISTING_CONTINUES) && !(page->flags & WEIR_LISTING_SUMMED))
+  if (known_request != NULL && known_request->parent != row->id &&
+      (request->flags & WEIR_LISTING_CONTINUES) && !(request->flags & WEIR_LISTING_SUMMED))
     weir_listing_fail (
         &reading->listing,
         _ ("the server has given the same next page twice, so the listing is not complete"));
@@ -73,8 +74,8 @@ add_page (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolean t
       return;
     }
 
-  page->parent = row->id;
-  entry.listing = stored = weir_listing_request_to_string (page);
+  request->parent = row->id;
+  entry.listing = stored = weir_listing_request_to_string (request);
   id = weir_store_add (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)
@@ -113,15 +114,16 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
         return FALSE;
     }
 
-  /* Pages are taken only in the last turn, so that a failure leaves none taken by nobody. */
+  /* Listing requests are taken only in the last batch, so that a failure leaves no taken row
+   * without an owner. */
   for (guint i = 0; i < listing->pages->len; i++)
     {
       gboolean is_last_batch = listing->pages->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
 
       g_array_index (listing->pages, WeirEntry, i).source = source;
-      add_page (reading, weir_intake_begin_batch (intake),
-                g_array_index (listing->pages, WeirEntry, i),
-                is_last_batch && reading->taken->len < reading->most_taken);
+      add_request (reading, weir_intake_begin_batch (intake),
+                   g_array_index (listing->pages, WeirEntry, i),
+                   is_last_batch && reading->taken->len < reading->most_taken);
       if (!is_last_batch && !weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
@@ -149,7 +151,7 @@ weir_lister_read (gpointer task)
                     reading->report);
   stored = weir_store_dup_selection (reading->tools->store, reading->row->expected.source);
   selection = weir_selection_parse (stored);
-  weir_listing_init (&reading->listing, reading->page, reading->row->links.url, selection);
+  weir_listing_init (&reading->listing, reading->request, reading->row->links.url, selection);
   reading->listing.reply = reading->reply;
   reading->listing.body = reading->body;
   reading->listing.cancellable = reading->cancellable;

@@ -5,30 +5,30 @@
 
 G_BEGIN_DECLS
 
-/* One fetched page of a source's listing, and what reading it gives. */
+/* A WeirListerTask holds the reply to one listing request, and what reading that reply gives. */
 typedef struct
 {
-  /* The lister borrows these. */
-  WeirListTools *tools;
-  const WeirFile *row;
-  WeirListingRequest *page;
-  const WeirReplyFacts *reply;
-  GString *body; /* (nullable) */
-  const WeirOptions *options;
-  GCancellable *cancellable;
-  /* So many of the further listing requests are taken at once. Those in memory need not wait behind
-   * the files that were found before them. */
+  /* The lister borrows the following members. */
+  WeirListTools *tools;        /* (unowned) */
+  const WeirFile *row;         /* (unowned) */
+  WeirListingRequest *request; /* (unowned) */
+  const WeirReplyFacts *reply; /* (unowned) */
+  GString *body;               /* (unowned) (nullable) */
+  const WeirOptions *options;  /* (unowned) */
+  GCancellable *cancellable;   /* (unowned) */
+  /* Up to this many further listing requests are taken into memory at once. There they need not
+   * wait behind the files that were found before them. */
   guint most_taken;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
 
-  /* The lister sets these, and the caller owns them. */
-  WeirImportReport *report;
+  /* The lister sets the following members, and the caller must free them. */
+  WeirImportReport *report; /* (owned) */
   WeirListing listing;
-  GPtrArray *taken; /* WeirFile */
+  GPtrArray *taken; /* (owned) WeirFile */
 } WeirListerTask;
 
-/* Reads a WeirListerTask's page, and adds the files and further requests to the queue. It blocks.
- */
+/* Reads the reply in a WeirListerTask, and adds the files and further listing requests to the
+ * queue. The call blocks. */
 void weir_lister_read (gpointer task);
 
 G_END_DECLS

@@ -1,4 +1,5 @@
-/* The engine's calls that only read the queue. They run on workers, beside any downloads. */
+/* This file has the engine's calls that only read the queue. They run on workers, beside any
+ * downloads. */
 
 #include "weir-engine-private.h"
 #include "weir-export.h"
@@ -13,9 +14,9 @@ struct _Query
   gpointer (*run) (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error);
   GDestroyNotify free_result;
 
-  /* The arguments of any query. The pointers are owned and nullable. */
-  GArray *rows;
-  char *text;
+  /* The following members hold the arguments of any query. */
+  GArray *rows; /* (owned) (nullable) */
+  char *text;   /* (owned) (nullable) */
   int kind;
   gboolean descending;
 };

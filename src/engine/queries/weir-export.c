@@ -37,7 +37,7 @@ append_option (GString *text, const char *option, const char *value, gssize leng
     g_string_append_printf (text, " %s=%s\n", option, printable);
 }
 
-/* A listing request means nothing without its source, and what was chosen of that. */
+/* A listing request means nothing without its source and the user's selection from that source. */
 static void
 append_source (GString *text, WeirStore *store, guint source)
 {
@@ -74,7 +74,7 @@ append_entry (GString *text, WeirStore *store, const WeirFile *file)
 
   if (file->expected.listing != NULL)
     append_source (text, store, file->expected.source);
-  /* Without this mark, the link would count as the user's own, and get their credentials. */
+  /* Without this mark, the link would count as the user's own and get the user's credentials. */
   if (file->flags & WEIR_FILE_FOREIGN)
     append_option (text, "weir-found-on",
                    file->flags & WEIR_FILE_LEFT_TLS ? "encrypted-page" : "page", -1);
@@ -106,10 +106,11 @@ append_cell (GString *text, const char *value, const char *end)
   g_autoptr (GString) cell = g_string_new (printable);
   char first = printable[strspn (printable, " ")];
 
-  /* A spreadsheet would run it as a formula. */
+  /* A spreadsheet would run such a cell as a formula. */
   if (first != '\0' && strchr ("=+-@", first) != NULL)
     g_string_prepend_c (cell, '\'');
-  /* Semicolons too, since spreadsheets in many countries split at them. */
+  /* A cell with a semicolon is quoted too, because spreadsheets in many countries split at
+   * semicolons. */
   if (strpbrk (cell->str, "\",;") != NULL)
     {
       g_string_replace (cell, "\"", "\"\"", 0);
@@ -120,7 +121,7 @@ append_cell (GString *text, const char *value, const char *end)
   g_string_append (text, end);
 }
 
-/* What has become of a saved file since, or NULL. */
+/* Returns what has happened to a file since it was saved, or NULL if it is unchanged. */
 static const char *
 describe_change (const WeirFile *file)
 {
@@ -172,10 +173,10 @@ append_report_row (GString *text, const WeirFile *file)
 
 typedef struct
 {
-  WeirStore *store;
+  WeirStore *store; /* (unowned) */
   WeirExport what;
-  GArray *rows;
-  FILE *stream;
+  GArray *rows; /* (unowned) (nullable) */
+  FILE *stream; /* (unowned) */
 } Export;
 
 static void

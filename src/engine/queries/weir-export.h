@@ -6,14 +6,14 @@
 
 G_BEGIN_DECLS
 
-/* Each writes a file about the list, unless @path is the queue or one of its downloads. They block.
- */
+/* Each function writes a file about the list, unless @path is the queue or one of its downloads.
+ * Both block. */
 
-/* @rows are ascending WeirSpan; NULL means all. */
+/* @rows holds ascending WeirSpans. NULL means every row. */
 gboolean weir_export_rows (
     WeirStore *store, WeirExport what, GArray *rows, const char *path, GError **error);
 
-/* Any other file of results, which like that may not take the place of a download. */
+/* Has @func write any other file of results. */
 gboolean weir_export_write (
     WeirStore *store, const char *path, WeirOutputFunc func, gpointer user_data, GError **error);
 

@@ -10,8 +10,8 @@
 
 typedef struct
 {
-  const char *text;
-  GArray *found;
+  const char *text; /* (unowned) */
+  GArray *found;    /* (unowned) */
 } Search;
 
 static char *

@@ -7,13 +7,13 @@
 
 G_BEGIN_DECLS
 
-/* These block. */
+/* These functions sort the failed rows by cause. Those that take a store block. */
 
-/* WeirFailureGroup: one for each cause, the largest first. If several hosts have a part in one, it
- * is followed by a group for each of the few with the most. */
+/* Returns a WeirFailureGroup for each cause, the largest first. After those come the largest
+ * groups that hold one host's part of a cause that several hosts have. */
 GPtrArray *weir_failure_groups_find (WeirStore *store, GCancellable *cancellable, GError **error);
 
-/* Whether @text is the search of a group. */
+/* Returns whether @text is the search of a group. */
 gboolean weir_failure_groups_is_search (const char *text);
 GArray *weir_failure_groups_search (WeirStore *store,
                                     const char *text,

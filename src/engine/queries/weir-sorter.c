@@ -14,11 +14,11 @@ typedef struct
 {
   union
   {
-    const char *text;
+    const char *text; /* (unowned) */
     gint64 number;
   };
   guint id;
-  gint16 sign; /* 0 for a row that comes last either way. */
+  gint16 sign; /* The direction, or 0 for a row that comes last either way. */
   gint16 is_text;
 } Key;
 
@@ -26,11 +26,11 @@ typedef struct
 {
   WeirSort sort;
   gint16 sign;
-  GArray *keys;
-  GStringChunk *texts;
+  GArray *keys;        /* (unowned) */
+  GStringChunk *texts; /* (unowned) */
 } Sorting;
 
-/* What needs attention comes first. */
+/* Rows that need attention come first. */
 static gint64
 rank_status (const WeirFile *file)
 {
@@ -88,7 +88,7 @@ compare_keys (const void *a, const void *b)
   return order != 0 ? order * one->sign : (one->id > other->id) - (one->id < other->id);
 }
 
-/* Ids that are not in the list follow those that are, in case they come back. */
+/* Ids that are not in the list follow those that are, in case their rows are restored. */
 static WeirOrder *
 make_order (const GArray *keys, guint length)
 {

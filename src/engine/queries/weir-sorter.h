@@ -7,7 +7,8 @@
 
 G_BEGIN_DECLS
 
-/* Blocks. Rows that are equal keep the list's order, and those with no known size come last. */
+/* Sorts the list, and blocks. Rows that are equal keep the list's order, and rows with no known
+ * size come last. */
 WeirOrder *weir_sorter_run (WeirStore *store,
                             WeirSort sort,
                             gboolean descending,

@@ -7,15 +7,16 @@
 #include "weir-saved-file.h"
 #include "weir-url.h"
 
-/* So that a million rows are looked through only when the folder has changed. */
+/* The queue remembers a hash of its folder, so that the rows are searched only when the folder
+ * has changed. */
 #define FACT_FOLDER "folder"
 #define MAX_EXAMPLES 64
 
 typedef struct
 {
-  const char *from;
-  const char *to;
-  GPtrArray *examples;
+  const char *from;    /* (unowned) */
+  const char *to;      /* (unowned) */
+  GPtrArray *examples; /* (unowned) */
 } Move;
 
 static gboolean
@@ -30,7 +31,8 @@ is_in (const WeirFile *file, const char *folder, const char *part_suffix)
   return g_file_test (part, G_FILE_TEST_IS_REGULAR);
 }
 
-/* Some of its files are in @folder, as they were saved, and none is where it was. */
+/* A folder has moved if some of the example files are unchanged in @folder, and none is at its
+ * old place. */
 static gboolean
 has_moved (GPtrArray *examples, const char *folder, const char *part_suffix)
 {
@@ -138,7 +140,8 @@ weir_moved_folder_find_queue (const char *path, const char *folder, const char *
       if (strcspn (name, ".") != stem || !g_str_equal (name + stem, own + stem))
         continue;
 
-      /* Reading it has also emptied its log into it. */
+      /* Reading the queue also empties its write-ahead log into it, so the one file can be
+       * renamed safely. */
       examples = weir_queue_peek (other);
       if (has_moved (examples, folder, part_suffix))
         return g_steal_pointer (&other);

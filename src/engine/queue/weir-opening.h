@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Opening and erasing a list's queue. Both block, perhaps on the list's folder. */
+/* These functions open and erase a list's queue. Both block, perhaps on the list's folder. */
 
 /* Opens the queue at the nullable @path as the store of @tools, brings it into line with the
  * folder, and takes up or starts its list. If the queue was damaged and set aside, @notice says so.

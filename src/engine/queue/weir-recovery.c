@@ -23,16 +23,16 @@
 #define FACT_MOUNTS "mounts"
 #define FACT_OPENED "opened"
 
-/* Linux 6.8 can give each mounting a number that is never used again. */
+/* Since Linux 6.8, each mount has a number that is never used again. */
 #ifndef STATX_MNT_ID_UNIQUE
 #define STATX_MNT_ID_UNIQUE 0x4000U
 #endif
 
 typedef struct
 {
-  WeirStore *store;
-  const WeirOptions *options;
-  const char *part_suffix;
+  WeirStore *store;           /* (unowned) */
+  const WeirOptions *options; /* (unowned) */
+  const char *part_suffix;    /* (unowned) */
   gboolean may_touch_files;
   gboolean has_rebooted;
   gboolean may_have_lost_writes; /* The machine has rebooted, or a disk was mounted anew. */
@@ -87,10 +87,10 @@ measure_if_new (const Recovery *recovery, const char *path)
              : -1;
 }
 
-/* ---- Rows that were landing ---- */
+/* ---- Rows that were committing ---- */
 
-/* The landing was committed when the part file was whole, so only the rename can have removed it.
- */
+/* The row was marked as committing when its part file was whole, so only the rename can have
+ * removed the part file. */
 static gboolean
 was_renamed (const Recovery *recovery, const char *path, const char *part_path, GStatBuf *status)
 {
@@ -125,7 +125,7 @@ lacks_bytes (const Recovery *recovery, const WeirFile *file, const GStatBuf *sta
           weir_saved_file_has_its_time (&file->saved, status));
 }
 
-/* The row stays landing if its file is whole under its name, and otherwise waits again. */
+/* The row stays committing if its file is whole under its name. Otherwise the row waits again. */
 static void
 check_committing (const Recovery *recovery, WeirFile *file, const char *path, const char *part_path)
 {
@@ -144,7 +144,8 @@ check_committing (const Recovery *recovery, WeirFile *file, const char *path, co
 
 /* ---- Rows that were taken ---- */
 
-/* Gives a nameless row its evident name, if no other row has that and something of it is there. */
+/* Gives a nameless row its evident name, if no other row has that name and a new file or part
+ * file has it. */
 static gboolean
 reclaim_name (const Recovery *recovery, WeirFile *file)
 {

@@ -3,7 +3,7 @@
 #include "weir-saved-file.h"
 #include "weir-worker.h"
 
-/* One flush serves every file that lands in this time. */
+/* One flush serves every file that is renamed in this time. */
 #define FLUSH_INTERVAL (500 * G_TIME_SPAN_MILLISECOND)
 
 #define MAX_BACKLOG 20000
@@ -18,23 +18,24 @@ enum
 
 typedef struct
 {
-  WeirResultWriter *writer;
-  WeirWorker *worker;    /* Owned. */
-  WeirAlarm *alarm;      /* Owned. */
-  GPtrArray *gathered;   /* Owned. */
-  GPtrArray *writing;    /* Owned; NULL unless the worker has it. */
-  GPtrArray *committing; /* Borrowed from that one. */
-  GError *error;
+  WeirResultWriter *writer; /* (unowned) */
+  WeirWorker *worker;       /* (owned) */
+  WeirAlarm *alarm;         /* (owned) */
+  GPtrArray *gathered;      /* (owned) */
+  GPtrArray *writing;       /* (owned) (nullable) The batch that the worker is writing. */
+  /* (owned) (nullable) The unowned rows of that batch that were committing. */
+  GPtrArray *committing;
+  GError *error; /* (owned) (nullable) */
   guint backlog;
-  guint urgent; /* So many of the backlog, from its start, are being waited for. */
+  guint urgent; /* How many rows at the start of the backlog are being waited for. */
 } Line;
 
 struct _WeirResultWriter
 {
-  WeirListTools *tools;
+  WeirListTools *tools; /* (unowned) */
 
   Line lines[N_LINES];
-  GPtrArray *stuck; /* Owned. */
+  GPtrArray *stuck; /* (owned) The rows whose commit has failed. */
 };
 
 static void
@@ -43,7 +44,8 @@ write_rows (gpointer data)
   Line *line = data;
   WeirResultWriter *self = line->writer;
 
-  /* The queue goes first, so that a power cut leaves no whole file whose row says nothing of it. */
+  /* The queue is flushed first, so that a power cut leaves no whole file whose row says nothing
+   * of it. */
   if (line->committing->len > 0)
     weir_store_flush (self->tools->store, NULL);
   weir_saved_files_flush (line->writing, self->tools->part_suffix);
@@ -118,7 +120,8 @@ weir_result_writer_add (WeirResultWriter *self, WeirFile *file)
   g_ptr_array_add (line->gathered, file);
   line->backlog++;
 
-  /* A landing row is shown as done already, but any other waits for this write. */
+  /* A committing row is already shown as done. Any other row is shown only after this write, so
+   * it is written at once. */
   schedule (line, file->state != WEIR_STATE_COMMITTING || line->gathered->len > MAX_BACKLOG / 4);
 }
 

@@ -3,22 +3,24 @@
 
 G_BEGIN_DECLS
 
-/* Writes ended rows to the queue in batches, each only after its bytes are durable. */
+/* The result writer writes ended rows to the queue in batches. A row is written only after its
+ * file's bytes are durable. */
 typedef struct _WeirResultWriter WeirResultWriter;
 
 WeirResultWriter *weir_result_writer_new (WeirListTools *tools);
 void weir_result_writer_free (WeirResultWriter *self);
 
-/* Takes over @file. A landing one is marked done. */
+/* Takes over @file. A committing row is marked as done when it is written. */
 void weir_result_writer_add (WeirResultWriter *self, WeirFile *file);
 
-/* Has what has been added so far written without delay. */
+/* Writes the rows that have been added so far without delay. */
 void weir_result_writer_hurry (WeirResultWriter *self);
 
-/* Whether that has been done, whatever was added since. */
+/* Returns whether the rows of the last weir_result_writer_hurry() have been written. Later rows
+ * do not count. */
 gboolean weir_result_writer_has_caught_up (WeirResultWriter *self);
 
-/* Takes up the rows that were kept aside. */
+/* Tries again to write the rows whose commit has failed. */
 void weir_result_writer_try_again (WeirResultWriter *self);
 
 gboolean weir_result_writer_is_idle (WeirResultWriter *self);

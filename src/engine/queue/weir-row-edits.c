@@ -13,28 +13,28 @@
 typedef enum
 {
   IN_LINE,
-  AWAITING_WRITER, /* The rows that it has stopped are on their way to the queue. */
+  AWAITING_WRITER, /* The rows that the edit has stopped are on their way to the queue. */
   WRITING,
 } Stage;
 
 typedef struct
 {
-  WeirRowEdits *edits;
+  WeirRowEdits *edits; /* (unowned) */
   WeirRowsChange change;
-  GArray *rows; /* Owned, ascending; NULL means all. */
+  GArray *rows; /* (owned) (nullable) Ascending WeirSpans. NULL means all rows. */
   Stage stage;
-  GError *error;
-  char *folder; /* Owned. If it is set, the edit is to follow it. */
-  char *text;   /* Owned. If it is set, it is a detail of the one row. */
+  GError *error; /* (owned) (nullable) */
+  char *folder;  /* (owned) (nullable) If set, the edit follows the rows' files to this folder. */
+  char *text;    /* (owned) (nullable) If set, the edit gives one row this detail. */
   WeirDetail detail;
 } Edit;
 
 struct _WeirRowEdits
 {
-  WeirListTools *tools;
-  WeirResultWriter *writer;
-  WeirWorker *worker; /* Owned. */
-  GQueue line;        /* Edit, owned. */
+  WeirListTools *tools;     /* (unowned) */
+  WeirResultWriter *writer; /* (unowned) */
+  WeirWorker *worker;       /* (owned) */
+  GQueue line;              /* (owned) Edit */
 };
 
 gboolean
@@ -95,7 +95,7 @@ change_span (WeirStore *store, WeirSpan span, gpointer user_data)
                           : 0);
 }
 
-/* Only forgetting can be left for the next opening. */
+/* Forgetting is the only edit that closing cancels, because the next opening repeats it. */
 static void
 forget_rows (Edit *edit)
 {
@@ -111,7 +111,8 @@ forget_rows (Edit *edit)
         return;
     }
 
-  /* The part files go before their rows, which keep their names from others until then. */
+  /* The part files are deleted before their rows, so that no other row can take those names too
+   * early. */
   unfinished = weir_query_partial (self->store, rows, TRUE, self->closing, &edit->error);
   for (guint i = 0; unfinished != NULL && i < unfinished->len; i++)
     {
@@ -197,7 +198,7 @@ finish (gpointer data)
   self->tools->on_change (self->tools, WEIR_CHANGE_LIST);
 }
 
-/* Rows that were read before the change may still be on their way to memory. The change stays in
+/* Rows that were read before the edit may still be on their way to memory. The edit stays in
  * line until they have arrived, so that it applies to them too. */
 static void
 on_rows_changed (gpointer data)

@@ -4,7 +4,11 @@
 
 G_BEGIN_DECLS
 
-/* Applies the user's changes to any number of rows in the queue, one change after another. */
+/* This module applies the user's edits to any number of rows in the queue, one edit after
+ * another.
+ *
+ * Some of an edit's rows may be in memory. The dispatcher stops those and returns them through
+ * the result writer, and only then is the edit written to the queue. */
 typedef struct _WeirRowEdits WeirRowEdits;
 
 WeirRowEdits *weir_row_edits_new (WeirListTools *tools, WeirResultWriter *writer);
@@ -16,8 +20,8 @@ void weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail,
 /* If the user has moved the list's files to @folder, their rows are given that folder. */
 void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 
-/* Begins the next change once every row that it has stopped is back in the queue. @rows_are_stopped
- * says that no attempt of such a row is still ending. */
+/* Begins the next edit once every row that it has stopped is back in the queue.
+ * @rows_are_stopped says that no attempt of such a row is still ending. */
 void weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped);
 gboolean weir_row_edits_is_busy (WeirRowEdits *self);
 

@@ -5,7 +5,7 @@
 
 struct _WeirAccess
 {
-  WeirListTools *tools;
+  WeirListTools *tools; /* (unowned) */
   WeirWorker *worker;   /* (owned) */
   WeirOptions *applied; /* (owned) The latest options that went to the worker. */
   char *header_site;    /* (owned) (nullable) The site that unbound headers have been bound to. */
@@ -14,12 +14,12 @@ struct _WeirAccess
 
 typedef struct
 {
-  WeirAccess *access;
+  WeirAccess *access;   /* (unowned) */
   WeirOptions *options; /* (owned) */
   WeirOptions *before;  /* (owned) */
   gboolean reads_all;
-  gpointer loaded;
-  GError *error;
+  gpointer loaded; /* (owned) */
+  GError *error;   /* (owned) (nullable) */
 } Change;
 
 static gboolean

@@ -4,15 +4,15 @@
 
 G_BEGIN_DECLS
 
-/* Gives the transport the user's logins, cookies, certificates and headers. The files that the
- * options name are read on a worker.
+/* This module gives the transport the user's logins, cookies, certificates and headers. The files
+ * that the options name are read on a worker.
  *
  * A header that may hold a secret and names no host is bound to the list's one site, as
  * weir-header.h explains. Until that site is known, no request goes out. */
 typedef struct _WeirAccess WeirAccess;
 
-/* Reads what @options name, without their unbound headers, for a list that is being opened. It
- * blocks. The result is for weir_access_new(), even if there is an error. */
+/* Reads the files that @options name, for a list that is being opened. Unbound headers are left
+ * out. The call blocks. Pass the result to weir_access_new(), even if there is an error. */
 gpointer weir_access_load (WeirTransport *transport, const WeirOptions *options, GError **error);
 
 WeirAccess *weir_access_new (WeirListTools *tools, gpointer loaded);
@@ -22,7 +22,8 @@ void weir_access_free (WeirAccess *self);
  * have changed are read again, unless @read_all. */
 void weir_access_apply (WeirAccess *self, gboolean read_all);
 
-/* Whether requests may go out. @sites_are_final says that the list can name no further site. */
+/* Returns whether requests may go out. @sites_are_final says that the list can name no further
+ * site. */
 gboolean weir_access_is_ready (WeirAccess *self, gboolean sites_are_final);
 /* Fills in the members of @progress that are about unbound headers. */
 void weir_access_describe (WeirAccess *self, WeirProgress *progress, gboolean sites_are_final);

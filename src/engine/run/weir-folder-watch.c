@@ -7,21 +7,21 @@
 #include "weir-file-system.h"
 
 #define INTERVAL (2 * G_TIME_SPAN_SECOND)
-/* A quota looks mended when it is not, so trouble that comes back is left alone longer each time.
- */
+/* A folder that is over its quota looks mended when it is not. So the watch waits longer each
+ * time that the trouble comes back. */
 #define LONGEST_FIRST_WAIT (30 * G_TIME_SPAN_SECOND)
 
 struct _WeirFolderWatch
 {
-  WeirListTools *tools;
-  WeirWorker *worker; /* (owned) */
-  WeirAlarm *alarm;   /* (owned) It begins a look, or rings because the current one hangs. */
+  WeirListTools *tools; /* (unowned) */
+  WeirWorker *worker;   /* (owned) */
+  WeirAlarm *alarm; /* (owned) The alarm begins a look, or rings because the current look hangs. */
   gboolean awaits_mending;
   gint64 needed_bytes;
   gint64 first_wait;
 
-  /* The worker has these during a look. */
-  char *folder; /* (owned) NULL between looks. */
+  /* The worker uses the following members during a look. */
+  char *folder; /* (owned) (nullable) NULL between looks. */
   gint64 bytes;
   gboolean is_usable;
 };

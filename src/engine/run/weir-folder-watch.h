@@ -4,7 +4,7 @@
 
 G_BEGIN_DECLS
 
-/* Looks at a window's download folder every few seconds during a run, on a worker.
+/* The watch looks at a window's download folder every few seconds during a run, on a worker.
  *
  * If a look does not return, as on a network drive whose server has gone, the watch pauses the run.
  * That frees the list's slots for the other lists. After any trouble with the folder, the watch
@@ -16,12 +16,14 @@ typedef struct _WeirFolderWatch WeirFolderWatch;
 WeirFolderWatch *weir_folder_watch_new (WeirListTools *tools);
 void weir_folder_watch_free (WeirFolderWatch *self);
 
-/* Call it whenever the run's state has changed. It ends any wait for mending. */
+/* Call this whenever the run's state has changed. The watch then stops waiting for the folder to
+ * be mended. */
 void weir_folder_watch_follow_state (WeirFolderWatch *self);
-/* The run has paused by itself, until the folder can take so many @bytes. */
+/* Call this when the run has paused by itself. The watch resumes the run once the folder has
+ * free space for @bytes. */
 void weir_folder_watch_await_mending (WeirFolderWatch *self, gint64 bytes);
 
-/* The sentence that tells the user that @folder does not answer. */
+/* Returns the sentence that tells the user that @folder does not answer. */
 char *weir_folder_watch_describe_hang (const char *folder);
 
 G_END_DECLS

@@ -12,11 +12,11 @@
 
 #define ENOUGH_DESCRIPTORS 8192
 
-/* A socket, a file, its folder, a wake-up descriptor and an idle connection. */
+/* A download needs a socket, a file, its folder, a wake-up descriptor and an idle connection. */
 #define DESCRIPTORS_PER_DOWNLOAD 5
 #define OTHER_DESCRIPTORS 64
 
-/* The engine's, its workers', GLib's own, and a few for looking up names and for TLS. */
+/* Threads are needed for the engine, its workers and GLib, and a few for name lookups and TLS. */
 #define THREADS (20 + 2 * (int) weir_worker_count_cores ())
 
 static guint max_downloads = WEIR_MAX_JOBS;
@@ -34,7 +34,8 @@ weir_process_limits_prepare (GError **error)
                              1, WEIR_MAX_JOBS);
     }
 
-  /* As errors from write(), these end one download or one run cleanly instead of the process. */
+  /* With these signals ignored, write() returns an error, which ends one download or one run
+   * cleanly instead of the process. */
   signal (SIGPIPE, SIG_IGN);
   signal (SIGXFSZ, SIG_IGN);
 

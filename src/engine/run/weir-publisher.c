@@ -5,18 +5,18 @@
 typedef struct
 {
   WeirNews news;
-  WeirPublisher *publisher;
+  WeirPublisher *publisher; /* (unowned) */
 } Batch;
 
 struct _WeirPublisher
 {
-  WeirMailbox *caller; /* Borrowed. */
+  WeirMailbox *caller; /* (unowned) */
   WeirNewsFunc func;
-  gpointer user_data;
-  int n_unread; /* Atomic. The number of events that the caller has not read yet. */
+  gpointer user_data; /* (unowned) */
+  int n_unread;       /* Atomic. The number of events that the caller has not read yet. */
 
-  GMutex lock; /* For the next batch's events. */
-  Batch *next; /* Owned. */
+  GMutex lock; /* Guards the events of the next batch. */
+  Batch *next; /* (owned) */
 };
 
 static void

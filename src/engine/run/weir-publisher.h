@@ -6,49 +6,52 @@
 
 G_BEGIN_DECLS
 
-/* Gathers what happens and sends it to the caller's thread in batches. */
+/* The publisher gathers what happens and sends it to the caller's thread in batches. */
 typedef struct _WeirPublisher WeirPublisher;
 
 typedef struct
 {
-  char *origin;
+  char *origin; /* (owned) */
   gboolean turned_down;
 } WeirLoginRequest;
 
-/* One batch, in the order in which it is to be told. */
+/* WeirNews is one batch. Its members are in the order in which the caller is told of them. */
 typedef struct
 {
-  GPtrArray *events;
-  GArray *moves; /* WeirSpan. */
-  WeirProgress *progress;
-  GArray *logins; /* WeirLoginRequest. */
-  GPtrArray *problems;
-  WeirSummary *summary; /* NULL unless a run has ended. */
+  GPtrArray *events;      /* (owned) */
+  GArray *moves;          /* (owned) WeirSpan */
+  WeirProgress *progress; /* (owned) */
+  GArray *logins;         /* (owned) WeirLoginRequest */
+  GPtrArray *problems;    /* (owned) */
+  WeirSummary *summary;   /* (owned) (nullable) NULL unless a run has ended. */
 } WeirNews;
 
 typedef void (*WeirNewsFunc) (const WeirNews *news, gpointer user_data);
 
 /* @func is called on the thread of @caller. */
 WeirPublisher *weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpointer user_data);
+/* Free the publisher only when every batch that was sent has been delivered. */
 void weir_publisher_free (WeirPublisher *self);
 
 void weir_publisher_add_problem (WeirPublisher *self, const char *message);
 void weir_publisher_ask_login (WeirPublisher *self, const char *origin, gboolean turned_down);
 void weir_publisher_add_summary (WeirPublisher *self, const WeirSummary *summary);
 
-/* Takes over both. */
+/* Sends the batch, which takes over @moves and @progress. */
 void weir_publisher_send (WeirPublisher *self, GArray *moves, WeirProgress *progress);
 
-/* Has @call made on the caller's thread, after what has been sent. */
+/* Runs @call on the caller's thread, after the batches that have been sent. */
 void weir_publisher_send_call (WeirPublisher *self, WeirCall call, gpointer data);
 
-/* From any thread. It takes over @event. */
+/* The publisher takes over @event. Any thread may call this. */
 void weir_publisher_add_event (WeirPublisher *self, WeirEvent *event);
 
-/* From any thread: the caller has yet to read many events, so whatever makes more should wait. */
+/* Returns whether the caller has many events yet to read, so that whatever makes events should
+ * wait. Any thread may call this. */
 gboolean weir_publisher_is_behind (WeirPublisher *self);
 
-/* It is behind, and has nothing new. Batches would then pile up without end. */
+/* Returns whether the caller is behind and there are no new events. Sending further batches
+ * would then pile them up without end. */
 gboolean weir_publisher_is_stuck (WeirPublisher *self);
 
 G_END_DECLS

@@ -7,25 +7,28 @@
 
 G_BEGIN_DECLS
 
-/* What one run has done so far. */
+/* The totals hold what one run has done so far. */
 typedef struct
 {
   WeirSummary summary;
   gint64 started;
-  WeirSizes ended; /* In all runs, as they were expected; but the saved bytes as they came. */
+  /* The sizes of the rows that have ended in any run. The saved bytes are exact, and the other
+   * sizes are the expected ones. */
+  WeirSizes ended;
   WeirSpeedAverage speed;
   WeirSpeedAverage steady_speed;
-  guint64 saved_before; /* By earlier runs. */
+  guint64 saved_before; /* The bytes that earlier runs have saved. */
 } WeirRunTotals;
 
-/* Keeps the summary, which imports add to before a run starts. */
+/* Resets the totals for a new run. The summary is kept, because imports add to it before a run
+ * starts. */
 void weir_run_totals_start (WeirRunTotals *totals, gint64 now);
 void weir_run_totals_receive (WeirRunTotals *totals, gsize bytes);
 
 /* Counts a file that has reached its last state, and returns the event for that. */
 WeirEvent *weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file);
 
-/* The same for a saved file that has not changed on the server. */
+/* Counts a saved file that has not changed on the server, and returns the event for that. */
 WeirEvent *weir_run_totals_keep (WeirRunTotals *totals, const WeirFile *file);
 
 /* Fills in the bytes, speed and time left of a @progress that has its counts and running rows. No

@@ -23,16 +23,15 @@ struct _WeirRunner
   WeirLimitMemory *memory; /* (unowned) */
   WeirFeeder *feeder;      /* (unowned) */
 
-  /* All owned. */
-  WeirResultWriter *writer;
-  WeirRowEdits *edits;
-  WeirDispatcher *dispatcher;
-  WeirImporter *importer;
-  WeirAccess *access;
-  WeirFolderWatch *folder_watch;
-  WeirSizeCounter *sizes;
-  WeirAlarm *tick;
-  char *trouble; /* (nullable) Why the run has paused by itself. */
+  WeirResultWriter *writer;      /* (owned) */
+  WeirRowEdits *edits;           /* (owned) */
+  WeirDispatcher *dispatcher;    /* (owned) */
+  WeirImporter *importer;        /* (owned) */
+  WeirAccess *access;            /* (owned) */
+  WeirFolderWatch *folder_watch; /* (owned) */
+  WeirSizeCounter *sizes;        /* (owned) */
+  WeirAlarm *tick;               /* (owned) */
+  char *trouble;                 /* (owned) (nullable) Why the run has paused by itself. */
 
   gint64 tick_due;
   gboolean is_publishing;
@@ -40,10 +39,10 @@ struct _WeirRunner
   gboolean awaits_mending;
   gboolean is_summing_up;
   gboolean starts_again;    /* Start came while the run was ending. */
-  WeirPurpose next_purpose; /* What the run after the one that is ending is for. */
+  WeirPurpose next_purpose; /* The purpose of the run that follows the one that is ending. */
   gboolean takes_up;        /* The next run begins with the rows that a cancelled one left. */
   WeirCall on_closed;
-  gpointer user_data;
+  gpointer user_data; /* (unowned) */
 };
 
 static void review (WeirRunner *self);
@@ -293,7 +292,7 @@ wind_down (WeirRunner *self)
 
 static void free_runner (gpointer runner);
 
-/* Does whatever can happen next. Every change ends here. */
+/* Does whatever can happen next. Every change leads to this function. */
 static void
 review (WeirRunner *self)
 {
@@ -346,7 +345,7 @@ on_change (WeirListTools *tools, WeirChange change)
 void
 weir_runner_start (WeirRunner *self)
 {
-  /* A run of chosen rows stays one across a pause. */
+  /* A run of only the chosen rows stays limited to them across a pause. */
   if (self->tools.state != WEIR_RUN_PAUSED)
     weir_feeder_set_only_next (self->feeder, FALSE);
   resume (self);

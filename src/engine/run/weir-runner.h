@@ -5,12 +5,18 @@
 
 G_BEGIN_DECLS
 
-/* One list on the engine's thread. The runner makes the list's parts, and owns the state of its
- * run. No call blocks. The calls do what those of the same name in weir-engine.h do. */
+/* The runner is one list on the engine's thread. It makes the list's parts, and owns the state
+ * of the run. No call blocks. Each call does what the call of the same name in weir-engine.h
+ * does.
+ *
+ * A run is idle, running, paused or stopping. A run begins to stop when it is cancelled or has
+ * nothing left to do. It stays in that state until every attempt has ended and every result is
+ * in the queue. A request to start during that time is remembered, and begins a new run
+ * afterwards. */
 typedef struct _WeirRunner WeirRunner;
 
-/* @given has the members that a WeirListTools is given, and its queue has been opened as
- * weir-opening.h does. @access is from weir_access_load(). */
+/* @given must have the members that the runner does not make itself, and its store must come
+ * from weir_opening_open(). @access comes from weir_access_load(). */
 WeirRunner *weir_runner_new (const WeirListTools *given,
                              WeirScheduler *scheduler,
                              const WeirOptions *options,

@@ -5,9 +5,11 @@
 struct _WeirSites
 {
   GMutex lock;
-  char *first;        /* (owned) (nullable) */
-  char *first_prefix; /* (owned) (nullable) How its URLs begin, which spares parsing a million. */
-  char *second;       /* (owned) (nullable) */
+  char *first; /* (owned) (nullable) */
+  /* (owned) (nullable) How the first site's URLs begin. Comparing this prefix spares parsing
+   * each URL. */
+  char *first_prefix;
+  char *second; /* (owned) (nullable) */
 };
 
 WeirSites *

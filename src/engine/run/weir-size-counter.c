@@ -7,24 +7,24 @@
 
 #define SHORTEST_REST (300 * G_TIME_SPAN_MILLISECOND)
 
-/* It rests so many times as long as a count takes. */
+/* After a count, the counter rests this many times as long as the count took. */
 #define REST_FACTOR 20
 
 struct _WeirSizeCounter
 {
-  WeirListTools *tools;
-  WeirWorker *worker; /* (owned) */
-  WeirAlarm *alarm;   /* (owned) */
+  WeirListTools *tools; /* (unowned) */
+  WeirWorker *worker;   /* (owned) */
+  WeirAlarm *alarm;     /* (owned) */
 
-  /* The worker has these two while it counts. */
+  /* The worker uses the next two members while it counts. */
   char *counted_folder; /* (owned) (nullable) */
   WeirSizes counting;
-  gint64 started; /* 0 unless it counts. */
+  gint64 started; /* When the current count began, or 0 if there is none. */
   gint64 rest;
   gboolean is_stale;
 
   WeirSizes sizes;
-  WeirSizes ended_before; /* The run's, when those were counted. */
+  WeirSizes ended_before; /* The run's ended sizes at the time of the last count. */
 };
 
 gboolean

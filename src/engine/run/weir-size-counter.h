@@ -4,14 +4,14 @@
 
 G_BEGIN_DECLS
 
-/* Keeps the total size of the list about current. Counting a long list takes a while, so between
- * counts it goes by the rows that the run has ended. */
+/* The size counter keeps the total size of the list roughly current. Counting a long list takes
+ * a while, so between counts the counter subtracts the rows that the run has ended. */
 typedef struct _WeirSizeCounter WeirSizeCounter;
 
 WeirSizeCounter *weir_size_counter_new (WeirListTools *tools);
 void weir_size_counter_free (WeirSizeCounter *self);
 
-/* The rows or the folder have changed. */
+/* Call this when the rows or the folder have changed. */
 void weir_size_counter_count_soon (WeirSizeCounter *self);
 WeirSizes weir_size_counter_get (WeirSizeCounter *self);
 

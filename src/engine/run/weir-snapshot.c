@@ -10,7 +10,7 @@
 #define MAX_HOSTS 500
 #define MAX_WAITS 100
 
-/* A shorter wait is over before it can be read about. */
+/* A shorter wait would be over before the user could read about it. */
 #define SHORTEST_WAIT (1500 * G_TIME_SPAN_MILLISECOND)
 
 static void
@@ -118,7 +118,7 @@ add_wait (
   g_array_append_val (progress->waits, entry);
 }
 
-/* Once a wait has been told of, it is until it ends. */
+/* Once a wait has been shown, it stays shown until it ends. */
 static void
 add_host_wait (WeirProgress *progress, WeirHostQueue *queue, const WeirOptions *options, gint64 now)
 {
@@ -134,7 +134,8 @@ add_host_wait (WeirProgress *progress, WeirHostQueue *queue, const WeirOptions *
               down ? standing.down_since + options->patience - now : G_MININT64);
 }
 
-/* Returns how long the wait is, if all that holds the run up is a file that was told to wait. */
+/* If only a file that was told to wait holds up the run, adds that wait and returns its length.
+ * Otherwise returns 0. */
 static gint64
 add_file_wait (WeirProgress *progress, WeirJobs *all, gint64 now)
 {

@@ -1,4 +1,4 @@
-/* What becomes of a row when its attempt has ended. */
+/* This file decides what becomes of a row when its attempt has ended. */
 
 #include "weir-dispatcher-private.h"
 
@@ -211,7 +211,7 @@ wait_for_disk (WeirDispatcher *self, WeirJob *job, const GError *error)
         MAX (partial->length - weir_partial_get_size (partial), LEAST_FREE_SPACE));
 }
 
-/* The one place where an attempt's result changes a row. */
+/* This function is the only place where an attempt's result changes a row. */
 static void
 apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
 {
@@ -287,7 +287,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
 
   if (!is_stopping (self))
     {
-      /* The job may have been freed, and only stands for its request here. */
+      /* The job may have been freed. Its address is used here only to identify the request. */
       WeirHostFacts facts = weir_jobs_get_facts (queue, slot->job);
 
       weir_dispatcher_carry_out (self, queue, weir_host_state_note_end (queue->state, &facts));

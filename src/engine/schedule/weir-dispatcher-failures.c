@@ -1,4 +1,4 @@
-/* Carries out what the retry policy and the host's state decide after a failure. */
+/* This file carries out what the retry policy and the host's state decide after a failure. */
 
 #include "config.h"
 
@@ -176,7 +176,7 @@ tell_host (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end, gboole
   is_hosts = may_be_the_hosts && weir_patience_classify (job->error) != WEIR_ANSWER_OTHER &&
              (is_check || weir_host_queue_get_standing (queue).is_down);
 
-  /* The job is held first, so that the check's verdict applies to it as well. */
+  /* The failure is held first, so that the verdict of the host check applies to it as well. */
   if (is_hosts)
     weir_jobs_hold_back (job);
   if (is_check)
@@ -210,7 +210,7 @@ ask_policy (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
   guint64 failed_before = job->failed_links;
   WeirRetry retry;
 
-  /* Another round is quicker than waiting for a mirror that rests. */
+  /* Another round of the links is quicker than waiting for a mirror that rests. */
   job->failed_links |= G_GUINT64_CONSTANT (1) << job->link;
   if (failure.n_mirrors > 0 && retries->retries_used < options->retries &&
       (retries->mirror_may_recover || weir_failure_is_temporary (job->error)) &&

@@ -15,19 +15,19 @@ struct _WeirDispatcher
   WeirFeeder *feeder;        /* (owned) */
   WeirJobs *jobs;            /* (owned) */
   WeirSplitter *splitter;    /* (owned) */
-  GHashTable *login_prompts; /* (owned) An origin → its WeirLoginPrompt. */
-  GArray *last_hosts; /* (owned) (nullable) WeirHostStatus: how the last run's hosts fared. */
+  GHashTable *login_prompts; /* (owned) Maps an origin to its WeirLoginPrompt. */
+  GArray *last_hosts; /* (owned) (nullable) A WeirHostStatus for each host of the last run. */
 
   WeirState stopped_state;
   guint n_stopping_rows;
-  gboolean is_ending_slot; /* Host queues must not be freed meanwhile. */
+  gboolean is_ending_slot; /* While this is set, no host queue may be freed. */
 };
 
 typedef struct
 {
   gboolean is_open; /* The user has been asked and has not answered. */
   gboolean was_declined;
-  gint64 answered; /* When, or 0. */
+  gint64 answered; /* When the user last answered, or 0. */
 } WeirLoginPrompt;
 
 static inline gboolean
@@ -45,15 +45,16 @@ void weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job);
 /* Fails a job whose URL is not valid or whose host was given up on, unless it has mirrors. */
 void weir_dispatcher_fail_if_hopeless (WeirDispatcher *self, WeirJob *job);
 void weir_dispatcher_pass_over (WeirDispatcher *self, WeirJob *job);
-/* The job's attempt has begun to get its file, or has got it @whole. */
+/* Tells the host's state that the job's attempt has begun to get its file, or has got it @whole. */
 void weir_dispatcher_note_served (WeirDispatcher *self, WeirJob *job, gboolean whole);
 void weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher);
 
 /* ---- weir-dispatcher-failures.c ---- */
 
-/* Does to the jobs of @queue what the host's state has decided. Call it after every event. */
+/* Applies the @verdict of the host's state to the jobs of @queue. Call this after every event in
+ * that state. */
 void weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdict verdict);
-/* Has the job try again, wait or fail. It may be freed before this returns. */
+/* Makes the job try again, wait or fail. The job may be freed before this returns. */
 void weir_dispatcher_handle_failure (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end);
 /* Logs the Retrying line for an attempt that follows after @wait, or after the host's rest. */
 void

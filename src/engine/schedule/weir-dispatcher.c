@@ -28,7 +28,7 @@ fill_slot (WeirSlot *slot, gpointer user_data)
     slot->piece = weir_splitter_take (self->splitter, queue);
   else if (ask == WEIR_ASK_KNOWN_FILE)
     {
-      /* This job is for no row, so it is in no line. */
+      /* A host check belongs to no row, so its job is in no line. */
       slot->job = g_new (WeirJob, 1);
       *slot->job = (WeirJob){ .file = weir_file_copy (queue->known_file),
                               .queue = queue,

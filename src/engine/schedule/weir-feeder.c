@@ -7,11 +7,11 @@
 #define SAMPLE_BATCH 4
 #define NEXT_BATCH 256
 
-/* The rows that all hosts together may read ahead, beyond their first batch. */
+/* All hosts together may read this many rows ahead, beyond the first batch of each. */
 #define READ_AHEAD 4096
 #define HOSTS_PER_VISIT 64
 
-/* Only hosts that are all resting get this far. */
+/* The feeder reaches these limits only if all hosts are resting. */
 #define MAX_BUSY_HOSTS 10000
 #define MAX_ROWS 50000
 
@@ -20,15 +20,15 @@
 
 struct _WeirFeeder
 {
-  WeirListTools *tools;
-  WeirShare *share;
+  WeirListTools *tools; /* (unowned) */
+  WeirShare *share;     /* (unowned) */
   WeirFeedFunc feed;
-  gpointer owner;
+  gpointer owner; /* (unowned) */
 
-  GHashTable *by_name; /* (owned) A host's name → its owned WeirHostQueue. */
+  GHashTable *by_name; /* (owned) Maps a host's name to its owned WeirHostQueue. */
   GQueue busy;
   GQueue finished;
-  GQueue hungry;
+  GQueue hungry; /* (unowned) The host queues that need more rows. */
   guint n_untried;
   guint n_rows;
   guint demand;
@@ -37,30 +37,32 @@ struct _WeirFeeder
   gboolean at_end;
   gboolean look_again;
   gboolean may_have_next; /* The queue may have rows that the user wants next. */
-  guint n_next; /* How many rows have yet to leave memory before the last batch of those has. */
+  /* How many rows must leave memory before the last batch of Download Next rows is gone. */
+  guint n_next;
   gboolean only_next;
-  gboolean visiting; /* One at a time, so that answers come in the order of the queue's changes. */
+  /* Only one visit runs at a time, so that results come in the order of the queue's changes. */
+  gboolean visiting;
 };
 
 typedef struct
 {
-  WeirHostQueue *queue; /* Not for the worker. */
+  WeirHostQueue *queue; /* (unowned) The worker must not use the host queue. */
   guint host_run;
   guint count;
   gboolean samples;
-  GPtrArray *files;
+  GPtrArray *files; /* (owned) */
 } Wanted;
 
 typedef struct
 {
-  WeirFeeder *feeder;
-  GArray *wanted;
+  WeirFeeder *feeder; /* (unowned) */
+  GArray *wanted;     /* (owned) */
   gboolean searching;
   guint after_host_run;
-  GArray *host_runs;
+  GArray *host_runs; /* (owned) (nullable) */
   gboolean wants_next;
-  GPtrArray *next;
-  GError *error;
+  GPtrArray *next; /* (owned) (nullable) */
+  GError *error;   /* (owned) (nullable) */
 } Visit;
 
 static void
@@ -93,12 +95,14 @@ review (WeirFeeder *self, WeirHostQueue *queue)
     return;
 
   if (queue->host_runs->len > 0 && queue->due.length < READ_AHEAD &&
-      (queue->fresh.length + queue->n_lent_fresh <= queue->batch / 2 || wants_samples (queue)))
+      (queue->fresh.length + queue->n_fresh_at_mirrors <= queue->batch / 2 ||
+       wants_samples (queue)))
     {
       queue->is_hungry = TRUE;
       g_queue_push_tail (&self->hungry, queue);
     }
-  else if (queue->host_runs->len == 0 && queue->n_jobs + queue->n_lent + queue->n_running == 0)
+  else if (queue->host_runs->len == 0 &&
+           queue->n_jobs + queue->n_at_mirrors + queue->n_running == 0)
     set_stage (self, queue, WEIR_HOSTS_FINISHED);
 }
 
@@ -118,7 +122,8 @@ weir_feeder_ensure_host (WeirFeeder *self, const char *name)
   else if (queue->stage == WEIR_HOSTS_FINISHED)
     {
       weir_host_state_restart_patience (queue->state, weir_list_tools_now (self->tools));
-      /* Rows that a person adds later deserve a try. The rest of a long import does not. */
+      /* Rows that a person adds later deserve a new try at the host. The rest of a long import
+       * does not. */
       if (self->tools->mode == WEIR_ENGINE_INTERACTIVE && self->tools->n_imports == 0)
         weir_host_state_forgive (queue->state);
       set_stage (self, queue, WEIR_HOSTS_TRIED);
@@ -196,7 +201,7 @@ visit_queue (gpointer data)
     visit->host_runs = weir_store_find_host_runs (store, visit->after_host_run, HOSTS_PER_VISIT);
 
   /* After a power cut, recovery looks for the files of exactly those rows that are taken. So the
-   * taking must be on the disk before any of their files is. */
+   * mark that a row is taken must reach the disk before any of the row's files does. */
   if (weir_store_commit (store, &visit->error) && has_taken)
     weir_store_flush (store, NULL);
 }

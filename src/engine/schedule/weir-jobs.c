@@ -5,13 +5,13 @@
 /* A host whose URLs all fail must not fill memory with rows that wait for another attempt. */
 #define MAX_RETRYING 1000
 
-/* Pages wait in the same line as those. */
+/* Listing requests wait in the same line as retries, and must leave some of that line to them. */
 #define MAX_LISTINGS (MAX_RETRYING * 3 / 4)
 
 struct _WeirJobs
 {
-  WeirListTools *tools;
-  gpointer owner;
+  WeirListTools *tools; /* (unowned) */
+  gpointer owner;       /* (unowned) */
   GQueue sets[WEIR_JOBS_ALL + 1];
   guint n_listings;
 };
@@ -21,8 +21,8 @@ typedef struct
   WeirJob job;
   GList link_in_all;
   GList link;
-  GQueue *line;     /* Borrowed; nullable. */
-  WeirAlarm *alarm; /* Owned while it rests. */
+  GQueue *line;     /* (unowned) (nullable) */
+  WeirAlarm *alarm; /* (owned) (nullable) Set while the job rests. */
 } Entry;
 
 static void
@@ -31,7 +31,8 @@ move (WeirJob *job, GQueue *line)
   Entry *entry = (Entry *) job;
 
   if (job->queue != job->home)
-    job->home->n_lent_fresh += (line == &job->queue->fresh) - (entry->line == &job->queue->fresh);
+    job->home->n_fresh_at_mirrors +=
+        (line == &job->queue->fresh) - (entry->line == &job->queue->fresh);
   if (entry->line != NULL)
     g_queue_unlink (entry->line, &entry->link);
   if (line != NULL)
@@ -73,7 +74,7 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   g_clear_error (&job->error);
   self->n_listings -= job->file->expected.listing != NULL;
   job->queue->n_jobs--;
-  job->home->n_lent -= job->queue != job->home;
+  job->home->n_at_mirrors -= job->queue != job->home;
 
   /* Fresh rows may have been kept back while too many were retrying. */
   if (job->queue->fresh.length > 0)
@@ -163,7 +164,8 @@ weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
 void
 weir_jobs_put_next (WeirJob *job)
 {
-  /* A running attempt reads the file on other threads, so its flags change when that has ended. */
+  /* A running attempt reads the file on other threads, so the file's flags change only when the
+   * attempt has ended. */
   job->was_put_next = job->attempt != NULL;
   if (job->attempt == NULL)
     job->file->flags |= WEIR_FILE_NEXT;
@@ -186,7 +188,7 @@ weir_jobs_move (WeirJob *job, WeirHostQueue *queue)
 
   if (in_line)
     move (job, NULL);
-  job->home->n_lent += (queue != job->home) - (job->queue != job->home);
+  job->home->n_at_mirrors += (queue != job->home) - (job->queue != job->home);
   job->queue->n_jobs--;
   job->queue = queue;
   queue->n_jobs++;

@@ -13,20 +13,23 @@ typedef struct _WeirJobs WeirJobs;
 
 typedef struct _WeirJob
 {
-  WeirFile *file;       /* (owned) */
-  WeirHostQueue *queue; /* (unowned) That of the link that is to be asked, which may be a mirror. */
-  WeirHostQueue *home;  /* (unowned) That of the row's own link. */
-  gboolean is_stopped;  /* An edit has cancelled the job's attempt. */
+  WeirFile *file; /* (owned) */
+  /* (unowned) The queue of the host that is asked next, which may be a mirror. */
+  WeirHostQueue *queue;
+  WeirHostQueue *home;     /* (unowned) The queue of the host of the row's own link. */
+  gboolean is_stopped;     /* An edit has cancelled the job's attempt. */
   WeirState stopped_state; /* The state that the edit gives the row. */
   gboolean was_put_next;   /* The user chose Download Next while an attempt was running. */
-  gboolean is_sample; /* It was picked from all over the list, to test a host that is in doubt. */
+  /* The row was picked from all over the list, to test a host that is in doubt. */
+  gboolean is_sample;
 
-  /* What its attempts have shown. WeirAttemptPlan explains the members that both have. */
+  /* The following members hold what the job's attempts have shown. WeirAttemptPlan explains
+   * those that it has too. */
   WeirRetries retries;
   guint link;           /* 0 is the row's own URL, and 1 its first mirror. */
   guint64 failed_links; /* A bit for each link that has failed in this round. */
-  GError *error;        /* (owned) (nullable) The last one. */
-  gboolean asked_again; /* Its held failure has been repeated to check the host. */
+  GError *error;        /* (owned) (nullable) The error of the last attempt. */
+  gboolean asked_again; /* The job's held failure has been repeated to check the host. */
   guint n_excuses;
   gboolean was_told_to_wait;
   gint64 last_failure;
@@ -35,17 +38,17 @@ typedef struct _WeirJob
   gboolean was_split;
   WeirRange unconfirmed;
 
-  /* While it runs */
+  /* The following members are set while the job runs. */
   WeirNextStep step;
-  WeirAttempt *attempt; /* (owned) */
+  WeirAttempt *attempt; /* (owned) (nullable) */
   WeirTunerTicket ticket;
   gboolean has_received;
 
-  /* While it rests */
+  /* The following members are set while the job rests. */
   char *rest_reason; /* (owned) (nullable) */
   gint64 rest_until;
 
-  gpointer owner; /* The owner of its WeirJobs. */
+  gpointer owner; /* (unowned) The owner that was given to weir_jobs_new(). */
 } WeirJob;
 
 WeirJobs *weir_jobs_new (WeirListTools *tools, gpointer owner);
@@ -56,19 +59,21 @@ WeirJob *weir_jobs_add (WeirJobs *self, WeirHostQueue *queue, WeirFile *file, gb
 /* Frees @job, and gives its file to the caller. */
 WeirFile *weir_jobs_remove (WeirJobs *self, WeirJob *job);
 
-/* What the host's state needs to know about the lines of @queue, for an event about @job or NULL.
- */
+/* Returns what the host's state needs to know about the lines of @queue. @job is the subject of
+ * the event, or NULL. */
 WeirHostFacts weir_jobs_get_facts (const WeirHostQueue *queue, const WeirJob *job);
-/* Returns a job for what the host is to be asked, which now counts as running. */
+/* Returns the job that matches @ask. That job counts as running from now on. */
 WeirJob *weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask);
-/* The job no longer runs. It is in no line until it is removed, held back or tried again. */
+/* Marks the job as no longer running. The job is in no line until it is removed, held back or
+ * tried again. */
 void weir_jobs_end_attempt (WeirJob *job);
-/* Puts the job back in line after @wait, during which it has no slot. */
+/* Puts the job back in line after @wait. The job has no slot while it waits. */
 void weir_jobs_try_again (WeirJobs *self, WeirJob *job, gint64 wait, const char *reason);
-/* Marks the job as Download Next. If it has not been tried, it goes before those that are not. */
+/* Marks the job as Download Next. If the job has not been tried, it goes before the unmarked
+ * jobs. */
 void weir_jobs_put_next (WeirJob *job);
 void weir_jobs_hold_back (WeirJob *job);
-/* Has a job that does not run wait at @queue. */
+/* Moves a job that does not run to the same line of another host's @queue. */
 void weir_jobs_move (WeirJob *job, WeirHostQueue *queue);
 
 typedef enum
@@ -78,11 +83,12 @@ typedef enum
   WEIR_JOBS_ALL,
 } WeirJobSet;
 
-/* Up to @max unowned jobs. The array is a copy, so jobs may be removed on the way through it. */
+/* Returns up to @max unowned jobs. The array is a copy, so the caller may remove jobs while it
+ * goes through them. */
 GPtrArray *weir_jobs_list (WeirJobs *self, WeirJobSet which, guint max);
-/* Such a copy of the jobs of @queue that do not run. The held ones come first. */
+/* Returns the unowned jobs of @queue that do not run, with the held failures first. */
 GPtrArray *weir_jobs_list_waiting (WeirJobs *self, const WeirHostQueue *queue);
-/* How many more listing requests may be kept in memory. */
+/* Returns how many more listing requests may be kept in memory. */
 guint weir_jobs_count_free_listings (WeirJobs *self);
 
 G_END_DECLS

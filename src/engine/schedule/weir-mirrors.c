@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* With the file's own link, each has a bit in WeirJob.failed_links. */
+/* Each mirror and the file's own link need a bit in WeirJob.failed_links. */
 #define MAX_MIRRORS 63
 
 guint

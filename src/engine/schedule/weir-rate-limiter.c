@@ -1,9 +1,11 @@
 #include "weir-rate-limiter.h"
 
-#define TURN_MS 20
-/* What builds up while nobody reads. It covers a late timer, and is 1% of ten seconds. */
+#define SERVING_INTERVAL_MS 20
+/* At most this much credit builds up while nobody reads. That covers a late timer, and adds only
+ * 1% to a download of ten seconds. */
 #define BURST_SECONDS 0.1
-/* Reads smaller than this are not worth their cost. They run the bucket into debt instead. */
+/* Reads smaller than this are not worth their cost. A reader gets this much anyway, which runs
+ * the bucket into debt. */
 #define MIN_SHARE 1024
 
 struct _WeirRateLimiter
@@ -11,10 +13,11 @@ struct _WeirRateLimiter
   guint64 rate;
   double credit;
   gint64 filled_at;
-  GQueue waiting;               /* WeirRateLimiterTurn, borrowed. */
-  WeirRateLimiterTurn *serving; /* Borrowed: the one that may read though others wait. */
-  WeirClock *clock;             /* Borrowed. */
-  WeirAlarm *alarm;             /* Owned; set while some wait. */
+  GQueue waiting; /* (unowned) WeirRateLimiterWaiter */
+  /* (unowned) (nullable) The reader that may read although others wait. */
+  WeirRateLimiterWaiter *serving;
+  WeirClock *clock; /* (unowned) */
+  WeirAlarm *alarm; /* (owned) Set while readers wait. */
 };
 
 static void
@@ -31,7 +34,8 @@ static void
 schedule (WeirRateLimiter *limiter)
 {
   if (limiter->waiting.length > 0 && weir_alarm_get_time (limiter->alarm) == WEIR_NEVER)
-    weir_alarm_set (limiter->alarm, limiter->filled_at + TURN_MS * G_TIME_SPAN_MILLISECOND);
+    weir_alarm_set (limiter->alarm,
+                    limiter->filled_at + SERVING_INTERVAL_MS * G_TIME_SPAN_MILLISECOND);
 }
 
 static void
@@ -42,11 +46,11 @@ serve (gpointer user_data)
   fill (limiter);
   while (limiter->waiting.length > 0 && (limiter->rate == 0 || limiter->credit > 0))
     {
-      WeirRateLimiterTurn *turn = g_queue_pop_head_link (&limiter->waiting)->data;
+      WeirRateLimiterWaiter *waiter = g_queue_pop_head_link (&limiter->waiting)->data;
 
-      turn->link.data = NULL;
-      limiter->serving = turn;
-      turn->func (turn->user_data);
+      waiter->link.data = NULL;
+      limiter->serving = waiter;
+      waiter->func (waiter->user_data);
       limiter->serving = NULL;
     }
   schedule (limiter);
@@ -77,24 +81,24 @@ weir_rate_limiter_set_rate (WeirRateLimiter *limiter, guint64 rate)
 }
 
 gsize
-weir_rate_limiter_allow (WeirRateLimiter *limiter, WeirRateLimiterTurn *turn, gsize wanted)
+weir_rate_limiter_allow (WeirRateLimiter *limiter, WeirRateLimiterWaiter *waiter, gsize wanted)
 {
-  gboolean its_turn = limiter->serving == turn;
+  gboolean is_served = limiter->serving == waiter;
 
   if (limiter->rate == 0)
     return wanted;
-  if (turn->link.data != NULL)
+  if (waiter->link.data != NULL)
     return 0;
 
   fill (limiter);
-  if (its_turn || (limiter->credit > 0 && limiter->waiting.length == 0))
+  if (is_served || (limiter->credit > 0 && limiter->waiting.length == 0))
     {
       limiter->serving = NULL;
-      return MIN (wanted, MAX (limiter->rate * TURN_MS / 1000 / 4, MIN_SHARE));
+      return MIN (wanted, MAX (limiter->rate * SERVING_INTERVAL_MS / 1000 / 4, MIN_SHARE));
     }
 
-  turn->link.data = turn;
-  g_queue_push_tail_link (&limiter->waiting, &turn->link);
+  waiter->link.data = waiter;
+  g_queue_push_tail_link (&limiter->waiting, &waiter->link);
   schedule (limiter);
   return 0;
 }
@@ -107,9 +111,9 @@ weir_rate_limiter_spend (WeirRateLimiter *limiter, gsize bytes)
 }
 
 void
-weir_rate_limiter_leave (WeirRateLimiter *limiter, WeirRateLimiterTurn *turn)
+weir_rate_limiter_leave (WeirRateLimiter *limiter, WeirRateLimiterWaiter *waiter)
 {
-  if (turn->link.data != NULL)
-    g_queue_unlink (&limiter->waiting, &turn->link);
-  turn->link.data = NULL;
+  if (waiter->link.data != NULL)
+    g_queue_unlink (&limiter->waiting, &waiter->link);
+  waiter->link.data = NULL;
 }

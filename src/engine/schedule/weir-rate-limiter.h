@@ -5,24 +5,27 @@
 
 G_BEGIN_DECLS
 
-/* The speed limit: one bucket of bytes that readers draw from in turn. */
+/* The rate limiter enforces the speed limit. It has one bucket of bytes, which refills with
+ * time. When the bucket is empty, readers wait in line. */
 typedef struct _WeirRateLimiter WeirRateLimiter;
 
 typedef struct
 {
-  GList link; /* Its data is set while it waits. */
+  GList link; /* The link's data is set while the reader waits. */
   WeirCall func;
-  gpointer user_data;
-} WeirRateLimiterTurn;
+  gpointer user_data; /* (unowned) */
+} WeirRateLimiterWaiter;
 
 WeirRateLimiter *weir_rate_limiter_new (WeirClock *clock);
 void weir_rate_limiter_free (WeirRateLimiter *limiter);
-/* Bytes a second; 0 lifts the limit. */
+/* @rate is in bytes a second, and 0 lifts the limit. */
 void weir_rate_limiter_set_rate (WeirRateLimiter *limiter, guint64 rate);
 
-/* How much of @wanted may be read now. If nothing, @turn is called when its time has come. */
-gsize weir_rate_limiter_allow (WeirRateLimiter *limiter, WeirRateLimiterTurn *turn, gsize wanted);
+/* Returns how many of the @wanted bytes may be read now. After a result of 0, the function of
+ * @waiter is called when reading may go on. */
+gsize
+weir_rate_limiter_allow (WeirRateLimiter *limiter, WeirRateLimiterWaiter *waiter, gsize wanted);
 void weir_rate_limiter_spend (WeirRateLimiter *limiter, gsize bytes);
-void weir_rate_limiter_leave (WeirRateLimiter *limiter, WeirRateLimiterTurn *turn);
+void weir_rate_limiter_leave (WeirRateLimiter *limiter, WeirRateLimiterWaiter *waiter);
 
 G_END_DECLS

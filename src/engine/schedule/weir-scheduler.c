@@ -9,18 +9,19 @@ struct _WeirScheduler
   WeirHostTable hosts;
   WeirRateLimiter *limiter; /* (owned) */
   guint limit;
-  guint n_suspended; /* The throttle counts these as running, so its limit is higher by as many. */
-  GSList *resuming;  /* (unowned) The shares that are no longer paused but have suspended slots. */
+  /* The throttle counts suspended slots as running, so its limit is raised by this number. */
+  guint n_suspended;
+  GSList *resuming; /* (unowned) The shares that are no longer paused but have suspended slots. */
 };
 
 struct _WeirShare
 {
-  WeirScheduler *scheduler;
-  WeirListTools *tools;
-  const WeirShareFuncs *funcs;
-  gpointer owner;
-  WeirThrottleGroup *group; /* (owned) */
-  GQueue slots;             /* (unowned) */
+  WeirScheduler *scheduler;    /* (unowned) */
+  WeirListTools *tools;        /* (unowned) */
+  const WeirShareFuncs *funcs; /* (unowned) */
+  gpointer owner;              /* (unowned) */
+  WeirThrottleGroup *group;    /* (owned) */
+  GQueue slots;                /* (unowned) */
   guint n_suspended;
   gboolean is_admitting;
 };
@@ -53,7 +54,8 @@ set_suspended (WeirSlot *slot, gboolean is_suspended)
     weir_attempt_set_suspended (slot->attempt, is_suspended);
 }
 
-/* A limit that was lowered during the pause lets the running files finish, as it does otherwise. */
+/* If a limit was lowered during the pause, the suspended files may still finish, as running
+ * files do. */
 static gboolean
 may_resume (const WeirShare *share, const WeirHost *host)
 {

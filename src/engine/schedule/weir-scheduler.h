@@ -5,8 +5,8 @@
 
 G_BEGIN_DECLS
 
-/* Gives out the slots of all lists. It has the one throttle, the table of hosts and the speed
- * limit.
+/* The scheduler gives out the slots of all lists. It has the one throttle, the table of hosts and
+ * the speed limit.
  *
  * Each list has a fair share. A free slot goes to the list with the fewest running, and within that
  * list to the host with the fewest running. The limit in all and each host's limit hold for all
@@ -17,34 +17,36 @@ G_BEGIN_DECLS
 typedef struct _WeirScheduler WeirScheduler;
 typedef struct _WeirShare WeirShare;
 
-/* One slot in use. It holds a job's attempt or a piece of a file. Every pointer is unowned. */
+/* A WeirSlot is one slot in use. It holds either a job's attempt or a piece of a file. */
 typedef struct
 {
-  WeirHostQueue *queue;
-  struct _WeirJob *job;
-  struct _WeirPieceSlot *piece;
-  WeirAttempt *attempt;
-  WeirThrottleItem *item;
+  WeirHostQueue *queue;         /* (unowned) */
+  struct _WeirJob *job;         /* (unowned) (nullable) */
+  struct _WeirPieceSlot *piece; /* (unowned) (nullable) */
+  WeirAttempt *attempt;         /* (unowned) (nullable) */
+  WeirThrottleItem *item;       /* (unowned) */
   gboolean is_suspended;
   GList link;
 } WeirSlot;
 
-/* How the scheduler calls a list. */
+/* The scheduler calls a list through these functions. */
 typedef struct
 {
-  /* Puts a job or a piece for the queue of @slot in it, or returns FALSE if there is none. */
+  /* Puts a job or a piece from the slot's host queue into @slot, or returns FALSE if there is
+   * none. */
   gboolean (*fill) (WeirSlot *slot, gpointer owner);
   void (*start) (WeirSlot *slot, GTask *task, gpointer owner); /* Takes over @task. */
   void (*end) (WeirSlot *slot, gpointer owner);
 } WeirShareFuncs;
 
-/* The scheduler runs on the caller's thread-default main context. Run that dry after freeing it. */
+/* The scheduler runs on the caller's thread-default main context. After freeing the scheduler,
+ * iterate that context until nothing is pending. */
 WeirScheduler *weir_scheduler_new (WeirClock *clock);
 void weir_scheduler_free (WeirScheduler *self);
 WeirRateLimiter *weir_scheduler_get_limiter (WeirScheduler *self);
 WeirLimitMemory *weir_scheduler_get_memory (WeirScheduler *self);
 
-/* A new share admits nothing. */
+/* A share is one list's part of the scheduler. A new share admits nothing. */
 WeirShare *weir_share_new (WeirScheduler *scheduler,
                            WeirListTools *tools,
                            const WeirShareFuncs *funcs,
@@ -52,14 +54,15 @@ WeirShare *weir_share_new (WeirScheduler *scheduler,
 void weir_share_free (WeirShare *share);
 WeirHostQueue *weir_share_new_queue (WeirShare *share, const char *host);
 
-/* Takes the limit in all and the speed limit from the list's options. Every list has the same. */
+/* Takes the limit in all and the speed limit from the list's options. All lists must have the
+ * same values for these. */
 void weir_share_apply_options (WeirShare *share);
-/* Whether anything new may start. Call it again when the run's state has changed. */
+/* Sets whether anything new may start. Call this again when the run's state has changed. */
 void weir_share_set_admitting (WeirShare *share, gboolean is_admitting);
 void weir_share_cancel_all (WeirShare *share);
 guint weir_share_count_running (WeirShare *share);
 
-/* Over all lists, at one host or at all of them. */
+/* A WeirLoad counts the slots of all lists, either at one host or at all hosts. */
 typedef struct
 {
   guint limit;
@@ -67,7 +70,7 @@ typedef struct
   guint wanted; /* How many more files would start if there were no pieces. */
 } WeirLoad;
 
-/* Leaves .wanted at 0 unless @with_wanted, since counting that looks at every host. */
+/* The result has a .wanted of 0 unless @with_wanted, because counting it looks at every host. */
 WeirLoad weir_share_get_total_load (WeirShare *share, gboolean with_wanted);
 WeirLoad weir_scheduler_get_host_load (const WeirHost *host);
 

@@ -8,36 +8,38 @@
 #include "weir-url.h"
 #include "weir-verbose.h"
 
-/* Pieces get their buffers as if no more than this ran, so that their writes stay large. */
+/* Pieces get their buffers as if at most this many requests ran, so that their writes stay
+ * large. */
 #define MOST_READERS 128
 
-/* A file with no piece under way waits this long for a host in its slot, and else outside it. */
+/* If its host rests for at most this long, a file with no piece under way waits in its slot. For
+ * a longer rest, the file gives up the slot. */
 #define SHORT_REST (2 * G_TIME_SPAN_SECOND)
 
 struct _WeirSplitter
 {
-  WeirListTools *tools;
-  WeirShare *share;
-  WeirFeeder *feeder;
-  WeirJobs *jobs;
+  WeirListTools *tools; /* (unowned) */
+  WeirShare *share;     /* (unowned) */
+  WeirFeeder *feeder;   /* (unowned) */
+  WeirJobs *jobs;       /* (unowned) */
 
-  GQueue slots;      /* Those that have a slot and have not been dismissed; the newest first. */
-  guint n_slots;     /* With those that have been. */
-  gboolean has_work; /* At the last review. */
+  GQueue slots;      /* (unowned) The piece slots that have not been dismissed, the newest first. */
+  guint n_slots;     /* The number of piece slots, including the dismissed ones. */
+  gboolean has_work; /* The last review found a file that can be split. */
 };
 
 struct _WeirPieceSlot
 {
-  WeirSplitter *splitter;
-  WeirHostQueue *queue;
-  WeirJob *job; /* Only until its piece has ended. */
+  WeirSplitter *splitter; /* (unowned) */
+  WeirHostQueue *queue;   /* (unowned) */
+  WeirJob *job;           /* (unowned) Valid only until the piece has ended. */
   guint link;
   WeirHelper helper;
   WeirStretch plan;
   double time_left;
 
-  GTask *task; /* Owned until it ends; NULL in the attempt's own slot. */
-  WeirPiece *piece;
+  GTask *task;      /* (owned) (nullable) NULL if the piece uses the attempt's own slot. */
+  WeirPiece *piece; /* (unowned) */
   WeirTunerTicket ticket;
   gboolean answered;
 };
@@ -146,7 +148,8 @@ on_ended (const WeirPieceEnd *end, gpointer user_data)
                           queue->n_running - queue->n_pieces + count_slots (self, queue),
                           now (self));
 
-  /* Later, since the throttle would go straight on to plan with these pieces. */
+  /* The task returns later, because the throttle would at once plan a new piece while the array
+   * of pieces is still being changed. */
   if (slot->task != NULL)
     weir_mailbox_post (self->tools->home, return_task, slot->task);
   else
@@ -208,8 +211,8 @@ count_free (const WeirSplitter *self, const WeirHostQueue *queue)
   return standing.is_trusted ? MIN (at_host, subtract (all.limit, all.running)) : 0;
 }
 
-/* Fills in the rest of @slot, which has its job, link and queue. With no host, it is one that has
- * not been met. */
+/* Fills in the rest of @slot, which already has its job, link and queue. A NULL queue stands for
+ * a host that has not been met. Returns whether a further piece is of use. */
 static gboolean
 plan (WeirSplitter *self, WeirPieceSlot *slot)
 {
@@ -303,7 +306,8 @@ offer_links (WeirSplitter *self, WeirJob *job)
       if (name[0] == '\0' || !plan (self, &slot))
         continue;
 
-      /* A mirror's host has no rows, and must not keep the run open for that. */
+      /* A mirror's host has no rows, so the feeder must be told to count it as finished.
+       * Otherwise it would keep the run open. */
       queue = slot.queue != NULL ? slot.queue : weir_feeder_ensure_host (self->feeder, name);
       weir_throttle_key_offer (queue->key);
       weir_feeder_note_change (self->feeder, queue);

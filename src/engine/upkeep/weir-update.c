@@ -59,7 +59,7 @@ weir_update_begin (WeirIntake *intake, GError **error)
           (list_sources_again (intake, error) && recheck_other_files (intake, error)));
 }
 
-/* What was not looked for is not known to have gone. */
+/* A file that the selection leaves out was not looked for, so it is not known to have gone. */
 static gboolean
 was_sought (WeirStore *store, const WeirFile *file)
 {

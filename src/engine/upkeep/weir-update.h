@@ -4,13 +4,14 @@
 
 G_BEGIN_DECLS
 
-/* The two ends of a run that updates. These block. */
+/* These functions begin and end a run that updates the list. Both block. */
 
-/* Forgets what the last update found. In the window it then lists the sources again, and has the
- * other saved files checked. A command's lists and sources are imported afterwards instead. */
+/* Forgets what the last update found. In the window, the function then lists the sources again
+ * and has the other saved files checked. A command imports its lists and sources afterwards
+ * instead. */
 gboolean weir_update_begin (WeirIntake *intake, GError **error);
 
-/* Logs the files that have gone, and counts in the report's findings. */
+/* Logs the files that have gone, and counts the changes in the report's findings. */
 gboolean weir_update_end (WeirIntake *intake, GError **error);
 
 G_END_DECLS

@@ -13,24 +13,24 @@
 #include "weir-url.h"
 
 #define ROWS_PER_BATCH 2048
-/* The hex digits of an MD5. */
+/* An MD5 has this many hex digits. */
 #define SHORTEST_CHECKSUM 32
 
 typedef struct
 {
-  WeirFile *file; /* Borrowed. */
+  WeirFile *file; /* (unowned) */
   WeirIntegrity integrity;
-  const char *why;
-  char *sha256; /* Owned. */
+  const char *why; /* (unowned) (nullable) */
+  char *sha256;    /* (owned) (nullable) */
 } Row;
 
 typedef struct
 {
-  const WeirVerification *verification;
-  Row *rows;
+  const WeirVerification *verification; /* (unowned) */
+  Row *rows;                            /* (unowned) */
   guint n_rows;
   int next;      /* Atomic. */
-  guint last_id; /* Of all. */
+  guint last_id; /* The last id of the whole list. */
 } Batch;
 
 static gpointer
@@ -77,7 +77,7 @@ hash_path (const char *path)
   return g_memdup2 (&hash, sizeof hash);
 }
 
-/* The paths that the manifest at @path vouches for, as they are written there. */
+/* Returns the hashes of the paths that the manifest at @path lists, as they are written there. */
 static GHashTable *
 read_old_manifest (const char *path)
 {
@@ -137,7 +137,8 @@ write_line (const WeirVerification *verification, FILE *stream, const Row *row)
 
 /* ---- Verifying ---- */
 
-/* A command can be asked again and must say the same, so its rows stay saved. A window's wait. */
+/* A command that is repeated must report the same, so its damaged rows stay saved. In a window,
+ * damaged rows wait to be fetched again. */
 static void
 mark (WeirIntake *intake, const Row *row)
 {
@@ -191,7 +192,8 @@ conclude (const WeirVerification *verification, const Row *row, FILE *stream)
     write_line (verification, stream, row);
 }
 
-/* One that the user has just given outranks what was recorded. Only the copies in memory change. */
+/* A checksum that the user has just given outranks the recorded one. Only the copies of the rows
+ * in memory change. */
 static void
 hold_to_given_checksums (WeirStore *store, GPtrArray *files)
 {

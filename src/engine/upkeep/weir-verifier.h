@@ -4,15 +4,16 @@
 
 G_BEGIN_DECLS
 
-/* Reads the saved files on all cores: those in the command's folder, or in the window's list. It
- * blocks, and counts in the report's findings. */
+/* The verifier reads saved files on all cores: those in the command's folder, or those in the
+ * window's list. It blocks, and counts the results in the report's findings. */
 typedef struct
 {
-  WeirIntake *intake;
-  const char *manifest; /* Nullable. With one, it only tells what is damaged, and marks nothing. */
-  int *n_read;          /* Atomic, as is the next. */
-  int *permille;
-  GArray *rows; /* WeirSpan; NULL means all. */
+  WeirIntake *intake; /* (unowned) */
+  /* (unowned) (nullable) With a manifest, the verifier reports damaged files but marks no row. */
+  const char *manifest;
+  int *n_read;   /* (unowned) Atomic. */
+  int *permille; /* (unowned) Atomic. */
+  GArray *rows;  /* (unowned) (nullable) WeirSpans. NULL means every row. */
 
   /* (owned) (nullable) The verifier keeps here the hashes of the paths that are in the old manifest
    * and not yet in the new one. */
