@@ -100,8 +100,11 @@ start (WeirAttempt *attempt)
 static void
 advance (WeirAttempt *attempt)
 {
-  if (attempt->error != NULL)
-    weir_attempt_end (attempt);
+  if (attempt->error == NULL)
+    return;
+  /* A server that lets HEAD run into the deadline would do so again on every retry. */
+  attempt->result.head_failed |= ((MetadataAttempt *) attempt)->is_head;
+  weir_attempt_end (attempt);
 }
 
 const WeirAttemptKind weir_metadata_attempt = {
