@@ -276,6 +276,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
 
       weir_host_state_note_allowance (queue->state, end.result.allowance, end.started,
                                       end.answered);
+      queue->n_jobs -= job->step == WEIR_NEXT_CHECK_HOST;
       if (job->step == WEIR_NEXT_CHECK_HOST)
         end_host_check (self, job, &end.result);
       else

@@ -29,6 +29,7 @@ fill_slot (WeirSlot *slot, gpointer user_data)
   else if (ask == WEIR_ASK_KNOWN_FILE)
     {
       /* A host check belongs to no row, so its job is in no line. */
+      queue->n_jobs++;
       slot->job = g_new (WeirJob, 1);
       *slot->job = (WeirJob){ .file = weir_file_copy (queue->known_file),
                               .queue = queue,
