@@ -7,21 +7,21 @@
 #include "weir-file-system.h"
 
 #define INTERVAL (2 * G_TIME_SPAN_SECOND)
-/* A quota looks mended when it is not, so trouble that comes back is left alone longer each time.
- */
+/* A folder that is over its quota looks mended when it is not. So the watch waits longer each
+ * time that the trouble comes back. */
 #define LONGEST_FIRST_WAIT (30 * G_TIME_SPAN_SECOND)
 
 struct _WeirFolderWatch
 {
-  WeirListTools *tools;
-  WeirWorker *worker; /* (owned) */
-  WeirAlarm *alarm;   /* (owned) It begins a look, or rings because the current one hangs. */
+  WeirListTools *tools; /* (unowned) */
+  WeirWorker *worker;   /* (owned) */
+  WeirAlarm *alarm; /* (owned) The alarm begins a look, or rings because the current look hangs. */
   gboolean awaits_mending;
   gint64 needed_bytes;
   gint64 first_wait;
 
-  /* The worker has these during a look. */
-  char *folder; /* (owned) NULL between looks. */
+  /* The worker uses the following members during a look. */
+  char *folder; /* (owned) (nullable) NULL between looks. */
   gint64 bytes;
   gboolean is_usable;
 };
@@ -69,14 +69,18 @@ static void
 on_alarm (gpointer data)
 {
   WeirFolderWatch *self = data;
-  g_autofree char *message =
-      self->folder != NULL ? weir_folder_watch_describe_hang (self->folder) : NULL;
+  const char *folder = self->tools->options->folder;
 
-  if (message != NULL)
-    self->tools->on_trouble (self->tools, message, 0);
-  if (message != NULL || self->tools->options->folder == NULL)
+  /* A look that hangs on a folder that the user has since left is no reason to pause. */
+  if (self->folder != NULL && g_strcmp0 (self->folder, folder) == 0)
+    {
+      g_autofree char *message = weir_folder_watch_describe_hang (folder);
+
+      self->tools->on_trouble (self->tools, message, 0);
+    }
+  if (self->folder != NULL || folder == NULL)
     return;
-  self->folder = g_strdup (self->tools->options->folder);
+  self->folder = g_strdup (folder);
   /* Asking for free space reaches the drive, where other calls may be answered from a cache. */
   self->bytes = MAX (self->needed_bytes, 1);
   weir_worker_push (self->worker, look, on_looked, self);

@@ -1,4 +1,4 @@
-/* What becomes of a row when its attempt has ended. */
+/* This file decides what becomes of a row when its attempt has ended. */
 
 #include "weir-dispatcher-private.h"
 
@@ -150,8 +150,8 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
 
   if (!weir_purpose_saves (self->tools->options->purpose))
     weir_dispatcher_pass_over (self, job);
-  else if (job->stop != WEIR_STOP_NONE)
-    weir_dispatcher_release (self, job, weir_stop_get_state (job->stop));
+  else if (job->is_stopped)
+    weir_dispatcher_release (self, job, job->stopped_state);
   else
     weir_jobs_try_again (self->jobs, job, 0, NULL);
 }
@@ -211,16 +211,15 @@ wait_for_disk (WeirDispatcher *self, WeirJob *job, const GError *error)
         MAX (partial->length - weir_partial_get_size (partial), LEAST_FREE_SPACE));
 }
 
-/* The one place where an attempt's result changes a row. */
+/* This function is the only place where an attempt's result changes a row. */
 static void
 apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
 {
   g_autoptr (GPtrArray) listings = g_steal_pointer (&end->result.listings);
   const GError *error = end->result.error;
-  WeirState stopped =
-      job->stop != WEIR_STOP_NONE ? weir_stop_get_state (job->stop) : self->stopped_state;
+  WeirState stopped = job->is_stopped ? job->stopped_state : self->stopped_state;
 
-  self->n_stopping_rows -= job->stop != WEIR_STOP_NONE;
+  self->n_stopping_rows -= job->is_stopped;
   job->queue->head_failed |= end->result.head_failed;
   weir_jobs_end_attempt (job);
   weir_file_apply_result (job->file, &end->result);
@@ -232,7 +231,7 @@ apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
 
   if (error == NULL)
     end_success (self, job, &end->result);
-  else if (job->stop != WEIR_STOP_NONE || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+  else if (job->is_stopped || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     {
       if (weir_state_get_group (stopped) == WEIR_GROUP_WAITING)
         weir_dispatcher_release (self, job, stopped);
@@ -268,7 +267,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
   WeirDispatcher *self = dispatcher;
   WeirHostQueue *queue = slot->queue;
   WeirJob *job = slot->job;
-  gboolean was_stopped = job != NULL && job->stop != WEIR_STOP_NONE;
+  gboolean was_stopped = job != NULL && job->is_stopped;
 
   self->is_ending_slot = TRUE;
   if (job != NULL)
@@ -277,6 +276,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
 
       weir_host_state_note_allowance (queue->state, end.result.allowance, end.started,
                                       end.answered);
+      queue->n_jobs -= job->step == WEIR_NEXT_CHECK_HOST;
       if (job->step == WEIR_NEXT_CHECK_HOST)
         end_host_check (self, job, &end.result);
       else
@@ -288,7 +288,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
 
   if (!is_stopping (self))
     {
-      /* The job may have been freed, and only stands for its request here. */
+      /* The job may have been freed. Its address is used here only to identify the request. */
       WeirHostFacts facts = weir_jobs_get_facts (queue, slot->job);
 
       weir_dispatcher_carry_out (self, queue, weir_host_state_note_end (queue->state, &facts));

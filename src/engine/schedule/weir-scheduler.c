@@ -9,18 +9,19 @@ struct _WeirScheduler
   WeirHostTable hosts;
   WeirRateLimiter *limiter; /* (owned) */
   guint limit;
-  guint n_suspended; /* The throttle counts these as running, so its limit is higher by as many. */
-  GSList *resuming;  /* (unowned) The shares that are no longer paused but have suspended slots. */
+  /* The throttle counts suspended slots as running, so its limit is raised by this number. */
+  guint n_suspended;
+  GSList *resuming; /* (unowned) The shares that are no longer paused but have suspended slots. */
 };
 
 struct _WeirShare
 {
-  WeirScheduler *scheduler;
-  WeirListTools *tools;
-  const WeirShareFuncs *funcs;
-  gpointer owner;
-  WeirThrottleGroup *group; /* (owned) */
-  GQueue slots;             /* (unowned) */
+  WeirScheduler *scheduler;    /* (unowned) */
+  WeirListTools *tools;        /* (unowned) */
+  const WeirShareFuncs *funcs; /* (unowned) */
+  gpointer owner;              /* (unowned) */
+  WeirThrottleGroup *group;    /* (owned) */
+  GQueue slots;                /* (unowned) */
   guint n_suspended;
   gboolean is_admitting;
 };
@@ -53,7 +54,8 @@ set_suspended (WeirSlot *slot, gboolean is_suspended)
     weir_attempt_set_suspended (slot->attempt, is_suspended);
 }
 
-/* A limit that was lowered during the pause lets the running files finish, as it does otherwise. */
+/* If a limit was lowered during the pause, the suspended files may still finish, as running
+ * files do. */
 static gboolean
 may_resume (const WeirShare *share, const WeirHost *host)
 {
@@ -259,7 +261,7 @@ weir_scheduler_new (WeirClock *clock)
 
   self->throttle = weir_throttle_new (clock);
   self->stopping = g_cancellable_new ();
-  self->hosts = (WeirHostTable){ g_object_ref (clock), weir_limit_memory_new (),
+  self->hosts = (WeirHostTable){ clock, weir_limit_memory_new (),
                                  g_hash_table_new (g_str_hash, g_str_equal) };
   self->limiter = weir_rate_limiter_new (clock);
   g_signal_connect_swapped (self->throttle, "item-ended", G_CALLBACK (on_item_ended), self);
@@ -276,7 +278,6 @@ weir_scheduler_free (WeirScheduler *self)
   weir_rate_limiter_free (self->limiter);
   g_hash_table_unref (self->hosts.by_name);
   weir_limit_memory_free (self->hosts.memory);
-  g_object_unref (self->hosts.clock);
   g_free (self);
 }
 
