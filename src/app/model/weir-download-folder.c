@@ -8,7 +8,7 @@
 #include "weir-text.h"
 
 char *
-weir_file_folder_dup_default (void)
+weir_download_folder_dup_default (void)
 {
   const char *folder = g_get_user_special_dir (G_USER_DIRECTORY_DOWNLOAD);
 
@@ -21,7 +21,7 @@ weir_file_folder_dup_default (void)
 }
 
 char *
-weir_file_folder_dup_display_name (const char *path)
+weir_download_folder_dup_display_name (const char *path)
 {
   g_autofree char *name = NULL;
 

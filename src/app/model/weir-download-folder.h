@@ -6,9 +6,9 @@ G_BEGIN_DECLS
 
 /* Returns the user's download folder. Returns NULL in a sandbox that has none, and the caller
  * must then ask the user for one. */
-char *weir_file_folder_dup_default (void);
+char *weir_download_folder_dup_default (void);
 /* Returns a short name for a button, such as "Downloads", without touching the disk. */
-char *weir_file_folder_dup_display_name (const char *path);
+char *weir_download_folder_dup_display_name (const char *path);
 
 /* Fails, with a sentence for the user, if files saved at the absolute @path would stay inside
  * the sandbox. Check every folder before the engine gets it. The folder need not exist yet. */

@@ -333,7 +333,7 @@ weir_settings_dup_options (WeirSettings *self)
   for (const WeirOption *option = weir_option_table; option->flag != NULL; option++)
     read_option (self, option, options);
   if (options->folder == NULL)
-    options->folder = weir_file_folder_dup_default ();
+    options->folder = weir_download_folder_dup_default ();
   if (weir_settings_is_auto (self))
     options->jobs = WEIR_JOBS_AUTO;
   if (options->retries == 0 && patience == NULL)

@@ -37,7 +37,8 @@ update_folder (WeirControls *self)
   if (weir_workspace_is_scratch (self->workspace))
     name = g_strdup (_ ("Temporary Folder"));
   else
-    name = folder != NULL ? weir_file_folder_dup_display_name (folder) : g_strdup (_ ("Choose…"));
+    name =
+        folder != NULL ? weir_download_folder_dup_display_name (folder) : g_strdup (_ ("Choose…"));
   /* Translators: %s is a folder. */
   spoken = g_strdup_printf (_ ("Save to %s"), name);
   gtk_label_set_label (self->folder_label, name);
