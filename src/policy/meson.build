@@ -13,7 +13,7 @@ policy_lib = static_library(
   'weir-server-reason.c',
   'weir-split-policy.c',
   'weir-web-page.c',
-  dependencies: [core_dep, gio_dep],
+  dependencies: [core_dep, gio_dep, lists_dep],
 )
 
 policy_dep = declare_dependency(

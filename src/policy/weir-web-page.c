@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weir-html-input.h"
 #include "weir-text.h"
 
 #define MAX_GIST 160
@@ -71,63 +72,130 @@ weir_web_page_detect (const char *text)
                   text);
 }
 
-/* Returns the text that a browser would show, on one line. */
-static GString *
-strip_tags (const char *html)
+/* An Outline holds what a browser would show of a web page. */
+typedef struct
 {
-  static const char *const entities[][2] = {
-    { "&nbsp;", " " }, { "&quot;", "\"" }, { "&#39;", "'" },
-    { "&lt;", "<" },   { "&gt;", ">" },    { "&amp;", "&" },
-  };
-  GRegex *hidden = compile ("(?>\\s|<(script|style)\\b.*?(?:</\\1\\s*>|$)|<[a-z/!?][^>]*>?)+");
-  g_autofree char *words = g_regex_replace_literal (hidden, html, -1, 0, " ", 0, NULL);
-  GString *text = g_string_new (words != NULL ? g_strstrip (words) : "");
+  GString *title;   /* (owned) */
+  GString *heading; /* (owned) The first heading, or the message of an XML error. */
+  GString *words;   /* (owned) */
+  GString *open;    /* (unowned) (nullable) The title or the heading, while it is being read. */
+  gboolean has_form;
+  gboolean has_password;
+} Outline;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (entities); i++)
-    g_string_replace (text, entities[i][0], entities[i][1], 0);
-  return text;
+static void
+outline_clear (Outline *outline)
+{
+  g_string_free (outline->title, TRUE);
+  g_string_free (outline->heading, TRUE);
+  g_string_free (outline->words, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Outline, outline_clear)
+
+static GString *
+get_place (Outline *outline, const char *element)
+{
+  if (g_str_equal (element, "title"))
+    return outline->title;
+  return matches ("^(h[1-3]|message)$", element) ? outline->heading : NULL;
+}
+
+static void
+add_words (GString *words, const char *text, gsize length)
+{
+  for (gsize i = 0; words != NULL && i < length; i++)
+    if (!g_ascii_isspace (text[i]))
+      g_string_append_c (words, text[i]);
+    else if (words->len > 0 && words->str[words->len - 1] != ' ')
+      g_string_append_c (words, ' ');
+}
+
+static void
+on_text (WeirHtmlInput *input, const char *text, gsize length, gpointer data)
+{
+  Outline *outline = data;
+
+  add_words (outline->words, text, length);
+  add_words (outline->open, text, length);
+}
+
+static void
+on_start (WeirHtmlInput *input, const char *element, gpointer data)
+{
+  Outline *outline = data;
+  GString *place = get_place (outline, element);
+  g_autofree char *type = weir_html_input_dup_attribute (input, "type");
+
+  on_text (input, " ", 1, outline);
+  if (place != NULL && place->len == 0)
+    outline->open = place;
+  outline->has_form |= g_str_equal (element, "form") || g_str_equal (element, "input");
+  outline->has_password |= type != NULL && g_ascii_strcasecmp (type, "password") == 0;
+}
+
+static void
+on_end (WeirHtmlInput *input, const char *element, gpointer data)
+{
+  Outline *outline = data;
+
+  if (get_place (outline, element) != NULL)
+    outline->open = NULL;
+  on_text (input, " ", 1, outline);
+}
+
+static Outline
+read_outline (const char *text)
+{
+  static const WeirHtmlFuncs funcs = { .start = on_start, .end = on_end, .text = on_text };
+  Outline outline = { .title = g_string_new (NULL),
+                      .heading = g_string_new (NULL),
+                      .words = g_string_new (NULL) };
+
+  weir_html_read (text, strlen (text), weir_read_budget_start (NULL), &funcs, &outline, NULL);
+  return outline;
+}
+
+/* The sample may end in the middle of the JSON, so it is searched and not parsed. */
+static char *
+dup_json_message (const char *text)
+{
+  char *message = dup_group (
+      START "[[{].*?\"(?:message|detail|error_description)\"\\s*:\\s*\"((?>[^\"\\\\]|\\\\.)+)",
+      text);
+
+  return message != NULL
+             ? message
+             : dup_group (START "[[{].*?\"error\"\\s*:\\s*\"((?>[^\"\\\\]|\\\\.)+)", text);
 }
 
 char *
 weir_web_page_dup_gist (const char *text)
 {
-  static const char *const places[] = {
-    "<title\\b[^>]*>\\s*([^<\\s][^<]*)",
-    "<(h[1-3]|message)\\b[^>]*>(.+?)</\\1",
-    START "[[{].*?\"(?:message|detail|error_description)\"\\s*:\\s*\"((?>[^\"\\\\]|\\\\.)+)",
-    START "[[{].*?\"error\"\\s*:\\s*\"((?>[^\"\\\\]|\\\\.)+)",
-  };
-  g_autofree char *found = NULL;
-  g_autoptr (GString) words = NULL;
+  g_autofree char *message = dup_json_message (text);
+  g_auto (Outline) outline = read_outline (message != NULL ? message : text);
+  GString *gist = outline.title->len > 0 ? outline.title : outline.heading;
   g_autofree char *line = NULL;
 
-  for (gsize i = 0; i < G_N_ELEMENTS (places) && found == NULL; i++)
-    found = dup_group (places[i], text);
-  if (found == NULL && weir_web_page_is_document (text))
-    return NULL;
-
-  words = strip_tags (found != NULL ? found : text);
-  line = weir_text_printable (words->str);
+  if (gist->len == 0 && !weir_web_page_is_document (text))
+    gist = outline.words;
+  line = weir_text_printable (g_strchomp (gist->str));
   return line[0] != '\0' ? weir_text_shorten (line, MAX_GIST) : NULL;
 }
 
 gboolean
 weir_web_page_is_sign_in (const char *text, const char *url)
 {
-  g_autofree char *title = dup_group ("<title\\b[^>]*>([^<]*)", text);
+  g_auto (Outline) outline = read_outline (text);
   g_autofree char *path = g_strndup (url, strcspn (url, "?#"));
-  g_autoptr (GString) words = NULL;
 
   /* Many sign-in pages draw their form by script, and only say what they are. */
   if (matches ("/(log-?[io]n|sign[-_]?in|sso|saml2?|idp|oauth2?|authorize)(\\.[a-z]+)?([/;]|$)",
                path) &&
-      matches ("<(form|input)\\b|\\b(log|sign) ?[io]n\\b", text))
+      (outline.has_form || matches ("\\b(log|sign) ?[io]n\\b", text)))
     return TRUE;
-  if (title != NULL && matches ("(^|[-|:])\\s*(please )?(log|sign)[ -]?[io]n\\s*($|[-|:]|to )|"
-                                "\\b(login|sign[ -]?in)\\s*$",
-                                title))
-    return TRUE;
-
-  words = strip_tags (text);
-  return words->len < MAX_FORM_TEXT && matches ("<input\\b[^>]*\\btype\\s*=\\s*.?password", text);
+  return matches ("(^|[-|:])\\s*(please )?(log|sign)[ -]?[io]n\\s*($|[-|:]|to )|"
+                  "\\b(login|sign[ -]?in)\\s*$",
+                  outline.title->str) ||
+         (outline.has_password && outline.words->len < MAX_FORM_TEXT);
 }
