@@ -384,7 +384,7 @@ write_export (Command *command, WeirExport what, const char *path)
 }
 
 static void
-on_update (const char *hang, double fraction, gpointer unused)
+on_update (double fraction, gpointer unused)
 {
   static int told = -1;
   int quarter = (int) (fraction * 4);

@@ -34,4 +34,10 @@ typedef enum
 
 GQuark weir_error_quark (void);
 
+/* A folder counts as hanging once a call to it has taken this long. */
+#define WEIR_FOLDER_HANG_TIME (5 * G_TIME_SPAN_SECOND)
+
+/* Returns the sentence that tells the user that @folder does not answer. */
+char *weir_error_describe_hang (const char *folder);
+
 G_END_DECLS

@@ -8,7 +8,6 @@
 #include "weir-access.h"
 #include "weir-engine-group.h"
 #include "weir-engine-private.h"
-#include "weir-folder-watch.h"
 #include "weir-ftp-transport.h"
 #include "weir-http-transport.h"
 #include "weir-opening.h"
@@ -132,10 +131,9 @@ typedef struct
   WeirEngine *engine;   /* (unowned) */
   char *queue_path;     /* (owned) (nullable) */
   WeirOptions *options; /* (owned) */
-  WeirOpeningFunc on_wait;
-  gpointer user_data;  /* (unowned) */
-  GSource *hang_timer; /* (owned) */
-  int permille;        /* Atomic. How far the queue's migration has got. */
+  WeirMigrationFunc on_migration;
+  gpointer user_data; /* (unowned) */
+  int permille;       /* Atomic. How far the queue's migration has got. */
 
   /* The worker sets the following members. */
   char *notice;         /* (owned) (nullable) */
@@ -148,19 +146,7 @@ tell_migration (gpointer data)
 {
   Opening *opening = data;
 
-  /* The time spent on migrating says nothing about the folder. */
-  g_source_set_ready_time (opening->hang_timer, g_get_monotonic_time () + WEIR_FOLDER_HANG_TIME);
-  opening->on_wait (NULL, g_atomic_int_get (&opening->permille) / 1000.0, opening->user_data);
-}
-
-static gboolean
-tell_hang (gpointer data)
-{
-  Opening *opening = data;
-  g_autofree char *message = weir_folder_watch_describe_hang (opening->options->folder);
-
-  opening->on_wait (message, 0, opening->user_data);
-  return G_SOURCE_CONTINUE;
+  opening->on_migration (g_atomic_int_get (&opening->permille) / 1000.0, opening->user_data);
 }
 
 static void
@@ -169,7 +155,7 @@ on_migrating (double fraction, gpointer data)
   Opening *opening = data;
 
   g_atomic_int_set (&opening->permille, (int) (fraction * 1000));
-  if (opening->on_wait != NULL)
+  if (opening->on_migration != NULL)
     weir_mailbox_post (opening->engine->mailbox, tell_migration, opening);
 }
 
@@ -181,8 +167,6 @@ on_opened (gpointer data)
   WeirEngine *self = opening->engine;
   g_autoptr (GTask) task = NULL;
 
-  g_source_destroy (opening->hang_timer);
-  g_source_unref (opening->hang_timer);
   g_free (opening->queue_path);
   g_free (opening->notice);
   weir_options_free (opening->options);
@@ -260,7 +244,7 @@ weir_engine_open_async (WeirEngineGroup *group,
                         const char *queue_path,
                         WeirEngineMode mode,
                         const WeirOptions *options,
-                        WeirOpeningFunc on_wait,
+                        WeirMigrationFunc on_migration,
                         GAsyncReadyCallback callback,
                         gpointer user_data)
 {
@@ -281,13 +265,8 @@ weir_engine_open_async (WeirEngineGroup *group,
   *opening = (Opening){ .engine = self,
                         .queue_path = g_strdup (queue_path),
                         .options = weir_options_copy (options),
-                        .on_wait = on_wait,
-                        .user_data = user_data,
-                        .hang_timer = g_timeout_source_new (WEIR_FOLDER_HANG_TIME /
-                                                            G_TIME_SPAN_MILLISECOND) };
-  g_source_set_callback (opening->hang_timer, tell_hang, opening, NULL);
-  if (on_wait != NULL && options->folder != NULL && mode == WEIR_ENGINE_INTERACTIVE)
-    g_source_attach (opening->hang_timer, g_task_get_context (self->task));
+                        .on_migration = on_migration,
+                        .user_data = user_data };
   weir_mailbox_post (self->given.home, make_transport, opening);
 }
 

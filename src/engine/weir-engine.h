@@ -39,18 +39,16 @@ GType weir_summary_get_type (void);
  * let an engine run. */
 gboolean weir_engine_prepare_process (GError **error);
 
-/* The engine calls this function to say why opening takes long. If the folder does not answer,
- * @message says so. Otherwise @message is NULL, and @fraction tells how much of a queue in an
- * older format has been migrated. */
-typedef void (*WeirOpeningFunc) (const char *message, double fraction, gpointer user_data);
+/* The engine calls this function while it migrates a queue from an older format. */
+typedef void (*WeirMigrationFunc) (double fraction, gpointer user_data);
 
 /* Opens or creates the queue at @queue_path. A NULL path makes a queue that is not kept. @group
- * and @on_wait are nullable. */
+ * and @on_migration are nullable. */
 void weir_engine_open_async (WeirEngineGroup *group,
                              const char *queue_path,
                              WeirEngineMode mode,
                              const WeirOptions *options,
-                             WeirOpeningFunc on_wait,
+                             WeirMigrationFunc on_migration,
                              GAsyncReadyCallback callback,
                              gpointer user_data);
 /* Connect to the engine's signals at once, because the first ones come right after this call. In

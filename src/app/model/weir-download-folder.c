@@ -34,6 +34,10 @@ weir_download_folder_dup_display_name (const char *path)
 static void
 check_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
 {
+  g_autoptr (GFile) folder = g_file_new_for_path (path);
+  /* Asking for free space reaches the drive, so a drive that hangs is noticed before a run. */
+  G_GNUC_UNUSED g_autoptr (GFileInfo) info =
+      g_file_query_filesystem_info (folder, G_FILE_ATTRIBUTE_FILESYSTEM_FREE, NULL, NULL);
   GError *error = NULL;
 
   if (weir_sandbox_check_folder (path, &error))

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-download-folder.h"
+#include "weir-error.h"
 #include "weir-row-feed.h"
 
 typedef struct
@@ -34,6 +35,7 @@ struct _WeirWorkspace
   char *folder;         /* (owned) (nullable) The last folder that passed the check. */
   char *checked_folder; /* (owned) (nullable) The last folder that was checked. */
   gboolean checking;
+  guint hang_timer; /* The timer rings if the check takes too long. */
 
   WeirUndoFunc undo_func; /* (nullable) NULL if there is nothing to undo. */
   gpointer undo_data;     /* (owned) (nullable) */
@@ -142,6 +144,9 @@ on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (WeirWorkspace) self = user_data;
   g_autoptr (GError) error = NULL;
 
+  if (self->hang_timer == 0)
+    weir_workspace_report_problem (self, NULL);
+  g_clear_handle_id (&self->hang_timer, g_source_remove);
   if (weir_download_folder_check_finish (result, &error))
     {
       g_free (self->folder);
@@ -153,6 +158,17 @@ on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   on_options_changed (self);
 }
 
+static gboolean
+on_check_hanging (gpointer user_data)
+{
+  WeirWorkspace *self = user_data;
+  g_autofree char *message = weir_error_describe_hang (self->checked_folder);
+
+  self->hang_timer = 0;
+  weir_workspace_report_problem (self, message);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 check_folder (WeirWorkspace *self, const char *folder)
 {
@@ -161,6 +177,8 @@ check_folder (WeirWorkspace *self, const char *folder)
   g_free (self->checked_folder);
   self->checked_folder = g_strdup (folder);
   self->checking = TRUE;
+  self->hang_timer =
+      g_timeout_add_seconds (WEIR_FOLDER_HANG_TIME / G_TIME_SPAN_SECOND, on_check_hanging, self);
   weir_download_folder_check_async (folder, NULL, on_folder_checked, g_object_ref (self));
 }
 
@@ -248,18 +266,9 @@ adopt_engine (WeirWorkspace *self, WeirEngine *engine)
 }
 
 static void
-on_update (const char *message, double fraction, gpointer user_data)
+on_update (double fraction, gpointer self)
 {
-  WeirWorkspace *self = user_data;
-
-  if (g_strcmp0 (message, self->progress->trouble) != 0)
-    {
-      g_free (self->progress->trouble);
-      self->progress->trouble = g_strdup (message);
-      g_signal_emit (self, signals[PROGRESS], 0, self->progress);
-    }
-  if (message == NULL)
-    g_signal_emit (self, signals[UPDATING], 0, fraction);
+  g_signal_emit (self, signals[UPDATING], 0, fraction);
 }
 
 static void
@@ -269,7 +278,7 @@ on_opened (GObject *source, GAsyncResult *result, gpointer user_data)
   g_autoptr (GError) error = NULL;
   WeirEngine *engine = weir_engine_open_finish (result, &error);
 
-  on_update (NULL, 1, self);
+  on_update (1, self);
   if (engine == NULL)
     g_signal_emit (self, signals[OPEN_FAILED], 0, error->message);
   else if (self->closed)
@@ -346,6 +355,9 @@ weir_workspace_open (WeirWorkspace *self)
 {
   g_autoptr (WeirOptions) options = weir_settings_dup_options (self->settings);
 
+  /* The check starts first, so that it can tell the user if the opening hangs on the folder. */
+  if (!weir_workspace_is_scratch (self))
+    check_folder (self, options->folder);
   g_application_hold (g_application_get_default ());
   weir_engine_open_async (self->group, self->queue_path, WEIR_ENGINE_INTERACTIVE, options,
                           on_update, on_opened, g_object_ref (self));

@@ -1,9 +1,6 @@
-#include "config.h"
-
 #include "weir-folder-watch.h"
 
-#include <glib/gi18n-lib.h>
-
+#include "weir-error.h"
 #include "weir-file-system.h"
 
 #define INTERVAL (2 * G_TIME_SPAN_SECOND)
@@ -56,15 +53,6 @@ on_looked (gpointer data)
     ring_after (self, INTERVAL);
 }
 
-char *
-weir_folder_watch_describe_hang (const char *folder)
-{
-  g_autofree char *shown = g_filename_display_name (folder);
-
-  return g_strdup_printf (_ ("The folder “%s” does not answer. Check its drive or its server."),
-                          shown);
-}
-
 static void
 on_alarm (gpointer data)
 {
@@ -74,7 +62,7 @@ on_alarm (gpointer data)
   /* A look that hangs on a folder that the user has since left is no reason to pause. */
   if (self->folder != NULL && g_strcmp0 (self->folder, folder) == 0)
     {
-      g_autofree char *message = weir_folder_watch_describe_hang (folder);
+      g_autofree char *message = weir_error_describe_hang (folder);
 
       self->tools->on_trouble (self->tools, message, 0);
     }

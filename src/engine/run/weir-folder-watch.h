@@ -11,8 +11,6 @@ G_BEGIN_DECLS
  * resumes the run once the folder can be written again. */
 typedef struct _WeirFolderWatch WeirFolderWatch;
 
-#define WEIR_FOLDER_HANG_TIME (5 * G_TIME_SPAN_SECOND)
-
 WeirFolderWatch *weir_folder_watch_new (WeirListTools *tools);
 void weir_folder_watch_free (WeirFolderWatch *self);
 
@@ -22,8 +20,5 @@ void weir_folder_watch_follow_state (WeirFolderWatch *self);
 /* Call this when the run has paused by itself. The watch resumes the run once the folder has
  * free space for @bytes. */
 void weir_folder_watch_await_mending (WeirFolderWatch *self, gint64 bytes);
-
-/* Returns the sentence that tells the user that @folder does not answer. */
-char *weir_folder_watch_describe_hang (const char *folder);
 
 G_END_DECLS
