@@ -45,6 +45,7 @@ python_tests = {
     'dialogs',
     'downloading',
     'failures',
+    'independence',
     'keeping',
     'lifetime',
     'lists',

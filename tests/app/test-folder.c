@@ -75,7 +75,7 @@ test_check (void)
 static void
 test_default (void)
 {
-  g_autofree char *folder = weir_file_folder_dup_default ();
+  g_autofree char *folder = weir_download_folder_dup_default ();
   g_autofree char *usual = g_build_filename (g_get_home_dir (), "Downloads", NULL);
 
   g_assert_cmpstr (folder, ==, weir_sandbox_is_active () ? NULL : usual);
@@ -84,9 +84,9 @@ test_default (void)
 static void
 test_display_name (void)
 {
-  g_autofree char *plain = weir_file_folder_dup_display_name ("/data/Survey 2024/");
-  g_autofree char *odd = weir_file_folder_dup_display_name ("/data/a\nb\xff");
-  g_autofree char *home = weir_file_folder_dup_display_name (g_get_home_dir ());
+  g_autofree char *plain = weir_download_folder_dup_display_name ("/data/Survey 2024/");
+  g_autofree char *odd = weir_download_folder_dup_display_name ("/data/a\nb\xff");
+  g_autofree char *home = weir_download_folder_dup_display_name (g_get_home_dir ());
 
   g_assert_cmpstr (plain, ==, "Survey 2024");
   g_assert_cmpstr (odd, ==, "a\uFFFDb\uFFFD");

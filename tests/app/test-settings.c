@@ -14,7 +14,7 @@ test_defaults_are_the_commands (void)
   g_autoptr (WeirOptions) options = weir_settings_dup_options (settings);
   g_autoptr (WeirOptions) defaults = weir_options_new ();
   g_autofree char *folder = g_steal_pointer (&options->folder);
-  g_autofree char *default_folder = weir_file_folder_dup_default ();
+  g_autofree char *default_folder = weir_download_folder_dup_default ();
 
   g_assert_cmpstr (folder, ==, default_folder);
   g_assert_true (g_str_has_suffix (options->limits_file, "/weir/host-limits"));
