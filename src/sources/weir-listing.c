@@ -23,7 +23,7 @@ weir_listing_init (WeirListing *self,
                          .selection = selection,
                          .strings = g_string_chunk_new (4096),
                          .files = g_array_new (FALSE, FALSE, sizeof (WeirListedFile)),
-                         .pages = g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
+                         .requests = g_array_new (FALSE, FALSE, sizeof (WeirEntry)),
                          .sums = g_array_new (FALSE, FALSE, sizeof (WeirEntry)) };
 }
 
@@ -32,7 +32,7 @@ weir_listing_clear (WeirListing *self)
 {
   g_clear_pointer (&self->strings, g_string_chunk_free);
   g_clear_pointer (&self->files, g_array_unref);
-  g_clear_pointer (&self->pages, g_array_unref);
+  g_clear_pointer (&self->requests, g_array_unref);
   g_clear_pointer (&self->sums, g_array_unref);
   g_clear_pointer (&self->title, g_free);
   g_clear_pointer (&self->remark, g_free);
@@ -107,7 +107,7 @@ gboolean
 weir_listing_goes_on (WeirListing *self)
 {
   gsize n_bytes = self->n_kept_bytes + self->files->len * sizeof (WeirListedFile) +
-                  (self->pages->len + self->sums->len) * sizeof (WeirEntry);
+                  (self->requests->len + self->sums->len) * sizeof (WeirEntry);
   GError *error = NULL;
 
   if (self->is_abandoned)
@@ -261,7 +261,7 @@ weir_listing_add_request (WeirListing *self, WeirNextRequest next)
   entry.url = keep_url (self, next.url);
   entry.listing = weir_listing_keep (self, weir_listing_request_to_string (&request));
   entry.provenance = weir_listing_get_provenance (self, entry.url, request.origin);
-  g_array_append_val (self->pages, entry);
+  g_array_append_val (self->requests, entry);
 }
 
 GStrv

@@ -42,7 +42,7 @@ typedef struct
   /* The remaining members hold the findings. */
   GStringChunk *strings; /* (owned) */
   GArray *files;         /* (owned) Each element is a WeirListedFile. */
-  GArray *pages;         /* (owned) Each WeirEntry is a further listing request. */
+  GArray *requests;      /* (owned) Each WeirEntry is a further listing request. */
   GArray *sums;          /* (owned) Each WeirEntry has a name and a checksum. */
   char *title;           /* (owned) (nullable) */
   /* (owned) (nullable) The remark tells the user about something that is not a failure. */

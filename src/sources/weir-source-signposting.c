@@ -11,7 +11,7 @@
 static void
 fail_unless_found (WeirListing *listing, const char *landing)
 {
-  if (listing->files->len + listing->pages->len == 0)
+  if (listing->files->len + listing->requests->len == 0)
     weir_listing_fail (
         listing,
         _ ("the DOI leads to %s, which does not say what its files are; look for them there"),

@@ -185,7 +185,7 @@ read_other_page (WeirListing *listing, const WeirPageLinks *page)
         weir_listing_add_file (listing,
                                (WeirEntry){ .url = target.url, .name = is_file ? name : NULL });
     }
-  if (listing->files->len + listing->pages->len == 0)
+  if (listing->files->len + listing->requests->len == 0)
     weir_listing_fail (listing, _ ("the page links to no files"));
 }
 

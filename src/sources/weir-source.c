@@ -106,10 +106,10 @@ weir_source_is_evident (const char *address)
     return path != NULL;
 
   weir_source_begin (&listing, address, &(WeirSelection){ 0 });
-  if (listing.pages->len == 0 || translated != NULL)
+  if (listing.requests->len == 0 || translated != NULL)
     return FALSE;
 
-  first = weir_listing_request_parse (g_array_index (listing.pages, WeirEntry, 0).listing);
+  first = weir_listing_request_parse (g_array_index (listing.requests, WeirEntry, 0).listing);
   return find_kind (first)->is_evident;
 }
 
@@ -201,7 +201,7 @@ put_sums_first (WeirListing *listing)
   g_string_append_printf (chain, "\n%s\n%s", listing->url,
                           weir_listing_keep (listing, weir_listing_request_to_string (&again)));
   g_array_set_size (listing->files, 0);
-  g_array_set_size (listing->pages, 0);
+  g_array_set_size (listing->requests, 0);
   g_clear_error (&listing->error);
   g_clear_pointer (&listing->remark, g_free);
   ask_for_sums (listing, chain->str);
@@ -258,7 +258,7 @@ read_sums (WeirListing *listing)
   again.url = weir_listing_keep (listing, g_strdup (parts[2]));
   again.listing = weir_listing_keep (listing, g_strdup (parts[3]));
   again.provenance = weir_listing_get_provenance (listing, again.url, listing->request->origin);
-  g_array_append_val (listing->pages, again);
+  g_array_append_val (listing->requests, again);
 }
 
 /* ---- Loops ---- */
@@ -275,10 +275,10 @@ dup_hash_of_names (WeirListing *listing)
 
       hash += file->name != NULL ? weir_url_hash (file->name + skipped) + file->size : 0;
     }
-  for (guint i = 0; i < listing->pages->len; i++)
+  for (guint i = 0; i < listing->requests->len; i++)
     {
       g_autofree char *name =
-          g_path_get_basename (g_array_index (listing->pages, WeirEntry, i).url);
+          g_path_get_basename (g_array_index (listing->requests, WeirEntry, i).url);
 
       hash += weir_url_hash (name);
     }
@@ -302,18 +302,18 @@ guard_against_loops (WeirListing *listing)
 
   for (const char *p = strstr (listing->request->ancestors, hash);
        p != NULL && copies <= MAX_COPIES; p = strstr (p + 1, hash))
-    copies *= listing->pages->len;
+    copies *= listing->requests->len;
   if (copies > MAX_COPIES)
     {
       weir_listing_fail (
           listing,
           _ ("the folder repeats those above it, as a loop of links does, and was not followed"));
-      g_array_set_size (listing->pages, 0);
+      g_array_set_size (listing->requests, 0);
     }
 
-  for (guint i = 0; i < listing->pages->len && weir_listing_goes_on (listing); i++)
+  for (guint i = 0; i < listing->requests->len && weir_listing_goes_on (listing); i++)
     {
-      WeirEntry *entry = &g_array_index (listing->pages, WeirEntry, i);
+      WeirEntry *entry = &g_array_index (listing->requests, WeirEntry, i);
       g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry->listing);
 
       if (request->depth <= MAX (listing->request->depth, 1) && !is_probe (request))
@@ -360,7 +360,7 @@ weir_source_read (WeirListing *listing)
     return;
 
   g_array_set_size (listing->files, 0);
-  g_array_set_size (listing->pages, 0);
+  g_array_set_size (listing->requests, 0);
   g_array_set_size (listing->sums, 0);
 }
 

@@ -60,9 +60,9 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   reply.content_type = reply.links = lines[1];
   weir_source_is_possible (lines[0]);
   weir_source_begin (&listings[0], lines[0], &selection);
-  for (guint i = 1; i <= MAX_PAGES && listings[i - 1].pages->len > 0; i++)
+  for (guint i = 1; i <= MAX_PAGES && listings[i - 1].requests->len > 0; i++)
     {
-      const WeirEntry *next = &g_array_index (listings[i - 1].pages, WeirEntry, 0);
+      const WeirEntry *next = &g_array_index (listings[i - 1].requests, WeirEntry, 0);
       g_autoptr (WeirListingRequest) page = weir_listing_request_parse (next->listing);
 
       g_assert_true (weir_url_check (next->url, NULL));

@@ -278,10 +278,10 @@ weir_intake_add_source (WeirIntake *self,
   gboolean is_cut;
 
   weir_source_begin (&listing, address->url, selection);
-  if (listing.pages->len == 0)
+  if (listing.requests->len == 0)
     return weir_intake_add (self, address, error);
 
-  first = g_array_index (listing.pages, WeirEntry, 0);
+  first = g_array_index (listing.requests, WeirEntry, 0);
   note_site (self, &first);
   first.source =
       weir_store_open_source (weir_intake_begin_batch (self), address->url, stored, &is_cut);

@@ -116,13 +116,13 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
 
   /* Listing requests are taken only in the last batch, so that a failure leaves no taken row
    * without an owner. */
-  for (guint i = 0; i < listing->pages->len; i++)
+  for (guint i = 0; i < listing->requests->len; i++)
     {
-      gboolean is_last_batch = listing->pages->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
+      gboolean is_last_batch = listing->requests->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
 
-      g_array_index (listing->pages, WeirEntry, i).source = source;
+      g_array_index (listing->requests, WeirEntry, i).source = source;
       add_request (reading, weir_intake_begin_batch (intake),
-                   g_array_index (listing->pages, WeirEntry, i),
+                   g_array_index (listing->requests, WeirEntry, i),
                    is_last_batch && reading->taken->len < reading->most_taken);
       if (!is_last_batch && !weir_intake_commit_if_due (intake, error))
         return FALSE;
