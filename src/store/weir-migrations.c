@@ -8,13 +8,20 @@
 
 #define ROWS_PER_STEP 50000
 
+/* Earlier formats made the keys of some URLs in another way. Those keys stay, and match nothing
+ * that they should not. */
+#define RENEW_KEYS                                                                                 \
+  "INSERT OR IGNORE INTO url_keys SELECT renewed_key(url), id FROM files"                          \
+  " WHERE id > ?1 AND id <= min(?2, (SELECT value FROM facts WHERE name = 'last keyed id'))"       \
+  " AND renewed_key(url) NOTNULL"
+
 /* Step N takes a queue from format N to N + 1. A released step never changes: add another, and a
  * sample in tests/store. */
 static const struct
 {
   const char *tables;
-  /* These statements, if any, change the rows with ids above ?1 and up to ?2. */
-  const char *rows[2];
+  /* This statement, if any, changes the rows with ids above ?1 and up to ?2. */
+  const char *rows;
 } steps[WEIR_QUEUE_FORMAT] = {
   {
       .tables =
@@ -73,18 +80,12 @@ static const struct
       /* In format 1 a row that was not saved kept its part file's size and validator in the
        * columns of the saved file. The states are committing, 2, whose bytes were not flushed;
        * done, 3; and skipped, 4. */
-      { "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
-        "  part_validator = saved_validator,"
-        "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
-        "  saved_size = iif(state = 2, saved_size, 0),"
-        "  saved_validator = iif(state = 2, saved_validator, NULL)"
-        " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
-
-        /* Format 1 keyed a row by its whole URL. Those keys stay, and match nothing that they
-         * should not. */
-        "INSERT OR IGNORE INTO url_keys SELECT renewed_key(url), id FROM files"
-        " WHERE id > ?1 AND id <= min(?2, (SELECT value FROM facts WHERE name = 'last keyed id'))"
-        " AND renewed_key(url) NOTNULL" },
+      "UPDATE files SET part_claimed = ifnull(part_btime, 0) <> 0, part_btime = max(part_btime, 0),"
+      "  part_validator = saved_validator,"
+      "  part_ranges = iif(state <> 2 AND saved_size > 0, 'i0-' || saved_size || ':0', NULL),"
+      "  saved_size = iif(state = 2, saved_size, 0),"
+      "  saved_validator = iif(state = 2, saved_validator, NULL)"
+      " WHERE id > ?1 AND id <= ?2 AND +name IS NOT NULL AND +state NOT IN (3, 4)",
   },
   {
       .tables =
@@ -99,6 +100,7 @@ static const struct
           "UPDATE files SET flags = flags | 33554432 WHERE source IN (SELECT id FROM sources"
           "  WHERE address NOT LIKE 'http:%' AND address NOT LIKE 'ftp:%')"
           " AND flags & 16384 AND (url LIKE 'http:%' OR url LIKE 'ftp:%');",
+      .rows = RENEW_KEYS,
   },
 };
 
@@ -107,8 +109,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (sqlite3_stmt, sqlite3_finalize)
 /* The high half of a key ignores the last three digits, which puts the neighbours in a numbered
  * series on one database page. */
 gint64
-weir_migrations_make_key (const char *identity)
+weir_migrations_make_key (const char *url)
 {
+  g_autofree char *public = strpbrk (url, "?#@") != NULL ? weir_signed_link_dup_public (url) : NULL;
+  const char *identity = public != NULL ? public : url;
   g_autofree char *family = g_strdup (identity);
   guint digits = 0;
 
@@ -121,15 +125,14 @@ weir_migrations_make_key (const char *identity)
   return (gint64) ((weir_url_hash (family) >> 33 << 32) | (weir_url_hash (identity) & G_MAXUINT32));
 }
 
-/* The SQL result is NULL for a URL that is its own identity. */
+/* The SQL result is NULL for a URL whose key has been the same in every format. */
 static void
 compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **values)
 {
   const char *url = (const char *) sqlite3_value_text (values[0]);
-  g_autofree char *identity = weir_signed_link_dup_identity (url);
 
-  if (!g_str_equal (identity, url))
-    sqlite3_result_int64 (context, weir_migrations_make_key (identity));
+  if (strpbrk (url, "?#@") != NULL)
+    sqlite3_result_int64 (context, weir_migrations_make_key (url));
 }
 
 static void
@@ -155,7 +158,7 @@ change_some_rows (sqlite3 *connection, const char *sql, gint64 after)
 }
 
 static gboolean
-change_rows (sqlite3 *connection, const char *const sql[2], const WeirMigrationWatch *watch)
+change_rows (sqlite3 *connection, const char *sql, const WeirMigrationWatch *watch)
 {
   g_autoptr (sqlite3_stmt) highest = NULL;
   gint64 last_id;
@@ -171,8 +174,7 @@ change_rows (sqlite3 *connection, const char *const sql[2], const WeirMigrationW
     {
       if (watch != NULL && last_id > ROWS_PER_STEP)
         watch->func ((double) done / last_id, watch->user_data);
-      if (!change_some_rows (connection, sql[0], done) ||
-          !change_some_rows (connection, sql[1], done))
+      if (!change_some_rows (connection, sql, done))
         return FALSE;
     }
   return TRUE;
@@ -187,7 +189,7 @@ weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatc
                            NULL);
   for (; format < WEIR_QUEUE_FORMAT; format++)
     if (sqlite3_exec (connection, steps[format].tables, NULL, NULL, NULL) != SQLITE_OK ||
-        (steps[format].rows[0] != NULL && !change_rows (connection, steps[format].rows, watch)))
+        (steps[format].rows != NULL && !change_rows (connection, steps[format].rows, watch)))
       return FALSE;
 
   return sqlite3_exec (connection, "PRAGMA user_version = " G_STRINGIFY (WEIR_QUEUE_FORMAT), NULL,

@@ -24,8 +24,8 @@ typedef struct
   gpointer user_data; /* (unowned) */
 } WeirMigrationWatch;
 
-/* Returns the key that url_keys holds for a link's @identity. */
-gint64 weir_migrations_make_key (const char *identity);
+/* Returns the key that url_keys holds for every link to the file at @url. */
+gint64 weir_migrations_make_key (const char *url);
 
 /* Brings a queue from @format to the current format. Call this inside a transaction. After a
  * failure, the connection has the reason. @watch is nullable. */

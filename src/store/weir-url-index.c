@@ -29,15 +29,6 @@ struct _WeirUrlIndex
   guint64 *written; /* (owned) (nullable) */
 };
 
-static gint64
-make_key (const char *url)
-{
-  g_autofree char *identity =
-      strpbrk (url, "?#") != NULL ? weir_signed_link_dup_identity (url) : NULL;
-
-  return weir_migrations_make_key (identity != NULL ? identity : url);
-}
-
 /* Returns the three bits that stand for @key in its word of the filter. */
 static guint64
 get_filter_bits (gint64 key)
@@ -93,7 +84,7 @@ write_gathered (WeirUrlIndex *index, guint last_id)
 static void
 gather (WeirUrlIndex *index, const char *url, guint id)
 {
-  Slot slot = { make_key (url), id };
+  Slot slot = { weir_migrations_make_key (url), id };
   guint i = slot.key % N_SLOTS;
 
   while (index->slots[i].id != 0)
@@ -174,7 +165,7 @@ consider_rows (WeirUrlIndex *index, const char *sql, gint64 value, Match *match)
 guint
 weir_url_index_find (WeirUrlIndex *index, const char *url)
 {
-  gint64 key = make_key (url);
+  gint64 key = weir_migrations_make_key (url);
   Match match = { .url = url };
 
   ensure_loaded (index);
@@ -199,7 +190,7 @@ weir_url_index_remove (WeirUrlIndex *index, const char *url, guint id)
 {
   /* A key that is still in memory can stay: every hit is checked against its row. */
   weir_database_run (index->database, "DELETE FROM url_keys WHERE key = ? AND id = ?",
-                     WEIR_VALUES (WEIR_INT (make_key (url)), WEIR_INT (id)));
+                     WEIR_VALUES (WEIR_INT (weir_migrations_make_key (url)), WEIR_INT (id)));
 }
 
 void
@@ -207,7 +198,7 @@ weir_url_index_move (WeirUrlIndex *index, const char *from, const char *to, guin
 {
   ensure_loaded (index);
   weir_url_index_remove (index, from, id);
-  write_key (index, make_key (to), id);
+  write_key (index, weir_migrations_make_key (to), id);
 }
 
 void

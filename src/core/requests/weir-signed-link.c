@@ -3,10 +3,20 @@
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-url.h"
 
 /* A time that is larger than this is in milliseconds. */
 #define LAST_SECOND G_GINT64_CONSTANT (99999999999)
 #define FIRST_SECOND 1000000000
+
+#define HASH_DIGITS 32
+
+/* Services keep inventing ways to sign a link. If no scheme below fits a link to a data file, but
+ * the link has some signature, the parameters with these names are taken to sign it. */
+#define ANY_SIGNATURE "[?&]([a-z]+[-_])*(signature=|(sign|sig|hmac)=[^&#]{16})"
+#define ANY_SIGNING_NAME                                                                           \
+  "(^|[-_])(signature|sign|sig|hmac|expires|credential|policy|nonce|security-token)($|[-_])"       \
+  "|access-?key|^x-[a-z]+-(date|algorithm|[a-z-]*headers)$|^q-"
 
 /* Each row is one way to sign a link. It applies to a query that has both of its marks. The
  * names of its signing parameters stand between spaces. */
@@ -68,24 +78,55 @@ find_signing_names (const char *url)
   return NULL;
 }
 
-char *
-weir_signed_link_dup_identity (const char *url)
+static gboolean
+matches (GRegex **regex, const char *pattern, const char *text)
 {
+  if (g_once_init_enter (regex))
+    g_once_init_leave (regex, g_regex_new (pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL));
+  return g_regex_match (*regex, text, 0, NULL);
+}
+
+static gboolean
+is_signed_in_another_way (const char *url)
+{
+  static GRegex *regex;
+  g_autofree char *path =
+      matches (&regex, ANY_SIGNATURE, url) ? weir_file_name_dup_url_path (url) : NULL;
+
+  return path != NULL && weir_file_name_is_data_file (path);
+}
+
+/* @names is NULL for a link that fits no scheme. */
+static gboolean
+is_signing_name (const char *names, const char *parameter)
+{
+  static GRegex *regex;
+  g_autofree char *name = g_strndup (parameter, strcspn (parameter, "=&#"));
+  g_autofree char *spaced = g_strconcat (" ", name, " ", NULL);
+
+  return names != NULL ? strcasestr (names, spaced) != NULL
+                       : matches (&regex, ANY_SIGNING_NAME, name);
+}
+
+char *
+weir_signed_link_dup_identity (const char *given)
+{
+  g_autofree char *bare = strchr (given, '@') != NULL ? weir_url_strip_login (given) : NULL;
+  const char *url = bare != NULL ? bare : given;
   const char *rest = url + strcspn (url, "?#");
   const char *names = *rest == '?' ? find_signing_names (url) : NULL;
   GString *identity;
   char separator = '?';
 
-  if (names == NULL)
+  if (names == NULL && (*rest != '?' || !is_signed_in_another_way (url)))
     return g_strndup (url, strcspn (url, "#"));
 
   identity = g_string_new_len (url, rest - url);
   while (*rest != '\0' && *rest != '#')
     {
       gsize length = strcspn (++rest, "&#");
-      g_autofree char *name = g_strdup_printf (" %.*s ", (int) strcspn (rest, "=&#"), rest);
 
-      if (strcasestr (names, name) == NULL)
+      if (!is_signing_name (names, rest))
         {
           g_string_append_len (g_string_append_c (identity, separator), rest, length);
           separator = '&';
@@ -96,19 +137,35 @@ weir_signed_link_dup_identity (const char *url)
 }
 
 gboolean
+weir_signed_link_is_hidden (const char *url)
+{
+  return g_str_has_prefix (url + strcspn (url, "?#"), WEIR_HIDDEN_QUERY);
+}
+
+char *
+weir_signed_link_dup_public (const char *url)
+{
+  g_autofree char *identity = weir_signed_link_dup_identity (url);
+  const char *query = strchr (identity, '?');
+  g_autofree char *hash = NULL;
+
+  if (query == NULL || weir_signed_link_is_hidden (identity))
+    return g_steal_pointer (&identity);
+  hash = g_compute_checksum_for_string (G_CHECKSUM_SHA256, identity, -1);
+  return g_strdup_printf ("%.*s" WEIR_HIDDEN_QUERY "%.*s", (int) (query - identity), identity,
+                          HASH_DIGITS, hash);
+}
+
+gboolean
 weir_signed_link_is_same_file (const char *url, const char *other)
 {
-  gsize path = strcspn (url, "?#");
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;
 
-  if (strncmp (url, other, path) != 0)
-    return FALSE;
-  if (g_str_equal (url + path, other + path))
+  if (g_str_equal (url, other))
     return TRUE;
-
-  first = weir_signed_link_dup_identity (url);
-  second = weir_signed_link_dup_identity (other);
+  first = weir_signed_link_dup_public (url);
+  second = weir_signed_link_dup_public (other);
   return g_str_equal (first, second);
 }
 
@@ -180,6 +237,7 @@ weir_signed_link_get_expiry (const char *url)
   gint64 expiry = MAX (get_end_of_span (url, "X-Amz-Date", "X-Amz-Expires"),
                        get_end_of_span (url, "X-Goog-Date", "X-Goog-Expires"));
 
+  expiry = MAX (expiry, get_end_of_span (url, "x-oss-date", "x-oss-expires"));
   for (gsize i = 0; i < G_N_ELEMENTS (names) && expiry < 0; i++)
     expiry = get_time (url, names[i]);
   if (expiry < 0 && find_value (url, "sig") != NULL)
