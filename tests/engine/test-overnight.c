@@ -80,7 +80,8 @@ answer (const WeirRequest *request, WeirReplyFacts *facts, gpointer data)
   gboolean expired = expiry != NULL && g_ascii_strtoll (expiry + strlen ("expires="), NULL, 10) <=
                                            START_OF_TIME + now (world) / SECOND;
 
-  if (world->mood != SERVING && world->mood != ASLEEP && !(world->cached && request->wants == WEIR_WANT_METADATA))
+  if (world->mood != SERVING && world->mood != ASLEEP &&
+      !(world->cached && request->wants == WEIR_WANT_METADATA))
     {
       refuse (world, facts, moods[world->mood].status, moods[world->mood].code);
       facts->retry_after = world->mood == NAMING_A_WAIT ? world->until - now (world) : -1;
