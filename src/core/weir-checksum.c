@@ -193,3 +193,11 @@ weir_hasher_finish (WeirHasher *hasher)
   weir_hasher_free (hasher);
   return g_strconcat (algorithm->prefix, hex, NULL);
 }
+
+/* Idle threads of the pool may be ending when the process exits, and OpenSSL's clean-up at exit is
+ * not safe beside them. */
+void
+weir_checksum_prepare_process (void)
+{
+  OPENSSL_init_crypto (OPENSSL_INIT_NO_ATEXIT, NULL);
+}

@@ -22,6 +22,9 @@ const char *weir_checksum_get_name (const char *checksum);
 /* Returns whether @checksum is harder to match by accident than @other, which is nullable. */
 gboolean weir_checksum_is_stronger (const char *checksum, const char *other);
 
+/* Call this before any thread starts. */
+void weir_checksum_prepare_process (void);
+
 /* Pass this checksum to weir_hasher_new() to get a SHA-256 hasher. */
 #define WEIR_LIKE_SHA256 "0000000000000000000000000000000000000000000000000000000000000000"
 

@@ -1,6 +1,7 @@
 /* Usage: stock-gio CA-FILE HOST:PORT. Exits 0 if plain GIO accepts the server, 1 if it refuses. */
 
 #include <gio/gio.h>
+#include <unistd.h>
 
 int
 main (int argc, char **argv)
@@ -18,8 +19,8 @@ main (int argc, char **argv)
   g_socket_client_set_enable_proxy (client, FALSE);
   g_socket_client_set_tls (client, TRUE);
   connection = g_socket_client_connect (client, server, NULL, &error);
-  if (connection != NULL)
-    return 0;
-  g_print ("%s\n", error->message);
-  return error->domain == G_TLS_ERROR ? 1 : 2;
+  if (connection == NULL)
+    g_printerr ("%s\n", error->message);
+  /* OpenSSL cleans up at exit, and crashes if the thread of the handshake is ending just then. */
+  _exit (connection != NULL ? 0 : error->domain == G_TLS_ERROR ? 1 : 2);
 }
