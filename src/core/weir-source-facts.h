@@ -1,0 +1,45 @@
+#pragma once
+
+#include <glib.h>
+
+G_BEGIN_DECLS
+
+/* These are the reasons why a file that a listing lacks may still be on the server. The numbers
+ * are stored in queues. */
+typedef enum
+{
+  WEIR_DOUBT_MAY_LACK_FILES =
+      1 << 0, /* A reply may have been cut, or was not the index it should be. */
+  WEIR_DOUBT_MAY_BE_OTHER_PAGE =
+      1 << 1, /* Any web page, such as an error page, could have been read so. */
+} WeirDoubts;
+
+/* WeirSourceFacts is what a queue and a folder's record remember of a source. */
+typedef struct
+{
+  guint number; /* The queue's rows refer to the source by this number. */
+  char *id; /* (owned) The record knows the source by this id, even after its server has moved. */
+  char *address; /* (owned) */
+  char *choices; /* (owned) (nullable) This stored WeirSelection unites all that the source was
+                    fetched with. */
+  char *own_top; /* (owned) (nullable) The source gives its folder this name. */
+  /* (owned) (nullable) The files are saved in this folder, which differs if another source had the
+   * name. */
+  char *top;
+  gint64 changed_at;  /* The record's line was written at this wall-clock time in microseconds. */
+  gint64 recorded;    /* That line has this hash. */
+  gboolean is_listed; /* The source belongs to the current list. */
+} WeirSourceFacts;
+
+void weir_source_facts_free (WeirSourceFacts *self);
+/* Returns @address with no secret in it. Two addresses with the same public form are one source. */
+char *weir_source_facts_dup_public (const char *address);
+/* Returns @path, which begins with one folder, with @top in place of that folder. */
+char *weir_source_facts_replace_top (const char *path, const char *top);
+/* Returns a name for the folder of the source at @address, whose @own_top another source at @rival
+ * has taken. The name shows where the addresses differ, as in "data (2024)". */
+char *weir_source_facts_name_apart (const char *own_top, const char *address, const char *rival);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirSourceFacts, weir_source_facts_free)
+
+G_END_DECLS
