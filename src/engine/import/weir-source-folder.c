@@ -1,0 +1,143 @@
+#include "weir-source-folder.h"
+
+#include <string.h>
+
+#include "weir-store-sources.h"
+#include "weir-url.h"
+
+#define MAX_SAMPLES 64
+
+static char *
+dup_top (const char *path)
+{
+  return path != NULL && strchr (path, '/') != NULL ? g_strndup (path, strcspn (path, "/")) : NULL;
+}
+
+/* A window's list keeps its old sources, so only one that is being listed was given just now. */
+static gboolean
+is_given_too (WeirListTools *tools, const WeirSourceFacts *rival)
+{
+  return rival->is_listed && (tools->mode != WEIR_ENGINE_INTERACTIVE ||
+                              weir_store_is_being_listed (tools->store, rival->number));
+}
+
+static void
+set_top_apart (WeirStore *store, WeirSourceFacts *source, const WeirSourceFacts *rival)
+{
+  g_autofree char *name =
+      weir_source_facts_name_apart (source->own_top, source->address, rival->address);
+
+  source->top = weir_store_is_top_taken (store, name)
+                    ? g_strdup_printf ("%s %.6s", name, source->id)
+                    : g_steal_pointer (&name);
+}
+
+void
+weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry *first_request)
+{
+  g_autoptr (WeirListingRequest) request = weir_listing_request_parse (first_request->listing);
+  g_autoptr (WeirSourceFacts) source = weir_store_load_source (tools->store, number);
+  g_autoptr (GPtrArray) rivals = NULL;
+
+  if (source == NULL || source->top != NULL)
+    return;
+  g_free (source->own_top);
+  source->own_top = dup_top (request->folder);
+  rivals = weir_store_load_rivals (tools->store, source);
+  for (guint i = 0; i < rivals->len && source->top == NULL; i++)
+    if (is_given_too (tools, rivals->pdata[i]))
+      set_top_apart (tools->store, source, rivals->pdata[i]);
+  weir_store_save_source (tools->store, source);
+}
+
+/* On one server, another path holds other data, as 2023/data and 2024/data do. */
+static gboolean
+is_same_file (const WeirFile *row, const WeirListedFile *file)
+{
+  g_autoptr (WeirUrl) before = weir_url_parse (row->links.url, NULL);
+  g_autoptr (WeirUrl) now = weir_url_parse (file->url, NULL);
+
+  if (before == NULL || now == NULL)
+    return FALSE;
+  if (g_str_equal (before->path, now->path) ||
+      (file->checksum != NULL && g_strcmp0 (file->checksum, row->expected.checksum) == 0))
+    return TRUE;
+  return (!g_str_equal (before->host, now->host) || before->port != now->port) &&
+         (file->size == 0 || file->size == row->expected.size || file->size == row->saved.size);
+}
+
+/* A source has moved if at least half of a sample of its files are at the new address. */
+static gboolean
+has_moved (WeirStore *store, const WeirSourceFacts *rival, const WeirListing *listing)
+{
+  guint n_samples = MIN (listing->files->len, MAX_SAMPLES);
+  guint n_same = 0;
+
+  for (guint i = 0; i < n_samples; i++)
+    {
+      const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile,
+                                                   (guint64) i * listing->files->len / n_samples);
+      g_autofree char *path = weir_source_facts_replace_top (file->name, rival->top);
+      g_autoptr (WeirFile) row = weir_store_find_by_path (store, rival->number, path, NULL, NULL);
+
+      n_same += row != NULL && is_same_file (row, file);
+    }
+  return n_same > 0 && n_same * 2 >= weir_store_count_files_of (store, rival->number, n_samples);
+}
+
+static void
+take_over (WeirStore *store, WeirSourceFacts *source, WeirSourceFacts *rival)
+{
+  g_autofree char *choices = source->choices;
+
+  weir_store_merge_sources (store, rival->number, source->number);
+  g_free (source->id);
+  source->id = g_steal_pointer (&rival->id);
+  source->top = g_steal_pointer (&rival->top);
+  source->choices = weir_selection_unite (rival->choices, choices);
+}
+
+static void
+choose (WeirListTools *tools, WeirSourceFacts *source, const WeirListing *listing)
+{
+  g_autoptr (GPtrArray) rivals = weir_store_load_rivals (tools->store, source);
+  const WeirSourceFacts *holder = NULL;
+
+  for (guint i = 0; i < rivals->len && source->top == NULL; i++)
+    {
+      WeirSourceFacts *rival = rivals->pdata[i];
+
+      if (rival->top == NULL || weir_store_count_files_of (tools->store, rival->number, 1) == 0)
+        continue;
+      if (!is_given_too (tools, rival) && has_moved (tools->store, rival, listing))
+        take_over (tools->store, source, rival);
+      else if (g_ascii_strcasecmp (rival->top, source->own_top) == 0)
+        holder = rival;
+    }
+  if (source->top == NULL && holder != NULL)
+    set_top_apart (tools->store, source, holder);
+  else if (source->top == NULL)
+    source->top = g_strdup (source->own_top);
+}
+
+char *
+weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing *listing)
+{
+  g_autofree char *own_top = listing->files->len > 0
+                                 ? dup_top (g_array_index (listing->files, WeirListedFile, 0).name)
+                                 : NULL;
+  g_autoptr (WeirSourceFacts) source =
+      own_top != NULL ? weir_store_load_source (tools->store, number) : NULL;
+
+  if (source == NULL)
+    return NULL;
+  if (source->top == NULL || g_strcmp0 (source->own_top, own_top) != 0)
+    {
+      g_clear_pointer (&source->top, g_free);
+      g_free (source->own_top);
+      source->own_top = g_steal_pointer (&own_top);
+      choose (tools, source, listing);
+      weir_store_save_source (tools->store, source);
+    }
+  return g_steal_pointer (&source->top);
+}
