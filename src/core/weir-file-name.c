@@ -126,7 +126,7 @@ make_safe (const char *text, gsize max_bytes, gboolean dots)
     return NULL;
 
   name = fit (safe->str, "", max_bytes);
-  if (!is_device (name))
+  if (!is_device (name) && g_ascii_strcasecmp (name, WEIR_RECORD_FOLDER) != 0)
     return g_steal_pointer (&name);
   g_string_prepend_c (safe, '_');
   return fit (safe->str, "", max_bytes);
@@ -285,4 +285,29 @@ weir_file_name_dup_folded (const char *name)
       name == NULL || g_str_is_ascii (name) ? NULL : g_utf8_casefold (name, -1);
 
   return folded != NULL ? g_utf8_normalize (folded, -1, G_NORMALIZE_NFC) : NULL;
+}
+
+gboolean
+weir_file_name_is_safe (const char *name)
+{
+  if (name[0] == '.' || strlen (name) > MAX_FOLDER_BYTES + 2 * MAX_NAME_BYTES ||
+      !g_utf8_validate (name, -1, NULL))
+    return FALSE;
+  for (const char *p = name; *p != '\0'; p = g_utf8_next_char (p))
+    if (weir_text_is_control (g_utf8_get_char (p)))
+      return FALSE;
+
+  for (const char *part = name;; part++)
+    {
+      gsize length = strcspn (part, "/");
+
+      /* Some file systems drop a dot or a space from the end of a name. */
+      if (length == 0 || length > MAX_NAME_BYTES || strchr (". ", part[length - 1]) != NULL ||
+          (length == strlen (WEIR_RECORD_FOLDER) &&
+           g_ascii_strncasecmp (part, WEIR_RECORD_FOLDER, length) == 0))
+        return FALSE;
+      part += length;
+      if (*part == '\0')
+        return TRUE;
+    }
 }

@@ -29,6 +29,12 @@ char *weir_file_name_dup_unnumbered (const char *name, guint number);
 /* Returns @name as a file system that ignores case sees it, or NULL if @name is ASCII. */
 char *weir_file_name_dup_folded (const char *name);
 
+/* Every folder with a record keeps it under this name, which no download can get. */
+#define WEIR_RECORD_FOLDER ".weir"
+
+/* Returns whether @name stays inside its folder, outside any record, and is safe to show. */
+gboolean weir_file_name_is_safe (const char *name);
+
 const char *weir_file_name_get_base (const char *name);
 /* Returns the last extension in lower case without its dot, or NULL. */
 char *weir_file_name_dup_extension (const char *name);

@@ -22,11 +22,12 @@ weir_partial_get_size (const WeirPartial *partial)
   return weir_ranges_count_bytes (partial->ranges);
 }
 
-static void
-clear_saved (WeirSaved *saved)
+void
+weir_saved_clear (WeirSaved *saved)
 {
   g_free (saved->validator);
   g_free (saved->checksum);
+  g_free (saved->contested);
   *saved = NOT_SAVED;
 }
 
@@ -63,7 +64,7 @@ weir_result_clear (WeirResult *result)
   g_free (result->folder);
   g_free (result->name);
   weir_partial_clear (&result->partial);
-  clear_saved (&result->saved);
+  weir_saved_clear (&result->saved);
   g_free (result->last.final_url);
   g_free (result->last.content_type);
   g_clear_error (&result->error);
@@ -86,6 +87,7 @@ weir_file_preview_result (const WeirFile *file, const WeirResult *result)
                      .name = result->name,
                      .partial = result->partial,
                      .saved = result->saved,
+                     .candidate = file->candidate,
                      .last = result->last };
 }
 
@@ -126,6 +128,7 @@ weir_file_copy (const WeirFile *file)
   copy.links.mirrors = g_strdup (file->links.mirrors);
   copy.expected.name = g_strdup (file->expected.name);
   copy.expected.checksum = g_strdup (file->expected.checksum);
+  copy.expected.tag = g_strdup (file->expected.tag);
   copy.expected.listing = g_strdup (file->expected.listing);
   copy.last = file->last;
   copy.last.final_url = g_strdup (file->last.final_url);
@@ -144,6 +147,7 @@ weir_file_free (WeirFile *file)
   g_free (file->links.mirrors);
   g_free (file->expected.name);
   g_free (file->expected.checksum);
+  g_free (file->expected.tag);
   g_free (file->expected.listing);
   g_free (file);
 }
@@ -199,33 +203,42 @@ weir_file_conclude (WeirFile *file, WeirState state, const char *reason)
 void
 weir_file_start_over (WeirFile *file)
 {
+  char *contested = g_steal_pointer (&file->saved.contested);
+
   file->state = WEIR_STATE_WAITING;
   file->flags &=
       ~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED);
   weir_partial_clear (&file->partial);
-  clear_saved (&file->saved);
+  weir_saved_clear (&file->saved);
+  file->saved.contested = contested;
 }
 
 void
 weir_file_give_up_name (WeirFile *file)
 {
   g_clear_pointer (&file->name, g_free);
+  g_clear_pointer (&file->saved.contested, g_free);
+  file->flags &= ~(WEIR_FILE_CONFLICT | WEIR_FILE_EDITED);
   weir_file_start_over (file);
 }
 
 void
 weir_saved_copy (WeirSaved *to, const WeirSaved *from)
 {
-  clear_saved (to);
+  weir_saved_clear (to);
   *to = *from;
   to->validator = g_strdup (from->validator);
   to->checksum = g_strdup (from->checksum);
+  to->contested = g_strdup (from->contested);
 }
 
 void
 weir_saved_restore_superseded (WeirSaved *saved)
 {
+  g_autofree char *contested = g_steal_pointer (&saved->contested);
   WeirSaved old = NOT_SAVED;
+
+  old.contested = contested;
 
   old.size = saved->superseded_size;
   old.time = old.superseded_time =
@@ -249,6 +262,12 @@ weir_file_outdate (WeirFile *file)
 {
   file->state = WEIR_STATE_WAITING;
   file->flags &= ~(WEIR_FILE_TO_RECHECK | WEIR_FILE_MEASURED);
+  if ((file->flags & WEIR_FILE_EDITED) && file->saved.contested == NULL)
+    {
+      file->flags |= WEIR_FILE_CHANGED;
+      file->saved.contested = g_strdup (file->name);
+      return;
+    }
   file->flags |= WEIR_FILE_BEING_UPDATED;
   file->saved.superseded_time = file->saved.time;
   file->saved.superseded_fingerprint = -1;
@@ -275,6 +294,29 @@ weir_file_dup_title (const WeirFile *file)
   /* In "get?id=7" it is the query that tells the rows apart. */
   return g_strjoin ("?", unescaped != NULL ? unescaped : last,
                     strchr (last, '.') == NULL ? url->query : NULL, NULL);
+}
+
+WeirLikeness
+weir_file_judge_candidate (const WeirFile *file, gint64 size, const struct timespec *time)
+{
+  const WeirExpected *expected = &file->expected;
+  gboolean is_listed_with_size = weir_file_is_listed_with_size (file, size);
+
+  if (is_listed_with_size && expected->time != 0 && expected->time == time->tv_sec)
+    return WEIR_LIKENESS_SAME;
+  if (expected->size > 0 && !is_listed_with_size && !expected->size_is_rough &&
+      !(file->flags & WEIR_FILE_MEASURED))
+    return WEIR_LIKENESS_NONE;
+  /* Servers give times in whole seconds, so any other time is that of an edit or a copy. */
+  return time->tv_nsec == 0 ? WEIR_LIKENESS_POSSIBLE : WEIR_LIKENESS_NONE;
+}
+
+gboolean
+weir_file_has_saved_version (const WeirFile *file)
+{
+  return file->name != NULL &&
+         (weir_state_is_saved (file->state) || (file->flags & WEIR_FILE_TO_RECHECK) ||
+          (file->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED);
 }
 
 gboolean

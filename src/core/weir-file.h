@@ -5,6 +5,8 @@
 #include "weir-ranges.h"
 #include "weir-state.h"
 
+#include <time.h>
+
 G_BEGIN_DECLS
 
 /* A WeirFile is one row of the queue: a file that the user wants, and everything known about it.
@@ -54,6 +56,14 @@ typedef enum
    * undid. It is replaced only if it turns out to hold nothing but bytes of this download. */
   WEIR_FILE_MAYBE_OWN = 1 << 24,
   WEIR_FILE_LEFT_TLS = 1 << 25, /* An encrypted web page or listing led to this unencrypted link. */
+  WEIR_FILE_EDITED = 1 << 26,   /* The user has changed the saved file. */
+  /* The file in WeirSaved.contested is the user's own, and the server has a version that the user
+   * has not seen. */
+  WEIR_FILE_CONFLICT = 1 << 27,
+  WEIR_FILE_WAS_MISSING = 1 << 28, /* The last update found no good copy in the folder. */
+  WEIR_FILE_UNCHECKED = 1 << 29,   /* The last update could not tell whether the file is listed. */
+  /* What the source lists is no evidence about the saved version, so an update asks the server. */
+  WEIR_FILE_DOUBTED = 1 << 30,
 } WeirFileFlags;
 
 /* These flags describe one reply and how it was saved. The next reply clears them. */
@@ -63,8 +73,15 @@ typedef enum
    WEIR_FILE_NOT_FETCHED | WEIR_FILE_BESIDE_CUT | WEIR_FILE_TO_RECHECK | WEIR_FILE_GONE)
 
 #define WEIR_FILE_PROVENANCE (WEIR_FILE_FOREIGN | WEIR_FILE_LEFT_TLS)
-#define WEIR_FILE_CHANGES (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE)
+/* These flags hold what the last update found. */
+#define WEIR_FILE_CHANGES                                                                          \
+  (WEIR_FILE_NEW | WEIR_FILE_CHANGED | WEIR_FILE_GONE | WEIR_FILE_EDITED | WEIR_FILE_WAS_MISSING | \
+   WEIR_FILE_UNCHECKED)
 
+/* These flags lose their meaning once a download is durable. */
+#define WEIR_FILE_UNTIL_DONE                                                                       \
+  (WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_NEXT | WEIR_FILE_DAMAGED |               \
+   WEIR_FILE_REPLACE_ANYWAY)
 /* When both of these flags are set, WeirSaved describes the old version, which a newer one is
  * yet to replace. */
 #define WEIR_FILE_BEING_UPDATED (WEIR_FILE_OUTDATED | WEIR_FILE_CHANGED)
@@ -87,6 +104,7 @@ typedef struct
   gint64 size;    /* The size is 0 if none is given. */
   gboolean size_is_rough;
   gint64 time;  /* The time is in seconds, or 0 if none is given. */
+  char *tag;    /* (owned) (nullable) The source lists this ETag. */
   guint source; /* The file came from the source with this number, or 0. */
   /* If this is set, the row is a listing request, and the text says how to read the reply. */
   char *listing; /* (owned) (nullable) */
@@ -121,6 +139,12 @@ typedef struct
   gint64 fingerprint; /* The fingerprint is the file's CRC-32C, or -1. */
   char *checksum;     /* (owned) (nullable) The file has matched this checksum. */
 
+  gint64 fetched_at; /* The version was downloaded at this wall-clock time in microseconds, or 0. */
+  gint64 recorded;   /* The folder's record has a line about the file with this hash, or 0. */
+  /* (owned) (nullable) The download belongs under this name, but a file of the user's has it. The
+   * server's version is then saved under a numbered name. weir-conflict.h explains the rest. */
+  char *contested;
+
   /* The remaining members describe the version that a download has the right to replace. The
    * members above describe the new version from just before its rename, and a crash at that
    * moment leaves the old one in place. */
@@ -128,6 +152,21 @@ typedef struct
   gint64 superseded_size;
   gint64 superseded_fingerprint; /* The fingerprint is -1 if it is not known. */
 } WeirSaved;
+
+typedef enum
+{
+  WEIR_LIKENESS_NONE,
+  WEIR_LIKENESS_POSSIBLE, /* Only the server can tell whether the size and the time are its own. */
+  WEIR_LIKENESS_SAME,     /* The size and the time are the server's. */
+} WeirLikeness;
+
+/* A candidate is a file that no row has, under the name that a download wants. It is not stored. */
+typedef struct
+{
+  WeirLikeness likeness;
+  gint64 size;
+  gint64 time;
+} WeirCandidate;
 
 typedef struct
 {
@@ -154,6 +193,7 @@ typedef struct
   WeirSaved saved;
   WeirLastReply last;
   WeirCause cause; /* The cause is set after a failure. */
+  WeirCandidate candidate;
 } WeirFile;
 
 /* An allowance is how many more requests a server will take, as one of its replies said. */
@@ -234,7 +274,8 @@ void weir_file_conclude (WeirFile *file, WeirState state, const char *reason);
 /* Makes @file wait, with nothing saved and nothing to resume. */
 void weir_file_start_over (WeirFile *file);
 
-/* Makes a saved file wait for a newer version, which is to replace it. */
+/* Makes a saved file wait for a newer version. That version is to replace the file, unless the user
+ * has edited it. */
 void weir_file_outdate (WeirFile *file);
 /* Makes @saved describe the superseded version again, after a new version failed to get the
  * name. */
@@ -242,8 +283,14 @@ void weir_saved_restore_superseded (WeirSaved *saved);
 /* Returns whether a source or a list has promised that @file has exactly @size bytes. */
 gboolean weir_file_is_listed_with_size (const WeirFile *file, gint64 size);
 
+/* Returns how like the download of @file a candidate with this @size and @time is. */
+WeirLikeness
+weir_file_judge_candidate (const WeirFile *file, gint64 size, const struct timespec *time);
+/* Returns whether @file has a saved version, even if it waits or has failed in an update. */
+gboolean weir_file_has_saved_version (const WeirFile *file);
 void weir_file_give_up_name (WeirFile *file);
 
+void weir_saved_clear (WeirSaved *saved);
 void weir_saved_copy (WeirSaved *to, const WeirSaved *from);
 
 /* Forgets the part file. */

@@ -67,6 +67,7 @@ weir_import_report_free (WeirImportReport *report)
   g_array_unref (report->rows);
   g_ptr_array_unref (report->unused);
   g_strfreev (report->columns);
+  g_clear_pointer (&report->status, weir_folder_status_free);
   g_clear_error (&report->error);
   g_free (report);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-findings.h"
+#include "weir-folder-status.h"
 #include "weir-provenance.h"
 #include "weir-selection.h"
 
@@ -23,6 +24,10 @@ typedef struct
 
   /* A source sets these members, which mean the same as in WeirExpected. */
   gint64 time;
+  const char *tag; /* (unowned) (nullable) */
+  /* The name is no path. It is the last part of a link, as it may be of other links on that page.
+   */
+  gboolean name_may_repeat;
   guint source;
   const char *listing; /* (unowned) (nullable) */
   WeirProvenance provenance;
@@ -57,6 +62,8 @@ typedef struct
   const char *const *columns;
   /* The file is not a list, but holds the list's checksums, as md5sum writes them. */
   gboolean holds_checksums;
+  /* No list is read. The import takes the sources and files that the folder is known to have. */
+  gboolean from_folder;
   gboolean glob;
   guint replaces;     /* The one URL replaces the link of the row with this id, unless that is 0. */
   gboolean recursive; /* Each URL is the address of a folder, a bucket or a record. */
@@ -96,6 +103,8 @@ typedef struct
   guint already_there; /* An earlier run saved this many of the files. */
   guint verified;      /* This many of the files that are already there matched a checksum. */
   guint mismatched;    /* This many saved files failed a checksum, and wait again. */
+  guint stale;         /* This many of the files that are already there have a newer version. */
+  guint conflicts;     /* This many saved files are in conflict. */
   guint renewed;       /* This many rows of the list got a fresh link. */
   guint unfetchable;
   guint unchecked;
@@ -127,7 +136,8 @@ typedef struct
   /* (owned) These unused columns or keys look like a checksum, a name or a link. */
   GPtrArray *unused;
 
-  WeirFindings findings; /* A maintenance task reports its findings here. */
+  WeirFolderStatus *status; /* (owned) (nullable) A task that finds the status reports it here. */
+  WeirFindings findings;    /* A maintenance task reports its findings here. */
 
   /* (owned) (nullable) The import stopped early for this reason. The rows added until then stay. */
   GError *error;

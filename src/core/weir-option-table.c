@@ -38,6 +38,8 @@ const WeirOption weir_option_table[] = {
     .help = N_ ("Stop everything at the first failure") },
   { .flag = "existing", MEMBER (EXISTING, existing),
     .help = N_ ("When a name is taken: rename (default), skip or replace"), .value = N_ ("RULE") },
+  { .flag = "backup-dir", MEMBER (PATH, backup_folder),
+    .help = N_ ("Move what an update replaces or removes here"), .value = N_ ("DIR") },
   { .flag = "keep-paths", MEMBER (FLAG, keep_paths), .help = N_ ("Save as host/path/name") },
   { .flag = "accept-html", MEMBER (FLAG, keep_anyway),
     .help = N_ ("Keep a web page or a message that arrives in place of the file") },

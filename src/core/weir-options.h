@@ -24,10 +24,20 @@ typedef enum
   WEIR_PURPOSE_UPDATE,  /* Saved files that have changed are fetched too. */
   WEIR_PURPOSE_COMPARE, /* The run finds what an update would fetch, and saves nothing. */
   WEIR_PURPOSE_MEASURE, /* The run asks for the sizes that are not known, and saves nothing. */
+  WEIR_PURPOSE_STATUS,  /* The queue is opened only to find the folder's status. */
 } WeirPurpose;
 
 gboolean weir_purpose_saves (WeirPurpose purpose);
 gboolean weir_purpose_seeks_changes (WeirPurpose purpose);
+
+/* These values say whether Weir writes a record into the folder. It always reads one that is there.
+ */
+typedef enum
+{
+  WEIR_RECORD_READ_ONLY,
+  WEIR_RECORD_IF_PRESENT,
+  WEIR_RECORD_ALWAYS,
+} WeirRecordUse;
 
 /* The options say how to download. Times are in microseconds, and 0 or NULL means none. */
 typedef struct
@@ -47,6 +57,9 @@ typedef struct
 
   WeirExisting existing;
   gboolean keep_paths;
+  /* (owned) (nullable) What an update replaces or removes is moved to this absolute path. */
+  char *backup_folder;
+  gboolean remove_gone; /* An update removes unedited files that a whole listing no longer has. */
   gboolean keep_anyway; /* Whatever the server sends is kept, even if it is not the file. */
 
   char *ca_file;     /* (owned) (nullable) */
@@ -62,8 +75,7 @@ typedef struct
   /* No download may take these paths, which are the command's own inputs and outputs. */
   GStrv reserved_paths; /* (owned) (nullable) */
 
-  /* The queue is named after the folder, so Weir looks for the queue if the folder has moved. */
-  gboolean queue_follows_folder;
+  WeirRecordUse record; /* This is fixed when the queue is opened. */
 
   guint shard; /* Shards count from 1 to n_shards. */
   guint n_shards;

@@ -7,6 +7,15 @@
 
 #define FORM "(^as^as^as^as^asu)"
 
+/* A source remembers this many different selections. */
+#define MAX_UNITED 1000
+
+static int
+compare_lines (gconstpointer first, gconstpointer second)
+{
+  return strcmp (*(char *const *) first, *(char *const *) second);
+}
+
 static GStrv
 or_empty (GStrv strings)
 {
@@ -26,6 +35,7 @@ weir_selection_copy (const WeirSelection *self)
 void
 weir_selection_free (WeirSelection *self)
 {
+  g_clear_pointer (&self->other, weir_selection_free);
   g_strfreev (self->include);
   g_strfreev (self->exclude);
   g_strfreev (self->choices);
@@ -42,20 +52,58 @@ weir_selection_to_string (const WeirSelection *self)
       FORM, or_empty (parts.include), or_empty (parts.exclude), or_empty (parts.choices),
       or_empty (parts.left_out_types), or_empty (parts.only_types), parts.depth));
 
-  return g_variant_print (value, FALSE);
+  g_autofree char *own = g_variant_print (value, FALSE);
+  g_autofree char *others = parts.other != NULL ? weir_selection_to_string (parts.other) : NULL;
+
+  return g_strjoin ("\n", own, others, NULL);
 }
 
 WeirSelection *
 weir_selection_parse (const char *text)
 {
-  g_autoptr (GVariant) value = g_variant_parse (G_VARIANT_TYPE ("(asasasasasu)"),
-                                                text != NULL ? text : "", NULL, NULL, NULL);
-  WeirSelection *self = g_new0 (WeirSelection, 1);
+  g_auto (GStrv) lines = g_strsplit (text != NULL && text[0] != '\0' ? text : " ", "\n", -1);
+  WeirSelection *first = NULL;
 
-  if (value != NULL)
-    g_variant_get (value, FORM, &self->include, &self->exclude, &self->choices,
-                   &self->left_out_types, &self->only_types, &self->depth);
-  return self;
+  for (guint i = MIN (g_strv_length (lines), MAX_UNITED); i > 0; i--)
+    {
+      g_autoptr (GVariant) value =
+          g_variant_parse (G_VARIANT_TYPE ("(asasasasasu)"), lines[i - 1], NULL, NULL, NULL);
+      WeirSelection *self = g_new0 (WeirSelection, 1);
+
+      if (value != NULL)
+        g_variant_get (value, FORM, &self->include, &self->exclude, &self->choices,
+                       &self->left_out_types, &self->only_types, &self->depth);
+      self->other = first;
+      first = self;
+    }
+  return first;
+}
+
+char *
+weir_selection_unite (const char *first, const char *second)
+{
+  g_autofree char *everything = weir_selection_to_string (NULL);
+  g_autofree char *both = g_strjoin ("\n", second, first, NULL);
+  g_auto (GStrv) lines = g_strsplit (both, "\n", -1);
+  g_autoptr (GPtrArray) kept = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  if (g_strv_contains ((const char *const *) lines, everything))
+    return g_steal_pointer (&everything);
+  for (gsize i = 0; lines[i] != NULL && kept->len < MAX_UNITED; i++)
+    if (!g_ptr_array_find_with_equal_func (kept, lines[i], g_str_equal, NULL))
+      g_ptr_array_add (kept, lines[i]);
+  g_ptr_array_sort (kept, compare_lines);
+  return g_strjoinv ("\n", (GStrv) kept->pdata);
+}
+
+guint
+weir_selection_get_depth (const WeirSelection *self)
+{
+  guint depth = 0;
+
+  for (; self != NULL && self->depth > 0; self = self->other)
+    depth = MAX (depth, self->depth);
+  return self == NULL ? depth : 0;
 }
 
 /* Tries @path without up to @n_skipped of its first folders. */
@@ -117,8 +165,8 @@ is_too_deep (const WeirSelection *self, const char *path)
   return self->depth > 0 && depth > self->depth;
 }
 
-gboolean
-weir_selection_wants_file (const WeirSelection *self, const char *path)
+static gboolean
+wants_file (const WeirSelection *self, const char *path)
 {
   g_autofree char *type = NULL;
 
@@ -132,6 +180,14 @@ weir_selection_wants_file (const WeirSelection *self, const char *path)
 }
 
 gboolean
+weir_selection_wants_file (const WeirSelection *self, const char *path)
+{
+  while (self != NULL && !wants_file (self, path))
+    self = self->other;
+  return self != NULL;
+}
+
+gboolean
 weir_selection_wants_type (const WeirSelection *self, const char *type)
 {
   if (or_empty (self->only_types)[0] != NULL)
@@ -139,8 +195,8 @@ weir_selection_wants_type (const WeirSelection *self, const char *type)
   return !g_strv_contains ((const char *const *) or_empty (self->left_out_types), type);
 }
 
-gboolean
-weir_selection_wants_folder (const WeirSelection *self, const char *folder)
+static gboolean
+wants_folder (const WeirSelection *self, const char *folder)
 {
   for (GStrv glob = or_empty (self->exclude); *glob != NULL; glob++)
     if ((g_str_has_suffix (*glob, "/") || g_str_has_suffix (*glob, "/*")) &&
@@ -151,6 +207,14 @@ weir_selection_wants_folder (const WeirSelection *self, const char *folder)
     if (**choice == '+' && g_str_has_prefix (*choice + 1, folder))
       return TRUE;
   return is_chosen (self, folder);
+}
+
+gboolean
+weir_selection_wants_folder (const WeirSelection *self, const char *folder)
+{
+  while (self != NULL && !wants_folder (self, folder))
+    self = self->other;
+  return self != NULL;
 }
 
 gboolean

@@ -7,7 +7,8 @@ G_BEGIN_DECLS
 #define WEIR_MAX_DEPTH 32
 
 /* A selection says which files of a list or a source are wanted. */
-typedef struct
+typedef struct _WeirSelection WeirSelection;
+struct _WeirSelection
 {
   /* (owned) (nullable) A glob with a slash matches the path, and any other glob matches the
    * name. */
@@ -19,7 +20,9 @@ typedef struct
   GStrv left_out_types;
   GStrv only_types; /* (owned) (nullable) If any types are given here, no other type is wanted. */
   guint depth;      /* The user wants this many levels listed, or 0 if the user did not say. */
-} WeirSelection;
+                    /* (owned) (nullable) What this other selection wants is wanted too. */
+  WeirSelection *other;
+};
 
 WeirSelection *weir_selection_copy (const WeirSelection *self);
 void weir_selection_free (WeirSelection *self);
@@ -28,6 +31,12 @@ void weir_selection_free (WeirSelection *self);
  * everything. */
 char *weir_selection_to_string (const WeirSelection *self);
 WeirSelection *weir_selection_parse (const char *text);
+
+/* Returns the stored text of a selection that wants what either of two stored selections wants.
+ * @first is nullable. */
+char *weir_selection_unite (const char *first, const char *second);
+/* Returns how many levels must be listed, or 0 for all. */
+guint weir_selection_get_depth (const WeirSelection *self);
 
 /* A glob may match @path with or without its first folder, which is the source's own. */
 gboolean weir_selection_wants_file (const WeirSelection *self, const char *path);

@@ -14,6 +14,7 @@ static const char *const names[WEIR_N_CAUSES] = {
   [WEIR_CAUSE_WRONG_CONTENT] = "wrong-content",
   [WEIR_CAUSE_CHECKSUM] = "checksum",
   [WEIR_CAUSE_NO_SPACE] = "no-space",
+  [WEIR_CAUSE_CONFLICT] = "conflict",
   [WEIR_CAUSE_OTHER] = "other",
 };
 

@@ -22,6 +22,11 @@ static const struct
   [WEIR_EVENT_GONE] = { "gone", "Gone" },
   [WEIR_EVENT_DAMAGED] = { "damaged", "Damaged" },
   [WEIR_EVENT_MISSING] = { "missing", "Missing" },
+  [WEIR_EVENT_RENAMED] = { "renamed", "Renamed" },
+  [WEIR_EVENT_REMOVED] = { "removed", "Removed" },
+  [WEIR_EVENT_EDITED] = { "edited", "Edited" },
+  [WEIR_EVENT_CONFLICT] = { "conflict", "Conflict" },
+  [WEIR_EVENT_UNFINISHED] = { "unfinished", "Unfinished" },
 };
 
 WeirEvent *
@@ -72,7 +77,8 @@ weir_event_new_for_file (const WeirFile *file)
       weir_event_new (weir_event_kind_for_state (file->state), file->links.url, file->reason);
 
   event->cause = file->cause;
-  if (weir_state_is_saved (file->state) && (file->flags & WEIR_FILE_NOT_FETCHED))
+  if (weir_state_is_saved (file->state) &&
+      (file->flags & (WEIR_FILE_NOT_FETCHED | WEIR_FILE_EDITED)))
     {
       event->kind = WEIR_EVENT_SKIPPED;
       event->reason = weir_file_dup_notes (file);

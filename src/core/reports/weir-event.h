@@ -20,6 +20,12 @@ typedef enum
   WEIR_EVENT_GONE,    /* The file is no longer on the server. */
   WEIR_EVENT_DAMAGED, /* The saved file is damaged. */
   WEIR_EVENT_MISSING,
+  WEIR_EVENT_RENAMED, /* The file that has just been completed got a numbered name. */
+  WEIR_EVENT_REMOVED, /* The file has gone from the server, and Weir has removed it too. */
+  /* The status of a folder has these three kinds, and WEIR_EVENT_MISSING. */
+  WEIR_EVENT_EDITED,
+  WEIR_EVENT_CONFLICT,
+  WEIR_EVENT_UNFINISHED,
 } WeirEventKind;
 
 /* An event is one line of the log. */

@@ -23,5 +23,7 @@ const char *weir_check_get_name (WeirCheck check);
 
 /* Returns remarks for the user on how @file arrived, or NULL if there are none. */
 char *weir_file_dup_notes (const WeirFile *file);
+/* Returns which name a saved @file got and why, or NULL if it has the name that it wanted. */
+char *weir_file_explain_number (const WeirFile *file);
 
 G_END_DECLS

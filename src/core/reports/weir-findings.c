@@ -47,9 +47,30 @@ weir_sizes_describe (const WeirSizes *sizes)
 char *
 weir_changes_describe (const WeirChanges *changes)
 {
+  const guint *of = changes->of;
+  GString *text = g_string_new (NULL);
+
   /* Translators: numbers of files. */
-  return g_strdup_printf (_ ("%'u new, %'u changed, %'u gone, %'u unchanged"), changes->added,
-                          changes->changed, changes->gone, changes->unchanged);
+  g_string_printf (text, _ ("%'u new, %'u changed, %'u gone, %'u unchanged"),
+                   of[WEIR_FILE_OUTCOME_NEW], of[WEIR_FILE_OUTCOME_CHANGED],
+                   of[WEIR_FILE_OUTCOME_GONE], of[WEIR_FILE_OUTCOME_UNCHANGED]);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u edited", "%'u edited", of[WEIR_FILE_OUTCOME_EDITED]),
+                          of[WEIR_FILE_OUTCOME_EDITED]);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u conflict", "%'u conflicts", of[WEIR_FILE_OUTCOME_CONFLICT]),
+      of[WEIR_FILE_OUTCOME_CONFLICT]);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u was missing", "%'u were missing", of[WEIR_FILE_OUTCOME_MISSING]),
+      of[WEIR_FILE_OUTCOME_MISSING]);
+  weir_text_append_count (
+      text, ", ", ngettext ("%'u not checked", "%'u not checked", of[WEIR_FILE_OUTCOME_UNCHECKED]),
+      of[WEIR_FILE_OUTCOME_UNCHECKED]);
+  weir_text_append_count (
+      text, "; ",
+      ngettext ("%'u gone file was removed", "%'u gone files were removed", changes->removed),
+      changes->removed);
+  return g_string_free (text, FALSE);
 }
 
 char *

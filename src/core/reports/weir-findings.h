@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "weir-file-outcome.h"
+
 G_BEGIN_DECLS
 
 /* The sizes of the files in the list. The first four members count only files that are still to
@@ -18,10 +20,9 @@ typedef struct
 
 typedef struct
 {
-  guint added;
-  guint changed;
-  guint gone;
-  guint unchanged;
+  guint of[WEIR_N_FILE_OUTCOMES]; /* The number of files with each outcome. */
+  guint removed;   /* This many of the files that have gone were removed from the folder too. */
+  guint unremoved; /* This many of them should have been removed, and could not be. */
 } WeirChanges;
 
 typedef struct

@@ -173,6 +173,10 @@ weir_summary_describe (const WeirSummary *summary)
       text, " ",
       ngettext ("(%'u may be a placeholder)", "(%'u may be placeholders)", summary->placeholders),
       summary->placeholders);
+  weir_text_append_count (
+      text, " ",
+      ngettext ("(%'u under a numbered name)", "(%'u under numbered names)", summary->renamed),
+      summary->renamed);
   weir_text_append_count (text, ", ",
                           ngettext ("%'u already there", "%'u already there", summary->skipped),
                           summary->skipped);

@@ -117,6 +117,11 @@ typedef struct
   guint failed;   /* Files that timed out count as failed. */
   guint cancelled;
   guint placeholders; /* This many completed files were redirected to another file. */
+  guint conflicts;    /* This many of the failed files are in conflict. */
+  guint renamed;      /* This many completed files got a numbered name, because theirs was taken. */
+  guint stale; /* This many skipped files have a newer version, which only an update fetches. */
+  gboolean
+      is_complete; /* Every listing was whole, and every file is right or edited by its user. */
   guint64 bytes;
   gint64 elapsed; /* The time is in microseconds. */
   WeirPurpose purpose;
