@@ -63,7 +63,7 @@ weir_store_read_file (sqlite3_stmt *row)
 static const char *
 get_update (WeirColumns set)
 {
-  static char *statements[WEIR_COLUMNS_ENTRY + 1];
+  static char *statements[WEIR_COLUMNS_ALL + 1];
 
   if (g_once_init_enter (&statements[set]))
     {
@@ -83,8 +83,7 @@ void
 weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set)
 {
   g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
-  g_autofree char *folded =
-      set == WEIR_COLUMNS_NAME ? weir_file_name_dup_folded (file->name) : NULL;
+  g_autofree char *folded = set & WEIR_COLUMNS_NAME ? weir_file_name_dup_folded (file->name) : NULL;
   const char *const texts[] = {
     [TYPE_CAUSE] = weir_cause_get_name (file->cause), [TYPE_RANGES] = ranges, [TYPE_FOLDED] = folded
   };

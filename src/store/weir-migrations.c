@@ -4,6 +4,7 @@
 
 #include "weir-file.h"
 #include "weir-signed-link.h"
+#include "weir-source-facts.h"
 #include "weir-url.h"
 
 #define ROWS_PER_STEP 50000
@@ -93,6 +94,29 @@ static const struct
           "INSERT INTO facts VALUES ('" WEIR_FACT_OLD_PARTS
           "', 2) ON CONFLICT DO UPDATE SET value = 2 WHERE value = 0;"
           "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
+          "ALTER TABLE files ADD expected_tag TEXT;"
+          "ALTER TABLE files ADD fetched_at INTEGER;"
+          "ALTER TABLE files ADD recorded INTEGER;"
+          "ALTER TABLE files ADD contested TEXT;"
+          "ALTER TABLE sources ADD public_address TEXT;"
+          "ALTER TABLE sources ADD record_id TEXT;"
+          "ALTER TABLE sources ADD choices TEXT;"
+          "ALTER TABLE sources ADD own_top TEXT;"
+          "ALTER TABLE sources ADD top TEXT;"
+          "ALTER TABLE sources ADD doubts INTEGER NOT NULL DEFAULT 0;"
+          "ALTER TABLE sources ADD changed_at INTEGER;"
+          "ALTER TABLE sources ADD recorded INTEGER;"
+          "UPDATE sources SET public_address = public_address(address), choices = selection,"
+          "  record_id = lower(hex(randomblob(8))),"
+          "  top = (SELECT substr(expected_name, 1, instr(expected_name, '/') - 1) FROM files"
+          "    WHERE source = sources.id AND page ISNULL AND instr(expected_name, '/') LIMIT 1);"
+          "UPDATE sources SET own_top = top;"
+          "CREATE INDEX sources_by_public_address ON sources (public_address);"
+          "CREATE INDEX sources_by_record_id ON sources (record_id);"
+          "CREATE INDEX sources_by_own_top ON sources (own_top COLLATE NOCASE);"
+          "CREATE INDEX sources_by_top ON sources (top COLLATE NOCASE);"
+          "CREATE TABLE record_files (folder TEXT, name TEXT, position INTEGER NOT NULL,"
+          "  PRIMARY KEY (folder, name)) WITHOUT ROWID;"
           /* Format 1 kept no cause for the failed states, which are 5, 6 and 9. */
           "UPDATE files SET cause = old_cause(flags, status) WHERE state IN (5, 6, 9) AND cause ISNULL;"
           /* This sets WEIR_FILE_LEFT_TLS on unencrypted links with WEIR_FILE_FOREIGN that came
@@ -133,6 +157,14 @@ compute_renewed_key (sqlite3_context *context, int n_values, sqlite3_value **val
 
   if (strpbrk (url, "?#@") != NULL)
     sqlite3_result_int64 (context, weir_migrations_make_key (url));
+}
+
+static void
+compute_public_address (sqlite3_context *context, int n_values, sqlite3_value **values)
+{
+  sqlite3_result_text (context,
+                       weir_source_facts_dup_public ((const char *) sqlite3_value_text (values[0])),
+                       -1, g_free);
 }
 
 static void
@@ -185,6 +217,8 @@ weir_migrations_run (sqlite3 *connection, gint64 format, const WeirMigrationWatc
 {
   sqlite3_create_function (connection, "renewed_key", 1, SQLITE_UTF8, NULL, compute_renewed_key,
                            NULL, NULL);
+  sqlite3_create_function (connection, "public_address", 1, SQLITE_UTF8, NULL,
+                           compute_public_address, NULL, NULL);
   sqlite3_create_function (connection, "old_cause", 2, SQLITE_UTF8, NULL, compute_old_cause, NULL,
                            NULL);
   for (; format < WEIR_QUEUE_FORMAT; format++)

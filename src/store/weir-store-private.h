@@ -13,6 +13,8 @@ G_BEGIN_DECLS
 #define WEIR_LIST_NONE (-3)
 #define WEIR_LIST_LISTINGS (-4) /* These rows are completed listing requests. */
 
+#define WEIR_LIST_RECORDED (-5) /* The queue knows these rows only from the folder's record. */
+
 /* A rough size is stored below zero. */
 #define WEIR_STORED_SIZE(owner) WEIR_INT ((owner).size_is_rough ? -(owner).size : (owner).size)
 

@@ -2,6 +2,7 @@
 
 #include "weir-signed-link.h"
 #include "weir-store-private.h"
+#include "weir-url.h"
 
 #define MAX_ORIGIN_URLS 10
 #define THIS_ROUND "(SELECT round FROM sources WHERE id = ?1)"
@@ -17,39 +18,222 @@ forget_rows (WeirStore *store, const char *sql, const WeirValue *values)
                        WEIR_STATE_UNLISTED);
 }
 
+#define SELECT_SOURCES                                                                             \
+  "SELECT id, record_id, address, choices, own_top, top, changed_at, recorded, list FROM sources"
+#define SOURCE_HAS(condition)                                                                      \
+  "EXISTS (SELECT 1 FROM files WHERE source = sources.id AND " condition ")"
+
+static GPtrArray *
+read_sources (WeirStore *store, const char *sql, const WeirValue *values)
+{
+  GPtrArray *sources = g_ptr_array_new_with_free_func ((GDestroyNotify) weir_source_facts_free);
+  sqlite3_stmt *row = weir_database_query (store->database, sql, values);
+
+  while (weir_database_step (store->database, row))
+    {
+      WeirSourceFacts source = { .number = sqlite3_column_int64 (row, 0),
+                                 .id = g_strdup ((const char *) sqlite3_column_text (row, 1)),
+                                 .address = g_strdup ((const char *) sqlite3_column_text (row, 2)),
+                                 .choices = g_strdup ((const char *) sqlite3_column_text (row, 3)),
+                                 .own_top = g_strdup ((const char *) sqlite3_column_text (row, 4)),
+                                 .top = g_strdup ((const char *) sqlite3_column_text (row, 5)),
+                                 .changed_at = sqlite3_column_int64 (row, 6),
+                                 .recorded = sqlite3_column_int64 (row, 7),
+                                 .is_listed = sqlite3_column_int64 (row, 8) == store->list };
+
+      g_ptr_array_add (sources, g_memdup2 (&source, sizeof source));
+    }
+  return sources;
+}
+
+static WeirSourceFacts *
+read_source (WeirStore *store, const char *sql, const WeirValue *values)
+{
+  g_autoptr (GPtrArray) sources = read_sources (store, sql, values);
+
+  return sources->len > 0 ? g_ptr_array_steal_index (sources, 0) : NULL;
+}
+
+WeirSourceFacts *
+weir_store_load_source (WeirStore *store, guint source)
+{
+  return read_source (store, SELECT_SOURCES " WHERE id = ?", WEIR_VALUES (WEIR_INT (source)));
+}
+
+WeirSourceFacts *
+weir_store_find_source (WeirStore *store, const char *id, const char *address)
+{
+  g_autofree char *public = address != NULL ? weir_source_facts_dup_public (address) : NULL;
+
+  /* A queue of format 2 may have a source for each password of one address. */
+  return read_source (store,
+                      SELECT_SOURCES
+                      " WHERE record_id = ?1 OR public_address = ?2"
+                      " ORDER BY record_id IS ?1 DESC, address IS ?3 DESC, id DESC LIMIT 1",
+                      WEIR_VALUES (WEIR_TEXT (id), WEIR_TEXT (public), WEIR_TEXT (address)));
+}
+
+GPtrArray *
+weir_store_load_listed_sources (WeirStore *store)
+{
+  return read_sources (store, SELECT_SOURCES " WHERE list = ?1 AND " SOURCE_HAS ("+list = ?1"),
+                       WEIR_VALUES (WEIR_INT (store->list)));
+}
+
+GPtrArray *
+weir_store_load_sources_of (WeirStore *store, const char *folder)
+{
+  return read_sources (
+      store, SELECT_SOURCES " WHERE top NOTNULL AND (recorded OR " SOURCE_HAS ("folder = ?") ")",
+      WEIR_VALUES (WEIR_TEXT (folder)));
+}
+
+GPtrArray *
+weir_store_load_rivals (WeirStore *store, const WeirSourceFacts *source)
+{
+  return read_sources (
+      store,
+      SELECT_SOURCES
+      " WHERE (own_top = ?1 COLLATE NOCASE OR top = ?1 COLLATE NOCASE) AND id <> ?2 ORDER BY id LIMIT 64",
+      WEIR_VALUES (WEIR_TEXT (source->own_top), WEIR_INT (source->number)));
+}
+
+void
+weir_store_save_source (WeirStore *store, WeirSourceFacts *source)
+{
+  g_autofree char *public = weir_source_facts_dup_public (source->address);
+
+  if (source->id == NULL)
+    source->id = g_strdup_printf ("%016" G_GINT64_MODIFIER "x", weir_url_hash (public));
+  if (source->number == 0)
+    source->number = weir_database_run (
+        store->database,
+        "INSERT INTO sources (list, address) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET list = list RETURNING id",
+        WEIR_VALUES (WEIR_INT (WEIR_LIST_RECORDED), WEIR_TEXT (source->address)));
+  weir_database_run (
+      store->database,
+      "UPDATE OR IGNORE sources SET record_id = ?, address = ?, public_address = ?, choices = ?, own_top = ?, top = ?,"
+      " changed_at = ?, recorded = ? WHERE id = ?",
+      WEIR_VALUES (WEIR_TEXT (source->id), WEIR_TEXT (source->address), WEIR_TEXT (public),
+                   WEIR_TEXT (source->choices), WEIR_TEXT (source->own_top),
+                   WEIR_TEXT (source->top), WEIR_INT (source->changed_at),
+                   WEIR_INT (source->recorded), WEIR_INT (source->number)));
+}
+
+static void
+forget_round (WeirStore *store, guint source)
+{
+  const WeirValue values[] = { WEIR_INT (source) };
+
+  forget_rows (
+      store,
+      "DELETE FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL RETURNING id, state, list",
+      values);
+  weir_database_run (store->database, "DELETE FROM source_sums WHERE source = ?1", values);
+}
+
+void
+weir_store_merge_sources (WeirStore *store, guint from, guint to)
+{
+  const WeirValue values[] = { WEIR_INT (from), WEIR_INT (to) };
+
+  forget_round (store, from);
+  weir_database_run (store->database, "UPDATE files SET source = ?2, seen = 0 WHERE source = ?1",
+                     values);
+  weir_database_run (store->database, "DELETE FROM sources WHERE id = ?1", values);
+}
+
+gboolean
+weir_store_is_top_taken (WeirStore *store, const char *top)
+{
+  return weir_database_run (store->database, "SELECT 1 FROM sources WHERE top = ? COLLATE NOCASE",
+                            WEIR_VALUES (WEIR_TEXT (top)));
+}
+
+guint
+weir_store_count_files_of (WeirStore *store, guint source, guint most)
+{
+  return weir_database_run (
+      store->database,
+      "SELECT count(*) FROM (SELECT 1 FROM files WHERE source = ? AND page ISNULL LIMIT ?)",
+      WEIR_VALUES (WEIR_INT (source), WEIR_INT (most)));
+}
+
+gboolean
+weir_store_is_being_listed (WeirStore *store, guint source)
+{
+  return weir_database_run (
+      store->database,
+      "SELECT 1 FROM files INDEXED BY pages_by_source WHERE source = ? AND page NOTNULL AND list >= 0 AND state IN (?, ?, ?) LIMIT 1",
+      WEIR_VALUES (WEIR_INT (source), WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (WEIR_STATE_TAKEN),
+                   WEIR_INT (WEIR_STATE_INTERRUPTED)));
+}
+
+void
+weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts)
+{
+  weir_database_run (store->database, "UPDATE sources SET doubts = doubts | ? WHERE id = ?",
+                     WEIR_VALUES (WEIR_INT (doubts), WEIR_INT (source)));
+}
+
+gboolean
+weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files)
+{
+  const char *has_found =
+      "SELECT 1 FROM files WHERE source = ?1 AND page ISNULL AND seen = " THIS_ROUND
+      " AND NOT flags & ?2 LIMIT 1";
+  const WeirValue values[] = { WEIR_INT (source) };
+  WeirDoubts doubts =
+      weir_database_run (store->database, "SELECT doubts FROM sources WHERE id = ?", values);
+
+  *has_files =
+      weir_database_run (store->database, has_found, WEIR_VALUES (WEIR_INT (source), WEIR_INT (0)));
+  /* A page that still has some of the earlier files is the page that was asked for. */
+  if (doubts == WEIR_DOUBT_MAY_BE_OTHER_PAGE &&
+      weir_database_run (store->database, has_found,
+                         WEIR_VALUES (WEIR_INT (source), WEIR_INT (WEIR_FILE_NEW))))
+    doubts = 0;
+  return doubts == 0 &&
+         weir_database_run (store->database, "SELECT n_read > n_pages FROM sources WHERE id = ?",
+                            values);
+}
+
+void
+weir_store_list_source (WeirStore *store, guint source)
+{
+  weir_database_run (store->database, "UPDATE sources SET list = ? WHERE id = ?",
+                     WEIR_VALUES (WEIR_INT (store->list), WEIR_INT (source)));
+}
+
 guint
 weir_store_open_source (WeirStore *store,
                         const char *address,
                         const char *selection,
                         gboolean *is_cut)
 {
-  guint source = weir_database_run (store->database,
-                                    "INSERT INTO sources (list, address) VALUES (?1, ?2)"
-                                    " ON CONFLICT DO UPDATE SET list = ?1 RETURNING id",
-                                    WEIR_VALUES (WEIR_INT (store->list), WEIR_TEXT (address)));
-  const WeirValue values[] = { WEIR_INT (source), WEIR_TEXT (selection),
-                               WEIR_INT (WEIR_STATE_WAITING), WEIR_INT (WEIR_STATE_TAKEN),
-                               WEIR_INT (WEIR_STATE_INTERRUPTED) };
+  g_autoptr (WeirSourceFacts) source = weir_store_find_source (store, NULL, address);
+  g_autofree char *choices = source != NULL ? g_steal_pointer (&source->choices) : NULL;
+  g_autofree char *before =
+      source != NULL ? weir_store_dup_selection (store, source->number) : NULL;
+  gboolean is_same = source != NULL && g_str_equal (source->address, address) &&
+                     g_strcmp0 (before, selection) == 0;
 
-  *is_cut = weir_database_run (
-      store->database,
-      "SELECT 1 FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL"
-      " AND list >= 0 AND state IN (?3, ?4, ?5)"
-      " AND ?2 = (SELECT selection FROM sources WHERE id = ?1) LIMIT 1",
-      values);
-  if (*is_cut)
-    return source;
+  if (source == NULL)
+    source = g_new0 (WeirSourceFacts, 1);
+  g_free (source->address);
+  source->address = g_strdup (address);
+  source->choices = weir_selection_unite (choices, selection);
+  weir_store_save_source (store, source);
+  weir_store_list_source (store, source->number);
 
-  forget_rows (store,
-               "DELETE FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL"
-               " RETURNING id, state, list",
-               values);
-  weir_database_run (store->database, "DELETE FROM source_sums WHERE source = ?1", values);
+  if (is_cut != NULL && (*is_cut = is_same && weir_store_is_being_listed (store, source->number)))
+    return source->number;
+  forget_round (store, source->number);
   weir_database_run (
       store->database,
-      "UPDATE sources SET selection = ?2, round = round + 1, n_pages = 0, n_read = 0 WHERE id = ?1",
-      values);
-  return source;
+      "UPDATE sources SET selection = ?, round = round + 1, n_pages = 0, n_read = 0, doubts = 0 WHERE id = ?",
+      WEIR_VALUES (WEIR_TEXT (selection), WEIR_INT (source->number)));
+  return source->number;
 }
 
 char *
@@ -100,10 +284,18 @@ weir_store_retire_listing (WeirStore *store, guint id)
 }
 
 WeirFile *
-weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed)
+weir_store_find_by_path (
+    WeirStore *store, guint source, const char *path, const char *url, gboolean *listed)
 {
-  if (entry->checksum == NULL || entry->name == NULL || g_str_has_suffix (entry->name, "/"))
-    return NULL;
+  return weir_store_read_first (
+      store,
+      WEIR_SELECT_FILES " WHERE source = ?1 AND expected_name = ?2 AND (url = ?3 OR ?3 ISNULL)",
+      WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (path), WEIR_TEXT (url)), listed);
+}
+
+WeirFile *
+weir_store_find_unseen (WeirStore *store, const WeirEntry *entry, gboolean *listed)
+{
   return weir_store_read_first (
       store, WEIR_SELECT_FILES " WHERE source = ?1 AND expected_name = ?2 AND seen < " THIS_ROUND,
       WEIR_VALUES (WEIR_INT (entry->source), WEIR_TEXT (entry->name)), listed);
@@ -175,31 +367,9 @@ weir_store_find_source_sum (WeirStore *store, guint source, const char *path)
 }
 
 void
-weir_store_each_source (WeirStore *store, WeirSourceFunc func, gpointer user_data)
-{
-  sqlite3_stmt *rows = weir_database_query (
-      store->database,
-      "SELECT address, selection FROM sources WHERE list = ?1"
-      " AND EXISTS (SELECT 1 FROM files WHERE source = sources.id AND +list = ?1)",
-      WEIR_VALUES (WEIR_INT (store->list)));
-
-  while (weir_database_step (store->database, rows))
-    func ((const char *) sqlite3_column_text (rows, 0),
-          (const char *) sqlite3_column_text (rows, 1), user_data);
-}
-
-static void
-add_origin (const char *address, const char *selection, gpointer user_data)
-{
-  WeirOrigins *origins = user_data;
-
-  g_ptr_array_add (origins->addresses, g_strdup (address));
-  g_ptr_array_add (origins->selections, weir_selection_parse (selection));
-}
-
-void
 weir_store_find_origins (WeirStore *store, WeirOrigins *origins)
 {
+  g_autoptr (GPtrArray) sources = NULL;
   sqlite3_stmt *rows = weir_database_query (
       store->database,
       "SELECT url, coalesce(expected_name, expected_checksum, mirrors) NOTNULL FROM files"
@@ -211,5 +381,12 @@ weir_store_find_origins (WeirStore *store, WeirOrigins *origins)
       origins->has_more |= sqlite3_column_int (rows, 1) || origins->urls->len == MAX_ORIGIN_URLS;
       g_ptr_array_add (origins->urls, g_strdup ((const char *) sqlite3_column_text (rows, 0)));
     }
-  weir_store_each_source (store, add_origin, origins);
+  sources = weir_store_load_listed_sources (store);
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const WeirSourceFacts *source = sources->pdata[i];
+
+      g_ptr_array_add (origins->addresses, g_strdup (source->address));
+      g_ptr_array_add (origins->selections, weir_selection_parse (source->choices));
+    }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-query-results.h"
+#include "weir-source-facts.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -13,12 +14,39 @@ G_BEGIN_DECLS
  *
  * Call these functions inside a transaction. */
 
-/* Returns the source's number. @is_cut is set if the last round had the same @selection and has
- * listing requests left. Otherwise a new round begins, which has no listing request yet. */
+/* Puts the source at @address in the list, and returns its number. @is_cut is nullable, and is set
+ * if the last round had the same @selection and has listing requests left. Otherwise a new round
+ * begins, which has no listing request yet. */
 guint weir_store_open_source (WeirStore *store,
                               const char *address,
                               const char *selection,
                               gboolean *is_cut);
+/* Puts a known source in the list without beginning a round. */
+void weir_store_list_source (WeirStore *store, guint source);
+
+/* These functions return a GPtrArray of WeirSourceFacts. The first gives the sources that have rows
+ * in the list. The second gives those that the folder's record or a row in @folder has. The third
+ * gives the other sources that have or want the folder name that @source wants. */
+GPtrArray *weir_store_load_listed_sources (WeirStore *store);
+GPtrArray *weir_store_load_sources_of (WeirStore *store, const char *folder);
+GPtrArray *weir_store_load_rivals (WeirStore *store, const WeirSourceFacts *source);
+
+WeirSourceFacts *weir_store_load_source (WeirStore *store, guint source);
+/* Returns the source with this @id in the record, or else with this nullable @address, or NULL. */
+WeirSourceFacts *weir_store_find_source (WeirStore *store, const char *id, const char *address);
+/* Writes @source. A source without a number is added, outside the list, and gets one. */
+void weir_store_save_source (WeirStore *store, WeirSourceFacts *source);
+/* Gives the files of the source @from to the source @to, and deletes @from. */
+void weir_store_merge_sources (WeirStore *store, guint from, guint to);
+gboolean weir_store_is_top_taken (WeirStore *store, const char *top);
+/* Counts the files of @source, up to @most. */
+guint weir_store_count_files_of (WeirStore *store, guint source, guint most);
+gboolean weir_store_is_being_listed (WeirStore *store, guint source);
+
+void weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts);
+/* Returns whether this round shows that the files which it has not found are gone. @has_files is
+ * set to whether the round has found any file. */
+gboolean weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files);
 
 char *weir_store_dup_selection (WeirStore *store, guint source);
 char *weir_store_dup_address (WeirStore *store, guint source);
@@ -31,10 +59,13 @@ guint weir_store_count_listing (WeirStore *store, guint source);
 WeirFile *
 weir_store_find_listing (WeirStore *store, guint source, const char *url, const char *start);
 
-/* Returns the file that an earlier round found at the path of @entry and that this round has not
- * found, or NULL. @entry needs a checksum, since nothing else can show that another link leads
- * to the same file. */
-WeirFile *weir_store_find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed);
+/* Returns a row that @source has listed under @path, or NULL. If @url is not NULL, the row must
+ * have that link. */
+WeirFile *weir_store_find_by_path (
+    WeirStore *store, guint source, const char *path, const char *url, gboolean *listed);
+/* Returns the row that an earlier round found at the path of @entry and that this round has not
+ * found, or NULL. */
+WeirFile *weir_store_find_unseen (WeirStore *store, const WeirEntry *entry, gboolean *listed);
 
 /* Records that this round has found @file as @entry. If @entry has another link, @file takes it. */
 void weir_store_note_seen (WeirStore *store, WeirFile *file, const WeirEntry *entry);
@@ -53,9 +84,5 @@ char *weir_store_find_source_sum (WeirStore *store, guint source, const char *pa
 
 /* Sets the members of @origins. */
 void weir_store_find_origins (WeirStore *store, WeirOrigins *origins);
-
-/* Calls @func for each source of the list. */
-typedef void (*WeirSourceFunc) (const char *address, const char *selection, gpointer user_data);
-void weir_store_each_source (WeirStore *store, WeirSourceFunc func, gpointer user_data);
 
 G_END_DECLS

@@ -44,53 +44,57 @@ weir_store_add_up_sizes (WeirStore *store, WeirSpan span, gpointer sizes)
 void
 weir_store_forget_changes (WeirStore *store, WeirSpan span, gpointer unused)
 {
-  weir_database_run (store->database,
-                     "UPDATE files SET flags = flags & ~iif(state = ?4, ?3, ?5)" IN_SPAN
-                     " AND flags & ?3",
-                     WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES),
-                                  WEIR_INT (WEIR_STATE_DONE), WEIR_INT (WEIR_FILE_GONE)));
+  weir_database_run (
+      store->database,
+      "UPDATE files SET flags = flags & ~iif(state = ?4, ?3, ?5)" IN_SPAN " AND flags & ?3",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE),
+                   WEIR_INT (WEIR_FILE_GONE | WEIR_FILE_UNCHECKED)));
 }
 
 static sqlite3_stmt *
-query_changes (WeirStore *store, WeirSpan span)
+query_outcomes (WeirStore *store, WeirSpan span)
 {
   return weir_database_query (
       store->database,
-      "SELECT id, list, flags & ?3 FROM files" IN_SPAN " AND +state IN (?4, ?5, ?6)",
-      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (WEIR_STATE_SKIPPED), WEIR_INT (WEIR_STATE_PASSED_OVER)));
+      "SELECT id, list, state, flags, cause, saved_checksum FROM files" IN_SPAN " AND page ISNULL",
+      WEIR_VALUES (SPAN_VALUES (span)));
+}
+
+static WeirFileOutcome
+read_outcome (sqlite3_stmt *row)
+{
+  WeirFile file = { .state = sqlite3_column_int (row, 2),
+                    .flags = sqlite3_column_int (row, 3),
+                    .saved.checksum = (char *) sqlite3_column_text (row, 5) };
+
+  if (weir_state_is_failure (file.state))
+    file.cause = weir_cause_parse ((const char *) sqlite3_column_text (row, 4));
+  return weir_file_get_outcome (&file);
 }
 
 void
 weir_store_count_changes (WeirStore *store, WeirSpan span, WeirChanges *changes)
 {
-  for (sqlite3_stmt *rows = query_changes (store, span);
+  for (sqlite3_stmt *rows = query_outcomes (store, span);
        weir_database_step (store->database, rows);)
     if (weir_store_is_listed (store, rows))
-      {
-        WeirFileFlags flags = sqlite3_column_int (rows, 2);
-
-        changes->added += flags == WEIR_FILE_NEW;
-        changes->changed += (flags & WEIR_FILE_CHANGED) != 0;
-        changes->unchanged += flags == 0;
-      }
+      changes->of[read_outcome (rows)]++;
 }
 
 gboolean
 weir_store_search_changes (WeirStore *store, WeirSpan span, const char *text, GArray *found)
 {
-  static const char *const words[] = { "is:new", "is:changed", "is:gone", "is:unchanged" };
-  static const int flags[] = { WEIR_FILE_NEW, WEIR_FILE_CHANGED, WEIR_FILE_GONE, 0 };
-  gsize i = 0;
+  WeirFileOutcome outcome = g_str_has_prefix (text, "is:") ? 0 : WEIR_N_FILE_OUTCOMES;
 
-  while (i < G_N_ELEMENTS (words) && !g_str_equal (text, words[i]))
-    i++;
-  if (i == G_N_ELEMENTS (words))
+  while (outcome < WEIR_N_FILE_OUTCOMES &&
+         !g_str_equal (text + strlen ("is:"), weir_file_outcome_get_name (outcome)))
+    outcome++;
+  if (outcome == WEIR_N_FILE_OUTCOMES)
     return FALSE;
 
-  for (sqlite3_stmt *rows = query_changes (store, span);
+  for (sqlite3_stmt *rows = query_outcomes (store, span);
        weir_database_step (store->database, rows);)
-    if (weir_store_is_listed (store, rows) && sqlite3_column_int (rows, 2) == flags[i])
+    if (weir_store_is_listed (store, rows) && read_outcome (rows) == outcome)
       weir_spans_add (found, sqlite3_column_int64 (rows, 0), 0);
   return TRUE;
 }
@@ -101,12 +105,12 @@ weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
   weir_store_read_files (
       store,
       WEIR_SELECT_FILES IN_SPAN
-      " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND +list >= 0"
+      " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND (+list >= 0 OR +list = ?8)"
       " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
-      " WHERE sources.id = source AND sources.list = ?3 AND round > seen AND n_read > n_pages))",
+      " WHERE sources.id = source AND sources.list = ?3 AND round > seen))",
       WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),
                    WEIR_INT (WEIR_FILE_GONE), WEIR_INT (WEIR_FILE_TO_RECHECK),
-                   WEIR_INT (WEIR_FILE_BEING_UPDATED)),
+                   WEIR_INT (WEIR_FILE_BEING_UPDATED), WEIR_INT (WEIR_LIST_RECORDED)),
       files);
 }
 
@@ -122,6 +126,36 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
                                       WEIR_INT (WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED),
                                       WEIR_TEXT (folder), WEIR_INT (WEIR_FILE_BEING_UPDATED)),
                          files);
+}
+
+gint64
+weir_store_find_last_list (WeirStore *store)
+{
+  gint64 last = 0;
+
+  for (WeirState state = 0; state < WEIR_N_STORED_STATES; state++)
+    {
+      gint64 list =
+          weir_database_run (store->database, "SELECT max(list) FROM files WHERE state = ?",
+                             WEIR_VALUES (WEIR_INT (state)));
+
+      last = MAX (last, list);
+    }
+  return last;
+}
+
+void
+weir_store_load_unfinished (WeirStore *store, WeirSpan span, gint64 list, GPtrArray *files)
+{
+  weir_store_read_files (
+      store,
+      WEIR_SELECT_FILES IN_SPAN
+      " AND +list = ?3 AND +state NOT IN (?4, ?5) AND NOT flags & ?6 AND flags & ?7 <> ?7",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (list), WEIR_INT (WEIR_STATE_DONE),
+                   WEIR_INT (WEIR_STATE_SKIPPED),
+                   WEIR_INT (WEIR_FILE_TO_RECHECK | WEIR_FILE_DAMAGED),
+                   WEIR_INT (WEIR_FILE_BEING_UPDATED)),
+      files);
 }
 
 void

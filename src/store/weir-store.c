@@ -11,6 +11,7 @@
 #include "weir-schema.h"
 #include "weir-signed-link.h"
 #include "weir-store-private.h"
+#include "weir-url.h"
 
 /* Past this many hosts the host runs start afresh, which bounds both memory and the part of the
  * index that an import writes to. */
@@ -253,6 +254,7 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, Weir
     WEIR_INT (entry->source),
     WEIR_TEXT (entry->listing),
     WEIR_INT (weir_provenance_to_flags (entry->provenance)),
+    WEIR_TEXT (entry->tag),
   };
 
   /* Long lists have no source, and are added faster without its columns. */
@@ -260,8 +262,9 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, Weir
       store->database,
       entry->source == 0
           ? "INSERT INTO files (" ENTRY_COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-          : "INSERT INTO files (" ENTRY_COLUMNS ", expected_time, source, page, flags, seen) VALUES"
-            " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT round FROM sources WHERE id = ?11))",
+          : "INSERT INTO files (" ENTRY_COLUMNS
+            ", expected_time, source, page, flags, expected_tag, seen) VALUES"
+            " (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT round FROM sources WHERE id = ?11))",
       values);
   if (entry->source == 0 && entry->provenance.named_by != WEIR_NAMED_BY_USER)
     weir_database_run (
@@ -271,6 +274,26 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, Weir
     weir_url_index_add (store->urls, entry->url, id);
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, state);
   return id;
+}
+
+void
+weir_store_insert (WeirStore *store, WeirFile *file, gboolean listed)
+{
+  g_autofree char *host = listed ? weir_url_dup_host (file->links.url) : NULL;
+
+  file->id = ++store->last_id;
+  weir_database_run (
+      store->database,
+      "INSERT INTO files (id, state, list, lane, url, expected_name, source, seen) VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), 0)",
+      WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (file->state),
+                   WEIR_INT (listed ? store->list : WEIR_LIST_RECORDED),
+                   WEIR_INT (listed ? choose_host_run (store, host, file->id) : 0),
+                   WEIR_TEXT (file->links.url), WEIR_TEXT (file->expected.name),
+                   WEIR_INT (file->expected.source)));
+  weir_store_write (store, file, WEIR_COLUMNS_ALL);
+  weir_url_index_add (store->urls, file->links.url, file->id);
+  weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED,
+                   listed ? file->state : WEIR_STATE_UNLISTED);
 }
 
 /* Returns the state that the queue has for @file, or WEIR_STATE_UNLISTED. */
@@ -285,10 +308,32 @@ get_stored_state (WeirStore *store, const WeirFile *file)
 }
 
 void
+weir_store_overwrite (WeirStore *store, const WeirFile *row, const WeirFile *file)
+{
+  WeirState before = get_stored_state (store, row);
+
+  if (!weir_signed_link_is_same_file (row->links.url, file->links.url))
+    weir_url_index_move (store->urls, row->links.url, file->links.url, row->id);
+  weir_store_write (store, file, WEIR_COLUMNS_ALL);
+  if (before != WEIR_STATE_UNLISTED)
+    weir_tally_move (store->tally, row->id, before, file->state);
+}
+
+void
+weir_store_delete (WeirStore *store, const WeirFile *file)
+{
+  weir_tally_move (store->tally, file->id, get_stored_state (store, file), WEIR_STATE_UNLISTED);
+  weir_database_run (store->database, "DELETE FROM files WHERE id = ?",
+                     WEIR_VALUES (WEIR_INT (file->id)));
+  weir_url_index_remove (store->urls, file->links.url, file->id);
+}
+
+void
 weir_store_relist (WeirStore *store, WeirFile *file, const char *host)
 {
   weir_tally_move (store->tally, file->id, get_stored_state (store, file), file->state);
-  g_clear_pointer (&file->reason, g_free);
+  if (!weir_state_is_failure (file->state))
+    g_clear_pointer (&file->reason, g_free);
   weir_store_write (store, file, WEIR_COLUMNS_ENTRY);
   weir_database_run (store->database, "UPDATE files SET list = ?, lane = ? WHERE id = ?",
                      WEIR_VALUES (WEIR_INT (store->list),
@@ -328,13 +373,45 @@ weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, c
   weir_tally_move (store->tally, file->id, file->state, state);
 }
 
-void
+GHashTable *
+weir_store_map_expired (WeirStore *store)
+{
+  GHashTable *ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  sqlite3_stmt *rows = weir_database_query (
+      store->database, "SELECT id, url FROM files WHERE state = ? AND page ISNULL",
+      WEIR_VALUES (WEIR_INT (WEIR_STATE_EXPIRED)));
+
+  while (weir_database_step (store->database, rows))
+    {
+      const char *url = (const char *) sqlite3_column_text (rows, 1);
+      char *bare = g_strndup (url, strcspn (url, "?"));
+      gsize id = g_hash_table_contains (ids, bare) ? 0 : sqlite3_column_int64 (rows, 0);
+
+      g_hash_table_replace (ids, bare,
+                            GSIZE_TO_POINTER (id)); /* NOLINT(performance-no-int-to-ptr) */
+    }
+  return ids;
+}
+
+WeirFile *
+weir_store_renew (WeirStore *store, guint id, const char *url, gboolean *listed)
+{
+  WeirFile *file = find_at (store, id, NULL, listed);
+
+  if (file != NULL)
+    weir_url_index_move (store->urls, file->links.url, url, id);
+  return file;
+}
+
+gboolean
 weir_store_carry_over (WeirStore *store, guint id)
 {
-  g_return_if_fail (id < store->n_carriable);
+  if (id >= store->n_carriable)
+    return FALSE;
 
   store->carried[id / CHAR_BIT] |= 1 << id % CHAR_BIT;
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, WEIR_STATE_DONE);
+  return TRUE;
 }
 
 GPtrArray *
@@ -412,16 +489,16 @@ weir_store_set_detail (WeirStore *store, guint id, WeirDetail detail, const char
 }
 
 static void
-mark_done (WeirStore *store, guint id)
+mark_done (WeirStore *store, const WeirFile *file)
 {
   weir_database_run (
       store->database,
-      "UPDATE files SET state = ?, flags = flags & ?, part_claimed = 0, part_validator = NULL,"
-      " part_digest = NULL, part_ranges = NULL WHERE id = ? AND state = ?",
+      "UPDATE files SET state = ?, flags = flags & ? | ?, recorded = ?, part_claimed = 0,"
+      " part_validator = NULL, part_digest = NULL, part_ranges = NULL WHERE id = ? AND state IN (?1, ?)",
       WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (~(WEIR_FILE_SUPERSEDES | WEIR_FILE_MAYBE_OWN | WEIR_FILE_NEXT |
-                               WEIR_FILE_DAMAGED | WEIR_FILE_REPLACE_ANYWAY)),
-                   WEIR_INT (id), WEIR_INT (WEIR_STATE_COMMITTING)));
+                   WEIR_INT (~(WEIR_FILE_UNTIL_DONE | WEIR_FILE_DOUBTED)),
+                   WEIR_INT (file->flags & WEIR_FILE_DOUBTED), WEIR_INT (file->saved.recorded),
+                   WEIR_INT (file->id), WEIR_INT (WEIR_STATE_COMMITTING)));
 }
 
 /* The row may have been given another link since it was taken. */
@@ -445,10 +522,13 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
     {
       WeirFile *file = files->pdata[i];
 
-      if (file->state != WEIR_STATE_COMMITTING)
+      /* Settling a conflict may have changed the name. */
+      if (file->state == WEIR_STATE_DONE && file->name != NULL)
+        weir_store_write (store, file, WEIR_COLUMNS_NAME);
+      if (file->state != WEIR_STATE_COMMITTING && file->cause != WEIR_CAUSE_CONFLICT)
         follow_new_link (store, file);
       if (file->state == WEIR_STATE_COMMITTING)
-        mark_done (store, file->id);
+        mark_done (store, file);
       else if (file->state == WEIR_STATE_DONE && file->expected.listing != NULL)
         weir_store_retire_listing (store, file->id);
       else

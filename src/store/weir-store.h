@@ -66,15 +66,25 @@ gint64 weir_store_get_standing (WeirStore *store, guint id);
  * whether the row is in the list. */
 WeirFile *weir_store_find (WeirStore *store, const char *url, gboolean *listed);
 guint weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, WeirState state);
+/* Adds a saved @file that the folder's record tells of, and gives it an id. */
+void weir_store_insert (WeirStore *store, WeirFile *file, gboolean listed);
+/* Writes all of @file in place of @row, which has the same id. */
+void weir_store_overwrite (WeirStore *store, const WeirFile *row, const WeirFile *file);
+void weir_store_delete (WeirStore *store, const WeirFile *file);
 /* Puts a remembered row back in the list, in its state and with its list's details. */
 void weir_store_relist (WeirStore *store, WeirFile *file, const char *host);
 /* Gives a row of the list the links of @entry. A row that has failed waits again. */
 void
 weir_store_set_link (WeirStore *store, WeirFile *file, const WeirEntry *entry, const char *host);
+/* Returns a table that maps each expired link, less its query, to its row's id. The id is 0 if
+ * several rows share the key. */
+GHashTable *weir_store_map_expired (WeirStore *store);
+/* Makes the row with this @id be found by @url from now on, and returns the row as it was. */
+WeirFile *weir_store_renew (WeirStore *store, guint id, const char *url, gboolean *listed);
 /* Puts an unchanged done row back in the list without writing it. This works only for a list
  * begun by weir_store_start_list(), and lasts until the store is closed. The row cannot be
- * changed meanwhile. */
-void weir_store_carry_over (WeirStore *store, guint id);
+ * changed meanwhile. Returns FALSE for a row that is newer than the list. */
+gboolean weir_store_carry_over (WeirStore *store, guint id);
 
 /* Returns up to @max WeirHostRun that have waiting rows and are numbered above @after. */
 GArray *weir_store_find_host_runs (WeirStore *store, guint after, guint max);
