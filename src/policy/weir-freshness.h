@@ -17,6 +17,21 @@ typedef enum
 /* Compares what was expected of @file when it was saved with what is listed @now. */
 WeirFreshness weir_freshness_decide (const WeirFile *file, const WeirExpected *now);
 
+/* Returns whether a version with this nullable @validator and this @time is shown to be the one
+ * that the source lists. A cache may serve an older one. */
+gboolean
+weir_freshness_is_listed_version (const WeirExpected *listed, const char *validator, gint64 time);
+
+/* Returns whether an update must ask the server about a file that @reply has just brought, whatever
+ * its source then lists. @brought_nothing_new says that a change was listed, but the old bytes
+ * came. */
+gboolean weir_freshness_is_in_doubt (const WeirExpected *listed,
+                                     const WeirReplyFacts *reply,
+                                     gboolean brought_nothing_new);
+
+/* Returns whether @reply, to a metadata request, shows that the server has the saved version. */
+gboolean weir_freshness_is_unchanged (const WeirFile *file, const WeirReplyFacts *reply);
+
 /* Returns an error if a reply of @length bytes breaks what was promised of @file, and otherwise
  * NULL. @length is -1 if it is not known. */
 GError *weir_freshness_check_size (const WeirFile *file, gint64 length);

@@ -189,10 +189,12 @@ weir_listing_add_file (WeirListing *self, WeirEntry file)
     .name = weir_listing_print (self, "%s%s", self->request->folder,
                                 file.name != NULL ? file.name : ""),
     .checksum = weir_listing_keep (self, g_strdup (file.checksum)),
+    .tag = weir_listing_keep (self, g_strdup (file.tag)),
     .size = file.size,
     .time = file.time,
     .provenance = weir_listing_get_provenance (self, file.url, self->request->origin),
     .size_is_rough = file.size_is_rough,
+    .name_may_repeat = file.name_may_repeat,
   };
   g_array_append_val (self->files, listed);
 }
@@ -213,7 +215,7 @@ weir_listing_add_lone_file (WeirListing *self, const char *url)
 static gboolean
 may_enter (WeirListing *self, const WeirListingRequest *request)
 {
-  guint most = self->selection->depth;
+  guint most = weir_selection_get_depth (self->selection);
 
   if (!weir_selection_wants_folder (self->selection, request->folder) ||
       (most > 0 && request->depth > most))

@@ -3,6 +3,7 @@
 #include "weir-import.h"
 #include "weir-listing-request.h"
 #include "weir-reply-facts.h"
+#include "weir-source-facts.h"
 
 #include <gio/gio.h>
 
@@ -16,10 +17,12 @@ typedef struct
   /* (unowned) (nullable) This is the file's path, which starts with the source's own folder. */
   const char *name;
   const char *checksum; /* (unowned) (nullable) */
+  const char *tag;      /* (unowned) (nullable) */
   gint64 size;
   gint64 time;
   WeirProvenance provenance;
-  gboolean size_is_rough;
+  guint size_is_rough : 1;
+  guint name_may_repeat : 1;
 } WeirListedFile;
 
 /* A WeirListing is the reply to one listing request, while that reply is being read.
@@ -51,6 +54,7 @@ typedef struct
    * abandoned. */
   GError *error;
 
+  WeirDoubts doubts;
   gsize n_kept_bytes;
   gboolean is_abandoned; /* The reply is past a limit, or the reading was cancelled. */
 } WeirListing;

@@ -65,7 +65,8 @@ make_url (WeirListing *listing, const char *bucket_url, const char *prefix)
 {
   return weir_listing_print (listing, "%s/?list-type=2&encoding-type=url&prefix=%s%s", bucket_url,
                              weir_listing_escape (listing, prefix, TRUE),
-                             listing->selection->depth > 0 ? "&delimiter=%2F" : "");
+                             weir_selection_get_depth (listing->selection) > 0 ? "&delimiter=%2F"
+                                                                               : "");
 }
 
 void
@@ -175,6 +176,9 @@ read_entry (Reading *reading, const xmlNode *element)
 
   file.url = make_file_url (listing, reading->bucket_url, key);
   file.name = path;
+  file.tag = get_text (listing, weir_xml_find (element, "ETag"), FALSE);
+  if (file.tag != NULL && file.tag[strspn (file.tag, "\"")] == '\0')
+    file.tag = NULL;
   file.size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0;
   weir_listing_add_file (listing, file);
 }

@@ -182,8 +182,9 @@ read_other_page (WeirListing *listing, const WeirPageLinks *page)
       gboolean is_file = name != NULL && weir_file_name_is_data_file (name);
 
       if (name != NULL && target.link->relation == NULL && (is_file || target.link->is_download))
-        weir_listing_add_file (listing,
-                               (WeirEntry){ .url = target.url, .name = is_file ? name : NULL });
+        weir_listing_add_file (listing, (WeirEntry){ .url = target.url,
+                                                     .name = is_file ? name : NULL,
+                                                     .name_may_repeat = TRUE });
     }
   if (listing->files->len + listing->requests->len == 0)
     weir_listing_fail (listing, _ ("the page links to no files"));
@@ -230,8 +231,15 @@ read_links (WeirListing *listing, const char *url)
   if (!marked &&
       (listing->request->depth > 1 ? n_below == 0 || g_str_equal (listing->request->note, MARKED)
                                    : n_others > 0 && n_folders > 0))
-    listing->remark =
-        g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
+    {
+      listing->remark =
+          g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
+      listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+    }
+  if (listing->reply->unframed && strcasestr (listing->body->str, "</html>") == NULL)
+    listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+  if (!marked)
+    listing->doubts |= WEIR_DOUBT_MAY_BE_OTHER_PAGE;
 
   if (!marked && g_str_equal (listing->request->note, MARKED))
     weir_listing_add_file (listing, (WeirEntry){ .url = listing->url, .name = "index.html" });

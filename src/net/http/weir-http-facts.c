@@ -250,8 +250,9 @@ weir_http_facts_ask_range (SoupMessageHeaders *headers, const WeirRequest *reque
     {
       g_autoptr (GDateTime) date = key[0] != '"' ? soup_date_time_new_from_http_string (key) : NULL;
 
-      soup_message_headers_replace (headers, date != NULL ? "If-Modified-Since" : "If-None-Match",
-                                    key);
+      /* A date is compared in the reply instead, where an older one also counts as a change. */
+      if (date == NULL)
+        soup_message_headers_replace (headers, "If-None-Match", key);
       return;
     }
 
