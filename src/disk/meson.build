@@ -1,6 +1,8 @@
 disk_lib = static_library(
   'weir-disk',
   'weir-adoption.c',
+  'weir-backup.c',
+  'weir-conflict.c',
   'weir-disk-batch.c',
   'weir-file-audit.c',
   'weir-file-system.c',
@@ -16,11 +18,11 @@ disk_lib = static_library(
   'weir-free-space.c',
   'weir-saved-file.c',
   'weir-content-decoder.c',
-  dependencies: [core_dep, gio_dep, policy_dep, store_dep],
+  dependencies: [core_dep, gio_dep, policy_dep, record_dep, store_dep],
 )
 
 disk_dep = declare_dependency(
   link_with: disk_lib,
   include_directories: '.',
-  dependencies: [core_dep, gio_dep, policy_dep, store_dep],
+  dependencies: [core_dep, gio_dep, policy_dep, record_dep, store_dep],
 )

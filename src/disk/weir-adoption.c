@@ -6,11 +6,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "weir-crc.h"
 #include "weir-file-name.h"
 #include "weir-file-system.h"
 #include "weir-part-file.h"
 
 #define MAX_NUMBERS 8
+#define READ_SIZE (256 << 10)
 
 /* Returns the names that were passed over before @file got its numbered name. */
 static GPtrArray *
@@ -43,10 +45,12 @@ weir_adoption_is_worth_trying (const WeirFile *file, int parent, const char *suf
       strchr (file->name, '(') != NULL ? list_passed_names (file, suffix) : NULL;
   struct stat status;
 
+  if (names != NULL && names->len > 0)
+    g_ptr_array_add (names, g_strconcat (names->pdata[0], suffix, NULL));
   for (guint i = 0; names != NULL && i < names->len; i++)
     if (fstatat (parent, weir_file_name_get_base (names->pdata[i]), &status, AT_SYMLINK_NOFOLLOW) ==
             0 &&
-        could_be_it (file, &status))
+        (could_be_it (file, &status) || (i == names->len - 1 && status.st_size == 0)))
       return TRUE;
   return FALSE;
 }
@@ -118,7 +122,13 @@ try_name (const WeirFile *file,
   g_ptr_array_add (deleted, g_steal_pointer (&part_name));
   weir_file_system_make_durable (result->folder, deleted, NULL);
   result->saved.time = status.st_mtime;
-  result->flags = (result->flags | WEIR_FILE_ADOPTED) & ~WEIR_FILE_BESIDE_CUT;
+  result->flags = (result->flags | WEIR_FILE_ADOPTED) &
+                  ~(WEIR_FILE_BESIDE_CUT | WEIR_FILE_EDITED | WEIR_FILE_CHANGED);
+  if (g_strcmp0 (result->saved.contested, name) == 0)
+    {
+      g_clear_pointer (&result->saved.contested, g_free);
+      result->flags &= ~WEIR_FILE_CONFLICT;
+    }
   if (!adopt (file, result, name, registry))
     weir_file_system_set_error (&result->error, ESTALE, result->folder);
   return TRUE;
@@ -141,6 +151,92 @@ weir_adoption_try_same_bytes (const WeirFile *file,
 }
 
 gboolean
+weir_adoption_clear_stray_part (const WeirFile *file,
+                                const char *suffix,
+                                WeirNameRegistry *registry,
+                                GCancellable *cancellable)
+{
+  g_autofree char *name = weir_file_name_dup_unnumbered (file->name, file->id);
+  g_autofree char *own_name = g_strconcat (file->name, suffix, NULL);
+  g_autofree char *stray_name = name != NULL ? g_strconcat (name, suffix, NULL) : NULL;
+  g_auto (WeirFd) parent = name != NULL && weir_record_is_kept (registry->record)
+                               ? weir_file_system_open_parent (file->folder, name)
+                               : -1;
+  struct stat status;
+  g_auto (WeirFd) own = weir_file_system_open_regular (parent, own_name, &status);
+  g_auto (WeirFd) stray =
+      own >= 0 ? weir_file_system_open_regular (parent, stray_name, &status) : -1;
+  gboolean is_known;
+
+  if (stray < 0 || status.st_size > file->saved.size ||
+      faccessat (parent, weir_file_name_get_base (name), F_OK, AT_SYMLINK_NOFOLLOW) == 0)
+    return FALSE;
+  weir_store_begin (registry->store);
+  is_known = weir_name_registry_has_holder (registry, file, name) ||
+             weir_name_registry_has_holder (registry, file, stray_name);
+  if (!weir_store_commit (registry->store, NULL) || is_known ||
+      weir_name_registry_is_foreign (registry, file->folder, name) ||
+      weir_file_system_compare (stray, own, status.st_size, cancellable) != WEIR_BYTES_SAME)
+    return FALSE;
+  weir_file_system_close (&stray);
+  return unlinkat (parent, weir_file_name_get_base (stray_name), 0) == 0;
+}
+
+/* Adopts the file called @name, which @saved describes, in place of a download that was never made.
+ */
+static gboolean
+adopt_unfetched (const WeirFile *file,
+                 WeirResult *result,
+                 const char *name,
+                 const WeirSaved *saved,
+                 WeirNameRegistry *registry)
+{
+  WeirSaved before = result->saved;
+  WeirFileFlags flags = result->flags;
+
+  result->saved = (WeirSaved){ 0 };
+  weir_saved_copy (&result->saved, saved);
+  result->saved.superseded_fingerprint = -1;
+  result->flags =
+      (flags & (WEIR_FILE_PROVENANCE | WEIR_FILE_NEW)) | WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
+  if (adopt (file, result, name, registry))
+    {
+      weir_saved_clear (&before);
+      return TRUE;
+    }
+  weir_saved_clear (&result->saved);
+  result->saved = before;
+  result->flags = flags;
+  return FALSE;
+}
+
+gboolean
+weir_adoption_try_candidate (const WeirFile *file,
+                             WeirResult *result,
+                             const char *name,
+                             WeirNameRegistry *registry,
+                             GCancellable *cancellable)
+{
+  WeirSaved saved = { .time = file->candidate.time, .validator = result->saved.validator };
+  g_auto (WeirFd) parent = weir_file_system_open_parent (result->folder, name);
+  g_autofree guint8 *buffer = g_malloc (CLAMP (file->candidate.size + 1, 1, READ_SIZE));
+  struct stat status;
+  g_auto (WeirFd) fd = weir_file_system_open_regular (parent, name, &status);
+  guint32 crc = 0;
+  gssize size = -1;
+
+  if (fd < 0 || weir_name_registry_is_foreign (registry, result->folder, name))
+    return FALSE;
+  for (; !g_cancellable_is_cancelled (cancellable) &&
+         (size = read (fd, buffer, CLAMP (file->candidate.size + 1, 1, READ_SIZE))) > 0;
+       saved.size += size)
+    crc = weir_crc32c (crc, buffer, size);
+  saved.fingerprint = crc;
+  return size == 0 && saved.size == file->candidate.size && fstat (fd, &status) == 0 &&
+         status.st_mtime == saved.time && adopt_unfetched (file, result, name, &saved, registry);
+}
+
+gboolean
 weir_adoption_try_checksum (const WeirFile *file,
                             WeirResult *result,
                             const char *name,
@@ -150,7 +246,6 @@ weir_adoption_try_checksum (const WeirFile *file,
   WeirFile named = weir_file_preview_result (file, result);
   g_autofree char *path = g_build_filename (result->folder, name, NULL);
   g_autofree char *checksum = NULL;
-  WeirSaved before = result->saved;
   g_auto (WeirFd) parent = -1;
   struct stat status;
   int fd;
@@ -168,25 +263,11 @@ weir_adoption_try_checksum (const WeirFile *file,
     return FALSE;
   fsync (fd);
   close (fd);
-  if (!weir_file_system_verify (path, checksum, NULL, cancellable, NULL))
-    return FALSE;
-
-  result->saved = (WeirSaved){ .size = status.st_size,
-                               .time = status.st_mtime,
-                               .fingerprint = -1,
-                               .checksum = checksum,
-                               .superseded_fingerprint = -1 };
-  result->flags =
-      (result->flags & WEIR_FILE_PROVENANCE) | WEIR_FILE_ADOPTED | WEIR_FILE_NOT_FETCHED;
-  if (!adopt (file, result, name, registry))
-    {
-      result->saved = before;
-      result->flags = named.flags;
-      return FALSE;
-    }
-
-  result->saved.checksum = g_steal_pointer (&checksum);
-  g_free (before.validator);
-  g_free (before.checksum);
-  return TRUE;
+  return weir_file_system_verify (path, checksum, NULL, cancellable, NULL) &&
+         adopt_unfetched (file, result, name,
+                          &(WeirSaved){ .size = status.st_size,
+                                        .time = status.st_mtime,
+                                        .fingerprint = -1,
+                                        .checksum = checksum },
+                          registry);
 }

@@ -219,6 +219,16 @@ weir_file_system_make_parent (const char *folder, GString *name)
       gsize blocked = 0;
       int parent = walk (folder, name->str, TRUE, &blocked);
 
+      g_autofree char *obstacle =
+          blocked > 0 ? g_strdup_printf ("%s/%.*s", folder, (int) blocked, name->str) : NULL;
+
+      /* A link to a folder is where the user expects the files, so no other folder will do. */
+      if (obstacle != NULL && g_file_test (obstacle, G_FILE_TEST_IS_DIR))
+        {
+          g_string_truncate (name, blocked);
+          errno = ELOOP;
+          return -1;
+        }
       /* The loop ends at the latest when the name has grown too long. */
       if (blocked == 0)
         return parent;

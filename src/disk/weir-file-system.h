@@ -24,7 +24,8 @@ gboolean weir_file_system_allows_gaps (int fd);
 /* Returns a descriptor of the folder that holds @name, or -1 with errno set. */
 int weir_file_system_open_parent (const char *folder, const char *name);
 /* Opens the folder that holds @name, and makes any folders that are missing. If something else
- * has the name of a folder, @name is changed to use another. */
+ * has the name of a folder, @name is changed to use another. If a link to a folder has
+ * that name, the call fails with ELOOP, and @name is cut down to the name of that link. */
 int weir_file_system_make_parent (const char *folder, GString *name);
 /* Closes @fd unless it is -1, and sets it to -1. errno is preserved. */
 void weir_file_system_close (int *fd);

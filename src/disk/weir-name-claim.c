@@ -1,8 +1,13 @@
+#include "config.h"
+
 #include "weir-name-claim.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <glib/gi18n-lib.h>
 #include <sys/stat.h>
 
+#include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-file-system.h"
 
@@ -101,7 +106,10 @@ move_on (WeirNameClaim *claim)
 }
 
 int
-weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry *registry)
+weir_name_claim_look (WeirNameClaim *claim,
+                      const WeirFile *file,
+                      WeirNameRegistry *registry,
+                      GError **error)
 {
   g_autoptr (WeirFile) holder = g_steal_pointer (&claim->holder);
   int parent;
@@ -111,6 +119,13 @@ weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegist
     move_on (claim);
 
   parent = weir_file_system_make_parent (file->folder, claim->plain);
+  if (parent < 0 && errno == ELOOP)
+    g_set_error (
+        error, WEIR_ERROR, WEIR_ERROR_FAILED,
+        _ ("“%s” is a symbolic link, and Weir writes nothing through a link; mount that folder there instead"),
+        claim->plain->str);
+  else if (parent < 0)
+    weir_file_system_set_error (error, errno, file->folder);
   claim->keeping = claim->keeping && g_str_equal (claim->plain->str, file->name);
   for (; parent >= 0; move_on (claim))
     {

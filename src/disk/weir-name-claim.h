@@ -26,8 +26,11 @@ WeirNameClaim *weir_name_claim_new (const WeirFile *file,
 void weir_name_claim_free (WeirNameClaim *claim);
 
 /* Runs the first half of a round, outside any transaction. Returns a descriptor of the folder
- * that would hold the file, or -1 with errno set. */
-int weir_name_claim_look (WeirNameClaim *claim, const WeirFile *file, WeirNameRegistry *registry);
+ * that would hold the file, or -1 after setting @error. */
+int weir_name_claim_look (WeirNameClaim *claim,
+                          const WeirFile *file,
+                          WeirNameRegistry *registry,
+                          GError **error);
 
 /* Runs the second half of a round, inside a transaction. The name is put in @result unless
  * another round is needed. */

@@ -170,6 +170,14 @@ weir_name_registry_is_held (WeirNameRegistry *self, const WeirFile *asker, const
                             g_atomic_int_get (&self->n_unread_lists) > 0);
 }
 
+gboolean
+weir_name_registry_has_holder (WeirNameRegistry *self, const WeirFile *asker, const char *name)
+{
+  g_autoptr (WeirFile) holder = weir_store_find_name_holder (self->store, asker, name, NULL);
+
+  return holder != NULL;
+}
+
 void
 weir_name_registry_adopt (WeirNameRegistry *self, const WeirFile *file)
 {
@@ -245,11 +253,12 @@ weir_name_registry_count_placeholders (WeirNameRegistry *self, const WeirFile *f
 }
 
 WeirNameRegistry *
-weir_name_registry_new (WeirStore *store, const char *part_suffix)
+weir_name_registry_new (WeirStore *store, WeirRecord *record, const char *part_suffix)
 {
   WeirNameRegistry *self = g_new0 (WeirNameRegistry, 1);
 
   self->store = store;
+  self->record = record;
   self->suffix = part_suffix;
   self->wishes = g_hash_table_new (NULL, NULL);
   self->targets = g_hash_table_new (NULL, NULL);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-options.h"
+#include "weir-record.h"
 #include "weir-store.h"
 
 G_BEGIN_DECLS
@@ -13,7 +14,8 @@ G_BEGIN_DECLS
  * it. */
 typedef struct
 {
-  WeirStore *store; /* (unowned) */
+  WeirStore *store;   /* (unowned) */
+  WeirRecord *record; /* (unowned) */
   /* This atomic count is of the lists that are being imported, or wait to be. */
   int n_unread_lists;
 
@@ -28,7 +30,8 @@ typedef struct
   GHashTable *targets; /* (owned) */
 } WeirNameRegistry;
 
-WeirNameRegistry *weir_name_registry_new (WeirStore *store, const char *part_suffix);
+WeirNameRegistry *
+weir_name_registry_new (WeirStore *store, WeirRecord *record, const char *part_suffix);
 void weir_name_registry_free (WeirNameRegistry *self);
 /* Other lists in this process that save into the nullable @folder then avoid this list's names. */
 void weir_name_registry_set_folder (WeirNameRegistry *self, const char *folder);
@@ -50,6 +53,9 @@ gboolean weir_name_registry_is_taken (WeirNameRegistry *self,
  * imported. */
 gboolean
 weir_name_registry_is_held (WeirNameRegistry *self, const WeirFile *asker, const char *name);
+/* Returns whether any row but @asker has @name. */
+gboolean
+weir_name_registry_has_holder (WeirNameRegistry *self, const WeirFile *asker, const char *name);
 /* Writes the name of @file and its part file. */
 void weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file);
 /* Writes all of @file, and takes its name away from a row of an earlier list. */

@@ -1,7 +1,14 @@
 #include "weir-saved-file.h"
 
+#include "weir-backup.h"
 #include "weir-error.h"
+#include "weir-file-name.h"
+#include "weir-file-notes.h"
 #include "weir-file-system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 /* FAT keeps times in steps of two seconds. */
 #define TIME_STEP 2
@@ -43,6 +50,7 @@ weir_saved_file_supersede (WeirFile *file, WeirFileFlags flag)
   if (resumes)
     file->partial = (WeirPartial){ 0 };
   weir_file_start_over (file);
+  file->flags &= ~WEIR_FILE_EDITED;
   if (resumes)
     file->partial = partial;
   if (lstat (path, &status) != 0)
@@ -76,6 +84,13 @@ weir_saved_file_plan_replacing (WeirFile *file)
     }
 }
 
+static gboolean
+is_other_version (const char *matched, const char *checksum)
+{
+  return matched != NULL && weir_checksum_get_name (matched) == weir_checksum_get_name (checksum) &&
+         !g_str_equal (matched, checksum);
+}
+
 gboolean
 weir_saved_file_verify (WeirFile *file,
                         const char *checksum,
@@ -87,6 +102,18 @@ weir_saved_file_verify (WeirFile *file,
 
   if (weir_file_system_verify (path, checksum, NULL, cancellable, &fault))
     {
+      struct stat status;
+
+      /* The bytes are right, but may not be those that Weir saved. */
+      if (stat (path, &status) == 0 && (!weir_saved_file_is_unchanged (&file->saved, &status) ||
+                                        is_other_version (file->saved.checksum, checksum)))
+        {
+          g_clear_pointer (&file->saved.validator, g_free);
+          file->saved.size = status.st_size;
+          file->saved.time = status.st_mtime;
+          file->saved.fingerprint = -1;
+          file->saved.fetched_at = g_get_real_time ();
+        }
       g_free (file->saved.checksum);
       file->saved.checksum = g_strdup (checksum);
       file->flags &= ~WEIR_FILE_SERVER_DIGEST;
@@ -101,6 +128,67 @@ weir_saved_file_verify (WeirFile *file,
   else
     weir_saved_file_supersede (file, WEIR_FILE_MISMATCHED);
   return TRUE;
+}
+
+static void
+remove_empty_folders (const WeirFile *file)
+{
+  g_autofree char *name = g_strdup (file->name);
+
+  for (char *slash; (slash = strrchr (name, '/')) != NULL;)
+    {
+      g_auto (WeirFd) parent = -1;
+
+      *slash = '\0';
+      parent = weir_file_system_open_parent (file->folder, name);
+      if (parent < 0 || unlinkat (parent, weir_file_name_get_base (name), AT_REMOVEDIR) != 0)
+        return;
+    }
+}
+
+gboolean
+weir_saved_file_remove (const WeirFile *file,
+                        const char *backup_folder,
+                        gboolean to_trash,
+                        GError **error)
+{
+  g_auto (WeirFd) parent = weir_file_system_open_parent (file->folder, file->name);
+  struct stat status;
+  g_auto (WeirFd) fd = weir_file_system_open_regular (parent, file->name, &status);
+  g_autofree char *path = weir_file_dup_path (file);
+  g_autoptr (GFile) location = g_file_new_for_path (path);
+  int code = fd >= 0 ? 0 : errno != 0 ? errno : EINVAL;
+
+  weir_file_system_close (&fd);
+  if (code == 0 &&
+      (to_trash ? !g_file_trash (location, NULL, error)
+                : backup_folder != NULL &&
+                      !weir_backup_keep (backup_folder, file->folder, file->name, error)))
+    return FALSE;
+  if (code == 0 && !to_trash && unlinkat (parent, weir_file_name_get_base (file->name), 0) != 0)
+    code = errno;
+  if (code != 0)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED, g_strerror (code));
+  else
+    remove_empty_folders (file);
+  return code == 0;
+}
+
+int
+weir_saved_file_set_aside (int parent, const char *base, guint id)
+{
+  int code = EEXIST;
+
+  for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
+    {
+      g_autofree char *stem =
+          attempt == 0 ? g_strdup (base)
+                       : weir_file_name_number (base, id, attempt, WEIR_SET_ASIDE_SUFFIX);
+      g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
+
+      code = weir_file_system_rename_new (parent, base, aside);
+    }
+  return code == ENOENT ? 0 : code;
 }
 
 gboolean

@@ -39,6 +39,17 @@ gboolean weir_saved_file_verify (WeirFile *file,
                                  GCancellable *cancellable,
                                  GError **error);
 
+/* Removes @file, and the folders that this leaves empty. With a @backup_folder, the file is moved
+ * there. With @to_trash, it is moved to the trash. No link is followed. */
+gboolean weir_saved_file_remove (const WeirFile *file,
+                                 const char *backup_folder,
+                                 gboolean to_trash,
+                                 GError **error);
+
+/* Renames the file @base in the folder @parent to NAME.mismatch, with the row's @id in its name if
+ * that is taken. Returns 0 or an errno. */
+int weir_saved_file_set_aside (int parent, const char *base, guint id);
+
 /* Flushes the saved file of each committing row in @files, and the part file of each other row.
  * If a flush fails, a committing row becomes a failed row, and a part file is trusted only as
  * far as it was before. */

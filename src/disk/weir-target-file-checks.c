@@ -95,6 +95,17 @@ verify_bytes (WeirTargetFile *self, WeirNameRegistry *registry)
   result->ambiguous = result->ambiguous && self->checksum != NULL;
 }
 
+static gboolean
+try_adopting (WeirTargetFile *self, WeirNameRegistry *registry)
+{
+  if (self->progress == SEALED)
+    return weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
+                                         self->cancellable);
+  return (self->file->candidate.likeness == WEIR_LIKENESS_SAME ? weir_adoption_try_candidate
+                                                               : weir_adoption_try_checksum) (
+      self->file, self->result, self->wanted_name, registry, self->cancellable);
+}
+
 void
 weir_target_file_verify (WeirTargetFile *self, WeirNameRegistry *registry)
 {
@@ -112,12 +123,15 @@ weir_target_file_verify (WeirTargetFile *self, WeirNameRegistry *registry)
     }
 
   self->may_adopt = FALSE;
-  if (self->progress == SEALED
-          ? weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
-                                          self->cancellable)
-          : weir_adoption_try_checksum (self->file, self->result, self->wanted_name, registry,
-                                        self->cancellable))
+  if (try_adopting (self, registry))
     self->progress = RENAMED;
+  else if (self->progress == SEALED && self->result->error == NULL)
+    {
+      WeirFile file = preview (self);
+
+      self->wants_new_name =
+          weir_adoption_clear_stray_part (&file, self->suffix, registry, self->cancellable);
+    }
 }
 
 void

@@ -36,7 +36,10 @@ struct _WeirTargetFile
   char *wanted_name;    /* (owned) (nullable) */
   /* (owned) (nullable) The part file had this name when it was opened or last moved. */
   char *part_base;
-  char *checksum;         /* (owned) (nullable) This is the user's checksum. */
+  char *checksum; /* (owned) (nullable) This is the user's checksum. */
+  /* (owned) (nullable) A source's file has a numbered name, and some file has this, its own name.
+   */
+  char *displacer;
   gboolean may_adopt;     /* The folder has something that could be this file. */
   gboolean must_audit;    /* The file that is to be replaced has not been read yet. */
   gint64 superseded_time; /* The file that may be replaced has this time. */
@@ -46,7 +49,8 @@ struct _WeirTargetFile
   gboolean is_refused;    /* The bytes are not the file, so they are not kept for resuming. */
   gboolean takes_over;    /* The rename takes the name from another file. */
   gboolean allows_gaps;
-  gboolean has_claimed; /* This attempt has claimed a name. */
+  gboolean wants_new_name; /* The name that the download wanted has become free. */
+  gboolean has_claimed;    /* This attempt has claimed a name. */
 };
 
 static inline WeirFile

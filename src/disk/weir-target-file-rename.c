@@ -5,8 +5,9 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "weir-backup.h"
 #include "weir-file-name.h"
-#include "weir-file-notes.h"
+#include "weir-saved-file.h"
 
 /* A possible placeholder is saved, but the version before it is then kept too. */
 static void
@@ -24,6 +25,28 @@ note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *re
   result->flags |= renamed ? 0 : WEIR_FILE_OWN_NAME;
   if (result->n_placeholders > 0)
     result->flags |= WEIR_FILE_PLACEHOLDER | (replaces ? WEIR_FILE_MISMATCHED : 0);
+}
+
+/* A source's file belongs at its path. In a plain list, two files that want one name only clash. */
+static void
+note_conflict (WeirTargetFile *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+  WeirFile file = preview (self);
+
+  if (result->saved.contested == NULL && self->displacer != NULL &&
+      !weir_name_registry_has_holder (registry, &file, self->displacer))
+    {
+      result->saved.contested = g_steal_pointer (&self->displacer);
+      result->flags |= WEIR_FILE_CONFLICT;
+    }
+  if (g_strcmp0 (result->saved.contested, result->name) == 0)
+    g_clear_pointer (&result->saved.contested, g_free);
+
+  if (result->saved.contested == NULL)
+    result->flags &= ~(WEIR_FILE_CONFLICT | WEIR_FILE_EDITED);
+  else if (result->flags & WEIR_FILE_CHANGED)
+    result->flags |= WEIR_FILE_CONFLICT;
 }
 
 void
@@ -52,6 +75,7 @@ weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
     }
 
   note_placeholder (result, &file, registry);
+  note_conflict (self, registry);
   result->flags &= ~WEIR_FILE_DAMAGED;
   result->flags |= result->flags & WEIR_FILE_MISMATCHED ? WEIR_FILE_SET_ASIDE : 0;
 
@@ -61,29 +85,18 @@ weir_target_file_announce (WeirTargetFile *self, WeirNameRegistry *registry)
   self->progress = ANNOUNCED;
 }
 
-static int
-set_aside (WeirTargetFile *self, const char *base)
-{
-  int code = EEXIST;
-
-  for (guint attempt = 0; code == EEXIST || (code == ENAMETOOLONG && attempt == 1); attempt++)
-    {
-      g_autofree char *stem = attempt == 0 ? g_strdup (base)
-                                           : weir_file_name_number (base, self->file->id, attempt,
-                                                                    WEIR_SET_ASIDE_SUFFIX);
-      g_autofree char *aside = g_strconcat (stem, WEIR_SET_ASIDE_SUFFIX, NULL);
-
-      code = weir_file_system_rename_new (self->parent, base, aside);
-    }
-  return code == ENOENT ? 0 : code;
-}
-
 void
 weir_target_file_rename (WeirTargetFile *self)
 {
   const char *base = weir_file_name_get_base (self->result->name);
   gboolean mismatched = (self->result->flags & WEIR_FILE_MISMATCHED) != 0;
-  int code = mismatched ? set_aside (self, base) : 0;
+  int code = mismatched ? weir_saved_file_set_aside (self->parent, base, self->file->id) : 0;
+
+  if (self->options->backup_folder != NULL && !mismatched &&
+      (self->result->flags & WEIR_FILE_BEING_UPDATED) == WEIR_FILE_BEING_UPDATED &&
+      !weir_backup_keep (self->options->backup_folder, self->result->folder, self->result->name,
+                         &self->result->error))
+    return;
 
   if (code == 0 && !mismatched && weir_name_claim_may_replace (self->result->flags, self->options))
     code = renameat (self->parent, self->part_base, self->parent, base) == 0 ? 0 : errno;

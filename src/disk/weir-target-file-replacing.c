@@ -102,6 +102,12 @@ weir_target_file_examine_old_version (WeirTargetFile *self)
       return;
     }
 
+  /* The user wants the server's version at a source's path, where a file of their own is. */
+  if (!(result->flags & WEIR_FILE_SUPERSEDES))
+    {
+      result->flags |= WEIR_FILE_MISMATCHED;
+      return;
+    }
   if (result->flags & WEIR_FILE_MAYBE_OWN)
     {
       if (!g_cancellable_set_error_if_cancelled (self->cancellable, &result->error) &&

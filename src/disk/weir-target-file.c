@@ -55,6 +55,9 @@ weir_target_file_seek_name (WeirTargetFile *self)
 {
   WeirFile file = preview (self);
 
+  if (self->wants_new_name)
+    file.name = NULL;
+  self->wants_new_name = FALSE;
   self->has_claimed = TRUE;
   self->claim = weir_name_claim_new (&file, self->wanted_name, self->options, self->suffix);
 }
@@ -168,6 +171,8 @@ look (WeirTargetFile *self, WeirNameRegistry *registry)
   if (take_step (self, WEIR_STEP_PREPARE))
     prepare (self);
 
+  if (self->wants_new_name && is_due (self, WEIR_STEP_RENAME))
+    weir_target_file_seek_name (self);
   if (version != NULL)
     {
       discard (self);
@@ -180,10 +185,7 @@ look (WeirTargetFile *self, WeirNameRegistry *registry)
   file = preview (self);
   if (self->claim != NULL &&
       !g_cancellable_set_error_if_cancelled (self->cancellable, &self->result->error))
-    {
-      self->parent = weir_name_claim_look (self->claim, &file, registry);
-      check (self, self->parent < 0 ? errno : 0);
-    }
+    self->parent = weir_name_claim_look (self->claim, &file, registry, &self->result->error);
   if (self->result->error != NULL)
     g_clear_pointer (&self->claim, weir_name_claim_free);
 }
@@ -303,6 +305,27 @@ find_end (const WeirTargetFile *self)
              : WEIR_END_IN_DOUBT;
 }
 
+static gboolean
+is_file (const WeirTargetFile *self, const char *name)
+{
+  g_autofree char *path = g_build_filename (self->result->folder, name, NULL);
+
+  return g_file_test (path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* Looks for a file that Weir did not save at the path of a source's file. */
+static void
+find_displacer (WeirTargetFile *self)
+{
+  const WeirResult *result = self->result;
+  g_autofree char *wanted = weir_file_name_dup_unnumbered (result->name, self->file->id);
+
+  if (wanted != NULL && self->file->expected.name != NULL && is_file (self, wanted))
+    self->displacer = g_steal_pointer (&wanted);
+  self->must_audit |= self->options->existing == WEIR_EXISTING_REPLACE &&
+                      !(result->flags & WEIR_FILE_SUPERSEDES) && is_file (self, result->name);
+}
+
 static void
 seal (WeirTargetFile *self)
 {
@@ -339,9 +362,13 @@ seal (WeirTargetFile *self)
   if (result->saved.size == self->file->saved.size &&
       result->saved.fingerprint == self->file->saved.fingerprint)
     result->flags &= ~WEIR_FILE_CHANGED;
+  else
+    result->saved.fetched_at = g_get_real_time ();
 
   self->progress = SEALED;
   self->must_audit = is_replacing (self);
+  if (self->file->expected.source != 0)
+    find_displacer (self);
   file = preview (self);
   self->may_adopt = strchr (result->name, '(') != NULL && open_parent (self) &&
                     weir_adoption_is_worth_trying (&file, self->parent, self->suffix);
@@ -421,6 +448,12 @@ finish_round (WeirTargetFile *self, WeirNameRegistry *registry)
       weir_target_file_record (self, registry, NULL);
     }
 
+  if (self->progress == OPEN && is_due (self, WEIR_STEP_RECORD))
+    {
+      WeirFile file = preview (self);
+
+      weir_record_note_part (registry->record, &file);
+    }
   if (self->order.steps & WEIR_STEP_CLOSE)
     {
       weir_part_file_close (&self->part);
@@ -561,6 +594,7 @@ weir_target_file_free (WeirTargetFile *self)
   weir_part_file_clear (&self->part);
   g_clear_error (&self->doubt);
   g_free (self->wanted_name);
+  g_free (self->displacer);
   g_free (self->part_base);
   g_free (self->checksum);
   g_free (self);
