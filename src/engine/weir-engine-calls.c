@@ -200,6 +200,15 @@ weir_engine_verify_async (WeirEngine *self,
              callback, user_data);
 }
 
+void
+weir_engine_find_status_async (WeirEngine *self,
+                               GCancellable *cancellable,
+                               GAsyncReadyCallback callback,
+                               gpointer user_data)
+{
+  post_task (self, WEIR_TASK_FIND_STATUS, &(WeirImport){ 0 }, cancellable, callback, user_data);
+}
+
 WeirImportReport *
 weir_engine_import_finish (WeirEngine *self, GAsyncResult *result)
 {

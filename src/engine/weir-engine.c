@@ -6,6 +6,7 @@
 #include "weir-engine.h"
 
 #include "weir-access.h"
+#include "weir-checksum.h"
 #include "weir-engine-group.h"
 #include "weir-engine-private.h"
 #include "weir-ftp-transport.h"
@@ -94,6 +95,7 @@ close_store (gpointer data)
 {
   WeirEngine *self = data;
 
+  g_clear_pointer (&self->given.record, weir_record_free);
   if (self->given.store != NULL)
     (self->erases ? weir_opening_erase : weir_store_free) (self->given.store);
 }
@@ -235,6 +237,7 @@ make_transport (gpointer data)
 gboolean
 weir_engine_prepare_process (GError **error)
 {
+  weir_checksum_prepare_process ();
   weir_http_transport_prepare_process ();
   return weir_process_limits_prepare (error);
 }

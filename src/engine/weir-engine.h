@@ -109,6 +109,13 @@ void weir_engine_verify_async (WeirEngine *self,
                                GAsyncReadyCallback callback,
                                gpointer user_data);
 
+/* Finds how the folder stands, and logs each file that needs attention. The task waits in line with
+ * imports, and the report of weir_engine_import_finish() has the status. */
+void weir_engine_find_status_async (WeirEngine *self,
+                                    GCancellable *cancellable,
+                                    GAsyncReadyCallback callback,
+                                    gpointer user_data);
+
 /* Ends any of the queries below and returns its result, which the caller owns. */
 gpointer weir_engine_query_finish (WeirEngine *self, GAsyncResult *result, GError **error);
 

@@ -25,5 +25,8 @@ weir_list_tools_count_report (WeirListTools *tools, const WeirImportReport *repo
     {
       tools->totals.summary.skipped += report->already_there;
       tools->totals.summary.verified += report->verified;
+      tools->totals.summary.stale += report->stale;
+      tools->totals.summary.failed += report->conflicts;
+      tools->totals.summary.conflicts += report->conflicts;
     }
 }

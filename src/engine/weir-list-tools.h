@@ -33,6 +33,7 @@ struct _WeirListTools
   /* Whoever makes the runner provides the following members, so that a test can provide fakes. */
   WeirEngineMode mode;
   WeirStore *store;         /* (unowned) */
+  WeirRecord *record;       /* (unowned) */
   WeirTransport *transport; /* (unowned) */
   WeirClock *clock;         /* (unowned) */
   GRand *random;            /* (unowned) */

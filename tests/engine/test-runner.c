@@ -136,8 +136,7 @@ test_an_edit_during_an_import_stands (WeirRunnerRig *rig, gconstpointer data)
 {
   WeirStore *store = rig->setup.store;
   g_autoptr (WeirImportReport) report = weir_import_report_new ();
-  g_autoptr (WeirKnownRows) known =
-      weir_known_rows_new (store, rig->setup.publisher, report, rig->options, FALSE);
+  g_autoptr (WeirKnownRows) known = weir_known_rows_new (&rig->setup, report, rig->options);
   g_autoptr (WeirFile) after = NULL;
 
   weir_runner_rig_start (rig, 1);

@@ -142,6 +142,7 @@ tear_down (WeirRunnerRig *rig, gconstpointer data)
   weir_sites_free (rig->setup.sites);
   weir_publisher_free (rig->setup.publisher);
   weir_mailbox_free (rig->setup.home);
+  weir_record_free (rig->setup.record);
   weir_store_free (rig->setup.store);
   g_rand_free (rig->setup.random);
   g_object_unref (rig->setup.transport);

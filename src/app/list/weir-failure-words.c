@@ -35,6 +35,8 @@ weir_failure_words_count (WeirCause cause, guint count)
     case WEIR_CAUSE_NO_SPACE:
       return g_strdup_printf (
           ngettext ("%'u too large for the drive", "%'u too large for the drive", count), count);
+    case WEIR_CAUSE_CONFLICT:
+      return g_strdup_printf (ngettext ("%'u conflict", "%'u conflicts", count), count);
     case WEIR_CAUSE_NONE:
       return g_strdup_printf (ngettext ("%'u cancelled", "%'u cancelled", count), count);
     case WEIR_CAUSE_OTHER:
@@ -63,6 +65,8 @@ weir_failure_words_advise (WeirCause cause)
     [WEIR_CAUSE_CHECKSUM] =
         N_ ("The file differs from what the list says. Retry once, then tell its provider."),
     [WEIR_CAUSE_NO_SPACE] = N_ ("Free some space or choose another folder, and try again."),
+    [WEIR_CAUSE_CONFLICT] = N_ (
+        "Your file and the server’s differ, and both are kept. Choose Keep Mine or Use the Server’s."),
     [WEIR_CAUSE_NONE] = N_ ("Retry brings them back."),
     [WEIR_CAUSE_OTHER] = N_ ("Each row gives its reason."),
   };

@@ -4,6 +4,7 @@
 
 #include "weir-error.h"
 #include "weir-file-name.h"
+#include "weir-freshness.h"
 
 typedef struct
 {
@@ -69,9 +70,21 @@ on_reply (WeirAttempt *attempt, GError *error)
   result->head_failed &= reply->length != 0 || error != NULL;
 
   result->length = reply->final_url == NULL || tells_size (reply, plan->file) ? reply->length : -1;
-  result->is_unchanged = reply->length >= 0 ? reply->length == plan->file->saved.size &&
-                                                  (reply->is_unchanged || reply->length == 0)
-                                            : reply->is_unchanged;
+  result->is_unchanged =
+      plan->step == WEIR_NEXT_ASK_IF_CHANGED && weir_freshness_is_unchanged (plan->file, reply);
+  if (plan->step == WEIR_NEXT_ASK_IF_SAME)
+    result->is_unchanged = error == NULL && result->length == plan->file->candidate.size &&
+                           reply->time == plan->file->candidate.time &&
+                           reply->coding == WEIR_CODING_NONE;
+  if (result->is_unchanged && reply->validator != NULL && !reply->is_unchanged)
+    {
+      g_free (result->saved.validator);
+      result->saved.validator = g_strdup (reply->validator);
+    }
+  if (result->is_unchanged &&
+      weir_freshness_is_listed_version (&plan->file->expected, result->saved.validator,
+                                        result->saved.time))
+    result->flags &= ~WEIR_FILE_DOUBTED;
   /* With --keep-paths, the name is not noted. A noted name counts as a listed name, and the file
    * would then lose the server's folders. */
   if (reply->suggested_name != NULL && !plan->options->keep_paths)
@@ -89,12 +102,16 @@ on_reply (WeirAttempt *attempt, GError *error)
   weir_attempt_end (attempt);
 }
 
-/* A conditional request for one byte costs no more than HEAD, and never needs a second request.
- * So HEAD is used only to ask for a size. */
+/* A request for one byte on the condition of an ETag costs no more than HEAD, and never needs a
+ * second request. A date makes no condition, because a server would call any older file unchanged.
+ */
 static void
 start (WeirAttempt *attempt)
 {
-  ask (attempt, attempt->plan.step == WEIR_NEXT_ASK_SIZE && attempt->plan.may_head);
+  const char *validator = attempt->plan.file->saved.validator;
+
+  ask (attempt, attempt->plan.may_head && (attempt->plan.step != WEIR_NEXT_ASK_IF_CHANGED ||
+                                           (validator != NULL && validator[0] != '"')));
 }
 
 static void

@@ -523,7 +523,7 @@ choose_state (const WeirTransfer *self)
   if (state == STARTING && result->name != NULL && result->partial.claimed)
     return PROVING;
   if ((state == STARTING || state == PROVING) &&
-      (result->name != NULL ||
+      (result->name != NULL || self->attempt.plan.file->candidate.likeness == WEIR_LIKENESS_SAME ||
        weir_disk_may_adopt (self->attempt.tools->disk, self->attempt.plan.file) ||
        (self->attempt.plan.options->existing == WEIR_EXISTING_SKIP && is_name_evident (self))))
     return PREPARING;
@@ -592,12 +592,27 @@ enter (WeirTransfer *self, State state)
 }
 
 static void
+note_doubt (WeirAttempt *attempt)
+{
+  const WeirFile *file = attempt->plan.file;
+  gboolean brought_nothing_new = (file->flags & ~attempt->result.flags & WEIR_FILE_CHANGED) != 0;
+
+  attempt->result.flags &= ~WEIR_FILE_DOUBTED;
+  if (attempt->reply.status != 0 &&
+      weir_freshness_is_in_doubt (&file->expected, &attempt->reply, brought_nothing_new))
+    attempt->result.flags |= WEIR_FILE_DOUBTED;
+}
+
+static void
 end (WeirTransfer *self)
 {
   g_clear_pointer (&self->pieces, weir_pieces_free);
   self->attempt.result.last.elapsed = now (self) - self->attempt.started;
   if (weir_target_file_is_renamed (self->target))
-    g_clear_error (&self->attempt.error);
+    {
+      g_clear_error (&self->attempt.error);
+      note_doubt (&self->attempt);
+    }
   weir_attempt_end (&self->attempt);
 }
 
@@ -651,6 +666,9 @@ start (WeirAttempt *attempt)
   self->asked_name = weir_file_dup_wanted_name (plan->file, plan->options->keep_paths,
                                                 attempt->tools->part_suffix);
   result->flags &= ~WEIR_FILE_WRONG_CONTENT;
+  /* Both versions are kept at first. The user's rule is applied once the new one is durable. */
+  if (result->saved.contested != NULL)
+    plan->options->existing = WEIR_EXISTING_RENAME;
   if (result->name == NULL)
     {
       g_free (result->folder);

@@ -7,9 +7,11 @@
 #include "weir-checksum-file.h"
 #include "weir-intake.h"
 #include "weir-list-formats.h"
+#include "weir-moved-folder.h"
 #include "weir-path.h"
 #include "weir-size-counter.h"
 #include "weir-source.h"
+#include "weir-status.h"
 #include "weir-update.h"
 #include "weir-url.h"
 #include "weir-verifier.h"
@@ -183,8 +185,12 @@ work (Reading *reading, const WeirImport *import, GError **error)
                                                      .permille = &reading->permille,
                                                      .rows = import->rows },
                                 error);
+    case WEIR_TASK_FIND_STATUS:
+      return weir_status_find (intake, error);
     case WEIR_TASK_IMPORT:
     default:
+      if (import->from_folder)
+        return weir_update_take_folder (intake, error);
       return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
     }
 }
@@ -201,6 +207,12 @@ read_input (gpointer data)
   gboolean read;
 
   g_atomic_int_set (&reading->is_piped, is_piped);
+  /* The user may have moved the files, and another program may have worked in the folder. */
+  if (reading->importer->tools->mode == WEIR_ENGINE_INTERACTIVE)
+    weir_moved_folder_follow (reading->importer->tools->store, reading->options->folder,
+                              reading->importer->tools->part_suffix, NULL);
+  if (weir_engine_mode_saves (reading->importer->tools->mode))
+    weir_record_catch_up (reading->importer->tools->record, reading->cancellable);
   weir_intake_init (&reading->intake, reading->importer->tools, reading->options,
                     reading->cancellable, reading->report);
   reading->intake.is_piped = is_piped;

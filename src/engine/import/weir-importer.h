@@ -13,6 +13,7 @@ typedef enum
   WEIR_TASK_IMPORT,
   WEIR_TASK_LOAD_CHECKSUMS, /* Reads a checksum file. Saved files that differ wait again. */
   WEIR_TASK_VERIFY,         /* Reads the saved files. Given a path, it writes a manifest there. */
+  WEIR_TASK_FIND_STATUS,    /* Finds how the folder stands. */
   WEIR_TASK_BEGIN_UPDATE,   /* Puts a window's sources and saved files in line to be checked. */
   WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
 } WeirTaskKind;

@@ -7,6 +7,7 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-signed-link.h"
+#include "weir-source-folder.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
 #include "weir-text.h"
@@ -25,8 +26,7 @@ weir_intake_init (WeirIntake *self,
                         .options = options,
                         .cancellable = cancellable,
                         .report = report,
-                        .known = weir_known_rows_new (tools->store, tools->publisher, report,
-                                                      options, tools->mode == WEIR_ENGINE_BATCH),
+                        .known = weir_known_rows_new (tools, report, options),
                         .rows_left = WEIR_MAX_URLS };
   self->last_old_id = weir_store_get_last_id (weir_intake_begin_batch (self));
   for (gsize i = 0; i < G_N_ELEMENTS (counts.of); i++)
@@ -37,6 +37,7 @@ void
 weir_intake_clear (WeirIntake *self)
 {
   g_clear_pointer (&self->known, weir_known_rows_free);
+  g_clear_pointer (&self->expired, g_hash_table_unref);
 }
 
 WeirStore *
@@ -140,18 +141,25 @@ weir_intake_replace_link (WeirIntake *self, guint id, const WeirEntry *entry, GE
   return url != NULL && (other == NULL || other->id == id || !listed);
 }
 
-/* Shards that list a source at different times may get different links to one path. */
 static gboolean
-is_for_other_shard (const WeirOptions *options, const WeirEntry *entry)
+is_path (guint source, const char *name)
 {
+  return source != 0 && name != NULL && !g_str_has_suffix (name, "/");
+}
+
+/* Shards that list a source at different times may get different links to one path. */
+gboolean
+weir_intake_is_for_other_shard (const WeirIntake *self,
+                                const char *url,
+                                guint source,
+                                const char *name)
+{
+  const WeirOptions *options = self->options;
   g_autofree char *identity = NULL;
 
   if (options->n_shards == 0)
     return FALSE;
-
-  identity = entry->source != 0 && entry->name != NULL && !g_str_has_suffix (entry->name, "/")
-                 ? g_strdup (entry->name)
-                 : weir_signed_link_dup_identity (entry->url);
+  identity = is_path (source, name) ? g_strdup (name) : weir_signed_link_dup_identity (url);
   return weir_url_hash (identity) % options->n_shards != options->shard - 1;
 }
 
@@ -165,14 +173,64 @@ is_renewal (const WeirIntake *self, const WeirFile *known, const char *url)
                                             strncmp (known->links.url, url, length) != 0);
 }
 
+static gboolean
+has_same_url_path (const char *url, const char *other)
+{
+  g_autofree char *path = weir_file_name_dup_url_path (url);
+  g_autofree char *other_path = weir_file_name_dup_url_path (other);
+
+  return path != NULL && other_path != NULL &&
+         g_str_equal (strchr (path, '/'), strchr (other_path, '/'));
+}
+
+/* A source's file is known by its path. Its link only tells apart two files with one path. */
+static WeirFile *
+find_by_path (WeirStore *store, const WeirEntry *entry, gboolean *listed)
+{
+  g_autoptr (WeirFile) by_link = weir_store_find (store, entry->url, listed);
+  g_autoptr (WeirFile) found = NULL;
+
+  if (by_link != NULL && (by_link->expected.source == entry->source ||
+                          g_strcmp0 (by_link->expected.name, entry->name) == 0))
+    return g_steal_pointer (&by_link);
+  if (by_link != NULL)
+    found = weir_store_find_by_path (store, entry->source, entry->name, entry->url, listed);
+  if (found == NULL)
+    found = weir_store_find_unseen (store, entry, listed);
+
+  if (found != NULL && entry->name_may_repeat && !has_same_url_path (found->links.url, entry->url))
+    return NULL;
+  return g_steal_pointer (&found);
+}
+
+/* A link that has expired may be signed in a way that Weir does not know. A fresh link to the same
+ * file name renews it all the same, unless several expired links have that name. */
+static WeirFile *
+find_expired (WeirIntake *self, const char *url, gboolean *listed)
+{
+  WeirStore *store = self->tools->store;
+  g_autofree char *bare = g_strndup (url, strcspn (url, "?"));
+  gpointer id = NULL;
+
+  if (self->expired == NULL)
+    self->expired = weir_store_map_expired (store);
+  if (!g_hash_table_lookup_extended (self->expired, bare, NULL, &id) ||
+      !weir_file_name_is_data_file (bare))
+    return NULL;
+  g_hash_table_remove (self->expired, bare);
+  return weir_store_renew (store, GPOINTER_TO_UINT (id), url, listed);
+}
+
 static WeirFile *
 find_row (WeirIntake *self, const WeirEntry *entry, gboolean *listed)
 {
   WeirStore *store = weir_intake_begin_batch (self);
-  WeirFile *known = weir_store_find (store, entry->url, listed);
+  WeirFile *known = is_path (entry->source, entry->name)
+                        ? find_by_path (store, entry, listed)
+                        : weir_store_find (store, entry->url, listed);
 
-  if (known == NULL && entry->source != 0)
-    known = weir_store_find_by_path (store, entry, listed);
+  if (known == NULL && entry->source == 0 && strchr (entry->url, '?') != NULL)
+    known = find_expired (self, entry->url, listed);
   if (known != NULL && entry->source != 0)
     weir_store_note_seen (store, known, entry);
   *listed = *listed && known != NULL;
@@ -213,7 +271,7 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 
   note_site (self, entry);
 
-  if (is_for_other_shard (self->options, entry))
+  if (weir_intake_is_for_other_shard (self, entry->url, entry->source, entry->name))
     {
       self->report->other_shards++;
       return weir_intake_commit_if_due (self, error);
@@ -222,7 +280,9 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
   known = find_row (self, entry, &listed);
   gathered = known != NULL && weir_known_rows_contains (self->known, known->id);
 
-  if (listed && !gathered && is_renewal (self, known, entry->url))
+  /* In an update, a saved file must be compared, and takes its new link on the way. */
+  if (listed && !gathered && is_renewal (self, known, entry->url) &&
+      (known->state != WEIR_STATE_DONE || self->options->purpose != WEIR_PURPOSE_UPDATE))
     renew (self, known, entry);
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
            known->state == WEIR_STATE_DONE && known->id <= self->last_old_id &&
@@ -244,6 +304,14 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
       return FALSE;
     }
   return weir_intake_commit_if_due (self, error);
+}
+
+void
+weir_intake_add_known (WeirIntake *self, WeirFile *file)
+{
+  if (!(file->flags & WEIR_FILE_FOREIGN) && file->expected.source == 0)
+    weir_sites_add (self->tools->sites, file->links.url, FALSE);
+  weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, file, NULL);
 }
 
 /* What an earlier command has listed joins this one's list without a request. */
@@ -275,7 +343,7 @@ weir_intake_add_source (WeirIntake *self,
   g_auto (WeirListing) listing = { 0 };
   g_autofree char *host = NULL;
   WeirEntry first;
-  gboolean is_cut;
+  gboolean is_cut = FALSE;
 
   weir_source_begin (&listing, address->url, selection);
   if (listing.requests->len == 0)
@@ -284,7 +352,9 @@ weir_intake_add_source (WeirIntake *self,
   first = g_array_index (listing.requests, WeirEntry, 0);
   note_site (self, &first);
   first.source =
-      weir_store_open_source (weir_intake_begin_batch (self), address->url, stored, &is_cut);
+      weir_store_open_source (weir_intake_begin_batch (self), address->url, stored,
+                              weir_purpose_seeks_changes (self->options->purpose) ? NULL : &is_cut);
+  weir_source_folder_reserve (self->tools, first.source, &first);
   self->report->sources++;
   if (is_cut)
     return self->tools->mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);

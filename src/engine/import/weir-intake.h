@@ -19,7 +19,10 @@ typedef struct
   WeirKnownRows *known; /* (owned) */
   gint64 batch_ends;    /* When the current batch is due, or 0 outside a batch. */
   guint last_old_id;    /* Rows with a higher id were added after the intake began. */
-  guint rows_left;      /* Rows that the list can still take. */
+  /* (owned) (nullable) Maps a link without its query to the id of the only expired row that has it.
+   */
+  GHashTable *expired;
+  guint rows_left; /* Rows that the list can still take. */
 } WeirIntake;
 
 #define WEIR_INTAKE_BATCH_TIME (10 * G_TIME_SPAN_MILLISECOND)
@@ -39,13 +42,22 @@ gboolean weir_intake_commit (WeirIntake *self, GError **error);
 /* Commits the batch if it is due. The call also fails if the intake was cancelled. */
 gboolean weir_intake_commit_if_due (WeirIntake *self, GError **error);
 
+/* Returns whether the file with this link, source and listed name is another shard's. */
+gboolean weir_intake_is_for_other_shard (const WeirIntake *self,
+                                         const char *url,
+                                         guint source,
+                                         const char *name);
+
 gboolean weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error);
 
+/* Puts a remembered row back in the list with its own link. The call takes over @file. */
+void weir_intake_add_known (WeirIntake *self, WeirFile *file);
 /* Gives the row @id the link of @entry. */
 gboolean
 weir_intake_replace_link (WeirIntake *self, guint id, const WeirEntry *entry, GError **error);
 
-/* Lists the source at @address from its start, or from where it was cut. */
+/* Lists the source at @address from where it was cut, or else from its start. An update always
+ * lists from the start, because what was listed before may have changed. */
 gboolean weir_intake_add_source (WeirIntake *self,
                                  const WeirEntry *address,
                                  const WeirSelection *selection,

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-conflict.h"
 #include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
@@ -18,9 +19,10 @@ typedef struct
   WeirFile *file; /* (owned) */
   char *checksum; /* (owned) (nullable) The checksum that the user has given. */
   guint64 line;
-  gint64 standing;  /* The row's standing in the queue when it was gathered. */
-  gboolean changed; /* The row must be written. */
-  gboolean renamed; /* The row's name and part file must be written too. */
+  gint64 standing;   /* The row's standing in the queue when it was gathered. */
+  gboolean changed;  /* The row must be written. */
+  gboolean is_stale; /* The source lists a newer version, and this run is no update. */
+  gboolean renamed;  /* The row's name and part file must be written too. */
   WeirFound found;
   WeirFreshness freshness;
 } Row;
@@ -30,9 +32,10 @@ struct _WeirKnownRows
   WeirStore *store;         /* (unowned) */
   WeirPublisher *publisher; /* (unowned) */
   WeirImportReport *report; /* (unowned) */
-  const char *folder;       /* (unowned) (nullable) */
-  gboolean carry_over;
+  WeirRecord *record;       /* (unowned) */
+  gboolean carry_over;      /* Done rows that have not changed are not written. */
   gboolean updates;
+  const WeirOptions *options; /* (unowned) */
 
   GArray *gathered; /* (owned) Row */
   GHashTable *ids;  /* (owned) The ids of the gathered rows, borrowed from their files. */
@@ -66,6 +69,7 @@ set_expected (WeirFile *file, const WeirExpected *now)
                      expected->size != now->size || expected->time != now->time ||
                      expected->size_is_rough != now->size_is_rough;
 
+  changed |= set_string (&expected->tag, now->tag);
   expected->size = now->size;
   expected->size_is_rough = now->size_is_rough;
   expected->time = now->time;
@@ -80,6 +84,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
   WeirExpected now = file->expected;
   WeirFileFlags flags;
   WeirFreshness freshness;
+  gboolean is_unconfirmed;
 
   /* A metadata request that was never answered leaves the file as it was. */
   row->changed = file->state != WEIR_STATE_DONE || file->reason != NULL || !self->carry_over;
@@ -88,6 +93,7 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
       file->flags &= ~WEIR_FILE_TO_RECHECK;
       file->state = WEIR_STATE_DONE;
     }
+  file->cause = WEIR_CAUSE_NONE;
 
   if (entry != NULL)
     {
@@ -95,7 +101,8 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
                             .checksum = (char *) entry->checksum,
                             .size = entry->size,
                             .size_is_rough = entry->size_is_rough,
-                            .time = entry->time };
+                            .time = entry->time,
+                            .tag = (char *) entry->tag };
       row->changed |= set_string (&file->links.url, entry->url);
       row->changed |= set_string (&file->links.mirrors, entry->mirrors);
       row->changed |= set_string (&file->expected.name, entry->name);
@@ -107,16 +114,20 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
 
   freshness =
       weir_state_is_saved (file->state) ? weir_freshness_decide (file, &now) : WEIR_FRESHNESS_READ;
+  /* What a source listed in the past says nothing about today. */
+  if (entry == NULL && file->expected.source != 0)
+    freshness = WEIR_FRESHNESS_ASK;
   row->freshness = self->updates ? freshness : WEIR_FRESHNESS_READ;
+  if (entry == NULL)
+    return;
 
   /* Only an update acts on what a source says about a newer version. */
-  if (entry != NULL &&
-      (freshness != WEIR_FRESHNESS_CHANGED || entry->source == 0 || self->updates) &&
-      (freshness != WEIR_FRESHNESS_ASK || now.time == 0))
-    row->changed |= set_expected (file, &now);
-  else if (entry != NULL && self->updates)
-    row->changed |= set_expected (
-        file, &(WeirExpected){ .size = now.size, .size_is_rough = now.size_is_rough });
+  is_unconfirmed = freshness == WEIR_FRESHNESS_ASK && (now.time != 0 || now.tag != NULL);
+  row->is_stale = !self->updates && entry->source != 0 && freshness == WEIR_FRESHNESS_CHANGED;
+  if (row->is_stale || (is_unconfirmed && !self->updates))
+    return;
+  row->changed |= set_expected (file, &now);
+  file->flags |= is_unconfirmed ? WEIR_FILE_DOUBTED : 0;
 }
 
 /* Only the window lets the user edit rows during an import, so the command spares the query. */
@@ -159,68 +170,122 @@ follow_folder (WeirFile *file, const char *folder)
     weir_file_give_up_name (file);
 }
 
+/* Holds the file to the user's checksum. */
+static gboolean
+verify (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
+{
+  WeirFile *file = row->file;
+
+  file->flags &= ~WEIR_FILE_EDITED;
+  if (!weir_saved_file_verify (file, row->checksum, cancellable, error))
+    return FALSE;
+  row->found = WEIR_FOUND_UNCHANGED;
+  row->changed = TRUE;
+  if (file->state != WEIR_STATE_WAITING || self->updates)
+    return TRUE;
+
+  /* Outside an update, a file that fails its checksum is not an older version but simply wrong. */
+  file->flags &= ~WEIR_FILE_CHANGED;
+  self->report->mismatched++;
+  weir_publisher_add_event (self->publisher,
+                            weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
+                                            _ ("the saved file does not match its checksum")));
+  return TRUE;
+}
+
+static gboolean
+needs_verifying (WeirKnownRows *self, const Row *row, gboolean was_known_as_edited)
+{
+  const WeirFile *file = row->file;
+  gboolean has_matched = g_strcmp0 (row->checksum, file->saved.checksum) == 0;
+
+  if (row->checksum == NULL)
+    return FALSE;
+  if (row->found == WEIR_FOUND_UNCHANGED)
+    return !has_matched || weir_file_get_check (file) != WEIR_CHECK_CHECKSUM;
+  /* A checksum that the user gives asks for those very bytes. A source's does not undo an edit. */
+  return !self->updates && !(has_matched && (file->expected.source != 0 || was_known_as_edited));
+}
+
+static WeirFileOutcome
+compare (WeirKnownRows *self, const Row *row)
+{
+  gboolean is_edited = row->found == WEIR_FOUND_CHANGED;
+  WeirOnServer server =
+      row->freshness == WEIR_FRESHNESS_CHANGED ? WEIR_ON_SERVER_OTHER : WEIR_ON_SERVER_SAME;
+
+  if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED ||
+      (row->file->flags & WEIR_FILE_DAMAGED))
+    return weir_file_outcome_decide (TRUE, server, WEIR_ON_DISK_NOTHING);
+  /* Reading an edited file cannot show whether a new checksum is that of the saved version. */
+  if (row->freshness == WEIR_FRESHNESS_ASK ||
+      (self->updates && is_edited && row->freshness == WEIR_FRESHNESS_READ))
+    server = WEIR_ON_SERVER_UNKNOWN;
+  return weir_file_outcome_decide (TRUE, server,
+                                   is_edited ? WEIR_ON_DISK_OTHER : WEIR_ON_DISK_SAME);
+}
+
 /* Leaves the row done if its file will do, and waiting if not. */
 static gboolean
 check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
 {
   WeirFile *file = row->file;
+  WeirFileFlags before = file->flags;
+  WeirFileOutcome outcome;
 
   row->found = weir_saved_file_look (file);
   if (row->found == WEIR_FOUND_MISSING && row->kind == WEIR_KNOWN_CHECKED)
     return TRUE;
-
-  /* A restore from a backup gives every file a new time. */
-  if (self->updates && row->found == WEIR_FOUND_CHANGED &&
-      weir_file_audit_recognise (file, cancellable))
+  /* Copying a folder, or restoring it from a backup, may give every file a new time. */
+  if (row->found == WEIR_FOUND_CHANGED && weir_file_audit_recognise (file, cancellable))
     {
       row->found = WEIR_FOUND_UNCHANGED;
       row->changed = TRUE;
     }
+  file->flags =
+      (before & ~WEIR_FILE_EDITED) | (row->found == WEIR_FOUND_CHANGED ? WEIR_FILE_EDITED : 0);
+  outcome = compare (self, row);
 
-  /* Nothing is lost by replacing an empty file. */
-  if (row->found == WEIR_FOUND_MISSING || row->found == WEIR_FOUND_EMPTIED)
-    weir_saved_file_plan_mending (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED : 0);
-  else if (file->flags & WEIR_FILE_DAMAGED)
-    weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
-  /* An update leaves what the user has edited, and must see the same news next time. */
-  else if (self->updates && row->found == WEIR_FOUND_CHANGED)
+  if (outcome == WEIR_FILE_OUTCOME_MISSING)
     {
-      file->expected.time = 0;
-      row->changed = TRUE;
-      return TRUE;
+      /* Nothing is lost by replacing an empty file. */
+      weir_saved_file_plan_mending (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED
+                                                                           : WEIR_FILE_MISMATCHED);
+      file->flags |= self->updates ? WEIR_FILE_WAS_MISSING : 0;
     }
-  else if (row->freshness == WEIR_FRESHNESS_CHANGED || row->freshness == WEIR_FRESHNESS_ASK)
+  else if (outcome == WEIR_FILE_OUTCOME_UNCHECKED)
     {
       file->state = WEIR_STATE_WAITING;
       file->flags |= WEIR_FILE_TO_RECHECK;
-      if (row->freshness == WEIR_FRESHNESS_CHANGED)
-        weir_file_outdate (file);
-      row->changed = TRUE;
-      return TRUE;
     }
-  else if (row->checksum == NULL || (row->found == WEIR_FOUND_UNCHANGED &&
-                                     g_strcmp0 (row->checksum, file->saved.checksum) == 0 &&
-                                     weir_file_get_check (file) == WEIR_CHECK_CHECKSUM))
-    return TRUE;
-  else if (weir_saved_file_verify (file, row->checksum, cancellable, error))
-    row->found = WEIR_FOUND_UNCHANGED;
-  else
+  else if (outcome == WEIR_FILE_OUTCOME_CHANGED || outcome == WEIR_FILE_OUTCOME_CONFLICT)
+    weir_file_outdate (file);
+  else if (needs_verifying (self, row, (before & WEIR_FILE_EDITED) != 0) &&
+           !verify (self, row, cancellable, error))
     return FALSE;
 
-  row->changed = TRUE;
-  if (self->updates && (file->flags & WEIR_FILE_OUTDATED))
-    file->flags |= WEIR_FILE_CHANGED;
-  else if (file->state == WEIR_STATE_WAITING && row->checksum != NULL &&
-           row->found != WEIR_FOUND_MISSING)
-    {
-      /* Outside an update, a file that fails its checksum is not an older version but simply
-       * wrong. */
-      file->flags &= ~WEIR_FILE_CHANGED;
-      self->report->mismatched++;
-      weir_publisher_add_event (self->publisher,
-                                weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
-                                                _ ("the saved file does not match its checksum")));
-    }
+  row->changed |= file->flags != before || file->state != WEIR_STATE_DONE;
+  return TRUE;
+}
+
+/* A conflict that stays open is still compared with the server, which may have yet another version.
+ */
+static gboolean
+check_contested_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
+{
+  WeirFile *file = row->file;
+
+  row->changed = row->renamed = TRUE;
+  if (weir_purpose_saves (self->options->purpose))
+    weir_conflict_settle (file, self->options->existing);
+  file->flags &= ~WEIR_FILE_TO_RECHECK;
+  file->cause = WEIR_CAUSE_NONE;
+  weir_file_conclude (file, WEIR_STATE_DONE, NULL);
+
+  if (!check_file (self, row, cancellable, error))
+    return FALSE;
+  if (file->saved.contested != NULL && file->state == WEIR_STATE_DONE)
+    weir_conflict_mark (file);
   return TRUE;
 }
 
@@ -239,17 +304,18 @@ look (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
     }
 
   if (row->kind == WEIR_KNOWN_RELISTED && file->state != WEIR_STATE_TAKEN && file->name != NULL &&
-      g_strcmp0 (file->folder, self->folder) != 0)
+      g_strcmp0 (file->folder, self->options->folder) != 0)
     {
-      follow_folder (file, self->folder);
+      follow_folder (file, self->options->folder);
       row->changed = row->renamed = TRUE;
     }
 
   if (!weir_state_is_saved (file->state) && file->state != WEIR_STATE_TAKEN)
     file->state = WEIR_STATE_WAITING;
-  else if (weir_state_is_saved (file->state) && !check_file (self, row, cancellable, error))
+  else if (weir_state_is_saved (file->state) &&
+           !(file->saved.contested != NULL ? check_contested_file
+                                           : check_file) (self, row, cancellable, error))
     return FALSE;
-
   row->renamed |= weir_state_is_saved (before) && file->state != before;
   return TRUE;
 }
@@ -266,6 +332,12 @@ report_already_there (WeirKnownRows *self, const Row *row)
 
   event->path = weir_file_dup_path (row->file);
   event->checked = weir_check_get_name (check);
+  if (row->is_stale)
+    {
+      g_free (event->reason);
+      event->reason = g_strdup (_ ("already downloaded, but the server has another version now"));
+    }
+  self->report->stale += row->is_stale;
   self->report->already_there++;
   self->report->verified += check == WEIR_CHECK_CHECKSUM;
   weir_publisher_add_event (self->publisher, event);
@@ -274,13 +346,17 @@ report_already_there (WeirKnownRows *self, const Row *row)
 static void
 relist (WeirKnownRows *self, const Row *row)
 {
-  g_autofree char *host = row->changed ? weir_url_dup_host (row->file->links.url) : NULL;
-
   /* A rerun with nothing to do would otherwise rewrite the whole queue. */
-  if (row->changed)
+  gboolean is_written = row->changed || !weir_store_carry_over (self->store, row->file->id);
+  g_autofree char *host = is_written ? weir_url_dup_host (row->file->links.url) : NULL;
+
+  if (is_written)
     weir_store_relist (self->store, row->file, host);
-  else
-    weir_store_carry_over (self->store, row->file->id);
+  if (row->file->cause == WEIR_CAUSE_CONFLICT)
+    {
+      self->report->conflicts++;
+      weir_publisher_add_event (self->publisher, weir_event_new_for_file (row->file));
+    }
 
   if (weir_state_is_saved (row->file->state))
     report_already_there (self, row);
@@ -313,6 +389,23 @@ write_row (WeirKnownRows *self, const Row *row)
     weir_import_report_add_row (self->report, file->id);
 }
 
+static void
+note_in_record (WeirKnownRows *self, guint n_rows)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  for (guint i = 0; i < n_rows; i++)
+    {
+      const Row *row = &g_array_index (self->gathered, Row, i);
+
+      if (row->changed && row->file->state != WEIR_STATE_COMMITTING &&
+          row->file->state != WEIR_STATE_WAITING)
+        g_ptr_array_add (files, row->file);
+    }
+  if (files->len > 0)
+    weir_record_note_files (self->record, files);
+}
+
 gboolean
 weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **error)
 {
@@ -326,6 +419,7 @@ weir_known_rows_flush (WeirKnownRows *self, GCancellable *cancellable, GError **
          look (self, &g_array_index (self->gathered, Row, n_seen), cancellable, error))
     n_seen++;
   seen_all = n_seen == self->gathered->len;
+  note_in_record (self, n_seen);
 
   weir_store_begin (self->store);
   for (guint i = 0; i < n_seen; i++)
@@ -354,17 +448,14 @@ weir_known_rows_is_full (WeirKnownRows *self)
 }
 
 WeirKnownRows *
-weir_known_rows_new (WeirStore *store,
-                     WeirPublisher *publisher,
-                     WeirImportReport *report,
-                     const WeirOptions *options,
-                     gboolean carry_over)
+weir_known_rows_new (WeirListTools *tools, WeirImportReport *report, const WeirOptions *options)
 {
-  WeirKnownRows self = { .store = store,
-                         .publisher = publisher,
+  WeirKnownRows self = { .store = tools->store,
+                         .record = tools->record,
+                         .publisher = tools->publisher,
                          .report = report,
-                         .folder = options->folder,
-                         .carry_over = carry_over,
+                         .options = options,
+                         .carry_over = tools->mode == WEIR_ENGINE_BATCH,
                          .updates = weir_purpose_seeks_changes (options->purpose),
                          .gathered = g_array_new (FALSE, FALSE, sizeof (Row)),
                          .ids = g_hash_table_new (g_int_hash, g_int_equal) };

@@ -2,8 +2,7 @@
 
 #include <gio/gio.h>
 
-#include "weir-publisher.h"
-#include "weir-store.h"
+#include "weir-list-tools.h"
 
 G_BEGIN_DECLS
 
@@ -20,13 +19,9 @@ typedef enum
   WEIR_KNOWN_CHECKED,  /* The row is in the list, and its file is compared with a new checksum. */
 } WeirKnown;
 
-/* The module borrows all pointer arguments. With @carry_over, done rows that have not changed
- * are not written. */
-WeirKnownRows *weir_known_rows_new (WeirStore *store,
-                                    WeirPublisher *publisher,
-                                    WeirImportReport *report,
-                                    const WeirOptions *options,
-                                    gboolean carry_over);
+/* The module borrows all pointer arguments. */
+WeirKnownRows *
+weir_known_rows_new (WeirListTools *tools, WeirImportReport *report, const WeirOptions *options);
 void weir_known_rows_free (WeirKnownRows *self);
 
 /* Call this inside a transaction. The call takes over @file. @entry is NULL if the list says

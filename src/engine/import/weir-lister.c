@@ -8,6 +8,7 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-intake.h"
+#include "weir-source-folder.h"
 #include "weir-source.h"
 #include "weir-store-sources.h"
 #include "weir-url.h"
@@ -31,8 +32,13 @@ is_wanted (const WeirSelection *selection, const WeirEntry *file)
 }
 
 static gboolean
-add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GError **error)
+add_file (WeirIntake *intake,
+          const WeirSelection *selection,
+          const char *top,
+          WeirEntry file,
+          GError **error)
 {
+  g_autofree char *path = weir_source_facts_replace_top (file.name, top);
   g_autofree char *sum = NULL;
 
   if (!is_wanted (selection, &file))
@@ -42,6 +48,7 @@ add_file (WeirIntake *intake, const WeirSelection *selection, WeirEntry file, GE
     sum = weir_store_find_source_sum (weir_intake_begin_batch (intake), file.source, file.name);
   if (sum != NULL)
     file.checksum = sum;
+  file.name = path;
   return weir_intake_add (intake, &file, error);
 }
 
@@ -75,7 +82,8 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
     }
 
   request->parent = row->id;
-  entry.listing = stored = weir_listing_request_to_string (request);
+  stored = weir_listing_request_to_string (request);
+  entry.listing = stored;
   id = weir_store_add (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)
@@ -87,6 +95,13 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
 {
   const WeirListing *listing = &reading->listing;
   guint source = reading->row->expected.source;
+  g_autofree char *top = NULL;
+
+  weir_store_add_doubts (weir_intake_begin_batch (intake), source, listing->doubts);
+  top = weir_source_folder_choose (reading->tools, source, listing);
+  if (!weir_intake_commit (intake, error))
+    return FALSE;
+  weir_record_note_source (reading->tools->record, source);
 
   for (guint i = 0; i < listing->sums->len; i++)
     {
@@ -107,10 +122,12 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
                           .size = file->size,
                           .size_is_rough = file->size_is_rough,
                           .time = file->time,
+                          .tag = file->tag,
+                          .name_may_repeat = file->name_may_repeat,
                           .source = source,
                           .provenance = file->provenance };
 
-      if (!add_file (intake, listing->selection, entry, error))
+      if (!add_file (intake, listing->selection, top, entry, error))
         return FALSE;
     }
 

@@ -121,6 +121,16 @@ append_cell (GString *text, const char *value, const char *end)
   g_string_append (text, end);
 }
 
+static void
+append_time (GString *text, gint64 time)
+{
+  g_autoptr (GDateTime) utc =
+      time > 0 ? g_date_time_new_from_unix_utc (time / G_USEC_PER_SEC) : NULL;
+  g_autofree char *stamp = utc != NULL ? g_date_time_format_iso8601 (utc) : NULL;
+
+  g_string_append (text, stamp != NULL ? stamp : "");
+}
+
 /* Returns what has happened to a file since it was saved, or NULL if it is unchanged. */
 static const char *
 describe_change (const WeirFile *file)
@@ -141,7 +151,9 @@ append_report_row (GString *text, const WeirFile *file)
   g_autofree char *url = weir_url_redact (file->links.url);
   g_autofree char *path = group == WEIR_GROUP_DONE ? weir_file_dup_path (file) : NULL;
   g_autofree char *notes = weir_file_dup_notes (file);
-  g_autofree char *both = change != NULL ? g_strjoin ("; ", change, notes, NULL) : NULL;
+  g_autofree char *both = change != NULL && !(file->flags & WEIR_FILE_EDITED)
+                              ? g_strjoin ("; ", change, notes, NULL)
+                              : NULL;
 
   append_cell (text, url, ",");
   append_cell (text,
@@ -168,6 +180,9 @@ append_report_row (GString *text, const WeirFile *file)
   if (path != NULL && change == NULL && file->saved.checksum != NULL)
     g_string_append_printf (text, "%s:%s", weir_checksum_get_name (file->saved.checksum),
                             file->saved.checksum);
+  g_string_append_c (text, ',');
+  append_cell (text, path != NULL ? file->name : NULL, ",");
+  append_time (text, path != NULL ? file->saved.fetched_at : 0);
   g_string_append_c (text, '\n');
 }
 
@@ -201,7 +216,9 @@ write_rows (FILE *stream, gpointer user_data, GError **error)
 
   export->stream = stream;
   if (export->what == WEIR_EXPORT_REPORT)
-    fputs ("url,outcome,path,bytes,time,error,note,checked,cause,temporary,checksum\n", stream);
+    fputs (
+        "url,outcome,path,bytes,time,error,note,checked,cause,temporary,checksum,relative_path,downloaded_at\n",
+        stream);
   return weir_query_each_file (
       export->store, export->what == WEIR_EXPORT_FAILED ? weir_store_load_failed : weir_store_load,
       write_row, export, NULL, error);

@@ -1,14 +1,11 @@
 #include "weir-moved-folder.h"
 
-#include <string.h>
-
 #include "weir-queries.h"
-#include "weir-queue-peek.h"
 #include "weir-saved-file.h"
 #include "weir-url.h"
 
-/* The queue remembers a hash of its folder, so that the rows are searched only when the folder
- * has changed. */
+/* The queue remembers a hash of its folder once all its files are there, so that the rows need not
+ * be searched each time. */
 #define FACT_FOLDER "folder"
 #define MAX_EXAMPLES 64
 
@@ -73,13 +70,17 @@ move_rows (WeirStore *store, WeirSpan span, gpointer user_data)
 }
 
 static gboolean
-follow_from (WeirStore *store, Move move, const char *part_suffix, GError **error)
+follow_from (
+    WeirStore *store, Move move, const char *part_suffix, gboolean *is_left, GError **error)
 {
   g_autoptr (GPtrArray) examples = move.examples = weir_files_new ();
 
-  return weir_query_each_span (store, NULL, load_examples, &move, NULL, error) &&
-         (!has_moved (examples, move.to, part_suffix) ||
-          weir_query_each_span (store, NULL, move_rows, &move, NULL, error));
+  if (!weir_query_each_span (store, NULL, load_examples, &move, NULL, error))
+    return FALSE;
+  if (has_moved (examples, move.to, part_suffix))
+    return weir_query_each_span (store, NULL, move_rows, &move, NULL, error);
+  *is_left |= examples->len > 0;
+  return TRUE;
 }
 
 gboolean
@@ -90,6 +91,7 @@ weir_moved_folder_follow (WeirStore *store,
 {
   g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree const char **others = NULL;
+  gboolean is_any_left = FALSE;
   gboolean same;
 
   weir_store_begin (store);
@@ -105,46 +107,11 @@ weir_moved_folder_follow (WeirStore *store,
   g_hash_table_remove (folders, folder);
   others = (const char **) g_hash_table_get_keys_as_array (folders, NULL);
   for (gsize i = 0; others[i] != NULL; i++)
-    if (!follow_from (store, (Move){ .from = others[i], .to = folder }, part_suffix, error))
+    if (!follow_from (store, (Move){ .from = others[i], .to = folder }, part_suffix, &is_any_left,
+                      error))
       return FALSE;
 
   weir_store_begin (store);
-  weir_store_set_fact (store, FACT_FOLDER, (gint64) weir_url_hash (folder));
+  weir_store_set_fact (store, FACT_FOLDER, is_any_left ? 0 : (gint64) weir_url_hash (folder));
   return weir_store_commit (store, error);
-}
-
-static gboolean
-is_empty (const char *folder)
-{
-  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
-
-  return entries == NULL || g_dir_read_name (entries) == NULL;
-}
-
-char *
-weir_moved_folder_find_queue (const char *path, const char *folder, const char *part_suffix)
-{
-  g_autofree char *home = g_path_get_dirname (path);
-  g_autofree char *own = g_path_get_basename (path);
-  g_autoptr (GDir) entries = NULL;
-  gsize stem = strcspn (own, ".");
-
-  if (!g_file_test (path, G_FILE_TEST_EXISTS) && !is_empty (folder))
-    entries = g_dir_open (home, 0, NULL);
-
-  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
-    {
-      g_autofree char *other = g_build_filename (home, name, NULL);
-      g_autoptr (GPtrArray) examples = NULL;
-
-      if (strcspn (name, ".") != stem || !g_str_equal (name + stem, own + stem))
-        continue;
-
-      /* Reading the queue also empties its write-ahead log into it, so the one file can be
-       * renamed safely. */
-      examples = weir_queue_peek (other);
-      if (has_moved (examples, folder, part_suffix))
-        return g_steal_pointer (&other);
-    }
-  return NULL;
 }

@@ -13,9 +13,4 @@ gboolean weir_moved_folder_follow (WeirStore *store,
                                    const char *part_suffix,
                                    GError **error);
 
-/* If there is no queue at @path, returns the path of a queue beside it whose folder has been
- * moved to @folder. Otherwise returns NULL. Only queues with the same ending, and so of the same
- * shard, are looked at. */
-char *weir_moved_folder_find_queue (const char *path, const char *folder, const char *part_suffix);
-
 G_END_DECLS

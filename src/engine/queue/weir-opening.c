@@ -1,7 +1,11 @@
+#include "config.h"
+
 #include "weir-opening.h"
 
+#include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "weir-error.h"
 #include "weir-moved-folder.h"
 #include "weir-part-file.h"
 #include "weir-queries.h"
@@ -13,6 +17,13 @@ note_site (gpointer url, gpointer sites)
   weir_sites_add (sites, url, FALSE);
 }
 
+static void
+on_saved_by_other (const WeirFile *file, gpointer publisher)
+{
+  weir_publisher_add_event (
+      publisher, weir_event_new_about (WEIR_EVENT_SKIPPED, file, _ ("already downloaded")));
+}
+
 gboolean
 weir_opening_open (WeirListTools *tools,
                    const char *path,
@@ -22,16 +33,18 @@ weir_opening_open (WeirListTools *tools,
                    GError **error)
 {
   g_autofree char *part_suffix = weir_options_dup_part_suffix (options);
-  g_autofree char *moved = NULL;
   gboolean is_interactive = tools->mode == WEIR_ENGINE_INTERACTIVE;
 
-  if (path != NULL && options->queue_follows_folder)
-    moved = weir_moved_folder_find_queue (path, options->folder, part_suffix);
-  if (moved != NULL && weir_purpose_saves (options->purpose))
-    g_rename (moved, path);
   tools->store = weir_purpose_saves (options->purpose)
                      ? weir_store_open (path, watch, notice, error)
-                     : weir_store_open_copy (moved != NULL ? moved : path, watch, notice, error);
+                     : weir_store_open_copy (path, watch, notice, error);
+  /* The folder's record can tell how the folder stands while another program works in it. */
+  if (options->purpose == WEIR_PURPOSE_STATUS && error != NULL &&
+      g_error_matches (*error, WEIR_ERROR, WEIR_ERROR_QUEUE_IN_USE))
+    {
+      g_clear_error (error);
+      tools->store = weir_store_open (NULL, watch, notice, error);
+    }
   if (tools->store == NULL ||
       !weir_moved_folder_follow (tools->store, options->folder, part_suffix, error) ||
       !weir_recover (tools->store, options, error))
@@ -43,7 +56,10 @@ weir_opening_open (WeirListTools *tools,
   weir_store_begin (tools->store);
   (is_interactive ? weir_store_continue_list : weir_store_start_list) (tools->store);
   weir_store_each_listed_host (tools->store, note_site, tools->sites);
-  return weir_store_commit (tools->store, error);
+  if (!weir_store_commit (tools->store, error))
+    return FALSE;
+  tools->record = weir_record_new (tools->store, options, on_saved_by_other, tools->publisher);
+  return TRUE;
 }
 
 void

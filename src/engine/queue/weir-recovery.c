@@ -17,6 +17,7 @@
 
 #include "weir-file-audit.h"
 #include "weir-saved-file.h"
+#include "weir-store-record.h"
 #include "weir-url.h"
 
 #define FACT_BOOT "boot"
@@ -260,5 +261,7 @@ weir_recover (WeirStore *store, const WeirOptions *options, GError **error)
   weir_store_set_fact (store, FACT_MOUNTS, mounts);
   weir_store_set_fact (store, FACT_OPENED, get_file_clock ());
   weir_store_settle (store, files);
+  if (files->len > 0)
+    weir_store_note_unrecorded (store);
   return weir_store_commit (store, error);
 }

@@ -1,5 +1,6 @@
 #include "weir-result-writer.h"
 
+#include "weir-conflict.h"
 #include "weir-saved-file.h"
 #include "weir-worker.h"
 
@@ -25,7 +26,10 @@ typedef struct
   GPtrArray *writing;       /* (owned) (nullable) The batch that the worker is writing. */
   /* (owned) (nullable) The unowned rows of that batch that were committing. */
   GPtrArray *committing;
-  GError *error; /* (owned) (nullable) */
+  GPtrArray *contested; /* (owned) (nullable) The unowned saved rows of that batch with a contested
+                           name. */
+  WeirExisting rule;    /* The rule settles their conflicts. */
+  GError *error;        /* (owned) (nullable) */
   guint backlog;
   guint urgent; /* How many rows at the start of the backlog are being waited for. */
 } Line;
@@ -39,6 +43,16 @@ struct _WeirResultWriter
 };
 
 static void
+settle_conflict (WeirFile *file, WeirExisting rule)
+{
+  if (!weir_state_is_saved (file->state))
+    return;
+  file->flags &= ~WEIR_FILE_UNTIL_DONE;
+  weir_partial_clear (&file->partial);
+  weir_conflict_settle (file, rule);
+}
+
+static void
 write_rows (gpointer data)
 {
   Line *line = data;
@@ -49,6 +63,18 @@ write_rows (gpointer data)
   if (line->committing->len > 0)
     weir_store_flush (self->tools->store, NULL);
   weir_saved_files_flush (line->writing, self->tools->part_suffix);
+  for (guint i = 0; i < line->contested->len; i++)
+    settle_conflict (line->contested->pdata[i], line->rule);
+
+  /* Whoever gets the claim to a file next finds in the record what has become of it. */
+  weir_record_note_files (self->tools->record, line->writing);
+  for (guint i = 0; i < line->writing->len; i++)
+    if (((WeirFile *) line->writing->pdata[i])->expected.listing == NULL)
+      {
+        weir_record_note_part (self->tools->record, line->writing->pdata[i]);
+        weir_record_release (self->tools->record, line->writing->pdata[i]);
+      }
+
   weir_store_begin (self->tools->store);
   weir_store_settle (self->tools->store, line->writing);
   weir_store_commit (self->tools->store, &line->error);
@@ -78,12 +104,16 @@ on_rows_written (gpointer data)
   WeirResultWriter *self = line->writer;
   g_autoptr (GPtrArray) written = g_steal_pointer (&line->writing);
   g_autoptr (GPtrArray) committing = g_steal_pointer (&line->committing);
+  g_autoptr (GPtrArray) contested = g_steal_pointer (&line->contested);
   g_autoptr (GError) error = g_steal_pointer (&line->error);
   gboolean some_wait = FALSE;
 
   for (guint i = 0; i < committing->len; i++)
     if (((WeirFile *) committing->pdata[i])->state != WEIR_STATE_COMMITTING)
       report_loss (self->tools, committing->pdata[i]);
+  for (guint i = 0; i < contested->len; i++)
+    weir_publisher_add_event (self->tools->publisher,
+                              weir_run_totals_conclude (&self->tools->totals, contested->pdata[i]));
   for (guint i = 0; i < written->len; i++)
     some_wait |= ((WeirFile *) written->pdata[i])->state == WEIR_STATE_WAITING;
 
@@ -106,9 +136,17 @@ send_batch (gpointer user_data)
   line->writing = line->gathered;
   line->gathered = weir_files_new ();
   line->committing = g_ptr_array_new ();
+  line->contested = g_ptr_array_new ();
+  line->rule = line->writer->tools->options->existing;
   for (guint i = 0; i < line->writing->len; i++)
-    if (((WeirFile *) line->writing->pdata[i])->state == WEIR_STATE_COMMITTING)
-      g_ptr_array_add (line->committing, line->writing->pdata[i]);
+    {
+      WeirFile *file = line->writing->pdata[i];
+
+      if (weir_state_is_saved (file->state) && file->saved.contested != NULL)
+        g_ptr_array_add (line->contested, file);
+      else if (file->state == WEIR_STATE_COMMITTING)
+        g_ptr_array_add (line->committing, file);
+    }
   weir_worker_push (line->worker, write_rows, on_rows_written, line);
 }
 

@@ -10,7 +10,8 @@ typedef struct _WeirResultWriter WeirResultWriter;
 WeirResultWriter *weir_result_writer_new (WeirListTools *tools);
 void weir_result_writer_free (WeirResultWriter *self);
 
-/* Takes over @file. A committing row is marked as done when it is written. */
+/* Takes over @file. A committing row is marked as done when it is written. If a saved row has a
+ * contested name, the writer settles its conflict where it can, and logs and counts the row. */
 void weir_result_writer_add (WeirResultWriter *self, WeirFile *file);
 
 /* Writes the rows that have been added so far without delay. */

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-conflict.h"
 #include "weir-error.h"
 #include "weir-moved-folder.h"
 #include "weir-part-file.h"
@@ -125,8 +126,59 @@ forget_rows (Edit *edit)
     weir_query_each_span (self->store, rows, change_span, edit, self->closing, &edit->error);
 }
 
+/* Returns whether the file has left the folder. */
+static gboolean
+move_to_trash (Edit *edit, WeirFile *file)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  if (weir_saved_file_look (file) != WEIR_FOUND_MISSING &&
+      !weir_saved_file_remove (file, NULL, TRUE, &edit->error))
+    return FALSE;
+  g_ptr_array_add (files, file);
+  weir_record_note_removed (edit->edits->tools->record, files);
+  return TRUE;
+}
+
 static void
-fetch_again (Edit *edit)
+settle_conflict (Edit *edit, WeirFile *file)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  weir_conflict_settle (file, edit->change == WEIR_ROWS_KEEP_MINE ? WEIR_EXISTING_SKIP
+                                                                  : WEIR_EXISTING_REPLACE);
+  g_ptr_array_add (files, file);
+  weir_record_note_files (edit->edits->tools->record, files);
+}
+
+static void
+change_file (Edit *edit, WeirFile *file)
+{
+  WeirStore *store = edit->edits->tools->store;
+
+  if (edit->change == WEIR_ROWS_FETCH_AGAIN && file->state == WEIR_STATE_DONE)
+    weir_saved_file_plan_replacing (file);
+  else if (edit->change != WEIR_ROWS_FETCH_AGAIN && edit->change != WEIR_ROWS_TRASH_GONE &&
+           file->cause == WEIR_CAUSE_CONFLICT)
+    settle_conflict (edit, file);
+  else if (edit->change != WEIR_ROWS_TRASH_GONE || file->state != WEIR_STATE_DONE ||
+           !(file->flags & WEIR_FILE_GONE) || !move_to_trash (edit, file))
+    return;
+
+  weir_store_begin (store);
+  if (edit->change == WEIR_ROWS_TRASH_GONE)
+    weir_store_delete (store, file);
+  else
+    {
+      weir_store_write (store, file, WEIR_COLUMNS_NAME);
+      weir_store_save (store, file);
+    }
+  weir_store_commit (store, &edit->error);
+}
+
+/* These changes touch each row's file, so they are made one row at a time. */
+static void
+change_files (Edit *edit)
 {
   WeirStore *store = edit->edits->tools->store;
 
@@ -137,14 +189,8 @@ fetch_again (Edit *edit)
 
         weir_store_begin (store);
         file = weir_store_get (store, g_array_index (edit->rows, WeirSpan, i).first + n);
-        if (!weir_store_commit (store, &edit->error) || file == NULL ||
-            file->state != WEIR_STATE_DONE)
-          continue;
-
-        weir_saved_file_plan_replacing (file);
-        weir_store_begin (store);
-        weir_store_save (store, file);
-        weir_store_commit (store, &edit->error);
+        if (weir_store_commit (store, &edit->error) && file != NULL)
+          change_file (edit, file);
       }
 }
 
@@ -175,8 +221,8 @@ change_rows (gpointer data)
     set_detail (edit);
   else if (edit->change == WEIR_ROWS_FORGET)
     forget_rows (edit);
-  else if (edit->change == WEIR_ROWS_FETCH_AGAIN)
-    fetch_again (edit);
+  else if (edit->change == WEIR_ROWS_FETCH_AGAIN || edit->change >= WEIR_ROWS_KEEP_MINE)
+    change_files (edit);
   else
     weir_query_each_span (edit->edits->tools->store, edit->rows, change_span, edit, NULL,
                           &edit->error);

@@ -42,6 +42,7 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->skipped += event->kind == WEIR_EVENT_SKIPPED;
   summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;
   summary->failed += weir_state_is_failure (file->state);
+  summary->conflicts += file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_CONFLICT;
   summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
   summary->checked += event->kind == WEIR_EVENT_COMPLETED && file->saved.checksum != NULL;
   totals->ended.saved_bytes += MAX (event->bytes, 0);
@@ -54,7 +55,10 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
 WeirEvent *
 weir_run_totals_keep (WeirRunTotals *totals, const WeirFile *file)
 {
-  WeirEvent *event = weir_event_new_about (WEIR_EVENT_SKIPPED, file, _ ("unchanged on the server"));
+  WeirEvent *event = weir_event_new_about (WEIR_EVENT_SKIPPED, file,
+                                           file->flags & WEIR_FILE_EDITED
+                                               ? _ ("already downloaded, and changed on disk since")
+                                               : _ ("unchanged on the server"));
   WeirFile saved = *file;
 
   saved.state = WEIR_STATE_DONE;
@@ -117,4 +121,18 @@ weir_run_totals_describe (WeirRunTotals *totals,
   if (progress->time_left >= 0)
     progress->time_left = MAX (progress->time_left,
                                longest_rest / G_USEC_PER_SEC + (stalled ? progress->time_left : 0));
+}
+
+gboolean
+weir_run_totals_is_complete (const WeirRunTotals *totals, WeirCounts counts)
+{
+  const WeirSummary *summary = &totals->summary;
+  const guint *found = summary->findings.changes.of;
+
+  if (weir_purpose_seeks_changes (summary->purpose) &&
+      (!summary->has_findings || summary->findings.changes.unremoved > 0 ||
+       found[WEIR_FILE_OUTCOME_CONFLICT] + found[WEIR_FILE_OUTCOME_UNCHECKED] > 0))
+    return FALSE;
+  return summary->ending == WEIR_ENDING_FINISHED && summary->stale == 0 &&
+         counts.of[WEIR_GROUP_WAITING] + counts.of[WEIR_GROUP_FAILED] == 0;
 }

@@ -4,6 +4,7 @@
 #include "weir-file.h"
 #include "weir-progress.h"
 #include "weir-speed-average.h"
+#include "weir-tally.h"
 
 G_BEGIN_DECLS
 
@@ -37,5 +38,8 @@ void weir_run_totals_describe (WeirRunTotals *totals,
                                WeirProgress *progress,
                                gint64 longest_rest,
                                gint64 now);
+
+/* Returns whether a run that has ended with these @counts in its list has left the folder right. */
+gboolean weir_run_totals_is_complete (const WeirRunTotals *totals, WeirCounts counts);
 
 G_END_DECLS

@@ -9,6 +9,7 @@
 #include "weir-folder-watch.h"
 #include "weir-mounts.h"
 #include "weir-process-limits.h"
+#include "weir-record-keeper.h"
 #include "weir-size-counter.h"
 #include "weir-verbose.h"
 
@@ -29,6 +30,7 @@ struct _WeirRunner
   WeirImporter *importer;        /* (owned) */
   WeirAccess *access;            /* (owned) */
   WeirFolderWatch *folder_watch; /* (owned) */
+  WeirRecordKeeper *keeper;      /* (owned) */
   WeirSizeCounter *sizes;        /* (owned) */
   WeirAlarm *tick;               /* (owned) */
   char *trouble;                 /* (owned) (nullable) Why the run has paused by itself. */
@@ -166,6 +168,7 @@ begin_run (WeirRunner *self)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
 
   weir_mounts_count_run (1);
+  weir_record_keeper_begin_run (self->keeper);
   /* Cookies and logins may have been renewed since the last run. */
   weir_access_apply (self->access, self->has_run);
   weir_run_totals_start (&tools->totals, weir_list_tools_now (tools));
@@ -185,6 +188,10 @@ end_run (WeirRunner *self)
 
   tools->totals.summary.purpose = tools->options->purpose;
   tools->totals.summary.elapsed = weir_list_tools_now (tools) - tools->totals.started;
+  tools->totals.summary.is_complete = weir_run_totals_is_complete (
+      &tools->totals, weir_tally_get_counts (weir_store_get_tally (tools->store)));
+  weir_record_keeper_end_run (self->keeper);
+  weir_feeder_take_passed_over (self->feeder);
   tools->options->purpose = self->next_purpose;
   self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
   self->has_run = TRUE;
@@ -308,7 +315,8 @@ review (WeirRunner *self)
 
   /* The run stays open while its last files become durable, so that new rows can still join. */
   if (is_running && !expects_rows (self) && weir_dispatcher_is_drained (self->dispatcher) &&
-      flush_results (self))
+      flush_results (self) &&
+      !weir_record_keeper_waits (self->keeper, weir_feeder_take_passed_over (self->feeder)))
     set_state (self, WEIR_RUN_STOPPING);
   else if (tools->state == WEIR_RUN_STOPPING)
     wind_down (self);
@@ -321,6 +329,8 @@ on_change (WeirListTools *tools, WeirChange change)
 {
   WeirRunner *self = (WeirRunner *) tools;
 
+  if (change == WEIR_CHANGE_IMPORT_ENDED)
+    weir_record_keeper_review (self->keeper);
   if (change == WEIR_CHANGE_LIST)
     weir_size_counter_count_soon (self->sizes);
   if (change == WEIR_CHANGE_LIST || change == WEIR_CHANGE_ROWS_WAIT)
@@ -414,6 +424,7 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   if (options->folder != NULL && g_strcmp0 (before->folder, options->folder) != 0)
     {
       weir_name_registry_set_folder (self->tools.registry, options->folder);
+      weir_record_set_folder (self->tools.record, options->folder);
       weir_row_edits_follow_folder (self->edits, options->folder);
       if (self->awaits_mending)
         resume (self);
@@ -494,7 +505,7 @@ weir_runner_new (const WeirListTools *given,
   tools->part_suffix = weir_options_dup_part_suffix (options);
   tools->closing = g_cancellable_new ();
   tools->limiter = weir_scheduler_get_limiter (scheduler);
-  tools->registry = weir_name_registry_new (tools->store, tools->part_suffix);
+  tools->registry = weir_name_registry_new (tools->store, tools->record, tools->part_suffix);
   tools->disk = weir_disk_new (tools->registry, tools->home);
   tools->checker = weir_worker_new (tools->home);
   tools->lister = weir_worker_new (tools->home);
@@ -512,6 +523,7 @@ weir_runner_new (const WeirListTools *given,
   self->importer = weir_importer_new (tools);
   self->access = weir_access_new (tools, access);
   self->folder_watch = weir_folder_watch_new (tools);
+  self->keeper = weir_record_keeper_new (tools, self->edits);
   self->sizes = weir_size_counter_new (tools);
 
   if (is_interactive (self))
@@ -528,6 +540,7 @@ free_runner (gpointer runner)
   WeirListTools *tools = &self->tools;
 
   weir_size_counter_free (self->sizes);
+  weir_record_keeper_free (self->keeper);
   weir_folder_watch_free (self->folder_watch);
   weir_access_free (self->access);
   weir_importer_free (self->importer);

@@ -1,11 +1,18 @@
 /* This file decides what becomes of a row when its attempt has ended. */
 
+#include "config.h"
+
 #include "weir-dispatcher-private.h"
 
+#include "weir-conflict.h"
 #include "weir-error.h"
+#include "weir-file-notes.h"
 #include "weir-mirrors.h"
+#include "weir-signed-link.h"
 #include "weir-text.h"
 #include "weir-url.h"
+
+#include <glib/gi18n-lib.h>
 
 /* A download that cannot reach its old folder waits this long before it moves to the new one. */
 #define MOVE_WAIT (100 * G_TIME_SPAN_MILLISECOND)
@@ -63,7 +70,11 @@ weir_dispatcher_fail_if_hopeless (WeirDispatcher *self, WeirJob *job)
 
   if (is_stopping (self) || job->file->links.mirrors != NULL)
     return;
-  if (job->queue->host->name[0] == '\0')
+  if (weir_signed_link_is_hidden (job->file->links.url))
+    g_set_error_literal (
+        &error, WEIR_ERROR, WEIR_ERROR_FAILED,
+        _ ("the folder’s record leaves out this link’s query, which may be secret; give the link again"));
+  else if (job->queue->host->name[0] == '\0')
     weir_url_check (job->file->links.url, &error);
   if (error == NULL && standing.given_up == NULL)
     return;
@@ -74,6 +85,12 @@ weir_dispatcher_fail_if_hopeless (WeirDispatcher *self, WeirJob *job)
 void
 weir_dispatcher_pass_over (WeirDispatcher *self, WeirJob *job)
 {
+  if (job->file->candidate.likeness == WEIR_LIKENESS_SAME)
+    {
+      job->file->flags |= WEIR_FILE_ADOPTED;
+      weir_dispatcher_release (self, job, WEIR_STATE_SKIPPED);
+      return;
+    }
   if (self->tools->options->purpose == WEIR_PURPOSE_COMPARE)
     weir_publisher_add_event (self->tools->publisher, weir_event_new_for_found (job->file));
   weir_dispatcher_release (self, job, WEIR_STATE_PASSED_OVER);
@@ -104,13 +121,28 @@ weir_dispatcher_note_served (WeirDispatcher *self, WeirJob *job, gboolean whole)
 static void
 end_download (WeirDispatcher *self, WeirJob *job, const WeirResult *result)
 {
+  g_autofree char *renamed =
+      job->file->flags & WEIR_FILE_SUPERSEDES ? NULL : weir_file_explain_number (job->file);
+  WeirEvent *event = NULL;
+
   if (job->retries.mirror_may_recover && job->home->best_mirror != job->link)
     {
       job->home->best_mirror = job->link;
       weir_mirrors_route_all (job->home, self->jobs, self->feeder);
     }
   self->tools->totals.summary.placeholders += result->n_placeholders;
+  if (job->file->saved.contested != NULL)
+    {
+      weir_dispatcher_release (self, job, WEIR_STATE_COMMITTING);
+      return;
+    }
+
+  if (renamed != NULL)
+    event = weir_event_new_about (WEIR_EVENT_RENAMED, job->file, renamed);
+  self->tools->totals.summary.renamed += renamed != NULL;
   conclude (self, job, WEIR_STATE_COMMITTING, NULL);
+  if (event != NULL)
+    weir_publisher_add_event (self->tools->publisher, event);
 }
 
 static void
@@ -128,7 +160,11 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
 {
   WeirFile *file = job->file;
 
-  if (job->step == WEIR_NEXT_ASK_SIZE)
+  if (job->step == WEIR_NEXT_ASK_IF_SAME)
+    file->candidate.likeness = result->is_unchanged ? WEIR_LIKENESS_SAME : WEIR_LIKENESS_NONE;
+
+  if (job->step == WEIR_NEXT_ASK_SIZE ||
+      (job->step == WEIR_NEXT_ASK_IF_SAME && self->tools->options->purpose == WEIR_PURPOSE_MEASURE))
     {
       file->expected.size = MAX (result->length, 0);
       file->expected.size_is_rough = FALSE;
@@ -136,16 +172,25 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
       if (file->expected.name == NULL)
         file->expected.name = g_strdup (result->name_to_come);
     }
-  else if (result->is_unchanged || (file->flags & WEIR_FILE_GONE))
+  else if (job->step == WEIR_NEXT_ASK_IF_CHANGED &&
+           (result->is_unchanged || (file->flags & WEIR_FILE_GONE)))
     {
       file->flags &= ~WEIR_FILE_TO_RECHECK;
-      if (result->is_unchanged)
+      if (file->saved.contested != NULL && !weir_purpose_saves (self->tools->options->purpose))
+        {
+          weir_conflict_mark (file);
+          weir_publisher_add_event (self->tools->publisher,
+                                    weir_run_totals_conclude (&self->tools->totals, file));
+          weir_dispatcher_release (self, job, WEIR_STATE_FAILED);
+          return;
+        }
+      if (result->is_unchanged && file->saved.contested == NULL)
         weir_publisher_add_event (self->tools->publisher,
                                   weir_run_totals_keep (&self->tools->totals, file));
       weir_dispatcher_release (self, job, WEIR_STATE_DONE);
       return;
     }
-  else
+  else if (job->step == WEIR_NEXT_ASK_IF_CHANGED)
     weir_file_outdate (file);
 
   if (!weir_purpose_saves (self->tools->options->purpose))

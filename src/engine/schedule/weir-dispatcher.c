@@ -85,12 +85,10 @@ start_attempt (WeirDispatcher *self, WeirSlot *slot, GTask *task)
       job->step == WEIR_NEXT_LIST ? &weir_listing_attempt : &weir_metadata_attempt;
 
   if (job->step == WEIR_NEXT_DOWNLOAD)
-    {
-      kind = &weir_file_transfer;
-      weir_publisher_add_event (
-          self->tools->publisher,
-          weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
-    }
+    kind = &weir_file_transfer;
+  if (job->step == WEIR_NEXT_DOWNLOAD && job->file->candidate.likeness != WEIR_LIKENESS_SAME)
+    weir_publisher_add_event (self->tools->publisher,
+                              weir_event_new (WEIR_EVENT_DOWNLOADING, job->file->links.url, NULL));
   job->must_move = job->has_received = FALSE;
   if (job->step != WEIR_NEXT_CHECK_HOST)
     job->ticket = weir_host_note_start (job->queue->host);
@@ -146,7 +144,7 @@ add_file (WeirHostQueue *queue, WeirFile *file, gboolean sample, gpointer user_d
 
   weir_mirrors_route (job, self->feeder);
   if (weir_purpose_seeks_changes (purpose) &&
-      !(file->flags & (WEIR_FILE_TO_RECHECK | WEIR_FILE_CHANGED)))
+      !(file->flags & (WEIR_FILE_TO_RECHECK | WEIR_FILE_CHANGED | WEIR_FILE_WAS_MISSING)))
     file->flags |= WEIR_FILE_NEW;
   if (apply_edits (self, job))
     return;

@@ -1,5 +1,6 @@
 #include "weir-feeder.h"
 
+#include "weir-handover.h"
 #include "weir-url.h"
 
 #define FIRST_BATCH 16
@@ -39,6 +40,7 @@ struct _WeirFeeder
   gboolean may_have_next; /* The queue may have rows that the user wants next. */
   /* How many rows must leave memory before the last batch of Download Next rows is gone. */
   guint n_next;
+  guint n_passed_over;
   gboolean only_next;
   /* Only one visit runs at a time, so that results come in the order of the queue's changes. */
   gboolean visiting;
@@ -50,6 +52,7 @@ typedef struct
   guint host_run;
   guint count;
   gboolean samples;
+  guint n_taken;    /* The handover may remove some of the rows that were taken. */
   GPtrArray *files; /* (owned) */
 } Wanted;
 
@@ -60,7 +63,9 @@ typedef struct
   gboolean searching;
   guint after_host_run;
   GArray *host_runs; /* (owned) (nullable) */
+  WeirHandover handover;
   gboolean wants_next;
+  gboolean has_more_next;
   GPtrArray *next; /* (owned) (nullable) */
   GError *error;   /* (owned) (nullable) */
 } Visit;
@@ -154,7 +159,7 @@ take_in_rows (WeirFeeder *self, Wanted *wanted)
   gsize n_files;
   g_autofree gpointer *files = g_ptr_array_steal (wanted->files, &n_files);
 
-  if (n_files < wanted->count)
+  if (wanted->n_taken < wanted->count)
     g_array_remove_index (queue->host_runs, 0);
   queue->batch = MIN (queue->batch * 2, share);
 
@@ -172,7 +177,6 @@ take_in_next (WeirFeeder *self, GPtrArray *next)
   gsize n_files;
   g_autofree gpointer *files = g_ptr_array_steal (next, &n_files);
 
-  self->may_have_next |= n_files == NEXT_BATCH;
   self->n_next += n_files;
   for (gsize i = 0; i < n_files; i++)
     weir_feeder_adopt (self, files[i]);
@@ -183,27 +187,34 @@ visit_queue (gpointer data)
 {
   Visit *visit = data;
   WeirStore *store = visit->feeder->tools->store;
-  gboolean has_taken;
+  g_autoptr (GPtrArray) batches = g_ptr_array_new ();
 
   weir_store_begin (store);
   if (visit->wants_next)
     visit->next = weir_store_take_next (store, NEXT_BATCH);
-  has_taken = visit->next != NULL && visit->next->len > 0;
+  if (visit->next != NULL && visit->next->len > 0)
+    g_ptr_array_add (batches, visit->next);
+  visit->has_more_next = visit->next != NULL && visit->next->len == NEXT_BATCH;
   for (guint i = 0; i < visit->wanted->len; i++)
     {
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
       wanted->files = (wanted->samples ? weir_store_take_samples
                                        : weir_store_take) (store, wanted->host_run, wanted->count);
-      has_taken |= wanted->files->len > 0;
+      wanted->n_taken = wanted->files->len;
+      if (wanted->n_taken > 0)
+        g_ptr_array_add (batches, wanted->files);
     }
   if (visit->searching)
     visit->host_runs = weir_store_find_host_runs (store, visit->after_host_run, HOSTS_PER_VISIT);
 
+  if (!weir_store_commit (store, &visit->error) || batches->len == 0)
+    return;
+  weir_handover_review (&visit->handover, visit->feeder->tools, batches);
+
   /* After a power cut, recovery looks for the files of exactly those rows that are taken. So the
    * mark that a row is taken must reach the disk before any of the row's files does. */
-  if (weir_store_commit (store, &visit->error) && has_taken)
-    weir_store_flush (store, NULL);
+  weir_store_flush (store, NULL);
 }
 
 static void
@@ -218,7 +229,10 @@ on_visited (gpointer data)
 
   if (next != NULL && error == NULL)
     take_in_next (self, next);
-  self->may_have_next |= next != NULL && error != NULL;
+  self->may_have_next |= next != NULL && (error != NULL || visit->has_more_next);
+  self->n_passed_over += visit->handover.n_passed_over;
+  self->tools->totals.summary.skipped += visit->handover.n_saved;
+  weir_handover_clear (&visit->handover);
 
   for (guint i = 0; i < wanted->len; i++)
     {
@@ -283,6 +297,7 @@ poll_queue (WeirFeeder *self)
       g_array_append_val (visit.wanted, wanted);
     }
 
+  weir_handover_init (&visit.handover, self->tools);
   self->visiting = TRUE;
   weir_worker_push (self->tools->row_reader, visit_queue, on_visited,
                     g_memdup2 (&visit, sizeof visit));
@@ -342,6 +357,15 @@ weir_feeder_note_release (WeirFeeder *self, WeirHostQueue *queue)
   self->n_rows--;
   self->n_next -= self->n_next > 0;
   weir_feeder_note_change (self, queue);
+}
+
+guint
+weir_feeder_take_passed_over (WeirFeeder *self)
+{
+  guint count = self->n_passed_over;
+
+  self->n_passed_over = 0;
+  return count;
 }
 
 gboolean

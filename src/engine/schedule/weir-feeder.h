@@ -45,6 +45,8 @@ void weir_feeder_note_change (WeirFeeder *self, WeirHostQueue *queue);
 /* Call this when one of the host's rows has left memory. */
 void weir_feeder_note_release (WeirFeeder *self, WeirHostQueue *queue);
 
+/* Returns how many rows have been left to another Weir since the last call. */
+guint weir_feeder_take_passed_over (WeirFeeder *self);
 /* Returns whether rows are on their way from the queue. */
 gboolean weir_feeder_is_visiting (WeirFeeder *self);
 /* Returns whether no row is in memory and none waits in the queue. */

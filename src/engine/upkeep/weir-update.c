@@ -4,44 +4,110 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-file-audit.h"
 #include "weir-queries.h"
+#include "weir-saved-file.h"
+#include "weir-signed-link.h"
 #include "weir-store-sources.h"
 #include "weir-store-upkeep.h"
+#include "weir-url.h"
 
 #define ROWS_PER_BATCH 256
 
-static void
-collect (const char *address, const char *selection, gpointer strings)
+/* A Round is what the current listing of one source says about the files that it has not found. */
+typedef struct
 {
-  g_ptr_array_add (strings, g_strdup (address));
-  g_ptr_array_add (strings, g_strdup (selection));
+  WeirSourceFacts *source;  /* (owned) (nullable) */
+  WeirSelection *selection; /* (owned) (nullable) */
+  gboolean is_whole;
+  gboolean has_files;
+} Round;
+
+static void
+round_clear (Round *round)
+{
+  g_clear_pointer (&round->source, weir_source_facts_free);
+  g_clear_pointer (&round->selection, weir_selection_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Round, round_clear)
+
+/* Returns whether this round has looked for @file, and makes @round that of the file's source. */
+static gboolean
+is_sought (WeirStore *store, const WeirFile *file, Round *round)
+{
+  g_autofree char *path = NULL;
+
+  if (file->expected.source == 0)
+    return FALSE;
+  if (round->source == NULL || round->source->number != file->expected.source)
+    {
+      g_autofree char *stored = weir_store_dup_selection (store, file->expected.source);
+
+      round_clear (round);
+      round->source = weir_store_load_source (store, file->expected.source);
+      round->selection = weir_selection_parse (stored);
+      round->is_whole = weir_store_is_round_whole (store, file->expected.source, &round->has_files);
+    }
+  if (round->source == NULL || !round->source->is_listed)
+    return FALSE;
+  path = weir_source_facts_replace_top (file->expected.name, round->source->own_top);
+  return path == NULL || weir_selection_wants_file (round->selection, path);
 }
 
 static gboolean
-list_sources_again (WeirIntake *intake, GError **error)
+is_for_other_shard (const WeirIntake *intake, const WeirFile *file)
 {
-  g_autoptr (GPtrArray) strings = g_ptr_array_new_with_free_func (g_free);
+  return weir_intake_is_for_other_shard (intake, file->links.url, file->expected.source,
+                                         file->expected.name);
+}
 
-  weir_store_each_source (weir_intake_begin_batch (intake), collect, strings);
-  for (guint i = 0; i < strings->len; i += 2)
+/* ---- Beginning ---- */
+
+/* The round of such a source is never whole, so its files count as not checked. */
+static void
+ask_for_address (WeirIntake *intake, const WeirSourceFacts *source)
+{
+  g_autofree char *bare = g_strndup (source->address, strcspn (source->address, "?"));
+  g_autofree char *shown = weir_url_redact (bare);
+  g_autofree char *message = g_strdup_printf (
+      _ ("The address %s has a part that may be secret, which the folder’s record leaves out. Give the whole address again."),
+      shown);
+
+  weir_store_open_source (weir_intake_begin_batch (intake), source->address, source->choices, NULL);
+  weir_publisher_add_problem (intake->tools->publisher, message);
+  intake->report->sources++;
+}
+
+static gboolean
+list_again (WeirIntake *intake, GPtrArray *sources, GError **error)
+{
+  for (guint i = 0; i < sources->len; i++)
     {
-      g_autoptr (WeirSelection) selection = weir_selection_parse (strings->pdata[i + 1]);
+      const WeirSourceFacts *source = sources->pdata[i];
+      g_autoptr (WeirSelection) selection = weir_selection_parse (source->choices);
 
-      if (!weir_intake_add_source (intake, &(WeirEntry){ .url = strings->pdata[i] }, selection,
-                                   error))
+      if (weir_signed_link_is_hidden (source->address))
+        ask_for_address (intake, source);
+      else if (!weir_intake_add_source (intake, &(WeirEntry){ .url = source->address }, selection,
+                                        error))
         return FALSE;
     }
   return TRUE;
 }
 
+/* Has the saved files checked that no listing will come to. */
 static gboolean
 recheck_other_files (WeirIntake *intake, GError **error)
 {
+  g_auto (Round) round = { 0 };
+
   for (guint id = 1; id <= intake->last_old_id; id++)
     {
-      g_autoptr (WeirFile) file = weir_store_get (weir_intake_begin_batch (intake), id);
+      WeirStore *store = weir_intake_begin_batch (intake);
+      g_autoptr (WeirFile) file = weir_store_get (store, id);
 
-      if (file != NULL && file->state == WEIR_STATE_DONE && file->expected.source == 0)
+      if (file != NULL && file->state == WEIR_STATE_DONE && !is_sought (store, file, &round))
         weir_known_rows_add (intake->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&file), NULL);
       if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
@@ -52,27 +118,32 @@ recheck_other_files (WeirIntake *intake, GError **error)
 gboolean
 weir_update_begin (WeirIntake *intake, GError **error)
 {
-  return weir_intake_commit (intake, error) &&
-         weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
-                               intake->cancellable, error) &&
-         (intake->tools->mode != WEIR_ENGINE_INTERACTIVE ||
-          (list_sources_again (intake, error) && recheck_other_files (intake, error)));
+  g_autoptr (GPtrArray) sources = NULL;
+
+  if (!weir_intake_commit (intake, error) ||
+      !weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
+                             intake->cancellable, error))
+    return FALSE;
+  if (intake->tools->mode != WEIR_ENGINE_INTERACTIVE)
+    return TRUE;
+
+  /* A list that follows its folder has every source that another program has brought there. */
+  if (weir_record_is_followed (intake->tools->record))
+    sources =
+        weir_store_load_sources_of (weir_intake_begin_batch (intake), intake->options->folder);
+  else
+    sources = weir_store_load_listed_sources (weir_intake_begin_batch (intake));
+  return list_again (intake, sources, error) && recheck_other_files (intake, error);
 }
 
-/* A file that the selection leaves out was not looked for, so it is not known to have gone. */
+/* ---- A folder as a list ---- */
+
+/* @last_list is that of the last command, whose unfinished rows belong to the folder too. */
 static gboolean
-was_sought (WeirStore *store, const WeirFile *file)
+take_files (WeirIntake *intake, gint64 last_list, GError **error)
 {
-  g_autofree char *stored = weir_store_dup_selection (store, file->expected.source);
-  g_autoptr (WeirSelection) selection = weir_selection_parse (stored);
-
-  return file->expected.name == NULL || weir_selection_wants_file (selection, file->expected.name);
-}
-
-gboolean
-weir_update_end (WeirIntake *intake, GError **error)
-{
-  WeirChanges *changes = &intake->report->findings.changes;
+  gboolean updates = weir_purpose_seeks_changes (intake->options->purpose);
+  g_auto (Round) round = { 0 };
 
   for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
@@ -80,25 +151,167 @@ weir_update_end (WeirIntake *intake, GError **error)
       WeirStore *store = weir_intake_begin_batch (intake);
       g_autoptr (GPtrArray) files = weir_files_new ();
 
-      weir_store_load_unseen (store, span, files);
+      weir_store_load_saved (store, span, intake->options->folder, files);
+      weir_store_load_unfinished (store, span, last_list, files);
       for (guint i = 0; i < files->len; i++)
         {
-          WeirFile *file = files->pdata[i];
+          const WeirFile *file = files->pdata[i];
+          gboolean is_unfinished_source = file->expected.source != 0 && file->name == NULL;
+          WeirFile *unlisted = NULL;
 
-          if (!(file->flags & WEIR_FILE_GONE) && !was_sought (store, file))
-            continue;
-          file->flags |= WEIR_FILE_GONE;
-          weir_store_set_flags (store, file);
-          weir_publisher_add_event (
-              intake->tools->publisher,
-              weir_event_new_about (WEIR_EVENT_GONE, file,
-                                    _ ("no longer on the server; nothing was deleted")));
-          changes->gone++;
+          if (file->id <= intake->last_old_id && file->expected.listing == NULL &&
+              !is_unfinished_source && !is_for_other_shard (intake, file) &&
+              !(updates && is_sought (store, file, &round)))
+            unlisted = weir_store_get_remembered (store, file->id);
+          if (unlisted != NULL)
+            weir_intake_add_known (intake, unlisted);
         }
-
-      weir_store_count_changes (store, span, changes);
-      if (!weir_intake_commit_if_due (intake, error))
+      if (!weir_intake_commit (intake, error) || !weir_intake_commit_if_due (intake, error))
         return FALSE;
     }
+  return TRUE;
+}
+
+gboolean
+weir_update_take_folder (WeirIntake *intake, GError **error)
+{
+  WeirRecord *record = intake->tools->record;
+  gboolean is_interactive = intake->tools->mode == WEIR_ENGINE_INTERACTIVE;
+  g_autoptr (GPtrArray) sources =
+      weir_store_load_sources_of (weir_intake_begin_batch (intake), intake->options->folder);
+  gint64 last_list = weir_store_find_last_list (intake->tools->store);
+  g_autoptr (GArray) runs = NULL;
+
+  for (guint i = 0; i < sources->len; i++)
+    weir_store_list_source (intake->tools->store, ((WeirSourceFacts *) sources->pdata[i])->number);
+  if (!weir_intake_commit (intake, error))
+    return FALSE;
+  if (is_interactive)
+    weir_record_follow (record);
+  runs = weir_record_load_runs (record);
+
+  /* Only listing a source again can show what an unfinished run has left to do. */
+  if (is_interactive && runs->len > 0 && g_array_index (runs, WeirPastRun, 0).is_complete)
+    g_ptr_array_set_size (sources, 0);
+  return list_again (intake, sources, error) && take_files (intake, last_list, error);
+}
+
+/* ---- Ending ---- */
+
+/* Returns whether the file is no longer in the folder, so that its row can be forgotten. */
+static gboolean
+deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
+{
+  const WeirOptions *options = intake->options;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *kept = NULL;
+  const char *why;
+
+  if (file->expected.source != 0 && weir_saved_file_look (file) == WEIR_FOUND_MISSING &&
+      g_file_test (file->folder, G_FILE_TEST_IS_DIR))
+    {
+      weir_publisher_add_event (
+          intake->tools->publisher,
+          weir_event_new_about (WEIR_EVENT_GONE, file,
+                                _ ("no longer on the server, nor in the folder")));
+      return TRUE;
+    }
+  may_remove = may_remove && options->remove_gone && g_strcmp0 (file->folder, options->folder) == 0;
+  if (may_remove &&
+      (file->saved.contested != NULL ||
+       weir_file_audit (file, NULL, &why, intake->cancellable) != WEIR_INTEGRITY_INTACT))
+    kept = g_strdup (_ ("no longer on the server; kept, because it may have been edited"));
+  else if (may_remove && !weir_purpose_saves (options->purpose))
+    kept = g_strdup (_ ("no longer on the server; would be removed"));
+  else if (may_remove && weir_saved_file_remove (file, options->backup_folder, FALSE, &error))
+    {
+      intake->report->findings.changes.removed++;
+      weir_publisher_add_event (
+          intake->tools->publisher,
+          weir_event_new_about (WEIR_EVENT_REMOVED, file, _ ("no longer on the server")));
+      return TRUE;
+    }
+  else if (may_remove)
+    {
+      kept = g_strdup_printf (_ ("no longer on the server, but cannot be removed: %s"),
+                              error->message);
+      intake->report->findings.changes.unremoved++;
+    }
+
+  weir_publisher_add_event (
+      intake->tools->publisher,
+      weir_event_new_about (WEIR_EVENT_GONE, file,
+                            kept != NULL ? kept
+                                         : _ ("no longer on the server; nothing was deleted")));
+  return FALSE;
+}
+
+/* Marks the saved files in @span that this update has not found, and counts those outside the list.
+ * The files that have gone are moved to @gone, and those of them that may be removed to @removable.
+ */
+static void
+mark_unseen (WeirIntake *intake, WeirSpan span, Round *round, GPtrArray *gone, GPtrArray *removable)
+{
+  WeirStore *store = weir_intake_begin_batch (intake);
+  g_autoptr (GPtrArray) files = weir_files_new ();
+
+  weir_store_load_unseen (store, span, files);
+  for (guint i = 0; i < files->len; i++)
+    {
+      const WeirFile *file = files->pdata[i];
+      g_autoptr (WeirFile) unlisted = weir_store_get_remembered (store, file->id);
+      gboolean was_asked = (file->flags & WEIR_FILE_GONE) != 0;
+      WeirFile marked = *file;
+
+      if (!was_asked &&
+          (!is_sought (store, file, round) || is_for_other_shard (intake, file) ||
+           (unlisted != NULL && g_strcmp0 (file->folder, intake->options->folder) != 0)))
+        continue;
+      marked.flags |= was_asked || round->is_whole ? WEIR_FILE_GONE : WEIR_FILE_UNCHECKED;
+      weir_store_set_flags (store, &marked);
+      if (unlisted != NULL)
+        intake->report->findings.changes.of[weir_file_get_outcome (&marked)]++;
+      /* A listing with no file at all may be that of a server whose disk is not mounted. */
+      if (marked.flags & WEIR_FILE_GONE)
+        g_ptr_array_add (!was_asked && round->has_files ? removable : gone, weir_file_copy (file));
+    }
+}
+
+static gboolean
+end_span (WeirIntake *intake, WeirSpan span, Round *round, GError **error)
+{
+  g_autoptr (GPtrArray) gone = weir_files_new ();
+  g_autoptr (GPtrArray) removable = weir_files_new ();
+  g_autoptr (GPtrArray) forgotten = g_ptr_array_new ();
+
+  mark_unseen (intake, span, round, gone, removable);
+  weir_store_count_changes (intake->tools->store, span, &intake->report->findings.changes);
+  if (gone->len + removable->len == 0)
+    return weir_intake_commit_if_due (intake, error);
+  if (!weir_intake_commit (intake, error))
+    return FALSE;
+
+  for (guint i = 0; i < gone->len + removable->len; i++)
+    {
+      WeirFile *file = i < gone->len ? gone->pdata[i] : removable->pdata[i - gone->len];
+
+      if (deal_with_gone (intake, file, i >= gone->len))
+        g_ptr_array_add (forgotten, file);
+    }
+  weir_record_note_removed (intake->tools->record, forgotten);
+  for (guint i = 0; i < forgotten->len; i++)
+    weir_store_delete (weir_intake_begin_batch (intake), forgotten->pdata[i]);
+  return weir_intake_commit_if_due (intake, error);
+}
+
+gboolean
+weir_update_end (WeirIntake *intake, GError **error)
+{
+  g_auto (Round) round = { 0 };
+
+  for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
+       span.first += span.count)
+    if (!end_span (intake, span, &round, error))
+      return FALSE;
   return TRUE;
 }

@@ -11,6 +11,10 @@ G_BEGIN_DECLS
  * instead. */
 gboolean weir_update_begin (WeirIntake *intake, GError **error);
 
+/* Puts everything that the folder is known to have in the list. An update checks all of it.
+ * Otherwise the list shows the saved files, and follows the folder from now on. */
+gboolean weir_update_take_folder (WeirIntake *intake, GError **error);
+
 /* Logs the files that have gone, and counts the changes in the report's findings. */
 gboolean weir_update_end (WeirIntake *intake, GError **error);
 

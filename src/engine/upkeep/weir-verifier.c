@@ -213,6 +213,14 @@ hold_to_given_checksums (WeirStore *store, GPtrArray *files)
 }
 
 static gboolean
+is_wanted (const WeirVerification *verification, const WeirFile *file)
+{
+  return weir_spans_contain (verification->rows, file->id) &&
+         !weir_intake_is_for_other_shard (verification->intake, file->links.url,
+                                          file->expected.source, file->expected.name);
+}
+
+static gboolean
 verify_all (FILE *stream, gpointer user_data, GError **error)
 {
   const WeirVerification *verification = user_data;
@@ -234,7 +242,7 @@ verify_all (FILE *stream, gpointer user_data, GError **error)
         return FALSE;
 
       for (guint i = files->len; i > 0; i--)
-        if (!weir_spans_contain (verification->rows, ((WeirFile *) files->pdata[i - 1])->id))
+        if (!is_wanted (verification, files->pdata[i - 1]))
           g_ptr_array_remove_index (files, i - 1);
       for (guint i = 0; i < files->len; i++)
         rows[i].file = files->pdata[i];
@@ -267,7 +275,8 @@ weir_verifier_run (WeirVerification *verification, GError **error)
   if (!weir_intake_commit (verification->intake, error))
     return FALSE;
 
-  verification->dropped = dropped = read_old_manifest (verification->manifest);
+  dropped = read_old_manifest (verification->manifest);
+  verification->dropped = dropped;
   return weir_export_write (verification->intake->tools->store, verification->manifest, verify_all,
                             verification, error);
 }
