@@ -70,10 +70,22 @@ check_sources (const WeirArguments *arguments, GError **error)
         _ ("--measure and --verify each need a run of their own, without --update or --dry-run");
   else if (arguments->verify && (arguments->report != NULL || arguments->failed != NULL))
     fault = _ ("--verify writes no --report or --failed; --json lists what it finds");
+  else if (arguments->status &&
+           (has_source || arguments->demo || arguments->measure || arguments->verify ||
+            arguments->update || arguments->dry_run || arguments->manifest != NULL ||
+            arguments->report != NULL || arguments->failed != NULL))
+    fault = _ ("--status only looks at the folder, so it takes no URLs and no other task");
+  else if (arguments->options->remove_gone && !arguments->update)
+    fault = _ ("--remove-gone works only with --update");
+  else if (arguments->from_folder &&
+           (arguments->selection->include != NULL || arguments->selection->exclude != NULL ||
+            arguments->selection->depth > 0))
+    fault = _ (
+        "Without an address, --update uses the choices that the folder was fetched with. Give the address to use others.");
   else if (arguments->demo && has_source)
     fault = _ ("--demo brings its own URLs, so it takes no others");
   else if (!arguments->demo && !arguments->version && !has_source && !arguments->verify &&
-           (arguments->manifest == NULL || arguments->update))
+           !arguments->status && !arguments->update && arguments->manifest == NULL)
     fault = _ ("Nothing to download. Give URLs, or a list with -i FILE.");
   else
     return TRUE;
@@ -157,6 +169,12 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
           N_ ("Also fetch saved files that have changed on the server")),
     FLAG ("verify", 0, &arguments->verify,
           N_ ("Check the saved files for damage, without the network")),
+    FLAG ("status", 0, &arguments->status,
+          N_ ("Say what the folder follows and how it stands, without the network")),
+    FLAG ("remove-gone", 0, &options->remove_gone,
+          N_ ("With --update, remove unedited files that a whole listing no longer has")),
+    FLAG ("no-record", 0, &arguments->no_record,
+          N_ ("Write nothing to the folder’s record, DIR/.weir")),
     VALUE ("manifest", 0, &arguments->manifest,
            N_ ("Write the saved files’ checksums, for sha256sum -c"), N_ ("FILE")),
     FLAG ("glob", 0, &arguments->glob, N_ ("Expand [001-100] and {a,b}")),
@@ -203,6 +221,19 @@ clear_typed (Typed *typed)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Typed, clear_typed)
 
+/* A few single links are no job that needs a record of its own. */
+static WeirRecordUse
+choose_record_use (const WeirArguments *arguments)
+{
+  if (arguments->no_record || arguments->demo)
+    return WEIR_RECORD_READ_ONLY;
+  return arguments->lists != NULL || arguments->recursive || arguments->glob ||
+                 arguments->from_folder ||
+                 (arguments->options->n_shards > 0 && arguments->urls != NULL)
+             ? WEIR_RECORD_ALWAYS
+             : WEIR_RECORD_IF_PRESENT;
+}
+
 WeirArguments *
 weir_arguments_parse (char **argv, GError **error)
 {
@@ -223,13 +254,17 @@ weir_arguments_parse (char **argv, GError **error)
     }
   else
     arguments->options->limits_file = weir_options_dup_limits_file ();
+  arguments->from_folder =
+      arguments->update && !arguments->demo && arguments->urls == NULL && arguments->lists == NULL;
   if (!parse_values (&typed, arguments, error) || !check_sources (arguments, error))
     return NULL;
   if (arguments->update)
     arguments->options->purpose = arguments->dry_run ? WEIR_PURPOSE_COMPARE : WEIR_PURPOSE_UPDATE;
   else if (arguments->measure)
     arguments->options->purpose = WEIR_PURPOSE_MEASURE;
-  arguments->options->queue_follows_folder = arguments->queue == NULL;
+  else if (arguments->status)
+    arguments->options->purpose = WEIR_PURPOSE_STATUS;
+  arguments->options->record = choose_record_use (arguments);
   return g_steal_pointer (&arguments);
 }
 

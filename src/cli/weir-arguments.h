@@ -24,6 +24,10 @@ typedef struct
   gboolean update;
   gboolean measure;
   gboolean verify;
+  gboolean status;
+  gboolean no_record;
+  gboolean
+      from_folder; /* No address or list is given, so the update is of all that the folder has. */
   gboolean json;
   gboolean quiet;
   gboolean verbose;

@@ -136,16 +136,25 @@ weir_command_paths_check (WeirArguments *arguments, GError **error)
 }
 
 gboolean
-weir_command_paths_make_folder (WeirOptions *options, GError **error)
+weir_command_paths_make_folder (WeirArguments *arguments, GError **error)
 {
+  WeirOptions *options = arguments->options;
+  g_autofree char *backup = g_steal_pointer (&options->backup_folder);
   g_autofree char *given =
       options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
 
   /* The real path is used, so that every way of naming the folder leads to the same queue. */
-  if (options->purpose == WEIR_PURPOSE_COMPARE)
+  if (options->purpose == WEIR_PURPOSE_COMPARE || arguments->status || arguments->from_folder)
     options->folder = weir_path_resolve (given);
   else if (g_mkdir_with_parents (given, 0777) == 0)
     options->folder = realpath (given, NULL);
+  options->backup_folder = backup != NULL ? weir_path_resolve (backup) : NULL;
+  if (options->folder != NULL && g_strcmp0 (options->folder, options->backup_folder) == 0)
+    {
+      g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                           _ ("--backup-dir must not be the download folder itself"));
+      return FALSE;
+    }
   if (options->folder != NULL)
     return weir_sandbox_check_folder (options->folder, error);
 

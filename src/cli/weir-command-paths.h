@@ -7,7 +7,7 @@ G_BEGIN_DECLS
 /* These functions check the files and the folder that a command line names. All of them block. */
 
 /* Makes the download folder, and puts its real path in @options. */
-gboolean weir_command_paths_make_folder (WeirOptions *options, GError **error);
+gboolean weir_command_paths_make_folder (WeirArguments *arguments, GError **error);
 
 /* Checks the input and output paths, so that a typing mistake shows before the downloads begin.
  * The paths are also reserved, so that no download takes one of them. */

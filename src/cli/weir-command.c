@@ -133,7 +133,7 @@ prepare (Command *command, GError **error)
                           arguments->options->folder);
     }
   else if ((!arguments->dry_run || arguments->update) &&
-           !weir_command_paths_make_folder (arguments->options, error))
+           !weir_command_paths_make_folder (arguments, error))
     return FALSE;
   return weir_command_paths_check (arguments, error);
 }
@@ -194,11 +194,18 @@ on_problem (Command *command, const char *message)
 static void
 on_finished (Command *command, const WeirSummary *summary)
 {
+  const WeirChanges *changes = &summary->findings.changes;
+
   command->running = FALSE;
   command->cut_short |= summary->ending != WEIR_ENDING_FINISHED;
   command->summary = *summary;
   if (weir_purpose_saves (summary->purpose) ? command->progress->done < command->progress->total
                                             : command->progress->failed > 0)
+    raise_status (command, WEIR_EXIT_INCOMPLETE);
+  if (summary->has_findings && changes->of[WEIR_FILE_OUTCOME_CONFLICT] +
+                                       changes->of[WEIR_FILE_OUTCOME_UNCHECKED] +
+                                       changes->unremoved >
+                                   0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
   /* After --fail-fast a list may still be coming in. */
   stop (command);
@@ -301,6 +308,7 @@ sum_up (Command *command)
       !weir_sizes_fit (&command->summary.findings.sizes))
     raise_status (command, WEIR_EXIT_INCOMPLETE);
 
+  command->summary.is_complete &= command->status == WEIR_EXIT_SUCCESS;
   if (command->status != WEIR_EXIT_WRONG_CALL ||
       command->summary.completed + command->summary.failed > 0)
     weir_printer_print_summary (command->printer, &command->summary, command->progress);
@@ -329,12 +337,61 @@ audit (Command *command, const char *manifest)
     {
       weir_printer_say (
           command->printer, "%s",
-          _ ("Weir knows of no saved file in this folder. Give the same --dir and --queue as for the download."));
+          _ ("Weir knows of no saved file in this folder. Give its address or its list once, and Weir takes over the files that are there."));
       raise_status (command,
                     command->status == WEIR_EXIT_SUCCESS ? WEIR_EXIT_WRONG_CALL : command->status);
     }
   else if (manifest == NULL || found->damaged + found->missing > 0)
     weir_printer_print_audit (command->printer, found, manifest != NULL);
+}
+
+static void
+say_folder_is_unknown (Command *command)
+{
+  weir_printer_say (
+      command->printer,
+      _ ("Weir knows nothing of the folder “%s”. Give its address or its list once, and Weir takes over the files that are there."),
+      command->arguments->options->folder);
+  raise_status (command, WEIR_EXIT_WRONG_CALL);
+}
+
+static void
+show_status (Command *command)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
+  const WeirFolderStatus *status;
+
+  weir_engine_find_status_async (command->engine, command->stopping, keep_result, &result);
+  report = weir_engine_import_finish (command->engine, await (&result));
+  status = report->status;
+  if (report->error != NULL)
+    complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
+  else if (status->files + status->unfinished + status->sources->len + status->runs->len == 0)
+    say_folder_is_unknown (command);
+  else
+    {
+      weir_printer_print_status (command->printer, status);
+      raise_status (command, weir_folder_status_is_complete (status) ? WEIR_EXIT_SUCCESS
+                                                                     : WEIR_EXIT_INCOMPLETE);
+    }
+}
+
+/* This is done before the run starts, so that a mistyped folder gets no record. */
+static gboolean
+take_folder (Command *command)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
+
+  weir_engine_import_async (command->engine, &(WeirImport){ .from_folder = TRUE },
+                            command->stopping, keep_result, &result);
+  report = weir_engine_import_finish (command->engine, await (&result));
+  if (report->error != NULL)
+    complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
+  else if (report->added + report->sources == 0 && command->arguments->options->n_shards == 0)
+    say_folder_is_unknown (command);
+  return report->error == NULL && command->status == WEIR_EXIT_SUCCESS;
 }
 
 static void
@@ -425,12 +482,17 @@ use_engine (Command *command)
 {
   const WeirArguments *arguments = command->arguments;
   g_autoptr (GAsyncResult) result = NULL;
-  gboolean has_work =
-      arguments->verify || arguments->urls != NULL || arguments->lists != NULL || arguments->demo;
+  gboolean has_work = arguments->verify || arguments->urls != NULL || arguments->lists != NULL ||
+                      arguments->demo || arguments->from_folder;
 
   if (has_work && arguments->checksums != NULL)
     has_work = load_checksums (command, arguments->checksums);
-  if (has_work && arguments->verify)
+  if (has_work && arguments->from_folder)
+    has_work = take_folder (command);
+
+  if (arguments->status)
+    show_status (command);
+  else if (has_work && arguments->verify)
     audit (command, NULL);
   else if (has_work)
     {

@@ -1,5 +1,8 @@
 #include "weir-json-output.h"
 
+#include "weir-source-facts.h"
+#include "weir-url.h"
+
 #include <json-glib/json-glib.h>
 
 static void
@@ -17,7 +20,7 @@ begin (const char *name, gint64 time)
   g_autoptr (GDateTime) second = g_date_time_new_from_unix_local (time / G_USEC_PER_SEC);
   g_autofree char *format =
       g_strdup_printf ("%%FT%%T.%03d%%:z", (int) (time % G_USEC_PER_SEC / 1000));
-  g_autofree char *stamp = g_date_time_format (second, format);
+  g_autofree char *stamp = second != NULL ? g_date_time_format (second, format) : NULL;
   JsonObject *object = json_object_new ();
 
   set_text (object, "time", stamp);
@@ -55,6 +58,10 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
     case WEIR_EVENT_SKIPPED:
     case WEIR_EVENT_LISTED:
     case WEIR_EVENT_GONE:
+    case WEIR_EVENT_RENAMED:
+    case WEIR_EVENT_REMOVED:
+    case WEIR_EVENT_EDITED:
+    case WEIR_EVENT_UNFINISHED:
       set_text (object, "note", event->reason);
       set_text (object, "checked", event->checked);
       break;
@@ -67,6 +74,18 @@ weir_json_output_append_event (GString *line, const WeirEvent *event)
       break;
     }
   append (line, object);
+}
+
+static void
+set_changes (JsonObject *object, const WeirChanges *changes)
+{
+  for (WeirFileOutcome outcome = 0; outcome < WEIR_N_FILE_OUTCOMES; outcome++)
+    json_object_set_int_member (
+        object,
+        outcome == WEIR_FILE_OUTCOME_CONFLICT ? "conflicts" : weir_file_outcome_get_name (outcome),
+        changes->of[outcome]);
+  if (changes->removed > 0)
+    json_object_set_int_member (object, "removed", changes->removed);
 }
 
 void
@@ -94,12 +113,10 @@ weir_json_output_append_summary (GString *line,
       json_object_set_int_member (object, "free", (gint64) findings->sizes.free_space);
     }
   else if (findings != NULL)
-    {
-      json_object_set_int_member (object, "new", findings->changes.added);
-      json_object_set_int_member (object, "changed", findings->changes.changed);
-      json_object_set_int_member (object, "gone", findings->changes.gone);
-      json_object_set_int_member (object, "unchanged", findings->changes.unchanged);
-    }
+    set_changes (object, &findings->changes);
+  if (summary->renamed > 0)
+    json_object_set_int_member (object, "renamed", summary->renamed);
+  json_object_set_boolean_member (object, "complete", summary->is_complete);
   append (line, object);
 }
 
@@ -113,4 +130,53 @@ weir_json_output_append_audit (GString *line, const WeirAudit *audit)
   json_object_set_int_member (object, "missing", audit->missing);
   json_object_set_int_member (object, "unchecked", audit->unknown);
   append (line, object);
+}
+
+static void
+append_source (GString *text, const WeirSourceFacts *source)
+{
+  g_autoptr (JsonObject) object = begin ("source", g_get_real_time ());
+  g_autofree char *bare = weir_url_strip_login (source->address);
+  g_autofree char *address = weir_url_mask_secrets (bare);
+
+  set_text (object, "url", address);
+  set_text (object, "path", source->top);
+  append (text, object);
+  g_string_append_c (text, '\n');
+}
+
+static void
+append_run (GString *text, const WeirPastRun *run)
+{
+  g_autoptr (JsonObject) object = begin ("run", run->started);
+
+  json_object_set_boolean_member (object, "ended", run->ended != 0);
+  json_object_set_int_member (object, "completed", run->completed);
+  json_object_set_int_member (object, "failed", run->failed);
+  if (run->is_update)
+    set_changes (object, &run->changes);
+  json_object_set_boolean_member (object, "complete", run->is_complete);
+  append (text, object);
+  g_string_append_c (text, '\n');
+}
+
+void
+weir_json_output_append_status (GString *text, const WeirFolderStatus *status)
+{
+  g_autoptr (JsonObject) object = begin ("summary", g_get_real_time ());
+
+  for (guint i = 0; i < status->sources->len; i++)
+    append_source (text, status->sources->pdata[i]);
+  for (guint i = status->runs->len; i > 0; i--)
+    append_run (text, &g_array_index (status->runs, WeirPastRun, i - 1));
+
+  json_object_set_int_member (object, "files", status->files);
+  json_object_set_int_member (object, "size", (gint64) status->bytes);
+  json_object_set_int_member (object, "edited", status->edited);
+  json_object_set_int_member (object, "missing", status->missing);
+  json_object_set_int_member (object, "conflicts", status->conflicts);
+  json_object_set_int_member (object, "unfinished", status->unfinished);
+  json_object_set_boolean_member (object, "complete", weir_folder_status_is_complete (status));
+  append (text, object);
+  g_string_append_c (text, '\n');
 }

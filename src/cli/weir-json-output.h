@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-event.h"
+#include "weir-folder-status.h"
 #include "weir-progress.h"
 
 G_BEGIN_DECLS
@@ -12,5 +13,8 @@ void weir_json_output_append_summary (GString *line,
                                       const WeirProgress *progress);
 
 void weir_json_output_append_audit (GString *line, const WeirAudit *audit);
+
+/* Unlike the other functions, this one appends several lines, and ends each. */
+void weir_json_output_append_status (GString *text, const WeirFolderStatus *status);
 
 G_END_DECLS

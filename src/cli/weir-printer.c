@@ -160,7 +160,8 @@ is_left_out (const WeirArguments *arguments, WeirEventKind kind)
 {
   if (arguments->quiet)
     return kind != WEIR_EVENT_FAILED && kind != WEIR_EVENT_TIMED_OUT &&
-           kind != WEIR_EVENT_DAMAGED && kind != WEIR_EVENT_MISSING;
+           kind != WEIR_EVENT_DAMAGED && kind != WEIR_EVENT_MISSING &&
+           kind != WEIR_EVENT_CONFLICT && kind != WEIR_EVENT_UNFINISHED;
   return arguments->measure && (kind == WEIR_EVENT_SKIPPED || kind == WEIR_EVENT_LISTED);
 }
 
@@ -357,18 +358,29 @@ weir_printer_print_summary (WeirPrinter *printer,
                                 "%'u files have no entry in “%s” and were not verified", unchecked),
                       unchecked, arguments->checksums);
 
+  if (summary->stale > 0)
+    weir_printer_say (printer,
+                      ngettext ("%'u file has changed on the server. Add --update to fetch it.",
+                                "%'u files have changed on the server. Add --update to fetch them.",
+                                summary->stale),
+                      summary->stale);
+  if (summary->conflicts > 0)
+    weir_printer_say (
+        printer, "%s",
+        _ ("To settle a conflict, run again with --existing replace for the server’s version, or --existing skip for yours."));
   if (arguments->json)
     {
       weir_json_output_append_summary (line, summary, progress);
       g_string_append_c (line, '\n');
       print (printer, line);
     }
-  else if (unfinished && !arguments->demo && progress->expired == 0)
+  else if (unfinished && !arguments->demo && progress->expired == 0 &&
+           summary->conflicts < progress->total - progress->done)
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);
   else if (unfinished || (printer->terminal != NULL && changes == NULL) ||
-           summary->placeholders > 0)
+           summary->placeholders + summary->renamed > 0)
     weir_printer_say (printer, "%s", description);
   if (changes != NULL)
     weir_printer_say (printer, "%s", changes);
@@ -394,4 +406,17 @@ weir_printer_print_audit (WeirPrinter *printer, const WeirAudit *audit, gboolean
                       description);
   else if (!printer->arguments->quiet)
     weir_printer_say (printer, "%s", description);
+}
+
+void
+weir_printer_print_status (WeirPrinter *printer, const WeirFolderStatus *status)
+{
+  g_autofree char *description = weir_folder_status_describe (status);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (printer->arguments->json)
+    weir_json_output_append_status (text, status);
+  else if (!printer->arguments->quiet)
+    g_string_append (text, description);
+  print (printer, text);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-arguments.h"
+#include "weir-folder-status.h"
 #include "weir-import.h"
 #include "weir-progress.h"
 
@@ -30,5 +31,7 @@ void weir_printer_say (WeirPrinter *printer, const char *format, ...) G_GNUC_PRI
 
 /* Prints @message on standard error. Use this when there is no printer yet. */
 void weir_print_message (const char *message);
+
+void weir_printer_print_status (WeirPrinter *printer, const WeirFolderStatus *status);
 
 G_END_DECLS
