@@ -78,7 +78,7 @@ class Folders(CommandTest):
         half = File(content("half"))
         urls.append(self.server.route("/half.bin", in_turn(half.cut(1000), half)))
         old = self.scratch / "old"
-        self.weir("--retries", 0, "-d", old, *urls, status=1)
+        self.weir("--retries", 0, "-d", old, "-i", self.write_list(urls), status=1)
         self.folder.rmdir()
         old.rename(self.folder)
         old.mkdir()

@@ -205,8 +205,8 @@ class UpdatingLists(CommandTest):
         self.weir(url)
         (self.folder / "a.nc").write_bytes(b"my own work")
         self.server.add("/a.nc", b"two")
-        self.assertIn("changed on disk", self.weir("--update", url).stdout)
-        self.assert_files({"a.nc": b"my own work"})
+        self.assertIn("differs from the server", self.weir("--update", url, status=1).stdout)
+        self.assert_files({"a.nc": b"my own work", "a (1).nc": b"two"})
 
     def test_an_edit_that_shows_in_neither_size_nor_time_is_kept(self):
         urls = [self.server.add(f"/{name}.nc", b"one") for name in "abcd"]
@@ -232,8 +232,8 @@ class UpdatingLists(CommandTest):
         (self.folder / "b.nc").write_bytes(b"own")
         for name in "ab":
             self.server.add(f"/{name}.nc", b"two")
-        self.assertEqual(self.update(*urls), [0, 1, 0, 1])
-        self.assert_files({"a.nc": b"two", "b.nc": b"own"})
+        self.assertEqual(self.update(*urls, status=1), [0, 1, 0, 0])
+        self.assert_files({"a.nc": b"two", "b.nc": b"own", "b (2).nc": b"two"})
 
     def update_with_meddling(self, name, meddle, *options):
         url = self.server.route(f"/{name}", File(b"one"))
@@ -326,7 +326,8 @@ class UpdatingLists(CommandTest):
         self.server.route("/a.nc", status(500))
         self.update(url, "--retries", 0, status=1)
         (self.folder / "a.nc").write_bytes(b"my own work")
-        self.assertEqual(self.update(url), [0, 0, 0, 1])
+        self.server.route("/a.nc", File(b"one"))
+        self.assertIn("0 unchanged, 1 edited", self.weir("--update", url).stderr)
 
     def test_the_old_file_stays_until_the_new_one_is_right(self):
         url = self.server.add("/a.nc", b"one")

@@ -214,8 +214,7 @@ class HuggingFace(Summed, CommandTest):
         self.offer(self.tree)
         self.weir(f"hf://datasets/lab/set@{services.COMMIT}/read me.txt", *self.options)
         self.assert_files({"read me.txt": self.tree["read me.txt"]})
-        self.assertEqual(len(self.fetch("hf://datasets/lab/set").urls("Completed")) + 1,
-                         len(self.tree))
+        self.assertEqual(len(self.fetch("hf://datasets/lab/set").urls("Completed")), len(self.tree))
 
 
 class Zenodo(Summed, CommandTest):

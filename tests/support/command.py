@@ -79,8 +79,9 @@ def flip_a_bit(path: Path) -> None:
 
 
 def read_tree(folder: Path) -> dict[str, bytes]:
-    """Every regular file below a folder, by relative path."""
-    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    """Every regular file below a folder, by relative path, apart from the folder's record."""
+    paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
+             and ".weir" not in path.relative_to(folder).parts)
     return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
 
 
