@@ -53,7 +53,7 @@ use_servers (WeirFile *file, int parent, gboolean has_users)
 
   if (has_users && weir_saved_file_set_aside (parent, base, file->id) != 0)
     return FALSE;
-  file->flags |= has_users ? WEIR_FILE_SET_ASIDE : 0;
+  file->flags |= has_users ? WEIR_FILE_SET_ASIDE | WEIR_FILE_CHANGED : 0;
   return weir_file_system_rename_new (parent, weir_file_name_get_base (file->name), base) == 0;
 }
 

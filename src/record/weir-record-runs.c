@@ -27,7 +27,13 @@ read_runs (int dir, const char *name, GArray *runs)
 static gboolean
 found_nothing (const WeirPastRun *run)
 {
-  return run->is_complete && run->completed == 0;
+  const guint *of = run->changes.of;
+
+  /* An update fetches a file that has no validator each time, only to compare it. */
+  return run->is_complete &&
+         (run->is_update ? of[WEIR_FILE_OUTCOME_NEW] + of[WEIR_FILE_OUTCOME_CHANGED] +
+                               of[WEIR_FILE_OUTCOME_MISSING]
+                         : run->completed) == 0;
 }
 
 /* Of several runs in a row that found nothing, only the last is kept. */

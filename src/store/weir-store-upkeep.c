@@ -46,9 +46,11 @@ weir_store_forget_changes (WeirStore *store, WeirSpan span, gpointer unused)
 {
   weir_database_run (
       store->database,
-      "UPDATE files SET flags = flags & ~iif(state = ?4, ?3, ?5)" IN_SPAN " AND flags & ?3",
+      "UPDATE files SET flags = flags & ~iif(state = ?4 OR flags & ?6, ?3, ?5)" IN_SPAN
+      " AND flags & ?3",
       WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_FILE_CHANGES), WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (WEIR_FILE_GONE | WEIR_FILE_UNCHECKED)));
+                   WEIR_INT (WEIR_FILE_GONE | WEIR_FILE_UNCHECKED),
+                   WEIR_INT (WEIR_FILE_TO_RECHECK)));
 }
 
 static sqlite3_stmt *
