@@ -102,6 +102,7 @@ python_tests = {
     'sign_in',
     'tls',
   ],
+  'record': ['outcomes', 'record', 'sharing'],
   'sources': ['listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
