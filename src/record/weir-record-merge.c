@@ -129,11 +129,17 @@ find_twin (WeirRecord *self, const WeirFile *file, gboolean *listed)
   g_autoptr (WeirFile) row = NULL;
 
   if (file->expected.source != 0 && file->expected.name != NULL)
-    row = weir_store_find_by_path (self->store, file->expected.source, file->expected.name,
-                                   file->links.url, listed);
-  if (row == NULL && file->expected.source != 0 && g_strcmp0 (file->expected.name, file->name) == 0)
-    row = weir_store_find_by_path (self->store, file->expected.source, file->name, NULL, listed);
-  if (row == NULL && (file->expected.source == 0 || file->saved.contested != NULL))
+    row = weir_store_find_by_path (self->store, file->expected.source, file->expected.name, NULL,
+                                   listed);
+  /* If a source has several files at one path, all but one have numbered names. */
+  if (row != NULL && !g_str_equal (file->expected.name, file->name) &&
+      file->saved.contested == NULL)
+    {
+      weir_file_free (row);
+      row = weir_store_find_by_path (self->store, file->expected.source, file->expected.name,
+                                     file->links.url, listed);
+    }
+  if (file->expected.source == 0)
     row = weir_store_find (self->store, file->links.url, listed);
 
   if (row == NULL || (row->name != NULL && !g_str_equal (row->folder, self->folder)))

@@ -5,6 +5,7 @@
 
 /* The table's columns follow the id and the list in WEIR_SELECT_FILES. */
 #define FIRST_COLUMN 2
+#define N_OTHERS 3
 
 typedef enum
 {
@@ -79,15 +80,45 @@ get_update (WeirColumns set)
   return statements[set];
 }
 
-void
-weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set)
+static const char *
+get_insert (void)
+{
+  static char *statement;
+
+  if (g_once_init_enter (&statement))
+    {
+      g_autoptr (GString) names = g_string_new (NULL);
+      g_autoptr (GString) marks = g_string_new (NULL);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
+        if (columns[i].sets & WEIR_COLUMNS_ALL)
+          {
+            g_string_append_printf (names, "%s, ", columns[i].name);
+            g_string_append (marks, "?, ");
+          }
+      g_once_init_leave (
+          &statement,
+          g_strdup_printf (
+              "INSERT INTO files (%sid, list, lane, source, seen) VALUES (%s?, ?, ?, nullif(?, 0), 0)",
+              names->str, marks->str));
+    }
+  return statement;
+}
+
+/* Runs @sql with one @set of the columns of @file, its id, and the three nullable @others. */
+static void
+run_with_columns (WeirStore *store,
+                  const char *sql,
+                  const WeirFile *file,
+                  WeirColumns set,
+                  const WeirValue *others)
 {
   g_autofree char *ranges = weir_ranges_to_string (file->partial.ranges);
   g_autofree char *folded = set & WEIR_COLUMNS_NAME ? weir_file_name_dup_folded (file->name) : NULL;
   const char *const texts[] = {
     [TYPE_CAUSE] = weir_cause_get_name (file->cause), [TYPE_RANGES] = ranges, [TYPE_FOLDED] = folded
   };
-  WeirValue values[G_N_ELEMENTS (columns) + 1];
+  WeirValue values[G_N_ELEMENTS (columns) + 1 + N_OTHERS];
   gsize n_values = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (columns); i++)
@@ -106,5 +137,21 @@ weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set)
         values[n_values++] = WEIR_TEXT (type == TYPE_TEXT ? *(char *const *) member : texts[type]);
     }
   values[n_values] = WEIR_INT (file->id);
-  weir_database_run (store->database, get_update (set), values);
+  for (gsize i = 0; others != NULL && i < N_OTHERS; i++)
+    values[++n_values] = others[i];
+  weir_database_run (store->database, sql, values);
+}
+
+void
+weir_store_write (WeirStore *store, const WeirFile *file, WeirColumns set)
+{
+  run_with_columns (store, get_update (set), file, set, NULL);
+}
+
+void
+weir_store_write_new (WeirStore *store, const WeirFile *file, gint64 list, guint host_run)
+{
+  run_with_columns (
+      store, get_insert (), file, WEIR_COLUMNS_ALL,
+      WEIR_VALUES (WEIR_INT (list), WEIR_INT (host_run), WEIR_INT (file->expected.source)));
 }

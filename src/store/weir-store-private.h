@@ -49,6 +49,9 @@ WeirFile *weir_store_read_first (WeirStore *store,
                                  const WeirValue *values,
                                  gboolean *listed);
 
+/* Adds a row with every column of @file. */
+void weir_store_write_new (WeirStore *store, const WeirFile *file, gint64 list, guint host_run);
+
 /* Takes a completed listing request out of the list. */
 void weir_store_retire_listing (WeirStore *store, guint id);
 

@@ -282,15 +282,8 @@ weir_store_insert (WeirStore *store, WeirFile *file, gboolean listed)
   g_autofree char *host = listed ? weir_url_dup_host (file->links.url) : NULL;
 
   file->id = ++store->last_id;
-  weir_database_run (
-      store->database,
-      "INSERT INTO files (id, state, list, lane, url, expected_name, source, seen) VALUES (?, ?, ?, ?, ?, ?, nullif(?, 0), 0)",
-      WEIR_VALUES (WEIR_INT (file->id), WEIR_INT (file->state),
-                   WEIR_INT (listed ? store->list : WEIR_LIST_RECORDED),
-                   WEIR_INT (listed ? choose_host_run (store, host, file->id) : 0),
-                   WEIR_TEXT (file->links.url), WEIR_TEXT (file->expected.name),
-                   WEIR_INT (file->expected.source)));
-  weir_store_write (store, file, WEIR_COLUMNS_ALL);
+  weir_store_write_new (store, file, listed ? store->list : WEIR_LIST_RECORDED,
+                        listed ? choose_host_run (store, host, file->id) : 0);
   weir_url_index_add (store->urls, file->links.url, file->id);
   weir_tally_move (store->tally, file->id, WEIR_STATE_UNLISTED,
                    listed ? file->state : WEIR_STATE_UNLISTED);
