@@ -20,6 +20,7 @@ sys.dont_write_bytecode = True
 sys.path.append(str(SUPPORT))
 
 import keeping  # noqa: E402
+import record  # noqa: E402
 import scale  # noqa: E402
 import slots  # noqa: E402
 import transfers  # noqa: E402
@@ -52,6 +53,7 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "noise": slots.noise,
     "tree": tree.tree,
     "keeping": keeping.keeping,
+    "record": record.record,
     "hosts": transfers.hosts,
     "crowd": transfers.crowd,
     "cancel": scale.cancel,

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from command import list_downloads
 from workbench import KIB, Workbench, print_header, print_row, with_spread
 
 PEERS = ("curl", "aria2", "wget2")
@@ -73,7 +74,7 @@ def command_for(bench: Workbench, program: str, work: Work) -> list[str]:
 def has_every_file(folder: Path, work: Work) -> bool:
     names = [url.rpartition("/")[2] for url in work.urls]
     same, _, _ = filecmp.cmpfiles(work.originals, folder, names, shallow=False)
-    return len(same) == len(names) == len(os.listdir(folder))
+    return len(same) == len(names) == len(list_downloads(folder))
 
 
 def time_command(bench: Workbench, command: Sequence[str], folder: Path) -> Cost | None:

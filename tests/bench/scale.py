@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from command import list_downloads
 from handlers import File, content
 from nginx import Nginx
 from server import Server
@@ -98,7 +99,7 @@ def time_cancel(bench: Workbench) -> float:
         server.fallback = File(content("cancel", 1024 * KIB)).stalled(300 * KIB)
         urls = bench.write_list(server.url(f"/{number}.bin") for number in range(1000))
         with Weir(bench, folder, urls, "--jobs=256") as weir:
-            while len(os.listdir(folder)) < 256 and weir.sample():
+            while len(list_downloads(folder)) < 256 and weir.sample():
                 time.sleep(0.05)
             signalled = time.monotonic()
             weir.process.send_signal(signal.SIGINT)
@@ -147,7 +148,7 @@ def check_soak(folder: Path, count: int, path_of: Callable[[int], str]) -> None:
     for path in map(path_of, range(count)):
         if (folder / path.rpartition("/")[2]).read_text() != f"/{path}":
             sys.exit(f"The file for {path} is wrong")
-    if len(os.listdir(folder)) != count:
+    if len(list_downloads(folder)) != count:
         sys.exit("There are more files than URLs")
 
 

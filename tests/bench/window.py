@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import parse_qs
 
-from command import BUILD_DIR
+from command import BUILD_DIR, list_downloads
 from desktop import APP_ID, WEIR, desktop
 from distant import distant_server
 from handlers import File, content
@@ -211,9 +211,9 @@ def million(bench: Workbench) -> None:
 
 def time_saving(folder: Path, count: int) -> float:
     """From the first file's appearing until the last has its name, so start-up is left out."""
-    wait_until(lambda: os.listdir(folder))
+    wait_until(lambda: list_downloads(folder))
     started = time.monotonic()
-    wait_until(lambda: sum(name.endswith(".bin") for name in os.listdir(folder)) == count)
+    wait_until(lambda: sum(name.endswith(".bin") for name in list_downloads(folder)) == count)
     return time.monotonic() - started
 
 
@@ -274,7 +274,7 @@ def time_quitting(bench: Workbench) -> float:
         with Program(bench, WEIR, folder) as window:
             for action in (("jobs", 256), ("import", repr(str(urls))), ("start",)):
                 window.act(*action)
-            wait_until(lambda: len(os.listdir(folder)) == 256)
+            wait_until(lambda: len(list_downloads(folder)) == 256)
             started = time.monotonic()
         return time.monotonic() - started
 

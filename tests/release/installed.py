@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from command import Argument, CommandTest, Run, read_tree, wait_until
+from command import Argument, CommandTest, Run, list_downloads, read_tree, wait_until
 from handlers import content
 
 APP_ID = os.environ["WEIR_APP_ID"]
@@ -57,5 +57,6 @@ class InstalledTest(CommandTest):
         return [self.server.add(f"/{name}", body) for name, body in files.items()], files
 
     def wait_for_files(self, folder: Path, files: dict[str, bytes]) -> None:
-        wait_until(lambda: sorted(os.listdir(folder)) == sorted(files), f"the files in {folder}")
+        wait_until(lambda: sorted(list_downloads(folder)) == sorted(files),
+                   f"the files in {folder}")
         self.assertEqual(read_tree(folder), files)

@@ -78,6 +78,11 @@ def flip_a_bit(path: Path) -> None:
     os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
 
 
+def list_downloads(folder: Path) -> list[str]:
+    """The names in a folder, apart from its record."""
+    return [name for name in os.listdir(folder) if name != ".weir"]
+
+
 def read_tree(folder: Path) -> dict[str, bytes]:
     """Every regular file below a folder, by relative path, apart from the folder's record."""
     paths = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()
