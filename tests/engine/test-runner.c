@@ -109,6 +109,20 @@ put_first_row_next (WeirRunnerRig *rig)
 
 /* The row is put next while it runs, and is then interrupted before and after a fresh reply. */
 static void
+test_cancel_drops_a_measuring_run_that_has_not_begun (WeirRunnerRig *rig, gconstpointer data)
+{
+  rig->server.bytes_per_second = 100;
+  weir_runner_rig_start (rig, 2);
+  weir_runner_rig_pass (rig, SECOND);
+  weir_runner_start_for (rig->runner, WEIR_PURPOSE_MEASURE);
+  weir_runner_cancel (rig->runner);
+  weir_runner_rig_finish (rig, 0, 2);
+
+  weir_runner_start_all (rig->runner);
+  weir_runner_rig_finish (rig, 2, 0);
+}
+
+static void
 test_download_next_outlasts_interruptions (WeirRunnerRig *rig, gconstpointer data)
 {
   rig->server.bytes_per_second = 10;
@@ -171,6 +185,7 @@ main (int argc, char **argv)
   add ("power-cut", test_a_power_cut_would_lose_half_a_minute);
   add ("checksums-reach-a-running-file", test_checksums_reach_a_running_file);
   add ("retry-after-cancel", test_a_retry_straight_after_a_cancel);
+  add ("cancel-drops-measuring", test_cancel_drops_a_measuring_run_that_has_not_begun);
   add ("start-after-cancel", test_start_after_cancel_finishes_the_list);
   add ("download-next-outlasts-interruptions", test_download_next_outlasts_interruptions);
   add ("an-edit-during-an-import-stands", test_an_edit_during_an_import_stands);

@@ -40,6 +40,39 @@ test_what_a_listing_shows (void)
 }
 
 static void
+test_a_listed_etag (void)
+{
+  /* The listing's size and time are those of the saved file in every case. */
+  static const struct
+  {
+    char *before;
+    char *validator;
+    char *now;
+    WeirFreshness freshness;
+    WeirFileFlags flags;
+  } cases[] = {
+    { "\"a\"", NULL, "\"a\"", WEIR_FRESHNESS_UNCHANGED },
+    { "\"a\"", "\"a\"", "\"b\"", WEIR_FRESHNESS_CHANGED },
+    { NULL, "\"a\"", "\"a\"", WEIR_FRESHNESS_UNCHANGED },
+    { NULL, "\"a\"", "\"b\"", WEIR_FRESHNESS_ASK },
+    { NULL, NULL, "\"b\"", WEIR_FRESHNESS_UNCHANGED },
+    { "\"a\"", "\"a\"", "\"a\"", WEIR_FRESHNESS_ASK, WEIR_FILE_DOUBTED },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      WeirFile file = { .flags = cases[i].flags,
+                        .expected = { .size = 100, .time = 500, .tag = cases[i].before },
+                        .saved = { .size = 100, .validator = cases[i].validator } };
+
+      g_test_message ("case %zu", i);
+      g_assert_cmpint (weir_freshness_decide (
+                           &file, &(WeirExpected){ .size = 100, .time = 500, .tag = cases[i].now }),
+                       ==, cases[i].freshness);
+    }
+}
+
+static void
 test_a_promised_size (void)
 {
   static const struct
@@ -96,5 +129,6 @@ main (int argc, char **argv)
   g_test_add_func ("/freshness/listing", test_what_a_listing_shows);
   g_test_add_func ("/freshness/promised-size", test_a_promised_size);
   g_test_add_func ("/freshness/rewriting", test_rewriting_during_a_download);
+  g_test_add_func ("/freshness/listed-etag", test_a_listed_etag);
   return g_test_run ();
 }

@@ -39,6 +39,10 @@ class Format1(CommandTest):
         self.weir("--update", "--dry-run", "-d", "new", *self.arguments)
         self.assertFalse((self.folder / "new").exists())
 
+    def test_the_first_run_of_a_list_writes_the_record(self):
+        self.weir("--queue", self.queue, "-i", self.write_list([f"{HOST}/waiting.bin"]))
+        self.assertIn("2 files", self.weir("--status").stdout)
+
     def test_after_a_reboot(self):
         format_1.execute(self.queue, "UPDATE facts SET value = 1 WHERE name = 'boot'")
         self.assert_finishes()
@@ -93,3 +97,4 @@ class Format2(CommandTest):
         self.assertEqual(format_1.requests(self), {
             "": None, "failed.bin": None, "half.bin": f"bytes={HALF}-", "waiting.bin": None})
         self.assert_files({f"set/{name}": BODY for name in NAMES})
+        self.assertIn("4 unchanged", self.weir("--update", "--queue", self.scratch / "new").stderr)
