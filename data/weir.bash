@@ -33,7 +33,7 @@ _weir_cli() {
   case $option in
     -i | --input-file | --ca-certificate | --queue | --checksums | --failed | --report | \
       --manifest | --netrc-file | --load-cookies) _weir_offer_paths -f ;;
-    -d | --dir) _weir_offer_paths -d ;;
+    -d | --dir | --backup-dir) _weir_offer_paths -d ;;
     -j | --jobs) _weir_offer -W auto ;;
     --existing) _weir_offer -W 'rename skip replace' ;;
     *) if [[ $word == -* ]]; then _weir_offer_options; else COMPREPLY=(); fi ;;
