@@ -25,6 +25,7 @@ typedef struct
   gboolean running;
   gboolean cut_short; /* Some of what the lists hold was never tried. */
   gboolean trouble_told;
+  gboolean was_denied;  /* A server has denied access. */
   gboolean was_refused; /* A header did not say which of the list's sites it is for. */
   int status;
 } Command;
@@ -143,6 +144,13 @@ prepare (Command *command, GError **error)
 static void
 on_events (Command *command, GPtrArray *events)
 {
+  for (guint i = 0; i < events->len; i++)
+    {
+      WeirCause cause = ((const WeirEvent *) events->pdata[i])->cause;
+
+      command->was_denied |= cause == WEIR_CAUSE_SIGN_IN || cause == WEIR_CAUSE_FORBIDDEN;
+    }
+
   /* Downloads go on when nobody reads the log. A dry run stops, since its output is all it
    * makes. */
   if (!weir_printer_print_events (command->printer, events) && command->arguments->dry_run)
@@ -301,6 +309,10 @@ sum_up (Command *command)
       command->status == WEIR_EXIT_SUCCESS && arguments->options->n_shards == 0)
     weir_printer_say (command->printer, "%s", _ ("No file was found, or none matches."));
 
+  if (arguments->from_folder && command->was_denied)
+    weir_printer_say (
+        command->printer, "%s",
+        _ ("The folder’s record holds no login or signature. Give the address again with its own, or use .netrc or --header."));
   /* The end of the run cancelled the imports. Only a signal may cancel the work that follows. */
   if (command->status < WEIR_EXIT_WRONG_CALL)
     g_cancellable_reset (command->stopping);

@@ -188,14 +188,14 @@ weir_record_is_kept (WeirRecord *self)
 WeirRecord *
 weir_record_new (WeirStore *store,
                  const WeirOptions *options,
+                 WeirRecordUse use,
                  WeirRecordFunc on_saved_by_other,
                  gpointer user_data)
 {
   WeirRecord *self = g_new (WeirRecord, 1);
 
   *self = (WeirRecord){ .store = store,
-                        .use = weir_purpose_saves (options->purpose) ? options->record
-                                                                     : WEIR_RECORD_READ_ONLY,
+                        .use = use,
                         .part_suffix = weir_options_dup_part_suffix (options),
                         .on_saved_by_other = on_saved_by_other,
                         .user_data = user_data,

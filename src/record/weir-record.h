@@ -28,6 +28,7 @@ typedef void (*WeirRecordFunc) (const WeirFile *file, gpointer user_data);
 /* The record borrows @store. This call does not block. */
 WeirRecord *weir_record_new (WeirStore *store,
                              const WeirOptions *options,
+                             WeirRecordUse use,
                              WeirRecordFunc on_saved_by_other,
                              gpointer user_data);
 void weir_record_free (WeirRecord *self);

@@ -85,6 +85,13 @@ class Knowing(MirrorTest):
                 self.assertIn("knows nothing", self.weir(task, "-d", folder, status=2).stderr)
         self.assertEqual(list(self.folder.iterdir()), [])
 
+    def test_a_run_that_saves_nothing_leaves_it_alone(self):
+        self.weir("-r", self.address + "d/")
+        before = self.record()
+        for options in ["--dry-run"], ["--update", "--dry-run"], ["--measure"], ["--no-record"]:
+            self.fetch("-d", self.folder, *options)
+            self.assertEqual(self.record(), before)
+
     def test_who_gets_a_record(self):
         self.weir(self.server.url("/above.nc"))
         self.fetch("--no-record")
@@ -132,6 +139,15 @@ class Secrets(MirrorTest):
         self.bodies()
         self.assertEqual(self.update("-i", links("hunter2")), {"unchanged": 3})
         self.assertEqual(self.bodies(), [])
+
+    def test_a_source_with_a_login_is_asked_for_again(self):
+        serve = self.server.fallback
+        self.server.fallback = lambda r: (serve if r.headers["Authorization"] else status(401))(r)
+        self.weir("-r", self.address.replace("//", "//ann:hunter2@"))
+        self.assertEqual(self.update(), {"unchanged": 5})
+        self.lose_queues()
+        self.assertEqual(self.update(status=1), {"unchecked": 5})
+        self.assertIn("Give the address again", self.last.stderr)
 
     def test_a_source_with_a_query_is_asked_for_again(self):
         self.address += "?key=hunter2"

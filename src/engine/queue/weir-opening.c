@@ -58,7 +58,12 @@ weir_opening_open (WeirListTools *tools,
   weir_store_each_listed_host (tools->store, note_site, tools->sites);
   if (!weir_store_commit (tools->store, error))
     return FALSE;
-  tools->record = weir_record_new (tools->store, options, on_saved_by_other, tools->publisher);
+  tools->record =
+      weir_record_new (tools->store, options,
+                       weir_engine_mode_saves (tools->mode) && weir_purpose_saves (options->purpose)
+                           ? options->record
+                           : WEIR_RECORD_READ_ONLY,
+                       on_saved_by_other, tools->publisher);
   return TRUE;
 }
 
