@@ -62,6 +62,7 @@ weir_file_explain_number (const WeirFile *file)
 
   if (wanted == NULL || g_strcmp0 (file->name, file->expected.name) == 0)
     return NULL;
-  return g_strdup_printf (_ ("saved as “%s”, because another file has the name “%s”"), file->name,
-                          wanted);
+  return g_strdup_printf (
+      _ ("saved as “%s”, because the name “%s” is taken, in this or another letter case"),
+      file->name, wanted);
 }
