@@ -190,6 +190,20 @@ read_other_page (WeirListing *listing, const WeirPageLinks *page)
     weir_listing_fail (listing, _ ("the page links to no files"));
 }
 
+/* Some servers never close their pages, so a page with a stated length is used all the same. */
+static void
+check_end (WeirListing *listing)
+{
+  gboolean is_opened = strcasestr (listing->body->str, "<html") != NULL;
+
+  if (strcasestr (listing->body->str, "</html>") != NULL ||
+      !(is_opened || listing->reply->unframed))
+    return;
+  listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+  if (is_opened && listing->reply->unframed)
+    weir_listing_fail (listing, _ ("the listing was cut short"));
+}
+
 static void
 read_links (WeirListing *listing, const char *url)
 {
@@ -236,8 +250,7 @@ read_links (WeirListing *listing, const char *url)
           g_strdup (_ ("this page is no server’s index, so there may be more files below it"));
       listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
     }
-  if (listing->reply->unframed && strcasestr (listing->body->str, "</html>") == NULL)
-    listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+  check_end (listing);
   if (!marked)
     listing->doubts |= WEIR_DOUBT_MAY_BE_OTHER_PAGE;
 
