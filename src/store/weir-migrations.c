@@ -104,6 +104,7 @@ static const struct
           "ALTER TABLE sources ADD own_top TEXT;"
           "ALTER TABLE sources ADD top TEXT;"
           "ALTER TABLE sources ADD doubts INTEGER NOT NULL DEFAULT 0;"
+          "ALTER TABLE sources ADD whole_round INTEGER NOT NULL DEFAULT 0;"
           "ALTER TABLE sources ADD changed_at INTEGER;"
           "ALTER TABLE sources ADD recorded INTEGER;"
           "UPDATE sources SET public_address = public_address(address), choices = selection,"

@@ -179,23 +179,29 @@ weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts)
 gboolean
 weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files)
 {
-  const char *has_found =
-      "SELECT 1 FROM files WHERE source = ?1 AND page ISNULL AND seen = " THIS_ROUND
-      " AND NOT flags & ?2 LIMIT 1";
-  const WeirValue values[] = { WEIR_INT (source) };
+  const WeirValue values[] = { WEIR_INT (source), WEIR_INT (WEIR_FILE_NEW) };
   WeirDoubts doubts =
       weir_database_run (store->database, "SELECT doubts FROM sources WHERE id = ?", values);
 
-  *has_files =
-      weir_database_run (store->database, has_found, WEIR_VALUES (WEIR_INT (source), WEIR_INT (0)));
-  /* A page that still has some of the earlier files is the page that was asked for. */
+  *has_files = weir_database_run (
+      store->database,
+      "SELECT 1 FROM files WHERE source = ?1 AND page ISNULL AND seen = " THIS_ROUND " LIMIT 1",
+      values);
+  /* A page that still has most of the files of the last whole round is the page that was asked for.
+   */
   if (doubts == WEIR_DOUBT_MAY_BE_OTHER_PAGE &&
-      weir_database_run (store->database, has_found,
-                         WEIR_VALUES (WEIR_INT (source), WEIR_INT (WEIR_FILE_NEW))))
+      weir_database_run (
+          store->database,
+          "SELECT 2 * total(seen = " THIS_ROUND
+          ") > count(*) FROM files WHERE source = ?1 AND page ISNULL AND NOT flags & ?2"
+          " AND seen >= (SELECT whole_round FROM sources WHERE id = ?1)",
+          values))
     doubts = 0;
   return doubts == 0 &&
-         weir_database_run (store->database, "SELECT n_read > n_pages FROM sources WHERE id = ?",
-                            values);
+         weir_database_run (
+             store->database,
+             "UPDATE sources SET whole_round = round WHERE id = ? AND n_read > n_pages RETURNING 1",
+             values);
 }
 
 void

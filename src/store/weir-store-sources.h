@@ -44,7 +44,8 @@ guint weir_store_count_files_of (WeirStore *store, guint source, guint most);
 gboolean weir_store_is_being_listed (WeirStore *store, guint source);
 
 void weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts);
-/* Returns whether this round shows that the files which it has not found are gone. @has_files is
+/* Returns whether this round shows that the files which it has not found are gone, and
+ * remembers it if so. @has_files is
  * set to whether the round has found any file. */
 gboolean weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files);
 
