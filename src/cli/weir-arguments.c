@@ -264,6 +264,8 @@ weir_arguments_parse (char **argv, GError **error)
     arguments->options->purpose = WEIR_PURPOSE_MEASURE;
   else if (arguments->status)
     arguments->options->purpose = WEIR_PURPOSE_STATUS;
+  arguments->options->has_list =
+      !arguments->recursive && (arguments->lists != NULL || arguments->glob);
   arguments->options->record = choose_record_use (arguments);
   return g_steal_pointer (&arguments);
 }

@@ -185,6 +185,7 @@ read_part (JsonObject *object, WeirRecordLine *line)
   gboolean is_named = read_names (object, line);
   WeirPartial *partial = &line->file->partial;
 
+  line->file->expected.source = get_flag (object, "from_source");
   line->part_suffix = dup_word (object, "suffix", G_CSET_DIGITS ".ofpart", MAX_ID);
   *partial = (WeirPartial){ .claimed = TRUE,
                             .validator = dup_validator (object, "validator"),
@@ -210,6 +211,7 @@ read_run (JsonObject *object, WeirRecordLine *line)
   line->run = (WeirPastRun){ .started = get_number (object, "at", 0),
                              .ended = get_number (object, "ended", 0),
                              .is_update = get_flag (object, "update"),
+                             .has_list = get_flag (object, "list"),
                              .is_complete = get_flag (object, "complete"),
                              .completed = get_count (object, "completed"),
                              .failed = get_count (object, "failed") };

@@ -172,6 +172,7 @@ weir_record_line_append_part (GString *text, const WeirFile *file, const char *p
 
   begin (text, "part");
   add_names (text, file, NULL);
+  add_flag (text, "from_source", file->expected.source != 0);
   add_text (text, "suffix", part_suffix);
   add_text (text, "validator", file->partial.validator);
   add_text (text, "checksum", file->partial.digest);
@@ -187,6 +188,7 @@ weir_record_line_append_run (GString *text, const WeirPastRun *run)
   add_number (text, "at", run->started);
   add_number (text, "ended", run->ended);
   add_flag (text, "update", run->is_update);
+  add_flag (text, "list", run->has_list);
   add_flag (text, "complete", run->is_complete);
   add_number (text, "completed", run->completed);
   add_number (text, "failed", run->failed);

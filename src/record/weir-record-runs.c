@@ -50,6 +50,7 @@ write_run (WeirRecord *self)
   if (runs->len > 0 && g_array_index (runs, WeirPastRun, 0).started == self->run.started)
     first++;
   if (runs->len > first && found_nothing (&self->run) &&
+      self->run.has_list == g_array_index (runs, WeirPastRun, first).has_list &&
       found_nothing (&g_array_index (runs, WeirPastRun, first)))
     first++;
 
@@ -61,11 +62,13 @@ write_run (WeirRecord *self)
 }
 
 void
-weir_record_begin_run (WeirRecord *self, gboolean is_update)
+weir_record_begin_run (WeirRecord *self, WeirPastRun run)
 {
   WEIR_RECORD_LOCKED (self);
 
-  self->run = (WeirPastRun){ .started = g_get_real_time (), .is_update = is_update };
+  self->run = (WeirPastRun){ .started = g_get_real_time (),
+                             .is_update = run.is_update,
+                             .has_list = run.has_list };
   g_atomic_int_set (&self->is_kept, weir_record_make (self));
   write_run (self);
   weir_record_sweep_parts (self);
@@ -129,4 +132,35 @@ weir_record_load_runs (WeirRecord *self)
       g_array_set_size (runs, MIN (runs->len, MAX_RUNS));
     }
   return runs;
+}
+
+gboolean
+weir_record_has_stopped_list (WeirRecord *self)
+{
+  WEIR_RECORD_LOCKED (self);
+  g_auto (WeirRecordFd) dir = weir_record_open (self, RUNS, FALSE);
+  g_autoptr (GHashTable) names = weir_record_list (dir);
+  g_autofree char *own = weir_record_dup_own_name (self);
+  gint64 stopped = 0;
+  gint64 finished = 0;
+  GHashTableIter files;
+  gpointer name;
+
+  g_hash_table_iter_init (&files, names);
+  while (g_hash_table_iter_next (&files, &name, NULL))
+    {
+      g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (WeirPastRun));
+
+      read_runs (dir, name, runs);
+      for (guint i = 0; i < runs->len; i++)
+        {
+          const WeirPastRun *run = &g_array_index (runs, WeirPastRun, i);
+
+          if (run->has_list && (run->is_complete || (run->ended != 0 && run->failed > 0)))
+            finished = MAX (finished, run->started);
+          else if (run->has_list && i == 0 && !g_str_equal (name, own))
+            stopped = MAX (stopped, run->started);
+        }
+    }
+  return stopped > finished;
 }

@@ -50,7 +50,11 @@ gboolean weir_record_is_followed (WeirRecord *self);
 /* Returns the latest WeirPastRun of all programs, the latest first. */
 GArray *weir_record_load_runs (WeirRecord *self);
 
-/* Returns a WeirFile for each part file that the record tells of, and that is there. */
+/* Returns whether another queue's last run was stopped in a list of links, and no such list has
+ * been finished since. */
+gboolean weir_record_has_stopped_list (WeirRecord *self);
+/* Returns a WeirFile for each part file that the record tells of, and that is there. Its source is
+ * 1 if it came from any source. */
 GPtrArray *weir_record_load_parts (WeirRecord *self);
 
 /* ---- Writing ---- */
@@ -64,7 +68,7 @@ void weir_record_note_removed (WeirRecord *self, GPtrArray *files);
 void weir_record_note_source (WeirRecord *self, guint source);
 
 /* Makes the record if the options want one, and notes that a run is under way. */
-void weir_record_begin_run (WeirRecord *self, gboolean is_update);
+void weir_record_begin_run (WeirRecord *self, WeirPastRun run);
 /* Notes how the run has ended, and releases all claims. */
 void weir_record_end_run (WeirRecord *self, WeirPastRun run);
 /* Returns whether the current run writes to a record. This call does not block. */

@@ -10,6 +10,7 @@ typedef struct
   gint64 started;
   gint64 ended; /* The time is 0 if the run is under way, or was killed. */
   gboolean is_update;
+  gboolean has_list;    /* The run was given links that no source lists. */
   gboolean is_complete; /* As in WeirSummary. */
   guint completed;
   guint failed;

@@ -30,7 +30,7 @@ typedef struct
 static void
 note_beginning (gpointer data)
 {
-  weir_record_begin_run (((Note *) data)->record, ((Note *) data)->run.is_update);
+  weir_record_begin_run (((Note *) data)->record, ((Note *) data)->run);
 }
 
 static void
@@ -46,6 +46,7 @@ push_note (WeirRecordKeeper *self, WeirCall write)
   const WeirSummary *summary = &self->tools->totals.summary;
   Note note = { .record = self->tools->record,
                 .run = { .is_update = self->tools->options->purpose == WEIR_PURPOSE_UPDATE,
+                         .has_list = self->tools->options->has_list,
                          .is_complete = summary->is_complete,
                          .completed = summary->completed,
                          .failed = summary->failed,
