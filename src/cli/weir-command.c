@@ -401,9 +401,16 @@ take_folder (Command *command)
   report = weir_engine_import_finish (command->engine, await (&result));
   if (report->error != NULL)
     complain (command, NULL, report->error, WEIR_EXIT_INCOMPLETE);
+  else if (report->lacks_list)
+    {
+      weir_printer_say (
+          command->printer, "%s",
+          _ ("A download of a list into this folder has not finished, and only that list has the rest. Give the list again."));
+      raise_status (command, WEIR_EXIT_INCOMPLETE);
+    }
   else if (report->added + report->sources == 0 && command->arguments->options->n_shards == 0)
     say_folder_is_unknown (command);
-  return report->error == NULL && command->status == WEIR_EXIT_SUCCESS;
+  return report->error == NULL && command->status < WEIR_EXIT_WRONG_CALL;
 }
 
 static void

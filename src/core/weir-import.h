@@ -112,9 +112,12 @@ typedef struct
   guint repeats;
   guint skipped; /* This many lines were skipped, including the refused lines. */
   guint refused;
-  guint other_shards;  /* This many URLs were left to the other shards. */
-  guint sources;       /* This many addresses are to be listed. */
-  guint unwanted;      /* The selection left out this many URLs. */
+  guint other_shards; /* This many URLs were left to the other shards. */
+  guint sources;      /* This many addresses are to be listed. */
+  guint unwanted;     /* The selection left out this many URLs. */
+  /* Another queue was stopped in the middle of a list in this folder, and only that queue has the
+   * rest. */
+  gboolean lacks_list;
   gboolean wants_base; /* Some lines were refused only because WeirImport.base is not set. */
   GArray *notes;       /* (owned) Holds the first WEIR_MAX_IMPORT_NOTES WeirNote of each kind. */
   GArray *rows;        /* (owned) Holds WeirSpan. Removing these rows undoes the import. */

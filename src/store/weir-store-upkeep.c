@@ -130,6 +130,16 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
                          files);
 }
 
+void
+weir_store_load_numbered (WeirStore *store, WeirSpan span, GPtrArray *files)
+{
+  weir_store_read_files (
+      store,
+      WEIR_SELECT_FILES IN_SPAN
+      " AND +state = ?3 AND +source NOTNULL AND contested ISNULL AND instr(name, ' (') AND name <> expected_name",
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_STATE_DONE)), files);
+}
+
 gint64
 weir_store_find_last_list (WeirStore *store)
 {

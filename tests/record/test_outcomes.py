@@ -42,6 +42,34 @@ class Counting(MirrorTest):
             self.assertEqual(self.update("--remove-gone", status=1)["unchecked"], unchecked)
             self.assertLessEqual(services.under("set/", TREE).items(), self.files().items())
 
+    def test_a_maintenance_page_that_stays_removes_nothing(self):
+        self.fetch()
+        self.server.route("/pub/set/", lambda request: services.send_page(
+            request, '<html>Back soon <a href="status.html">status</a></html>'))
+        self.server.add("/pub/set/status.html", b"<html>Soon</html>")
+        for _ in range(3):
+            self.assertEqual(self.update("--remove-gone", status=1)["unchecked"], 5)
+            self.assertIn("may be incomplete", self.last.stderr)
+            self.lose_queues()
+
+    def test_a_web_page_that_loses_files_one_by_one_is_believed(self):
+        for first in range(4):
+            links = "".join(f'<a href="/pub/set/{name}">x</a>' for name in sorted(TREE)[first:])
+            self.server.add("/page.html", f"<html>{links}</html>".encode(),
+                            {"Content-Type": "text/html"})
+            self.assertEqual(self.update("-r", self.server.url("/page.html")).get("gone", 0), first)
+
+    def test_an_index_without_its_end(self):
+        page = services.iis_index("/pub/set/d/", {"e.nc": 2000}).removesuffix("</body></html>")
+        self.server.route("/pub/set/d/", lambda request: request.raw(
+            b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n" + page.encode()))
+        self.assertIn("cut short", self.fetch(status=1).stdout)
+        self.server.route("/pub/set/d/", self.server.fallback)
+        self.fetch()
+        self.server.route("/pub/set/d/", lambda request: services.send_page(request, page))
+        self.fetch()
+        self.assertEqual(self.update("--remove-gone", status=1)["unchecked"], 1)
+
     def test_an_update_lists_anew_after_a_stop(self):
         self.fetch()
         gate = threading.Event()
@@ -274,6 +302,13 @@ class TrueMirror(MirrorTest):
         self.assertFalse((self.folder / "set/d").exists())
         self.lose_queues()
         self.assertEqual(self.update("--remove-gone"), {"gone": 1, "unchanged": 1})
+
+    def test_a_change_of_letter_case(self):
+        self.change({"a.nc": None, "A.nc": TREE["a.nc"], "d/e.nc": None, "D/e.nc": NEW})
+        self.update("--remove-gone")
+        self.assert_tree()
+        self.lose_queues()
+        self.assertEqual(self.update(), {"unchanged": 5})
 
     def test_what_a_choice_leaves_out_is_not_gone(self):
         self.assertEqual(self.update("-r", self.address, "--include", "*.txt", "--remove-gone"),

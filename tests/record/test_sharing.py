@@ -27,11 +27,25 @@ class Sharing(MirrorTest):
             self.bodies()
 
             self.weir("-i", urls, *self.queue("second"))
-            self.assertEqual(self.server.requests[-1].status, 206)
+            self.assertEqual([request.status for request in self.server.requests
+                              if request.path == f"/large{number}.nc"][-1], 206)
             self.assertEqual(self.bodies(), [f"/large{number}.nc"])
             self.weir("-i", urls, *shard, *self.queue("first"))
             self.assertEqual(self.bodies(), [])
             self.assertEqual(len(self.files()), 2 * (number + 1))
+
+    def test_a_stopped_list_is_not_called_complete_elsewhere(self):
+        large = self.server.route("/large.nc", in_turn(LARGE.stalled(100_000), LARGE))
+        urls = self.write_list([large, self.server.add("/last.nc", b"last")])
+        run = self.start("-j", 1, "-i", urls, *self.queue("first"))
+        run.wait_for(lambda: b'"part"' in self.record())
+        run.kill()
+        for _ in range(2):
+            self.update(status=1)
+            self.assertIn("Give the list again", self.last.stderr)
+            self.assert_files({"large.nc": LARGE.body})
+        self.weir("-i", urls)
+        self.assertEqual(self.update(), {"unchanged": 2})
 
     def test_a_part_file_that_no_one_knows_makes_no_copy_if_it_is_the_downloads(self):
         urls, files = self.publish(3)

@@ -5,6 +5,8 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-file-audit.h"
+#include "weir-file-name.h"
+#include "weir-file-system.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
 #include "weir-signed-link.h"
@@ -18,41 +20,52 @@
 typedef struct
 {
   WeirSourceFacts *source;  /* (owned) (nullable) */
-  WeirSelection *selection; /* (owned) (nullable) */
+  WeirSelection *selection; /* (owned) */
   gboolean is_whole;
   gboolean has_files;
+  gboolean is_told; /* The user has been told that the round is not whole. */
 } Round;
 
 static void
-round_clear (Round *round)
+round_free (gpointer data)
 {
+  g_autofree Round *round = data;
+
   g_clear_pointer (&round->source, weir_source_facts_free);
-  g_clear_pointer (&round->selection, weir_selection_free);
+  weir_selection_free (round->selection);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Round, round_clear)
-
-/* Returns whether this round has looked for @file, and makes @round that of the file's source. */
-static gboolean
-is_sought (WeirStore *store, const WeirFile *file, Round *round)
+/* Returns a table that maps a source's number to its Round. */
+static GHashTable *
+rounds_new (void)
 {
+  return g_hash_table_new_full (g_int_hash, g_int_equal, g_free, round_free);
+}
+
+/* Returns the round that has looked for @file, or NULL if none has. */
+static Round *
+find_seeker (WeirStore *store, const WeirFile *file, GHashTable *rounds)
+{
+  guint number = file->expected.source;
+  Round *round = g_hash_table_lookup (rounds, &number);
   g_autofree char *path = NULL;
 
-  if (file->expected.source == 0)
-    return FALSE;
-  if (round->source == NULL || round->source->number != file->expected.source)
+  if (number == 0)
+    return NULL;
+  if (round == NULL)
     {
-      g_autofree char *stored = weir_store_dup_selection (store, file->expected.source);
+      g_autofree char *stored = weir_store_dup_selection (store, number);
 
-      round_clear (round);
-      round->source = weir_store_load_source (store, file->expected.source);
+      round = g_new0 (Round, 1);
+      round->source = weir_store_load_source (store, number);
       round->selection = weir_selection_parse (stored);
-      round->is_whole = weir_store_is_round_whole (store, file->expected.source, &round->has_files);
+      round->is_whole = weir_store_is_round_whole (store, number, &round->has_files);
+      g_hash_table_insert (rounds, g_memdup2 (&number, sizeof number), round);
     }
   if (round->source == NULL || !round->source->is_listed)
-    return FALSE;
+    return NULL;
   path = weir_source_facts_replace_top (file->expected.name, round->source->own_top);
-  return path == NULL || weir_selection_wants_file (round->selection, path);
+  return path == NULL || weir_selection_wants_file (round->selection, path) ? round : NULL;
 }
 
 static gboolean
@@ -100,14 +113,15 @@ list_again (WeirIntake *intake, GPtrArray *sources, GError **error)
 static gboolean
 recheck_other_files (WeirIntake *intake, GError **error)
 {
-  g_auto (Round) round = { 0 };
+  g_autoptr (GHashTable) rounds = rounds_new ();
 
   for (guint id = 1; id <= intake->last_old_id; id++)
     {
       WeirStore *store = weir_intake_begin_batch (intake);
       g_autoptr (WeirFile) file = weir_store_get (store, id);
 
-      if (file != NULL && file->state == WEIR_STATE_DONE && !is_sought (store, file, &round))
+      if (file != NULL && file->state == WEIR_STATE_DONE &&
+          find_seeker (store, file, rounds) == NULL)
         weir_known_rows_add (intake->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&file), NULL);
       if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
@@ -143,7 +157,7 @@ static gboolean
 take_files (WeirIntake *intake, gint64 last_list, GError **error)
 {
   gboolean updates = weir_purpose_seeks_changes (intake->options->purpose);
-  g_auto (Round) round = { 0 };
+  g_autoptr (GHashTable) rounds = rounds_new ();
 
   for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
@@ -161,7 +175,7 @@ take_files (WeirIntake *intake, gint64 last_list, GError **error)
 
           if (file->id <= intake->last_old_id && file->expected.listing == NULL &&
               !is_unfinished_source && !is_for_other_shard (intake, file) &&
-              !(updates && is_sought (store, file, &round)))
+              !(updates && find_seeker (store, file, rounds) != NULL))
             unlisted = weir_store_get_remembered (store, file->id);
           if (unlisted != NULL)
             weir_intake_add_known (intake, unlisted);
@@ -170,6 +184,28 @@ take_files (WeirIntake *intake, gint64 last_list, GError **error)
         return FALSE;
     }
   return TRUE;
+}
+
+/* The record knows no link of a plain list that was not started, but it knows those that were. */
+static gboolean
+take_started_links (WeirIntake *intake, GError **error)
+{
+  g_autoptr (GPtrArray) parts = weir_record_load_parts (intake->tools->record);
+
+  for (guint i = 0; i < parts->len; i++)
+    {
+      const WeirFile *file = parts->pdata[i];
+      WeirEntry entry = { .url = file->links.url,
+                          .name = file->expected.name,
+                          .provenance = weir_file_get_provenance (file, file->links.url) };
+      gboolean listed = FALSE;
+      g_autoptr (WeirFile) known =
+          weir_store_find (weir_intake_begin_batch (intake), entry.url, &listed);
+
+      if (file->expected.source == 0 && known == NULL && !weir_intake_add (intake, &entry, error))
+        return FALSE;
+    }
+  return weir_intake_commit (intake, error);
 }
 
 gboolean
@@ -193,7 +229,9 @@ weir_update_take_folder (WeirIntake *intake, GError **error)
   /* Only listing a source again can show what an unfinished run has left to do. */
   if (is_interactive && runs->len > 0 && g_array_index (runs, WeirPastRun, 0).is_complete)
     g_ptr_array_set_size (sources, 0);
-  return list_again (intake, sources, error) && take_files (intake, last_list, error);
+  intake->report->lacks_list = weir_record_has_stopped_list (record);
+  return list_again (intake, sources, error) && take_files (intake, last_list, error) &&
+         take_started_links (intake, error);
 }
 
 /* ---- Ending ---- */
@@ -246,11 +284,28 @@ deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
   return FALSE;
 }
 
+static void
+tell_of_unchecked (WeirIntake *intake, Round *round)
+{
+  g_autofree char *shown = round->is_told ? NULL : weir_url_mask_secrets (round->source->address);
+  g_autofree char *message =
+      shown != NULL
+          ? g_strdup_printf (
+                _ ("The listing of %s may be incomplete, so the saved files that it lacks were not checked."),
+                shown)
+          : NULL;
+
+  if (message != NULL)
+    weir_publisher_add_problem (intake->tools->publisher, message);
+  round->is_told = TRUE;
+}
+
 /* Marks the saved files in @span that this update has not found, and counts those outside the list.
  * The files that have gone are moved to @gone, and those of them that may be removed to @removable.
  */
 static void
-mark_unseen (WeirIntake *intake, WeirSpan span, Round *round, GPtrArray *gone, GPtrArray *removable)
+mark_unseen (
+    WeirIntake *intake, WeirSpan span, GHashTable *rounds, GPtrArray *gone, GPtrArray *removable)
 {
   WeirStore *store = weir_intake_begin_batch (intake);
   g_autoptr (GPtrArray) files = weir_files_new ();
@@ -261,14 +316,17 @@ mark_unseen (WeirIntake *intake, WeirSpan span, Round *round, GPtrArray *gone, G
       const WeirFile *file = files->pdata[i];
       g_autoptr (WeirFile) unlisted = weir_store_get_remembered (store, file->id);
       gboolean was_asked = (file->flags & WEIR_FILE_GONE) != 0;
+      Round *round = find_seeker (store, file, rounds);
       WeirFile marked = *file;
 
       if (!was_asked &&
-          (!is_sought (store, file, round) || is_for_other_shard (intake, file) ||
+          (round == NULL || is_for_other_shard (intake, file) ||
            (unlisted != NULL && g_strcmp0 (file->folder, intake->options->folder) != 0)))
         continue;
       marked.flags |= was_asked || round->is_whole ? WEIR_FILE_GONE : WEIR_FILE_UNCHECKED;
       weir_store_set_flags (store, &marked);
+      if (!was_asked && !round->is_whole)
+        tell_of_unchecked (intake, round);
       if (unlisted != NULL)
         intake->report->findings.changes.of[weir_file_get_outcome (&marked)]++;
       /* A listing with no file at all may be that of a server whose disk is not mounted. */
@@ -278,13 +336,13 @@ mark_unseen (WeirIntake *intake, WeirSpan span, Round *round, GPtrArray *gone, G
 }
 
 static gboolean
-end_span (WeirIntake *intake, WeirSpan span, Round *round, GError **error)
+end_span (WeirIntake *intake, WeirSpan span, GHashTable *rounds, GError **error)
 {
   g_autoptr (GPtrArray) gone = weir_files_new ();
   g_autoptr (GPtrArray) removable = weir_files_new ();
   g_autoptr (GPtrArray) forgotten = g_ptr_array_new ();
 
-  mark_unseen (intake, span, round, gone, removable);
+  mark_unseen (intake, span, rounds, gone, removable);
   weir_store_count_changes (intake->tools->store, span, &intake->report->findings.changes);
   if (gone->len + removable->len == 0)
     return weir_intake_commit_if_due (intake, error);
@@ -304,14 +362,47 @@ end_span (WeirIntake *intake, WeirSpan span, Round *round, GError **error)
   return weir_intake_commit_if_due (intake, error);
 }
 
+/* A removed file may have held the name of another, as after a change of letter case on the server.
+ */
+static void
+drop_number (const WeirFile *numbered, gpointer user_data)
+{
+  WeirIntake *intake = user_data;
+  WeirStore *store = intake->tools->store;
+  g_autoptr (WeirFile) file = weir_file_copy (numbered);
+  g_autofree char *name = weir_file_name_dup_unnumbered (file->name, file->id);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+  g_auto (WeirFd) parent = name != NULL ? weir_file_system_open_parent (file->folder, name) : -1;
+  gboolean is_held;
+
+  weir_store_begin (store);
+  is_held = parent < 0 || weir_name_registry_has_holder (intake->tools->registry, file, name);
+  if (!weir_store_commit (store, NULL) || is_held ||
+      weir_file_system_rename_new (parent, weir_file_name_get_base (file->name),
+                                   weir_file_name_get_base (name)) != 0)
+    return;
+
+  g_free (file->name);
+  file->name = g_steal_pointer (&name);
+  g_ptr_array_add (files, file);
+  weir_record_note_files (intake->tools->record, files);
+  weir_store_begin (store);
+  weir_store_write (store, file, WEIR_COLUMNS_NAME);
+  weir_store_save (store, file);
+  weir_store_commit (store, NULL);
+}
+
 gboolean
 weir_update_end (WeirIntake *intake, GError **error)
 {
-  g_auto (Round) round = { 0 };
+  g_autoptr (GHashTable) rounds = rounds_new ();
 
   for (WeirSpan span = { .first = 1, .count = ROWS_PER_BATCH }; span.first <= intake->last_old_id;
        span.first += span.count)
-    if (!end_span (intake, span, &round, error))
+    if (!end_span (intake, span, rounds, error))
       return FALSE;
-  return TRUE;
+  return intake->report->findings.changes.removed == 0 ||
+         (weir_intake_commit (intake, error) &&
+          weir_query_each_file (intake->tools->store, weir_store_load_numbered, drop_number, intake,
+                                intake->cancellable, error));
 }
