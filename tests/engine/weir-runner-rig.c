@@ -14,6 +14,8 @@ on_news (const WeirNews *news, gpointer data)
   weir_progress_unref (rig->progress);
   rig->progress = weir_progress_ref (news->progress);
   rig->finished |= news->summary != NULL;
+  if (news->summary != NULL)
+    rig->summary = *news->summary;
 }
 
 /* The disk takes no time on the fake clock. */
@@ -56,7 +58,7 @@ on_imported (GObject *source, GAsyncResult *result, gpointer data)
   *(WeirImportReport **) data = g_task_propagate_pointer (G_TASK (result), NULL);
 }
 
-void
+guint
 weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean checksums)
 {
   g_autoptr (WeirImportReport) report = NULL;
@@ -67,6 +69,7 @@ weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean che
   while (report == NULL)
     weir_runner_rig_settle (rig);
   g_assert_no_error (report->error);
+  return report->added + report->sources;
 }
 
 void
@@ -90,29 +93,35 @@ weir_runner_rig_load_first (WeirRunnerRig *rig)
   return g_ptr_array_steal_index (files, 0);
 }
 
-static void
-set_up (WeirRunnerRig *rig, gconstpointer data)
+void
+weir_runner_rig_open (WeirRunnerRig *rig, WeirEngineMode mode, const char *queue)
 {
   g_autofree char *notice = NULL;
 
   rig->clock = weir_fake_clock_new ();
   weir_fake_clock_advance (rig->clock, SECOND);
-  rig->server = (WeirFakeServer){ .size = 1000 };
-  rig->options = weir_options_new ();
-  rig->options->folder = g_dir_make_tmp ("weir-XXXXXX", NULL);
   rig->progress = weir_progress_new ();
   rig->setup =
-      (WeirListTools){ .mode = WEIR_ENGINE_INTERACTIVE,
+      (WeirListTools){ .mode = mode,
                        .transport = weir_fake_transport_new (WEIR_CLOCK (rig->clock), &rig->server),
                        .clock = WEIR_CLOCK (rig->clock),
                        .random = g_rand_new_with_seed (1),
                        .home = weir_mailbox_new (g_main_context_default ()),
                        .sites = weir_sites_new () };
   rig->setup.publisher = weir_publisher_new (rig->setup.home, on_news, rig);
-  g_assert_true (weir_opening_open (&rig->setup, NULL, rig->options, NULL, &notice, NULL));
+  g_assert_true (weir_opening_open (&rig->setup, queue, rig->options, NULL, &notice, NULL));
   rig->scheduler = weir_scheduler_new (rig->setup.clock);
   rig->runner = weir_runner_new (&rig->setup, rig->scheduler, rig->options, NULL);
   weir_runner_publish (rig->runner);
+}
+
+static void
+set_up (WeirRunnerRig *rig, gconstpointer data)
+{
+  rig->server = (WeirFakeServer){ .size = 1000 };
+  rig->options = weir_options_new ();
+  rig->options->folder = g_dir_make_tmp ("weir-XXXXXX", NULL);
+  weir_runner_rig_open (rig, WEIR_ENGINE_INTERACTIVE, NULL);
 }
 
 static int
@@ -127,8 +136,8 @@ on_closed (gpointer rig)
   ((WeirRunnerRig *) rig)->runner = NULL;
 }
 
-static void
-tear_down (WeirRunnerRig *rig, gconstpointer data)
+void
+weir_runner_rig_close (WeirRunnerRig *rig)
 {
   weir_runner_close (rig->runner, on_closed, rig);
   while (rig->runner != NULL)
@@ -148,6 +157,12 @@ tear_down (WeirRunnerRig *rig, gconstpointer data)
   g_object_unref (rig->setup.transport);
   g_object_unref (rig->clock);
   weir_progress_unref (rig->progress);
+}
+
+static void
+tear_down (WeirRunnerRig *rig, gconstpointer data)
+{
+  weir_runner_rig_close (rig);
   g_assert_no_errno (nftw (rig->options->folder, remove_one, 8, FTW_DEPTH | FTW_PHYS));
   weir_options_free (rig->options);
 }

@@ -23,11 +23,17 @@ typedef struct
 
   WeirProgress *progress;
   gboolean finished;
+  WeirSummary summary; /* This is about the last run that has finished. */
 } WeirRunnerRig;
 
 void weir_runner_rig_add_test (const char *path,
                                void (*test) (WeirRunnerRig *, gconstpointer),
                                gconstpointer data);
+
+/* A test that is not added as above sets the server and the options, and calls these itself. The
+ * queue's path is nullable. Closing leaves the folder and the options. */
+void weir_runner_rig_open (WeirRunnerRig *rig, WeirEngineMode mode, const char *queue);
+void weir_runner_rig_close (WeirRunnerRig *rig);
 
 void weir_runner_rig_settle (WeirRunnerRig *rig);
 void weir_runner_rig_pass (WeirRunnerRig *rig, GTimeSpan span);
@@ -35,7 +41,8 @@ void weir_runner_rig_pass (WeirRunnerRig *rig, GTimeSpan span);
 /* Lets the run end, within an hour, and checks the counts. */
 void weir_runner_rig_finish (WeirRunnerRig *rig, guint done, guint failed);
 
-void weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean checksums);
+/* Returns the number of files and sources that were added. */
+guint weir_runner_rig_import (WeirRunnerRig *rig, const WeirImport *what, gboolean checksums);
 
 /* With http://data.test/1.bin and so on. */
 void weir_runner_rig_start (WeirRunnerRig *rig, guint count);

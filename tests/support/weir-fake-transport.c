@@ -15,6 +15,8 @@ typedef struct
   WeirBody parent;
 
   WeirFakeTransport *transport;
+  GBytes *given; /* (owned) (nullable) */
+  gssize ending; /* Reading returns this after the last byte. */
   gint64 offset;
   gint64 arrived;
   WeirAlarm *alarm;
@@ -22,17 +24,27 @@ typedef struct
   gpointer user_data;
 } FakeBody;
 
+static gint64
+get_size (const FakeBody *body)
+{
+  return body->given != NULL ? (gint64) g_bytes_get_size (body->given)
+                             : body->transport->server->size;
+}
+
 static gssize
 read_body (WeirBody *base, guint8 *buffer, gsize size, GError **error)
 {
   FakeBody *body = (FakeBody *) base;
   gint64 count = MIN ((gint64) size, body->arrived - body->offset);
+  const guint8 *given = body->given != NULL ? g_bytes_get_data (body->given, NULL) : NULL;
 
-  if (count == 0 && body->offset < body->transport->server->size)
+  if (count == 0 && body->offset < get_size (body))
     return WEIR_READ_WOULD_BLOCK;
-  for (gint64 i = 0; i < count; i++)
-    buffer[i] = body->offset++ % 251;
-  return count;
+  if (count == 0 && body->ending == WEIR_READ_FAILED)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_TEMPORARY, "cut");
+  for (gint64 i = 0; i < count; i++, body->offset++)
+    buffer[i] = given != NULL ? given[body->offset] : body->offset % 251;
+  return count > 0 ? count : body->ending;
 }
 
 static void
@@ -41,7 +53,7 @@ on_second (gpointer data)
   FakeBody *body = data;
   const WeirFakeServer *server = body->transport->server;
 
-  body->arrived = MIN (body->arrived + MAX (server->bytes_per_second, 0), server->size);
+  body->arrived = MIN (body->arrived + MAX (server->bytes_per_second, 0), get_size (body));
   body->func (body->user_data);
 }
 
@@ -49,7 +61,7 @@ static void
 wait_for_body (WeirBody *base, WeirBodyFunc func, gpointer user_data)
 {
   FakeBody *body = (FakeBody *) base;
-  gboolean ready = body->offset < body->arrived || body->offset == body->transport->server->size;
+  gboolean ready = body->offset < body->arrived || body->offset == get_size (body);
 
   body->func = func;
   body->user_data = user_data;
@@ -61,7 +73,38 @@ static void
 free_body (WeirBody *base)
 {
   weir_alarm_free (((FakeBody *) base)->alarm);
+  g_clear_pointer (&((FakeBody *) base)->given, g_bytes_unref);
   g_free (base);
+}
+
+/* Takes over the nullable @given. */
+static FakeBody *
+body_new (WeirFakeTransport *self, GBytes *given, gint64 offset)
+{
+  FakeBody *body = g_new (FakeBody, 1);
+
+  *body = (FakeBody){ .parent = { read_body, wait_for_body, free_body },
+                      .transport = self,
+                      .given = given,
+                      .alarm = weir_alarm_new (self->clock, on_second, body) };
+  body->offset = given != NULL ? MIN (offset, get_size (body)) : offset;
+  body->arrived = self->server->bytes_per_second == 0 ? get_size (body) : body->offset;
+  return body;
+}
+
+static void
+serve (WeirFakeTransport *self, const WeirRequest *request, GTask *task)
+{
+  WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
+  GBytes *given = self->server->serve (request, &facts, self->server->user_data);
+  FakeBody *body = body_new (self, given, facts.fit == WEIR_FIT_CONTINUES ? request->offset : 0);
+
+  if (facts.unframed)
+    body->ending = WEIR_READ_UNCONFIRMED_END;
+  else if (get_size (body) < facts.length)
+    body->ending = WEIR_READ_FAILED;
+  weir_transport_return_reply (task, &facts, &body->parent);
+  g_object_unref (task);
 }
 
 static void
@@ -79,6 +122,12 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
       return;
     }
 
+  if (self->server->serve != NULL)
+    {
+      serve (self, request, task);
+      return;
+    }
+
   if (self->server->answer != NULL)
     self->server->answer (request, &facts, self->server->user_data);
   if (facts.failure != NULL && facts.status == 0)
@@ -88,12 +137,7 @@ open_link (WeirTransport *transport, const WeirRequest *request, GTask *task)
       return;
     }
 
-  body = g_new (FakeBody, 1);
-  *body = (FakeBody){ { read_body, wait_for_body, free_body },
-                      self,
-                      request->offset,
-                      self->server->bytes_per_second == 0 ? self->server->size : request->offset,
-                      weir_alarm_new (self->clock, on_second, body) };
+  body = body_new (self, NULL, request->offset);
   facts.fit = request->offset > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
   facts.length = self->server->size;
   facts.validator = g_strdup ("1");

@@ -1,0 +1,211 @@
+/* This file serves a history's files, below an index or as a bucket. */
+
+#include <string.h>
+
+#include "weir-error.h"
+#include "weir-history.h"
+
+#define KEYS_PER_PAGE 5
+
+const char *const weir_history_paths[] = {
+  "a.dat", "b.dat", "c.dat", "d.dat", "sub/deep/e.dat", "sub/f.dat", "sub/g.dat", "two/h.dat",
+};
+
+typedef enum
+{
+  FAULT_BUSY,
+  FAULT_FORBIDDEN,
+  FAULT_CUT,
+  FAULT_CUT_SILENTLY, /* Only listings have this fault and the next. */
+  FAULT_NOT_FOUND,
+  FAULT_NONE,
+} Fault;
+
+static struct
+{
+  const WeirHistory *history;
+  guint32 faults;
+  GHashTable *asked;
+} server;
+
+static char *
+dup_origin (const WeirHistory *self)
+{
+  return g_strdup_printf (self->kind == WEIR_SERVER_BUCKET ? "https://host%u.s3.amazonaws.com/"
+                                                           : "http://host%u.test/",
+                          self->host);
+}
+
+char *
+weir_history_dup_address (const WeirHistory *self)
+{
+  g_autofree char *origin = dup_origin (self);
+
+  return g_strconcat (origin, "data/", NULL);
+}
+
+static gboolean
+is_served_below (int path, const char *folder)
+{
+  return server.history->served[path].content != NULL &&
+         g_str_has_prefix (weir_history_paths[path], folder);
+}
+
+static char *
+dup_tag (const WeirServedFile *file)
+{
+  /* A bucket's tag depends on the bytes alone, and a web server's on the time. */
+  if (server.history->kind == WEIR_SERVER_BUCKET)
+    return g_strdup_printf ("\"v%u\"", file->content->number);
+  return g_strdup_printf (server.history->kind == WEIR_SERVER_INDEX_WITH_TAGS
+                              ? "\"%" G_GINT64_FORMAT "\""
+                              : "%" G_GINT64_FORMAT,
+                          file->time);
+}
+
+static char *
+dup_index (const char *folder)
+{
+  GString *page = g_string_new ("<html><head><title>Index of /data</title></head><body><pre>\n");
+
+  for (int i = 0; i < WEIR_HISTORY_N_PATHS; i++)
+    if (is_served_below (i, folder))
+      {
+        const char *rest = weir_history_paths[i] + strlen (folder);
+        int length = (int) strcspn (rest, "/") + (strchr (rest, '/') != NULL);
+        g_autofree char *link =
+            g_strdup_printf ("<a href=\"%.*s\">%.*s</a>\n", length, rest, length, rest);
+
+        if (strstr (page->str, link) == NULL)
+          g_string_append (page, link);
+      }
+  g_string_append (page, "</pre></body></html>\n");
+  return g_string_free (page, FALSE);
+}
+
+static char *
+dup_bucket_page (const char *query)
+{
+  const char *token = strstr (query, "continuation-token=");
+  int path = token != NULL ? (int) g_ascii_strtoll (strchr (token, '=') + 1, NULL, 10) : 0;
+  GString *page = g_string_new ("<?xml version=\"1.0\"?>\n<ListBucketResult>");
+
+  for (int n_keys = 0; path < WEIR_HISTORY_N_PATHS && n_keys < KEYS_PER_PAGE; path++)
+    if (is_served_below (path, ""))
+      {
+        const WeirServedFile *file = &server.history->served[path];
+        g_autoptr (GDateTime) time = g_date_time_new_from_unix_utc (file->time);
+        g_autofree char *date = g_date_time_format_iso8601 (time);
+        g_autofree char *tag = dup_tag (file);
+
+        g_string_append_printf (page,
+                                "<Contents><Key>data/%s</Key><LastModified>%s</LastModified>"
+                                "<ETag>%s</ETag><Size>%zu</Size></Contents>",
+                                weir_history_paths[path], date, tag, strlen (file->content->text));
+        n_keys++;
+      }
+  if (path < WEIR_HISTORY_N_PATHS)
+    g_string_append_printf (
+        page, "<IsTruncated>true</IsTruncated><NextContinuationToken>%d</NextContinuationToken>",
+        path);
+  g_string_append (page, "</ListBucketResult>");
+  return g_string_free (page, FALSE);
+}
+
+static char *
+dup_file (const WeirServedFile *file, const WeirRequest *request, WeirReplyFacts *facts)
+{
+  gboolean is_same;
+
+  facts->validator = dup_tag (file);
+  facts->time = file->time;
+  is_same = g_strcmp0 (request->validator, facts->validator) == 0;
+  facts->is_unchanged = is_same && request->wants == WEIR_WANT_METADATA;
+  if (is_same && request->offset > 0)
+    {
+      facts->status = 206;
+      facts->fit = WEIR_FIT_CONTINUES;
+    }
+  return g_strdup (file->content->text);
+}
+
+/* Returns NULL if the server has nothing at that link. An old host has nothing at all. */
+static char *
+dup_body (const WeirRequest *request, WeirReplyFacts *facts)
+{
+  g_autofree char *origin = dup_origin (server.history);
+  const char *path = g_str_has_prefix (request->url, origin) ? request->url + strlen (origin) : "";
+
+  if (path[0] == '?')
+    {
+      facts->content_type = g_strdup ("application/xml");
+      return dup_bucket_page (path);
+    }
+  if (!g_str_has_prefix (path, "data/"))
+    return NULL;
+  if (g_str_has_suffix (path, "/"))
+    {
+      facts->content_type = g_strdup ("text/html");
+      return dup_index (path + strlen ("data/"));
+    }
+  for (int i = 0; i < WEIR_HISTORY_N_PATHS; i++)
+    if (is_served_below (i, path + strlen ("data/")))
+      return dup_file (&server.history->served[i], request, facts);
+  return NULL;
+}
+
+/* A fault depends on the link and not on the order of requests, which threads may vary. Half of
+ * the faults pass after one request. */
+static Fault
+choose_fault (const WeirRequest *request, GRand *random)
+{
+  gboolean is_first = g_hash_table_add (server.asked, g_strdup (request->url));
+
+  if (server.faults == 0 || g_rand_int_range (random, 0, 3) > 0 ||
+      (g_rand_boolean (random) && !is_first))
+    return FAULT_NONE;
+  return g_rand_int_range (random, 0,
+                           request->wants == WEIR_WANT_LISTING ? FAULT_NONE : FAULT_CUT_SILENTLY);
+}
+
+static GBytes *
+fail (WeirReplyFacts *facts, guint status)
+{
+  weir_reply_facts_clear (facts);
+  *facts = WEIR_REPLY_FACTS_INIT;
+  facts->status = status;
+  facts->failure = g_error_new (
+      WEIR_ERROR, status == 500 ? WEIR_ERROR_TEMPORARY : WEIR_ERROR_FAILED, "HTTP %u", status);
+  return g_bytes_new (NULL, 0);
+}
+
+static GBytes *
+serve (const WeirRequest *request, WeirReplyFacts *facts, gpointer unused)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (server.faults ^ g_str_hash (request->url));
+  Fault fault = choose_fault (request, random);
+  g_autofree char *body = NULL;
+  int size;
+
+  facts->status = 200;
+  facts->now = server.history->now + 50;
+  body = dup_body (request, facts);
+  if (body == NULL || fault == FAULT_NOT_FOUND)
+    return fail (facts, 404);
+  if (fault == FAULT_BUSY || fault == FAULT_FORBIDDEN)
+    return fail (facts, fault == FAULT_BUSY ? 500 : 403);
+
+  size = (int) strlen (body);
+  facts->unframed = fault == FAULT_CUT_SILENTLY;
+  facts->length = facts->unframed ? -1 : size;
+  return g_bytes_new (body, fault == FAULT_NONE ? size : g_rand_int_range (random, 0, size - 1));
+}
+
+WeirFakeServer
+weir_history_make_server (const WeirHistory *self, const WeirRunPlan *plan)
+{
+  server.history = self;
+  server.faults = plan->faults;
+  server.asked = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  return (WeirFakeServer){ .serve = serve, .bytes_per_second = plan->is_slow ? 400 : 0 };
+}
