@@ -5,7 +5,8 @@
  * Some things cannot be told apart from their harmless twins, so no history has them:
  * - an edit, or a rename over another file, that keeps both the size and the time;
  * - a new version on the server that has the size and the time of an earlier one;
- * - a listing that looks whole and lacks files, or a 404 for a file that is there. */
+ * - a listing that looks whole and lacks files, or a 404 for a file that is there;
+ * - a listing of unstated length that is cut at the same byte each time. */
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -322,6 +323,8 @@ live (WeirHistory *self)
         (one_in (self, 2) ? change_server : change_folder) (self);
     }
 
+  /* A window's list may still have the old address, which fails. */
+  last.in_window = self->host == 0 && one_in (self, 2);
   /* An engine that never called an update complete would pass all other checks. */
   for (int path = 0; path < WEIR_HISTORY_N_PATHS; path++)
     has_files |= self->served[path].content != NULL;

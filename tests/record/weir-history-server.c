@@ -25,7 +25,7 @@ static struct
 {
   const WeirHistory *history;
   guint32 faults;
-  GHashTable *asked;
+  GPtrArray *asked;
 } server;
 
 static char *
@@ -157,10 +157,8 @@ dup_body (const WeirRequest *request, WeirReplyFacts *facts)
 /* A fault depends on the link and not on the order of requests, which threads may vary. Half of
  * the faults pass after one request. */
 static Fault
-choose_fault (const WeirRequest *request, GRand *random)
+choose_fault (const WeirRequest *request, GRand *random, gboolean is_first)
 {
-  gboolean is_first = g_hash_table_add (server.asked, g_strdup (request->url));
-
   if (server.faults == 0 || g_rand_int_range (random, 0, 3) > 0 ||
       (g_rand_boolean (random) && !is_first))
     return FAULT_NONE;
@@ -179,11 +177,24 @@ fail (WeirReplyFacts *facts, guint status)
   return g_bytes_new (NULL, 0);
 }
 
+/* Returns how often the link was asked for before. */
+static int
+note_request (const char *url)
+{
+  int count = 0;
+
+  for (guint i = 0; i < server.asked->len; i++)
+    count += g_str_equal (server.asked->pdata[i], url);
+  g_ptr_array_add (server.asked, g_strdup (url));
+  return count;
+}
+
 static GBytes *
 serve (const WeirRequest *request, WeirReplyFacts *facts, gpointer unused)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (server.faults ^ g_str_hash (request->url));
-  Fault fault = choose_fault (request, random);
+  int repeats = note_request (request->url);
+  Fault fault = choose_fault (request, random, repeats == 0);
   g_autofree char *body = NULL;
   int size;
 
@@ -198,7 +209,9 @@ serve (const WeirRequest *request, WeirReplyFacts *facts, gpointer unused)
   size = (int) strlen (body);
   facts->unframed = fault == FAULT_CUT_SILENTLY;
   facts->length = facts->unframed ? -1 : size;
-  return g_bytes_new (body, fault == FAULT_NONE ? size : g_rand_int_range (random, 0, size - 1));
+  if (fault != FAULT_NONE)
+    size = (g_rand_int_range (random, 0, size) + repeats) % (size - 1);
+  return g_bytes_new (body, size);
 }
 
 WeirFakeServer
@@ -206,6 +219,6 @@ weir_history_make_server (const WeirHistory *self, const WeirRunPlan *plan)
 {
   server.history = self;
   server.faults = plan->faults;
-  server.asked = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  server.asked = g_ptr_array_new_with_free_func (g_free);
   return (WeirFakeServer){ .serve = serve, .bytes_per_second = plan->is_slow ? 400 : 0 };
 }
