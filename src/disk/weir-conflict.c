@@ -45,16 +45,26 @@ take_contested_name (WeirFile *file, gboolean is_users)
   weir_file_system_make_durable (file->folder, names, NULL);
 }
 
-/* Returns whether the server's version now has the contested name. */
+/* Returns FALSE if the conflict stays open. If the user has edited the numbered file too, that file
+ * stays where it is, and the server's version is fetched again. */
 static gboolean
 use_servers (WeirFile *file, int parent, gboolean has_users)
 {
   const char *base = weir_file_name_get_base (file->saved.contested);
+  gboolean is_intact =
+      weir_saved_file_look (file) == WEIR_FOUND_UNCHANGED || weir_file_audit_recognise (file, NULL);
 
   if (has_users && weir_saved_file_set_aside (parent, base, file->id) != 0)
     return FALSE;
   file->flags |= has_users ? WEIR_FILE_SET_ASIDE | WEIR_FILE_CHANGED : 0;
-  return weir_file_system_rename_new (parent, weir_file_name_get_base (file->name), base) == 0;
+  if (is_intact &&
+      weir_file_system_rename_new (parent, weir_file_name_get_base (file->name), base) != 0)
+    return FALSE;
+
+  take_contested_name (file, FALSE);
+  if (!is_intact)
+    weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
+  return TRUE;
 }
 
 void
@@ -81,9 +91,7 @@ weir_conflict_settle (WeirFile *file, WeirExisting rule)
         unlinkat (parent, weir_file_name_get_base (file->name), 0);
       take_contested_name (file, has_users && !are_alike);
     }
-  else if ((!has_users || rule == WEIR_EXISTING_REPLACE) && use_servers (file, parent, has_users))
-    take_contested_name (file, FALSE);
-  else
+  else if ((has_users && rule != WEIR_EXISTING_REPLACE) || !use_servers (file, parent, has_users))
     weir_conflict_mark (file);
 }
 

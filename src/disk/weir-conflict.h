@@ -16,8 +16,8 @@ G_BEGIN_DECLS
  * version. The file then counts as edited until the server has yet another version. */
 
 /* Settles the conflict of a saved @file if the user has done so by hand, or if @rule is to replace
- * or to skip. The row ends up done if the conflict is settled, and failed if not. The call blocks,
- * and does not write the row. */
+ * or to skip. The row ends up done if the conflict is settled, and failed if not. It waits if
+ * the server's version must be fetched again. The call blocks, and does not write the row. */
 void weir_conflict_settle (WeirFile *file, WeirExisting rule);
 /* Makes a saved @file that has a contested name count as failed, without touching the folder. */
 void weir_conflict_mark (WeirFile *file);
