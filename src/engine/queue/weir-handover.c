@@ -2,6 +2,9 @@
 
 #include <sys/stat.h>
 
+#include "weir-file-audit.h"
+#include "weir-saved-file.h"
+
 void
 weir_handover_init (WeirHandover *self, const WeirListTools *tools)
 {
@@ -162,6 +165,24 @@ find_candidate (const WeirHandover *self, const WeirListTools *tools, WeirFile *
   weir_store_commit (tools->store, NULL);
 }
 
+/* A row may wait for its metadata request from one run to another, while the user changes the file.
+ */
+static void
+look_again (WeirFile *file, GCancellable *cancellable)
+{
+  WeirFound found = weir_saved_file_look (file);
+
+  file->flags &= ~WEIR_FILE_EDITED;
+  if (found == WEIR_FOUND_CHANGED && !weir_file_audit_recognise (file, cancellable))
+    file->flags |= WEIR_FILE_EDITED;
+  else if (found == WEIR_FOUND_MISSING && g_file_test (file->folder, G_FILE_TEST_IS_DIR))
+    {
+      weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
+      file->flags |= WEIR_FILE_WAS_MISSING;
+      file->state = WEIR_STATE_TAKEN;
+    }
+}
+
 void
 weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray *batches)
 {
@@ -178,6 +199,9 @@ weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray 
     {
       WeirFile *file = files->pdata[i];
 
+      if (tools->mode == WEIR_ENGINE_INTERACTIVE && (file->flags & WEIR_FILE_TO_RECHECK) &&
+          file->saved.contested == NULL)
+        look_again (file, tools->closing);
       if (shares)
         take_part_file (tools, file);
       if (self->adopts && file->name == NULL && file->expected.checksum == NULL &&
