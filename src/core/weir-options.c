@@ -64,3 +64,12 @@ weir_purpose_seeks_changes (WeirPurpose purpose)
 {
   return purpose == WEIR_PURPOSE_UPDATE || purpose == WEIR_PURPOSE_COMPARE;
 }
+
+WeirExisting
+weir_options_get_existing (const WeirOptions *options, gboolean is_of_source)
+{
+  if (is_of_source && options->existing == WEIR_EXISTING_SKIP &&
+      weir_purpose_seeks_changes (options->purpose))
+    return WEIR_EXISTING_RENAME;
+  return options->existing;
+}

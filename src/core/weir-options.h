@@ -88,6 +88,10 @@ WeirOptions *weir_options_new (void);
 WeirOptions *weir_options_copy (const WeirOptions *options);
 void weir_options_free (WeirOptions *options);
 
+/* Returns the rule for a taken name. An update must compare a source's file with the server's
+ * before it can count it, so it skips only once both turn out to differ. */
+WeirExisting weir_options_get_existing (const WeirOptions *options, gboolean is_of_source);
+
 /* Returns the usual path for .limits_file, which both programs share. */
 char *weir_options_dup_limits_file (void);
 

@@ -667,8 +667,10 @@ start (WeirAttempt *attempt)
                                                 attempt->tools->part_suffix);
   result->flags &= ~WEIR_FILE_WRONG_CONTENT;
   /* Both versions are kept at first. The user's rule is applied once the new one is durable. */
-  if (result->saved.contested != NULL)
-    plan->options->existing = WEIR_EXISTING_RENAME;
+  plan->options->existing =
+      result->saved.contested != NULL
+          ? WEIR_EXISTING_RENAME
+          : weir_options_get_existing (plan->options, plan->file->expected.source != 0);
   if (result->name == NULL)
     {
       g_free (result->folder);

@@ -310,6 +310,13 @@ look (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error)
       row->changed = row->renamed = TRUE;
     }
 
+  /* A skipped row has saved nothing, so an update meets the file under its name as a stranger. */
+  if (self->updates && file->state == WEIR_STATE_SKIPPED && file->expected.source != 0)
+    {
+      weir_file_give_up_name (file);
+      row->renamed = TRUE;
+    }
+
   if (!weir_state_is_saved (file->state) && file->state != WEIR_STATE_TAKEN)
     file->state = WEIR_STATE_WAITING;
   else if (weir_state_is_saved (file->state) &&

@@ -10,13 +10,15 @@ weir_handover_init (WeirHandover *self, const WeirListTools *tools)
 {
   const WeirOptions *options = tools->options;
   gboolean saves = weir_purpose_saves (options->purpose);
+  gboolean may_adopt = options->folder != NULL && (saves || tools->mode == WEIR_ENGINE_BATCH);
 
   /* A command that saves nothing works on a copy of its queue, where it can mark rows as it likes.
    */
   *self = (WeirHandover){ .saves = saves,
-                          .adopts = options->folder != NULL &&
-                                    options->existing == WEIR_EXISTING_RENAME &&
-                                    (saves || tools->mode == WEIR_ENGINE_BATCH),
+                          .adopts = may_adopt && options->existing == WEIR_EXISTING_RENAME,
+                          .adopts_for_sources =
+                              may_adopt &&
+                              weir_options_get_existing (options, TRUE) == WEIR_EXISTING_RENAME,
                           .keep_paths = options->keep_paths,
                           .folder = g_strdup (options->folder) };
 }
@@ -204,7 +206,8 @@ weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray 
         look_again (file, tools->closing);
       if (shares)
         take_part_file (tools, file);
-      if (self->adopts && file->name == NULL && file->expected.checksum == NULL &&
+      if ((file->expected.source != 0 ? self->adopts_for_sources : self->adopts) &&
+          file->name == NULL && file->expected.checksum == NULL &&
           !weir_store_has_sums (tools->store))
         find_candidate (self, tools, file);
     }

@@ -12,6 +12,7 @@ typedef struct
 {
   gboolean saves;  /* The run saves files, so it claims them. */
   gboolean adopts; /* A file that agrees with the server in size and time may be adopted. */
+  gboolean adopts_for_sources; /* The same holds for the files of a source. */
   gboolean keep_paths;
   char *folder;        /* (owned) (nullable) */
   guint n_passed_over; /* This many rows were left to another Weir for now. */
