@@ -122,6 +122,8 @@ try_name (const WeirFile *file,
   g_ptr_array_add (deleted, g_steal_pointer (&part_name));
   weir_file_system_make_durable (result->folder, deleted, NULL);
   result->saved.time = status.st_mtime;
+  if (result->saved.contested != NULL && (result->flags & WEIR_FILE_CHANGED))
+    result->flags |= WEIR_FILE_CONFLICT;
   result->flags = (result->flags | WEIR_FILE_ADOPTED) &
                   ~(WEIR_FILE_BESIDE_CUT | WEIR_FILE_EDITED | WEIR_FILE_CHANGED);
   if (g_strcmp0 (result->saved.contested, name) == 0)

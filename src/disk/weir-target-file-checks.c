@@ -99,8 +99,14 @@ static gboolean
 try_adopting (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   if (self->progress == SEALED)
-    return weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
-                                         self->cancellable);
+    {
+      /* The file that is adopted may be the numbered copy from an earlier conflict. */
+      weir_store_begin (registry->store);
+      weir_target_file_note_displacer (self, registry);
+      weir_store_commit (registry->store, NULL);
+      return weir_adoption_try_same_bytes (self->file, self->result, self->suffix, registry,
+                                           self->cancellable);
+    }
   return (self->file->candidate.likeness == WEIR_LIKENESS_SAME ? weir_adoption_try_candidate
                                                                : weir_adoption_try_checksum) (
       self->file, self->result, self->wanted_name, registry, self->cancellable);

@@ -88,6 +88,9 @@ void weir_target_file_note_match (WeirTargetFile *self);
 
 void weir_target_file_find_checksum (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_seek_name (WeirTargetFile *self);
+/* Notes whether a file of the user's has the path of a source's file. Call this in a transaction.
+ */
+void weir_target_file_note_displacer (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_skip (WeirTargetFile *self);
 
 /* These two functions take over @error and fail the attempt. The first keeps the part file, and

@@ -28,8 +28,8 @@ note_placeholder (WeirResult *result, const WeirFile *file, WeirNameRegistry *re
 }
 
 /* A source's file belongs at its path. In a plain list, two files that want one name only clash. */
-static void
-note_conflict (WeirTargetFile *self, WeirNameRegistry *registry)
+void
+weir_target_file_note_displacer (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirResult *result = self->result;
   WeirFile file = preview (self);
@@ -40,6 +40,14 @@ note_conflict (WeirTargetFile *self, WeirNameRegistry *registry)
       result->saved.contested = g_steal_pointer (&self->displacer);
       result->flags |= WEIR_FILE_CONFLICT;
     }
+}
+
+static void
+note_conflict (WeirTargetFile *self, WeirNameRegistry *registry)
+{
+  WeirResult *result = self->result;
+
+  weir_target_file_note_displacer (self, registry);
   if (g_strcmp0 (result->saved.contested, result->name) == 0)
     g_clear_pointer (&result->saved.contested, g_free);
 
