@@ -10,6 +10,7 @@
 #include "weir-file-name.h"
 #include "weir-file-system.h"
 #include "weir-part-file.h"
+#include "weir-saved-file.h"
 
 #define MAX_NUMBERS 8
 #define READ_SIZE (256 << 10)
@@ -50,7 +51,8 @@ weir_adoption_is_worth_trying (const WeirFile *file, int parent, const char *suf
   for (guint i = 0; names != NULL && i < names->len; i++)
     if (fstatat (parent, weir_file_name_get_base (names->pdata[i]), &status, AT_SYMLINK_NOFOLLOW) ==
             0 &&
-        (could_be_it (file, &status) || (i == names->len - 1 && status.st_size == 0)))
+        (could_be_it (file, &status) ||
+         (i == names->len - 1 && (status.st_size == 0 || file->expected.source != 0))))
       return TRUE;
   return FALSE;
 }
@@ -169,19 +171,25 @@ weir_adoption_clear_stray_part (const WeirFile *file,
   g_auto (WeirFd) stray =
       own >= 0 ? weir_file_system_open_regular (parent, stray_name, &status) : -1;
   gboolean is_known;
+  gboolean is_alike;
 
-  if (stray < 0 || status.st_size > file->saved.size ||
+  if (stray < 0 ||
       faccessat (parent, weir_file_name_get_base (name), F_OK, AT_SYMLINK_NOFOLLOW) == 0)
     return FALSE;
   weir_store_begin (registry->store);
   is_known = weir_name_registry_has_holder (registry, file, name) ||
              weir_name_registry_has_holder (registry, file, stray_name);
   if (!weir_store_commit (registry->store, NULL) || is_known ||
-      weir_name_registry_is_foreign (registry, file->folder, name) ||
-      weir_file_system_compare (stray, own, status.st_size, cancellable) != WEIR_BYTES_SAME)
+      weir_name_registry_is_foreign (registry, file->folder, name))
     return FALSE;
+  is_alike = status.st_size <= file->saved.size &&
+             weir_file_system_compare (stray, own, status.st_size, cancellable) == WEIR_BYTES_SAME;
   weir_file_system_close (&stray);
-  return unlinkat (parent, weir_file_name_get_base (stray_name), 0) == 0;
+  if (is_alike)
+    return unlinkat (parent, weir_file_name_get_base (stray_name), 0) == 0;
+  /* A source's file belongs at its path, so other bytes must make way. */
+  return file->expected.source != 0 && !g_cancellable_is_cancelled (cancellable) &&
+         weir_saved_file_set_aside (parent, weir_file_name_get_base (stray_name), file->id) == 0;
 }
 
 /* Adopts the file called @name, which @saved describes, in place of a download that was never made.

@@ -151,7 +151,7 @@ change_file (WeirHistory *self)
                               ? dup_any_name (self)
                               : g_strdup (names->pdata[index % names->len]);
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
-  gboolean is_part = g_str_has_suffix (name, ".part");
+  gboolean is_part = weir_history_is_part (name);
   int choice = pick (self, 4);
 
   if (!is_part && (choice < 2 || !g_hash_table_contains (files, name)))

@@ -84,12 +84,12 @@ check_nothing_is_lost (const Scene *scene)
       const char *name = old_names->pdata[i];
       const WeirContent *content = g_hash_table_lookup (scene->before, name);
 
-      if (!g_str_has_suffix (name, ".part") && !has_content (scene->after, content) &&
+      if (!weir_history_is_part (name) && !has_content (scene->after, content) &&
           !may_be_lost (scene, name, content))
         return g_strdup_printf ("the bytes of %s are lost", name);
     }
   for (guint i = 0; i < new_names->len; i++)
-    if (!g_str_has_suffix (new_names->pdata[i], ".part") &&
+    if (!weir_history_is_part (new_names->pdata[i]) &&
         g_hash_table_lookup (scene->after, new_names->pdata[i]) == NULL)
       return g_strdup_printf ("nobody wrote the bytes of %s", (char *) new_names->pdata[i]);
   return NULL;

@@ -105,6 +105,13 @@ weir_history_tick (WeirHistory *self)
   return self->now += 100;
 }
 
+/* A part file may also have been set aside. */
+static inline gboolean
+weir_history_is_part (const char *name)
+{
+  return g_strrstr (name, ".part") != NULL;
+}
+
 /* ---- Runs ---- */
 
 /* Makes the run in a process of its own. Returns FALSE if that crashes or hangs. */
