@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 
 #include "weir-file-audit.h"
+#include "weir-file-name.h"
+#include "weir-part-file.h"
 #include "weir-saved-file.h"
 
 void
@@ -123,8 +125,23 @@ drop_what_others_do (WeirHandover *self, const WeirListTools *tools, GPtrArray *
     weir_record_release (tools->record, dropped->pdata[i]);
 }
 
+/* A name's number is the id of its row. Under another row's number, a source's file would not be
+ * seen to have missed its path. */
+static gboolean
+has_foreign_number (const WeirHandover *self,
+                    const WeirListTools *tools,
+                    const WeirFile *file,
+                    const char *name)
+{
+  g_autofree char *wanted = weir_file_dup_wanted_name (file, self->keep_paths, tools->part_suffix);
+  g_autofree char *unnumbered = weir_file_name_dup_unnumbered (name, file->id);
+
+  return file->expected.source != 0 && file->name == NULL && unnumbered == NULL &&
+         strchr (name, '(') != NULL && !g_str_equal (name, wanted);
+}
+
 static void
-take_part_file (const WeirListTools *tools, WeirFile *file)
+take_part_file (const WeirHandover *self, const WeirListTools *tools, WeirFile *file)
 {
   g_autoptr (WeirFile) part = weir_record_take_part (tools->record, file);
   WeirPartial own = file->partial;
@@ -133,6 +150,11 @@ take_part_file (const WeirListTools *tools, WeirFile *file)
   if (part == NULL ||
       (own.claimed && weir_partial_get_size (&own) >= weir_partial_get_size (&part->partial)))
     return;
+  if (has_foreign_number (self, tools, file, part->name))
+    {
+      weir_part_file_delete (part->folder, part->name, tools->part_suffix, &part->partial);
+      return;
+    }
   part->id = file->id;
   weir_store_begin (tools->store);
   if (!weir_name_registry_has_holder (tools->registry, part, part->name))
@@ -205,7 +227,7 @@ weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray 
           file->saved.contested == NULL)
         look_again (file, tools->closing);
       if (shares)
-        take_part_file (tools, file);
+        take_part_file (self, tools, file);
       if ((file->expected.source != 0 ? self->adopts_for_sources : self->adopts) &&
           file->name == NULL && file->expected.checksum == NULL &&
           !weir_store_has_sums (tools->store))
