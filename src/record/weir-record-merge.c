@@ -30,11 +30,30 @@ swap (char **first, char **second)
   *second = text;
 }
 
+/* A top folder has one source. If the record was lost for a time, two queues may have given that
+ * source different ids and addresses. */
+static WeirSourceFacts *
+find_source (WeirRecord *self, const WeirSourceFacts *source)
+{
+  WeirSourceFacts *known = weir_store_find_source (self->store, source->id, source->address);
+  g_autoptr (GPtrArray) others =
+      known == NULL ? weir_store_load_sources_of (self->store, self->folder) : NULL;
+
+  for (guint i = 0; others != NULL && i < others->len; i++)
+    {
+      const WeirSourceFacts *other = others->pdata[i];
+
+      if (g_strcmp0 (other->top, source->top) == 0 &&
+          g_strcmp0 (other->own_top, source->own_top) == 0 && other->recorded == 0)
+        return g_ptr_array_steal_index (others, i);
+    }
+  return known;
+}
+
 static void
 merge_source (WeirRecord *self, WeirSourceFacts *source)
 {
-  g_autoptr (WeirSourceFacts) known =
-      weir_store_find_source (self->store, source->id, source->address);
+  g_autoptr (WeirSourceFacts) known = find_source (self, source);
   g_autofree char *public = known != NULL ? weir_source_facts_dup_public (known->address) : NULL;
   g_autofree char *choices = source->choices;
 
