@@ -35,7 +35,8 @@ gboolean weir_adoption_try_candidate (const WeirFile *file,
 
 /* A Weir that is killed may leave a part file that no queue or record here knows. If such a file is
  * all that gave the whole download of @file a numbered name, and holds only bytes of this download,
- * it is deleted. Returns whether the name has thus become free. */
+ * it is deleted. For a source's file, one with other bytes is set aside. Returns whether the name
+ * has thus become free. */
 gboolean weir_adoption_clear_stray_part (const WeirFile *file,
                                          const char *suffix,
                                          WeirNameRegistry *registry,

@@ -523,7 +523,7 @@ weir_store_settle (WeirStore *store, GPtrArray *files)
       WeirFile *file = files->pdata[i];
 
       /* Settling a conflict may have changed the name. */
-      if (file->state == WEIR_STATE_DONE && file->name != NULL)
+      if ((file->state == WEIR_STATE_DONE || weir_file_awaits_mending (file)) && file->name != NULL)
         weir_store_write (store, file, WEIR_COLUMNS_NAME);
       if (file->state != WEIR_STATE_COMMITTING && file->cause != WEIR_CAUSE_CONFLICT)
         follow_new_link (store, file);
