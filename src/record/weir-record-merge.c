@@ -145,13 +145,14 @@ find_holder (WeirRecord *self, const char *name, gboolean *listed)
 static WeirFile *
 find_twin (WeirRecord *self, const WeirFile *file, gboolean *listed)
 {
+  const char *path = file->saved.contested != NULL ? file->saved.contested : file->name;
   g_autoptr (WeirFile) row = NULL;
 
   if (file->expected.source != 0 && file->expected.name != NULL)
     row = weir_store_find_by_path (self->store, file->expected.source, file->expected.name,
                                    file->links.url, listed);
-  if (row == NULL && file->expected.source != 0 && g_strcmp0 (file->expected.name, file->name) == 0)
-    row = weir_store_find_by_path (self->store, file->expected.source, file->name, NULL, listed);
+  if (row == NULL && file->expected.source != 0 && g_strcmp0 (file->expected.name, path) == 0)
+    row = weir_store_find_by_path (self->store, file->expected.source, path, NULL, listed);
   if (row == NULL && (file->expected.source == 0 || file->saved.contested != NULL))
     row = weir_store_find (self->store, file->links.url, listed);
 
