@@ -114,7 +114,8 @@ weir_record_note_removed (WeirRecord *self, GPtrArray *files)
   g_autoptr (GString) lines = g_string_new (NULL);
 
   for (guint i = 0; i < files->len; i++)
-    if (g_strcmp0 (((WeirFile *) files->pdata[i])->folder, self->folder) == 0)
+    if (((WeirFile *) files->pdata[i])->name != NULL &&
+        g_strcmp0 (((WeirFile *) files->pdata[i])->folder, self->folder) == 0)
       weir_record_line_append_removed (lines, files->pdata[i]);
   if (lines->len > 0)
     append (self, lines);

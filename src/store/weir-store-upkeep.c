@@ -107,7 +107,8 @@ weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files)
   weir_store_read_files (
       store,
       WEIR_SELECT_FILES IN_SPAN
-      " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7) AND (+list >= 0 OR +list = ?8)"
+      " AND (+state = ?4 OR flags & ?6 OR flags & ?7 = ?7 OR +list = ?3 AND page ISNULL)"
+      " AND (+list >= 0 OR +list = ?8)"
       " AND (flags & ?5 OR EXISTS (SELECT 1 FROM sources"
       " WHERE sources.id = source AND sources.list = ?3 AND round > seen))",
       WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_DONE),

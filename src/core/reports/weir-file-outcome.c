@@ -36,7 +36,7 @@ weir_file_get_outcome (const WeirFile *file)
   WeirOnDisk disk = WEIR_ON_DISK_SAME;
 
   /* The user has asked for a file that was there already to be left alone. */
-  if (file->state == WEIR_STATE_SKIPPED)
+  if (file->state == WEIR_STATE_SKIPPED && !(file->flags & (WEIR_FILE_GONE | WEIR_FILE_UNCHECKED)))
     return file->saved.checksum != NULL || (file->flags & WEIR_FILE_ADOPTED)
                ? WEIR_FILE_OUTCOME_UNCHANGED
                : WEIR_FILE_OUTCOME_EDITED;

@@ -262,6 +262,14 @@ note_site (WeirIntake *self, const WeirEntry *entry)
     weir_sites_add (self->tools->sites, entry->url, self->is_piped);
 }
 
+static gboolean
+awaits_update (const WeirFile *known, const WeirEntry *entry)
+{
+  return known->state == WEIR_STATE_DONE ||
+         (entry->source != 0 && (known->state == WEIR_STATE_SKIPPED ||
+                                 weir_state_get_group (known->state) == WEIR_GROUP_FAILED));
+}
+
 gboolean
 weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 {
@@ -285,9 +293,8 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
       (known->state != WEIR_STATE_DONE || self->options->purpose != WEIR_PURPOSE_UPDATE))
     renew (self, known, entry);
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
-           (known->state == WEIR_STATE_DONE ||
-            (known->state == WEIR_STATE_SKIPPED && entry->source != 0)) &&
-           known->id <= self->last_old_id && self->options->purpose == WEIR_PURPOSE_UPDATE)
+           awaits_update (known, entry) && known->id <= self->last_old_id &&
+           self->options->purpose == WEIR_PURPOSE_UPDATE)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&known), entry);
   /* Only a window looks at a repeated row's file again. A command has only just looked at it. */
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&

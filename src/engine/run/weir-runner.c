@@ -386,7 +386,7 @@ weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
   stop_for (self, purpose);
   if (purpose == WEIR_PURPOSE_UPDATE)
     {
-      weir_runner_change_rows (self, WEIR_ROWS_RETRY, NULL);
+      weir_dispatcher_forgive (self->dispatcher);
       weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
     }
   if (self->tools.state == WEIR_RUN_STOPPING)

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-file-audit.h"
+#include "weir-part-file.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
 #include "weir-signed-link.h"
@@ -96,7 +97,16 @@ list_again (WeirIntake *intake, GPtrArray *sources, GError **error)
   return TRUE;
 }
 
-/* Has the saved files checked that no listing will come to. */
+/* A row that a listing comes to waits for it, since the file may have changed or gone. */
+static gboolean
+is_due_without_listing (WeirStore *store, const WeirFile *file, Round *round)
+{
+  return (file->state == WEIR_STATE_DONE ||
+          weir_state_get_group (file->state) == WEIR_GROUP_FAILED) &&
+         (file->expected.listing != NULL || !is_sought (store, file, round));
+}
+
+/* Has the saved files checked, and the failed rows retried, that no listing will come to. */
 static gboolean
 recheck_other_files (WeirIntake *intake, GError **error)
 {
@@ -107,7 +117,7 @@ recheck_other_files (WeirIntake *intake, GError **error)
       WeirStore *store = weir_intake_begin_batch (intake);
       g_autoptr (WeirFile) file = weir_store_get (store, id);
 
-      if (file != NULL && file->state == WEIR_STATE_DONE && !is_sought (store, file, &round))
+      if (file != NULL && is_due_without_listing (store, file, &round))
         weir_known_rows_add (intake->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&file), NULL);
       if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
@@ -200,7 +210,7 @@ weir_update_take_folder (WeirIntake *intake, GError **error)
 
 /* Returns whether the file is no longer in the folder, so that its row can be forgotten. */
 static gboolean
-deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
+deal_with_gone (WeirIntake *intake, WeirFile *file, gboolean may_remove)
 {
   const WeirOptions *options = intake->options;
   g_autoptr (GError) error = NULL;
@@ -208,8 +218,11 @@ deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
   const char *why;
 
   if (file->expected.source != 0 && weir_saved_file_look (file) == WEIR_FOUND_MISSING &&
-      g_file_test (file->folder, G_FILE_TEST_IS_DIR))
+      (file->name == NULL || g_file_test (file->folder, G_FILE_TEST_IS_DIR)))
     {
+      if (file->name != NULL)
+        weir_part_file_delete (file->folder, file->name, intake->tools->part_suffix,
+                               &file->partial);
       weir_publisher_add_event (
           intake->tools->publisher,
           weir_event_new_about (WEIR_EVENT_GONE, file,
@@ -246,7 +259,7 @@ deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
   return FALSE;
 }
 
-/* Marks the saved files in @span that this update has not found, and counts those outside the list.
+/* Marks the files in @span that this update has not found, and counts those outside the list.
  * The files that have gone are moved to @gone, and those of them that may be removed to @removable.
  */
 static void
