@@ -286,6 +286,8 @@ run_and_check (WeirHistory *self, const WeirRunPlan *plan, gboolean must_complet
   char *fault;
 
   tell_run (self, plan, &result);
+  /* A kill may fall between a file's rename and its line in the record. */
+  self->may_be_strangers |= result.was_killed;
   if (!has_ended)
     return g_strdup ("the run has crashed or hung");
   totals.runs++;
