@@ -259,6 +259,19 @@ deal_with_gone (WeirIntake *intake, WeirFile *file, gboolean may_remove)
   return FALSE;
 }
 
+/* A row that has failed needs no further try once its file has gone. */
+static void
+stop_failing (WeirStore *store, const WeirFile *marked)
+{
+  g_autoptr (WeirFile) file = weir_file_copy (marked);
+
+  weir_file_conclude (
+      file, weir_file_has_saved_version (file) ? WEIR_STATE_DONE : WEIR_STATE_SKIPPED, NULL);
+  file->flags &= ~(WEIR_FILE_TO_RECHECK | WEIR_FILE_UNTIL_DONE);
+  file->cause = WEIR_CAUSE_NONE;
+  weir_store_save (store, file);
+}
+
 /* Marks the files in @span that this update has not found, and counts those outside the list.
  * The files that have gone are moved to @gone, and those of them that may be removed to @removable.
  */
@@ -284,6 +297,9 @@ mark_unseen (WeirIntake *intake, WeirSpan span, Round *round, GPtrArray *gone, G
       weir_store_set_flags (store, &marked);
       if (unlisted != NULL)
         intake->report->findings.changes.of[weir_file_get_outcome (&marked)]++;
+      else if ((marked.flags & WEIR_FILE_GONE) &&
+               weir_state_get_group (file->state) == WEIR_GROUP_FAILED)
+        stop_failing (store, &marked);
       /* A listing with no file at all may be that of a server whose disk is not mounted. */
       if (marked.flags & WEIR_FILE_GONE)
         g_ptr_array_add (!was_asked && round->has_files ? removable : gone, weir_file_copy (file));
