@@ -64,9 +64,13 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
   g_autoptr (WeirListingRequest) known_request =
       known != NULL ? weir_listing_request_parse (known->expected.listing) : NULL;
   g_autofree char *host = weir_url_dup_host (entry.url);
+  g_autoptr (WeirFile) current = weir_store_get (store, row->id);
   g_autofree char *stored = NULL;
   guint id;
 
+  /* An update has begun a new round of the source while this reply was on its way. */
+  if (current == NULL)
+    return;
   if (known_request != NULL && known_request->parent != row->id &&
       (request->flags & WEIR_LISTING_CONTINUES) && !(request->flags & WEIR_LISTING_SUMMED))
     weir_listing_fail (
