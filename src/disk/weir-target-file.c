@@ -321,7 +321,10 @@ find_displacer (WeirTargetFile *self)
   g_autofree char *wanted = weir_file_name_dup_unnumbered (result->name, self->file->id);
 
   if (wanted != NULL && self->file->expected.name != NULL && is_file (self, wanted))
-    self->displacer = g_steal_pointer (&wanted);
+    {
+      g_free (self->displacer);
+      self->displacer = g_steal_pointer (&wanted);
+    }
   self->must_audit |= self->options->existing == WEIR_EXISTING_REPLACE &&
                       !(result->flags & WEIR_FILE_SUPERSEDES) && is_file (self, result->name);
 }
@@ -390,6 +393,8 @@ follow_new_name (WeirTargetFile *self)
 
   if (lost_race (self, code, 0) || !check (self, code))
     return;
+  if (self->file->expected.source != 0 && !g_str_equal (base, self->part_base))
+    find_displacer (self);
   g_free (self->part_base);
   self->part_base = g_steal_pointer (&base);
 }
