@@ -313,14 +313,28 @@ is_file (const WeirTargetFile *self, const char *name)
   return g_file_test (path, G_FILE_TEST_IS_REGULAR);
 }
 
-/* Looks for a file that Weir did not save at the path of a source's file. */
+static gboolean
+has_become_free (const WeirTargetFile *self, const char *name)
+{
+  GStrv reserved = self->options->reserved_paths;
+  g_autofree char *path = g_build_filename (self->result->folder, name, NULL);
+  g_autofree char *part_path = g_strconcat (path, self->suffix, NULL);
+  struct stat status;
+
+  return lstat (path, &status) != 0 && lstat (part_path, &status) != 0 &&
+         (reserved == NULL || !g_strv_contains ((const char *const *) reserved, path));
+}
+
+/* Looks for a file that Weir did not save at the path of a source's file. If the path has become
+ * free during the download, the conflict is settled at once, and the file takes its path. */
 static void
 find_displacer (WeirTargetFile *self)
 {
   const WeirResult *result = self->result;
   g_autofree char *wanted = weir_file_name_dup_unnumbered (result->name, self->file->id);
 
-  if (wanted != NULL && self->file->expected.name != NULL && is_file (self, wanted))
+  if (wanted != NULL && self->file->expected.name != NULL &&
+      (is_file (self, wanted) || has_become_free (self, wanted)))
     {
       g_free (self->displacer);
       self->displacer = g_steal_pointer (&wanted);
