@@ -84,8 +84,12 @@ weir_conflict_settle (WeirFile *file, WeirExisting rule)
 
   /* On a drive that is unplugged, the user has not removed anything. */
   if (parent < 0 && !weir_file_system_check_folder (file->folder, 0, NULL))
-    weir_conflict_mark (file);
-  else if (!has_servers || are_alike || (has_users && rule == WEIR_EXISTING_SKIP))
+    {
+      weir_conflict_mark (file);
+      return;
+    }
+
+  if (!has_servers || are_alike || (has_users && rule == WEIR_EXISTING_SKIP))
     {
       if (has_servers && is_servers_version (file, file->name, &unused))
         unlinkat (parent, weir_file_name_get_base (file->name), 0);
