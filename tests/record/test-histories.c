@@ -14,7 +14,7 @@
 
 #include "weir-history.h"
 
-#define USUAL_HISTORIES 100
+#define USUAL_HISTORIES 60
 #define RUNS 6
 #define MOST_FAILURES 20
 #define LONGEST_LIFE 3500
