@@ -106,12 +106,15 @@ choose (WeirListTools *tools, WeirSourceFacts *source, const WeirListing *listin
   for (guint i = 0; i < rivals->len && source->top == NULL; i++)
     {
       WeirSourceFacts *rival = rivals->pdata[i];
+      gboolean is_empty = weir_store_count_files_of (tools->store, rival->number, 1) == 0;
 
-      if (rival->top == NULL || weir_store_count_files_of (tools->store, rival->number, 1) == 0)
+      if (rival->top == NULL)
         continue;
-      if (!is_given_too (tools, rival) && has_moved (tools->store, rival, listing))
+      /* A source with no file here gives up its folder. Another queue may still have its rows. */
+      if (!is_given_too (tools, rival) && (is_empty ? g_str_equal (rival->top, source->own_top)
+                                                    : has_moved (tools->store, rival, listing)))
         take_over (tools->store, source, rival);
-      else if (g_ascii_strcasecmp (rival->top, source->own_top) == 0)
+      else if (!is_empty && g_ascii_strcasecmp (rival->top, source->own_top) == 0)
         holder = rival;
     }
   if (source->top == NULL && holder != NULL)
