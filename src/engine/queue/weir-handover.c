@@ -2,18 +2,25 @@
 
 #include <sys/stat.h>
 
+#include "weir-file-audit.h"
+#include "weir-file-name.h"
+#include "weir-part-file.h"
+#include "weir-saved-file.h"
+
 void
 weir_handover_init (WeirHandover *self, const WeirListTools *tools)
 {
   const WeirOptions *options = tools->options;
   gboolean saves = weir_purpose_saves (options->purpose);
+  gboolean may_adopt = options->folder != NULL && (saves || tools->mode == WEIR_ENGINE_BATCH);
 
   /* A command that saves nothing works on a copy of its queue, where it can mark rows as it likes.
    */
   *self = (WeirHandover){ .saves = saves,
-                          .adopts = options->folder != NULL &&
-                                    options->existing == WEIR_EXISTING_RENAME &&
-                                    (saves || tools->mode == WEIR_ENGINE_BATCH),
+                          .adopts = may_adopt && options->existing == WEIR_EXISTING_RENAME,
+                          .adopts_for_sources =
+                              may_adopt &&
+                              weir_options_get_existing (options, TRUE) == WEIR_EXISTING_RENAME,
                           .keep_paths = options->keep_paths,
                           .folder = g_strdup (options->folder) };
 }
@@ -118,8 +125,23 @@ drop_what_others_do (WeirHandover *self, const WeirListTools *tools, GPtrArray *
     weir_record_release (tools->record, dropped->pdata[i]);
 }
 
+/* A name's number is the id of its row. Under another row's number, a source's file would not be
+ * seen to have missed its path. */
+static gboolean
+has_foreign_number (const WeirHandover *self,
+                    const WeirListTools *tools,
+                    const WeirFile *file,
+                    const char *name)
+{
+  g_autofree char *wanted = weir_file_dup_wanted_name (file, self->keep_paths, tools->part_suffix);
+  g_autofree char *unnumbered = weir_file_name_dup_unnumbered (name, file->id);
+
+  return file->expected.source != 0 && file->name == NULL && unnumbered == NULL &&
+         strchr (name, '(') != NULL && !g_str_equal (name, wanted);
+}
+
 static void
-take_part_file (const WeirListTools *tools, WeirFile *file)
+take_part_file (const WeirHandover *self, const WeirListTools *tools, WeirFile *file)
 {
   g_autoptr (WeirFile) part = weir_record_take_part (tools->record, file);
   WeirPartial own = file->partial;
@@ -128,6 +150,11 @@ take_part_file (const WeirListTools *tools, WeirFile *file)
   if (part == NULL ||
       (own.claimed && weir_partial_get_size (&own) >= weir_partial_get_size (&part->partial)))
     return;
+  if (has_foreign_number (self, tools, file, part->name))
+    {
+      weir_part_file_delete (part->folder, part->name, tools->part_suffix, &part->partial);
+      return;
+    }
   part->id = file->id;
   weir_store_begin (tools->store);
   if (!weir_name_registry_has_holder (tools->registry, part, part->name))
@@ -162,6 +189,24 @@ find_candidate (const WeirHandover *self, const WeirListTools *tools, WeirFile *
   weir_store_commit (tools->store, NULL);
 }
 
+/* A row may wait for its metadata request from one run to another, while the user changes the file.
+ */
+static void
+look_again (WeirFile *file, GCancellable *cancellable)
+{
+  WeirFound found = weir_saved_file_look (file);
+
+  file->flags &= ~WEIR_FILE_EDITED;
+  if (found == WEIR_FOUND_CHANGED && !weir_file_audit_recognise (file, cancellable))
+    file->flags |= WEIR_FILE_EDITED;
+  else if (found == WEIR_FOUND_MISSING && g_file_test (file->folder, G_FILE_TEST_IS_DIR))
+    {
+      weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
+      file->flags |= WEIR_FILE_WAS_MISSING;
+      file->state = WEIR_STATE_TAKEN;
+    }
+}
+
 void
 weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray *batches)
 {
@@ -178,9 +223,13 @@ weir_handover_review (WeirHandover *self, const WeirListTools *tools, GPtrArray 
     {
       WeirFile *file = files->pdata[i];
 
+      if (tools->mode == WEIR_ENGINE_INTERACTIVE && (file->flags & WEIR_FILE_TO_RECHECK) &&
+          file->saved.contested == NULL)
+        look_again (file, tools->closing);
       if (shares)
-        take_part_file (tools, file);
-      if (self->adopts && file->name == NULL && file->expected.checksum == NULL &&
+        take_part_file (self, tools, file);
+      if ((file->expected.source != 0 ? self->adopts_for_sources : self->adopts) &&
+          file->name == NULL && file->expected.checksum == NULL &&
           !weir_store_has_sums (tools->store))
         find_candidate (self, tools, file);
     }

@@ -7,6 +7,7 @@
 #include "weir-file-audit.h"
 #include "weir-file-name.h"
 #include "weir-file-system.h"
+#include "weir-part-file.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
 #include "weir-signed-link.h"
@@ -109,7 +110,16 @@ list_again (WeirIntake *intake, GPtrArray *sources, GError **error)
   return TRUE;
 }
 
-/* Has the saved files checked that no listing will come to. */
+/* A row that a listing comes to waits for it, since the file may have changed or gone. */
+static gboolean
+is_due_without_listing (WeirStore *store, const WeirFile *file, GHashTable *rounds)
+{
+  return (file->state == WEIR_STATE_DONE ||
+          weir_state_get_group (file->state) == WEIR_GROUP_FAILED) &&
+         (file->expected.listing != NULL || find_seeker (store, file, rounds) == NULL);
+}
+
+/* Has the saved files checked, and the failed rows retried, that no listing will come to. */
 static gboolean
 recheck_other_files (WeirIntake *intake, GError **error)
 {
@@ -120,8 +130,7 @@ recheck_other_files (WeirIntake *intake, GError **error)
       WeirStore *store = weir_intake_begin_batch (intake);
       g_autoptr (WeirFile) file = weir_store_get (store, id);
 
-      if (file != NULL && file->state == WEIR_STATE_DONE &&
-          find_seeker (store, file, rounds) == NULL)
+      if (file != NULL && is_due_without_listing (store, file, rounds))
         weir_known_rows_add (intake->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&file), NULL);
       if (!weir_intake_commit_if_due (intake, error))
         return FALSE;
@@ -238,7 +247,7 @@ weir_update_take_folder (WeirIntake *intake, GError **error)
 
 /* Returns whether the file is no longer in the folder, so that its row can be forgotten. */
 static gboolean
-deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
+deal_with_gone (WeirIntake *intake, WeirFile *file, gboolean may_remove)
 {
   const WeirOptions *options = intake->options;
   g_autoptr (GError) error = NULL;
@@ -246,8 +255,11 @@ deal_with_gone (WeirIntake *intake, const WeirFile *file, gboolean may_remove)
   const char *why;
 
   if (file->expected.source != 0 && weir_saved_file_look (file) == WEIR_FOUND_MISSING &&
-      g_file_test (file->folder, G_FILE_TEST_IS_DIR))
+      (file->name == NULL || g_file_test (file->folder, G_FILE_TEST_IS_DIR)))
     {
+      if (file->name != NULL)
+        weir_part_file_delete (file->folder, file->name, intake->tools->part_suffix,
+                               &file->partial);
       weir_publisher_add_event (
           intake->tools->publisher,
           weir_event_new_about (WEIR_EVENT_GONE, file,
@@ -300,7 +312,20 @@ tell_of_unchecked (WeirIntake *intake, Round *round)
   round->is_told = TRUE;
 }
 
-/* Marks the saved files in @span that this update has not found, and counts those outside the list.
+/* A row that has failed needs no further try once its file has gone. */
+static void
+stop_failing (WeirStore *store, const WeirFile *marked)
+{
+  g_autoptr (WeirFile) file = weir_file_copy (marked);
+
+  weir_file_conclude (
+      file, weir_file_has_saved_version (file) ? WEIR_STATE_DONE : WEIR_STATE_SKIPPED, NULL);
+  file->flags &= ~(WEIR_FILE_TO_RECHECK | WEIR_FILE_UNTIL_DONE);
+  file->cause = WEIR_CAUSE_NONE;
+  weir_store_save (store, file);
+}
+
+/* Marks the files in @span that this update has not found, and counts those outside the list.
  * The files that have gone are moved to @gone, and those of them that may be removed to @removable.
  */
 static void
@@ -329,6 +354,9 @@ mark_unseen (
         tell_of_unchecked (intake, round);
       if (unlisted != NULL)
         intake->report->findings.changes.of[weir_file_get_outcome (&marked)]++;
+      else if ((marked.flags & WEIR_FILE_GONE) &&
+               weir_state_get_group (file->state) == WEIR_GROUP_FAILED)
+        stop_failing (store, &marked);
       /* A listing with no file at all may be that of a server whose disk is not mounted. */
       if (marked.flags & WEIR_FILE_GONE)
         g_ptr_array_add (!was_asked && round->has_files ? removable : gone, weir_file_copy (file));
