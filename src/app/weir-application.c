@@ -83,6 +83,14 @@ folder_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+open_folder_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autofree char *path = dup_path (parameter);
+
+  weir_window_open_folder (ensure_window (self), path);
+}
+
+static void
 jobs_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   WeirWorkspace *workspace = get_workspace (self);
@@ -159,6 +167,7 @@ static const GActionEntry actions[] = {
   { .name = "update", .activate = update_action },
   { .name = "verify", .activate = verify_action },
   { .name = "list", .activate = list_action, .parameter_type = "s" },
+  { .name = "open-folder", .activate = open_folder_action, .parameter_type = "s" },
 };
 
 static gboolean

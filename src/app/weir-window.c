@@ -9,6 +9,7 @@
 #include "weir-closer.h"
 #include "weir-compat.h"
 #include "weir-demo-workspace.h"
+#include "weir-download-folder.h"
 #include "weir-file-actions.h"
 #include "weir-header-bar.h"
 #include "weir-list-dialogs.h"
@@ -242,6 +243,19 @@ open_folder (GtkWidget *list_view, WeirWorkspace *workspace)
 }
 
 static void
+on_list_folder_chosen (GtkWidget *self, const char *path, gpointer unused)
+{
+  weir_window_open_folder (WEIR_WINDOW (self), path);
+}
+
+static void
+open_folder_as_list (GtkWidget *self)
+{
+  weir_compat_choose (self, WEIR_CHOOSE_FOLDER, _ ("Open Folder as List"), NULL,
+                      on_list_folder_chosen, NULL);
+}
+
+static void
 new_list (GtkWidget *self)
 {
   weir_list_dialog_present (self, WEIR_WINDOW (self)->lists, NULL);
@@ -328,6 +342,7 @@ static const struct
   { .name = "window.export-report", .on_list_view = export_report },
   { .name = "window.copy-command", .on_list_view = weir_file_actions_copy_command },
   { .name = "window.open-folder", .on_list_view = open_folder },
+  { .name = "window.open-folder-as-list", .on_window = open_folder_as_list },
   { .name = "window.new-list", .on_window = new_list },
   { .name = "window.rename-list", .on_window = rename_list },
   { .name = "window.remove-list", .on_window = remove_list },
@@ -442,6 +457,44 @@ weir_window_show_list (WeirWindow *self, const char *name)
 
   weir_list_stack_show (self->stack,
                         workspace != NULL ? workspace : weir_lists_add (self->lists, name));
+}
+
+static gboolean
+saves_to (WeirWorkspace *workspace, const char *path, const char *real_path)
+{
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+
+  return g_strcmp0 (options->folder, path) == 0 || g_strcmp0 (options->folder, real_path) == 0;
+}
+
+/* Several lists may save to one folder, and then the list in view is the likeliest to be meant. */
+static WeirWorkspace *
+ensure_list_for_folder (WeirWindow *self, const char *path, const char *real_path)
+{
+  if (saves_to (get_own_workspace (self), path, real_path))
+    return get_own_workspace (self);
+  for (guint i = 0; i < weir_lists_get_length (self->lists); i++)
+    if (saves_to (weir_lists_get (self->lists, i), path, real_path))
+      return weir_lists_get (self->lists, i);
+  return weir_lists_add_for_folder (self->lists, path);
+}
+
+void
+weir_window_open_folder (WeirWindow *self, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autofree char *tidy_path = g_canonicalize_filename (path, NULL);
+  g_autofree char *real_path = weir_download_folder_find_record (tidy_path, &error);
+
+  if (real_path == NULL)
+    {
+      weir_compat_tell (GTK_WIDGET (self), _ ("Could Not Open the Folder as a List"),
+                        error->message);
+      return;
+    }
+  weir_list_stack_show (self->stack, ensure_list_for_folder (self, tidy_path, real_path));
+  weir_window_import (self, &(WeirImport){ .from_folder = TRUE });
 }
 
 void

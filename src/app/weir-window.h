@@ -24,5 +24,7 @@ void weir_window_show_list (WeirWindow *self, const char *name);
 void weir_window_import (WeirWindow *self, const WeirImport *import);
 void weir_window_set_folder (WeirWindow *self, const char *path);
 WeirUpkeepBar *weir_window_get_upkeep_bar (WeirWindow *self);
+/* Shows the list that saves to @path, or a new one, and fills it from the folder's record. */
+void weir_window_open_folder (WeirWindow *self, const char *path);
 
 G_END_DECLS

@@ -168,6 +168,22 @@ measure_if_alone (WeirEngine *engine, gpointer workspace)
     weir_engine_start_for (engine, WEIR_PURPOSE_MEASURE);
 }
 
+/* A folder's rows are not offered for undoing, because the list goes on following the folder. */
+static void
+tell_of_folder (WeirImportBar *self, const WeirImportReport *report)
+{
+  g_autofree char *message =
+      g_strdup_printf (ngettext ("%'u file added from the folder’s record",
+                                 "%'u files added from the folder’s record", report->added),
+                       report->added);
+
+  if (report->error == NULL)
+    weir_workspace_notify (self->workspace,
+                           report->added > 0 ? message : _ ("This list follows the folder"));
+  else if (!g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    weir_workspace_report_problem (self->workspace, report->error->message);
+}
+
 static void
 on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
@@ -180,7 +196,9 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (self->workspace == NULL)
     return;
   is_single = job->import->is_typed && job->report->added == 1 && job->report->n_sized == 0;
-  if (g_error_matches (job->report->error, WEIR_ERROR, WEIR_ERROR_COLUMN))
+  if (job->import->from_folder)
+    tell_of_folder (self, job->report);
+  else if (g_error_matches (job->report->error, WEIR_ERROR, WEIR_ERROR_COLUMN))
     weir_column_dialog_present (GTK_WIDGET (self), g_steal_pointer (&job), import_again);
   else
     g_ptr_array_add (self->round, g_steal_pointer (&job));

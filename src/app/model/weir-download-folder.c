@@ -2,8 +2,13 @@
 
 #include "weir-download-folder.h"
 
+#include <errno.h>
 #include <glib/gi18n-lib.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 
+#include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-sandbox.h"
 #include "weir-text.h"
 
@@ -62,4 +67,85 @@ gboolean
 weir_download_folder_check_finish (GAsyncResult *result, GError **error)
 {
   return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+/* The thread and its caller share a search, because the thread may outlive the caller's wait. */
+typedef struct
+{
+  char *path;        /* (owned) */
+  char *real_path;   /* (owned) (nullable) */
+  GError *error;     /* (owned) (nullable) */
+  GAsyncQueue *done; /* (owned) */
+} RecordSearch;
+
+static void
+record_search_clear (gpointer data)
+{
+  RecordSearch *search = data;
+
+  g_free (search->path);
+  g_free (search->real_path);
+  g_clear_error (&search->error);
+  g_async_queue_unref (search->done);
+}
+
+static char *
+find_record (const char *path, GError **error)
+{
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *shown = weir_text_printable (name);
+  g_autofree char *record = g_build_filename (path, WEIR_RECORD_FOLDER, NULL);
+  g_autofree char *real_path = realpath (path, NULL);
+  struct stat status;
+  int code = real_path == NULL || lstat (record, &status) != 0 ? errno : 0;
+
+  if (code == ENOTDIR || (code == ENOENT && real_path == NULL))
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("There is no folder “%s”."), shown);
+  else if (code != 0 && code != ENOENT)
+    /* Translators: a path, and the system's reason. */
+    g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("The folder “%s” cannot be read: %s"),
+                 shown, g_strerror (code));
+  else if (code == ENOENT || !S_ISDIR (status.st_mode))
+    g_set_error (
+        error, WEIR_ERROR, WEIR_ERROR_FAILED,
+        _ ("“%s” has no record of where its files came from. To take it over, choose it under Save to and add the files’ address."),
+        shown);
+  else if (weir_sandbox_check_folder (path, error))
+    return g_steal_pointer (&real_path);
+  return NULL;
+}
+
+static gpointer
+search_in_thread (gpointer data)
+{
+  RecordSearch *search = data;
+
+  search->real_path = find_record (search->path, &search->error);
+  g_async_queue_push (search->done, search);
+  g_atomic_rc_box_release_full (search, record_search_clear);
+  return NULL;
+}
+
+char *
+weir_download_folder_find_record (const char *path, GError **error)
+{
+  RecordSearch *search = g_atomic_rc_box_new0 (RecordSearch);
+  char *real_path = NULL;
+
+  search->path = g_strdup (path);
+  search->done = g_async_queue_new ();
+  g_thread_unref (g_thread_new ("weir-find", search_in_thread, g_atomic_rc_box_acquire (search)));
+  if (g_async_queue_timeout_pop (search->done, WEIR_FOLDER_HANG_TIME) == NULL)
+    {
+      g_autofree char *name = weir_download_folder_dup_display_name (path);
+
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED, _ ("The folder “%s” does not answer."),
+                   name);
+    }
+  else if (search->error != NULL)
+    g_propagate_error (error, g_steal_pointer (&search->error));
+  else
+    real_path = g_steal_pointer (&search->real_path);
+  g_atomic_rc_box_release_full (search, record_search_clear);
+  return real_path;
 }

@@ -18,4 +18,9 @@ void weir_download_folder_check_async (const char *path,
                                        gpointer user_data);
 gboolean weir_download_folder_check_finish (GAsyncResult *result, GError **error);
 
+/* Returns @path with its links resolved, if it is a folder that has a record. The call blocks, so
+ * that a script's next action finds the folder's list in view. It gives up on a drive that hangs.
+ */
+char *weir_download_folder_find_record (const char *path, GError **error);
+
 G_END_DECLS

@@ -1,5 +1,6 @@
 #include "weir-lists.h"
 
+#include "weir-download-folder.h"
 #include "weir-text.h"
 
 #define FIRST_ID ""
@@ -145,6 +146,23 @@ weir_lists_add (WeirLists *self, const char *name)
   WeirWorkspace *workspace = append (self, id, name);
 
   save_ids (self);
+  return workspace;
+}
+
+WeirWorkspace *
+weir_lists_add_for_folder (WeirLists *self, const char *path)
+{
+  g_autofree char *base = weir_download_folder_dup_display_name (path);
+  g_autofree char *name = g_strdup (base);
+  WeirWorkspace *workspace;
+
+  for (guint number = 2; weir_lists_find_name (self, name) != NULL; number++)
+    {
+      g_free (name);
+      name = g_strdup_printf ("%s (%u)", base, number);
+    }
+  workspace = weir_lists_add (self, name);
+  weir_settings_set_path (weir_workspace_get_settings (workspace), "folder", path);
   return workspace;
 }
 

@@ -22,6 +22,9 @@ WeirWorkspace *weir_lists_find_id (WeirLists *self, const char *id);
 WeirWorkspace *weir_lists_find_name (WeirLists *self, const char *name);
 WeirWorkspace *weir_lists_add (WeirLists *self, const char *name);
 
+/* Adds a list that saves to @path and is named after it. The result is unowned. */
+WeirWorkspace *weir_lists_add_for_folder (WeirLists *self, const char *path);
+
 /* Pauses @workspace, takes it out of the model and returns its position. Another list must
  * remain. Unless @workspace is erased, it comes back when Weir next starts. */
 guint weir_lists_take_out (WeirLists *self, WeirWorkspace *workspace);
