@@ -13,6 +13,7 @@
 #include "weir-widgets.h"
 
 #define HEADING_MARGIN 18
+#define BUTTON_SPACING 6
 
 struct _WeirFailuresView
 {
@@ -74,6 +75,10 @@ run_action (GtkWidget *widget, const char *name, GVariant *search)
     weir_row_actions_retry (self->workspace, rows);
   else if (g_str_equal (name, "failures.export"))
     weir_file_actions_export (widget, self->workspace, WEIR_EXPORT_FAILED, rows);
+  else if (g_str_equal (name, "failures.keep-mine"))
+    weir_row_actions_change (self->workspace, WEIR_ROWS_KEEP_MINE, rows);
+  else if (g_str_equal (name, "failures.use-servers"))
+    weir_row_actions_change (self->workspace, WEIR_ROWS_USE_SERVERS, rows);
   else
     weir_row_actions_remove (self->workspace, rows);
 }
@@ -116,6 +121,27 @@ add_heading (WeirFailuresView *self, const char *text)
 }
 
 static void
+add_conflict_buttons (WeirFailuresView *self, const WeirFailureGroup *group)
+{
+  const char *buttons[][2] = { { _ ("Keep Mine"), "failures.keep-mine" },
+                               { _ ("Use the Server’s"), "failures.use-servers" } };
+  GtkBox *line =
+      g_object_new (GTK_TYPE_BOX, "spacing", BUTTON_SPACING, "margin-top", BUTTON_SPACING, NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (buttons); i++)
+    {
+      GtkWidget *button = gtk_button_new_with_label (buttons[i][0]);
+
+      /* A long translation must not widen the pane. */
+      gtk_label_set_wrap (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), TRUE);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "s", group->search);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (button), buttons[i][1]);
+      gtk_box_append (line, button);
+    }
+  gtk_box_append (self->list, GTK_WIDGET (line));
+}
+
+static void
 add_group (WeirFailuresView *self, const WeirFailureGroup *group)
 {
   GtkBox *line = g_object_new (GTK_TYPE_BOX, "css-classes",
@@ -133,6 +159,8 @@ add_group (WeirFailuresView *self, const WeirFailureGroup *group)
   if (host != NULL && *host != '\0')
     gtk_box_append (self->list, new_label (host, "numeric"));
   gtk_box_append (self->list, new_label (weir_failure_words_advise (group->cause), "dim-label"));
+  if (group->cause == WEIR_CAUSE_CONFLICT)
+    add_conflict_buttons (self, group);
 }
 
 static void
@@ -286,6 +314,8 @@ weir_failures_view_class_init (WeirFailuresViewClass *klass)
   gtk_widget_class_install_action (widget_class, "failures.retry", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.export", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.remove", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "failures.keep-mine", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "failures.use-servers", "s", run_action);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-failures-view.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirFailuresView, temporary_button);

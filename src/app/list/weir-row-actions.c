@@ -13,6 +13,8 @@
 
 /* Copying is limited because every copied row must be loaded first. */
 #define MAX_ROWS_TO_COPY 20000
+/* Only this many selected rows are loaded to find out whether any is in conflict or has gone. */
+#define MAX_ROWS_TO_EXAMINE 2000
 
 struct _WeirRowActions
 {
@@ -21,6 +23,12 @@ struct _WeirRowActions
   WeirWorkspace *workspace; /* (owned) */
   WeirRowModel *model;      /* (unowned) */
   GtkWidget *parent;        /* (unowned) */
+
+  /* The model loads only the rows in view, so a selection of several is examined separately. */
+  GtkBitset *examined; /* (owned) */
+  gboolean is_examining;
+  gboolean has_conflict;
+  gboolean has_gone;
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowActions, weir_row_actions, G_TYPE_SIMPLE_ACTION_GROUP)
@@ -135,11 +143,17 @@ start_if_alone (WeirWorkspace *workspace)
 }
 
 void
-weir_row_actions_retry (WeirWorkspace *workspace, const GtkBitset *rows)
+weir_row_actions_change (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows)
 {
   g_autoptr (GArray) spans = weir_row_set_to_spans (rows);
 
-  weir_workspace_change_rows (workspace, WEIR_ROWS_RETRY, spans);
+  weir_workspace_change_rows (workspace, change, spans);
+}
+
+void
+weir_row_actions_retry (WeirWorkspace *workspace, const GtkBitset *rows)
+{
+  weir_row_actions_change (workspace, WEIR_ROWS_RETRY, rows);
   start_if_alone (workspace);
 }
 
@@ -168,6 +182,21 @@ change_action (GSimpleAction *action, GVariant *parameter, gpointer data)
   weir_workspace_change_rows (self->workspace, changes[i].change, rows);
   if (changes[i].is_retry)
     start_if_alone (self->workspace);
+}
+
+/* The engine leaves alone those rows that are not in conflict, or have not gone. */
+static void
+change_files_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeirRowActions *self = data;
+  WeirRowsChange change = is_named (action, "trash")       ? WEIR_ROWS_TRASH_GONE
+                          : is_named (action, "keep-mine") ? WEIR_ROWS_KEEP_MINE
+                                                           : WEIR_ROWS_USE_SERVERS;
+  g_autoptr (GtkBitset) rows = weir_row_model_dup_matching (
+      self->model, change == WEIR_ROWS_TRASH_GONE ? WEIR_FILTER_DONE : WEIR_FILTER_FAILED);
+
+  gtk_bitset_intersect (rows, weir_row_model_get_selected (self->model));
+  weir_row_actions_change (self->workspace, change, rows);
 }
 
 static void
@@ -268,6 +297,9 @@ static const GActionEntry actions[] = {
   { .name = "start", .activate = start_action },
   { .name = "pause", .activate = change_action },
   { .name = "next", .activate = change_action },
+  { .name = "keep-mine", .activate = change_files_action },
+  { .name = "use-servers", .activate = change_files_action },
+  { .name = "trash", .activate = change_files_action },
   { .name = "rename", .activate = edit_action },
   { .name = "set-checksum", .activate = edit_action },
   { .name = "change-link", .activate = edit_action },
@@ -289,6 +321,68 @@ enable (WeirRowActions *self, const char *name, gboolean enabled)
       G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)), enabled);
 }
 
+static gboolean
+is_in_conflict (const WeirFile *file)
+{
+  return file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_CONFLICT;
+}
+
+static gboolean
+is_gone (const WeirFile *file)
+{
+  return file->state == WEIR_STATE_DONE && (file->flags & WEIR_FILE_GONE);
+}
+
+static void update (WeirRowActions *self);
+
+static void
+on_examined (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirRowActions) self = user_data;
+  g_autoptr (GPtrArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+
+  self->is_examining = self->has_conflict = self->has_gone = FALSE;
+  for (guint i = 0; rows != NULL && i < rows->len; i++)
+    {
+      self->has_conflict |= is_in_conflict (rows->pdata[i]);
+      self->has_gone |= is_gone (rows->pdata[i]);
+    }
+  update (self);
+}
+
+static void
+load_to_examine (WeirEngine *engine, gpointer data)
+{
+  WeirRowActions *self = data;
+  g_autoptr (GArray) rows = weir_row_set_to_spans (self->examined);
+
+  weir_engine_load_rows_async (engine, rows, NULL, on_examined, g_object_ref (self));
+}
+
+static void
+examine_selection (WeirRowActions *self)
+{
+  g_autoptr (GtkBitset) rows =
+      weir_row_set_head (weir_row_model_get_selected (self->model), MAX_ROWS_TO_EXAMINE);
+
+  if (self->is_examining || gtk_bitset_equals (rows, self->examined))
+    return;
+  gtk_bitset_unref (self->examined);
+  self->examined = g_steal_pointer (&rows);
+  self->has_conflict = self->has_gone = FALSE;
+  self->is_examining = gtk_bitset_get_size (self->examined) > 1;
+  if (self->is_examining)
+    weir_workspace_request (self->workspace, load_to_examine, g_object_ref (self), g_object_unref);
+}
+
+/* An update may have changed what the selected rows are. */
+static void
+on_finished (WeirRowActions *self)
+{
+  gtk_bitset_remove_all (self->examined);
+  update (self);
+}
+
 static void
 update (WeirRowActions *self)
 {
@@ -301,9 +395,16 @@ update (WeirRowActions *self)
   gboolean is_unsaved = file != NULL && file->expected.listing == NULL &&
                         weir_state_get_group (file->state) != WEIR_GROUP_DONE;
   gboolean has_any = has_selected (self, WEIR_FILTER_ALL);
+  gboolean has_conflict;
+
+  examine_selection (self);
+  has_conflict = file != NULL ? is_in_conflict (file) : has_failed && self->has_conflict;
 
   enable (self, "open", has_file);
-  enable (self, "show", has_file);
+  enable (self, "show", has_file || (file != NULL && has_conflict));
+  enable (self, "keep-mine", has_conflict);
+  enable (self, "use-servers", has_conflict);
+  enable (self, "trash", file != NULL ? is_gone (file) : self->has_gone);
   enable (self, "copy", has_any);
   enable (self, "cancel", has_unfinished);
   enable (self, "start", has_selected (self, WEIR_FILTER_WAITING));
@@ -311,7 +412,7 @@ update (WeirRowActions *self)
   enable (self, "pause", has_unfinished && (file == NULL || file->state != WEIR_STATE_PAUSED));
   enable (self, "rename",
           is_unsaved && file->name == NULL && !has_selected (self, WEIR_FILTER_ACTIVE));
-  enable (self, "set-checksum", is_unsaved);
+  enable (self, "set-checksum", is_unsaved && !has_conflict);
   enable (self, "retry", has_failed);
   enable (self, "again", has_selected (self, WEIR_FILTER_DONE));
   enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);
@@ -333,6 +434,7 @@ static void
 weir_row_actions_finalize (GObject *object)
 {
   g_object_unref (WEIR_ROW_ACTIONS (object)->workspace);
+  gtk_bitset_unref (WEIR_ROW_ACTIONS (object)->examined);
   G_OBJECT_CLASS (weir_row_actions_parent_class)->finalize (object);
 }
 
@@ -345,6 +447,7 @@ weir_row_actions_class_init (WeirRowActionsClass *klass)
 static void
 weir_row_actions_init (WeirRowActions *self)
 {
+  self->examined = gtk_bitset_new_empty ();
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
 }
 
@@ -357,6 +460,8 @@ weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent)
   self->model = weir_workspace_get_model (workspace);
   self->parent = parent;
   g_signal_connect_object (self->model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
+                           G_CONNECT_SWAPPED);
   update (self);
   return G_ACTION_GROUP (self);
 }

@@ -18,5 +18,7 @@ GActionGroup *weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent)
  * waiting. */
 void weir_row_actions_retry (WeirWorkspace *workspace, const GtkBitset *rows);
 void weir_row_actions_remove (WeirWorkspace *workspace, const GtkBitset *rows);
+void
+weir_row_actions_change (WeirWorkspace *workspace, WeirRowsChange change, const GtkBitset *rows);
 
 G_END_DECLS

@@ -139,7 +139,8 @@ append_remark (WeirRowLook *look, const char *remark)
 static void
 append_check (WeirRowLook *look, const WeirFile *file)
 {
-  if (file->saved.checksum != NULL)
+  /* The checksum was that of the file before its user edited it. */
+  if (file->saved.checksum != NULL && !(file->flags & WEIR_FILE_EDITED))
     {
       /* Translators: %s is "MD5" or the like. */
       g_autofree char *match =
@@ -149,6 +150,30 @@ append_check (WeirRowLook *look, const WeirFile *file)
     }
   if (file->flags & WEIR_FILE_GONE)
     append_remark (look, _ ("gone from the server"));
+  else if (file->flags & WEIR_FILE_UNCHECKED)
+    append_remark (look, _ ("not checked"));
+}
+
+static void
+describe_conflict (WeirRowLook *look, const WeirFile *file)
+{
+  describe (look, "dialog-warning-symbolic", "warning", C_ ("file", "Conflict"), file->reason);
+}
+
+static void
+describe_saved (WeirRowLook *look, const WeirFile *file)
+{
+  /* A download that is in conflict counts as failed only once it is durable. */
+  if (file->flags & WEIR_FILE_CONFLICT)
+    describe_conflict (look, file);
+  else if (file->flags & WEIR_FILE_EDITED)
+    describe (look, "document-edit-symbolic", "quiet", C_ ("file", "Edited here"), NULL);
+  else
+    {
+      describe (look, "object-select-symbolic",
+                file->flags & WEIR_FILE_UNCHECKED ? "quiet" : "success", _ ("Completed"), NULL);
+      append_size (look, file->saved.size, -1);
+    }
 }
 
 void
@@ -165,8 +190,7 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
       break;
     case WEIR_STATE_COMMITTING:
     case WEIR_STATE_DONE:
-      describe (look, "object-select-symbolic", "success", _ ("Completed"), NULL);
-      append_size (look, file->saved.size, -1);
+      describe_saved (look, file);
       append_check (look, file);
       break;
     case WEIR_STATE_SKIPPED:
@@ -182,7 +206,10 @@ weir_row_look_init (WeirRowLook *look, const WeirFile *file, const WeirRowContex
     case WEIR_STATE_FAILED:
     case WEIR_STATE_EXPIRED:
     default:
-      describe (look, "dialog-warning-symbolic", "error", C_ ("state", "Failed"), file->reason);
+      if (file->cause == WEIR_CAUSE_CONFLICT)
+        describe_conflict (look, file);
+      else
+        describe (look, "dialog-warning-symbolic", "error", C_ ("state", "Failed"), file->reason);
     }
   if (look->size == NULL && weir_file_get_size (file) >= 0)
     look->size = g_format_size (weir_file_get_size (file));
