@@ -27,15 +27,44 @@ get_title (AdwActionRow *row)
   return adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row));
 }
 
-static void
-bind_switch (AdwActionRow *row, GSettings *keys, const char *key)
+static GtkWidget *
+add_switch (AdwActionRow *row)
 {
   GtkWidget *control = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
 
   /* The switch needs no accessible name, because a row names the widget that it activates. */
   adw_action_row_add_suffix (row, control);
   adw_action_row_set_activatable_widget (row, control);
-  g_settings_bind (keys, key, control, "active", G_SETTINGS_BIND_DEFAULT);
+  return control;
+}
+
+static gboolean
+is_set (GValue *active, GVariant *setting, gpointer unused)
+{
+  g_value_set_boolean (active, *g_variant_get_string (setting, NULL) != '\0');
+  return TRUE;
+}
+
+static GVariant *
+name_backup_folder (const GValue *active, const GVariantType *type, gpointer unused)
+{
+  /* Translators: the name of a folder. */
+  return g_variant_new_string (g_value_get_boolean (active) ? _ ("Old Versions") : "");
+}
+
+static void
+bind_backup (AdwActionRow *row, GSettings *keys)
+{
+  g_autofree char *name = g_settings_get_string (keys, "backup-dir");
+  g_autofree char *shown = weir_text_printable (*name != '\0' ? name : _ ("Old Versions"));
+  /* Translators: %s is a folder, such as "Old Versions". */
+  g_autofree char *subtitle =
+      g_strdup_printf (_ ("Move what an update replaces to the folder “%s”"), shown);
+
+  g_object_set (row, "use-markup", FALSE, NULL);
+  adw_action_row_set_subtitle (row, subtitle);
+  g_settings_bind_with_mapping (keys, "backup-dir", add_switch (row), "active",
+                                G_SETTINGS_BIND_DEFAULT, is_set, name_backup_folder, NULL, NULL);
 }
 
 static GtkWidget *
@@ -195,7 +224,7 @@ bind_rows (GtkBuilder *builder, WeirSettings *settings)
       if (ADW_IS_ENTRY_ROW (row))
         g_settings_bind (store, *key, row, "text", G_SETTINGS_BIND_DEFAULT);
       else if (g_variant_type_equal (type, G_VARIANT_TYPE_BOOLEAN))
-        bind_switch (row, store, *key);
+        g_settings_bind (store, *key, add_switch (row), "active", G_SETTINGS_BIND_DEFAULT);
       else if (g_variant_type_equal (type, G_VARIANT_TYPE_STRING))
         bind_file (row, settings, *key);
       else
@@ -231,6 +260,8 @@ weir_preferences_present (GtkWidget *parent, WeirSettings *settings)
   builder = gtk_builder_new_from_resource ("/org/example/Weir/weir-preferences.ui");
   bind_rows (builder, settings);
   bind_existing (builder, weir_settings_get_keys_with (settings, "existing"));
+  bind_backup (ADW_ACTION_ROW (gtk_builder_get_object (builder, "backup_row")),
+               weir_settings_get_keys_with (settings, "backup-dir"));
   if (!weir_settings_is_kept (settings))
     g_object_set (gtk_builder_get_object (builder, "limits_group"), "description",
                   _ ("These preferences are the demo’s, and end with it."), NULL);

@@ -281,6 +281,20 @@ weir_settings_set_path (WeirSettings *self, const char *key, const char *path)
   g_settings_set_string (weir_settings_get_keys_with (self, key), key, name != NULL ? name : "");
 }
 
+char *
+weir_settings_dup_backup_folder (WeirSettings *self, const char *folder)
+{
+  g_autofree char *name = g_settings_get_string (self->own_keys, "backup-dir");
+  g_autofree char *relative = NULL;
+
+  if (*name == '\0' || *name == '~' || g_path_is_absolute (name) ||
+      g_str_has_prefix (name, "file:"))
+    return weir_settings_dup_path (self, "backup-dir");
+  relative = g_filename_from_utf8 (name, -1, NULL, NULL, NULL);
+  return folder != NULL ? g_canonicalize_filename (relative != NULL ? relative : name, folder)
+                        : NULL;
+}
+
 const char *const *
 weir_settings_get_headers (WeirSettings *self)
 {
@@ -334,6 +348,8 @@ weir_settings_dup_options (WeirSettings *self)
     read_option (self, option, options);
   if (options->folder == NULL)
     options->folder = weir_download_folder_dup_default ();
+  g_free (options->backup_folder);
+  options->backup_folder = weir_settings_dup_backup_folder (self, options->folder);
   if (weir_settings_is_auto (self))
     options->jobs = WEIR_JOBS_AUTO;
   if (options->retries == 0 && patience == NULL)

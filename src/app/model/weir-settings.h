@@ -42,6 +42,10 @@ void weir_settings_erase (WeirSettings *self);
 char *weir_settings_dup_path (WeirSettings *self, const char *key);
 void weir_settings_set_path (WeirSettings *self, const char *key, const char *path);
 
+/* Returns where old versions go while the list saves to @folder, or NULL if they are not kept. A
+ * relative "backup-dir" is inside @folder, so that it follows the list to another folder. */
+char *weir_settings_dup_backup_folder (WeirSettings *self, const char *folder);
+
 /* The result is never NULL. weir-header.h describes the format of a header. */
 const char *const *weir_settings_get_headers (WeirSettings *self);
 void weir_settings_set_headers (WeirSettings *self, const char *const *headers);

@@ -198,6 +198,8 @@ apply_options (WeirWorkspace *self)
     return;
   g_free (options->folder);
   options->folder = g_strdup (self->folder);
+  g_free (options->backup_folder);
+  options->backup_folder = weir_settings_dup_backup_folder (self->settings, self->folder);
   options->no_proxy = weir_workspace_is_scratch (self);
   weir_engine_set_options (self->engine, options);
 }
