@@ -113,6 +113,8 @@ on_finished (WeirDesktop *self, const WeirSummary *summary)
     notify_if_unseen (self, _ ("Downloads Stopped at a Failure"), body);
   else if (summary->ending == WEIR_ENDING_CANCELLED)
     notify_if_unseen (self, _ ("Downloads Cancelled"), body);
+  else if (summary->purpose == WEIR_PURPOSE_UPDATE && !summary->is_complete)
+    notify_if_unseen (self, _ ("Update Incomplete"), body);
   else if (summary->failed > 0)
     notify_if_unseen (self, _ ("Downloads Finished With Failures"), body);
   else

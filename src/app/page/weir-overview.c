@@ -25,6 +25,7 @@ struct _WeirOverview
   gboolean has_run;
   /* Describes the last run, until the rows change. */
   char *outcome;          /* (owned) (nullable) */
+  const char *verdict;    /* (unowned) (nullable) Only an update has a verdict. */
   WeirProgress *progress; /* (owned) (nullable) */
 };
 
@@ -91,9 +92,13 @@ on_progress (WeirOverview *self, WeirProgress *progress)
 
   self->progress = weir_progress_ref (progress);
   if (!has_same_rows (progress, before))
-    g_clear_pointer (&self->outcome, g_free);
+    {
+      g_clear_pointer (&self->outcome, g_free);
+      self->verdict = NULL;
+    }
 
-  gtk_label_set_label (self->state, describe_state (progress));
+  gtk_label_set_label (self->state,
+                       self->verdict != NULL ? self->verdict : describe_state (progress));
   gtk_label_set_label (self->summary, self->outcome != NULL ? self->outcome : summary);
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   gtk_widget_set_visible (self->retry_button, left_failures);
@@ -141,6 +146,10 @@ on_finished (WeirOverview *self, const WeirSummary *summary)
   g_free (self->outcome);
   self->outcome = describe_outcome (summary, self->progress->total);
   gtk_label_set_label (self->summary, self->outcome);
+  if (summary->purpose != WEIR_PURPOSE_UPDATE)
+    return;
+  self->verdict = summary->is_complete ? _ ("Up to date") : _ ("Not up to date");
+  gtk_label_set_label (self->state, self->verdict);
 }
 
 static void

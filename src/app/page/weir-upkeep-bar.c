@@ -6,7 +6,9 @@
 
 #include "weir-banner.h"
 #include "weir-file-actions.h"
+#include "weir-row-actions.h"
 #include "weir-row-set.h"
+#include "weir-widgets.h"
 
 struct _WeirUpkeepBar
 {
@@ -17,10 +19,13 @@ struct _WeirUpkeepBar
   GtkProgressBar *reading_bar; /* (unowned) */
   WeirBanner *result;          /* (unowned) */
   GtkWidget *groups;           /* (unowned) */
+  WeirBanner *gone;            /* (unowned) */
 
   /* NULL once the workspace has closed. */
   WeirWorkspace *workspace;  /* (owned) (nullable) */
   GCancellable *cancellable; /* (owned) */
+  /* These rows have gone, according to the update whose result is shown. */
+  GtkBitset *gone_rows; /* (owned) (nullable) */
 };
 
 typedef struct
@@ -54,6 +59,18 @@ static void
 dismiss (WeirUpkeepBar *self)
 {
   weir_banner_set_message (self->result, NULL);
+  weir_banner_set_message (self->gone, NULL);
+  g_clear_pointer (&self->gone_rows, gtk_bitset_unref);
+}
+
+static void
+show_result (WeirUpkeepBar *self, const char *message, gboolean has_groups, gboolean is_trouble)
+{
+  dismiss (self);
+  gtk_widget_set_visible (self->groups, has_groups);
+  weir_widget_set_css_class (self->result, "trouble", is_trouble);
+  weir_widget_set_css_class (self->gone, "trouble", is_trouble);
+  weir_banner_set_message (self->result, message);
 }
 
 static char *
@@ -89,10 +106,7 @@ on_done (GObject *engine, GAsyncResult *result, gpointer user_data)
                                                    : describe (request, &report->findings);
 
   if (self->workspace != NULL && !g_error_matches (report->error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    {
-      gtk_widget_set_visible (self->groups, FALSE);
-      weir_banner_set_message (self->result, message);
-    }
+    show_result (self, message, FALSE, FALSE);
   release_request (request);
 }
 
@@ -131,18 +145,81 @@ weir_upkeep_bar_verify (WeirUpkeepBar *self, const char *manifest)
                           release_request);
 }
 
+/* The offer shrinks as its rows leave the list, so it stays if a file cannot be moved. */
+static void
+offer_trash (WeirUpkeepBar *self, WeirRowModel *model)
+{
+  g_autofree char *message = NULL;
+  guint count;
+
+  if (self->gone_rows == NULL)
+    return;
+  gtk_bitset_intersect (self->gone_rows, weir_row_model_get_rows (model, WEIR_FILTER_DONE));
+  count = gtk_bitset_get_size (self->gone_rows);
+  message = g_strdup_printf (
+      ngettext ("%'u file has gone from the server, and is still in the folder.",
+                "%'u files have gone from the server, and are still in the folder.", count),
+      count);
+  weir_banner_set_message (self->gone, count > 0 ? message : NULL);
+}
+
+static void
+on_gone_found (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirUpkeepBar) self = user_data;
+  g_autoptr (GArray) rows = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+
+  /* The result may have been dismissed meanwhile. */
+  if (rows == NULL || self->workspace == NULL || self->gone_rows == NULL)
+    return;
+  gtk_bitset_unref (self->gone_rows);
+  self->gone_rows = weir_row_set_from_spans (rows);
+  offer_trash (self, weir_workspace_get_model (self->workspace));
+}
+
+static void
+find_gone (WeirEngine *engine, gpointer self)
+{
+  weir_engine_search_async (engine, "is:gone", NULL, on_gone_found, g_object_ref (self));
+}
+
+static void
+trash_gone (WeirUpkeepBar *self)
+{
+  if (self->workspace != NULL && self->gone_rows != NULL)
+    weir_row_actions_change (self->workspace, WEIR_ROWS_TRASH_GONE, self->gone_rows);
+}
+
+static char *
+describe_update (const WeirSummary *summary)
+{
+  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+
+  if (!summary->has_findings)
+    return g_strdup (_ ("The update stopped before it had checked every file."));
+  if (summary->is_complete)
+    return g_steal_pointer (&changes);
+  /* Translators: %s is like "31 new, 5 changed, 2 gone, 1,088 unchanged, 1 conflict". */
+  return g_strdup_printf (_ ("The update is incomplete: %s"), changes);
+}
+
 static void
 on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
 {
-  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+  g_autofree char *message = NULL;
 
   /* After a download, the last result's advice has been taken or its counts are out of date. */
   if (summary->purpose == WEIR_PURPOSE_DOWNLOAD)
     dismiss (self);
-  if (summary->purpose != WEIR_PURPOSE_UPDATE || !summary->has_findings)
+  if (summary->purpose != WEIR_PURPOSE_UPDATE)
     return;
-  gtk_widget_set_visible (self->groups, TRUE);
-  weir_banner_set_message (self->result, changes);
+  message = describe_update (summary);
+  show_result (self, message, summary->has_findings, !summary->is_complete);
+  if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_GONE] > 0)
+    {
+      self->gone_rows = gtk_bitset_new_empty ();
+      weir_workspace_request (self->workspace, find_gone, g_object_ref (self), g_object_unref);
+    }
 }
 
 static void
@@ -184,6 +261,7 @@ weir_upkeep_bar_finalize (GObject *object)
 
   g_clear_object (&self->workspace);
   g_object_unref (self->cancellable);
+  g_clear_pointer (&self->gone_rows, gtk_bitset_unref);
   G_OBJECT_CLASS (weir_upkeep_bar_parent_class)->finalize (object);
 }
 
@@ -201,6 +279,8 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, reading_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, result);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, groups);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, gone);
+  gtk_widget_class_bind_template_callback (widget_class, trash_gone);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
   gtk_widget_class_bind_template_callback (widget_class, dismiss);
 }
@@ -220,6 +300,8 @@ weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (weir_workspace_get_model (workspace), "changed",
+                           G_CALLBACK (offer_trash), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);
 }
 
