@@ -179,6 +179,16 @@ weir_file_actions_export (GtkWidget *parent,
                       on_export_chosen, NULL);
 }
 
+/* The record knows a source once it has been listed, and a link once its file is saved. */
+static gboolean
+is_recorded (WeirWorkspace *workspace, const WeirOrigins *origins)
+{
+  const WeirProgress *progress = weir_workspace_get_progress (workspace);
+
+  return !weir_workspace_is_scratch (workspace) && progress->done > 0 &&
+         progress->done + (origins->urls->len == 0 ? progress->failed : 0) == progress->total;
+}
+
 static void
 on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
 {
@@ -192,7 +202,8 @@ on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
 
   if (origins != NULL)
     {
-      command = weir_command_line_new (options, origins, &needs_file);
+      command =
+          weir_command_line_new (options, origins, is_recorded (workspace, origins), &needs_file);
       gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), command);
     }
   tell_outcome (workspace, error,

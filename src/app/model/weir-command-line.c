@@ -9,14 +9,30 @@
 
 #define PLAIN G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_./:@%+=,"
 
+/* cron takes a percent sign for the end of the command, unless it follows a backslash. Outside
+ * quotation marks, a shell drops that backslash too. Bytes that are not UTF-8 are
+ * left to printf. */
 static void
 add_word (GString *line, const char *word)
 {
-  g_autofree char *valid = g_utf8_make_valid (word, -1);
-  g_autofree char *quoted = g_shell_quote (valid);
+  gboolean is_plain = *word != '\0' && word[strspn (word, PLAIN)] == '\0';
+  const char *quote = is_plain ? "" : "'";
 
-  g_string_append_printf (line, " %s",
-                          *word != '\0' && word[strspn (word, PLAIN)] == '\0' ? word : quoted);
+  g_string_append_printf (line, " %s", quote);
+  for (const char *p = word; *p != '\0';)
+    {
+      gboolean is_valid = g_unichar_validate (g_utf8_get_char_validated (p, -1));
+      const char *next = is_valid ? g_utf8_next_char (p) : p + 1;
+
+      if (*p == '%' || *p == '\'')
+        g_string_append_printf (line, "%s\\%c%s", quote, *p, quote);
+      else if (!is_valid)
+        g_string_append_printf (line, "'\"$(printf '\\%03o')\"'", (guchar) *p);
+      else
+        g_string_append_len (line, p, next - p);
+      p = next;
+    }
+  g_string_append (line, quote);
 }
 
 static void
@@ -36,12 +52,9 @@ add_option (GString *line, const WeirOption *option, const WeirOptions *options)
   char **text = weir_option_find_text (option, options);
   g_autofree char *value =
       text != NULL ? g_strdup (*text) : weir_option_format_number (option, options);
-  /* Paths differ on the other machine. */
-  g_autofree char *name =
-      value != NULL && option->type == WEIR_OPTION_PATH ? g_path_get_basename (value) : NULL;
 
   if (option->type != WEIR_OPTION_FLAG)
-    add_text (line, flag, name != NULL ? name : value);
+    add_text (line, flag, value);
   else if (value != NULL)
     add_word (line, flag);
 }
@@ -67,6 +80,7 @@ dup_start (const WeirOptions *options)
     add_option (line, option, options);
   for (guint i = 0; options->headers != NULL && options->headers[i] != NULL; i++)
     add_header (line, options->headers[i], i + 1);
+  add_word (line, "--update");
   return g_string_free (line, FALSE);
 }
 
@@ -110,42 +124,67 @@ add_selection (GString *line, const WeirSelection *selection)
   return TRUE;
 }
 
-/* FALSE if it may hold a secret. */
-static gboolean
+static void
 add_link (GString *line, const char *url)
 {
   g_autofree char *bare = weir_url_strip_login (url);
 
   add_word (line, bare);
-  return strchr (url, '?') == NULL;
 }
 
 static gboolean
-add_origins (GString *lines, const char *start, const WeirOrigins *origins)
+may_hold_secret (GPtrArray *urls)
+{
+  for (guint i = 0; i < urls->len; i++)
+    if (strchr (urls->pdata[i], '?') != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+/* Each command runs even if the one before it has failed. */
+static void
+begin_command (GString *line, const char *start, guint *n_commands)
+{
+  g_string_append_printf (line, "%s%s", (*n_commands)++ > 0 ? "; " : "", start);
+}
+
+/* Returns the number of commands, or 0 if arguments cannot say what the list has. */
+static guint
+add_origins (GString *line, const char *start, const WeirOrigins *origins)
 {
   gboolean is_whole = !origins->has_more;
+  guint n_commands = 0;
 
   if (origins->urls->len > 0)
-    g_string_append (lines, start);
+    begin_command (line, start, &n_commands);
   for (guint i = 0; i < origins->urls->len; i++)
-    is_whole &= add_link (lines, origins->urls->pdata[i]);
+    add_link (line, origins->urls->pdata[i]);
   for (guint i = 0; i < origins->addresses->len; i++)
-    {
-      g_string_append_printf (lines, "%s%s -r", lines->len > 0 ? "\n" : "", start);
-      is_whole &= add_selection (lines, origins->selections->pdata[i]);
-      is_whole &= add_link (lines, origins->addresses->pdata[i]);
-    }
-  return is_whole && lines->len > 0;
+    for (const WeirSelection *selection = origins->selections->pdata[i]; selection != NULL;
+         selection = selection->other)
+      {
+        begin_command (line, start, &n_commands);
+        add_word (line, "-r");
+        is_whole &= add_selection (line, selection);
+        add_link (line, origins->addresses->pdata[i]);
+      }
+  return is_whole ? n_commands : 0;
 }
 
 char *
-weir_command_line_new (const WeirOptions *options, const WeirOrigins *origins, gboolean *needs_file)
+weir_command_line_new (const WeirOptions *options,
+                       const WeirOrigins *origins,
+                       gboolean is_recorded,
+                       gboolean *needs_file)
 {
   g_autofree char *start = dup_start (options);
-  GString *lines = g_string_new (NULL);
+  g_autoptr (GString) line = g_string_new (NULL);
+  guint n_commands = add_origins (line, start, origins);
 
-  *needs_file = !add_origins (lines, start, origins);
+  /* Neither a command line nor the record is a place for a secret. */
+  *needs_file = may_hold_secret (origins->urls) || may_hold_secret (origins->addresses) ||
+                (n_commands == 0 && !is_recorded);
   if (*needs_file)
-    g_string_printf (lines, "%s -i %s", start, WEIR_URLS_FILE);
-  return g_string_free (lines, FALSE);
+    return g_strdup_printf ("%s -i %s", start, WEIR_URLS_FILE);
+  return g_strdup (n_commands != 1 && is_recorded ? start : line->str);
 }
