@@ -20,6 +20,7 @@ test_defaults_are_the_commands (void)
   g_assert_true (g_str_has_suffix (options->limits_file, "/weir/host-limits"));
   g_clear_pointer (&options->limits_file, g_free);
   defaults->jobs = WEIR_JOBS_AUTO;
+  defaults->record = WEIR_RECORD_ALWAYS;
   g_assert_cmpmem (options, sizeof *options, defaults, sizeof *defaults);
 }
 
@@ -63,6 +64,7 @@ test_each_key (void)
   ASSERT_OPTION (g_assert_cmpint, "keep-paths", "true", keep_paths, TRUE);
   ASSERT_OPTION (g_assert_cmpint, "accept-html", "true", keep_anyway, TRUE);
   ASSERT_OPTION (g_assert_cmpstr, "folder", "'/data/set 1/'", folder, "/data/set 1");
+  ASSERT_OPTION (g_assert_cmpstr, "backup-dir", "'/backup'", backup_folder, "/backup");
   ASSERT_OPTION (g_assert_cmpstr, "ca-file", "'/ca.pem'", ca_file, "/ca.pem");
   ASSERT_OPTION (g_assert_cmpstr, "netrc-file", "'/netrc'", netrc_file, "/netrc");
   ASSERT_OPTION (g_assert_cmpstr, "cookie-file", "'/cookies.txt'", cookie_file, "/cookies.txt");
