@@ -65,7 +65,7 @@ gboolean weir_record_lacks (const WeirFile *file);
  * caller then writes those rows. Their bytes must be durable. */
 void weir_record_note_files (WeirRecord *self, GPtrArray *files);
 void weir_record_note_removed (WeirRecord *self, GPtrArray *files);
-void weir_record_note_source (WeirRecord *self, guint source);
+void weir_record_note_source (WeirRecord *self, guint number);
 
 /* Makes the record if the options want one, and notes that a run is under way. */
 void weir_record_begin_run (WeirRecord *self, WeirPastRun run);

@@ -9,12 +9,12 @@ G_BEGIN_DECLS
  * either the server has moved and they are one source, or the later one gets another name. The
  * choice is stored, so it never changes. Call these functions inside a transaction. */
 
-/* Notes the name that the address of @source suggests. Sources that are given together are thus
- * told apart in the order in which they were given, whichever server answers first. */
+/* Notes the name that the address of source @number suggests. Sources that are given together are
+ * thus told apart in the order in which they were given, whichever server answers first. */
 void
-weir_source_folder_reserve (WeirListTools *tools, guint source, const WeirEntry *first_request);
+weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry *first_request);
 
 /* Returns the name of the folder for the files in @listing, or NULL if they are in no folder. */
-char *weir_source_folder_choose (WeirListTools *tools, guint source, const WeirListing *listing);
+char *weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing *listing);
 
 G_END_DECLS
