@@ -37,6 +37,9 @@ weir_failure_words_count (WeirCause cause, guint count)
           ngettext ("%'u too large for the drive", "%'u too large for the drive", count), count);
     case WEIR_CAUSE_CONFLICT:
       return g_strdup_printf (ngettext ("%'u conflict", "%'u conflicts", count), count);
+    case WEIR_CAUSE_INCOMPLETE_LISTING:
+      return g_strdup_printf (ngettext ("%'u incomplete listing", "%'u incomplete listings", count),
+                              count);
     case WEIR_CAUSE_NONE:
       return g_strdup_printf (ngettext ("%'u cancelled", "%'u cancelled", count), count);
     case WEIR_CAUSE_OTHER:
@@ -67,6 +70,8 @@ weir_failure_words_advise (WeirCause cause)
     [WEIR_CAUSE_NO_SPACE] = N_ ("Free some space or choose another folder, and try again."),
     [WEIR_CAUSE_CONFLICT] = N_ (
         "Your file and the server’s differ, and both are kept. Choose Keep Mine or Use the Server’s."),
+    [WEIR_CAUSE_INCOMPLETE_LISTING] =
+        N_ ("The source may have more files than Weir found. Each row gives its reason."),
     [WEIR_CAUSE_NONE] = N_ ("Retry brings them back."),
     [WEIR_CAUSE_OTHER] = N_ ("Each row gives its reason."),
   };

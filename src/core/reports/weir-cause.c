@@ -15,6 +15,7 @@ static const char *const names[WEIR_N_CAUSES] = {
   [WEIR_CAUSE_CHECKSUM] = "checksum",
   [WEIR_CAUSE_NO_SPACE] = "no-space",
   [WEIR_CAUSE_CONFLICT] = "conflict",
+  [WEIR_CAUSE_INCOMPLETE_LISTING] = "incomplete-listing",
   [WEIR_CAUSE_OTHER] = "other",
 };
 
