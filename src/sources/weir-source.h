@@ -23,6 +23,9 @@ gboolean weir_source_wants_body (const WeirListingRequest *request, const WeirRe
 /* Returns whether a failed @reply only says that an optional request has found nothing. */
 gboolean weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *reply);
 
+/* Returns whether @request only finds out if a name is a folder or a file. */
+gboolean weir_source_is_probe (const WeirListingRequest *request);
+
 /* Reads the reply and the body of a @listing. */
 void weir_source_read (WeirListing *listing);
 
