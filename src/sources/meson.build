@@ -1,7 +1,9 @@
+sources_folders = include_directories('.', 'indexes')
+
 sources_lib = static_library(
   'weir-sources',
   'weir-listing.c',
-  'weir-page-links.c',
+  'indexes/weir-page-links.c',
   'weir-listing-request.c',
   'weir-source-dataverse.c',
   'weir-source-doi.c',
@@ -18,7 +20,8 @@ sources_lib = static_library(
   'weir-source-sums.c',
   'weir-source-web.c',
   'weir-source.c',
+  include_directories: sources_folders,
   dependencies: [json_dep, lists_dep, xml_dep],
 )
 
-sources_dep = declare_dependency(link_with: sources_lib, include_directories: '.', dependencies: core_dep)
+sources_dep = declare_dependency(link_with: sources_lib, include_directories: sources_folders, dependencies: core_dep)
