@@ -5,7 +5,7 @@
 char *
 weir_listing_request_dup_key (const WeirListingRequest *request)
 {
-  return g_strdup_printf ("%s\t%u\t", request->kind, request->flags);
+  return g_strdup_printf ("%s\t%u\t%u\t", request->kind, request->flags, request->depth);
 }
 
 char *
@@ -14,8 +14,8 @@ weir_listing_request_to_string (const WeirListingRequest *request)
   g_autofree char *key = weir_listing_request_dup_key (request);
   g_autofree char *folder = g_uri_escape_string (request->folder, "/ ", TRUE);
 
-  return g_strdup_printf ("%s%u\t%u\t%s\t%s\t%s\t%s", key, request->depth, request->parent,
-                          request->origin, folder, request->ancestors, request->note);
+  return g_strdup_printf ("%s%u\t%s\t%s\t%s\t%s", key, request->parent, request->origin, folder,
+                          request->ancestors, request->note);
 }
 
 WeirListingRequest *
