@@ -2,8 +2,16 @@ sources_folders = include_directories('.', 'indexes')
 
 sources_lib = static_library(
   'weir-sources',
-  'weir-listing.c',
+  'indexes/weir-index-data.c',
+  'indexes/weir-index-listing.c',
+  'indexes/weir-index-place.c',
+  'indexes/weir-index-row.c',
+  'indexes/weir-index-verdict.c',
+  'indexes/weir-index.c',
   'indexes/weir-page-links.c',
+  'indexes/weir-source-thredds.c',
+  'indexes/weir-web-note.c',
+  'weir-listing.c',
   'weir-listing-request.c',
   'weir-source-dataverse.c',
   'weir-source-doi.c',
@@ -20,6 +28,7 @@ sources_lib = static_library(
   'weir-source-sums.c',
   'weir-source-web.c',
   'weir-source.c',
+  'weir-xml-body.c',
   include_directories: sources_folders,
   dependencies: [json_dep, lists_dep, xml_dep],
 )

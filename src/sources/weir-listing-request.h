@@ -13,6 +13,11 @@ typedef enum
   WEIR_LISTING_OPTIONAL = 1 << 0,
   WEIR_LISTING_CONTINUES = 1 << 1, /* The request continues the listing of the request before it. */
   WEIR_LISTING_SUMMED = 1 << 2,    /* The checksum files that the reply lists have been read. */
+
+  /* These flags are the steps by which weir-source-loops.c tells a loop from an honest folder. */
+  WEIR_LISTING_LOOKS_BELOW = 1 << 8,
+  WEIR_LISTING_LOOKS_BESIDE = 1 << 9,
+  WEIR_LISTING_IS_NO_LOOP = 1 << 10,
 } WeirListingRequestFlags;
 
 /* No string in a WeirListingRequest is NULL. A string that has nothing to say is empty. */

@@ -208,5 +208,5 @@ is_probe (const WeirListingRequest *request)
 }
 
 const WeirSourceKind weir_source_ftp = {
-  .name = "ftp", .begin = begin, .read = read_reply, .is_probe = is_probe
+  .name = "ftp", .begin = begin, .read = read_reply, .is_probe = is_probe, .may_loop = TRUE
 };

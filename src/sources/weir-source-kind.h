@@ -35,11 +35,13 @@ typedef struct
   void (*read) (WeirListing *listing);
   /* (nullable) Reads a reply in JSON. @object is NULL if an optional request found nothing. */
   void (*read_json) (WeirListing *listing, JsonObject *object);
-  /* (nullable) Returns whether @request asks for a web page. Any other reply to such a request is
-   * probably a large file, so its body is not fetched. */
-  gboolean (*wants_web_page) (const WeirListingRequest *request);
+  /* (nullable) Returns whether the body of @reply is needed. A kind that asks for a web page may
+   * get a large file instead. */
+  gboolean (*wants_body) (const WeirListingRequest *request, const WeirReplyFacts *reply);
   /* (nullable) Returns whether @request only finds out if a name is a folder or a file. */
   gboolean (*is_probe) (const WeirListingRequest *request);
+  /* This is TRUE if a folder may be a link to one above it. */
+  gboolean may_loop;
 
   /* (nullable) Returns the URL for an @address in this kind's own scheme, or else NULL. */
   char *(*dup_file_url) (const char *address);
@@ -57,6 +59,7 @@ extern const WeirSourceKind weir_source_internet_archive;
 extern const WeirSourceKind weir_source_invenio;
 extern const WeirSourceKind weir_source_s3;
 extern const WeirSourceKind weir_source_signposting;
+extern const WeirSourceKind weir_source_thredds;
 extern const WeirSourceKind weir_source_web;
 
 /* Begins @address as the kind that recognises it, and returns whether any kind does. */
@@ -73,8 +76,12 @@ gboolean weir_source_signposting_read (WeirListing *listing, const WeirPageLinks
 
 /* Adds the request that reads @address as a web page, which is the last resort. */
 void weir_source_web_begin (WeirListing *listing, const char *address);
-/* Returns whether a web page has the words of a server's index. */
-gboolean weir_source_web_is_marked_index (const GString *html);
+/* Returns whether the web @page from @url has the words of a server's index. */
+gboolean
+weir_source_web_is_marked_index (WeirListing *listing, const WeirPageLinks *page, const char *url);
+
+/* Begins @url as a THREDDS catalog if the body of @listing is one, and returns whether it is. */
+gboolean weir_source_thredds_begin_catalog (WeirListing *listing, const char *url);
 
 /* A reply that is a JSON array is handed to a kind as an object with one member of this name. */
 #define WEIR_SOURCE_ARRAY "items"

@@ -4,6 +4,7 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "weir-source-kind.h"
 #include "weir-url.h"
@@ -81,6 +82,13 @@ wants_web_page (const WeirListingRequest *request)
   return request->note[0] == '\0';
 }
 
+static gboolean
+wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
+{
+  return !wants_web_page (request) ||
+         (reply->content_type != NULL && strcasestr (reply->content_type, "html") != NULL);
+}
+
 static void
 read_reply (WeirListing *listing)
 {
@@ -106,11 +114,11 @@ read_reply (WeirListing *listing)
     return;
   listing->title = g_strdup (page->title);
   if (!weir_source_signposting_read (listing, page) &&
-      weir_source_web_is_marked_index (listing->body))
+      weir_source_web_is_marked_index (listing, page, url))
     weir_source_web_begin (listing, url);
   fail_unless_found (listing, url);
 }
 
 const WeirSourceKind weir_source_signposting = { .name = "signposting",
                                                  .read = read_reply,
-                                                 .wants_web_page = wants_web_page };
+                                                 .wants_body = wants_body };

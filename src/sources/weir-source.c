@@ -18,6 +18,7 @@ static const WeirSourceKind *const kinds[] = {
   &weir_source_figshare,
   &weir_source_internet_archive,
   &weir_source_dataverse,
+  &weir_source_thredds,
   &weir_source_invenio,
   &weir_source_s3,
   &weir_source_hugging_face,
@@ -120,14 +121,8 @@ gboolean
 weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
   const WeirSourceKind *kind = find_kind (request);
-  const char *type = reply->content_type;
 
-  if (kind == NULL || kind->wants_web_page == NULL || !kind->wants_web_page (request) ||
-      (type == NULL && request->depth > 1))
-    return TRUE;
-  return type != NULL &&
-         (strcasestr (type, "html") != NULL ||
-          (strcasestr (type, "/xml") != NULL && reply->length < WEIR_MAX_LISTING_SIZE / 16));
+  return kind == NULL || kind->wants_body == NULL || kind->wants_body (request, reply);
 }
 
 gboolean
@@ -174,7 +169,8 @@ weir_source_read (WeirListing *listing)
   else
     read_json (listing, kind);
 
-  if (kind != NULL && !weir_source_is_probe (listing->request) && weir_listing_goes_on (listing))
+  if (kind != NULL && kind->may_loop && !weir_source_is_probe (listing->request) &&
+      weir_listing_goes_on (listing))
     weir_source_loops_guard (listing);
   if (kind != NULL && !(listing->request->flags & WEIR_LISTING_SUMMED) &&
       weir_listing_goes_on (listing))
