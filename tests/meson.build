@@ -27,6 +27,7 @@ subdir('tuner')
 subdir('policy')
 subdir('lists')
 subdir('net')
+subdir('sources')
 subdir('store')
 subdir('engine')
 subdir('record')
@@ -106,7 +107,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['indexes', 'listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
 

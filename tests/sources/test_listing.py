@@ -31,14 +31,17 @@ class Trees(CommandTest):
         self.assert_files({"t/good.nc": content("/t/good.nc")})
 
     def test_an_endless_tree_ends_at_the_limit(self):
-        run = self.weir("-r", self.endless("d/", "f.nc"), status=1)
+        self.server.fallback = lambda request: (
+            services.send_page(request, index_of("d/", f"{len(request.target)}.nc"))
+            if request.target.endswith("/") else echo_content(request))
+        run = self.weir("-r", self.server.url("/t/"), status=1)
         self.assertIn("limit of 32 levels", run.stdout)
         self.assertEqual(len(self.files()), 32)
 
-    def test_a_loop_that_multiplies_ends(self):
+    def test_a_server_that_answers_every_address_alike(self):
         run = self.weir("-r", self.endless("a/", "b/", "c/", "d/"), "-j", 16, status=1)
         self.assertIn("loop of links", run.stdout)
-        self.assertLess(len(self.server.requests), 2000)
+        self.assertEqual(len(self.server.requests), 1 + 4 * 3)
 
     def test_folders_that_only_look_alike_are_let_through(self):
         self.weir("-r", self.endless("a/", "b/", "c/", "f.nc"), "--depth", 5)
@@ -107,8 +110,8 @@ class Trees(CommandTest):
         self.assertCountEqual(self.files().values(), map(content, links))
 
     def test_a_folder_that_is_linked_as_a_file_is_not_saved(self):
-        self.server.route("/t/sub", redirect("/t/sub/"))
-        self.assertIn("leads to a folder", self.weir("-r", self.endless("sub"), status=1).stdout)
+        self.server.route("/t/a.d", redirect("/t/a.d/"))
+        self.assertIn("leads to a folder", self.weir("-r", self.endless("a.d"), status=1).stdout)
 
     def test_a_damaged_checksum_line_costs_only_itself(self):
         self.server.add("/t/MD5SUMS", b"%s  a.nc\n%s  z.nc\n" % (b"a1" * 15, b"a1" * 16))
