@@ -169,6 +169,15 @@ weir_store_is_being_listed (WeirStore *store, guint source)
                    WEIR_INT (WEIR_STATE_INTERRUPTED)));
 }
 
+gboolean
+weir_store_has_only_old_files (WeirStore *store, guint source)
+{
+  return weir_database_run (store->database,
+                            "SELECT max(seen) < " THIS_ROUND
+                            " FROM files WHERE source = ?1 AND page ISNULL",
+                            WEIR_VALUES (WEIR_INT (source)));
+}
+
 void
 weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts)
 {

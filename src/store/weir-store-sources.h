@@ -42,6 +42,8 @@ gboolean weir_store_is_top_taken (WeirStore *store, const char *top);
 /* Counts the files of @source, up to @most. */
 guint weir_store_count_files_of (WeirStore *store, guint source, guint most);
 gboolean weir_store_is_being_listed (WeirStore *store, guint source);
+/* Returns whether @source has files, and this round has found none of them yet. */
+gboolean weir_store_has_only_old_files (WeirStore *store, guint source);
 
 void weir_store_add_doubts (WeirStore *store, guint source, WeirDoubts doubts);
 /* Returns whether this round shows that the files which it has not found are gone, and

@@ -13,12 +13,14 @@ dup_top (const char *path)
   return path != NULL && strchr (path, '/') != NULL ? g_strndup (path, strcspn (path, "/")) : NULL;
 }
 
-/* A window's list keeps its old sources, so only one that is being listed was given just now. */
+/* A window's list keeps its old sources, so only one that is being listed was given just now.
+ * An update also lists an old source, whose server may have moved if it has not answered. */
 static gboolean
 is_given_too (WeirListTools *tools, const WeirSourceFacts *rival)
 {
   return rival->is_listed && (tools->mode != WEIR_ENGINE_INTERACTIVE ||
-                              weir_store_is_being_listed (tools->store, rival->number));
+                              (weir_store_is_being_listed (tools->store, rival->number) &&
+                               !weir_store_has_only_old_files (tools->store, rival->number)));
 }
 
 static void
