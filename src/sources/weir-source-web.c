@@ -164,8 +164,7 @@ read_page (WeirListing *listing, const char *url, WeirWebNote note)
 
   /* Without the slash, the relative links of an index lead into the folder above. */
   if (url == listing->url && (note.flags & WEIR_WEB_MAY_ADD_SLASH) && index->n_children == 0 &&
-      (listing->request->depth > 1 || index->is_marked || index->has_parent_link ||
-       index->n_shown_siblings > 0))
+      (listing->request->depth > 1 || index->is_marked || index->has_parent_link))
     try_other_form (listing, note);
   else
     weir_index_listing_read (index, listing, note);

@@ -144,7 +144,7 @@ class FoldersWithoutSlash(Site):
             self.reply_with(request, name, self.render)
 
     def check(self, row):
-        self.render = lambda folder, names: "<h1>Files</h1><pre>" + "".join(
+        self.render = lambda folder, names: "<pre>" + anchor("..", "..") * (not folder) + "\n" + "".join(
             row(name.rstrip("/"), name.endswith("/"), size) + "\n"
             for name, size in names.items()) + "</pre>"
         for self.bare in ("redirects", "fails", "answers"):

@@ -10,9 +10,9 @@
 #define FOLDER_KEYS " dir directory dirname subdir folder path cwd cd sd p "
 #define FILE_KEYS " file filename download dl get "
 #define PAGE_KEYS " page p pg paged pagenum offset start skip "
-#define ACTIONS                                                                                    \
-  " logout log-out log_out logoff signout sign-out sign_out login signin delete del remove rm "    \
-  "unlink trash purge rename move edit upload mkdir chmod reset "
+#define ACTIONS " logout log-out log_out logoff signout sign-out sign_out delete remove "
+/* In a path, these words are more often the names of folders. */
+#define QUERY_ACTIONS ACTIONS "del rm unlink trash purge rename move edit upload mkdir chmod reset "
 #define PAGE_EXTENSIONS " html htm xhtml shtml php asp aspx jsp cgi pl "
 #define MOST_PARAMETERS 32
 
@@ -198,8 +198,9 @@ static gboolean
 query_acts (GPtrArray *query)
 {
   for (guint i = 0; i < query->len; i += 2)
-    if (is_among (query->pdata[i], ACTIONS) || (is_among (query->pdata[i + 1], ACTIONS) &&
-                                                !is_among (query->pdata[i], FOLDER_KEYS FILE_KEYS)))
+    if (is_among (query->pdata[i], QUERY_ACTIONS) ||
+        (is_among (query->pdata[i + 1], QUERY_ACTIONS) &&
+         !is_among (query->pdata[i], FOLDER_KEYS FILE_KEYS)))
       return TRUE;
   return FALSE;
 }

@@ -1,7 +1,5 @@
 #include "weir-index-verdict.h"
 
-#include <string.h>
-
 gboolean
 weir_index_is_child (const WeirPageLink *link, WeirIndexTarget target)
 {
@@ -108,11 +106,10 @@ weir_index_judge (const WeirIndexFacts *facts,
 
   if (link->relation != NULL)
     return WEIR_LINK_NAVIGATION;
-  /* On a loose page, "/upload/a.zip" is only a file in a folder of that name. */
-  if (is_action (link, target) &&
-      !(target.has_extension && !target.has_query && (target.is_shown || !facts->is_index) &&
-        strstr (link->target, "delete") == NULL))
-    return WEIR_LINK_ACTION;
+  if (is_action (link, target))
+    return facts->is_index && target.is_shown && target.has_extension && !target.has_query
+               ? WEIR_LINK_STRAY
+               : WEIR_LINK_ACTION;
 
   if (facts->is_index)
     verdict = judge_in_index (facts, link, target, is_in_list);
