@@ -99,6 +99,18 @@ weir_store_take (WeirStore *store, guint host_run, guint max)
 }
 
 GPtrArray *
+weir_store_take_files (WeirStore *store, guint host_run, guint after, guint max)
+{
+  GPtrArray *files = weir_files_new ();
+
+  take_rows (
+      store,
+      WEIR_SELECT_FILES WAITING_IN_HOST_RUN " AND id > ? AND page IS NULL ORDER BY id LIMIT ?",
+      WEIR_VALUES (HOST_RUN_VALUES (store, host_run), WEIR_INT (after), WEIR_INT (max)), files);
+  return files;
+}
+
+GPtrArray *
 weir_store_take_samples (WeirStore *store, guint host_run, guint max)
 {
   const WeirValue values[] = { HOST_RUN_VALUES (store, host_run) };

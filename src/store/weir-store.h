@@ -93,6 +93,8 @@ GArray *weir_store_find_host_runs (WeirStore *store, guint after, guint max);
 void weir_store_each_listed_host (WeirStore *store, GFunc func, gpointer user_data);
 /* Marks up to @max waiting rows of a host run as WEIR_STATE_TAKEN, and returns them as WeirFile. */
 GPtrArray *weir_store_take (WeirStore *store, guint host_run, guint max);
+/* Does the same for rows that have an id above @after and are not listing requests. */
+GPtrArray *weir_store_take_files (WeirStore *store, guint host_run, guint after, guint max);
 /* Takes up to @max waiting rows that are spread over the whole host run. */
 GPtrArray *weir_store_take_samples (WeirStore *store, guint host_run, guint max);
 /* Takes up to @max rows that the user wants next, from any host run. */

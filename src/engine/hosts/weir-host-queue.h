@@ -19,11 +19,13 @@ typedef struct
   WeirThrottleKey *key; /* (owned) */
   gint64 told_rest;     /* The end of the latest rest that the tuner has heard of. */
 
-  /* weir-jobs.c writes these members. Unowned WeirJobs wait in the three lines. */
+  /* weir-jobs.c writes these members. Unowned WeirJobs wait in the four lines. */
   GQueue fresh;             /* Jobs that have not been tried. */
+  GQueue listings;          /* Listing requests that have not been tried, the next one first. */
   GQueue due;               /* Jobs that are back for another attempt. */
   GQueue held;              /* Jobs whose failure is held until the host has been checked. */
-  guint n_jobs;             /* The jobs in the three lines, and those that run or rest. */
+  guint n_jobs;             /* The jobs in the four lines, and those that run or rest. */
+  guint n_listings;         /* The listing requests among this host's rows, in any line. */
   guint n_at_mirrors;       /* This host's rows that wait at a mirror's host. */
   guint n_fresh_at_mirrors; /* The untried rows that wait at a mirror's host. */
   guint n_samples;          /* Rows from all over the list, at the head of the fresh line. */
@@ -42,6 +44,9 @@ typedef struct
   GArray *host_runs;
   guint batch;
   gboolean is_hungry;
+  gboolean has_more_listings; /* Listing requests probably wait in the first host run. */
+  gboolean has_no_files;      /* No file waits there, until more rows are announced. */
+  guint last_file;            /* The search for files has passed the rows up to this id. */
 
   /* The dispatcher writes these members, unless another module is named. */
   WeirFile *known_file; /* (owned) (nullable) The link that the host has served last. */

@@ -273,8 +273,9 @@ apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
   job->file->flags |= job->was_put_next ? WEIR_FILE_NEXT : 0;
   weir_host_note_end (job->queue->host, job->ticket, get_tuner_ending (job, end),
                       job->file->last.status);
+  /* Each listing request goes to the head of its line, so the last one is added first. */
   while (listings != NULL && listings->len > 0)
-    weir_feeder_adopt (self->feeder, g_ptr_array_steal_index (listings, 0));
+    weir_feeder_adopt (self->feeder, g_ptr_array_steal_index (listings, listings->len - 1));
 
   if (error == NULL)
     end_success (self, job, &end->result);

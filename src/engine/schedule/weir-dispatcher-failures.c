@@ -99,7 +99,7 @@ weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdi
     apply_verdict (self, queue, verdict);
   if (rests || verdict == WEIR_VERDICT_GIVE_UP)
     weir_mirrors_route_all (queue, self->jobs, self->feeder);
-  if (queue->fresh.length + queue->due.length + queue->held.length > 0 ||
+  if (queue->fresh.length + queue->listings.length + queue->due.length + queue->held.length > 0 ||
       !weir_host_queue_get_standing (queue).is_trusted)
     weir_throttle_key_offer (queue->key);
 }

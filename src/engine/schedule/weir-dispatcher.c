@@ -72,7 +72,7 @@ start_attempt (WeirDispatcher *self, WeirSlot *slot, GTask *task)
     .options = weir_options_copy (self->tools->options),
     .n_running = n_running,
     .most_listings =
-        MIN (weir_jobs_count_free_listings (self->jobs) / n_running, MOST_LISTINGS_TAKEN),
+        CLAMP (weir_jobs_count_free_listings (self->jobs) / n_running, 1, MOST_LISTINGS_TAKEN),
     .must_move = job->must_move,
     .other_reading = job->other_reading,
     .unconfirmed = job->unconfirmed,

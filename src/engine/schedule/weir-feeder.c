@@ -12,6 +12,10 @@
 #define READ_AHEAD 4096
 #define HOSTS_PER_VISIT 64
 
+/* While a host has this many listing requests in memory, only its files are read. Otherwise the
+ * files would wait behind every folder that was found before them. */
+#define ENOUGH_LISTINGS 128
+
 /* The feeder reaches these limits only if all hosts are resting. */
 #define MAX_BUSY_HOSTS 10000
 #define MAX_ROWS 50000
@@ -52,6 +56,8 @@ typedef struct
   guint host_run;
   guint count;
   gboolean samples;
+  gboolean only_files;
+  guint last_file;  /* The search for files starts after this id, and the worker moves it on. */
   guint n_taken;    /* The handover may remove some of the rows that were taken. */
   GPtrArray *files; /* (owned) */
 } Wanted;
@@ -93,15 +99,30 @@ wants_samples (const WeirHostQueue *queue)
   return queue->n_samples == 0 && weir_host_queue_get_standing (queue).is_in_doubt;
 }
 
+static gboolean
+wants_only_files (const WeirHostQueue *queue)
+{
+  return queue->n_listings >= ENOUGH_LISTINGS && !wants_samples (queue);
+}
+
+static gboolean
+wants_rows (const WeirHostQueue *queue)
+{
+  guint n_fresh = queue->fresh.length + queue->n_fresh_at_mirrors;
+
+  if (wants_only_files (queue))
+    return n_fresh <= queue->batch / 2 && !queue->has_no_files;
+  return n_fresh <= (queue->has_more_listings ? queue->batch * 2 : queue->batch / 2) ||
+         wants_samples (queue);
+}
+
 static void
 review (WeirFeeder *self, WeirHostQueue *queue)
 {
   if (queue->is_hungry)
     return;
 
-  if (queue->host_runs->len > 0 && queue->due.length < READ_AHEAD &&
-      (queue->fresh.length + queue->n_fresh_at_mirrors <= queue->batch / 2 ||
-       wants_samples (queue)))
+  if (queue->host_runs->len > 0 && queue->due.length < READ_AHEAD && wants_rows (queue))
     {
       queue->is_hungry = TRUE;
       g_queue_push_tail (&self->hungry, queue);
@@ -141,13 +162,15 @@ take_in_host_run (WeirFeeder *self, const WeirHostRun *host_run)
 {
   g_autofree char *name = weir_url_dup_host (host_run->first_url);
   WeirHostQueue *queue = weir_feeder_ensure_host (self, name);
+  gboolean is_known = FALSE;
 
   self->last_host_run = host_run->number;
   for (guint i = 0; i < queue->host_runs->len; i++)
-    if (g_array_index (queue->host_runs, guint, i) == host_run->number)
-      return;
+    is_known |= g_array_index (queue->host_runs, guint, i) == host_run->number;
 
-  g_array_append_val (queue->host_runs, host_run->number);
+  if (!is_known)
+    g_array_append_val (queue->host_runs, host_run->number);
+  queue->has_no_files = FALSE;
   review (self, queue);
 }
 
@@ -158,15 +181,23 @@ take_in_rows (WeirFeeder *self, Wanted *wanted)
   guint share = CLAMP (READ_AHEAD / self->busy.length, FIRST_BATCH, LARGEST_BATCH);
   gsize n_files;
   g_autofree gpointer *files = g_ptr_array_steal (wanted->files, &n_files);
+  gboolean is_short = wanted->n_taken < wanted->count;
+  guint n_listings = queue->n_listings;
 
-  if (wanted->n_taken < wanted->count)
-    g_array_remove_index (queue->host_runs, 0);
+  queue->has_no_files = is_short && wanted->only_files;
+  queue->last_file = wanted->last_file;
+  if (is_short && !wanted->only_files)
+    {
+      g_array_remove_index (queue->host_runs, 0);
+      queue->last_file = 0;
+    }
   queue->batch = MIN (queue->batch * 2, share);
 
   self->n_rows += n_files;
   for (gsize i = 0; i < n_files; i++)
     self->feed (queue, files[i], wanted->samples, self->owner);
 
+  queue->has_more_listings = wanted->only_files || (!is_short && queue->n_listings > n_listings);
   queue->is_hungry = FALSE;
   review (self, queue);
 }
@@ -180,6 +211,21 @@ take_in_next (WeirFeeder *self, GPtrArray *next)
   self->n_next += n_files;
   for (gsize i = 0; i < n_files; i++)
     weir_feeder_adopt (self, files[i]);
+}
+
+static GPtrArray *
+take_rows (WeirStore *store, Wanted *wanted)
+{
+  GPtrArray *files;
+
+  if (!wanted->only_files)
+    return (wanted->samples ? weir_store_take_samples : weir_store_take) (store, wanted->host_run,
+                                                                          wanted->count);
+
+  files = weir_store_take_files (store, wanted->host_run, wanted->last_file, wanted->count);
+  wanted->last_file = files->len == wanted->count ? ((WeirFile *) files->pdata[files->len - 1])->id
+                                                  : weir_store_get_last_id (store);
+  return files;
 }
 
 static void
@@ -199,8 +245,7 @@ visit_queue (gpointer data)
     {
       Wanted *wanted = &g_array_index (visit->wanted, Wanted, i);
 
-      wanted->files = (wanted->samples ? weir_store_take_samples
-                                       : weir_store_take) (store, wanted->host_run, wanted->count);
+      wanted->files = take_rows (store, wanted);
       wanted->n_taken = wanted->files->len;
       if (wanted->n_taken > 0)
         g_ptr_array_add (batches, wanted->files);
@@ -292,7 +337,9 @@ poll_queue (WeirFeeder *self)
       Wanted wanted = { .queue = queue,
                         .host_run = g_array_index (queue->host_runs, guint, 0),
                         .count = samples ? SAMPLE_BATCH : queue->batch,
-                        .samples = samples };
+                        .samples = samples,
+                        .only_files = wants_only_files (queue),
+                        .last_file = queue->last_file };
 
       g_array_append_val (visit.wanted, wanted);
     }

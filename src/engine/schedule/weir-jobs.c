@@ -5,8 +5,8 @@
 /* A host whose URLs all fail must not fill memory with rows that wait for another attempt. */
 #define MAX_RETRYING 1000
 
-/* Listing requests wait in the same line as retries, and must leave some of that line to them. */
-#define MAX_LISTINGS (MAX_RETRYING * 3 / 4)
+/* Above this many listing requests in memory, a reply hands over only one further request. */
+#define MAX_LISTINGS 750
 
 struct _WeirJobs
 {
@@ -49,13 +49,18 @@ weir_jobs_add (WeirJobs *self, WeirHostQueue *queue, WeirFile *file, gboolean sa
 
   entry->job = (WeirJob){ .file = file, .queue = queue, .home = queue, .owner = self->owner };
   entry->link.data = entry->link_in_all.data = entry;
-  entry->line =
-      !sample && ((is_listing && self->n_listings < MAX_LISTINGS) || (file->flags & WEIR_FILE_NEXT))
-          ? &queue->due
-          : &queue->fresh;
+  entry->line = &queue->fresh;
+  if (!sample && (file->flags & WEIR_FILE_NEXT))
+    entry->line = &queue->due;
+  else if (!sample && is_listing)
+    entry->line = &queue->listings;
   self->n_listings += is_listing;
+  queue->n_listings += is_listing;
   g_queue_push_tail_link (&self->sets[WEIR_JOBS_ALL], &entry->link_in_all);
-  g_queue_push_nth_link (entry->line, sample ? 0 : -1, &entry->link);
+
+  /* The latest listing request goes first, so the listing reaches the bottom of a tree early. */
+  g_queue_push_nth_link (entry->line, sample || entry->line == &queue->listings ? 0 : -1,
+                         &entry->link);
 
   queue->n_jobs++;
   queue->n_samples += sample;
@@ -73,6 +78,7 @@ weir_jobs_remove (WeirJobs *self, WeirJob *job)
   g_free (job->rest_reason);
   g_clear_error (&job->error);
   self->n_listings -= job->file->expected.listing != NULL;
+  job->home->n_listings -= job->file->expected.listing != NULL;
   job->queue->n_jobs--;
   job->home->n_at_mirrors -= job->queue != job->home;
 
@@ -98,8 +104,8 @@ pick_sample (WeirJobs *self, WeirHostQueue *queue)
 static gboolean
 may_take_fresh (const WeirHostQueue *queue)
 {
-  return queue->fresh.length > 0 &&
-         queue->n_jobs - queue->fresh.length < MAX_RETRYING + queue->n_running - queue->n_pieces;
+  return queue->fresh.length > 0 && queue->n_jobs - queue->fresh.length - queue->listings.length <
+                                        MAX_RETRYING + queue->n_running - queue->n_pieces;
 }
 
 /* Returns the latest held failure with a 403 that has not been repeated, or NULL. */
@@ -130,12 +136,29 @@ weir_jobs_get_facts (const WeirHostQueue *queue, const WeirJob *job)
     .n_running = queue->n_running,
     .n_waiting = queue->n_jobs - MIN (queue->n_jobs, queue->n_running - queue->n_pieces),
     .has_untried = queue->fresh.length > 0,
-    .has_ready = queue->due.length > 0 || may_take_fresh (queue),
+    .has_ready = queue->due.length > 0 || queue->listings.length > 0 || may_take_fresh (queue),
     .n_held = queue->held.length,
     .oldest_held =
         queue->held.head != NULL ? ((WeirJob *) queue->held.head->data)->last_failure : 0,
     .has_unasked = find_unasked (queue) != NULL,
   };
+}
+
+/* Listing requests and files share a host's slots evenly, so that downloads begin early and the
+ * total is soon known, however long the files take. */
+static gboolean
+is_turn_of_files (WeirJobs *self, const WeirHostQueue *queue)
+{
+  int lead = 0;
+
+  for (const GList *link = self->sets[WEIR_JOBS_RUNNING].head; link != NULL; link = link->next)
+    {
+      const WeirJob *job = link->data;
+
+      if (job->queue == queue)
+        lead += job->file->expected.listing != NULL ? 1 : -1;
+    }
+  return lead != 0 ? lead > 0 : queue->listing_went_last;
 }
 
 WeirJob *
@@ -150,10 +173,12 @@ weir_jobs_take (WeirJobs *self, WeirHostQueue *queue, WeirAsk ask)
     queue->n_samples = 0;
   if (takes_fresh && is_in_doubt)
     job = pick_sample (self, queue);
-  else if (takes_fresh && (job == NULL || queue->listing_went_last))
-    job = g_queue_peek_head (&queue->fresh);
+  else if (job == NULL)
+    job = g_queue_peek_head (takes_fresh &&
+                                     (queue->listings.length == 0 || is_turn_of_files (self, queue))
+                                 ? &queue->fresh
+                                 : &queue->listings);
 
-  /* Listings and files alternate, so that downloads begin early and the total is soon known. */
   queue->listing_went_last = job->file->expected.listing != NULL;
   job->is_sample = takes_fresh && is_in_doubt;
   job->asked_again |= ask == WEIR_ASK_HELD_FAILURE;
@@ -169,7 +194,7 @@ weir_jobs_put_next (WeirJob *job)
   job->was_put_next = job->attempt != NULL;
   if (job->attempt == NULL)
     job->file->flags |= WEIR_FILE_NEXT;
-  if (((Entry *) job)->line == &job->queue->fresh)
+  if (((Entry *) job)->line == &job->queue->fresh || ((Entry *) job)->line == &job->queue->listings)
     move (job, &job->queue->due);
 }
 
@@ -184,7 +209,7 @@ weir_jobs_move (WeirJob *job, WeirHostQueue *queue)
 {
   GQueue *line = ((Entry *) job)->line;
   gboolean fresh = line == &job->queue->fresh;
-  gboolean in_line = fresh || line == &job->queue->due;
+  gboolean in_line = fresh || line == &job->queue->due || line == &job->queue->listings;
 
   if (in_line)
     move (job, NULL);
@@ -245,7 +270,7 @@ GPtrArray *
 weir_jobs_list_waiting (WeirJobs *self, const WeirHostQueue *queue)
 {
   const GQueue *lines[] = { &queue->held, &queue->due, &self->sets[WEIR_JOBS_RESTING],
-                            &queue->fresh };
+                            &queue->listings, &queue->fresh };
   GPtrArray *jobs = g_ptr_array_new ();
 
   for (gsize i = 0; i < G_N_ELEMENTS (lines); i++)

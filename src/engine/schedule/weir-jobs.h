@@ -8,7 +8,7 @@
 G_BEGIN_DECLS
 
 /* A job is a row that has been taken from the queue into memory. Each job is in one line: one of
- * the three in its WeirHostQueue, the running jobs, or the jobs that rest between attempts. */
+ * the four in its WeirHostQueue, the running jobs, or the jobs that rest between attempts. */
 typedef struct _WeirJobs WeirJobs;
 
 typedef struct _WeirJob
@@ -54,7 +54,8 @@ typedef struct _WeirJob
 WeirJobs *weir_jobs_new (WeirListTools *tools, gpointer owner);
 void weir_jobs_free (WeirJobs *self);
 
-/* Takes over @file and puts it in line at @queue. A @sample goes first. */
+/* Takes over @file and puts it in line at @queue. A @sample goes first, and so does a
+ * listing request among its like. */
 WeirJob *weir_jobs_add (WeirJobs *self, WeirHostQueue *queue, WeirFile *file, gboolean sample);
 /* Frees @job, and gives its file to the caller. */
 WeirFile *weir_jobs_remove (WeirJobs *self, WeirJob *job);

@@ -211,7 +211,8 @@ count_waiting (const WeirHostQueue *queue)
 {
   WeirHostStanding standing = weir_host_queue_get_standing (queue);
   /* Held failures need one slot, for the request that checks their host. */
-  guint waiting = queue->fresh.length + queue->due.length + (queue->held.length > 0);
+  guint waiting =
+      queue->fresh.length + queue->listings.length + queue->due.length + (queue->held.length > 0);
 
   if (standing.is_checking ||
       weir_host_queue_get_opening (queue) > weir_list_tools_now (queue->tools))
