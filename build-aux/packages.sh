@@ -70,19 +70,20 @@ need() {
 # Installing Debian's servers would start them on their usual ports, now and at every boot, and
 # two FTP servers cannot be installed together. So the packages are only unpacked.
 need_servers() {
-  local folder=$PWD/build/servers
+  local folder=$PWD/build/servers packages=(nginx apache2-bin vsftpd proftpd-core pure-ftpd)
   PATH=$PATH:/usr/sbin:$folder/usr/sbin
-  on_debian || { say "Tests of nginx, Apache, vsftpd and ProFTPD run only if those are installed."; return 0; }
-  [[ ! -e $folder/unpacked ]] || return 0
+  on_debian || { say "Tests of real web and FTP servers run only if those are installed."; return 0; }
+  # The marker names the packages, so that a newly needed server is noticed.
+  ! grep -qsxF "${packages[*]}" "$folder/unpacked" || return 0
 
-  say "Unpacking Debian's nginx, Apache, vsftpd and ProFTPD into $folder, without installing them"
+  say "Unpacking Debian's ${packages[*]} into $folder, without installing them"
   mkdir -p "$folder"
   (
     cd "$folder" || exit
-    packages=(nginx apache2-bin vsftpd proftpd-core)
+    rm -f ./*.deb
     apt-get download -qq "${packages[@]}" 2>/dev/null ||
       { as_root apt-get update -qq; apt-get download -qq "${packages[@]}"; }
     for package in *.deb; do dpkg-deb --extract "$package" .; done
-    touch unpacked
+    echo "${packages[*]}" >unpacked
   )
 }

@@ -8,7 +8,7 @@ import services
 from command import CommandTest
 from handlers import content, status
 from nginx import NGINX, Nginx
-from real_servers import Apache, Proftpd, RealServer, Vsftpd, find, plant
+from real_servers import Apache, Proftpd, PureFtpd, RealServer, Vsftpd, find, plant
 
 TREE = {name: content(name, 1000 + len(name)) for name in (
     "read me.txt", "100%.csv", "a#b+c.nc", ".attributes", "2023/été & hiver.nc", "2023/%41.nc",
@@ -116,6 +116,12 @@ class ProftpdTree(Real, CommandTest):
     def make_server(self):
         (self.home / ".netrc").write_text('machine 127.0.0.1 login ann password "p@ss word"\n')
         return Proftpd(self.scratch / "proftpd")
+
+
+@unittest.skipUnless(PureFtpd.is_usable, "Pure-FTPd is not installed, or this is not root")
+class PureFtpdTree(Real, CommandTest):
+    def make_server(self):
+        return PureFtpd(self.scratch / "pure-ftpd")
 
 
 class Imitated(EveryKind):

@@ -1,5 +1,6 @@
-"""Apache, vsftpd, ProFTPD and MinIO of one's own, on loopback. Each serves its `root`."""
+"""Apache, three FTP servers and MinIO of one's own, on loopback. Each serves its `root`."""
 
+import contextlib
 import grp
 import os
 import pwd
@@ -7,6 +8,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -158,6 +160,40 @@ class Proftpd(RealServer):
 
     def log(self) -> str:
         return (self.folder / "log").read_text(errors="replace")
+
+
+class PureFtpd(RealServer):
+    """It runs only as root. It lets in any name and password, and lists 10,000 names at most."""
+
+    program, scheme = "pure-ftpd", "ftp"
+    is_usable = find("pure-ftpd") is not None and os.geteuid() == 0
+
+    def url(self, path: str = "") -> str:
+        return super().url(path).replace("//", "//ann:secret@")
+
+    def arguments(self) -> list[str]:
+        return ["--bind", f"127.0.0.1,{self.port}", "--login", f"extauth:{self.folder}/logins",
+                "--pidfile", f"{self.folder}/pid", "--syslogfacility", "none", "--dontresolve",
+                "--noanonymous", "--chrooteveryone", *self.settings.split()]
+
+    def _let_in(self) -> None:
+        verdict = f"auth_ok:1\nuid:{self.user.pw_uid}\ngid:{self.user.pw_gid}\ndir:{self.root}\n"
+        with contextlib.suppress(OSError):
+            while True:
+                with self._logins.accept()[0] as asker, asker.makefile() as lines:
+                    while lines.readline() not in ("end\n", ""):
+                        pass
+                    asker.sendall(f"{verdict}end\n".encode())
+
+    def __enter__(self) -> RealServer:
+        self._logins = socket.create_server(str(self.folder / "logins"), family=socket.AF_UNIX)
+        threading.Thread(target=self._let_in, daemon=True).start()
+        return super().__enter__()
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__(*exception)
+        self._logins.shutdown(socket.SHUT_RDWR)
+        self._logins.close()
 
 
 class Minio(RealServer):
