@@ -106,18 +106,27 @@ fit (const char *base, const char *insert, gsize max_bytes)
   return g_string_free (name, FALSE);
 }
 
+typedef enum
+{
+  KEEP_NOTHING = 0,
+  KEEP_DOTS = 1 << 0,
+  KEEP_RESERVED = 1 << 1,
+} Keep;
+
 /* Returns one safe file or folder name, or NULL if nothing is left of @text. */
 static char *
-make_safe (const char *text, gsize max_bytes, gboolean dots)
+make_safe (const char *text, gsize max_bytes, Keep keep)
 {
-  g_autofree char *valid = g_utf8_make_valid (text + strspn (text, dots ? " " : ". "), -1);
+  const char *refused = keep & KEEP_RESERVED ? "/\\" : "/\\" WEIR_RESERVED_CHARACTERS;
+  g_autofree char *valid =
+      g_utf8_make_valid (text + strspn (text, keep & KEEP_DOTS ? " " : ". "), -1);
   g_autoptr (GString) safe = g_string_new (NULL);
   g_autofree char *name = NULL;
 
   for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
     {
       gunichar c = g_utf8_get_char (p);
-      gboolean illegal = c < 0x80 ? strchr ("/\\<>:\"|?*", *p) != NULL : c == 0xfffd;
+      gboolean illegal = c < 0x80 ? strchr (refused, *p) != NULL : c == 0xfffd;
 
       g_string_append_unichar (safe, illegal || weir_text_is_control (c) ? '_' : c);
     }
@@ -165,14 +174,16 @@ weir_file_name_dup_url_path (const char *url)
 }
 
 static void
-append_folders (GString *name, const char *path, gboolean keep_dots)
+append_folders (GString *name, const char *path, gboolean from_source)
 {
   g_autofree char *folders = g_strndup (path, weir_file_name_get_base (path) - path);
   g_auto (GStrv) parts = g_strsplit (folders, "/", -1);
 
   for (gsize i = 0; parts[i] != NULL; i++)
     {
-      g_autofree char *safe = make_safe (parts[i], MAX_NAME_BYTES, keep_dots && name->len > 0);
+      g_autofree char *safe =
+          make_safe (parts[i], MAX_NAME_BYTES,
+                     from_source && name->len > 0 ? KEEP_DOTS | KEEP_RESERVED : KEEP_NOTHING);
 
       if (safe != NULL && name->len + strlen (safe) < MAX_FOLDER_BYTES)
         g_string_append_c (g_string_append (name, safe), '/');
@@ -195,14 +206,14 @@ is_damaged_form_of (const char *damaged, const char *name)
 }
 
 static char *
-name_from_suggestion (const char *suggested, const char *url_path, gsize max_bytes)
+name_from_suggestion (const char *suggested, const char *url_path, gsize max_bytes, Keep keep)
 {
   g_autofree char *given = g_strdelimit (g_strdup (suggested), "\\", '/');
   const char *base = weir_file_name_get_base (given);
 
   if (url_path != NULL && is_damaged_form_of (base, weir_file_name_get_base (url_path)))
     base = weir_file_name_get_base (url_path);
-  return make_safe (base, max_bytes, FALSE);
+  return make_safe (base, max_bytes, keep);
 }
 
 static gboolean
@@ -212,17 +223,17 @@ has_extension (const char *base)
 }
 
 static char *
-name_from_urls (const char *url_path, const char *final_url, gsize max_bytes)
+name_from_urls (const char *url_path, const char *final_url, gsize max_bytes, Keep keep)
 {
   g_autofree char *given =
-      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), max_bytes, FALSE) : NULL;
+      url_path != NULL ? make_safe (weir_file_name_get_base (url_path), max_bytes, keep) : NULL;
   g_autofree char *final_path = NULL;
   g_autofree char *final = NULL;
 
   if (final_url != NULL && (given == NULL || !weir_file_name_is_data_file (given)))
     final_path = weir_file_name_dup_url_path (final_url);
   if (final_path != NULL)
-    final = make_safe (weir_file_name_get_base (final_path), max_bytes, FALSE);
+    final = make_safe (weir_file_name_get_base (final_path), max_bytes, keep);
   if (has_extension (final) && (!has_extension (given) || weir_file_name_is_data_file (final)))
     return g_steal_pointer (&final);
   return given != NULL ? g_steal_pointer (&given) : g_strdup (DEFAULT_NAME);
@@ -235,23 +246,24 @@ weir_file_name_choose (const WeirFileNameHints *hints, const char *suffix)
   g_autofree char *url_path = weir_file_name_dup_url_path (hints->url);
   g_autofree char *base = NULL;
   GString *name = g_string_new (NULL);
+  Keep keep = hints->from_source ? KEEP_RESERVED : KEEP_NOTHING;
 
   if (hints->listed_name != NULL)
     {
       g_autofree char *listed =
-          g_strdelimit (g_strdup (hints->listed_name), "\\", hints->keep_dots ? '_' : '/');
+          g_strdelimit (g_strdup (hints->listed_name), "\\", hints->from_source ? '_' : '/');
 
-      append_folders (name, listed, hints->keep_dots);
+      append_folders (name, listed, hints->from_source);
       base = make_safe (weir_file_name_get_base (listed), max_bytes,
-                        hints->keep_dots && name->len > 0);
+                        hints->from_source && name->len > 0 ? keep | KEEP_DOTS : keep);
     }
   if (hints->keep_paths && name->len == 0 && url_path != NULL)
     append_folders (name, url_path, FALSE);
 
   if (base == NULL && hints->suggested_name != NULL)
-    base = name_from_suggestion (hints->suggested_name, url_path, max_bytes);
+    base = name_from_suggestion (hints->suggested_name, url_path, max_bytes, keep);
   if (base == NULL)
-    base = name_from_urls (url_path, hints->final_url, max_bytes);
+    base = name_from_urls (url_path, hints->final_url, max_bytes, keep);
   return g_string_free (g_string_append (name, base), FALSE);
 }
 

@@ -6,6 +6,9 @@ G_BEGIN_DECLS
 
 /* Every name that reaches the disk is made here. Names are relative, with slashes for folders. */
 
+/* Windows and its file systems do not allow these characters in a name. */
+#define WEIR_RESERVED_CHARACTERS "<>:\"|?*"
+
 /* The hints are what is known of a download's name. None of them is trusted. */
 typedef struct
 {
@@ -14,7 +17,9 @@ typedef struct
   const char *listed_name;    /* (unowned) (nullable) */
   const char *suggested_name; /* (unowned) (nullable) The server suggested this name. */
   gboolean keep_paths;
-  gboolean keep_dots; /* Listed names below the first folder keep their leading dots. */
+  /* A source's file keeps the server's name, with WEIR_RESERVED_CHARACTERS and any leading dot. The
+   * source's own folder is named as usual. */
+  gboolean from_source;
 } WeirFileNameHints;
 
 /* Returns a safe name that is short enough to take the @suffix of part files. */

@@ -164,7 +164,7 @@ weir_file_dup_wanted_name (const WeirFile *file, gboolean keep_paths, const char
   WeirFileNameHints hints = { .url = file->links.url,
                               .listed_name = file->expected.name,
                               .keep_paths = keep_paths,
-                              .keep_dots = file->expected.source != 0 };
+                              .from_source = file->expected.source != 0 };
 
   return weir_file_name_choose (&hints, part_suffix);
 }

@@ -16,6 +16,7 @@ disk_lib = static_library(
   'weir-target-file-replacing.c',
   'weir-target-file.c',
   'weir-free-space.c',
+  'weir-reserved-characters.c',
   'weir-saved-file.c',
   'weir-content-decoder.c',
   dependencies: [core_dep, gio_dep, policy_dep, record_dep, store_dep],

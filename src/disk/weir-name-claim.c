@@ -10,6 +10,7 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-file-system.h"
+#include "weir-reserved-characters.h"
 
 struct _WeirNameClaim
 {
@@ -118,6 +119,7 @@ weir_name_claim_look (WeirNameClaim *claim,
       !weir_name_registry_release (registry, holder, file, claim->options->existing))
     move_on (claim);
 
+  weir_reserved_characters_fit (file->folder, claim->plain->str);
   parent = weir_file_system_make_parent (file->folder, claim->plain);
   if (parent < 0 && errno == ELOOP)
     g_set_error (

@@ -33,6 +33,16 @@ hash_name (const char *name)
   return as_pointer (weir_url_hash (folded));
 }
 
+/* Wishes are read without knowing which rows are a source's, so their keys have no reserved
+ * characters. */
+static gpointer
+get_wish_key (const char *name)
+{
+  g_autofree char *plain = g_strdelimit (g_strdup (name), WEIR_RESERVED_CHARACTERS, '_');
+
+  return hash_name (plain);
+}
+
 static gpointer
 hash_wish (const WeirNameRegistry *self, const char *url, const char *expected_name)
 {
@@ -80,10 +90,13 @@ weir_name_registry_is_ready (WeirNameRegistry *self,
 static gboolean
 is_wanted_earlier (WeirNameRegistry *self, const WeirFile *asker, const char *name)
 {
-  guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->wishes, hash_name (name)));
+  guint id = GPOINTER_TO_UINT (g_hash_table_lookup (self->wishes, get_wish_key (name)));
   g_autoptr (WeirFile) wisher = id != 0 && id < asker->id ? weir_store_get (self->store, id) : NULL;
+  g_autofree char *wish = wisher != NULL && wisher->name == NULL
+                              ? weir_file_dup_wanted_name (wisher, self->keep_paths, self->suffix)
+                              : NULL;
 
-  return wisher != NULL && wisher->name == NULL;
+  return wish != NULL && hash_name (wish) == hash_name (name);
 }
 
 gboolean
@@ -155,8 +168,8 @@ weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file)
   if (file->id == self->last_wisher + 1)
     self->last_wisher++;
   else if (file->id <= self->last_wisher &&
-           g_hash_table_lookup (self->wishes, hash_name (file->name)) == as_pointer (file->id))
-    g_hash_table_remove (self->wishes, hash_name (file->name));
+           g_hash_table_lookup (self->wishes, get_wish_key (file->name)) == as_pointer (file->id))
+    g_hash_table_remove (self->wishes, get_wish_key (file->name));
   weir_store_write (self->store, file, WEIR_COLUMNS_NAME);
 }
 

@@ -14,6 +14,7 @@
 #include "weir-free-space.h"
 #include "weir-name-claim.h"
 #include "weir-part-file.h"
+#include "weir-reserved-characters.h"
 
 static gboolean
 take_step (WeirTargetFile *self, WeirSteps step)
@@ -149,6 +150,8 @@ prepare (WeirTargetFile *self)
   if (!weir_file_system_check_folder (result->folder, 0, &result->error) ||
       result->partial.claimed || (result->name == NULL && self->wanted_name == NULL))
     return;
+
+  weir_reserved_characters_fit (result->folder, self->wanted_name);
 
   /* A file that would be skipped anyway, or that matches its checksum, is not worth a request. */
   path = g_build_filename (result->folder, result->name != NULL ? result->name : self->wanted_name,

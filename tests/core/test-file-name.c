@@ -29,6 +29,10 @@ test_choose (void)
     { { "http://h/d.nc", .listed_name = "..\\.git/" }, "git/d.nc" },
     { { "http://h:81/a/../.b//d.nc", .keep_paths = TRUE }, "h/a/b/d.nc" },
     { { "http://[::1]/a/", .keep_paths = TRUE }, "__1/a/index.html" },
+    { { "http://h/x", .listed_name = "s/0:1/a?*.nc" }, "s/0_1/a__.nc" },
+    { { "http://h/x", .listed_name = "s:t/0:1/.a?*.nc", .from_source = TRUE }, "s_t/0:1/.a?*.nc" },
+    { { "http://h/x", .listed_name = "s/../a\\b\n|", .from_source = TRUE }, "s/a_b_|" },
+    { { "http://h/.a:b", .from_source = TRUE }, "a:b" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

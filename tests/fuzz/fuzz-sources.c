@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 static void
 check_file (const WeirListedFile *file)
 {
-  WeirFileNameHints hints = { file->url, .listed_name = file->name, .keep_dots = TRUE };
+  WeirFileNameHints hints = { file->url, .listed_name = file->name, .from_source = TRUE };
   g_autofree char *name = weir_file_name_choose (&hints, ".part");
 
   g_assert_true (name[0] != '/' && name[0] != '.');

@@ -83,7 +83,7 @@ choose_name (const WeirTransfer *self)
                               .listed_name = self->attempt.plan.file->expected.name,
                               .suggested_name = self->attempt.reply.suggested_name,
                               .keep_paths = self->attempt.plan.options->keep_paths,
-                              .keep_dots = self->attempt.plan.file->expected.source != 0 };
+                              .from_source = self->attempt.plan.file->expected.source != 0 };
 
   return weir_file_name_choose (&hints, self->attempt.tools->part_suffix);
 }

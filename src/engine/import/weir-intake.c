@@ -84,7 +84,7 @@ static void
 tell_found (WeirIntake *self, const WeirEntry *entry)
 {
   WeirEvent *event = weir_event_new (WEIR_EVENT_FOUND, entry->url, entry->checksum);
-  WeirFileNameHints hints = { .url = entry->url, .listed_name = entry->name, .keep_dots = TRUE };
+  WeirFileNameHints hints = { .url = entry->url, .listed_name = entry->name, .from_source = TRUE };
 
   event->path = entry->source != 0 ? weir_file_name_choose (&hints, "") : g_strdup (entry->name);
   event->listed_path = entry->source != 0 ? g_strdup (entry->name) : NULL;

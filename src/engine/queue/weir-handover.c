@@ -5,6 +5,7 @@
 #include "weir-file-audit.h"
 #include "weir-file-name.h"
 #include "weir-part-file.h"
+#include "weir-reserved-characters.h"
 #include "weir-saved-file.h"
 
 void
@@ -125,6 +126,15 @@ drop_what_others_do (WeirHandover *self, const WeirListTools *tools, GPtrArray *
     weir_record_release (tools->record, dropped->pdata[i]);
 }
 
+static char *
+dup_wanted_name (const WeirHandover *self, const WeirListTools *tools, const WeirFile *file)
+{
+  char *name = weir_file_dup_wanted_name (file, self->keep_paths, tools->part_suffix);
+
+  weir_reserved_characters_fit (self->folder, name);
+  return name;
+}
+
 /* A name's number is the id of its row. Under another row's number, a source's file would not be
  * seen to have missed its path. */
 static gboolean
@@ -133,7 +143,7 @@ has_foreign_number (const WeirHandover *self,
                     const WeirFile *file,
                     const char *name)
 {
-  g_autofree char *wanted = weir_file_dup_wanted_name (file, self->keep_paths, tools->part_suffix);
+  g_autofree char *wanted = dup_wanted_name (self, tools, file);
   g_autofree char *unnumbered = weir_file_name_dup_unnumbered (name, file->id);
 
   return file->expected.source != 0 && file->name == NULL && unnumbered == NULL &&
@@ -173,7 +183,7 @@ take_part_file (const WeirHandover *self, const WeirListTools *tools, WeirFile *
 static void
 find_candidate (const WeirHandover *self, const WeirListTools *tools, WeirFile *file)
 {
-  g_autofree char *name = weir_file_dup_wanted_name (file, self->keep_paths, tools->part_suffix);
+  g_autofree char *name = dup_wanted_name (self, tools, file);
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
   struct stat status;
   WeirLikeness likeness;

@@ -1,0 +1,87 @@
+"""A source's files keep the server's names wherever the file system takes them."""
+
+import hashlib
+import shutil
+import subprocess
+from urllib.parse import quote
+
+import services
+from command import CommandTest, flip_a_bit, read_tree
+from handlers import content
+
+NAMES = ("wrfout_00:00:00", "a?.bin", "a_.bin", '*"<>|.nc', "12:00/b.nc")
+
+
+def make_safe(name):
+    return name.translate(str.maketrans(':?*"<>|', "_" * 7))
+
+
+class SourceNames(CommandTest):
+    def offer(self, files):
+        for name, body in files.items():
+            self.server.add(quote(f"/set/{name}"), body)
+        for folder in {name[:name.rfind("/") + 1] for name in files}:
+            links = {"".join(name[len(folder):].partition("/")[:2])
+                     for name in files if name.startswith(folder)}
+            page = "<title>Index of /</title>" + "".join(
+                f'<a href="{quote(link)}">x</a>\n' for link in sorted(links))
+            self.server.route(quote(f"/set/{folder}"),
+                              lambda request, page=page: services.send_page(request, page))
+        return self.server.url("/set/")
+
+    def check_sums(self, name, folder):
+        subprocess.run(["sha256sum", "--check", "--quiet", name], cwd=folder, check=True)
+
+    def test_the_server_s_checksum_file_fits_the_folder(self):
+        files = {name: content(name) for name in NAMES}
+        files["SHA256SUMS"] = "".join(f"{hashlib.sha256(body).hexdigest()}  {name}\n"
+                                      for name, body in files.items()).encode()
+        self.weir("-r", self.offer(files))
+        self.assert_files(services.under("set/", files))
+        self.check_sums("SHA256SUMS", self.folder / "set")
+
+    def test_the_record_the_manifest_and_verifying(self):
+        url = self.offer({name: content(name) for name in NAMES})
+        self.weir("-r", url)
+        copy = shutil.copytree(self.folder, self.scratch / "copy")
+        self.assertEqual(self.weir("-r", url, "-d", copy).urls("Downloading"), [])
+        manifest = self.scratch / "manifest"
+        self.weir("-d", copy, "--manifest", manifest)
+        self.assertEqual(len(manifest.read_text().splitlines()), len(NAMES))
+        self.check_sums(manifest, copy)
+        self.weir("-d", copy, "--verify")
+        flip_a_bit(copy / "set/a?.bin")
+        self.assertIn("4 intact, 1 damaged", self.weir("-d", copy, "--verify", status=1).stderr)
+
+    def test_files_under_the_old_names_keep_them(self):
+        old = {"a_b.nc": b"old"}
+        self.weir("-r", self.offer(old))
+        for path in (self.folder / ".weir").rglob("*"):
+            if path.is_file() and b"a_b.nc" in (lines := path.read_bytes()):
+                path.write_bytes(lines.replace(b'/a_b.nc","source"',
+                                               b'/a%3Ab.nc","listed_path":"set/a:b.nc","source"'))
+        copy = shutil.copytree(self.folder, self.scratch / "copy")
+        run = self.weir("-r", self.offer({"a:b.nc": b"old", "c:d.nc": b"new"}), "-d", copy)
+        self.assertEqual(len(run.urls("Downloading")), 1)
+        self.assertEqual(read_tree(copy), {"set/a_b.nc": b"old", "set/c:d.nc": b"new"})
+
+    def test_a_plain_list_is_named_as_ever(self):
+        self.weir(self.server.add("/a%3Ab%3F.nc", b"data"))
+        self.assert_files({"a_b_.nc": b"data"})
+
+    def test_on_exfat_they_are_made_safe(self):
+        image = self.scratch / "image"
+        with open(image, "wb") as stream:
+            stream.truncate(8 << 20)
+        for command in (["mkfs.exfat", image],
+                        ["mount", "-o", "loop", "-t", "exfat-fuse", image, self.folder]):
+            if not shutil.which(command[0]) or subprocess.run(command,
+                                                              capture_output=True).returncode:
+                self.skipTest("this needs exfatprogs, exfat-fuse and root")
+        self.addCleanup(subprocess.run, ["umount", "-l", self.folder], check=True)
+
+        files = {name: content(name) for name in NAMES if name != "a_.bin"}
+        url = self.offer(files)
+        self.weir("-r", url)
+        self.assert_files({f"set/{make_safe(name)}": body for name, body in files.items()})
+        self.assertEqual(self.weir("-r", url).urls("Downloading"), [])
