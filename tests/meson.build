@@ -76,6 +76,7 @@ python_tests = {
     'ownership',
     'renewal',
     'replacing',
+    'source_names',
     'wrong_files',
   ],
   'engine': [
@@ -96,6 +97,7 @@ python_tests = {
     'endless_replies',
     'framing',
     'ftp',
+    'ftp_listing',
     'login_schemes',
     'nginx',
     'proxy',
@@ -106,7 +108,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['deep_trees', 'listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
 

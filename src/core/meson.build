@@ -11,6 +11,7 @@ core_lib = static_library(
   'reports/weir-query-results.c',
   'reports/weir-progress.c',
   'reports/weir-verbose.c',
+  'requests/weir-ftp-wildcard.c',
   'requests/weir-header.c',
   'requests/weir-reply-facts.c',
   'requests/weir-request.c',

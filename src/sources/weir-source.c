@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-ftp-wildcard.h"
 #include "weir-source-kind.h"
 #include "weir-source-loops.h"
 #include "weir-source-sums.h"
@@ -112,7 +113,7 @@ weir_source_is_possible (const char *address)
   g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
 
   /* A link with a query may work only once. */
-  return weir_source_is_evident (address) ||
+  return weir_source_is_evident (address) || weir_ftp_wildcard_find (address) != NULL ||
          (path != NULL && !weir_file_name_is_data_file (path) && strchr (address, '?') == NULL);
 }
 

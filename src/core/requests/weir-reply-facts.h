@@ -62,7 +62,7 @@ typedef struct
 } WeirReplyFacts;
 
 /* An FTP folder that was listed with MLSD has this content type. Any other listing came from
- * LIST. */
+ * LIST. After the lines of either come a NUL and the reply with which the server ended them. */
 #define WEIR_TYPE_OF_MLSD "text/x-ftp-mlsd"
 
 /* These are the facts of a reply that says nothing. */

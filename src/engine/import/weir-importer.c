@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-checksum-file.h"
+#include "weir-ftp-wildcard.h"
 #include "weir-intake.h"
 #include "weir-list-formats.h"
 #include "weir-moved-folder.h"
@@ -67,6 +68,16 @@ list_source_again (Reading *reading, const WeirEntry *failed, GError **error)
          weir_intake_add_source (&reading->intake, &address, selection, error);
 }
 
+/* Without -r, a wildcard stands for the files that it matches, and no folder is entered. */
+static gboolean
+expand_wildcard (Reading *reading, const WeirEntry *entry, const WeirImport *import, GError **error)
+{
+  g_autoptr (WeirSelection) selection = weir_selection_copy (import->selection);
+
+  selection->depth = 1;
+  return weir_intake_add_source (&reading->intake, entry, selection, error);
+}
+
 static gboolean
 on_entry (const WeirEntry *given, gpointer user_data, GError **error)
 {
@@ -84,6 +95,10 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
   entry.url = url != NULL ? url : given->url;
   if (import->replaces != 0)
     return weir_intake_replace_link (&reading->intake, import->replaces, &entry, error);
+
+  if (entry.provenance.named_by == WEIR_NAMED_BY_USER && entry.name == NULL &&
+      entry.checksum == NULL && entry.mirrors == NULL && weir_ftp_wildcard_find (entry.url) != NULL)
+    return expand_wildcard (reading, &entry, import, error);
 
   if (is_folder_without_page (given->url, entry.url))
     weir_import_report_note (reading->report, WEIR_NOTE_REFUSED, entry.line,

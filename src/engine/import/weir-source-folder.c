@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "weir-ftp-wildcard.h"
 #include "weir-store-sources.h"
 #include "weir-url.h"
 
@@ -32,6 +33,22 @@ set_top_apart (WeirStore *store, WeirSourceFacts *source, const WeirSourceFacts 
                     : g_steal_pointer (&name);
 }
 
+/* The matches of a wildcard may be saved with no folder. An update knows only sources that have
+ * one, so such a source gets a name that is its alone, and that is never made. */
+static char *
+dup_nominal_top (const WeirSourceFacts *source)
+{
+  g_autoptr (WeirSelection) selection = weir_ftp_wildcard_find (source->address) != NULL
+                                            ? weir_selection_parse (source->choices)
+                                            : NULL;
+  g_autofree char *public = NULL;
+
+  if (weir_selection_get_depth (selection) != 1)
+    return NULL;
+  public = weir_source_facts_dup_public (source->address);
+  return g_strdup_printf ("wildcard-%016" G_GINT64_MODIFIER "x", (guint64) weir_url_hash (public));
+}
+
 void
 weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry *first_request)
 {
@@ -42,7 +59,8 @@ weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry 
   if (source == NULL || source->top != NULL)
     return;
   g_free (source->own_top);
-  source->own_top = dup_top (request->folder);
+  source->top = dup_nominal_top (source);
+  source->own_top = source->top != NULL ? g_strdup (source->top) : dup_top (request->folder);
   rivals = weir_store_load_rivals (tools->store, source);
   for (guint i = 0; i < rivals->len && source->top == NULL; i++)
     if (is_given_too (tools, rivals->pdata[i]))

@@ -58,7 +58,10 @@ weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job)
   file->cause = file->flags & WEIR_FILE_WRONG_CONTENT
                     ? WEIR_CAUSE_WRONG_CONTENT
                     : weir_cause_find (job->error, file->last.status);
-  if (file->cause == WEIR_CAUSE_OTHER && file->expected.listing != NULL)
+  /* A listing whose reply has begun and then broken off is incomplete, whatever broke it. */
+  if (file->expected.listing != NULL &&
+      (file->cause == WEIR_CAUSE_OTHER ||
+       (file->cause == WEIR_CAUSE_NETWORK && file->last.status == 200)))
     file->cause = WEIR_CAUSE_INCOMPLETE_LISTING;
   conclude (self, job, file->cause == WEIR_CAUSE_EXPIRED ? WEIR_STATE_EXPIRED : state,
             job->error->message);

@@ -1,5 +1,6 @@
 #include "weir-ftp-connection.h"
 
+#include <errno.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -11,6 +12,10 @@
  * open. */
 #define IMPLICIT_CONNECT_SECONDS 10L
 
+/* A connection is asked for three times within this wait, so a lost packet or two do not count. */
+#define EPSV_WAIT (4 * G_TIME_SPAN_SECOND)
+#define LONGEST_CLOSING 4096
+
 struct _WeirFtpConnection
 {
   CURL *curl;                    /* (owned) */
@@ -18,6 +23,11 @@ struct _WeirFtpConnection
   char detail[CURL_ERROR_SIZE];
   char refusal[LONGEST_LINE];
   gint64 size;
+  GString *closing;   /* (owned) */
+  gboolean has_begun; /* The server has begun the command's transfer. */
+  gint64 epsv_time;   /* EPSV was answered at this time and nothing has been since, or else 0. */
+  gboolean has_epsv;  /* The server has answered EPSV during the command. */
+  gboolean has_pasv;
 
   GMutex lock;
   GArray *sockets; /* (owned) */
@@ -56,11 +66,48 @@ weir_ftp_connection_cut (WeirFtpConnection *self)
     shutdown (g_array_index (self->sockets, curl_socket_t, i), SHUT_RDWR);
 }
 
+/* libcurl turns to PASV when the port of EPSV refuses it, but waits for minutes when a firewall
+ * drops the packets. Shutting the socket down makes the silence a refusal. IPv6 has no PASV. */
+static void
+give_up_epsv (WeirFtpConnection *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  for (guint i = 0; i < self->sockets->len; i++)
+    {
+      curl_socket_t fd = g_array_index (self->sockets, curl_socket_t, i);
+      struct sockaddr address = { 0 };
+
+      if (getsockname (fd, &address, &(socklen_t){ sizeof address }) == 0 &&
+          address.sa_family == AF_INET &&
+          getpeername (fd, &address, &(socklen_t){ sizeof address }) != 0 && errno == ENOTCONN)
+        shutdown (fd, SHUT_RDWR);
+    }
+  self->epsv_time = 0;
+}
+
+static void
+follow_transfer (WeirFtpConnection *self, const char *line)
+{
+  self->has_epsv |= g_str_has_prefix (line, "229 ");
+  self->has_pasv |= g_str_has_prefix (line, "227 ");
+  self->epsv_time = g_str_has_prefix (line, "229 ") ? g_get_monotonic_time () : 0;
+
+  if (g_str_has_prefix (line, "150 ") || g_str_has_prefix (line, "125 "))
+    self->has_begun = TRUE;
+  else if (self->has_begun)
+    g_string_append_printf (self->closing, "%.*s\n", LONGEST_LINE, line);
+  if (self->closing->len > LONGEST_CLOSING)
+    g_string_erase (self->closing, 0, (gssize) strcspn (self->closing->str, "\n") + 1);
+}
+
 static size_t
 on_line (char *line, size_t one, size_t length, void *data)
 {
   WeirFtpConnection *self = data;
   g_autofree char *text = g_strchomp (g_strndup (line, length));
+
+  follow_transfer (self, text);
 
   /* MDTM and SIZE are both answered with 213, but no file is large enough to have as many digits as
    * a date. */
@@ -71,8 +118,7 @@ on_line (char *line, size_t one, size_t length, void *data)
     return length;
 
   /* In a reply of several lines, the first line says the most. */
-  if (text[0] != '4' && text[0] != '5' &&
-      !(g_str_has_prefix (text, "226") && strstr (text, "failed") != NULL))
+  if (text[0] != '4' && text[0] != '5')
     self->refusal[0] = '\0';
   else if (strncmp (self->refusal, text, 3) != 0 || self->refusal[3] != '-')
     g_strlcpy (self->refusal, text, sizeof self->refusal);
@@ -90,9 +136,11 @@ on_data (char *bytes, size_t one, size_t length, void *data)
 static int
 on_progress (void *data, curl_off_t total, curl_off_t done, curl_off_t to_send, curl_off_t sent)
 {
-  const WeirFtpCommand *command = ((WeirFtpConnection *) data)->command;
+  WeirFtpConnection *self = data;
 
-  return command == NULL || command->is_cancelled (command->user_data);
+  if (self->epsv_time != 0 && g_get_monotonic_time () - self->epsv_time > EPSV_WAIT)
+    give_up_epsv (self);
+  return self->command == NULL || self->command->is_cancelled (self->command->user_data);
 }
 
 WeirFtpConnection *
@@ -110,6 +158,7 @@ weir_ftp_connection_new (void)
 
   g_mutex_init (&self->lock);
   self->sockets = g_array_new (FALSE, FALSE, sizeof (curl_socket_t));
+  self->closing = g_string_new (NULL);
   self->curl = curl = curl_easy_init ();
   curl_easy_setopt (curl, CURLOPT_PROTOCOLS_STR, "ftp,ftps");
   curl_easy_setopt (curl, CURLOPT_NOSIGNAL, 1L);
@@ -143,6 +192,7 @@ weir_ftp_connection_free (WeirFtpConnection *self)
   weir_ftp_connection_cut (self);
   curl_easy_cleanup (self->curl);
   g_array_unref (self->sockets);
+  g_string_free (self->closing, TRUE);
   g_mutex_clear (&self->lock);
   g_free (self);
 }
@@ -179,6 +229,7 @@ weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command)
   curl_easy_setopt (curl, CURLOPT_USE_SSL, levels[command->security]);
   curl_easy_setopt (curl, CURLOPT_CONNECTTIMEOUT,
                     command->security == WEIR_FTP_TLS_IMPLICIT ? IMPLICIT_CONNECT_SECONDS : 0L);
+  curl_easy_setopt (curl, CURLOPT_FTP_USE_EPSV, (long) !command->skips_epsv);
   curl_easy_setopt (curl, CURLOPT_CUSTOMREQUEST, command->list_command);
   curl_easy_setopt (curl, CURLOPT_NOBODY, (long) (command->write == NULL));
   curl_easy_setopt (curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t) command->offset);
@@ -191,11 +242,16 @@ weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command)
   self->command = command;
   self->refusal[0] = '\0';
   self->size = -1;
+  self->epsv_time = 0;
+  self->has_begun = self->has_epsv = self->has_pasv = FALSE;
+  g_string_truncate (self->closing, 0);
   code = curl_easy_perform (curl);
   self->command = NULL;
   return (WeirFtpEnd){ .code = code,
                        .detail = self->detail[0] != '\0' ? self->detail : curl_easy_strerror (code),
-                       .refusal = self->refusal };
+                       .refusal = self->refusal,
+                       .closing = self->closing->str,
+                       .needs_pasv = self->has_epsv && self->has_pasv && self->has_begun };
 }
 
 gint64

@@ -25,6 +25,7 @@ typedef struct
   const char *password; /* (unowned) (nullable) */
   const char *ca_file;  /* (unowned) (nullable) */
   WeirFtpSecurity security;
+  gboolean skips_epsv;
 
   const char *list_command; /* (unowned) (nullable) This command is set only to list a folder. */
   gint64 offset;

@@ -12,6 +12,8 @@ typedef struct
   const char *detail; /* (unowned) This is libcurl's message. */
   /* (unowned) This is the server's last line if that began with 4 or 5. Otherwise it is empty. */
   const char *refusal;
+  const char *closing; /* (unowned) The server has said these lines since the transfer began. */
+  gboolean needs_pasv; /* EPSV was answered, but only PASV led to a transfer. */
   gboolean has_served; /* This login has been let in before. */
 } WeirFtpEnd;
 

@@ -3,6 +3,7 @@
 #include "weir-ftp-fetch.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "weir-error.h"
 #include "weir-verbose.h"
@@ -83,6 +84,7 @@ run (WeirFtpFetch *self, gboolean wants_body)
   command->write = wants_body ? write_body : NULL;
   command->is_cancelled = is_cancelled;
   command->user_data = self;
+  command->skips_epsv = self->manner.skips_epsv;
   for (command->security = self->manner.security;;)
     {
       WeirFtpSecurity next;
@@ -101,9 +103,29 @@ run (WeirFtpFetch *self, gboolean wants_body)
       command->security = next;
     }
 
+  if (end.needs_pasv)
+    weir_verbose (self->request.url,
+                  "the port of EPSV cannot be reached, so PASV is used from now on");
+  self->manner.skips_epsv |= end.needs_pasv;
   if (end.code == CURLE_OK || self->replied)
-    self->manner = (WeirFtpManner){ command->security, self->manner.list_command, TRUE };
+    {
+      self->manner.security = command->security;
+      self->manner.has_served = TRUE;
+    }
   return end;
+}
+
+/* Only the closing reply shows whether a listing is whole, so that reply follows the lines. The
+ * lines of a listing that broke off still name files. */
+static void
+close_listing (WeirFtpFetch *self, const WeirFtpEnd *end)
+{
+  g_autofree char *closing = end->code == CURLE_OK || end->refusal[0] != '\0'
+                                 ? g_strdup (end->closing)
+                                 : g_strdup_printf ("426 %s\n", end->detail);
+
+  write_body ("", 1, self);
+  write_body (closing, strlen (closing), self);
 }
 
 static WeirFtpEnd
@@ -122,8 +144,12 @@ list_folder (WeirFtpFetch *self)
         return (WeirFtpEnd){ .code = CURLE_FTP_COULDNT_RETR_FILE,
                              .detail = end.detail,
                              .refusal = end.refusal };
-      if (end.code == CURLE_OK)
-        self->manner.list_command = i;
+      if (end.code == CURLE_OK || self->replied)
+        {
+          self->manner.list_command = i;
+          close_listing (self, &end);
+          return (WeirFtpEnd){ .code = CURLE_OK };
+        }
       if (end.code != CURLE_FTP_COULDNT_RETR_FILE || end.refusal[0] != '5' ||
           i + 1 == G_N_ELEMENTS (list_commands))
         return end;

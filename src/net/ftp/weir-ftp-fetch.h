@@ -10,6 +10,7 @@ typedef struct
 {
   WeirFtpSecurity security;
   guint list_command;
+  gboolean skips_epsv;
   gboolean has_served;
 } WeirFtpManner;
 

@@ -123,6 +123,7 @@ learn (WeirFtpTransport *self, PendingRequest *pending, const GError *error)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   Account *account = pending->account;
 
+  pending->fetch.manner.skips_epsv |= account->manner.skips_epsv;
   if (pending->fetch.manner.has_served)
     account->manner = pending->fetch.manner;
   if (error != NULL && g_error_matches (error, WEIR_ERROR, WEIR_ERROR_LOGIN) &&
