@@ -1,6 +1,7 @@
 """A source's files keep the server's names wherever the file system takes them."""
 
 import hashlib
+import os
 import shutil
 import subprocess
 from urllib.parse import quote
@@ -69,19 +70,46 @@ class SourceNames(CommandTest):
         self.weir(self.server.add("/a%3Ab%3F.nc", b"data"))
         self.assert_files({"a_b_.nc": b"data"})
 
-    def test_on_exfat_they_are_made_safe(self):
+    def mount_exfat(self, folder):
         image = self.scratch / "image"
         with open(image, "wb") as stream:
             stream.truncate(8 << 20)
-        for command in (["mkfs.exfat", image],
-                        ["mount", "-o", "loop", "-t", "exfat-fuse", image, self.folder]):
-            if not shutil.which(command[0]) or subprocess.run(command,
-                                                              capture_output=True).returncode:
-                self.skipTest("this needs exfatprogs, exfat-fuse and root")
+        if not (shutil.which("mkfs.exfat") and shutil.which("mount.exfat-fuse")):
+            self.skipTest("exfatprogs or exfat-fuse is not installed")
+        subprocess.run(["mkfs.exfat", image], capture_output=True, check=True)
+        device = subprocess.run(["losetup", "--find", "--show", image], capture_output=True,
+                                text=True).stdout.strip()
+        if not device:
+            self.skipTest("a loop device needs root")
+        self.addCleanup(subprocess.run, ["losetup", "--detach", device], check=True)
+        subprocess.run(["mount.exfat-fuse", device, folder], capture_output=True, check=True)
+        self.addCleanup(subprocess.run, ["umount", "-l", folder], check=True)
+
+    def mount_fuse(self, prepare=lambda folder: None):
+        """Hides a folder's file system behind FUSE, as the document portal does."""
+        if not shutil.which("bindfs") or os.geteuid() != 0:
+            self.skipTest("bindfs is not installed, or this is not root")
+        behind = self.scratch / "behind"
+        behind.mkdir()
+        prepare(behind)
+        subprocess.run(["bindfs", behind, self.folder], check=True)
         self.addCleanup(subprocess.run, ["umount", "-l", self.folder], check=True)
 
+    def assert_names(self, rename):
         files = {name: content(name) for name in NAMES if name != "a_.bin"}
         url = self.offer(files)
         self.weir("-r", url)
-        self.assert_files({f"set/{make_safe(name)}": body for name, body in files.items()})
+        self.assert_files({f"set/{rename(name)}": body for name, body in files.items()})
         self.assertEqual(self.weir("-r", url).urls("Downloading"), [])
+
+    def test_on_exfat_they_are_made_safe(self):
+        self.mount_exfat(self.folder)
+        self.assert_names(make_safe)
+
+    def test_also_behind_fuse(self):
+        self.mount_fuse(self.mount_exfat)
+        self.assert_names(make_safe)
+
+    def test_but_fuse_alone_changes_nothing(self):
+        self.mount_fuse()
+        self.assert_names(str)
