@@ -3,6 +3,7 @@
 import threading
 
 import services
+from ftp_imitation import FtpImitation
 from handlers import content, held, status
 from window import WindowTest
 
@@ -39,6 +40,14 @@ class Choosing(WindowTest):
         window.click("Download")
         window.wait_for_counts(all=2, done=2)
         self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "new/b.nc")})
+
+    def test_an_ftp_wildcard(self):
+        server = self.enterContext(FtpImitation({"a.nc": b"a", "b.nc": b"b", "c.txt": b"c"}))
+        window = self.give(server.url("set/*.nc"))
+        window.find("2 files.*")
+        window.click("Download")
+        window.wait_for_counts(all=2, done=2)
+        self.assert_files({"set/a.nc": b"a", "set/b.nc": b"b"})
 
     def test_one_type_alone_stays_alone_in_an_update(self):
         window = self.give(self.offer())

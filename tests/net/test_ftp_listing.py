@@ -70,6 +70,16 @@ class ShortListings(CommandTest):
         self.assert_short(server.url("set/"), "226 Output truncated to 20 matches")
         self.assertIn(len(self.files()), range(18, 21))
 
+    @unittest.skipUnless(PureFtpd.is_usable, "Pure-FTPd is not installed, or this is not root")
+    def test_the_total_of_pure_ftpd_fits_odd_entries(self):
+        server = self.enterContext(PureFtpd(self.scratch / "ftp"))
+        plant(server.root, {**SAVED, "set/total 1": b"data"})
+        (server.root / "set/empty").mkdir()
+        (server.root / "set/link.nc").symlink_to("a.nc")
+        os.mkfifo(server.root / "set/pipe")
+        self.weir("-r", server.url("set/"))
+        self.assert_files({**SAVED, "set/total 1": b"data", "set/link.nc": FILES["a.nc"]})
+
 
 class BlockedEpsv(CommandTest):
     def fetch(self, state):
