@@ -77,6 +77,7 @@ python_tests = {
     'ownership',
     'renewal',
     'replacing',
+    'source_names',
     'wrong_files',
   ],
   'engine': [
@@ -97,6 +98,7 @@ python_tests = {
     'endless_replies',
     'framing',
     'ftp',
+    'ftp_listing',
     'login_schemes',
     'nginx',
     'proxy',
@@ -107,7 +109,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['indexes', 'listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['deep_trees', 'indexes', 'listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
 

@@ -58,7 +58,10 @@ weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job)
   file->cause = file->flags & WEIR_FILE_WRONG_CONTENT
                     ? WEIR_CAUSE_WRONG_CONTENT
                     : weir_cause_find (job->error, file->last.status);
-  if (file->cause == WEIR_CAUSE_OTHER && file->expected.listing != NULL)
+  /* A listing whose reply has begun and then broken off is incomplete, whatever broke it. */
+  if (file->expected.listing != NULL &&
+      (file->cause == WEIR_CAUSE_OTHER ||
+       (file->cause == WEIR_CAUSE_NETWORK && file->last.status == 200)))
     file->cause = WEIR_CAUSE_INCOMPLETE_LISTING;
   conclude (self, job, file->cause == WEIR_CAUSE_EXPIRED ? WEIR_STATE_EXPIRED : state,
             job->error->message);
@@ -273,8 +276,9 @@ apply_result (WeirDispatcher *self, WeirJob *job, WeirAttemptEnd *end)
   job->file->flags |= job->was_put_next ? WEIR_FILE_NEXT : 0;
   weir_host_note_end (job->queue->host, job->ticket, get_tuner_ending (job, end),
                       job->file->last.status);
+  /* Each listing request goes to the head of its line, so the last one is added first. */
   while (listings != NULL && listings->len > 0)
-    weir_feeder_adopt (self->feeder, g_ptr_array_steal_index (listings, 0));
+    weir_feeder_adopt (self->feeder, g_ptr_array_steal_index (listings, listings->len - 1));
 
   if (error == NULL)
     end_success (self, job, &end->result);
