@@ -106,7 +106,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['checksums', 'listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
 

@@ -106,6 +106,13 @@ typedef struct
   guint stale;         /* This many of the files that are already there have a newer version. */
   guint conflicts;     /* This many saved files are in conflict. */
   guint renewed;       /* This many rows of the list got a fresh link. */
+  /* Checksums that came late have changed these counts of the run's summary. */
+  struct
+  {
+    guint completed_wrongly;
+    guint skipped_wrongly;
+    int checked;
+  } late;
   guint unfetchable;
   guint unchecked;
   guint warnings;

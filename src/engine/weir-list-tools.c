@@ -21,6 +21,11 @@ weir_list_tools_count_report (WeirListTools *tools, const WeirImportReport *repo
 {
   if (report->renewed > 0)
     tools->on_change (tools, WEIR_CHANGE_LINKS);
+  tools->totals.summary.completed -=
+      MIN (report->late.completed_wrongly, tools->totals.summary.completed);
+  tools->totals.summary.skipped -=
+      MIN (report->late.skipped_wrongly, tools->totals.summary.skipped);
+  tools->totals.summary.checked += report->late.checked;
   if (tools->mode == WEIR_ENGINE_BATCH)
     {
       tools->totals.summary.skipped += report->already_there;

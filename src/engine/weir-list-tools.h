@@ -62,7 +62,10 @@ struct _WeirListTools
   guint n_imports;     /* Imports and maintenance tasks that are under way or in line. */
   gint64 online_since; /* WEIR_NEVER while the machine is offline. */
 
+  /* This wall-clock time changes only between runs, so a run's own tasks may read it. */
+  gint64 run_began_at;
   int is_announcing; /* Atomic. */
+  int has_listed;    /* Atomic. A listing has been read since checksums were last settled. */
 };
 
 static inline gint64

@@ -12,7 +12,8 @@ typedef enum
   /* If the server has no such thing, the reply is read without a body. */
   WEIR_LISTING_OPTIONAL = 1 << 0,
   WEIR_LISTING_CONTINUES = 1 << 1, /* The request continues the listing of the request before it. */
-  WEIR_LISTING_SUMMED = 1 << 2,    /* The checksum files that the reply lists have been read. */
+  /* Only queues of format 2 have this flag. It tells a repeated request from the first. */
+  WEIR_LISTING_SUMMED = 1 << 2,
 } WeirListingRequestFlags;
 
 /* No string in a WeirListingRequest is NULL. A string that has nothing to say is empty. */

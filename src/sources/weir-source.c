@@ -176,9 +176,8 @@ weir_source_read (WeirListing *listing)
 
   if (kind != NULL && !weir_source_is_probe (listing->request) && weir_listing_goes_on (listing))
     weir_source_loops_guard (listing);
-  if (kind != NULL && !(listing->request->flags & WEIR_LISTING_SUMMED) &&
-      weir_listing_goes_on (listing))
-    weir_source_sums_put_first (listing);
+  if (kind != NULL && weir_listing_goes_on (listing))
+    weir_source_sums_find (listing);
   if (weir_listing_goes_on (listing))
     return;
 

@@ -8,6 +8,7 @@ store_lib = static_library(
   'weir-store-host-runs.c',
   'weir-store-old-parts.c',
   'weir-store-record.c',
+  'weir-store-source-sums.c',
   'weir-store-sources.c',
   'weir-store-spans.c',
   'weir-store-sums.c',

@@ -32,6 +32,7 @@ struct _WeirStore
   guint last_id;
   guint last_found; /* The last URL looked for had this id, or 0 if it was not there. */
   gboolean has_sums;
+  gboolean may_have_unsettled_sums; /* Atomic. */
 };
 
 /* Returns whether the row that a WEIR_SELECT_FILES query stands on is in the current list. */

@@ -130,6 +130,9 @@ forget_round (WeirStore *store, guint source)
       "DELETE FROM files INDEXED BY pages_by_source WHERE source = ?1 AND page NOTNULL RETURNING id, state, list",
       values);
   weir_database_run (store->database, "DELETE FROM source_sums WHERE source = ?1", values);
+  weir_database_run (store->database, "DELETE FROM unread_sums WHERE source = ?1", values);
+  weir_database_run (store->database, "DELETE FROM held_files WHERE source = ?1", values);
+  weir_database_run (store->database, "DELETE FROM late_sums WHERE source = ?1", values);
 }
 
 void
@@ -155,7 +158,8 @@ weir_store_count_files_of (WeirStore *store, guint source, guint most)
 {
   return weir_database_run (
       store->database,
-      "SELECT count(*) FROM (SELECT 1 FROM files WHERE source = ? AND page ISNULL LIMIT ?)",
+      "SELECT count(*) FROM (SELECT 1 FROM files WHERE source = ?1 AND page ISNULL"
+      " UNION ALL SELECT 1 FROM held_files WHERE source = ?1 LIMIT ?2)",
       WEIR_VALUES (WEIR_INT (source), WEIR_INT (most)));
 }
 
@@ -235,10 +239,10 @@ weir_store_open_source (WeirStore *store,
   if (is_cut != NULL && (*is_cut = is_same && weir_store_is_being_listed (store, source->number)))
     return source->number;
   forget_round (store, source->number);
-  weir_database_run (
-      store->database,
-      "UPDATE sources SET selection = ?, round = round + 1, n_pages = 0, n_read = 0, doubts = 0 WHERE id = ?",
-      WEIR_VALUES (WEIR_TEXT (selection), WEIR_INT (source->number)));
+  weir_database_run (store->database,
+                     "UPDATE sources SET selection = ?, round = round + 1, n_pages = 0, n_read = 0,"
+                     " n_sums_files = 0, doubts = 0 WHERE id = ?",
+                     WEIR_VALUES (WEIR_TEXT (selection), WEIR_INT (source->number)));
   return source->number;
 }
 
@@ -257,11 +261,13 @@ weir_store_dup_address (WeirStore *store, guint source)
 }
 
 guint
-weir_store_count_listing (WeirStore *store, guint source)
+weir_store_count_listing (WeirStore *store, guint source, gboolean is_for_sums)
 {
   return weir_database_run (
-      store->database, "UPDATE sources SET n_pages = n_pages + 1 WHERE id = ? RETURNING n_pages",
-      WEIR_VALUES (WEIR_INT (source)));
+      store->database,
+      "UPDATE sources SET n_pages = n_pages + 1, n_sums_files = n_sums_files + ?"
+      " WHERE id = ? RETURNING n_pages - n_sums_files",
+      WEIR_VALUES (WEIR_INT (is_for_sums), WEIR_INT (source)));
 }
 
 WeirFile *
@@ -353,23 +359,6 @@ weir_store_get_remembered (WeirStore *store, guint id)
                                                      WEIR_VALUES (WEIR_INT (id)), &listed);
 
   return listed ? NULL : g_steal_pointer (&file);
-}
-
-void
-weir_store_add_source_sum (WeirStore *store, guint source, const char *path, const char *checksum)
-{
-  weir_database_run (store->database,
-                     "INSERT INTO source_sums VALUES (?1, ?2, ?3)"
-                     " ON CONFLICT DO UPDATE SET checksum = ?3 WHERE length(?3) > length(checksum)",
-                     WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (path), WEIR_TEXT (checksum)));
-}
-
-char *
-weir_store_find_source_sum (WeirStore *store, guint source, const char *path)
-{
-  return weir_database_dup_text (store->database,
-                                 "SELECT checksum FROM source_sums WHERE source = ? AND path = ?",
-                                 WEIR_VALUES (WEIR_INT (source), WEIR_TEXT (path)));
 }
 
 void

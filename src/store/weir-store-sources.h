@@ -52,8 +52,9 @@ gboolean weir_store_is_round_whole (WeirStore *store, guint source, gboolean *ha
 char *weir_store_dup_selection (WeirStore *store, guint source);
 char *weir_store_dup_address (WeirStore *store, guint source);
 
-/* Counts a listing request of this round after the first, and returns the count so far. */
-guint weir_store_count_listing (WeirStore *store, guint source);
+/* Counts a listing request of this round after the first, and returns how many of those so far
+ * are not for a checksum file. */
+guint weir_store_count_listing (WeirStore *store, guint source, gboolean is_for_sums);
 
 /* Returns this round's listing request for @url whose expected.listing begins with @start, or
  * NULL. */
@@ -76,12 +77,6 @@ GArray *weir_store_find_round (WeirStore *store, guint source);
 
 /* Returns the row with this @id if it is not in the list, and otherwise NULL. */
 WeirFile *weir_store_get_remembered (WeirStore *store, guint id);
-
-/* Records a checksum that a source has beside its files. Of two for one path, the stronger
- * stays. */
-void
-weir_store_add_source_sum (WeirStore *store, guint source, const char *path, const char *checksum);
-char *weir_store_find_source_sum (WeirStore *store, guint source, const char *path);
 
 /* Sets the members of @origins. */
 void weir_store_find_origins (WeirStore *store, WeirOrigins *origins);

@@ -4,6 +4,7 @@
 
 #include "weir-file-name.h"
 #include "weir-store-private.h"
+#include "weir-store-source-sums.h"
 
 void
 weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
@@ -45,7 +46,14 @@ weir_store_find_checksum (WeirStore *store, const WeirFile *file)
   g_autofree char *url_path = NULL;
   g_autofree char *unnumbered = NULL;
   const char *name = file->name;
+  /* The source may have given a checksum since @file was read from the queue. */
+  char *late = file->expected.checksum == NULL && file->expected.source != 0 &&
+                       weir_store_may_have_unsettled_sums (store)
+                   ? weir_store_find_late_sum (store, file->expected.source, file->id)
+                   : NULL;
 
+  if (late != NULL)
+    return late;
   if (file->expected.checksum != NULL || !store->has_sums)
     return g_strdup (file->expected.checksum);
 

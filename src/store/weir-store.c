@@ -44,6 +44,8 @@ new_store (sqlite3 *connection, GError **error)
       weir_database_run (store->database, "SELECT max(?, ifnull(max(id), 0)) FROM files",
                          WEIR_VALUES (WEIR_INT (weir_url_index_get_last_id (store->urls))));
   store->has_sums = weir_database_run (store->database, "SELECT 1 FROM sums LIMIT 1", NULL);
+  store->may_have_unsettled_sums = weir_database_run (
+      store->database, "SELECT 1 FROM held_files UNION ALL SELECT 1 FROM late_sums LIMIT 1", NULL);
   return weir_store_commit (store, error) ? g_steal_pointer (&store) : NULL;
 }
 

@@ -6,6 +6,7 @@
 
 #include "weir-checksum-file.h"
 #include "weir-intake.h"
+#include "weir-late-sums.h"
 #include "weir-list-formats.h"
 #include "weir-moved-folder.h"
 #include "weir-path.h"
@@ -178,6 +179,8 @@ work (Reading *reading, const WeirImport *import, GError **error)
              weir_size_counter_count (intake->tools->store, reading->options->folder,
                                       &reading->report->findings.sizes, reading->cancellable,
                                       error);
+    case WEIR_TASK_SETTLE_SUMS:
+      return weir_late_sums_settle (intake, error);
     case WEIR_TASK_VERIFY:
       return weir_verifier_run (&(WeirVerification){ .intake = intake,
                                                      .manifest = import->path,

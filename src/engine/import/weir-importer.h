@@ -16,13 +16,14 @@ typedef enum
   WEIR_TASK_FIND_STATUS,    /* Finds how the folder stands. */
   WEIR_TASK_BEGIN_UPDATE,   /* Puts a window's sources and saved files in line to be checked. */
   WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
+  WEIR_TASK_SETTLE_SUMS,    /* Deals with the checksums that a source gave late or never. */
 } WeirTaskKind;
 
 WeirImporter *weir_importer_new (WeirListTools *tools);
 void weir_importer_free (WeirImporter *self);
 
 /* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. @task is
- * NULL for WEIR_TASK_BEGIN_UPDATE and WEIR_TASK_SUM_UP. */
+ * NULL for WEIR_TASK_BEGIN_UPDATE, WEIR_TASK_SUM_UP and WEIR_TASK_SETTLE_SUMS. */
 void weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task);
 
 /* Returns whether a list other than a pipe is being read or waits in line. */

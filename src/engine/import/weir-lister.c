@@ -8,8 +8,11 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-intake.h"
+#include "weir-source-files.h"
 #include "weir-source-folder.h"
+#include "weir-source-sums.h"
 #include "weir-source.h"
+#include "weir-store-source-sums.h"
 #include "weir-store-sources.h"
 #include "weir-url.h"
 #include "weir-web-page.h"
@@ -31,27 +34,6 @@ is_wanted (const WeirSelection *selection, const WeirEntry *file)
   return weir_selection_wants_file (selection, path);
 }
 
-static gboolean
-add_file (WeirIntake *intake,
-          const WeirSelection *selection,
-          const char *top,
-          WeirEntry file,
-          GError **error)
-{
-  g_autofree char *path = weir_source_facts_replace_top (file.name, top);
-  g_autofree char *sum = NULL;
-
-  if (!is_wanted (selection, &file))
-    return weir_intake_commit_if_due (intake, error);
-
-  if (file.checksum == NULL && file.name != NULL)
-    sum = weir_store_find_source_sum (weir_intake_begin_batch (intake), file.source, file.name);
-  if (sum != NULL)
-    file.checksum = sum;
-  file.name = path;
-  return weir_intake_add (intake, &file, error);
-}
-
 /* After a kill, a listing request is repeated. The further requests that it led to before are
  * then already in the queue. */
 static void
@@ -65,6 +47,7 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
       known != NULL ? weir_listing_request_parse (known->expected.listing) : NULL;
   g_autofree char *host = weir_url_dup_host (entry.url);
   g_autoptr (WeirFile) current = weir_store_get (store, row->id);
+  g_autofree char *scope = weir_source_sums_dup_scope (request, NULL);
   g_autofree char *stored = NULL;
   guint id;
 
@@ -72,13 +55,13 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
   if (current == NULL)
     return;
   if (known_request != NULL && known_request->parent != row->id &&
-      (request->flags & WEIR_LISTING_CONTINUES) && !(request->flags & WEIR_LISTING_SUMMED))
+      (request->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (
         &reading->listing,
         _ ("the server has given the same next page twice, so the listing is not complete"));
   if (known != NULL)
     return;
-  if (weir_store_count_listing (store, entry.source) > WEIR_MAX_LISTING_REQUESTS)
+  if (weir_store_count_listing (store, entry.source, scope != NULL) > WEIR_MAX_LISTING_REQUESTS)
     {
       weir_listing_fail (&reading->listing,
                          _ ("the source has more than the limit of a million folders or pages"));
@@ -89,34 +72,72 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
   stored = weir_listing_request_to_string (request);
   entry.listing = stored;
   id = weir_store_add (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
+  if (scope != NULL)
+    weir_store_add_unread_sums (store, entry.source, scope, id);
   known = takes ? weir_store_get (store, id) : NULL;
   if (known != NULL)
     g_ptr_array_add (reading->taken, g_steal_pointer (&known));
 }
 
+/* Returns whether @entry asks for a checksum file. Sets @is_needless if that is the sidecar of
+ * another shard's file. */
 static gboolean
-add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
+asks_for_sums (const WeirSourceFiles *files, const WeirEntry *entry, gboolean *is_needless)
 {
-  const WeirListing *listing = &reading->listing;
-  guint source = reading->row->expected.source;
-  g_autofree char *top = NULL;
+  g_autoptr (WeirListingRequest) request = weir_listing_request_parse (entry->listing);
+  gboolean is_sidecar = FALSE;
+  g_autofree char *scope = weir_source_sums_dup_scope (request, &is_sidecar);
+  g_autofree char *name = weir_source_facts_replace_top (scope, files->top);
 
-  weir_store_add_doubts (weir_intake_begin_batch (intake), source, listing->doubts);
-  top = weir_source_folder_choose (reading->tools, source, listing);
-  if (!weir_intake_commit (intake, error))
-    return FALSE;
-  weir_record_note_source (reading->tools->record, source);
+  *is_needless =
+      is_sidecar && weir_intake_is_for_other_shard (files->intake, entry->url, files->source, name);
+  return scope != NULL;
+}
 
-  for (guint i = 0; i < listing->sums->len; i++)
+/* Adds the requests for checksum files, and appends the other requests to @others. */
+static gboolean
+add_sums_requests (WeirListerTask *reading,
+                   const WeirSourceFiles *files,
+                   GArray *others,
+                   GError **error)
+{
+  for (guint i = 0; i < reading->listing.requests->len; i++)
     {
-      const WeirEntry *sum = &g_array_index (listing->sums, WeirEntry, i);
+      WeirEntry entry = g_array_index (reading->listing.requests, WeirEntry, i);
+      gboolean is_needless;
 
-      weir_store_add_source_sum (weir_intake_begin_batch (intake), source, sum->name,
-                                 sum->checksum);
-      if (!weir_intake_commit_if_due (intake, error))
+      entry.source = files->source;
+      if (!asks_for_sums (files, &entry, &is_needless))
+        g_array_append_val (others, entry);
+      else if (!is_needless)
+        add_request (reading, weir_intake_begin_batch (files->intake), entry, FALSE);
+      if (!weir_intake_commit_if_due (files->intake, error))
         return FALSE;
     }
+  return TRUE;
+}
 
+/* Adds what a checksum file has, and then the files that have waited for it. */
+static gboolean
+add_sums (WeirListerTask *reading, const WeirSourceFiles *files, GError **error)
+{
+  const WeirListing *listing = &reading->listing;
+  g_autofree char *scope = weir_source_sums_dup_scope (reading->request, NULL);
+
+  for (guint i = 0; i < listing->sums->len; i++)
+    if (!weir_source_files_add_sum (files, &g_array_index (listing->sums, WeirEntry, i), error))
+      return FALSE;
+  if (scope == NULL || listing->error != NULL)
+    return TRUE;
+
+  weir_store_remove_unread_sums (weir_intake_begin_batch (files->intake), files->source, scope,
+                                 reading->row->id);
+  return weir_source_files_release (files, scope, error);
+}
+
+static gboolean
+add_files (const WeirListing *listing, const WeirSourceFiles *files, GError **error)
+{
   for (guint i = 0; i < listing->files->len; i++)
     {
       const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
@@ -128,22 +149,45 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
                           .time = file->time,
                           .tag = file->tag,
                           .name_may_repeat = file->name_may_repeat,
-                          .source = source,
+                          .source = files->source,
                           .provenance = file->provenance };
 
-      if (!add_file (intake, listing->selection, top, entry, error))
+      if (is_wanted (listing->selection, &entry)
+              ? !weir_source_files_add (files, entry, error)
+              : !weir_intake_commit_if_due (files->intake, error))
         return FALSE;
     }
+  return TRUE;
+}
+
+static gboolean
+add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
+{
+  const WeirListing *listing = &reading->listing;
+  guint source = reading->row->expected.source;
+  g_autoptr (GArray) requests = g_array_new (FALSE, FALSE, sizeof (WeirEntry));
+  g_autofree char *top = NULL;
+  WeirSourceFiles files = { .intake = intake, .source = source };
+
+  weir_store_add_doubts (weir_intake_begin_batch (intake), source, listing->doubts);
+  files.top = top = weir_source_folder_choose (reading->tools, source, listing);
+  if (!weir_intake_commit (intake, error))
+    return FALSE;
+  weir_record_note_source (reading->tools->record, source);
+
+  /* The checksum files must be known before the files that they cover. */
+  if (!add_sums_requests (reading, &files, requests, error) || !add_sums (reading, &files, error) ||
+      !add_files (listing, &files, error))
+    return FALSE;
 
   /* Listing requests are taken only in the last batch, so that a failure leaves no taken row
    * without an owner. */
-  for (guint i = 0; i < listing->requests->len; i++)
+  for (guint i = 0; i < requests->len; i++)
     {
-      gboolean is_last_batch = listing->requests->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
+      gboolean is_last_batch = requests->len - i <= MOST_REQUESTS_IN_ONE_BATCH;
 
-      g_array_index (listing->requests, WeirEntry, i).source = source;
       add_request (reading, weir_intake_begin_batch (intake),
-                   g_array_index (listing->requests, WeirEntry, i),
+                   g_array_index (requests, WeirEntry, i),
                    is_last_batch && reading->taken->len < reading->most_taken);
       if (!is_last_batch && !weir_intake_commit_if_due (intake, error))
         return FALSE;
@@ -187,6 +231,7 @@ weir_lister_read (gpointer task)
   else
     weir_source_read (&reading->listing);
 
+  g_atomic_int_set (&reading->tools->has_listed, TRUE);
   added = add_findings (reading, &intake, error);
   if (!weir_intake_commit (&intake, added ? error : NULL))
     g_ptr_array_set_size (reading->taken, 0);

@@ -129,12 +129,11 @@ weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing
   g_autofree char *own_top = listing->files->len > 0
                                  ? dup_top (g_array_index (listing->files, WeirListedFile, 0).name)
                                  : NULL;
-  g_autoptr (WeirSourceFacts) source =
-      own_top != NULL ? weir_store_load_source (tools->store, number) : NULL;
+  g_autoptr (WeirSourceFacts) source = weir_store_load_source (tools->store, number);
 
-  if (source == NULL)
+  if (source == NULL || (own_top == NULL && listing->files->len > 0))
     return NULL;
-  if (source->top == NULL || g_strcmp0 (source->own_top, own_top) != 0)
+  if (own_top != NULL && (source->top == NULL || g_strcmp0 (source->own_top, own_top) != 0))
     {
       g_clear_pointer (&source->top, g_free);
       g_free (source->own_top);

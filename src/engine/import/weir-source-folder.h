@@ -14,7 +14,8 @@ G_BEGIN_DECLS
 void
 weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry *first_request);
 
-/* Returns the name of the folder for the files in @listing, or NULL if they are in no folder. */
+/* Returns the name of the folder for the files in @listing, or NULL if they are in no folder. For a
+ * listing without files, returns the folder that the source has so far. */
 char *weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing *listing);
 
 G_END_DECLS

@@ -11,6 +11,7 @@
 #include "weir-process-limits.h"
 #include "weir-record-keeper.h"
 #include "weir-size-counter.h"
+#include "weir-store-source-sums.h"
 #include "weir-verbose.h"
 
 #define TICK (100 * G_TIME_SPAN_MILLISECOND)
@@ -167,6 +168,9 @@ begin_run (WeirRunner *self)
   if (counts.passed_over > 0)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
 
+  tools->run_began_at = g_get_real_time ();
+  /* The run before may have been stopped before it settled its checksums. */
+  g_atomic_int_set (&tools->has_listed, TRUE);
   weir_mounts_count_run (1);
   weir_record_keeper_begin_run (self->keeper);
   /* Cookies and logins may have been renewed since the last run. */
@@ -297,6 +301,17 @@ wind_down (WeirRunner *self)
     resume (self);
 }
 
+/* Returns whether a task has begun that may give the run more to do. */
+static gboolean
+settle_sums (WeirRunner *self)
+{
+  if (!g_atomic_int_compare_and_exchange (&self->tools.has_listed, TRUE, FALSE) ||
+      !weir_store_may_have_unsettled_sums (self->tools.store))
+    return FALSE;
+  weir_importer_add (self->importer, WEIR_TASK_SETTLE_SUMS, NULL);
+  return TRUE;
+}
+
 static void free_runner (gpointer runner);
 
 /* Does whatever can happen next. Every change leads to this function. */
@@ -315,7 +330,7 @@ review (WeirRunner *self)
 
   /* The run stays open while its last files become durable, so that new rows can still join. */
   if (is_running && !expects_rows (self) && weir_dispatcher_is_drained (self->dispatcher) &&
-      flush_results (self) &&
+      flush_results (self) && !settle_sums (self) &&
       !weir_record_keeper_waits (self->keeper, weir_feeder_take_passed_over (self->feeder)))
     set_state (self, WEIR_RUN_STOPPING);
   else if (tools->state == WEIR_RUN_STOPPING)

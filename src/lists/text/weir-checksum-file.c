@@ -97,11 +97,11 @@ skip_root (const char *name)
 }
 
 static const char *
-explain_if_damaged (const Fields *fields, const char *checksum)
+explain_if_damaged (const Fields *fields, const char *checksum, gboolean is_lenient)
 {
   if (checksum == NULL || (fields->algorithm != NULL && !matches_tag (checksum, fields->algorithm)))
     return _ ("The checksum is damaged, or is not MD5, SHA-1, SHA-256, SHA-384 or SHA-512.");
-  if (skip_root (fields->name)[0] == '\0')
+  if (skip_root (fields->name)[0] == '\0' && !is_lenient)
     return _ ("The checksum has no file name after it.");
   if (!g_utf8_validate (fields->name, -1, NULL))
     return _ ("The file name is not UTF-8 text. Save the checksums as UTF-8.");
@@ -110,7 +110,8 @@ explain_if_damaged (const Fields *fields, const char *checksum)
 
 /* Returns whether the line held a checksum. */
 static gboolean
-read_line (WeirLine *line, WeirSumFunc func, gpointer user_data, GError **error)
+read_line (
+    WeirLine *line, gboolean is_lenient, WeirSumFunc func, gpointer user_data, GError **error)
 {
   char *text = weir_prose_trim (line->text);
   gboolean escaped = text[0] == '\\';
@@ -126,7 +127,7 @@ read_line (WeirLine *line, WeirSumFunc func, gpointer user_data, GError **error)
     unescape (fields.name);
 
   checksum = weir_checksum_parse (fields.digest);
-  problem = explain_if_damaged (&fields, checksum);
+  problem = explain_if_damaged (&fields, checksum, is_lenient);
   if (problem == NULL)
     return func (skip_root (fields.name), checksum, user_data, error);
   number = weir_text_count (line->number);
@@ -135,7 +136,8 @@ read_line (WeirLine *line, WeirSumFunc func, gpointer user_data, GError **error)
 }
 
 static void
-read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError **error)
+read_lines (
+    WeirLineInput *input, gboolean is_lenient, WeirSumFunc func, gpointer user_data, GError **error)
 {
   g_autofree char *sample = weir_line_input_dup_sample (input);
   gboolean in_signature = FALSE;
@@ -147,7 +149,7 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
       if (g_str_has_prefix (line->text, "-----"))
         in_signature = g_str_has_prefix (line->text, "-----BEGIN PGP SIGNATURE");
       else if (!in_signature)
-        any |= read_line (line, func, user_data, *error == NULL ? error : NULL);
+        any |= read_line (line, is_lenient, func, user_data, *error == NULL ? error : NULL);
     }
 
   if (!any && sample != NULL && *error == NULL)
@@ -159,7 +161,7 @@ read_lines (WeirLineInput *input, WeirSumFunc func, gpointer user_data, GError *
 /* Takes over @stream. */
 static gboolean
 read_stream (WeirByteStream *stream,
-             gboolean past_damage,
+             gboolean is_lenient,
              WeirSumFunc func,
              gpointer user_data,
              GError **error)
@@ -168,9 +170,9 @@ read_stream (WeirByteStream *stream,
   g_autoptr (GError) damage = NULL;
   /* If the input shares its error with the lines, the first damaged line ends the input. */
   g_autoptr (WeirLineInput) input =
-      weir_line_input_new (stream, past_damage ? &unreadable : &damage);
+      weir_line_input_new (stream, is_lenient ? &unreadable : &damage);
 
-  read_lines (input, func, user_data, &damage);
+  read_lines (input, is_lenient, func, user_data, &damage);
   if (damage != NULL || unreadable != NULL)
     g_propagate_error (error, g_error_copy (damage != NULL ? damage : unreadable));
   return damage == NULL && unreadable == NULL;

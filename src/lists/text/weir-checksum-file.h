@@ -19,7 +19,7 @@ gboolean weir_checksum_file_read (const char *path,
                                   GError **error);
 
 /* Reads @text as weir_checksum_file_read() reads a file, but goes on past a damaged line before it
- * fails. */
+ * fails. A checksum without a name is no damage, and gets an empty name. */
 gboolean weir_checksum_file_read_text (const GString *text,
                                        WeirSumFunc func,
                                        gpointer user_data,
