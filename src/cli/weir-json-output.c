@@ -117,6 +117,7 @@ weir_json_output_append_summary (GString *line,
   if (summary->renamed > 0)
     json_object_set_int_member (object, "renamed", summary->renamed);
   json_object_set_boolean_member (object, "complete", summary->is_complete);
+  json_object_set_int_member (object, "checksummed", summary->checked);
   append (line, object);
 }
 

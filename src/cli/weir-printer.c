@@ -319,6 +319,20 @@ weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirI
     weir_printer_say (printer, "%s: %s", source, description);
 }
 
+/* Returns a text such as "997 completed, 3 failed · 997 checked by checksum". */
+static char *
+describe_summary (const WeirSummary *summary)
+{
+  g_autofree char *counts = weir_summary_describe (summary);
+  GString *text = g_string_new (counts);
+
+  weir_text_append_count (
+      text, " · ",
+      ngettext ("%'u checked by checksum", "%'u checked by checksum", summary->checked),
+      summary->checked);
+  return g_string_free (text, FALSE);
+}
+
 void
 weir_printer_print_summary (WeirPrinter *printer,
                             const WeirSummary *summary,
@@ -328,7 +342,7 @@ weir_printer_print_summary (WeirPrinter *printer,
   const WeirArguments *arguments = printer->arguments;
   guint unchecked = progress->done - MIN (summary->verified, progress->done);
   gboolean unfinished = progress->done < progress->total;
-  g_autofree char *description = weir_summary_describe (summary);
+  g_autofree char *description = describe_summary (summary);
   g_autoptr (GString) line = g_string_new (NULL);
   g_autofree char *changes = NULL;
 
