@@ -97,6 +97,13 @@ note (WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reaso
     weir_import_report_note (report, kind, line, placed != NULL ? placed : reason, shown);
 }
 
+static void
+note_unchecked (WeirListReader *reader, guint64 line, const char *text)
+{
+  note (reader, WEIR_NOTE_UNCHECKED, line,
+        _ ("not an MD5, SHA-1 or SHA-2 checksum, so the URL is added without it"), text);
+}
+
 /* Notes a @text that is not a URL, unless @text is a DOI and the user wants sources listed.
  * Returns whether @text is a DOI. */
 static gboolean
@@ -173,6 +180,27 @@ weir_list_reader_add_relative (WeirListReader *reader, const char *base, WeirEnt
 
   whole = weir_url_resolve (base != NULL ? base : entry.url, entry.url);
   entry.url = whole;
+  weir_list_reader_add (reader, &entry);
+}
+
+void
+weir_list_reader_add_path (WeirListReader *reader, WeirEntry entry)
+{
+  const char *base = reader->import->base;
+  g_autofree char *escaped = g_uri_escape_string (entry.name, "/", FALSE);
+  g_autofree char *folder = NULL;
+  g_autofree char *url = NULL;
+
+  if (base == NULL)
+    {
+      weir_list_reader_refuse_relative (reader, entry.line, entry.name);
+      return;
+    }
+
+  /* The base is the address of the manifest itself, or of its folder. */
+  if (!g_regex_match_simple ("[?#]|/$|\\.(json|jsonld|txt)$", base, G_REGEX_CASELESS, 0))
+    base = folder = g_strconcat (base, "/", NULL);
+  entry.url = url = weir_url_resolve (base, escaped);
   weir_list_reader_add (reader, &entry);
 }
 
@@ -293,20 +321,59 @@ add_series (WeirListReader *reader, WeirEntry entry)
     }
 }
 
-void
-weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry)
+char *
+weir_list_reader_parse_link_checksum (WeirListReader *reader, guint64 line, const char *link)
 {
-  if (!is_intact (entry->url) || !is_intact (entry->mirrors) || !is_intact (entry->name))
-    weir_list_reader_refuse (reader, entry->line,
+  const char *hash = strchr (link, '#');
+  g_auto (GStrv) parts = hash != NULL ? g_strsplit (hash + 1, "&", -1) : NULL;
+  const char *unusable = NULL;
+  char *best = NULL;
+
+  for (gsize i = 0; parts != NULL && parts[i] != NULL; i++)
+    {
+      const char *equals = strchr (parts[i], '=');
+      g_autofree char *name = equals != NULL ? g_ascii_strdown (parts[i], equals - parts[i]) : NULL;
+      g_autofree char *checksum = NULL;
+
+      if (name == NULL || !(g_str_equal (name, "md5") || g_str_has_prefix (name, "blake2") ||
+                            (g_str_has_prefix (name, "sha") && !g_ascii_isalpha (name[3]))))
+        continue;
+      checksum = weir_checksum_parse_named (name, equals + 1);
+      if (checksum == NULL)
+        unusable = parts[i];
+      else if (weir_checksum_is_stronger (checksum, best))
+        {
+          g_free (best);
+          best = g_steal_pointer (&checksum);
+        }
+    }
+  if (best == NULL && unusable != NULL)
+    note_unchecked (reader, line, unusable);
+  return best;
+}
+
+void
+weir_list_reader_add (WeirListReader *reader, const WeirEntry *given)
+{
+  g_autofree char *checksum =
+      given->checksum == NULL
+          ? weir_list_reader_parse_link_checksum (reader, given->line, given->url)
+          : NULL;
+  WeirEntry entry = *given;
+
+  if (checksum != NULL)
+    entry.checksum = checksum;
+  if (!is_intact (entry.url) || !is_intact (entry.mirrors) || !is_intact (entry.name))
+    weir_list_reader_refuse (reader, entry.line,
                              _ ("the URL or its name is not UTF-8 text; save the list as UTF-8"),
-                             entry->url);
-  else if (strpbrk (entry->url, "\t\r\n") != NULL)
-    weir_list_reader_refuse (reader, entry->line, _ ("the URL has a tab or a line break in it"),
-                             entry->url);
-  else if (reader->import->glob && strpbrk (entry->url, "[{") != NULL)
-    add_series (reader, *entry);
+                             entry.url);
+  else if (strpbrk (entry.url, "\t\r\n") != NULL)
+    weir_list_reader_refuse (reader, entry.line, _ ("the URL has a tab or a line break in it"),
+                             entry.url);
+  else if (reader->import->glob && strpbrk (entry.url, "[{") != NULL)
+    add_series (reader, entry);
   else
-    add_one (reader, *entry);
+    add_one (reader, entry);
 }
 
 guint
@@ -369,8 +436,7 @@ weir_list_reader_parse_checksum (WeirListReader *reader,
   if (checksum == NULL && promised)
     checksum = parse_base64_digest (text);
   if (checksum == NULL && promised)
-    note (reader, WEIR_NOTE_UNCHECKED, line,
-          _ ("not an MD5, SHA-1 or SHA-2 checksum, so the URL is added without it"), text);
+    note_unchecked (reader, line, text);
   return checksum;
 }
 

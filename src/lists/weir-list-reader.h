@@ -45,6 +45,8 @@ char *weir_list_reader_parse_checksum (WeirListReader *reader,
                                        guint64 line,
                                        const char *text,
                                        gboolean promised);
+/* Returns the checksum at the end of a @link such as "a.zip#sha256=…", or NULL. */
+char *weir_list_reader_parse_link_checksum (WeirListReader *reader, guint64 line, const char *link);
 /* Sets the size of @entry from @text, which may be NULL. A number that names no unit of its own
  * counts units of @unit bytes. If @unit is 0 too, the number could be in bytes or in kB, so the
  * size is only a rough one. */
@@ -74,6 +76,8 @@ void weir_list_reader_mention (WeirListReader *reader, const char *heading, gboo
 /* Adds @entry, whose URL may be relative to the nullable @base. A base that the user gave wins over
  * @base. */
 void weir_list_reader_add_relative (WeirListReader *reader, const char *base, WeirEntry entry);
+/* Adds the file whose name in @entry is also its path below the import's base. */
+void weir_list_reader_add_path (WeirListReader *reader, WeirEntry entry);
 
 void weir_list_reader_fail (WeirListReader *reader, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Fails unless a document of @size bytes may be parsed whole. */

@@ -11,9 +11,11 @@
 
 #define LONGEST_ENTITY 12
 
+/* The first that fits is taken, so the most general comes last. */
 static const WeirManifest *const manifests[] = {
-  &weir_manifest_bagit,    &weir_manifest_curl, &weir_manifest_feed, &weir_manifest_invenio,
-  &weir_manifest_metalink, &weir_manifest_s3,   &weir_manifest_stac,
+  &weir_manifest_bagit,        &weir_manifest_curl,  &weir_manifest_feed, &weir_manifest_invenio,
+  &weir_manifest_metalink,     &weir_manifest_s3,    &weir_manifest_stac, &weir_manifest_croissant,
+  &weir_manifest_frictionless, &weir_manifest_pooch, &weir_manifest_pypi, &weir_manifest_dataset,
 };
 
 /* A Feed turns the input's lines back into bytes for the XML reader. */

@@ -37,10 +37,15 @@ typedef struct
 } WeirManifest;
 
 extern const WeirManifest weir_manifest_bagit;
+extern const WeirManifest weir_manifest_croissant;
 extern const WeirManifest weir_manifest_curl;
+extern const WeirManifest weir_manifest_dataset;
 extern const WeirManifest weir_manifest_feed;
+extern const WeirManifest weir_manifest_frictionless;
 extern const WeirManifest weir_manifest_invenio;
 extern const WeirManifest weir_manifest_metalink;
+extern const WeirManifest weir_manifest_pooch;
+extern const WeirManifest weir_manifest_pypi;
 extern const WeirManifest weir_manifest_s3;
 extern const WeirManifest weir_manifest_stac;
 

@@ -72,6 +72,7 @@ read_link (Page *page, char *link, const char *name)
   const char *reason = explain_if_no_file (page, link);
   const char *base = page->base;
   g_autofree char *url = NULL;
+  g_autofree char *checksum = NULL;
 
   if (base == NULL && (g_str_has_prefix (link, "//") || weir_url_scheme_length (link) > 0))
     base = "https://";
@@ -81,11 +82,13 @@ read_link (Page *page, char *link, const char *name)
     weir_list_reader_refuse_relative (page->reader, page->line, link);
   else
     {
+      checksum = weir_list_reader_parse_link_checksum (page->reader, page->line, link);
       link[strcspn (link, "#")] = '\0';
       url = weir_url_resolve (base, link);
       weir_list_reader_add (page->reader,
                             &(WeirEntry){ .url = url,
                                           .name = name != NULL && name[0] != '\0' ? name : NULL,
+                                          .checksum = checksum,
                                           .line = page->line });
     }
 }
