@@ -103,6 +103,34 @@ weir_checksum_parse_named (const char *name, const char *value)
   return NULL;
 }
 
+char *
+weir_checksum_find_in_link (const char *link, char **unusable)
+{
+  const char *hash = strchr (link, '#');
+  g_auto (GStrv) parts = hash != NULL ? g_strsplit (hash + 1, "&", -1) : NULL;
+  char *best = NULL;
+
+  for (gsize i = 0; parts != NULL && parts[i] != NULL; i++)
+    {
+      const char *equals = strchr (parts[i], '=');
+      g_autofree char *name = equals != NULL ? g_ascii_strdown (parts[i], equals - parts[i]) : NULL;
+      g_autofree char *checksum = NULL;
+
+      if (name == NULL || !(g_str_equal (name, "md5") || g_str_has_prefix (name, "blake2") ||
+                            (g_str_has_prefix (name, "sha") && !g_ascii_isalpha (name[3]))))
+        continue;
+      checksum = weir_checksum_parse_named (name, equals + 1);
+      if (checksum == NULL && unusable != NULL && *unusable == NULL)
+        *unusable = g_strdup (parts[i]);
+      if (checksum != NULL && weir_checksum_is_stronger (checksum, best))
+        {
+          g_free (best);
+          best = g_steal_pointer (&checksum);
+        }
+    }
+  return best;
+}
+
 const char *
 weir_checksum_get_name (const char *checksum)
 {

@@ -16,6 +16,10 @@ char *weir_checksum_parse (const char *text);
  * not fit it. */
 char *weir_checksum_parse_named (const char *name, const char *value);
 
+/* Returns the strongest checksum at the end of a @link such as "a.zip#sha256=…", or NULL. The
+ * nullable @unusable is set to the first one that is damaged or of an unknown algorithm. */
+char *weir_checksum_find_in_link (const char *link, char **unusable);
+
 /* Returns the name of the algorithm of @checksum, such as "MD5" or "SHA-256". */
 const char *weir_checksum_get_name (const char *checksum);
 

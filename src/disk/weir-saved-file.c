@@ -192,6 +192,15 @@ weir_saved_file_set_aside (int parent, const char *base, guint id)
 }
 
 gboolean
+weir_saved_file_vacate (const WeirFile *file)
+{
+  g_auto (WeirFd) parent = weir_file_system_open_parent (file->folder, file->name);
+
+  return parent >= 0 &&
+         weir_saved_file_set_aside (parent, weir_file_name_get_base (file->name), file->id) == 0;
+}
+
+gboolean
 weir_saved_file_needs_flush (const WeirFile *file)
 {
   /* A part file that was deleted must stay deleted, since the row no longer claims it. */

@@ -49,6 +49,8 @@ gboolean weir_saved_file_remove (const WeirFile *file,
 /* Renames the file @base in the folder @parent to NAME.mismatch, with the row's @id in its name if
  * that is taken. Returns 0 or an errno. */
 int weir_saved_file_set_aside (int parent, const char *base, guint id);
+/* Sets the saved file of @file aside in that way, and returns whether its name is now free. */
+gboolean weir_saved_file_vacate (const WeirFile *file);
 
 /* Flushes the saved file of each committing row in @files, and the part file of each other row.
  * If a flush fails, a committing row becomes a failed row, and a part file is trusted only as

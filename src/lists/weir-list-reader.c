@@ -324,32 +324,12 @@ add_series (WeirListReader *reader, WeirEntry entry)
 char *
 weir_list_reader_parse_link_checksum (WeirListReader *reader, guint64 line, const char *link)
 {
-  const char *hash = strchr (link, '#');
-  g_auto (GStrv) parts = hash != NULL ? g_strsplit (hash + 1, "&", -1) : NULL;
-  const char *unusable = NULL;
-  char *best = NULL;
+  g_autofree char *unusable = NULL;
+  char *checksum = weir_checksum_find_in_link (link, &unusable);
 
-  for (gsize i = 0; parts != NULL && parts[i] != NULL; i++)
-    {
-      const char *equals = strchr (parts[i], '=');
-      g_autofree char *name = equals != NULL ? g_ascii_strdown (parts[i], equals - parts[i]) : NULL;
-      g_autofree char *checksum = NULL;
-
-      if (name == NULL || !(g_str_equal (name, "md5") || g_str_has_prefix (name, "blake2") ||
-                            (g_str_has_prefix (name, "sha") && !g_ascii_isalpha (name[3]))))
-        continue;
-      checksum = weir_checksum_parse_named (name, equals + 1);
-      if (checksum == NULL)
-        unusable = parts[i];
-      else if (weir_checksum_is_stronger (checksum, best))
-        {
-          g_free (best);
-          best = g_steal_pointer (&checksum);
-        }
-    }
-  if (best == NULL && unusable != NULL)
+  if (checksum == NULL && unusable != NULL)
     note_unchecked (reader, line, unusable);
-  return best;
+  return checksum;
 }
 
 void

@@ -235,6 +235,22 @@ class Late(Source):
         self.assertEqual(sorted(self.files()), ["b/A.nc", "b/SHA256SUMS"])
         self.assert_failed(self.fetch("s3://b", status=1), "B.nc")
 
+    def test_a_run_that_is_stopped_leaves_the_check_to_the_next(self):
+        self.tree.update({"B.nc": BAD, "z.nc": GOOD})
+        page, last_file = threading.Event(), threading.Event()
+        self.addCleanup(last_file.set)
+        self.before = lambda what: (what == "next page" and page.wait()
+                                    or what == "z.nc" and last_file.wait())
+        run = self.start("-r", "s3://b", "--json")
+        run.wait_for(lambda: len(run.events("completed")) == 2)
+        page.set()
+        run.wait_for(lambda: self.asked["z.nc"])
+        run.process.terminate()
+        run.process.wait()
+        last_file.set()
+        self.assert_failed(self.fetch("s3://b", status=1), "B.nc")
+        self.assertEqual((self.asked["A.nc"], self.files()["b/B.nc.mismatch"]), (0, BAD))
+
     def test_damage_on_the_way_is_mended(self):
         self.tree["B.nc"] = BAD
         self.fetch_before_the_checksums(lambda: self.tree.update({"B.nc": GOOD}))
@@ -295,7 +311,7 @@ class Links(Source):
         self.tree = {"a.nc": GOOD, "b.nc": BAD}
         links = [f"{self.index}{name}#sha256={digest(GOOD, 'sha256')}" for name in self.tree]
         page = self.write("p.html", "".join(f'<a href="{link}">x</a>' for link in links))
-        for arguments in (links, ["-i", self.write_list(links)], ["-i", page]):
+        for arguments in (links, ["-r", *links], ["-i", self.write_list(links)], ["-i", page]):
             self.start_over()
             run = self.weir(*arguments, "--json", "--retries", 0, status=1)
             self.assertEqual([event["cause"] for event in run.events("failed")], ["checksum"])

@@ -23,6 +23,8 @@ typedef struct
   gboolean changed;  /* The row must be written. */
   gboolean is_stale; /* The source lists a newer version, and this run is no update. */
   gboolean renamed;  /* The row's name and part file must be written too. */
+  /* The source gave this checksum in an earlier run, which ended before the file was compared. */
+  gboolean is_overdue;
   WeirFound found;
   WeirFreshness freshness;
 } Row;
@@ -35,6 +37,7 @@ struct _WeirKnownRows
   WeirRecord *record;       /* (unowned) */
   gboolean carry_over;      /* Done rows that have not changed are not written. */
   gboolean updates;
+  gboolean saves;
   const WeirOptions *options; /* (unowned) */
 
   GArray *gathered; /* (owned) Row */
@@ -146,6 +149,9 @@ weir_known_rows_add (WeirKnownRows *self, WeirKnown kind, WeirFile *file, const 
               .standing = get_standing (self, file->id),
               .freshness = WEIR_FRESHNESS_READ };
 
+  row.is_overdue = file->expected.source != 0 && file->expected.checksum != NULL &&
+                   g_strcmp0 (file->expected.checksum, file->saved.checksum) != 0 &&
+                   (entry == NULL || g_strcmp0 (file->expected.checksum, entry->checksum) == 0);
   if (kind == WEIR_KNOWN_RELISTED)
     take_news (self, &row, entry);
   if (kind != WEIR_KNOWN_REPEATED && weir_state_is_saved (file->state))
@@ -186,6 +192,15 @@ verify (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **error
 
   /* Outside an update, a file that fails its checksum is not an older version but simply wrong. */
   file->flags &= ~WEIR_FILE_CHANGED;
+  if (row->is_overdue && (file->flags & WEIR_FILE_OUTDATED) && self->saves &&
+      weir_saved_file_vacate (file))
+    {
+      g_autoptr (GPtrArray) removed = g_ptr_array_new ();
+
+      g_ptr_array_add (removed, file);
+      weir_record_note_removed (self->record, removed);
+      weir_file_start_over (file);
+    }
   self->report->mismatched++;
   weir_publisher_add_event (self->publisher,
                             weir_event_new (WEIR_EVENT_RETRYING, file->links.url,
@@ -464,6 +479,8 @@ weir_known_rows_new (WeirListTools *tools, WeirImportReport *report, const WeirO
                          .options = options,
                          .carry_over = tools->mode == WEIR_ENGINE_BATCH,
                          .updates = weir_purpose_seeks_changes (options->purpose),
+                         .saves = weir_engine_mode_saves (tools->mode) &&
+                                  weir_purpose_saves (options->purpose),
                          .gathered = g_array_new (FALSE, FALSE, sizeof (Row)),
                          .ids = g_hash_table_new (g_int_hash, g_int_equal) };
 

@@ -5,8 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-file-audit.h"
-#include "weir-file-name.h"
-#include "weir-file-system.h"
 #include "weir-saved-file.h"
 #include "weir-source-files.h"
 #include "weir-store-source-sums.h"
@@ -56,18 +54,6 @@ is_from_this_run (const WeirIntake *intake, const WeirFile *file)
   return file->saved.fetched_at >= intake->tools->run_began_at;
 }
 
-static gboolean
-clear_name (const WeirFile *file, Remedy remedy)
-{
-  g_auto (WeirFd) parent = -1;
-
-  if (remedy == REMEDY_DELETE)
-    return weir_saved_file_remove (file, NULL, FALSE, NULL);
-  parent = weir_file_system_open_parent (file->folder, file->name);
-  return parent >= 0 &&
-         weir_saved_file_set_aside (parent, weir_file_name_get_base (file->name), file->id) == 0;
-}
-
 static void
 withdraw (WeirIntake *intake, Check *check)
 {
@@ -94,7 +80,8 @@ withdraw (WeirIntake *intake, Check *check)
                                             _ ("the saved file does not match its checksum")));
   if (remedy == REMEDY_UPDATE)
     weir_file_outdate (file);
-  else if (!clear_name (file, remedy))
+  else if (remedy == REMEDY_DELETE ? !weir_saved_file_remove (file, NULL, FALSE, NULL)
+                                   : !weir_saved_file_vacate (file))
     weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   else
     {

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-checksum.h"
 #include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
@@ -141,9 +142,10 @@ add_files (const WeirListing *listing, const WeirSourceFiles *files, GError **er
   for (guint i = 0; i < listing->files->len; i++)
     {
       const WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
+      g_autofree char *in_link = weir_checksum_find_in_link (file->url, NULL);
       WeirEntry entry = { .url = file->url,
                           .name = file->name,
-                          .checksum = file->checksum,
+                          .checksum = file->checksum != NULL ? file->checksum : in_link,
                           .size = file->size,
                           .size_is_rough = file->size_is_rough,
                           .time = file->time,
