@@ -109,7 +109,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['deep_trees', 'indexes', 'listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['checksums', 'deep_trees', 'indexes', 'listing', 'minio', 'reply_limits', 'sources'],
   'store': ['migration'],
 }
 
