@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-checksum.h"
 #include "weir-file-name.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
@@ -103,7 +104,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
   const WeirPageLink *link = &g_array_index (index->page->links, WeirPageLink, number);
   WeirIndexTarget target = g_array_index (index->targets, WeirIndexTarget, number);
   WeirLinkVerdict verdict = index->verdicts[number];
-  g_autofree char *checksum = weir_page_link_dup_checksum (link);
+  g_autofree char *checksum = weir_checksum_find_in_link (link->target, NULL);
   g_autofree char *name = NULL;
   g_autofree char *url = NULL;
   g_autofree char *shown = NULL;

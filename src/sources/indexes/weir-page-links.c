@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
-#include "weir-checksum.h"
 #include "weir-error.h"
 #include "weir-html-input.h"
 #include "weir-index-row.h"
@@ -375,13 +374,4 @@ weir_page_link_dup_url (const WeirPageLink *link)
   g_autofree char *url = weir_url_resolve (link->base, target);
 
   return weir_url_remove_dots (url);
-}
-
-char *
-weir_page_link_dup_checksum (const WeirPageLink *link)
-{
-  const char *fragment = strchr (link->target, '#');
-  g_auto (GStrv) parts = g_strsplit (fragment != NULL ? fragment + 1 : "", "=", 2);
-
-  return g_strv_length (parts) == 2 ? weir_checksum_parse_named (parts[0], parts[1]) : NULL;
 }

@@ -39,8 +39,6 @@ void weir_page_links_free (WeirPageLinks *self);
 
 /* Returns the whole URL of @link, without a fragment. */
 char *weir_page_link_dup_url (const WeirPageLink *link);
-/* Returns the checksum in a fragment such as "#sha256=…", or NULL. */
-char *weir_page_link_dup_checksum (const WeirPageLink *link);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirPageLinks, weir_page_links_free)
 
