@@ -48,6 +48,11 @@ typedef struct
 
   /* The range names its last byte, because the server ignored an open range. */
   gboolean closed_range;
+  /* The whole file is asked for as a range, because the server refused a plain request. */
+  gboolean whole_as_range;
+  /* The request accepts gzip, because the server otherwise unpacks a file that is gzip by nature.
+   */
+  gboolean accepts_gzip;
 
   WeirAuthChallenge challenge; /* The current hop has asked for this kind of login. */
   guint answers;
@@ -292,10 +297,9 @@ follow_method (WeirRequest *request, guint status)
 }
 
 static void
-on_redirect (Exchange *exchange, WeirBody *body)
+on_redirect (Exchange *exchange, WeirBody *body, const char *location)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
-  g_autofree char *location = weir_http_facts_dup_location (headers, exchange->hop->url);
   GError *error = location == NULL ? weir_http_body_check_headers (exchange->message) : NULL;
 
   if (location == NULL && error == NULL)
@@ -397,6 +401,35 @@ has_passed_over_range (const Exchange *exchange, SoupMessageHeaders *headers, gu
   return status == SOUP_STATUS_REQUESTED_RANGE_NOT_SATISFIABLE || status == SOUP_STATUS_BAD_REQUEST;
 }
 
+/* Hugging Face's CDN answers 400 for a very large file, unless a range is asked for. */
+static gboolean
+may_want_range (const Exchange *exchange, guint status)
+{
+  SoupMessageHeaders *sent = soup_message_get_request_headers (exchange->message);
+
+  return status == SOUP_STATUS_BAD_REQUEST && !is_at_first_origin (exchange) &&
+         exchange->request.wants == WEIR_WANT_FILE && exchange->request.method == NULL &&
+         soup_message_headers_get_one (sent, "Range") == NULL;
+}
+
+/* Changes the request if the reply shows that it must be made in another way, and returns whether
+ * it did. Each change is made only once. */
+static gboolean
+adapt_request (Exchange *exchange, SoupMessageHeaders *headers, guint status)
+{
+  if (!exchange->accepts_gzip && exchange->request.wants != WEIR_WANT_LISTING &&
+      SOUP_STATUS_IS_SUCCESSFUL (status) &&
+      weir_http_facts_is_unpacked_archive (headers, exchange->hop->url))
+    exchange->accepts_gzip = TRUE;
+  else if (has_passed_over_range (exchange, headers, status))
+    exchange->closed_range = TRUE;
+  else if (may_want_range (exchange, status))
+    exchange->whole_as_range = TRUE;
+  else
+    return FALSE;
+  return TRUE;
+}
+
 static void
 on_reply (Exchange *exchange, WeirBody *body)
 {
@@ -406,6 +439,11 @@ on_reply (Exchange *exchange, WeirBody *body)
   g_autofree char *withheld = status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL
                                   ? explain_withholding (exchange)
                                   : NULL;
+  /* Amazon's newer regions answer 400 where the older ones redirect. */
+  g_autofree char *location =
+      is_redirect (status) || status == SOUP_STATUS_BAD_REQUEST
+          ? weir_http_facts_dup_location (headers, status, exchange->hop->url)
+          : NULL;
 
   weir_verbose (exchange->hop->text, "%s %u, type %s, length %" G_GINT64_FORMAT,
                 is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
@@ -427,12 +465,11 @@ on_reply (Exchange *exchange, WeirBody *body)
     weir_login_wait_to_be_asked (exchange->login);
   conclude_login (exchange, status);
 
-  if (is_redirect (status))
-    on_redirect (exchange, body);
-  else if (has_passed_over_range (exchange, headers, status))
+  if (is_redirect (status) || location != NULL)
+    on_redirect (exchange, body, location);
+  else if (adapt_request (exchange, headers, status))
     {
       weir_body_free (body);
-      exchange->closed_range = TRUE;
       send_request (exchange);
     }
   else
@@ -544,6 +581,10 @@ add_headers (Exchange *exchange)
   weir_request_headers_set_lines (headers, (const char *const *) signature);
   weir_cookies_send (*get_jar (exchange), exchange->message);
   weir_http_facts_ask_range (headers, &exchange->request, exchange->closed_range);
+  if (exchange->whole_as_range)
+    soup_message_headers_set_range (headers, 0, -1);
+  if (exchange->accepts_gzip)
+    soup_message_headers_replace (headers, "Accept-Encoding", "gzip");
 }
 
 static void

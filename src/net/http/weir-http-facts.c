@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weir-error.h"
+#include "weir-file-name.h"
 #include "weir-http-digests.h"
 #include "weir-http-failure.h"
 #include "weir-http-waits.h"
@@ -276,19 +277,46 @@ weir_http_facts_dup_name (const char *disposition)
                                                                     : g_steal_pointer (&name);
 }
 
-char *
-weir_http_facts_dup_location (SoupMessageHeaders *headers, const WeirUrl *url)
+static char *
+dup_region_url (SoupMessageHeaders *headers, const WeirUrl *url)
 {
   const char *region = get (headers, "X-Amz-Bucket-Region");
   const char *service = g_strrstr (url->host, ".s3");
+  gboolean is_in_china = g_str_has_suffix (url->host, ".amazonaws.com.cn");
+  g_autofree char *host = NULL;
 
-  if (get (headers, "Location") != NULL || region == NULL ||
-      !g_str_has_suffix (url->host, ".amazonaws.com") ||
-      region[strspn (region, G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0')
-    return g_strdup (get (headers, "Location"));
+  /* A signature covers the host, so a signed link is valid nowhere else. */
+  if (region == NULL || region[0] == '\0' ||
+      region[strspn (region, G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0' ||
+      !(is_in_china || g_str_has_suffix (url->host, ".amazonaws.com")) ||
+      (url->query != NULL && strstr (url->query, "X-Amz-Signature=") != NULL))
+    return NULL;
 
-  return g_strdup_printf ("//%.*ss3.%s.amazonaws.com%s%s%s",
+  host = g_strdup_printf ("%.*ss3.%s.amazonaws.com%s",
                           service != NULL ? (int) (service + 1 - url->host) : 0, url->host, region,
-                          url->path, url->query != NULL ? "?" : "",
-                          url->query != NULL ? url->query : "");
+                          is_in_china ? ".cn" : "");
+  if (g_str_equal (host, url->host))
+    return NULL;
+  return g_strconcat ("//", host, url->path, url->query != NULL ? "?" : NULL, url->query, NULL);
+}
+
+char *
+weir_http_facts_dup_location (SoupMessageHeaders *headers, guint status, const WeirUrl *url)
+{
+  if (status != SOUP_STATUS_BAD_REQUEST && get (headers, "Location") != NULL)
+    return g_strdup (get (headers, "Location"));
+  return dup_region_url (headers, url);
+}
+
+gboolean
+weir_http_facts_is_unpacked_archive (SoupMessageHeaders *headers, const WeirUrl *url)
+{
+  static const char *const extensions[] = { "gz", "tgz", "bgz", "gzip", "svgz", NULL };
+  g_autofree char *extension = NULL;
+
+  if (!soup_message_headers_header_equals (headers, "X-Goog-Stored-Content-Encoding", "gzip") ||
+      soup_message_headers_header_contains (headers, "Content-Encoding", "gzip"))
+    return FALSE;
+  extension = weir_file_name_dup_extension (url->path);
+  return extension != NULL && g_strv_contains (extensions, extension);
 }

@@ -26,8 +26,11 @@ gboolean weir_http_facts_is_same_version (SoupMessageHeaders *headers, const cha
 /* Returns the name in a Content-Disposition header, or NULL. The name has not been made safe. */
 char *weir_http_facts_dup_name (const char *disposition);
 
-/* Returns where a redirect from @url leads, or NULL. A redirect from S3 names only the region that
- * a bucket is in. */
-char *weir_http_facts_dup_location (SoupMessageHeaders *headers, const WeirUrl *url);
+/* Returns where a reply from @url sends the client, or NULL. S3 names only the region that a bucket
+ * is in, and may do so under the status 400. */
+char *weir_http_facts_dup_location (SoupMessageHeaders *headers, guint status, const WeirUrl *url);
+
+/* Returns whether Google has unpacked the file at @url, although its name says that it is gzip. */
+gboolean weir_http_facts_is_unpacked_archive (SoupMessageHeaders *headers, const WeirUrl *url);
 
 G_END_DECLS
