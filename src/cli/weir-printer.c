@@ -375,7 +375,7 @@ weir_printer_print_summary (WeirPrinter *printer,
       print (printer, line);
     }
   else if (unfinished && !arguments->demo && progress->expired == 0 &&
-           summary->conflicts < progress->total - progress->done)
+           summary->conflicts + summary->rejected < progress->total - progress->done)
     /* Translators: %s is a summary such as "997 completed, 3 failed". */
     weir_printer_say (printer, _ ("%s. Run the same command again to fetch what is missing."),
                       description);

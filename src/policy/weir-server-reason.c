@@ -72,6 +72,8 @@ weir_server_reason_explain (const WeirReplyFacts *reply, const char *url)
   else if (code == WEIR_ERROR_BOT_CHECK)
     advice = _ ("the site checks for bots; pass the check in a browser, then give Weir that "
                 "browser’s cookies and user agent");
+  else if (denied && mentions (reply->explanation, "guestbook response"))
+    advice = _ ("Weir fills in no guestbook, so download this on the dataset’s web page");
   else if (denied && (mentions (gist, "gated") || mentions (gist, "is restricted")))
     advice = _ ("ask for access on the site, and give your token as an Authorization header");
 

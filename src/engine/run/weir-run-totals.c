@@ -43,6 +43,8 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->cancelled += event->kind == WEIR_EVENT_CANCELLED;
   summary->failed += weir_state_is_failure (file->state);
   summary->conflicts += file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_CONFLICT;
+  summary->rejected += file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_OTHER &&
+                       file->last.status == 400;
   summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
   summary->checked += event->kind == WEIR_EVENT_COMPLETED && file->saved.checksum != NULL;
   totals->ended.saved_bytes += MAX (event->bytes, 0);
