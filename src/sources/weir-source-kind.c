@@ -74,3 +74,56 @@ weir_source_kind_require_files (WeirListing *listing)
   if (listing->files->len == 0)
     weir_listing_fail (listing, _ ("the record shows no files; they may be restricted"));
 }
+
+void
+weir_source_kind_fail_shape (WeirListing *listing)
+{
+  weir_listing_fail (listing, _ ("the reply is not a list of files"));
+}
+
+void
+weir_source_kind_fail_overlap (WeirListing *listing)
+{
+  weir_listing_fail (listing, _ ("the listing repeats some entries, so it may lack others"));
+}
+
+GPtrArray *
+weir_source_kind_list_entries (WeirListing *listing, JsonObject *object, const char *name)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, name) : NULL;
+  gboolean is_array = node != NULL && JSON_NODE_HOLDS_ARRAY (node);
+  GPtrArray *entries = weir_json_list_objects (is_array ? object : NULL, name);
+
+  if (!is_array || entries->len != json_array_get_length (json_node_get_array (node)))
+    weir_source_kind_fail_shape (listing);
+  return entries;
+}
+
+void
+weir_source_kind_check_total (WeirListing *listing, gint64 n_found, gint64 total)
+{
+  if (n_found < total)
+    /* Translators: both values are numbers of files, or of items in a collection. */
+    weir_listing_fail (listing, _ ("the listing has only %s of the %s that the server counts"),
+                       weir_listing_print (listing, "%" G_GINT64_FORMAT, n_found),
+                       weir_listing_print (listing, "%" G_GINT64_FORMAT, total));
+}
+
+guint
+weir_source_kind_count_files (const WeirListing *listing)
+{
+  g_autoptr (GHashTable) urls = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < listing->files->len; i++)
+    g_hash_table_add (urls, (gpointer) g_array_index (listing->files, WeirListedFile, i).url);
+  return g_hash_table_size (urls);
+}
+
+void
+weir_source_kind_try_as_file (WeirListing *listing, const char *url)
+{
+  /* A refusal does not show that the name is no folder, so no saved file may be called gone. */
+  if (listing->reply->failure != NULL)
+    listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+  weir_listing_add_lone_file (listing, url);
+}

@@ -41,7 +41,8 @@ typedef struct
   /* (nullable) Returns whether @request only finds out if a name is a folder or a file. */
   gboolean (*is_probe) (const WeirListingRequest *request);
 
-  /* (nullable) Returns the URL for an @address in this kind's own scheme, or else NULL. */
+  /* (nullable) Returns the URL for an @address in this kind's own scheme, or for a web page
+   * under /blob/ that shows one file. Returns NULL for any other address. */
   char *(*dup_file_url) (const char *address);
   /* (nullable) Authorises requests to this service, whether or not a listing led to them. */
   WeirSignFunc sign;
@@ -77,7 +78,7 @@ void weir_source_web_begin (WeirListing *listing, const char *address);
 gboolean weir_source_web_is_marked_index (const GString *html);
 
 /* A reply that is a JSON array is handed to a kind as an object with one member of this name. */
-#define WEIR_SOURCE_ARRAY "items"
+#define WEIR_SOURCE_ARRAY "[]"
 
 /* Returns the body as a JSON object, or NULL if the body is neither an object nor an array. A body
  * past the limits abandons the listing. */
@@ -98,5 +99,19 @@ const char *weir_source_kind_get_checksum (WeirListing *listing,
                                            const char *name);
 /* Fails @listing if the record that it has read shows no files. */
 void weir_source_kind_require_files (WeirListing *listing);
+/* Fails @listing because its reply, or an entry in it, has an unknown shape. */
+void weir_source_kind_fail_shape (WeirListing *listing);
+/* Fails @listing because it repeats an entry, which may stand in the place of another. */
+void weir_source_kind_fail_overlap (WeirListing *listing);
+/* Returns the objects in the array @name, and fails @listing unless it is an array of objects. The
+ * result is never NULL, and does not own the objects. */
+GPtrArray *
+weir_source_kind_list_entries (WeirListing *listing, JsonObject *object, const char *name);
+/* Fails @listing if it has found fewer distinct entries than the service says there are. */
+void weir_source_kind_check_total (WeirListing *listing, gint64 n_found, gint64 total);
+/* Returns how many distinct URLs the files of @listing have. */
+guint weir_source_kind_count_files (const WeirListing *listing);
+/* Adds @url as the only file, because nothing could be listed below that name. */
+void weir_source_kind_try_as_file (WeirListing *listing, const char *url);
 
 G_END_DECLS
