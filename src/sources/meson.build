@@ -1,5 +1,6 @@
 sources_lib = static_library(
   'weir-sources',
+  'weir-key-page.c',
   'weir-listing.c',
   'weir-page-links.c',
   'weir-listing-request.c',

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "weir-key-page.h"
 #include "weir-source-kind.h"
 
 #define SERVER "https://storage.googleapis.com"
@@ -55,49 +56,65 @@ begin (WeirListing *listing, const char *address)
 }
 
 static void
-read_object (WeirListing *listing, JsonObject *item, const char *bucket, const char *prefix)
+read_object (WeirKeyPage *page, JsonObject *item, const char *bucket, const char *prefix)
 {
+  WeirListing *listing = page->listing;
   const char *key = weir_json_get_string (item, "name");
   WeirEntry file = { .time = weir_source_kind_parse_time (weir_json_get_string (item, "updated")) };
 
-  if (key == NULL || !g_str_has_prefix (key, prefix) || g_str_has_suffix (key, "/"))
+  if (key == NULL)
+    weir_source_kind_fail_shape (listing);
+  if (key == NULL || !g_str_has_prefix (key, prefix))
     return;
 
   file.url = weir_listing_print (listing, SERVER "/%s/%s", bucket,
                                  weir_listing_escape (listing, key, FALSE));
-  file.name = key + strlen (prefix);
+  file.name = weir_listing_print (listing, "%s", key + strlen (prefix));
   file.size = weir_source_kind_get_number (item, "size");
 
-  /* A file that is stored packed is served unpacked. */
+  file.checksum = weir_source_kind_get_checksum (listing, "md5", item, "md5Hash");
+
+  /* A file that is stored packed may be saved unpacked, so its MD5 only tells its versions apart.
+   * Google's ETag is that MD5 in quotes. */
   file.size_is_rough = g_strcmp0 (weir_json_get_string (item, "contentEncoding"), "gzip") == 0;
-  if (!file.size_is_rough)
-    file.checksum = weir_source_kind_get_checksum (listing, "md5", item, "md5Hash");
-  weir_listing_add_file (listing, file);
+  if (file.size_is_rough && file.checksum != NULL)
+    {
+      file.tag = weir_listing_print (listing, "\"%s\"", file.checksum);
+      file.checksum = NULL;
+    }
+  weir_key_page_add (page, file, file.size == 0 && json_object_has_member (item, "size"));
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_auto (GStrv) place = weir_listing_match ("(?s)^([^/]*)/?(.*)", listing->request->note);
-  g_autoptr (GPtrArray) items = weir_json_list_objects (object, "items");
+  g_auto (WeirKeyPage) page = { 0 };
+  g_auto (GStrv) place = NULL;
   const char *token = weir_json_get_string (object, "nextPageToken");
+  gboolean is_listing = g_strcmp0 (weir_json_get_string (object, "kind"), "storage#objects") == 0;
+  /* Google leaves the array out of a page that has no objects. */
+  g_autoptr (GPtrArray) items = object != NULL && json_object_has_member (object, "items")
+                                    ? weir_source_kind_list_entries (listing, object, "items")
+                                    : g_ptr_array_new ();
+  const char *next_url = NULL;
 
+  weir_key_page_init (&page, listing);
+  place = weir_listing_match ("(?s)^([^/]*)/?(.*)", page.note);
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
-    read_object (listing, items->pdata[i], place[1], as_folder (listing, place[2]));
+    read_object (&page, items->pdata[i], place[1], as_folder (listing, place[2]));
 
-  if (token != NULL)
-    weir_listing_add_request (
-        listing,
-        (WeirNextRequest){ .url = weir_listing_print (listing, "%s&pageToken=%s",
-                                                      make_url (listing, place[1], place[2]),
-                                                      weir_listing_escape (listing, token, TRUE)),
-                           .note = listing->request->note,
-                           .flags = WEIR_LISTING_CONTINUES });
+  if (token != NULL && token[0] != '\0')
+    next_url =
+        weir_listing_print (listing, "%s&pageToken=%s", make_url (listing, place[1], place[2]),
+                            weir_listing_escape (listing, token, TRUE));
   /* The S3 form of the listing tells a file from an empty folder, and says why a request is
    * refused. */
   else if (items->len == 0 && !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_source_s3_begin_bucket (listing, weir_listing_print (listing, SERVER "/%s", place[1]),
                                  place[2], place[1]);
+  else if (items->len == 0 && !is_listing)
+    weir_source_kind_fail_shape (listing);
+  weir_key_page_end (&page, next_url, page.note);
 }
 
 const WeirSourceKind weir_source_gcs = {

@@ -1,6 +1,6 @@
-/* This kind lists models, datasets and spaces on the Hugging Face Hub. The revision is looked up
- * first, so that every file comes from one commit. The note of a request is its step and the parts
- * of a Place, joined by tabs. */
+/* This kind lists models, datasets, spaces and buckets on the Hugging Face Hub. The revision of a
+ * repository is looked up first, so that every file comes from one commit. The note of a request is
+ * its step and the parts of a Place, joined by tabs. */
 
 #include "config.h"
 
@@ -8,14 +8,22 @@
 #include <string.h>
 
 #include "weir-header.h"
+#include "weir-key-page.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 
 #define HUB "https://huggingface.co"
-#define OWN_SCHEME                                                                                 \
-  "^hf://(?:(datasets|spaces|models)/)?([^/@]+(?:/[^/@]+)?)(?:@(refs/(?:convert|pr)/[^/]+|[^/]+))?/?(.*)$"
-#define PATH                                                                                       \
-  "^/(?:(datasets|spaces)/)?([^/?#]+(?:/(?!tree/)[^/?#]+)?)(?:/tree/([^/?#]+)/?([^?#]*))?/?(?:[?#].*)?$"
+
+/* The groups of these patterns are the parts of a Place. A bucket has no revision. */
+#define REVISION "(refs/(?:convert|pr)/[^/?#]+|[^/?#]+)"
+#define OWN_SCHEME                                                                                     \
+  "^hf://(?|(buckets)/([^/]+/[^/]+)()|(?:(datasets|spaces|models)/)?([^/@]+(?:/[^/@]+)?)(?:@" REVISION \
+  ")?)/?(.*)$"
+#define REPOSITORY "(?:(datasets|spaces)/)?(?!buckets/)([^/?#]+(?:/(?!tree/|blob/)[^/?#]+)?)"
+#define ANY_PAGE                                                                                   \
+  "^/(?|(buckets)/([^/?#]+/[^/?#]+)(?:/tree()/?([^?#]*))?|" REPOSITORY                             \
+  "(?:/(?:tree|blob)/" REVISION "/?([^?#]*))?)/?(?:[?#].*)?$"
+#define PAGE_OF_FILE "^/" REPOSITORY "/blob/" REVISION "/([^?#]+)(?:[?#].*)?$"
 
 typedef struct
 {
@@ -41,55 +49,89 @@ make_place (WeirListing *listing, GStrv parts, gboolean escaped)
   };
 }
 
+static gboolean
+is_bucket (const Place *place)
+{
+  return g_str_equal (place->type, "buckets");
+}
+
 static const char *
 make_file_url (WeirListing *listing, const Place *place, const char *path)
 {
   g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
   gboolean is_model = g_str_equal (place->type, "models");
 
-  return weir_listing_print (listing, "%s/%s%s%s/resolve/%s/%s", hub, is_model ? "" : place->type,
-                             is_model ? "" : "/", place->repository, place->revision,
+  return weir_listing_print (listing, "%s/%s%s%s/resolve/%s%s%s", hub, is_model ? "" : place->type,
+                             is_model ? "" : "/", place->repository,
+                             is_bucket (place) ? "" : place->revision, is_bucket (place) ? "" : "/",
                              weir_listing_escape (listing, path, FALSE));
+}
+
+/* Returns the groups of @pattern in the path of @address, or NULL unless that is a web page of the
+ * Hub. */
+static GStrv
+match_page (const char *pattern, const char *address)
+{
+  g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
+  const char *const sites[] = { HUB, "http://huggingface.co", "https://hf.co", "http://hf.co",
+                                hub };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sites); i++)
+    if (g_ascii_strncasecmp (address, sites[i], strlen (sites[i])) == 0 &&
+        address[strlen (sites[i])] == '/')
+      return weir_listing_match (pattern, address + strlen (sites[i]));
+  return NULL;
 }
 
 static char *
 dup_file_url (const char *address)
 {
-  g_auto (GStrv) parts = weir_listing_match (OWN_SCHEME, address);
+  g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
+  g_auto (GStrv) link = own == NULL ? match_page (PAGE_OF_FILE, address) : NULL;
   g_auto (WeirListing) listing = { 0 };
   Place place;
 
-  if (parts == NULL)
+  if (own == NULL && link == NULL)
     return NULL;
 
   weir_listing_init (&listing, NULL, address, NULL);
-  place = make_place (&listing, parts, FALSE);
-  return g_strdup (make_file_url (&listing, &place, parts[4]));
+  place = make_place (&listing, own != NULL ? own : link, own == NULL);
+  return g_strdup (make_file_url (&listing, &place, own != NULL ? own[4] : place.folder));
 }
 
+/* @rest follows the name of the @step in the URL. */
 static WeirNextRequest
 make_request (WeirListing *listing, const Place *place, const char *step, const char *rest)
 {
   g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
 
-  return (WeirNextRequest){
-    .url = weir_listing_print (listing, "%s/api/%s/%s/%s/%s%s", hub, place->type, place->repository,
-                               step, place->revision, rest),
-    .note = weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step, place->type, place->repository,
-                                place->revision, place->folder)
-  };
+  return (WeirNextRequest){ .url = weir_listing_print (listing, "%s/api/%s/%s/%s%s", hub,
+                                                       place->type, place->repository, step, rest),
+                            .note = weir_listing_print (listing, "%s\t%s\t%s\t%s\t%s", step,
+                                                        place->type, place->repository,
+                                                        place->revision, place->folder) };
+}
+
+/* A bucket takes a prefix in place of a folder, as one part of the path. */
+static WeirNextRequest
+make_tree_request (WeirListing *listing, const Place *place)
+{
+  gboolean is_top = place->folder[0] == '\0';
+  const char *folder = weir_listing_escape (listing, place->folder, is_bucket (place));
+  const char *path =
+      is_bucket (place)
+          ? (is_top ? "" : weir_listing_print (listing, "/%s%%2F", folder))
+          : weir_listing_print (listing, "/%s%s%s", place->revision, is_top ? "" : "/", folder);
+
+  return make_request (listing, place, "tree",
+                       weir_listing_print (listing, "%s?recursive=true", path));
 }
 
 static gboolean
 begin (WeirListing *listing, const char *address)
 {
-  g_autofree char *hub = weir_url_dup_endpoint ("HF_ENDPOINT", HUB);
   g_auto (GStrv) own = weir_listing_match (OWN_SCHEME, address);
-  g_auto (GStrv) usual = weir_listing_match ("^https?://(?:huggingface|hf)\\.co(/.*)", address);
-  const char *path = usual != NULL                     ? usual[1]
-                     : g_str_has_prefix (address, hub) ? address + strlen (hub)
-                                                       : "";
-  g_auto (GStrv) link = weir_listing_match (PATH, path);
+  g_auto (GStrv) link = own == NULL ? match_page (ANY_PAGE, address) : NULL;
   WeirNextRequest request;
   Place place;
 
@@ -97,8 +139,11 @@ begin (WeirListing *listing, const char *address)
     return FALSE;
 
   place = make_place (listing, own != NULL ? own : link, own == NULL);
-  request = make_request (listing, &place, "revision", "?expand=sha");
-  request.flags = WEIR_LISTING_OPTIONAL;
+  request = is_bucket (&place)
+                ? make_tree_request (listing, &place)
+                : make_request (listing, &place, "revision",
+                                weir_listing_print (listing, "/%s?expand=sha", place.revision));
+  request.flags = !is_bucket (&place) || place.folder[0] != '\0' ? WEIR_LISTING_OPTIONAL : 0;
   request.kind = "hugging-face";
   request.top = weir_listing_get_last_part (
       listing, place.folder, weir_listing_get_last_part (listing, place.repository, place.type));
@@ -107,75 +152,100 @@ begin (WeirListing *listing, const char *address)
 }
 
 static void
-read_file (WeirListing *listing, const Place *place, JsonObject *item)
+read_entry (WeirKeyPage *page, const Place *place, JsonObject *item)
 {
+  WeirListing *listing = page->listing;
   JsonObject *large = weir_json_get_object (item, "lfs");
   const char *path = weir_json_get_string (item, "path");
+  const char *type = weir_json_get_string (item, "type");
+  gboolean is_file = g_strcmp0 (type, "file") == 0;
   const char *prefix =
       weir_listing_print (listing, "%s%s", place->folder, place->folder[0] != '\0' ? "/" : "");
-  const char *hash = weir_source_kind_get_checksum (listing, large != NULL ? "sha256" : "sha1",
-                                                    large != NULL ? large : item, "oid");
+  WeirEntry file = {
+    .checksum = weir_source_kind_get_checksum (listing, large != NULL ? "sha256" : "sha1",
+                                               large != NULL ? large : item, "oid"),
+    .size = MAX (weir_json_get_size (item, "size"), weir_json_get_size (large, "size")),
+    .time = weir_source_kind_parse_time (weir_json_get_string (item, "mtime")),
+    .tag = is_bucket (place)
+               ? weir_listing_keep (listing, g_strdup (weir_json_get_string (item, "xetHash")))
+               : NULL,
+  };
 
-  if (path == NULL || g_strcmp0 (weir_json_get_string (item, "type"), "file") != 0 ||
-      !g_str_has_prefix (path, prefix))
+  if (path == NULL || !(is_file || g_strcmp0 (type, "directory") == 0))
+    weir_source_kind_fail_shape (listing);
+  if (path == NULL || !is_file || !g_str_has_prefix (path, prefix))
     return;
 
-  if (large == NULL && hash != NULL)
-    hash = weir_listing_print (listing, "git-sha1:%s", hash);
-  weir_listing_add_file (listing, (WeirEntry){ .url = make_file_url (listing, place, path),
-                                               .name = path + strlen (prefix),
-                                               .checksum = hash,
-                                               .size = MAX (weir_json_get_size (item, "size"),
-                                                            weir_json_get_size (large, "size")) });
+  if (large == NULL && file.checksum != NULL)
+    file.checksum = weir_listing_print (listing, "git-sha1:%s", file.checksum);
+  file.url = make_file_url (listing, place, path);
+  file.name = weir_listing_print (listing, "%s", path + strlen (prefix));
+  weir_key_page_add (page, file, file.size == 0 && json_object_has_member (item, "size"));
+}
+
+/* A mirror passes on the Hub's own link to the next page, so only the query of that link is
+ * used. */
+static const char *
+find_next_page (WeirListing *listing)
+{
+  g_autoptr (GPtrArray) links = weir_listing_list_links (listing, "next");
+  const char *query = links->len > 0 ? strchr (links->pdata[0], '?') : NULL;
+
+  if (links->len > 0 && query == NULL)
+    weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
+  return query != NULL ? weir_listing_print (listing, "%.*s%s", (int) strcspn (listing->url, "?"),
+                                             listing->url, query)
+                       : NULL;
 }
 
 static void
-read_tree (WeirListing *listing, const Place *place, JsonObject *object)
+read_tree (WeirKeyPage *page, const Place *place, JsonObject *object)
 {
-  g_autoptr (GPtrArray) items = weir_json_list_objects (object, WEIR_SOURCE_ARRAY);
-  g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
+  WeirListing *listing = page->listing;
+  g_autoptr (GPtrArray) items =
+      listing->body != NULL ? weir_source_kind_list_entries (listing, object, WEIR_SOURCE_ARRAY)
+                            : g_ptr_array_new ();
+  const char *next_url = find_next_page (listing);
+  gboolean found_nothing = items->len == 0 && next_url == NULL && listing->error == NULL &&
+                           !(listing->request->flags & WEIR_LISTING_CONTINUES);
 
-  if (!json_object_has_member (object, WEIR_SOURCE_ARRAY))
-    weir_listing_fail (listing, _ ("the reply is not a list of files"));
   for (guint i = 0; i < items->len && weir_listing_goes_on (listing); i++)
-    read_file (listing, place, items->pdata[i]);
-  if (next->len > 0)
-    weir_listing_add_request (
-        listing, (WeirNextRequest){ .url = next->pdata[0],
-                                    .note = make_request (listing, place, "tree", "").note,
-                                    .flags = WEIR_LISTING_CONTINUES });
+    read_entry (page, place, items->pdata[i]);
+  weir_key_page_end (page, next_url, make_request (listing, place, "tree", "").note);
+
+  if (found_nothing && place->folder[0] != '\0')
+    weir_source_kind_try_as_file (listing, make_file_url (listing, place, place->folder));
+  else if (found_nothing)
+    weir_source_kind_require_files (listing);
 }
 
 static void
 read_json (WeirListing *listing, JsonObject *object)
 {
-  g_auto (GStrv) parts = weir_listing_match (
-      "(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", listing->request->note);
-  Place place = {
-    .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5]
-  };
+  g_auto (WeirKeyPage) page = { 0 };
+  g_auto (GStrv) parts = NULL;
   const char *commit = weir_json_get_string (object, "sha");
   WeirNextRequest request;
+  Place place;
 
+  weir_key_page_init (&page, listing);
+  parts = weir_listing_match ("(?s)^([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?([^\t]*)\t?(.*)", page.note);
+  place =
+      (Place){ .type = parts[2], .repository = parts[3], .revision = parts[4], .folder = parts[5] };
   if (commit == NULL)
     commit = listing->reply->commit;
   if (commit != NULL)
     place.revision = weir_listing_escape (listing, commit, TRUE);
   listing->title = g_strdup (place.repository);
 
-  if (g_str_equal (parts[1], "tree") && object != NULL)
-    read_tree (listing, &place, object);
-  else if (g_str_equal (parts[1], "tree"))
-    weir_listing_add_lone_file (listing, make_file_url (listing, &place, place.folder));
-  else
+  if (g_str_equal (parts[1], "tree"))
     {
-      request = make_request (
-          listing, &place, "tree",
-          weir_listing_print (listing, "%s%s?recursive=true", place.folder[0] != '\0' ? "/" : "",
-                              weir_listing_escape (listing, place.folder, FALSE)));
-      request.flags = place.folder[0] != '\0' && commit != NULL ? WEIR_LISTING_OPTIONAL : 0;
-      weir_listing_add_request (listing, request);
+      read_tree (&page, &place, object);
+      return;
     }
+  request = make_tree_request (listing, &place);
+  request.flags = place.folder[0] != '\0' && commit != NULL ? WEIR_LISTING_OPTIONAL : 0;
+  weir_listing_add_request (listing, request);
 }
 
 static GStrv

@@ -7,13 +7,14 @@
 #include <string.h>
 
 #include "weir-error.h"
+#include "weir-key-page.h"
 #include "weir-read-budget.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 #include "weir-xml-input.h"
 
 #define OWN_SCHEME "^s3://([^/?#]+)/?(.*)$"
-#define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com"
+#define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com(?:\\.cn)?"
 
 /* The last name in a prefix may be the name of a file. */
 #define MAY_BE_FILE '?'
@@ -31,22 +32,40 @@ typedef struct
 
   const char *bucket_url; /* (unowned) */
   gboolean is_encoded;
-  gboolean is_truncated;
+  WeirKeyPage *page;     /* (unowned) */
+  const char *truncated; /* (unowned) (nullable) This is the text of IsTruncated. */
+  gint64 n_entries;
+  gint64 key_count;     /* The server says that the page has this many entries. */
   const char *token;    /* (unowned) (nullable) The token asks for the next part of the listing. */
   const char *last_key; /* (unowned) (nullable) */
 } Reading;
+
+/* Amazon's usual host stands for us-east-1, and redirects to most other regions. */
+static char *
+dup_amazon_host (void)
+{
+  const char *own = g_getenv ("AWS_REGION");
+  const char *region = own != NULL && own[0] != '\0' ? own : g_getenv ("AWS_DEFAULT_REGION");
+
+  if (region == NULL || g_str_equal (region, "us-east-1") ||
+      !g_regex_match_simple ("^[a-z]+(-[a-z]+)+-[0-9]+$", region, G_REGEX_RAW, 0))
+    return g_strdup ("s3.amazonaws.com");
+  return g_strdup_printf ("s3.%s.amazonaws.com%s", region,
+                          g_str_has_prefix (region, "cn-") ? ".cn" : "");
+}
 
 static char *
 dup_bucket_url (const char *bucket)
 {
   g_autofree char *usual = weir_url_dup_endpoint ("AWS_ENDPOINT_URL", "");
   g_autofree char *endpoint = weir_url_dup_endpoint ("AWS_ENDPOINT_URL_S3", usual);
+  g_autofree char *host = endpoint[0] == '\0' ? dup_amazon_host () : NULL;
 
+  if (host == NULL)
+    return g_strdup_printf ("%s/%s", endpoint, bucket);
   /* A bucket name with dots does not fit Amazon's certificate. */
-  if (endpoint[0] == '\0' && strchr (bucket, '.') == NULL)
-    return g_strdup_printf ("https://%s.s3.amazonaws.com", bucket);
-  return g_strdup_printf ("%s/%s", endpoint[0] != '\0' ? endpoint : "https://s3.amazonaws.com",
-                          bucket);
+  return strchr (bucket, '.') == NULL ? g_strdup_printf ("https://%s.%s", bucket, host)
+                                      : g_strdup_printf ("https://%s/%s", host, bucket);
 }
 
 static char *
@@ -79,9 +98,11 @@ weir_source_s3_begin_bucket (WeirListing *listing,
   const char *note = weir_listing_print (listing, "%c%s%s", is_folder ? IS_FOLDER : MAY_BE_FILE,
                                          prefix, is_folder ? "" : "/");
 
+  /* A bucket may let anyone read an object, and yet refuse to be listed. */
   weir_listing_add_request (
       listing, (WeirNextRequest){ .url = make_url (listing, bucket_url, note + 1),
                                   .note = note,
+                                  .flags = is_folder ? 0 : WEIR_LISTING_OPTIONAL,
                                   .kind = "s3",
                                   .top = weir_listing_get_last_part (listing, prefix, bucket) });
 }
@@ -150,7 +171,7 @@ static void
 read_entry (Reading *reading, const xmlNode *element)
 {
   WeirListing *listing = reading->listing;
-  const char *prefix = listing->request->note + 1;
+  const char *prefix = reading->page->note + 1;
   gboolean is_folder = weir_xml_is (element, "CommonPrefixes");
   const char *key = get_text (listing, weir_xml_find (element, is_folder ? "Prefix" : "Key"),
                               reading->is_encoded);
@@ -159,6 +180,9 @@ read_entry (Reading *reading, const xmlNode *element)
   const char *time = get_text (listing, weir_xml_find (element, "LastModified"), FALSE);
   WeirEntry file = { .time = weir_source_kind_parse_time (time) };
 
+  reading->n_entries++;
+  if (key == NULL)
+    weir_source_kind_fail_shape (listing);
   if (key == NULL || !g_str_has_prefix (key, prefix))
     return;
 
@@ -171,16 +195,14 @@ read_entry (Reading *reading, const xmlNode *element)
                                     .note = weir_listing_print (listing, "%c%s", IS_FOLDER, key),
                                     .subfolder = weir_listing_print (
                                         listing, "%.*s", (int) strlen (path) - 1, path) });
-  if (is_folder || g_str_has_suffix (key, "/"))
-    return;
 
   file.url = make_file_url (listing, reading->bucket_url, key);
-  file.name = path;
+  file.name = is_folder ? weir_listing_print (listing, "%s/", path) : path;
   file.tag = get_text (listing, weir_xml_find (element, "ETag"), FALSE);
   if (file.tag != NULL && file.tag[strspn (file.tag, "\"")] == '\0')
     file.tag = NULL;
   file.size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0;
-  weir_listing_add_file (listing, file);
+  weir_key_page_add (reading->page, file, size != NULL && file.size == 0);
 }
 
 static gssize
@@ -218,9 +240,12 @@ read_elements (Reading *reading)
 
   while (weir_listing_goes_on (listing) &&
          (element = weir_xml_input_next (
-              &input, " Contents CommonPrefixes IsTruncated NextContinuationToken ", "")) != NULL)
+              &input, " Contents CommonPrefixes IsTruncated KeyCount NextContinuationToken ",
+              "")) != NULL)
     if (weir_xml_is (element, "IsTruncated"))
-      reading->is_truncated = g_str_equal (get_text (listing, element, FALSE), "true");
+      reading->truncated = get_text (listing, element, FALSE);
+    else if (weir_xml_is (element, "KeyCount"))
+      reading->key_count = g_ascii_strtoll (get_text (listing, element, FALSE), NULL, 10);
     else if (weir_xml_is (element, "NextContinuationToken"))
       reading->token = get_text (listing, element, FALSE);
     else
@@ -229,31 +254,51 @@ read_elements (Reading *reading)
 }
 
 static void
+try_as_file (const Reading *reading)
+{
+  const char *prefix = reading->page->note + 1;
+  g_autofree char *key = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
+
+  weir_source_kind_try_as_file (reading->listing,
+                                make_file_url (reading->listing, reading->bucket_url, key));
+}
+
+static gboolean
+is_word (const char *text, const char *word)
+{
+  g_autofree char *trimmed = text != NULL ? g_strstrip (g_strdup (text)) : NULL;
+
+  return trimmed != NULL && g_ascii_strcasecmp (trimmed, word) == 0;
+}
+
+static void
 conclude (WeirListing *listing, const Reading *reading)
 {
-  const char *prefix = listing->request->note + 1;
-  const char *bucket_url = reading->bucket_url;
+  const char *prefix = reading->page->note + 1;
   const char *last_key = reading->last_key;
+  gboolean has_token = reading->token != NULL && reading->token[0] != '\0';
   /* A server that knows only the first version of the call continues from the last key. */
-  const char *marker = reading->token != NULL ? reading->token : last_key;
-  g_autofree char *as_file = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
-  WeirNextRequest next = { .flags = WEIR_LISTING_CONTINUES };
+  const char *marker = has_token ? reading->token : last_key;
+  gboolean is_last = is_word (reading->truncated, "false");
+  const char *next_url = NULL;
 
-  if (reading->is_truncated && marker == NULL)
+  weir_source_kind_check_total (listing, reading->n_entries, reading->key_count);
+  if (!is_last && !has_token && !is_word (reading->truncated, "true"))
+    weir_listing_fail (listing, _ ("the listing does not say whether it is whole"));
+  else if (!is_last && marker == NULL)
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
-  else if (reading->is_truncated)
-    {
-      next.url = weir_listing_print (listing, "%s&%s=%s", make_url (listing, bucket_url, prefix),
-                                     reading->token != NULL ? "continuation-token" : "marker",
-                                     weir_listing_escape (listing, marker, TRUE));
-      next.note = weir_listing_print (listing, "%c%s", IS_FOLDER, prefix);
-      weir_listing_add_request (listing, next);
-    }
-  else if (last_key == NULL && listing->request->note[0] == MAY_BE_FILE)
-    weir_listing_add_lone_file (listing, make_file_url (listing, bucket_url, as_file));
+  else if (!is_last)
+    next_url = weir_listing_print (
+        listing, "%s&%s=%s", make_url (listing, reading->bucket_url, prefix),
+        has_token ? "continuation-token" : "marker", weir_listing_escape (listing, marker, TRUE));
+  else if (last_key == NULL && reading->page->note[0] == MAY_BE_FILE)
+    try_as_file (reading);
   else if (last_key == NULL && listing->request->depth == 1 &&
            !(listing->request->flags & WEIR_LISTING_CONTINUES))
     weir_listing_fail (listing, _ ("the bucket has nothing under that name"));
+
+  weir_key_page_end (reading->page, next_url,
+                     weir_listing_print (listing, "%c%s", IS_FOLDER, prefix));
 }
 
 static void
@@ -261,8 +306,10 @@ read_reply (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   gsize length = strcspn (url, "?");
+  g_auto (WeirKeyPage) page = { 0 };
   Reading reading = {
     .listing = listing,
+    .page = &page,
     .budget = weir_read_budget_start (listing->cancellable),
     .bucket_url =
         weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url),
@@ -270,7 +317,10 @@ read_reply (WeirListing *listing)
     .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
   };
 
-  if (listing->body != NULL && listing->request->note[0] != '\0' && read_elements (&reading))
+  weir_key_page_init (&page, listing);
+  if (listing->body == NULL && page.note[0] == MAY_BE_FILE)
+    try_as_file (&reading);
+  else if (listing->body != NULL && page.note[0] != '\0' && read_elements (&reading))
     conclude (listing, &reading);
   else if (!listing->is_abandoned)
     weir_listing_abandon (listing, g_error_new_literal (WEIR_ERROR, WEIR_ERROR_FAILED,

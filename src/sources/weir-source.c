@@ -79,7 +79,7 @@ weir_source_dup_file_url (const char *address)
   char *url = NULL;
 
   /* This check is a shortcut, because every row of a long list comes through here. */
-  if (weir_url_scheme_length (address) != strlen ("s3"))
+  if (weir_url_scheme_length (address) != strlen ("s3") && strstr (address, "/blob/") == NULL)
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds) && url == NULL; i++)
     url = kinds[i]->dup_file_url != NULL ? kinds[i]->dup_file_url (address) : NULL;
@@ -133,10 +133,11 @@ weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts 
 gboolean
 weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
-  static const guint statuses[] = { 400, 403, 404, 405, 406, 410, 501 };
+  static const guint statuses[] = { 400, 401, 403, 404, 405, 406, 410, 501 };
 
+  /* A server that asks for a password has not refused yet. */
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
-    if (reply->status == statuses[i])
+    if (reply->status == statuses[i] && reply->login_origin == NULL)
       return (request->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }
