@@ -106,7 +106,7 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['listing', 'minio', 'reply_limits', 'sources'],
+  'sources': ['damaged_listings', 'listing', 'minio', 'reply_limits', 'services', 'sources'],
   'store': ['migration'],
 }
 

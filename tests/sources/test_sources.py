@@ -217,6 +217,10 @@ class HuggingFace(Summed, CommandTest):
         self.assertEqual(len(self.fetch("hf://datasets/lab/set").urls("Completed")), len(self.tree))
 
 
+class HuggingFaceBucket(Imitated, CommandTest):
+    service = services.hugging_face_bucket
+
+
 class Zenodo(Summed, CommandTest):
     service = services.zenodo
 
