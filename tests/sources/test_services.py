@@ -131,6 +131,19 @@ class Figshare(ServiceTest):
             self.assertEqual(self.listed(f"https://news.example.org/articles/report/News/{number}"),
                              [f"{number}/own.nc"])
 
+    def test_a_header_goes_to_a_look_alike_only_if_that_is_the_only_site(self):
+        services.figshare(self.server, TREE)
+        page, header = "https://news.example.org/articles/report/News/999", "X-Token: 1"
+        self.server.add("/own.nc", b"own")
+        self.server.route("/articles/report/News/999", lambda request: services.send_page(
+            request, '<html><a href="/own.nc">Data</a></html>'))
+        self.fetch("https://other.example.org/own.nc", page, "--header", header, status=None)
+        self.assertNotIn("news.example.org", self.hosts(lambda r: r.headers["X-Token"]))
+        self.start_afresh()
+        self.server.requests.clear()
+        self.fetch(page, "--header", header)
+        self.assertEqual(self.hosts(lambda r: r.headers["X-Token"]), {"news.example.org"})
+
     def test_a_collection(self):
         services.figshare(self.server, TREE, most=1)
         whole = {**under("77/123/", TREE), "77/124/a.nc": TREE["a.nc"]}

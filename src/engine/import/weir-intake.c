@@ -358,7 +358,8 @@ weir_intake_add_source (WeirIntake *self,
     return weir_intake_add (self, address, error);
 
   first = g_array_index (listing.requests, WeirEntry, 0);
-  note_site (self, &first);
+  /* A portal is listed by another site's API, and headers are then meant for the portal. */
+  note_site (self, first.provenance.named_by == WEIR_NAMED_BY_USER ? &first : address);
   first.source =
       weir_store_open_source (weir_intake_begin_batch (self), address->url, stored,
                               weir_purpose_seeks_changes (self->options->purpose) ? NULL : &is_cut);
