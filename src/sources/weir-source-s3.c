@@ -284,7 +284,7 @@ conclude (WeirListing *listing, const Reading *reading)
 
   weir_source_kind_check_total (listing, reading->n_entries, reading->key_count);
   if (!is_last && !has_token && !is_word (reading->truncated, "true"))
-    weir_listing_fail (listing, _ ("the listing does not say whether it is whole"));
+    weir_listing_fail (listing, _ ("the bucket does not say whether its listing is whole"));
   else if (!is_last && marker == NULL)
     weir_listing_fail (listing, _ ("the listing is cut short, and does not say where it goes on"));
   else if (!is_last)
