@@ -419,7 +419,8 @@ def dataverse(server: Server, files: Files, counts: bool = True, draft: Files | 
 
 def figshare(server: Server, files: Files, most: int = 1000,
              host: str = "uni.figshare.com") -> tuple[str, str]:
-    """Witness: the OpenAPI source in digital-science/figshare-user-documentation.
+    """Witnesses: the reply recorded in ssciwr/pooch-figshare's tests/data/figshare_record.py, and
+    for the pages, Figshare's OpenAPI description.
 
     A page has at most `most` entries. Collection 77 holds this item, 123, and item 124, which has
     a copy of the first file. The numbers of the files start at 1.
