@@ -109,7 +109,17 @@ python_tests = {
     'tls',
   ],
   'record': ['outcomes', 'record', 'sharing'],
-  'sources': ['checksums', 'deep_trees', 'indexes', 'listing', 'minio', 'reply_limits', 'sources'],
+  'sources': [
+    'checksums',
+    'damaged_listings',
+    'deep_trees',
+    'indexes',
+    'listing',
+    'minio',
+    'reply_limits',
+    'services',
+    'sources',
+  ],
   'store': ['migration'],
 }
 

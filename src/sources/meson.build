@@ -11,6 +11,7 @@ sources_lib = static_library(
   'indexes/weir-page-links.c',
   'indexes/weir-source-thredds.c',
   'indexes/weir-web-note.c',
+  'weir-key-page.c',
   'weir-listing.c',
   'weir-listing-request.c',
   'weir-source-dataverse.c',
