@@ -8,10 +8,9 @@
 
 #include "weir-error.h"
 #include "weir-key-page.h"
-#include "weir-read-budget.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
-#include "weir-xml-input.h"
+#include "weir-xml-body.h"
 
 #define OWN_SCHEME "^s3://([^/?#]+)/?(.*)$"
 #define AMAZON "s3(?:[.-][a-z0-9-]+)*\\.amazonaws\\.com(?:\\.cn)?"
@@ -20,16 +19,10 @@
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
 
-/* A key has at most 1 KiB, which escaping can triple. */
-#define MAX_ELEMENT (64 << 10)
-
 /* A Reading holds the state of reading one reply from a bucket. */
 typedef struct
 {
-  WeirListing *listing; /* (unowned) */
-  gsize position;       /* This many bytes of the body have been read. */
-  WeirReadBudget budget;
-
+  WeirListing *listing;   /* (unowned) */
   const char *bucket_url; /* (unowned) */
   gboolean is_encoded;
   WeirKeyPage *page;     /* (unowned) */
@@ -205,43 +198,20 @@ read_entry (Reading *reading, const xmlNode *element)
   weir_key_page_add (reading->page, file, size != NULL && file.size == 0);
 }
 
-static gssize
-read_body (gpointer data, char *buffer, gsize size, GError **unused)
-{
-  Reading *reading = data;
-  const GString *body = reading->listing->body;
-  GError *error = NULL;
-
-  size = MIN (size, body->len - reading->position);
-  if (!weir_read_budget_spend (&reading->budget, size, &error))
-    {
-      weir_listing_abandon (reading->listing, error);
-      return -1;
-    }
-  memcpy (buffer, body->str + reading->position, size);
-  reading->position += size;
-  return (gssize) size;
-}
-
 /* Returns whether the body was a whole listing of a bucket. */
 static gboolean
 read_elements (Reading *reading)
 {
   WeirListing *listing = reading->listing;
-  g_auto (WeirXmlInput) input = { 0 };
+  g_auto (WeirXmlBody) body = { 0 };
   const xmlNode *element;
 
-  weir_xml_input_init (&input, read_body, reading);
-  input.max_element = MAX_ELEMENT;
-  element = weir_xml_input_next (&input, "", " ListBucketResult ");
-  if (element == NULL || element->parent->type != XML_DOCUMENT_NODE ||
-      element->doc->intSubset != NULL)
+  if (!weir_xml_body_begin (&body, listing, " ListBucketResult "))
     return FALSE;
 
-  while (weir_listing_goes_on (listing) &&
-         (element = weir_xml_input_next (
-              &input, " Contents CommonPrefixes IsTruncated KeyCount NextContinuationToken ",
-              "")) != NULL)
+  while ((element = weir_xml_body_next (
+              &body, " Contents CommonPrefixes IsTruncated KeyCount NextContinuationToken ", "")) !=
+         NULL)
     if (weir_xml_is (element, "IsTruncated"))
       reading->truncated = get_text (listing, element, FALSE);
     else if (weir_xml_is (element, "KeyCount"))
@@ -250,7 +220,7 @@ read_elements (Reading *reading)
       reading->token = get_text (listing, element, FALSE);
     else
       read_entry (reading, element);
-  return !input.damaged;
+  return !body.input.damaged;
 }
 
 static void
@@ -310,7 +280,6 @@ read_reply (WeirListing *listing)
   Reading reading = {
     .listing = listing,
     .page = &page,
-    .budget = weir_read_budget_start (listing->cancellable),
     .bucket_url =
         weir_listing_print (listing, "%.*s", (int) length - (url[length - 1] == '/'), url),
     /* Some servers name the encoding only after the keys. */
