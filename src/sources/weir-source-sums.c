@@ -26,8 +26,8 @@ static const char *const algorithms[] = { "sha512", "sha384", "sha256", "sha1", 
 
 /* ---- Names ---- */
 
-static gboolean
-is_folder_sums_name (const char *path)
+gboolean
+weir_source_sums_is_for_folder (const char *path)
 {
   static const char *const endings[] = { "sum", "sums", "checksums" };
   const char *name = weir_file_name_get_base (path);
@@ -144,7 +144,8 @@ choose_role (const WeirListing *listing,
   const char *first = g_array_index (listing->files, WeirListedFile, 0).name;
 
   if (subject == NULL)
-    return file->checksum == NULL && is_folder_sums_name (file->name) ? ROLE_FOLDER : ROLE_NONE;
+    return file->checksum == NULL && weir_source_sums_is_for_folder (file->name) ? ROLE_FOLDER
+                                                                                 : ROLE_NONE;
   if (subject->file != NULL)
     return subject->sidecar == file && subject->file->checksum == NULL && !subject->is_ambiguous &&
                    weir_selection_wants_file (listing->selection, subject_path)
@@ -250,7 +251,7 @@ place_sums (WeirListing *listing, const char *path, Role role)
         continue;
       /* A checksum file may list itself, with the checksum that it had while it was written. */
       sum.name = weir_listing_print (listing, "%.*s%s", get_folder_length (path), path, sum.name);
-      if (!g_str_equal (sum.name, path) && !is_folder_sums_name (sum.name))
+      if (!g_str_equal (sum.name, path) && !weir_source_sums_is_for_folder (sum.name))
         g_array_append_val (listing->sums, sum);
     }
 }

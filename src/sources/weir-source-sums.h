@@ -8,6 +8,9 @@ G_BEGIN_DECLS
  * Any other checksum file, such as SHA256SUMS, covers its folder and the folders below. Each is
  * read by a listing request of its own. */
 
+/* Returns whether @path ends in a name such as SHA256SUMS. */
+gboolean weir_source_sums_is_for_folder (const char *path);
+
 /* Adds a listing request for each checksum file that @listing has found and that is of use. */
 void weir_source_sums_find (WeirListing *listing);
 /* Reads the reply to a request for a checksum file. */

@@ -106,7 +106,7 @@ class EveryKind:
             with self.subTest(target, cut="before the length was taken"):
                 self.check_body(target, body[:len(body) * 2 // 3])
             with self.subTest(target, cut="with no length"):
-                self.check(target, close_early, ("incomplete-listing", "network"))
+                self.check(target, close_early)
 
     def test_an_empty_reply(self):
         for target, _ in self.each_reply():
@@ -143,7 +143,7 @@ class EveryKind:
             request.head(200, {**headers, "Content-Length": len(body) + 1})
             request.raw(body)
 
-        self.assertEqual(self.check(self.each_reply()[-1][0], overstate, ("network",)).status, 1)
+        self.assertEqual(self.check(self.each_reply()[-1][0], overstate).status, 1)
         if self.has_total:
             runs = self.check_entries(lambda entries: entries[:-1])
             self.assertEqual(runs[-1].status, 1)

@@ -120,7 +120,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
   switch (verdict)
     {
     case WEIR_LINK_OUTSIDE_FILE:
-      file.name = target.has_extension || target.is_shown || !link->is_download
+      file.name = target.has_file_name || target.is_shown || !link->is_download
                       ? weir_file_name_get_base (name)
                       : NULL;
       file.name_may_repeat = TRUE;
@@ -164,16 +164,19 @@ check_end (WeirListing *listing)
   const char *html = listing->body->str;
   const char *last_tag = strrchr (html, '<');
   gboolean page_is_open = is_left_open (html, "<html", "</html>");
-  gboolean list_is_open =
-      is_left_open (html, "<table", "</table>") || is_left_open (html, "<pre", "</pre>") ||
-      is_left_open (html, "<ul", "</ul>") || (last_tag != NULL && strchr (last_tag, '>') == NULL);
+  gboolean list_is_open = is_left_open (html, "<table", "</table>") ||
+                          is_left_open (html, "<pre", "</pre>") ||
+                          is_left_open (html, "<ul", "</ul>");
+  gboolean tag_is_open = last_tag != NULL && strchr (last_tag, '>') == NULL &&
+                         (g_ascii_isalpha (last_tag[1]) || last_tag[1] == '/');
 
   if (strcasestr (html, "</html>") != NULL ||
       (strcasestr (html, "</body>") != NULL && !listing->reply->unframed))
     return;
   if (page_is_open || listing->reply->unframed)
     listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
-  if (page_is_open + list_is_open + (listing->reply->unframed != 0) >= 2)
+  if (tag_is_open || (list_is_open && strcasestr (html, "<!doctype") != NULL) ||
+      page_is_open + list_is_open + (listing->reply->unframed != 0) >= 2)
     weir_listing_fail (listing, _ ("the listing was cut short"));
 }
 

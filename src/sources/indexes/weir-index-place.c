@@ -4,6 +4,7 @@
 
 #include "weir-file-name.h"
 #include "weir-index-row.h"
+#include "weir-source-sums.h"
 #include "weir-url.h"
 #include "weir-xml-input.h"
 
@@ -324,7 +325,8 @@ weir_index_place_locate (const WeirIndexPlace *self, const char *url, const char
   last = weir_file_name_get_base (*name);
   target.is_deeper = target.lead == WEIR_LEADS_BELOW && last != *name;
   target.is_shown = weir_index_row_shows_name (text, last);
-  target.has_extension = !target.is_folder && weir_file_name_is_data_file (last);
+  target.has_file_name = !target.is_folder && (weir_file_name_is_data_file (last) ||
+                                               weir_source_sums_is_for_folder (last));
   target.is_web_page = !target.is_folder && is_web_page (last);
   path[weir_file_name_get_base (path) - path] = '\0';
   target.parent_hash = g_str_hash (path) + (parsed != NULL ? g_str_hash (parsed->host) : 0);

@@ -37,7 +37,7 @@ typedef struct
   guint has_usual_key : 1;    /* The parameter that names the target is known to name folders. */
   guint is_folder : 1;        /* The name ends with a slash. */
   guint is_file : 1;          /* The parameter that names the target is known to name files. */
-  guint has_extension : 1;    /* The name has the extension of a data file. */
+  guint has_file_name : 1;    /* The name is a data file's or a checksum file's. */
   guint is_web_page : 1;      /* The name has the extension of a web page or of a script. */
   guint is_shown : 1;         /* The link's text shows the name. */
   guint acts : 1;             /* The URL has a word such as "delete" or "logout". */

@@ -8,7 +8,7 @@ weir_index_is_child (const WeirPageLink *link, WeirIndexTarget target)
   if (target.is_deeper)
     return target.is_shown && link->has_details;
   if (!target.is_in_query)
-    return !target.has_query || target.is_shown || target.has_extension;
+    return !target.has_query || target.is_shown || target.has_file_name;
   if (target.is_file)
     return TRUE;
   if (target.has_usual_key)
@@ -40,7 +40,7 @@ judge_child (const WeirIndexFacts *facts, const WeirPageLink *link, WeirIndexTar
   if (target.is_file)
     return WEIR_LINK_FILE;
   if (target.is_in_query)
-    return target.has_usual_key && !target.has_extension && !is_size_of_file (link->size)
+    return target.has_usual_key && !target.has_file_name && !is_size_of_file (link->size)
                ? WEIR_LINK_FOLDER
                : WEIR_LINK_UNKNOWN;
   if (facts->marks_folders)
@@ -48,7 +48,7 @@ judge_child (const WeirIndexFacts *facts, const WeirPageLink *link, WeirIndexTar
   if (facts->has_bare_parent && link->size > 0 && !is_size_of_file (link->size))
     return WEIR_LINK_UNKNOWN;
   return !link->hints_folder &&
-                 (is_size_of_file (link->size) || target.has_extension || target.is_web_page)
+                 (is_size_of_file (link->size) || target.has_file_name || target.is_web_page)
              ? WEIR_LINK_FILE
              : WEIR_LINK_UNKNOWN;
 }
@@ -59,12 +59,12 @@ is_row (const WeirIndexFacts *facts,
         WeirIndexTarget target,
         gboolean is_in_list)
 {
-  if (target.lead == WEIR_LEADS_AWAY && !(target.is_shown && target.has_extension))
+  if (target.lead == WEIR_LEADS_AWAY && !(target.is_shown && target.has_file_name))
     return FALSE;
   if (link->has_details)
     return is_in_list || target.is_shown;
   return !facts->has_details && is_in_list && target.is_shown &&
-         (target.has_extension || (link->block != 0 && !target.is_in_query));
+         (target.has_file_name || (link->block != 0 && !target.is_in_query));
 }
 
 static WeirLinkVerdict
@@ -74,7 +74,7 @@ judge_in_index (const WeirIndexFacts *facts,
                 gboolean is_in_list)
 {
   gboolean is_frame = facts->has_details && !link->has_details && !is_in_list && !target.is_shown &&
-                      !target.has_extension;
+                      !target.has_file_name;
 
   if (target.lead == WEIR_LEADS_HERE || target.lead == WEIR_LEADS_ABOVE || is_frame ||
       (facts->has_pages && target.is_numbered_page && !link->has_details))
@@ -90,7 +90,7 @@ judge_in_index (const WeirIndexFacts *facts,
   /* A folder elsewhere is never entered, but an index may serve its files from anywhere. */
   return target.is_shown && !target.is_folder && !link->says_folder && !target.is_in_ancestor &&
                  !target.is_in_query &&
-                 (target.has_extension || is_size_of_file (link->size) || target.is_in_namesake) &&
+                 (target.has_file_name || is_size_of_file (link->size) || target.is_in_namesake) &&
                  (link->has_details || target.is_in_namesake || !facts->has_children)
              ? WEIR_LINK_OUTSIDE_FILE
              : WEIR_LINK_STRAY;
@@ -107,14 +107,14 @@ weir_index_judge (const WeirIndexFacts *facts,
   if (link->relation != NULL)
     return WEIR_LINK_NAVIGATION;
   if (is_action (link, target))
-    return facts->is_index && target.is_shown && target.has_extension && !target.has_query
+    return facts->is_index && target.is_shown && target.has_file_name && !target.has_query
                ? WEIR_LINK_STRAY
                : WEIR_LINK_ACTION;
 
   if (facts->is_index)
     verdict = judge_in_index (facts, link, target, is_in_list);
   if ((verdict == WEIR_LINK_NAVIGATION || verdict == WEIR_LINK_STRAY) && facts->takes_any_file &&
-      (target.has_extension || (link->is_download && target.lead != WEIR_LEADS_HERE)))
+      (target.has_file_name || (link->is_download && target.lead != WEIR_LEADS_HERE)))
     return WEIR_LINK_OUTSIDE_FILE;
   return verdict;
 }

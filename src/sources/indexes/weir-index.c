@@ -87,14 +87,14 @@ static void
 count_child (WeirIndex *self, const WeirPageLink *link, WeirIndexTarget target)
 {
   gboolean is_folder = target.is_folder || link->says_folder ||
-                       (target.is_in_query && !target.is_file && !target.has_extension);
+                       (target.is_in_query && !target.is_file && !target.has_file_name);
 
   self->n_children++;
   self->n_shown_children += target.is_shown;
   self->n_detailed_children += target.is_shown && link->has_details;
   self->n_folders += is_folder;
   self->n_shown_folders +=
-      target.is_shown && (is_folder || !(target.has_extension || target.is_web_page));
+      target.is_shown && (is_folder || !(target.has_file_name || target.is_web_page));
   self->n_query_children += target.is_in_query && target.is_shown;
   self->marks_folders |= target.is_folder && !target.is_in_query && target.is_shown;
   if (target.is_shown)
@@ -106,9 +106,9 @@ count_other_link (WeirIndex *self, const WeirPageLink *link, WeirIndexTarget tar
 {
   gboolean says_parent = strcasestr (link->text, "Parent Directory") != NULL;
 
-  self->n_other_files += target.has_extension;
+  self->n_other_files += target.has_file_name;
   self->n_namesake_files += target.is_in_namesake && target.is_shown;
-  self->n_detailed_others += target.has_extension && target.is_shown && link->has_details;
+  self->n_detailed_others += target.has_file_name && target.is_shown && link->has_details;
   self->n_shown_siblings +=
       target.lead == WEIR_LEADS_ASIDE && target.is_in_ancestor && target.is_shown;
   self->has_parent_link |=
@@ -255,7 +255,7 @@ take_fellow_files (WeirIndex *self)
       WeirIndexTarget target = get_target (self, i);
 
       if ((self->verdicts[i] == WEIR_LINK_NAVIGATION || self->verdicts[i] == WEIR_LINK_STRAY) &&
-          target.lead >= WEIR_LEADS_BELOW && (target.has_extension || target.is_web_page) &&
+          target.lead >= WEIR_LEADS_BELOW && (target.has_file_name || target.is_web_page) &&
           !target.has_query && get_link (self, i)->relation == NULL &&
           g_hash_table_contains (parents, as_pointer (target.parent_hash)))
         self->verdicts[i] = WEIR_LINK_OUTSIDE_FILE;
