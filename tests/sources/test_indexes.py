@@ -144,7 +144,8 @@ class FoldersWithoutSlash(Site):
             self.reply_with(request, name, self.render)
 
     def check(self, row):
-        self.render = lambda folder, names: "<pre>" + anchor("..", "..") * (not folder) + "\n" + "".join(
+        parent = anchor("..", "..") + "\n"
+        self.render = lambda folder, names: "<pre>" + parent * (not folder) + "".join(
             row(name.rstrip("/"), name.endswith("/"), size) + "\n"
             for name, size in names.items()) + "</pre>"
         for self.bare in ("redirects", "fails", "answers"):
@@ -188,6 +189,28 @@ class FilesElsewhere(Site):
             self.assert_incomplete(url, "cannot follow, such as " + self.server.url("/"))
             self.assert_files({"t/a.bin": b"a"})
         self.assertEqual({request.target for request in self.server.requests}, {"/t/", "/t/a.bin"})
+
+    def test_a_row_without_a_date_that_cannot_be_followed(self):
+        self.server.add("/t/a.bin", b"a")
+        for row in (anchor("javascript:go(7)", "2020/"), '<a onclick="go(7)">b.bin</a>',
+                    anchor("?id=7", "2020/"), anchor("/show/7", "Spring 2020")):
+            for first in (anchor("a.bin", "a.bin"), anchor("../", "../")):
+                url = self.page("/t/", f"<title>Index of /t</title><ul><li>{first}<li>{row}</ul>")
+                if "Spring" not in row or "a.bin" in first:
+                    self.assert_incomplete(url, "cannot follow")
+
+    def test_files_behind_a_script(self):
+        self.serve_path = lambda request, path, query: request.reply(200, request.target.encode())
+        rows = [(anchor("get.php?id=1", "a.nc"), 1), (anchor("store/b.nc", "b.nc"), 1),
+                (anchor("d/", "d/"), "-"), (anchor("d/c.nc", "c.nc"), 1)]
+        self.weir("-r", self.page("/t/", table(rows)), "--depth", 1)
+        self.assert_files({"t/a.nc": b"/t/get.php?id=1", "t/b.nc": b"/t/store/b.nc"})
+
+    def test_a_title_does_not_make_a_page_an_empty_folder(self):
+        self.server.add("/files/a.zip", b"a")
+        self.weir("-r", self.page("/t/", "<title>Index of /t</title>"
+                                  + anchor("/files/a.zip", "Download")))
+        self.assert_files({"t/a.zip": b"a"})
 
     def test_an_article_is_no_index(self):
         self.server.add("/files/a.zip", b"a")
@@ -391,7 +414,8 @@ class NginxJson(Real, CommandTest):
     form = "json"
 
     def make_server(self):
-        return Nginx(self.scratch / "nginx", settings=f"autoindex on; autoindex_format {self.form};")
+        return Nginx(self.scratch / "nginx",
+                     settings=f"autoindex on; autoindex_format {self.form};")
 
 
 class NginxXml(NginxJson):

@@ -115,8 +115,9 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
   file.url = url = weir_index_dup_link (index, number, &name);
   weir_verbose (url, "this link is %s", weir_link_verdict_describe (verdict));
 
-  /* A script may show the whole path of a folder on its disk, of which only the end is new. */
-  file.name = target.is_in_query ? weir_file_name_get_base (name) : name;
+  /* A link may pass through folders that are no part of the tree, such as a script's "files/". */
+  file.name = strstr (link->text, name) != NULL ? name : weir_file_name_get_base (name);
+  file.name_may_repeat = target.is_deeper || target.is_named_by_text;
   switch (verdict)
     {
     case WEIR_LINK_OUTSIDE_FILE:
@@ -139,7 +140,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
       add_next_page (index, listing, url, flags);
       return FALSE;
     case WEIR_LINK_STRAY:
-      shown = weir_url_redact (url);
+      shown = link->target[0] == '#' ? g_utf8_make_valid (link->text, -1) : weir_url_redact (url);
       weir_listing_fail (listing, _ ("the index has a row that Weir cannot follow, such as %s"),
                          shown);
       return FALSE;
@@ -227,8 +228,11 @@ weir_index_listing_read (WeirIndex *index, WeirListing *listing, WeirWebNote not
 {
   gboolean is_first = is_first_page (listing, note);
   gboolean is_index = weir_index_listing_is_index (index, listing, note);
-  gboolean is_loose =
-      !index->is_marked && index->n_detailed_children + index->n_query_children == 0;
+  gboolean has_rows = index->n_detailed_children + index->n_query_children > 0;
+  gboolean has_frame =
+      index->has_parent_link || index->has_sort_link ||
+      index->n_children + index->n_detailed_others + index->page->n_unlinked_rows > 0;
+  gboolean is_loose = !has_rows && !(index->is_marked && has_frame);
   WeirWebFlags flags = (index->is_marked ? WEIR_WEB_MARKED : 0) |
                        (index->n_shown_children > 0 ? WEIR_WEB_SHOWN : 0) |
                        (index->marks_folders ? WEIR_WEB_SLASHES : note.flags & WEIR_WEB_SLASHES);

@@ -304,6 +304,20 @@ locate_by_path (const WeirIndexPlace *self, const char *path, WeirIndexTarget *t
   return name;
 }
 
+static gboolean
+is_file_name (const char *text)
+{
+  return strchr (text, '/') == NULL && weir_file_name_is_data_file (text);
+}
+
+/* A breadcrumb may show the name of this folder, or of one above. */
+static gboolean
+is_subfolder_name (const WeirIndexPlace *self, const char *text)
+{
+  return g_str_has_suffix (text, "/") && text[strspn (text, "./")] != '\0' &&
+         strstr (self->folder, text) == NULL && strstr (text, "//") == NULL;
+}
+
 WeirIndexTarget
 weir_index_place_locate (const WeirIndexPlace *self, const char *url, const char *text, char **name)
 {
@@ -321,6 +335,20 @@ weir_index_place_locate (const WeirIndexPlace *self, const char *url, const char
     *name = locate_by_query (self, query, text, &target);
   else
     *name = locate_by_path (self, path, &target);
+
+  target.text_is_name = is_file_name (text) || is_subfolder_name (self, text);
+  if (is_file_name (text) && target.has_query && !g_str_equal (url, self->url) &&
+      target.lead != WEIR_LEADS_AWAY &&
+      !weir_file_name_is_data_file (weir_file_name_get_base (*name)) &&
+      !weir_index_row_shows_name (text, weir_file_name_get_base (*name)) &&
+      strstr (self->folder, text) == NULL)
+    {
+      g_free (*name);
+      *name = g_strdup (text);
+      target.lead = WEIR_LEADS_BELOW;
+      target.is_in_query = target.is_file = target.is_named_by_text = TRUE;
+      target.is_folder = FALSE;
+    }
 
   last = weir_file_name_get_base (*name);
   target.is_deeper = target.lead == WEIR_LEADS_BELOW && last != *name;

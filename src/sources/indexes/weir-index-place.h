@@ -40,6 +40,8 @@ typedef struct
   guint has_file_name : 1;    /* The name is a data file's or a checksum file's. */
   guint is_web_page : 1;      /* The name has the extension of a web page or of a script. */
   guint is_shown : 1;         /* The link's text shows the name. */
+  guint text_is_name : 1;     /* The link's text reads like the name of a file or of a subfolder. */
+  guint is_named_by_text : 1; /* The URL has only a number, and the text names the file. */
   guint acts : 1;             /* The URL has a word such as "delete" or "logout". */
   guint is_in_ancestor : 1;   /* The target lies directly in a folder above this one. */
   guint is_in_namesake : 1;   /* The target lies in another folder that has this folder's name. */

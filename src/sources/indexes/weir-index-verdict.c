@@ -1,11 +1,13 @@
 #include "weir-index-verdict.h"
 
+#include <string.h>
+
 gboolean
 weir_index_is_child (const WeirPageLink *link, WeirIndexTarget target)
 {
   if (target.lead != WEIR_LEADS_BELOW || link->relation != NULL)
     return FALSE;
-  if (target.is_deeper)
+  if (target.is_deeper || target.is_named_by_text)
     return target.is_shown && link->has_details;
   if (!target.is_in_query)
     return !target.has_query || target.is_shown || target.has_file_name;
@@ -53,6 +55,16 @@ judge_child (const WeirIndexFacts *facts, const WeirPageLink *link, WeirIndexTar
              : WEIR_LINK_UNKNOWN;
 }
 
+/* A link that seems to lead back to its own page may run a script, or name its target by a number.
+ */
+static gboolean
+hides_its_target (const WeirPageLink *link, WeirIndexTarget target)
+{
+  return link->text[strspn (link->text, "./")] != '\0' &&
+         (link->target[0] == '#' || (target.has_query && strstr (link->target, "id=") != NULL));
+}
+
+/* Rows have dates or sizes if any row has. Otherwise a row is known by its text or by its list. */
 static gboolean
 is_row (const WeirIndexFacts *facts,
         const WeirPageLink *link,
@@ -61,10 +73,19 @@ is_row (const WeirIndexFacts *facts,
 {
   if (target.lead == WEIR_LEADS_AWAY && !(target.is_shown && target.has_file_name))
     return FALSE;
+  if (target.lead == WEIR_LEADS_HERE && strstr (link->target, "sort") != NULL)
+    return FALSE;
+  if (target.lead == WEIR_LEADS_HERE && !target.text_is_name &&
+      !(link->has_details && hides_its_target (link, target)))
+    return FALSE;
   if (link->has_details)
     return is_in_list || target.is_shown;
-  return !facts->has_details && is_in_list && target.is_shown &&
-         (target.has_file_name || (link->block != 0 && !target.is_in_query));
+  if (!is_in_list)
+    return FALSE;
+  return target.text_is_name ||
+         (!facts->has_details && !target.is_in_query && link->text[0] != '\0' &&
+          ((target.is_shown && target.has_file_name) ||
+           (link->block != 0 && (facts->has_children || target.has_file_name))));
 }
 
 static WeirLinkVerdict
@@ -76,7 +97,7 @@ judge_in_index (const WeirIndexFacts *facts,
   gboolean is_frame = facts->has_details && !link->has_details && !is_in_list && !target.is_shown &&
                       !target.has_file_name;
 
-  if (target.lead == WEIR_LEADS_HERE || target.lead == WEIR_LEADS_ABOVE || is_frame ||
+  if (target.lead == WEIR_LEADS_ABOVE || is_frame ||
       (facts->has_pages && target.is_numbered_page && !link->has_details))
     return WEIR_LINK_NAVIGATION;
   if (weir_index_is_child (link, target))
@@ -84,8 +105,9 @@ judge_in_index (const WeirIndexFacts *facts,
   if (!is_row (facts, link, target, is_in_list))
     return WEIR_LINK_NAVIGATION;
   if (target.lead == WEIR_LEADS_BELOW)
-    return target.is_shown && !target.is_in_query ? judge_child (facts, link, target)
-                                                  : WEIR_LINK_STRAY;
+    return target.is_shown && (target.text_is_name || !target.is_in_query)
+               ? judge_child (facts, link, target)
+               : WEIR_LINK_STRAY;
 
   /* A folder elsewhere is never entered, but an index may serve its files from anywhere. */
   return target.is_shown && !target.is_folder && !link->says_folder && !target.is_in_ancestor &&

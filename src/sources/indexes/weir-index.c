@@ -113,6 +113,8 @@ count_other_link (WeirIndex *self, const WeirPageLink *link, WeirIndexTarget tar
       target.lead == WEIR_LEADS_ASIDE && target.is_in_ancestor && target.is_shown;
   self->has_parent_link |=
       says_parent || (g_str_has_prefix (link->text, "..") && target.lead != WEIR_LEADS_AWAY);
+  if (says_parent || g_str_has_prefix (link->text, ".."))
+    self->parent_block = link->block;
   self->has_bare_parent |= g_str_equal (link->target, "..");
   self->has_slashed_parent |=
       (says_parent || g_str_equal (link->text, "../")) && g_str_has_suffix (link->target, "/");
@@ -155,6 +157,8 @@ weir_index_new (WeirListing *listing,
         count_other_link (self, link, target);
     }
 
+  if (g_hash_table_size (self->lists) == 0 && self->parent_block != 0)
+    g_hash_table_add (self->lists, as_pointer (self->parent_block));
   self->is_marked |= (self->has_sort_link && weir_index_place_is_folder (place)) ||
                      is_caption_of_index (page->title, place) ||
                      is_caption_of_index (page->heading, place);
@@ -196,6 +200,25 @@ are_namesakes (const WeirIndex *self, guint file, guint folder)
          get_link (self, file)->row != get_link (self, folder)->row;
 }
 
+/* A link that reaches into a listed subfolder repeats a row of that folder's own index. */
+static void
+drop_links_into_folders (WeirIndex *self, GHashTable *best)
+{
+  for (guint i = 0; i < self->targets->len; i++)
+    if (get_target (self, i).is_deeper &&
+        (is_entry (self->verdicts[i]) || self->verdicts[i] == WEIR_LINK_STRAY))
+      {
+        g_autofree char *name = NULL;
+        guint first;
+
+        g_free (weir_index_dup_link (self, i, &name));
+        name[strcspn (name, "/")] = '\0';
+        first = GPOINTER_TO_UINT (g_hash_table_lookup (best, as_pointer (weir_url_hash (name))));
+        if (first > 0 && self->verdicts[first - 1] == WEIR_LINK_FOLDER)
+          self->verdicts[i] = WEIR_LINK_REPEAT;
+      }
+}
+
 static void
 keep_best_links (WeirIndex *self, WeirListing *listing)
 {
@@ -224,6 +247,7 @@ keep_best_links (WeirIndex *self, WeirListing *listing)
         self->verdicts[rival - 1] = WEIR_LINK_REPEAT;
       g_hash_table_insert (best, key, as_pointer (i + 1));
     }
+  drop_links_into_folders (self, best);
 }
 
 /* A row may have further links, such as one to a preview. They count only if they show a name. */

@@ -28,10 +28,11 @@ typedef struct
   guint n_shown_siblings;  /* This many links show the name of something in a folder above. */
   guint n_detailed_others; /* This many other files have their name, and a date or a size. */
 
-  GArray *targets;   /* (owned) Each link has a WeirIndexTarget. */
-  GHashTable *lists; /* (owned) This set has the blocks that hold children. */
-  int next_page;     /* This is the index of the link to the next page, or -1. */
-  guint8 *verdicts;  /* (owned) (nullable) Each link has a WeirLinkVerdict, once it is judged. */
+  GArray *targets;    /* (owned) Each link has a WeirIndexTarget. */
+  GHashTable *lists;  /* (owned) This set has the blocks that hold children. */
+  guint parent_block; /* This block holds the link to the parent folder, or is 0. */
+  int next_page;      /* This is the index of the link to the next page, or -1. */
+  guint8 *verdicts;   /* (owned) (nullable) Each link has a WeirLinkVerdict, once it is judged. */
 } WeirIndex;
 
 /* @url is the address that the page came from, which on a later page is not that of @place. */

@@ -223,6 +223,13 @@ read_reference (Reader *reader, WeirHtmlInput *input, const char *element)
   g_autofree char *target = weir_html_input_dup_attribute (
       input, weir_html_input_has_attribute (input, "href") ? "href" : "data-href");
 
+  /* A link that only a script can follow is kept, since it may be a row of an index. */
+  if (target != NULL ? g_ascii_strncasecmp (target, "javascript:", strlen ("javascript:")) == 0
+                     : weir_html_input_has_attribute (input, "onclick"))
+    {
+      g_free (target);
+      target = g_strdup ("#");
+    }
   if (target == NULL)
     return;
 
