@@ -197,6 +197,12 @@ on_sum (const char *name, const char *checksum, gpointer user_data, GError **err
   return FALSE;
 }
 
+static gboolean
+is_stem_of (const char *stem, const char *name)
+{
+  return stem[0] != '\0' && g_str_has_prefix (name, stem) && name[strlen (stem)] == '.';
+}
+
 /* Returns the name that the lines of a sidecar have for the file @base, or NULL. That name is the
  * one that the file had where its checksum was made. */
 static const char *
@@ -222,11 +228,8 @@ find_name_of_subject (const GArray *sums, const char *base)
     }
   if (!has_one_name)
     return has_namesakes ? NULL : namesake;
-  /* A line about "a.tar" in "a.tar.gz.md5" is about the unpacked bytes. */
-  return first_base[0] != '\0' && g_str_has_prefix (base, first_base) &&
-                 base[strlen (first_base)] == '.'
-             ? NULL
-             : first;
+  /* A line about "a.tar" in "a.tar.gz.md5" is about the unpacked bytes, and the reverse. */
+  return is_stem_of (first_base, base) || is_stem_of (base, first_base) ? NULL : first;
 }
 
 /* Turns the names that the checksum file at @path has into paths in the source. */

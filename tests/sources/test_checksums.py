@@ -129,7 +129,8 @@ class Sidecars(Source):
         self.assertEqual(len(self.files()), len(names))
 
     def test_one_about_the_unpacked_file_is_not_applied(self):
-        self.tree = {"t.tar.gz": GOOD, "t.tar.gz.md5": sums_of({"t.tar": BAD})}
+        self.tree = {"t.tar.gz": GOOD, "t.tar.gz.md5": sums_of({"t.tar": BAD}),
+                     "r.fastq": GOOD, "r.fastq.md5": sums_of({"r.fastq.gz": BAD})}
         self.assertIn("no checksum", self.weir("-r", self.index, "-q").stderr)
         self.assert_files(services.under("b/", self.tree))
 
