@@ -213,7 +213,8 @@ weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files)
   return doubts == 0 &&
          weir_database_run (
              store->database,
-             "UPDATE sources SET whole_round = round WHERE id = ? AND n_read > n_pages RETURNING 1",
+             "UPDATE sources SET whole_round = round WHERE id = ?1 AND n_read > n_pages"
+ " AND NOT EXISTS (SELECT 1 FROM held_files WHERE source = ?1) RETURNING 1",
              values);
 }
 
