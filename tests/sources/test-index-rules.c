@@ -86,6 +86,9 @@ test_places (void)
     { "/?/a/", "/?/a/b/", WEIR_LEADS_BELOW, "b" },
     { "/", "/?dir=delete", WEIR_LEADS_BELOW, "delete" },
     { "/", "/?dir=a&do=delete", WEIR_LEADS_BELOW, "a", TRUE },
+    { "/", "/?do=deletefile&file=z.bin", WEIR_LEADS_BELOW, "z.bin", TRUE },
+    { "/", "/?action=rmdir&dir=old", WEIR_LEADS_BELOW, "old", TRUE },
+    { "/", "/?action=list&dir=old", WEIR_LEADS_BELOW, "old" },
     { "/", "/a.nc?Remove", WEIR_LEADS_BELOW, "a.nc", TRUE },
     { "/", "/logout.php", WEIR_LEADS_BELOW, "logout.php", TRUE },
   };
@@ -109,10 +112,16 @@ test_places (void)
 static void
 test_later_pages (void)
 {
-  g_assert_cmpuint (weir_index_find_later_page ("/t/", "/t/?page=2"), ==, 2);
-  g_assert_cmpuint (weir_index_find_later_page ("?s=n&offset=50", "?s=n&offset=100"), ==, 100);
-  g_assert_cmpuint (weir_index_find_later_page ("?page=2", "?page=1"), ==, 0);
-  g_assert_cmpuint (weir_index_find_later_page ("?page=2", "?sort=size&page=3"), ==, 0);
+  gboolean keeps_order;
+
+  g_assert_cmpuint (weir_index_find_later_page ("/t/", "/t/?page=2", &keeps_order), ==, 2);
+  g_assert_cmpuint (weir_index_find_later_page ("?page=2", "?page=1", &keeps_order), ==, 0);
+  g_assert_cmpuint (weir_index_find_later_page ("?s=n&offset=5", "?s=n&offset=10", &keeps_order),
+                    ==, 10);
+  g_assert_true (keeps_order);
+  g_assert_cmpuint (weir_index_find_later_page ("?page=2", "?sort=size&page=3", &keeps_order), ==,
+                    3);
+  g_assert_false (keeps_order);
 }
 
 int

@@ -193,6 +193,7 @@ class FilesElsewhere(Site):
     def test_a_row_without_a_date_that_cannot_be_followed(self):
         self.server.add("/t/a.bin", b"a")
         for row in (anchor("javascript:go(7)", "2020/"), '<a onclick="go(7)">b.bin</a>',
+                    anchor("s3://b/c.bin", "c.bin"), anchor("?d=upload", "upload/"),
                     anchor("?id=7", "2020/"), anchor("/show/7", "Spring 2020")):
             for first in (anchor("a.bin", "a.bin"), anchor("../", "../")):
                 url = self.page("/t/", f"<title>Index of /t</title><ul><li>{first}<li>{row}</ul>")
@@ -202,9 +203,12 @@ class FilesElsewhere(Site):
     def test_files_behind_a_script(self):
         self.serve_path = lambda request, path, query: request.reply(200, request.target.encode())
         rows = [(anchor("get.php?id=1", "a.nc"), 1), (anchor("store/b.nc", "b.nc"), 1),
-                (anchor("d/", "d/"), "-"), (anchor("d/c.nc", "c.nc"), 1)]
+                (anchor("d/", "d/"), "-"), (anchor("d/c.nc", "c.nc"), 1),
+                (anchor("get.php?id=2", "a.nc"), 1)]
         self.weir("-r", self.page("/t/", table(rows)), "--depth", 1)
-        self.assert_files({"t/a.nc": b"/t/get.php?id=1", "t/b.nc": b"/t/store/b.nc"})
+        self.assertCountEqual(self.files().values(),
+                              [b"/t/get.php?id=1", b"/t/get.php?id=2", b"/t/store/b.nc"])
+        self.assertLess({"t/a.nc", "t/b.nc"}, set(self.files()))
 
     def test_a_title_does_not_make_a_page_an_empty_folder(self):
         self.server.add("/files/a.zip", b"a")
@@ -223,6 +227,10 @@ class FilesElsewhere(Site):
         digest = hashlib.sha256(b"right").hexdigest()
         self.server.add("/p/a.whl", b"right")
         self.server.add("/p/b.whl", b"wrong")
+        self.server.add("/q/tool", b"wrong")
+        self.weir("-r", self.page("/q/", anchor(f"tool#sha256={digest}", "tool")), "--dry-run",
+                  "--verbose")
+        self.assertEqual([request.target for request in self.server.requests], ["/q/"])
         for path in ("/p/", "/simple/x/"):
             url = self.page(path, "".join(anchor(f"/p/{n}.whl#sha256={digest}", n) for n in "ab"))
             run = self.weir("-r", url, "--json", "--retries", 0, status=1)
@@ -381,6 +389,7 @@ class Thredds(Site):
     def test_what_makes_a_catalog_incomplete(self):
         url = self.server.url("/thredds/catalog/set/")
         for words, change in (("leads elsewhere", {"extra": '<catalogRef xlink:href="../o.xml"/>'}),
+                              ("elsewhere", {"extra": '<catalogRef xlink:href="%2e%2e/o.xml"/>'}),
                               ("cut short", {"extra": "", "end": "</data"}),
                               ("does not offer", {"end": Thredds.end, "service": ""})):
             vars(self).update(change)

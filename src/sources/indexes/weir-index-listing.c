@@ -112,6 +112,8 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
 
   if (verdict == WEIR_LINK_NAVIGATION && !weir_verbose_is_enabled ())
     return FALSE;
+  if (verdict == WEIR_LINK_UNKNOWN && checksum != NULL)
+    verdict = WEIR_LINK_FILE;
   file.url = url = weir_index_dup_link (index, number, &name);
   weir_verbose (url, "this link is %s", weir_link_verdict_describe (verdict));
 

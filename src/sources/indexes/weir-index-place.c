@@ -14,6 +14,9 @@
 #define ACTIONS " logout log-out log_out logoff signout sign-out sign_out delete remove "
 /* In a path, these words are more often the names of folders. */
 #define QUERY_ACTIONS ACTIONS "del rm unlink trash purge rename move edit upload mkdir chmod reset "
+/* These parameters say what a script is to do, and only these values of theirs are harmless. */
+#define VERB_KEYS " action act do op cmd task "
+#define READING_VERBS " download dl get getfile file view show list ls browse dir open index read "
 #define PAGE_EXTENSIONS " html htm xhtml shtml php asp aspx jsp cgi pl "
 #define MOST_PARAMETERS 32
 
@@ -200,6 +203,8 @@ query_acts (GPtrArray *query)
 {
   for (guint i = 0; i < query->len; i += 2)
     if (is_among (query->pdata[i], QUERY_ACTIONS) ||
+        strcasestr (query->pdata[i], "delete") != NULL ||
+        (is_among (query->pdata[i], VERB_KEYS) && !is_among (query->pdata[i + 1], READING_VERBS)) ||
         (is_among (query->pdata[i + 1], QUERY_ACTIONS) &&
          !is_among (query->pdata[i], FOLDER_KEYS FILE_KEYS)))
       return TRUE;
@@ -379,15 +384,13 @@ split_page_number (const char *url, GString *others)
 }
 
 guint64
-weir_index_find_later_page (const char *current, const char *url)
+weir_index_find_later_page (const char *current, const char *url, gboolean *keeps_order)
 {
   g_autoptr (GString) current_others = g_string_new (NULL);
   g_autoptr (GString) others = g_string_new (NULL);
   guint64 current_number = split_page_number (current, current_others);
   guint64 number = split_page_number (url, others);
 
-  /* A later page in another order would skip files. */
-  return number > current_number && (current_number == 0 || g_string_equal (others, current_others))
-             ? number
-             : 0;
+  *keeps_order = g_string_equal (others, current_others);
+  return number > current_number ? number : 0;
 }

@@ -64,8 +64,8 @@ WeirIndexTarget weir_index_place_locate (const WeirIndexPlace *self,
                                          char **name);
 
 /* Returns the number by which the query of @url names a later page than that of @current in the
- * same listing, or 0. */
-guint64 weir_index_find_later_page (const char *current, const char *url);
+ * same listing, or 0. Sets @keeps_order to whether the other parameters are the same. */
+guint64 weir_index_find_later_page (const char *current, const char *url, gboolean *keeps_order);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirIndexPlace, weir_index_place_free)
 

@@ -22,8 +22,9 @@ weir_index_is_child (const WeirPageLink *link, WeirIndexTarget target)
 static gboolean
 is_action (const WeirPageLink *link, WeirIndexTarget target)
 {
-  return target.acts && !(target.lead == WEIR_LEADS_BELOW && !target.has_query && target.is_shown &&
-                          (link->has_details || link->block != 0));
+  return target.acts &&
+         !(target.lead == WEIR_LEADS_BELOW && !target.has_query && target.is_shown &&
+           (link->has_details || link->block != 0 || g_str_has_suffix (link->text, "/")));
 }
 
 /* A file system gives a folder the size of a few blocks. */
@@ -128,8 +129,9 @@ weir_index_judge (const WeirIndexFacts *facts,
 
   if (link->relation != NULL)
     return WEIR_LINK_NAVIGATION;
+  /* A row that Weir dares not follow is still missing from the listing. */
   if (is_action (link, target))
-    return facts->is_index && target.is_shown && target.has_file_name && !target.has_query
+    return facts->is_index && target.is_shown && (target.text_is_name || link->has_details)
                ? WEIR_LINK_STRAY
                : WEIR_LINK_ACTION;
 

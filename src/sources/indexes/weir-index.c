@@ -68,6 +68,7 @@ rate_next_page (const WeirPageLink *link, WeirIndexTarget target, const char *ur
       target.lead == WEIR_LEADS_HERE
           ? target.has_query
           : target.lead == WEIR_LEADS_BELOW && !link->has_details && target.is_numbered_page;
+  gboolean keeps_order;
   guint64 number;
 
   if (target.acts || g_str_equal (url, from))
@@ -79,8 +80,8 @@ rate_next_page (const WeirPageLink *link, WeirIndexTarget target, const char *ur
   if (link->relation != NULL || link->has_details || !target.is_in_query ||
       (target.has_usual_key && target.lead != WEIR_LEADS_HERE))
     return 0;
-  number = weir_index_find_later_page (from, url);
-  return number > 0 && number < G_MAXUINT32 ? G_MAXUINT32 - number : 0;
+  number = weir_index_find_later_page (from, url, &keeps_order);
+  return number > 0 && number < G_MAXUINT32 ? (G_MAXUINT32 - number) * 2 + keeps_order : 0;
 }
 
 static void
@@ -191,13 +192,16 @@ rank (const WeirIndex *self, guint index)
          get_target (self, index).is_shown * 2 + (get_link (self, index)->size > 0);
 }
 
-/* Only a plain link to a file can stand beside a folder of the same name, as in a bucket. */
+/* A plain link to a file can stand beside a folder of the same name, as in a bucket. Two rows that
+ * name their files by numbers can also show one name. */
 static gboolean
-are_namesakes (const WeirIndex *self, guint file, guint folder)
+are_namesakes (const WeirIndex *self, guint file, guint other)
 {
-  return self->verdicts[file] == WEIR_LINK_FILE && self->verdicts[folder] == WEIR_LINK_FOLDER &&
-         !get_target (self, file).has_query && get_target (self, folder).is_folder &&
-         get_link (self, file)->row != get_link (self, folder)->row;
+  if (get_target (self, file).is_named_by_text && get_target (self, other).is_named_by_text)
+    return get_link (self, file)->row != get_link (self, other)->row;
+  return self->verdicts[file] == WEIR_LINK_FILE && self->verdicts[other] == WEIR_LINK_FOLDER &&
+         !get_target (self, file).has_query && get_target (self, other).is_folder &&
+         get_link (self, file)->row != get_link (self, other)->row;
 }
 
 /* A link that reaches into a listed subfolder repeats a row of that folder's own index. */
@@ -261,7 +265,9 @@ settle_row (WeirIndex *self, guint first, guint end)
                                                      get_link (self, i)->text[0] != '\0' &&
                                                      get_target (self, i).lead == WEIR_LEADS_ABOVE);
   for (guint i = first; i < end && is_accounted; i++)
-    if (self->verdicts[i] == WEIR_LINK_STRAY && !get_target (self, i).is_shown)
+    if (self->verdicts[i] == WEIR_LINK_STRAY && get_target (self, i).acts)
+      self->verdicts[i] = WEIR_LINK_ACTION;
+    else if (self->verdicts[i] == WEIR_LINK_STRAY && !get_target (self, i).is_shown)
       self->verdicts[i] = WEIR_LINK_REPEAT;
 }
 

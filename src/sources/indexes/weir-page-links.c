@@ -173,8 +173,8 @@ static gboolean
 is_fetchable (const char *reference)
 {
   g_autofree char *target = g_strchomp (g_strndup (reference, strcspn (reference, "#")));
-  gboolean has_scheme =
-      target[strcspn (target, ":/?")] == ':' && target[strspn (target, G_CSET_a_2_z)] == ':';
+  gboolean has_scheme = weir_url_scheme_length (target) > 0 ||
+                        (target[0] != ':' && target[strspn (target, G_CSET_a_2_z)] == ':');
 
   return has_scheme ? weir_url_check (target, NULL) : strlen (target) <= WEIR_MAX_URL_LENGTH;
 }
@@ -223,9 +223,10 @@ read_reference (Reader *reader, WeirHtmlInput *input, const char *element)
   g_autofree char *target = weir_html_input_dup_attribute (
       input, weir_html_input_has_attribute (input, "href") ? "href" : "data-href");
 
-  /* A link that only a script can follow is kept, since it may be a row of an index. */
-  if (target != NULL ? g_ascii_strncasecmp (target, "javascript:", strlen ("javascript:")) == 0
-                     : weir_html_input_has_attribute (input, "onclick"))
+  /* A link that Weir cannot follow is kept, since it may be a row of an index. */
+  if (g_str_equal (element, "a") &&
+      (target != NULL ? !is_fetchable (target) && !g_str_has_prefix (target, "mailto:")
+                      : weir_html_input_has_attribute (input, "onclick")))
     {
       g_free (target);
       target = g_strdup ("#");

@@ -93,7 +93,8 @@ read_reference (Catalog *catalog, const xmlNode *element)
   g_autofree char *root = weir_url_strip_login (listing->request->note);
   g_auto (GStrv) parts = weir_listing_match ("/([^/?#]+?)(?:/catalog)?\\.xml$", url);
 
-  if (parts == NULL || !g_str_has_prefix (bare, root))
+  if (parts == NULL || !g_str_has_prefix (bare, root) ||
+      strstr (weir_listing_unescape (listing, bare), "/..") != NULL)
     weir_listing_fail (listing, _ ("the folder leads elsewhere, to %s, and was not followed"),
                        bare);
   else
