@@ -38,14 +38,13 @@ weir_source_facts_replace_top (const char *path, const char *top)
 static GStrv
 split_address (const char *address)
 {
-  g_autofree char *public = weir_source_facts_dup_public (address);
-  const char *start = strstr (public, "://");
+  g_autofree char *shown = weir_source_facts_dup_public (address);
+  const char *start = strstr (shown, "://");
 
-  g_strchomp (g_strdelimit (public, "?", '/'));
-  if (g_str_has_suffix (public, "/"))
-  public[strlen (public) - 1] = '\0';
-  return g_strsplit (start != NULL ? start + MIN (strlen ("://"), strlen (start)) : public, "/",
-                     -1);
+  g_strchomp (g_strdelimit (shown, "?", '/'));
+  if (g_str_has_suffix (shown, "/"))
+    shown[strlen (shown) - 1] = '\0';
+  return g_strsplit (start != NULL ? start + MIN (strlen ("://"), strlen (start)) : shown, "/", -1);
 }
 
 char *

@@ -214,7 +214,7 @@ weir_store_is_round_whole (WeirStore *store, guint source, gboolean *has_files)
          weir_database_run (
              store->database,
              "UPDATE sources SET whole_round = round WHERE id = ?1 AND n_read > n_pages"
- " AND NOT EXISTS (SELECT 1 FROM held_files WHERE source = ?1) RETURNING 1",
+             " AND NOT EXISTS (SELECT 1 FROM held_files WHERE source = ?1) RETURNING 1",
              values);
 }
 

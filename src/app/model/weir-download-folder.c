@@ -96,7 +96,7 @@ find_record (const char *path, GError **error)
   g_autofree char *shown = weir_text_printable (name);
   g_autofree char *record = g_build_filename (path, WEIR_RECORD_FOLDER, NULL);
   g_autofree char *real_path = realpath (path, NULL);
-  struct stat status;
+  struct stat status = { 0 };
   int code = real_path == NULL || lstat (record, &status) != 0 ? errno : 0;
 
   if (code == ENOTDIR || (code == ENOENT && real_path == NULL))

@@ -8,9 +8,9 @@ G_BEGIN_DECLS
  * the next, although the file is the same. These functions tell those parameters from the ones
  * that name the file. */
 
-/* Returns @url without its login, signature, expiry and fragment. This identity is the same for
- * every link to one file. */
-char *weir_signed_link_dup_identity (const char *url);
+/* Returns the @given URL without its login, signature, expiry and fragment. This identity is the
+ * same for every link to one file. */
+char *weir_signed_link_dup_identity (const char *given);
 /* Returns the identity of @url with a hash in place of its query, so that no secret is left in it.
  * A public form is its own public form. Queues and folders' records depend on this form, so a
  * change to it needs a migration. */

@@ -172,7 +172,8 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
   WeirSourceFiles files = { .intake = intake, .source = source };
 
   weir_store_add_doubts (weir_intake_begin_batch (intake), source, listing->doubts);
-  files.top = top = weir_source_folder_choose (reading->tools, source, listing);
+  top = weir_source_folder_choose (reading->tools, source, listing);
+  files.top = top;
   if (!weir_intake_commit (intake, error))
     return FALSE;
   weir_record_note_source (reading->tools->record, source);

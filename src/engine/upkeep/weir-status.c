@@ -34,16 +34,17 @@ look_at_saved (WeirIntake *intake, WeirFile *file, WeirFolderStatus *status)
       weir_conflict_mark (file);
       tell (intake, WEIR_EVENT_CONFLICT, file, file->reason, &status->conflicts);
     }
-  else if (file->saved.contested != NULL)
-    tell (intake, WEIR_EVENT_EDITED, file, NULL, &status->edited);
-  else if (found == WEIR_FOUND_MISSING || found == WEIR_FOUND_EMPTIED)
+  else if (file->saved.contested == NULL &&
+           (found == WEIR_FOUND_MISSING || found == WEIR_FOUND_EMPTIED))
     tell (intake, WEIR_EVENT_MISSING, file, NULL, &status->missing);
-  else if (file->flags & (WEIR_FILE_DAMAGED | WEIR_FILE_OUTDATED))
+  else if (file->saved.contested == NULL &&
+           (file->flags & (WEIR_FILE_DAMAGED | WEIR_FILE_OUTDATED)))
     tell (intake, WEIR_EVENT_UNFINISHED, file,
           file->flags & WEIR_FILE_DAMAGED ? _ ("it is damaged, and has not been fetched again yet")
                                           : _ ("its new version has not been fetched yet"),
           &status->unfinished);
-  else if (found == WEIR_FOUND_CHANGED && !weir_file_audit_recognise (file, intake->cancellable))
+  else if (file->saved.contested != NULL ||
+           (found == WEIR_FOUND_CHANGED && !weir_file_audit_recognise (file, intake->cancellable)))
     tell (intake, WEIR_EVENT_EDITED, file, NULL, &status->edited);
 }
 

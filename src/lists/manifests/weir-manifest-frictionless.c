@@ -58,8 +58,9 @@ read_resource (WeirListReader *reader, JsonObject *resource)
   /* The hash and the size of a resource in several files are those of all of them together. */
   if (count == 1)
     {
-      entry.checksum = checksum = weir_list_reader_parse_checksum (
-          reader, 0, weir_json_get_string (resource, "hash"), TRUE);
+      checksum = weir_list_reader_parse_checksum (reader, 0,
+                                                  weir_json_get_string (resource, "hash"), TRUE);
+      entry.checksum = checksum;
       entry.size = weir_json_get_size (resource, "bytes");
     }
   for (guint i = 0; i < count; i++)

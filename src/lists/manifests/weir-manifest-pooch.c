@@ -33,7 +33,8 @@ read_line (WeirListReader *reader, guint64 line, char *text, gpointer *state)
     }
 
   entry.name = words[0];
-  entry.checksum = checksum = weir_list_reader_parse_checksum (reader, line, words[1], TRUE);
+  checksum = weir_list_reader_parse_checksum (reader, line, words[1], TRUE);
+  entry.checksum = checksum;
   entry.url = words[2];
   if (entry.url != NULL)
     weir_list_reader_add_relative (reader, NULL, entry);
