@@ -24,6 +24,7 @@ core_lib = static_library(
   'weir-crc.c',
   'weir-error.c',
   'weir-file-name.c',
+  'weir-letter-case.c',
   'weir-file.c',
   'weir-gaps.c',
   'weir-import.c',

@@ -1,6 +1,7 @@
 #include "weir-name-registry.h"
 
 #include "weir-file-name.h"
+#include "weir-letter-case.h"
 #include "weir-part-file.h"
 #include "weir-saved-file.h"
 #include "weir-url.h"
@@ -96,6 +97,8 @@ is_wanted_earlier (WeirNameRegistry *self, const WeirFile *asker, const char *na
                               ? weir_file_dup_wanted_name (wisher, self->keep_paths, self->suffix)
                               : NULL;
 
+  if (wish != NULL && asker->expected.source != 0 && weir_letter_case_matters (asker->folder))
+    return g_str_equal (wish, name);
   return wish != NULL && hash_name (wish) == hash_name (name);
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "weir-file-name.h"
+#include "weir-letter-case.h"
 #include "weir-record-private.h"
 
 #define FACT_ID "record id"
@@ -54,9 +55,11 @@ weir_record_open (WeirRecord *self, const char *subfolder, gboolean writes)
 
   if (path == NULL || (writes && self->use == WEIR_RECORD_READ_ONLY))
     return -1;
-  if (subfolder == NULL)
-    return open (path, FOLDER_FLAGS | O_NOFOLLOW);
   dir = open (path, FOLDER_FLAGS | O_NOFOLLOW);
+  if (dir >= 0 && subfolder == NULL)
+    weir_letter_case_learn (self->folder);
+  if (subfolder == NULL)
+    return g_steal_fd (&dir);
   if (dir >= 0 && writes)
     mkdirat (dir, subfolder, 0777);
   return dir >= 0 ? openat (dir, subfolder, FOLDER_FLAGS | O_NOFOLLOW) : -1;

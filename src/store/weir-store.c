@@ -8,6 +8,7 @@
 
 #include "weir-error.h"
 #include "weir-file-name.h"
+#include "weir-letter-case.h"
 #include "weir-schema.h"
 #include "weir-signed-link.h"
 #include "weir-store-private.h"
@@ -428,13 +429,15 @@ weir_store_find_name_holder (WeirStore *store,
 {
   g_autofree char *folded = weir_file_name_dup_folded (name);
 
-  return weir_store_read_first (store,
-                                WEIR_SELECT_FILES
-                                " WHERE ifnull(folded_name, name) = ? COLLATE NOCASE"
-                                " AND name IS NOT NULL AND folder = ? AND id <> ?",
-                                WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name),
-                                             WEIR_TEXT (asker->folder), WEIR_INT (asker->id)),
-                                listed);
+  return weir_store_read_first (
+      store,
+      WEIR_SELECT_FILES " WHERE ifnull(folded_name, name) = ?1 COLLATE NOCASE"
+                        " AND name IS NOT NULL AND folder = ?2 AND id <> ?3"
+                        " AND (NOT ?4 OR +name = ?5 OR (+source ISNULL AND NOT ?6))",
+      WEIR_VALUES (WEIR_TEXT (folded != NULL ? folded : name), WEIR_TEXT (asker->folder),
+                   WEIR_INT (asker->id), WEIR_INT (weir_letter_case_matters (asker->folder)),
+                   WEIR_TEXT (name), WEIR_INT (asker->expected.source != 0)),
+      listed);
 }
 
 void

@@ -1,6 +1,7 @@
 """Every file has one outcome in an update, and exit status 0 means that the folder is right."""
 
 import itertools
+import shutil
 import tempfile
 import threading
 import time
@@ -302,6 +303,23 @@ class TrueMirror(MirrorTest):
         self.assertFalse((self.folder / "set/d").exists())
         self.lose_queues()
         self.assertEqual(self.update("--remove-gone"), {"gone": 1, "unchanged": 1})
+
+    def test_names_that_differ_only_in_letter_case(self):
+        self.change({"A.nc": NEW, "D/e.nc": NEW})
+        self.update()
+        self.assert_tree()
+        self.lose_queues()
+        self.assertEqual(self.update(), {"unchanged": 7})
+        shutil.rmtree(self.folder / ".weir")
+        self.lose_queues()
+        self.fetch()
+        self.assert_tree()
+
+    def test_a_change_of_letter_case_with_no_record(self):
+        shutil.rmtree(self.folder / ".weir")
+        self.change({"a.nc": None, "A.nc": NEW})
+        self.update("-r", self.address, "--remove-gone", "--no-record")
+        self.assert_tree()
 
     def test_a_change_of_letter_case(self):
         self.change({"a.nc": None, "A.nc": TREE["a.nc"], "d/e.nc": None, "D/e.nc": NEW})
