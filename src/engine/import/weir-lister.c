@@ -3,6 +3,7 @@
 #include "weir-lister.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "weir-checksum.h"
 #include "weir-content-check.h"
@@ -198,6 +199,14 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
   return TRUE;
 }
 
+static gboolean
+only_adds_slash (const char *url, const char *final_url)
+{
+  g_autofree char *bare = weir_url_strip_login (url);
+
+  return g_str_has_prefix (final_url, bare) && g_str_equal (final_url + strlen (bare), "/");
+}
+
 void
 weir_lister_read (gpointer task)
 {
@@ -227,7 +236,9 @@ weir_lister_read (gpointer task)
   if (!weir_intake_commit (&intake, error))
     return;
 
-  if (start != NULL && weir_web_page_is_sign_in (start, final_url))
+  /* A redirect that only adds a slash has not led away from a folder called "login". */
+  if (start != NULL && !only_adds_slash (reading->row->links.url, final_url) &&
+      weir_web_page_is_sign_in (start, final_url))
     g_set_error_literal (
         &reading->listing.error, WEIR_ERROR, WEIR_ERROR_LOGIN,
         _ ("a sign-in page came in place of the listing; give a login, a token or cookies"));
