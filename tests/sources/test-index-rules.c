@@ -34,6 +34,18 @@ test_rows (void)
 }
 
 static void
+test_prose (void)
+{
+  g_assert_true (weir_index_row_reports_more ("Showing 1 of 7 entries"));
+  g_assert_true (weir_index_row_reports_more ("Displaying items 1 - 100 of 1000"));
+  g_assert_false (weir_index_row_reports_more ("Showing 901 to 1000 of 1000"));
+  g_assert_false (weir_index_row_reports_more ("Page 12 of 12"));
+  g_assert_false (weir_index_row_reports_more ("Part 1 of 3"));
+  g_assert_true (weir_index_row_reports_error ("Error 503"));
+  g_assert_false (weir_index_row_reports_error ("This folder is empty. Report errors to us."));
+}
+
+static void
 test_shown_names (void)
 {
   static const struct
@@ -129,6 +141,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/index/rows", test_rows);
+  g_test_add_func ("/index/prose", test_prose);
   g_test_add_func ("/index/shown-names", test_shown_names);
   g_test_add_func ("/index/places", test_places);
   g_test_add_func ("/index/later-pages", test_later_pages);

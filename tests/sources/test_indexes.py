@@ -210,6 +210,20 @@ class FilesElsewhere(Site):
                               [b"/t/get.php?id=1", b"/t/get.php?id=2", b"/t/store/b.nc"])
         self.assertLess({"t/a.nc", "t/b.nc"}, set(self.files()))
 
+    def test_a_colon_that_is_not_escaped(self):
+        """webfs."""
+        self.server.add("/t/run:1", b"1")
+        self.server.add("/t/d:1/a.nc", b"a")
+        self.page("/t/d:1/", table([(anchor("a.nc", "a.nc"), 1)]))
+        self.weir("-r", self.page("/t/", table((anchor(n, n), 1) for n in ("run:1", "d:1/"))))
+        self.assert_files({"t/run:1": b"1", "t/d:1/a.nc": b"a"})
+
+    def test_a_folder_called_login(self):
+        self.server.add("/login/a.nc", b"a")
+        self.page("/login/", table([(anchor("a.nc", "a.nc"), 1)], "Index of /login"))
+        self.weir("-r", self.server.route("/login", redirect("/login/")))
+        self.assert_files({"login/a.nc": b"a"})
+
     def test_a_title_does_not_make_a_page_an_empty_folder(self):
         self.server.add("/files/a.zip", b"a")
         self.weir("-r", self.page("/t/", "<title>Index of /t</title>"
@@ -286,6 +300,18 @@ class Pages(Site):
         self.check("/t/?page={}".format, lambda n: "<ul>" + "".join(
             "<li>" + anchor(f"?page={m}", str(m)) for m in (3, 2, 1)) + "</ul>")
 
+    def test_numbers_beside_the_current_one(self):
+        self.check("/t/?offset={}0".format, lambda n: f"<p><b>{n}</b>"
+                   + anchor(f"?offset={n + 1}0", str(n + 1)) * (n < 3) + f"<p>Page {n} of 3")
+
+    def test_a_page_that_says_that_there_is_more(self):
+        self.server.add("/t/a.nc", b"a")
+        rows = table([(anchor("a.nc", "a.nc"), 1)])
+        for words in ("Listing truncated.", "Showing 1-50 of 70 entries", "Page 1 of 3"):
+            self.assert_incomplete(self.page("/t/", f"{rows}<p>{words}"), words)
+        for words in ("Showing 51 to 70 of 70", "Page 3 of 3", "The series are truncated."):
+            self.weir("-r", self.page("/t/", f"{rows}<p>{words}"))
+
     def test_pages_that_go_round(self):
         self.serve_path = lambda request, path, query: send_page(
             request, f'<title>Index of /t</title><link rel="next" '
@@ -313,8 +339,14 @@ class NoIndex(Site):
                      table([("a.nc", "1 MB"), ("b.nc", "2 MB")], "Index of /t")):
             self.assert_incomplete(self.page("/t/", body), "script")
 
+    def test_an_error_in_the_frame_of_an_index(self):
+        for words in ("Error: storage is offline.", "Warning: opendir(): Permission denied"):
+            self.assert_incomplete(self.page(
+                "/t/", f'<h1>Index of /t</h1><p>{words}</p><a href="../">Parent Directory</a>'),
+                words)
+
     def test_a_plainly_empty_folder(self):
-        for body in ("<html><title>Index of /t/d</title><pre></pre></html>", "[]",
+        for body in ("<html><title>Index of /t/d denied</title><pre></pre></html>", "[]",
                      '<a href="../">Parent Directory</a><script>sort()</script>'):
             self.server.add("/t/a.bin", b"a")
             self.page("/t/d/", body)

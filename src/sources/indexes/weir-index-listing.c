@@ -194,7 +194,16 @@ may_be_drawn_by_script (const WeirIndex *index, const WeirListing *listing)
 static void
 check_rows (const WeirIndex *index, WeirListing *listing, gboolean is_index, guint n_entries)
 {
-  if (index->page->n_unlinked_rows > (n_entries > 0))
+  const WeirPageLinks *page = index->page;
+  g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
+  const char *report = is_index && page->more_line != NULL && index->next_page < 0 && next->len == 0
+                           ? page->more_line
+                       : n_entries == 0 ? page->error_line
+                                        : NULL;
+
+  if (report != NULL)
+    weir_listing_fail (listing, _ ("the server did not list the whole folder: %s"), report);
+  else if (page->n_unlinked_rows > (n_entries > 0))
     weir_listing_fail (listing, _ ("the index has rows without a link, which may need a script"));
   else if (n_entries == 0 && may_be_drawn_by_script (index, listing))
     weir_listing_fail (

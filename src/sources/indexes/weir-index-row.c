@@ -14,18 +14,26 @@
   " +(\\d+)(?= |$)|^ *(\\d+) *$)"
 #define FOLDER "<dir(?:ectory)?>|\\[dir\\]|(?:^| )d[-r][-w][-xs]"
 
+#define ERROR                                                                                      \
+  "\\b(?:error|warning|fatal) ?[:!\\d]|unavailable|denied|forbidden|maintenance|try again|\\b(?:could not|cannot|unable to|failed to) (?:read|open|list|connect|access)"
+/* The groups are how far the page goes, and how far the listing goes. */
+#define MORE                                                                                       \
+  "(?:listing|results?|output) (?:is |was |has been )?truncated|\\b(?:page|showing|displaying)[a-z ]{0,12} (?:\\d+ ?(?:-|to)? ?\\b)?(\\d+)[a-z ]{0,10} of (\\d+)"
+
 enum
 {
   DATE_PATTERN,
   SIZE_PATTERN,
   FOLDER_PATTERN,
+  ERROR_PATTERN,
+  MORE_PATTERN,
   N_PATTERNS,
 };
 
 static gpointer
 compile_patterns (gpointer unused)
 {
-  static const char *const texts[N_PATTERNS] = { TIME "|" DAY, SIZE, FOLDER };
+  static const char *const texts[N_PATTERNS] = { TIME "|" DAY, SIZE, FOLDER, ERROR, MORE };
   static GRegex *patterns[N_PATTERNS];
 
   for (gsize i = 0; i < N_PATTERNS; i++)
@@ -33,11 +41,40 @@ compile_patterns (gpointer unused)
   return patterns;
 }
 
+static GRegex **
+get_patterns (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, compile_patterns, NULL);
+}
+
+gboolean
+weir_index_row_reports_error (const char *text)
+{
+  return g_regex_match (get_patterns ()[ERROR_PATTERN], text, 0, NULL);
+}
+
+gboolean
+weir_index_row_reports_more (const char *text)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+  g_autofree char *reached = NULL;
+  g_autofree char *total = NULL;
+
+  if (!g_regex_match (get_patterns ()[MORE_PATTERN], text, 0, &match))
+    return FALSE;
+  if (g_match_info_get_match_count (match) < 3)
+    return TRUE;
+  reached = g_match_info_fetch (match, 1);
+  total = g_match_info_fetch (match, 2);
+  return g_ascii_strtoull (reached, NULL, 10) < g_ascii_strtoull (total, NULL, 10);
+}
+
 WeirIndexRow
 weir_index_row_parse (const char *text)
 {
-  static GOnce once = G_ONCE_INIT;
-  GRegex **patterns = g_once (&once, compile_patterns, NULL);
+  GRegex **patterns = get_patterns ();
   g_autoptr (GMatchInfo) match = NULL;
   WeirIndexRow row = { 0 };
 

@@ -40,6 +40,10 @@ typedef struct
 
   int open_link;      /* This is the index of the link whose text is being read, or -1. */
   GString *link_text; /* (unowned) */
+  /* (owned) (nullable) A server that does not escape a name such as "run:1" makes it look like a
+   * URL. If the open link's text shows this name, the link gets this target. */
+  char *colon_name;
+  char *colon_target; /* (owned) (nullable) */
   gsize n_details_before_link;
   gboolean is_in_name;   /* The text that is being read is the row's name. */
   gboolean follows_link; /* No text has come since a link ended. */
@@ -61,12 +65,38 @@ end_link (Reader *reader)
       WeirPageLink *link = get_link (reader, reader->open_link);
       const char *text = g_strstrip (reader->link_text->str);
 
+      if (reader->colon_name != NULL && weir_index_row_shows_name (text, reader->colon_name))
+        link->target = g_string_chunk_insert (reader->found->strings, reader->colon_target);
       link->text = text[0] != '\0' ? g_string_chunk_insert (reader->found->strings, text) : "";
       reader->follows_link = TRUE;
     }
+  g_clear_pointer (&reader->colon_name, g_free);
+  g_clear_pointer (&reader->colon_target, g_free);
   reader->open_link = -1;
   reader->is_in_name = FALSE;
   g_string_truncate (reader->link_text, 0);
+}
+
+static void
+read_prose (Reader *reader)
+{
+  WeirPageLinks *found = reader->found;
+  const char *text = reader->details->str;
+
+  if (reader->details->len < strlen ("Error:"))
+    return;
+  if (found->error_line == NULL && weir_index_row_reports_error (text))
+    found->error_line = g_strchomp (g_strdup (text));
+  if (found->more_line == NULL && weir_index_row_reports_more (text))
+    found->more_line = g_strchomp (g_strdup (text));
+}
+
+/* In a pager, the number of the current page stands beside the links to the others. */
+static gboolean
+is_page_number (const WeirPageLink *link, WeirIndexRow row)
+{
+  return !row.has_date && strchr (link->target, '?') != NULL &&
+         link->text[strspn (link->text, G_CSET_DIGITS)] == '\0';
 }
 
 static void
@@ -78,13 +108,16 @@ end_row (Reader *reader)
   end_link (reader);
   if (n_links <= MOST_LINKS_IN_ROW && (n_links > 0 || reader->is_in_cell))
     row = weir_index_row_parse (reader->details->str);
+  if (!row.has_date)
+    read_prose (reader);
   reader->found->n_unlinked_rows += n_links == 0 && row.has_date && row.has_size;
 
   for (guint i = reader->first_in_row; i < reader->found->links->len; i++)
     {
       WeirPageLink *link = get_link (reader, i);
 
-      link->has_details = row.has_date || row.has_size || row.says_folder;
+      link->has_details =
+          (row.has_date || row.has_size || row.says_folder) && !is_page_number (link, row);
       link->row = n_links <= MOST_LINKS_IN_ROW ? reader->row : ++reader->row;
       if (reader->name_link >= 0 &&
           !g_str_equal (link->target, get_link (reader, reader->name_link)->target))
@@ -135,7 +168,7 @@ read_byte (Reader *reader, char byte)
       reader->name_link = reader->open_link;
       reader->is_in_name = TRUE;
     }
-  if (!reader->is_in_name)
+  if (!reader->is_in_name && reader->caption_target == NULL)
     add_detail (reader, byte);
 }
 
@@ -222,13 +255,14 @@ read_reference (Reader *reader, WeirHtmlInput *input, const char *element)
 {
   g_autofree char *target = weir_html_input_dup_attribute (
       input, weir_html_input_has_attribute (input, "href") ? "href" : "data-href");
+  g_autofree char *unfetchable = NULL;
 
   /* A link that Weir cannot follow is kept, since it may be a row of an index. */
   if (g_str_equal (element, "a") &&
       (target != NULL ? !is_fetchable (target) && !g_str_has_prefix (target, "mailto:")
                       : weir_html_input_has_attribute (input, "onclick")))
     {
-      g_free (target);
+      unfetchable = g_steal_pointer (&target);
       target = g_strdup ("#");
     }
   if (target == NULL)
@@ -244,6 +278,13 @@ read_reference (Reader *reader, WeirHtmlInput *input, const char *element)
     read_base (reader, target);
   else if (is_fetchable (target))
     read_link (reader, input, element, target);
+
+  if (unfetchable != NULL && strstr (unfetchable, "//") == NULL &&
+      strlen (unfetchable) < LONGEST_TEXT && reader->colon_target == NULL)
+    {
+      reader->colon_name = g_uri_unescape_segment (unfetchable, strchr (unfetchable, '/'), NULL);
+      reader->colon_target = g_strconcat ("./", unfetchable, NULL);
+    }
 }
 
 static gboolean
@@ -372,6 +413,8 @@ weir_page_links_free (WeirPageLinks *self)
   g_string_chunk_free (self->strings);
   g_free (self->title);
   g_free (self->heading);
+  g_free (self->error_line);
+  g_free (self->more_line);
   g_free (self);
 }
 

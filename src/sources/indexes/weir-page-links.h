@@ -31,6 +31,8 @@ typedef struct
   GStringChunk *strings; /* (owned) The chunk holds the strings that the links point to. */
   guint n_unlinked_rows; /* This many rows of a table have a date and a size, but no link. */
   gboolean has_script;
+  char *error_line; /* (owned) (nullable) This line of the page reports an error. */
+  char *more_line; /* (owned) (nullable) This line says that the listing has more than this page. */
 } WeirPageLinks;
 
 /* Reads the body of @listing, which came from @url. Returns NULL after abandoning the listing. */
