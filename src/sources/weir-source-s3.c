@@ -19,6 +19,8 @@
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
 
+#define KEYS_PER_PAGE 1000
+
 /* A Reading holds the state of reading one reply from a bucket. */
 typedef struct
 {
@@ -249,7 +251,10 @@ conclude (WeirListing *listing, const Reading *reading)
   gboolean has_token = reading->token != NULL && reading->token[0] != '\0';
   /* A server that knows only the first version of the call continues from the last key. */
   const char *marker = has_token ? reading->token : last_key;
-  gboolean is_last = is_word (reading->truncated, "false");
+  /* Simple servers leave IsTruncated out of a last page that is neither empty nor full. */
+  gboolean is_last = reading->truncated != NULL ? is_word (reading->truncated, "false")
+                                                : !has_token && reading->n_entries > 0 &&
+                                                      reading->n_entries < KEYS_PER_PAGE;
   const char *next_url = NULL;
 
   weir_source_kind_check_total (listing, reading->n_entries, reading->key_count);

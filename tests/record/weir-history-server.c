@@ -108,6 +108,8 @@ dup_bucket_page (const char *query)
     g_string_append_printf (
         page, "<IsTruncated>true</IsTruncated><NextContinuationToken>%d</NextContinuationToken>",
         path);
+  else
+    g_string_append (page, "<IsTruncated>false</IsTruncated>");
   g_string_append (page, "</ListBucketResult>");
   return g_string_free (page, FALSE);
 }

@@ -157,6 +157,14 @@ class Buckets(CommandTest):
         self.assertIn("same next page twice", self.weir("-r", "s3://b", status=1).stdout)
         self.assertEqual(self.asked, [0, 1, 2, 3])
 
+    def test_a_page_that_does_not_say_whether_it_is_the_last(self):
+        self.bucket(None)
+        for count, expected in ((0, 1), (5, 0), (1000, 1)):
+            page = services.bucket_page({f"{n:04}.nc": 1 for n in range(count)}, None)
+            self.server.fallback = status(
+                200, body=page.replace(b"<IsTruncated>false</IsTruncated>", b""))
+            self.weir("-r", "s3://b", "--dry-run", status=expected)
+
     def test_a_refusal_is_told(self):
         self.bucket(None)
         self.server.fallback = status(403, body=b"<Error><Message>No listing</Message></Error>")
