@@ -199,8 +199,9 @@ weir_list_reader_add_path (WeirListReader *reader, WeirEntry entry)
 
   /* The base is the address of the manifest itself, or of its folder. */
   if (!g_regex_match_simple ("[?#]|/$|\\.(json|jsonld|txt)$", base, G_REGEX_CASELESS, 0))
-    base = folder = g_strconcat (base, "/", NULL);
-  entry.url = url = weir_url_resolve (base, escaped);
+    folder = g_strconcat (base, "/", NULL);
+  url = weir_url_resolve (folder != NULL ? folder : base, escaped);
+  entry.url = url;
   weir_list_reader_add (reader, &entry);
 }
 

@@ -34,9 +34,9 @@ typedef struct
   GError *error; /* (owned) (nullable) */
 } WeirListReader;
 
-/* Passes @entry to the sink, unless it must be refused. A series is first expanded into its
- * URLs. */
-void weir_list_reader_add (WeirListReader *reader, const WeirEntry *entry);
+/* Passes the @given entry to the sink, unless it must be refused. A series is first expanded into
+ * its URLs. */
+void weir_list_reader_add (WeirListReader *reader, const WeirEntry *given);
 /* Adds the URLs in running text, and returns how many there were. */
 guint weir_list_reader_add_prose (WeirListReader *reader, guint64 line, const char *text);
 /* Returns the nullable @text as a checksum, or NULL. If a digest is @promised, a damaged digest is

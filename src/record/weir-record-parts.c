@@ -24,8 +24,8 @@ read_note (int dir, const char *name)
   g_auto (WeirRecordLine) format =
       weir_record_line_parse (lines != NULL && lines[0] != NULL ? lines[0] : "");
 
-  return weir_record_line_parse (format.format == WEIR_RECORD_FORMAT && lines[1] != NULL ? lines[1]
-                                                                                         : "");
+  return weir_record_line_parse (
+      lines != NULL && format.format == WEIR_RECORD_FORMAT && lines[1] != NULL ? lines[1] : "");
 }
 
 void

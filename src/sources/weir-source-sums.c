@@ -299,8 +299,9 @@ weir_source_sums_read (WeirListing *listing)
     weir_listing_fail (listing, _ ("a web page came in place of the checksum file"));
   place_sums (listing, note + 1, note[0]);
 
-  if (listing->sums->len == 0 || (note[0] == ROLE_SIDECAR && listing->sums->len == 1 &&
-                                  strcmp (g_array_index (listing->sums, WeirEntry, 0).name, scope)))
+  if (listing->sums->len == 0 ||
+      (note[0] == ROLE_SIDECAR && listing->sums->len == 1 &&
+       !g_str_equal (g_array_index (listing->sums, WeirEntry, 0).name, scope)))
     listing->remark = g_strdup (_ ("it has no checksum that Weir can use"));
   else if (!is_whole)
     listing->remark =

@@ -62,7 +62,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
         check_path (line.file->name);
       if (line.file != NULL && line.file->saved.contested != NULL)
         check_path (line.file->saved.contested);
-      if (line.type == WEIR_LINE_FILE)
+      if (line.type == WEIR_LINE_FILE && line.file != NULL)
         check_file (&line);
       if (line.type == WEIR_LINE_SOURCE)
         check_source (line.source);

@@ -234,7 +234,7 @@ locate_by_query (const WeirIndexPlace *self,
                  WeirIndexTarget *target)
 {
   const char *folder = NULL;
-  const char *shown = NULL;
+  const char *shown = "";
   const char *file = NULL;
   g_autofree char *joined = NULL;
   g_autofree char *there = NULL;
@@ -259,7 +259,7 @@ locate_by_query (const WeirIndexPlace *self,
   target->is_file = file != NULL;
   if (folder == NULL)
     folder = file == NULL ? shown : strchr (file, '/') == NULL ? self->inner : "";
-  joined = g_strconcat (folder != NULL ? folder : "", file != NULL ? "/" : "", file, NULL);
+  joined = g_strconcat (folder, file != NULL ? "/" : "", file, NULL);
   there = dup_normal_folder (joined);
   target->is_folder = g_str_has_suffix (joined, "/");
   target->lead = compare_folders (self, self->inner, there);
