@@ -41,6 +41,18 @@ class Choosing(WindowTest):
         window.wait_for_counts(all=2, done=2)
         self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "new/b.nc")})
 
+    def test_an_incomplete_listing_and_a_wrong_checksum_are_failures(self):
+        services.index(self.server, {**TREE, "a.nc.md5": services.md5(b"other").encode()})
+        self.server.route("/pub/set/old/", lambda request: services.send_page(
+            request, "<html><h1>Back soon</h1></html>"))
+        window = self.give(self.server.url("/pub/set/"))
+        window.find("5 files.*")
+        window.click("Download")
+        window.wait_for_counts(done=4, failed=2)
+        window.click("Failed 2")
+        window.find("1 incomplete listing", "label")
+        window.find("1 wrong checksum", "label")
+
     def test_an_ftp_wildcard(self):
         server = self.enterContext(FtpImitation({"a.nc": b"a", "b.nc": b"b", "c.txt": b"c"}))
         window = self.give(server.url("set/*.nc"))
