@@ -147,6 +147,21 @@ remove_empty_folders (const WeirFile *file)
 }
 
 gboolean
+weir_saved_file_move (const WeirFile *file, const char *name)
+{
+  g_autoptr (GString) made = g_string_new (name);
+  g_auto (WeirFd) old_parent = weir_file_system_open_parent (file->folder, file->name);
+  g_auto (WeirFd) parent = old_parent >= 0 ? weir_file_system_make_parent (file->folder, made) : -1;
+  g_auto (WeirFd) top = open (file->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+
+  if (parent < 0 || !g_str_equal (made->str, name) ||
+      weir_file_system_rename_new (top, file->name, name) != 0)
+    return FALSE;
+  remove_empty_folders (file);
+  return TRUE;
+}
+
+gboolean
 weir_saved_file_remove (const WeirFile *file,
                         const char *backup_folder,
                         gboolean to_trash,

@@ -60,4 +60,8 @@ void weir_saved_files_flush (GPtrArray *files, const char *part_suffix);
 /* Returns whether weir_saved_files_flush() would have anything to do for @file. */
 gboolean weir_saved_file_needs_flush (const WeirFile *file);
 
+/* Gives the saved @file this @name in its download folder, and returns whether that worked. The
+ * call replaces nothing, and does not change @file. */
+gboolean weir_saved_file_move (const WeirFile *file, const char *name);
+
 G_END_DECLS

@@ -132,12 +132,12 @@ weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtr
 }
 
 void
-weir_store_load_numbered (WeirStore *store, WeirSpan span, GPtrArray *files)
+weir_store_load_displaced (WeirStore *store, WeirSpan span, GPtrArray *files)
 {
   weir_store_read_files (
       store,
       WEIR_SELECT_FILES IN_SPAN
-      " AND +state = ?3 AND +source NOTNULL AND contested ISNULL AND instr(name, ' (') AND name <> expected_name",
+      " AND +state = ?3 AND +source NOTNULL AND contested ISNULL AND (instr(name, ' (') OR instr(name, '_/')) AND name <> expected_name",
       WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (WEIR_STATE_DONE)), files);
 }
 

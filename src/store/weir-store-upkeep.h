@@ -23,8 +23,9 @@ void weir_store_load_unseen (WeirStore *store, WeirSpan span, GPtrArray *files);
  * appends each saved row of the current list. */
 void weir_store_load_saved (WeirStore *store, WeirSpan span, const char *folder, GPtrArray *files);
 
-/* Appends a WeirFile for each done row that came from a source and may have a numbered name. */
-void weir_store_load_numbered (WeirStore *store, WeirSpan span, GPtrArray *files);
+/* Appends a WeirFile for each done row that came from a source and may have been saved under
+ * another name, because its own was taken. */
+void weir_store_load_displaced (WeirStore *store, WeirSpan span, GPtrArray *files);
 /* Returns the number of the latest list that has rows. */
 gint64 weir_store_find_last_list (WeirStore *store);
 /* Appends a WeirFile for each row of that @list which is neither done nor among the saved rows. */

@@ -304,6 +304,14 @@ class TrueMirror(MirrorTest):
         self.lose_queues()
         self.assertEqual(self.update("--remove-gone"), {"gone": 1, "unchanged": 1})
 
+    def test_a_file_that_becomes_a_folder(self):
+        self.change({"a.nc": None, "a.nc/x/y.nc": NEW, "a.nc/z.nc": NEW})
+        self.update("--remove-gone")
+        self.assert_tree()
+        self.assertFalse((self.folder / "set/a.nc_").exists())
+        self.lose_queues()
+        self.assertEqual(self.update(), {"unchanged": 6})
+
     def test_names_that_differ_only_in_letter_case(self):
         self.change({"A.nc": NEW, "D/e.nc": NEW})
         self.update()

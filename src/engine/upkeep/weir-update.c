@@ -6,7 +6,6 @@
 
 #include "weir-file-audit.h"
 #include "weir-file-name.h"
-#include "weir-file-system.h"
 #include "weir-part-file.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
@@ -390,24 +389,32 @@ end_span (WeirIntake *intake, WeirSpan span, GHashTable *rounds, GError **error)
   return weir_intake_commit_if_due (intake, error);
 }
 
-/* A removed file may have held the name of another, as after a change of letter case on the server.
- */
+/* Returns the name that @file would have had if no other file had been in its way, or NULL. */
+static char *
+dup_first_choice (const WeirFile *file)
+{
+  g_autoptr (GString) name = g_string_new (file->name);
+
+  if (g_string_replace (name, "_/", "/", 0) > 0 && g_strcmp0 (name->str, file->expected.name) == 0)
+    return g_strdup (name->str);
+  return weir_file_name_dup_unnumbered (file->name, file->id);
+}
+
+/* A removed file may have held the name of another file or of its folder, as when a file on the
+ * server has become a folder. */
 static void
-drop_number (const WeirFile *numbered, gpointer user_data)
+take_freed_name (const WeirFile *displaced, gpointer user_data)
 {
   WeirIntake *intake = user_data;
   WeirStore *store = intake->tools->store;
-  g_autoptr (WeirFile) file = weir_file_copy (numbered);
-  g_autofree char *name = weir_file_name_dup_unnumbered (file->name, file->id);
+  g_autoptr (WeirFile) file = weir_file_copy (displaced);
+  g_autofree char *name = dup_first_choice (file);
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
-  g_auto (WeirFd) parent = name != NULL ? weir_file_system_open_parent (file->folder, name) : -1;
   gboolean is_held;
 
   weir_store_begin (store);
-  is_held = parent < 0 || weir_name_registry_has_holder (intake->tools->registry, file, name);
-  if (!weir_store_commit (store, NULL) || is_held ||
-      weir_file_system_rename_new (parent, weir_file_name_get_base (file->name),
-                                   weir_file_name_get_base (name)) != 0)
+  is_held = name == NULL || weir_name_registry_has_holder (intake->tools->registry, file, name);
+  if (!weir_store_commit (store, NULL) || is_held || !weir_saved_file_move (file, name))
     return;
 
   g_free (file->name);
@@ -431,6 +438,6 @@ weir_update_end (WeirIntake *intake, GError **error)
       return FALSE;
   return intake->report->findings.changes.removed == 0 ||
          (weir_intake_commit (intake, error) &&
-          weir_query_each_file (intake->tools->store, weir_store_load_numbered, drop_number, intake,
-                                intake->cancellable, error));
+          weir_query_each_file (intake->tools->store, weir_store_load_displaced, take_freed_name,
+                                intake, intake->cancellable, error));
 }
