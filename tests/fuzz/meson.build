@@ -5,6 +5,8 @@ fuzzers = {
   'sources': [sources_dep, meson.current_source_dir() / 'sources'],
 }
 
+json_excuse = static_library('excuse-json-leak', 'excuse-json-leak.c', dependencies: json_dep)
+
 foreach name, parts : fuzzers
   # Compiled in any build, so that the compiler and the linters see it.
   if not get_option('fuzzers')
@@ -19,8 +21,9 @@ foreach name, parts : fuzzers
       executable(
         'fuzz-' + name,
         'fuzz-@0@.c'.format(name),
-        dependencies: parts[0],
-        link_args: '-fsanitize=fuzzer',
+        dependencies: [parts[0], json_dep],
+        link_whole: json_excuse,
+        link_args: ['-fsanitize=fuzzer', '-Wl,--wrap=json_parser_load_from_data'],
       ),
       parts[1],
       meson.current_source_dir() / 'packed',
