@@ -12,13 +12,17 @@
 static void
 begin (GString *line, const char *type)
 {
-  g_string_append (g_string_append (g_string_append (line, "{\"type\":\""), type), "\"");
+  g_string_append (line, "{\"type\":\"");
+  g_string_append (line, type);
+  g_string_append_c (line, '"');
 }
 
 static void
 add_name (GString *line, const char *name)
 {
-  g_string_append (g_string_append (g_string_append (line, ",\""), name), "\":");
+  g_string_append (line, ",\"");
+  g_string_append (line, name);
+  g_string_append (line, "\":");
 }
 
 /* JSON cannot hold bytes that are not UTF-8. Such text then matches nothing, which costs only time.
@@ -87,8 +91,7 @@ add_marks (GString *line, WeirFileFlags flags)
 
   for (gsize i = 0; i < G_N_ELEMENTS (weir_record_marks); i++)
     if (flags & weir_record_marks[i].flag)
-      g_string_append (g_string_append (words, words->len > 0 ? " " : ""),
-                       weir_record_marks[i].word);
+      g_string_append_printf (words, "%s%s", words->len > 0 ? " " : "", weir_record_marks[i].word);
   add_text (line, "marks", words->len > 0 ? words->str : NULL);
 }
 
