@@ -58,32 +58,27 @@ weir_index_listing_may_lack_slash (const char *url)
          g_str_has_prefix (place->folder, place->page);
 }
 
+/* Adds @next with @note. A URL that may lack its last slash is also tried with one. */
+static void
+add_request (WeirListing *listing, WeirNextRequest next, WeirWebNote note)
+{
+  if (weir_index_listing_may_lack_slash (next.url))
+    {
+      note.flags |= WEIR_WEB_MAY_ADD_SLASH;
+      next.flags = WEIR_LISTING_OPTIONAL;
+    }
+  next.note = weir_web_note_print (listing, note);
+  weir_listing_add_request (listing, next);
+}
+
 void
 weir_index_listing_add_folder (WeirListing *listing,
                                const char *url,
                                const char *name,
                                WeirWebFlags flags)
 {
-  gboolean lacks_slash = weir_index_listing_may_lack_slash (url);
-  WeirWebNote note = { .flags = flags | (lacks_slash ? WEIR_WEB_MAY_ADD_SLASH : 0) };
-
-  weir_listing_add_request (listing,
-                            (WeirNextRequest){ .url = url,
-                                               .note = weir_web_note_print (listing, note),
-                                               .flags = lacks_slash ? WEIR_LISTING_OPTIONAL : 0,
-                                               .subfolder = name });
-}
-
-static void
-ask_what_it_is (WeirListing *listing, const char *url, const char *name, WeirWebFlags flags)
-{
-  gboolean lacks_slash = weir_index_listing_may_lack_slash (url);
-  WeirWebNote note = { .flags = flags | (lacks_slash ? WEIR_WEB_MAY_ADD_SLASH : 0), .entry = name };
-
-  weir_listing_add_request (listing,
-                            (WeirNextRequest){ .url = url,
-                                               .note = weir_web_note_print (listing, note),
-                                               .flags = lacks_slash ? WEIR_LISTING_OPTIONAL : 0 });
+  add_request (listing, (WeirNextRequest){ .url = url, .subfolder = name },
+               (WeirWebNote){ .flags = flags });
 }
 
 static void
@@ -136,7 +131,8 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
       weir_index_listing_add_folder (listing, url, file.name, flags);
       return TRUE;
     case WEIR_LINK_UNKNOWN:
-      ask_what_it_is (listing, url, file.name, flags);
+      add_request (listing, (WeirNextRequest){ .url = url },
+                   (WeirWebNote){ .flags = flags, .entry = file.name });
       return TRUE;
     case WEIR_LINK_NEXT_PAGE:
       add_next_page (index, listing, url, flags);
