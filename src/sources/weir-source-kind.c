@@ -4,6 +4,7 @@
 
 #include "weir-checksum.h"
 #include "weir-error.h"
+#include "weir-url.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -85,6 +86,14 @@ void
 weir_source_kind_fail_overlap (WeirListing *listing)
 {
   weir_listing_fail (listing, _ ("the listing repeats some entries, so it may lack others"));
+}
+
+void
+weir_source_kind_fail_elsewhere (WeirListing *listing, const char *url)
+{
+  g_autofree char *shown = weir_url_mask_secrets (url);
+
+  weir_listing_fail (listing, _ ("the folder leads elsewhere, to %s, and was not followed"), shown);
 }
 
 GPtrArray *

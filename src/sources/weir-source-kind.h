@@ -110,6 +110,8 @@ void weir_source_kind_require_files (WeirListing *listing);
 void weir_source_kind_fail_shape (WeirListing *listing);
 /* Fails @listing because it repeats an entry, which may stand in the place of another. */
 void weir_source_kind_fail_overlap (WeirListing *listing);
+/* Fails @listing because it leads to @url, which lies outside the source. */
+void weir_source_kind_fail_elsewhere (WeirListing *listing, const char *url);
 /* Returns the objects in the array @name, and fails @listing unless it is an array of objects. The
  * result is never NULL, and does not own the objects. */
 GPtrArray *

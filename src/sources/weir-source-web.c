@@ -108,14 +108,6 @@ has_stayed (WeirListing *listing, const char *url, WeirWebNote note)
              : g_str_has_suffix (reached->folder, asked->folder);
 }
 
-static void
-fail_as_elsewhere (WeirListing *listing, const char *url)
-{
-  g_autofree char *shown = weir_url_mask_secrets (url);
-
-  weir_listing_fail (listing, _ ("the folder leads elsewhere, to %s, and was not followed"), shown);
-}
-
 static gboolean
 is_data (const WeirListing *listing)
 {
@@ -151,7 +143,7 @@ read_answer (WeirListing *listing, const char *url, WeirWebNote note)
                                                  .size = MAX (listing->reply->length, 0),
                                                  .size_is_rough = TRUE });
   else if (!has_stayed (listing, url, note))
-    fail_as_elsewhere (listing, url);
+    weir_source_kind_fail_elsewhere (listing, url);
   else
     weir_index_listing_add_folder (listing,
                                    weir_url_is_same_origin (url, listing->url) ? url : listing->url,
@@ -199,7 +191,7 @@ read_reply (WeirListing *listing)
            g_strstr_len (listing->body->str, 256, "<ListBucketResult") != NULL)
     read_bucket (listing, url);
   else if (!is_top && !has_stayed (listing, url, note))
-    fail_as_elsewhere (listing, url);
+    weir_source_kind_fail_elsewhere (listing, url);
   else if (listing->body != NULL && !is_data (listing))
     read_page (listing, url, note);
   else if (is_data (listing) &&

@@ -215,19 +215,16 @@ follow_header (const WeirIndex *index, WeirListing *listing, WeirWebFlags flags)
 {
   g_autoptr (GPtrArray) next = weir_listing_list_links (listing, "next");
   g_autofree char *name = NULL;
-  g_autofree char *shown = NULL;
   WeirIndexTarget target;
 
   if (next->len == 0 || index->next_page >= 0)
     return;
 
   target = weir_index_place_locate (index->place, next->pdata[0], "", &name);
-  shown = weir_url_redact (next->pdata[0]);
   if (!target.acts && (target.lead == WEIR_LEADS_HERE || target.lead == WEIR_LEADS_BELOW))
     add_next_page (index, listing, next->pdata[0], flags);
   else
-    weir_listing_fail (listing, _ ("the folder leads elsewhere, to %s, and was not followed"),
-                       shown);
+    weir_source_kind_fail_elsewhere (listing, next->pdata[0]);
 }
 
 void

@@ -95,8 +95,7 @@ read_reference (Catalog *catalog, const xmlNode *element)
 
   if (parts == NULL || !g_str_has_prefix (bare, root) ||
       strstr (weir_listing_unescape (listing, bare), "/..") != NULL)
-    weir_listing_fail (listing, _ ("the folder leads elsewhere, to %s, and was not followed"),
-                       bare);
+    weir_source_kind_fail_elsewhere (listing, bare);
   else
     weir_listing_add_request (
         listing, (WeirNextRequest){ .url = url,
