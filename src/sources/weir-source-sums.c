@@ -24,6 +24,19 @@ typedef enum
 /* The strongest algorithm comes first. */
 static const char *const algorithms[] = { "sha512", "sha384", "sha256", "sha1", "md5" };
 
+/* A sidecar's note may begin with this mark, and the escaped URL and path of a weaker sidecar, each
+ * followed by a space. The weaker one is read if the stronger one has no checksum. */
+#define HAS_SPARE '+'
+
+static const char *
+skip_spare (const char *note)
+{
+  const char *space = note[0] == HAS_SPARE ? strchr (note, ' ') : NULL;
+
+  space = space != NULL ? strchr (space + 1, ' ') : NULL;
+  return space != NULL ? space + 1 : note;
+}
+
 /* ---- Names ---- */
 
 gboolean
@@ -82,14 +95,15 @@ get_folder_length (const char *path)
 char *
 weir_source_sums_dup_scope (const WeirListingRequest *request, gboolean *is_sidecar)
 {
-  const char *path = request->note + 1;
+  const char *note = skip_spare (request->note);
+  const char *path = note + 1;
 
-  if (!g_str_equal (request->kind, KIND) || request->note[0] == '\0')
+  if (!g_str_equal (request->kind, KIND) || note[0] == '\0')
     return NULL;
   if (is_sidecar != NULL)
-    *is_sidecar = request->note[0] == ROLE_SIDECAR;
-  return request->note[0] == ROLE_FOLDER ? g_strndup (path, get_folder_length (path))
-                                         : dup_subject (path, NULL);
+    *is_sidecar = note[0] == ROLE_SIDECAR;
+  return note[0] == ROLE_FOLDER ? g_strndup (path, get_folder_length (path))
+                                : dup_subject (path, NULL);
 }
 
 /* ---- Finding checksum files ---- */
@@ -99,8 +113,9 @@ typedef struct
 {
   const WeirListedFile *sidecar; /* (unowned) This is the path's strongest sidecar. */
   guint rank;
-  const WeirListedFile *file; /* (unowned) (nullable) */
-  gboolean is_ambiguous;      /* Several links have this path. */
+  const WeirListedFile *spare; /* (unowned) (nullable) This is a weaker sidecar. */
+  const WeirListedFile *file;  /* (unowned) (nullable) */
+  gboolean is_ambiguous;       /* Several links have this path. */
 } Subject;
 
 /* Returns a table that maps a path to its Subject. */
@@ -114,8 +129,11 @@ map_subjects (const GArray *files)
       Subject found = { .sidecar = &g_array_index (files, WeirListedFile, i) };
       g_autofree char *path =
           found.sidecar->name != NULL ? dup_subject (found.sidecar->name, &found.rank) : NULL;
-      const Subject *known = path != NULL ? g_hash_table_lookup (subjects, path) : NULL;
+      Subject *known = path != NULL ? g_hash_table_lookup (subjects, path) : NULL;
 
+      found.spare = known != NULL ? known->sidecar : NULL;
+      if (known != NULL && found.rank > known->rank)
+        known->spare = found.sidecar;
       if (path != NULL && (known == NULL || found.rank < known->rank))
         g_hash_table_insert (subjects, g_steal_pointer (&path), g_memdup2 (&found, sizeof found));
     }
@@ -170,7 +188,14 @@ weir_source_sums_find (WeirListing *listing)
       g_autofree char *path = file->name != NULL ? dup_subject (file->name, NULL) : NULL;
       const Subject *subject = path != NULL ? g_hash_table_lookup (subjects, path) : NULL;
       Role role = file->name != NULL ? choose_role (listing, file, path, subject) : ROLE_NONE;
-      g_autofree char *note = role != ROLE_NONE ? g_strdup_printf ("%c%s", role, file->name) : NULL;
+      const char *spare =
+          role == ROLE_SIDECAR && subject != NULL && subject->spare != NULL
+              ? weir_listing_print (listing, "%c%s %s ", HAS_SPARE,
+                                    weir_listing_escape (listing, subject->spare->url, FALSE),
+                                    weir_listing_escape (listing, subject->spare->name, FALSE))
+              : "";
+      g_autofree char *note =
+          role != ROLE_NONE ? g_strdup_printf ("%s%c%s", spare, role, file->name) : NULL;
 
       if (note != NULL)
         weir_listing_add_request (
@@ -278,11 +303,25 @@ list_again (WeirListing *listing)
   g_array_append_val (listing->requests, again);
 }
 
+static void
+ask_for_spare (WeirListing *listing)
+{
+  const char *note = listing->request->note;
+  g_auto (GStrv) words = skip_spare (note) != note ? g_strsplit (note + 1, " ", 3) : NULL;
+
+  if (words != NULL)
+    weir_listing_add_request (
+        listing, (WeirNextRequest){
+                     .url = weir_listing_unescape (listing, words[0]),
+                     .note = weir_listing_print (listing, "%c%s", ROLE_SIDECAR,
+                                                 weir_listing_unescape (listing, words[1])) });
+}
+
 void
 weir_source_sums_read (WeirListing *listing)
 {
   g_autofree char *scope = weir_source_sums_dup_scope (listing->request, NULL);
-  const char *note = listing->request->note;
+  const char *note = skip_spare (listing->request->note);
   const char *text;
   gboolean is_whole;
 
@@ -302,7 +341,10 @@ weir_source_sums_read (WeirListing *listing)
   if (listing->sums->len == 0 ||
       (note[0] == ROLE_SIDECAR && listing->sums->len == 1 &&
        !g_str_equal (g_array_index (listing->sums, WeirEntry, 0).name, scope)))
-    listing->remark = g_strdup (_ ("it has no checksum that Weir can use"));
+    {
+      listing->remark = g_strdup (_ ("it has no checksum that Weir can use"));
+      ask_for_spare (listing);
+    }
   else if (!is_whole)
     listing->remark =
         g_strdup (_ ("some of its lines cannot be read, so not every file is checked"));

@@ -121,6 +121,12 @@ class Sidecars(Source):
         self.assertIn(digest(GOOD, "sha1"), run.stdout)
         self.assertEqual(self.asked, {"": 1, "a.nc.sha1": 1})
 
+    def test_a_weaker_one_stands_in_for_one_without_a_checksum(self):
+        self.tree = {"a b.nc": GOOD, "t.nc": BAD}
+        for name, strong in (("a b.nc", b"pending"), ("t.nc", b"")):
+            self.tree.update({f"{name}.md5": digest(GOOD).encode(), f"{name}.sha256": strong})
+        self.assert_failed(self.fetch(self.index, status=1), "t.nc")
+
     def test_a_shard_reads_only_its_own(self):
         names = self.plant(GOOD)
         for shard in ("1/2", "2/2"):
