@@ -16,6 +16,7 @@ core_lib = static_library(
   'requests/weir-reply-facts.c',
   'requests/weir-request.c',
   'requests/weir-secrets.c',
+  'requests/weir-sign-in.c',
   'requests/weir-signed-link.c',
   'requests/weir-url.c',
   'threads/weir-mailbox.c',

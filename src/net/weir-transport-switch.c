@@ -54,11 +54,11 @@ set_access (WeirTransport *self, gpointer data)
 }
 
 static void
-set_login (WeirTransport *self, const char *origin, const char *user, const char *password)
+set_login (WeirTransport *self, const WeirSignIn *answer)
 {
-  WeirTransport *transport = get (self, weir_url_is_ftp (origin) ? FTP : HTTP);
+  WeirTransport *transport = get (self, weir_url_is_ftp (answer->origin) ? FTP : HTTP);
 
-  WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, origin, user, password);
+  WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
 }
 
 static void

@@ -52,11 +52,8 @@ struct _WeirTransportInterface
   /* Takes over what load_access() gave. */
   void (*set_access) (WeirTransport *self, gpointer access);
 
-  /* Uses this login for @origin from now on, even if another login was turned down. */
-  void (*set_login) (WeirTransport *self,
-                     const char *origin,
-                     const char *user,
-                     const char *password);
+  /* Uses @answer for its origin from now on, even if another login was turned down. */
+  void (*set_login) (WeirTransport *self, const WeirSignIn *answer);
 
   /* Ends a run: closes idle connections, and lets logins that were turned down be tried again. */
   void (*rest) (WeirTransport *self);

@@ -99,7 +99,8 @@ static void
 set_password (Fixture *fixture, const char *password)
 {
   WEIR_TRANSPORT_GET_IFACE (fixture->transport)
-      ->set_login (fixture->transport, fixture->origin, "ann", password);
+      ->set_login (fixture->transport,
+                   &(WeirSignIn){ .origin = fixture->origin, .user = "ann", .password = password });
 }
 
 static void

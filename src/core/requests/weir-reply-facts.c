@@ -5,6 +5,7 @@ weir_reply_facts_clear (WeirReplyFacts *facts)
 {
   g_clear_error (&facts->failure);
   g_free (facts->login_origin);
+  g_free (facts->login_prompt);
   g_clear_pointer (&facts->secrets, g_ptr_array_unref);
   g_free (facts->explanation);
   g_free (facts->validator);

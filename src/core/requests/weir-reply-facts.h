@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weir-file.h"
+#include "weir-sign-in.h"
 
 G_BEGIN_DECLS
 
@@ -30,7 +31,10 @@ typedef struct
   GError *failure;    /* (owned) (nullable) The error says why the reply holds no file. */
   gint64 retry_after; /* The server asks for a wait of this many microseconds, or -1. */
   WeirAllowance allowance;
-  char *login_origin; /* (owned) (nullable) This origin asks for a password. */
+  char *login_origin; /* (owned) (nullable) This origin asks the user to sign in. */
+  WeirSignInKind login_kind;
+  /* (owned) (nullable) These are ssh's own words, such as the fingerprint of a host key. */
+  char *login_prompt;
   /* (owned) (nullable) This is the start of the server's text about the failure, in any markup. */
   char *explanation;
   gint64 now; /* This is the server's time in seconds. */

@@ -466,7 +466,8 @@ weir_runner_answer_login (WeirRunner *self,
   WeirTransport *transport = self->tools.transport;
 
   if (user != NULL)
-    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, origin, user, password);
+    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (
+        transport, &(WeirSignIn){ .origin = origin, .user = user, .password = password });
   weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
   weir_dispatcher_note_login (self->dispatcher, origin, user == NULL);
   review (self);

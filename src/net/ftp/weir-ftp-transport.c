@@ -341,10 +341,11 @@ rest (WeirTransport *transport)
 }
 
 static void
-set_login (WeirTransport *transport, const char *origin, const char *user, const char *password)
+set_login (WeirTransport *transport, const WeirSignIn *answer)
 {
-  g_hash_table_insert (WEIR_FTP_TRANSPORT (transport)->typed, g_strdup (origin),
-                       g_strdupv ((char *[]){ (char *) user, (char *) password, NULL }));
+  g_hash_table_insert (
+      WEIR_FTP_TRANSPORT (transport)->typed, g_strdup (answer->origin),
+      g_strdupv ((char *[]){ (char *) answer->user, (char *) answer->password, NULL }));
 }
 
 static void

@@ -116,9 +116,9 @@ set_access (WeirTransport *transport, gpointer data)
 }
 
 static void
-set_login (WeirTransport *transport, const char *origin, const char *user, const char *password)
+set_login (WeirTransport *transport, const WeirSignIn *answer)
 {
-  weir_logins_give (get_state (transport)->logins, origin, user, password);
+  weir_logins_give (get_state (transport)->logins, answer->origin, answer->user, answer->password);
 }
 
 static void
