@@ -19,6 +19,7 @@ SUPPORT = HERE.parent / "support"
 sys.dont_write_bytecode = True
 sys.path.append(str(SUPPORT))
 
+import far  # noqa: E402
 import keeping  # noqa: E402
 import record  # noqa: E402
 import scale  # noqa: E402
@@ -45,6 +46,8 @@ def throttle(bench: Workbench) -> None:
 
 
 SECTIONS: dict[str, Callable[[Workbench], None]] = {
+    "far-http": far.http,
+    "far-ftp": far.ftp,
     "latency": transfers.latency,
     "large": transfers.large,
     "small": transfers.small,
