@@ -24,7 +24,8 @@ typedef struct
   WeirRunner *runner; /* (unowned) */
   int value;          /* The request's boolean or enum argument. */
   guint id;
-  char *texts[3];       /* (owned) (nullable) */
+  char *text;           /* (owned) (nullable) */
+  WeirSignIn *login;    /* (owned) (nullable) */
   GArray *rows;         /* (owned) (nullable) */
   WeirOptions *options; /* (owned) (nullable) */
   GTask *task;          /* (owned) (nullable) */
@@ -33,8 +34,8 @@ typedef struct
 static void
 clear_call (Call *call)
 {
-  for (gsize i = 0; i < G_N_ELEMENTS (call->texts); i++)
-    g_free (call->texts[i]);
+  g_free (call->text);
+  g_clear_pointer (&call->login, weir_sign_in_free);
   g_clear_pointer (&call->rows, g_array_unref);
   g_clear_pointer (&call->options, weir_options_free);
 }
@@ -49,13 +50,13 @@ make_call (gpointer data)
   else if (call->kind == SET_ONLINE)
     weir_runner_set_online (call->runner, call->value);
   else if (call->kind == ANSWER_LOGIN)
-    weir_runner_answer_login (call->runner, call->texts[0], call->texts[1], call->texts[2]);
+    weir_runner_answer_login (call->runner, call->text, call->login);
   else if (call->kind == START_FOR)
     weir_runner_start_for (call->runner, call->value);
   else if (call->kind == CHANGE_ROWS)
     weir_runner_change_rows (call->runner, call->value, call->rows);
   else if (call->kind == SET_DETAIL)
-    weir_runner_set_detail (call->runner, call->id, call->value, call->texts[0]);
+    weir_runner_set_detail (call->runner, call->id, call->value, call->text);
   else
     weir_runner_import (call->runner, call->value, call->task);
   clear_call (call);
@@ -109,13 +110,17 @@ weir_engine_set_online (WeirEngine *self, gboolean online)
 }
 
 void
-weir_engine_answer_login (WeirEngine *self,
-                          const char *origin,
-                          const char *user,
-                          const char *password)
+weir_engine_answer_login (WeirEngine *self, const WeirSignIn *answer)
 {
   post (self, (Call){ .kind = ANSWER_LOGIN,
-                      .texts = { g_strdup (origin), g_strdup (user), g_strdup (password) } });
+                      .text = g_strdup (answer->origin),
+                      .login = weir_sign_in_copy (answer) });
+}
+
+void
+weir_engine_decline_login (WeirEngine *self, const char *origin)
+{
+  post (self, (Call){ .kind = ANSWER_LOGIN, .text = g_strdup (origin) });
 }
 
 void
@@ -159,7 +164,7 @@ weir_engine_change_rows (WeirEngine *self, WeirRowsChange what, GArray *rows)
 void
 weir_engine_set_detail (WeirEngine *self, guint id, WeirDetail what, const char *text)
 {
-  post (self, (Call){ .kind = SET_DETAIL, .value = what, .id = id, .texts[0] = g_strdup (text) });
+  post (self, (Call){ .kind = SET_DETAIL, .value = what, .id = id, .text = g_strdup (text) });
 }
 
 static void

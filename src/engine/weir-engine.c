@@ -51,7 +51,7 @@ emit_news (const WeirNews *news, gpointer self)
     {
       const WeirLoginRequest *login = &g_array_index (news->logins, WeirLoginRequest, i);
 
-      g_signal_emit (self, signals[LOGIN_NEEDED], 0, login->origin, login->turned_down);
+      g_signal_emit (self, signals[LOGIN_NEEDED], 0, login->question, login->turned_down);
     }
   for (guint i = 0; i < news->problems->len; i++)
     g_signal_emit (self, signals[PROBLEM], 0, news->problems->pdata[i]);
@@ -329,7 +329,7 @@ weir_engine_class_init (WeirEngineClass *klass)
   signals[EVENTS] = new_signal ("events", G_TYPE_PTR_ARRAY, G_TYPE_NONE);
   signals[ROWS_CHANGED] = new_signal ("rows-changed", G_TYPE_ARRAY, G_TYPE_NONE);
   signals[PROGRESS] = new_signal ("progress", WEIR_TYPE_PROGRESS, G_TYPE_NONE);
-  signals[LOGIN_NEEDED] = new_signal ("login-needed", G_TYPE_STRING, G_TYPE_BOOLEAN);
+  signals[LOGIN_NEEDED] = new_signal ("login-needed", G_TYPE_POINTER, G_TYPE_BOOLEAN);
   signals[PROBLEM] = new_signal ("problem", G_TYPE_STRING, G_TYPE_NONE);
   signals[FINISHED] = new_signal ("finished", WEIR_TYPE_SUMMARY, G_TYPE_NONE);
 }

@@ -9,6 +9,7 @@
 #include "weir-options.h"
 #include "weir-progress.h"
 #include "weir-query-results.h"
+#include "weir-sign-in.h"
 #include "weir-spans.h"
 
 G_BEGIN_DECLS
@@ -23,7 +24,8 @@ G_BEGIN_DECLS
  *   rows-changed (GArray of WeirSpan)         these rows are now in the WeirGroup in .tag, and what
  *                                             was loaded about them is stale; apply in order
  *   progress     (WeirProgress)
- *   login-needed (string origin, gboolean a_login_was_turned_down)
+ *   login-needed (WeirSignIn, gboolean)       the question, which has a kind, an origin and maybe a
+ *                                             prompt; and whether its last answer was turned down
  *   problem      (string message)             an option or a change could not be applied
  *   finished     (WeirSummary)                the run is over, and its results are in the queue
  */
@@ -68,11 +70,11 @@ gboolean weir_engine_close_finish (WeirEngine *self, GAsyncResult *result, GErro
 void weir_engine_set_options (WeirEngine *self, const WeirOptions *options);
 /* While the machine is offline, hosts that fail wait for the network and use up no retries. */
 void weir_engine_set_online (WeirEngine *self, gboolean online);
-/* Answers login-needed. A NULL @user declines, and that origin's downloads fail. */
-void weir_engine_answer_login (WeirEngine *self,
-                               const char *origin,
-                               const char *user,
-                               const char *password);
+/* Gives the transport @answer, whether or not login-needed has asked for it. The rows that wait for
+ * its origin go on. */
+void weir_engine_answer_login (WeirEngine *self, const WeirSignIn *answer);
+/* Leaves login-needed unanswered, so the downloads that need the login fail. */
+void weir_engine_decline_login (WeirEngine *self, const char *origin);
 
 /* Starts a run or continues a paused one. The run lasts until no row waits and no import is
  * under way. */

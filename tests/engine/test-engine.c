@@ -362,9 +362,11 @@ test_login_is_asked_once (Rig *rig, gconstpointer unused)
   add (rig, "private", 30);
   weir_engine_start (rig->engine);
   WAIT_UNTIL (rig->n_questions == 1);
-  weir_engine_answer_login (rig->engine, rig->origin, "me", "wrong");
+  weir_engine_answer_login (
+      rig->engine, &(WeirSignIn){ .origin = rig->origin, .user = "me", .password = "wrong" });
   WAIT_UNTIL (rig->n_questions == 2);
-  weir_engine_answer_login (rig->engine, rig->origin, "me", "right");
+  weir_engine_answer_login (
+      rig->engine, &(WeirSignIn){ .origin = rig->origin, .user = "me", .password = "right" });
   WAIT_UNTIL (rig->n_runs == 1);
   g_assert_cmpuint (rig->n_questions, ==, 2);
   g_assert_cmpuint (rig->progress->done, ==, 30);
@@ -377,7 +379,7 @@ test_declined_login_fails_its_rows (Rig *rig, gconstpointer unused)
   add (rig, "plain", 5);
   weir_engine_start (rig->engine);
   WAIT_UNTIL (rig->n_questions == 1);
-  weir_engine_answer_login (rig->engine, rig->origin, NULL, NULL);
+  weir_engine_decline_login (rig->engine, rig->origin);
   WAIT_UNTIL (rig->n_runs == 1);
   g_assert_cmpuint (rig->n_questions, ==, 1);
   g_assert_cmpuint (rig->progress->failed, ==, 5);

@@ -61,8 +61,12 @@ answer (WeirLoginPrompter *self, const char *user, const char *password)
     {
       g_free (site->user);
       site->user = g_strdup (user);
+      weir_engine_answer_login (
+          self->engine,
+          &(WeirSignIn){ .origin = site->origin, .user = user, .password = password });
     }
-  weir_engine_answer_login (self->engine, site->origin, user, password);
+  else
+    weir_engine_decline_login (self->engine, site->origin);
   serve_next (self);
 }
 
@@ -213,10 +217,16 @@ serve_next (WeirLoginPrompter *self)
 }
 
 static void
-on_login_needed (WeirLoginPrompter *self, const char *origin, gboolean turned_down)
+on_login_needed (WeirLoginPrompter *self, const WeirSignIn *question, gboolean turned_down)
 {
+  const char *origin = question->origin;
   Site *site = g_hash_table_lookup (self->sites, origin);
 
+  if (question->kind != WEIR_SIGN_IN_PASSWORD)
+    {
+      weir_engine_decline_login (self->engine, origin);
+      return;
+    }
   if (site == NULL)
     {
       site = g_new0 (Site, 1);

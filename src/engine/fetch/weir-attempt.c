@@ -138,6 +138,10 @@ weir_attempt_finish (WeirAttempt *self)
   if (self->kind->clear != NULL)
     self->kind->clear (self);
   end.result = self->result;
+  if (self->result.login_origin != NULL)
+    end.login = weir_sign_in_copy (&(WeirSignIn){ .kind = self->reply.login_kind,
+                                                  .origin = self->result.login_origin,
+                                                  .prompt = self->reply.login_prompt });
   if (weir_throttle_item_get_outcome (self->item) == WEIR_OUTCOME_TIMED_OUT)
     {
       end.overtime = self->deadline_is_overall;

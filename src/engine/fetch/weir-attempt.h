@@ -126,9 +126,10 @@ typedef struct
   gint64 answered;   /* When the body began, or else when the attempt ended. */
   gboolean overtime; /* The limit on the attempt's whole time has ended it. */
   gboolean paused;   /* The attempt was suspended, or the machine slept. */
+  WeirSignIn *login; /* (owned) (nullable) The server asked for this kind of sign-in. */
 } WeirAttemptEnd;
 
-/* Frees the attempt once the throttle has ended its item. The caller owns the result. */
+/* Frees the attempt once the throttle has ended its item. The caller owns what it returns. */
 WeirAttemptEnd weir_attempt_finish (WeirAttempt *self);
 
 /* ---- For the kinds ---- */

@@ -22,7 +22,7 @@ struct _WeirPublisher
 static void
 clear_login (gpointer data)
 {
-  g_free (((WeirLoginRequest *) data)->origin);
+  weir_sign_in_free (((WeirLoginRequest *) data)->question);
 }
 
 static Batch *
@@ -90,9 +90,9 @@ weir_publisher_add_problem (WeirPublisher *self, const char *message)
 }
 
 void
-weir_publisher_ask_login (WeirPublisher *self, const char *origin, gboolean turned_down)
+weir_publisher_ask_login (WeirPublisher *self, const WeirSignIn *question, gboolean turned_down)
 {
-  WeirLoginRequest request = { g_strdup (origin), turned_down };
+  WeirLoginRequest request = { weir_sign_in_copy (question), turned_down };
 
   g_array_append_val (self->next->news.logins, request);
 }

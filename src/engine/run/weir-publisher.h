@@ -3,6 +3,7 @@
 #include "weir-event.h"
 #include "weir-mailbox.h"
 #include "weir-progress.h"
+#include "weir-sign-in.h"
 
 G_BEGIN_DECLS
 
@@ -11,7 +12,7 @@ typedef struct _WeirPublisher WeirPublisher;
 
 typedef struct
 {
-  char *origin; /* (owned) */
+  WeirSignIn *question; /* (owned) */
   gboolean turned_down;
 } WeirLoginRequest;
 
@@ -34,7 +35,8 @@ WeirPublisher *weir_publisher_new (WeirMailbox *caller, WeirNewsFunc func, gpoin
 void weir_publisher_free (WeirPublisher *self);
 
 void weir_publisher_add_problem (WeirPublisher *self, const char *message);
-void weir_publisher_ask_login (WeirPublisher *self, const char *origin, gboolean turned_down);
+void
+weir_publisher_ask_login (WeirPublisher *self, const WeirSignIn *question, gboolean turned_down);
 void weir_publisher_add_summary (WeirPublisher *self, const WeirSummary *summary);
 
 /* Sends the batch, which takes over @moves and @progress. */

@@ -458,18 +458,14 @@ weir_runner_set_online (WeirRunner *self, gboolean online)
 }
 
 void
-weir_runner_answer_login (WeirRunner *self,
-                          const char *origin,
-                          const char *user,
-                          const char *password)
+weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirSignIn *answer)
 {
   WeirTransport *transport = self->tools.transport;
 
-  if (user != NULL)
-    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (
-        transport, &(WeirSignIn){ .origin = origin, .user = user, .password = password });
+  if (answer != NULL)
+    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
   weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  weir_dispatcher_note_login (self->dispatcher, origin, user == NULL);
+  weir_dispatcher_note_login (self->dispatcher, origin, answer == NULL);
   review (self);
 }
 

@@ -27,10 +27,8 @@ void weir_runner_publish (WeirRunner *self);
 
 void weir_runner_set_options (WeirRunner *self, const WeirOptions *options);
 void weir_runner_set_online (WeirRunner *self, gboolean online);
-void weir_runner_answer_login (WeirRunner *self,
-                               const char *origin,
-                               const char *user,
-                               const char *password);
+/* A NULL @answer declines. */
+void weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirSignIn *answer);
 
 void weir_runner_start (WeirRunner *self);
 void weir_runner_start_all (WeirRunner *self);

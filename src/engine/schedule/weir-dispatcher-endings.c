@@ -333,6 +333,7 @@ weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher)
       else
         apply_result (self, job, &end);
       weir_result_clear (&end.result);
+      g_clear_pointer (&end.login, weir_sign_in_free);
     }
   else
     weir_piece_slot_finish (slot->piece);

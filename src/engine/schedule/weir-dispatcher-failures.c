@@ -106,11 +106,23 @@ weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdi
 
 /* ---- One failure ---- */
 
+/* One origin can ask several things in turn, as ssh asks about its key and then for a password. */
+static void
+ask_for_login (WeirDispatcher *self, WeirLoginPrompt *prompt, const WeirSignIn *login)
+{
+  guint question = login->kind + g_str_hash (login->prompt != NULL ? login->prompt : "");
+
+  weir_publisher_ask_login (self->tools->publisher, login,
+                            prompt->answered != 0 && prompt->question == question);
+  prompt->question = question;
+  prompt->is_open = TRUE;
+}
+
 /* A row that needs the login goes back to the queue, where any number can wait at no cost. */
 static gboolean
 wait_for_login (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  const char *origin = end->result.login_origin;
+  const char *origin = end->login != NULL ? end->login->origin : NULL;
   WeirEngineMode mode = self->tools->mode;
   WeirLoginPrompt *prompt;
 
@@ -130,8 +142,7 @@ wait_for_login (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
       return TRUE;
     }
   if (!prompt->is_open)
-    weir_publisher_ask_login (self->tools->publisher, origin, prompt->answered != 0);
-  prompt->is_open = TRUE;
+    ask_for_login (self, prompt, end->login);
   weir_verbose (job->file->links.url, "waits for a login to %s", origin);
   weir_host_state_set_login_needed (job->queue->state, origin);
   weir_dispatcher_release (self, job, WEIR_STATE_PASSED_OVER);

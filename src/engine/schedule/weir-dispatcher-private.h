@@ -28,6 +28,7 @@ typedef struct
   gboolean is_open; /* The user has been asked and has not answered. */
   gboolean was_declined;
   gint64 answered; /* When the user last answered, or 0. */
+  guint question;  /* This hash of the last question tells whether the next is the same again. */
 } WeirLoginPrompt;
 
 static inline gboolean

@@ -305,6 +305,7 @@ weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, gboolean d
 
   if (prompt != NULL)
     *prompt = (WeirLoginPrompt){ .was_declined = declined,
+                                 .question = prompt->question,
                                  .answered = weir_list_tools_now (self->tools) };
   for (guint i = 0; i < hosts->len; i++)
     if (g_strcmp0 (weir_host_queue_get_standing (hosts->pdata[i]).login_origin, origin) == 0)
