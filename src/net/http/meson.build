@@ -8,6 +8,8 @@ http_lib = static_library(
   'weir-error-text.c',
   'weir-http-body.c',
   'weir-http-digests.c',
+  'weir-http-exchange-credentials.c',
+  'weir-http-exchange-redirects.c',
   'weir-http-exchange.c',
   'weir-http-facts.c',
   'weir-http-failure.c',

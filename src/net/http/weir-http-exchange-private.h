@@ -1,0 +1,85 @@
+#pragma once
+
+#include "weir-http-exchange.h"
+
+G_BEGIN_DECLS
+
+/* A Hop is one URL on the way to the reply: either the first URL or the target of a redirect. */
+typedef struct
+{
+  WeirUrl *url; /* (owned) */
+  char *origin; /* (owned) */
+  char *text;   /* (owned) This is the URL as text, without its login. */
+} Hop;
+
+typedef struct
+{
+  /* (unowned) The transport owns the state, and the task keeps the transport alive. */
+  WeirHttpState *shared;
+  GTask *task;         /* (owned) */
+  WeirRequest request; /* (owned) A redirect may change its method and drop its body. */
+  WeirReplyFacts facts;
+
+  Hop first;
+  Hop redirected; /* This hop is empty until there is a redirect. */
+  Hop *hop;       /* (unowned) The current hop is either @first or @redirected. */
+  guint redirects;
+  gboolean downgraded; /* A redirect has led from https to http. */
+  /* (owned) (nullable) A hop that anyone on the network can read gets only these cookies. */
+  SoupCookieJar *plain_cookies;
+
+  /* The range names its last byte, because the server ignored an open range. */
+  gboolean closed_range;
+  /* The whole file is asked for as a range, because the server refused a plain request. */
+  gboolean whole_as_range;
+  /* The request accepts gzip, because the server otherwise unpacks a file that is gzip by nature.
+   */
+  gboolean accepts_gzip;
+
+  WeirAuthChallenge challenge; /* The current hop has asked for this kind of login. */
+  guint answers;
+  /* This says why a login in .netrc does not go to the current hop. */
+  WeirWithholding withheld_login;
+
+  SoupMessage *message; /* (owned) (nullable) This is the latest message. */
+  /* (owned) (nullable) The connection is held while the message is on its way. */
+  WeirConnection *connection;
+  /* (owned) (nullable) The login is held while a message that carries it is on its way. */
+  WeirLogin *login;
+} Exchange;
+
+static inline gboolean
+is_at_first_origin (const Exchange *exchange)
+{
+  return g_str_equal (exchange->hop->origin, exchange->first.origin);
+}
+
+/* ---- weir-http-exchange.c ---- */
+
+gboolean weir_hop_set (Hop *hop, const char *text, GError **error);
+/* Sends the request to the current hop. */
+void weir_exchange_send (Exchange *exchange);
+/* Ends and frees @exchange. Takes over either @body or @error. */
+void weir_exchange_finish (Exchange *exchange, WeirBody *body, GError *error);
+/* Takes over @body. If the status is a failure, the nullable @explanation is added to its
+ * message. */
+void weir_exchange_finish_with_reply (Exchange *exchange, WeirBody *body, const char *explanation);
+
+/* ---- weir-http-exchange-credentials.c ---- */
+
+SoupCookieJar **weir_exchange_get_jar (Exchange *exchange);
+WeirLogin *weir_exchange_choose_login (Exchange *exchange, gboolean *turned_down);
+/* Adds the headers and cookies that the current hop may have to the message. */
+void weir_exchange_add_credentials (Exchange *exchange);
+void weir_exchange_collect_secrets (Exchange *exchange);
+/* Returns why a header or a login was withheld from this hop, or NULL if nothing was. */
+char *weir_exchange_explain_withholding (const Exchange *exchange);
+/* Takes over @body. */
+void weir_exchange_on_unauthorized (Exchange *exchange, WeirBody *body);
+
+/* ---- weir-http-exchange-redirects.c ---- */
+
+/* Takes over @body. @location is NULL if the reply names none. */
+void weir_exchange_on_redirect (Exchange *exchange, WeirBody *body, const char *location);
+
+G_END_DECLS

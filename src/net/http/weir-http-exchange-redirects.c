@@ -1,0 +1,87 @@
+/* This part of an exchange follows redirects. */
+
+#include "config.h"
+
+#include "weir-http-exchange-private.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-error.h"
+#include "weir-http-body.h"
+#include "weir-http-digests.h"
+#include "weir-http-waits.h"
+
+/* A sign-in rightly comes back to a URL that it has visited, so only a count can detect a loop. */
+#define MAX_REDIRECTS 20
+
+static gboolean
+move_to (Exchange *exchange, const char *location, GError **error)
+{
+  g_autofree char *resolved = weir_url_resolve (exchange->hop->text, location);
+  g_autofree char *target = weir_url_remove_dots (resolved);
+  gboolean was_https = exchange->hop->url->https;
+
+  if (++exchange->redirects > MAX_REDIRECTS)
+    {
+      g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                   _ ("redirect loop: more than %d redirects; sign-in may be needed"),
+                   MAX_REDIRECTS);
+      return FALSE;
+    }
+  if (weir_url_is_ftp (target))
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("a redirect to FTP is not followed; list that address itself"));
+  if (weir_url_is_ftp (target) || !weir_hop_set (&exchange->redirected, target, error))
+    {
+      g_prefix_error (error, _ ("bad redirect: "));
+      return FALSE;
+    }
+
+  exchange->hop = &exchange->redirected;
+  exchange->downgraded |= was_https && !exchange->hop->url->https;
+  exchange->answers = 0;
+  exchange->withheld_login = WEIR_CREDENTIAL_SENT;
+  weir_auth_challenge_clear (&exchange->challenge);
+  return TRUE;
+}
+
+/* As RFC 9110 has it, 303 leads to a GET, and so do 301 and 302 after a POST. */
+static void
+follow_method (WeirRequest *request, guint status)
+{
+  if (weir_request_is_head (request) ||
+      !(status == SOUP_STATUS_SEE_OTHER ||
+        (status <= SOUP_STATUS_FOUND && g_strcmp0 (request->method, "POST") == 0)))
+    return;
+  request->method = NULL;
+  g_clear_pointer (&request->body, g_bytes_unref);
+}
+
+void
+weir_exchange_on_redirect (Exchange *exchange, WeirBody *body, const char *location)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
+  GError *error = location == NULL ? weir_http_body_check_headers (exchange->message) : NULL;
+
+  if (location == NULL && error == NULL)
+    {
+      weir_exchange_finish_with_reply (exchange, body, _ ("the redirect does not say where to"));
+      return;
+    }
+
+  if (!exchange->request.has_waited &&
+      weir_http_waits_read (headers, soup_message_get_status (exchange->message)) > 0)
+    {
+      g_clear_error (&error);
+      weir_exchange_finish_with_reply (exchange, body, NULL);
+      return;
+    }
+
+  follow_method (&exchange->request, soup_message_get_status (exchange->message));
+  weir_http_digests_read_redirect (&exchange->facts.digest, headers);
+  weir_body_free (body);
+  if (location != NULL && move_to (exchange, location, &error))
+    weir_exchange_send (exchange);
+  else
+    weir_exchange_finish (exchange, NULL, error);
+}
