@@ -52,6 +52,24 @@ weir_credential_find_login (WeirNetrc *netrc,
   return NULL;
 }
 
+gsize
+weir_credential_measure_share (const WeirUrl *url)
+{
+  /* The share's token follows each mark but the last, where it is the user name. */
+  static const char *const marks[] = { "/public.php/dav/files/", "/remote.php/dav/public-files/",
+                                       "/public.php/webdav" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    {
+      const char *mark = strstr (url->path, marks[i]);
+      gsize length = mark != NULL ? mark - url->path + strlen (marks[i]) : 0;
+
+      if (length > 0)
+        return length + strcspn (url->path + length, "/");
+    }
+  return 0;
+}
+
 char *
 weir_credential_explain_login (WeirWithholding why, const WeirUrl *url)
 {

@@ -53,6 +53,10 @@ const WeirNetrcEntry *weir_credential_find_login (WeirNetrc *netrc,
                                                   const WeirRoute *route,
                                                   WeirWithholding *why);
 
+/* If @url lies in a public share of Nextcloud or ownCloud, returns the length of the part of its
+ * path that names the share. Otherwise returns 0. A share has a password and no user. */
+gsize weir_credential_measure_share (const WeirUrl *url);
+
 /* These two functions say what was withheld from @url and how to allow it. They return NULL if
  * nothing was withheld. */
 char *weir_credential_explain_login (WeirWithholding why, const WeirUrl *url);

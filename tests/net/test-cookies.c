@@ -43,7 +43,7 @@ test_what_is_sent (void)
 
       g_test_message ("Case %zu", i);
       g_assert_no_error (error);
-      weir_cookies_send (jar, message);
+      weir_cookies_send (jar, NULL, message);
       g_assert_cmpstr (soup_message_headers_get_one (headers, "Cookie"), ==, cases[i].header);
     }
 }

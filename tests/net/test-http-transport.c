@@ -7,7 +7,8 @@
 #include "fake-network.h"
 #include "weir-error.h"
 
-#define RIGHT_LOGIN "Basic YW5uOnJpZ2h0" /* ann:right */
+#define RIGHT_LOGIN "Basic YW5uOnJpZ2h0"         /* ann:right */
+#define OTHER_LOGIN "Basic YW5vbnltb3VzOm90aGVy" /* anonymous:other */
 
 typedef struct
 {
@@ -17,6 +18,7 @@ typedef struct
   GHashTable *sockets; /* Those that a request has come on. */
   guint logins_seen;
   char *key_seen;
+  char *cookie_seen;
 
   WeirOptions *options;
   WeirTransport *transport;
@@ -44,7 +46,8 @@ on_request (SoupServer *server,
   SoupMessageHeaders *headers = soup_server_message_get_request_headers (message);
   const char *login = soup_message_headers_get_one (headers, "Authorization");
   const char *depth = soup_message_headers_get_one (headers, "Depth");
-  gboolean allowed = !g_str_equal (path, "/private") || g_strcmp0 (login, RIGHT_LOGIN) == 0;
+  gboolean allowed = !g_str_has_suffix (path, "/private") ||
+                     g_strcmp0 (login, strstr (path, "/B/") ? OTHER_LOGIN : RIGHT_LOGIN) == 0;
 
   g_hash_table_add (fixture->sockets, g_object_ref (soup_server_message_get_socket (message)));
   g_string_append_printf (fixture->requests, "%s %s body=%d depth=%s login=%s\n",
@@ -59,6 +62,8 @@ on_request (SoupServer *server,
       return;
     }
   fixture->logins_seen += login != NULL;
+  g_free (fixture->cookie_seen);
+  fixture->cookie_seen = g_strdup (soup_message_headers_get_one (headers, "Cookie"));
   g_free (fixture->key_seen);
   fixture->key_seen = g_strdup (soup_message_headers_get_one (headers, "X-Key"));
 
@@ -155,6 +160,7 @@ tear_down (Fixture *fixture, gconstpointer data)
   g_clear_pointer (&fixture->applied, weir_options_free);
   g_string_free (fixture->requests, TRUE);
   g_free (fixture->origin);
+  g_free (fixture->cookie_seen);
   g_free (fixture->key_seen);
 }
 
@@ -281,6 +287,104 @@ test_given_logins (Fixture *fixture, gconstpointer data)
   set_password (fixture, "right");
   g_assert_true (is_let_in (fixture));
   reply_free (fetch (fixture, "other.test", "/private"));
+  g_assert_cmpuint (fixture->logins_seen, ==, 4);
+}
+
+static void
+sign_in (Fixture *fixture, WeirSignIn answer)
+{
+  answer.origin = fixture->origin;
+  WEIR_TRANSPORT_GET_IFACE (fixture->transport)->set_login (fixture->transport, &answer);
+}
+
+static void
+set_session (Fixture *fixture, const char *lines)
+{
+  g_auto (GStrv) headers = g_strsplit (lines, "|", -1);
+
+  sign_in (fixture,
+           (WeirSignIn){ .kind = WEIR_SIGN_IN_SESSION, .headers = (const char *const *) headers });
+}
+
+/* Returns the kind of sign-in that the reply asks for, or -1. */
+static int
+get_wanted_kind (Fixture *fixture, const char *host, const char *target)
+{
+  g_autoptr (WeirReplyFacts) reply = fetch (fixture, host, target);
+
+  g_assert_cmpstr (reply->login_origin, ==, reply->failure != NULL ? fixture->origin : NULL);
+  return reply->failure != NULL ? (int) reply->login_kind : -1;
+}
+
+static void
+test_sessions (Fixture *fixture, gconstpointer data)
+{
+  g_autofree char *away = g_strdup_printf ("/away?Location=http://other.test:%d/", fixture->port);
+
+  fixture->options->headers = g_strsplit ("X-Key: option", "|", -1);
+  configure (fixture);
+  reply_free (fetch (fixture, "127.0.0.1", "/?Set-Cookie=id%3Dguest"));
+  set_session (fixture, "X-Key: typed|Cookie: a=1; id=ann|Bad: line\r\nbreak|no colon");
+  reply_free (fetch (fixture, "127.0.0.1", "/?Set-Cookie=id%3Drenewed"));
+  g_assert_cmpstr (fixture->key_seen, ==, "typed");
+  g_assert_cmpstr (fixture->cookie_seen, ==, "a=1; id=ann");
+  reply_free (fetch (fixture, "127.0.0.1", "/"));
+  g_assert_cmpstr (fixture->cookie_seen, ==, "a=1; id=renewed");
+
+  reply_free (fetch (fixture, "127.0.0.1", away));
+  g_assert_null (fixture->key_seen);
+  g_assert_null (fixture->cookie_seen);
+
+  set_session (fixture, "Cookie: id=bob");
+  reply_free (fetch (fixture, "127.0.0.1", "/"));
+  g_assert_cmpstr (fixture->key_seen, ==, "option");
+  g_assert_cmpstr (fixture->cookie_seen, ==, "id=bob");
+}
+
+static void
+test_kinds_of_sign_in (Fixture *fixture, gconstpointer data)
+{
+  static const struct
+  {
+    const char *session;
+    const char *target;
+    int kind;
+  } cases[] = {
+    { NULL, "/private", WEIR_SIGN_IN_PASSWORD },
+    { NULL, "/private?WWW-Authenticate=Bearer", WEIR_SIGN_IN_SESSION },
+    { NULL, "/public.php/dav/files/A/private?WWW-Authenticate=DummyBasic", WEIR_SIGN_IN_SECRET },
+    { "Cookie: id=old", "/private", WEIR_SIGN_IN_SESSION },
+    { "Cookie: id=old", "/private?WWW-Authenticate=Basic", WEIR_SIGN_IN_PASSWORD },
+    { "Authorization: " RIGHT_LOGIN, "/private", -1 },
+    { "Authorization: Bearer old", "/private?WWW-Authenticate=Basic", WEIR_SIGN_IN_SESSION },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      if (cases[i].session != NULL)
+        set_session (fixture, cases[i].session);
+      g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", cases[i].target), ==, cases[i].kind);
+    }
+
+  fixture->options->headers = g_strsplit ("Authorization: Bearer option", "|", -1);
+  configure (fixture);
+  set_password (fixture, "right");
+  g_assert_true (is_let_in (fixture));
+}
+
+static void
+test_each_share_keeps_its_password (Fixture *fixture, gconstpointer data)
+{
+  const char *first = "/public.php/dav/files/A/private";
+  const char *second = "/public.php/dav/files/B/private?WWW-Authenticate=DummyBasic";
+
+  sign_in (fixture, (WeirSignIn){ .kind = WEIR_SIGN_IN_SECRET, .password = "right" });
+  g_assert_cmpint (get_wanted_kind (fixture, "ann@127.0.0.1", first), ==, -1);
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", second), ==, WEIR_SIGN_IN_SECRET);
+  sign_in (fixture, (WeirSignIn){ .kind = WEIR_SIGN_IN_SECRET, .password = "other" });
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", second), ==, -1);
+  g_assert_cmpint (get_wanted_kind (fixture, "ann@127.0.0.1", first), ==, -1);
+  reply_free (fetch (fixture, "other.test", second));
   g_assert_cmpuint (fixture->logins_seen, ==, 4);
 }
 
@@ -481,6 +585,9 @@ main (int argc, char **argv)
 
   add ("method-headers-and-body", test_method_headers_and_body);
   add ("given-logins", test_given_logins);
+  add ("sessions", test_sessions);
+  add ("kinds-of-sign-in", test_kinds_of_sign_in);
+  add ("shares", test_each_share_keeps_its_password);
   add ("files-are-read-again", test_files_are_read_again_after_a_rest);
   add ("one-bad-option", test_one_bad_option_spares_the_others);
   add ("mirrors", test_mirrors_get_no_headers);

@@ -70,7 +70,9 @@ weir_auth_challenge_read (WeirAuthChallenge *challenge, SoupMessage *unauthorize
   for (GSList *item = items; item != NULL; item = item->next)
     if (has_scheme (item->data, "Digest"))
       consider_digest (challenge, item);
-    else if (has_scheme (item->data, "Basic") && challenge->scheme == WEIR_SCHEME_NONE)
+    /* Nextcloud says DummyBasic for the same reason. */
+    else if ((has_scheme (item->data, "Basic") || has_scheme (item->data, "DummyBasic")) &&
+             challenge->scheme == WEIR_SCHEME_NONE)
       challenge->scheme = WEIR_SCHEME_BASIC;
   soup_header_free_list (items);
 }

@@ -131,23 +131,58 @@ weir_cookies_parse (const char *text, GError **error)
   return g_steal_pointer (&jar);
 }
 
+/* Returns where the value of the cookie @name starts in the header of @session, or NULL. */
+static const char *
+find_in_session (SoupMessageHeaders *session, const char *name)
+{
+  const char *rest = session != NULL ? soup_message_headers_get_one (session, "Cookie") : NULL;
+
+  for (; rest != NULL; rest = strchr (rest, ';'))
+    {
+      rest += strspn (rest, "; ");
+      if (g_str_has_prefix (rest, name) && rest[strlen (name)] == '=')
+        return rest + strlen (name) + 1;
+    }
+  return NULL;
+}
+
 void
-weir_cookies_send (SoupCookieJar *jar, SoupMessage *message)
+weir_cookies_send (SoupCookieJar *jar, SoupMessageHeaders *session, SoupMessage *message)
 {
   SoupMessageHeaders *headers = soup_message_get_request_headers (message);
-  g_autofree char *due = NULL;
-  g_autofree char *all = NULL;
-  const char *given;
+  g_autoslist (SoupCookie) due = NULL;
+  g_autoptr (GString) all = NULL;
 
   if (jar != NULL)
-    due = soup_cookie_jar_get_cookies (jar, soup_message_get_uri (message), TRUE);
+    due = soup_cookie_jar_get_cookie_list (jar, soup_message_get_uri (message), TRUE);
   if (due == NULL)
     return;
 
-  given = soup_message_headers_get_one (headers, "Cookie");
-  if (given != NULL)
-    all = g_strconcat (given, "; ", due, NULL);
-  soup_message_headers_replace (headers, "Cookie", all != NULL ? all : due);
+  all = g_string_new (soup_message_headers_get_one (headers, "Cookie"));
+  for (GSList *item = due; item != NULL; item = item->next)
+    if (find_in_session (session, soup_cookie_get_name (item->data)) == NULL)
+      {
+        g_autofree char *pair = soup_cookie_to_cookie_header (item->data);
+
+        g_string_append_printf (all, "%s%s", all->len > 0 ? "; " : "", pair);
+      }
+  soup_message_headers_replace (headers, "Cookie", all->str);
+}
+
+/* Returns whether @session has a cookie of that name, which then gets the value of @cookie. */
+static gboolean
+renew_in_session (SoupMessageHeaders *session, SoupCookie *cookie)
+{
+  const char *old = find_in_session (session, soup_cookie_get_name (cookie));
+  const char *header = old != NULL ? soup_message_headers_get_one (session, "Cookie") : NULL;
+  g_autofree char *renewed = NULL;
+
+  if (old == NULL)
+    return FALSE;
+  renewed = g_strdup_printf ("%.*s%s%s", (int) (old - header), header,
+                             soup_cookie_get_value (cookie), old + strcspn (old, ";"));
+  soup_message_headers_replace (session, "Cookie", renewed);
+  return TRUE;
 }
 
 static gsize
@@ -216,7 +251,7 @@ find_surplus (GQueue *received, const char *host)
 }
 
 void
-weir_cookies_receive (SoupCookieJar **jar, SoupMessage *message)
+weir_cookies_receive (SoupCookieJar **jar, SoupMessageHeaders *session, SoupMessage *message)
 {
   g_autoptr (GSList) cookies = soup_cookies_from_response (message);
   GUri *uri = soup_message_get_uri (message);
@@ -226,6 +261,13 @@ weir_cookies_receive (SoupCookieJar **jar, SoupMessage *message)
   for (GSList *item = cookies; item != NULL; item = item->next)
     {
       GQueue *received = get_received (*jar);
+
+      /* The jar would also give the session's cookie to the other ports of its host. */
+      if (renew_in_session (session, item->data))
+        {
+          soup_cookie_free (item->data);
+          continue;
+        }
 
       soup_cookie_jar_add_cookie_full (*jar, item->data, uri, NULL);
       for (guint left = received->length; left > 0; left--)

@@ -61,10 +61,23 @@ weir_exchange_explain_withholding (const Exchange *exchange)
              : weir_credential_explain_login (exchange->withheld_login, exchange->hop->url);
 }
 
+static SoupMessageHeaders *
+find_session (const Exchange *exchange)
+{
+  return g_hash_table_lookup (exchange->shared->sessions, exchange->hop->origin);
+}
+
+/* Returns whether a token takes the place of a login. What the user has typed for this origin
+ * outranks a header from the options. */
 static gboolean
 has_custom_authorization (const Exchange *exchange)
 {
-  return soup_message_headers_get_one (get_fixed_headers (exchange), "Authorization") != NULL;
+  SoupMessageHeaders *session = find_session (exchange);
+
+  if (session != NULL && soup_message_headers_get_one (session, "Authorization") != NULL)
+    return TRUE;
+  return soup_message_headers_get_one (get_fixed_headers (exchange), "Authorization") != NULL &&
+         !weir_logins_has_given (exchange->shared->logins, exchange->hop->origin);
 }
 
 SoupCookieJar **
@@ -96,25 +109,47 @@ weir_exchange_choose_login (Exchange *exchange, gboolean *turned_down)
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
 
+static WeirSignInKind
+choose_sign_in_kind (const Exchange *exchange)
+{
+  const WeirAuthChallenge *challenge = &exchange->challenge;
+  gboolean has_token =
+      exchange->session != NULL || weir_request_headers_hold_secret (get_fixed_headers (exchange));
+
+  if (challenge->scheme == WEIR_SCHEME_NONE || has_custom_authorization (exchange))
+    return WEIR_SIGN_IN_SESSION;
+  if (weir_credential_measure_share (exchange->hop->url) > 0)
+    return WEIR_SIGN_IN_SECRET;
+  return challenge->is_assumed && has_token ? WEIR_SIGN_IN_SESSION : WEIR_SIGN_IN_PASSWORD;
+}
+
 static char *
 explain_unauthorized (Exchange *exchange, gboolean turned_down)
 {
   const char *host = exchange->hop->url->host;
   char *withheld = turned_down ? NULL : weir_exchange_explain_withholding (exchange);
+  WeirSignInKind kind = choose_sign_in_kind (exchange);
 
   if (exchange->downgraded && is_exposed (exchange))
     return withheld != NULL ? withheld
                             : g_strdup (_ ("no login is sent after a redirect from https to http"));
-  if (withheld != NULL && exchange->challenge.scheme != WEIR_SCHEME_NONE)
-    exchange->facts.login_origin = g_strdup (exchange->hop->origin);
+
+  exchange->facts.login_origin = g_strdup (exchange->hop->origin);
+  exchange->facts.login_kind = kind;
+  if (kind == WEIR_SIGN_IN_SESSION && exchange->session != NULL)
+    {
+      g_free (withheld);
+      return g_strdup_printf (_ ("%s turned down the token or the cookies; sign in again"), host);
+    }
   if (withheld != NULL)
     return withheld;
   if (has_custom_authorization (exchange))
     return g_strdup_printf (_ ("%s turned down the Authorization header"), host);
   if (exchange->challenge.scheme == WEIR_SCHEME_NONE)
     return g_strdup_printf (_ ("%s takes no password; give a token as a header, or cookies"), host);
-
-  exchange->facts.login_origin = g_strdup (exchange->hop->origin);
+  if (kind == WEIR_SIGN_IN_SECRET)
+    return g_strdup_printf (
+        _ ("the share on %s needs its right password, which a .netrc file can hold"), host);
   return g_strdup_printf (turned_down
                               ? _ ("%s turned down the login; check the user name and password")
                               : _ ("%s needs a login, which a .netrc file can hold"),
@@ -163,9 +198,15 @@ weir_exchange_add_credentials (Exchange *exchange)
     signature = hop.sign (&hop);
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
+  g_clear_pointer (&exchange->session, soup_message_headers_unref);
+  if (find_session (exchange) != NULL)
+    {
+      exchange->session = soup_message_headers_ref (find_session (exchange));
+      weir_request_headers_copy (exchange->session, headers);
+    }
   weir_request_headers_set_lines (headers, exchange->request.headers);
   weir_request_headers_set_lines (headers, (const char *const *) signature);
-  weir_cookies_send (*weir_exchange_get_jar (exchange), exchange->message);
+  weir_cookies_send (*weir_exchange_get_jar (exchange), exchange->session, exchange->message);
 }
 
 void

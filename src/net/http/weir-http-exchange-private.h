@@ -41,7 +41,8 @@ typedef struct
   /* This says why a login in .netrc does not go to the current hop. */
   WeirWithholding withheld_login;
 
-  SoupMessage *message; /* (owned) (nullable) This is the latest message. */
+  SoupMessage *message;        /* (owned) (nullable) This is the latest message. */
+  SoupMessageHeaders *session; /* (owned) (nullable) The latest message carried this session. */
   /* (owned) (nullable) The connection is held while the message is on its way. */
   WeirConnection *connection;
   /* (owned) (nullable) The login is held while a message that carries it is on its way. */

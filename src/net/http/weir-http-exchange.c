@@ -47,6 +47,7 @@ weir_exchange_finish (Exchange *exchange, WeirBody *body, GError *error)
   g_clear_object (&exchange->plain_cookies);
   weir_auth_challenge_clear (&exchange->challenge);
   g_clear_object (&exchange->message);
+  g_clear_pointer (&exchange->session, soup_message_headers_unref);
   g_free (exchange);
 
   if (body != NULL)
@@ -174,7 +175,7 @@ on_reply (Exchange *exchange, WeirBody *body)
                 is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
                 weir_http_body_get_length (body));
 
-  weir_cookies_receive (weir_exchange_get_jar (exchange), exchange->message);
+  weir_cookies_receive (weir_exchange_get_jar (exchange), exchange->session, exchange->message);
   if (is_at_first_origin (exchange))
     exchange->facts.allowance = weir_http_waits_read_allowance (headers);
   if (status == SOUP_STATUS_UNAUTHORIZED)

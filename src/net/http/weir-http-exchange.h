@@ -14,6 +14,8 @@ typedef struct
   WeirLogins *logins;       /* (owned) */
   SoupCookieJar *cookies;   /* (owned) (nullable) */
   WeirRequestHeaders headers;
+  /* (owned) The table maps an origin to the SoupMessageHeaders that the user signed in with. */
+  GHashTable *sessions;
 } WeirHttpState;
 
 /* Takes @request through its redirects and challenges, as WeirTransportInterface.open does. */

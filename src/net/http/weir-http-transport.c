@@ -118,7 +118,20 @@ set_access (WeirTransport *transport, gpointer data)
 static void
 set_login (WeirTransport *transport, const WeirSignIn *answer)
 {
-  weir_logins_give (get_state (transport)->logins, answer->origin, answer->user, answer->password);
+  WeirHttpState *state = get_state (transport);
+  SoupMessageHeaders *session = g_hash_table_lookup (state->sessions, answer->origin);
+
+  if (answer->kind == WEIR_SIGN_IN_SESSION)
+    g_hash_table_insert (state->sessions, g_strdup (answer->origin),
+                         weir_request_headers_new_session (answer->headers));
+  else if (answer->kind == WEIR_SIGN_IN_PASSWORD || answer->kind == WEIR_SIGN_IN_SECRET)
+    {
+      if (session != NULL)
+        soup_message_headers_remove (session, "Authorization");
+      weir_logins_give (state->logins, answer->origin,
+                        answer->kind == WEIR_SIGN_IN_PASSWORD ? answer->user : NULL,
+                        answer->password);
+    }
 }
 
 static void
@@ -151,6 +164,7 @@ weir_http_transport_finalize (GObject *object)
 
   weir_connection_pool_free (state->pool);
   weir_logins_free (state->logins);
+  g_hash_table_unref (state->sessions);
   g_clear_object (&state->cookies);
   weir_request_headers_clear (&state->headers);
 
@@ -168,6 +182,8 @@ weir_http_transport_init (WeirHttpTransport *self)
 {
   self->state.pool = weir_connection_pool_new ();
   self->state.logins = weir_logins_new ();
+  self->state.sessions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
+                                                (GDestroyNotify) soup_message_headers_unref);
 }
 
 void

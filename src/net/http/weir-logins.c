@@ -11,6 +11,9 @@ struct _WeirLogins
   WeirNetrc *netrc; /* (owned) (nullable) */
   /* (owned) The table maps an origin to a GStrv of the user and password that were typed. */
   GHashTable *given;
+  /* (owned) The table maps an origin to a GPtrArray of the passwords that were typed for its
+   * shares. The newest comes first. */
+  GHashTable *secrets;
   GHashTable *known; /* (owned) The table maps an origin, a user and a password to a WeirLogin. */
 };
 
@@ -125,6 +128,53 @@ unless_turned_down (WeirLogin *login, gboolean *turned_down)
   return NULL;
 }
 
+/* Each share of a server has its own password. Returns the newest password that this share has not
+ * turned down, unless it has accepted an older one. */
+static WeirLogin *
+find_secret (WeirLogins *logins, const WeirVisit *visit, gboolean *turned_down)
+{
+  GPtrArray *secrets = g_hash_table_lookup (logins->secrets, visit->origin);
+  const char *user = visit->user != NULL ? visit->user : "anonymous";
+  g_autofree char *share = NULL;
+  WeirLogin *login = NULL;
+
+  if (secrets == NULL)
+    return NULL;
+
+  share = g_strdup_printf ("%s%.*s", visit->origin,
+                           (int) weir_credential_measure_share (visit->url), visit->url->path);
+  for (guint i = 0; i < secrets->len; i++)
+    {
+      WeirLogin *known = find (logins, share, user, secrets->pdata[i], FALSE);
+
+      if (known != NULL && known->accepted && unless_turned_down (known, NULL) != NULL)
+        return known;
+    }
+  for (guint i = 0; i < secrets->len && login == NULL; i++)
+    login = unless_turned_down (find (logins, share, user, secrets->pdata[i], TRUE), turned_down);
+  return login;
+}
+
+static void
+give_secret (WeirLogins *logins, const char *origin, const char *password)
+{
+  GPtrArray *secrets = g_hash_table_lookup (logins->secrets, origin);
+  guint index;
+
+  if (secrets == NULL)
+    {
+      secrets = g_ptr_array_new_with_free_func (g_free);
+      g_hash_table_insert (logins->secrets, g_strdup (origin), secrets);
+    }
+  /* A password that is typed again is tried again. */
+  if (g_ptr_array_find_with_equal_func (secrets, password, g_str_equal, &index))
+    {
+      g_ptr_array_remove_index (secrets, index);
+      weir_logins_reset (logins);
+    }
+  g_ptr_array_insert (secrets, 0, g_strdup (password));
+}
+
 WeirLogins *
 weir_logins_new (void)
 {
@@ -132,6 +182,8 @@ weir_logins_new (void)
 
   logins->given =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
+  logins->secrets =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
   logins->known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, login_unref);
   return logins;
 }
@@ -141,6 +193,7 @@ weir_logins_free (WeirLogins *logins)
 {
   g_clear_pointer (&logins->netrc, weir_netrc_free);
   g_hash_table_unref (logins->given);
+  g_hash_table_unref (logins->secrets);
   g_hash_table_unref (logins->known);
   g_free (logins);
 }
@@ -156,10 +209,24 @@ void
 weir_logins_give (WeirLogins *logins, const char *origin, const char *user, const char *password)
 {
   const char *pair[] = { user, password != NULL ? password : "", NULL };
-  g_autofree char *key = make_key (origin, pair[0], pair[1]);
+  g_autofree char *key = NULL;
 
+  if (user == NULL)
+    {
+      give_secret (logins, origin, pair[1]);
+      return;
+    }
+
+  key = make_key (origin, pair[0], pair[1]);
   g_hash_table_insert (logins->given, g_strdup (origin), g_strdupv ((GStrv) pair));
   g_hash_table_remove (logins->known, key);
+}
+
+gboolean
+weir_logins_has_given (WeirLogins *logins, const char *origin)
+{
+  return g_hash_table_contains (logins->given, origin) ||
+         g_hash_table_contains (logins->secrets, origin);
 }
 
 void
@@ -171,13 +238,13 @@ weir_logins_reset (WeirLogins *logins)
 WeirLogin *
 weir_logins_choose (WeirLogins *logins, const WeirVisit *visit, gboolean *turned_down)
 {
-  WeirLogin *login = NULL;
+  WeirLogin *login = find_secret (logins, visit, turned_down);
   gboolean in_url;
 
-  if (visit->user != NULL)
+  if (login == NULL && visit->user != NULL)
     login = unless_turned_down (find_in_url (logins, visit), turned_down);
-  in_url = login != NULL;
-  if (!in_url)
+  in_url = login != NULL && visit->user != NULL;
+  if (login == NULL)
     login = unless_turned_down (find_stored (logins, visit), turned_down);
 
   if (login == NULL || visit->asked != WEIR_SCHEME_NONE)

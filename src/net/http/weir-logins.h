@@ -31,8 +31,10 @@ WeirLogins *weir_logins_new (void);
 void weir_logins_free (WeirLogins *logins);
 /* Takes over @netrc, which is nullable. */
 void weir_logins_set_netrc (WeirLogins *logins, WeirNetrc *netrc);
+/* If @user is NULL, @password is a share's, and goes under the user name that a URL has. */
 void
 weir_logins_give (WeirLogins *logins, const char *origin, const char *user, const char *password);
+gboolean weir_logins_has_given (WeirLogins *logins, const char *origin);
 /* Forgets which logins were accepted and which were turned down. */
 void weir_logins_reset (WeirLogins *logins);
 

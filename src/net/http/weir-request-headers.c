@@ -154,7 +154,33 @@ weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to)
 
   soup_message_headers_iter_init (&iter, from);
   while (soup_message_headers_iter_next (&iter, &name, &value))
-    soup_message_headers_append (to, name, value);
+    soup_message_headers_replace (to, name, value);
+}
+
+gboolean
+weir_request_headers_hold_secret (SoupMessageHeaders *headers)
+{
+  SoupMessageHeadersIter iter;
+  const char *name;
+  const char *value;
+
+  soup_message_headers_iter_init (&iter, headers);
+  while (soup_message_headers_iter_next (&iter, &name, &value))
+    if (weir_header_name_may_be_secret (name))
+      return TRUE;
+  return FALSE;
+}
+
+SoupMessageHeaders *
+weir_request_headers_new_session (const char *const *lines)
+{
+  g_autoptr (SoupMessageHeaders) defaults = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+  SoupMessageHeaders *session = soup_message_headers_new (SOUP_MESSAGE_HEADERS_REQUEST);
+
+  for (; lines != NULL && *lines != NULL; lines++)
+    if (weir_header_check (*lines, NULL))
+      add_custom (session, defaults, weir_header_get_line (*lines));
+  return session;
 }
 
 void

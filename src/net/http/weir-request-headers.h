@@ -35,7 +35,12 @@ char *weir_request_headers_explain (const WeirRequestHeaders *headers,
                                     const WeirRoute *route,
                                     gboolean wants_password);
 void weir_request_headers_clear (WeirRequestHeaders *headers);
+/* Each header of @from takes the place of any header of that name in @to. */
 void weir_request_headers_copy (SoupMessageHeaders *from, SoupMessageHeaders *to);
+gboolean weir_request_headers_hold_secret (SoupMessageHeaders *headers);
+
+/* Returns those of the nullable "Name: value" @lines that can be sent. */
+SoupMessageHeaders *weir_request_headers_new_session (const char *const *lines);
 
 /* Sets each of the nullable "Name: value" @lines, in place of any header of that name. */
 void weir_request_headers_set_lines (SoupMessageHeaders *headers, const char *const *lines);
