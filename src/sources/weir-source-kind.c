@@ -7,6 +7,7 @@
 #include "weir-url.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 JsonObject *
 weir_source_kind_parse_json (WeirListing *listing)
@@ -47,13 +48,39 @@ weir_source_kind_is_true (JsonObject *object, const char *name)
   return g_strcmp0 (weir_json_get_string (object, name), "true") == 0;
 }
 
+/* HTTP writes "Tue, 02 Jan 2024 03:04:05 GMT". Some servers drop a zero, or write an offset. */
+static char *
+dup_as_iso8601 (const char *text)
+{
+  static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
+  g_auto (GStrv) words = g_strsplit (text, " ", 6);
+  const char *month = g_strv_length (words) == 6 ? strstr (months, words[2]) : NULL;
+
+  if (month == NULL)
+    return g_strdup (text);
+  return g_strdup_printf (
+      "%s-%02d-%s%sT%s%s", words[3], (int) (month - months) / 3 + 1,
+      strlen (words[1]) == 1 ? "0" : "", words[1], words[4],
+      g_str_equal (words[5], "GMT") || g_str_equal (words[5], "UTC") ? "Z" : words[5]);
+}
+
 gint64
 weir_source_kind_parse_time (const char *text)
 {
   g_autoptr (GTimeZone) utc = g_time_zone_new_utc ();
-  g_autoptr (GDateTime) time = text != NULL ? g_date_time_new_from_iso8601 (text, utc) : NULL;
+  g_autofree char *iso = text != NULL && g_ascii_isalpha (text[0]) ? dup_as_iso8601 (text) : NULL;
+  g_autoptr (GDateTime) time =
+      text != NULL ? g_date_time_new_from_iso8601 (iso != NULL ? iso : text, utc) : NULL;
 
   return time != NULL ? g_date_time_to_unix (time) : 0;
+}
+
+const char *
+weir_source_kind_get_tag (WeirListing *listing, const char *text)
+{
+  if (text == NULL || text[strspn (text, "\"")] == '\0' || g_str_has_prefix (text, "W/"))
+    return NULL;
+  return weir_listing_print (listing, text[0] == '"' ? "%s" : "\"%s\"", text);
 }
 
 const char *

@@ -95,8 +95,12 @@ JsonObject *weir_source_kind_parse_json (WeirListing *listing);
 gint64 weir_source_kind_get_number (JsonObject *object, const char *name);
 gboolean weir_source_kind_is_true (JsonObject *object, const char *name);
 
-/* Returns an ISO 8601 time in Unix seconds, or 0 if @text is NULL or not such a time. */
+/* Returns a time in Unix seconds, or 0 if @text is NULL, or written neither as ISO 8601 nor as HTTP
+ * has it. */
 gint64 weir_source_kind_parse_time (const char *text);
+/* Returns the nullable ETag @text in quotes, as a reply has it, or NULL if it is empty or weak.
+ * @listing owns the result. */
+const char *weir_source_kind_get_tag (WeirListing *listing, const char *text);
 
 /* Returns the member @name as a checksum of @algorithm, or NULL if the member is not one. @listing
  * owns the result. */

@@ -26,21 +26,6 @@ weir_index_data_is_possible (const WeirListing *listing)
          (g_str_has_prefix (start, "<?xml") && strcasestr (start, "<html") == NULL);
 }
 
-/* nginx writes a time as HTTP does: "Tue, 02 Jan 2024 03:04:05 GMT". */
-static gint64
-parse_time (const char *text)
-{
-  static const char months[] = "JanFebMarAprMayJunJulAugSepOctNovDec";
-  g_autofree char *month = text != NULL && strlen (text) == 29 ? g_strndup (text + 8, 3) : NULL;
-  const char *found = month != NULL ? strstr (months, month) : NULL;
-  g_autofree char *iso = found != NULL
-                             ? g_strdup_printf ("%.4s-%02d-%.2sT%.8sZ", text + 12,
-                                                (int) (found - months) / 3 + 1, text + 5, text + 17)
-                             : NULL;
-
-  return weir_source_kind_parse_time (iso != NULL ? iso : text);
-}
-
 static void
 add_entry (const Folder *folder, const char *given, gboolean is_folder, WeirEntry file)
 {
@@ -101,7 +86,7 @@ read_json (const Folder *folder)
                    g_strcmp0 (type, "directory") == 0 || weir_source_kind_is_true (item, "is_dir"),
                    (WeirEntry){ .size = weir_json_get_size (item, "size"),
                                 .size_is_rough = weir_source_kind_is_true (item, "is_symlink"),
-                                .time = parse_time (time) });
+                                .time = weir_source_kind_parse_time (time) });
     }
   if (items->len == CADDY_LIMIT && json_object_has_member (items->pdata[0], "is_dir"))
     weir_listing_fail (folder->listing,
@@ -123,9 +108,10 @@ read_xml (const Folder *folder)
       g_autofree char *name = weir_xml_dup_exact_text (element);
       const char *size = weir_xml_get (element, "size");
 
-      add_entry (folder, name, weir_xml_is (element, "directory"),
-                 (WeirEntry){ .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
-                              .time = parse_time (weir_xml_get (element, "mtime")) });
+      add_entry (
+          folder, name, weir_xml_is (element, "directory"),
+          (WeirEntry){ .size = size != NULL ? MAX (g_ascii_strtoll (size, NULL, 10), 0) : 0,
+                       .time = weir_source_kind_parse_time (weir_xml_get (element, "mtime")) });
     }
   return TRUE;
 }
