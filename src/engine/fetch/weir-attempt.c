@@ -178,7 +178,7 @@ on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
   result->last.final_url = g_strdup (reply->final_url);
   result->last.content_type =
       reply->content_type != NULL ? weir_text_printable (reply->content_type) : NULL;
-  result->login_origin = g_steal_pointer (&reply->login_origin);
+  result->login_origin = g_strdup (reply->login_origin);
   result->retry_after = reply->retry_after;
   result->allowance = reply->allowance;
   self->kind->on_reply (self, error);
