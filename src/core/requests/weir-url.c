@@ -381,9 +381,24 @@ split_to_hide_login (const char *text)
   return parts;
 }
 
-char *
-weir_url_redact (const char *text)
+/* Returns @url without the signature of an Azure container or account, or NULL if it has none.
+ * Unlike the signature of one link, it opens every file there, as a password does. */
+static char *
+mask_container_signature (const char *url)
 {
+  const char *query = strchr (url, '?');
+  const char *name = query != NULL ? strstr (query, "sig=") : NULL;
+
+  if (name == NULL || !g_regex_match_simple ("[?&](sr=[cd](&|$)|srt=)", query, G_REGEX_RAW, 0))
+    return NULL;
+  return g_strdup_printf ("%.*ssig=***%s", (int) (name - url), url, name + strcspn (name, "&#"));
+}
+
+char *
+weir_url_redact (const char *given)
+{
+  g_autofree char *unsigned_url = mask_container_signature (given);
+  const char *text = unsigned_url != NULL ? unsigned_url : given;
   Parts parts = split_to_hide_login (text);
   const char *colon = memchr (parts.login, ':', parts.host - parts.login);
   g_autofree char *masked = NULL;

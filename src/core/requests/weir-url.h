@@ -53,8 +53,9 @@ gsize weir_url_scheme_length (const char *text);
 char *weir_url_resolve (const char *base, const char *reference);
 /* Returns the absolute @text without "." and ".." in its path. */
 char *weir_url_remove_dots (const char *text);
-/* Returns @text as it may be shown, with the password masked and control characters replaced. */
-char *weir_url_redact (const char *text);
+/* Returns the @given URL as it may be shown, with a password or the signature of an Azure container
+ * masked, and control characters replaced. */
+char *weir_url_redact (const char *given);
 /* Redacts @text, and also masks every value in its query, since any may be a token or a
  * signature. */
 char *weir_url_mask_secrets (const char *text);
