@@ -1,4 +1,4 @@
-sources_folders = include_directories('.', 'indexes')
+sources_folders = include_directories('.', 'indexes', 'protocols')
 
 sources_lib = static_library(
   'weir-sources',
@@ -18,6 +18,10 @@ sources_lib = static_library(
   'services/weir-source-internet-archive.c',
   'services/weir-source-invenio.c',
   'services/weir-source-signposting.c',
+  'protocols/weir-multistatus.c',
+  'protocols/weir-source-azure.c',
+  'protocols/weir-source-nextcloud.c',
+  'protocols/weir-source-webdav.c',
   'weir-key-page.c',
   'weir-listing.c',
   'weir-listing-request.c',

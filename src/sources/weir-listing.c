@@ -138,7 +138,7 @@ keep_url (WeirListing *self, const char *url)
       login > 0 && weir_url_is_same_origin (url, bare) ? weir_url_strip_login (url) : NULL;
   gsize start = weir_url_scheme_length (url) + strlen ("://");
 
-  if (target == NULL)
+  if (target == NULL || !g_str_equal (target, url))
     return weir_listing_keep (self, g_strdup (url));
   return weir_listing_print (self, "%.*s%s", (int) (start + login), self->url, target + start);
 }

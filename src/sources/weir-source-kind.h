@@ -31,6 +31,8 @@ typedef struct
   /* This is TRUE if a web address of this kind is never the address of a single file. */
   gboolean is_evident;
 
+  /* (nullable) Sets the method, headers and body of a listing request that is no plain GET. */
+  void (*shape_request) (WeirRequest *request);
   /* (nullable) Reads a reply. A kind has either this function or read_json(). */
   void (*read) (WeirListing *listing);
   /* (nullable) Reads a reply in JSON. @object is NULL if an optional request found nothing. */
@@ -50,6 +52,7 @@ typedef struct
   WeirSignFunc sign;
 } WeirSourceKind;
 
+extern const WeirSourceKind weir_source_azure;
 extern const WeirSourceKind weir_source_dataverse;
 extern const WeirSourceKind weir_source_doi;
 extern const WeirSourceKind weir_source_figshare;
@@ -58,10 +61,12 @@ extern const WeirSourceKind weir_source_gcs;
 extern const WeirSourceKind weir_source_hugging_face;
 extern const WeirSourceKind weir_source_internet_archive;
 extern const WeirSourceKind weir_source_invenio;
+extern const WeirSourceKind weir_source_nextcloud;
 extern const WeirSourceKind weir_source_s3;
 extern const WeirSourceKind weir_source_signposting;
 extern const WeirSourceKind weir_source_thredds;
 extern const WeirSourceKind weir_source_web;
+extern const WeirSourceKind weir_source_webdav;
 
 /* Begins @address as the kind that recognises it, and returns whether any kind does. */
 gboolean weir_source_kind_begin_known (WeirListing *listing, const char *address);
@@ -80,6 +85,12 @@ void weir_source_web_begin (WeirListing *listing, const char *address);
 /* Returns whether the web @page from @url has the words of a server's index. */
 gboolean
 weir_source_web_is_marked_index (WeirListing *listing, const WeirPageLinks *page, const char *url);
+
+/* Adds the first request for the WebDAV folder at @url. The source's own folder is named @top, or
+ * after the URL if @top is NULL. */
+void weir_source_webdav_begin (WeirListing *listing, const char *url, const char *top);
+/* Asks whether @url speaks WebDAV. If it does not, it is read as a web page with @web_note. */
+void weir_source_webdav_try (WeirListing *listing, const char *url, const char *web_note);
 
 /* Begins @url as a THREDDS catalog if the body of @listing is one, and returns whether it is. */
 gboolean weir_source_thredds_begin_catalog (WeirListing *listing, const char *url);

@@ -14,6 +14,7 @@
 #include "weir-url.h"
 
 #define INHERITED (WEIR_WEB_MARKED | WEIR_WEB_SHOWN | WEIR_WEB_SLASHES)
+#define OTHER_FORMS (WEIR_WEB_MAY_ADD_SLASH | WEIR_WEB_ADDED_SLASH | WEIR_WEB_MAY_BE_DAV)
 
 /* The folder is named after the web page, without an ending such as ".html". */
 void
@@ -28,11 +29,12 @@ weir_source_web_begin (WeirListing *listing, const char *address)
 
   if (weir_file_name_is_data_file (weir_file_name_get_base (place->page)))
     note.flags |= WEIR_WEB_FILE;
+  else if (strchr (address, '?') == NULL)
+    note.flags |= WEIR_WEB_MAY_BE_DAV;
   if (weir_index_listing_may_lack_slash (address))
-    {
-      note.flags |= WEIR_WEB_MAY_ADD_SLASH;
-      next.flags = WEIR_LISTING_OPTIONAL;
-    }
+    note.flags |= WEIR_WEB_MAY_ADD_SLASH;
+  if (note.flags & (WEIR_WEB_MAY_ADD_SLASH | WEIR_WEB_MAY_BE_DAV))
+    next.flags = WEIR_LISTING_OPTIONAL;
   next.note = weir_web_note_print (listing, note);
   next.top = weir_listing_get_last_part (listing, named[1], url != NULL ? url->host : "");
   weir_listing_add_request (listing, next);
@@ -59,27 +61,31 @@ weir_source_web_is_marked_index (WeirListing *listing, const WeirPageLinks *page
   return index->is_marked;
 }
 
-/* An address without its last slash is asked as it is, then with a slash, and then as it is again.
- * Only the last request can fail, so a failure names the address that was given. Returns whether
- * there is such a further request. */
+/* An address is asked as it is, then with the slash that it may lack, then as WebDAV, and then as
+ * it is again. Only the last request can fail, so a failure names the address that was given.
+ * Returns whether there is such a further request. */
 static gboolean
 try_other_form (WeirListing *listing, WeirWebNote note)
 {
   guint status = listing->reply->failure != NULL ? listing->reply->status : 0;
-  gboolean has_added = (note.flags & WEIR_WEB_ADDED_SLASH) != 0;
-  gboolean adds = !has_added && status != 403;
+  WeirWebFlags had = note.flags;
+  gboolean adds = (had & WEIR_WEB_MAY_ADD_SLASH) && status != 403;
+  const char *url = weir_listing_print (
+      listing, "%.*s%s", (int) strlen (listing->url) - ((had & WEIR_WEB_ADDED_SLASH) != 0),
+      listing->url, adds ? "/" : "");
 
-  if (!(note.flags & (WEIR_WEB_MAY_ADD_SLASH | WEIR_WEB_ADDED_SLASH)))
+  if (!(had & OTHER_FORMS))
     return FALSE;
 
-  note.flags &= ~(WEIR_WEB_MAY_ADD_SLASH | WEIR_WEB_ADDED_SLASH);
-  note.flags |= adds ? WEIR_WEB_ADDED_SLASH : 0;
-  weir_listing_add_request (
-      listing, (WeirNextRequest){ .url = weir_listing_print (
-                                      listing, "%.*s%s", (int) strlen (listing->url) - has_added,
-                                      listing->url, adds ? "/" : ""),
-                                  .note = weir_web_note_print (listing, note),
-                                  .flags = adds ? WEIR_LISTING_OPTIONAL : 0 });
+  note.flags &= ~OTHER_FORMS;
+  note.flags |= adds ? WEIR_WEB_ADDED_SLASH | (had & WEIR_WEB_MAY_BE_DAV) : 0;
+  if (!adds && (had & WEIR_WEB_MAY_BE_DAV))
+    weir_source_webdav_try (listing, url, weir_web_note_print (listing, note));
+  else
+    weir_listing_add_request (listing,
+                              (WeirNextRequest){ .url = url,
+                                                 .note = weir_web_note_print (listing, note),
+                                                 .flags = adds ? WEIR_LISTING_OPTIONAL : 0 });
   return TRUE;
 }
 
@@ -171,10 +177,9 @@ read_page (WeirListing *listing, const char *url, WeirWebNote note)
 }
 
 static void
-read_reply (WeirListing *listing)
+read_web_reply (WeirListing *listing, WeirWebNote note)
 {
   const char *url = weir_listing_get_final_url (listing);
-  WeirWebNote note = weir_web_note_parse (listing, listing->request->note);
   gboolean is_top = listing->request->depth == 1 && note.entry == NULL && note.first_page == NULL;
   gboolean has_added_slash = (note.flags & WEIR_WEB_ADDED_SLASH) != 0;
 
@@ -206,6 +211,21 @@ read_reply (WeirListing *listing)
   else
     weir_listing_fail (
         listing, _ ("the reply is not a folder’s index, so the folder’s files are not known"));
+}
+
+static void
+read_reply (WeirListing *listing)
+{
+  WeirWebNote note = weir_web_note_parse (listing, listing->request->note);
+
+  read_web_reply (listing, note);
+  if ((note.flags & WEIR_WEB_MAY_BE_DAV) && listing->error != NULL && !listing->is_abandoned &&
+      listing->files->len + listing->requests->len == 0)
+    {
+      g_clear_error (&listing->error);
+      note.flags &= ~OTHER_FORMS;
+      weir_source_webdav_try (listing, listing->url, weir_web_note_print (listing, note));
+    }
 }
 
 /* A reply that is no web page is probably a large file, unless it may be an index as data. */

@@ -23,6 +23,9 @@ static const WeirSourceKind *const kinds[] = {
   &weir_source_invenio,
   &weir_source_s3,
   &weir_source_hugging_face,
+  &weir_source_azure,
+  &weir_source_webdav,
+  &weir_source_nextcloud,
   &weir_source_signposting,
   &weir_source_web,
 };
@@ -81,7 +84,7 @@ weir_source_dup_file_url (const char *address)
   char *url = NULL;
 
   /* This check is a shortcut, because every row of a long list comes through here. */
-  if (weir_url_scheme_length (address) != strlen ("s3") && strstr (address, "/blob/") == NULL)
+  if (g_str_has_prefix (address, "http") && strstr (address, "/blob/") == NULL)
     return NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (kinds) && url == NULL; i++)
     url = kinds[i]->dup_file_url != NULL ? kinds[i]->dup_file_url (address) : NULL;
@@ -118,6 +121,15 @@ weir_source_is_possible (const char *address)
          (path != NULL && !weir_file_name_is_data_file (path) && strchr (address, '?') == NULL);
 }
 
+void
+weir_source_shape_request (const WeirListingRequest *listing_request, WeirRequest *request)
+{
+  const WeirSourceKind *kind = find_kind (listing_request);
+
+  if (kind != NULL && kind->shape_request != NULL)
+    kind->shape_request (request);
+}
+
 gboolean
 weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
@@ -133,7 +145,7 @@ weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *r
 
   /* A server that asks for a password has not refused yet. */
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
-    if (reply->status == statuses[i] && reply->login_origin == NULL)
+    if (reply->status == statuses[i] && (reply->status != 401 || reply->login_origin == NULL))
       return (request->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }

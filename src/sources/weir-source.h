@@ -17,6 +17,9 @@ G_BEGIN_DECLS
 /* Fills a cleared @listing with the first listing request for @address, or with an error. */
 void weir_source_begin (WeirListing *listing, const char *address, const WeirSelection *selection);
 
+/* Makes @request, which has its URL, ask what @listing_request needs. */
+void weir_source_shape_request (const WeirListingRequest *listing_request, WeirRequest *request);
+
 /* Returns whether the body of @reply is needed. */
 gboolean weir_source_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply);
 

@@ -120,7 +120,10 @@ on_reply (WeirAttempt *attempt, GError *error)
 static void
 start (WeirAttempt *attempt)
 {
-  ((ListingAttempt *) attempt)->task = (WeirListerTask){
+  WeirListerTask *task = &((ListingAttempt *) attempt)->task;
+  WeirRequest request = { .url = attempt->plan.url, .wants = WEIR_WANT_LISTING, .length = -1 };
+
+  *task = (WeirListerTask){
     .tools = attempt->tools,
     .row = attempt->plan.file,
     .request = weir_listing_request_parse (attempt->plan.file->expected.listing),
@@ -130,7 +133,8 @@ start (WeirAttempt *attempt)
     .most_taken = attempt->plan.most_listings,
     .user_data = attempt,
   };
-  weir_attempt_open (attempt, (WeirRequest){ .wants = WEIR_WANT_LISTING, .length = -1 });
+  weir_source_shape_request (task->request, &request);
+  weir_attempt_open (attempt, request);
 }
 
 static void

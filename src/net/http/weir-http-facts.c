@@ -200,7 +200,8 @@ weir_http_facts_read (WeirReplyFacts *facts,
       (request->offset > 0 || request->wants == WEIR_WANT_METADATA))
     return;
   if (status != SOUP_STATUS_OK && status != SOUP_STATUS_NON_AUTHORITATIVE &&
-      status != SOUP_STATUS_PARTIAL_CONTENT)
+      status != SOUP_STATUS_PARTIAL_CONTENT &&
+      !(status == SOUP_STATUS_MULTI_STATUS && request->wants == WEIR_WANT_LISTING))
     {
       read_failure (facts, headers);
       return;

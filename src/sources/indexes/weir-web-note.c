@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char *const words[] = { "marked",   "settled",     "shown", "slashes",
-                                     "no-slash", "added-slash", "file" };
+                                     "no-slash", "added-slash", "file",  "dav" };
 
 WeirWebFlags
 weir_web_note_parse_flags (const char *text)

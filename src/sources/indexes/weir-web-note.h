@@ -13,7 +13,8 @@ typedef enum
   /* The address has no slash at its end, so it is tried with one if it does not work. */
   WEIR_WEB_MAY_ADD_SLASH = 1 << 4,
   WEIR_WEB_ADDED_SLASH = 1 << 5,
-  WEIR_WEB_FILE = 1 << 6, /* The address ends in the extension of a data file. */
+  WEIR_WEB_FILE = 1 << 6,       /* The address ends in the extension of a data file. */
+  WEIR_WEB_MAY_BE_DAV = 1 << 7, /* If the address shows no files, it is tried as WebDAV. */
 } WeirWebFlags;
 
 /* A WeirWebNote is what a request for a web page remembers. */
