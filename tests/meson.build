@@ -110,6 +110,7 @@ python_tests = {
   ],
   'record': ['outcomes', 'record', 'sharing'],
   'sources': [
+    'azure',
     'checksums',
     'damaged_listings',
     'deep_trees',
@@ -119,6 +120,7 @@ python_tests = {
     'reply_limits',
     'services',
     'sources',
+    'webdav',
   ],
   'store': ['migration'],
 }

@@ -48,6 +48,7 @@ class Request:
         for line in lines:
             name, _, value = line.partition(":")
             self.headers[name] = value.strip()
+        self.body = b""
         self.at_once = 0
         self.status: int | None = None
         self.keep_alive = True
@@ -239,6 +240,7 @@ class Server:
         with peer.makefile("rb") as stream:
             while head := _read_head(stream):
                 request = Request(self, peer, connection, head)
+                request.body = stream.read(int(request.headers["Content-Length"] or 0))
                 self._answer(request)
                 if not request.keep_alive:
                     return

@@ -26,7 +26,8 @@ Answer = Callable[[Request, str, dict[str, str]], None]
 
 NAMES = ("doi.org", "zenodo.org", "archive.org", "*.figshare.com", "storage.googleapis.com",
          "huggingface.co", "*.s3.amazonaws.com", "s3.amazonaws.com", "*.example.org",
-         "s3.eu-west-1.amazonaws.com", "*.s3.af-south-1.amazonaws.com", "figshare.com")
+         "s3.eu-west-1.amazonaws.com", "*.s3.af-south-1.amazonaws.com", "figshare.com",
+         "*.blob.core.windows.net")
 COMMIT = "c0" * 20
 TIME = "2024-01-02T03:04:05.000Z"
 PAGE = 3
