@@ -20,6 +20,7 @@ sys.dont_write_bytecode = True
 sys.path.append(str(SUPPORT))
 
 import far  # noqa: E402
+import far_logins  # noqa: E402
 import keeping  # noqa: E402
 import record  # noqa: E402
 import scale  # noqa: E402
@@ -48,6 +49,8 @@ def throttle(bench: Workbench) -> None:
 SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "far-http": far.http,
     "far-ftp": far.ftp,
+    "far-webdav": far_logins.webdav,
+    "far-azure": far_logins.azure,
     "latency": transfers.latency,
     "large": transfers.large,
     "small": transfers.small,
