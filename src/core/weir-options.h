@@ -75,8 +75,8 @@ typedef struct
   /* No download may take these paths, which are the command's own inputs and outputs. */
   GStrv reserved_paths; /* (owned) (nullable) */
 
-  gboolean has_list;    /* A command was given a list of links, which the record cannot replace. */
-  WeirRecordUse record; /* This is fixed when the queue is opened. */
+  gboolean has_list; /* A command was given a list of links, which the record cannot replace. */
+  WeirRecordUse record;
 
   guint shard; /* Shards count from 1 to n_shards. */
   guint n_shards;

@@ -15,6 +15,7 @@ struct _WeirRecord
 {
   WeirStore *store; /* (unowned) */
   WeirRecordUse use;
+  int next_use;      /* Any thread may set this WeirRecordUse, and the next lock takes it up. */
   char *part_suffix; /* (owned) */
   WeirRecordFunc on_saved_by_other;
   gpointer user_data; /* (unowned) */

@@ -34,6 +34,7 @@ weir_record_lock (WeirRecord *self)
   GMutexLocker *locker = g_mutex_locker_new (&self->lock);
   g_autofree char *next = g_atomic_pointer_exchange (&self->next_folder, NULL);
 
+  self->use = g_atomic_int_get (&self->next_use);
   if (next == NULL || g_strcmp0 (next, self->folder) == 0)
     return locker;
   weir_record_release_all (self);
@@ -168,6 +169,12 @@ weir_record_set_folder (WeirRecord *self, const char *folder)
 }
 
 void
+weir_record_set_use (WeirRecord *self, WeirRecordUse use)
+{
+  g_atomic_int_set (&self->next_use, use);
+}
+
+void
 weir_record_follow (WeirRecord *self)
 {
   weir_store_begin (self->store);
@@ -199,6 +206,7 @@ weir_record_new (WeirStore *store,
 
   *self = (WeirRecord){ .store = store,
                         .use = use,
+                        .next_use = use,
                         .part_suffix = weir_options_dup_part_suffix (options),
                         .on_saved_by_other = on_saved_by_other,
                         .user_data = user_data,

@@ -34,6 +34,7 @@ WeirRecord *weir_record_new (WeirStore *store,
 void weir_record_free (WeirRecord *self);
 /* This call does not block. @folder is nullable. */
 void weir_record_set_folder (WeirRecord *self, const char *folder);
+void weir_record_set_use (WeirRecord *self, WeirRecordUse use);
 
 /* ---- Reading ---- */
 

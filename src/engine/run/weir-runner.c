@@ -436,6 +436,8 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
   self->tools.options->purpose = before->purpose;
   weir_dispatcher_apply_options (self->dispatcher, before);
   weir_access_apply (self->access, FALSE);
+  if (options->record != before->record)
+    weir_record_set_use (self->tools.record, options->record);
   if (options->folder != NULL && g_strcmp0 (before->folder, options->folder) != 0)
     {
       weir_name_registry_set_folder (self->tools.registry, options->folder);
