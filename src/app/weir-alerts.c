@@ -16,6 +16,7 @@ struct _WeirAlerts
   WeirBanner *waiting; /* (unowned) */
   WeirBanner *expired; /* (unowned) */
   WeirBanner *problem; /* (unowned) */
+  WeirBanner *advice;  /* (unowned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirAlerts, weir_alerts, GTK_TYPE_BOX)
@@ -31,6 +32,8 @@ on_progress (WeirAlerts *self, const WeirProgress *progress)
       ngettext ("%'u link has expired", "%'u links have expired", progress->expired),
       progress->expired);
 
+  if (progress->state == WEIR_RUN_RUNNING || progress->waiting + progress->interrupted == 0)
+    weir_banner_set_message (self->advice, NULL);
   weir_banner_set_message (self->waiting, waiting);
   weir_banner_set_message (self->expired, progress->expired > 0 ? expired : NULL);
   weir_banner_set_message (self->trouble, progress->trouble);
@@ -56,6 +59,7 @@ weir_alerts_class_init (WeirAlertsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, waiting);
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, expired);
   gtk_widget_class_bind_template_child (widget_class, WeirAlerts, problem);
+  gtk_widget_class_bind_template_child (widget_class, WeirAlerts, advice);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_problem);
 }
 
@@ -75,6 +79,8 @@ weir_alerts_attach (WeirAlerts *self, WeirWorkspace *workspace)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "problem", G_CALLBACK (weir_banner_set_message),
                            self->problem, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "advice", G_CALLBACK (weir_banner_set_message), self->advice,
+                           G_CONNECT_SWAPPED);
 }
 
 void

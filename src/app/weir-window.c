@@ -17,6 +17,7 @@
 #include "weir-narrow-bin.h"
 #include "weir-paste-and-drop.h"
 #include "weir-preferences.h"
+#include "weir-properties.h"
 #include "weir-row-set.h"
 #include "weir-series-dialog.h"
 #include "weir-shortcuts.h"
@@ -91,7 +92,7 @@ on_switched (WeirWindow *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
                                   weir_list_view_get_row_actions (get_list_view (self)));
   enable (self, "window.choose-folder", !is_in_demo (self));
-  enable (self, "window.rename-list", has_several);
+  enable (self, "window.properties", !is_in_demo (self));
   enable (self, "window.remove-list", has_several);
   weir_header_bar_set_title (self->header, has_several ? name : g_get_application_name ());
   weir_compat_mend_names (GTK_WIDGET (self->header));
@@ -262,10 +263,15 @@ new_list (GtkWidget *self)
 }
 
 static void
-rename_list (GtkWidget *self)
+show_properties (GtkWidget *self)
 {
-  weir_list_dialog_present (self, WEIR_WINDOW (self)->lists,
-                            get_own_workspace (WEIR_WINDOW (self)));
+  weir_properties_present (self, WEIR_WINDOW (self)->lists, get_own_workspace (WEIR_WINDOW (self)));
+}
+
+static void
+toggle_pane (GtkWidget *self)
+{
+  weir_bottom_pane_toggle (weir_list_view_get_bottom_pane (get_list_view (WEIR_WINDOW (self))));
 }
 
 static void
@@ -344,7 +350,8 @@ static const struct
   { .name = "window.open-folder", .on_list_view = open_folder },
   { .name = "window.open-folder-as-list", .on_window = open_folder_as_list },
   { .name = "window.new-list", .on_window = new_list },
-  { .name = "window.rename-list", .on_window = rename_list },
+  { .name = "window.properties", .on_window = show_properties },
+  { .name = "window.toggle-pane", .on_window = toggle_pane },
   { .name = "window.remove-list", .on_window = remove_list },
   { .name = "window.next-list", .on_window = show_next_list },
   { .name = "window.previous-list", .on_window = show_previous_list },

@@ -4,6 +4,8 @@
     <file alias="weir-add-dialog.ui">import/weir-add-dialog.ui</file>
     <file>weir-alerts.ui</file>
     <file alias="weir-banner.ui">page/weir-banner.ui</file>
+    <file alias="weir-bottom-pane.ui">page/weir-bottom-pane.ui</file>
+    <file alias="weir-properties.ui">dialogs/weir-properties.ui</file>
     <file alias="weir-controls.ui">page/weir-controls.ui</file>
     <file alias="weir-source-chooser.ui">import/weir-source-chooser.ui</file>
     <file alias="weir-details.ui">list/weir-details.ui</file>

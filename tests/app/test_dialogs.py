@@ -36,7 +36,7 @@ class Dialogs(WindowTest):
     def test_choice_for_taken_names(self):
         self.configure("glib-2.0/settings/keyfile", "[org/example/Weir]\nexisting='skip'\n")
         (self.folder / "a.bin").write_bytes(b"old")
-        window = self.open_dialog("ctrl+comma", self.server.add("/a.bin", b"new"))
+        window = self.open_dialog("alt+Return", self.server.add("/a.bin", b"new"))
         window.open_page("Files")
         group = window.find("Saving", "list", "grouping")
         window.wait_for(lambda: group.queryComponent().getSize()[0], "the page")
@@ -85,7 +85,7 @@ class Dialogs(WindowTest):
                                   busy.url("/b.bin"))
         window.act("jobs", 6)
         window.act("start")
-        window.click("Chart")
+        window.click("Speed")
         chart = window.find("Chart of .*", "image")
         window.wait_for(lambda: "with 6 at once" in chart.description, "the chart's text")
         window.click("Hosts")

@@ -103,10 +103,15 @@ class Lists(WindowTest):
         window.act("start")
         window.wait_for_counts(done=2)
 
-        window.choose_from_menu("Main Menu", "n")
-        window.answer("Name", "First List")
+        window.open_properties("General")
+        window.wait_for_dialog()
+        window.point_and_click(window.find("Name", "text", "entry"))
+        window.press("ctrl+a")
+        window.type("First List")
         window.find("Another list has that name.")
-        window.answer("Name", "Genomes")
+        window.press("ctrl+a")
+        window.type("Genomes")
+        window.press("Escape")
         window.wait_until_gone("Reads", "label")
 
         window.choose_from_menu("Main Menu", "o")

@@ -96,6 +96,7 @@ class Results(MirrorTest):
     def test_gone_files_move_to_the_trash(self):
         window = self.window
         self.update({"a.nc": TREE["a.nc"]}, "0 new, 0 changed, 3 gone, 1 unchanged")
+        window.click("Dismiss")
         window.find("3 files have gone.*")
         self.assert_set(TREE)
         window.choose_for_row("set/b.nc", "t")
@@ -109,8 +110,7 @@ class Results(MirrorTest):
 
     def test_old_versions_are_kept_inside_whichever_folder_the_list_has(self):
         window = self.window
-        window.press("ctrl+comma")
-        window.open_page("Files")
+        window.open_properties("Files")
         window.find("Keep Old Versions", "check box", "switch").queryAction().doAction(0)
         window.press("Escape")
         self.update({**TREE, "a.nc": THEIRS}, "0 new, 1 changed.*")

@@ -194,12 +194,18 @@ class Window:
         self.press("ctrl+a")
         self.type(f"{text}\n")
 
-    def open_access_page(self) -> None:
+    def open_properties(self, page: str) -> None:
         self.wait_for(self.focus)
-        self.press("ctrl+comma")
-        self.open_page("Access")
+        self.press("alt+Return")
+        self.open_page(page)
+
+    def open_access_page(self) -> None:
+        self.open_properties("Access")
         self.wait_for(lambda: self.find("Add a Header.*", "text", "entry").queryComponent()
                       .getSize()[0])
+        self.wait_for_dialog()
+
+    def wait_for_dialog(self) -> None:
         self.wait_for(lambda: self.has_state(self.root[-1], "ACTIVE"), "the dialog's focus")
 
     def add_header(self, header: str, hosts: str) -> None:

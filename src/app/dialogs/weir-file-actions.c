@@ -52,7 +52,8 @@ on_folder_chosen (GtkWidget *parent, const char *path, gpointer user_data)
 {
   g_autofree char *uri = g_filename_to_uri (path, NULL, NULL);
 
-  gtk_widget_activate_action (parent, "app.folder", "s", uri);
+  g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "folder",
+                                  g_variant_new_string (uri));
 }
 
 void
@@ -81,7 +82,7 @@ on_checksums_loaded (GObject *engine, GAsyncResult *result, gpointer user_data)
 
   tell_outcome (workspace, report->error, loaded);
   if (report->mismatched > 0)
-    weir_workspace_report_problem (workspace, mismatched);
+    weir_workspace_advise_start (workspace, mismatched);
 }
 
 static void
@@ -181,11 +182,11 @@ weir_file_actions_export (GtkWidget *parent,
 
 /* The record knows a source once it has been listed, and a link once its file is saved. */
 static gboolean
-is_recorded (WeirWorkspace *workspace, const WeirOrigins *origins)
+is_recorded (WeirWorkspace *workspace, const WeirOptions *options, const WeirOrigins *origins)
 {
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
 
-  return !weir_workspace_is_scratch (workspace) && progress->done > 0 &&
+  return options->record != WEIR_RECORD_READ_ONLY && progress->done > 0 &&
          progress->done + (origins->urls->len == 0 ? progress->failed : 0) == progress->total;
 }
 
@@ -202,8 +203,8 @@ on_origins_found (GObject *engine, GAsyncResult *result, gpointer user_data)
 
   if (origins != NULL)
     {
-      command =
-          weir_command_line_new (options, origins, is_recorded (workspace, origins), &needs_file);
+      command = weir_command_line_new (options, origins, is_recorded (workspace, options, origins),
+                                       &needs_file);
       gdk_clipboard_set_text (gdk_display_get_clipboard (gdk_display_get_default ()), command);
     }
   tell_outcome (workspace, error,

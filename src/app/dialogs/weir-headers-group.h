@@ -6,7 +6,7 @@
 
 G_BEGIN_DECLS
 
-/* This group of the Preferences dialog edits the request headers, and hides their values. */
+/* This group of the Properties dialog edits the request headers, and hides their values. */
 #define WEIR_TYPE_HEADERS_GROUP (weir_headers_group_get_type ())
 G_DECLARE_FINAL_TYPE (
     WeirHeadersGroup, weir_headers_group, WEIR, HEADERS_GROUP, AdwPreferencesGroup)

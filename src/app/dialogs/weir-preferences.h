@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Presents the Preferences dialog, which changes @settings. It has every option except the
- * folder and the number of downloads at once, which are in the window. */
+/* Presents the Preferences dialog, which changes @settings. It has the options that all lists
+ * share, except the number of downloads at once, which is in the window. */
 void weir_preferences_present (GtkWidget *parent, WeirSettings *settings);
 
 G_END_DECLS

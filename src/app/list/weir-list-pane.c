@@ -4,52 +4,38 @@
 #include "weir-failures-view.h"
 #include "weir-filter-bar.h"
 #include "weir-headings.h"
-#include "weir-hosts-view.h"
 #include "weir-row-list.h"
 
 struct _WeirListPane
 {
   GtkBox parent_instance;
 
-  WeirFilterBar *filter_bar;     /* (unowned) */
-  GtkToggleButton *hosts_button; /* (unowned) */
-  GtkPaned *paned;               /* (unowned) */
-  WeirRowList *list;             /* (unowned) */
-  GtkWidget *side;               /* (unowned) */
-  WeirDetails *details;          /* (unowned) */
-  WeirHostsView *hosts;          /* (unowned) */
-  WeirHeadings *headings;        /* (unowned) */
-  WeirFailuresView *failures;    /* (unowned) */
+  WeirFilterBar *filter_bar;  /* (unowned) */
+  GtkPaned *paned;            /* (unowned) */
+  WeirRowList *list;          /* (unowned) */
+  GtkWidget *side;            /* (unowned) */
+  WeirDetails *details;       /* (unowned) */
+  WeirHeadings *headings;     /* (unowned) */
+  WeirFailuresView *failures; /* (unowned) */
 
   WeirRowModel *model; /* (owned) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirListPane, weir_list_pane, GTK_TYPE_BOX)
 
-/* The side pane shows one thing at a time. The details come first if rows are selected, then the
- * hosts, then the failures. */
+/* The side pane shows one thing at a time. The details come first if rows are selected, and
+ * then the failures. */
 static void
 update_side (WeirListPane *self)
 {
   gboolean has_selection = !gtk_bitset_is_empty (weir_row_model_get_selected (self->model));
-  gboolean wants_hosts = gtk_toggle_button_get_active (self->hosts_button);
   gboolean wants_failures =
       weir_row_model_get_filter (self->model) == WEIR_FILTER_FAILED &&
       !gtk_bitset_is_empty (weir_row_model_get_rows (self->model, WEIR_FILTER_FAILED));
 
-  gtk_widget_set_visible (GTK_WIDGET (self->failures),
-                          wants_failures && !wants_hosts && !has_selection);
+  gtk_widget_set_visible (GTK_WIDGET (self->failures), wants_failures && !has_selection);
   gtk_widget_set_visible (GTK_WIDGET (self->details), has_selection);
-  gtk_widget_set_visible (GTK_WIDGET (self->hosts), wants_hosts && !has_selection);
-  gtk_widget_set_visible (self->side, wants_hosts || wants_failures || has_selection);
-}
-
-static void
-on_hosts_toggled (WeirListPane *self)
-{
-  if (gtk_toggle_button_get_active (self->hosts_button))
-    gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->model));
-  update_side (self);
+  gtk_widget_set_visible (self->side, wants_failures || has_selection);
 }
 
 static void
@@ -69,19 +55,15 @@ weir_list_pane_class_init (WeirListPaneClass *klass)
   g_type_ensure (WEIR_TYPE_FAILURES_VIEW);
   g_type_ensure (WEIR_TYPE_FILTER_BAR);
   g_type_ensure (WEIR_TYPE_HEADINGS);
-  g_type_ensure (WEIR_TYPE_HOSTS_VIEW);
   g_type_ensure (WEIR_TYPE_ROW_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-list-pane.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, filter_bar);
-  gtk_widget_class_bind_template_child (widget_class, WeirListPane, hosts_button);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, paned);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, list);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, side);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, details);
-  gtk_widget_class_bind_template_child (widget_class, WeirListPane, hosts);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, headings);
   gtk_widget_class_bind_template_child (widget_class, WeirListPane, failures);
-  gtk_widget_class_bind_template_callback (widget_class, on_hosts_toggled);
 }
 
 static void
@@ -100,8 +82,6 @@ weir_list_pane_attach (WeirListPane *self, WeirWorkspace *workspace)
   weir_failures_view_attach (self->failures, workspace);
   weir_details_attach (self->details, self->model);
   g_signal_connect_object (self->model, "changed", G_CALLBACK (update_side), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (workspace, "progress", G_CALLBACK (weir_hosts_view_update), self->hosts,
                            G_CONNECT_SWAPPED);
 }
 

@@ -80,6 +80,8 @@ dup_start (const WeirOptions *options)
     add_option (line, option, options);
   for (guint i = 0; options->headers != NULL && options->headers[i] != NULL; i++)
     add_header (line, options->headers[i], i + 1);
+  if (options->record == WEIR_RECORD_READ_ONLY)
+    add_word (line, "--no-record");
   add_word (line, "--update");
   return g_string_free (line, FALSE);
 }

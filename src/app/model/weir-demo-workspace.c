@@ -62,7 +62,6 @@ make_settings (const char *folder)
 
   weir_settings_set_path (settings, "folder", folder);
   g_settings_set_int (keys, "jobs", WEIR_DEMO_JOBS);
-  g_settings_set_boolean (keys, "window-chart", TRUE);
   g_settings_set_int (keys, "timeout", WEIR_DEMO_TIMEOUT / G_TIME_SPAN_SECOND);
   g_settings_set_int (keys, "retries", WEIR_DEMO_RETRIES);
   return settings;

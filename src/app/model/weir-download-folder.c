@@ -36,6 +36,18 @@ weir_download_folder_dup_display_name (const char *path)
   return weir_text_printable (name);
 }
 
+char *
+weir_download_folder_dup_display_path (const char *path)
+{
+  g_autoptr (GFile) home = g_file_new_for_path (g_get_home_dir ());
+  g_autoptr (GFile) folder = g_file_new_for_path (path);
+  g_autofree char *inside = g_file_get_relative_path (home, folder);
+  g_autofree char *short_path = inside != NULL ? g_build_filename ("~", inside, NULL) : NULL;
+  g_autofree char *name = g_filename_display_name (short_path != NULL ? short_path : path);
+
+  return weir_text_printable (name);
+}
+
 static void
 check_in_thread (GTask *task, gpointer source, gpointer path, GCancellable *cancellable)
 {
@@ -108,7 +120,7 @@ find_record (const char *path, GError **error)
   else if (code == ENOENT || !S_ISDIR (status.st_mode))
     g_set_error (
         error, WEIR_ERROR, WEIR_ERROR_FAILED,
-        _ ("“%s” has no record of where its files came from. To take it over, choose it under Save to and add the files’ address."),
+        _ ("“%s” has no record of where its files came from. To take it over, make it a list’s folder and add the files’ address."),
         shown);
   else if (weir_sandbox_check_folder (path, error))
     return g_steal_pointer (&real_path);

@@ -9,6 +9,8 @@ G_BEGIN_DECLS
 char *weir_download_folder_dup_default (void);
 /* Returns a short name for a button, such as "Downloads", without touching the disk. */
 char *weir_download_folder_dup_display_name (const char *path);
+/* Returns the whole path ready for display, such as "~/data/sst". */
+char *weir_download_folder_dup_display_path (const char *path);
 
 /* Fails, with a sentence for the user, if files saved at the absolute @path would stay inside
  * the sandbox. Check every folder before the engine gets it. The folder need not exist yet. */

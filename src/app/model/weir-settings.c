@@ -354,7 +354,9 @@ weir_settings_dup_options (WeirSettings *self)
     options->jobs = WEIR_JOBS_AUTO;
   if (options->retries == 0 && patience == NULL)
     options->patience = 0;
-  options->record = self->is_kept ? WEIR_RECORD_ALWAYS : WEIR_RECORD_READ_ONLY;
+  options->record = self->is_kept && !g_settings_get_boolean (self->own_keys, "no-record")
+                        ? WEIR_RECORD_ALWAYS
+                        : WEIR_RECORD_READ_ONLY;
   options->limits_file = self->is_kept ? weir_options_dup_limits_file () : NULL;
   options->headers = self->headers[0] != NULL ? g_strdupv (self->headers) : NULL;
   return options;

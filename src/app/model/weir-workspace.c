@@ -51,6 +51,7 @@ enum
   FINISHED,
   FOLDER_NEEDED,
   PROBLEM,
+  ADVICE,
   NOTICE,
   SETTLED,
   CLOSING,
@@ -225,7 +226,7 @@ static void
 on_finished (WeirWorkspace *self, const WeirSummary *summary)
 {
   if (summary->ending == WEIR_ENDING_FAIL_FAST)
-    weir_workspace_report_problem (
+    weir_workspace_advise_start (
         self, _ ("Stopped at the first failure, as set in Preferences. Start again to go on."));
   g_signal_emit (self, signals[FINISHED], 0, summary);
 }
@@ -325,6 +326,7 @@ weir_workspace_class_init (WeirWorkspaceClass *klass)
   signals[FINISHED] = new_signal ("finished", 1, WEIR_TYPE_SUMMARY, 0);
   signals[FOLDER_NEEDED] = new_signal ("folder-needed", 1, G_TYPE_STRING, 0);
   signals[PROBLEM] = new_signal ("problem", 1, G_TYPE_STRING, 0);
+  signals[ADVICE] = new_signal ("advice", 1, G_TYPE_STRING, 0);
   signals[NOTICE] = new_signal ("notice", 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
   signals[SETTLED] = new_signal ("settled", 0, 0, 0);
   signals[CLOSING] = new_signal ("closing", 0, 0, 0);
@@ -473,6 +475,12 @@ void
 weir_workspace_report_problem (WeirWorkspace *self, const char *message)
 {
   g_signal_emit (self, signals[PROBLEM], 0, message);
+}
+
+void
+weir_workspace_advise_start (WeirWorkspace *self, const char *message)
+{
+  g_signal_emit (self, signals[ADVICE], 0, message);
 }
 
 void

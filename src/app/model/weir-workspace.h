@@ -25,6 +25,7 @@ G_BEGIN_DECLS
  *   finished (WeirSummary)
  *   folder-needed (string message)  The folder cannot be used, or there is none.
  *   problem (string message)        The message must stay until the user dismisses it.
+ *   advice (string message)         The message applies until the list is started.
  *   notice (string message, gboolean can_undo)
  *   settled ()                      There is nothing to undo any more.
  *   closing ()                      This is the last moment to use the engine.
@@ -77,6 +78,7 @@ void weir_workspace_search (WeirWorkspace *self, const char *text);
 void weir_workspace_sort (WeirWorkspace *self, WeirSort sort, gboolean descending);
 
 void weir_workspace_report_problem (WeirWorkspace *self, const char *message);
+void weir_workspace_advise_start (WeirWorkspace *self, const char *message);
 void weir_workspace_notify (WeirWorkspace *self, const char *message);
 
 /* This function is called once, when the change is undone or settled. */

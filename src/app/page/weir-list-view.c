@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-alerts.h"
+#include "weir-banner.h"
 #include "weir-compat.h"
 #include "weir-controls.h"
 #include "weir-desktop.h"
@@ -12,34 +13,31 @@
 #include "weir-header-prompter.h"
 #include "weir-import-bar.h"
 #include "weir-list-pane.h"
-#include "weir-log-view.h"
 #include "weir-login-prompter.h"
 #include "weir-overview.h"
 #include "weir-row-actions.h"
 
 #define UNDO_SECONDS 10
-#define MIN_LOG_HEIGHT 60
-#define MAX_RESTORED_LOG_HEIGHT 400
 
 struct _WeirListView
 {
   AdwBin parent_instance;
 
-  AdwStatusPage *failure;    /* (unowned) */
-  GtkWidget *content;        /* (unowned) */
-  WeirAlerts *alerts;        /* (unowned) */
-  WeirImportBar *import_bar; /* (unowned) */
-  WeirUpkeepBar *upkeep_bar; /* (unowned) */
-  WeirControls *controls;    /* (unowned) */
-  WeirOverview *overview;    /* (unowned) */
-  GtkPaned *paned;           /* (unowned) */
-  AdwToastOverlay *toasts;   /* (unowned) */
-  GtkWidget *updating;       /* (unowned) */
-  GtkProgressBar *updated;   /* (unowned) */
-  GtkWidget *empty;          /* (unowned) */
-  GtkBox *middle;            /* (unowned) */
-  WeirListPane *list_pane;   /* (unowned) NULL until the list is first shown. */
-  WeirLogView *log_view;     /* (unowned) NULL until the list is first shown. */
+  AdwStatusPage *failure;      /* (unowned) */
+  GtkWidget *content;          /* (unowned) */
+  WeirAlerts *alerts;          /* (unowned) */
+  WeirImportBar *import_bar;   /* (unowned) */
+  WeirUpkeepBar *upkeep_bar;   /* (unowned) */
+  WeirControls *controls;      /* (unowned) */
+  WeirOverview *overview;      /* (unowned) */
+  GtkPaned *paned;             /* (unowned) */
+  AdwToastOverlay *toasts;     /* (unowned) */
+  GtkWidget *updating;         /* (unowned) */
+  GtkProgressBar *updated;     /* (unowned) */
+  GtkWidget *empty;            /* (unowned) */
+  GtkBox *middle;              /* (unowned) */
+  WeirListPane *list_pane;     /* (unowned) NULL until the list is first shown. */
+  WeirBottomPane *bottom_pane; /* (unowned) NULL until the list is first shown. */
 
   WeirWorkspace *workspace;    /* (owned) */
   GActionGroup *row_actions;   /* (owned) */
@@ -149,50 +147,10 @@ on_progress (WeirListView *self, const WeirProgress *progress)
   gtk_widget_set_visible (self->empty, weir_workspace_is_empty (self->workspace));
 }
 
-static GSettings *
-get_keys (WeirListView *self)
-{
-  return weir_settings_get_keys (weir_workspace_get_settings (self->workspace));
-}
-
-/* The log requests its remembered height only until it has been laid out once. After that, the
- * user can shrink it. */
-static gboolean
-free_log_height (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
-{
-  WeirListView *self = WEIR_LIST_VIEW (widget);
-
-  if (gtk_widget_get_height (GTK_WIDGET (self->paned)) == 0)
-    return gtk_widget_get_mapped (self->content);
-  gtk_paned_set_position (self->paned, gtk_paned_get_position (self->paned));
-  gtk_widget_set_size_request (GTK_WIDGET (self->log_view), -1, MIN_LOG_HEIGHT);
-  return G_SOURCE_REMOVE;
-}
-
-static void
-restore_log_height (WeirListView *self)
-{
-  int height = g_settings_get_int (get_keys (self), "window-log-height");
-
-  gtk_widget_set_size_request (GTK_WIDGET (self->log_view), -1,
-                               CLAMP (height, MIN_LOG_HEIGHT, MAX_RESTORED_LOG_HEIGHT));
-  gtk_widget_add_tick_callback (GTK_WIDGET (self), free_log_height, NULL, NULL);
-}
-
-static void
-remember_log_height (WeirListView *self)
-{
-  int height = self->log_view != NULL ? gtk_widget_get_height (GTK_WIDGET (self->log_view)) : 0;
-
-  if (height > 0)
-    g_settings_set_int (get_keys (self), "window-log-height", height);
-}
-
 static void
 on_closing (WeirListView *self)
 {
   g_signal_handlers_disconnect_by_data (self->workspace, self);
-  remember_log_height (self);
   g_clear_object (&self->desktop);
   g_clear_object (&self->prompter);
   withdraw_toast (self);
@@ -218,6 +176,7 @@ weir_list_view_class_init (WeirListViewClass *klass)
   g_type_ensure (WEIR_TYPE_ALERTS);
   g_type_ensure (WEIR_TYPE_CONTROLS);
   g_type_ensure (WEIR_TYPE_IMPORT_BAR);
+  g_type_ensure (WEIR_TYPE_MESSAGE_SLOT);
   g_type_ensure (WEIR_TYPE_OVERVIEW);
   g_type_ensure (WEIR_TYPE_UPKEEP_BAR);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-list-view.ui");
@@ -288,12 +247,9 @@ static void
 build_panes (WeirListView *self)
 {
   self->list_pane = g_object_new (WEIR_TYPE_LIST_PANE, "vexpand", TRUE, NULL);
-  self->log_view = g_object_new (WEIR_TYPE_LOG_VIEW, NULL);
   gtk_box_append (self->middle, GTK_WIDGET (self->list_pane));
-  gtk_paned_set_end_child (self->paned, GTK_WIDGET (self->log_view));
   weir_list_pane_attach (self->list_pane, self->workspace);
-  weir_log_view_attach (self->log_view, self->workspace);
-  restore_log_height (self);
+  self->bottom_pane = weir_bottom_pane_new (self->paned, self->workspace);
   g_signal_emit_by_name (self->workspace, "progress",
                          weir_workspace_get_progress (self->workspace));
 }
@@ -308,6 +264,7 @@ weir_list_view_lay_out (WeirListView *self, gboolean narrow)
   weir_controls_set_narrow (self->controls, narrow);
   weir_overview_set_narrow (self->overview, narrow);
   weir_list_pane_set_narrow (self->list_pane, narrow);
+  weir_bottom_pane_set_narrow (self->bottom_pane, narrow);
 }
 
 void
@@ -326,4 +283,10 @@ GtkWidget *
 weir_list_view_get_search_entry (WeirListView *self)
 {
   return weir_list_pane_get_search_entry (self->list_pane);
+}
+
+WeirBottomPane *
+weir_list_view_get_bottom_pane (WeirListView *self)
+{
+  return self->bottom_pane;
 }

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "weir-bottom-pane.h"
 #include "weir-upkeep-bar.h"
 #include "weir-workspace.h"
 
@@ -21,5 +22,7 @@ void weir_list_view_lay_out (WeirListView *self, gboolean narrow);
 void weir_list_view_import (WeirListView *self, const WeirImport *import);
 GtkWidget *weir_list_view_get_search_entry (WeirListView *self);
 WeirUpkeepBar *weir_list_view_get_upkeep_bar (WeirListView *self);
+/* Returns NULL until the view has been laid out. */
+WeirBottomPane *weir_list_view_get_bottom_pane (WeirListView *self);
 
 G_END_DECLS

@@ -24,7 +24,6 @@ struct _WeirLogView
   GtkTextBuffer *buffer;    /* (unowned) */
   GtkAdjustment *scroll;    /* (unowned) */
   GtkWidget *placeholder;   /* (unowned) */
-  GtkWidget *buttons;       /* (unowned) */
   GtkWidget *follow_button; /* (unowned) */
 
   WeirWorkspace *workspace; /* (owned) */
@@ -124,7 +123,6 @@ catch_up (WeirLogView *self)
   gtk_text_buffer_insert (self->buffer, &place, text->str + (self->start == self->end), -1);
   self->end = end;
   gtk_widget_set_visible (self->placeholder, FALSE);
-  gtk_widget_set_visible (self->buttons, TRUE);
 }
 
 static gboolean
@@ -229,7 +227,6 @@ weir_log_view_class_init (WeirLogViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirLogView, buffer);
   gtk_widget_class_bind_template_child (widget_class, WeirLogView, scroll);
   gtk_widget_class_bind_template_child (widget_class, WeirLogView, placeholder);
-  gtk_widget_class_bind_template_child (widget_class, WeirLogView, buttons);
   gtk_widget_class_bind_template_child (widget_class, WeirLogView, follow_button);
   gtk_widget_class_bind_template_callback (widget_class, on_scrolled);
   gtk_widget_class_bind_template_callback (widget_class, follow_soon);

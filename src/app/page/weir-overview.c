@@ -4,7 +4,6 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-speed-chart.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
 
@@ -12,17 +11,14 @@ struct _WeirOverview
 {
   GtkBox parent_instance;
 
-  GtkLabel *state;               /* (unowned) */
-  GtkLabel *summary;             /* (unowned) */
-  GtkOrientable *line;           /* (unowned) */
-  GtkWidget *retry_button;       /* (unowned) */
-  GtkWidget *folder_button;      /* (unowned) */
-  GtkToggleButton *chart_button; /* (unowned) */
-  GtkProgressBar *bar;           /* (unowned) */
-  WeirSpeedChart *chart;         /* (unowned) */
+  GtkLabel *state;          /* (unowned) */
+  GtkLabel *summary;        /* (unowned) */
+  GtkOrientable *line;      /* (unowned) */
+  GtkWidget *retry_button;  /* (unowned) */
+  GtkWidget *folder_button; /* (unowned) */
+  GtkProgressBar *bar;      /* (unowned) */
 
   gboolean narrow;
-  gboolean has_run;
   /* Describes the last run, until the rows change. */
   char *outcome;          /* (owned) (nullable) */
   const char *verdict;    /* (unowned) (nullable) Only an update has a verdict. */
@@ -51,14 +47,6 @@ describe_state (const WeirProgress *progress)
 }
 
 static void
-update_chart (WeirOverview *self)
-{
-  gtk_widget_set_visible (GTK_WIDGET (self->chart),
-                          gtk_widget_get_visible (GTK_WIDGET (self->chart_button)) &&
-                              gtk_toggle_button_get_active (self->chart_button));
-}
-
-static void
 update_layout (WeirOverview *self)
 {
   WeirRunState state = self->progress != NULL ? self->progress->state : WEIR_RUN_IDLE;
@@ -71,8 +59,6 @@ update_layout (WeirOverview *self)
   /* A narrow window hides the word "Downloading", because the speed and the time left need its
    * width. */
   gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || state != WEIR_RUN_RUNNING);
-  gtk_widget_set_visible (GTK_WIDGET (self->chart_button), self->has_run && !has_button_line);
-  update_chart (self);
 }
 
 static gboolean
@@ -105,10 +91,6 @@ on_progress (WeirOverview *self, WeirProgress *progress)
   gtk_widget_set_visible (self->folder_button, is_idle && progress->done > 0);
   weir_widget_set_css_class (self->bar, "failures", left_failures);
 
-  weir_speed_chart_update (self->chart, progress);
-  if ((progress->state == WEIR_RUN_RUNNING && weir_purpose_saves (progress->purpose)) ||
-      progress->total == 0)
-    self->has_run = progress->total > 0;
   update_layout (self);
   gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
 }
@@ -168,17 +150,13 @@ weir_overview_class_init (WeirOverviewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = weir_overview_finalize;
-  g_type_ensure (WEIR_TYPE_SPEED_CHART);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-overview.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, state);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, summary);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, retry_button);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, line);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, folder_button);
-  gtk_widget_class_bind_template_child (widget_class, WeirOverview, chart_button);
-  gtk_widget_class_bind_template_callback (widget_class, update_chart);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, bar);
-  gtk_widget_class_bind_template_child (widget_class, WeirOverview, chart);
 }
 
 static void
@@ -194,8 +172,6 @@ weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
-  g_settings_bind (weir_settings_get_keys (weir_workspace_get_settings (workspace)), "window-chart",
-                   self->chart_button, "active", G_SETTINGS_BIND_DEFAULT);
 }
 
 void

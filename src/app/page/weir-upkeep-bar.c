@@ -55,10 +55,17 @@ release_request (gpointer request)
   g_rc_box_release_full (request, clear_request);
 }
 
+/* The offer to trash gone files then comes into view. */
+static void
+dismiss_result (WeirUpkeepBar *self)
+{
+  weir_banner_set_message (self->result, NULL);
+}
+
 static void
 dismiss (WeirUpkeepBar *self)
 {
-  weir_banner_set_message (self->result, NULL);
+  dismiss_result (self);
   weir_banner_set_message (self->gone, NULL);
   g_clear_pointer (&self->gone_rows, gtk_bitset_unref);
 }
@@ -283,6 +290,7 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, trash_gone);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
   gtk_widget_class_bind_template_callback (widget_class, dismiss);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_result);
 }
 
 static void
