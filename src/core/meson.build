@@ -15,6 +15,7 @@ core_lib = static_library(
   'requests/weir-header.c',
   'requests/weir-reply-facts.c',
   'requests/weir-request.c',
+  'requests/weir-rough-date.c',
   'requests/weir-secrets.c',
   'requests/weir-sign-in.c',
   'requests/weir-signed-link.c',

@@ -104,7 +104,7 @@ typedef struct
   gint64 size;    /* The size is 0 if none is given. */
   gboolean size_is_rough;
   gint64 time;  /* The time is in seconds, or 0 if none is given. */
-  char *tag;    /* (owned) (nullable) The source lists this ETag. */
+  char *tag;    /* (owned) (nullable) The source lists this ETag, or a WeirRoughDate. */
   guint source; /* The file came from the source with this number, or 0. */
   /* If this is set, the row is a listing request, and the text says how to read the reply. */
   char *listing; /* (owned) (nullable) */
@@ -141,6 +141,7 @@ typedef struct
 
   gint64 fetched_at; /* The version was downloaded at this wall-clock time in microseconds, or 0. */
   gint64 recorded;   /* The folder's record has a line about the file with this hash, or 0. */
+  gint64 entry;      /* A listing's entry with this hash stands for this very version, or 0. */
   /* (owned) (nullable) The download belongs under this name, but a file of the user's has it. The
    * server's version is then saved under a numbered name. weir-conflict.h explains the rest. */
   char *contested;

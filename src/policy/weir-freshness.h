@@ -29,6 +29,13 @@ gboolean weir_freshness_is_in_doubt (const WeirExpected *listed,
                                      const WeirReplyFacts *reply,
                                      gboolean brought_nothing_new);
 
+/* An entry with a rough date spares a request once it is confirmed: a reply has shown that the date
+ * is that of the saved version, and that its minute or day was over, so that any later change must
+ * show in the entry. These two functions return the value for WeirSaved.entry after @reply has
+ * brought @file, or has shown that it is unchanged. */
+gint64 weir_freshness_confirm_download (const WeirFile *file, const WeirReplyFacts *reply);
+gint64 weir_freshness_confirm_saved (const WeirFile *file, const WeirReplyFacts *reply);
+
 /* Returns whether @reply, to a metadata request, shows that the server has the saved version. */
 gboolean weir_freshness_is_unchanged (const WeirFile *file, const WeirReplyFacts *reply);
 

@@ -162,6 +162,7 @@ read_file (JsonObject *object, WeirRecordLine *line)
   file->saved.checksum = dup_checksum (object, "checksum");
   file->saved.validator = dup_validator (object, "validator");
   file->saved.fetched_at = get_number (object, "at", 0);
+  file->saved.entry = get_number (object, "entry_hash", 0);
   file->expected.size = ABS (listed_size);
   file->expected.size_is_rough = listed_size < 0;
   file->expected.time = get_number (object, "listed_time", 0);

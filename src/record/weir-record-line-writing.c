@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "weir-record-line-private.h"
+#include "weir-rough-date.h"
 #include "weir-signed-link.h"
 #include "weir-url.h"
 
@@ -153,8 +154,9 @@ weir_record_line_append_file (GString *text, const WeirFile *file, const char *s
   add_text (text, "validator", file->saved.validator);
   add_unless_zero (text, "listed_size", get_listed_size (file));
   add_unless_zero (text, "listed_time", file->expected.time);
-  add_text (text, "listed_etag", file->expected.tag);
+  add_text (text, "listed_etag", weir_tag_get_etag (file->expected.tag));
   add_text (text, "listed_checksum", file->expected.checksum);
+  add_unless_zero (text, "entry_hash", file->saved.entry);
   add_unless_zero (text, "at", file->saved.fetched_at);
   g_string_append (text, "}\n");
 }
@@ -231,11 +233,12 @@ gint64
 weir_record_line_hash_file (const WeirFile *file)
 {
   const char *const texts[] = { file->name, file->saved.contested, file->saved.checksum,
-                                file->expected.tag, file->expected.checksum };
+                                weir_tag_get_etag (file->expected.tag), file->expected.checksum };
   const gint64 numbers[] = { (gint64) weir_record_line_identify (file),
                              file->saved.size,
                              file->saved.fingerprint,
                              file->saved.fetched_at,
+                             file->saved.entry,
                              get_listed_size (file),
                              file->expected.time,
                              file->flags & HASHED_FLAGS };

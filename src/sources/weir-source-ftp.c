@@ -8,14 +8,16 @@
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-ftp-wildcard.h"
+#include "weir-rough-date.h"
 #include "weir-source-kind.h"
 #include "weir-text.h"
 #include "weir-url.h"
 
+/* The groups of both patterns are the type, the size, the date and the name. */
 #define UNIX_LINE                                                                                  \
-  "^([-dl])\\S{9,}\\s.*?(?<!\\d)(\\d++)\\s++(?:[a-z]{3}\\s+\\d{1,2}\\s+(?:\\d{4}|\\d{1,2}:\\d\\d)|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d) (.+)$"
+  "^([-dl])\\S{9,}\\s.*?(?<!\\d)(\\d++)\\s++([a-z]{3}\\s+\\d{1,2}\\s+(?:\\d{4}|\\d{1,2}:\\d\\d)|\\d{4}-\\d\\d-\\d\\d \\d\\d:\\d\\d) (.+)$"
 #define WINDOWS_LINE                                                                               \
-  "^\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?\\s+(?:<(d)ir>|(\\d+))\\s+(.+)$"
+  "^(?=\\S+\\s+\\S+\\s+(?:<(d)ir>|(\\d+)))(\\d\\d-\\d\\d-\\d{2,4}\\s+\\d\\d:\\d\\d(?:[ap]m)?)\\s+(?:<dir>|\\d+)\\s+(.+)$"
 
 /* No name comes near this length, even with a link's target beside it. */
 #define LONGEST_LINE 16384
@@ -27,7 +29,8 @@ typedef struct
   char type;
   const char *name; /* (unowned) (nullable) */
   gint64 size;
-  gint64 time;
+  gint64 time; /* MLSD gives an exact time, and LIST a rough date. */
+  WeirRoughDate date;
   const char *target; /* (unowned) (nullable) Only a link has a target. */
 } Item;
 
@@ -149,6 +152,7 @@ parse_columns (WeirListing *listing, GRegex *regex, const char *line)
   Item item = { 0 };
   char *name;
   char *arrow;
+  g_autofree char *date = NULL;
 
   if (!g_regex_match (regex, line, 0, &match))
     return item;
@@ -156,7 +160,9 @@ parse_columns (WeirListing *listing, GRegex *regex, const char *line)
   item.type = g_ascii_tolower (weir_listing_keep (listing, g_match_info_fetch (match, 1))[0]);
   item.size =
       g_ascii_strtoll (weir_listing_keep (listing, g_match_info_fetch (match, 2)), NULL, 10);
-  item.name = name = (char *) weir_listing_keep (listing, g_match_info_fetch (match, 3));
+  date = g_match_info_fetch (match, 3);
+  item.date = weir_rough_date_parse (date, listing->reply->now);
+  item.name = name = (char *) weir_listing_keep (listing, g_match_info_fetch (match, 4));
   if (item.type == '\0')
     item.type = '-';
 
@@ -193,7 +199,7 @@ is_sought (const WeirListing *listing, Search *search, Item item)
 }
 
 static void
-add_flat_file (WeirListing *listing, const char *url, Item item)
+add_flat_file (WeirListing *listing, const char *url, const char *tag, Item item)
 {
   WeirListedFile *file;
 
@@ -202,6 +208,7 @@ add_flat_file (WeirListing *listing, const char *url, Item item)
   file->size = item.size;
   file->size_is_rough = FALSE;
   file->time = item.time;
+  file->tag = weir_listing_keep (listing, g_strdup (tag));
 }
 
 /* @search is nullable. */
@@ -210,6 +217,7 @@ add_item (WeirListing *listing, Search *search, Item item)
 {
   g_autofree char *escaped = NULL;
   g_autofree char *url = NULL;
+  g_autofree char *tag = weir_rough_date_dup_tag (item.date);
 
   if (item.type == '\0' || item.name[strspn (item.name, ".")] == '\0' ||
       strchr (item.name, '/') != NULL || (search != NULL && !is_sought (listing, search, item)))
@@ -226,11 +234,12 @@ add_item (WeirListing *listing, Search *search, Item item)
   escaped = g_uri_escape_string (item.name, NULL, FALSE);
   url = g_strconcat (listing->url, escaped, item.type == '-' ? "" : "/", NULL);
   if (item.type == '-' && is_flat (listing))
-    add_flat_file (listing, url, item);
+    add_flat_file (listing, url, tag, item);
   else if (item.type == '-')
     weir_listing_add_file (
         listing,
-        (WeirEntry){ .url = url, .name = item.name, .size = item.size, .time = item.time });
+        (WeirEntry){
+            .url = url, .name = item.name, .size = item.size, .time = item.time, .tag = tag });
   else if (item.type == 'd')
     weir_listing_add_request (listing, (WeirNextRequest){ .url = url, .subfolder = item.name });
   else
@@ -264,6 +273,21 @@ check_closing (WeirListing *listing, const char *closing, guint n_lines)
     listing->error->code = WEIR_ERROR_TEMPORARY;
 }
 
+/* FTP never tells the server's time. But LIST shows a day only if that is months from the server's
+ * time, and shows a minute only if it is recent, so the clock has reached the @latest of those. */
+static void
+mark_past_dates (WeirListing *listing, gint64 latest)
+{
+  for (guint i = 0; i < listing->files->len; i++)
+    {
+      WeirListedFile *file = &g_array_index (listing->files, WeirListedFile, i);
+      WeirRoughDate date = weir_rough_date_from_tag (file->tag);
+
+      date.is_past = date.span == WEIR_ROUGH_DAY || latest > date.start + WEIR_LONGEST_CLOCK_CHANGE;
+      file->tag = weir_listing_keep (listing, weir_rough_date_dup_tag (date));
+    }
+}
+
 static void
 read_lines (WeirListing *listing, Search *search)
 {
@@ -275,6 +299,7 @@ read_lines (WeirListing *listing, Search *search)
   const char *closing = end != NULL ? end + 1 : "";
   gboolean broke_off = g_regex_match_simple ("(?m)^[45]\\d\\d ", closing, G_REGEX_RAW, 0);
   guint n_lines = 0;
+  gint64 latest = 0;
 
   while (*(rest += strspn (rest, "\r\n")) != '\0' && weir_listing_goes_on (listing))
     {
@@ -289,6 +314,9 @@ read_lines (WeirListing *listing, Search *search)
       n_lines += !g_str_has_prefix (line, "total ");
       if (length < LONGEST_LINE)
         item = has_facts ? parse_facts (listing, line) : parse_columns (listing, regex, line);
+      if (item.date.span == WEIR_ROUGH_MINUTE &&
+          item.date.start < listing->reply->now + WEIR_ROUGH_DAY)
+        latest = MAX (latest, item.date.start);
       add_item (listing, search, item);
       if (item.name == NULL && !g_str_has_prefix (line, "total ") &&
           (has_facts || strchr ("bcps", line[0]) == NULL))
@@ -297,6 +325,7 @@ read_lines (WeirListing *listing, Search *search)
 
   if (!weir_listing_goes_on (listing))
     return;
+  mark_past_dates (listing, latest);
   if (end != NULL && rest != end)
     weir_listing_fail (listing, _ ("a line of the listing cannot be read: %.80s"), "\\0");
   check_closing (listing, closing, n_lines);

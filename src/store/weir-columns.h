@@ -48,6 +48,7 @@ typedef enum
   COLUMN (saved_validator, TEXT, saved.validator, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
   COLUMN (saved_fingerprint, INT64, saved.fingerprint, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
   COLUMN (saved_checksum, TEXT, saved.checksum, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
+  COLUMN (saved_entry, INT64, saved.entry, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
   COLUMN (fetched_at, INT64, saved.fetched_at, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
   COLUMN (recorded, INT64, saved.recorded, WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \
   COLUMN (contested, TEXT, saved.contested, WEIR_COLUMNS_NAME | WEIR_COLUMNS_RESULT | WEIR_COLUMNS_ENTRY) \

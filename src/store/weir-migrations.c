@@ -95,6 +95,7 @@ static const struct
           "', 2) ON CONFLICT DO UPDATE SET value = 2 WHERE value = 0;"
           "ALTER TABLE files ADD superseded_fingerprint INTEGER NOT NULL DEFAULT -1;"
           "ALTER TABLE files ADD expected_tag TEXT;"
+          "ALTER TABLE files ADD saved_entry INTEGER;"
           "ALTER TABLE files ADD fetched_at INTEGER;"
           "ALTER TABLE files ADD recorded INTEGER;"
           "ALTER TABLE files ADD contested TEXT;"

@@ -491,12 +491,12 @@ mark_done (WeirStore *store, const WeirFile *file)
 {
   weir_database_run (
       store->database,
-      "UPDATE files SET state = ?, flags = flags & ? | ?, recorded = ?, part_claimed = 0,"
+      "UPDATE files SET state = ?, flags = flags & ? | ?, recorded = ?, saved_entry = ?, part_claimed = 0,"
       " part_validator = NULL, part_digest = NULL, part_ranges = NULL WHERE id = ? AND state IN (?1, ?)",
-      WEIR_VALUES (WEIR_INT (WEIR_STATE_DONE),
-                   WEIR_INT (~(WEIR_FILE_UNTIL_DONE | WEIR_FILE_DOUBTED)),
-                   WEIR_INT (file->flags & WEIR_FILE_DOUBTED), WEIR_INT (file->saved.recorded),
-                   WEIR_INT (file->id), WEIR_INT (WEIR_STATE_COMMITTING)));
+      WEIR_VALUES (
+          WEIR_INT (WEIR_STATE_DONE), WEIR_INT (~(WEIR_FILE_UNTIL_DONE | WEIR_FILE_DOUBTED)),
+          WEIR_INT (file->flags & WEIR_FILE_DOUBTED), WEIR_INT (file->saved.recorded),
+          WEIR_INT (file->saved.entry), WEIR_INT (file->id), WEIR_INT (WEIR_STATE_COMMITTING)));
 }
 
 /* The row may have been given another link since it was taken. */

@@ -38,6 +38,8 @@ typedef struct
   /* (owned) (nullable) This is the start of the server's text about the failure, in any markup. */
   char *explanation;
   gint64 now; /* This is the server's time in seconds. */
+  /* That time is from the clock of the server that has the file, and not Weir's or a cache's. */
+  gboolean has_clock;
   /* (owned) (nullable) The request carried these secrets; see weir-secrets.h. */
   GPtrArray *secrets;
 

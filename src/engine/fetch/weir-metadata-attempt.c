@@ -85,6 +85,8 @@ on_reply (WeirAttempt *attempt, GError *error)
       weir_freshness_is_listed_version (&plan->file->expected, result->saved.validator,
                                         result->saved.time))
     result->flags &= ~WEIR_FILE_DOUBTED;
+  if (result->is_unchanged && plan->step == WEIR_NEXT_ASK_IF_CHANGED)
+    result->saved.entry = weir_freshness_confirm_saved (plan->file, reply);
   /* With --keep-paths, the name is not noted. A noted name counts as a listed name, and the file
    * would then lose the server's folders. */
   if (reply->suggested_name != NULL && !plan->options->keep_paths)

@@ -597,6 +597,7 @@ note_doubt (WeirAttempt *attempt)
   const WeirFile *file = attempt->plan.file;
   gboolean brought_nothing_new = (file->flags & ~attempt->result.flags & WEIR_FILE_CHANGED) != 0;
 
+  attempt->result.saved.entry = weir_freshness_confirm_download (file, &attempt->reply);
   attempt->result.flags &= ~WEIR_FILE_DOUBTED;
   if (attempt->reply.status != 0 &&
       weir_freshness_is_in_doubt (&file->expected, &attempt->reply, brought_nothing_new))
@@ -666,6 +667,7 @@ start (WeirAttempt *attempt)
   self->asked_name = weir_file_dup_wanted_name (plan->file, plan->options->keep_paths,
                                                 attempt->tools->part_suffix);
   result->flags &= ~WEIR_FILE_WRONG_CONTENT;
+  result->saved.entry = 0;
   /* Both versions are kept at first. The user's rule is applied once the new one is durable. */
   plan->options->existing =
       result->saved.contested != NULL

@@ -8,6 +8,7 @@
 #include "weir-file-audit.h"
 #include "weir-file-notes.h"
 #include "weir-freshness.h"
+#include "weir-rough-date.h"
 #include "weir-saved-file.h"
 #include "weir-url.h"
 
@@ -125,7 +126,8 @@ take_news (WeirKnownRows *self, Row *row, const WeirEntry *entry)
     return;
 
   /* Only an update acts on what a source says about a newer version. */
-  is_unconfirmed = freshness == WEIR_FRESHNESS_ASK && (now.time != 0 || now.tag != NULL);
+  is_unconfirmed =
+      freshness == WEIR_FRESHNESS_ASK && (now.time != 0 || weir_tag_get_etag (now.tag) != NULL);
   row->is_stale = !self->updates && entry->source != 0 && freshness == WEIR_FRESHNESS_CHANGED;
   if (row->is_stale || (is_unconfirmed && !self->updates))
     return;

@@ -25,6 +25,7 @@ reply (WeirFtpFetch *self)
   WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
 
   self->replied = TRUE;
+  facts.now = g_get_real_time () / G_USEC_PER_SEC;
   facts.status = self->command.offset > 0 ? 206 : 200;
   facts.fit = self->command.offset > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
   if (self->request.wants == WEIR_WANT_LISTING)

@@ -183,6 +183,8 @@ weir_http_facts_read (WeirReplyFacts *facts,
   facts->content_type = g_strdup (get (headers, "Content-Type"));
   facts->retry_after = weir_http_waits_read (headers, status);
   facts->now = weir_http_waits_get_now (headers);
+  facts->has_clock =
+      weir_http_waits_get_date (headers, "Date") >= 0 && get (headers, "Age") == NULL;
   facts->fit = WEIR_FIT_NOWHERE;
 
   if ((request->wants == WEIR_WANT_METADATA || request->end > 0) && request->validator != NULL)

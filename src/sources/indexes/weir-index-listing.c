@@ -7,6 +7,7 @@
 
 #include "weir-checksum.h"
 #include "weir-file-name.h"
+#include "weir-rough-date.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
@@ -92,6 +93,18 @@ add_next_page (const WeirIndex *index, WeirListing *listing, const char *url, We
                                                         .flags = WEIR_LISTING_CONTINUES });
 }
 
+/* A page with a date or an ETag of its own may be a stored one, whose rows do not follow the files.
+ */
+static char *
+dup_date_tag (const WeirIndex *index, const WeirListing *listing, const WeirPageLink *link)
+{
+  if (!index->is_marked || link->minute == 0 || listing->reply->time >= 0 ||
+      listing->reply->validator != NULL)
+    return NULL;
+  return weir_rough_date_dup_tag (
+      (WeirRoughDate){ .start = link->minute, .span = WEIR_ROUGH_MINUTE });
+}
+
 /* Returns whether link number @number is an entry of the folder. */
 static gboolean
 follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWebFlags flags)
@@ -103,6 +116,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
   g_autofree char *name = NULL;
   g_autofree char *url = NULL;
   g_autofree char *shown = NULL;
+  g_autofree char *tag = NULL;
   WeirEntry file = { .size = link->size, .size_is_rough = TRUE, .checksum = checksum };
 
   if (verdict == WEIR_LINK_NAVIGATION && !weir_verbose_is_enabled ())
@@ -125,6 +139,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FILE:
+      file.tag = tag = dup_date_tag (index, listing, link);
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FOLDER:

@@ -8,6 +8,7 @@
 #include "weir-error.h"
 #include "weir-html-input.h"
 #include "weir-index-row.h"
+#include "weir-rough-date.h"
 #include "weir-url.h"
 #include "weir-xml-input.h"
 
@@ -26,6 +27,7 @@ typedef struct
   const char *base;     /* (unowned) */
   gsize base_length;
   gsize n_url_bytes;
+  gint64 now; /* This is the server's time in seconds. */
 
   guint blocks[MOST_NESTED_BLOCKS]; /* These are the tables and lists that are open. */
   guint n_open_blocks;
@@ -104,11 +106,14 @@ end_row (Reader *reader)
 {
   guint n_links = reader->found->links->len - reader->first_in_row;
   WeirIndexRow row = { 0 };
+  WeirRoughDate date = { 0 };
 
   end_link (reader);
   if (n_links <= MOST_LINKS_IN_ROW && (n_links > 0 || reader->is_in_cell))
     row = weir_index_row_parse (reader->details->str);
-  if (!row.has_date)
+  if (row.has_date)
+    date = weir_rough_date_parse (reader->details->str, reader->now);
+  else
     read_prose (reader);
   reader->found->n_unlinked_rows += n_links == 0 && row.has_date && row.has_size;
 
@@ -123,6 +128,7 @@ end_row (Reader *reader)
           !g_str_equal (link->target, get_link (reader, reader->name_link)->target))
         continue;
       link->size = MIN (row.size, G_GINT64_CONSTANT (1) << 56);
+      link->minute = date.span == WEIR_ROUGH_MINUTE ? date.start : 0;
       link->says_folder |= row.says_folder;
       link->hints_folder = reader->hints_folder;
     }
@@ -388,6 +394,7 @@ weir_page_links_read (WeirListing *listing, const char *url)
   g_autoptr (GString) caption = g_string_new (NULL);
   Reader reader = { .found = found,
                     .base_length = strlen (url),
+                    .now = listing->reply->now,
                     .name_link = -1,
                     .details = details,
                     .open_link = -1,

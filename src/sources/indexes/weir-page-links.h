@@ -15,6 +15,7 @@ typedef struct
   const char *text;     /* (unowned) This is the start of the link's text, trimmed. */
   guint row;            /* Links in one row of a table, list or block of text share this number. */
   guint block;          /* This number is that of the table or list around the link, or 0. */
+  gint64 minute;        /* The row shows the minute that starts then, as in WeirRoughDate, or 0. */
   gint64 size : 58;     /* An index shows this size beside the link. 0 means no size. */
   guint64 is_download : 1;
   guint64 is_next : 1;      /* The link has rel="next". */
