@@ -59,7 +59,7 @@ class Session(socketserver.StreamRequestHandler):
             for line in self.rfile:
                 verb, _, name = line.decode().strip().partition(" ")
                 self.server.verbs.append(verb)
-                self.answer(verb, name)
+                self.answer(verb, name.rpartition("/")[2])
 
 
 class FtpImitation(socketserver.ThreadingTCPServer):

@@ -47,6 +47,7 @@ struct _WeirRequest
    * continues the file. If there is no validator, any version of the right length will do. */
   gint64 end;
 
+  gint64 listed_size;  /* A list or a source says that the file has exactly this size, or 0. */
   gboolean has_waited; /* A redirect that names a wait is followed at once. */
 };
 

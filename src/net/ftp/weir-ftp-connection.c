@@ -167,7 +167,6 @@ weir_ftp_connection_new (void)
   curl_easy_setopt (curl, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt (curl, CURLOPT_HTTPPROXYTUNNEL, 1L);
   curl_easy_setopt (curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-  curl_easy_setopt (curl, CURLOPT_FTP_FILEMETHOD, (long) CURLFTPMETHOD_SINGLECWD);
   curl_easy_setopt (curl, CURLOPT_FTPSSLAUTH, (long) CURLFTPAUTH_TLS);
   curl_easy_setopt (curl, CURLOPT_FILETIME, 1L);
   curl_easy_setopt (curl, CURLOPT_BUFFERSIZE, 128L << 10);
@@ -231,6 +230,12 @@ weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command)
                     command->security == WEIR_FTP_TLS_IMPLICIT ? IMPLICIT_CONNECT_SECONDS : 0L);
   curl_easy_setopt (curl, CURLOPT_FTP_USE_EPSV, (long) !command->skips_epsv);
   curl_easy_setopt (curl, CURLOPT_CUSTOMREQUEST, command->list_command);
+  /* A file is named by its path. A folder is entered, since LIST would take its name for a pattern,
+   * and would list nothing without complaint if it were missing. */
+  curl_easy_setopt (
+      curl, CURLOPT_FTP_FILEMETHOD,
+      (long) (g_str_has_suffix (url, "/") ? CURLFTPMETHOD_SINGLECWD : CURLFTPMETHOD_NOCWD));
+  curl_easy_setopt (curl, CURLOPT_IGNORE_CONTENT_LENGTH, (long) command->skips_size);
   curl_easy_setopt (curl, CURLOPT_NOBODY, (long) (command->write == NULL));
   curl_easy_setopt (curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t) command->offset);
   if (command->ca_file != NULL)

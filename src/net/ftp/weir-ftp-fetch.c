@@ -8,6 +8,12 @@
 #include "weir-error.h"
 #include "weir-verbose.h"
 
+/* A file of up to this listed size is held in memory until it is whole. */
+#define SMALL_FILE (256 << 10)
+#define LONG_TRANSFER G_TIME_SPAN_SECOND
+/* Some servers give local times, so a file that is being written may seem half a day old. */
+#define RECENT_SECONDS (G_TIME_SPAN_DAY / G_USEC_PER_SEC)
+
 /* Plain LIST hides names that begin with a dot, and not every server knows the option. */
 static const char *const list_commands[] = { "MLSD", "LIST -a", "LIST" };
 
@@ -33,7 +39,8 @@ reply (WeirFtpFetch *self)
         g_str_equal (self->command.list_command, "MLSD") ? WEIR_TYPE_OF_MLSD : "text/plain");
   else
     {
-      facts.length = self->size = weir_ftp_connection_get_size (self->connection);
+      facts.length = self->size =
+          self->held != NULL ? self->held->len : weir_ftp_connection_get_size (self->connection);
       facts.time = self->time = weir_ftp_connection_get_time (self->connection);
       facts.validator = dup_validator (self->size, self->time);
     }
@@ -50,6 +57,11 @@ write_body (const char *data, gsize size, gpointer user_data)
 {
   WeirFtpFetch *self = user_data;
 
+  if (self->began == 0)
+    self->began = g_get_monotonic_time ();
+  if (self->held != NULL)
+    return g_byte_array_append (self->held, (const guint8 *) data, size)->len <=
+           self->request.listed_size;
   if (!self->replied)
     reply (self);
   return weir_ftp_pipe_write (self->pipe, data, size);
@@ -166,10 +178,36 @@ is_version (WeirFtpFetch *self, const char *validator)
   return g_strcmp0 (found, validator) == 0;
 }
 
+/* The listing's size stands in for the server's answer to SIZE. Nothing is passed on unless exactly
+ * that many bytes come. Returns FALSE if the file must be fetched in the usual way. */
+static gboolean
+fetch_small_file (WeirFtpFetch *self, WeirFtpEnd *end)
+{
+  g_autoptr (GByteArray) held = g_byte_array_new ();
+
+  self->held = held;
+  self->command.skips_size = TRUE;
+  *end = run (self, TRUE);
+  if (end->code == CURLE_OK && held->len == self->request.listed_size)
+    {
+      reply (self);
+      weir_ftp_pipe_write (self->pipe, (const char *) held->data, held->len);
+      self->has_listed_size = TRUE;
+    }
+  self->held = NULL;
+  self->command.skips_size = FALSE;
+  return self->replied || (end->code != CURLE_OK && (held->len == 0 || is_cancelled (self)));
+}
+
 static WeirFtpEnd
 fetch_file (WeirFtpFetch *self)
 {
   WeirFtpEnd end;
+
+  if (self->request.wants == WEIR_WANT_FILE && self->request.offset == 0 &&
+      self->request.listed_size > 0 && self->request.listed_size <= SMALL_FILE &&
+      fetch_small_file (self, &end))
+    return end;
 
   if (self->request.offset > 0)
     {
@@ -186,6 +224,18 @@ fetch_file (WeirFtpFetch *self)
 
   self->command.offset = 0;
   return run (self, TRUE);
+}
+
+/* FTP cannot ask for one version of a file, so the size and the time are checked again wherever
+ * the file may well have changed. libcurl stops reading at the size that SIZE gave, so only the
+ * second look shows that such a file was still growing. */
+static gboolean
+needs_second_look (const WeirFtpFetch *self)
+{
+  gboolean is_recent = self->time > g_get_real_time () / G_USEC_PER_SEC - RECENT_SECONDS;
+
+  return self->command.offset > 0 || (is_recent && !self->has_listed_size) ||
+         (self->began != 0 && g_get_monotonic_time () - self->began >= LONG_TRANSFER);
 }
 
 GError *
@@ -216,11 +266,9 @@ weir_ftp_fetch_run (WeirFtpFetch *self, guint *status)
     reply (self);
 
   version = dup_validator (self->size, self->time);
-  if (self->request.wants != WEIR_WANT_FILE || version == NULL)
+  if (self->request.wants != WEIR_WANT_FILE || version == NULL || !needs_second_look (self))
     return NULL;
 
-  /* FTP cannot ask for one version of a file, so the size and the time are checked again
-   * afterwards. */
   self->command.offset = 0;
   end = run (self, FALSE);
   if (end.code != CURLE_OK && end.code != CURLE_FTP_COULDNT_USE_REST)

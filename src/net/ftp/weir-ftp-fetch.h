@@ -25,6 +25,9 @@ typedef struct
 
   /* The remaining members are private, and start as zero. */
   gboolean replied;
+  gint64 began;             /* The first bytes came at this monotonic time. */
+  gboolean has_listed_size; /* The whole file came, and had the size that was listed. */
+  GByteArray *held; /* (unowned) (nullable) The body goes here, and not yet into the pipe. */
   gint64 size;
   gint64 time;
 } WeirFtpFetch;
