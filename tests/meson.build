@@ -98,6 +98,7 @@ python_tests = {
     'endless_replies',
     'framing',
     'ftp',
+    'ftp_commands',
     'ftp_listing',
     'login_schemes',
     'nginx',
@@ -108,7 +109,7 @@ python_tests = {
     'sign_in',
     'tls',
   ],
-  'record': ['outcomes', 'record', 'sharing'],
+  'record': ['outcomes', 'record', 'sharing', 'sparing'],
   'sources': [
     'azure',
     'checksums',

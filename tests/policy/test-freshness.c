@@ -1,4 +1,5 @@
 #include "weir-freshness.h"
+#include "weir-rough-date.h"
 
 #define MD5_A "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"
 #define MD5_B "bbbbbbbbbbbbbbbbbbbbbbbbbbbbbbbb"
@@ -122,6 +123,138 @@ test_rewriting_during_a_download (void)
                      cases[i].was_rewritten);
 }
 
+/* This is 2024-01-02 15:04:00 UTC. */
+#define MINUTE 1704207840
+#define MIDNIGHT 1704153600
+#define HOUR G_GINT64_CONSTANT (3600)
+
+static void
+test_reading_a_rough_date (void)
+{
+  static const struct
+  {
+    const char *text;
+    WeirRoughDate date;
+  } cases[] = {
+    { "02-Jan-2024 15:04 4096", { MINUTE, 60 } },
+    { "2024-01-02 15:04 4.0K", { MINUTE, 60 } },
+    { "2024-Jan-02 15:04:59 4.0K text/plain", { MINUTE, 60 } },
+    { "2024-01-02T15:04:30Z", { MINUTE, 60 } },
+    { "02.01.2024 15:04", { MINUTE, 60 } },
+    { "1/2/2024 3:04 PM 4096", { MINUTE, 60 } },
+    { "01-02-24  03:04PM", { MINUTE, 60 } },
+    { "01-02-24  12:00AM", { MIDNIGHT, 60 } },
+    { "Jan  2 15:04", { MINUTE, 60 } },
+    { "Dec 31 15:04", { MINUTE - 48 * HOUR, 60 } },
+    { "Jan 02  2024", { MIDNIGHT, 86400 } },
+    { "2024-01-02 15:04 2024-03-04 10:00" },
+    { "2024-13-45 15:04" },
+    { "2024-01-02 25:04" },
+    { "15:04 4096" },
+    { "" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    for (int days = 0; days <= 180; days += 60)
+      {
+        g_autofree char *tag = weir_rough_date_dup_tag (
+            weir_rough_date_parse (cases[i].text, MINUTE + 24 * HOUR * days));
+        WeirRoughDate date = weir_rough_date_from_tag (tag);
+
+        g_test_message ("%s", cases[i].text);
+        g_assert_cmpint (date.start, ==, cases[i].date.start);
+        g_assert_cmpint (date.span, ==, cases[i].date.span);
+      }
+}
+
+static void
+test_confirming_an_entry (void)
+{
+  /* The file has 100 bytes. The reply comes @age seconds after its @time. */
+  static const struct
+  {
+    WeirRoughDate date;
+    gint64 time;
+    gint64 age;
+    gboolean has_clock;
+    gint64 known_for;
+    gboolean is_spared;
+  } cases[] = {
+    { { MINUTE, 60 }, MINUTE + 10, 62, TRUE, 0, TRUE },
+    { { MINUTE, 60 }, MINUTE + 10, 40, TRUE, 0, FALSE },
+    { { MINUTE, 60 }, MINUTE + 10, -HOUR, TRUE, 0, FALSE },
+    /* The reply is about another version, or gives no time. */
+    { { MINUTE, 60 }, MINUTE - 10, 99 * HOUR, TRUE, 0, FALSE },
+    { { MINUTE, 60 }, MINUTE - 24 * HOUR, 99 * HOUR, TRUE, 0, FALSE },
+    { { MINUTE, 60 }, -1, MINUTE + 99 * HOUR, TRUE, 0, FALSE },
+    /* The zone's clocks may be put back. */
+    { { MINUTE + 23 * HOUR / 4, 60 }, MINUTE, 3 * HOUR, TRUE, 0, TRUE },
+    { { MINUTE - 8 * HOUR, 60 }, MINUTE, 3 * HOUR, TRUE, 0, TRUE },
+    { { MINUTE - 8 * HOUR, 60 }, MINUTE, HOUR / 2, TRUE, 0, FALSE },
+    { { MIDNIGHT, 60 }, MIDNIGHT, HOUR / 2, TRUE, 0, FALSE },
+    /* Only Weir's clock is known. */
+    { { MINUTE, 60 }, MINUTE, 99 * HOUR, FALSE, 0, FALSE },
+    { { MINUTE, 60 }, MINUTE, 99 * HOUR, FALSE, 40, FALSE },
+    { { MINUTE, 60 }, MINUTE, 99 * HOUR, FALSE, 62, TRUE },
+    { { MINUTE, 60, TRUE }, MINUTE, 99 * HOUR, FALSE, 0, TRUE },
+    { { MIDNIGHT, 86400, TRUE }, MINUTE, 99 * HOUR, FALSE, 0, TRUE },
+    { { MIDNIGHT, 86400, TRUE }, MINUTE, 5 * HOUR, FALSE, 0, FALSE },
+    { { MIDNIGHT, 86400, TRUE }, MINUTE - 48 * HOUR, 99 * HOUR, FALSE, 0, FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *tag = weir_rough_date_dup_tag (cases[i].date);
+      WeirReplyFacts reply = { .time = cases[i].time,
+                               .length = 100,
+                               .is_unchanged = TRUE,
+                               .now = cases[i].time + cases[i].age,
+                               .has_clock = cases[i].has_clock };
+      WeirFile file = {
+        .expected = { .size = 100, .tag = tag },
+        .saved = { .size = 100, .fetched_at = (reply.now - cases[i].known_for) * G_USEC_PER_SEC }
+      };
+
+      g_test_message ("case %zu", i);
+      g_assert_cmpint (weir_freshness_confirm_download (&file, &reply) != 0, ==,
+                       cases[i].is_spared && cases[i].known_for == 0);
+      file.saved.entry = weir_freshness_confirm_saved (&file, &reply);
+      g_assert_cmpint (weir_freshness_decide (&file, &file.expected), ==,
+                       cases[i].is_spared ? WEIR_FRESHNESS_UNCHANGED : WEIR_FRESHNESS_ASK);
+    }
+}
+
+static void
+test_an_entry_that_has_changed (void)
+{
+  g_autofree char *first = weir_rough_date_dup_tag ((WeirRoughDate){ MINUTE, 60 });
+  g_autofree char *later = weir_rough_date_dup_tag ((WeirRoughDate){ MINUTE + HOUR, 60 });
+  g_autofree char *aged = weir_rough_date_dup_tag ((WeirRoughDate){ MIDNIGHT, 86400 });
+  WeirReplyFacts reply = { .time = MINUTE,
+                           .length = 100,
+                           .now = MINUTE + 99 * HOUR,
+                           .has_clock = TRUE,
+                           .is_unchanged = TRUE };
+  WeirFile file = { .expected = { .size = 100, .tag = first }, .saved.size = 100 };
+
+  file.saved.entry = weir_freshness_confirm_download (&file, &reply);
+  g_assert_cmpint (weir_freshness_decide (&file, &(WeirExpected){ .size = 101, .tag = first }), ==,
+                   WEIR_FRESHNESS_CHANGED);
+  g_assert_cmpint (weir_freshness_decide (
+                       &file, &(WeirExpected){ .size = 101, .size_is_rough = TRUE, .tag = first }),
+                   ==, WEIR_FRESHNESS_ASK);
+
+  /* A cache still has the version of an hour before. */
+  file.expected.tag = later;
+  file.saved.entry = weir_freshness_confirm_saved (&file, &reply);
+  g_assert_cmpint (weir_freshness_decide (&file, &file.expected), ==, WEIR_FRESHNESS_ASK);
+
+  file.expected.tag = aged;
+  g_assert_cmpint (weir_freshness_decide (&file, &file.expected), ==, WEIR_FRESHNESS_ASK);
+  file.saved.entry = weir_freshness_confirm_saved (&file, &reply);
+  g_assert_cmpint (weir_freshness_decide (&file, &file.expected), ==, WEIR_FRESHNESS_UNCHANGED);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -130,5 +263,8 @@ main (int argc, char **argv)
   g_test_add_func ("/freshness/promised-size", test_a_promised_size);
   g_test_add_func ("/freshness/rewriting", test_rewriting_during_a_download);
   g_test_add_func ("/freshness/listed-etag", test_a_listed_etag);
+  g_test_add_func ("/freshness/rough-date", test_reading_a_rough_date);
+  g_test_add_func ("/freshness/confirming", test_confirming_an_entry);
+  g_test_add_func ("/freshness/changed-entry", test_an_entry_that_has_changed);
   return g_test_run ();
 }

@@ -41,14 +41,17 @@ one_in (WeirHistory *self, guint count)
   return pick (self, count) == 0;
 }
 
-/* There are only three sizes, so that many versions differ in their bytes alone. */
+/* There are only three sizes, so that many versions differ in their bytes alone. The content has
+ * the size of @like, unless that is NULL. */
 static const WeirContent *
-make_content (WeirHistory *self, int path)
+make_content (WeirHistory *self, int path, const WeirContent *like)
 {
   WeirContent *content = g_new (WeirContent, 1);
   GString *text = g_string_new (NULL);
 
-  for (int lines = 30 * (1 + pick (self, 3)); lines > 0; lines--)
+  for (int lines = like != NULL ? (int) (strlen (like->text) / strlen ("0000,0000\n"))
+                                : 30 * (1 + pick (self, 3));
+       lines > 0; lines--)
     g_string_append_printf (text, "%04u,%04d\n", self->contents->len, lines);
   *content = (WeirContent){ self->contents->len, path, g_string_free (text, FALSE) };
   g_ptr_array_add (self->contents, content);
@@ -70,10 +73,34 @@ publish (WeirHistory *self, int path, gboolean is_back_dated)
   WeirServedFile *file = &self->served[path];
   gint64 time = weir_history_tick (self);
 
-  *file = (WeirServedFile){ make_content (self, path),
+  *file = (WeirServedFile){ make_content (self, path, NULL),
                             is_back_dated ? BEGINNING - (time - BEGINNING) : time, TRUE };
   tell (self, "server: %s is #%u of %zu bytes%s\n", weir_history_paths[path], file->content->number,
         strlen (file->content->text), is_back_dated ? ", back-dated" : "");
+}
+
+/* Gives a file new bytes of the same size, at a time that a listing shows as the same minute: a few
+ * seconds later, or an hour later when summer time has ended. */
+static void
+rewrite_unseen (WeirHistory *self)
+{
+  gboolean ends_summer = self->zone != 0 && self->summer_ends == 0 && one_in (self, 2);
+
+  for (int path = 0; path < WEIR_HISTORY_N_PATHS; path++)
+    {
+      WeirServedFile *file = &self->served[path];
+
+      if (file->content == NULL || file->time <= BEGINNING || file->time > self->now ||
+          self->now - file->time > (ends_summer ? 3400 : 0))
+        continue;
+      self->summer_ends = ends_summer ? self->now + 50 : self->summer_ends;
+      file->time += ends_summer ? 3600 : 10;
+      file->content = make_content (self, path, file->content);
+      self->now = ends_summer ? file->time : self->now + 100;
+      tell (self, "server: %s is #%u, in the same minute%s\n", weir_history_paths[path],
+            file->content->number, ends_summer ? " of winter time" : "");
+      return;
+    }
 }
 
 static void
@@ -87,8 +114,13 @@ change_server (WeirHistory *self)
       tell (self, "server: moves to host%u\n", ++self->host);
       self->window_has_list = FALSE;
     }
+  else if (choice == 1)
+    {
+      tell (self, "three hours pass\n");
+      self->now += 10800;
+    }
   else if (choice < 13 || self->served[path].content == NULL)
-    publish (self, path, choice < 5);
+    publish (self, path, choice < 6);
   else if (choice < 15)
     {
       tell (self, "server: touches %s\n", weir_history_paths[path]);
@@ -113,7 +145,7 @@ static void
 write_own_file (WeirHistory *self, const char *name)
 {
   g_autofree char *path = g_build_filename (self->folder, name, NULL);
-  const WeirContent *content = make_content (self, WEIR_HISTORY_USERS);
+  const WeirContent *content = make_content (self, WEIR_HISTORY_USERS, NULL);
 
   tell (self, "user: writes #%u of %zu bytes to %s\n", content->number, strlen (content->text),
         name);
@@ -305,22 +337,32 @@ run_and_check (WeirHistory *self, const WeirRunPlan *plan, gboolean must_complet
 static char *
 live (WeirHistory *self)
 {
-  static const char *const kinds[] = { "an index with ETags", "an index with dates", "a bucket" };
+  static const char *const kinds[] = { "an index with ETags", "an index with dates", "a bucket",
+                                       "an index with rows", "an FTP server" };
+  static const gint64 zones[] = { 0, 0, 20700, -28800 };
   WeirRunPlan last = { .updates = TRUE, .existing = WEIR_EXISTING_REPLACE };
   gboolean has_files = FALSE;
   char *fault = NULL;
 
   self->kind = pick (self, WEIR_N_SERVER_KINDS);
-  tell (self, "server: is %s\n", kinds[self->kind]);
+  self->zone = zones[pick (self, G_N_ELEMENTS (zones))];
+  tell (self, "server: is %s, %+d s from UTC\n", kinds[self->kind], (int) self->zone);
   for (int path = 0; path < WEIR_HISTORY_N_PATHS; path++)
     if (!one_in (self, 4))
       publish (self, path, FALSE);
+  if (one_in (self, 2))
+    {
+      self->now += 10800;
+      publish (self, pick (self, WEIR_HISTORY_N_PATHS), FALSE);
+    }
 
   for (int run = 0; run < RUNS && fault == NULL; run++)
     {
       WeirRunPlan plan = plan_run (self);
 
       fault = run_and_check (self, &plan, FALSE);
+      if (one_in (self, 2))
+        rewrite_unseen (self);
       for (int steps = pick (self, 6); steps > 0 && fault == NULL; steps--)
         (one_in (self, 2) ? change_server : change_folder) (self);
     }

@@ -1,4 +1,4 @@
-/* This file serves a history's files, below an index or as a bucket. */
+/* This file serves a history's files, below an index, as a bucket or over FTP. */
 
 #include <string.h>
 
@@ -6,6 +6,8 @@
 #include "weir-history.h"
 
 #define KEYS_PER_PAGE 5
+/* FTP does not tell the time, so Weir has only its own clock, which is this far ahead. */
+#define FTP_CLOCK_ERROR (G_GINT64_CONSTANT (3) * 86400)
 
 const char *const weir_history_paths[] = {
   "a.dat", "b.dat", "c.dat", "d.dat", "sub/deep/e.dat", "sub/f.dat", "sub/g.dat", "two/h.dat",
@@ -32,6 +34,7 @@ static char *
 dup_origin (const WeirHistory *self)
 {
   return g_strdup_printf (self->kind == WEIR_SERVER_BUCKET ? "https://host%u.s3.amazonaws.com/"
+                          : self->kind == WEIR_SERVER_FTP  ? "ftp://host%u.test/"
                                                            : "http://host%u.test/",
                           self->host);
 }
@@ -64,22 +67,48 @@ dup_tag (const WeirServedFile *file)
 }
 
 static char *
+dup_row (const WeirServedFile *file, const char *name, gboolean is_folder)
+{
+  const WeirHistory *history = server.history;
+  gboolean is_winter = history->summer_ends != 0 && file->time >= history->summer_ends;
+  g_autoptr (GDateTime) time =
+      g_date_time_new_from_unix_utc (file->time + history->zone - (is_winter ? 3600 : 0));
+  g_autofree char *date =
+      g_date_time_format (time, history->kind == WEIR_SERVER_FTP ? "%b %d %H:%M" : "%F %H:%M");
+  const char *slash = is_folder ? "/" : "";
+  gsize size = strlen (file->content->text);
+
+  if (history->kind == WEIR_SERVER_FTP)
+    return g_strdup_printf ("%crw-r--r-- 1 0 0 %zu %s %s\r\n", is_folder ? 'd' : '-', size, date,
+                            name);
+  if (history->kind == WEIR_SERVER_INDEX_WITH_ROWS)
+    return g_strdup_printf ("<a href=\"%s%s\">%s%s</a> %s %zu\n", name, slash, name, slash, date,
+                            size);
+  return g_strdup_printf ("<a href=\"%s%s\">%s%s</a>\n", name, slash, name, slash);
+}
+
+static char *
 dup_index (const char *folder)
 {
-  GString *page = g_string_new ("<html><head><title>Index of /data</title></head><body><pre>\n");
+  gboolean is_ftp = server.history->kind == WEIR_SERVER_FTP;
+  GString *page = g_string_new (
+      is_ftp ? "total 0\r\n" : "<html><head><title>Index of /data</title></head><body><pre>\n");
+  g_autofree char *last = NULL;
 
   for (int i = 0; i < WEIR_HISTORY_N_PATHS; i++)
     if (is_served_below (i, folder))
       {
         const char *rest = weir_history_paths[i] + strlen (folder);
-        int length = (int) strcspn (rest, "/") + (strchr (rest, '/') != NULL);
-        g_autofree char *link =
-            g_strdup_printf ("<a href=\"%.*s\">%.*s</a>\n", length, rest, length, rest);
+        char *name = g_strndup (rest, strcspn (rest, "/"));
+        g_autofree char *row =
+            dup_row (&server.history->served[i], name, strchr (rest, '/') != NULL);
 
-        if (strstr (page->str, link) == NULL)
-          g_string_append (page, link);
+        if (g_strcmp0 (name, last) != 0)
+          g_string_append (page, row);
+        g_free (last);
+        last = name;
       }
-  g_string_append (page, "</pre></body></html>\n");
+  g_string_append (page, is_ftp ? "" : "</pre></body></html>\n");
   return g_string_free (page, FALSE);
 }
 
@@ -164,6 +193,9 @@ choose_fault (const WeirRequest *request, GRand *random, gboolean is_first)
   if (server.faults == 0 || g_rand_int_range (random, 0, 3) > 0 ||
       (g_rand_boolean (random) && !is_first))
     return FAULT_NONE;
+  /* The FTP transport never passes a cut listing off as whole. */
+  if (server.history->kind == WEIR_SERVER_FTP)
+    return g_rand_int_range (random, 0, FAULT_CUT_SILENTLY);
   return g_rand_int_range (random, 0,
                            request->wants == WEIR_WANT_LISTING ? FAULT_NONE : FAULT_CUT_SILENTLY);
 }
@@ -201,7 +233,8 @@ serve (const WeirRequest *request, WeirReplyFacts *facts, gpointer unused)
   int size;
 
   facts->status = 200;
-  facts->now = server.history->now + 50;
+  facts->has_clock = server.history->kind != WEIR_SERVER_FTP;
+  facts->now = server.history->now + 5 + (facts->has_clock ? 0 : FTP_CLOCK_ERROR);
   body = dup_body (request, facts);
   if (body == NULL || fault == FAULT_NOT_FOUND)
     return fail (facts, 404);

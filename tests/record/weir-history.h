@@ -16,6 +16,8 @@ typedef enum
   WEIR_SERVER_INDEX_WITH_TAGS,
   WEIR_SERVER_INDEX_WITH_DATES,
   WEIR_SERVER_BUCKET,
+  WEIR_SERVER_INDEX_WITH_ROWS, /* This kind and the next list each file's size and local minute. */
+  WEIR_SERVER_FTP,
   WEIR_N_SERVER_KINDS,
 } WeirServerKind;
 
@@ -68,7 +70,9 @@ typedef struct
   gint64 now;
 
   WeirServerKind kind;
-  guint host; /* This many times the server has moved. */
+  guint host;         /* This many times the server has moved. */
+  gint64 zone;        /* The server's zone is this many seconds ahead of UTC. */
+  gint64 summer_ends; /* From this time on it is an hour less, unless this is 0. */
   WeirServedFile served[WEIR_HISTORY_N_PATHS];
 
   char *root; /* (owned) This holds the folder, the backups and the queues. */
