@@ -1,4 +1,4 @@
-core_folders = include_directories('.', 'reports', 'requests', 'threads')
+core_folders = include_directories('.', 'reports', 'requests', 'threads', 'zip')
 
 core_lib = static_library(
   'weir-core',
@@ -40,6 +40,8 @@ core_lib = static_library(
   'weir-spans.c',
   'weir-state.c',
   'weir-text.c',
+  'zip/weir-zip-directory.c',
+  'zip/weir-zip-link.c',
   include_directories: core_folders,
   dependencies: [config_dep, crypto_dep, glib_dep],
 )
