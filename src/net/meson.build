@@ -16,3 +16,4 @@ net_dep = declare_dependency(
 
 subdir('ftp')
 subdir('http')
+subdir('zip')
