@@ -121,6 +121,7 @@ python_tests = {
     'reply_limits',
     'services',
     'sources',
+    'zips',
     'webdav',
   ],
   'store': ['migration'],

@@ -79,9 +79,11 @@ check_sources (const WeirArguments *arguments, GError **error)
     fault = _ ("--remove-gone works only with --update");
   else if (arguments->from_folder &&
            (arguments->selection->include != NULL || arguments->selection->exclude != NULL ||
-            arguments->selection->depth > 0))
+            arguments->selection->depth > 0 || arguments->selection->opens_zips))
     fault = _ (
         "Without an address, --update uses the choices that the folder was fetched with. Give the address to use others.");
+  else if (arguments->selection->opens_zips && !arguments->recursive)
+    fault = _ ("--zip-members works only with -r");
   else if (arguments->demo && has_source)
     fault = _ ("--demo brings its own URLs, so it takes no others");
   else if (!arguments->demo && !arguments->version && !has_source && !arguments->verify &&
@@ -161,6 +163,8 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
             N_ ("Leave out files that match; repeatable"), "GLOB"),
     VALUE ("depth", 0, &typed->depth, N_ ("Levels to list; 1 is the folder itself (default: 32)"),
            "N"),
+    FLAG ("zip-members", 0, &arguments->selection->opens_zips,
+          N_ ("With -r, take each zip as a folder, and fetch only its wanted members")),
     VALUE ("checksums", 0, &arguments->checksums,
            N_ ("Verify against a file from md5sum, sha256sum or the like"), N_ ("FILE")),
     FLAG ("measure", 0, &arguments->measure,

@@ -20,6 +20,7 @@ weir_import_copy (const WeirImport *import)
   copy.text = g_strdup (import->text);
   copy.urls = (const char *const *) g_strdupv ((char **) import->urls);
   copy.base = g_strdup (import->base);
+  copy.zip_path = g_strdup (import->zip_path);
   copy.columns = (const char *const *) g_strdupv ((char **) import->columns);
   copy.selection = weir_selection_copy (import->selection);
   copy.rows = import->rows != NULL ? g_array_ref (import->rows) : NULL;
@@ -33,6 +34,7 @@ weir_import_free (WeirImport *import)
   g_free ((char *) import->text);
   g_strfreev ((char **) import->urls);
   g_free ((char *) import->base);
+  g_free ((char *) import->zip_path);
   g_strfreev ((char **) import->columns);
   weir_selection_free ((WeirSelection *) import->selection);
   g_clear_pointer (&import->rows, g_array_unref);

@@ -69,6 +69,9 @@ typedef struct
   gboolean recursive; /* Each URL is the address of a folder, a bucket or a record. */
   gboolean is_typed;  /* The user typed or pasted the URLs, and is watching. */
   const WeirSelection *selection; /* (unowned) (nullable) */
+  /* (unowned) (nullable) The one URL is a source that a preview is listing or has listed. The
+   * import lists the members of the zip that was found there under this path. */
+  const char *zip_path;
   /* (unowned) (nullable) A maintenance task works on these WeirSpan. NULL means all rows. */
   GArray *rows;
 } WeirImport;

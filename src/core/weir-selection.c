@@ -4,8 +4,11 @@
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-zip-link.h"
 
 #define FORM "(^as^as^as^as^asu)"
+/* A selection that opens zips is stored as a pair of the form above and this one. */
+#define ZIP_FORM "(b^as)"
 
 /* A source remembers this many different selections. */
 #define MAX_UNITED 1000
@@ -41,7 +44,14 @@ weir_selection_free (WeirSelection *self)
   g_strfreev (self->choices);
   g_strfreev (self->left_out_types);
   g_strfreev (self->only_types);
+  g_strfreev (self->opened_zips);
   g_free (self);
+}
+
+static gboolean
+opens_any_zip (const WeirSelection *self)
+{
+  return self->opens_zips || or_empty (self->opened_zips)[0] != NULL;
 }
 
 char *
@@ -51,8 +61,9 @@ weir_selection_to_string (const WeirSelection *self)
   g_autoptr (GVariant) value = g_variant_ref_sink (g_variant_new (
       FORM, or_empty (parts.include), or_empty (parts.exclude), or_empty (parts.choices),
       or_empty (parts.left_out_types), or_empty (parts.only_types), parts.depth));
-
-  g_autofree char *own = g_variant_print (value, FALSE);
+  g_autoptr (GVariant) with_zips = g_variant_ref_sink (
+      g_variant_new ("(*" ZIP_FORM ")", value, parts.opens_zips, or_empty (parts.opened_zips)));
+  g_autofree char *own = g_variant_print (opens_any_zip (&parts) ? with_zips : value, FALSE);
   g_autofree char *others = parts.other != NULL ? weir_selection_to_string (parts.other) : NULL;
 
   return g_strjoin ("\n", own, others, NULL);
@@ -68,8 +79,12 @@ weir_selection_parse (const char *text)
     {
       g_autoptr (GVariant) value =
           g_variant_parse (G_VARIANT_TYPE ("(asasasasasu)"), lines[i - 1], NULL, NULL, NULL);
+      g_autoptr (GVariant) with_zips =
+          g_variant_parse (G_VARIANT_TYPE ("((asasasasasu)(bas))"), lines[i - 1], NULL, NULL, NULL);
       WeirSelection *self = g_new0 (WeirSelection, 1);
 
+      if (with_zips != NULL && value == NULL)
+        g_variant_get (with_zips, "(*" ZIP_FORM ")", &value, &self->opens_zips, &self->opened_zips);
       if (value != NULL)
         g_variant_get (value, FORM, &self->include, &self->exclude, &self->choices,
                        &self->left_out_types, &self->only_types, &self->depth);
@@ -86,11 +101,14 @@ weir_selection_unite (const char *first, const char *second)
   g_autofree char *both = g_strjoin ("\n", second, first, NULL);
   g_auto (GStrv) lines = g_strsplit (both, "\n", -1);
   g_autoptr (GPtrArray) kept = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  gboolean has_everything = g_strv_contains ((const char *const *) lines, everything);
 
-  if (g_strv_contains ((const char *const *) lines, everything))
-    return g_steal_pointer (&everything);
+  /* A selection that wants every file wants no member of a zip. */
+  if (has_everything)
+    g_ptr_array_add (kept, everything);
   for (gsize i = 0; lines[i] != NULL && kept->len < MAX_UNITED; i++)
-    if (!g_ptr_array_find_with_equal_func (kept, lines[i], g_str_equal, NULL))
+    if ((!has_everything || g_str_has_prefix (lines[i], "((")) &&
+        !g_ptr_array_find_with_equal_func (kept, lines[i], g_str_equal, NULL))
       g_ptr_array_add (kept, lines[i]);
   g_ptr_array_sort (kept, compare_lines);
   return g_strjoinv ("\n", (GStrv) kept->pdata);
@@ -179,10 +197,20 @@ wants_file (const WeirSelection *self, const char *path)
   return weir_selection_wants_type (self, type != NULL ? type : "");
 }
 
+static gboolean
+takes_as_folder (const WeirSelection *self, const char *zip_folder)
+{
+  return zip_folder != NULL &&
+         (self->opens_zips ||
+          g_strv_contains ((const char *const *) or_empty (self->opened_zips), zip_folder));
+}
+
 gboolean
 weir_selection_wants_file (const WeirSelection *self, const char *path)
 {
-  while (self != NULL && !wants_file (self, path))
+  g_autofree char *zip_folder = weir_zip_link_dup_folder (path);
+
+  while (self != NULL && (takes_as_folder (self, zip_folder) || !wants_file (self, path)))
     self = self->other;
   return self != NULL;
 }
@@ -213,6 +241,50 @@ gboolean
 weir_selection_wants_folder (const WeirSelection *self, const char *folder)
 {
   while (self != NULL && !wants_folder (self, folder))
+    self = self->other;
+  return self != NULL;
+}
+
+/* A zip is left out by its own name as well as by its folder's. */
+static gboolean
+opens_zip (const WeirSelection *self, const char *folder)
+{
+  static const char *const endings[] = { ".zip", ".ZIP" };
+
+  if (!takes_as_folder (self, folder))
+    return FALSE;
+  for (gsize i = 0; i < G_N_ELEMENTS (endings) && or_empty (self->exclude)[0] != NULL; i++)
+    {
+      g_autofree char *path =
+          g_strdup_printf ("%.*s%s", (int) strlen (folder) - 1, folder, endings[i]);
+
+      if (matches_any (self->exclude, path, 1))
+        return FALSE;
+    }
+  return wants_folder (self, folder);
+}
+
+gboolean
+weir_selection_opens_zip (const WeirSelection *self, const char *folder)
+{
+  while (self != NULL && !(folder != NULL ? opens_zip (self, folder) : opens_any_zip (self)))
+    self = self->other;
+  return self != NULL;
+}
+
+gboolean
+weir_selection_wants_listed (const WeirSelection *self, const char *path, const char *url)
+{
+  g_autofree char *member = weir_zip_link_dup_path (url);
+  g_autofree char *folder = NULL;
+
+  if (path == NULL)
+    return !weir_selection_opens_zip (self, NULL);
+  if (member == NULL || strlen (member) >= strlen (path))
+    return weir_selection_wants_file (self, path);
+
+  folder = g_strndup (path, strlen (path) - strlen (member));
+  while (self != NULL && !(opens_zip (self, folder) && wants_file (self, path)))
     self = self->other;
   return self != NULL;
 }

@@ -20,7 +20,11 @@ struct _WeirSelection
   GStrv left_out_types;
   GStrv only_types; /* (owned) (nullable) If any types are given here, no other type is wanted. */
   guint depth;      /* The user wants this many levels listed, or 0 if the user did not say. */
-                    /* (owned) (nullable) What this other selection wants is wanted too. */
+  /* A zip that is opened is not a file but a folder, which weir_zip_link_dup_folder() names. The
+   * members above apply to that folder as to any other. A zip inside a zip stays a file. */
+  gboolean opens_zips; /* Every zip is opened. */
+  GStrv opened_zips;   /* (owned) (nullable) The zips with these folders are opened. */
+                       /* (owned) (nullable) What this other selection wants is wanted too. */
   WeirSelection *other;
 };
 
@@ -40,6 +44,13 @@ guint weir_selection_get_depth (const WeirSelection *self);
 
 /* A glob may match @path with or without its first folder, which is the source's own. */
 gboolean weir_selection_wants_file (const WeirSelection *self, const char *path);
+
+/* Returns whether a source's file is wanted, which may be a member of a zip. @path is NULL if the
+ * source has turned out to be this one file. */
+gboolean weir_selection_wants_listed (const WeirSelection *self, const char *path, const char *url);
+
+/* Returns whether members may be wanted from the zip with this @folder, or with NULL, from any. */
+gboolean weir_selection_opens_zip (const WeirSelection *self, const char *folder);
 
 gboolean weir_selection_wants_type (const WeirSelection *self, const char *type);
 

@@ -10,6 +10,7 @@ engine_deps = [
   store_dep,
   throttle_dep,
   tuner_dep,
+  zip_dep,
 ]
 
 engine_folders = include_directories(
@@ -43,6 +44,7 @@ engine_lib = static_library(
   'import/weir-lister.c',
   'import/weir-source-files.c',
   'import/weir-source-folder.c',
+  'import/weir-zip-import.c',
   'queries/weir-engine-queries.c',
   'queries/weir-export.c',
   'queries/weir-failure-groups.c',

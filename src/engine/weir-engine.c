@@ -14,6 +14,7 @@
 #include "weir-opening.h"
 #include "weir-process-limits.h"
 #include "weir-transport-switch.h"
+#include "weir-zip-transport.h"
 
 enum
 {
@@ -231,6 +232,7 @@ make_transport (gpointer data)
   self->given.clock = self->group->clock;
   self->given.transport =
       weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
+  self->given.transport = weir_zip_transport_new (self->given.transport);
   weir_worker_push (self->worker, open_store, on_store_opened, data);
 }
 

@@ -9,6 +9,7 @@
 #include "weir-file-format.h"
 #include "weir-file-name.h"
 #include "weir-web-page.h"
+#include "weir-zip-link.h"
 
 #define LFS_POINTER "version https://git-lfs.github.com/spec/"
 
@@ -298,6 +299,9 @@ is_too_early (const WeirContentClues *clues)
 gboolean
 weir_content_is_plain (const WeirContentClues *clues)
 {
+  /* A member of a zip is the file, however it looks, and its CRC shows that. */
+  if (weir_zip_link_find (clues->url) != NULL && clues->reply->digest != NULL)
+    return TRUE;
   return clues->reply->coding == WEIR_CODING_NONE && clues->reply->final_url == NULL &&
          !is_text (clues->start, MIN (clues->size, WEIR_CONTENT_SAMPLE));
 }

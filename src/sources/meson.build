@@ -1,4 +1,4 @@
-sources_folders = include_directories('.', 'indexes', 'protocols')
+sources_folders = include_directories('.', 'indexes', 'protocols', 'zip')
 
 sources_lib = static_library(
   'weir-sources',
@@ -34,6 +34,7 @@ sources_lib = static_library(
   'weir-source-web.c',
   'weir-source.c',
   'weir-xml-body.c',
+  'zip/weir-source-zip.c',
   include_directories: sources_folders,
   dependencies: [json_dep, lists_dep, xml_dep],
 )

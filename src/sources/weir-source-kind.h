@@ -67,6 +67,7 @@ extern const WeirSourceKind weir_source_signposting;
 extern const WeirSourceKind weir_source_thredds;
 extern const WeirSourceKind weir_source_web;
 extern const WeirSourceKind weir_source_webdav;
+extern const WeirSourceKind weir_source_zip;
 
 /* Begins @address as the kind that recognises it, and returns whether any kind does. */
 gboolean weir_source_kind_begin_known (WeirListing *listing, const char *address);

@@ -108,6 +108,10 @@ add_selection (GString *line, const WeirSelection *selection)
     add_text (line, "--exclude", *glob);
   if (selection->depth > 0)
     g_string_append_printf (line, " --depth %u", selection->depth);
+  if (selection->opens_zips)
+    add_word (line, "--zip-members");
+  else if (selection->opened_zips != NULL && selection->opened_zips[0] != NULL)
+    return FALSE;
 
   for (GStrv type = is_only ? selection->only_types : selection->left_out_types;
        type != NULL && *type != NULL; type++)

@@ -4,6 +4,7 @@
 
 #include "weir-file-name.h"
 #include "weir-url.h"
+#include "weir-zip-link.h"
 
 /* A time that is larger than this is in milliseconds. */
 #define LAST_SECOND G_GINT64_CONSTANT (99999999999)
@@ -115,11 +116,12 @@ weir_signed_link_dup_identity (const char *given)
   const char *url = bare != NULL ? bare : given;
   const char *rest = url + strcspn (url, "?#");
   const char *names = *rest == '?' ? find_signing_names (url) : NULL;
+  const char *member = weir_zip_link_find (url);
   GString *identity;
   char separator = '?';
 
   if (names == NULL && (*rest != '?' || !is_signed_in_another_way (url)))
-    return g_strndup (url, strcspn (url, "#"));
+    return g_strndup (url, member != NULL ? strlen (url) : strcspn (url, "#"));
 
   identity = g_string_new_len (url, rest - url);
   while (*rest != '\0' && *rest != '#')
@@ -133,7 +135,7 @@ weir_signed_link_dup_identity (const char *given)
         }
       rest += length;
     }
-  return g_string_free (identity, FALSE);
+  return g_string_free (g_string_append (identity, member != NULL ? member : ""), FALSE);
 }
 
 gboolean

@@ -17,6 +17,7 @@
 #include "weir-update.h"
 #include "weir-url.h"
 #include "weir-verifier.h"
+#include "weir-zip-import.h"
 
 #define PERMILLE 1000
 
@@ -88,6 +89,8 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
   WeirEntry entry = *given;
 
   g_atomic_int_inc (&reading->n_read);
+  if (import->zip_path != NULL)
+    return weir_zip_import_open (&reading->intake, given->url, import->zip_path, error);
   if (given->source_address != NULL)
     return list_source_again (reading, given, error);
   if (import->recursive && given->provenance.named_by == WEIR_NAMED_BY_USER)

@@ -13,11 +13,13 @@
 #include "weir-source-files.h"
 #include "weir-source-folder.h"
 #include "weir-source-sums.h"
+#include "weir-source-zip.h"
 #include "weir-source.h"
 #include "weir-store-source-sums.h"
 #include "weir-store-sources.h"
 #include "weir-url.h"
 #include "weir-web-page.h"
+#include "weir-zip-import.h"
 
 #define MOST_REQUESTS_IN_ONE_BATCH 4096
 
@@ -29,7 +31,7 @@ is_wanted (const WeirSelection *selection, const WeirEntry *file)
   g_autofree char *path = NULL;
 
   if (file->name != NULL && !g_str_has_suffix (file->name, "/"))
-    return weir_selection_wants_file (selection, file->name);
+    return weir_selection_wants_listed (selection, file->name, file->url);
 
   name = weir_file_name_choose (&(WeirFileNameHints){ .url = file->url }, "");
   path = g_strconcat (file->name != NULL ? file->name : "", name, NULL);
@@ -179,6 +181,10 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
     return FALSE;
   weir_record_note_source (reading->tools->record, source);
 
+  if (weir_source_zip_is_request (reading->request) && listing->error == NULL &&
+      !weir_zip_import_check_space (listing, &files, &reading->listing.error))
+    return TRUE;
+
   /* The checksum files must be known before the files that they cover. */
   if (!add_sums_requests (reading, &files, requests, error) || !add_sums (reading, &files, error) ||
       !add_files (listing, &files, error))
@@ -227,7 +233,8 @@ weir_lister_read (gpointer task)
   weir_intake_init (&intake, reading->tools, reading->options, reading->cancellable,
                     reading->report);
   stored = weir_store_dup_selection (reading->tools->store, reading->row->expected.source);
-  selection = weir_selection_parse (stored);
+  selection = weir_selection_parse (weir_source_zip_takes_all (reading->request) ? NULL : stored);
+  selection->opens_zips |= weir_source_zip_takes_all (reading->request);
   weir_listing_init (&reading->listing, reading->request, reading->row->links.url, selection);
   reading->listing.reply = reading->reply;
   reading->listing.body = reading->body;
@@ -244,6 +251,7 @@ weir_lister_read (gpointer task)
         _ ("a sign-in page came in place of the listing; give a login, a token or cookies"));
   else
     weir_source_read (&reading->listing);
+  weir_source_zip_open_found (&reading->listing);
 
   g_atomic_int_set (&reading->tools->has_listed, TRUE);
   added = add_findings (reading, &intake, error);

@@ -65,7 +65,7 @@ find_seeker (WeirStore *store, const WeirFile *file, GHashTable *rounds)
   if (round->source == NULL || !round->source->is_listed)
     return NULL;
   path = weir_source_facts_replace_top (file->expected.name, round->source->own_top);
-  return path == NULL || weir_selection_wants_file (round->selection, path) ? round : NULL;
+  return weir_selection_wants_listed (round->selection, path, file->links.url) ? round : NULL;
 }
 
 static gboolean
