@@ -70,9 +70,9 @@ need() {
 # Installing Debian's servers would start them on their usual ports, now and at every boot, and
 # two FTP servers cannot be installed together. So the packages are only unpacked.
 need_servers() {
-  local folder=$PWD/build/servers packages=(nginx apache2-bin vsftpd proftpd-core pure-ftpd)
+  local folder=$PWD/build/servers packages=(nginx apache2-bin vsftpd proftpd-core pure-ftpd openssh-server)
   PATH=$PATH:/usr/sbin:$folder/usr/sbin
-  on_debian || { say "Tests of real web and FTP servers run only if those are installed."; return 0; }
+  on_debian || { say "Tests of real web, FTP and SSH servers run only if those are installed."; return 0; }
   # The marker names the packages, so that a newly needed server is noticed.
   ! grep -qsxF "${packages[*]}" "$folder/unpacked" || return 0
 

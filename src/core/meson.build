@@ -17,6 +17,7 @@ core_lib = static_library(
   'requests/weir-request.c',
   'requests/weir-rough-date.c',
   'requests/weir-secrets.c',
+  'requests/weir-sftp-entry.c',
   'requests/weir-sign-in.c',
   'requests/weir-signed-link.c',
   'requests/weir-url.c',

@@ -84,7 +84,7 @@ typedef enum
 {
   WEIR_NOTE_NO_URL, /* The line is a title, a comment or other text. Blank lines get no note. */
   WEIR_NOTE_REPEAT, /* The URL is in the list already. */
-  WEIR_NOTE_UNFETCHABLE, /* The URL was added, but is bound to fail, as sftp:// is. */
+  WEIR_NOTE_UNFETCHABLE, /* The URL was added, but is bound to fail, as rsync:// is. */
   WEIR_NOTE_WARNING,     /* The note is about the list as a whole. */
   WEIR_NOTE_UNCHECKED,   /* The URL was added without its damaged checksum. */
   /* The line was meant as a download, but was left out. It counts as a failure. */

@@ -6,6 +6,7 @@ engine_deps = [
   lists_dep,
   math_dep,
   policy_dep,
+  sftp_dep,
   sources_dep,
   store_dep,
   throttle_dep,

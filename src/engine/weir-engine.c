@@ -13,6 +13,7 @@
 #include "weir-http-transport.h"
 #include "weir-opening.h"
 #include "weir-process-limits.h"
+#include "weir-sftp-transport.h"
 #include "weir-transport-switch.h"
 #include "weir-zip-transport.h"
 
@@ -230,8 +231,8 @@ make_transport (gpointer data)
   WeirEngine *self = ((Opening *) data)->engine;
 
   self->given.clock = self->group->clock;
-  self->given.transport =
-      weir_transport_switch_new (weir_http_transport_new (), weir_ftp_transport_new ());
+  self->given.transport = weir_transport_switch_new (
+      weir_http_transport_new (), weir_ftp_transport_new (), weir_sftp_transport_new ());
   self->given.transport = weir_zip_transport_new (self->given.transport);
   weir_worker_push (self->worker, open_store, on_store_opened, data);
 }

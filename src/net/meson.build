@@ -17,3 +17,4 @@ net_dep = declare_dependency(
 subdir('ftp')
 subdir('http')
 subdir('zip')
+subdir('sftp')

@@ -6,6 +6,7 @@ enum
 {
   HTTP,
   FTP,
+  SFTP,
   N_PROTOCOLS
 };
 
@@ -29,7 +30,15 @@ get (gpointer self, int protocol)
   return WEIR_TRANSPORT_SWITCH (self)->transports[protocol];
 }
 
-/* Both transports read the same files, so only the HTTP transport reports an error. */
+static WeirTransport *
+choose (WeirTransport *self, const char *url)
+{
+  if (weir_url_is_sftp (url))
+    return get (self, SFTP);
+  return get (self, weir_url_is_ftp (url) ? FTP : HTTP);
+}
+
+/* All transports read the same files, so only the HTTP transport reports an error. */
 static gpointer
 load_access (WeirTransport *self,
              const WeirOptions *options,
@@ -56,7 +65,7 @@ set_access (WeirTransport *self, gpointer data)
 static void
 set_login (WeirTransport *self, const WeirSignIn *answer)
 {
-  WeirTransport *transport = get (self, weir_url_is_ftp (answer->origin) ? FTP : HTTP);
+  WeirTransport *transport = choose (self, answer->origin);
 
   WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
 }
@@ -71,7 +80,7 @@ rest (WeirTransport *self)
 static void
 open_link (WeirTransport *self, const WeirRequest *request, GTask *task)
 {
-  WeirTransport *transport = get (self, weir_url_is_ftp (request->url) ? FTP : HTTP);
+  WeirTransport *transport = choose (self, request->url);
 
   WEIR_TRANSPORT_GET_IFACE (transport)->open (transport, request, task);
 }
@@ -107,11 +116,12 @@ weir_transport_switch_init (WeirTransportSwitch *self)
 }
 
 WeirTransport *
-weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp)
+weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp, WeirTransport *sftp)
 {
   WeirTransportSwitch *self = g_object_new (WEIR_TYPE_TRANSPORT_SWITCH, NULL);
 
   self->transports[HTTP] = http;
   self->transports[FTP] = ftp;
+  self->transports[SFTP] = sftp;
   return WEIR_TRANSPORT (self);
 }

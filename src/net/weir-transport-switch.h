@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 #define WEIR_TYPE_TRANSPORT_SWITCH (weir_transport_switch_get_type ())
 G_DECLARE_FINAL_TYPE (WeirTransportSwitch, weir_transport_switch, WEIR, TRANSPORT_SWITCH, GObject)
 
-/* Takes over @http and @ftp. */
-WeirTransport *weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp);
+/* Takes over @http, @ftp and @sftp. */
+WeirTransport *
+weir_transport_switch_new (WeirTransport *http, WeirTransport *ftp, WeirTransport *sftp);
 
 G_END_DECLS

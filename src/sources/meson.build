@@ -21,6 +21,7 @@ sources_lib = static_library(
   'protocols/weir-multistatus.c',
   'protocols/weir-source-azure.c',
   'protocols/weir-source-nextcloud.c',
+  'protocols/weir-source-sftp.c',
   'protocols/weir-source-webdav.c',
   'weir-key-page.c',
   'weir-listing.c',

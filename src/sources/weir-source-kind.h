@@ -63,6 +63,7 @@ extern const WeirSourceKind weir_source_internet_archive;
 extern const WeirSourceKind weir_source_invenio;
 extern const WeirSourceKind weir_source_nextcloud;
 extern const WeirSourceKind weir_source_s3;
+extern const WeirSourceKind weir_source_sftp;
 extern const WeirSourceKind weir_source_signposting;
 extern const WeirSourceKind weir_source_thredds;
 extern const WeirSourceKind weir_source_web;

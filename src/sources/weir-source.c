@@ -13,11 +13,22 @@
 #include "weir-url.h"
 
 static const WeirSourceKind *const kinds[] = {
-  &weir_source_zip,       &weir_source_ftp,          &weir_source_doi,
-  &weir_source_gcs,       &weir_source_figshare,     &weir_source_internet_archive,
-  &weir_source_dataverse, &weir_source_thredds,      &weir_source_invenio,
-  &weir_source_s3,        &weir_source_hugging_face, &weir_source_azure,
-  &weir_source_webdav,    &weir_source_nextcloud,    &weir_source_signposting,
+  &weir_source_zip,
+  &weir_source_ftp,
+  &weir_source_sftp,
+  &weir_source_doi,
+  &weir_source_gcs,
+  &weir_source_figshare,
+  &weir_source_internet_archive,
+  &weir_source_dataverse,
+  &weir_source_thredds,
+  &weir_source_invenio,
+  &weir_source_s3,
+  &weir_source_hugging_face,
+  &weir_source_azure,
+  &weir_source_webdav,
+  &weir_source_nextcloud,
+  &weir_source_signposting,
   &weir_source_web,
 };
 

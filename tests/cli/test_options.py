@@ -115,7 +115,7 @@ class ExitStatus(CommandTest):
 
     def test_one_failure_gives_1_and_stops_nothing(self):
         urls, files = self.publish(5)
-        unfetchable = "sftp://127.0.0.1/a.bin"
+        unfetchable = "rsync://127.0.0.1/a.bin"
         run = self.weir("-j", 1, "-i", self.write_list([unfetchable, *urls]), status=1)
         self.assertIn(unfetchable, run.stdout + run.stderr)
         self.assert_files(files)

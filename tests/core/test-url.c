@@ -14,6 +14,8 @@ test_parse (void)
       "s=%2B&amp;t" },
     { "http://[::1]:81/a b/é?q=a b", "http://[::1]:81", "/a%20b/%C3%A9", "q=a%20b" },
     { "http://[::1]/", "http://[::1]", "/", NULL },
+    { "SFTP://ann@h/~/a", "sftp://h", "/~/a", NULL },
+    { "sftp://h:22/", "sftp://h:22", "/", NULL },
     { "http://bücher.example:/x\r\nHost: y", "http://xn--bcher-kva.example", "/x%0D%0AHost:%20y",
       NULL },
     { "http://u:p@ss@h/a@b", "http://h", "/a@b", NULL },
@@ -45,9 +47,9 @@ test_refused (void)
   g_autofree char *filler = g_strnfill (WEIR_MAX_URL_LENGTH, 'a');
   g_autofree char *too_long = g_strconcat ("http://h/", filler, NULL);
   const char *const cases[][2] = {
-    { "sftp://h/a", "sftp://" }, { "s3://bucket/a", "s3://" }, { "h/a", "http://" },
-    { "http:///a", "host" },     { "http://a b/", "host" },    { "http://[x]/", "host" },
-    { "http://[/", "host" },     { "http://h:0/", "port" },    { "http://h:99999/", "port" },
+    { "rsync://h/a", "rsync://" }, { "s3://bucket/a", "s3://" }, { "h/a", "http://" },
+    { "http:///a", "host" },       { "http://a b/", "host" },    { "http://[x]/", "host" },
+    { "http://[/", "host" },       { "http://h:0/", "port" },    { "http://h:99999/", "port" },
     { too_long, "16 KiB" },
   };
 
@@ -100,6 +102,10 @@ test_redact (void)
     { "http://u:s3c/r?t@h/a", "http://u:***@h/a", "http://h/a" },
     { "http://h:81/a@b", "http://h:81/a@b", "http://h:81/a@b" },
     { "ftp://token@h/", "ftp://***@h/", "ftp://h/" },
+    { "sftp://ann@h/a@b", "sftp://ann@h/a@b", "sftp://ann@h/a@b" },
+    { "sftp://ann:s3c/ret@h/a", "sftp://ann:***@h/a", "sftp://ann@h/a" },
+    { "sftp://ann:se@cret@h:22/", "sftp://ann:***@h:22/", "sftp://ann@h:22/" },
+    { "sftp://:secret@h/", "sftp://:***@h/", "sftp://h/" },
     { "http://h/\033[2J", "http://h/\uFFFD[2J", "http://h/\033[2J" },
   };
 

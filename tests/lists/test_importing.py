@@ -45,8 +45,8 @@ class DryRun(CommandTest):
         self.assertIn("2 added, 1 checksum ignored\n", run.stderr)
 
     def test_another_protocol_is_a_failure_with_advice(self):
-        run = self.read(f"{A}\nsftp://example.org/b.nc\n", status=1)
-        self.assertIn("only http, https, ftp and ftps", run.stderr)
+        run = self.read(f"{A}\nrsync://example.org/b.nc\n", status=1)
+        self.assertIn("only http, https, ftp, ftps and sftp", run.stderr)
 
     def test_column(self):
         table = f"data,preview\n{A},{B}\n"

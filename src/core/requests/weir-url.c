@@ -12,7 +12,7 @@ static const struct
 {
   const char *name;
   int port;
-} schemes[] = { { "http", 80 }, { "https", 443 }, { "ftp", 21 }, { "ftps", 990 } };
+} schemes[] = { { "http", 80 }, { "https", 443 }, { "ftp", 21 }, { "ftps", 990 }, { "sftp", 0 } };
 
 static int
 get_usual_port (const WeirUrl *url)
@@ -162,7 +162,7 @@ find_scheme (const char *text, GError **error)
                          _ ("the URL does not start with http:// or https://"));
   else
     g_set_error (error, WEIR_ERROR, WEIR_ERROR_FAILED,
-                 _ ("%s:// is not supported, only http, https, ftp and ftps"), scheme);
+                 _ ("%s:// is not supported, only http, https, ftp, ftps and sftp"), scheme);
   return NULL;
 }
 
@@ -278,9 +278,16 @@ weir_url_is_ftp (const char *text)
 }
 
 gboolean
+weir_url_is_sftp (const char *text)
+{
+  return g_ascii_strncasecmp (text, "sftp://", strlen ("sftp://")) == 0;
+}
+
+gboolean
 weir_url_is_encrypted (const char *text)
 {
-  return g_ascii_strncasecmp (text, "https://", strlen ("https://")) == 0 ||
+  return weir_url_is_sftp (text) ||
+         g_ascii_strncasecmp (text, "https://", strlen ("https://")) == 0 ||
          g_ascii_strncasecmp (text, "ftps://", strlen ("ftps://")) == 0;
 }
 
@@ -403,10 +410,10 @@ weir_url_redact (const char *given)
   const char *colon = memchr (parts.login, ':', parts.host - parts.login);
   g_autofree char *masked = NULL;
 
-  if (parts.host == parts.login)
+  if (parts.host == parts.login || (colon == NULL && weir_url_is_sftp (text)))
     return weir_text_printable (text);
 
-  /* A login with no password is usually a token. */
+  /* Except in SFTP, a login with no password is usually a token. */
   masked = g_strdup_printf ("%.*s***@%s", (int) ((colon != NULL ? colon + 1 : parts.login) - text),
                             text, parts.host);
   return weir_text_printable (masked);
@@ -440,8 +447,12 @@ char *
 weir_url_strip_login (const char *text)
 {
   Parts parts = split_to_hide_login (text);
+  const char *colon = memchr (parts.login, ':', parts.host - parts.login);
 
-  return g_strdup_printf ("%.*s%s", (int) (parts.login - text), text, parts.host);
+  if (!weir_url_is_sftp (text) || colon == parts.login)
+    return g_strdup_printf ("%.*s%s", (int) (parts.login - text), text, parts.host);
+  return colon != NULL ? g_strdup_printf ("%.*s@%s", (int) (colon - text), text, parts.host)
+                       : g_strdup (text);
 }
 
 guint64

@@ -6,8 +6,8 @@ G_BEGIN_DECLS
 
 #define WEIR_MAX_URL_LENGTH 16384
 
-/* An http, https, ftp or ftps URL, split but not normalised: a signed URL must go out as it was
- * given. */
+/* An http, https, ftp, ftps or sftp URL, split but not normalised: a signed URL must go out as it
+ * was given. */
 typedef struct
 {
   gboolean https;
@@ -15,7 +15,8 @@ typedef struct
   char *user;         /* (owned) (nullable) The user name is unescaped. */
   char *password;     /* (owned) (nullable) The password is unescaped. */
   char *host;         /* (owned) The host is lower-case ASCII. An IPv6 address has no brackets. */
-  int port;           /* The port is the scheme's default if none was given. */
+  /* The port is the scheme's default if none was given. For sftp that is 0, since ssh decides. */
+  int port;
   char *path; /* (owned) The path starts with a slash. Only what HTTP cannot carry is escaped. */
   /* (owned) (nullable) The query has no question mark, and is escaped like the path. */
   char *query;
@@ -39,7 +40,8 @@ gboolean weir_url_is_same_origin (const char *text, const char *other);
 char *weir_url_dup_for_doi (const char *text);
 
 gboolean weir_url_is_ftp (const char *text);
-/* Returns whether the scheme is https or ftps. */
+gboolean weir_url_is_sftp (const char *text);
+/* Returns whether the scheme is https, ftps or sftp. */
 gboolean weir_url_is_encrypted (const char *text);
 
 /* Returns the server that the environment @variable names, without a last slash, or else @usual. */
@@ -60,7 +62,8 @@ char *weir_url_redact (const char *given);
  * signature. */
 char *weir_url_mask_secrets (const char *text);
 
-/* Returns @text without its "user:password@". */
+/* Returns @text without its "user:password@". An sftp URL keeps its user, who is no secret and
+ * decides which files the path means. */
 char *weir_url_strip_login (const char *text);
 /* Returns a hash that is the same on every machine and in every release, because shards and
  * stored queues depend on it. */

@@ -53,7 +53,8 @@ typedef struct
 static gboolean
 is_folder_without_page (const char *address, const char *url)
 {
-  return (url != address || weir_url_is_ftp (url)) && weir_source_is_evident (url);
+  return (url != address || weir_url_is_ftp (url) || weir_url_is_sftp (url)) &&
+         weir_source_is_evident (url);
 }
 
 /* A listing request that failed is no file. Its source is listed again from the start, since a

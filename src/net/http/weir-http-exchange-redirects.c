@@ -28,10 +28,14 @@ move_to (Exchange *exchange, const char *location, GError **error)
                    MAX_REDIRECTS);
       return FALSE;
     }
+  if (weir_url_is_sftp (target))
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("a link to SFTP is not followed; list that address itself"));
   if (weir_url_is_ftp (target))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("a redirect to FTP is not followed; list that address itself"));
-  if (weir_url_is_ftp (target) || !weir_hop_set (&exchange->redirected, target, error))
+  if (weir_url_is_ftp (target) || weir_url_is_sftp (target) ||
+      !weir_hop_set (&exchange->redirected, target, error))
     {
       g_prefix_error (error, _ ("bad redirect: "));
       return FALSE;
