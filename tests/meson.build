@@ -106,6 +106,8 @@ python_tests = {
     'ranges',
     'redirects',
     'reply_headers',
+    'sftp',
+    'sftp_logins',
     'sign_in',
     'tls',
   ],

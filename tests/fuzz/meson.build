@@ -2,6 +2,7 @@ fuzzers = {
   'lists': [lists_dep, meson.project_source_root() / 'tests/lists/forms'],
   'names': [declare_dependency(dependencies: [http_dep, soup_dep]), meson.current_source_dir() / 'names'],
   'record': [record_dep, meson.current_source_dir() / 'record'],
+  'sftp': [sftp_dep, meson.current_source_dir() / 'sftp'],
   'sources': [sources_dep, meson.current_source_dir() / 'sources'],
 }
 

@@ -8,6 +8,7 @@ net_tests = {
   'http-transport': ['fake-network.c'],
   'netrc': [],
   'proxy-rules': [],
+  'sftp-rules': [],
 }
 
 foreach name, sources : net_tests
@@ -18,7 +19,7 @@ foreach name, sources : net_tests
       'test-@0@.c'.format(name),
       sources,
       c_args: table_args,
-      dependencies: [http_dep, soup_dep],
+      dependencies: [http_dep, sftp_dep, soup_dep],
       link_args: name == 'http-transport' ? '-Wl,--wrap=g_filter_input_stream_get_base_stream' : [],
     ),
     env: test_env,

@@ -9,6 +9,7 @@ from command import CommandTest
 from handlers import content, status
 from nginx import NGINX, Nginx
 from real_servers import Apache, Proftpd, PureFtpd, RealServer, Vsftpd, find, plant
+from sshd import Sshd
 
 TREE = {name: content(name, 1000 + len(name)) for name in (
     "read me.txt", "100%.csv", "a#b+c.nc", ".attributes", "2023/été & hiver.nc", "2023/%41.nc",
@@ -122,6 +123,14 @@ class ProftpdTree(Real, CommandTest):
 class PureFtpdTree(Real, CommandTest):
     def make_server(self):
         return PureFtpd(self.scratch / "pure-ftpd")
+
+
+@unittest.skipUnless(Sshd.is_usable, "OpenSSH or nss_wrapper is not installed")
+class SftpTree(Real, CommandTest):
+    def make_server(self):
+        server = Sshd(self.scratch / "sshd")
+        self.environment.update(server.client_environment)
+        return server
 
 
 class Imitated(EveryKind):
