@@ -21,6 +21,7 @@ sys.path.append(str(SUPPORT))
 
 import far  # noqa: E402
 import far_logins  # noqa: E402
+import far_sftp  # noqa: E402
 import keeping  # noqa: E402
 import record  # noqa: E402
 import scale  # noqa: E402
@@ -51,6 +52,7 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "far-ftp": far.ftp,
     "far-webdav": far_logins.webdav,
     "far-azure": far_logins.azure,
+    "far-sftp": far_sftp.sftp,
     "latency": transfers.latency,
     "large": transfers.large,
     "small": transfers.small,
