@@ -15,6 +15,17 @@ _weir_offer_options() {
     sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')"
 }
 
+# The names of profiles are the headings of AWS's two shared files.
+_weir_offer_aws_profiles() {
+  local name
+  COMPREPLY=()
+  while read -r name; do
+    if [[ $name == "$word"* ]]; then COMPREPLY+=("$name"); fi
+  done < <(sed -nE 's/^\[(profile +)?([[:alnum:]_.@+-]+)\].*/\2/p' \
+    "${AWS_CONFIG_FILE:-$HOME/.aws/config}" \
+    "${AWS_SHARED_CREDENTIALS_FILE:-$HOME/.aws/credentials}" 2>/dev/null | sort -u)
+}
+
 _weir() {
   local word=${COMP_WORDS[COMP_CWORD]}
   if [[ $word == -* ]]; then _weir_offer_options; else _weir_offer_paths -f; fi
@@ -35,6 +46,7 @@ _weir_cli() {
       --manifest | --netrc-file | --load-cookies) _weir_offer_paths -f ;;
     -d | --dir | --backup-dir) _weir_offer_paths -d ;;
     -j | --jobs) _weir_offer -W auto ;;
+    --aws-profile) _weir_offer_aws_profiles ;;
     --existing) _weir_offer -W 'rename skip replace' ;;
     *) if [[ $word == -* ]]; then _weir_offer_options; else COMPREPLY=(); fi ;;
   esac

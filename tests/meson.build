@@ -102,6 +102,7 @@ python_tests = {
     'ftp_listing',
     'login_schemes',
     'nginx',
+    'private_buckets',
     'proxy',
     'ranges',
     'redirects',

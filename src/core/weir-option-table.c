@@ -51,6 +51,10 @@ const WeirOption weir_option_table[] = {
     .help = N_ ("Send the cookies in a cookies.txt"), .value = N_ ("FILE") },
   { .flag = "user-agent", MEMBER (TEXT, user_agent),
     .help = N_ ("Send this user agent"), .value = N_ ("TEXT") },
+  { .flag = "aws-profile", MEMBER (TEXT, aws_profile),
+    .help = N_ ("Read S3 buckets with this AWS profile"), .value = N_ ("NAME") },
+  { .flag = "requester-pays", MEMBER (FLAG, requester_pays),
+    .help = N_ ("Accept the charges of a requester-pays bucket") },
   { 0 },
 };
 /* clang-format on */

@@ -69,6 +69,9 @@ typedef struct
   GStrv headers;     /* (owned) (nullable) weir-header.h describes the form of these headers. */
   gboolean no_proxy; /* The demo sets this, because no proxy can reach its server. */
 
+  char *aws_profile;       /* (owned) (nullable) Requests to S3 are signed with this profile. */
+  gboolean requester_pays; /* The user accepts the bill for a bucket that charges its readers. */
+
   /* (owned) (nullable) Auto remembers the limits that it has found in this file. */
   char *limits_file;
 

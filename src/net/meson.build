@@ -14,6 +14,7 @@ net_dep = declare_dependency(
   dependencies: [core_dep, gio_dep],
 )
 
+subdir('aws')
 subdir('ftp')
 subdir('http')
 subdir('zip')

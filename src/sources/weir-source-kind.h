@@ -79,6 +79,10 @@ void weir_source_s3_begin_bucket (WeirListing *listing,
                                   const char *prefix,
                                   const char *bucket);
 
+/* Begins the web address @url as a folder in a private bucket if its reply shows that it is one,
+ * and returns whether it did. The bucket's name must be the first part of the path. */
+gboolean weir_source_s3_begin_private (WeirListing *listing, const char *url);
+
 /* Adds the files that a web page points programs to, and returns whether there were any. */
 gboolean weir_source_signposting_read (WeirListing *listing, const WeirPageLinks *page);
 

@@ -1,5 +1,6 @@
-/* This kind lists public buckets on S3, and on servers that answer as S3 does. The note of a
- * request is MAY_BE_FILE or IS_FOLDER, and then its prefix. */
+/* This kind lists buckets on S3, and on servers that answer as S3 does. The transport signs the
+ * requests for a private bucket. The note of a request is MAY_BE_FILE, IS_FOLDER or ASKS_FOR_FILE,
+ * and then its prefix. */
 
 #include "config.h"
 
@@ -9,6 +10,7 @@
 #include "weir-error.h"
 #include "weir-key-page.h"
 #include "weir-source-kind.h"
+#include "weir-source.h"
 #include "weir-url.h"
 #include "weir-xml-body.h"
 
@@ -18,6 +20,8 @@
 /* The last name in a prefix may be the name of a file. */
 #define MAY_BE_FILE '?'
 #define IS_FOLDER '/'
+/* The request is for the object of that name, and only finds out whether it can be read. */
+#define ASKS_FOR_FILE '!'
 
 #define KEYS_PER_PAGE 1000
 
@@ -73,6 +77,18 @@ dup_file_url (const char *address)
   return parts != NULL ? g_strconcat (bucket, "/", key, NULL) : NULL;
 }
 
+char *
+weir_source_dup_s3_url (const char *address, const char *endpoint, gboolean is_source)
+{
+  g_auto (GStrv) parts = weir_listing_match (OWN_SCHEME, address);
+  g_autofree char *key = parts != NULL ? g_uri_escape_string (parts[2], "/", FALSE) : NULL;
+
+  if (parts == NULL)
+    return NULL;
+  return g_strconcat (endpoint, "/", parts[1], is_source ? "/?list-type=2&prefix=" : "/", key,
+                      NULL);
+}
+
 /* A limit on depth is worth a request for each folder, since it may spare millions of keys. */
 static const char *
 make_url (WeirListing *listing, const char *bucket_url, const char *prefix)
@@ -110,7 +126,8 @@ match_link (const char *address)
   g_autofree char *quoted = g_regex_escape_string (endpoint, (int) strlen (endpoint) - 1);
   g_autofree char *pattern =
       g_strdup_printf ("^(?|(https?://([^/@]+)\\." AMAZON ")"
-                       "|(https?://" AMAZON "/([^/?#]+))|(%s([^/?#]+)))/?(.*)$",
+                       "|(https?://" AMAZON "/([^/?#]+))|(%s([^/?#]+))"
+                       "|(https?://[^?#]+/([^/?#]+))(?=/\\?list-type=2&prefix=[^&]*$))/?(.*)$",
                        quoted);
 
   return weir_listing_match (pattern, address);
@@ -141,6 +158,19 @@ begin (WeirListing *listing, const char *address)
                                    ? weir_listing_keep (listing, dup_bucket_url (link[2]))
                                    : link[1],
                                weir_listing_unescape (listing, rest[1]), link[2]);
+  return TRUE;
+}
+
+gboolean
+weir_source_s3_begin_private (WeirListing *listing, const char *url)
+{
+  g_auto (GStrv) parts = weir_listing_match ("^(https?://[^/?#]+/([^/?#]+))/?([^?#]*)$", url);
+
+  if (parts == NULL || !listing->reply->is_from_bucket ||
+      (listing->reply->failure == NULL && !g_str_has_suffix (url, "/")))
+    return FALSE;
+  weir_source_s3_begin_bucket (listing, parts[1], weir_listing_unescape (listing, parts[3]),
+                               parts[2]);
   return TRUE;
 }
 
@@ -225,14 +255,67 @@ read_elements (Reading *reading)
   return !body.input.damaged;
 }
 
+/* Returns the URL of the file that has the name of the folder @prefix. */
+static const char *
+make_namesake_url (WeirListing *listing, const char *bucket_url, const char *prefix)
+{
+  g_autofree char *key = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
+
+  return make_file_url (listing, bucket_url, key);
+}
+
+/* If the listing was refused for want of keys, the name may well be a folder. A row for the file
+ * would ask for the keys, and then find nothing. So the file is only asked about. */
 static void
 try_as_file (const Reading *reading)
 {
+  WeirListing *listing = reading->listing;
   const char *prefix = reading->page->note + 1;
-  g_autofree char *key = g_strndup (prefix, MAX (strlen (prefix), 1) - 1);
+  const char *url = make_namesake_url (listing, reading->bucket_url, prefix);
 
-  weir_source_kind_try_as_file (reading->listing,
-                                make_file_url (reading->listing, reading->bucket_url, key));
+  if (listing->reply->login_origin == NULL)
+    weir_source_kind_try_as_file (listing, url);
+  else
+    weir_listing_add_request (
+        listing,
+        (WeirNextRequest){ .url = url,
+                           .note = weir_listing_print (listing, "%c%s", ASKS_FOR_FILE, prefix),
+                           .flags = WEIR_LISTING_OPTIONAL });
+}
+
+static gboolean
+is_probe (const WeirListingRequest *request)
+{
+  return request->note[0] == ASKS_FOR_FILE;
+}
+
+static gboolean
+wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
+{
+  return !is_probe (request);
+}
+
+/* If the file cannot be read either, the listing is asked for again, and this time it may fail. */
+static void
+read_probe (WeirListing *listing)
+{
+  const char *prefix = listing->request->note + 1;
+  gsize length = strlen (listing->url);
+  const char *bucket_url = weir_listing_print (
+      listing, "%.*s",
+      (int) (length - MIN (length, strlen (make_namesake_url (listing, "", prefix)))),
+      listing->url);
+
+  if (listing->reply->failure != NULL)
+    {
+      weir_listing_add_request (
+          listing,
+          (WeirNextRequest){ .url = make_url (listing, bucket_url, prefix),
+                             .note = weir_listing_print (listing, "%c%s", MAY_BE_FILE, prefix) });
+      return;
+    }
+  listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
+  weir_listing_add_lone_file (listing, listing->url);
 }
 
 static gboolean
@@ -277,7 +360,7 @@ conclude (WeirListing *listing, const Reading *reading)
 }
 
 static void
-read_reply (WeirListing *listing)
+read_page (WeirListing *listing)
 {
   const char *url = weir_listing_get_final_url (listing);
   gsize length = strcspn (url, "?");
@@ -301,6 +384,17 @@ read_reply (WeirListing *listing)
                                                         _ ("the reply is not a bucket’s listing")));
 }
 
-const WeirSourceKind weir_source_s3 = {
-  .name = "s3", .begin = begin, .read = read_reply, .dup_file_url = dup_file_url
-};
+static void
+read_reply (WeirListing *listing)
+{
+  if (is_probe (listing->request))
+    read_probe (listing);
+  else
+    read_page (listing);
+}
+
+const WeirSourceKind weir_source_s3 = { .name = "s3",
+                                        .begin = begin,
+                                        .read = read_reply,
+                                        .wants_body = wants_body,
+                                        .dup_file_url = dup_file_url };

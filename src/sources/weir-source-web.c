@@ -186,6 +186,8 @@ read_web_reply (WeirListing *listing, WeirWebNote note)
   if (is_top && url != listing->url && !(note.flags & WEIR_WEB_SETTLED) &&
       weir_source_kind_begin_known (listing, url))
     return;
+  if (is_top && weir_source_s3_begin_private (listing, url))
+    return;
   if ((listing->reply->failure != NULL || (has_added_slash && listing->body == NULL)) &&
       try_other_form (listing, note))
     return;

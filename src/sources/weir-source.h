@@ -34,6 +34,9 @@ void weir_source_read (WeirListing *listing);
 
 /* Returns the URL for an s3://, gs:// or hf:// address, or NULL for any other address. */
 char *weir_source_dup_file_url (const char *address);
+/* Returns the URL of the file or source at the s3:// @address, on the server at @endpoint. Returns
+ * NULL for any other address. */
+char *weir_source_dup_s3_url (const char *address, const char *endpoint, gboolean is_source);
 
 /* Returns whether it is worth asking the server what @address is. */
 gboolean weir_source_is_possible (const char *address);

@@ -70,6 +70,8 @@ test_each_key (void)
   ASSERT_OPTION (g_assert_cmpstr, "cookie-file", "'/cookies.txt'", cookie_file, "/cookies.txt");
   ASSERT_OPTION (g_assert_cmpstr, "user-agent", "' Lab\\n1.0\\r\\n'", user_agent, "Lab 1.0");
   ASSERT_OPTION (g_assert_cmpstr, "user-agent", "'  '", user_agent, NULL);
+  ASSERT_OPTION (g_assert_cmpstr, "aws-profile", "'lab'", aws_profile, "lab");
+  ASSERT_OPTION (g_assert_cmpint, "requester-pays", "true", requester_pays, TRUE);
 }
 
 static void

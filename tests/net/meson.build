@@ -1,5 +1,6 @@
 # Each name is a file test-NAME.c, with the further sources that it needs.
 net_tests = {
+  'aws': [],
   'chunks': [],
   'cookies': [],
   'credential-rules': [],

@@ -1,3 +1,4 @@
+#include "weir-aws-access.h"
 #include "weir-credentials.h"
 
 #define SENT WEIR_CREDENTIAL_SENT
@@ -41,10 +42,77 @@ test_case (gconstpointer data)
     g_assert_cmpint (weir_credential_decide (credential, &route), ==, test->verdicts[credential]);
 }
 
+#define AMAZON "https://b.s3.amazonaws.com"
+#define MINIO "http://minio:9000"
+
+/* clang-format off */
+static const struct
+{
+  const char *configured; /* The profile has this endpoint. */
+  const char *typed_at;   /* Keys were typed when this origin asked for them. */
+  const char *typed_endpoint;
+  const char *url;
+  const char *keys; /* The URL gets these keys. */
+} key_cases[] = {
+  { NULL,   NULL,   NULL,   AMAZON "/k",                                       "profile" },
+  { NULL,   NULL,   NULL,   "https://s3.eu-west-1.amazonaws.com/b/k",          "profile" },
+  { NULL,   NULL,   NULL,   AMAZON "/?list-type=2&prefix=signature%3D",        "profile" },
+  { NULL,   NULL,   NULL,   AMAZON "/k?X-Amz-Signature=1",                     NULL },
+  { NULL,   NULL,   NULL,   AMAZON "/k?AWSAccessKeyId=a&Signature=1",          NULL },
+  { NULL,   NULL,   NULL,   "http://b.s3.amazonaws.com/k",                     NULL },
+  { NULL,   NULL,   NULL,   "https://b.s3.amazonaws.com.example.org/k",        NULL },
+  { NULL,   NULL,   NULL,   "https://s3-shop-1.us-east-1.elb.amazonaws.com/k", NULL },
+  { NULL,   NULL,   NULL,   "https://b.s3-website-us-east-1.amazonaws.com/k",  NULL },
+  { NULL,   NULL,   NULL,   MINIO "/b/k",                                      NULL },
+  { MINIO,  NULL,   NULL,   MINIO "/b/k",                                      "profile" },
+  { MINIO,  NULL,   NULL,   "http://minio:9001/b/k",                           NULL },
+  { MINIO,  NULL,   NULL,   "https://minio:9000/b/k",                          NULL },
+  { MINIO,  NULL,   NULL,   AMAZON "/k",                                       NULL },
+  { "junk", NULL,   NULL,   AMAZON "/k",                                       NULL },
+  { "https://s3.eu-west-1.amazonaws.com", NULL, NULL, AMAZON "/k",             "profile" },
+  { NULL,   AMAZON, "",     AMAZON "/k",                                       "typed" },
+  { NULL,   AMAZON, "s3.amazonaws.com", AMAZON "/k",                           "typed" },
+  { NULL,   AMAZON, NULL,   AMAZON "/k?X-Amz-Signature=1",                     NULL },
+  { NULL,   AMAZON, NULL,   "https://c.s3.amazonaws.com/k",                    "profile" },
+  { MINIO,  AMAZON, "lab:9000/", "https://lab:9000/b/k",                       "typed" },
+  { MINIO,  AMAZON, "lab:9000/", "http://lab:9000/b/k",                        NULL },
+  { MINIO,  AMAZON, "lab:9000/", AMAZON "/k",                                  NULL },
+  { MINIO,  AMAZON, "no:port", AMAZON "/k",                                    NULL },
+  { NULL,   MINIO,  MINIO,  MINIO "/b/k",                                      "typed" },
+  { NULL,   MINIO,  NULL,   "http://minio/b/k",                                NULL },
+};
+/* clang-format on */
+
+static void
+test_s3_keys (void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (key_cases); i++)
+    {
+      WeirAwsAccess *access = weir_aws_access_new ();
+      WeirAwsProfile profile = { .keys = weir_aws_keys_new ("profile", "secret", NULL),
+                                 .endpoint = g_strdup (key_cases[i].configured) };
+      g_autoptr (WeirUrl) url = weir_url_parse (key_cases[i].url, NULL);
+      g_autofree char *origin = weir_url_dup_origin (url);
+      const WeirAwsKeys *keys;
+
+      weir_aws_access_set_profile (access, g_memdup2 (&profile, sizeof profile));
+      if (key_cases[i].typed_at != NULL)
+        weir_aws_access_give (access, &(WeirSignIn){ .origin = key_cases[i].typed_at,
+                                                     .user = "typed",
+                                                     .password = "secret",
+                                                     .endpoint = key_cases[i].typed_endpoint });
+      keys = weir_aws_access_get_offer (access, url, origin).keys;
+      g_test_message ("%s", key_cases[i].url);
+      g_assert_cmpstr (keys != NULL ? keys->id : NULL, ==, key_cases[i].keys);
+      weir_aws_access_free (access);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/credentials/s3-keys", test_s3_keys);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *path = g_strconcat ("/credentials/", cases[i].name, NULL);

@@ -69,6 +69,15 @@ on_request (SoupServer *server,
 
   soup_server_message_set_status (message, allowed ? SOUP_STATUS_OK : SOUP_STATUS_UNAUTHORIZED,
                                   NULL);
+  if (g_str_has_prefix (path, "/bucket/") && (login == NULL || strstr (login, "=right/") == NULL))
+    {
+      const char *text = login == NULL ? "<Code>AccessDenied<" : "<Code>InvalidAccessKeyId<";
+
+      soup_server_message_set_status (message, SOUP_STATUS_FORBIDDEN, NULL);
+      soup_server_message_set_response (message, "application/xml", SOUP_MEMORY_STATIC, text,
+                                        strlen (text));
+      copy_header ("X-Amz-Request-Id", "1", soup_server_message_get_response_headers (message));
+    }
   if (g_str_equal (path, "/chunked"))
     {
       soup_message_headers_set_encoding (soup_server_message_get_response_headers (message),
@@ -389,6 +398,48 @@ test_each_share_keeps_its_password (Fixture *fixture, gconstpointer data)
 }
 
 static void
+test_typed_keys (Fixture *fixture, gconstpointer data)
+{
+  WeirSignIn keys = { .kind = WEIR_SIGN_IN_KEYS, .user = "wrong", .password = "secret" };
+
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", "/bucket/a"), ==, WEIR_SIGN_IN_KEYS);
+  sign_in (fixture, keys);
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", "/bucket/a"), ==, WEIR_SIGN_IN_KEYS);
+  keys.user = "right";
+  sign_in (fixture, keys);
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", "/bucket/a"), ==, -1);
+  reply_free (fetch (fixture, "other.test", "/bucket/a"));
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", "/public/a"), ==, -1);
+  g_assert_cmpuint (fixture->logins_seen, ==, 2);
+}
+
+/* The fake network would lead even Amazon's host to this machine. */
+static void
+test_a_typed_endpoint_takes_the_requests (Fixture *fixture, gconstpointer data)
+{
+  WeirSignIn keys = { .kind = WEIR_SIGN_IN_KEYS,
+                      .origin = "https://bucket.s3.amazonaws.com",
+                      .password = "secret",
+                      .endpoint = fixture->origin };
+  WeirRequest request = { .url = "https://bucket.s3.amazonaws.com/a?b" };
+  g_autofree char *moved = g_strconcat (fixture->origin, "/bucket/a?b", NULL);
+
+  for (gboolean is_right = FALSE; is_right <= TRUE; is_right++)
+    {
+      g_autoptr (WeirReplyFacts) reply = NULL;
+
+      keys.user = is_right ? "right" : "wrong";
+      WEIR_TRANSPORT_GET_IFACE (fixture->transport)->set_login (fixture->transport, &keys);
+      weir_transport_open_async (fixture->transport, &request, fixture->cancellable, on_sent,
+                                 fixture);
+      reply = finish (fixture, NULL);
+      g_assert_cmpstr (reply->final_url, ==, moved);
+      g_assert_cmpstr (reply->login_origin, ==, is_right ? NULL : keys.origin);
+      g_assert_cmpuint (reply->status, ==, is_right ? SOUP_STATUS_OK : SOUP_STATUS_FORBIDDEN);
+    }
+}
+
+static void
 test_files_are_read_again_after_a_rest (Fixture *fixture, gconstpointer data)
 {
   g_autofree char *netrc = g_build_filename (g_get_home_dir (), ".netrc", NULL);
@@ -579,13 +630,20 @@ add (const char *name, void (*test) (Fixture *, gconstpointer))
 int
 main (int argc, char **argv)
 {
+  g_auto (GStrv) variables = g_listenv ();
+
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   weir_http_transport_prepare_process ();
   fake_network_install ();
+  for (GStrv name = variables; *name != NULL; name++)
+    if (g_str_has_prefix (*name, "AWS_"))
+      g_unsetenv (*name);
 
   add ("method-headers-and-body", test_method_headers_and_body);
   add ("given-logins", test_given_logins);
   add ("sessions", test_sessions);
+  add ("typed-keys", test_typed_keys);
+  add ("typed-endpoint", test_a_typed_endpoint_takes_the_requests);
   add ("kinds-of-sign-in", test_kinds_of_sign_in);
   add ("shares", test_each_share_keeps_its_password);
   add ("files-are-read-again", test_files_are_read_again_after_a_rest);

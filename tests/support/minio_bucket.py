@@ -1,4 +1,4 @@
-"""Fills a public bucket called "data" on a MinIO of one's own."""
+"""Fills a bucket called "data" on a MinIO of one's own."""
 
 import hashlib
 import hmac
@@ -37,9 +37,9 @@ def put(server: Minio, path: str, body: bytes = b"", query: str = "") -> bool:
     return done
 
 
-def make(server: Minio) -> None:
+def make(server: Minio, is_public: bool = True) -> None:
     wait_until(lambda: put(server, "/data"), "MinIO")
-    if not put(server, "/data", json.dumps(POLICY).encode(), "policy="):
+    if is_public and not put(server, "/data", json.dumps(POLICY).encode(), "policy="):
         raise RuntimeError("MinIO refused the policy")
 
 

@@ -37,6 +37,8 @@ typedef struct
   char *login_prompt;
   /* (owned) (nullable) This is the start of the server's text about the failure, in any markup. */
   char *explanation;
+  /* The server wants S3's signature, or was sent one. */
+  gboolean is_from_bucket;
   gint64 now; /* This is the server's time in seconds. */
   /* That time is from the clock of the server that has the file, and not Weir's or a cache's. */
   gboolean has_clock;

@@ -86,7 +86,8 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
 {
   Reading *reading = user_data;
   const WeirImport *import = g_task_get_task_data (reading->task);
-  g_autofree char *url = weir_source_dup_file_url (given->url);
+  char *s3_url = weir_intake_dup_s3_url (&reading->intake, given->url, FALSE);
+  g_autofree char *url = s3_url != NULL ? s3_url : weir_source_dup_file_url (given->url);
   WeirEntry entry = *given;
 
   g_atomic_int_inc (&reading->n_read);

@@ -36,6 +36,7 @@ weir_intake_init (WeirIntake *self,
 void
 weir_intake_clear (WeirIntake *self)
 {
+  g_clear_pointer (&self->profile, weir_aws_profile_free);
   g_clear_pointer (&self->known, weir_known_rows_free);
   g_clear_pointer (&self->expired, g_hash_table_unref);
 }
@@ -341,6 +342,18 @@ take_up_round (WeirIntake *self, guint source, GError **error)
   return weir_intake_commit (self, error);
 }
 
+char *
+weir_intake_dup_s3_url (WeirIntake *self, const char *address, gboolean is_source)
+{
+  if (g_ascii_strncasecmp (address, "s3://", strlen ("s3://")) != 0)
+    return NULL;
+  if (self->profile == NULL)
+    self->profile = weir_aws_profile_load (self->options->aws_profile);
+  return self->profile->endpoint != NULL
+             ? weir_source_dup_s3_url (address, self->profile->endpoint, is_source)
+             : NULL;
+}
+
 gboolean
 weir_intake_add_source (WeirIntake *self,
                         const WeirEntry *address,
@@ -350,10 +363,11 @@ weir_intake_add_source (WeirIntake *self,
   g_autofree char *stored = weir_selection_to_string (selection);
   g_auto (WeirListing) listing = { 0 };
   g_autofree char *host = NULL;
+  g_autofree char *s3_url = weir_intake_dup_s3_url (self, address->url, TRUE);
   WeirEntry first;
   gboolean is_cut = FALSE;
 
-  weir_source_begin (&listing, address->url, selection);
+  weir_source_begin (&listing, s3_url != NULL ? s3_url : address->url, selection);
   if (listing.requests->len == 0)
     return weir_intake_add (self, address, error);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-aws-profile.h"
 #include "weir-known-rows.h"
 #include "weir-list-tools.h"
 
@@ -22,7 +23,8 @@ typedef struct
   /* (owned) (nullable) Maps a link without its query to the id of the only expired row that has it.
    */
   GHashTable *expired;
-  guint rows_left; /* Rows that the list can still take. */
+  guint rows_left;         /* Rows that the list can still take. */
+  WeirAwsProfile *profile; /* (owned) (nullable) It is read for the first s3:// address. */
 } WeirIntake;
 
 #define WEIR_INTAKE_BATCH_TIME (10 * G_TIME_SPAN_MILLISECOND)
@@ -41,6 +43,9 @@ gboolean weir_intake_commit (WeirIntake *self, GError **error);
 
 /* Commits the batch if it is due. The call also fails if the intake was cancelled. */
 gboolean weir_intake_commit_if_due (WeirIntake *self, GError **error);
+
+/* Returns the URL for an s3:// @address if the AWS profile names a server, and otherwise NULL. */
+char *weir_intake_dup_s3_url (WeirIntake *self, const char *address, gboolean is_source);
 
 /* Returns whether the file with this link, source and listed name is another shard's. */
 gboolean weir_intake_is_for_other_shard (const WeirIntake *self,

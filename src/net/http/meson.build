@@ -10,6 +10,7 @@ http_lib = static_library(
   'weir-http-digests.c',
   'weir-http-exchange-credentials.c',
   'weir-http-exchange-redirects.c',
+  'weir-http-exchange-s3.c',
   'weir-http-exchange.c',
   'weir-http-facts.c',
   'weir-http-failure.c',
@@ -18,12 +19,12 @@ http_lib = static_library(
   'weir-logins.c',
   'weir-proxy.c',
   'weir-request-headers.c',
-  dependencies: [net_dep, soup_dep],
+  dependencies: [aws_dep, net_dep, soup_dep],
 )
 
 # Only weir-http-transport.h compiles without libsoup's headers, and those are not passed on.
 http_dep = declare_dependency(
   link_with: http_lib,
   include_directories: '.',
-  dependencies: net_dep,
+  dependencies: [aws_dep, net_dep],
 )

@@ -67,10 +67,9 @@ find_session (const Exchange *exchange)
   return g_hash_table_lookup (exchange->shared->sessions, exchange->hop->origin);
 }
 
-/* Returns whether a token takes the place of a login. What the user has typed for this origin
- * outranks a header from the options. */
-static gboolean
-has_custom_authorization (const Exchange *exchange)
+/* What the user has typed for this origin outranks a header from the options. */
+gboolean
+weir_exchange_has_custom_authorization (const Exchange *exchange)
 {
   SoupMessageHeaders *session = find_session (exchange);
 
@@ -104,7 +103,8 @@ weir_exchange_choose_login (Exchange *exchange, gboolean *turned_down)
 
   /* A HEAD carries no login, because a login is judged by one try and some servers accept none with
    * HEAD. */
-  if (has_custom_authorization (exchange) || weir_request_is_head (&exchange->request))
+  if (weir_exchange_has_custom_authorization (exchange) ||
+      weir_request_is_head (&exchange->request))
     return NULL;
   return weir_logins_choose (exchange->shared->logins, &visit, turned_down);
 }
@@ -116,7 +116,7 @@ choose_sign_in_kind (const Exchange *exchange)
   gboolean has_token =
       exchange->session != NULL || weir_request_headers_hold_secret (get_fixed_headers (exchange));
 
-  if (challenge->scheme == WEIR_SCHEME_NONE || has_custom_authorization (exchange))
+  if (challenge->scheme == WEIR_SCHEME_NONE || weir_exchange_has_custom_authorization (exchange))
     return WEIR_SIGN_IN_SESSION;
   if (weir_credential_measure_share (exchange->hop->url) > 0)
     return WEIR_SIGN_IN_SECRET;
@@ -143,7 +143,7 @@ explain_unauthorized (Exchange *exchange, gboolean turned_down)
     }
   if (withheld != NULL)
     return withheld;
-  if (has_custom_authorization (exchange))
+  if (weir_exchange_has_custom_authorization (exchange))
     return g_strdup_printf (_ ("%s turned down the Authorization header"), host);
   if (exchange->challenge.scheme == WEIR_SCHEME_NONE)
     return g_strdup_printf (_ ("%s takes no password; give a token as a header, or cookies"), host);
@@ -194,7 +194,7 @@ weir_exchange_add_credentials (Exchange *exchange)
 
   /* The user's Authorization header outranks the header that a service's own rule would add. */
   hop.url = exchange->hop->text;
-  if (hop.sign != NULL && !has_custom_authorization (exchange))
+  if (hop.sign != NULL && !weir_exchange_has_custom_authorization (exchange))
     signature = hop.sign (&hop);
 
   weir_request_headers_copy (get_fixed_headers (exchange), headers);
@@ -219,8 +219,11 @@ weir_exchange_collect_secrets (Exchange *exchange)
 
   soup_message_headers_iter_init (&iter, soup_message_get_request_headers (exchange->message));
   while (soup_message_headers_iter_next (&iter, &name, &value))
-    if (weir_header_name_may_be_secret (name))
+    if (weir_header_name_may_be_secret (name) &&
+        !(exchange->s3.keys != NULL && g_ascii_strcasecmp (name, "X-Amz-Request-Payer") == 0))
       weir_secrets_add_header (secrets, value);
+  if (exchange->s3.keys != NULL)
+    weir_secrets_add (secrets, exchange->s3.keys->id);
   if (exchange->login != NULL)
     weir_secrets_add (secrets, weir_login_get_password (exchange->login));
   weir_secrets_add_query (secrets, exchange->hop->url->query);

@@ -12,6 +12,19 @@ typedef struct
   char *text;   /* (owned) This is the URL as text, without its login. */
 } Hop;
 
+/* A Signing is how far a hop has come with an S3 bucket. Each remedy is tried only once. */
+typedef struct
+{
+  WeirAwsKeys *keys; /* (owned) (nullable) The latest message was signed with these keys. */
+  char *region;      /* (owned) (nullable) It was signed for this region. */
+  /* (owned) (nullable) The server has turned these keys down, so they are to be renewed. */
+  WeirAwsKeys *refused_keys;
+  gboolean was_refused; /* The server has refused the request without a signature. */
+  gboolean has_changed_region;
+  gboolean has_waited; /* The next message has waited for keys, and goes with whatever there is. */
+  gboolean has_failed; /* No request can be signed until the user has mended something. */
+} Signing;
+
 typedef struct
 {
   /* (unowned) The transport owns the state, and the task keeps the transport alive. */
@@ -40,6 +53,10 @@ typedef struct
   guint answers;
   /* This says why a login in .netrc does not go to the current hop. */
   WeirWithholding withheld_login;
+  Signing s3;
+
+  gboolean has_read_text; /* The start of the latest reply's body is in @error_text. */
+  char *error_text;       /* (owned) (nullable) */
 
   SoupMessage *message;        /* (owned) (nullable) This is the latest message. */
   SoupMessageHeaders *session; /* (owned) (nullable) The latest message carried this session. */
@@ -68,6 +85,8 @@ void weir_exchange_finish_with_reply (Exchange *exchange, WeirBody *body, const 
 
 /* ---- weir-http-exchange-credentials.c ---- */
 
+/* Returns whether a token takes the place of a login. */
+gboolean weir_exchange_has_custom_authorization (const Exchange *exchange);
 SoupCookieJar **weir_exchange_get_jar (Exchange *exchange);
 WeirLogin *weir_exchange_choose_login (Exchange *exchange, gboolean *turned_down);
 /* Adds the headers and cookies that the current hop may have to the message. */
@@ -80,7 +99,27 @@ void weir_exchange_on_unauthorized (Exchange *exchange, WeirBody *body);
 
 /* ---- weir-http-exchange-redirects.c ---- */
 
+/* Moves on from the first hop before anything is sent, if the request is to start elsewhere. */
+gboolean weir_exchange_choose_start (Exchange *exchange, GError **error);
 /* Takes over @body. @location is NULL if the reply names none. */
 void weir_exchange_on_redirect (Exchange *exchange, WeirBody *body, const char *location);
+
+/* ---- weir-http-exchange-s3.c ---- */
+
+void weir_signing_clear (Signing *signing);
+/* Returns the URL to ask in place of the first, if the user has said that its bucket is on another
+ * server. Otherwise returns NULL. */
+char *weir_exchange_dup_detour (const Exchange *exchange);
+/* Returns NULL if the request can be sent now, and otherwise what is cancelled when it can. */
+GCancellable *weir_exchange_prepare_keys (Exchange *exchange);
+/* Signs the message if that is called for. The message must have all its other headers. */
+void weir_exchange_sign (Exchange *exchange);
+/* Learns from a reply. Returns whether it is a bucket's refusal, whose text must be read before the
+ * next two functions are called. */
+gboolean weir_exchange_note_bucket_reply (Exchange *exchange, guint status);
+/* Returns whether the request is to be sent again, with other keys or for another region. */
+gboolean weir_exchange_adapt_to_bucket (Exchange *exchange, guint status, gboolean has_location);
+/* Returns what the user can do about the refusal, or NULL. Asks for keys if they may help. */
+char *weir_exchange_explain_bucket (Exchange *exchange);
 
 G_END_DECLS

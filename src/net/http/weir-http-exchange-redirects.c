@@ -46,7 +46,19 @@ move_to (Exchange *exchange, const char *location, GError **error)
   exchange->answers = 0;
   exchange->withheld_login = WEIR_CREDENTIAL_SENT;
   weir_auth_challenge_clear (&exchange->challenge);
+  weir_signing_clear (&exchange->s3);
   return TRUE;
+}
+
+gboolean
+weir_exchange_choose_start (Exchange *exchange, GError **error)
+{
+  g_autofree char *detour = weir_exchange_dup_detour (exchange);
+
+  if (detour == NULL)
+    return TRUE;
+  exchange->hop = &exchange->redirected;
+  return weir_hop_set (exchange->hop, detour, error);
 }
 
 /* As RFC 9110 has it, 303 leads to a GET, and so do 301 and 302 after a POST. */

@@ -48,6 +48,8 @@ weir_exchange_finish (Exchange *exchange, WeirBody *body, GError *error)
   weir_auth_challenge_clear (&exchange->challenge);
   g_clear_object (&exchange->message);
   g_clear_pointer (&exchange->session, soup_message_headers_unref);
+  weir_signing_clear (&exchange->s3);
+  g_free (exchange->error_text);
   g_free (exchange);
 
   if (body != NULL)
@@ -80,8 +82,11 @@ weir_exchange_finish_with_reply (Exchange *exchange, WeirBody *body, const char 
                             : weir_http_body_get_length (body),
                         &exchange->request);
   facts->unframed = facts->length < 0 && weir_http_body_is_unframed (body);
-  facts->final_url = exchange->redirects > 0 ? g_strdup (exchange->hop->text) : NULL;
+  facts->final_url = exchange->hop != &exchange->first ? g_strdup (exchange->hop->text) : NULL;
   facts->insecure = exchange->downgraded;
+  facts->is_from_bucket |= exchange->s3.keys != NULL;
+  if (exchange->s3.has_failed)
+    facts->failure->code = facts->login_origin != NULL ? WEIR_ERROR_LOGIN : WEIR_ERROR_FAILED;
 
   if (explanation != NULL)
     {
@@ -89,10 +94,12 @@ weir_exchange_finish_with_reply (Exchange *exchange, WeirBody *body, const char 
 
       facts->failure = g_error_new (bare->domain, bare->code, "%s: %s", bare->message, explanation);
     }
-  if (facts->failure != NULL && facts->explanation == NULL && facts->status >= 400)
-    weir_error_text_read (body, facts->content_type, on_error_text, exchange);
-  else
+  if (facts->failure == NULL || facts->explanation != NULL || facts->status < 400)
     weir_exchange_finish (exchange, body, NULL);
+  else if (exchange->has_read_text)
+    on_error_text (g_steal_pointer (&exchange->error_text), body, exchange);
+  else
+    weir_error_text_read (body, facts->content_type, on_error_text, exchange);
 }
 
 /* ---- Replies ---- */
@@ -156,28 +163,36 @@ adapt_request (Exchange *exchange, SoupMessageHeaders *headers, guint status)
   return TRUE;
 }
 
+static char *
+explain_refusal (Exchange *exchange, guint status)
+{
+  char *explanation = NULL;
+
+  if (status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL && exchange->s3.keys == NULL)
+    explanation = weir_exchange_explain_withholding (exchange);
+  if (explanation == NULL && exchange->has_read_text)
+    explanation = weir_exchange_explain_bucket (exchange);
+  return explanation;
+}
+
 static void
-on_reply (Exchange *exchange, WeirBody *body)
+judge_reply (Exchange *exchange, WeirBody *body)
 {
   SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
   guint status = soup_message_get_status (exchange->message);
-  const char *type = soup_message_headers_get_one (headers, "Content-Type");
-  g_autofree char *withheld = status == SOUP_STATUS_FORBIDDEN && exchange->login == NULL
-                                  ? weir_exchange_explain_withholding (exchange)
-                                  : NULL;
+  g_autofree char *explanation = NULL;
   /* Amazon's newer regions answer 400 where the older ones redirect. */
   g_autofree char *location =
       is_redirect (status) || status == SOUP_STATUS_BAD_REQUEST
           ? weir_http_facts_dup_location (headers, status, exchange->hop->url)
           : NULL;
 
-  weir_verbose (exchange->hop->text, "%s %u, type %s, length %" G_GINT64_FORMAT,
-                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
-                weir_http_body_get_length (body));
-
-  weir_cookies_receive (weir_exchange_get_jar (exchange), exchange->session, exchange->message);
-  if (is_at_first_origin (exchange))
-    exchange->facts.allowance = weir_http_waits_read_allowance (headers);
+  if (exchange->has_read_text && weir_exchange_adapt_to_bucket (exchange, status, location != NULL))
+    {
+      weir_body_free (body);
+      weir_exchange_send (exchange);
+      return;
+    }
   if (status == SOUP_STATUS_UNAUTHORIZED)
     {
       weir_exchange_on_unauthorized (exchange, body);
@@ -189,17 +204,51 @@ on_reply (Exchange *exchange, WeirBody *body)
       status == SOUP_STATUS_OK && !is_at_first_origin (exchange) &&
       g_strcmp0 (soup_message_headers_get_content_type (headers, NULL), "text/html") == 0)
     weir_login_wait_to_be_asked (exchange->login);
+  explanation = location == NULL ? explain_refusal (exchange, status) : NULL;
   conclude_login (exchange, status);
 
   if (is_redirect (status) || location != NULL)
     weir_exchange_on_redirect (exchange, body, location);
-  else if (adapt_request (exchange, headers, status))
+  else if (explanation == NULL && adapt_request (exchange, headers, status))
     {
       weir_body_free (body);
       weir_exchange_send (exchange);
     }
   else
-    weir_exchange_finish_with_reply (exchange, body, withheld);
+    weir_exchange_finish_with_reply (exchange, body, explanation);
+}
+
+static void
+on_bucket_text (char *text, WeirBody *body, gpointer user_data)
+{
+  Exchange *exchange = user_data;
+
+  exchange->error_text = text;
+  exchange->has_read_text = TRUE;
+  judge_reply (exchange, body);
+}
+
+static void
+on_reply (Exchange *exchange, WeirBody *body)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
+  guint status = soup_message_get_status (exchange->message);
+  const char *type = soup_message_headers_get_one (headers, "Content-Type");
+
+  weir_verbose (exchange->hop->text, "%s %u, type %s, length %" G_GINT64_FORMAT,
+                is_redirect (status) ? "redirect" : "reply", status, type != NULL ? type : "none",
+                weir_http_body_get_length (body));
+
+  weir_cookies_receive (weir_exchange_get_jar (exchange), exchange->session, exchange->message);
+  if (is_at_first_origin (exchange))
+    exchange->facts.allowance = weir_http_waits_read_allowance (headers);
+
+  g_clear_pointer (&exchange->error_text, g_free);
+  exchange->has_read_text = FALSE;
+  if (weir_exchange_note_bucket_reply (exchange, status))
+    weir_error_text_read (body, type, on_bucket_text, exchange);
+  else
+    judge_reply (exchange, body);
 }
 
 static gboolean
@@ -304,22 +353,23 @@ add_headers (Exchange *exchange)
 }
 
 static gboolean
-on_trial_over (GCancellable *trial, gpointer user_data)
+on_wait_over (GCancellable *end, gpointer user_data)
 {
   weir_exchange_send (user_data);
   return G_SOURCE_REMOVE;
 }
 
+/* Sends the request once @end is cancelled. */
 static void
-wait_for_trial (Exchange *exchange, GCancellable *trial)
+wait_for (Exchange *exchange, GCancellable *end)
 {
-  g_autoptr (GSource) over = g_cancellable_source_new (trial);
+  g_autoptr (GSource) over = g_cancellable_source_new (end);
   g_autoptr (GSource) cancelled =
       g_cancellable_source_new (g_task_get_cancellable (exchange->task));
 
   g_source_set_dummy_callback (cancelled);
   g_source_add_child_source (over, cancelled);
-  g_source_set_callback (over, G_SOURCE_FUNC (on_trial_over), exchange, NULL);
+  g_source_set_callback (over, G_SOURCE_FUNC (on_wait_over), exchange, NULL);
   g_source_attach (over, g_task_get_context (exchange->task));
 }
 
@@ -333,9 +383,12 @@ weir_exchange_send (Exchange *exchange)
 
   if (!g_cancellable_set_error_if_cancelled (cancellable, &error))
     {
-      if (login != NULL && weir_login_get_trial (login) != NULL)
+      GCancellable *awaited =
+          login != NULL ? weir_login_get_trial (login) : weir_exchange_prepare_keys (exchange);
+
+      if (awaited != NULL)
         {
-          wait_for_trial (exchange, weir_login_get_trial (login));
+          wait_for (exchange, awaited);
           return;
         }
       exchange->connection =
@@ -352,10 +405,13 @@ weir_exchange_send (Exchange *exchange)
   add_headers (exchange);
   if (login != NULL)
     exchange->login = weir_login_use (login, &exchange->challenge, exchange->message);
+  weir_exchange_sign (exchange);
   weir_exchange_collect_secrets (exchange);
   weir_verbose (hop->text, "%s from byte %" G_GINT64_FORMAT "%s",
                 soup_message_get_method (exchange->message), exchange->request.offset,
-                login != NULL ? ", with a login" : "");
+                login != NULL               ? ", with a login"
+                : exchange->s3.keys != NULL ? ", signed"
+                                            : "");
   weir_connection_send (exchange->connection, exchange->message, cancellable, on_sent, exchange);
 }
 
@@ -371,7 +427,8 @@ weir_http_exchange_start (WeirHttpState *shared, const WeirRequest *request, GTa
   exchange->facts = WEIR_REPLY_FACTS_INIT;
   exchange->hop = &exchange->first;
 
-  if (weir_hop_set (&exchange->first, request->url, &error))
+  if (weir_hop_set (&exchange->first, request->url, &error) &&
+      weir_exchange_choose_start (exchange, &error))
     weir_exchange_send (exchange);
   else
     weir_exchange_finish (exchange, NULL, error);

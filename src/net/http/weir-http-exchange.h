@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-aws-access.h"
 #include "weir-connection-pool.h"
 #include "weir-logins.h"
 #include "weir-request-headers.h"
@@ -16,6 +17,8 @@ typedef struct
   WeirRequestHeaders headers;
   /* (owned) The table maps an origin to the SoupMessageHeaders that the user signed in with. */
   GHashTable *sessions;
+  WeirAwsAccess *aws; /* (owned) */
+  gboolean requester_pays;
 } WeirHttpState;
 
 /* Takes @request through its redirects and challenges, as WeirTransportInterface.open does. */

@@ -6,6 +6,7 @@
 
 #include "weir-access-files.h"
 #include "weir-cookies.h"
+#include "weir-error.h"
 #include "weir-http-exchange.h"
 #include "weir-http-failure.h"
 #include "weir-proxy.h"
@@ -29,6 +30,8 @@ typedef struct
   gboolean new_cookies;
   SoupCookieJar *cookies; /* (owned) (nullable) */
   WeirRequestHeaders headers;
+  WeirAwsProfile *profile; /* (owned) (nullable) */
+  gboolean requester_pays;
 } Access;
 
 static void transport_init (WeirTransportInterface *iface);
@@ -89,6 +92,14 @@ load_access (WeirTransport *transport,
     access->cookies = load_cookies (options->cookie_file, if_first (&problem));
   weir_request_headers_configure (&access->headers, options, if_first (&problem));
 
+  access->requester_pays = options->requester_pays;
+  if (before == NULL || g_strcmp0 (before->aws_profile, options->aws_profile) != 0)
+    access->profile = weir_aws_profile_load (options->aws_profile);
+  /* A profile that nobody named must not stand in the way of downloads that need no keys. */
+  if (options->aws_profile != NULL && access->profile != NULL && access->profile->problem != NULL)
+    g_set_error (if_first (&problem), WEIR_ERROR, WEIR_ERROR_FAILED,
+                 _ ("Cannot sign requests to S3: %s"), access->profile->problem);
+
   if (problem != NULL)
     g_propagate_error (error, problem);
   return access;
@@ -108,6 +119,9 @@ set_access (WeirTransport *transport, gpointer data)
     weir_logins_set_netrc (state->logins, access->netrc);
   if (access->new_cookies)
     g_set_object (&state->cookies, access->cookies);
+  if (access->profile != NULL)
+    weir_aws_access_set_profile (state->aws, access->profile);
+  state->requester_pays = access->requester_pays;
   g_clear_object (&access->proxies);
   g_clear_object (&access->cookies);
 
@@ -124,6 +138,8 @@ set_login (WeirTransport *transport, const WeirSignIn *answer)
   if (answer->kind == WEIR_SIGN_IN_SESSION)
     g_hash_table_insert (state->sessions, g_strdup (answer->origin),
                          weir_request_headers_new_session (answer->headers));
+  else if (answer->kind == WEIR_SIGN_IN_KEYS)
+    weir_aws_access_give (state->aws, answer);
   else if (answer->kind == WEIR_SIGN_IN_PASSWORD || answer->kind == WEIR_SIGN_IN_SECRET)
     {
       if (session != NULL)
@@ -139,6 +155,7 @@ rest (WeirTransport *transport)
 {
   weir_connection_pool_clear (get_state (transport)->pool);
   weir_logins_reset (get_state (transport)->logins);
+  weir_aws_access_rest (get_state (transport)->aws);
 }
 
 static void
@@ -164,6 +181,7 @@ weir_http_transport_finalize (GObject *object)
 
   weir_connection_pool_free (state->pool);
   weir_logins_free (state->logins);
+  weir_aws_access_free (state->aws);
   g_hash_table_unref (state->sessions);
   g_clear_object (&state->cookies);
   weir_request_headers_clear (&state->headers);
@@ -182,6 +200,7 @@ weir_http_transport_init (WeirHttpTransport *self)
 {
   self->state.pool = weir_connection_pool_new ();
   self->state.logins = weir_logins_new ();
+  self->state.aws = weir_aws_access_new ();
   self->state.sessions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free,
                                                 (GDestroyNotify) soup_message_headers_unref);
 }
