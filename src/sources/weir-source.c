@@ -145,9 +145,14 @@ weir_source_forgives (const WeirListingRequest *request, const WeirReplyFacts *r
 {
   static const guint statuses[] = { 400, 401, 403, 404, 405, 406, 410, 501 };
 
-  /* A server that asks for a password has not refused yet. */
+  /* A server that asks for a password has not refused yet. One that asks for a token or for keys
+   * may still serve its files to anyone. */
+  gboolean asks_password =
+      reply->login_origin != NULL &&
+      (reply->login_kind == WEIR_SIGN_IN_PASSWORD || reply->login_kind == WEIR_SIGN_IN_SECRET);
+
   for (gsize i = 0; i < G_N_ELEMENTS (statuses); i++)
-    if (reply->status == statuses[i] && (reply->status != 401 || reply->login_origin == NULL))
+    if (reply->status == statuses[i] && (reply->status != 401 || !asks_password))
       return (request->flags & WEIR_LISTING_OPTIONAL) && reply->retry_after < 0;
   return FALSE;
 }
