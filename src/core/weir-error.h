@@ -16,7 +16,7 @@ typedef enum
   WEIR_ERROR_REFUSED,
   WEIR_ERROR_FORBIDDEN,     /* The server sent 403, so either this file or this client is barred. */
   WEIR_ERROR_EXPIRED,       /* The link has run out, and only a fresh one will do. */
-  WEIR_ERROR_NOT_READY,     /* The server is fetching the file, and has said when to come back. */
+  WEIR_ERROR_NOT_READY,     /* The server holds this file back for now, and may say how long. */
   WEIR_ERROR_BOT_CHECK,     /* The server lets only browsers through. */
   WEIR_ERROR_NO_HOST,       /* The host name is not known. */
   WEIR_ERROR_CERTIFICATE,   /* The server is not trusted. */

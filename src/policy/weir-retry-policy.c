@@ -5,6 +5,7 @@
 #include "weir-error.h"
 
 #define LONGEST_BACK_OFF 30
+#define LONGEST_UNNAMED_WAIT (10 * G_TIME_SPAN_MINUTE)
 
 /* This wait is long enough to avoid spinning on a server that always drops the connection. */
 #define SHORT_WAIT (100 * G_TIME_SPAN_MILLISECOND)
@@ -53,9 +54,12 @@ weir_retry_decide (WeirRetries *retries, const WeirFailure *failure, double chan
   if (g_error_matches (failure->error, WEIR_ERROR, WEIR_ERROR_NOT_READY) &&
       retries->waited < failure->patience)
     {
-      retries->waited += MAX (named_wait, G_TIME_SPAN_SECOND);
-      return (WeirRetry){ WEIR_RETRY_FREE, MAX (named_wait, G_TIME_SPAN_SECOND),
-                          "the server is getting it ready" };
+      /* If the server names no time, each wait is as long as all the waits before it. */
+      gint64 wait = MAX (named_wait >= 0 ? named_wait : MIN (retries->waited, LONGEST_UNNAMED_WAIT),
+                         G_TIME_SPAN_SECOND);
+
+      retries->waited += wait;
+      return (WeirRetry){ WEIR_RETRY_FREE, wait, "the server is getting it ready" };
     }
 
   if (g_error_matches (failure->error, WEIR_ERROR, WEIR_ERROR_CHECKSUM) && failure->was_split &&

@@ -48,6 +48,20 @@ test_sequences (void)
 }
 
 static void
+test_unnamed_wait (void)
+{
+  static const gint64 seconds[] = { 1, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 600, 600 };
+  GError error = { WEIR_ERROR, WEIR_ERROR_NOT_READY };
+  WeirFailure failure = { &error, .retry_after = -1, .patience = 2000 * G_TIME_SPAN_SECOND };
+  WeirRetries retries = { 0 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (seconds); i++)
+    g_assert_cmpint (weir_retry_decide (&retries, &failure, 0).wait, ==,
+                     seconds[i] * G_TIME_SPAN_SECOND);
+  g_assert_cmpint (weir_retry_decide (&retries, &failure, 0).kind, ==, WEIR_RETRY_NEVER);
+}
+
+static void
 test_back_off (void)
 {
   static const gint64 milliseconds[][3] = {
@@ -67,5 +81,6 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/retry-policy/sequences", test_sequences);
   g_test_add_func ("/retry-policy/back-off", test_back_off);
+  g_test_add_func ("/retry-policy/unnamed-wait", test_unnamed_wait);
   return g_test_run ();
 }
