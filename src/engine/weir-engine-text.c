@@ -14,7 +14,10 @@ weir_engine_dup_source_address (const char *text)
 {
   g_autofree char *line = g_strstrip (g_strndup (text, strnlen (text, WEIR_MAX_URL_LENGTH + 1)));
   g_autofree char *doi = weir_url_dup_for_doi (line);
+  g_autofree char *accession = weir_url_dup_for_accession (line);
 
+  if (accession != NULL)
+    return g_steal_pointer (&accession);
   if (doi != NULL)
     return g_steal_pointer (&doi);
   return strpbrk (line, " \t\r\n") == NULL && weir_source_is_possible (line)

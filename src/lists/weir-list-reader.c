@@ -104,18 +104,23 @@ note_unchecked (WeirListReader *reader, guint64 line, const char *text)
         _ ("not an MD5, SHA-1 or SHA-2 checksum, so the URL is added without it"), text);
 }
 
-/* Notes a @text that is not a URL, unless @text is a DOI and the user wants sources listed.
- * Returns whether @text is a DOI. */
+/* Notes a @text that is not a URL, unless @text is a DOI or an accession and the user wants sources
+ * listed. Returns whether @text is one of those. */
 static gboolean
 leave_out (
     WeirListReader *reader, WeirNoteKind kind, guint64 line, const char *reason, const char *text)
 {
   g_autofree char *url = text != NULL ? weir_url_dup_for_doi (text) : NULL;
 
+  if (url != NULL)
+    reason = _ ("a DOI, whose files -r fetches");
+  else if (text != NULL && (url = weir_url_dup_for_accession (text)) != NULL)
+    reason = _ ("an accession, whose files -r fetches");
+
   if (url != NULL && reader->import->recursive)
     weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });
   else
-    note (reader, kind, line, url != NULL ? _ ("a DOI, whose files -r fetches") : reason, text);
+    note (reader, kind, line, reason, text);
   return url != NULL;
 }
 

@@ -1,4 +1,4 @@
-sources_folders = include_directories('.', 'indexes', 'protocols', 'zip')
+sources_folders = include_directories('.', 'indexes', 'protocols', 'shares', 'zip')
 
 sources_lib = static_library(
   'weir-sources',
@@ -13,11 +13,19 @@ sources_lib = static_library(
   'indexes/weir-web-note.c',
   'services/weir-source-dataverse.c',
   'services/weir-source-doi.c',
+  'services/weir-source-ena.c',
   'services/weir-source-figshare.c',
+  'services/weir-source-github.c',
   'services/weir-source-hugging-face.c',
   'services/weir-source-internet-archive.c',
   'services/weir-source-invenio.c',
+  'services/weir-source-osf.c',
   'services/weir-source-signposting.c',
+  'shares/weir-drive-page.c',
+  'shares/weir-share-link.c',
+  'shares/weir-source-drive.c',
+  'shares/weir-source-dropbox.c',
+  'shares/weir-source-sharepoint.c',
   'protocols/weir-multistatus.c',
   'protocols/weir-source-azure.c',
   'protocols/weir-source-nextcloud.c',

@@ -163,3 +163,32 @@ weir_source_kind_try_as_file (WeirListing *listing, const char *url)
     listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
   weir_listing_add_lone_file (listing, url);
 }
+
+void
+weir_source_kind_add_share_link (WeirListing *listing, const char *url)
+{
+  weir_listing_add_lone_file (listing, url);
+  /* Any reply so far was the link's web page, whose size is not the file's. */
+  g_array_index (listing->files, WeirListedFile, listing->files->len - 1).size = 0;
+}
+
+const char *
+weir_source_kind_get_name (WeirListing *listing, const char *title)
+{
+  return title != NULL ? weir_listing_keep (listing, g_strdelimit (g_strdup (title), "/", '_'))
+                       : NULL;
+}
+
+void
+weir_source_kind_remark (WeirListing *listing, const char *format, ...)
+{
+  g_autofree char *before = listing->remark;
+  g_autofree char *clause = NULL;
+  va_list values;
+
+  va_start (values, format);
+  clause = g_strdup_vprintf (format, values);
+  va_end (values);
+  listing->remark =
+      g_strjoin ("; ", before != NULL ? before : clause, before != NULL ? clause : NULL, NULL);
+}

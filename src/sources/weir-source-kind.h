@@ -4,6 +4,7 @@
 #include "weir-listing.h"
 #include "weir-page-links.h"
 #include "weir-request.h"
+#include "weir-share-link.h"
 
 G_BEGIN_DECLS
 
@@ -50,20 +51,35 @@ typedef struct
   char *(*dup_file_url) (const char *address);
   /* (nullable) Authorises requests to this service, whether or not a listing led to them. */
   WeirSignFunc sign;
+
+  /* (unowned) (nullable) Each share link of this kind holds this text, which spares other URLs any
+   * further look. See weir-share-link.h. */
+  const char *link_mark;
+  /* A kind with a link mark has this function. It returns the URL at which the file of the share
+   * link @url is sent, or NULL if @url is no share link. */
+  char *(*dup_download_url) (const char *url);
+  /* (nullable) Returns the URL to request after @page. Otherwise it may say why there is none. */
+  char *(*read_share_page) (const WeirSharePage *page, GError **error);
 } WeirSourceKind;
 
 extern const WeirSourceKind weir_source_azure;
 extern const WeirSourceKind weir_source_dataverse;
 extern const WeirSourceKind weir_source_doi;
+extern const WeirSourceKind weir_source_drive;
+extern const WeirSourceKind weir_source_dropbox;
+extern const WeirSourceKind weir_source_ena;
 extern const WeirSourceKind weir_source_figshare;
 extern const WeirSourceKind weir_source_ftp;
 extern const WeirSourceKind weir_source_gcs;
+extern const WeirSourceKind weir_source_github;
 extern const WeirSourceKind weir_source_hugging_face;
 extern const WeirSourceKind weir_source_internet_archive;
 extern const WeirSourceKind weir_source_invenio;
 extern const WeirSourceKind weir_source_nextcloud;
+extern const WeirSourceKind weir_source_osf;
 extern const WeirSourceKind weir_source_s3;
 extern const WeirSourceKind weir_source_sftp;
+extern const WeirSourceKind weir_source_sharepoint;
 extern const WeirSourceKind weir_source_signposting;
 extern const WeirSourceKind weir_source_thredds;
 extern const WeirSourceKind weir_source_web;
@@ -72,6 +88,10 @@ extern const WeirSourceKind weir_source_zip;
 
 /* Begins @address as the kind that recognises it, and returns whether any kind does. */
 gboolean weir_source_kind_begin_known (WeirListing *listing, const char *address);
+
+/* Returns the kind whose share link @url is, and sets @download_url. Returns NULL for other URLs.
+ */
+const WeirSourceKind *weir_source_kind_find_for_link (const char *url, char **download_url);
 
 /* Adds the first listing request for the S3 bucket at @bucket_url. */
 void weir_source_s3_begin_bucket (WeirListing *listing,
@@ -143,5 +163,11 @@ void weir_source_kind_check_total (WeirListing *listing, gint64 n_found, gint64 
 guint weir_source_kind_count_files (const WeirListing *listing);
 /* Adds @url as the only file, because nothing could be listed below that name. */
 void weir_source_kind_try_as_file (WeirListing *listing, const char *url);
+/* Adds the share link @url as the only file. */
+void weir_source_kind_add_share_link (WeirListing *listing, const char *url);
+/* Returns the nullable @title as one part of a path. @listing owns the result. */
+const char *weir_source_kind_get_name (WeirListing *listing, const char *title);
+/* Adds a clause to the remark of @listing. */
+void weir_source_kind_remark (WeirListing *listing, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 G_END_DECLS

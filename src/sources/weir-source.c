@@ -18,6 +18,12 @@ static const WeirSourceKind *const kinds[] = {
   &weir_source_sftp,
   &weir_source_doi,
   &weir_source_gcs,
+  &weir_source_drive,
+  &weir_source_dropbox,
+  &weir_source_sharepoint,
+  &weir_source_github,
+  &weir_source_ena,
+  &weir_source_osf,
   &weir_source_figshare,
   &weir_source_internet_archive,
   &weir_source_dataverse,
@@ -57,13 +63,31 @@ begin_as (WeirListing *listing, const char *address, const WeirSourceKind *kind)
   return TRUE;
 }
 
+const WeirSourceKind *
+weir_source_kind_find_for_link (const char *url, char **download_url)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (kinds[i]->link_mark != NULL && strcasestr (url, kinds[i]->link_mark) != NULL &&
+        (*download_url = kinds[i]->dup_download_url (url)) != NULL)
+      return kinds[i];
+  return NULL;
+}
+
 gboolean
 weir_source_kind_begin_known (WeirListing *listing, const char *address)
 {
+  g_autofree char *download_url = NULL;
+  const WeirSourceKind *sharer = weir_source_kind_find_for_link (address, &download_url);
+
   /* A kind never hands an address to itself, so a loop of DOIs that lead to each other ends. */
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (kinds[i] != find_kind (listing->request) && begin_as (listing, address, kinds[i]))
       return TRUE;
+    else if (kinds[i] == sharer)
+      {
+        weir_source_kind_add_share_link (listing, address);
+        return TRUE;
+      }
   return FALSE;
 }
 
@@ -117,6 +141,10 @@ weir_source_is_possible (const char *address)
 {
   g_autofree char *translated = weir_source_dup_file_url (address);
   g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
+  g_autofree char *download_url = weir_share_link_dup_download_url (address);
+
+  if (download_url != NULL)
+    return weir_source_is_evident (address);
 
   /* A link with a query may work only once. */
   return weir_source_is_evident (address) || weir_ftp_wildcard_find (address) != NULL ||

@@ -270,6 +270,18 @@ weir_url_dup_for_doi (const char *text)
   return g_strconcat ("https://doi.org/", escaped, NULL);
 }
 
+char *
+weir_url_dup_for_accession (const char *text)
+{
+  static GRegex *regex;
+
+  if (g_once_init_enter (&regex))
+    g_once_init_leave (&regex, g_regex_new ("^(?:" WEIR_ACCESSION ")\\z", G_REGEX_RAW, 0, NULL));
+  return g_regex_match (regex, text, 0, NULL)
+             ? g_strconcat ("https://www.ebi.ac.uk/ena/browser/view/", text, NULL)
+             : NULL;
+}
+
 gboolean
 weir_url_is_ftp (const char *text)
 {

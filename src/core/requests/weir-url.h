@@ -39,6 +39,12 @@ gboolean weir_url_is_same_origin (const char *text, const char *other);
 /* Returns "https://doi.org/10.…" for a @text that is "10.…" or "doi:10.…", and otherwise NULL. */
 char *weir_url_dup_for_doi (const char *text);
 
+/* This regular expression matches the accession of a project, a sample, an experiment or a run in
+ * the archives of sequence reads. */
+#define WEIR_ACCESSION "PRJ[DEN][A-Z]\\d+|SAM[DEN][A-Z]?\\d+|[DES]R[APRSX]\\d{6,}"
+/* Returns the address of ENA's web page for a @text that is an accession, and otherwise NULL. */
+char *weir_url_dup_for_accession (const char *text);
+
 gboolean weir_url_is_ftp (const char *text);
 gboolean weir_url_is_sftp (const char *text);
 /* Returns whether the scheme is https, ftps or sftp. */

@@ -6,7 +6,10 @@
 
 #include "weir-error.h"
 #include "weir-server-reason.h"
+#include "weir-share-link.h"
 #include "weir-source.h"
+#include "weir-url.h"
+#include "weir-zip-link.h"
 
 /* The fetches divide this budget among themselves. Each has two buffers of the size of its
  * share. */
@@ -18,10 +21,17 @@
 struct _WeirFetch
 {
   const WeirListTools *tools; /* (unowned) */
-  char *url;                  /* (owned) */
+  char *url;                  /* (owned) The owner asked for this URL. */
+  WeirRequest request;        /* (owned) This request was sent last. */
   GCancellable *cancellable;  /* (owned) (nullable) NULL once the reply has come. */
   WeirReplyFunc on_reply;     /* NULL if the fetch was freed before its reply came. */
   gpointer user_data;         /* (unowned) */
+
+  /* These members are for the web pages that stand before the file of a share link. */
+  WeirReplyFacts reply;
+  GString *page;      /* (owned) (nullable) A page is being read. */
+  GSource *on_cancel; /* (owned) (nullable) */
+  guint n_pages;
 
   WeirBody *body; /* (owned) (nullable) NULL before the reply, and after hanging up. */
   WeirBodyState state;
@@ -37,21 +47,141 @@ struct _WeirFetch
   gsize capacity;
 };
 
+static void on_opened (GObject *transport, GAsyncResult *result, gpointer user_data);
+
+/* Takes over the nullable @error, which says why no reply came. */
+static void
+deliver (WeirFetch *self, GError *error)
+{
+  g_auto (WeirReplyFacts) reply = self->reply;
+
+  self->reply = WEIR_REPLY_FACTS_INIT;
+  g_clear_object (&self->cancellable);
+  if (reply.failure != NULL)
+    error = weir_server_reason_explain (&reply, self->url);
+  self->on_reply (&reply, error, self->user_data);
+}
+
+/* Requests @url in place of the last request's URL, which has led to it. Takes over @url. */
+static void
+send_to (WeirFetch *self, char *url)
+{
+  WeirRequest *request = &self->request;
+
+  if (!weir_url_is_same_origin (url, request->url))
+    request->provenance.named_by = WEIR_NAMED_BY_PAGE;
+  /* The reply to HEAD would lack the page that leads to the file. */
+  if (weir_request_is_head (request))
+    request->method = NULL;
+  g_free ((char *) request->url);
+  request->url = url;
+  weir_transport_open_async (self->tools->transport, request, self->cancellable, on_opened, self);
+}
+
+/* ---- The pages of a share link ---- */
+
+static void
+drop_page (WeirFetch *self)
+{
+  weir_fetch_hang_up (self);
+  if (self->page != NULL)
+    {
+      g_string_free (g_steal_pointer (&self->page), TRUE);
+      g_source_destroy (self->on_cancel);
+    }
+  g_clear_pointer (&self->on_cancel, g_source_unref);
+  g_clear_pointer (&self->filling, g_free);
+  self->state = WEIR_BODY_COMING;
+}
+
+static void
+follow_page (WeirFetch *self, const char *text)
+{
+  char *next = weir_share_link_follow (
+      &(WeirSharePage){ .link = weir_share_link_find (self->url, &self->reply),
+                        .asked = self->request.url,
+                        .n_passed = self->n_pages++,
+                        .reply = &self->reply,
+                        .text = text });
+
+  drop_page (self);
+  if (next == NULL)
+    {
+      deliver (self, NULL);
+      return;
+    }
+
+  /* The pages to come belong to the share link that a redirect has led to. */
+  if (weir_share_link_find (self->url, &self->reply) != self->url)
+    {
+      g_free (self->url);
+      self->url = g_steal_pointer (&self->reply.final_url);
+    }
+  weir_reply_facts_clear (&self->reply);
+  send_to (self, next);
+}
+
+static void
+read_page (gpointer user_data)
+{
+  WeirFetch *self = user_data;
+  GError *error = NULL;
+
+  if (!g_cancellable_set_error_if_cancelled (self->cancellable, &error))
+    weir_fetch_read_to_memory (self, self->page, WEIR_MAX_SHARE_PAGE, &error);
+
+  if (error != NULL)
+    {
+      drop_page (self);
+      weir_reply_facts_clear (&self->reply);
+      deliver (self, error);
+    }
+  else if (self->state != WEIR_BODY_COMING || self->page->len > WEIR_MAX_SHARE_PAGE)
+    follow_page (self, self->page->str);
+  else
+    weir_fetch_wait (self);
+}
+
+static gboolean
+on_page_cancelled (GCancellable *cancellable, gpointer user_data)
+{
+  read_page (user_data);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+begin_page (WeirFetch *self)
+{
+  self->page = g_string_new (NULL);
+  self->on_cancel = g_cancellable_source_new (self->cancellable);
+  g_source_set_callback (self->on_cancel, G_SOURCE_FUNC (on_page_cancelled), self, NULL);
+  g_source_attach (self->on_cancel, g_main_context_get_thread_default ());
+  weir_fetch_begin_body (self, 0, -1, BUFFER_BUDGET / MIN_BUFFER, read_page, self);
+  read_page (self);
+}
+
+/* ---- The request ---- */
+
 static void
 on_opened (GObject *transport, GAsyncResult *result, gpointer user_data)
 {
   WeirFetch *self = user_data;
-  g_auto (WeirReplyFacts) reply = WEIR_REPLY_FACTS_INIT;
+  WeirReplyFacts *reply = &self->reply;
   g_autoptr (GError) error = NULL;
 
-  self->body = weir_transport_open_finish (WEIR_TRANSPORT (transport), result, &reply, &error);
-  g_clear_object (&self->cancellable);
-  if (reply.failure != NULL)
-    error = weir_server_reason_explain (&reply, self->url);
-  if (self->on_reply != NULL)
-    self->on_reply (&reply, g_steal_pointer (&error), self->user_data);
+  self->body = weir_transport_open_finish (WEIR_TRANSPORT (transport), result, reply, &error);
+  if (self->on_reply == NULL)
+    {
+      g_clear_object (&self->cancellable);
+      weir_fetch_free (self);
+    }
+  else if (error != NULL || self->request.wants == WEIR_WANT_LISTING ||
+           weir_share_link_find (self->url, reply) == NULL)
+    deliver (self, g_steal_pointer (&error));
+  else if (reply->failure != NULL)
+    follow_page (self, reply->explanation != NULL ? reply->explanation : "");
   else
-    weir_fetch_free (self);
+    begin_page (self);
 }
 
 WeirFetch *
@@ -61,15 +191,23 @@ weir_fetch_open (const WeirListTools *tools,
                  gpointer user_data)
 {
   WeirFetch *self = g_new0 (WeirFetch, 1);
-  WeirRequest signed_request = *request;
+  gboolean reads_file =
+      request->wants != WEIR_WANT_LISTING || weir_zip_link_find (request->url) != NULL;
+  char *download_url = reads_file ? weir_share_link_dup_download_url (request->url) : NULL;
 
   self->tools = tools;
   self->url = g_strdup (request->url);
   self->cancellable = g_cancellable_new ();
   self->on_reply = on_reply;
   self->user_data = user_data;
-  signed_request.sign = weir_source_sign;
-  weir_transport_open_async (tools->transport, &signed_request, self->cancellable, on_opened, self);
+  self->reply = WEIR_REPLY_FACTS_INIT;
+  weir_request_copy (&self->request, request);
+  self->request.sign = weir_source_sign;
+  if (download_url != NULL)
+    send_to (self, download_url);
+  else
+    weir_transport_open_async (tools->transport, &self->request, self->cancellable, on_opened,
+                               self);
   return self;
 }
 
@@ -108,15 +246,17 @@ weir_fetch_hang_up (WeirFetch *self)
 void
 weir_fetch_free (WeirFetch *self)
 {
-  if (self->cancellable != NULL)
+  if (self->cancellable != NULL && self->page == NULL)
     {
       self->on_reply = NULL;
       weir_fetch_cancel (self);
       return;
     }
-  weir_fetch_hang_up (self);
+  drop_page (self);
+  g_clear_object (&self->cancellable);
+  weir_request_clear (&self->request);
+  weir_reply_facts_clear (&self->reply);
   g_free (self->url);
-  g_free (self->filling);
   g_free (self->taken);
   g_free (self);
 }

@@ -6,8 +6,9 @@ G_BEGIN_DECLS
 
 /* A fetch is one request and its reply. Every request that the engine makes is a fetch.
  *
- * A fetch signs and sends the request, and turns a reply that is a failure into an error in plain
- * words. Its owner then looks at the reply and chooses a sink for the body:
+ * A fetch signs and sends the request, passes the web pages that stand before the file of a share
+ * link, and turns a reply that is a failure into an error in plain words. Its owner then looks at
+ * the reply and chooses a sink for the body:
  *
  *   nothing   The owner frees the fetch.
  *   a file    The owner takes the body one buffer at a time. The fetch fills a second buffer while
