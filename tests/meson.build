@@ -123,6 +123,7 @@ python_tests = {
     'minio',
     'reply_limits',
     'services',
+    'shares',
     'sources',
     'zips',
     'webdav',

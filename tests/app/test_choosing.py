@@ -3,6 +3,7 @@
 import threading
 
 import services
+import share_services
 from ftp_imitation import FtpImitation
 from handlers import content, held, status
 from window import WindowTest
@@ -52,6 +53,22 @@ class Choosing(WindowTest):
         window.click("Failed 2")
         window.find("1 incomplete listing", "label")
         window.find("1 wrong checksum", "label")
+
+    def test_an_accession_opens_the_chooser_and_a_shared_file_does_not(self):
+        hosts = services.Hosts(self.scratch, self.serve)
+        self.environment.update(hosts.environment)
+        self.configure("glib-2.0/settings/keyfile",
+                       f"[org/example/Weir]\nca-file='{hosts.certificate}'\n")
+        window = self.give(share_services.ena(hosts.server, {"r.fastq.gz": content("r")})[0])
+        window.find("1 file.*")
+        window.click("Download")
+        window.wait_for_counts(all=1, done=1)
+        share_services.drive(hosts.server, {"a.nc": content("a")})
+        window.press("ctrl+n")
+        window.wait_for_focus("URLs")
+        window.type(share_services.drive_link("a.nc").partition("?")[0])
+        window.press("ctrl+Return")
+        window.wait_for_counts(all=2)
 
     def test_an_ftp_wildcard(self):
         server = self.enterContext(FtpImitation({"a.nc": b"a", "b.nc": b"b", "c.txt": b"c"}))

@@ -1,12 +1,14 @@
 /* Checks that no reply takes a source out of its folder. The input's first line is an address, its
  * second the reply's type and Link header, and the rest the body of each page that is asked for.
  * What stands between two \x01 bytes is repeated, so that a short input can be a deep or long reply
- * for the fuzzer's limits on time and memory to catch. */
+ * for the fuzzer's limits on time and memory to catch. If there is a \x02 byte, what follows it is
+ * the body of the pages after the first. */
 
 #include <stdint.h>
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-share-link.h"
 #include "weir-source.h"
 #include "weir-url.h"
 
@@ -43,6 +45,17 @@ make_body (const char *text)
   return body;
 }
 
+static void
+follow_share_link (const char *link, const char *text)
+{
+  g_autofree char *asked = weir_share_link_dup_download_url (link);
+  g_auto (WeirReplyFacts) reply = WEIR_REPLY_FACTS_INIT;
+  WeirSharePage page = { .link = link, .asked = asked, .reply = &reply, .text = text };
+  g_autofree char *next = asked != NULL ? weir_share_link_follow (&page) : NULL;
+
+  g_assert_true (asked == NULL || next != NULL || reply.failure != NULL);
+}
+
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
@@ -51,12 +64,17 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   WeirSelection selection = { .depth = size % 3 };
   WeirListing listings[MAX_PAGES + 1] = { 0 };
   g_autoptr (GString) body = NULL;
+  g_autoptr (GString) later_body = NULL;
+  char *rest;
   WeirReplyFacts reply = WEIR_REPLY_FACTS_INIT;
 
   if (g_strv_length (lines) < 3)
     return 0;
 
-  body = make_body (lines[2]);
+  rest = lines[2];
+  body = make_body (strsep (&rest, "\x02"));
+  later_body = rest != NULL ? make_body (rest) : NULL;
+  follow_share_link (lines[0], body->str);
   reply.content_type = reply.links = lines[1];
   weir_source_is_possible (lines[0]);
   weir_source_begin (&listings[0], lines[0], &selection);
@@ -68,7 +86,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       g_assert_true (weir_url_check (next->url, NULL));
       weir_listing_init (&listings[i], page, next->url, &selection);
       listings[i].reply = &reply;
-      listings[i].body = body;
+      listings[i].body = i > 1 && later_body != NULL ? later_body : body;
       weir_source_read (&listings[i]);
       for (guint j = 0; j < listings[i].files->len; j++)
         check_file (&g_array_index (listings[i].files, WeirListedFile, j));

@@ -8,7 +8,7 @@ set -euo pipefail
 prefix=$(realpath -m "${1:?Name a folder for the clients.}")
 cd "$(dirname "$0")/../.."
 
-[ -x "$prefix/bin/rclone" ] ||
-  micromamba create -y -p "$prefix" -c conda-forge rclone huggingface_hub pooch
+[ -x "$prefix/bin/gdown" ] ||
+  micromamba create -y -p "$prefix" -c conda-forge rclone huggingface_hub pooch 'gdown>=6'
 WEIR_CLIENTS=$prefix PYTHONPATH=$PWD/tests/support \
   /usr/bin/python3 -B tests/support/tap.py tests/release/test_clients.py

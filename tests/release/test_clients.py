@@ -1,12 +1,13 @@
 """Other programs fetch the same trees from the imitations that Weir's tests rely on.
 
-$WEIR_CLIENTS is a prefix with rclone, huggingface_hub and pooch. See clients.sh.
+$WEIR_CLIENTS is a prefix with rclone, huggingface_hub, pooch and gdown. See clients.sh.
 """
 
 import os
 from pathlib import Path
 
 import services
+import share_services
 from command import CommandTest
 from handlers import content
 
@@ -80,6 +81,25 @@ class Clients(CommandTest):
         self.python("import internetarchive; internetarchive.download('set', checksum=True)",
                     "/usr/bin/python3")
         self.assert_files(services.under("set/", TREE))
+
+    def test_gdown_folder(self):
+        files = {**TREE, "small.csv": b"a,b\n"}
+        address, top = share_services.drive(self.server, files)
+        self.spawn([BIN / "gdown", "--folder", address]).wait()
+        self.assert_files(services.under(f"{top}/", files))
+
+    def test_gdown_files_and_documents(self):
+        files = {name: content(name) for name in ("é f.nc", "a.docx", "b.xlsx", "c.pptx")}
+        share_services.drive(self.server, files)
+        for name in files:
+            self.spawn([BIN / "gdown", share_services.drive_link(name)]).wait()
+        self.assert_files(files)
+
+    def test_gdown_quota(self):
+        share_services.drive(self.server, FLAT, lambda file: lambda request: services.send_page(
+            request, share_services.QUOTA))
+        run = self.spawn([BIN / "gdown", share_services.drive_link("a.nc")]).wait(1)
+        self.assertIn("Too many users", run.stderr)
 
     def test_pooch_figshare(self):
         services.figshare(self.server, FLAT)

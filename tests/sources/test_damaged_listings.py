@@ -6,6 +6,7 @@ import re
 import shutil
 
 import services
+import share_services
 from command import CommandTest
 from handlers import content
 
@@ -16,7 +17,8 @@ OTHER_SHAPES = (b"{}", b'{"error": "try later"}', b'["a.nc"]',
                 b'<?xml version="1.0"?><Error><Code>InternalError</Code></Error>',
                 b"<html><title>Maintenance</title><p>Back soon</p></html>")
 XML_ENTRY = re.compile(rb"<Contents>.*?</Contents>")
-HTML_ENTRY = re.compile(rb'<tr class="file">.*?</tr>| 1/2/2024 .*?<br>')
+HTML_ENTRY = re.compile(rb'<tr class="file">.*?</tr>| 1/2/2024 .*?<br>|'
+                        rb'<div class="flip-entry" .*?</div></div></div>')
 
 
 def change_entries(body, change):
@@ -31,7 +33,7 @@ def change_entries(body, change):
     value = json.loads(body)
     holder = value["linkset"][0] if "linkset" in value else value
     entries = value if isinstance(value, list) else next(
-        (holder[name] for name in ("items", "entries", "data", "files", "item")
+        (holder[name] for name in ("items", "entries", "data", "files", "item", "assets")
          if isinstance(holder.get(name), list)), None)
     if not entries:
         return None
@@ -122,15 +124,16 @@ class EveryKind:
         def spoil(entries):
             if not isinstance(entries[-1], bytes):
                 return [*entries[:-1], {"unknown": 1}]
-            return [*entries[:-1], entries[-1].replace(b"Key>", b"Name>")]
+            return [*entries[:-1], re.sub(rb"Key>|//drive", b"Name>", entries[-1])]
 
         self.check_entries(spoil)
 
     def test_overlapping_pages(self):
-        """The last entry so far comes again. Where there are pages or a total, it ousts another."""
-        before = []
+        """A list's last entry so far comes again. With pages or a total, it ousts another."""
+        lists = {}
 
         def overlap(entries):
+            before = lists.setdefault(self.target.partition("?")[0], [])
             repeated = before[-1] if before and self.has_pages else entries[-1]
             before.append(entries[-1])
             return [repeated, *entries[1 if self.has_pages or self.has_total else 0:]]
@@ -152,6 +155,7 @@ class EveryKind:
     def check_entries(self, change):
         runs = []
         for target, body in self.each_reply():
+            self.target = target
             if (changed := change_entries(body, change)) is not None:
                 with self.subTest(target):
                     runs.append(self.check_body(target, changed))
@@ -204,6 +208,25 @@ class Figshare(EveryKind, CommandTest):
 
 class InternetArchive(EveryKind, CommandTest):
     service, has_pages, has_total = services.internet_archive, False, True
+
+
+class Drive(EveryKind, CommandTest):
+    service, has_pages = share_services.drive, False
+
+
+class Osf(EveryKind, CommandTest):
+    has_total = True
+    tree = {name: TREE[name] for name in list(TREE)[:5]}
+    service = share_services.osf
+
+
+class GitHub(EveryKind, CommandTest):
+    service, has_pages = share_services.github, False
+
+
+class Ena(EveryKind, CommandTest):
+    service, has_pages = share_services.ena, False
+    tree = {name: body for name, body in TREE.items() if "/" not in name}
 
 
 class Signposting(EveryKind, CommandTest):

@@ -5,6 +5,7 @@ import sys
 import unittest
 
 import services
+import share_services
 from command import CommandTest
 from handlers import content, status
 from nginx import NGINX, Nginx
@@ -273,6 +274,31 @@ class Figshare(Summed, CommandTest):
         self.fetch(self.offer(self.tree)[0], "--header", "Authorization: token 1")
         self.assertEqual({r.headers["Host"] for r in self.server.requests
                           if r.headers["Authorization"]}, {"api.figshare.com"})
+
+
+class Drive(Imitated, CommandTest):
+    service = share_services.drive
+
+
+class Osf(Summed, CommandTest):
+    service = share_services.osf
+
+
+class WithoutFolders(Summed):
+    tree = {name: body for name, body in TREE.items() if "/" not in name}
+
+    def test_globs_and_depth(self):
+        address, top = self.offer(self.tree)
+        self.fetch(address, "--include", "*.nc", "--depth", 1)
+        self.expect(top, ["a#b+c.nc"])
+
+
+class GitHub(WithoutFolders, CommandTest):
+    service = share_services.github
+
+
+class Ena(WithoutFolders, CommandTest):
+    service = share_services.ena
 
 
 class InternetArchive(Summed, CommandTest):

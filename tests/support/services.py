@@ -27,7 +27,10 @@ Answer = Callable[[Request, str, dict[str, str]], None]
 NAMES = ("doi.org", "zenodo.org", "archive.org", "*.figshare.com", "storage.googleapis.com",
          "huggingface.co", "*.s3.amazonaws.com", "s3.amazonaws.com", "*.example.org",
          "s3.eu-west-1.amazonaws.com", "*.s3.af-south-1.amazonaws.com", "figshare.com",
-         "*.blob.core.windows.net")
+         "*.blob.core.windows.net", "*.google.com", "drive.usercontent.google.com",
+         "www.dropbox.com", "dl.dropboxusercontent.com", "*.sharepoint.com", "github.com",
+         "api.github.com", "*.githubusercontent.com", "www.ebi.ac.uk", "ftp.sra.ebi.ac.uk",
+         "osf.io", "api.osf.io")
 COMMIT = "c0" * 20
 TIME = "2024-01-02T03:04:05.000Z"
 PAGE = 3
@@ -48,6 +51,7 @@ class Hosts:
     def _tunnel(self, request: Request) -> None:
         request.close()
         with socket.create_connection(("127.0.0.1", self.server.port)) as far:
+            far.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             request.head(200)
             other_end = {request.socket: far, far: request.socket}
             while True:
