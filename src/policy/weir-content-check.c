@@ -234,7 +234,8 @@ examine (const WeirContentClues *clues, const char *text, gboolean *is_page)
     {
       if (data_name != NULL || clues->known_as_data || asks_for_download (clues))
         return PAGE;
-      if (was_led_away (clues) && weir_web_page_is_sign_in (text, clues->reply->final_url))
+      if (clues->reply->suggested_name == NULL && was_led_away (clues) &&
+          weir_web_page_is_sign_in (text, clues->reply->final_url))
         return SIGN_IN;
     }
   if (vague && (binary || format == WEIR_FORMAT_TABLE) && weir_web_page_is_document (text))

@@ -12,7 +12,7 @@ from handlers import Pace, content, in_turn, paced, redirect, requested_range, s
 from services import send_page, under
 from share_services import DRIVE, drive_id, drive_link
 
-PAGE = b"<!DOCTYPE html><html><title>My report</title><p>Results</p></html>"
+PAGE = shares.SIGN_IN.encode()
 FILES = {"small é.csv": b"a,b\n", "large.nc": content("large"), "report.html": PAGE}
 DOCUMENTS = {name: b"PK\3\4" + content(name) for name in ("a.docx", "b.xlsx", "c.pptx")}
 
