@@ -125,8 +125,8 @@ python_tests = {
     'services',
     'shares',
     'sources',
-    'zips',
     'webdav',
+    'zips',
   ],
   'store': ['migration'],
 }

@@ -1,4 +1,4 @@
-foreach name : ['file-name', 'file-outcome', 'ranges', 'signed-link', 'url', 'values', 'worker']
+foreach name : ['file-name', 'file-outcome', 'ranges', 'signed-link', 'url', 'values', 'worker', 'zip']
   test(
     name,
     executable('test-' + name, 'test-' + name + '.c', c_args: table_args, dependencies: core_dep),

@@ -7,6 +7,15 @@ test(
   timeout: 300,
 )
 
+test(
+  'zip-preview',
+  executable('test-zip-preview', 'test-zip-preview.c', c_args: table_args, dependencies: [engine_dep, soup_dep]),
+  env: test_env,
+  protocol: 'tap',
+  suite: 'engine',
+  timeout: 300,
+)
+
 runner_rig_dep = declare_dependency(
   sources: ['weir-runner-rig.c', '../support/weir-fake-transport.c'],
   dependencies: [engine_dep, disk_dep, fake_clock_dep, net_dep, store_dep, tuner_dep],

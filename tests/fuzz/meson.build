@@ -4,6 +4,7 @@ fuzzers = {
   'record': [record_dep, meson.current_source_dir() / 'record'],
   'sftp': [sftp_dep, meson.current_source_dir() / 'sftp'],
   'sources': [sources_dep, meson.current_source_dir() / 'sources'],
+  'zip': [core_dep, meson.current_source_dir() / 'zip'],
 }
 
 json_excuse = static_library('excuse-json-leak', 'excuse-json-leak.c', dependencies: json_dep)
