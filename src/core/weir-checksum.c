@@ -55,11 +55,24 @@ find_algorithm (const char *checksum)
   return NULL;
 }
 
+/* An export writes a checksum that has its algorithm in front as "crc-32=crc32:…". */
+static char *
+parse_exported (const char *text)
+{
+  const char *equals = strchr (text, '=');
+  const Algorithm *algorithm = equals != NULL ? find_algorithm (equals + 1) : NULL;
+
+  if (algorithm == NULL || algorithm->prefix[0] == '\0' ||
+      strspn (equals + 1 + strlen (algorithm->prefix), HEX) != algorithm->digits)
+    return NULL;
+  return g_ascii_strdown (equals + 1, -1);
+}
+
 char *
 weir_checksum_parse (const char *text)
 {
   if (text[strspn (text, HEX)] != '\0' || find_algorithm (text) == NULL)
-    return NULL;
+    return parse_exported (text);
   return g_ascii_strdown (text, -1);
 }
 

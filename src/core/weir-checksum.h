@@ -8,7 +8,7 @@ G_BEGIN_DECLS
  * servers give have their algorithm in front: "crc32:", "crc32c:", "crc64nvme:" or "git-sha1:". */
 
 /* Returns @text as a checksum, or NULL if it is no MD5, SHA-1, SHA-256, SHA-384 or SHA-512 in
- * hex. */
+ * hex, and no other checksum as Weir's own exports write it. */
 char *weir_checksum_parse (const char *text);
 
 /* Returns the checksum that @value, in hex or Base64, gives for the algorithm called @name
