@@ -3,7 +3,9 @@
 import calendar
 import io
 import os
+import random
 import shutil
+import signal
 import struct
 import subprocess
 import threading
@@ -15,6 +17,7 @@ from command import CommandTest
 from handlers import File, content, in_turn, requested_range, status
 from nginx import NGINX, Nginx
 from real_servers import Vsftpd, find, plant
+from sshd import Sshd
 from zips import DATE, below, make_zip, patch_entry
 
 MEMBERS = {
@@ -217,6 +220,23 @@ class Choosing(ZipTest):
             self.weir(*ZIP, server.url("t/"))
         self.assert_files(below("t/data", MEMBERS))
 
+    @unittest.skipUnless(Sshd.is_usable, "OpenSSH or nss_wrapper is not installed")
+    def test_over_sftp(self):
+        server = self.enterContext(Sshd(self.scratch / "sshd"))
+        plant(server.root, {"t/data.zip": make_zip(MEMBERS)})
+        self.weir(*ZIP, server.url("t/"), env=server.client_environment)
+        self.assert_files(below("t/data", MEMBERS))
+
+    def test_a_login_is_sent_and_a_missing_one_is_named(self):
+        file = File(make_zip(MEMBERS))
+        challenge = status(401, {"WWW-Authenticate": 'Basic realm="data"'})
+        url = self.server.route("/data.zip", lambda request: (
+            file if request.headers["Authorization"] == "Basic bWU6cmlnaHQ=" else challenge
+        )(request))
+        self.assert_fails(url, "401")
+        self.weir(*ZIP, url.replace("//", "//me:right@"))
+        self.assert_files(below("data", MEMBERS))
+
 
 class Keeping(ZipTest):
     def test_an_update_from_the_record_fetches_only_what_has_changed(self):
@@ -247,6 +267,19 @@ class Keeping(ZipTest):
         self.assert_files(below("data", members))
         self.assertEqual([start for start, _ in self.ranges() if 0 < start < last], [])
 
+    def test_kills_and_cuts_at_random(self):
+        draw = random.Random(1)
+        members = {f"{n}.bin": content(n, int(2 ** draw.uniform(0, 19))) for n in range(120)}
+        file = File(make_zip(members))
+        url = self.server.route("/data.zip", lambda request: (
+            file.cut(draw.randrange(300_000)) if draw.random() < 0.2 else file)(request))
+        for _ in range(3):
+            run = self.start(*ZIP, "--limit-rate", "2M", url)
+            run.wait_for(lambda: len(run.urls("Completed")) >= 5)
+            run.kill()
+        self.weir(*ZIP, "--retries", 20, url)
+        self.assert_files(below("data", members))
+
     def test_a_member_that_is_not_packed_is_resumed(self):
         members = {"a.bin": content("a", 200_000), **PADDING}
         file = File(make_zip(members, zipfile.ZIP_STORED))
@@ -266,11 +299,14 @@ class Keeping(ZipTest):
         new = {"same": old["same"], "first": b"new", "changed": content("new", 300_000)}
         before, after = File(make_zip(old)), File(make_zip(new))
         url = self.server.route("/data.zip", in_turn(before, before, before, after))
-        run = self.weir(*ZIP, "-j", 1, url, status=1)
+        failed = self.scratch / "failed.txt"
+        run = self.weir(*ZIP, "-j", 1, "--failed", failed, url, status=1)
         self.assert_files({"data/first": old["first"], "data/same": old["same"]})
         self.assertEqual(sorted(run.urls("Failed")), [f"{url}#zip=changed", f"{url}#zip=removed"])
         for reason in run.reasons("Failed").values():
             self.assertIn("has changed on the server", reason)
+        self.assertEqual(len(self.weir("-i", failed, status=1).urls("Failed")), 2)
+        self.assert_files({"data/first": old["first"], "data/same": old["same"]})
         self.weir("--update")
         self.assert_files(below("data", new))
 
@@ -288,7 +324,7 @@ class Keeping(ZipTest):
         url = self.server.route("/data.zip", in_turn(file, file.held(10, threading.Event())))
         run = self.start(*ZIP, url)
         run.wait_for(lambda: len(self.server.requests) == 2)
-        run.process.send_signal(2)
+        run.process.send_signal(signal.SIGINT)
         run.wait(130)
 
 
