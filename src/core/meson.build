@@ -9,6 +9,7 @@ core_lib = static_library(
   'reports/weir-findings.c',
   'reports/weir-folder-status.c',
   'reports/weir-query-results.c',
+  'reports/weir-upkeep-reports.c',
   'reports/weir-progress.c',
   'reports/weir-verbose.c',
   'requests/weir-ftp-wildcard.c',

@@ -18,6 +18,13 @@ weir_source_facts_free (WeirSourceFacts *self)
   g_free (self);
 }
 
+void
+weir_source_facts_set_forgotten (WeirSourceFacts *self, gboolean is_forgotten)
+{
+  self->is_forgotten = is_forgotten;
+  self->since = MAX (g_get_real_time (), self->since + 1);
+}
+
 /* A bucket's web page names its prefix in the fragment, so that counts as a query here. */
 char *
 weir_source_facts_dup_public (const char *address)

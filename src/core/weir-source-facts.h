@@ -29,9 +29,15 @@ typedef struct
   gint64 changed_at;  /* The record's line was written at this wall-clock time in microseconds. */
   gint64 recorded;    /* That line has this hash. */
   gboolean is_listed; /* The source belongs to the current list. */
+  gboolean is_forgotten; /* The user has removed the source, so no update may ask for it. */
+  /* The source was last forgotten or followed again at this wall-clock time, or 0. */
+  gint64 since;
+  gint64 checked_at; /* The last listing that was read to its end ended at this time, or 0. */
 } WeirSourceFacts;
 
 void weir_source_facts_free (WeirSourceFacts *self);
+/* Forgets the source or follows it again, in a way that outranks all that was said of it before. */
+void weir_source_facts_set_forgotten (WeirSourceFacts *self, gboolean is_forgotten);
 /* Returns @address with no secret in it. Two addresses with the same public form are one source. */
 char *weir_source_facts_dup_public (const char *address);
 /* Returns @path, which begins with one folder, with @top in place of that folder. */

@@ -39,6 +39,8 @@ typedef enum
   /* The rows go before all others. If no run is under way, a run begins that leaves the other
    * rows out. */
   WEIR_ROWS_START,
+  WEIR_ROWS_PUT_BACK, /* Rows that run go back to the queue, and keep their part files. */
+  /* The next two changes wait for the server's version if that has not been fetched yet. */
   WEIR_ROWS_KEEP_MINE,   /* Settles conflicts by removing the server's version. */
   WEIR_ROWS_USE_SERVERS, /* Settles conflicts by setting the user's version aside. */
   WEIR_ROWS_TRASH_GONE,  /* Files that have gone from the server move to the trash, and lose their

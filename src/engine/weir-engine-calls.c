@@ -142,6 +142,12 @@ weir_engine_start_for (WeirEngine *self, WeirPurpose purpose)
 }
 
 void
+weir_engine_fetch_found (WeirEngine *self)
+{
+  post_plain (self, weir_runner_fetch_found);
+}
+
+void
 weir_engine_pause (WeirEngine *self)
 {
   post_plain (self, weir_runner_pause);
@@ -212,6 +218,41 @@ weir_engine_find_status_async (WeirEngine *self,
                                gpointer user_data)
 {
   post_task (self, WEIR_TASK_FIND_STATUS, &(WeirImport){ 0 }, cancellable, callback, user_data);
+}
+
+void
+weir_engine_remove_source_async (WeirEngine *self,
+                                 const char *address,
+                                 GAsyncReadyCallback callback,
+                                 gpointer user_data)
+{
+  post_task (self, WEIR_TASK_REMOVE_SOURCE, &(WeirImport){ .text = address }, NULL, callback,
+             user_data);
+}
+
+void
+weir_engine_restore_source_async (WeirEngine *self,
+                                  const char *address,
+                                  GAsyncReadyCallback callback,
+                                  gpointer user_data)
+{
+  post_task (self, WEIR_TASK_RESTORE_SOURCE, &(WeirImport){ .text = address }, NULL, callback,
+             user_data);
+}
+
+void
+weir_engine_count_move_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  post_task (self, WEIR_TASK_COUNT_MOVE, &(WeirImport){ 0 }, NULL, callback, user_data);
+}
+
+void
+weir_engine_move_async (WeirEngine *self,
+                        GCancellable *cancellable,
+                        GAsyncReadyCallback callback,
+                        gpointer user_data)
+{
+  post_task (self, WEIR_TASK_MOVE, &(WeirImport){ 0 }, cancellable, callback, user_data);
 }
 
 WeirImportReport *

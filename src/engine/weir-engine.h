@@ -11,6 +11,7 @@
 #include "weir-query-results.h"
 #include "weir-sign-in.h"
 #include "weir-spans.h"
+#include "weir-upkeep-reports.h"
 
 G_BEGIN_DECLS
 
@@ -82,9 +83,14 @@ void weir_engine_start (WeirEngine *self);
 /* Works like weir_engine_start(), but a new run also takes up the files that a cancelled run
  * left unfinished. */
 void weir_engine_start_all (WeirEngine *self);
-/* Starts a run that measures or updates the list. Its summary has the findings. A command gives its
- * purpose in the options instead, because an update must begin before its lists are imported. */
+/* Starts a run that measures, compares or updates the list. Its summary has the findings. A command
+ * gives its purpose in the options instead, because an update must begin before its lists are
+ * imported. */
 void weir_engine_start_for (WeirEngine *self, WeirPurpose purpose);
+/* A run for WEIR_PURPOSE_COMPARE changes no file, and leaves what it finds waiting. This call then
+ * fetches those files as an update, without listing again. If the check leaves nothing to fetch,
+ * its summary is already that of an update. The call does nothing during a run. */
+void weir_engine_fetch_found (WeirEngine *self);
 void weir_engine_pause (WeirEngine *self);
 void weir_engine_cancel (WeirEngine *self);
 
@@ -117,6 +123,29 @@ void weir_engine_find_status_async (WeirEngine *self,
                                     GCancellable *cancellable,
                                     GAsyncReadyCallback callback,
                                     gpointer user_data);
+
+/* The next four tasks wait in line with imports, and end with weir_engine_import_finish(). */
+
+/* Makes the list and its folder forget the source at @address. The files stay. The report has the
+ * rows that were removed, which WEIR_ROWS_RESTORE or WEIR_ROWS_FORGET then deals with. */
+void weir_engine_remove_source_async (WeirEngine *self,
+                                      const char *address,
+                                      GAsyncReadyCallback callback,
+                                      gpointer user_data);
+/* Follows a removed source again, with the choices that it had. */
+void weir_engine_restore_source_async (WeirEngine *self,
+                                       const char *address,
+                                       GAsyncReadyCallback callback,
+                                       gpointer user_data);
+/* The report's findings count the files that the list has in other folders than its own. */
+void
+weir_engine_count_move_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+/* Moves those files, with their part files and the record. A run waits meanwhile. Each file that
+ * stays is logged. */
+void weir_engine_move_async (WeirEngine *self,
+                             GCancellable *cancellable,
+                             GAsyncReadyCallback callback,
+                             gpointer user_data);
 
 /* Ends any of the queries below and returns its result, which the caller owns. */
 gpointer weir_engine_query_finish (WeirEngine *self, GAsyncResult *result, GError **error);
@@ -161,6 +190,22 @@ void weir_engine_group_failures_async (WeirEngine *self,
 /* The result is a WeirOrigins. */
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+
+/* The result is a GPtrArray with a WeirSourceStanding for each source, and last for the links. */
+void
+weir_engine_find_sources_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+/* The result is a WeirUpdatePreview of what the last check or update has found. */
+void weir_engine_preview_update_async (WeirEngine *self,
+                                       GAsyncReadyCallback callback,
+                                       gpointer user_data);
+/* The result is a GArray with a WeirPastRun for each run in the folder's record, the latest first.
+ */
+void
+weir_engine_load_runs_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
+/* The result is not owned, and is NULL unless a kill or a fault has ended the last move. */
+void weir_engine_find_unfinished_move_async (WeirEngine *self,
+                                             GAsyncReadyCallback callback,
+                                             gpointer user_data);
 
 /* @rows holds ascending WeirSpans. NULL means every row. */
 void weir_engine_export_async (WeirEngine *self,

@@ -65,6 +65,7 @@ struct _WeirListTools
   /* This wall-clock time changes only between runs, so a run's own tasks may read it. */
   gint64 run_began_at;
   int is_announcing; /* Atomic. */
+  int n_edits;       /* Atomic. This many edits of rows are under way or in line. */
   int has_listed;    /* Atomic. A listing has been read since checksums were last settled. */
 };
 

@@ -4,6 +4,7 @@ record_lib = static_library(
   'weir-record-line-reading.c',
   'weir-record-line-writing.c',
   'weir-record-merge.c',
+  'weir-record-move.c',
   'weir-record-parts.c',
   'weir-record-reader.c',
   'weir-record-runs.c',

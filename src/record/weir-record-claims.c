@@ -5,7 +5,6 @@
 
 #include "weir-record-private.h"
 
-#define CLAIMS "claims"
 #define OFFSET_BITS 48
 
 /* Returns 0 or an errno. */
@@ -20,7 +19,7 @@ set_lock (WeirRecord *self, const WeirFile *file, short type)
 
   if (self->claim_files[number] < 0 && type != F_UNLCK)
     {
-      g_auto (WeirRecordFd) dir = weir_record_open (self, CLAIMS, TRUE);
+      g_auto (WeirRecordFd) dir = weir_record_open (self, WEIR_RECORD_CLAIMS, TRUE);
       const char name[] = { (char) ('0' + number), '\0' };
 
       self->claim_files[number] =

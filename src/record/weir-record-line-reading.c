@@ -108,12 +108,24 @@ read_source (JsonObject *object, WeirRecordLine *line)
                              .choices = g_strdup (weir_json_get_string (object, "choices")),
                              .own_top = g_strdup (weir_json_get_string (object, "own_folder")),
                              .top = g_strdup (weir_json_get_string (object, "folder")),
+                             .since = get_number (object, "since", 0),
+                             .is_forgotten = get_flag (object, "forgotten"),
                              .changed_at = get_number (object, "at", 0) };
 
   /* The names of the folders are made safe later, like any other name that a source gives. */
   line->source = g_memdup2 (&source, sizeof source);
   return source.id != NULL && source.address != NULL && is_top (source.top) &&
          is_top (source.own_top);
+}
+
+static gboolean
+read_check (JsonObject *object, WeirRecordLine *line)
+{
+  WeirSourceFacts source = { .id = dup_id (object, "source"),
+                             .checked_at = get_number (object, "at", 0) };
+
+  line->source = g_memdup2 (&source, sizeof source);
+  return source.id != NULL;
 }
 
 static gboolean
@@ -214,6 +226,9 @@ read_run (JsonObject *object, WeirRecordLine *line)
                              .is_update = get_flag (object, "update"),
                              .has_list = get_flag (object, "list"),
                              .is_complete = get_flag (object, "complete"),
+                             .was_stopped = get_flag (object, "stopped"),
+                             .in_window = get_flag (object, "window"),
+                             .bytes = MAX (get_number (object, "bytes", 0), 0),
                              .completed = get_count (object, "completed"),
                              .failed = get_count (object, "failed") };
   for (WeirFileOutcome outcome = 0; outcome < WEIR_N_FILE_OUTCOMES; outcome++)
@@ -242,6 +257,7 @@ weir_record_line_parse (const char *text)
     [WEIR_LINE_REMOVED] = { "removed", read_removed },
     [WEIR_LINE_PART] = { "part", read_part },
     [WEIR_LINE_RUN] = { "run", read_run },
+    [WEIR_LINE_CHECK] = { "check", read_check },
   };
   g_autoptr (JsonNode) root = text[0] == '{' ? weir_json_parse (text, LIMITS, NULL, NULL) : NULL;
   JsonObject *object =

@@ -124,7 +124,19 @@ weir_record_line_append_source (GString *text, const WeirSourceFacts *source)
   add_text (text, "folder", source->top);
   add_text (text, "own_folder", source->own_top);
   add_text (text, "choices", source->choices);
+  add_unless_zero (text, "since", source->since);
+  if (source->is_forgotten)
+    add_flag (text, "forgotten", TRUE);
   add_number (text, "at", source->changed_at);
+  g_string_append (text, "}\n");
+}
+
+void
+weir_record_line_append_check (GString *text, const WeirSourceFacts *source)
+{
+  begin (text, "check");
+  add_text (text, "source", source->id);
+  add_number (text, "at", source->checked_at);
   g_string_append (text, "}\n");
 }
 
@@ -197,6 +209,9 @@ weir_record_line_append_run (GString *text, const WeirPastRun *run)
   add_flag (text, "complete", run->is_complete);
   add_number (text, "completed", run->completed);
   add_number (text, "failed", run->failed);
+  add_number (text, "bytes", (gint64) run->bytes);
+  add_flag (text, "stopped", run->was_stopped);
+  add_flag (text, "window", run->in_window);
   for (WeirFileOutcome outcome = 0; run->is_update && outcome < WEIR_N_FILE_OUTCOMES; outcome++)
     add_number (text, weir_file_outcome_get_name (outcome), run->changes.of[outcome]);
   g_string_append (text, "}\n");
@@ -252,5 +267,5 @@ weir_record_line_hash_source (const WeirSourceFacts *source)
   g_autofree char *public = weir_source_facts_dup_public (source->address);
   const char *const texts[] = { source->id, public, source->top, source->own_top, source->choices };
 
-  return hash_all (texts, G_N_ELEMENTS (texts), NULL, 0);
+  return hash_all (texts, G_N_ELEMENTS (texts), &source->since, 1);
 }

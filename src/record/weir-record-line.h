@@ -21,6 +21,7 @@ typedef enum
   WEIR_LINE_REMOVED,
   WEIR_LINE_PART,
   WEIR_LINE_RUN,
+  WEIR_LINE_CHECK, /* The source has only an id and the time of its last check. */
 } WeirLineType;
 
 /* A WeirRecordLine is what one line says. Only the members for its type are set. */
@@ -47,6 +48,7 @@ void weir_record_line_append_file (GString *text, const WeirFile *file, const ch
 void weir_record_line_append_removed (GString *text, const WeirFile *file);
 void weir_record_line_append_part (GString *text, const WeirFile *file, const char *part_suffix);
 void weir_record_line_append_run (GString *text, const WeirPastRun *run);
+void weir_record_line_append_check (GString *text, const WeirSourceFacts *source);
 
 /* These hashes are never 0, and change when a new line is due. They leave out what can change
  * without the file changing, so that the record does not grow with updates that find nothing. */

@@ -58,8 +58,13 @@ merge_source (WeirRecord *self, WeirSourceFacts *source)
   g_autofree char *choices = source->choices;
 
   source->recorded = weir_record_line_hash_source (source);
-  source->choices =
-      weir_selection_unite (known != NULL ? known->choices : NULL, choices != NULL ? choices : "");
+  /* Choices add up only since the source was last forgotten or followed again. */
+  if (known != NULL && source->since < known->since)
+    source->choices = g_strdup (known->choices);
+  else
+    source->choices = weir_selection_unite (
+        known != NULL && source->since == known->since ? known->choices : NULL,
+        choices != NULL ? choices : "");
   if (known == NULL)
     {
       weir_store_save_source (self->store, source);
@@ -78,6 +83,11 @@ merge_source (WeirRecord *self, WeirSourceFacts *source)
       swap (&known->own_top, &source->own_top);
       known->changed_at = source->changed_at;
       known->recorded = source->recorded;
+    }
+  if (source->since > known->since)
+    {
+      known->since = source->since;
+      known->is_forgotten = source->is_forgotten;
     }
   swap (&known->choices, &source->choices);
   weir_store_save_source (self->store, known);

@@ -9,8 +9,6 @@
 #include "weir-record-private.h"
 #include "weir-signed-link.h"
 
-#define PARTS "parts"
-
 static char *
 dup_note_name (const WeirFile *file)
 {
@@ -45,7 +43,7 @@ weir_record_note_part (WeirRecord *self, const WeirFile *file)
   if (!has_part && !g_hash_table_remove (self->parts, name))
     return;
 
-  dir = weir_record_open (self, PARTS, TRUE);
+  dir = weir_record_open (self, WEIR_RECORD_PARTS, TRUE);
   if (!has_part)
     {
       unlinkat (dir, name, 0);
@@ -69,7 +67,7 @@ void
 weir_record_find_parts (WeirRecord *self)
 {
   WEIR_RECORD_LOCKED (self);
-  g_auto (WeirRecordFd) dir = weir_record_open (self, PARTS, FALSE);
+  g_auto (WeirRecordFd) dir = weir_record_open (self, WEIR_RECORD_PARTS, FALSE);
 
   find_parts (self, dir);
 }
@@ -111,7 +109,7 @@ weir_record_take_part (WeirRecord *self, const WeirFile *file)
   WEIR_RECORD_LOCKED (self);
   g_autofree char *name = g_hash_table_size (self->parts) > 0 ? dup_note_name (file) : NULL;
   g_auto (WeirRecordFd) dir = name != NULL && g_hash_table_contains (self->parts, name)
-                                  ? weir_record_open (self, PARTS, FALSE)
+                                  ? weir_record_open (self, WEIR_RECORD_PARTS, FALSE)
                                   : -1;
   g_auto (WeirRecordLine) note =
       dir >= 0 ? read_note (dir, name) : (WeirRecordLine){ .type = WEIR_LINE_IGNORED };
@@ -135,7 +133,7 @@ weir_record_take_part (WeirRecord *self, const WeirFile *file)
 static void
 read_notes (WeirRecord *self, GPtrArray *files, gboolean sweeps)
 {
-  g_auto (WeirRecordFd) dir = weir_record_open (self, PARTS, FALSE);
+  g_auto (WeirRecordFd) dir = weir_record_open (self, WEIR_RECORD_PARTS, FALSE);
   GHashTableIter notes;
   gpointer name;
 

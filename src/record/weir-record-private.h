@@ -7,6 +7,10 @@
  */
 #define N_CLAIM_FILES 8
 
+#define WEIR_RECORD_RUNS "runs"
+#define WEIR_RECORD_PARTS "parts"
+#define WEIR_RECORD_CLAIMS "claims"
+
 /* In the queue's table of positions, this name stands for the record as a whole. Its position is 1
  * if the record has every saved row, and 0 if not. */
 #define WHOLE_RECORD ""
@@ -61,6 +65,10 @@ char *weir_record_dup_own_name (WeirRecord *self);
 /* Makes the queue write to a new file from now on. Call this inside a transaction. */
 void weir_record_change_id (WeirRecord *self);
 
+/* Appends @lines to the queue's own file, and returns whether that worked. */
+gboolean weir_record_append (WeirRecord *self, GString *lines);
+/* Makes the queue's own file survive a power cut. */
+void weir_record_flush (WeirRecord *self);
 /* Writes the sources and saved rows up to @last_id that the record lacks. */
 void weir_record_fill_in (WeirRecord *self, guint last_id, GCancellable *cancellable);
 /* Takes @line into the queue. Call this inside a transaction, which the call may commit and begin

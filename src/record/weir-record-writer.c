@@ -32,8 +32,8 @@ append_to (int fd, GString *lines)
              : -1;
 }
 
-static gboolean
-append (WeirRecord *self, GString *lines)
+gboolean
+weir_record_append (WeirRecord *self, GString *lines)
 {
   g_auto (WeirRecordFd) dir = weir_record_open (self, NULL, TRUE);
   g_autofree char *name = dir >= 0 ? weir_record_dup_own_name (self) : NULL;
@@ -86,7 +86,7 @@ append_files (WeirRecord *self, GPtrArray *files)
       weir_record_line_append_file (
           lines, file, source != NULL && file->expected.name != NULL ? source->id : NULL);
     }
-  if (!weir_store_commit (self->store, NULL) || !append (self, lines))
+  if (!weir_store_commit (self->store, NULL) || !weir_record_append (self, lines))
     return;
 
   for (guint i = 0; i < files->len; i++)
@@ -118,29 +118,31 @@ weir_record_note_removed (WeirRecord *self, GPtrArray *files)
         g_strcmp0 (((WeirFile *) files->pdata[i])->folder, self->folder) == 0)
       weir_record_line_append_removed (lines, files->pdata[i]);
   if (lines->len > 0)
-    append (self, lines);
+    weir_record_append (self, lines);
 }
 
-static void
+static gboolean
 note_source (WeirRecord *self, WeirSourceFacts *source)
 {
   g_autoptr (GString) line = g_string_new (NULL);
 
   if (source == NULL || source->top == NULL ||
       source->recorded == weir_record_line_hash_source (source))
-    return;
+    return TRUE;
   source->changed_at = MAX (g_get_real_time (), source->changed_at + 1);
   weir_record_line_append_source (line, source);
-  if (!append (self, line))
-    return;
+  if (!weir_record_append (self, line))
+    return FALSE;
+  if (source->since != 0)
+    weir_record_flush (self);
 
   weir_store_begin (self->store);
   weir_store_set_source_recorded (self->store, source->number,
                                   weir_record_line_hash_source (source), source->changed_at);
-  weir_store_commit (self->store, NULL);
+  return weir_store_commit (self->store, NULL);
 }
 
-void
+gboolean
 weir_record_note_source (WeirRecord *self, guint number)
 {
   WEIR_RECORD_LOCKED (self);
@@ -149,7 +151,7 @@ weir_record_note_source (WeirRecord *self, guint number)
   weir_store_begin (self->store);
   source = weir_store_load_source (self->store, number);
   weir_store_commit (self->store, NULL);
-  note_source (self, source);
+  return note_source (self, source);
 }
 
 static gboolean
@@ -201,6 +203,8 @@ weir_record_fill_in (WeirRecord *self, guint last_id, GCancellable *cancellable)
   weir_store_begin (self->store);
   weir_store_set_position (self->store, self->folder, WHOLE_RECORD, TRUE);
   sources = weir_store_load_sources_of (self->store, self->folder);
+  g_ptr_array_extend_and_steal (sources,
+                                weir_store_load_forgotten_sources (self->store, self->folder));
   weir_store_commit (self->store, NULL);
   for (guint i = 0; i < sources->len; i++)
     note_source (self, sources->pdata[i]);

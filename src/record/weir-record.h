@@ -50,6 +50,8 @@ void weir_record_follow (WeirRecord *self);
 gboolean weir_record_is_followed (WeirRecord *self);
 /* Returns the latest WeirPastRun of all programs, the latest first. */
 GArray *weir_record_load_runs (WeirRecord *self);
+/* Gives each WeirSourceFacts in @sources the time of the last check by any program. */
+void weir_record_load_checks (WeirRecord *self, GPtrArray *sources);
 
 /* Returns whether another queue's last run was stopped in a list of links, and no such list has
  * been finished since. */
@@ -66,7 +68,8 @@ gboolean weir_record_lacks (const WeirFile *file);
  * caller then writes those rows. Their bytes must be durable. */
 void weir_record_note_files (WeirRecord *self, GPtrArray *files);
 void weir_record_note_removed (WeirRecord *self, GPtrArray *files);
-void weir_record_note_source (WeirRecord *self, guint number);
+/* Returns FALSE if the record needs a line about the source, and cannot be written. */
+gboolean weir_record_note_source (WeirRecord *self, guint number);
 
 /* Makes the record if the options want one, and notes that a run is under way. */
 void weir_record_begin_run (WeirRecord *self, WeirPastRun run);
@@ -74,6 +77,14 @@ void weir_record_begin_run (WeirRecord *self, WeirPastRun run);
 void weir_record_end_run (WeirRecord *self, WeirPastRun run);
 /* Returns whether the current run writes to a record. This call does not block. */
 gboolean weir_record_is_kept (WeirRecord *self);
+
+/* ---- Moving to another folder ---- */
+
+/* Returns the record that the nullable @folder has, for the same queue as @self. */
+WeirRecord *weir_record_new_for (WeirRecord *self, const char *folder);
+/* Call this when rows have moved from the folder of @old to @folder, which is that of @self. @old
+ * must have been caught up. It is deleted if it tells of no other file. */
+void weir_record_take_over (WeirRecord *self, WeirRecord *old, const char *folder);
 
 /* ---- Working beside other programs ---- */
 

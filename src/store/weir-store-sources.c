@@ -19,7 +19,7 @@ forget_rows (WeirStore *store, const char *sql, const WeirValue *values)
 }
 
 #define SELECT_SOURCES                                                                             \
-  "SELECT id, record_id, address, choices, own_top, top, changed_at, recorded, list FROM sources"
+  "SELECT id, record_id, address, choices, own_top, top, changed_at, recorded, list, forgotten, since, checked_at FROM sources"
 #define SOURCE_HAS(condition)                                                                      \
   "EXISTS (SELECT 1 FROM files WHERE source = sources.id AND " condition ")"
 
@@ -39,7 +39,10 @@ read_sources (WeirStore *store, const char *sql, const WeirValue *values)
                                  .top = g_strdup ((const char *) sqlite3_column_text (row, 5)),
                                  .changed_at = sqlite3_column_int64 (row, 6),
                                  .recorded = sqlite3_column_int64 (row, 7),
-                                 .is_listed = sqlite3_column_int64 (row, 8) == store->list };
+                                 .is_listed = sqlite3_column_int64 (row, 8) == store->list,
+                                 .is_forgotten = sqlite3_column_int (row, 9),
+                                 .since = sqlite3_column_int64 (row, 10),
+                                 .checked_at = sqlite3_column_int64 (row, 11) };
 
       g_ptr_array_add (sources, g_memdup2 (&source, sizeof source));
     }
@@ -76,16 +79,55 @@ weir_store_find_source (WeirStore *store, const char *id, const char *address)
 GPtrArray *
 weir_store_load_listed_sources (WeirStore *store)
 {
-  return read_sources (store, SELECT_SOURCES " WHERE list = ?1 AND " SOURCE_HAS ("+list = ?1"),
-                       WEIR_VALUES (WEIR_INT (store->list)));
+  return read_sources (
+      store, SELECT_SOURCES " WHERE list = ?1 AND NOT forgotten AND " SOURCE_HAS ("+list = ?1"),
+      WEIR_VALUES (WEIR_INT (store->list)));
 }
 
 GPtrArray *
 weir_store_load_sources_of (WeirStore *store, const char *folder)
 {
   return read_sources (
-      store, SELECT_SOURCES " WHERE top NOTNULL AND (recorded OR " SOURCE_HAS ("folder = ?") ")",
+      store,
+      SELECT_SOURCES
+      " WHERE top NOTNULL AND NOT forgotten AND (recorded OR " SOURCE_HAS ("folder = ?") ")",
       WEIR_VALUES (WEIR_TEXT (folder)));
+}
+
+GPtrArray *
+weir_store_load_shown_sources (WeirStore *store, gboolean is_followed)
+{
+  return read_sources (store,
+                       SELECT_SOURCES
+                       " WHERE NOT forgotten AND (?2 AND top NOTNULL AND recorded"
+                       " OR list = ?1 AND " SOURCE_HAS ("+list = ?1") ") ORDER BY id",
+                       WEIR_VALUES (WEIR_INT (store->list), WEIR_INT (is_followed)));
+}
+
+GPtrArray *
+weir_store_load_forgotten_sources (WeirStore *store, const char *folder)
+{
+  return read_sources (
+      store, SELECT_SOURCES " WHERE forgotten AND (?1 ISNULL OR " SOURCE_HAS ("folder = ?1") ")",
+      WEIR_VALUES (WEIR_TEXT (folder)));
+}
+
+GPtrArray *
+weir_store_load_moved_sources (WeirStore *store, const char *from, const char *to)
+{
+  return read_sources (store,
+                       SELECT_SOURCES
+                       " WHERE list = ?1 AND top NOTNULL AND NOT forgotten"
+                       " AND " SOURCE_HAS ("folder = ?3") " AND NOT " SOURCE_HAS ("folder = ?2"),
+                       WEIR_VALUES (WEIR_INT (store->list), WEIR_TEXT (from), WEIR_TEXT (to)));
+}
+
+GPtrArray *
+weir_store_load_checked_sources (WeirStore *store, guint most)
+{
+  return read_sources (
+      store, SELECT_SOURCES " WHERE checked_at AND recorded ORDER BY checked_at DESC LIMIT ?",
+      WEIR_VALUES (WEIR_INT (most)));
 }
 
 GPtrArray *
@@ -113,11 +155,12 @@ weir_store_save_source (WeirStore *store, WeirSourceFacts *source)
   weir_database_run (
       store->database,
       "UPDATE OR IGNORE sources SET record_id = ?, address = ?, public_address = ?, choices = ?, own_top = ?, top = ?,"
-      " changed_at = ?, recorded = ? WHERE id = ?",
+      " changed_at = ?, recorded = ?, forgotten = ?, since = ? WHERE id = ?",
       WEIR_VALUES (WEIR_TEXT (source->id), WEIR_TEXT (source->address), WEIR_TEXT (public),
                    WEIR_TEXT (source->choices), WEIR_TEXT (source->own_top),
                    WEIR_TEXT (source->top), WEIR_INT (source->changed_at),
-                   WEIR_INT (source->recorded), WEIR_INT (source->number)));
+                   WEIR_INT (source->recorded), WEIR_INT (source->is_forgotten),
+                   WEIR_INT (source->since), WEIR_INT (source->number)));
 }
 
 static void
@@ -240,6 +283,13 @@ weir_store_open_source (WeirStore *store,
 
   if (source == NULL)
     source = g_new0 (WeirSourceFacts, 1);
+  /* A source that the user gives again after removing it begins with the new choice alone. */
+  if (source->is_forgotten)
+    {
+      weir_source_facts_set_forgotten (source, FALSE);
+      g_clear_pointer (&choices, g_free);
+      is_same = FALSE;
+    }
   g_free (source->address);
   source->address = g_strdup (address);
   source->choices = weir_selection_unite (choices, selection);
@@ -294,12 +344,13 @@ void
 weir_store_retire_listing (WeirStore *store, guint id)
 {
   const WeirValue values[] = { WEIR_INT (id), WEIR_INT (WEIR_STATE_DONE),
-                               WEIR_INT (WEIR_LIST_LISTINGS) };
+                               WEIR_INT (WEIR_LIST_LISTINGS), WEIR_INT (g_get_real_time ()) };
 
   forget_rows (store, "SELECT id, state, list FROM files WHERE id = ?", values);
   weir_database_run (
       store->database,
-      "UPDATE sources SET n_read = n_read + 1 WHERE id = (SELECT source FROM files WHERE id = ?1)",
+      "UPDATE sources SET n_read = n_read + 1, checked_at = iif(n_read >= n_pages, ?4, checked_at)"
+      " WHERE id = (SELECT source FROM files WHERE id = ?1)",
       values);
   weir_database_run (store->database, "UPDATE files SET state = ?2, list = ?3 WHERE id = ?1",
                      values);

@@ -26,10 +26,20 @@ void weir_store_list_source (WeirStore *store, guint source);
 
 /* These functions return a GPtrArray of WeirSourceFacts. The first gives the sources that have rows
  * in the list. The second gives those that the folder's record or a row in @folder has. The third
- * gives the other sources that have or want the folder name that @source wants. */
+ * gives the other sources that have or want the folder name that @source wants. Only the third
+ * gives forgotten sources. */
 GPtrArray *weir_store_load_listed_sources (WeirStore *store);
 GPtrArray *weir_store_load_sources_of (WeirStore *store, const char *folder);
 GPtrArray *weir_store_load_rivals (WeirStore *store, const WeirSourceFacts *source);
+
+/* Returns the sources of the list, and with @is_followed also those of the folder's record. */
+GPtrArray *weir_store_load_shown_sources (WeirStore *store, gboolean is_followed);
+/* Returns the forgotten sources that have a row in @folder, or all of them if that is NULL. */
+GPtrArray *weir_store_load_forgotten_sources (WeirStore *store, const char *folder);
+/* Returns the list's sources that have rows in the folder @to, and none in @from. */
+GPtrArray *weir_store_load_moved_sources (WeirStore *store, const char *from, const char *to);
+/* Returns up to @most sources that this queue has listed to their end, the latest first. */
+GPtrArray *weir_store_load_checked_sources (WeirStore *store, guint most);
 
 WeirSourceFacts *weir_store_load_source (WeirStore *store, guint source);
 /* Returns the source with this @id in the record, or else with this nullable @address, or NULL. */

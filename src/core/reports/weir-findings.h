@@ -33,12 +33,21 @@ typedef struct
   guint unknown; /* These files have no checksum or fingerprint to compare with. */
 } WeirAudit;
 
-/* Measuring, updating and verifying each report their findings in one member of this struct. */
+typedef struct
+{
+  guint files; /* This many rows have moved, or would move. */
+  guint64 bytes;
+  guint left; /* This many rows could not move. The log says why. */
+} WeirMove;
+
+/* Measuring, updating, verifying and moving each report their findings in one member of this
+ * struct. */
 typedef struct
 {
   WeirSizes sizes;
   WeirChanges changes;
   WeirAudit audit;
+  WeirMove move;
 } WeirFindings;
 
 gboolean weir_sizes_fit (const WeirSizes *sizes);

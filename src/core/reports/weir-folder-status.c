@@ -9,6 +9,8 @@
 #include "weir-text.h"
 #include "weir-url.h"
 
+#define MAX_SHOWN_RUNS 5
+
 void
 weir_folder_status_free (WeirFolderStatus *self)
 {
@@ -69,7 +71,7 @@ weir_folder_status_describe (const WeirFolderStatus *self)
 
   for (guint i = 0; i < self->sources->len; i++)
     append_source (text, self->sources->pdata[i]);
-  for (guint i = self->runs->len; i > 0; i--)
+  for (guint i = MIN (self->runs->len, MAX_SHOWN_RUNS); i > 0; i--)
     append_run (text, &g_array_index (self->runs, WeirPastRun, i - 1));
 
   /* Translators: %s is a size. */

@@ -12,6 +12,9 @@ typedef struct
   gboolean is_update;
   gboolean has_list;    /* The run was given links that no source lists. */
   gboolean is_complete; /* As in WeirSummary. */
+  gboolean was_stopped; /* The run was cancelled, or stopped at its first failure. */
+  gboolean in_window;
+  guint64 bytes; /* The run has received this many bytes. */
   guint completed;
   guint failed;
   WeirChanges changes;

@@ -96,7 +96,8 @@ typedef struct
   gboolean is_importing; /* A list is being read, as opposed to a maintenance task. */
   /* The figures of the current import are those of reading the saved files. */
   gboolean is_verifying;
-  WeirSizes sizes; /* Bytes that running rows have received count as saved here. */
+  gboolean is_moving; /* The figures are those of moving the files to the list's folder. */
+  WeirSizes sizes;    /* Bytes that running rows have received count as saved here. */
 } WeirProgress;
 
 typedef enum

@@ -10,8 +10,10 @@
 #include "weir-late-sums.h"
 #include "weir-list-formats.h"
 #include "weir-moved-folder.h"
+#include "weir-mover.h"
 #include "weir-path.h"
 #include "weir-size-counter.h"
+#include "weir-source-removal.h"
 #include "weir-source.h"
 #include "weir-status.h"
 #include "weir-update.h"
@@ -191,7 +193,16 @@ work (Reading *reading, const WeirImport *import, GError **error)
     case WEIR_TASK_LOAD_CHECKSUMS:
       return read_sums (reading, import->path, error);
     case WEIR_TASK_BEGIN_UPDATE:
+    case WEIR_TASK_BEGIN_CHECK:
       return weir_update_begin (intake, error);
+    case WEIR_TASK_REMOVE_SOURCE:
+      return weir_source_removal_forget (intake, import->text, error);
+    case WEIR_TASK_RESTORE_SOURCE:
+      return weir_source_removal_undo (intake, import->text, error);
+    case WEIR_TASK_COUNT_MOVE:
+      return weir_mover_count (intake, error);
+    case WEIR_TASK_MOVE:
+      return weir_mover_run (intake, &reading->n_read, &reading->permille, error);
     case WEIR_TASK_SUM_UP:
       if (reading->options->purpose != WEIR_PURPOSE_MEASURE)
         return weir_update_end (intake, error);
@@ -317,6 +328,8 @@ weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task)
                         .permille = -1 };
   if (kind == WEIR_TASK_BEGIN_UPDATE)
     reading->options->purpose = WEIR_PURPOSE_UPDATE;
+  else if (kind == WEIR_TASK_BEGIN_CHECK)
+    reading->options->purpose = WEIR_PURPOSE_COMPARE;
   reading->handlers[0] = follow (reading, self->tools->closing);
   if (task != NULL)
     {
@@ -338,6 +351,15 @@ weir_importer_has_file_to_read (WeirImporter *self)
   return FALSE;
 }
 
+gboolean
+weir_importer_has_move (WeirImporter *self)
+{
+  for (GList *link = self->line.head; link != NULL; link = link->next)
+    if (((Reading *) link->data)->kind == WEIR_TASK_MOVE)
+      return TRUE;
+  return FALSE;
+}
+
 /* The task was added when the line was empty, so it is the first for as long as it lasts. */
 gboolean
 weir_importer_is_summing_up (WeirImporter *self)
@@ -352,6 +374,7 @@ weir_importer_describe (WeirImporter *self, WeirProgress *progress)
   int permille = reading != NULL ? g_atomic_int_get (&reading->permille) : -1;
 
   progress->is_verifying = reading != NULL && reading->kind == WEIR_TASK_VERIFY;
+  progress->is_moving = reading != NULL && reading->kind == WEIR_TASK_MOVE;
   progress->is_importing =
       reading != NULL && (reading->kind == WEIR_TASK_IMPORT || self->line.length > 1);
   progress->imports = self->line.length;

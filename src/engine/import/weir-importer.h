@@ -15,6 +15,11 @@ typedef enum
   WEIR_TASK_VERIFY,         /* Reads the saved files. Given a path, it writes a manifest there. */
   WEIR_TASK_FIND_STATUS,    /* Finds how the folder stands. */
   WEIR_TASK_BEGIN_UPDATE,   /* Puts a window's sources and saved files in line to be checked. */
+  WEIR_TASK_BEGIN_CHECK,    /* Does the same for a run that only compares. */
+  WEIR_TASK_REMOVE_SOURCE,  /* Forgets the source whose address is the import's text. */
+  WEIR_TASK_RESTORE_SOURCE, /* Follows that source again. */
+  WEIR_TASK_COUNT_MOVE,     /* Counts the files that the list has in other folders. */
+  WEIR_TASK_MOVE,           /* Moves those files to the list's folder. */
   WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
   WEIR_TASK_SETTLE_SUMS,    /* Deals with the checksums that a source gave late or never. */
 } WeirTaskKind;
@@ -23,12 +28,14 @@ WeirImporter *weir_importer_new (WeirListTools *tools);
 void weir_importer_free (WeirImporter *self);
 
 /* Takes over @task, whose data is a WeirImport, and returns a WeirImportReport on it. @task is
- * NULL for WEIR_TASK_BEGIN_UPDATE, WEIR_TASK_SUM_UP and WEIR_TASK_SETTLE_SUMS. */
+ * NULL for the tasks that begin, settle and sum up a run. */
 void weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task);
 
 /* Returns whether a list other than a pipe is being read or waits in line. */
 gboolean weir_importer_has_file_to_read (WeirImporter *self);
 gboolean weir_importer_is_summing_up (WeirImporter *self);
+/* Returns whether a move is under way or waits in line. */
+gboolean weir_importer_has_move (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);
 
 G_END_DECLS

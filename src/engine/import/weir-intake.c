@@ -267,8 +267,9 @@ static gboolean
 awaits_update (const WeirFile *known, const WeirEntry *entry)
 {
   return known->state == WEIR_STATE_DONE ||
-         (entry->source != 0 && (known->state == WEIR_STATE_SKIPPED ||
-                                 weir_state_get_group (known->state) == WEIR_GROUP_FAILED));
+         (entry->source != 0 &&
+          (known->state == WEIR_STATE_SKIPPED || known->state == WEIR_STATE_PASSED_OVER ||
+           weir_state_get_group (known->state) == WEIR_GROUP_FAILED));
 }
 
 gboolean
@@ -276,6 +277,7 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 {
   g_autoptr (WeirFile) known = NULL;
   gboolean listed = FALSE;
+  gboolean updates = weir_purpose_seeks_changes (self->options->purpose);
   gboolean gathered;
 
   note_site (self, entry);
@@ -291,11 +293,11 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 
   /* In an update, a saved file must be compared, and takes its new link on the way. */
   if (listed && !gathered && is_renewal (self, known, entry->url) &&
-      (known->state != WEIR_STATE_DONE || self->options->purpose != WEIR_PURPOSE_UPDATE))
+      !(updates && (known->state == WEIR_STATE_DONE ||
+                    (entry->source != 0 && known->state == WEIR_STATE_PASSED_OVER))))
     renew (self, known, entry);
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&
-           awaits_update (known, entry) && known->id <= self->last_old_id &&
-           self->options->purpose == WEIR_PURPOSE_UPDATE)
+           awaits_update (known, entry) && known->id <= self->last_old_id && updates)
     weir_known_rows_add (self->known, WEIR_KNOWN_RELISTED, g_steal_pointer (&known), entry);
   /* Only a window looks at a repeated row's file again. A command has only just looked at it. */
   else if (listed && !gathered && self->tools->mode == WEIR_ENGINE_INTERACTIVE &&

@@ -80,8 +80,9 @@ withdraw (WeirIntake *intake, Check *check)
                                             _ ("the saved file does not match its checksum")));
   if (remedy == REMEDY_UPDATE)
     weir_file_outdate (file);
-  else if (remedy == REMEDY_DELETE ? !weir_saved_file_remove (file, NULL, FALSE, NULL)
-                                   : !weir_saved_file_vacate (file))
+  else if (!weir_purpose_saves (intake->options->purpose) ||
+           (remedy == REMEDY_DELETE ? !weir_saved_file_remove (file, NULL, FALSE, NULL)
+                                    : !weir_saved_file_vacate (file)))
     weir_saved_file_plan_mending (file, WEIR_FILE_MISMATCHED);
   else
     {
@@ -214,8 +215,10 @@ settle_source (WeirIntake *intake, guint number, GError **error)
                             .source = number,
                             .top = source != NULL ? source->top : NULL,
                             .is_listing_over = TRUE };
-  gboolean saves =
-      weir_engine_mode_saves (intake->tools->mode) && weir_purpose_saves (intake->options->purpose);
+  gboolean saves = weir_engine_mode_saves (intake->tools->mode) &&
+                   (weir_purpose_saves (intake->options->purpose) ||
+                    (intake->tools->mode == WEIR_ENGINE_INTERACTIVE &&
+                     intake->options->purpose == WEIR_PURPOSE_COMPARE));
 
   weir_store_give_up_unread_sums (store, number);
   return (!saves || check_saved_files (intake, number, error)) &&

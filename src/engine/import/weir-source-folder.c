@@ -114,7 +114,8 @@ take_over (WeirStore *store, WeirSourceFacts *source, WeirSourceFacts *rival)
   g_free (source->id);
   source->id = g_steal_pointer (&rival->id);
   source->top = g_steal_pointer (&rival->top);
-  source->choices = weir_selection_unite (rival->choices, choices);
+  source->choices = weir_selection_unite (rival->is_forgotten ? NULL : rival->choices, choices);
+  source->since = MAX (source->since, rival->since + rival->is_forgotten);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "weir-conflict.h"
 #include "weir-saved-file.h"
+#include "weir-store-upkeep.h"
 #include "weir-worker.h"
 
 /* One flush serves every file that is renamed in this time. */
@@ -43,10 +44,13 @@ struct _WeirResultWriter
 };
 
 static void
-settle_conflict (WeirFile *file, WeirExisting rule)
+settle_conflict (WeirStore *store, WeirFile *file, WeirExisting rule)
 {
   if (!weir_state_is_saved (file->state))
     return;
+  weir_store_begin (store);
+  rule = weir_store_take_conflict_rule (store, file->id, rule);
+  weir_store_commit (store, NULL);
   file->flags &= ~WEIR_FILE_UNTIL_DONE;
   weir_partial_clear (&file->partial);
   weir_conflict_settle (file, rule);
@@ -64,7 +68,7 @@ write_rows (gpointer data)
     weir_store_flush (self->tools->store, NULL);
   weir_saved_files_flush (line->writing, self->tools->part_suffix);
   for (guint i = 0; i < line->contested->len; i++)
-    settle_conflict (line->contested->pdata[i], line->rule);
+    settle_conflict (self->tools->store, line->contested->pdata[i], line->rule);
 
   /* Whoever gets the claim to a file next finds in the record what has become of it. */
   weir_record_note_files (self->tools->record, line->writing);

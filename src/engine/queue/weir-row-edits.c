@@ -10,6 +10,7 @@
 #include "weir-part-file.h"
 #include "weir-queries.h"
 #include "weir-saved-file.h"
+#include "weir-store-upkeep.h"
 
 typedef enum
 {
@@ -49,7 +50,7 @@ weir_row_edits_find_stop (WeirRowEdits *self, guint id, WeirState *state)
                : edit->change == WEIR_ROWS_PAUSE ? WEIR_STATE_PAUSED
                                                  : WEIR_STATE_WAITING;
       if ((*state != WEIR_STATE_WAITING || edit->change == WEIR_ROWS_REMOVE ||
-           edit->text != NULL) &&
+           edit->change == WEIR_ROWS_PUT_BACK || edit->text != NULL) &&
           weir_spans_contain (edit->rows, id))
         return TRUE;
     }
@@ -140,13 +141,24 @@ move_to_trash (Edit *edit, WeirFile *file)
   return TRUE;
 }
 
+static gboolean
+settles_conflicts (const Edit *edit)
+{
+  return edit->change == WEIR_ROWS_KEEP_MINE || edit->change == WEIR_ROWS_USE_SERVERS;
+}
+
+static WeirExisting
+get_rule (const Edit *edit)
+{
+  return edit->change == WEIR_ROWS_KEEP_MINE ? WEIR_EXISTING_SKIP : WEIR_EXISTING_REPLACE;
+}
+
 static void
 settle_conflict (Edit *edit, WeirFile *file)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
 
-  weir_conflict_settle (file, edit->change == WEIR_ROWS_KEEP_MINE ? WEIR_EXISTING_SKIP
-                                                                  : WEIR_EXISTING_REPLACE);
+  weir_conflict_settle (file, get_rule (edit));
   g_ptr_array_add (files, file);
   weir_record_note_files (edit->edits->tools->record, files);
 }
@@ -158,8 +170,8 @@ change_file (Edit *edit, WeirFile *file)
 
   if (edit->change == WEIR_ROWS_FETCH_AGAIN && file->state == WEIR_STATE_DONE)
     weir_saved_file_plan_replacing (file);
-  else if (edit->change != WEIR_ROWS_FETCH_AGAIN && edit->change != WEIR_ROWS_TRASH_GONE &&
-           file->cause == WEIR_CAUSE_CONFLICT)
+  else if (settles_conflicts (edit) && file->cause == WEIR_CAUSE_CONFLICT &&
+           weir_state_is_failure (file->state))
     settle_conflict (edit, file);
   else if (edit->change != WEIR_ROWS_TRASH_GONE || file->state != WEIR_STATE_DONE ||
            !(file->flags & WEIR_FILE_GONE) || !move_to_trash (edit, file))
@@ -189,6 +201,9 @@ change_files (Edit *edit)
 
         weir_store_begin (store);
         file = weir_store_get (store, g_array_index (edit->rows, WeirSpan, i).first + n);
+        if (file != NULL && file->saved.contested != NULL && settles_conflicts (edit) &&
+            weir_state_get_group (file->state) == WEIR_GROUP_WAITING)
+          weir_store_set_conflict_rule (store, file->id, get_rule (edit));
         if (weir_store_commit (store, &edit->error) && file != NULL)
           change_file (edit, file);
       }
@@ -223,7 +238,7 @@ change_rows (gpointer data)
     forget_rows (edit);
   else if (edit->change == WEIR_ROWS_FETCH_AGAIN || edit->change >= WEIR_ROWS_KEEP_MINE)
     change_files (edit);
-  else
+  else if (edit->change != WEIR_ROWS_PUT_BACK)
     weir_query_each_span (edit->edits->tools->store, edit->rows, change_span, edit, NULL,
                           &edit->error);
 }
@@ -236,6 +251,7 @@ finish (gpointer data)
   WeirRowEdits *self = edit->edits;
 
   g_queue_pop_head (&self->line);
+  g_atomic_int_add (&self->tools->n_edits, -1);
   g_free (edit->folder);
   g_free (edit->text);
   g_clear_pointer (&edit->rows, g_array_unref);
@@ -267,6 +283,13 @@ weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped)
     weir_worker_push (self->worker, change_rows, on_rows_changed, edit);
 }
 
+static void
+add_to_line (WeirRowEdits *self, const Edit *edit)
+{
+  g_queue_push_tail (&self->line, g_memdup2 (edit, sizeof *edit));
+  g_atomic_int_inc (&self->tools->n_edits);
+}
+
 void
 weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
 {
@@ -276,7 +299,7 @@ weir_row_edits_add (WeirRowEdits *self, WeirRowsChange change, GArray *rows)
 
   if (rows != NULL)
     weir_spans_sort (edit.rows);
-  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+  add_to_line (self, &edit);
 }
 
 void
@@ -289,7 +312,7 @@ weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail, cons
                 .detail = detail };
 
   weir_spans_add (edit.rows, id, 0);
-  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+  add_to_line (self, &edit);
 }
 
 void
@@ -297,7 +320,7 @@ weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder)
 {
   Edit edit = { .edits = self, .change = WEIR_ROWS_RESTORE, .folder = g_strdup (folder) };
 
-  g_queue_push_tail (&self->line, g_memdup2 (&edit, sizeof edit));
+  add_to_line (self, &edit);
 }
 
 gboolean

@@ -48,6 +48,9 @@ push_note (WeirRecordKeeper *self, WeirCall write)
                 .run = { .is_update = self->tools->options->purpose == WEIR_PURPOSE_UPDATE,
                          .has_list = self->tools->options->has_list,
                          .is_complete = summary->is_complete,
+                         .was_stopped = summary->ending != WEIR_ENDING_FINISHED,
+                         .in_window = self->tools->mode == WEIR_ENGINE_INTERACTIVE,
+                         .bytes = summary->bytes,
                          .completed = summary->completed,
                          .failed = summary->failed,
                          .changes = summary->findings.changes } };

@@ -165,7 +165,8 @@ begin_run (WeirRunner *self)
            !expects_rows (self))
     weir_row_edits_add (self->edits, WEIR_ROWS_RESUME, NULL);
   self->takes_up = FALSE;
-  if (counts.passed_over > 0)
+  /* An update takes back each row when its listing comes, since the server may have changed. */
+  if (counts.passed_over > 0 && !weir_purpose_seeks_changes (tools->options->purpose))
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
 
   tools->run_began_at = g_get_real_time ();
@@ -182,6 +183,7 @@ static void
 end_run (WeirRunner *self)
 {
   WeirListTools *tools = &self->tools;
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (tools->store));
 
   if (is_interactive (self))
     g_clear_pointer (&self->trouble, g_free);
@@ -190,10 +192,16 @@ end_run (WeirRunner *self)
   weir_mounts_count_run (-1);
   weir_size_counter_count_soon (self->sizes);
 
+  /* A check that leaves nothing to fetch has done all that an update does. */
+  if (is_interactive (self) && tools->options->purpose == WEIR_PURPOSE_COMPARE &&
+      tools->totals.summary.has_findings && counts.passed_over == 0)
+    {
+      tools->options->purpose = WEIR_PURPOSE_UPDATE;
+      weir_record_keeper_begin_run (self->keeper);
+    }
   tools->totals.summary.purpose = tools->options->purpose;
   tools->totals.summary.elapsed = weir_list_tools_now (tools) - tools->totals.started;
-  tools->totals.summary.is_complete = weir_run_totals_is_complete (
-      &tools->totals, weir_tally_get_counts (weir_store_get_tally (tools->store)));
+  tools->totals.summary.is_complete = weir_run_totals_is_complete (&tools->totals, counts);
   weir_record_keeper_end_run (self->keeper);
   weir_feeder_take_passed_over (self->feeder);
   tools->options->purpose = self->next_purpose;
@@ -326,6 +334,7 @@ review (WeirRunner *self)
   weir_dispatcher_review (
       self->dispatcher, is_running && weir_access_is_ready (self->access, are_sites_final (self)) &&
                             !weir_result_writer_is_behind (self->writer) &&
+                            !weir_importer_has_move (self->importer) &&
                             !weir_publisher_is_behind (tools->publisher));
 
   /* The run stays open while its last files become durable, so that new rows can still join. */
@@ -395,21 +404,38 @@ weir_runner_start_all (WeirRunner *self)
   weir_runner_start (self);
 }
 
-void
-weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
+static void
+start_with (WeirRunner *self, WeirPurpose purpose)
 {
-  stop_for (self, purpose);
-  if (purpose == WEIR_PURPOSE_UPDATE)
-    {
-      weir_dispatcher_forgive (self->dispatcher);
-      weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
-    }
   if (self->tools.state == WEIR_RUN_STOPPING)
     self->next_purpose = purpose;
   else
     self->tools.options->purpose = purpose;
   self->takes_up = !is_under_way (self);
   weir_runner_start (self);
+}
+
+void
+weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
+{
+  stop_for (self, purpose);
+  if (weir_purpose_seeks_changes (purpose))
+    {
+      weir_dispatcher_forgive (self->dispatcher);
+      weir_importer_add (
+          self->importer,
+          purpose == WEIR_PURPOSE_UPDATE ? WEIR_TASK_BEGIN_UPDATE : WEIR_TASK_BEGIN_CHECK, NULL);
+    }
+  start_with (self, purpose);
+}
+
+void
+weir_runner_fetch_found (WeirRunner *self)
+{
+  if (self->tools.state != WEIR_RUN_IDLE)
+    return;
+  weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
+  start_with (self, WEIR_PURPOSE_UPDATE);
 }
 
 void
@@ -499,6 +525,8 @@ weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const cha
 void
 weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task)
 {
+  if (kind == WEIR_TASK_MOVE)
+    weir_runner_change_rows (self, WEIR_ROWS_PUT_BACK, NULL);
   weir_importer_add (self->importer, kind, task);
   tick_within (self, TICK);
 }

@@ -33,6 +33,7 @@ void weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirS
 void weir_runner_start (WeirRunner *self);
 void weir_runner_start_all (WeirRunner *self);
 void weir_runner_start_for (WeirRunner *self, WeirPurpose purpose);
+void weir_runner_fetch_found (WeirRunner *self);
 void weir_runner_pause (WeirRunner *self);
 void weir_runner_cancel (WeirRunner *self);
 

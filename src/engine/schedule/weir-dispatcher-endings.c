@@ -198,6 +198,15 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
   else if (job->step == WEIR_NEXT_ASK_IF_CHANGED)
     weir_file_outdate (file);
 
+  /* A check shows the new version's size. It is kept as an estimate, which fails no download. */
+  if (job->step == WEIR_NEXT_ASK_IF_CHANGED && result->length > 0 &&
+      self->tools->options->purpose == WEIR_PURPOSE_COMPARE && file->expected.tag == NULL &&
+      file->expected.time == 0 && (file->expected.size == 0 || file->expected.size_is_rough))
+    {
+      file->expected.size = result->length;
+      file->expected.size_is_rough = TRUE;
+    }
+
   if (!weir_purpose_saves (self->tools->options->purpose))
     weir_dispatcher_pass_over (self, job);
   else if (job->is_stopped)

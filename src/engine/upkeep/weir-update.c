@@ -10,6 +10,7 @@
 #include "weir-queries.h"
 #include "weir-saved-file.h"
 #include "weir-signed-link.h"
+#include "weir-source-removal.h"
 #include "weir-store-sources.h"
 #include "weir-store-upkeep.h"
 #include "weir-url.h"
@@ -113,7 +114,7 @@ list_again (WeirIntake *intake, GPtrArray *sources, GError **error)
 static gboolean
 is_due_without_listing (WeirStore *store, const WeirFile *file, GHashTable *rounds)
 {
-  return (file->state == WEIR_STATE_DONE ||
+  return (file->state == WEIR_STATE_DONE || file->state == WEIR_STATE_PASSED_OVER ||
           weir_state_get_group (file->state) == WEIR_GROUP_FAILED) &&
          (file->expected.listing != NULL || find_seeker (store, file, rounds) == NULL);
 }
@@ -148,6 +149,8 @@ weir_update_begin (WeirIntake *intake, GError **error)
     return FALSE;
   if (intake->tools->mode != WEIR_ENGINE_INTERACTIVE)
     return TRUE;
+  if (!weir_source_removal_catch_up (intake, error))
+    return FALSE;
 
   /* A list that follows its folder has every source that another program has brought there. */
   if (weir_record_is_followed (intake->tools->record))
@@ -311,14 +314,20 @@ tell_of_unchecked (WeirIntake *intake, Round *round)
   round->is_told = TRUE;
 }
 
-/* A row that has failed needs no further try once its file has gone. */
+/* A row that has failed or was passed over needs no further try once its file has gone. */
 static void
 stop_failing (WeirStore *store, const WeirFile *marked)
 {
   g_autoptr (WeirFile) file = weir_file_copy (marked);
+  gboolean is_saved = weir_file_has_saved_version (file);
 
-  weir_file_conclude (
-      file, weir_file_has_saved_version (file) ? WEIR_STATE_DONE : WEIR_STATE_SKIPPED, NULL);
+  /* A conflict ends with the server's version if that was never fetched. */
+  if (file->name != NULL && g_strcmp0 (file->saved.contested, file->name) == 0)
+    {
+      g_clear_pointer (&file->saved.contested, g_free);
+      is_saved = TRUE;
+    }
+  weir_file_conclude (file, is_saved ? WEIR_STATE_DONE : WEIR_STATE_SKIPPED, NULL);
   file->flags &= ~(WEIR_FILE_TO_RECHECK | WEIR_FILE_UNTIL_DONE);
   file->cause = WEIR_CAUSE_NONE;
   weir_store_save (store, file);
@@ -354,7 +363,8 @@ mark_unseen (
       if (unlisted != NULL)
         intake->report->findings.changes.of[weir_file_get_outcome (&marked)]++;
       else if ((marked.flags & WEIR_FILE_GONE) &&
-               weir_state_get_group (file->state) == WEIR_GROUP_FAILED)
+               (file->state == WEIR_STATE_PASSED_OVER ||
+                weir_state_get_group (file->state) == WEIR_GROUP_FAILED))
         stop_failing (store, &marked);
       /* A listing with no file at all may be that of a server whose disk is not mounted. */
       if (marked.flags & WEIR_FILE_GONE)

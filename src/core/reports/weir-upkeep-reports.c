@@ -1,0 +1,144 @@
+#include "config.h"
+
+#include "weir-upkeep-reports.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weir-selection.h"
+#include "weir-spans.h"
+#include "weir-text.h"
+
+#define MAX_CHOICES_LENGTH 200
+
+void
+weir_source_standing_free (WeirSourceStanding *self)
+{
+  g_clear_pointer (&self->source, weir_source_facts_free);
+  g_free (self);
+}
+
+static void
+append_part (GString *text, const char *separator, const char *part)
+{
+  if (text->len > 0 && *part != '\0')
+    g_string_append (text, separator);
+  g_string_append (text, part);
+}
+
+static void
+append_patterns (GString *text, GStrv globs, GStrv types)
+{
+  for (; globs != NULL && *globs != NULL; globs++)
+    append_part (text, ", ", *globs);
+  for (; types != NULL && *types != NULL; types++)
+    {
+      g_autofree char *glob = g_strconcat ("*.", *types, NULL);
+
+      append_part (text, ", ", **types != '\0' ? glob : _ ("files with no extension"));
+    }
+}
+
+/* Paths are shown without the source's own folder. A choice of that folder itself only says what
+ * becomes of the paths that no other choice names, and so is not shown. */
+static void
+append_paths (GString *text, GStrv choices, char sign)
+{
+  for (; choices != NULL && *choices != NULL; choices++)
+    if (**choices == sign && strchr (*choices, '/') != NULL)
+      append_part (text, ", ", strchr (*choices, '/') + 1);
+    else if (**choices == sign)
+      append_part (text, ", ", *choices + 1);
+}
+
+static char *
+describe_selection (const WeirSelection *selection)
+{
+  g_autoptr (GString) wanted = g_string_new (NULL);
+  g_autoptr (GString) unwanted = g_string_new (NULL);
+  GString *text = g_string_new (NULL);
+
+  append_patterns (wanted, selection->include, selection->only_types);
+  append_paths (wanted, selection->choices, '+');
+  append_patterns (unwanted, selection->exclude, selection->left_out_types);
+  append_paths (unwanted, selection->choices, '-');
+
+  if (wanted->len > 0 && unwanted->len > 0)
+    /* Translators: each %s is a list of names or patterns, such as "*.nc, *.txt". */
+    g_string_printf (text, _ ("%s, except %s"), wanted->str, unwanted->str);
+  else if (unwanted->len > 0)
+    /* Translators: %s is a list of names or patterns, such as "*.nc, *.txt". */
+    g_string_printf (text, _ ("All files except %s"), unwanted->str);
+  else
+    g_string_assign (text, wanted->len > 0 ? wanted->str : _ ("All files"));
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u level deep", "%'u levels deep", selection->depth),
+                          selection->depth);
+  return g_string_free (text, FALSE);
+}
+
+char *
+weir_source_describe_choices (const char *choices)
+{
+  g_autoptr (WeirSelection) selections = weir_selection_parse (choices);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *printable = NULL;
+
+  for (const WeirSelection *selection = selections; selection != NULL; selection = selection->other)
+    {
+      g_autofree char *part = describe_selection (selection);
+
+      append_part (text, "; ", part);
+    }
+  printable = weir_text_printable (text->str);
+  return weir_text_shorten (printable, MAX_CHOICES_LENGTH);
+}
+
+WeirUpdatePreview *
+weir_update_preview_new (void)
+{
+  WeirUpdatePreview *self = g_new0 (WeirUpdatePreview, 1);
+
+  for (WeirFileOutcome outcome = 0; outcome < WEIR_N_FILE_OUTCOMES; outcome++)
+    self->of[outcome] = (WeirOutcomeGroup){ .rows = weir_spans_new (), .files = weir_files_new () };
+  return self;
+}
+
+void
+weir_update_preview_free (WeirUpdatePreview *self)
+{
+  for (WeirFileOutcome outcome = 0; outcome < WEIR_N_FILE_OUTCOMES; outcome++)
+    {
+      g_array_unref (self->of[outcome].rows);
+      g_ptr_array_unref (self->of[outcome].files);
+    }
+  g_free (self);
+}
+
+/* Where nothing tells the new version's size, the saved version's is the best estimate. */
+void
+weir_update_preview_measure (const WeirFile *file, WeirSizes *sizes)
+{
+  gboolean is_listed = !weir_file_is_unsized (file);
+  gint64 size = is_listed ? file->expected.size : file->saved.size;
+
+  if (file->state != WEIR_STATE_PASSED_OVER ||
+      (file->flags & (WEIR_FILE_GONE | WEIR_FILE_TO_RECHECK)))
+    return;
+  sizes->files++;
+  sizes->bytes += MAX (size, 0);
+  sizes->unsized += !is_listed && size <= 0;
+  sizes->rough += is_listed ? file->expected.size_is_rough : size > 0;
+}
+
+void
+weir_update_preview_add (WeirUpdatePreview *self, const WeirFile *file)
+{
+  WeirOutcomeGroup *group = &self->of[weir_file_get_outcome (file)];
+
+  group->count++;
+  weir_spans_add (group->rows, file->id, 0);
+  if (group->files->len < WEIR_MAX_PREVIEWED_FILES)
+    g_ptr_array_add (group->files, weir_file_copy (file));
+  weir_update_preview_measure (file, &group->sizes);
+  weir_update_preview_measure (file, &self->sizes);
+}
