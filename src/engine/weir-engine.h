@@ -191,7 +191,8 @@ void weir_engine_group_failures_async (WeirEngine *self,
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 
-/* The result is a GPtrArray with a WeirSourceStanding for each source, and last for the links. */
+/* The result is a GPtrArray with a WeirSourceStanding for each source. If there is any, a last one
+ * is for the links. */
 void
 weir_engine_find_sources_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 /* The result is a WeirUpdatePreview of what the last check or update has found. */

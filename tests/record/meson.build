@@ -23,3 +23,21 @@ test(
   suite: 'record',
   timeout: 600,
 )
+
+test(
+  'following',
+  executable(
+    'test-following',
+    'test-following.c',
+    'weir-history-folder.c',
+    'weir-history-server.c',
+    c_args: table_args,
+    dependencies: runner_rig_dep,
+    include_directories: '../engine',
+    link_args: ['-Wl,--wrap=linkat', '-Wl,--wrap=sendfile64', '-Wl,--wrap=unlinkat'],
+  ),
+  env: bulk_test_env,
+  protocol: 'tap',
+  suite: 'record',
+  timeout: 300,
+)

@@ -273,6 +273,7 @@ plan_run (WeirHistory *self)
   if (one_in (self, 4))
     plan.existing = one_in (self, 2) ? WEIR_EXISTING_SKIP : WEIR_EXISTING_REPLACE;
   plan.removes_gone = plan.updates && one_in (self, 4);
+  plan.checks_first = plan.in_window && plan.updates && !plan.removes_gone && one_in (self, 2);
   plan.keeps_backups = plan.updates && one_in (self, 4);
   plan.is_slow = one_in (self, 4);
   plan.faults = one_in (self, 4) ? g_rand_int (self->random) : 0;
@@ -290,9 +291,13 @@ tell_run (WeirHistory *self, const WeirRunPlan *plan, const WeirRunResult *resul
   g_autoptr (GPtrArray) names = weir_history_sort_names (files);
 
   tell (self, "%s: %s %s%s%s%s%s%s\n  %s; %s\n ", plan->in_window ? "WINDOW" : "COMMAND",
-        plan->updates ? "updates" : "downloads", given[plan->given], existing[plan->existing],
-        plan->removes_gone ? ", remove gone" : "", plan->keeps_backups ? ", backups" : "",
-        plan->is_slow ? ", slow" : "", plan->faults != 0 ? ", faults" : "",
+        plan->declines       ? "only checks"
+        : plan->checks_first ? "checks and updates"
+        : plan->updates      ? "updates"
+                             : "downloads",
+        given[plan->given], existing[plan->existing], plan->removes_gone ? ", remove gone" : "",
+        plan->keeps_backups ? ", backups" : "", plan->is_slow ? ", slow" : "",
+        plan->faults != 0 ? ", faults" : "",
         result->was_killed            ? "killed"
         : result->summary.is_complete ? "complete"
                                       : "incomplete",
@@ -334,6 +339,37 @@ run_and_check (WeirHistory *self, const WeirRunPlan *plan, gboolean must_complet
   return fault;
 }
 
+static gboolean
+is_other_content (gpointer name, gpointer content, gpointer others)
+{
+  return g_hash_table_lookup (others, name) != content;
+}
+
+/* Opening a queue may mend what a kill has left, so the check is made twice. */
+static char *
+decline_check (WeirHistory *self)
+{
+  WeirRunPlan plan = { .in_window = TRUE,
+                       .given = WEIR_GIVEN_NOTHING,
+                       .updates = TRUE,
+                       .checks_first = TRUE,
+                       .declines = TRUE };
+  WeirRunResult result;
+  gboolean has_ended = weir_history_run (self, &plan, &result);
+  g_autoptr (GHashTable) before = weir_history_read_folder (self, self->folder);
+  g_autoptr (GHashTable) after = NULL;
+
+  has_ended = has_ended && weir_history_run (self, &plan, &result);
+  after = weir_history_read_folder (self, self->folder);
+  tell_run (self, &plan, &result);
+  if (!has_ended)
+    return g_strdup ("the check has crashed or hung");
+  if (g_hash_table_size (before) != g_hash_table_size (after) ||
+      g_hash_table_find (before, is_other_content, after) != NULL)
+    return g_strdup ("a check has changed the folder");
+  return NULL;
+}
+
 static char *
 live (WeirHistory *self)
 {
@@ -364,7 +400,11 @@ live (WeirHistory *self)
       if (one_in (self, 2))
         rewrite_unseen (self);
       for (int steps = pick (self, 6); steps > 0 && fault == NULL; steps--)
-        (one_in (self, 2) ? change_server : change_folder) (self);
+        {
+          (one_in (self, 2) ? change_server : change_folder) (self);
+          if (self->window_has_list && one_in (self, 8))
+            fault = decline_check (self);
+        }
     }
 
   /* A window's list may still have the old address, which fails. */

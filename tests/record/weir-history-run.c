@@ -70,6 +70,15 @@ make_options (const WeirHistory *self, const WeirRunPlan *plan)
 }
 
 static void
+finish (WeirRunnerRig *rig)
+{
+  for (int seconds = 0; seconds < 3600 && !rig->finished; seconds++)
+    weir_runner_rig_pass (rig, SECOND);
+  g_assert_true (rig->finished);
+  rig->finished = FALSE;
+}
+
+static void
 run (const WeirHistory *self, const WeirRunPlan *plan, WeirSummary *summary)
 {
   WeirRunnerRig rig = { .server = weir_history_make_server (self, plan),
@@ -88,12 +97,16 @@ run (const WeirHistory *self, const WeirRunPlan *plan, WeirSummary *summary)
   if (!plan->in_window)
     weir_runner_start (rig.runner);
   else if (plan->updates)
-    weir_runner_start_for (rig.runner, WEIR_PURPOSE_UPDATE);
+    weir_runner_start_for (rig.runner,
+                           plan->checks_first ? WEIR_PURPOSE_COMPARE : WEIR_PURPOSE_UPDATE);
   else
     weir_runner_start_all (rig.runner);
-  for (int seconds = 0; seconds < 3600 && !rig.finished; seconds++)
-    weir_runner_rig_pass (&rig, SECOND);
-  g_assert_true (rig.finished);
+  finish (&rig);
+  if (rig.summary.purpose == WEIR_PURPOSE_COMPARE && !plan->declines)
+    {
+      weir_runner_fetch_found (rig.runner);
+      finish (&rig);
+    }
   *summary = rig.summary;
   weir_runner_rig_close (&rig);
   weir_options_free (rig.options);

@@ -48,6 +48,8 @@ typedef struct
   gboolean in_window;
   WeirGiven given;
   gboolean updates;
+  gboolean checks_first; /* The window fetches only what a check has found. */
+  gboolean declines;     /* The user does not have that fetched. */
   WeirExisting existing;
   gboolean removes_gone;
   gboolean keeps_backups;

@@ -241,6 +241,10 @@ read_input (gpointer data)
   gboolean read;
 
   g_atomic_int_set (&reading->is_piped, is_piped);
+  while (weir_task_needs_rest (reading->kind) &&
+         g_atomic_int_get (&reading->importer->tools->n_edits) > 0 &&
+         !g_cancellable_is_cancelled (reading->cancellable))
+    g_usleep (WEIR_INTAKE_BATCH_TIME);
   /* The user may have moved the files, and another program may have worked in the folder. */
   if (reading->importer->tools->mode == WEIR_ENGINE_INTERACTIVE)
     weir_moved_folder_follow (reading->importer->tools->store, reading->options->folder,
@@ -352,10 +356,10 @@ weir_importer_has_file_to_read (WeirImporter *self)
 }
 
 gboolean
-weir_importer_has_move (WeirImporter *self)
+weir_importer_holds_rows (WeirImporter *self)
 {
   for (GList *link = self->line.head; link != NULL; link = link->next)
-    if (((Reading *) link->data)->kind == WEIR_TASK_MOVE)
+    if (weir_task_needs_rest (((Reading *) link->data)->kind))
       return TRUE;
   return FALSE;
 }

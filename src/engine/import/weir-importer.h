@@ -24,6 +24,13 @@ typedef enum
   WEIR_TASK_SETTLE_SUMS,    /* Deals with the checksums that a source gave late or never. */
 } WeirTaskKind;
 
+/* No row may run during these tasks. They wait for the edit that puts the running rows back. */
+static inline gboolean
+weir_task_needs_rest (WeirTaskKind kind)
+{
+  return kind == WEIR_TASK_MOVE || kind == WEIR_TASK_REMOVE_SOURCE;
+}
+
 WeirImporter *weir_importer_new (WeirListTools *tools);
 void weir_importer_free (WeirImporter *self);
 
@@ -34,8 +41,8 @@ void weir_importer_add (WeirImporter *self, WeirTaskKind kind, GTask *task);
 /* Returns whether a list other than a pipe is being read or waits in line. */
 gboolean weir_importer_has_file_to_read (WeirImporter *self);
 gboolean weir_importer_is_summing_up (WeirImporter *self);
-/* Returns whether a move is under way or waits in line. */
-gboolean weir_importer_has_move (WeirImporter *self);
+/* Returns whether a task that needs the rows at rest is under way or waits in line. */
+gboolean weir_importer_holds_rows (WeirImporter *self);
 void weir_importer_describe (WeirImporter *self, WeirProgress *progress);
 
 G_END_DECLS

@@ -95,8 +95,8 @@ weir_moved_folder_follow (WeirStore *store,
   gboolean same;
 
   weir_store_begin (store);
-  same =
-      folder == NULL || weir_store_get_fact (store, FACT_FOLDER) == (gint64) weir_url_hash (folder);
+  same = folder == NULL || weir_store_get_fact (store, WEIR_FACT_MOVING) != 0 ||
+         weir_store_get_fact (store, FACT_FOLDER) == (gint64) weir_url_hash (folder);
   if (!weir_store_commit (store, error))
     return FALSE;
   if (same)

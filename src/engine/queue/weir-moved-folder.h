@@ -7,6 +7,10 @@ G_BEGIN_DECLS
 /* This module recognises a folder that was moved or renamed, by the files that a queue has in
  * it. Its functions block. */
 
+/* This fact of the queue is set while Weir's own move of the files is unfinished. Only that move
+ * can tell which of them have arrived, so no row is updated here meanwhile. */
+#define WEIR_FACT_MOVING "moving"
+
 /* Updates the rows whose folder has been moved to @folder. @folder is nullable. */
 gboolean weir_moved_folder_follow (WeirStore *store,
                                    const char *folder,

@@ -334,7 +334,7 @@ review (WeirRunner *self)
   weir_dispatcher_review (
       self->dispatcher, is_running && weir_access_is_ready (self->access, are_sites_final (self)) &&
                             !weir_result_writer_is_behind (self->writer) &&
-                            !weir_importer_has_move (self->importer) &&
+                            !weir_importer_holds_rows (self->importer) &&
                             !weir_publisher_is_behind (tools->publisher));
 
   /* The run stays open while its last files become durable, so that new rows can still join. */
@@ -525,7 +525,7 @@ weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const cha
 void
 weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task)
 {
-  if (kind == WEIR_TASK_MOVE)
+  if (weir_task_needs_rest (kind))
     weir_runner_change_rows (self, WEIR_ROWS_PUT_BACK, NULL);
   weir_importer_add (self->importer, kind, task);
   tick_within (self, TICK);

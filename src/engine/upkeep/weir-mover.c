@@ -7,11 +7,10 @@
 #include <glib/gstdio.h>
 
 #include "weir-file-system.h"
-#include "weir-queries.h"
+#include "weir-moved-folder.h"
 #include "weir-relocation.h"
 #include "weir-store-upkeep.h"
 
-#define FACT_MOVING "moving"
 #define ROWS_PER_BATCH 256
 /* Originals are removed at least this often, so that a full disk or Cancel wastes little work. */
 #define BYTES_PER_BATCH (256 << 20)
@@ -51,6 +50,13 @@ get_size (const WeirFile *file)
 {
   return (has_whole_file (file) ? MAX (file->saved.size, 0) : 0) +
          weir_partial_get_size (&file->partial);
+}
+
+static gboolean
+set_moving (WeirIntake *intake, gboolean is_moving, GError **error)
+{
+  weir_store_set_fact (weir_intake_begin_batch (intake), WEIR_FACT_MOVING, is_moving);
+  return weir_intake_commit (intake, error);
 }
 
 /* ---- Counting ---- */
@@ -109,9 +115,10 @@ weir_mover_count (WeirIntake *intake, GError **error)
   WeirMove *found = &intake->report->findings.move;
   g_autoptr (GHashTable) folders = count_by_folder (intake, error);
 
-  if (folders != NULL)
-    g_hash_table_foreach (folders, add_count, found);
-  return folders != NULL;
+  if (folders == NULL)
+    return FALSE;
+  g_hash_table_foreach (folders, add_count, found);
+  return found->files > 0 || set_moving (intake, FALSE, error);
 }
 
 /* ---- One row ---- */
@@ -376,20 +383,13 @@ move_folder (Mover *self, const WeirMove *count, GError **error)
   return goes_on;
 }
 
-static gboolean
-set_moving (WeirIntake *intake, gboolean is_moving, GError **error)
-{
-  weir_store_set_fact (weir_intake_begin_batch (intake), FACT_MOVING, is_moving);
-  return weir_intake_commit (intake, error);
-}
-
 gboolean
 weir_mover_is_unfinished (WeirStore *store)
 {
   gboolean is_unfinished;
 
   weir_store_begin (store);
-  is_unfinished = weir_store_get_fact (store, FACT_MOVING) != 0;
+  is_unfinished = weir_store_get_fact (store, WEIR_FACT_MOVING) != 0;
   return weir_store_commit (store, NULL) && is_unfinished;
 }
 
@@ -409,10 +409,6 @@ weir_mover_run (WeirIntake *intake, int *n_moved, int *permille, GError **error)
   gpointer from;
   gpointer count;
 
-  /* One of the edits in line brings the running rows back to the queue. */
-  while (g_atomic_int_get (&intake->tools->n_edits) > 0 &&
-         !g_cancellable_is_cancelled (intake->cancellable))
-    g_usleep (WEIR_INTAKE_BATCH_TIME);
   if (!goes_on || (folders = count_by_folder (intake, error)) == NULL)
     return FALSE;
   g_hash_table_foreach (folders, add_count, &all);

@@ -74,7 +74,7 @@ find_sources (gpointer data)
       g_ptr_array_add (found, standing);
       g_hash_table_insert (by_number, &standing->source->number, standing);
     }
-  if (error == NULL)
+  if (error == NULL && sources->len > 0)
     weir_query_each_span (tools->store, NULL, weir_store_add_up_sources, by_number, NULL, &error);
 
   for (guint i = 0; i < found->len; i++)
