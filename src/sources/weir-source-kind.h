@@ -55,6 +55,9 @@ typedef struct
   /* (unowned) (nullable) Each share link of this kind holds this text, which spares other URLs any
    * further look. See weir-share-link.h. */
   const char *link_mark;
+  /* This is TRUE if other sites have links of the same form. Only a web page is then looked at, and
+   * read_share_page() returns the URL that was asked for if the page is not the service's. */
+  gboolean link_is_ambiguous;
   /* A kind with a link mark has this function. It returns the URL at which the file of the share
    * link @url is sent, or NULL if @url is no share link. */
   char *(*dup_download_url) (const char *url);

@@ -83,7 +83,7 @@ weir_source_kind_begin_known (WeirListing *listing, const char *address)
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (kinds[i] != find_kind (listing->request) && begin_as (listing, address, kinds[i]))
       return TRUE;
-    else if (kinds[i] == sharer)
+    else if (kinds[i] == sharer && !sharer->link_is_ambiguous)
       {
         weir_source_kind_add_share_link (listing, address);
         return TRUE;
@@ -141,10 +141,11 @@ weir_source_is_possible (const char *address)
 {
   g_autofree char *translated = weir_source_dup_file_url (address);
   g_autofree char *path = weir_file_name_dup_url_path (translated != NULL ? translated : address);
-  g_autofree char *download_url = weir_share_link_dup_download_url (address);
+  g_autofree char *download_url = NULL;
+  const WeirSourceKind *sharer = weir_source_kind_find_for_link (address, &download_url);
 
-  if (download_url != NULL)
-    return weir_source_is_evident (address);
+  if (sharer != NULL)
+    return sharer->link_is_ambiguous || weir_source_is_evident (address);
 
   /* A link with a query may work only once. */
   return weir_source_is_evident (address) || weir_ftp_wildcard_find (address) != NULL ||

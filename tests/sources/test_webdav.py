@@ -131,7 +131,7 @@ class Nextcloud(shared.Summed, CommandTest):
         address, top = webdav.share(self.server, self.tree, password="s3cret")
         self.assertIn("401", self.fetch(address, status=1).stdout)
         (self.home / ".netrc").write_text("machine cloud.example.org login any password wrong")
-        self.assertIn("turned down", self.fetch(address, status=1).stdout)
+        self.assertIn("right password", self.fetch(address, status=1).stdout)
         self.assertEqual(sum(bool(r.headers["Authorization"]) for r in self.server.requests), 1)
         (self.home / ".netrc").write_text("machine cloud.example.org login any password s3cret")
         self.fetch(address)
@@ -156,6 +156,16 @@ class Nextcloud(shared.Summed, CommandTest):
         self.assert_files({})
 
     def test_a_link_of_that_form_on_another_site(self):
-        self.server.add("/s/abcdef", b"data")
-        self.fetch("https://www.example.org/s/abcdef")
-        self.assert_files({"abcdef": b"data"})
+        self.server.add("/s/listed", b"data")
+        self.server.add("/s/plain", b"data")
+        self.server.add("/s/page", b"<html>A page</html>", {"Content-Type": "text/html"})
+        self.fetch("https://www.example.org/s/listed")
+        self.weir("https://www.example.org/s/plain", "https://www.example.org/s/page",
+                  *self.options)
+        self.assert_files({"listed": b"data", "plain": b"data", "page": b"<html>A page</html>"})
+
+    def test_one_file_on_the_other_products_needs_no_option(self):
+        for product in ("owncloud", "old"):
+            self.weir(webdav.share(self.server, {"": b"@read"}, product)[0], *self.options)
+            self.assert_files({"reads.fastq": b"@read"})
+            (self.folder / "reads.fastq").unlink()

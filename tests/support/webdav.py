@@ -129,7 +129,7 @@ def share(server: Server, files: Mapping[str, bytes], product: str = "nextcloud"
                   file(quote(route + inner + entry), files[inner + entry])
                   for entry in entries if request.headers["Depth"] == "1")))
         else:
-            request.reply(404)
+            request.reply(501 if children(files, inner) else 404)
 
     server.fallback = handler
     return f"https://cloud.example.org{link}", "Field data"

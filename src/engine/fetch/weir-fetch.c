@@ -32,6 +32,7 @@ struct _WeirFetch
   GString *page;      /* (owned) (nullable) A page is being read. */
   GSource *on_cancel; /* (owned) (nullable) */
   guint n_pages;
+  gboolean takes_page; /* The link has turned out to be no share link. */
 
   WeirBody *body; /* (owned) (nullable) NULL before the reply, and after hanging up. */
   WeirBodyState state;
@@ -97,12 +98,12 @@ drop_page (WeirFetch *self)
 static void
 follow_page (WeirFetch *self, const char *text)
 {
-  char *next = weir_share_link_follow (
-      &(WeirSharePage){ .link = weir_share_link_find (self->url, &self->reply),
-                        .asked = self->request.url,
-                        .n_passed = self->n_pages++,
-                        .reply = &self->reply,
-                        .text = text });
+  const char *link = weir_share_link_find (self->url, &self->reply, self->n_pages);
+  char *next = weir_share_link_follow (&(WeirSharePage){ .link = link,
+                                                         .asked = self->request.url,
+                                                         .n_passed = self->n_pages++,
+                                                         .reply = &self->reply,
+                                                         .text = text });
 
   drop_page (self);
   if (next == NULL)
@@ -111,8 +112,9 @@ follow_page (WeirFetch *self, const char *text)
       return;
     }
 
+  self->takes_page = g_str_equal (next, self->request.url);
   /* The pages to come belong to the share link that a redirect has led to. */
-  if (weir_share_link_find (self->url, &self->reply) != self->url)
+  if (link != self->url && !self->takes_page)
     {
       g_free (self->url);
       self->url = g_steal_pointer (&self->reply.final_url);
@@ -175,8 +177,8 @@ on_opened (GObject *transport, GAsyncResult *result, gpointer user_data)
       g_clear_object (&self->cancellable);
       weir_fetch_free (self);
     }
-  else if (error != NULL || self->request.wants == WEIR_WANT_LISTING ||
-           weir_share_link_find (self->url, reply) == NULL)
+  else if (error != NULL || self->request.wants == WEIR_WANT_LISTING || self->takes_page ||
+           weir_share_link_find (self->url, reply, self->n_pages) == NULL)
     deliver (self, g_steal_pointer (&error));
   else if (reply->failure != NULL)
     follow_page (self, reply->explanation != NULL ? reply->explanation : "");

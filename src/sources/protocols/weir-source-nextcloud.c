@@ -2,8 +2,12 @@
  * kind. Other sites have links of the same form, so an address that no route fits is read as a web
  * page. The note of a request is the number of its route, and then the share's link. */
 
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-error.h"
 #include "weir-multistatus.h"
 #include "weir-source-kind.h"
 
@@ -101,9 +105,47 @@ wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
   return weir_multistatus_is_reply (reply);
 }
 
+static char *
+dup_download_url (const char *url)
+{
+  g_auto (GStrv) parts = weir_listing_match (LINK, url);
+
+  return parts != NULL ? g_strdup (url) : NULL;
+}
+
+/* The page of a share leads on to Nextcloud's route, and from there to the download link that the
+ * other servers have. */
+static char *
+read_share_page (const WeirSharePage *page, GError **error)
+{
+  /* A redirect to the form for a password has lost the password that the user's link had. */
+  g_autofree char *own_link = dup_download_url (page->asked);
+  g_auto (GStrv) parts = weir_listing_match (LINK, own_link != NULL ? own_link : page->link);
+  g_auto (WeirListing) strings = { 0 };
+  guint status = page->reply->status;
+
+  weir_listing_init (&strings, NULL, page->link, NULL);
+  if (page->n_passed == 0)
+    return g_strdup (strstr (page->text, "data-requesttoken") != NULL
+                         ? make_url (&strings, parts, ROUTE_NEXTCLOUD)
+                         : page->asked);
+  if (page->n_passed == 1 && status == 404)
+    return g_strdup_printf ("%s%s%s/index.php/s/%s/download%s", parts[1], parts[2], parts[3],
+                            parts[4], parts[5]);
+  if (page->reply->failure == NULL || status == 405 || status == 501)
+    g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
+                         _ ("the share is a folder or has a password; fetch it with -r, or paste "
+                            "its link into the window by itself"));
+  return NULL;
+}
+
 const WeirSourceKind weir_source_nextcloud = { .name = "nextcloud",
                                                .pattern = LINK,
                                                .make_first_request = make_first_request,
                                                .shape_request = shape_request,
                                                .read = read_reply,
-                                               .wants_body = wants_body };
+                                               .wants_body = wants_body,
+                                               .link_mark = "/s/",
+                                               .link_is_ambiguous = TRUE,
+                                               .dup_download_url = dup_download_url,
+                                               .read_share_page = read_share_page };

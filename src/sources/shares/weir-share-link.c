@@ -22,29 +22,34 @@ weir_share_link_dup_download_url (const char *url)
   return g_strconcat (download_url, weir_zip_link_find (url), NULL);
 }
 
-static gboolean
-is_share_link (const char *url)
+static const WeirSourceKind *
+find_kind (const char *url)
 {
-  g_autofree char *download_url = url != NULL ? weir_share_link_dup_download_url (url) : NULL;
+  g_autofree char *download_url = NULL;
 
-  return download_url != NULL;
+  return url != NULL ? weir_source_kind_find_for_link (url, &download_url) : NULL;
 }
 
 const char *
-weir_share_link_find (const char *url, const WeirReplyFacts *reply)
+weir_share_link_find (const char *url, const WeirReplyFacts *reply, guint n_passed)
 {
+  const WeirSourceKind *kind;
   gboolean is_html = reply->content_type != NULL && strcasestr (reply->content_type, "html");
 
   /* The member of a zip is known by its checksum. */
   if (reply->suggested_name != NULL || weir_zip_link_find (url) != NULL)
     return NULL;
-  if (is_html && reply->failure == NULL && is_share_link (reply->final_url))
+  if (is_html && reply->failure == NULL && find_kind (reply->final_url) != NULL)
     return reply->final_url;
 
   /* A part of a file, or the word that it has not changed, need not repeat its name. */
   if (reply->failure == NULL && (reply->status >= 300 || (reply->status == 206 && !is_html)))
     return NULL;
-  return is_share_link (url) ? url : NULL;
+  kind = find_kind (url);
+  if (kind == NULL ||
+      (kind->link_is_ambiguous && n_passed == 0 && (!is_html || reply->failure != NULL)))
+    return NULL;
+  return url;
 }
 
 /* What the reply says about its body does not describe the file. Takes over @error. */

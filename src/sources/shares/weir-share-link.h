@@ -29,7 +29,7 @@ char *weir_share_link_dup_download_url (const char *url);
 
 /* Returns the share link for which @reply to @url is a page or a failure, or NULL if @reply is to
  * be taken as it is. The link is @url, unless a redirect has led to another share link. */
-const char *weir_share_link_find (const char *url, const WeirReplyFacts *reply);
+const char *weir_share_link_find (const char *url, const WeirReplyFacts *reply, guint n_passed);
 
 /* Returns the URL to request after @page. If there is none, makes the page's reply a failure. */
 char *weir_share_link_follow (const WeirSharePage *page);
