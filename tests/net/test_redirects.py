@@ -1,8 +1,10 @@
 """Following redirects, and what is and is not carried across them."""
 
+import itertools
+
 from certs import Authority
 from command import CommandTest
-from handlers import File, content, echo_content, in_turn, redirect, status
+from handlers import File, Pace, content, echo_content, in_turn, paced, redirect, status
 
 SECRETS = ("--header", "X-Api-Key: key", "--header", "Cookie: own=1",
            "--header", "Authorization: Bearer token")
@@ -126,3 +128,72 @@ class Downgrades(SecretsTest):
         gate = self.server.route("/gate", redirect("/file", 302, {"Set-Cookie": "plain=1"}))
         self.weir(*self.options, self.secure.route("/a.bin", redirect(gate)))
         self.assertEqual(self.server.requests[-1].headers["Cookie"], "plain=1")
+
+
+class ToAnotherHost(CommandTest):
+    """A service that sends every file to its store."""
+
+    BODY = content("large", 8 << 20)
+
+    def setUp(self):
+        super().setUp()
+        self.store = self.serve("127.0.0.2")
+        self.slowly = paced(File(self.BODY), lambda request: Pace(2 << 20))
+
+    def fetch_large(self, *options, service=None):
+        tickets = itertools.count()
+        url = (service or self.server).route("/a.bin", lambda request: redirect(
+            self.store.url(f"/a.bin?{next(tickets)}"))(request))
+        run = self.weir(url, *options)
+        self.assert_files({"a.bin": self.BODY})
+        self.assertEqual(run.log("Retrying"), [])
+        self.assertGreater([request.status for request in self.store.requests].count(206), 2)
+
+    def links_asked(self, service):
+        """The requests for the file, apart from the last look at its version."""
+        last_byte = f"bytes={len(self.BODY) - 1}-{len(self.BODY) - 1}"
+        return [request for request in service.requests if request.headers["Range"] != last_byte]
+
+    def test_connections_to_both_stay_open(self):
+        def send_on(request):
+            request.head(302, {"Location": self.store.url(request.path), "Content-Length": "6"})
+            request.drip(b"Moved.", 3, 0.01)
+
+        urls, files = self.publish(400)
+        self.server.fallback, self.store.fallback = send_on, echo_content
+        self.weir("-j", 64, "-i", self.write_list(urls))
+        self.assert_files(files)
+        self.assertLessEqual(max(self.server.connections, self.store.connections), 64)
+
+    def test_pieces_go_straight_to_the_target_without_secrets(self):
+        self.store.fallback = self.slowly
+        self.fetch_large(*SECRETS)
+        self.assertEqual(len(self.links_asked(self.server)), 1)
+        for request in self.store.requests:
+            self.assertNotRegex(request.received, b"X-Api-Key|Cookie|Authorization")
+
+    def test_a_target_that_left_tls_gets_no_secret_with_a_piece(self):
+        authority = Authority(self.scratch)
+        service = self.serve(tls=authority.issue().context())
+        self.store.fallback = self.slowly
+        self.fetch_large("--ca-certificate", authority.certificate,
+                         "--header", "@127.0.0.2 X-Api-Key: key", service=service)
+        self.assertEqual(len(self.links_asked(service)), 1)
+        self.assertFalse(any(request.headers["X-Api-Key"] for request in self.store.requests))
+
+    def test_a_dead_target_is_replaced(self):
+        def other_file(request):
+            request.reply(*File(self.BODY[::-1]).part(0, 99))
+
+        for dead in status(403), lambda request: request.reset(), other_file:
+            self.store.fallback = lambda request: (
+                dead if request.query == "0" and request.headers["Range"] else self.slowly)(request)
+            self.store.requests.clear()
+            self.fetch_large("-j", 4, "--queue", self.scratch / str(id(dead)), "--no-record")
+            (self.folder / "a.bin").unlink()
+
+    def test_targets_that_work_only_once(self):
+        self.store.fallback = lambda request: (
+            self.slowly if len(self.store.requests_for(request.target)) == 1 else
+            status(410))(request)
+        self.fetch_large()

@@ -23,7 +23,7 @@ typedef struct _WeirRequest WeirRequest;
  * origin. */
 typedef GStrv (*WeirSignFunc) (const WeirRequest *hop);
 
-/* One request, by any protocol. A copy that weir_request_copy() made owns its URL, headers, body
+/* One request, by any protocol. A copy that weir_request_copy() made owns its URLs, headers, body
  * and validator. */
 struct _WeirRequest
 {
@@ -47,7 +47,12 @@ struct _WeirRequest
    * continues the file. If there is no validator, any version of the right length will do. */
   gint64 end;
 
-  gint64 listed_size;  /* A list or a source says that the file has exactly this size, or 0. */
+  gint64 listed_size; /* A list or a source says that the file has exactly this size, or 0. */
+  /* (unowned) (nullable) Redirects have led from the URL to this target before. A piece is asked
+   * for there first, and at the URL only if that fails. */
+  const char *target;
+  gboolean is_target_insecure; /* One of those redirects led from https to http. */
+
   gboolean has_waited; /* A redirect that names a wait is followed at once. */
 };
 

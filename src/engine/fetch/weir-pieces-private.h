@@ -21,6 +21,7 @@ struct _WeirPiece
   gint64 start; /* The piece has asked for the bytes from start up to bound. */
   gint64 bound;
   gboolean has_validator;
+  char *target; /* (owned) (nullable) The piece was first asked for at this target. */
   WeirGap duty; /* The range that the piece has yet to bring, while it reads. */
 
   WeirFetch *fetch; /* (owned) (nullable) NULL if the piece ended before its body began. */
@@ -34,6 +35,11 @@ struct _WeirPiece
 struct _WeirPieces
 {
   WeirPiecesSetup setup;
+  gint64 time;  /* The file was last changed at this time, by the first reply. */
+  char *target; /* (owned) (nullable) The attempt's link last redirected to this URL. */
+  gboolean is_target_insecure;
+  guint n_dead_targets; /* This many targets in a row have not served a piece. */
+
   gint64 total;      /* G_MAXINT64 if the length is not known. */
   GPtrArray *pieces; /* (owned) The array owns its WeirPieces. */
   GArray *gaps;      /* (owned) (nullable) The ranges that are no piece's duty. */

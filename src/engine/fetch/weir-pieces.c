@@ -15,6 +15,9 @@
  * connections. */
 #define WORTHWHILE (1 << 20)
 
+/* After this many dead targets in a row, the link is taken to give targets that work only once. */
+#define MOST_DEAD_TARGETS 2
+
 static gsize
 count_unwritten (const WeirPiece *piece)
 {
@@ -39,6 +42,7 @@ static void
 free_piece (WeirPiece *piece)
 {
   g_clear_pointer (&piece->fetch, weir_fetch_free);
+  g_free (piece->target);
   g_free (piece);
 }
 
@@ -193,7 +197,28 @@ shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
   gint64 seconds = (now (self) - self->began) / G_USEC_PER_SEC;
 
   return piece->helper.mirror == 0 && piece->has_validator &&
-         weir_freshness_shows_rewriting (facts, self->setup.time, self->total, seconds);
+         weir_freshness_shows_rewriting (facts, self->time, self->total, seconds);
+}
+
+static void
+set_target (WeirPieces *self, const WeirReplyFacts *reply)
+{
+  g_free (self->target);
+  self->target = g_strdup (reply->final_url);
+  self->is_target_insecure = reply->insecure;
+}
+
+/* The first piece that finds the current target dead brings the next one. */
+static void
+review_target (const WeirPiece *piece, const WeirReplyFacts *reply)
+{
+  WeirPieces *self = piece->owner;
+
+  if (piece->target == NULL || g_strcmp0 (piece->target, self->target) != 0)
+    return;
+  self->n_dead_targets =
+      g_strcmp0 (reply->final_url, self->target) == 0 ? 0 : self->n_dead_targets + 1;
+  set_target (self, reply);
 }
 
 static void
@@ -209,7 +234,10 @@ on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
   piece->end.retry_after = reply->retry_after;
   piece->end.allowance = reply->allowance;
   if (!has_failed && reply->fit == WEIR_FIT_CONTINUES)
-    take_over (piece);
+    {
+      review_target (piece, reply);
+      take_over (piece);
+    }
   else if (!has_failed && shows_rewriting (piece, reply))
     {
       /* The file was rewritten, so none of the bytes that have come can be trusted, as after an
@@ -408,6 +436,14 @@ WeirPiece *
 weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *request)
 {
   WeirPiece *piece = g_new (WeirPiece, 1);
+  WeirRequest aimed = *request;
+
+  /* Only a validator can show that the target still has the same file. */
+  if (helper->mirror == 0 && request->validator != NULL && self->n_dead_targets < MOST_DEAD_TARGETS)
+    {
+      aimed.target = self->target;
+      aimed.is_target_insecure = self->is_target_insecure;
+    }
 
   *piece = (WeirPiece){ .owner = self,
                         .helper = *helper,
@@ -415,7 +451,8 @@ weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *
                         .start = request->offset,
                         .bound = request->end,
                         .has_validator = request->validator != NULL,
-                        .fetch = weir_fetch_open (self->setup.tools, request, on_reply, piece),
+                        .target = g_strdup (aimed.target),
+                        .fetch = weir_fetch_open (self->setup.tools, &aimed, on_reply, piece),
                         .asked = now (self),
                         .end.retry_after = -1 };
   g_ptr_array_add (self->pieces, piece);
@@ -458,6 +495,7 @@ weir_pieces_new (const WeirPiecesSetup *setup,
   WeirRange gap = weir_ranges_find_gap (ranges, offset);
 
   *self = (WeirPieces){ .setup = *setup,
+                        .time = setup->reply->time,
                         .total = total,
                         .pieces = g_ptr_array_new (),
                         .outcome = WEIR_BODY_WHOLE,
@@ -469,6 +507,7 @@ weir_pieces_new (const WeirPiecesSetup *setup,
                         .duty = { offset, MIN (gap.end, total) },
                         .fetch = fetch,
                         .asked = asked };
+  set_target (self, g_steal_pointer (&self->setup.reply));
   g_ptr_array_add (self->pieces, first);
   begin_reading (first, length);
 
@@ -489,6 +528,7 @@ weir_pieces_free (WeirPieces *self)
     free_piece (remove_piece (self, self->pieces->pdata[0]));
 
   g_ptr_array_unref (self->pieces);
+  g_free (self->target);
   g_clear_pointer (&self->gaps, g_array_unref);
   g_clear_pointer (&self->wake, weir_alarm_free);
   g_clear_error (&self->error);

@@ -31,7 +31,8 @@ typedef struct
   const WeirListTools *tools; /* (unowned) */
   WeirCall func;              /* Called when there may be more to read. */
   gpointer user_data;         /* (unowned) */
-  gint64 time;                /* The WeirReplyFacts.time of the first reply. */
+  /* (unowned) This is the first reply. It is read only while the pieces are being made. */
+  const WeirReplyFacts *reply;
 } WeirPiecesSetup;
 
 /* ---- For the transfer ---- */

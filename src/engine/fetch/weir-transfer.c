@@ -119,7 +119,7 @@ on_reply (WeirAttempt *attempt, GError *error)
       /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
       self->pieces = weir_pieces_new (
           &(WeirPiecesSetup){
-              .tools = attempt->tools, .func = advance, .user_data = self, .time = facts->time },
+              .tools = attempt->tools, .func = advance, .user_data = self, .reply = facts },
           g_steal_pointer (&attempt->fetch), self->asked, self->offset, facts->length,
           facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->attempt.result.partial.ranges
                                                                : NULL,

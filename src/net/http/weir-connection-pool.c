@@ -8,8 +8,8 @@
 #include "weir-http-failure.h"
 #include "weir-proxy.h"
 
-/* The pool keeps one idle connection for each request at once, and this many more for the hosts
- * that redirects lead to. */
+/* The pool keeps two connections for each request at once, because a host may redirect every
+ * request to another. It keeps this many more for further hosts. */
 #define SPARE_CONNECTIONS 32
 #define MAX_IDLE_TIME (60 * G_TIME_SPAN_SECOND)
 #define MAX_INTERIM_REPLIES 100
@@ -337,7 +337,7 @@ weir_connection_keep (WeirConnection *connection, gboolean connected)
   connection->connected = connected;
   connection->idle_since = g_get_monotonic_time ();
   g_queue_push_head_link (&pool->idle, &connection->node);
-  if (pool->idle.length > pool->most_out + SPARE_CONNECTIONS)
+  if (pool->idle.length + pool->n_out > 2 * pool->most_out + SPARE_CONNECTIONS)
     close_oldest (pool);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define MAX_SIZE 4096
+#define MAX_SIZE WEIR_MAX_ERROR_TEXT
 #define MAX_WAIT_MS 500
 
 typedef struct

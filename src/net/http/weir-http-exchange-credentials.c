@@ -176,8 +176,7 @@ weir_exchange_on_unauthorized (Exchange *exchange, WeirBody *body)
     next = weir_exchange_choose_login (exchange, &turned_down);
   if (next != NULL && !(turned_down && next == sent))
     {
-      weir_body_free (body);
-      weir_exchange_send (exchange);
+      weir_exchange_send_after (exchange, body);
       return;
     }
 

@@ -37,7 +37,8 @@ typedef struct
   Hop redirected; /* This hop is empty until there is a redirect. */
   Hop *hop;       /* (unowned) The current hop is either @first or @redirected. */
   guint redirects;
-  gboolean downgraded; /* A redirect has led from https to http. */
+  gboolean is_at_old_target; /* The current hop is the request's target, which may have expired. */
+  gboolean downgraded;       /* A redirect has led from https to http. */
   /* (owned) (nullable) A hop that anyone on the network can read gets only these cookies. */
   SoupCookieJar *plain_cookies;
 
@@ -77,6 +78,8 @@ is_at_first_origin (const Exchange *exchange)
 gboolean weir_hop_set (Hop *hop, const char *text, GError **error);
 /* Sends the request to the current hop. */
 void weir_exchange_send (Exchange *exchange);
+/* Sends the request once the unwanted @body is out of the way. Takes over @body. */
+void weir_exchange_send_after (Exchange *exchange, WeirBody *body);
 /* Ends and frees @exchange. Takes over either @body or @error. */
 void weir_exchange_finish (Exchange *exchange, WeirBody *body, GError *error);
 /* Takes over @body. If the status is a failure, the nullable @explanation is added to its
@@ -101,6 +104,9 @@ void weir_exchange_on_unauthorized (Exchange *exchange, WeirBody *body);
 
 /* Moves on from the first hop before anything is sent, if the request is to start elsewhere. */
 gboolean weir_exchange_choose_start (Exchange *exchange, GError **error);
+/* Goes back to the first hop if the message was sent to an old target that has not served the
+ * piece, and returns whether it did. */
+gboolean weir_exchange_leave_old_target (Exchange *exchange, gboolean has_reply);
 /* Takes over @body. @location is NULL if the reply names none. */
 void weir_exchange_on_redirect (Exchange *exchange, WeirBody *body, const char *location);
 

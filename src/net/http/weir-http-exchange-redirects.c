@@ -9,10 +9,22 @@
 #include "weir-error.h"
 #include "weir-http-body.h"
 #include "weir-http-digests.h"
+#include "weir-http-facts.h"
+#include "weir-http-failure.h"
 #include "weir-http-waits.h"
 
 /* A sign-in rightly comes back to a URL that it has visited, so only a count can detect a loop. */
 #define MAX_REDIRECTS 20
+
+static void
+enter (Exchange *exchange, Hop *hop)
+{
+  exchange->hop = hop;
+  exchange->answers = 0;
+  exchange->withheld_login = WEIR_CREDENTIAL_SENT;
+  weir_auth_challenge_clear (&exchange->challenge);
+  weir_signing_clear (&exchange->s3);
+}
 
 static gboolean
 move_to (Exchange *exchange, const char *location, GError **error)
@@ -41,24 +53,44 @@ move_to (Exchange *exchange, const char *location, GError **error)
       return FALSE;
     }
 
-  exchange->hop = &exchange->redirected;
+  enter (exchange, &exchange->redirected);
   exchange->downgraded |= was_https && !exchange->hop->url->https;
-  exchange->answers = 0;
-  exchange->withheld_login = WEIR_CREDENTIAL_SENT;
-  weir_auth_challenge_clear (&exchange->challenge);
-  weir_signing_clear (&exchange->s3);
   return TRUE;
 }
 
+/* An old target is a redirected hop like any other, so the same credentials are withheld from it.
+ */
 gboolean
 weir_exchange_choose_start (Exchange *exchange, GError **error)
 {
+  const WeirRequest *request = &exchange->request;
   g_autofree char *detour = weir_exchange_dup_detour (exchange);
 
-  if (detour == NULL)
+  exchange->is_at_old_target =
+      detour == NULL && request->target != NULL && request->validator != NULL && request->end > 0;
+  if (detour == NULL && !exchange->is_at_old_target)
     return TRUE;
+
+  exchange->downgraded = exchange->is_at_old_target && request->is_target_insecure;
   exchange->hop = &exchange->redirected;
-  return weir_hop_set (exchange->hop, detour, error);
+  return weir_hop_set (exchange->hop, detour != NULL ? detour : request->target, error);
+}
+
+gboolean
+weir_exchange_leave_old_target (Exchange *exchange, gboolean has_reply)
+{
+  SoupMessageHeaders *headers = soup_message_get_response_headers (exchange->message);
+  guint status = has_reply ? soup_message_get_status (exchange->message) : SOUP_STATUS_NONE;
+
+  /* A target that wants fewer requests must not be asked again at once by way of the link. */
+  if (!exchange->is_at_old_target || weir_http_failure_is_refusal (status) ||
+      (status == SOUP_STATUS_PARTIAL_CONTENT &&
+       weir_http_facts_is_same_version (headers, exchange->request.validator)))
+    return FALSE;
+
+  exchange->is_at_old_target = exchange->downgraded = FALSE;
+  enter (exchange, &exchange->first);
+  return TRUE;
 }
 
 /* As RFC 9110 has it, 303 leads to a GET, and so do 301 and 302 after a POST. */
@@ -95,9 +127,11 @@ weir_exchange_on_redirect (Exchange *exchange, WeirBody *body, const char *locat
 
   follow_method (&exchange->request, soup_message_get_status (exchange->message));
   weir_http_digests_read_redirect (&exchange->facts.digest, headers);
-  weir_body_free (body);
   if (location != NULL && move_to (exchange, location, &error))
-    weir_exchange_send (exchange);
-  else
-    weir_exchange_finish (exchange, NULL, error);
+    {
+      weir_exchange_send_after (exchange, body);
+      return;
+    }
+  weir_body_free (body);
+  weir_exchange_finish (exchange, NULL, error);
 }

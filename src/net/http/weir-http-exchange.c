@@ -102,6 +102,25 @@ weir_exchange_finish_with_reply (Exchange *exchange, WeirBody *body, const char 
     weir_error_text_read (body, facts->content_type, on_error_text, exchange);
 }
 
+static void
+on_drained (char *text, WeirBody *body, gpointer user_data)
+{
+  g_free (text);
+  weir_body_free (body);
+  weir_exchange_send (user_data);
+}
+
+/* A short body often comes a moment after its headers. Waiting for it keeps the connection, which
+ * saves the handshakes of a new one. */
+void
+weir_exchange_send_after (Exchange *exchange, WeirBody *body)
+{
+  if (weir_http_body_is_unframed (body) || weir_http_body_get_length (body) > WEIR_MAX_ERROR_TEXT)
+    on_drained (NULL, body, exchange);
+  else
+    weir_error_text_read (body, "text/plain", on_drained, exchange);
+}
+
 /* ---- Replies ---- */
 
 static gboolean
@@ -243,6 +262,13 @@ on_reply (Exchange *exchange, WeirBody *body)
   if (is_at_first_origin (exchange))
     exchange->facts.allowance = weir_http_waits_read_allowance (headers);
 
+  if (weir_exchange_leave_old_target (exchange, TRUE))
+    {
+      conclude_login (exchange, status);
+      weir_exchange_send_after (exchange, body);
+      return;
+    }
+
   g_clear_pointer (&exchange->error_text, g_free);
   exchange->has_read_text = FALSE;
   if (weir_exchange_note_bucket_reply (exchange, status))
@@ -308,6 +334,8 @@ on_sent (GObject *session, GAsyncResult *result, gpointer user_data)
     error->code = WEIR_ERROR_TEMPORARY;
   g_clear_pointer (&exchange->connection, weir_connection_drop);
   conclude_login (exchange, SOUP_STATUS_NONE);
+  if (weir_exchange_leave_old_target (exchange, FALSE))
+    g_clear_error (&error);
 
   if (error != NULL)
     weir_exchange_finish (exchange, NULL, error);
