@@ -21,6 +21,7 @@ sys.path.append(str(SUPPORT))
 
 import far  # noqa: E402
 import far_logins  # noqa: E402
+import far_s3  # noqa: E402
 import far_sftp  # noqa: E402
 import keeping  # noqa: E402
 import record  # noqa: E402
@@ -52,6 +53,7 @@ SECTIONS: dict[str, Callable[[Workbench], None]] = {
     "far-ftp": far.ftp,
     "far-webdav": far_logins.webdav,
     "far-azure": far_logins.azure,
+    "far-s3": far_s3.s3,
     "far-sftp": far_sftp.sftp,
     "latency": transfers.latency,
     "large": transfers.large,
