@@ -26,6 +26,8 @@ JOBS = 8
 # last change, so the files' age bears on the result.
 AGE = 7 * 24 * 3600
 
+TUNED = "tuned lftp"
+
 Files = dict[str, bytes]
 
 
@@ -42,6 +44,8 @@ class Source:
     """The remote, and any options."""
     lftp: str = ""
     """Commands that open the folder above, if lftp knows the protocol."""
+    lftp_tuning: str = ""
+    """A setting that makes lftp faster but fails with some servers. It gets columns of its own."""
     targets: Mapping[str, float] = field(default_factory=dict)
     """The most that "copy", "update" and "large" may take, over the better peer's time."""
 
@@ -62,9 +66,11 @@ class Source:
         commands["rclone"] = ["rclone", "copy", "--config=", f"--transfers={JOBS}",
                               f"--checkers={JOBS}",
                               *(word.replace("{}", folder) for word in self.rclone), folder]
+        mirror = f"{self.lftp}; mirror --parallel={JOBS} {folder} {folder}"
         if self.lftp:
-            commands["lftp"] = ["lftp", "--norc", "-c",
-                                f"{self.lftp}; mirror --parallel={JOBS} {folder} {folder}"]
+            commands["lftp"] = ["lftp", "--norc", "-c", mirror]
+        if self.lftp_tuning:
+            commands[TUNED] = ["lftp", "--norc", "-c", f"{self.lftp_tuning}; {mirror}"]
         return commands
 
 
@@ -99,10 +105,12 @@ class Race:
             del self.times[program]
 
     def report(self, title: str, target: float | None) -> None:
-        ours, *theirs = self.times.values()
+        ours, *theirs = (times for program, times in self.times.items() if program != TUNED)
+        tuned = [own / other for own, other in zip(ours, self.times.get(TUNED, ()))]
         ratios = [own / min(others) for own, *others in zip(ours, *theirs) if others]
         print_row(title, *(with_spread(self.times[program]) if program in self.times else "failed"
                            for program in self.commands),
+                  *([with_spread(tuned) if tuned else ""] if TUNED in self.commands else []),
                   with_spread(ratios) if ratios else "",
                   *((f"≤ {target}", self.bench.verdict(statistics.median(ratios) <= target))
                     if target and ratios else ("", "")))
@@ -115,6 +123,7 @@ def compare(bench: Workbench, source: Source) -> None:
     copy, update = Race(bench, source, "set"), Race(bench, source, "set", "--update")
     print_header(f"{source.title}, {ROUND_TRIP * 1000:.0f} ms away, {JOBS} at once",
                  *(f"{program}, s" for program in copy.commands),
+                 *([f"Weir ÷ {TUNED}"] if TUNED in copy.commands else []),
                  "Weir ÷ better peer", "Target", "")
     for _ in range(bench.rounds):
         copy.run(files, afresh=True)
@@ -150,4 +159,5 @@ def ftp(bench: Workbench) -> None:
     password = subprocess.check_output(["rclone", "obscure", "anonymous"], text=True).strip()
     remote = f":ftp,host=127.0.0.1,port={port},user=anonymous,pass={password}:"
     compare(bench, Source("vsftpd", server.root, weir=[url + "{}/"], rclone=[remote + "{}"],
-                          lftp=f"open {url}", targets={"copy": 1.1, "update": 0.5}))
+                          lftp=f"open {url}", lftp_tuning="set ftp:sync-mode off",
+                          targets={"copy": 1.1, "update": 0.5}))
