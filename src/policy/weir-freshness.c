@@ -63,7 +63,8 @@ confirm (const WeirExpected *listed, const WeirReplyFacts *reply, gint64 time, g
   gint64 margin = get_margin (time, date);
 
   if (date.span == 0 || time <= 0 || reply->final_url != NULL || !is_shown_as (time, date) ||
-      (!listed->size_is_rough && reply->length >= 0 && reply->length != listed->size))
+      (listed->size > 0 && !listed->size_is_rough && reply->length >= 0 &&
+       reply->length != listed->size))
     return 0;
   return reply->now - time >= margin && (reply->has_clock || date.is_past || known_for >= margin)
              ? hash_entry (listed)

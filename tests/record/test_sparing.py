@@ -119,3 +119,23 @@ class WithVsftpd(Sparing, CommandTest):
         self.weir("-r", self.real.url("set/"))
         self.publish_file("set/a.nc", content("new", 5000), changed + 30)
         self.assertEqual(self.asked_by_update(), {"set/a.nc"})
+
+
+class WithAnImitationOfThredds(CommandTest):
+    def publish_file(self, body, minute):
+        self.server.add("/thredds/fileServer/a.nc", body,
+                        {"Last-Modified": f"Tue, 02 Jan 2024 03:{minute}:05 GMT"})
+        catalog = ('<?xml version="1.0"?><catalog><service serviceType="HTTPServer" '
+                   'base="/thredds/fileServer/"/><dataset name="a.nc" urlPath="a.nc">'
+                   f'<date type="modified">2024-01-02T03:{minute}:05.250Z</date>'
+                   '<date type="created">2024-01-02T03:10:05Z</date></dataset></catalog>')
+        return self.server.route("/thredds/catalog/set/catalog.xml", lambda request: request.reply(
+            200, catalog.encode(), {"Content-Type": "application/xml"}))
+
+    def test_only_a_changed_file_is_asked_for(self):
+        self.weir("-r", self.publish_file(content("old"), 10))
+        self.weir("--update", "-d", self.folder)
+        self.assertEqual(len(self.server.requests_for("/thredds/fileServer/a.nc")), 1)
+        self.publish_file(content("new"), 11)
+        self.weir("--update", "-d", self.folder)
+        self.assert_files({"set/a.nc": content("new")})

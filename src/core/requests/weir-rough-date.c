@@ -19,8 +19,7 @@ compile_pattern (gpointer unused)
   return g_regex_new (DATE, G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DUPNAMES, 0, NULL);
 }
 
-/* Returns -1 if the date lacks the part. A month's name gives its number, and so does "a" or "p".
- */
+/* Returns -1 if the date lacks the part. A month's name gives its number, and "pm" gives 1. */
 static int
 get_part (const GMatchInfo *match, const char *name)
 {

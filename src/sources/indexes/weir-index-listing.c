@@ -95,14 +95,12 @@ add_next_page (const WeirIndex *index, WeirListing *listing, const char *url, We
 
 /* A page with a date or an ETag of its own may be a stored one, whose rows do not follow the files.
  */
-static char *
-dup_date_tag (const WeirIndex *index, const WeirListing *listing, const WeirPageLink *link)
+char *
+weir_index_listing_dup_tag (const WeirListing *listing, gint64 minute)
 {
-  if (!index->is_marked || link->minute == 0 || listing->reply->time >= 0 ||
-      listing->reply->validator != NULL)
+  if (minute == 0 || listing->reply->time >= 0 || listing->reply->validator != NULL)
     return NULL;
-  return weir_rough_date_dup_tag (
-      (WeirRoughDate){ .start = link->minute, .span = WEIR_ROUGH_MINUTE });
+  return weir_rough_date_dup_tag ((WeirRoughDate){ .start = minute, .span = WEIR_ROUGH_MINUTE });
 }
 
 /* Returns whether link number @number is an entry of the folder. */
@@ -139,7 +137,7 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FILE:
-      file.tag = tag = dup_date_tag (index, listing, link);
+      file.tag = tag = weir_index_listing_dup_tag (listing, index->is_marked ? link->minute : 0);
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FOLDER:

@@ -23,6 +23,10 @@ void weir_index_listing_add_folder (WeirListing *listing,
                                     const char *name,
                                     WeirWebFlags flags);
 
+/* Returns the tag for an entry of @listing that shows @minute, as in WeirRoughDate. Returns NULL if
+ * @minute is 0, or if the listing may not follow its files. */
+char *weir_index_listing_dup_tag (const WeirListing *listing, gint64 minute);
+
 /* Returns whether the path of @url might be a folder's without its last slash. */
 gboolean weir_index_listing_may_lack_slash (const char *url);
 

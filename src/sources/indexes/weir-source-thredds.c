@@ -7,7 +7,9 @@
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-index-listing.h"
 #include "weir-list-reader.h"
+#include "weir-rough-date.h"
 #include "weir-source-kind.h"
 #include "weir-url.h"
 #include "weir-xml-body.h"
@@ -19,6 +21,7 @@ typedef struct
   const char *base;     /* (unowned) (nullable) The service that sends whole files has this URL. */
   char *path;           /* (owned) (nullable) This is the path of the dataset that is being read. */
   gint64 size;
+  gint64 minute; /* The dataset was last changed in the minute that starts then, or 0. */
 } Catalog;
 
 static WeirNextRequest
@@ -51,6 +54,7 @@ end_dataset (Catalog *catalog)
   g_autofree char *path = g_steal_pointer (&catalog->path);
   g_autofree char *escaped = path != NULL ? g_uri_escape_string (path, "/", FALSE) : NULL;
   g_autofree char *url = NULL;
+  g_autofree char *tag = weir_index_listing_dup_tag (catalog->listing, catalog->minute);
 
   /* "latest.xml" only points to the newest of the other datasets. */
   if (path == NULL || g_str_equal (weir_file_name_get_base (path), "latest.xml"))
@@ -67,6 +71,7 @@ end_dataset (Catalog *catalog)
                                                         .name = weir_file_name_get_base (path),
                                                         .size = catalog->size,
                                                         .size_is_rough = TRUE,
+                                                        .tag = tag,
                                                         .name_may_repeat = TRUE });
 }
 
@@ -79,6 +84,17 @@ read_size (Catalog *catalog, const xmlNode *element)
 
   weir_list_reader_parse_size (&sized, text, 1);
   catalog->size = sized.size;
+}
+
+static void
+read_date (Catalog *catalog, const xmlNode *element)
+{
+  g_autofree char *text = weir_xml_dup_text (element);
+  WeirRoughDate date =
+      weir_rough_date_parse (text != NULL ? text : "", catalog->listing->reply->now);
+
+  if (g_strcmp0 (weir_xml_get (element, "type"), "modified") == 0 && date.span == WEIR_ROUGH_MINUTE)
+    catalog->minute = date.start;
 }
 
 /* A subfolder is named as in its URL where that has a name, since a title is written for people. */
@@ -109,7 +125,7 @@ read_element (Catalog *catalog, const xmlNode *element)
   if (weir_xml_is (element, "dataset") || weir_xml_is (element, "catalogRef"))
     {
       end_dataset (catalog);
-      catalog->size = 0;
+      catalog->size = catalog->minute = 0;
     }
 
   if (weir_xml_is (element, "service"))
@@ -118,6 +134,8 @@ read_element (Catalog *catalog, const xmlNode *element)
     read_reference (catalog, element);
   else if (weir_xml_is (element, "dataSize"))
     read_size (catalog, element);
+  else if (weir_xml_is (element, "date"))
+    read_date (catalog, element);
   else if (catalog->path == NULL)
     catalog->path = g_strdup (weir_xml_get (element, "urlPath"));
 }
@@ -135,7 +153,7 @@ read_reply (WeirListing *listing)
       return;
     }
 
-  while ((element = weir_xml_body_next (&body, " dataSize ",
+  while ((element = weir_xml_body_next (&body, " dataSize date ",
                                         " service dataset access catalogRef ")) != NULL)
     read_element (&catalog, element);
   end_dataset (&catalog);
