@@ -164,8 +164,11 @@ weir_listing_get_provenance (const WeirListing *self, const char *url, const cha
                            weir_url_is_encrypted (self->url) ||
                            weir_url_is_encrypted (weir_listing_get_final_url (self)) ||
                            (self->reply != NULL && self->reply->insecure);
+  /* A DOI's target counts as the user's own source, but no server's word may start ssh. */
+  gboolean enters_sftp =
+      self->reply != NULL && weir_url_is_sftp (url) && !weir_url_is_same_origin (url, self->url);
 
-  if (is_users_origin (url, origin))
+  if (is_users_origin (url, origin) && !enters_sftp)
     return (WeirProvenance){ .named_by = WEIR_NAMED_BY_USER };
   return (WeirProvenance){ .named_by = WEIR_NAMED_BY_PAGE,
                            .left_tls = was_encrypted && !weir_url_is_encrypted (url) };

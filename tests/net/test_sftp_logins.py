@@ -1,8 +1,10 @@
 """Who gets a password over SFTP, which servers are trusted, and who may start ssh."""
 
+import json
 import unittest
 from urllib.parse import quote
 
+import services
 from command import CommandTest, read_tree
 from handlers import redirect
 from real_servers import plant
@@ -129,7 +131,11 @@ class Logins(CommandTest):
                                {"Content-Type": "text/html"})
         moved = self.server.route("/moved.nc", redirect(url))
         mirrors = self.write("list", f"{self.server.url('/none.nc')}\t{url}\n out=a.nc\n")
+        hosts = services.Hosts(self.scratch, self.serve)
+        self.environment.update(hosts.environment)
+        hosts.server.add("/api/handles/10.1234/a", json.dumps(services.handle(url)).encode())
         for arguments in (["-r", page, "--failed", "../failed.txt"], ["-i", "../failed.txt"],
+                          ["-r", "doi:10.1234/a", "--ca-certificate", hosts.certificate],
                           [moved], ["-r", self.server.route("/d/", redirect(self.sshd.url("t/")))]):
             run = self.weir(*arguments, status=1)
             self.assertIn("SFTP is not followed", run.stdout + run.stderr)

@@ -26,12 +26,6 @@ begin (WeirListing *listing, const char *address)
 
   if (url == NULL)
     return FALSE;
-  /* Only the user may start ssh, and this address comes from a server, as that of a DOI does. */
-  if (listing->reply != NULL)
-    {
-      weir_listing_fail (listing, _ ("a link to SFTP is not followed; list that address itself"));
-      return TRUE;
-    }
 
   top = weir_listing_get_last_part (listing, path, url->host);
   weir_listing_add_request (
