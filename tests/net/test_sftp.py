@@ -7,6 +7,7 @@ import signal
 import sys
 import time
 import unittest
+import zipfile
 from pathlib import Path
 
 from command import CommandTest, read_tree, wait_until
@@ -61,6 +62,26 @@ class Sftp(CommandTest):
         self.assertIn(f"1 new, 1 changed, 1 gone, {len(TREE) - 2} unchanged", run.stderr)
         self.assertEqual(len(run.urls("Downloading")), 2)
         self.assert_files({**TREE, **later})
+
+    def test_a_second_change_within_one_second_is_found(self):
+        self.serve_files({"t/a.nc": b"first"})
+        second = int(time.time()) + 1
+        os.utime(self.root / "t/a.nc", (second, second))
+        self.weir("-r", self.sshd.url("t/"))
+        if time.time() >= second + 2:
+            self.skipTest("the machine is too slow to fetch a file while it is new")
+        plant(self.root, {"t/a.nc": b"other"})
+        os.utime(self.root / "t/a.nc", (second, second))
+        self.weir("--update")
+        self.assert_files({"t/a.nc": b"other"})
+
+    def test_a_member_of_a_zip_is_fetched_alone(self):
+        self.serve_files({})
+        with zipfile.ZipFile(self.root / "set.zip", "w") as archive:
+            archive.writestr("large.bin", LARGE)
+            archive.writestr("a.nc", b"a")
+        self.weir("-r", self.sshd.url("set.zip"), "--zip-members", "--include", "*.nc")
+        self.assertEqual(list(self.files().values()), [b"a"])
 
     def test_names_that_cannot_be_saved_as_they_are(self):
         names = ["a\nb", "a?b", "a\\b", "*", " ", "...", os.fsdecode(b"caf\xe9"), "\x1b[2J"]

@@ -409,6 +409,12 @@ weir_sftp_account_note_answer (WeirSftpAccount *self, const char *origin)
 }
 
 void
+weir_sftp_account_close_idle (WeirSftpAccount *self)
+{
+  close_idle (self, TRUE);
+}
+
+void
 weir_sftp_account_rest (WeirSftpAccount *self)
 {
   close_idle (self, TRUE);

@@ -30,6 +30,7 @@ void weir_sftp_account_open (WeirSftpAccount *self,
 void weir_sftp_account_keep_answer (GHashTable *answers, const WeirSignIn *answer);
 /* Lets the login be tried again if it is at @origin. */
 void weir_sftp_account_note_answer (WeirSftpAccount *self, const char *origin);
+void weir_sftp_account_close_idle (WeirSftpAccount *self);
 /* Closes idle connections, and forgets what was turned down. */
 void weir_sftp_account_rest (WeirSftpAccount *self);
 

@@ -199,6 +199,11 @@ reply_and_read (FileJob *self)
   facts->validator = dup_validator (&self->version);
   facts->is_unchanged =
       facts->validator != NULL && g_strcmp0 (facts->validator, request->validator) == 0;
+  /* A file written in this very second may change again without its time showing it. SFTP does not
+   * tell the server's time, so Weir's own stands in for it. */
+  facts->now = g_get_real_time () / G_USEC_PER_SEC;
+  if (ABS (facts->now - facts->time) <= 1 && !facts->is_unchanged)
+    g_clear_pointer (&facts->validator, g_free);
   facts->in_pieces = TRUE;
   facts->fit = find_fit (request, &self->version, facts->is_unchanged);
   facts->status = facts->fit == WEIR_FIT_CONTINUES ? 206 : 200;

@@ -10,6 +10,9 @@
 #include "weir-sftp-account.h"
 #include "weir-ssh-words.h"
 
+/* Each connection is a process, so a list of many servers does not keep the idle ones. */
+#define FEW_ACCOUNTS 16
+
 /* An Access holds the files that the options name. */
 typedef struct
 {
@@ -62,6 +65,12 @@ dup_path (const WeirUrl *url)
   return path != NULL ? path : g_steal_pointer (&escaped);
 }
 
+static void
+close_idle (gpointer key, gpointer account, gpointer unused)
+{
+  weir_sftp_account_close_idle (account);
+}
+
 /* The default entry of .netrc is never used. It is meant for anonymous FTP, and its user name would
  * replace the one that ssh knows. */
 static WeirSftpAccount *
@@ -86,6 +95,8 @@ find_account (WeirSftpTransport *self, const char *text, const WeirUrl *url, GEr
   if (command == NULL)
     return NULL;
 
+  if (g_hash_table_size (self->accounts) >= FEW_ACCOUNTS)
+    g_hash_table_foreach (self->accounts, close_idle, NULL);
   account = weir_sftp_account_new (origin, (const char *const *) command,
                                    password != NULL && password[0] != '\0' ? password : NULL,
                                    self->answers);
