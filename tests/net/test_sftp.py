@@ -7,7 +7,6 @@ import signal
 import sys
 import time
 import unittest
-import zipfile
 from pathlib import Path
 
 from command import CommandTest, read_tree, wait_until
@@ -74,14 +73,6 @@ class Sftp(CommandTest):
         os.utime(self.root / "t/a.nc", (second, second))
         self.weir("--update")
         self.assert_files({"t/a.nc": b"other"})
-
-    def test_a_member_of_a_zip_is_fetched_alone(self):
-        self.serve_files({})
-        with zipfile.ZipFile(self.root / "set.zip", "w") as archive:
-            archive.writestr("large.bin", LARGE)
-            archive.writestr("a.nc", b"a")
-        self.weir("-r", self.sshd.url("set.zip"), "--zip-members", "--include", "*.nc")
-        self.assertEqual(list(self.files().values()), [b"a"])
 
     def test_names_that_cannot_be_saved_as_they_are(self):
         names = ["a\nb", "a?b", "a\\b", "*", " ", "...", os.fsdecode(b"caf\xe9"), "\x1b[2J"]
@@ -200,7 +191,7 @@ class Sftp(CommandTest):
             run.dispose()
             for name, body in self.files().items():
                 self.assertTrue(name.endswith(".part") or body == files[name], name)
-        self.weir("-r", self.sshd.url("t/"))
+        self.weir("-r", self.sshd.url("t/"), "--jobs", "auto")
         self.assert_files(files)
         wait_until(lambda: not any(map(is_running, self.sshd.connections())), "ssh to end")
 

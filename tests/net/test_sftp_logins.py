@@ -116,6 +116,17 @@ class Logins(CommandTest):
         self.weir("-r", f"sftp://{LOGIN}Data/~/t/")
         self.assert_files(FILES)
 
+    def test_the_users_shared_connection_is_used_and_left_open(self):
+        self.serve_files()
+        socket = self.scratch / "shared"
+        self.sshd.configure_client(f"ControlMaster auto\nControlPath {socket}")
+        master = self.spawn(["ssh", "-N", "-p", self.sshd.port, "127.0.0.1"])
+        master.wait_for(socket.exists)
+        (self.sshd.folder / "authorized").write_text("")
+        self.weir("-r", self.sshd.url("t/"))
+        self.assert_files(FILES)
+        self.assertIsNone(master.status)
+
     def test_no_address_becomes_an_option_or_a_command(self):
         self.serve_files()
         place = f"127.0.0.1:{self.sshd.port}"
