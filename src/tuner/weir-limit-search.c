@@ -108,17 +108,29 @@ is_below_knee (const WeirLimitSearch *search)
          weir_throughput_compare (&search->below, &search->baseline).value > IN_PROPORTION * span;
 }
 
+static gboolean
+is_heavy_tailed (const WeirThroughput *reading)
+{
+  return reading->wait.variance * reading->wait.count > HEAVY_TAIL;
+}
+
+/* Under a heavy tail, only the longest step changes throughput by more than chance does. So that
+ * step is taken upward, and downward only if requests have slowed by as much. */
 static guint
 choose_neighbour (const WeirLimitSearch *search, guint most)
 {
-  guint above = MAX (round (search->home * search->step), search->home + 1);
+  gboolean is_noisy = is_heavy_tailed (&search->baseline);
+  guint above =
+      MAX (round (search->home * (is_noisy ? LONGEST_STEP : search->step)), search->home + 1);
   /* Requests that have become much slower point to a plateau, which a long step crosses sooner. */
   double leap = search->leapt ? 1 : MIN (sqrt (get_slowdown (search)), LONGEST_STEP);
   guint below = MIN (round (search->home / MAX (search->step, leap)), search->home - 1);
 
   if (search->upward)
     return MIN (above, most);
-  return is_below_knee (search) ? search->home : MAX (below, 1);
+  if (is_below_knee (search) || (is_noisy && get_slowdown (search) < LONGEST_STEP))
+    return search->home;
+  return MAX (below, 1);
 }
 
 static WeirTunerChange
@@ -169,7 +181,7 @@ get_fewest_rounds (const WeirLimitSearch *search)
 static double
 get_benefit_of_doubt (const WeirLimitSearch *search, const WeirThroughput *reading)
 {
-  if (reading->wait.variance * reading->wait.count > HEAVY_TAIL)
+  if (is_heavy_tailed (reading))
     return CONFIDENCE;
   if (search->climbing)
     return 1;

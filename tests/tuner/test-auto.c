@@ -221,7 +221,7 @@ main (int argc, char **argv)
     { "large", draw_large, 90 },
     { "mixed", draw_mixed, 90 },
     { "uneven", draw_uneven, 90 },
-    { "heavy-tailed", draw_heavy_tailed, 80 },
+    { "heavy-tailed", draw_heavy_tailed, 90 },
     { "short", draw_far, 90, 64 },
     { "halving", draw_halving, 70 },
   };
