@@ -10,11 +10,15 @@
 #define LONGEST_INTERVAL (10 * G_TIME_SPAN_MINUTE)
 #define BETWEEN_STRIDES G_TIME_SPAN_SECOND
 
-/* After so many episodes in a row, the refusals are put down to a limit on the rate, and later to
- * chance. */
-#define REPEATS_FOR_RATE 2
+/* From the second episode in a row, the refusals are put down to a limit on the rate. After so many
+ * episodes they are put down to chance, and sooner if only one request runs. */
 #define REPEATS_FOR_CHANCE 8
-#define DEEPEST_RATE_CUT 0.6
+#define REPEATS_FOR_CHANCE_ALONE 3
+#define DEEPEST_RATE_CUT 0.4
+/* A server saves up only so many requests during a rest, so the mean understates its rate. */
+#define RATE_MARGIN 1.25
+/* Chance may refuse this many requests together, but hardly more. */
+#define FIRST_EXCUSED 2
 /* Each episode keeps this much of the counts behind the background share. */
 #define MEMORY 0.7
 /* If fewer are running than this share of a number that was just served, their number cannot be why
@@ -86,16 +90,22 @@ weir_refusal_limit_is_in_doubt (const WeirRefusalLimit *refusals, WeirTunerTicke
          !was_serving_as_many (refusals, ticket);
 }
 
+static double
+get_mean_running (const WeirCycle *cycle, gint64 now)
+{
+  return cycle->running_time / MAX (now - cycle->began, 1);
+}
+
 /* Under a limit on the rate, the limit need be no higher than the mean number running, rests
  * included. */
 static guint
 find_allowance (const WeirRefusalLimit *refusals, guint at_once, gint64 now)
 {
-  double needed = refusals->cycle.running_time / MAX (now - refusals->cycle.began, 1);
+  double needed = get_mean_running (&refusals->cycle, now);
 
-  if (refusals->repeats < REPEATS_FOR_RATE)
+  if (refusals->repeats == 0)
     return MAX (at_once - 1, 1);
-  return MAX (1, MIN (at_once - 1, round (MAX (needed, DEEPEST_RATE_CUT * at_once))));
+  return MAX (1, MIN (at_once - 1, round (MAX (RATE_MARGIN * needed, DEEPEST_RATE_CUT * at_once))));
 }
 
 static void
@@ -111,10 +121,13 @@ begin_episode (WeirRefusalLimit *refusals, WeirTunerTicket ticket, guint running
     episode.excused = 2 + 2 * refusals->background * (refusals->cycle.served + running);
   else if (episode.allowance > 0 && refusals->episode.at_once == 0)
     {
-      episode.excused = running;
+      episode.excused = MIN (running, FIRST_EXCUSED);
       refusals->repeats++;
     }
 
+  /* A cycle that began with a refusal had no saved-up burst to draw on. */
+  if (refusals->episode.at_once > 0)
+    refusals->sustained = MAX (refusals->sustained, get_mean_running (&refusals->cycle, now));
   refusals->recent_served = MEMORY * refusals->recent_served + refusals->cycle.served;
   refusals->recent_refused *= MEMORY;
   refusals->episode = episode;
@@ -134,13 +147,15 @@ count_episode (WeirRefusalLimit *refusals)
   refusals->stride = 0;
 }
 
-/* Returns whether the refusals go on with fewer requests running, although the server does
- * serve. */
+/* Returns whether the refusals go on with fewer requests running, although the server does serve.
+ * No limit on the rate refuses far fewer requests than it has already sustained. */
 static gboolean
 looks_like_chance (const WeirRefusalLimit *refusals)
 {
   return refusals->background == 0 && refusals->episode.allowance > 0 &&
-         refusals->repeats >= (refusals->most == 1 ? REPEATS_FOR_RATE + 1 : REPEATS_FOR_CHANCE);
+         (refusals->most < FAR_FEWER * refusals->sustained ||
+          refusals->repeats >=
+              (refusals->most == 1 ? REPEATS_FOR_CHANCE_ALONE : REPEATS_FOR_CHANCE));
 }
 
 /* If the server has been serving this many requests, its limit is cut by half at most. */
@@ -173,6 +188,7 @@ weir_refusal_limit_refuse (WeirRefusalLimit *refusals,
       refusals->background =
           refusals->recent_refused / (refusals->recent_refused + refusals->recent_served);
       refusals->repeats = 0;
+      refusals->sustained = 0;
       episode->excused = episode->at_once;
       move_to (refusals, G_MAXUINT, now);
       return;

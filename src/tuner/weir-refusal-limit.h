@@ -44,6 +44,7 @@ typedef struct
   gint64 rest_ends;
   GTimeSpan interval; /* This much time passes between a refusal and the next probe. */
   gboolean outage;
+  double sustained; /* At best, this many requests ran on average from one episode to the next. */
   double recent_served;
   double recent_refused;
   double background; /* This share of requests is refused however few are running. */
