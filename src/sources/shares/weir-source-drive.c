@@ -30,6 +30,7 @@
 #define ANYTHING SITE ACCOUNT "open" ID_IN_QUERY
 #define A_DOWNLOAD                                                                                 \
   SITE "(?|" ACCOUNT "(?:uc|download)" ID_IN_QUERY "|\\w+/" ACCOUNT "d/" ID "/export\\b)"
+#define NO_FILE "^https://((docs|www)\\.google\\.com/(forms|maps)|(script|sites)\\.google\\.com)/"
 
 /* The view gives no total and no next page, and is said to end silently near 5,500 entries. */
 #define MANY_ENTRIES 1000
@@ -158,7 +159,10 @@ read_entry (WeirListing *listing, const char *link, const char *name)
   g_auto (GStrv) folder = file == NULL ? weir_listing_match (A_FOLDER, link) : NULL;
   WeirEntry entry = { .name = name };
 
-  if (name[0] == '\0')
+  if (matches (NO_FILE, link))
+    return FALSE;
+
+  if (name[0] == '\0' || (file == NULL && document == NULL && folder == NULL))
     weir_source_kind_fail_shape (listing);
   else if (file != NULL)
     entry.url = weir_listing_keep (listing, dup_url (link, DRIVE "/file/d/%s/view", file[1]));
@@ -171,7 +175,7 @@ read_entry (WeirListing *listing, const char *link, const char *name)
       if (!g_str_has_suffix (name, ending))
         entry.name = weir_listing_print (listing, "%s%s", name, ending);
     }
-  else if (folder != NULL)
+  else
     {
       WeirNextRequest next = make_request (listing, link, folder[1], listing->request->note);
 
@@ -180,12 +184,6 @@ read_entry (WeirListing *listing, const char *link, const char *name)
       if (strstr (listing->request->note, folder[1]) == NULL)
         weir_listing_add_request (listing, next);
     }
-  else if (matches ("^https://(docs\\.google\\.com/forms|(script|sites|jamboard)\\.google\\.com|"
-                    "(www\\.)?google\\.com/maps)/",
-                    link))
-    return FALSE;
-  else
-    weir_source_kind_fail_shape (listing);
 
   if (entry.url != NULL)
     weir_listing_add_file (listing, entry);
