@@ -92,7 +92,7 @@ python_tests = {
     'storm',
     'upkeep',
   ],
-  'lists': ['importing', 'manifests'],
+  'lists': ['curl', 'importing', 'manifests'],
   'net': [
     'credentials',
     'endless_replies',

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "weir-json-output.h"
+#include "weir-sign-in-words.h"
 #include "weir-text.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -308,8 +309,11 @@ weir_printer_print_import (WeirPrinter *printer, const char *source, const WeirI
 {
   g_autofree char *description = weir_import_report_describe (report);
   g_autofree char *contents = weir_import_report_describe_contents (report);
+  g_autofree char *taken = weir_import_report_describe_sign_ins (report);
 
   print_notes (printer, source, report);
+  if (!printer->arguments->quiet && taken != NULL)
+    weir_printer_say (printer, "%s", taken);
   if (!printer->arguments->quiet && contents != NULL && source != NULL && report->error == NULL)
     weir_printer_say (printer, "%s: %s", source, contents);
   if (printer->arguments->quiet || report->notes->len == 0)

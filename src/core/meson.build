@@ -11,6 +11,7 @@ core_lib = static_library(
   'reports/weir-query-results.c',
   'reports/weir-upkeep-reports.c',
   'reports/weir-progress.c',
+  'reports/weir-sign-in-words.c',
   'reports/weir-verbose.c',
   'requests/weir-ftp-wildcard.c',
   'requests/weir-header.c',

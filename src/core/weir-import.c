@@ -59,6 +59,8 @@ weir_import_report_new (void)
   g_array_set_clear_func (report->notes, clear_note);
   report->rows = weir_spans_new ();
   report->unused = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  report->sign_ins =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) weir_sign_in_free);
   return report;
 }
 
@@ -68,6 +70,7 @@ weir_import_report_free (WeirImportReport *report)
   g_array_unref (report->notes);
   g_array_unref (report->rows);
   g_ptr_array_unref (report->unused);
+  g_hash_table_unref (report->sign_ins);
   g_strfreev (report->columns);
   g_clear_pointer (&report->status, weir_folder_status_free);
   g_clear_error (&report->error);

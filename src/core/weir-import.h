@@ -4,6 +4,7 @@
 #include "weir-folder-status.h"
 #include "weir-provenance.h"
 #include "weir-selection.h"
+#include "weir-sign-in.h"
 
 G_BEGIN_DECLS
 
@@ -48,6 +49,8 @@ typedef struct
   /* This is called before each read of the input. For a pipe, @fraction is -1 and the read may
    * block. */
   gboolean (*progress) (double fraction, gpointer user_data, GError **error);
+  /* (nullable) This is called with the cookies, headers or login of a command, before its URL. */
+  void (*sign_in) (const WeirSignIn *sign_in, gpointer user_data);
 } WeirListSink;
 
 /* An import says what to read, and how. Set one of path, text and urls. A copy that
@@ -148,6 +151,8 @@ typedef struct
   const char *algorithm;
   /* (owned) These unused columns or keys look like a checksum, a name or a link. */
   GPtrArray *unused;
+  /* (owned) The values are the WeirSignIns that the list's commands brought. They hold secrets. */
+  GHashTable *sign_ins;
 
   WeirFolderStatus *status; /* (owned) (nullable) A task that finds the status reports it here. */
   WeirFindings findings;    /* A maintenance task reports its findings here. */

@@ -32,6 +32,7 @@ lists_lib = static_library(
   'manifests/weir-manifest-reader.c',
   'manifests/weir-manifest-s3.c',
   'manifests/weir-manifest-stac.c',
+  'scripts/weir-curl-session.c',
   'scripts/weir-downloader-args.c',
   'scripts/weir-script.c',
   'scripts/weir-shell.c',

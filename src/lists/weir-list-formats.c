@@ -138,6 +138,16 @@ name_unused_headings (WeirListReader *reader)
   g_hash_table_unref (reader->headings);
 }
 
+/* An argument is one URL, or a whole command that a browser has copied. */
+static void
+read_argument (WeirListReader *reader, const char *text)
+{
+  if (g_str_has_prefix (text, "curl") && weir_script_detect (text))
+    read_input (reader, weir_byte_stream_new_for_text (text, strlen (text)), FALSE);
+  else
+    weir_plain_list_read_argument (reader, text);
+}
+
 gboolean
 weir_list_read (const WeirImport *import,
                 const WeirListSink *sink,
@@ -160,12 +170,13 @@ weir_list_read (const WeirImport *import,
     weir_list_reader_fail (&reader, _ ("The base must be a whole URL, with http:// or https://."));
   else if (import->urls != NULL)
     for (gsize i = 0; import->urls[i] != NULL && reader.error == NULL; i++)
-      weir_plain_list_read_argument (&reader, import->urls[i]);
+      read_argument (&reader, import->urls[i]);
   else if (import->path == NULL)
     read_input (&reader, weir_byte_stream_new_for_text (import->text, strlen (import->text)), TRUE);
   else if ((stream = weir_byte_stream_open (import->path, cancellable, &reader.error)) != NULL)
     read_input (&reader, stream, TRUE);
 
+  g_clear_pointer (&reader.warned, g_hash_table_unref);
   if (reader.headings != NULL)
     name_unused_headings (&reader);
   if (reader.error != NULL)

@@ -31,7 +31,8 @@ typedef struct
   /* (owned) (nullable) The table maps each heading that is worth a mention to whether it was
    * used. */
   GHashTable *headings;
-  GError *error; /* (owned) (nullable) */
+  GHashTable *warned; /* (owned) (nullable) Each of these subjects has had its one warning. */
+  GError *error;      /* (owned) (nullable) */
 } WeirListReader;
 
 /* Passes the @given entry to the sink, unless it must be refused. A series is first expanded into

@@ -21,6 +21,16 @@ append_entry (const WeirEntry *entry, gpointer text, GError **error)
   return TRUE;
 }
 
+static void
+append_sign_in (const WeirSignIn *sign_in, gpointer text)
+{
+  if (sign_in->user != NULL)
+    g_string_append_printf (text, "for %s: %s, %s\n", sign_in->origin, sign_in->user,
+                            sign_in->password);
+  for (gsize i = 0; sign_in->headers != NULL && sign_in->headers[i] != NULL; i++)
+    g_string_append_printf (text, "for %s: %s\n", sign_in->origin, sign_in->headers[i]);
+}
+
 static gboolean
 append_url (const WeirEntry *entry, gpointer text, GError **error)
 {
@@ -33,7 +43,8 @@ transcribe (const WeirImport *import, gboolean in_full)
 {
   g_autoptr (WeirImportReport) report = weir_import_report_new ();
   g_autoptr (GError) error = NULL;
-  WeirListSink sink = { .entry = in_full ? append_entry : append_url };
+  WeirListSink sink = { .entry = in_full ? append_entry : append_url,
+                        .sign_in = in_full ? append_sign_in : NULL };
   GString *text = g_string_new (NULL);
   gboolean succeeded = weir_list_read (import, &sink, text, report, NULL, &error);
 

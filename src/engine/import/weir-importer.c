@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-access.h"
 #include "weir-checksum-file.h"
 #include "weir-ftp-wildcard.h"
 #include "weir-intake.h"
@@ -118,6 +119,12 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
   return weir_intake_commit_if_due (&reading->intake, error);
 }
 
+static void
+on_sign_in (const WeirSignIn *sign_in, gpointer reading)
+{
+  weir_access_post_sign_in (((Reading *) reading)->importer->tools, sign_in);
+}
+
 static gboolean
 on_progress (double fraction, gpointer user_data, GError **error)
 {
@@ -185,7 +192,7 @@ read_sums (Reading *reading, const char *path, GError **error)
 static gboolean
 work (Reading *reading, const WeirImport *import, GError **error)
 {
-  static const WeirListSink sink = { on_entry, on_progress };
+  static const WeirListSink sink = { on_entry, on_progress, on_sign_in };
   WeirIntake *intake = &reading->intake;
 
   switch (reading->kind)

@@ -93,6 +93,29 @@ weir_access_apply (WeirAccess *self, gboolean read_all)
   weir_worker_push (self->worker, load, on_loaded, g_memdup2 (&change, sizeof change));
 }
 
+typedef struct
+{
+  WeirTransport *transport; /* (unowned) */
+  WeirSignIn *sign_in;      /* (owned) */
+} Delivery;
+
+static void
+deliver_sign_in (gpointer data)
+{
+  g_autofree Delivery *delivery = data;
+  g_autoptr (WeirSignIn) sign_in = delivery->sign_in;
+
+  WEIR_TRANSPORT_GET_IFACE (delivery->transport)->set_login (delivery->transport, sign_in);
+}
+
+void
+weir_access_post_sign_in (WeirListTools *tools, const WeirSignIn *sign_in)
+{
+  Delivery delivery = { .transport = tools->transport, .sign_in = weir_sign_in_copy (sign_in) };
+
+  weir_mailbox_post (tools->home, deliver_sign_in, g_memdup2 (&delivery, sizeof delivery));
+}
+
 gboolean
 weir_access_is_ready (WeirAccess *self, gboolean sites_are_final)
 {

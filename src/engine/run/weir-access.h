@@ -22,6 +22,10 @@ void weir_access_free (WeirAccess *self);
  * have changed are read again, unless @read_all. */
 void weir_access_apply (WeirAccess *self, gboolean read_all);
 
+/* Gives the transport what a list has brought. Any thread may call this. The transport has
+ * @sign_in before it gets any row that is added afterwards. */
+void weir_access_post_sign_in (WeirListTools *tools, const WeirSignIn *sign_in);
+
 /* Returns whether requests may go out. @sites_are_final says that the list can name no further
  * site. */
 gboolean weir_access_is_ready (WeirAccess *self, gboolean sites_are_final);

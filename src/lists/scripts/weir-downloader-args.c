@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 #include <string.h>
 
+#include "weir-curl-session.h"
 #include "weir-prose.h"
 
 /* A Dialect lists the options of one downloader that take a value. The options are written between
@@ -26,10 +27,11 @@ static const Dialect dialects[] = {
     "private-key proxy-password proxy-user referer save-cookies timeout tries user user-agent "
     "wait " },
   { "curl", " o output ", " output-dir ",
-    " d F T data data-binary data-raw data-urlencode form json upload-file ",
+    " d F T data data-ascii data-binary data-raw data-urlencode form form-string json upload-file ",
     " A b c C D e E H K m r u U w x X y Y z cacert cert config connect-timeout continue-at cookie "
     "cookie-jar doh-url dump-header header key limit-rate max-redirs max-time netrc-file "
-    "oauth2-bearer preproxy proxy proxy-user range referer request retry retry-delay socks5 "
+    "oauth2-bearer preproxy proxy proxy-header proxy-user range referer request retry retry-delay "
+    "socks5 "
     "time-cond user user-agent write-out " },
   { "aria2c", " o out ", " d dir ", "",
     " i j k l m s t U x all-proxy header http-passwd http-proxy http-user https-proxy input-file "
@@ -50,6 +52,7 @@ typedef struct
   GStrv loop_variables; /* (unowned) (nullable) */
   const char *folder;   /* (unowned) (nullable) */
   gboolean uploads;
+  WeirCurlSession *session; /* (unowned) */
 } Command;
 
 static const Dialect *
@@ -102,14 +105,25 @@ usable_name (const char *text, gboolean variable)
   return slash != NULL && strpbrk (slash, "$`)}") == NULL ? slash + 1 : NULL;
 }
 
+static gboolean
+is_curl (const Command *command)
+{
+  return g_str_equal (command->dialect->program, "curl");
+}
+
 static void
-apply_option (Command *command, const char *group, const char *value, gboolean variable)
+apply_option (Command *command, const char *group, const char *option, const WeirWord *value)
 {
   if (group == command->dialect->name)
-    g_ptr_array_add (command->names, (gpointer) usable_name (value, variable));
+    g_ptr_array_add (command->names, (gpointer) usable_name (value->text, value->variable));
   else if (group == command->dialect->folder)
-    command->folder = variable ? NULL : value;
-  command->uploads |= group == command->dialect->upload;
+    command->folder = value->variable ? NULL : value->text;
+  else if (group == command->dialect->upload)
+    command->uploads = TRUE;
+  else if (is_curl (command) && (g_str_equal (option, "X") || g_str_equal (option, "request")))
+    command->uploads |= !g_str_equal (value->text, "GET") && !g_str_equal (value->text, "HEAD");
+  else if (is_curl (command))
+    weir_curl_session_take (command->session, option, value);
 }
 
 /* Returns whether @next, which is nullable, was the option's value. */
@@ -119,6 +133,7 @@ read_option (Command *command, const WeirWord *word, const WeirWord *next)
   gboolean is_long = word->text[1] == '-';
   const char *option = word->text + (is_long ? 2 : 1);
   gsize length = is_long ? strcspn (option, "=") : 1;
+  g_autofree char *name = NULL;
   const char *group;
 
   /* curl's -O lets one URL keep its own name. */
@@ -128,10 +143,13 @@ read_option (Command *command, const WeirWord *word, const WeirWord *next)
   if (*option == '\0' || (group = find_group (command->dialect, option, length)) == NULL)
     return FALSE;
 
+  name = g_strndup (option, length);
   if (option[length] != '\0')
-    apply_option (command, group, option + length + is_long, word->variable);
+    apply_option (
+        command, group, name,
+        &(WeirWord){ .text = (char *) option + length + is_long, .variable = word->variable });
   else if (next != NULL)
-    apply_option (command, group, next->text, next->variable);
+    apply_option (command, group, name, next);
   return option[length] == '\0';
 }
 
@@ -147,8 +165,7 @@ read_words (Command *command, const WeirWord *words, guint n_words)
         i += read_option (command, word, next);
       else if (!word->quoted && !word->variable && strpbrk (word->text, "<>") != NULL)
         {
-          if (next != NULL && g_str_equal (word->text, ">") &&
-              g_str_equal (command->dialect->program, "curl"))
+          if (next != NULL && g_str_equal (word->text, ">") && is_curl (command))
             g_ptr_array_add (command->names, (gpointer) usable_name (next->text, next->variable));
           i++;
         }
@@ -190,6 +207,20 @@ hides_url (const Command *command, const WeirWord *word, gboolean has_urls)
 }
 
 static void
+add_url (Command *command, WeirListReader *reader, WeirEntry entry)
+{
+  g_autoptr (GString) url = g_string_new (NULL);
+
+  /* Chromium escapes the brackets that curl would otherwise read as a series. */
+  for (const char *p = entry.url; *p != '\0'; p++)
+    if (!is_curl (command) || p[0] != '\\' || strspn (p + 1, "[]{}") == 0)
+      g_string_append_c (url, *p);
+  entry.url = url->str;
+  weir_curl_session_give (command->session, reader, entry.line, entry.url);
+  weir_list_reader_add (reader, &entry);
+}
+
+static void
 add_arguments (Command *command, WeirListReader *reader, guint64 line)
 {
   gboolean has_urls = FALSE;
@@ -211,8 +242,7 @@ add_arguments (Command *command, WeirListReader *reader, guint64 line)
         weir_list_reader_refuse (reader, line, _ ("the command sends data, which Weir does not do"),
                                  word->text);
       else if (is_url)
-        weir_list_reader_add (reader,
-                              &(WeirEntry){ .url = word->text, .name = name, .line = line });
+        add_url (command, reader, (WeirEntry){ .url = word->text, .name = name, .line = line });
       else if (command->dialect != &unknown_dialect && weir_prose_is_schemeless (word->text))
         weir_list_reader_refuse (reader, line, _ ("the URL has no scheme; put https:// in front"),
                                  word->text);
@@ -229,7 +259,9 @@ weir_downloader_args_read (WeirListReader *reader,
 {
   g_autoptr (GPtrArray) arguments = g_ptr_array_new ();
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  g_auto (WeirCurlSession) session = { 0 };
   Command command = { .dialect = find_dialect (words[0].text),
+                      .session = &session,
                       .arguments = arguments,
                       .names = names,
                       .loop_variables = loop_variables };

@@ -22,6 +22,7 @@ struct _WeirScript
   gboolean has_manifest;
   GString *command; /* (owned) This string collects the lines of a continued command. */
   guint64 command_line;
+  gboolean is_cmd;    /* The command is written for Windows' cmd.exe. */
   char *document_end; /* (owned) (nullable) This word ends the current here-document. */
   gboolean document_expands;
 };
@@ -288,6 +289,7 @@ gboolean
 weir_script_read_line (WeirScript *script, guint64 line, const char *text)
 {
   GString *command = script->command;
+  g_autofree char *translated = NULL;
 
   if (read_manifest_line (script, line, text))
     return TRUE;
@@ -297,7 +299,12 @@ weir_script_read_line (WeirScript *script, guint64 line, const char *text)
     return FALSE;
 
   if (command->len == 0)
-    script->command_line = line;
+    {
+      script->command_line = line;
+      script->is_cmd = !script->is_shell && weir_shell_is_cmd (text);
+    }
+  if (script->is_cmd)
+    text = translated = weir_shell_translate_cmd (text);
   g_string_append (command, text);
   if (g_str_has_suffix (text, "\\"))
     g_string_truncate (command, command->len - 1);

@@ -48,6 +48,61 @@ belongs_to_url (const char *p, gboolean is_url, guint *depth)
          !g_str_has_prefix (p, ";done");
 }
 
+/* Reads up to @most digits at @cursor, and moves it past them. */
+static gunichar
+read_number (const char **cursor, int base, int most)
+{
+  gunichar number = 0;
+
+  for (; most > 0 && g_ascii_isxdigit (**cursor) && g_ascii_xdigit_value (**cursor) < base; most--)
+    number = number * base + g_ascii_xdigit_value (*(*cursor)++);
+  return number;
+}
+
+/* Appends what the escape after a backslash in $'…' stands for, and returns the escape's end. */
+static const char *
+copy_escape (const char *p, GString *text)
+{
+  static const char letters[] = "nrt\\'\"";
+  const char *letter = strchr (letters, *p);
+  gboolean is_unicode = *p == 'u';
+  gunichar code = '\\';
+
+  if (letter != NULL)
+    {
+      code = (guchar) "\n\r\t\\'\""[letter - letters];
+      p++;
+    }
+  else if (*p >= '0' && *p <= '7')
+    code = read_number (&p, 8, 3) & G_MAXUINT8;
+  else if (*p == 'x' || is_unicode)
+    {
+      p++;
+      code = read_number (&p, 16, is_unicode ? 4 : 2);
+    }
+
+  /* A NUL would cut the word short, so it becomes a character that no URL or header may have. */
+  if (code == 0)
+    g_string_append_c (text, '\n');
+  else if (is_unicode)
+    g_string_append_unichar (text, code);
+  else
+    g_string_append_c (text, (char) code);
+  return p;
+}
+
+/* Copies the inside of $'…', and returns its end. */
+static const char *
+copy_escaped (const char *p, GString *text)
+{
+  while (*p != '\0' && *p != '\'')
+    if (p[0] == '\\' && p[1] != '\0')
+      p = copy_escape (p + 1, text);
+    else
+      g_string_append_c (text, *p++);
+  return p;
+}
+
 static const char *
 read_word (const char *p, WeirWord *word)
 {
@@ -67,6 +122,11 @@ read_word (const char *p, WeirWord *word)
           word->quoted = TRUE;
           p++;
         }
+      else if (quote == '\0' && p[0] == '$' && p[1] == '\'')
+        {
+          quote = '\'';
+          p = copy_escaped (p + 2, text);
+        }
       else if (quote != '\'' && weir_shell_is_substitution (p))
         {
           word->variable = TRUE;
@@ -84,6 +144,32 @@ read_word (const char *p, WeirWord *word)
   word->unclosed = quote != '\0';
   word->text = g_string_free (text, FALSE);
   return p;
+}
+
+gboolean
+weir_shell_is_cmd (const char *line)
+{
+  const char *quote = strpbrk (line, "'\"");
+
+  return g_str_has_suffix (line, " ^") || (quote != NULL && quote > line && quote[-1] == '^');
+}
+
+char *
+weir_shell_translate_cmd (const char *line)
+{
+  GString *text = g_string_new (NULL);
+  gboolean is_escaped = FALSE;
+
+  for (const char *p = line; *p != '\0'; p++)
+    {
+      if (*p == '^' && *++p == '\0')
+        return g_string_free (g_string_append_c (text, '\\'), FALSE);
+      if (!is_escaped && (*p == '$' || *p == '`'))
+        g_string_append_c (text, '\\');
+      g_string_append_c (text, *p);
+      is_escaped = *p == '\\' && !is_escaped;
+    }
+  return g_string_free (text, FALSE);
 }
 
 static void

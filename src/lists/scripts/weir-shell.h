@@ -20,4 +20,10 @@ GArray *weir_shell_next_command (const char **cursor);
 /* Returns whether a substitution starts at @text. */
 gboolean weir_shell_is_substitution (const char *text);
 
+/* Returns whether the first line of a command is written for Windows' cmd.exe, where a caret
+ * escapes the next character or continues the line. */
+gboolean weir_shell_is_cmd (const char *line);
+/* Returns a @line for cmd.exe, as a browser writes it, in the form that a POSIX shell reads. */
+char *weir_shell_translate_cmd (const char *line);
+
 G_END_DECLS
