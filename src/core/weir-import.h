@@ -71,6 +71,8 @@ typedef struct
   guint replaces;     /* The one URL replaces the link of the row with this id, unless that is 0. */
   gboolean recursive; /* Each URL is the address of a folder, a bucket or a record. */
   gboolean is_typed;  /* The user typed or pasted the URLs, and is watching. */
+  /* The source is fetched at once. If no run is under way, the list's other rows go on waiting. */
+  gboolean starts;
   const WeirSelection *selection; /* (unowned) (nullable) */
   /* (unowned) (nullable) The one URL is a source that a preview is listing or has listed. The
    * import lists the members of the zip that was found there under this path. */

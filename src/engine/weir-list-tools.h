@@ -66,6 +66,7 @@ struct _WeirListTools
   gint64 run_began_at;
   int is_announcing; /* Atomic. */
   int n_edits;       /* Atomic. This many edits of rows are under way or in line. */
+  int is_limited;    /* Atomic. The run takes only the rows that the user wants next. */
   int has_listed;    /* Atomic. A listing has been read since checksums were last settled. */
 };
 

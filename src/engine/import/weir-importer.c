@@ -218,7 +218,7 @@ work (Reading *reading, const WeirImport *import, GError **error)
                                       &reading->report->findings.sizes, reading->cancellable,
                                       error);
     case WEIR_TASK_SETTLE_SUMS:
-      return weir_late_sums_settle (intake, error);
+      return weir_late_sums_settle (intake, error) && weir_intake_join_run (intake, error);
     case WEIR_TASK_VERIFY:
       return weir_verifier_run (&(WeirVerification){ .intake = intake,
                                                      .manifest = import->path,
@@ -232,7 +232,10 @@ work (Reading *reading, const WeirImport *import, GError **error)
     default:
       if (import->from_folder)
         return weir_update_take_folder (intake, error);
-      return weir_list_read (import, &sink, reading, reading->report, reading->cancellable, error);
+      intake->starts = import->starts;
+      return weir_list_read (import, &sink, reading, reading->report, reading->cancellable,
+                             error) &&
+             (!import->starts || weir_intake_join_run (intake, error));
     }
 }
 

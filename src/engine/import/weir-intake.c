@@ -272,6 +272,35 @@ awaits_update (const WeirFile *known, const WeirEntry *entry)
            weir_state_get_group (known->state) == WEIR_GROUP_FAILED));
 }
 
+/* A window lists a source again because the user has asked for its files again. */
+static void
+ask_again (WeirIntake *self, const WeirFile *known)
+{
+  WeirSpan row = { .first = known->id, .count = 1 };
+
+  if (self->tools->mode != WEIR_ENGINE_INTERACTIVE ||
+      self->options->purpose != WEIR_PURPOSE_DOWNLOAD || known->id > self->last_old_id ||
+      known->cause == WEIR_CAUSE_CONFLICT || weir_state_get_group (known->state) == WEIR_GROUP_DONE)
+    return;
+  weir_store_retry (self->tools->store, row, 0);
+  weir_store_resume (self->tools->store, row);
+  weir_spans_add (self->report->rows, known->id, 0);
+}
+
+gboolean
+weir_intake_join_run (WeirIntake *self, GError **error)
+{
+  const GArray *rows = self->report->rows;
+
+  if (!g_atomic_int_get (&self->tools->is_limited))
+    return TRUE;
+  if (!weir_intake_commit (self, error))
+    return FALSE;
+  for (guint i = 0; i < rows->len; i++)
+    weir_store_put_next (weir_intake_begin_batch (self), g_array_index (rows, WeirSpan, i));
+  return TRUE;
+}
+
 gboolean
 weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
 {
@@ -314,6 +343,8 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
                    WEIR_MAX_URLS);
       return FALSE;
     }
+  if (known != NULL && listed && entry->source != 0)
+    ask_again (self, known);
   return weir_intake_commit_if_due (self, error);
 }
 
@@ -368,6 +399,7 @@ weir_intake_add_source (WeirIntake *self,
   g_autofree char *s3_url = weir_intake_dup_s3_url (self, address->url, TRUE);
   WeirEntry first;
   gboolean is_cut = FALSE;
+  guint id;
 
   weir_source_begin (&listing, s3_url != NULL ? s3_url : address->url, selection);
   if (listing.requests->len == 0)
@@ -376,15 +408,17 @@ weir_intake_add_source (WeirIntake *self,
   first = g_array_index (listing.requests, WeirEntry, 0);
   /* A portal is listed by another site's API, and headers are then meant for the portal. */
   note_site (self, first.provenance.named_by == WEIR_NAMED_BY_USER ? &first : address);
-  first.source =
-      weir_store_open_source (weir_intake_begin_batch (self), address->url, stored,
-                              weir_purpose_seeks_changes (self->options->purpose) ? NULL : &is_cut);
+  first.source = weir_store_open_source (
+      weir_intake_begin_batch (self), address->url, stored,
+      self->starts || weir_purpose_seeks_changes (self->options->purpose) ? NULL : &is_cut);
   weir_source_folder_reserve (self->tools, first.source, &first);
   self->report->sources++;
   if (is_cut)
     return self->tools->mode != WEIR_ENGINE_BATCH || take_up_round (self, first.source, error);
 
   host = weir_url_dup_host (first.url);
-  weir_store_add (self->tools->store, &first, host, WEIR_STATE_WAITING);
+  id = weir_store_add (self->tools->store, &first, host, WEIR_STATE_WAITING);
+  if (self->starts)
+    weir_spans_add (self->report->rows, id, 0);
   return weir_intake_commit_if_due (self, error);
 }

@@ -16,6 +16,7 @@ typedef struct
   GCancellable *cancellable;  /* (unowned) */
   WeirImportReport *report;   /* (unowned) */
   gboolean is_piped;
+  gboolean starts; /* The user wants the source that is added fetched at once. */
 
   WeirKnownRows *known; /* (owned) */
   gint64 batch_ends;    /* When the current batch is due, or 0 outside a batch. */
@@ -54,6 +55,9 @@ gboolean weir_intake_is_for_other_shard (const WeirIntake *self,
                                          const char *name);
 
 gboolean weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error);
+
+/* If the run takes only the rows that the user wants next, makes it take the report's rows too. */
+gboolean weir_intake_join_run (WeirIntake *self, GError **error);
 
 /* Puts a remembered row back in the list with its own link. The call takes over @file. */
 void weir_intake_add_known (WeirIntake *self, WeirFile *file);

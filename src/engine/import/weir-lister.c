@@ -76,6 +76,8 @@ add_request (WeirListerTask *reading, WeirStore *store, WeirEntry entry, gboolea
   stored = weir_listing_request_to_string (request);
   entry.listing = stored;
   id = weir_store_add (store, &entry, host, takes ? WEIR_STATE_TAKEN : WEIR_STATE_WAITING);
+  if (g_atomic_int_get (&reading->tools->is_limited))
+    weir_store_put_next (store, (WeirSpan){ .first = id, .count = 1 });
   if (scope != NULL)
     weir_store_add_unread_sums (store, entry.source, scope, id);
   known = takes ? weir_store_get (store, id) : NULL;
@@ -187,7 +189,7 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
 
   /* The checksum files must be known before the files that they cover. */
   if (!add_sums_requests (reading, &files, requests, error) || !add_sums (reading, &files, error) ||
-      !add_files (listing, &files, error))
+      !add_files (listing, &files, error) || !weir_intake_join_run (intake, error))
     return FALSE;
 
   /* Listing requests are taken only in the last batch, so that a failure leaves no taken row

@@ -492,7 +492,8 @@ weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirSignIn
 
   if (answer != NULL)
     WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
-  weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
+  if (self->tools.state != WEIR_RUN_IDLE)
+    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
   weir_dispatcher_note_login (self->dispatcher, origin, answer == NULL);
   review (self);
 }
@@ -525,9 +526,21 @@ weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const cha
 void
 weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task)
 {
+  gboolean starts = ((const WeirImport *) g_task_get_task_data (task))->starts;
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (self->tools.store));
+
+  if (starts)
+    stop_for (self, WEIR_PURPOSE_DOWNLOAD);
+  if (starts && !is_under_way (self))
+    weir_feeder_set_only_next (self->feeder, counts.of[WEIR_GROUP_WAITING] > 0);
   if (weir_task_needs_rest (kind))
     weir_runner_change_rows (self, WEIR_ROWS_PUT_BACK, NULL);
   weir_importer_add (self->importer, kind, task);
+  if (starts)
+    {
+      weir_dispatcher_forgive (self->dispatcher);
+      resume (self);
+    }
   tick_within (self, TICK);
 }
 

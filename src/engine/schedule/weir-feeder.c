@@ -367,6 +367,7 @@ void
 weir_feeder_set_only_next (WeirFeeder *self, gboolean only_next)
 {
   self->only_next = only_next;
+  g_atomic_int_set (&self->tools->is_limited, only_next);
 }
 
 WeirHostQueue *
