@@ -187,6 +187,13 @@ void weir_engine_group_failures_async (WeirEngine *self,
                                        GAsyncReadyCallback callback,
                                        gpointer user_data);
 
+/* The result is a GHashTable that is a set. It holds the path of each file of the source at
+ * @address that is saved and still there. The paths leave out the source's own folder. */
+void weir_engine_find_saved_async (WeirEngine *self,
+                                   const char *address,
+                                   GAsyncReadyCallback callback,
+                                   gpointer user_data);
+
 /* The result is a WeirOrigins. */
 void
 weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
@@ -222,6 +229,10 @@ char *weir_engine_describe_status (guint status);
 
 /* Returns the address in a pasted @text if it may name a folder or a record, and otherwise NULL. */
 char *weir_engine_dup_source_address (const char *text);
+
+/* Reads a pasted @text that starts with a curl command, or else returns NULL. The nullable @url is
+ * set if the text has one URL, and no name for its file. */
+WeirImportReport *weir_engine_read_curl (const char *text, char **url);
 
 /* Returns the first few URLs of a series and its last URL, for a preview. */
 GStrv weir_engine_preview_series (const char *pattern, guint *count, GError **error);

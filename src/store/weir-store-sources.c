@@ -422,6 +422,23 @@ weir_store_get_remembered (WeirStore *store, guint id)
   return listed ? NULL : g_steal_pointer (&file);
 }
 
+GHashTable *
+weir_store_map_saved_files (WeirStore *store, const char *address)
+{
+  g_autoptr (WeirSourceFacts) source = weir_store_find_source (store, NULL, address);
+  GHashTable *paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  sqlite3_stmt *rows = weir_database_query (
+      store->database,
+      "SELECT substr(expected_name, instr(expected_name, '/') + 1), folder || '/' || name FROM files"
+      " WHERE source = ? AND page ISNULL AND +state = ? AND expected_name || folder || name NOTNULL",
+      WEIR_VALUES (WEIR_INT (source != NULL ? source->number : 0), WEIR_INT (WEIR_STATE_DONE)));
+
+  while (weir_database_step (store->database, rows))
+    g_hash_table_insert (paths, g_strdup ((const char *) sqlite3_column_text (rows, 0)),
+                         g_strdup ((const char *) sqlite3_column_text (rows, 1)));
+  return paths;
+}
+
 void
 weir_store_find_origins (WeirStore *store, WeirOrigins *origins)
 {

@@ -90,6 +90,10 @@ GArray *weir_store_find_round (WeirStore *store, guint source);
 /* Returns the row with this @id if it is not in the list, and otherwise NULL. */
 WeirFile *weir_store_get_remembered (WeirStore *store, guint id);
 
+/* Maps the listed path of each saved file of the source at @address, without the source's own
+ * folder, to the file's path on disk. */
+GHashTable *weir_store_map_saved_files (WeirStore *store, const char *address);
+
 /* Sets the members of @origins. */
 void weir_store_find_origins (WeirStore *store, WeirOrigins *origins);
 

@@ -185,6 +185,38 @@ weir_engine_find_origins_async (WeirEngine *self, GAsyncReadyCallback callback, 
                NULL, callback, user_data);
 }
 
+static gboolean
+is_missing (gpointer listed_path, gpointer path, gpointer unused)
+{
+  return !g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+static gpointer
+find_saved (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GHashTable) saved = NULL;
+
+  weir_store_begin (store);
+  saved = weir_store_map_saved_files (store, query->text);
+  if (!weir_store_commit (store, error))
+    return NULL;
+  g_hash_table_foreach_remove (saved, is_missing, NULL);
+  return g_steal_pointer (&saved);
+}
+
+void
+weir_engine_find_saved_async (WeirEngine *self,
+                              const char *address,
+                              GAsyncReadyCallback callback,
+                              gpointer user_data)
+{
+  start_query (self,
+               (Query){ .run = find_saved,
+                        .free_result = (GDestroyNotify) g_hash_table_unref,
+                        .text = g_strdup (address) },
+               NULL, callback, user_data);
+}
+
 static gpointer
 export_rows (WeirStore *store, const Query *query, GCancellable *cancellable, GError **error)
 {
