@@ -136,6 +136,10 @@ explain_unauthorized (Exchange *exchange, gboolean turned_down)
 
   exchange->facts.login_origin = g_strdup (exchange->hop->origin);
   exchange->facts.login_kind = kind;
+  /* Each share of a server has its own password. */
+  if (kind == WEIR_SIGN_IN_SECRET)
+    exchange->facts.login_prompt = g_strdup_printf (
+        "%.*s", (int) weir_credential_measure_share (exchange->hop->url), exchange->hop->url->path);
   if (kind == WEIR_SIGN_IN_SESSION && exchange->session != NULL)
     {
       g_free (withheld);
