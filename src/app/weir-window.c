@@ -133,11 +133,8 @@ take_text (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   WeirWindow *self = WEIR_WINDOW (widget);
   const char *text = g_variant_get_string (parameter, NULL);
-  g_autofree char *address = weir_engine_dup_source_address (text);
 
-  if (address != NULL)
-    weir_source_chooser_present (widget, get_own_workspace (self), address, import_chosen);
-  else
+  if (!weir_source_chooser_offer (widget, get_own_workspace (self), text, import_chosen))
     weir_window_import (self, &(WeirImport){ .text = text, .is_typed = TRUE });
 }
 

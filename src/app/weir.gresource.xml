@@ -17,7 +17,7 @@
     <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>
     <file alias="weir-list-pane.ui">list/weir-list-pane.ui</file>
     <file alias="weir-log-view.ui">page/weir-log-view.ui</file>
-    <file alias="weir-login-prompter.ui">dialogs/weir-login-prompter.ui</file>
+    <file alias="weir-sign-in-dialog.ui">dialogs/weir-sign-in-dialog.ui</file>
     <file alias="weir-overview.ui">page/weir-overview.ui</file>
     <file alias="weir-list-view.ui">page/weir-list-view.ui</file>
     <file alias="weir-list-stack.ui">page/weir-list-stack.ui</file>

@@ -5,8 +5,9 @@ import threading
 import services
 import share_services
 from ftp_imitation import FtpImitation
-from handlers import content, held, status
+from handlers import File, content, held, status
 from window import WindowTest
+from zips import make_zip
 
 TREE = {name: content(name) for name in ("a.nc", "a.txt", "draft.nc", "new/b.nc", "old/c.nc")}
 
@@ -16,10 +17,13 @@ class Choosing(WindowTest):
         window = self.open_window()
         window.act("folder", self.folder)
         window.click("Add URLs…")
+        self.type_address(window, address)
+        return window
+
+    def type_address(self, window, address):
         window.wait_for_focus("URLs")
         window.type(address)
         window.press("ctrl+Return")
-        return window
 
     def offer(self):
         services.index(self.server, TREE)
@@ -121,3 +125,83 @@ class Choosing(WindowTest):
         window = self.open_window("--demo")
         window.click("Browse Its Folder…")
         window.find(r"55 files, .*")
+
+    def test_by_keyboard_alone(self):
+        window = self.give(self.offer())
+        window.find("5 files.*")
+        window.wait_for_focus("set/, .*, chosen")
+        window.press("Down", "Right")
+        window.find("b.nc", "check box")
+        window.press("Left", "Down", "space")
+        window.wait_for_focus("old/, .*, not chosen")
+        window.type("a.txt")
+        window.find("1 file,.*free")
+        window.press("Down")
+        window.wait_for_focus(".*chosen")
+        window.press("Home", "Down", "Down", "Down", "space")
+        window.find("2 files,.*free")
+        window.press("Return")
+        window.wait_for_counts(all=2, done=2)
+        self.assert_files({f"set/{name}": TREE[name] for name in ("a.nc", "a.txt")})
+
+    def test_download_fetches_what_is_chosen_and_nothing_else(self):
+        address = self.offer()
+        self.server.route("/pub/set/new/b.nc", status(404))
+        window = self.give(address)
+        window.find("5 files.*")
+        window.click("Download")
+        window.wait_for_counts(done=4, failed=1)
+        self.server.route("/pub/set/new/b.nc", self.server.fallback)
+        (self.folder / "set/old/c.nc").unlink()
+        window.act("add", self.server.add("/large.bin", b"large"))
+        window.wait_for_counts(waiting=1)
+
+        window.press("ctrl+n")
+        self.type_address(window, address)
+        window.find("5 files.* · 3 already saved")
+        window.click("Download")
+        window.wait_for(lambda: self.files() == services.under("set/", TREE))
+        window.wait_for_counts(done=5, failed=0, waiting=1, active=0)
+        self.assertEqual(self.server.requests_for("/large.bin"), [])
+
+    def test_the_folder_is_shown_and_can_be_changed(self):
+        self.excuse_leaks()
+        (self.folder / "elsewhere").mkdir()
+        window = self.give(self.offer())
+        window.find(f"Save to .*{self.folder.name}")
+        window.click("Change Folder…")
+        window.choose_file("Choose Where Files Go", self.folder / "elsewhere")
+        window.find("Save to .*/elsewhere")
+        window.click("Download")
+        window.wait_for_counts(done=5)
+        self.assert_files(services.under("elsewhere/set/", TREE))
+
+    def test_a_pasted_zip_is_a_folder(self):
+        window = self.give(self.server.route("/data.zip", File(make_zip(TREE))))
+        window.find("5 files.*")
+        window.wait_for_focus("data/, .*")
+        window.type("a.*\n")
+        window.wait_for_counts(all=2, done=2)
+        self.assert_files({f"data/{name}": TREE[name] for name in ("a.nc", "a.txt")})
+
+    def test_a_zip_without_ranges_can_be_added_whole(self):
+        window = self.give(self.server.add("/data.zip", make_zip({"a": content(1, 200000)})))
+        window.find(".*data.zip.*: .*range.*")
+        window.click("Add the Whole Zip")
+        window.wait_for_names("data.zip")
+
+    def test_a_zip_in_a_source_opens_on_demand(self):
+        zips = {"one.zip": make_zip(TREE), "two.zip": make_zip(TREE)}
+        services.index(self.server, zips)
+        self.server.route("/pub/set/one.zip", File(zips["one.zip"]))
+        window = self.give(self.server.url("/pub/set/"))
+        window.wait_for_focus("set/, 2 files.*")
+        self.assertEqual(self.server.requests_for("/pub/set/one.zip"), [])
+        window.press("Down", "Right")
+        window.find("6 files.*free")
+        self.untick(window, "old/")
+        window.find("5 files.*free")
+        window.click("Download")
+        window.wait_for_counts(all=5, done=5)
+        self.assert_files({"set/two.zip": zips["two.zip"],
+                           **{f"set/one/{n}": TREE[n] for n in TREE if "old" not in n}})

@@ -110,7 +110,7 @@ class WithoutKeyring(SecretsTest):
         window.find("User Name")
 
 
-class WithKeyring(SecretsTest):
+class KeyringTest(SecretsTest):
     def setUp(self):
         super().setUp()
         daemon = self.spawn(["gnome-keyring-daemon", "--foreground", "--components=secrets",
@@ -130,6 +130,8 @@ class WithKeyring(SecretsTest):
         files = read_tree(self.home)
         self.assertEqual([name for name in files if secret in files[name]], [])
 
+
+class WithKeyring(KeyringTest):
     def test_remembers_a_login_until_told_to_forget(self):
         window = self.open_window()
         self.fetch(window, self.server.url("/a.bin"))

@@ -7,6 +7,7 @@
 #include "weir-compat.h"
 #include "weir-keyring.h"
 #include "weir-setting-rows.h"
+#include "weir-sign-in-store.h"
 
 static void
 on_logins_forgotten (GObject *source, GAsyncResult *result, gpointer user_data)
@@ -22,7 +23,7 @@ on_logins_forgotten (GObject *source, GAsyncResult *result, gpointer user_data)
 static void
 on_forget_logins (AdwActionRow *row)
 {
-  weir_keyring_forget_logins_async (on_logins_forgotten, g_object_ref (row));
+  weir_sign_in_store_forget_async (on_logins_forgotten, g_object_ref (row));
 }
 
 void

@@ -8,6 +8,7 @@
 #include "weir-column-dialog.h"
 #include "weir-error.h"
 #include "weir-import-report-dialog.h"
+#include "weir-sign-in-store.h"
 #include "weir-undo.h"
 
 /* The progress banner waits this long, because nobody could read it during a quicker import. */
@@ -92,20 +93,23 @@ describe (const WeirImportReport *sum)
   return g_steal_pointer (&counts);
 }
 
-/* Prepends a line to @message for each imported file that holds more than bare URLs, and sets
+/* Adds a line to @message for each imported file that holds more than bare URLs, and sets
  * @any if there is such a file. */
 static void
-prepend_contents (GString *message, GPtrArray *round, gboolean *any)
+add_contents (GString *message, GPtrArray *round, gboolean *any)
 {
   for (guint i = MIN (round->len, MAX_DESCRIBED); i-- > 0;)
     {
-      const WeirImportReport *report = ((WeirImportJob *) round->pdata[i])->report;
+      const WeirImportJob *job = round->pdata[i];
+      const WeirImportReport *report = job->report;
       g_autofree char *contents =
           report->error == NULL ? weir_import_report_describe_contents (report) : NULL;
 
       if (contents != NULL)
         g_string_prepend (g_string_prepend_c (message, '\n'), contents);
-      *any |= contents != NULL;
+      if (job->taken != NULL)
+        g_string_append_printf (message, "\n%s", job->taken);
+      *any |= contents != NULL || job->taken != NULL;
     }
 }
 
@@ -127,7 +131,7 @@ end_round (WeirImportBar *self)
   g_autoptr (GString) message = g_string_new (counts);
   gboolean stays = sum->error != NULL || weir_import_report_count_notes (sum) > 0;
 
-  prepend_contents (message, round, &stays);
+  add_contents (message, round, &stays);
   self->round = new_round ();
   weir_banner_set_message (self->progress_banner, NULL);
   /* A bar that has pulsed keeps the frame clock running, even while hidden. */
@@ -140,6 +144,9 @@ end_round (WeirImportBar *self)
       weir_undo_note_added_rows (self->workspace, sum->rows, counts);
       return;
     }
+  /* The rows of a source that starts at once speak for themselves. */
+  if (!stays && sum->sources > 0 && ((WeirImportJob *) round->pdata[0])->import->starts)
+    return;
   if (!stays && sum->renewed + sum->sources > 0)
     {
       weir_workspace_notify (self->workspace, counts);
@@ -195,6 +202,7 @@ on_imported (GObject *engine, GAsyncResult *result, gpointer user_data)
   job->report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
   if (self->workspace == NULL)
     return;
+  job->taken = weir_sign_in_store_add_imported (job->report, GTK_WIDGET (self));
   is_single = job->import->is_typed && job->report->added == 1 && job->report->n_sized == 0;
   if (job->import->from_folder)
     tell_of_folder (self, job->report);

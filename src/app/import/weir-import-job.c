@@ -20,6 +20,7 @@ weir_import_job_free (WeirImportJob *job)
 {
   weir_import_free (job->import);
   g_clear_pointer (&job->report, weir_import_report_free);
+  g_free (job->taken);
   g_free (job);
 }
 

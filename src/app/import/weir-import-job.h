@@ -12,6 +12,7 @@ typedef struct
 {
   WeirImport *import;       /* (owned) */
   WeirImportReport *report; /* (owned) (nullable) NULL until the job has run. */
+  char *taken; /* (owned) (nullable) This says what the import's curl commands have brought. */
 } WeirImportJob;
 
 typedef void (*WeirImportFunc) (GtkWidget *parent, const WeirImport *import);

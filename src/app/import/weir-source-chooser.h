@@ -12,4 +12,19 @@ void weir_source_chooser_present (GtkWidget *parent,
                                   const char *address,
                                   WeirImportFunc func);
 
+/* Presents the chooser for a source that @workspace already has. What its @earlier selection wants
+ * stays chosen, because a source's choices add up. */
+void weir_source_chooser_present_again (GtkWidget *parent,
+                                        WeirWorkspace *workspace,
+                                        const char *address,
+                                        const WeirSelection *earlier,
+                                        WeirImportFunc func);
+
+/* Presents the chooser and returns TRUE if a pasted @text is the address of what may be a source or
+ * a zip, or a curl command for one. */
+gboolean weir_source_chooser_offer (GtkWidget *parent,
+                                    WeirWorkspace *workspace,
+                                    const char *text,
+                                    WeirImportFunc func);
+
 G_END_DECLS

@@ -58,6 +58,33 @@ describe_folder (const WeirSourceFolder *folder)
       &folder->chosen);
 }
 
+static char *
+describe_node (const WeirSourceNode *node)
+{
+  const WeirSourceFolder *folder = node->is_folder ? (const WeirSourceFolder *) node : NULL;
+  g_autofree char *size = folder != NULL    ? describe_folder (folder)
+                          : node->size >= 0 ? g_format_size (node->size)
+                                            : NULL;
+
+  if (folder != NULL ? folder->all.saved < folder->all.files : !node->is_saved)
+    return size != NULL ? g_steal_pointer (&size) : g_strdup ("");
+  return g_strjoin (" · ", _ ("Saved"), size, NULL);
+}
+
+static gboolean
+is_ticked (const WeirSourceNode *node)
+{
+  const WeirSourceFolder *folder = (const WeirSourceFolder *) node;
+
+  return node->is_folder ? folder->chosen.files == folder->all.files : node->is_chosen;
+}
+
+static gboolean
+is_open (const WeirSourceNode *node)
+{
+  return node->is_folder && ((const WeirSourceFolder *) node)->is_open;
+}
+
 static WeirSourceNode *
 get_node (const Row *row)
 {
@@ -79,24 +106,27 @@ show (GtkListItem *item)
       node != NULL && node->is_folder ? (const WeirSourceFolder *) node : NULL;
   g_autofree char *name = NULL;
   g_autofree char *size = NULL;
+  g_autofree char *spoken = NULL;
+  gboolean opens = node != NULL && (node->is_folder || node->is_closed_zip);
 
   if (node == NULL)
     return;
 
   name = weir_text_printable (node->name);
-  size = folder != NULL    ? describe_folder (folder)
-         : node->size >= 0 ? g_format_size (node->size)
-                           : g_strdup ("");
+  size = describe_node (node);
+  /* Translators: a screen reader says this of a line. The values are a name and a size. */
+  spoken = g_strdup_printf (is_ticked (node) ? _ ("%s, %s, chosen") : _ ("%s, %s, not chosen"),
+                            name, size);
+  weir_widget_set_accessible_name (gtk_widget_get_parent (gtk_list_item_get_child (item)), spoken);
   row->is_showing = TRUE;
   gtk_label_set_text (row->name, name);
   gtk_label_set_text (row->size, size);
   weir_widget_set_accessible_name (row->check, name);
-  g_object_set (row->check, "active",
-                folder != NULL ? folder->chosen.files == folder->all.files : node->is_chosen,
+  g_object_set (row->check, "active", is_ticked (node), "sensitive", !node->is_fixed,
                 "inconsistent", folder != NULL && is_partly_chosen (folder), NULL);
   g_object_set (row->arrow, "margin-start", INDENT * (int) node->parent->depth, "opacity",
-                folder != NULL ? 1.0 : 0.0, "sensitive", folder != NULL, "icon-name",
-                folder != NULL && folder->is_open ? "pan-down-symbolic" : "pan-end-symbolic", NULL);
+                opens ? 1.0 : 0.0, "sensitive", opens, "icon-name",
+                is_open (node) ? "pan-down-symbolic" : "pan-end-symbolic", NULL);
   row->is_showing = FALSE;
 }
 
@@ -115,9 +145,8 @@ on_arrow_clicked (GtkListItem *item)
   Row *row = get_row (item);
   const WeirSourceNode *node = get_node (row);
 
-  if (node != NULL && node->is_folder)
-    weir_source_tree_set_open (row->tree, gtk_list_item_get_position (item),
-                               !((const WeirSourceFolder *) node)->is_open);
+  if (node != NULL)
+    weir_source_tree_set_open (row->tree, gtk_list_item_get_position (item), !is_open (node));
 }
 
 static void
@@ -162,13 +191,41 @@ tear_down (GtkListItemFactory *factory, GtkListItem *item)
   g_object_set_data (G_OBJECT (item), "weir-row", NULL);
 }
 
-GtkListItemFactory *
-weir_source_rows_new_factory (WeirSourceTree *tree)
+static gboolean
+on_key_pressed (GtkListView *view, guint key)
 {
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+  GtkSingleSelection *selection = GTK_SINGLE_SELECTION (gtk_list_view_get_model (view));
+  WeirSourceTree *tree = WEIR_SOURCE_TREE (gtk_single_selection_get_model (selection));
+  guint position = gtk_single_selection_get_selected (selection);
+  const WeirSourceNode *node = weir_source_tree_get_node (tree, position);
+  gboolean is_rtl = gtk_widget_get_direction (GTK_WIDGET (view)) == GTK_TEXT_DIR_RTL;
 
+  if (node == NULL)
+    return FALSE;
+  if (key == GDK_KEY_space)
+    weir_source_tree_choose (tree, node, !is_ticked (node));
+  else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
+    weir_source_tree_set_open (tree, position, (key == GDK_KEY_Right) != is_rtl);
+  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    g_signal_emit_by_name (view, "activate", position);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+void
+weir_source_rows_attach (GtkListView *view, WeirSourceTree *tree)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+  g_autoptr (GtkSingleSelection) model =
+      gtk_single_selection_new (g_object_ref (G_LIST_MODEL (tree)));
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key_pressed), view);
+  gtk_widget_add_controller (GTK_WIDGET (view), keys);
   g_signal_connect_object (factory, "setup", G_CALLBACK (set_up), tree, 0);
   g_signal_connect (factory, "bind", G_CALLBACK (bind), NULL);
   g_signal_connect (factory, "teardown", G_CALLBACK (tear_down), NULL);
-  return factory;
+  g_object_set (view, "factory", factory, "model", model, NULL);
 }

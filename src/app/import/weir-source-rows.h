@@ -6,9 +6,9 @@
 
 G_BEGIN_DECLS
 
-/* Returns a factory for a GtkListView of @tree. Each line has an arrow, a check button, a name
- * and a size. */
-GtkListItemFactory *weir_source_rows_new_factory (WeirSourceTree *tree);
+/* Makes @view show @tree. Each line has an arrow, a check button, a name and a size. Space ticks a
+ * line, Right and Left open and close it, and only Enter emits the view's signal "activate". */
+void weir_source_rows_attach (GtkListView *view, WeirSourceTree *tree);
 
 /* Returns a text such as "1,095 files, 96 GB". */
 char *weir_source_rows_describe (const WeirSourceCount *count);

@@ -53,10 +53,8 @@ weir_failure_words_advise (WeirCause cause)
 {
   static const char *const advice[WEIR_N_CAUSES] = {
     [WEIR_CAUSE_NOT_FOUND] = N_ ("Check the links, or ask for a newer list."),
-    [WEIR_CAUSE_FORBIDDEN] =
-        N_ ("The server denies access. A token or cookies go in the list’s Properties."),
-    [WEIR_CAUSE_SIGN_IN] =
-        N_ ("Retry to be asked for a password, or add a token or cookies in Properties."),
+    [WEIR_CAUSE_FORBIDDEN] = N_ ("The server denies access. Signing in may help."),
+    [WEIR_CAUSE_SIGN_IN] = N_ ("The server wants a password, a token or your browser’s cookies."),
     [WEIR_CAUSE_EXPIRED] = N_ ("Get a fresh list and open it here. What is done stays done."),
     [WEIR_CAUSE_BUSY] = N_ ("Try again, with fewer at once or with Auto."),
     [WEIR_CAUSE_SERVER_ERROR] = N_ ("The fault is the server’s. Try again later."),

@@ -9,6 +9,7 @@
 #include "weir-row-actions.h"
 #include "weir-row-feed.h"
 #include "weir-row-set.h"
+#include "weir-row-sign-in.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
 
@@ -75,6 +76,8 @@ run_action (GtkWidget *widget, const char *name, GVariant *search)
     weir_row_actions_retry (self->workspace, rows);
   else if (g_str_equal (name, "failures.export"))
     weir_file_actions_export (widget, self->workspace, WEIR_EXPORT_FAILED, rows);
+  else if (g_str_equal (name, "failures.sign-in"))
+    weir_row_sign_in_begin (widget, self->workspace, gtk_bitset_get_minimum (rows));
   else if (g_str_equal (name, "failures.keep-mine"))
     weir_row_actions_change (self->workspace, WEIR_ROWS_KEEP_MINE, rows);
   else if (g_str_equal (name, "failures.use-servers"))
@@ -161,6 +164,11 @@ add_group (WeirFailuresView *self, const WeirFailureGroup *group)
   gtk_box_append (self->list, new_label (weir_failure_words_advise (group->cause), "dim-label"));
   if (group->cause == WEIR_CAUSE_CONFLICT)
     add_conflict_buttons (self, group);
+  else if (weir_row_sign_in_may_help (group->cause))
+    gtk_box_append (self->list, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Sign In…"), "halign",
+                                              GTK_ALIGN_START, "margin-top", BUTTON_SPACING,
+                                              "action-target", g_variant_new_string (group->search),
+                                              "action-name", "failures.sign-in", NULL));
 }
 
 static void
@@ -314,6 +322,7 @@ weir_failures_view_class_init (WeirFailuresViewClass *klass)
   gtk_widget_class_install_action (widget_class, "failures.retry", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.export", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.remove", "s", run_action);
+  gtk_widget_class_install_action (widget_class, "failures.sign-in", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.keep-mine", "s", run_action);
   gtk_widget_class_install_action (widget_class, "failures.use-servers", "s", run_action);
   gtk_widget_class_set_template_from_resource (widget_class,

@@ -7,6 +7,7 @@
 #include "weir-compat.h"
 #include "weir-row-dialogs.h"
 #include "weir-row-set.h"
+#include "weir-row-sign-in.h"
 #include "weir-spans.h"
 #include "weir-undo.h"
 #include "weir-url.h"
@@ -206,6 +207,8 @@ edit_action (GSimpleAction *action, GVariant *parameter, gpointer data)
 
   if (is_named (action, "rename"))
     weir_row_dialogs_rename (self->parent, self->workspace, get_selected_file (self));
+  else if (is_named (action, "sign-in"))
+    weir_row_sign_in_begin (self->parent, self->workspace, get_selected_file (self)->id);
   else if (is_named (action, "set-checksum"))
     weir_row_dialogs_set_checksum (self->parent, self->workspace, get_selected_file (self));
   else
@@ -303,6 +306,7 @@ static const GActionEntry actions[] = {
   { .name = "rename", .activate = edit_action },
   { .name = "set-checksum", .activate = edit_action },
   { .name = "change-link", .activate = edit_action },
+  { .name = "sign-in", .activate = edit_action },
   { .name = "retry-one", .activate = retry_one_action, .parameter_type = "u" },
   { .name = "retry-failed", .activate = retry_failed_action },
   { .name = "remove", .activate = remove_action },
@@ -414,6 +418,7 @@ update (WeirRowActions *self)
           is_unsaved && file->name == NULL && !has_selected (self, WEIR_FILTER_ACTIVE));
   enable (self, "set-checksum", is_unsaved && !has_conflict);
   enable (self, "retry", has_failed);
+  enable (self, "sign-in", has_failed && file != NULL && weir_row_sign_in_may_help (file->cause));
   enable (self, "again", has_selected (self, WEIR_FILTER_DONE));
   enable (self, "keep", has_failed && file != NULL && file->flags & WEIR_FILE_WRONG_CONTENT);
   enable (self, "change-link", file != NULL && !has_file);

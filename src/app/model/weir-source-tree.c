@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "weir-file-name.h"
+#include "weir-zip-link.h"
 
 #define FILES_PER_IDLE 4000
 
@@ -10,11 +11,15 @@ struct _WeirSourceTree
 {
   GObject parent_instance;
 
-  WeirSourceFolder *root;   /* (unowned) */
-  GStringChunk *strings;    /* (owned) */
-  GHashTable *folders;      /* (owned) Maps a path to its owned WeirSourceFolder. */
-  GPtrArray *files;         /* (owned) */
-  WeirSelection *selection; /* (owned) */
+  WeirSourceFolder *root; /* (unowned) */
+  GStringChunk *strings;  /* (owned) */
+  GHashTable *folders;    /* (owned) Maps a path to its owned WeirSourceFolder. */
+  GPtrArray *files;       /* (owned) */
+  GHashTable *saved;      /* (owned) (nullable) */
+  /* (owned) The user edits the first selection of this chain. After it comes one for each file that
+   * was ticked although a pattern or a type leaves it out, and last the @earlier ones. */
+  WeirSelection *selection;
+  const WeirSelection *earlier; /* (unowned) (nullable) */
 
   guint n_items; /* The number of items that the list model last announced. */
   /* The files from this index on do not reflect the selection yet. */
@@ -30,6 +35,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (WeirSourceTree,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
 static guint changed_signal;
+static guint zip_opened_signal;
 
 static void
 add_lines (WeirSourceFolder *folder, int n)
@@ -44,12 +50,20 @@ count (WeirSourceCount *total, const WeirSourceNode *file, int sign)
   total->files += sign;
   total->unsized += file->size < 0 ? sign : 0;
   total->bytes += sign * MAX (file->size, 0);
+  total->saved += file->is_saved ? sign : 0;
+  total->saved_bytes += file->is_saved ? sign * MAX (file->size, 0) : 0;
+}
+
+static gboolean
+wants (const WeirSelection *selection, const WeirSourceNode *file)
+{
+  return weir_selection_wants_listed (selection, file->path, file->member_link);
 }
 
 static void
 follow_selection (WeirSourceTree *self, WeirSourceNode *file)
 {
-  if (weir_selection_wants_file (self->selection, file->path) == file->is_chosen)
+  if (wants (self->selection, file) == file->is_chosen)
     return;
 
   file->is_chosen = !file->is_chosen;
@@ -116,23 +130,100 @@ ensure_folder (WeirSourceTree *self, const char *file_path)
   return folder;
 }
 
-void
-weir_source_tree_add (WeirSourceTree *self, const char *path, const char *name, gint64 size)
+/* Returns the folder that stands for the zip of @file, or NULL if @file is in no zip. */
+static char *
+dup_zip_folder (const WeirSourceNode *file)
 {
-  g_autofree char *whole = g_strconcat (path, g_str_has_suffix (path, "/") ? name : NULL, NULL);
+  g_autofree char *member = weir_zip_link_dup_path (file->member_link);
+
+  return member != NULL && strlen (member) < strlen (file->path)
+             ? g_strndup (file->path, strlen (file->path) - strlen (member))
+             : NULL;
+}
+
+static void
+append (GStrv *strings, const char *string)
+{
+  guint length = *strings != NULL ? g_strv_length (*strings) : 0;
+
+  *strings = g_renew (char *, *strings, length + 2);
+  (*strings)[length] = g_strdup (string);
+  (*strings)[length + 1] = NULL;
+}
+
+static void count_again (WeirSourceTree *self);
+
+/* A zip counts as opened only once a member has come. One that cannot be read stays a file. */
+static void
+note_member (WeirSourceTree *self, const WeirSourceNode *file)
+{
+  g_autofree char *folder = dup_zip_folder (file);
+  WeirSelection *own = self->selection;
+  WeirSourceFolder *node = folder != NULL ? g_hash_table_lookup (self->folders, folder) : NULL;
+
+  if (node == NULL || own->opens_zips ||
+      (own->opened_zips != NULL &&
+       g_strv_contains ((const char *const *) own->opened_zips, folder)))
+    return;
+  append (&own->opened_zips, folder);
+  if (!node->is_open)
+    add_lines (node->node.parent, (int) node->n_lines);
+  node->is_open = TRUE;
+  count_again (self);
+}
+
+void
+weir_source_tree_add (WeirSourceTree *self, const WeirEvent *found)
+{
+  const char *path = found->listed_path;
+  g_autofree char *whole = g_strconcat (
+      path, g_str_has_suffix (path, "/") ? weir_file_name_get_base (found->path) : NULL, NULL);
+  g_autofree char *zip_folder = weir_zip_link_dup_folder (path);
+  gboolean is_member = weir_zip_link_find (found->url) != NULL;
+  const char *slash = strchr (whole, '/');
   WeirSourceNode *file = g_new (WeirSourceNode, 1);
 
-  *file = (WeirSourceNode){ .path = g_string_chunk_insert (self->strings, whole),
-                            .name = NULL,
-                            .parent = ensure_folder (self, whole),
-                            .size = size };
+  *file = (WeirSourceNode){
+    .path = g_string_chunk_insert (self->strings, whole),
+    .name = NULL,
+    .parent = ensure_folder (self, whole),
+    .size = found->bytes,
+    .member_link = is_member ? g_string_chunk_insert (self->strings, found->url) : "",
+    .is_saved = self->saved != NULL &&
+                g_hash_table_contains (self->saved, slash != NULL ? slash + 1 : whole),
+    .is_closed_zip = zip_folder != NULL && !is_member
+  };
+  file->is_fixed = self->earlier != NULL && wants (self->earlier, file);
   file->name = weir_file_name_get_base (file->path);
   g_ptr_array_add (self->files, file);
   g_ptr_array_add (file->parent->files, file);
   add_lines (file->parent, 1);
   for (WeirSourceFolder *folder = file->parent; folder != NULL; folder = folder->node.parent)
     count (&folder->all, file, 1);
+  if (is_member)
+    note_member (self, file);
   follow_selection (self, file);
+}
+
+void
+weir_source_tree_clear (WeirSourceTree *self)
+{
+  guint before = self->n_items;
+
+  g_ptr_array_set_size (self->files, 0);
+  g_hash_table_remove_all (self->folders);
+  g_string_chunk_clear (self->strings);
+  self->root = new_folder (self, "", NULL);
+  self->n_items = self->n_counted = 0;
+  g_list_model_items_changed (G_LIST_MODEL (self), 0, before, 0);
+  g_signal_emit (self, changed_signal, 0);
+}
+
+void
+weir_source_tree_set_saved (WeirSourceTree *self, GHashTable *saved)
+{
+  g_clear_pointer (&self->saved, g_hash_table_unref);
+  self->saved = g_hash_table_ref (saved);
 }
 
 /* New lines are announced at the end, wherever they are, so that the view keeps its place. */
@@ -182,9 +273,16 @@ weir_source_tree_get_node (WeirSourceTree *self, guint position)
 void
 weir_source_tree_set_open (WeirSourceTree *self, guint position, gboolean open)
 {
-  WeirSourceFolder *folder = (WeirSourceFolder *) weir_source_tree_get_node (self, position);
+  WeirSourceNode *node = weir_source_tree_get_node (self, position);
+  WeirSourceFolder *folder = (WeirSourceFolder *) node;
 
-  if (folder == NULL || !folder->node.is_folder || folder->is_open == open)
+  if (node != NULL && node->is_closed_zip && open)
+    {
+      node->is_closed_zip = FALSE;
+      g_signal_emit (self, zip_opened_signal, 0, node->path);
+      g_signal_emit (self, changed_signal, 0);
+    }
+  if (node == NULL || !node->is_folder || folder->is_open == open)
     return;
 
   folder->is_open = open;
@@ -226,6 +324,47 @@ is_within (const char *choice, const char *path)
                                       : g_str_equal (choice + 1, path);
 }
 
+/* Returns a glob that matches only @path, or with a last slash, begins as its files' globs do. */
+static char *
+dup_glob (const char *path)
+{
+  GString *glob = g_string_new (NULL);
+
+  for (; *path != '\0'; path++)
+    g_string_append_printf (glob, "%s%c", strchr ("*?[\\", *path) != NULL ? "\\" : "", *path);
+  return g_string_free (glob, FALSE);
+}
+
+/* A tick on one file always counts, and a later choice of that file or its folder undoes it. */
+static void
+choose_exceptions (WeirSourceTree *self, const WeirSourceNode *node, gboolean chosen)
+{
+  g_autofree char *glob = dup_glob (node->path);
+  g_autofree char *zip_folder = NULL;
+  WeirSelection *exception;
+
+  for (WeirSelection **link = &self->selection->other; *link != self->earlier;)
+    if (node->is_folder ? !chosen && g_str_has_prefix ((*link)->include[0], glob)
+                        : g_str_equal ((*link)->include[0], glob))
+      {
+        g_autoptr (WeirSelection) undone = *link;
+
+        *link = g_steal_pointer (&undone->other);
+      }
+    else
+      link = &(*link)->other;
+  if (node->is_folder || !chosen || wants (self->selection, node))
+    return;
+
+  exception = g_new0 (WeirSelection, 1);
+  zip_folder = dup_zip_folder (node);
+  append (&exception->include, glob);
+  if (zip_folder != NULL)
+    append (&exception->opened_zips, zip_folder);
+  exception->other = self->selection->other;
+  self->selection->other = exception;
+}
+
 void
 weir_source_tree_choose (WeirSourceTree *self, const WeirSourceNode *node, gboolean chosen)
 {
@@ -238,6 +377,7 @@ weir_source_tree_choose (WeirSourceTree *self, const WeirSourceNode *node, gbool
       g_strv_builder_add (kept, *old);
   g_strv_builder_add (kept, choice);
   self->selection->choices = g_strv_builder_end (kept);
+  choose_exceptions (self, node, chosen);
   count_again (self);
 }
 
@@ -276,6 +416,18 @@ weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern)
   self->selection->include = g_strv_builder_end (include);
   self->selection->exclude = g_strv_builder_end (exclude);
   count_again (self);
+}
+
+char *
+weir_source_tree_dup_pattern (WeirSourceTree *self)
+{
+  GString *pattern = g_string_new (NULL);
+
+  for (GStrv glob = self->selection->include; glob != NULL && *glob != NULL; glob++)
+    g_string_append_printf (pattern, "%s ", *glob);
+  for (GStrv glob = self->selection->exclude; glob != NULL && *glob != NULL; glob++)
+    g_string_append_printf (pattern, "!%s ", *glob);
+  return g_string_free (pattern, FALSE);
 }
 
 const WeirSelection *
@@ -328,6 +480,7 @@ weir_source_tree_finalize (GObject *object)
   g_hash_table_unref (self->folders);
   g_ptr_array_unref (self->files);
   g_string_chunk_free (self->strings);
+  g_clear_pointer (&self->saved, g_hash_table_unref);
   weir_selection_free (self->selection);
   G_OBJECT_CLASS (weir_source_tree_parent_class)->finalize (object);
 }
@@ -338,6 +491,8 @@ weir_source_tree_class_init (WeirSourceTreeClass *klass)
   G_OBJECT_CLASS (klass)->finalize = weir_source_tree_finalize;
   changed_signal = g_signal_new ("changed", WEIR_TYPE_SOURCE_TREE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
+  zip_opened_signal = g_signal_new ("zip-opened", WEIR_TYPE_SOURCE_TREE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                    NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
 }
 
 static void
@@ -346,12 +501,18 @@ weir_source_tree_init (WeirSourceTree *self)
   self->strings = g_string_chunk_new (1 << 16);
   self->folders = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_folder);
   self->files = g_ptr_array_new_with_free_func (g_free);
-  self->selection = g_new0 (WeirSelection, 1);
   self->root = new_folder (self, "", NULL);
 }
 
 WeirSourceTree *
-weir_source_tree_new (void)
+weir_source_tree_new (const WeirSelection *earlier, gboolean is_zip)
 {
-  return g_object_new (WEIR_TYPE_SOURCE_TREE, NULL);
+  WeirSourceTree *self = g_object_new (WEIR_TYPE_SOURCE_TREE, NULL);
+
+  self->selection = weir_selection_copy (earlier);
+  self->selection->opens_zips |= is_zip;
+  g_clear_pointer (&self->selection->other, weir_selection_free);
+  if (earlier != NULL)
+    self->earlier = self->selection->other = weir_selection_copy (earlier);
+  return self;
 }

@@ -2,6 +2,7 @@
 
 #include <gio/gio.h>
 
+#include "weir-event.h"
 #include "weir-selection.h"
 
 G_BEGIN_DECLS
@@ -10,7 +11,8 @@ G_BEGIN_DECLS
  * chosen. As a GListModel, it has an item for each line that is not inside a closed folder. The
  * items hold no data, so ask for the node at a position instead.
  *
- * The signal "changed" comes when any line may look different. */
+ * The signal "changed" comes when any line may look different. The signal "zip-opened" (const char
+ * *path) asks for the members of a zip, which then arrive as the files of a folder beside it. */
 #define WEIR_TYPE_SOURCE_TREE (weir_source_tree_get_type ())
 G_DECLARE_FINAL_TYPE (WeirSourceTree, weir_source_tree, WEIR, SOURCE_TREE, GObject)
 
@@ -18,7 +20,9 @@ typedef struct
 {
   guint files;
   guint unsized;
+  guint saved;
   guint64 bytes;
+  guint64 saved_bytes;
 } WeirSourceCount;
 
 typedef struct _WeirSourceFolder WeirSourceFolder;
@@ -31,7 +35,13 @@ typedef struct
   WeirSourceFolder *parent; /* (unowned) (nullable) */
   gint64 size;              /* The size of a file is -1 if it is not known. */
   gboolean is_folder;
-  gboolean is_chosen; /* Only files use this field. */
+
+  /* Only files use the following members. */
+  const char *member_link; /* (unowned) This is the link of a zip's member, and otherwise empty. */
+  guint is_chosen : 1;
+  guint is_fixed : 1; /* The file was chosen before, and stays chosen. */
+  guint is_saved : 1;
+  guint is_closed_zip : 1;
 } WeirSourceNode;
 
 struct _WeirSourceFolder
@@ -46,10 +56,16 @@ struct _WeirSourceFolder
   gboolean is_open;
 };
 
-WeirSourceTree *weir_source_tree_new (void);
+/* The nullable @earlier is what the source has been fetched with. @is_zip says that the source is
+ * one zip. */
+WeirSourceTree *weir_source_tree_new (const WeirSelection *earlier, gboolean is_zip);
+/* Forgets the files, and keeps the selection. */
+void weir_source_tree_clear (WeirSourceTree *self);
+/* Takes the result of weir_engine_find_saved_async(), for the files that are added later. */
+void weir_source_tree_set_saved (WeirSourceTree *self, GHashTable *saved);
 
 /* The list model announces added files only when weir_source_tree_flush() is called. */
-void weir_source_tree_add (WeirSourceTree *self, const char *path, const char *name, gint64 size);
+void weir_source_tree_add (WeirSourceTree *self, const WeirEvent *found);
 void weir_source_tree_flush (WeirSourceTree *self);
 
 /* Returns the invisible folder that contains the source's own folder. */
@@ -68,6 +84,7 @@ void weir_source_tree_choose_types (WeirSourceTree *self, GStrv ticked, GStrv un
 /* @pattern holds globs or parts of names, separated by spaces. A word that begins with "!"
  * excludes the files that it matches. */
 void weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern);
+char *weir_source_tree_dup_pattern (WeirSourceTree *self);
 
 const WeirSelection *weir_source_tree_get_selection (WeirSourceTree *self);
 

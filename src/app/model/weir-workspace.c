@@ -7,6 +7,7 @@
 #include "weir-download-folder.h"
 #include "weir-error.h"
 #include "weir-row-feed.h"
+#include "weir-sign-in-store.h"
 
 typedef struct
 {
@@ -80,7 +81,7 @@ serve_requests (WeirWorkspace *self)
   if (self->closed)
     g_queue_clear_full (&self->requests, request_free);
   while (self->engine != NULL && !self->checking && !weir_settings_is_loading (self->settings) &&
-         !g_queue_is_empty (&self->requests))
+         weir_sign_in_store_is_loaded () && !g_queue_is_empty (&self->requests))
     {
       Request *request = g_queue_pop_head (&self->requests);
 
@@ -349,6 +350,8 @@ weir_workspace_new (WeirSettings *settings, const char *queue_path, WeirEngineGr
   self->settings = g_object_ref (settings);
   self->queue_path = g_strdup (queue_path);
   self->group = group != NULL ? weir_engine_group_ref (group) : NULL;
+  g_signal_connect_object (weir_sign_in_store_get (), "loaded", G_CALLBACK (serve_requests), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (settings, "options-changed", G_CALLBACK (on_options_changed), self,
                            G_CONNECT_SWAPPED);
   return self;
