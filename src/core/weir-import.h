@@ -22,6 +22,7 @@ typedef struct
   guint64 line;         /* Lines count from 1. A format without useful lines gives 0. */
   gint64 size;          /* The size is 0 if it is not known. */
   gboolean size_is_rough;
+  const char *keywords; /* (unowned) (nullable) A search also finds the row by this text. */
 
   /* A source sets these members, which mean the same as in WeirExpected. */
   gint64 time;

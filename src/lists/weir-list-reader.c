@@ -347,6 +347,7 @@ weir_list_reader_add (WeirListReader *reader, const WeirEntry *given)
           : NULL;
   WeirEntry entry = *given;
 
+  entry.keywords = reader->keywords;
   if (checksum != NULL)
     entry.checksum = checksum;
   if (!is_intact (entry.url) || !is_intact (entry.mirrors) || !is_intact (entry.name))

@@ -25,6 +25,7 @@ typedef struct
   /* (unowned) (nullable) This is the name of the sheet, or of the file in an archive, that is being
    * read. */
   const char *part;
+  const char *keywords; /* (unowned) (nullable) Each entry that is added gets these keywords. */
   gboolean in_zip;
   gboolean is_sheet;   /* The input is a workbook's sheet, with tabs between its cells. */
   gboolean has_column; /* At least one of the columns that the user asked for has been found. */

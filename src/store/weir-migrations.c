@@ -103,6 +103,7 @@ static const struct
           "ALTER TABLE sources ADD forgotten INTEGER NOT NULL DEFAULT 0;"
           "ALTER TABLE sources ADD since INTEGER;"
           "ALTER TABLE sources ADD checked_at INTEGER;"
+          "ALTER TABLE files ADD keywords TEXT;"
           "ALTER TABLE sources ADD public_address TEXT;"
           "ALTER TABLE sources ADD record_id TEXT;"
           "ALTER TABLE sources ADD choices TEXT;"

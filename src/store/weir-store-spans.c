@@ -130,9 +130,9 @@ weir_store_search (WeirStore *store, WeirSpan span, const char *text, GArray *fo
   if (weir_store_search_changes (store, span, needle, found))
     return;
 
-  rows = weir_database_query (store->database,
-                              "SELECT id, url, name, expected_name, reason FROM files" IN_SPAN,
-                              WEIR_VALUES (SPAN_VALUES (span, store->list)));
+  rows = weir_database_query (
+      store->database, "SELECT id, url, name, expected_name, reason, keywords FROM files" IN_SPAN,
+      WEIR_VALUES (SPAN_VALUES (span, store->list)));
 
   while (weir_database_step (store->database, rows))
     if (strchr (text, '*') != NULL ? matches_pattern (rows, text) : has_words (rows, needle))

@@ -273,6 +273,9 @@ weir_store_add (WeirStore *store, const WeirEntry *entry, const char *host, Weir
     weir_database_run (
         store->database, "UPDATE files SET flags = ? WHERE id = ?",
         WEIR_VALUES (WEIR_INT (weir_provenance_to_flags (entry->provenance)), WEIR_INT (id)));
+  if (entry->keywords != NULL)
+    weir_database_run (store->database, "UPDATE files SET keywords = ? WHERE id = ?",
+                       WEIR_VALUES (WEIR_TEXT (entry->keywords), WEIR_INT (id)));
   if (entry->listing == NULL)
     weir_url_index_add (store->urls, entry->url, id);
   weir_tally_move (store->tally, id, WEIR_STATE_UNLISTED, state);

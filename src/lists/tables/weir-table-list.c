@@ -9,6 +9,10 @@
 #include "weir-prose.h"
 #include "weir-text.h"
 
+/* A row's keywords are kept in the queue, so long cells are left out of them. */
+#define MAX_KEYWORD_CELL 200
+#define MAX_KEYWORDS 2000
+
 /* A Links is one column of URLs, with the columns that describe those URLs. */
 typedef struct
 {
@@ -249,14 +253,34 @@ read_other_cells (Table *table, gboolean found)
   return any;
 }
 
+/* Returns the row's other cells, such as a sample's name, or NULL if it has none. Links are left
+ * out, because they may hold a secret. */
+static char *
+dup_keywords (const Table *table)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < weir_table_row_get_width (table->row) && text->len < MAX_KEYWORDS; i++)
+    {
+      const char *cell = weir_table_row_get (table->row, i);
+
+      if (*cell != '\0' && strlen (cell) <= MAX_KEYWORD_CELL && !is_read (table, i) &&
+          !was_used (table, i) && strstr (cell, "://") == NULL)
+        g_string_append_printf (text, "%s\t", cell);
+    }
+  return g_string_free (text, text->len == 0);
+}
+
 static void
 read_row (Table *table)
 {
   const WeirImport *import = table->reader->import;
   const WeirTableLayout *layout = table->layout;
   const char *cell = weir_table_row_get (table->row, layout->column);
+  g_autofree char *keywords = dup_keywords (table);
   gboolean found = FALSE;
 
+  table->reader->keywords = keywords;
   /* Files that were joined repeat their header. */
   if (layout->header != NULL && cell[0] != '\0' &&
       g_str_equal (cell, weir_table_row_get (layout->header, layout->column)))
@@ -278,6 +302,7 @@ read_row (Table *table)
       else if (!found)
         skip_row (table, NULL);
     }
+  table->reader->keywords = NULL;
 }
 
 static void
