@@ -31,14 +31,17 @@ weir_store_add_up_sizes (WeirStore *store, WeirSpan span, gpointer sizes)
 {
   sqlite3_stmt *rows = weir_database_query (
       store->database,
-      "SELECT state, expected_size, saved_size, flags, iif(state = ?4, NULL, part_ranges) FROM files" IN_SPAN
+      "SELECT state, iif(state = ?5 AND part_length > 0, part_length, expected_size), saved_size,"
+      " flags, iif(state = ?4, NULL, part_ranges) FROM files" IN_SPAN
       " AND +list = ?3 AND page ISNULL",
-      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_TAKEN)));
+      WEIR_VALUES (SPAN_VALUES (span), WEIR_INT (store->list), WEIR_INT (WEIR_STATE_TAKEN),
+                   WEIR_INT (WEIR_STATE_INTERRUPTED)));
 
   while (weir_database_step (store->database, rows))
     if (weir_state_is_saved (sqlite3_column_int (rows, 0)))
       ((WeirSizes *) sizes)->saved_bytes += sqlite3_column_int64 (rows, 2);
-    else if (weir_state_get_group (sqlite3_column_int (rows, 0)) == WEIR_GROUP_WAITING)
+    else if (weir_state_get_group (sqlite3_column_int (rows, 0)) == WEIR_GROUP_WAITING ||
+             sqlite3_column_int (rows, 0) == WEIR_STATE_INTERRUPTED)
       add_waiting (sizes, rows);
 }
 

@@ -80,7 +80,7 @@ double
 weir_progress_get_fraction (const WeirProgress *progress)
 {
   const WeirSizes *sizes = &progress->sizes;
-  double finished = progress->done + progress->failed;
+  double finished = progress->done + progress->failed - progress->interrupted;
 
   if (sizes->unsized == 0 && sizes->bytes > 0 && finished < progress->total)
     return (double) sizes->saved_bytes / (double) (sizes->saved_bytes + sizes->bytes);
