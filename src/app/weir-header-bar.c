@@ -2,18 +2,28 @@
 
 #include "weir-header-bar.h"
 
-#include "weir-widgets.h"
-
 #include <glib/gi18n-lib.h>
+
+#include "weir-download-folder.h"
+#include "weir-sidebar.h"
+#include "weir-standing.h"
+#include "weir-widgets.h"
 
 struct _WeirHeaderBar
 {
   AdwBin parent_instance;
 
-  AdwButtonContent *add_content; /* (unowned) */
-  GtkWidget *title;              /* (unowned) */
-  GtkButton *run_button;         /* (unowned) */
-  GtkButton *cancel_button;      /* (unowned) */
+  AdwHeaderBar *bar;            /* (unowned) */
+  GtkMenuButton *lists_button;  /* (unowned) */
+  WeirSidebar *lists;           /* (unowned) */
+  GtkWidget *add_button;        /* (unowned) */
+  GtkWidget *narrow_add_button; /* (unowned) */
+  GtkMenuButton *list_button;   /* (unowned) */
+  GtkLabel *title;              /* (unowned) An AdwWindowTitle would be too wide for a phone. */
+  GtkLabel *subtitle;           /* (unowned) */
+  GtkButton *run_button;        /* (unowned) */
+  GtkWidget *cancel_button;     /* (unowned) */
+  GtkWidget *search_button;     /* (unowned) */
 
   WeirRunState state;
   gboolean narrow;
@@ -21,43 +31,20 @@ struct _WeirHeaderBar
 
 G_DEFINE_FINAL_TYPE (WeirHeaderBar, weir_header_bar, ADW_TYPE_BIN)
 
-/* The relation is reset because GTK would otherwise name the button after its label, even if the
- * label is gone or empty. */
-static void
-set_name (GtkWidget *button, const char *name)
-{
-  gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
-  weir_widget_set_accessible_name (button, name);
-}
-
-/* In a narrow window, a button shows only its icon. */
-static void
-dress (WeirHeaderBar *self, GtkButton *button, const char *label, const char *icon)
-{
-  if (!self->narrow)
-    gtk_button_set_label (button, label);
-  else
-    gtk_button_set_icon_name (button, icon);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (button), self->narrow ? label : NULL);
-  set_name (GTK_WIDGET (button), label);
-}
-
 /* Start and Pause are one button, so that it keeps the keyboard's focus. */
 static void
-dress_buttons (WeirHeaderBar *self)
+dress_run_button (WeirHeaderBar *self)
 {
   gboolean is_running = self->state == WEIR_RUN_RUNNING;
+  const char *icon = is_running ? "media-playback-pause-symbolic" : "media-playback-start-symbolic";
 
-  if (is_running)
-    dress (self, self->run_button, _ ("Pause"), "media-playback-pause-symbolic");
-  else
-    dress (self, self->run_button, self->state == WEIR_RUN_PAUSED ? _ ("Resume") : _ ("Start"),
-           "media-playback-start-symbolic");
+  weir_button_dress (self->run_button,
+                     is_running                       ? _ ("Pause")
+                     : self->state == WEIR_RUN_PAUSED ? _ ("Resume")
+                                                      : _ ("Start"),
+                     self->narrow ? icon : NULL);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->run_button),
                                   is_running ? "app.pause" : "app.start");
-  dress (self, self->cancel_button, _ ("Cancel"), "media-playback-stop-symbolic");
-  adw_button_content_set_label (self->add_content, self->narrow ? "" : _ ("Add"));
-  set_name (gtk_widget_get_parent (GTK_WIDGET (self->add_content)), _ ("Add"));
 }
 
 static void
@@ -65,19 +52,30 @@ weir_header_bar_class_init (WeirHeaderBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  g_type_ensure (WEIR_TYPE_SIDEBAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-header-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, add_content);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, bar);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, lists_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, lists);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, add_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, narrow_add_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, list_button);
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, title);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, subtitle);
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, run_button);
   gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, cancel_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirHeaderBar, search_button);
 }
 
 static void
 weir_header_bar_init (WeirHeaderBar *self)
 {
+  g_autoptr (GMenuModel) menu = weir_list_menu_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  dress_buttons (self);
+  gtk_menu_button_set_menu_model (self->list_button, menu);
+  dress_run_button (self);
 }
 
 void
@@ -85,17 +83,17 @@ weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace)
 {
   const WeirProgress *progress = weir_workspace_get_progress (workspace);
   gboolean in_run = progress->state == WEIR_RUN_RUNNING || progress->state == WEIR_RUN_PAUSED;
-  gboolean can_start = progress->state == WEIR_RUN_PAUSED ||
-                       (progress->state == WEIR_RUN_IDLE &&
-                        progress->waiting + progress->interrupted + progress->imports > 0);
+  gboolean can_start = weir_standing_can_start (progress) ||
+                       (progress->state == WEIR_RUN_IDLE && progress->imports > 0);
 
   if (progress->state != self->state)
     {
       self->state = progress->state;
-      dress_buttons (self);
+      dress_run_button (self);
     }
   gtk_widget_set_sensitive (GTK_WIDGET (self->run_button), in_run || can_start);
-  gtk_widget_set_sensitive (GTK_WIDGET (self->cancel_button), in_run);
+  gtk_widget_set_sensitive (self->cancel_button, in_run);
+  gtk_widget_set_sensitive (self->search_button, progress->total > 0);
   weir_widget_set_css_class (self->run_button, "suggested-action", can_start);
 }
 
@@ -103,12 +101,40 @@ void
 weir_header_bar_set_narrow (WeirHeaderBar *self, gboolean narrow)
 {
   self->narrow = narrow;
-  gtk_widget_set_visible (self->title, !narrow);
-  dress_buttons (self);
+  weir_widget_set_css_class (self->bar, "narrow", narrow);
+  gtk_widget_set_visible (self->add_button, !narrow);
+  gtk_widget_set_visible (self->narrow_add_button, narrow);
+  gtk_widget_set_visible (self->cancel_button, !narrow);
+  gtk_widget_set_visible (self->search_button, !narrow);
+  dress_run_button (self);
 }
 
 void
-weir_header_bar_set_title (WeirHeaderBar *self, const char *title)
+weir_header_bar_set_title (WeirHeaderBar *self, const char *title, WeirWorkspace *workspace)
 {
-  gtk_label_set_label (GTK_LABEL (self->title), title);
+  g_autoptr (WeirOptions) options =
+      weir_settings_dup_options (weir_workspace_get_settings (workspace));
+  g_autofree char *folder =
+      options->folder != NULL ? weir_download_folder_dup_display_path (options->folder) : NULL;
+  const char *place = weir_workspace_is_scratch (workspace) ? _ ("Temporary Folder") : folder;
+  g_autofree char *spoken = g_strjoin (", ", title, place, NULL);
+
+  gtk_label_set_label (self->title, title);
+  gtk_label_set_label (self->subtitle, place != NULL ? place : _ ("No Folder"));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->list_button),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, spoken, -1);
+}
+
+void
+weir_header_bar_offer_lists (WeirHeaderBar *self, gboolean has_choice, gboolean has_sidebar)
+{
+  gtk_menu_button_popdown (self->lists_button);
+  gtk_widget_set_visible (GTK_WIDGET (self->lists_button), has_choice && !has_sidebar);
+  adw_header_bar_set_show_start_title_buttons (self->bar, !has_sidebar);
+}
+
+WeirSidebar *
+weir_header_bar_get_lists (WeirHeaderBar *self)
+{
+  return self->lists;
 }

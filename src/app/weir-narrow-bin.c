@@ -8,6 +8,7 @@ struct _WeirNarrowBin
   AdwBin parent_instance;
 
   gboolean narrow;
+  int threshold;
   int wide_minimum; /* The child's minimum width when the bin was last wide. */
   guint switch_source;
 };
@@ -67,7 +68,7 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
   if (!self->narrow)
     self->wide_minimum = minimum;
   g_clear_handle_id (&self->switch_source, g_source_remove);
-  if (self->narrow != (width < self->wide_minimum))
+  if (self->narrow != (width < MAX (self->wide_minimum, self->threshold)))
     self->switch_source = g_idle_add_once (switch_when_idle, self);
 
   width = MAX (width, minimum);
@@ -88,6 +89,12 @@ weir_narrow_bin_get_property (GObject *object, guint id, GValue *value, GParamSp
 }
 
 static void
+weir_narrow_bin_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  WEIR_NARROW_BIN (object)->threshold = g_value_get_int (value);
+}
+
+static void
 weir_narrow_bin_dispose (GObject *object)
 {
   g_clear_handle_id (&WEIR_NARROW_BIN (object)->switch_source, g_source_remove);
@@ -100,10 +107,14 @@ weir_narrow_bin_class_init (WeirNarrowBinClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
 
   object_class->get_property = weir_narrow_bin_get_property;
+  object_class->set_property = weir_narrow_bin_set_property;
   object_class->dispose = weir_narrow_bin_dispose;
   narrow_property =
       g_param_spec_boolean ("narrow", NULL, NULL, FALSE, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_property (object_class, 1, narrow_property);
+  g_object_class_install_property (object_class, 2,
+                                   g_param_spec_int ("threshold", NULL, NULL, 0, G_MAXINT, 0,
+                                                     G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void

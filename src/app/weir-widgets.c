@@ -17,6 +17,19 @@ weir_widget_set_css_class (gpointer widget, const char *css_class, gboolean want
     gtk_widget_remove_css_class (widget, css_class);
 }
 
+void
+weir_button_dress (GtkButton *button, const char *label, const char *icon_name)
+{
+  if (icon_name == NULL)
+    gtk_button_set_label (button, label);
+  else
+    gtk_button_set_icon_name (button, icon_name);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (button), icon_name != NULL ? label : NULL);
+  /* GTK would otherwise name the button after its label, even if the label is gone. */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  weir_widget_set_accessible_name (button, label);
+}
+
 GtkWidget *
 weir_icon_button_new (const char *icon_name, const char *label)
 {

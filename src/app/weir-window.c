@@ -10,6 +10,7 @@
 #include "weir-compat.h"
 #include "weir-demo-workspace.h"
 #include "weir-download-folder.h"
+#include "weir-export-dialog.h"
 #include "weir-file-actions.h"
 #include "weir-header-bar.h"
 #include "weir-list-dialogs.h"
@@ -21,17 +22,25 @@
 #include "weir-row-set.h"
 #include "weir-series-dialog.h"
 #include "weir-shortcuts.h"
+#include "weir-sidebar.h"
 #include "weir-source-chooser.h"
+#include "weir-standing.h"
+
+/* Below the first width, rows have no columns. Below the second, the sidebar is a popover. */
+#define LEAST_WIDE_WIDTH 600
+#define LEAST_SIDEBAR_WIDTH 820
 
 struct _WeirWindow
 {
   AdwApplicationWindow parent_instance;
 
-  WeirNarrowBin *bin;    /* (unowned) */
-  WeirHeaderBar *header; /* (unowned) */
-  WeirListStack *stack;  /* (unowned) */
-  WeirLists *lists;      /* (unowned) The stack keeps the lists alive. */
-  WeirCloser *closer;    /* (owned) (nullable) NULL once the window has shut down. */
+  WeirNarrowBin *outer_bin; /* (unowned) The outer bin holds the sidebar and the inner bin. */
+  WeirSidebar *sidebar;     /* (unowned) */
+  WeirNarrowBin *bin;       /* (unowned) */
+  WeirHeaderBar *header;    /* (unowned) */
+  WeirListStack *stack;     /* (unowned) */
+  WeirLists *lists;         /* (unowned) The stack keeps the lists alive. */
+  WeirCloser *closer;       /* (owned) (nullable) NULL once the window has shut down. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirWindow, weir_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -60,6 +69,15 @@ enable (WeirWindow *self, const char *action, gboolean enabled)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), action, enabled);
 }
 
+static gboolean
+can_start_any (WeirWindow *self)
+{
+  for (guint i = 0; i < weir_lists_get_length (self->lists); i++)
+    if (weir_standing_can_start (weir_workspace_get_progress (weir_lists_get (self->lists, i))))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 on_progress (WeirWindow *self)
 {
@@ -68,12 +86,9 @@ on_progress (WeirWindow *self)
 
   weir_header_bar_update (self->header, workspace);
   weir_closer_review (self->closer);
-  enable (self, "window.export-failed", progress->failed > 0);
-  enable (self, "window.export-urls", progress->total > 0);
-  enable (self, "window.export-report", progress->total > 0);
-  enable (self, "window.copy-command", progress->total > 0);
+  enable (self, "window.export", progress->total > 0);
   enable (self, "window.search", progress->total > 0);
-  enable (self, "window.export-checksums", progress->done > 0);
+  enable (self, "window.start-all", can_start_any (self));
   enable (self, "window.measure", progress->waiting > 0 && progress->state == WEIR_RUN_IDLE);
 }
 
@@ -83,18 +98,48 @@ is_in_demo (WeirWindow *self)
   return get_list_view (self) != weir_list_stack_get_own (self->stack);
 }
 
+static gboolean
+has_several_lists (WeirWindow *self)
+{
+  return weir_lists_get_length (self->lists) > 1 && !is_in_demo (self);
+}
+
+static void
+update_sidebar (WeirWindow *self)
+{
+  gboolean has_sidebar = has_several_lists (self) && !weir_narrow_bin_is_narrow (self->outer_bin);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_sidebar);
+  weir_header_bar_offer_lists (self->header, has_several_lists (self), has_sidebar);
+  weir_sidebar_select (self->sidebar, get_own_workspace (self));
+  weir_sidebar_select (weir_header_bar_get_lists (self->header), get_own_workspace (self));
+}
+
+/* The only list goes by the application's name, until the user gives it one. */
+static char *
+dup_title (WeirWindow *self)
+{
+  WeirSettings *settings = get_own_settings (self);
+  g_autofree char *given =
+      g_settings_get_string (weir_settings_get_keys_with (settings, "name"), "name");
+
+  if (is_in_demo (self) || (!has_several_lists (self) && *given == '\0'))
+    return g_strdup (g_get_application_name ());
+  return weir_settings_dup_name (settings);
+}
+
 static void
 on_switched (WeirWindow *self)
 {
-  gboolean has_several = weir_lists_get_length (self->lists) > 1 && !is_in_demo (self);
-  g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
+  g_autofree char *title = dup_title (self);
 
   gtk_widget_insert_action_group (GTK_WIDGET (self), "rows",
                                   weir_list_view_get_row_actions (get_list_view (self)));
   enable (self, "window.choose-folder", !is_in_demo (self));
   enable (self, "window.properties", !is_in_demo (self));
-  enable (self, "window.remove-list", has_several);
-  weir_header_bar_set_title (self->header, has_several ? name : g_get_application_name ());
+  enable (self, "window.remove-list", has_several_lists (self));
+  weir_header_bar_set_title (self->header, title, weir_window_get_workspace (self));
+  update_sidebar (self);
   weir_compat_mend_names (GTK_WIDGET (self->header));
   weir_compat_mend_names (GTK_WIDGET (get_list_view (self)));
   on_progress (self);
@@ -162,7 +207,10 @@ start_demo (GtkWidget *self)
 static void
 search (GtkWidget *self)
 {
-  gtk_widget_grab_focus (weir_list_view_get_search_entry (get_list_view (WEIR_WINDOW (self))));
+  GtkWidget *entry = weir_list_view_get_search_entry (get_list_view (WEIR_WINDOW (self)));
+
+  gtk_widget_set_visible (entry, TRUE);
+  gtk_widget_grab_focus (entry);
 }
 
 static void
@@ -256,7 +304,17 @@ open_folder_as_list (GtkWidget *self)
 static void
 new_list (GtkWidget *self)
 {
-  weir_list_dialog_present (self, WEIR_WINDOW (self)->lists, NULL);
+  weir_list_dialog_present (self, WEIR_WINDOW (self)->lists);
+}
+
+static void
+start_all (GtkWidget *self)
+{
+  WeirLists *lists = WEIR_WINDOW (self)->lists;
+
+  for (guint i = 0; i < weir_lists_get_length (lists); i++)
+    if (weir_standing_can_start (weir_workspace_get_progress (weir_lists_get (lists, i))))
+      weir_workspace_start (weir_lists_get (lists, i));
 }
 
 static void
@@ -340,6 +398,8 @@ static const struct
   { .name = "window.preferences", .on_list_view = show_preferences },
   { .name = "window.choose-folder", .on_list_view = weir_file_actions_choose_folder },
   { .name = "window.load-checksums", .on_list_view = weir_file_actions_load_checksums },
+  { .name = "window.export", .on_list_view = weir_export_dialog_present },
+  { .name = "window.start-all", .on_window = start_all },
   { .name = "window.export-urls", .on_list_view = export_urls },
   { .name = "window.export-failed", .on_list_view = export_failed },
   { .name = "window.export-report", .on_list_view = export_report },
@@ -390,19 +450,30 @@ static void
 weir_window_init (WeirWindow *self)
 {
   g_autoptr (WeirLists) lists = weir_lists_new ();
+  GtkBox *box = g_object_new (GTK_TYPE_BOX, NULL);
 
   self->header = g_object_new (WEIR_TYPE_HEADER_BAR, NULL);
   self->lists = lists;
   self->stack = weir_list_stack_new (lists);
   self->closer = weir_closer_new (GTK_WINDOW (self), lists);
   self->bin = g_object_new (
-      WEIR_TYPE_NARROW_BIN, "child",
+      WEIR_TYPE_NARROW_BIN, "threshold", LEAST_WIDE_WIDTH, "hexpand", TRUE, "child",
       weir_compat_toolbar_view_new (GTK_WIDGET (self->header), GTK_WIDGET (self->stack)), NULL);
-  adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (self->bin));
+  self->sidebar = g_object_new (WEIR_TYPE_SIDEBAR, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->sidebar), "sidebar");
+  gtk_box_append (box, GTK_WIDGET (self->sidebar));
+  gtk_box_append (box, GTK_WIDGET (self->bin));
+  self->outer_bin =
+      g_object_new (WEIR_TYPE_NARROW_BIN, "threshold", LEAST_SIDEBAR_WIDTH, "child", box, NULL);
+  adw_application_window_set_content (ADW_APPLICATION_WINDOW (self), GTK_WIDGET (self->outer_bin));
+  weir_sidebar_attach (self->sidebar, lists);
+  weir_sidebar_attach (weir_header_bar_get_lists (self->header), lists);
+
+  g_signal_connect_swapped (self->outer_bin, "notify::narrow", G_CALLBACK (update_sidebar), self);
   g_signal_connect_swapped (self->bin, "notify::narrow", G_CALLBACK (on_narrow_changed), self);
   g_signal_connect_swapped (self->stack, "switched", G_CALLBACK (on_switched), self);
   g_signal_connect_swapped (self->stack, "progress", G_CALLBACK (on_progress), self);
-  weir_paste_and_drop_install (GTK_WIDGET (self), GTK_WIDGET (self->bin));
+  weir_paste_and_drop_install (GTK_WIDGET (self), GTK_WIDGET (self->outer_bin));
 }
 
 WeirWindow *

@@ -20,7 +20,8 @@
     <file alias="weir-sign-in-dialog.ui">dialogs/weir-sign-in-dialog.ui</file>
     <file alias="weir-overview.ui">page/weir-overview.ui</file>
     <file alias="weir-list-view.ui">page/weir-list-view.ui</file>
-    <file alias="weir-list-stack.ui">page/weir-list-stack.ui</file>
+    <file alias="weir-list-dialogs.ui">dialogs/weir-list-dialogs.ui</file>
+    <file>weir-list-menu.ui</file>
     <file>weir-sidebar.ui</file>
     <file alias="weir-failures-view.ui">list/weir-failures-view.ui</file>
     <file alias="weir-preferences.ui">dialogs/weir-preferences.ui</file>

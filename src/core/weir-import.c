@@ -136,9 +136,9 @@ weir_import_report_describe (const WeirImportReport *report)
   if (report->added > 0 || report->renewed + report->sources == 0)
     g_string_append_printf (text, ngettext ("%'u added", "%'u added", report->added),
                             report->added);
-  weir_text_append_count (
-      text, ", ", ngettext ("%'u address to list", "%'u addresses to list", report->sources),
-      report->sources);
+  weir_text_append_count (text, ", ",
+                          ngettext ("%'u source added", "%'u sources added", report->sources),
+                          report->sources);
   weir_text_append_count (text, ", ",
                           ngettext ("%'u link renewed", "%'u links renewed", report->renewed),
                           report->renewed);

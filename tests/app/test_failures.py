@@ -32,7 +32,7 @@ class Failures(WindowTest):
         self.window.choose_from_menu("Actions for 3 not found at .*", "s")
         self.window.wait_for_names("m0.nc", "m1.nc", "m2.nc")
         self.window.wait_for_counts(all=3, failed=3)
-        self.window.find("Search").queryEditableText().setTextContents("")
+        self.window.search("")
         self.window.choose_from_menu("Actions for 4 not found", "m")
         self.window.wait_for_names("b0.bin", "b1.bin")
 
@@ -46,16 +46,17 @@ class Exports(WindowTest):
         window.click("Start")
         window.click("Failed 3")
 
-        def export(menu, mnemonic, title, expected):
-            path = self.scratch / f"{mnemonic}.txt"
-            window.choose_from_menu(menu, mnemonic)
+        def save(title, expected):
+            path = self.scratch / f"{len(title)}.txt"
             window.choose_file(title, path)
             window.wait_for(lambda: path.exists() and path.read_text().split() == expected)
 
-        export("Actions for 2 not found", "e", "Export Failed URLs", urls)
-        window.find("Search").queryEditableText().setTextContents("*.nc")
+        window.choose_from_menu("Actions for 2 not found", "e")
+        save("Export Failed URLs", urls)
+        window.search("*.nc")
         window.wait_for_names("a.nc", "c.nc")
-        export("Main Menu", "x", "Export URLs", [urls[0], page])
+        window.export("Export URLs")
+        save("Export URLs", [urls[0], page])
 
 
 class Expired(WindowTest):

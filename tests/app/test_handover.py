@@ -187,7 +187,7 @@ class CopyAsCommand(WindowTest):
         self.address = self.server.url("/pub/set/")
 
     def copy(self, window):
-        window.choose_from_menu("Main Menu", "y")
+        window.export("Copy as Command")
         window.find("Command copied")
         return window.wait_for(lambda: (text := desktop().paste()).startswith("weir-cli") and text)
 

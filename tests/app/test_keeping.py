@@ -15,7 +15,7 @@ class Keeping(WindowTest):
         window = self.open_window(*urls)
         window.click("Start")
         window.wait_for_counts(done=30)
-        window.choose_from_menu("Main Menu", "c")
+        window.choose_for_list("c")
         window.find("30 removed from the list")
         window.close()
 
@@ -57,7 +57,7 @@ class Keeping(WindowTest):
         window = self.open_window(self.server.route("/a.bin", file.stalled(2_000_000)))
         window.click("Start")
         self.wait_for_part(window.run, "a.bin", 2_000_000)
-        window.choose_from_menu("Main Menu", "l")
+        window.choose_for_list("l")
         window.find(r"1 removed from the list\. 2\.0\sMB of unfinished downloads will be deleted\.")
 
 

@@ -1,5 +1,6 @@
-"""The window's frame: the bottom pane, the one message, and a list's Properties."""
+"""The frame of the window: what stays in place, and how a list is said to stand."""
 
+from handlers import File
 from window import BUTTONS, WindowTest
 
 
@@ -47,3 +48,86 @@ class Frame(WindowTest):
         window.close()
         self.assertIn("a.bin", "".join(path.read_text()
                                        for path in self.folder.glob(".weir/*.jsonl")))
+
+
+class Steadiness(WindowTest):
+    def test_nothing_moves_and_columns_stay_columns(self):
+        other = self.serve("127.0.0.2")
+        window = self.open_window(self.server.route("/a.bin", lambda request: request.stall()))
+        window.resize(700, 720)
+        window.wait_for(lambda: window.size() == (700, 720))
+        window.wait_for_row("a.bin")
+        window.wait_for_paint()
+        self.assertEqual(window.find_all("Sort by Host"), [])
+
+        def places():
+            view = window.find("Downloads", "list")
+            return [window.box(node) for node in (window.find("Sort by Status"),
+                                                  window.find("At once", "spin button"), view[0])]
+
+        before = places()
+        window.act("add", f"A title\n{other.url('/missing')}")
+        window.act("start")
+        window.wait_for_counts(active=1, failed=1)
+        window.select(0)
+        for name in "1 added, .*", "Sort by Host", "Cancel Selected":
+            window.find(name)
+        self.assertEqual(window.find_all("Start Selected|Retry Failed|Remove from List"), [])
+        window.wait_for(lambda: places() == before, "the same places")
+
+    def test_a_phone_has_rows_in_most_of_the_window(self):
+        window = self.open_window(self.server.route("/a.bin", lambda request: request.stall()))
+        window.act("start")
+        window.resize(360, 640)
+        window.find("Filter")
+        window.find("At once", "label")
+        window.wait_for(lambda: window.box(window.find("Downloads", "list"))[3] > 400, "room")
+        window.click("Cancel")
+        window.find("Stopped")
+
+
+class Standing(WindowTest):
+    def test_a_cancelled_run_is_stopped_where_it_was(self):
+        file = File(bytes(500_000))
+        window = self.open_window(self.server.route("/a.bin", file.stalled(100_000)))
+        window.act("start")
+        self.wait_for_part(window.run, "a.bin", 100_000)
+        window.click("Cancel")
+        window.find("Stopped")
+        window.find(r"0 of 1 · 100\.0.kB of 500\.0.kB")
+        self.assertAlmostEqual(window.find("Overall progress").queryValue().currentValue, 0.2)
+        self.assertEqual(window.find_all("Retry Failed|.*1 failed.*"), [])
+
+    def test_the_sidebar_remembers_and_start_all_resumes(self):
+        window = self.open_window(self.server.add("/a.bin", b"a"))
+        window.act("start")
+        window.act("list", "Gone")
+        standing = window.find("First List, Up to date · .*").name
+        window.act("add", self.server.url("/missing"))
+        window.act("start")
+        for name in "One", "Two":
+            window.act("list", name)
+            window.act("add", self.server.add(f"/{name}.bin", b"x"))
+            window.find(f"{name}, Ready to start")
+        window.close()
+
+        window = self.open_window()
+        for name in standing, "Gone, 1 not found", "One, Ready to start", "Two, Ready to start":
+            window.find(name)
+        window.click("Start All")
+        for name in "One", "Two":
+            window.find(f"{name}, Up to date · .*")
+
+        window.point_and_click(window.find("Gone, .*"))
+        window.wait_for_counts(failed=1)
+        window.press("shift+F10")
+        window.wait_for_menu()
+        window.press("o")
+        window.wait_until_gone("Gone, .*")
+
+    def test_the_sidebar_scrolls_to_a_new_list(self):
+        window = self.open_window()
+        for number in range(16):
+            window.act("list", f"L{number}")
+        row = window.find("L15, Empty")
+        window.wait_for(lambda: 0 < window.box(row)[1] < window.size()[1] - 40, "the new row")

@@ -114,11 +114,11 @@ class Lists(WindowTest):
         window.press("Escape")
         window.wait_until_gone("Reads", "label")
 
-        window.choose_from_menu("Main Menu", "o")
+        window.choose_for_list("o")
         window.wait_for_counts(all=1)
         window.click("Undo")
         window.wait_for_counts(all=2, done=2)
-        window.choose_from_menu("Main Menu", "o")
+        window.choose_for_list("o")
         window.wait_for_counts(all=1)
         window.close()
 
@@ -126,7 +126,7 @@ class Lists(WindowTest):
         window.wait_for_counts(all=1)
         self.assertEqual(window.find_all("Genomes|Lists"), [])
         self.assertEqual(list(self.home.glob(".local/state/weir/window-*")), [])
-        self.assert_files(files)
+        self.assertEqual(read_tree(self.folder / "Reads"), files)
 
     def test_undo_lets_a_removed_list_run_on(self):
         gate = threading.Event()
@@ -137,7 +137,7 @@ class Lists(WindowTest):
         self.fill(window, "Reads", urls)
         window.act("start")
         window.wait_for_counts(active=1)
-        window.choose_from_menu("Main Menu", "o")
+        window.choose_for_list("o")
         window.click("Undo")
         gate.set()
         window.wait_for_counts(done=3)
@@ -167,7 +167,7 @@ class Lists(WindowTest):
         window = self.open_window(*urls)
         window.wait_for_counts(all=3)
         window.add_header("X-Token: t0ken", "127.0.0.1")
-        window.choose_from_menu("Main Menu", "y")
+        window.export("Copy as Command")
         line = window.wait_for(lambda: (text := desktop().paste()).startswith("weir-cli") and text)
         self.assertNotIn("t0ken", line)
 

@@ -70,7 +70,7 @@ class Conflicts(MirrorTest):
         window.find("2 selected")
         window.click("Use the Server’s")
         # A settled row leaves the search for conflicts whenever that search is next made.
-        window.find("Search").queryEditableText().setTextContents("")
+        window.search("")
         window.wait_for_counts(done=4, failed=0)
         self.assert_set({**self.served, "a.nc.mismatch": MINE, "b.nc.mismatch": MINE, "c.nc": MINE})
 

@@ -106,7 +106,7 @@ class Reach(WindowTest):
             window.act("list", language)
             window.act("add", "\n".join(urls))
             window.act("start")
-            window.find(words.gettext("Open Folder"))
+            window.find(words.gettext("Finished"))
             window.wait_for(window.focus)
             window.press("alt+5")
             window.find(words.gettext("The fault is the server’s. Try again later."))

@@ -34,15 +34,23 @@ class Rows(WindowTest):
         window = self.finish_three()
         window.click("Failed 2")
         window.wait_for_names("missing.nc", "page.nc")
-        search = window.find("Search").queryEditableText()
-        search.setTextContents("NOT FOUND")
+        window.search("NOT FOUND")
         window.wait_for_names("missing.nc")
 
         window.act("add", self.server.url("/later.nc"))
         window.act("start")
         window.wait_for_names("missing.nc", "later.nc")
-        search.setTextContents("nowhere")
+        window.search("nowhere")
         window.find("No Results Found")
+
+    def test_search_sees_the_other_columns_of_a_table(self):
+        rows = (f"{sample},{self.server.url(f'/{run}.fq')},{note}\n" for sample, run, note in (
+            ("liver_01", "r1", "Zürich"), ("kidney_02", "r2", "")))
+        window = self.open_window(self.write("reads.csv", "sample,url,site\n" + "".join(rows)))
+        window.wait_for_counts(all=2)
+        for text, name in ("KIDNEY", "r2.fq"), ("zürich", "r1.fq"):
+            window.search(text)
+            window.wait_for_names(name)
 
     def test_details(self):
         window = self.finish_three()
@@ -72,8 +80,8 @@ class Rows(WindowTest):
     def test_cancel_retry_remove_and_undo(self):
         window = self.open_window(*(self.server.add(f"/{i}.bin", b"x") for i in range(3)))
         window.wait_for_counts(waiting=3)
-        window.select(1)
-        window.click("Cancel Selected")
+        window.wait_for_names("0.bin", "1.bin", "2.bin")
+        window.choose_for_row("1.bin", "n")
         window.wait_for_row(r"^1\.bin, .*Cancelled")
         window.click("Retry")
         window.wait_for_counts(waiting=3)
@@ -86,7 +94,7 @@ class Rows(WindowTest):
     def test_exports(self):
         self.excuse_leaks()
         window = self.finish_three()
-        window.choose_from_menu("Main Menu", "f")
+        window.export("Export Failed URLs")
         window.choose_file("Export Failed URLs", self.scratch / "failed.txt")
         window.wait_for(lambda: self.server.url("/page.nc") in self.read("failed.txt"))
         self.assertNotIn("table.csv", self.read("failed.txt"))
@@ -116,7 +124,7 @@ class Rows(WindowTest):
         window.wait_for_counts(done=300, active=1)
         window.wait_for(lambda: is_near_view(window, "300.bin"))
 
-        window.wait_for(lambda: window.scroll_up(450) or is_near_view(window, "0.bin"))
+        window.wait_for(lambda: window.scroll_up(400) or is_near_view(window, "0.bin"))
         window.scroll_up(660)
         window.find("Follow the Log")
         gates[0].set()

@@ -203,7 +203,7 @@ class WithKeyring(KeyringTest):
             window.wait_for_counts(done=count)
         self.assertEqual([r.headers["X-Token"] for r in self.server.requests],
                          ["for First List", "for Second", "for Second"])
-        window.choose_from_menu("Main Menu", "o")
+        window.choose_for_list("o")
         window.wait_for_counts(all=1)
         window.close()
         poll(lambda: self.count_secrets() == 1, "the removed list's header to go")

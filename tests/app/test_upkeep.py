@@ -26,7 +26,7 @@ class Upkeep(WindowTest):
         window = self.open_window(*self.publish(3)[0])
         window.act("folder", self.folder)
         window.wait_for_counts(waiting=3)
-        window.choose_from_menu("Main Menu", "m")
+        window.choose_for_list("m")
         window.find(r".*3 files to fetch, 6\.0.kB · .* free")
         self.assert_files({})
         window.act("start")
@@ -64,7 +64,7 @@ class Upkeep(WindowTest):
         window.wait_until_gone("3 intact.*")
         self.assertEqual(self.files()["set/a.nc.mismatch"], b"damaged")
 
-        window.choose_from_menu("Main Menu", "s")
+        window.export("Export Checksums")
         window.choose_file("Export Checksums", self.scratch / "sums")
         window.find("4 rows exported")
         checked = subprocess.check_output(["sha256sum", "-c", "../sums"], cwd=self.folder)
@@ -75,13 +75,13 @@ class Upkeep(WindowTest):
         window = self.download()
         window.press("alt+5")
         window.wait_for_names()
-        window.choose_from_menu("Main Menu", "s")
+        window.export("Export Checksums")
         window.find("No saved files are shown")
 
         window.press("alt+1", "ctrl+f")
         window.type("lone")
         window.wait_for_names("lone.nc")
-        window.choose_from_menu("Main Menu", "s")
+        window.export("Export Checksums")
         window.choose_file("Export Checksums", self.scratch / "sums")
         window.find("Checksums of 1 of 4 saved files exported.*")
 

@@ -271,6 +271,23 @@ class Window:
         self.wait_for_menu()
         self.press(mnemonic)
 
+    def choose_for_list(self, mnemonic: str) -> None:
+        """From the menu of the list in view."""
+        self.choose_from_menu("List Menu", mnemonic)
+
+    def export(self, button: str) -> None:
+        self.choose_for_list("e")
+        self.click(button)
+
+    def search(self, text: str) -> None:
+        if not self.find_all("Search"):
+            self.click("Search the List")
+        self.find("Search").queryEditableText().setTextContents(text)
+
+    def box(self, node: Node) -> tuple[int, int, int, int]:
+        """The place and size of a node in its window."""
+        return tuple(node.queryComponent().getExtents(self.desktop.atspi.WINDOW_COORDS))
+
     def wait_for_menu(self) -> None:
         self.wait_for(lambda: (focus := self.focus()) and role(focus) == "menu item", "a menu")
 

@@ -425,6 +425,23 @@ weir_compat_about_new (void)
   return g_object_new (ABOUT_TYPE, NULL);
 }
 
+#if !ADW_CHECK_VERSION(1, 8, 0)
+/* In English, GtkShortcutLabel shows a key by its name in X11, such as "Page_Down". */
+static GtkWidget *
+mend_key_names (GtkWidget *label)
+{
+  for (GtkWidget *key = gtk_widget_get_first_child (label); key != NULL;
+       key = gtk_widget_get_next_sibling (key))
+    if (GTK_IS_LABEL (key))
+      {
+        g_autofree char *name = g_strdup (gtk_label_get_label (GTK_LABEL (key)));
+
+        gtk_label_set_label (GTK_LABEL (key), g_strdelimit (name, "_", ' '));
+      }
+  return label;
+}
+#endif
+
 GtkWidget *
 weir_compat_shortcut_label_new (const char *accelerator)
 {
@@ -433,7 +450,7 @@ weir_compat_shortcut_label_new (const char *accelerator)
 #else
   /* GTK deprecated GtkShortcutLabel half a year before libadwaita had a successor. */
   G_GNUC_BEGIN_IGNORE_DEPRECATIONS
-  return gtk_shortcut_label_new (accelerator);
+  return mend_key_names (gtk_shortcut_label_new (accelerator));
   G_GNUC_END_IGNORE_DEPRECATIONS
 #endif
 }

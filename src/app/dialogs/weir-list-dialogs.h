@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Asks for a name that no other list has, and gives it to @workspace. If @workspace is NULL, the
- * action app.list makes a new list with that name. */
-void weir_list_dialog_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace);
+/* Asks for a name that no other list has and for a folder, and then makes that list and shows it.
+ * Until the user chooses another, the folder is named after the list, in the download folder. */
+void weir_list_dialog_present (GtkWidget *parent, WeirLists *lists);
 
 G_END_DECLS

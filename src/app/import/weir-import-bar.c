@@ -238,12 +238,19 @@ request_free (gpointer data)
   g_clear_pointer (&request->job, weir_import_job_free);
 }
 
-/* Undoing the import after a run would also discard the results of its rows. */
+/* Undoing the import after a run would also discard the results of its rows. After that run, the
+ * result still matters only if something was left out. */
 static void
 on_finished (WeirImportBar *self, const WeirSummary *summary)
 {
-  if (weir_purpose_saves (summary->purpose))
-    gtk_widget_set_visible (self->undo_button, FALSE);
+  g_autoptr (WeirImportReport) sum = self->shown_round != NULL ? add_up (self->shown_round) : NULL;
+
+  if (sum == NULL || !weir_purpose_saves (summary->purpose))
+    return;
+  gtk_widget_set_visible (self->undo_button, FALSE);
+  if (sum->error == NULL && sum->refused == 0 &&
+      weir_import_report_count_notes (sum) == sum->repeats)
+    dismiss (self);
 }
 
 static void

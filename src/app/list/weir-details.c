@@ -8,16 +8,58 @@
 #include "weir-engine.h"
 #include "weir-file-notes.h"
 #include "weir-file-preview.h"
+#include "weir-row-set.h"
 #include "weir-shorten.h"
 #include "weir-text.h"
 #include "weir-url.h"
+#include "weir-widgets.h"
 
 #define MAX_VALUE_CHARACTERS 600
+#define MAX_BUTTONS 2
+
+/* The pane has buttons for the first few of these that apply. A row's menu has every action. */
+static const struct
+{
+  const char *label;
+  const char *spoken; /* (nullable) A screen reader says this fuller name. */
+  const char *action;
+  gboolean needs_active_row;
+} offers[] = {
+  { .label = N_ ("Keep Mine"), .action = "rows.keep-mine" },
+  { .label = N_ ("Use the Server’s"), .action = "rows.use-servers" },
+  { .label = N_ ("Open"), .action = "rows.open" },
+  { .label = N_ ("Retry"), .action = "rows.retry" },
+  { .label = N_ ("Keep Anyway"), .action = "rows.keep" },
+  { .label = N_ ("Pause"),
+    .spoken = N_ ("Pause Selected"),
+    .action = "rows.pause",
+    .needs_active_row = TRUE },
+  { .label = N_ ("Cancel"),
+    .spoken = N_ ("Cancel Selected"),
+    .action = "rows.cancel",
+    .needs_active_row = TRUE },
+  { .label = N_ ("Start"), .spoken = N_ ("Start Selected"), .action = "rows.start" },
+  { .label = N_ ("Remove"), .spoken = N_ ("Remove from List"), .action = "rows.remove" },
+};
 
 static char *
 dup_saved_path (const WeirFile *file)
 {
   return weir_state_get_group (file->state) == WEIR_GROUP_DONE ? weir_file_dup_path (file) : NULL;
+}
+
+/* Other protocols report their outcome as an HTTP status too, which their servers never sent. */
+static char *
+dup_status (const WeirFile *file)
+{
+  const char *url = file->last.final_url != NULL ? file->last.final_url : file->links.url;
+  const char *scheme = g_uri_peek_scheme (url);
+
+  if (file->last.status == 0 ||
+      (scheme != NULL &&
+       g_strv_contains ((const char *[]){ "ftp", "ftps", "ftpes", "sftp", NULL }, scheme)))
+    return NULL;
+  return weir_engine_describe_status (file->last.status);
 }
 
 static char *
@@ -73,7 +115,12 @@ struct _WeirDetails
   GtkBox *field_box;                       /* (unowned) */
   GtkLabel *values[G_N_ELEMENTS (fields)]; /* (unowned) */
   GtkLabel *preview;                       /* (unowned) */
+  GtkOrientable *lead; /* (unowned) The lead holds the status and the buttons. */
+  GtkBox *button_box;  /* (unowned) */
+  GtkWidget *buttons[G_N_ELEMENTS (offers)]; /* (unowned) */
 
+  GtkSizeGroup *captions; /* (owned) */
+  gboolean has_active_row;
   char *previewed_path;     /* (owned) (nullable) */
   GCancellable *previewing; /* (owned) (nullable) */
 };
@@ -132,7 +179,7 @@ update_fields (WeirDetails *self, const WeirFile *file)
     dup_saved_path (file),
     weir_url_redact (file->links.url),
     file->last.final_url != NULL ? weir_url_redact (file->last.final_url) : NULL,
-    file->last.status != 0 ? weir_engine_describe_status (file->last.status) : NULL,
+    dup_status (file),
     g_strdup (file->last.content_type),
     dup_time (file),
     dup_check (file),
@@ -152,6 +199,21 @@ update_fields (WeirDetails *self, const WeirFile *file)
 }
 
 static void
+update_buttons (WeirDetails *self)
+{
+  guint n_shown = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
+    {
+      gboolean applies = gtk_widget_get_sensitive (self->buttons[i]) &&
+                         (self->has_active_row || !offers[i].needs_active_row);
+
+      gtk_widget_set_visible (self->buttons[i], applies && n_shown++ < MAX_BUTTONS);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (self->button_box), n_shown > 0);
+}
+
+static void
 update (WeirDetails *self, WeirRowModel *model)
 {
   WeirRowItem *item = weir_row_model_get_selected_item (model);
@@ -168,6 +230,23 @@ update (WeirDetails *self, WeirRowModel *model)
     for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
       show_value (self->values[i], NULL);
   update_preview (self, file);
+  self->has_active_row = weir_row_set_overlaps (
+      weir_row_model_get_selected (model), weir_row_model_get_rows (model, WEIR_FILTER_ACTIVE));
+  update_buttons (self);
+}
+
+static GtkWidget *
+add_button (WeirDetails *self, gsize offer)
+{
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "action-name", offers[offer].action, NULL);
+
+  weir_button_dress (GTK_BUTTON (button), _ (offers[offer].label), NULL);
+  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                           PANGO_ELLIPSIZE_END);
+  if (offers[offer].spoken != NULL)
+    weir_widget_set_accessible_name (button, _ (offers[offer].spoken));
+  gtk_box_append (self->button_box, button);
+  return button;
 }
 
 static GtkLabel *
@@ -184,6 +263,8 @@ add_field (WeirDetails *self, const char *title)
   gtk_accessible_update_property (GTK_ACCESSIBLE (value), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   title, -1);
   gtk_label_set_label (GTK_LABEL (gtk_builder_get_object (builder, "caption")), title);
+  gtk_size_group_add_widget (self->captions,
+                             GTK_WIDGET (gtk_builder_get_object (builder, "caption")));
   gtk_box_append (self->field_box, GTK_WIDGET (gtk_builder_get_object (builder, "field")));
   return value;
 }
@@ -192,6 +273,7 @@ static void
 weir_details_dispose (GObject *object)
 {
   stop_previewing (WEIR_DETAILS (object));
+  g_clear_object (&WEIR_DETAILS (object)->captions);
   G_OBJECT_CLASS (weir_details_parent_class)->dispose (object);
 }
 
@@ -206,16 +288,37 @@ weir_details_class_init (WeirDetailsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirDetails, title);
   gtk_widget_class_bind_template_child (widget_class, WeirDetails, status);
   gtk_widget_class_bind_template_child (widget_class, WeirDetails, field_box);
+  gtk_widget_class_bind_template_child (widget_class, WeirDetails, lead);
+  gtk_widget_class_bind_template_child (widget_class, WeirDetails, button_box);
 }
 
 static void
 weir_details_init (WeirDetails *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->captions = gtk_size_group_new (GTK_SIZE_GROUP_HORIZONTAL);
+  for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
+    self->buttons[i] = add_button (self, i);
+  for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
+    g_signal_connect_object (self->buttons[i], "notify::sensitive", G_CALLBACK (update_buttons),
+                             self, G_CONNECT_SWAPPED);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
     self->values[i] = add_field (self, _ (fields[i]));
   self->preview = add_field (self, _ ("Start of the File"));
   gtk_widget_add_css_class (GTK_WIDGET (self->preview), "preview");
+}
+
+void
+weir_details_set_wide (WeirDetails *self, gboolean wide)
+{
+  GtkOrientation orientation = wide ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL;
+
+  gtk_box_set_spacing (self->field_box, wide ? 3 : 12);
+  gtk_orientable_set_orientation (self->lead, orientation);
+  for (GSList *caption = gtk_size_group_get_widgets (self->captions); caption != NULL;
+       caption = caption->next)
+    g_object_set (gtk_widget_get_parent (caption->data), "orientation", orientation, "spacing",
+                  wide ? 12 : 2, NULL);
 }
 
 void

@@ -12,5 +12,7 @@ G_BEGIN_DECLS
 G_DECLARE_FINAL_TYPE (WeirDetails, weir_details, WEIR, DETAILS, GtkBox)
 
 void weir_details_attach (WeirDetails *self, WeirRowModel *model);
+/* A @wide pane has each caption beside its value. */
+void weir_details_set_wide (WeirDetails *self, gboolean wide);
 
 G_END_DECLS

@@ -17,6 +17,7 @@ struct _WeirFilterBar
   GtkLabel *menu_label;               /* (unowned) */
   GtkWidget *spinner;                 /* (unowned) */
   GtkWidget *search;                  /* (unowned) */
+  GtkWidget *search_button;           /* (unowned) */
   GtkWidget *toggles[WEIR_N_FILTERS]; /* (unowned) */
   GtkLabel *counts[WEIR_N_FILTERS];   /* (unowned) */
 
@@ -61,17 +62,42 @@ on_search_changed (WeirFilterBar *self)
 }
 
 static void
-clear_search (WeirFilterBar *self)
+on_text_changed (WeirFilterBar *self)
 {
-  gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+  if (*gtk_editable_get_text (GTK_EDITABLE (self->search)) != '\0')
+    gtk_widget_set_visible (self->search, TRUE);
+}
+
+static void
+on_search_toggled (WeirFilterBar *self)
+{
+  gboolean is_searching = gtk_widget_get_visible (self->search);
+
+  gtk_widget_set_hexpand (self->search_button, !is_searching);
+  if (is_searching)
+    gtk_widget_grab_focus (self->search);
+  else
+    gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+}
+
+/* The focus goes to the filters, because it would be lost with the entry. */
+static void
+stop_search (WeirFilterBar *self)
+{
+  WeirFilter filter = weir_row_model_get_filter (weir_workspace_get_model (self->workspace));
+
+  gtk_widget_grab_focus (gtk_widget_get_visible (GTK_WIDGET (self->buttons))
+                             ? self->toggles[filter]
+                             : GTK_WIDGET (self->menu_button));
+  gtk_widget_set_visible (self->search, FALSE);
 }
 
 /* A search left over from an emptied list would hide what is added next. */
 static void
 on_progress (WeirFilterBar *self, const WeirProgress *progress)
 {
-  if (progress->total == 0 && *gtk_editable_get_text (GTK_EDITABLE (self->search)) != '\0')
-    clear_search (self);
+  if (progress->total == 0)
+    gtk_widget_set_visible (self->search, FALSE);
 }
 
 static void
@@ -111,7 +137,10 @@ weir_filter_bar_class_init (WeirFilterBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirFilterBar, menu_label);
   gtk_widget_class_bind_template_child (widget_class, WeirFilterBar, spinner);
   gtk_widget_class_bind_template_child (widget_class, WeirFilterBar, search);
-  gtk_widget_class_bind_template_callback (widget_class, clear_search);
+  gtk_widget_class_bind_template_child (widget_class, WeirFilterBar, search_button);
+  gtk_widget_class_bind_template_callback (widget_class, stop_search);
+  gtk_widget_class_bind_template_callback (widget_class, on_text_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
 }
 
@@ -143,9 +172,18 @@ weir_filter_bar_set_narrow (WeirFilterBar *self, gboolean narrow)
 {
   gtk_widget_set_visible (GTK_WIDGET (self->buttons), !narrow);
   gtk_widget_set_visible (GTK_WIDGET (self->menu_button), narrow);
+  gtk_widget_set_visible (self->search_button, narrow);
+  weir_widget_set_css_class (self, "narrow", narrow);
   gtk_widget_set_halign (self->search, narrow ? GTK_ALIGN_FILL : GTK_ALIGN_END);
   /* A wide search entry would squeeze the name of the filter in a narrow window. */
   gtk_editable_set_max_width_chars (GTK_EDITABLE (self->search), narrow ? 1 : SEARCH_CHARACTERS);
+}
+
+void
+weir_filter_bar_extend_menu (WeirFilterBar *self, GMenuModel *section)
+{
+  g_menu_append_section (G_MENU (gtk_menu_button_get_menu_model (self->menu_button)), NULL,
+                         section);
 }
 
 GtkWidget *

@@ -29,6 +29,7 @@ struct _WeirHeadings
   GtkImage *arrows[WEIR_N_SORTS];   /* (unowned) */
 
   WeirWorkspace *workspace; /* (owned) */
+  WeirRowLayout *layout;    /* (owned) */
   WeirSort sort;
   gboolean descending;
 };
@@ -51,17 +52,21 @@ update (WeirHeadings *self)
     }
 }
 
-static void
-sort_action (GtkWidget *widget, const char *name, GVariant *parameter)
+void
+weir_headings_sort (WeirHeadings *self, WeirSort sort)
 {
-  WeirHeadings *self = WEIR_HEADINGS (widget);
-  WeirSort sort = g_variant_get_uint32 (parameter);
   gboolean again = sort == self->sort;
 
   self->sort = again && self->descending ? WEIR_N_SORTS : sort;
   self->descending = again && !self->descending;
   weir_workspace_sort (self->workspace, self->sort, self->descending);
   update (self);
+}
+
+static void
+sort_action (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  weir_headings_sort (WEIR_HEADINGS (widget), g_variant_get_uint32 (parameter));
 }
 
 static void
@@ -85,18 +90,18 @@ allocate (GtkWidget *widget, int width, int height, int baseline)
   WeirHeadings *self = WEIR_HEADINGS (widget);
   WeirColumn columns[WEIR_N_SORTS];
 
-  weir_row_find_headings (weir_row_measure_line (widget), width, columns);
+  weir_row_find_columns (self->layout, weir_row_measure_line (widget), width, columns);
   for (WeirSort sort = 0; sort < WEIR_N_SORTS; sort++)
     {
       GtkAllocation place = {
         .x = columns[sort].start - OVERHANG, .y = 0, .width = 0, .height = height
       };
-      int width_wanted = columns[sort].end - columns[sort].start;
-      int natural;
 
-      gtk_widget_measure (self->buttons[sort], GTK_ORIENTATION_HORIZONTAL, -1, &place.width,
-                          &natural, NULL, NULL);
-      place.width = width_wanted > 0 ? MAX (place.width, width_wanted + 2 * OVERHANG) : natural;
+      if (!gtk_widget_get_visible (self->buttons[sort]))
+        continue;
+      gtk_widget_measure (self->buttons[sort], GTK_ORIENTATION_HORIZONTAL, -1, &place.width, NULL,
+                          NULL, NULL);
+      place.width = MAX (place.width, columns[sort].end - columns[sort].start + 2 * OVERHANG);
       if (gtk_widget_get_direction (widget) == GTK_TEXT_DIR_RTL)
         place.x = width - place.x - place.width;
       gtk_widget_size_allocate (self->buttons[sort], &place, -1);
@@ -127,6 +132,7 @@ weir_headings_dispose (GObject *object)
   WeirHeadings *self = WEIR_HEADINGS (object);
 
   g_clear_object (&self->workspace);
+  g_clear_object (&self->layout);
   for (WeirSort sort = 0; sort < WEIR_N_SORTS; sort++)
     g_clear_pointer (&self->buttons[sort], gtk_widget_unparent);
   G_OBJECT_CLASS (weir_headings_parent_class)->dispose (object);
@@ -151,8 +157,33 @@ weir_headings_init (WeirHeadings *self)
   update (self);
 }
 
+static void
+follow_layout (WeirHeadings *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self), !weir_row_layout_is_narrow (self->layout));
+  gtk_widget_set_visible (self->buttons[WEIR_SORT_HOST], weir_row_layout_has_hosts (self->layout));
+}
+
 void
-weir_headings_attach (WeirHeadings *self, WeirWorkspace *workspace)
+weir_headings_attach (WeirHeadings *self, WeirWorkspace *workspace, WeirRowLayout *layout)
 {
   self->workspace = g_object_ref (workspace);
+  self->layout = g_object_ref (layout);
+  g_signal_connect_object (layout, "changed", G_CALLBACK (follow_layout), self, G_CONNECT_SWAPPED);
+  follow_layout (self);
+}
+
+GMenuModel *
+weir_headings_menu_new (const char *action)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (WeirSort sort = 0; sort < WEIR_N_SORTS; sort++)
+    {
+      g_autoptr (GMenuItem) item = g_menu_item_new (_ (headings[sort].spoken), NULL);
+
+      g_menu_item_set_action_and_target (item, action, "u", sort);
+      g_menu_append_item (menu, item);
+    }
+  return G_MENU_MODEL (menu);
 }

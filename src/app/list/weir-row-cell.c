@@ -21,6 +21,7 @@ struct _WeirRowCell
   GtkWidget parent_instance;
 
   GtkListItem *list_item; /* (unowned) The list item owns the cell. */
+  WeirRowLayout *layout;  /* (owned) */
   WeirRowItem *item;      /* (owned) (nullable) */
   /* The button is made when it is first needed. */
   GtkWidget *retry; /* (owned) (nullable) */
@@ -94,9 +95,13 @@ update (WeirRowCell *self)
   const WeirFile *file = weir_row_item_get_file (self->item);
   const WeirRowLook *look = get_look (self);
 
-  update_retry (self, look != NULL && weir_state_get_group (file->state) == WEIR_GROUP_FAILED);
+  update_retry (self, look != NULL && weir_state_get_group (file->state) == WEIR_GROUP_FAILED &&
+                          file->state != WEIR_STATE_INTERRUPTED);
   if (look != NULL)
-    update_tone (self, look->tone);
+    {
+      update_tone (self, look->tone);
+      weir_row_layout_note_host (self->layout, weir_row_item_get_host (self->item));
+    }
   update_accessible_name (self, look);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -119,12 +124,6 @@ has_retry (WeirRowCell *self)
   return self->retry != NULL && gtk_widget_get_visible (self->retry);
 }
 
-static GtkSizeRequestMode
-weir_row_cell_get_request_mode (GtkWidget *widget)
-{
-  return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
-}
-
 static void
 weir_row_cell_measure (GtkWidget *widget,
                        GtkOrientation orientation,
@@ -137,8 +136,8 @@ weir_row_cell_measure (GtkWidget *widget,
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     *minimum = *natural = 0;
   else
-    *minimum = *natural = weir_row_measure_height (get_line_height (WEIR_ROW_CELL (widget)),
-                                                   for_size < 0 ? G_MAXINT : for_size);
+    *minimum = *natural = weir_row_measure_height (WEIR_ROW_CELL (widget)->layout,
+                                                   get_line_height (WEIR_ROW_CELL (widget)));
 }
 
 static void
@@ -161,7 +160,8 @@ weir_row_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   WeirRowCell *self = WEIR_ROW_CELL (widget);
 
   if (get_look (self) != NULL)
-    weir_row_paint (widget, snapshot, self->item, get_line_height (self), has_retry (self));
+    weir_row_paint (widget, snapshot, self->item, self->layout, get_line_height (self),
+                    has_retry (self));
   GTK_WIDGET_CLASS (weir_row_cell_parent_class)->snapshot (widget, snapshot);
 }
 
@@ -198,6 +198,7 @@ weir_row_cell_dispose (GObject *object)
 
   set_item (self, NULL);
   g_clear_pointer (&self->retry, gtk_widget_unparent);
+  g_clear_object (&self->layout);
   G_OBJECT_CLASS (weir_row_cell_parent_class)->dispose (object);
 }
 
@@ -207,7 +208,6 @@ weir_row_cell_class_init (WeirRowCellClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = weir_row_cell_dispose;
-  widget_class->get_request_mode = weir_row_cell_get_request_mode;
   widget_class->measure = weir_row_cell_measure;
   widget_class->size_allocate = weir_row_cell_size_allocate;
   widget_class->snapshot = weir_row_cell_snapshot;
@@ -223,11 +223,14 @@ weir_row_cell_init (WeirRowCell *self)
 }
 
 static void
-on_setup (GtkListItemFactory *factory, GtkListItem *list_item)
+on_setup (GtkListItemFactory *factory, GtkListItem *list_item, WeirRowLayout *layout)
 {
   WeirRowCell *self = g_object_new (WEIR_TYPE_ROW_CELL, NULL);
 
   self->list_item = list_item;
+  self->layout = g_object_ref (layout);
+  g_signal_connect_object (layout, "changed", G_CALLBACK (gtk_widget_queue_resize), self,
+                           G_CONNECT_SWAPPED);
   gtk_list_item_set_child (list_item, GTK_WIDGET (self));
 }
 
@@ -245,11 +248,11 @@ on_unbind (GtkListItemFactory *factory, GtkListItem *list_item)
 }
 
 GtkListItemFactory *
-weir_row_cell_factory_new (void)
+weir_row_cell_factory_new (WeirRowLayout *layout)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
 
-  g_signal_connect (factory, "setup", G_CALLBACK (on_setup), NULL);
+  g_signal_connect_object (factory, "setup", G_CALLBACK (on_setup), layout, 0);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), NULL);
   g_signal_connect (factory, "unbind", G_CALLBACK (on_unbind), NULL);
   return factory;

@@ -167,18 +167,17 @@ weir_row_list_class_init (WeirRowListClass *klass)
 static void
 weir_row_list_init (WeirRowList *self)
 {
-  g_autoptr (GtkListItemFactory) factory = weir_row_cell_factory_new ();
-
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_list_view_set_factory (self->view, factory);
   gtk_widget_set_parent (GTK_WIDGET (self->menu), GTK_WIDGET (self));
 }
 
 void
-weir_row_list_attach (WeirRowList *self, WeirWorkspace *workspace)
+weir_row_list_attach (WeirRowList *self, WeirWorkspace *workspace, WeirRowLayout *layout)
 {
+  g_autoptr (GtkListItemFactory) factory = weir_row_cell_factory_new (layout);
   WeirRowModel *model = weir_workspace_get_model (workspace);
 
+  gtk_list_view_set_factory (self->view, factory);
   self->follower = weir_row_follower_new (self->view, workspace);
   gtk_list_view_set_model (self->view, GTK_SELECTION_MODEL (model));
   weir_compat_steady_list (self->view);

@@ -2,6 +2,7 @@
 
 #include <adwaita.h>
 
+#include "weir-row-layout.h"
 #include "weir-workspace.h"
 
 G_BEGIN_DECLS
@@ -10,6 +11,6 @@ G_BEGIN_DECLS
 #define WEIR_TYPE_ROW_LIST (weir_row_list_get_type ())
 G_DECLARE_FINAL_TYPE (WeirRowList, weir_row_list, WEIR, ROW_LIST, AdwBin)
 
-void weir_row_list_attach (WeirRowList *self, WeirWorkspace *workspace);
+void weir_row_list_attach (WeirRowList *self, WeirWorkspace *workspace, WeirRowLayout *layout);
 
 G_END_DECLS

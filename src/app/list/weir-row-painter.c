@@ -15,11 +15,9 @@
 #define PULSE_PERIOD (2.0 * G_USEC_PER_SEC)
 
 /* The following widths are multiples of the line height. */
-#define ONE_LINE_WIDTH 30
 #define HOST_WIDTH 8
-#define HEADING_WIDTH 4
 #define SIZE_COLUMN_LINES 4
-#define LEAST_STATUS_WIDTH 11
+#define LEAST_STATUS_WIDTH 12
 #define LEAST_BAR_WIDTH 2
 
 typedef struct
@@ -27,6 +25,7 @@ typedef struct
   GtkWidget *cell;         /* (unowned) */
   GtkSnapshot *snapshot;   /* (unowned) */
   const WeirRowLook *look; /* (unowned) */
+  WeirRowLayout *layout;   /* (unowned) */
   int line;
   int height;
   gboolean mirrored;
@@ -173,20 +172,21 @@ paint_bar (const Painter *painter, WeirColumn column, int y)
     paint_pieces (painter, column, y);
 }
 
-static int
-count_lines (int line_height, int width)
-{
-  return width >= ONE_LINE_WIDTH * line_height ? 1 : 2;
-}
-
-static void
-find_columns (int line, int width, WeirColumn columns[WEIR_N_SORTS])
+void
+weir_row_find_columns (WeirRowLayout *layout,
+                       int line_height,
+                       int width,
+                       WeirColumn columns[WEIR_N_SORTS])
 {
   WeirColumn rest = { ICON_SIZE + GAP, width };
 
-  columns[WEIR_SORT_STATUS] = take_end (&rest, MAX (LEAST_STATUS_WIDTH * line, width / 3));
-  columns[WEIR_SORT_SIZE] = take_end (&rest, SIZE_COLUMN_LINES * line);
-  columns[WEIR_SORT_HOST] = take_end (&rest, HOST_WIDTH * line);
+  columns[WEIR_SORT_STATUS] = take_end (&rest, MAX (LEAST_STATUS_WIDTH * line_height, width / 3));
+  rest.end -= GAP / 2;
+  columns[WEIR_SORT_SIZE] = take_end (&rest, SIZE_COLUMN_LINES * line_height);
+  columns[WEIR_SORT_HOST] = (WeirColumn){ rest.end, rest.end };
+  if (weir_row_layout_has_hosts (layout))
+    columns[WEIR_SORT_HOST] =
+        take_end (&rest, MIN (HOST_WIDTH * line_height, (rest.end - rest.start) * 2 / 5));
   columns[WEIR_SORT_NAME] = rest;
 }
 
@@ -228,7 +228,7 @@ paint_one_line (const Painter *painter, WeirRowItem *item, int end)
   WeirColumn *title = &columns[WEIR_SORT_NAME];
   WeirColumn *status = &columns[WEIR_SORT_STATUS];
 
-  find_columns (painter->line, width, columns);
+  weir_row_find_columns (painter->layout, painter->line, width, columns);
   if (measure_text (painter, name) <= title->end - title->start)
     paint_text (painter, weir_row_item_get_host (item), TEXT_DIM, columns[WEIR_SORT_HOST], PADDING);
   else
@@ -240,10 +240,6 @@ paint_one_line (const Painter *painter, WeirRowItem *item, int end)
                 take_end (&columns[WEIR_SORT_SIZE], measure_text (painter, look->size)), PADDING);
 
   status->end = end;
-  /* A long reason takes the place of a size that is not known. */
-  if (look->size == NULL && title->end < columns[WEIR_SORT_SIZE].start && look->brief != NULL &&
-      measure_text (painter, look->brief) > end - status->start)
-    status->start = columns[WEIR_SORT_SIZE].start;
   paint_figures (painter, status, LEAST_BAR_WIDTH * painter->line, PADDING);
   if (look->brief != NULL)
     paint_text (painter, look->brief, TEXT_STATUS, *status, PADDING);
@@ -259,30 +255,12 @@ paint_two_lines (const Painter *painter, WeirRowItem *item, WeirColumn rest)
   int y = PADDING + painter->line;
 
   paint_text (painter, name, TEXT_NAME, rest, PADDING - 1);
-  if (measure_text (painter, name) + GAP + measure_text (painter, host) <= rest.end - rest.start)
+  if (weir_row_layout_has_hosts (painter->layout) &&
+      measure_text (painter, name) + GAP + measure_text (painter, host) <= rest.end - rest.start)
     paint_text (painter, host, TEXT_FIGURE, rest, PADDING - 1);
   paint_bar (painter, rest, y + painter->line + 1);
   paint_figures (painter, &rest, measure_text (painter, painter->look->status), y);
   paint_text (painter, painter->look->status, TEXT_STATUS, rest, y);
-}
-
-void
-weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS])
-{
-  int step = MIN ((width - ICON_SIZE - GAP) / WEIR_N_SORTS, HEADING_WIDTH * line_height);
-
-  find_columns (line_height, width, headings);
-  if (count_lines (line_height, width) == 1)
-    return;
-
-  /* Rows of two lines have no columns. The headings then have their natural widths, and follow
-   * the order of the fields in the row. */
-  headings[WEIR_SORT_NAME].end = headings[WEIR_SORT_NAME].start;
-  headings[WEIR_SORT_STATUS].start = headings[WEIR_SORT_STATUS].end =
-      headings[WEIR_SORT_NAME].start + step;
-  headings[WEIR_SORT_SIZE].start = headings[WEIR_SORT_SIZE].end =
-      headings[WEIR_SORT_NAME].start + 2 * step;
-  headings[WEIR_SORT_HOST] = (WeirColumn){ width - step, width };
 }
 
 int
@@ -298,14 +276,18 @@ weir_row_measure_line (GtkWidget *widget)
 }
 
 int
-weir_row_measure_height (int line_height, int width)
+weir_row_measure_height (WeirRowLayout *layout, int line_height)
 {
-  return count_lines (line_height, width) * line_height + 2 * PADDING;
+  return (weir_row_layout_is_narrow (layout) ? 2 : 1) * line_height + 2 * PADDING;
 }
 
 void
-weir_row_paint (
-    GtkWidget *cell, GtkSnapshot *snapshot, WeirRowItem *item, int line_height, gboolean has_button)
+weir_row_paint (GtkWidget *cell,
+                GtkSnapshot *snapshot,
+                WeirRowItem *item,
+                WeirRowLayout *layout,
+                int line_height,
+                gboolean has_button)
 {
   int width = gtk_widget_get_width (cell);
   WeirColumn rest = { 0, has_button ? width - BUTTON_WIDTH : width };
@@ -313,6 +295,7 @@ weir_row_paint (
     .cell = cell,
     .snapshot = snapshot,
     .look = weir_row_item_get_look (item),
+    .layout = layout,
     .line = line_height,
     .height = gtk_widget_get_height (cell),
     .mirrored = gtk_widget_get_direction (cell) == GTK_TEXT_DIR_RTL,
@@ -325,7 +308,7 @@ weir_row_paint (
     painter.dim.alpha *= 0.7F;
 
   paint_icon (&painter, take_start (&rest, ICON_SIZE));
-  if (count_lines (line_height, width) == 1)
+  if (!weir_row_layout_is_narrow (layout))
     paint_one_line (&painter, item, rest.end);
   else
     paint_two_lines (&painter, item, rest);

@@ -4,6 +4,7 @@
 
 #include "weir-query-results.h"
 #include "weir-row-item.h"
+#include "weir-row-layout.h"
 
 G_BEGIN_DECLS
 
@@ -17,16 +18,20 @@ typedef struct
   int end;
 } WeirColumn;
 
-/* Fills @headings with the place of the heading for each WeirSort. */
-void weir_row_find_headings (int line_height, int width, WeirColumn headings[WEIR_N_SORTS]);
+/* Fills @columns with the place of each WeirSort. A column that is left out has no width. */
+void weir_row_find_columns (WeirRowLayout *layout,
+                            int line_height,
+                            int width,
+                            WeirColumn columns[WEIR_N_SORTS]);
 
 int weir_row_measure_line (GtkWidget *widget);
-int weir_row_measure_height (int line_height, int width);
+int weir_row_measure_height (WeirRowLayout *layout, int line_height);
 /* Paints @item, which must be loaded. The icon and the bar take the colour of @cell, and the
  * text takes the colour of the cell's parent. */
 void weir_row_paint (GtkWidget *cell,
                      GtkSnapshot *snapshot,
                      WeirRowItem *item,
+                     WeirRowLayout *layout,
                      int line_height,
                      gboolean has_button);
 

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 #include "weir-error.h"
@@ -23,6 +24,18 @@ weir_download_folder_dup_default (void)
   if (weir_sandbox_is_active ())
     return NULL;
   return g_build_filename (g_get_home_dir (), "Downloads", NULL);
+}
+
+char *
+weir_download_folder_dup_for_list (const char *name)
+{
+  g_autofree char *downloads = weir_download_folder_dup_default ();
+  /* Without its slashes and first dots, the name can neither lead elsewhere nor be hidden. */
+  g_autofree char *safe = g_strdelimit (g_strdup (name + strspn (name, ".")), "/", '-');
+  g_autofree char *local = g_filename_from_utf8 (safe, -1, NULL, NULL, NULL);
+
+  return downloads != NULL ? g_build_filename (downloads, local != NULL ? local : safe, NULL)
+                           : NULL;
 }
 
 char *

@@ -7,6 +7,8 @@ G_BEGIN_DECLS
 /* Returns the user's download folder. Returns NULL in a sandbox that has none, and the caller
  * must then ask the user for one. */
 char *weir_download_folder_dup_default (void);
+/* Returns a folder directly inside that one which is named after a list, or NULL as above. */
+char *weir_download_folder_dup_for_list (const char *name);
 /* Returns a short name for a button, such as "Downloads", without touching the disk. */
 char *weir_download_folder_dup_display_name (const char *path);
 /* Returns the whole path ready for display, such as "~/data/sst". */

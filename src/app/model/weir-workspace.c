@@ -8,6 +8,9 @@
 #include "weir-error.h"
 #include "weir-row-feed.h"
 #include "weir-sign-in-store.h"
+#include "weir-standing.h"
+
+#define UP_TO_DATE_KEY "up-to-date-at"
 
 typedef struct
 {
@@ -141,6 +144,14 @@ refuse_folder (WeirWorkspace *self, const char *message)
 }
 
 static void
+set_up_to_date_at (WeirWorkspace *self, gint64 time)
+{
+  if (time != weir_workspace_get_up_to_date_at (self))
+    g_settings_set_int64 (weir_settings_get_keys_with (self->settings, UP_TO_DATE_KEY),
+                          UP_TO_DATE_KEY, time);
+}
+
+static void
 on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
 {
   g_autoptr (WeirWorkspace) self = user_data;
@@ -151,6 +162,9 @@ on_folder_checked (GObject *source, GAsyncResult *result, gpointer user_data)
   g_clear_handle_id (&self->hang_timer, g_source_remove);
   if (weir_download_folder_check_finish (result, &error))
     {
+      /* What a run has shown of one folder says nothing about another. */
+      if (self->folder != NULL && !g_str_equal (self->folder, self->checked_folder))
+        set_up_to_date_at (self, 0);
       g_free (self->folder);
       self->folder = g_strdup (self->checked_folder);
     }
@@ -220,12 +234,17 @@ on_progress (WeirWorkspace *self, WeirProgress *progress)
 
   self->progress = weir_progress_ref (progress);
   self->counted = TRUE;
+  if (progress->total == 0 && before->total > 0)
+    set_up_to_date_at (self, 0);
   g_signal_emit (self, signals[PROGRESS], 0, progress);
 }
 
 static void
 on_finished (WeirWorkspace *self, const WeirSummary *summary)
 {
+  set_up_to_date_at (self, weir_standing_date_run (summary, self->progress->total,
+                                                   weir_workspace_get_up_to_date_at (self),
+                                                   g_get_real_time () / G_USEC_PER_SEC));
   if (summary->ending == WEIR_ENDING_FAIL_FAST)
     weir_workspace_advise_start (
         self, _ ("Stopped at the first failure, as set in Preferences. Start again to go on."));
@@ -423,6 +442,13 @@ const WeirProgress *
 weir_workspace_get_progress (WeirWorkspace *self)
 {
   return self->progress;
+}
+
+gint64
+weir_workspace_get_up_to_date_at (WeirWorkspace *self)
+{
+  return g_settings_get_int64 (weir_settings_get_keys_with (self->settings, UP_TO_DATE_KEY),
+                               UP_TO_DATE_KEY);
 }
 
 void

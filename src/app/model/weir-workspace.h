@@ -55,6 +55,8 @@ WeirSettings *weir_workspace_get_settings (WeirWorkspace *self);
 WeirRowModel *weir_workspace_get_model (WeirWorkspace *self);
 WeirLog *weir_workspace_get_log (WeirWorkspace *self);
 const WeirProgress *weir_workspace_get_progress (WeirWorkspace *self);
+/* Returns when a run last showed that the list is up to date, in seconds since 1970, or 0. */
+gint64 weir_workspace_get_up_to_date_at (WeirWorkspace *self);
 
 /* Calls @func once the queue is open, the folder has been checked and the headers are loaded.
  * Requests are served in order, and never after closing. @destroy gets @data whether or not

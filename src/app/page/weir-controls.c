@@ -1,20 +1,9 @@
-#include "config.h"
-
 #include "weir-controls.h"
-
-#include <glib/gi18n-lib.h>
-
-#include "weir-download-folder.h"
-#include "weir-widgets.h"
 
 struct _WeirControls
 {
   GtkBox parent_instance;
 
-  GtkWidget *folder_caption;    /* (unowned) */
-  GtkWidget *folder_button;     /* (unowned) */
-  GtkLabel *folder_label;       /* (unowned) */
-  GtkWidget *jobs_caption;      /* (unowned) */
   GtkSpinButton *spinner;       /* (unowned) */
   GtkToggleButton *auto_button; /* (unowned) */
 
@@ -23,28 +12,6 @@ struct _WeirControls
 };
 
 G_DEFINE_FINAL_TYPE (WeirControls, weir_controls, GTK_TYPE_BOX)
-
-static void
-update_folder (WeirControls *self)
-{
-  g_autoptr (WeirOptions) options =
-      weir_settings_dup_options (weir_workspace_get_settings (self->workspace));
-  const char *folder = options->folder;
-  g_autofree char *path = folder != NULL ? g_filename_display_name (folder) : NULL;
-  g_autofree char *name = NULL;
-  g_autofree char *spoken = NULL;
-
-  if (weir_workspace_is_scratch (self->workspace))
-    name = g_strdup (_ ("Temporary Folder"));
-  else
-    name =
-        folder != NULL ? weir_download_folder_dup_display_name (folder) : g_strdup (_ ("Choose…"));
-  /* Translators: %s is a folder. */
-  spoken = g_strdup_printf (_ ("Save to %s"), name);
-  gtk_label_set_label (self->folder_label, name);
-  gtk_widget_set_tooltip_text (self->folder_button, path);
-  weir_widget_set_accessible_name (self->folder_button, spoken);
-}
 
 static void
 update_jobs (WeirControls *self)
@@ -119,10 +86,6 @@ weir_controls_class_init (WeirControlsClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = weir_controls_finalize;
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-controls.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirControls, folder_caption);
-  gtk_widget_class_bind_template_child (widget_class, WeirControls, folder_button);
-  gtk_widget_class_bind_template_child (widget_class, WeirControls, folder_label);
-  gtk_widget_class_bind_template_child (widget_class, WeirControls, jobs_caption);
   gtk_widget_class_bind_template_child (widget_class, WeirControls, spinner);
   gtk_widget_class_bind_template_child (widget_class, WeirControls, auto_button);
   gtk_widget_class_bind_template_callback (widget_class, on_auto_toggled);
@@ -135,7 +98,8 @@ weir_controls_init (WeirControls *self)
 {
   self->updating = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
-  /* The spin button has an accessible name of its own, because its caption can be hidden. */
+  /* The spin button has an accessible name of its own, because GTK would speak the mnemonic of its
+   * caption. */
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (self->spinner),
                                  GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }
@@ -148,20 +112,10 @@ weir_controls_attach (WeirControls *self, WeirWorkspace *workspace)
   self->workspace = g_object_ref (workspace);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (settings, "options-changed", G_CALLBACK (update_folder), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (settings, "options-changed", G_CALLBACK (update_jobs), self,
                            G_CONNECT_SWAPPED);
   gtk_spin_button_set_range (self->spinner, 1, WEIR_MAX_JOBS);
   gtk_spin_button_set_value (self->spinner,
                              g_settings_get_int (weir_settings_get_keys (settings), "jobs"));
-  update_folder (self);
   update_jobs (self);
-}
-
-void
-weir_controls_set_narrow (WeirControls *self, gboolean narrow)
-{
-  gtk_widget_set_visible (self->folder_caption, !narrow);
-  gtk_widget_set_visible (self->jobs_caption, !narrow);
 }

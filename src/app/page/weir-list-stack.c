@@ -5,7 +5,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-shorten.h"
-#include "weir-sidebar.h"
 
 #define MAX_NAME_IN_TOAST 24
 
@@ -13,14 +12,8 @@ struct _WeirListStack
 {
   GtkBox parent_instance;
 
-  WeirSidebar *sidebar;        /* (unowned) */
-  WeirSidebar *narrow_sidebar; /* (unowned) */
-  GtkMenuButton *switcher;     /* (unowned) */
-  GtkLabel *switcher_label;    /* (unowned) */
-  GtkBox *box;                 /* (unowned) */
-
   WeirLists *lists; /* (owned) */
-  /* Maps a workspace to its list view, which the box owns. */
+  /* Maps a workspace to its list view, which is a child of the stack. */
   GHashTable *list_views; /* (owned) */
   WeirListView *own;      /* (unowned) */
   WeirListView *demo;     /* (unowned) (nullable) */
@@ -50,8 +43,6 @@ get_own_settings (WeirListStack *self)
 static void
 update (WeirListStack *self)
 {
-  gboolean has_choice = weir_lists_get_length (self->lists) > 1 && self->demo == NULL;
-  g_autofree char *name = weir_settings_dup_name (get_own_settings (self));
   GHashTableIter iter;
   gpointer list_view;
 
@@ -60,11 +51,6 @@ update (WeirListStack *self)
     gtk_widget_set_visible (list_view, list_view == weir_list_stack_get_shown (self));
   weir_list_view_lay_out (weir_list_stack_get_shown (self), self->narrow);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->sidebar), has_choice && !self->narrow);
-  gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_choice && self->narrow);
-  gtk_label_set_label (self->switcher_label, name);
-  weir_sidebar_select (self->sidebar, weir_list_view_get_workspace (self->own));
-  weir_sidebar_select (self->narrow_sidebar, weir_list_view_get_workspace (self->own));
   g_signal_emit (self, switched_signal, 0);
 }
 
@@ -75,10 +61,10 @@ on_progress (WeirListStack *self)
 }
 
 static void
-on_renamed (WeirListStack *self)
+on_key_changed (WeirListStack *self, const char *key)
 {
-  if (!self->closed)
-    update (self);
+  if (!self->closed && (g_str_equal (key, "name") || g_str_equal (key, "folder")))
+    g_signal_emit (self, switched_signal, 0);
 }
 
 static WeirListView *
@@ -90,12 +76,12 @@ ensure_list_view (WeirListStack *self, WeirWorkspace *workspace)
     return list_view;
   list_view = weir_list_view_new (workspace);
   g_hash_table_insert (self->list_views, workspace, list_view);
-  gtk_box_append (self->box, GTK_WIDGET (list_view));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (list_view));
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (
-      weir_settings_get_keys_with (weir_workspace_get_settings (workspace), "name"),
-      "changed::name", G_CALLBACK (on_renamed), self, G_CONNECT_SWAPPED);
+      weir_settings_get_keys_with (weir_workspace_get_settings (workspace), "name"), "changed",
+      G_CALLBACK (on_key_changed), self, G_CONNECT_SWAPPED);
   return list_view;
 }
 
@@ -106,7 +92,7 @@ drop_list_view (WeirListStack *self, WeirWorkspace *workspace)
 
   g_signal_handlers_disconnect_by_data (workspace, self);
   g_hash_table_remove (self->list_views, workspace);
-  gtk_box_remove (self->box, list_view);
+  gtk_box_remove (GTK_BOX (self), list_view);
 }
 
 static void
@@ -122,27 +108,17 @@ weir_list_stack_finalize (GObject *object)
 static void
 weir_list_stack_class_init (WeirListStackClass *klass)
 {
-  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
-
   G_OBJECT_CLASS (klass)->finalize = weir_list_stack_finalize;
   switched_signal = g_signal_new ("switched", WEIR_TYPE_LIST_STACK, G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 0);
   progress_signal = g_signal_new ("progress", WEIR_TYPE_LIST_STACK, G_SIGNAL_RUN_LAST, 0, NULL,
                                   NULL, NULL, G_TYPE_NONE, 0);
-  g_type_ensure (WEIR_TYPE_SIDEBAR);
-  gtk_widget_class_set_template_from_resource (widget_class,
-                                               "/org/example/Weir/weir-list-stack.ui");
-  gtk_widget_class_bind_template_child (widget_class, WeirListStack, sidebar);
-  gtk_widget_class_bind_template_child (widget_class, WeirListStack, narrow_sidebar);
-  gtk_widget_class_bind_template_child (widget_class, WeirListStack, switcher);
-  gtk_widget_class_bind_template_child (widget_class, WeirListStack, switcher_label);
-  gtk_widget_class_bind_template_child (widget_class, WeirListStack, box);
 }
 
 static void
 weir_list_stack_init (WeirListStack *self)
 {
-  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
   self->list_views = g_hash_table_new (NULL, NULL);
 }
 
@@ -160,8 +136,6 @@ weir_list_stack_new (WeirLists *lists)
   if (weir_lists_find_id (lists, id) != NULL)
     self->own = ensure_list_view (self, weir_lists_find_id (lists, id));
 
-  weir_sidebar_attach (self->sidebar, lists);
-  weir_sidebar_attach (self->narrow_sidebar, lists);
   update (self);
   return self;
 }
@@ -201,7 +175,6 @@ weir_list_stack_get_own (WeirListStack *self)
 void
 weir_list_stack_show (WeirListStack *self, WeirWorkspace *workspace)
 {
-  gtk_menu_button_popdown (self->switcher);
   self->own = ensure_list_view (self, workspace);
   weir_list_stack_set_demo (self, NULL);
 }

@@ -8,12 +8,11 @@
 G_BEGIN_DECLS
 
 /* The stack holds a list view for each list, and shows one of them. The demo's list view covers
- * the others. If there are several lists, the user chooses one in a sidebar, or from a button in
- * a narrow window.
+ * the others.
  *
  * Signals:
- *   switched ()   Another list view is shown, or the lists have changed.
- *   progress ()   One of the workspaces has reported progress. */
+ *   switched ()   Another list view is shown, or the lists, their names or their folders have
+ * changed. progress ()   One of the workspaces has reported progress. */
 #define WEIR_TYPE_LIST_STACK (weir_list_stack_get_type ())
 G_DECLARE_FINAL_TYPE (WeirListStack, weir_list_stack, WEIR, LIST_STACK, GtkBox)
 

@@ -7,7 +7,6 @@
 #include "weir-alerts.h"
 #include "weir-banner.h"
 #include "weir-compat.h"
-#include "weir-controls.h"
 #include "weir-desktop.h"
 #include "weir-file-actions.h"
 #include "weir-header-prompter.h"
@@ -28,7 +27,6 @@ struct _WeirListView
   WeirAlerts *alerts;          /* (unowned) */
   WeirImportBar *import_bar;   /* (unowned) */
   WeirUpkeepBar *upkeep_bar;   /* (unowned) */
-  WeirControls *controls;      /* (unowned) */
   WeirOverview *overview;      /* (unowned) */
   GtkPaned *paned;             /* (unowned) */
   AdwToastOverlay *toasts;     /* (unowned) */
@@ -174,7 +172,6 @@ weir_list_view_class_init (WeirListViewClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = weir_list_view_finalize;
   g_type_ensure (WEIR_TYPE_ALERTS);
-  g_type_ensure (WEIR_TYPE_CONTROLS);
   g_type_ensure (WEIR_TYPE_IMPORT_BAR);
   g_type_ensure (WEIR_TYPE_MESSAGE_SLOT);
   g_type_ensure (WEIR_TYPE_OVERVIEW);
@@ -185,7 +182,6 @@ weir_list_view_class_init (WeirListViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirListView, alerts);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, import_bar);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, upkeep_bar);
-  gtk_widget_class_bind_template_child (widget_class, WeirListView, controls);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, overview);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, paned);
   gtk_widget_class_bind_template_child (widget_class, WeirListView, toasts);
@@ -214,7 +210,6 @@ weir_list_view_new (WeirWorkspace *workspace)
   weir_alerts_attach (self->alerts, workspace);
   weir_import_bar_attach (self->import_bar, workspace);
   weir_upkeep_bar_attach (self->upkeep_bar, workspace);
-  weir_controls_attach (self->controls, workspace);
   weir_overview_attach (self->overview, workspace);
 
   g_signal_connect_swapped (workspace, "updating", G_CALLBACK (on_updating), self);
@@ -246,9 +241,14 @@ weir_list_view_get_row_actions (WeirListView *self)
 static void
 build_panes (WeirListView *self)
 {
+  g_autoptr (GPropertyAction) search = NULL;
+
   self->list_pane = g_object_new (WEIR_TYPE_LIST_PANE, "vexpand", TRUE, NULL);
   gtk_box_append (self->middle, GTK_WIDGET (self->list_pane));
   weir_list_pane_attach (self->list_pane, self->workspace);
+  search = g_property_action_new ("search", weir_list_pane_get_search_entry (self->list_pane),
+                                  "visible");
+  g_action_map_add_action (G_ACTION_MAP (self->row_actions), G_ACTION (search));
   self->bottom_pane = weir_bottom_pane_new (self->paned, self->workspace);
   g_signal_emit_by_name (self->workspace, "progress",
                          weir_workspace_get_progress (self->workspace));
@@ -261,7 +261,6 @@ weir_list_view_lay_out (WeirListView *self, gboolean narrow)
     build_panes (self);
   weir_alerts_set_narrow (self->alerts, narrow);
   weir_import_bar_set_narrow (self->import_bar, narrow);
-  weir_controls_set_narrow (self->controls, narrow);
   weir_overview_set_narrow (self->overview, narrow);
   weir_list_pane_set_narrow (self->list_pane, narrow);
   weir_bottom_pane_set_narrow (self->bottom_pane, narrow);

@@ -4,77 +4,119 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-controls.h"
+#include "weir-standing.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
 
+typedef struct
+{
+  const char *label;  /* (unowned) */
+  const char *icon;   /* (unowned) */
+  const char *action; /* (unowned) */
+} Offer;
+
 struct _WeirOverview
 {
-  GtkBox parent_instance;
+  GtkGrid parent_instance;
 
-  GtkLabel *state;          /* (unowned) */
-  GtkLabel *summary;        /* (unowned) */
-  GtkOrientable *line;      /* (unowned) */
-  GtkWidget *retry_button;  /* (unowned) */
-  GtkWidget *folder_button; /* (unowned) */
-  GtkProgressBar *bar;      /* (unowned) */
+  GtkLabel *state;        /* (unowned) */
+  GtkLabel *summary;      /* (unowned) */
+  GtkButton *button;      /* (unowned) */
+  WeirControls *controls; /* (unowned) */
+  GtkProgressBar *bar;    /* (unowned) */
 
+  WeirWorkspace *workspace; /* (owned) */
   gboolean narrow;
+  const Offer *offer; /* (unowned) (nullable) The button makes this offer. */
   /* Describes the last run, until the rows change. */
   char *outcome;          /* (owned) (nullable) */
-  const char *verdict;    /* (unowned) (nullable) Only an update has a verdict. */
-  WeirProgress *progress; /* (owned) (nullable) */
+  const char *verdict;    /* (unowned) (nullable) The verdict replaces the standing's title. */
+  WeirProgress *progress; /* (owned) */
 };
 
-G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_GRID)
 
-static const char *
-describe_state (const WeirProgress *progress)
+/* The line has one button, for what the user is likeliest to want besides Start. */
+static const Offer *
+choose_offer (WeirOverview *self)
 {
-  switch (progress->state)
-    {
-    case WEIR_RUN_RUNNING:
-      if (progress->purpose == WEIR_PURPOSE_MEASURE)
-        return _ ("Measuring");
-      return progress->running == 0 && progress->waits->len > 0 ? _ ("Waiting") : _ ("Downloading");
-    case WEIR_RUN_PAUSED:
-      return _ ("Paused");
-    case WEIR_RUN_STOPPING:
-      return _ ("Stopping…");
-    case WEIR_RUN_IDLE:
-    default:
-      return progress->waiting + progress->interrupted > 0 ? _ ("Ready to start") : _ ("Finished");
-    }
+  static const Offer cancel = { N_ ("Cancel"), "media-playback-stop-symbolic", "app.cancel" };
+  static const Offer retry = { N_ ("Retry Failed"), "view-refresh-symbolic", "rows.retry-failed" };
+  static const Offer open = { N_ ("Open Folder"), "folder-open-symbolic", "window.open-folder" };
+  static const Offer choose = { N_ ("Save To…"), "folder-symbolic", "window.choose-folder" };
+  const WeirProgress *progress = self->progress;
+
+  /* A narrow header bar has no room for Cancel. */
+  if (progress->state != WEIR_RUN_IDLE)
+    return self->narrow ? &cancel : NULL;
+  if (weir_standing_count_failures (progress) > 0)
+    return &retry;
+  if (progress->done > 0)
+    return &open;
+  return progress->interrupted == 0 ? &choose : NULL;
 }
 
 static void
-update_layout (WeirOverview *self)
+update_button (WeirOverview *self)
 {
-  WeirRunState state = self->progress != NULL ? self->progress->state : WEIR_RUN_IDLE;
-  gboolean has_button_line = self->narrow && state == WEIR_RUN_IDLE;
+  const Offer *offer = choose_offer (self);
 
-  gtk_orientable_set_orientation (self->line, has_button_line ? GTK_ORIENTATION_VERTICAL
-                                                              : GTK_ORIENTATION_HORIZONTAL);
-  gtk_widget_set_halign (gtk_widget_get_parent (self->retry_button),
-                         has_button_line ? GTK_ALIGN_START : GTK_ALIGN_END);
-  /* A narrow window hides the word "Downloading", because the speed and the time left need its
-   * width. */
-  gtk_widget_set_visible (GTK_WIDGET (self->state), !self->narrow || state != WEIR_RUN_RUNNING);
+  if (offer != NULL && offer != self->offer)
+    {
+      weir_button_dress (self->button, _ (offer->label), self->narrow ? offer->icon : NULL);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (self->button), offer->action);
+    }
+  self->offer = offer;
+  gtk_widget_set_visible (GTK_WIDGET (self->button), offer != NULL);
+}
+
+static char *
+describe (WeirOverview *self, WeirStanding standing, gint64 up_to_date_at)
+{
+  g_autofree char *figures = weir_standing_describe (self->progress, self->narrow);
+  g_autofree char *time = NULL;
+
+  if (self->outcome != NULL)
+    return g_strdup (self->outcome);
+  if (standing != WEIR_STANDING_UP_TO_DATE)
+    return g_steal_pointer (&figures);
+  time = weir_standing_format_time (up_to_date_at);
+  /* Translators: a text like "1,095 files · 96 GB", and a date with a time. */
+  return g_strdup_printf (_ ("%s · checked %s"), figures, time);
+}
+
+static void
+update (WeirOverview *self)
+{
+  const WeirProgress *progress = self->progress;
+  gint64 up_to_date_at = weir_workspace_get_up_to_date_at (self->workspace);
+  WeirStanding standing = weir_standing_judge (progress, up_to_date_at);
+  g_autofree char *summary = describe (self, standing, up_to_date_at);
+  gboolean has_rows = standing != WEIR_STANDING_EMPTY;
+
+  gtk_label_set_label (self->state, self->verdict != NULL ? self->verdict
+                                    : has_rows            ? weir_standing_get_title (standing)
+                                                          : "");
+  gtk_label_set_label (self->summary, summary);
+  gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
+  /* The bar keeps its place while it is hidden. */
+  gtk_widget_set_child_visible (GTK_WIDGET (self->bar), has_rows);
+  weir_widget_set_css_class (self->bar, "failures", standing == WEIR_STANDING_FAILED);
+  update_button (self);
 }
 
 static gboolean
 has_same_rows (const WeirProgress *one, const WeirProgress *other)
 {
-  return other != NULL && one->state == other->state && one->total == other->total &&
-         one->done == other->done && one->failed == other->failed;
+  return one->state == other->state && one->total == other->total && one->done == other->done &&
+         one->failed == other->failed;
 }
 
 static void
 on_progress (WeirOverview *self, WeirProgress *progress)
 {
   g_autoptr (WeirProgress) before = self->progress;
-  g_autofree char *summary = weir_progress_describe (progress);
-  gboolean is_idle = progress->state == WEIR_RUN_IDLE;
-  gboolean left_failures = progress->failed > 0 && is_idle;
 
   self->progress = weir_progress_ref (progress);
   if (!has_same_rows (progress, before))
@@ -82,17 +124,7 @@ on_progress (WeirOverview *self, WeirProgress *progress)
       g_clear_pointer (&self->outcome, g_free);
       self->verdict = NULL;
     }
-
-  gtk_label_set_label (self->state,
-                       self->verdict != NULL ? self->verdict : describe_state (progress));
-  gtk_label_set_label (self->summary, self->outcome != NULL ? self->outcome : summary);
-  gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
-  gtk_widget_set_visible (self->retry_button, left_failures);
-  gtk_widget_set_visible (self->folder_button, is_idle && progress->done > 0);
-  weir_widget_set_css_class (self->bar, "failures", left_failures);
-
-  update_layout (self);
-  gtk_widget_set_visible (GTK_WIDGET (self), progress->total > 0);
+  update (self);
 }
 
 /* Returns a text such as "997 completed, 3 failed · 96 GB in 38 min · 997 checked by checksum". */
@@ -104,13 +136,13 @@ describe_outcome (const WeirSummary *summary, guint total)
   g_autofree char *duration = weir_text_duration (MAX (summary->elapsed / G_USEC_PER_SEC, 1));
   g_autoptr (GString) text = g_string_new (counts);
 
-  /* Translators: a size and a length of time. */
-  g_string_append_printf (g_string_append (text, " · "), _ ("%s in %s"), size, duration);
-  if (summary->completed > 0)
-    g_string_append_printf (
-        g_string_append (text, " · "),
-        ngettext ("%'u checked by checksum", "%'u checked by checksum", summary->checked),
-        summary->checked);
+  if (summary->bytes > 0)
+    /* Translators: a size and a length of time. */
+    g_string_append_printf (g_string_append (text, " · "), _ ("%s in %s"), size, duration);
+  weir_text_append_count (
+      text, " · ",
+      ngettext ("%'u checked by checksum", "%'u checked by checksum", summary->checked),
+      summary->checked);
   if (summary->completed + summary->skipped + summary->failed == total)
     return g_strdup (text->str);
   /* Translators: %s is like "997 completed, 3 failed". */
@@ -122,16 +154,24 @@ describe_outcome (const WeirSummary *summary, guint total)
 static void
 on_finished (WeirOverview *self, const WeirSummary *summary)
 {
-  if (!weir_purpose_saves (summary->purpose) || self->progress->state != WEIR_RUN_IDLE ||
-      self->progress->waiting + self->progress->interrupted > 0)
-    return;
-  g_free (self->outcome);
-  self->outcome = describe_outcome (summary, self->progress->total);
-  gtk_label_set_label (self->summary, self->outcome);
-  if (summary->purpose != WEIR_PURPOSE_UPDATE)
-    return;
-  self->verdict = summary->is_complete ? _ ("Up to date") : _ ("Not up to date");
-  gtk_label_set_label (self->state, self->verdict);
+  if (weir_purpose_saves (summary->purpose) && self->progress->state == WEIR_RUN_IDLE &&
+      !weir_standing_can_start (self->progress))
+    {
+      g_free (self->outcome);
+      self->outcome = describe_outcome (summary, self->progress->total);
+      self->verdict = summary->purpose != WEIR_PURPOSE_UPDATE ? _ ("Finished")
+                      : summary->is_complete                  ? _ ("Up to date")
+                                                              : _ ("Not up to date");
+    }
+  update (self);
+}
+
+/* The line is never more than one line high, so its tooltip has what does not fit. */
+static gboolean
+on_query_tooltip (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_label (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
 }
 
 static void
@@ -140,7 +180,8 @@ weir_overview_finalize (GObject *object)
   WeirOverview *self = WEIR_OVERVIEW (object);
 
   g_free (self->outcome);
-  g_clear_pointer (&self->progress, weir_progress_unref);
+  weir_progress_unref (self->progress);
+  g_clear_object (&self->workspace);
   G_OBJECT_CLASS (weir_overview_parent_class)->finalize (object);
 }
 
@@ -150,24 +191,28 @@ weir_overview_class_init (WeirOverviewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = weir_overview_finalize;
+  g_type_ensure (WEIR_TYPE_CONTROLS);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-overview.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, state);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, summary);
-  gtk_widget_class_bind_template_child (widget_class, WeirOverview, retry_button);
-  gtk_widget_class_bind_template_child (widget_class, WeirOverview, line);
-  gtk_widget_class_bind_template_child (widget_class, WeirOverview, folder_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirOverview, button);
+  gtk_widget_class_bind_template_child (widget_class, WeirOverview, controls);
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, bar);
+  gtk_widget_class_bind_template_callback (widget_class, on_query_tooltip);
 }
 
 static void
 weir_overview_init (WeirOverview *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->progress = weir_progress_new ();
 }
 
 void
 weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace)
 {
+  self->workspace = g_object_ref (workspace);
+  weir_controls_attach (self->controls, workspace);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
@@ -177,6 +222,14 @@ weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace)
 void
 weir_overview_set_narrow (WeirOverview *self, gboolean narrow)
 {
+  GtkLayoutManager *grid = gtk_widget_get_layout_manager (GTK_WIDGET (self));
+
+  /* In a narrow window, the controls have a line of their own under the bar. */
+  g_object_set (gtk_layout_manager_get_layout_child (grid, GTK_WIDGET (self->controls)), "column",
+                narrow ? 0 : 1, "row", narrow ? 2 : 0, NULL);
+  g_object_set (gtk_layout_manager_get_layout_child (grid, GTK_WIDGET (self->bar)), "column-span",
+                narrow ? 1 : 2, NULL);
   self->narrow = narrow;
-  update_layout (self);
+  self->offer = NULL;
+  update (self);
 }

@@ -6,9 +6,10 @@
 
 G_BEGIN_DECLS
 
-/* The overview shows the progress of the whole list, and the speed chart. */
+/* The overview shows how the whole list stands, and holds the controls. Its height never changes
+ * during a run. */
 #define WEIR_TYPE_OVERVIEW (weir_overview_get_type ())
-G_DECLARE_FINAL_TYPE (WeirOverview, weir_overview, WEIR, OVERVIEW, GtkBox)
+G_DECLARE_FINAL_TYPE (WeirOverview, weir_overview, WEIR, OVERVIEW, GtkGrid)
 
 void weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace);
 void weir_overview_set_narrow (WeirOverview *self, gboolean narrow);

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "weir-workspace.h"
+
+G_BEGIN_DECLS
+
+/* Presents the forms in which @workspace can be exported. Choosing one closes the dialog, and
+ * activates the window's action for it on @parent. */
+void weir_export_dialog_present (GtkWidget *parent, WeirWorkspace *workspace);
+
+G_END_DECLS
