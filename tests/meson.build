@@ -57,6 +57,7 @@ python_tests = {
     'reach',
     'rows',
     'secrets',
+    'sftp',
     'signing_in',
     'steadiness',
     'upkeep',
