@@ -123,3 +123,12 @@ class PrivateBucket(CommandTest):
         for folder in "web", "web/":
             run = self.weir("-r", self.minio.url(f"data/{folder}"), status=1)
             self.assertRegex(run.stdout, "list-type=2.*keys were withheld")
+
+        files = self.fill({"web/a.nc": b"a", "web/b/c.nc": b"c", "marked/d.nc": b"d"})
+        self.fill({"marked/": b"", "lone.nc": b"lone"})
+        self.environment["AWS_CONFIG_FILE"] = str(
+            self.write("config", f"[default]\nendpoint_url = {self.minio.url()}\n"))
+        self.environment["https_proxy"] = self.server.url("")
+        self.weir("-r", self.minio.url("data/web"), self.minio.url("data/marked/"))
+        self.weir("s3://data/lone.nc")
+        self.assert_files({**files, "lone.nc": b"lone"})

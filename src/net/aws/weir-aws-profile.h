@@ -18,15 +18,15 @@ typedef struct
   char *problem; /* (owned) (nullable) This says why keys that were meant to be there are not. */
 } WeirAwsProfile;
 
-/* Reads the profile with the nullable @name from @environment, and from the nullable texts of the
- * two files. */
-WeirAwsProfile *weir_aws_profile_parse (const char *name,
+/* Reads the profile with the nullable @given name from @environment, and from the nullable texts of
+ * the two files. */
+WeirAwsProfile *weir_aws_profile_parse (const char *given,
                                         GStrv environment,
                                         const char *config,
                                         const char *credentials);
 /* Reads the real environment and files. The call blocks, but runs no process. */
 WeirAwsProfile *weir_aws_profile_load (const char *name);
-void weir_aws_profile_free (WeirAwsProfile *profile);
+void weir_aws_profile_free (WeirAwsProfile *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeirAwsProfile, weir_aws_profile_free)
 
