@@ -42,6 +42,7 @@ subdir('bench')
 python_tests = {
   'app': [
     'adding',
+    'buckets',
     'choosing',
     'desktop',
     'dialogs',
