@@ -215,7 +215,7 @@ read_entries (WeirListing *listing, const WeirDrivePage *page)
     weir_listing_fail (listing,
                        /* Translators: the number is in the thousands. */
                        _ ("Google Drive showed %'u entries, and has probably cut the folder’s "
-                          "listing there; use “rclone serve http” as the manual describes"),
+                          "listing there; use “rclone serve webdav” as the manual describes"),
                        count);
   else if (count >= MANY_ENTRIES)
     weir_source_kind_remark (listing,

@@ -34,7 +34,7 @@ read_share_page (const WeirSharePage *page, GError **error)
   if (page->reply->failure == NULL && !matches (A_FILE, page->link))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("Weir cannot list a Dropbox folder; put dl=1 in place of dl=0 in the "
-                            "link to get Dropbox’s zip of it, or use “rclone serve http” as the "
+                            "link to get Dropbox’s zip of it, or use “rclone serve webdav” as the "
                             "manual describes"));
   return NULL;
 }

@@ -33,7 +33,7 @@ read_share_page (const WeirSharePage *page, GError **error)
   if (is_folder (page->link))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("Weir cannot list a SharePoint folder; choose Download on its web page "
-                            "to get SharePoint’s zip of it, or use “rclone serve http” as the "
+                            "to get SharePoint’s zip of it, or use “rclone serve webdav” as the "
                             "manual describes"));
   return NULL;
 }
