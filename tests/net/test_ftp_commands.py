@@ -28,8 +28,9 @@ class Commands(CommandTest):
     def commands_for(self, server, name):
         return re.findall(rf'"([A-Z]{{4}}) {name}"', server.log())
 
-    def test_a_small_listed_file_needs_three_commands(self):
-        for kind, login in (Vsftpd, ""), (Proftpd, "ann:p%40ss%20word@"):
+    def test_a_small_file_is_asked_only_what_its_listing_left_open(self):
+        for kind, login, commands in ((Vsftpd, "", ["MDTM", "RETR"]),
+                                      (Proftpd, "ann:p%40ss%20word@", ["RETR"])):
             with self.subTest(kind.program):
                 server = self.run_server(SMALL, kind)
                 self.weir("-r", server.url("t/").replace("//", "//" + login), "-j", 1,
@@ -37,7 +38,7 @@ class Commands(CommandTest):
                 for name, body in SMALL.items():
                     path = self.folder / kind.program / name
                     self.assertEqual((path.read_bytes(), path.stat().st_mtime), (body, 1e9))
-                    self.assertEqual(self.commands_for(server, name), ["MDTM", "RETR"])
+                    self.assertEqual(self.commands_for(server, name), commands)
                 verbs = collections.Counter(re.findall(r'"([A-Z]{3,4})[ "]', server.log()))
                 self.assertEqual(verbs["EPSV"], verbs["RETR"] + verbs["LIST"] + verbs["MLSD"])
                 self.assertEqual(verbs["REST"], 0)

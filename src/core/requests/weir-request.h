@@ -53,6 +53,7 @@ struct _WeirRequest
   const char *target;
   gboolean is_target_insecure; /* One of those redirects led from https to http. */
 
+  gint64 listed_time;  /* A source says that it was last changed at exactly this time, or 0. */
   gboolean has_waited; /* A redirect that names a wait is followed at once. */
 };
 

@@ -190,6 +190,7 @@ weir_attempt_open (WeirAttempt *self, WeirRequest request)
   request.url = self->plan.url;
   request.provenance = weir_file_get_provenance (self->plan.file, request.url);
   request.has_waited = self->plan.has_waited;
+  request.listed_time = self->plan.file->expected.time;
   request.listed_size =
       self->plan.file->expected.size_is_rough ? 0 : self->plan.file->expected.size;
   g_clear_pointer (&self->fetch, weir_fetch_free);

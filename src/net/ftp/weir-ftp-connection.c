@@ -168,7 +168,6 @@ weir_ftp_connection_new (void)
   curl_easy_setopt (curl, CURLOPT_HTTPPROXYTUNNEL, 1L);
   curl_easy_setopt (curl, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
   curl_easy_setopt (curl, CURLOPT_FTPSSLAUTH, (long) CURLFTPAUTH_TLS);
-  curl_easy_setopt (curl, CURLOPT_FILETIME, 1L);
   curl_easy_setopt (curl, CURLOPT_BUFFERSIZE, 128L << 10);
   curl_easy_setopt (curl, CURLOPT_ERRORBUFFER, self->detail);
   curl_easy_setopt (curl, CURLOPT_SOCKOPTFUNCTION, on_socket);
@@ -235,6 +234,7 @@ weir_ftp_connection_run (WeirFtpConnection *self, const WeirFtpCommand *command)
   curl_easy_setopt (
       curl, CURLOPT_FTP_FILEMETHOD,
       (long) (g_str_has_suffix (url, "/") ? CURLFTPMETHOD_SINGLECWD : CURLFTPMETHOD_NOCWD));
+  curl_easy_setopt (curl, CURLOPT_FILETIME, (long) !command->skips_time);
   curl_easy_setopt (curl, CURLOPT_IGNORE_CONTENT_LENGTH, (long) command->skips_size);
   curl_easy_setopt (curl, CURLOPT_NOBODY, (long) (command->write == NULL));
   curl_easy_setopt (curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t) command->offset);

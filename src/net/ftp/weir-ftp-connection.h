@@ -29,6 +29,7 @@ typedef struct
 
   const char *list_command; /* (unowned) (nullable) This command is set only to list a folder. */
   gint64 offset;
+  gboolean skips_time;
   gboolean skips_size; /* The size is not asked for, which needs an offset of 0. */
   /* (nullable) This function gets the body. If it is NULL, only the size and the time are asked
    * for. */

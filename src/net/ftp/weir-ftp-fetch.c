@@ -41,7 +41,9 @@ reply (WeirFtpFetch *self)
     {
       facts.length = self->size =
           self->held != NULL ? self->held->len : weir_ftp_connection_get_size (self->connection);
-      facts.time = self->time = weir_ftp_connection_get_time (self->connection);
+      facts.time = self->time = self->command.skips_time
+                                    ? self->request.listed_time
+                                    : weir_ftp_connection_get_time (self->connection);
       facts.validator = dup_validator (self->size, self->time);
     }
 
@@ -178,8 +180,9 @@ is_version (WeirFtpFetch *self, const char *validator)
   return g_strcmp0 (found, validator) == 0;
 }
 
-/* The listing's size stands in for the server's answer to SIZE. Nothing is passed on unless exactly
- * that many bytes come. Returns FALSE if the file must be fetched in the usual way. */
+/* The listing stands in for the server's answer to SIZE, and to MDTM if it gave an exact time.
+ * Nothing is passed on unless exactly that many bytes come. Returns FALSE if the file must be
+ * fetched in the usual way. */
 static gboolean
 fetch_small_file (WeirFtpFetch *self, WeirFtpEnd *end)
 {
@@ -187,6 +190,7 @@ fetch_small_file (WeirFtpFetch *self, WeirFtpEnd *end)
 
   self->held = held;
   self->command.skips_size = TRUE;
+  self->command.skips_time = self->request.listed_time > 0;
   *end = run (self, TRUE);
   if (end->code == CURLE_OK && held->len == self->request.listed_size)
     {
@@ -195,7 +199,7 @@ fetch_small_file (WeirFtpFetch *self, WeirFtpEnd *end)
       self->has_listed_size = TRUE;
     }
   self->held = NULL;
-  self->command.skips_size = FALSE;
+  self->command.skips_size = self->command.skips_time = FALSE;
   return self->replied || (end->code != CURLE_OK && (held->len == 0 || is_cancelled (self)));
 }
 
