@@ -97,7 +97,8 @@ test_opening (void)
   soup_server_add_handler (server, NULL, serve, NULL, NULL);
   g_assert_true (soup_server_listen_local (server, 0, SOUP_SERVER_LISTEN_IPV4_ONLY, NULL));
   uris = soup_server_get_uris (server);
-  urls[0] = address = g_strdup_printf ("http://127.0.0.1:%d/set/", g_uri_get_port (uris->data));
+  address = g_strdup_printf ("http://127.0.0.1:%d/set/", g_uri_get_port (uris->data));
+  urls[0] = address;
 
   options->no_proxy = TRUE;
   weir_engine_open_async (NULL, NULL, WEIR_ENGINE_PREVIEW, options, NULL, keep_result, &opened);

@@ -11,6 +11,7 @@ import minio_bucket
 from command import CommandTest, read_tree
 from handlers import Pace, content
 from real_servers import Minio, find
+from zips import make_zip
 
 
 @unittest.skipUnless(find("minio"), "MinIO is not installed")
@@ -53,6 +54,13 @@ class PrivateBucket(CommandTest):
 
     def use_environment(self, **changes):
         self.environment.update({**self.KEYS, "AWS_ENDPOINT_URL": self.minio.url(), **changes})
+
+    def test_members_of_zips_arrive(self):
+        self.fill({"zips/a.zip": make_zip({"a.csv": b"a", "b.bin": content("b", 400_000)})})
+        self.use_environment()
+        self.weir("-r", "--zip-members", "--include", "*.csv", "s3://data/zips/")
+        self.weir("-r", "--zip-members", "--include", "*.bin", "s3://data/zips/a.zip")
+        self.assert_files({"zips/a/a.csv": b"a", "a/b.bin": content("b", 400_000)})
 
     def test_odd_keys_arrive_and_the_folder_alone_updates(self):
         files = self.fill({f"odd +/x{name}x/{name.strip()}.nc": content(name) for name in self.ODD})

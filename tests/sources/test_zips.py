@@ -14,7 +14,7 @@ import warnings
 import zipfile
 
 from command import CommandTest
-from handlers import File, content, in_turn, requested_range, status
+from handlers import File, content, in_turn, redirect, requested_range, status
 from nginx import NGINX, Nginx
 from real_servers import Vsftpd, find, plant
 from sshd import Sshd
@@ -208,6 +208,16 @@ class Choosing(ZipTest):
         self.assert_files({"a.csv": MEMBERS["a.csv"], "b.bin": MEMBERS["sub/deep/b.bin"]})
         self.offer(make_zip({**PADDING, **MEMBERS, "a.csv": b"x,y\n" * 6000}))
         self.assertEqual(self.fetched(self.weir(*links, "--update")), ["a.csv"])
+
+    def test_a_redirect_is_followed_again_only_when_its_target_has_expired(self):
+        members = {f"{n}.bin": content(n, 300_000) for n in range(5)}
+        file = File(make_zip(members))
+        first = self.server.route("/first", in_turn(file, file, file, status(403)))
+        url = self.server.route("/data.zip", in_turn(redirect(first),
+                                                     redirect(self.server.route("/next", file))))
+        self.weir(*ZIP, "-j", 1, "--retries", 0, url)
+        self.assert_files(below("data", members))
+        self.assertEqual(len(self.server.requests_for("/data.zip")), 2)
 
     def test_the_flag_needs_r(self):
         self.assertIn("-r", self.weir("--zip-members", self.server.url("/a.zip"), status=2).stderr)

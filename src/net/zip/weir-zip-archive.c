@@ -17,6 +17,8 @@
 #define USUAL_EXTRA 1024
 /* A member's path and its place in the table take about this much memory. */
 #define PATH_WEIGHT 100
+/* After this many dead targets in a row, the link is taken to give targets that work only once. */
+#define MOST_DEAD_TARGETS 2
 #define STATUS_WHOLE 200
 
 static WeirZipRange *
@@ -27,6 +29,22 @@ open_range (WeirZipArchive *self, gint64 start, gint64 end, gsize most)
   request.offset = start;
   request.end = end;
   return weir_zip_range_new (self->transport, &request, most);
+}
+
+/* Only a validator can show that the target still has the same zip. */
+void
+weir_zip_archive_review_target (WeirZipArchive *self, const WeirZipRange *range)
+{
+  const char *reached = range->reply.final_url;
+  const char *tried = range->request.target;
+
+  if (self->request.validator == NULL || g_strcmp0 (tried, self->request.target) != 0)
+    return;
+  if (tried != NULL)
+    self->n_dead_targets = g_strcmp0 (tried, reached) == 0 ? 0 : self->n_dead_targets + 1;
+  g_free ((char *) self->request.target);
+  self->request.target = self->n_dead_targets < MOST_DEAD_TARGETS ? g_strdup (reached) : NULL;
+  self->request.is_target_insecure = range->reply.insecure;
 }
 
 /* ---- The directory ---- */
@@ -71,6 +89,7 @@ fetch_tail (WeirZipArchive *self)
   self->request.wants = WEIR_WANT_FILE;
   self->request.length = length;
   self->request.validator = g_strdup (reply->validator);
+  weir_zip_archive_review_target (self, self->range);
   enter (self, WEIR_ZIP_LOCATING,
          open_range (self, MAX (length - WEIR_ZIP_TAIL, 0), length, WEIR_ZIP_TAIL));
 }
@@ -326,13 +345,14 @@ weir_zip_archive_new (WeirTransport *transport,
 {
   WeirZipArchive *self = g_rc_box_new0 (WeirZipArchive);
   g_autofree char *url = g_strndup (request->url, strcspn (request->url, "#"));
-  WeirRequest probe = *request;
+  /* Whatever else @request says is about the member, and not about the zip. */
+  WeirRequest probe = { .url = url,
+                        .provenance = request->provenance,
+                        .wants = WEIR_WANT_METADATA,
+                        .sign = request->sign,
+                        .length = -1,
+                        .has_waited = request->has_waited };
 
-  probe.url = url;
-  probe.wants = WEIR_WANT_METADATA;
-  probe.method = probe.validator = NULL;
-  probe.offset = probe.end = 0;
-  probe.length = -1;
   weir_request_copy (&self->request, &probe);
   self->transport = g_object_ref (transport);
   self->listed = listed != NULL ? weir_zip_directory_ref (listed) : NULL;

@@ -41,8 +41,9 @@ typedef struct
   WeirZipRange *tail;  /* (owned) (nullable) */
   GQueue shared;       /* (owned) These are the latest ranges of small members, the newest first. */
   guint8 *was_asked;   /* (owned) (nullable) Each member has an element. */
-  gint64 last_offset;  /* The last small member that was asked for starts here, or -1. */
-  gint64 credit;       /* This many bytes may be fetched that nobody has asked for. */
+  guint n_dead_targets; /* This many targets in a row have not served a range. */
+  gint64 last_offset;   /* The last small member that was asked for starts here, or -1. */
+  gint64 credit;        /* This many bytes may be fetched that nobody has asked for. */
 } WeirZipArchive;
 
 /* Opens the zip that @request links into. @listed is nullable. */
@@ -66,6 +67,9 @@ gint64 weir_zip_archive_get_shift (const WeirZipArchive *self);
 WeirZipRange *weir_zip_archive_open_member (WeirZipArchive *self, const WeirZipMember *member);
 /* Returns a range for one reader. */
 WeirZipRange *weir_zip_archive_open_range (WeirZipArchive *self, gint64 start, gint64 end);
+/* Learns from the reply to @range where the zip's link redirects to. Further ranges are asked for
+ * there first, which spares a request each. */
+void weir_zip_archive_review_target (WeirZipArchive *self, const WeirZipRange *range);
 /* Gives @range to no further member, because one has given up on it. */
 void weir_zip_archive_forsake (WeirZipArchive *self, WeirZipRange *range);
 /* Stops reading ahead where no member is reading. */

@@ -244,6 +244,7 @@ answer_with_failure (ZipBody *self, const WeirZipRange *range)
   facts.login_origin = g_strdup (reply->login_origin);
   facts.login_kind = reply->login_kind;
   facts.login_prompt = g_strdup (reply->login_prompt);
+  facts.is_from_bucket = reply->is_from_bucket;
   facts.explanation = g_strdup (reply->explanation);
   facts.now = reply->now;
   facts.secrets = reply->secrets != NULL ? g_ptr_array_ref (reply->secrets) : NULL;
@@ -266,6 +267,7 @@ answer (ZipBody *self)
   g_autoptr (GTask) task = take_task (self);
   WeirReplyFacts facts = WEIR_REPLY_FACTS_INIT;
 
+  weir_zip_archive_review_target (self->archive, self->range);
   facts.status = self->n_unpacked > 0 ? 206 : 200;
   facts.fit = self->n_unpacked > 0 ? WEIR_FIT_CONTINUES : WEIR_FIT_FROM_START;
   facts.length = self->size;
@@ -333,9 +335,10 @@ try_to_answer (ZipBody *self)
   range = self->range != NULL ? self->range : archive->range;
   if (error != NULL)
     answer_with_error (self, error);
-  else if (range->error != NULL && (self->range == NULL || range->position <= self->position))
+  else if (range != NULL && range->error != NULL &&
+           (self->range == NULL || range->position <= self->position))
     answer_with_failure (self, range);
-  else if (self->range != NULL && range->has_replied)
+  else if (self->range != NULL && self->range->has_replied)
     answer (self);
 }
 

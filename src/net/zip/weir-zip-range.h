@@ -14,6 +14,7 @@ typedef struct
   /* Others only read these members. */
   gint64 start;
   gint64 end;
+  WeirRequest request;
   gboolean has_replied;
   WeirReplyFacts reply;
   GError *error;             /* (owned) (nullable) No further bytes will come, for this reason. */
@@ -25,7 +26,6 @@ typedef struct
   gint64 position;
 
   /*< private >*/
-  WeirRequest request;
   WeirBody *body;            /* (owned) (nullable) */
   GCancellable *cancellable; /* (owned) */
 } WeirZipRange;
