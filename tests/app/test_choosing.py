@@ -169,7 +169,7 @@ class Choosing(WindowTest):
         (self.folder / "elsewhere").mkdir()
         window = self.give(self.offer())
         window.find(f"Save to .*{self.folder.name}")
-        window.click("Change Folder…")
+        window.click("Change…")
         window.choose_file("Choose Where Files Go", self.folder / "elsewhere")
         window.find("Save to .*/elsewhere")
         window.click("Download")

@@ -357,19 +357,22 @@ weir_sign_in_dialog_describe (const WeirSignIn *question, WeirAsking why)
   return g_string_free (text, FALSE);
 }
 
+/* The buttons take the place of ssh's line that asks for "yes" or "no". */
 static char *
-dup_printable_lines (const char *text)
+dup_printable_lines (const char *prompt)
 {
-  g_autofree char *copy = g_utf8_make_valid (text, MIN (strlen (text), MAX_PROMPT));
-  g_auto (GStrv) lines = g_strsplit (g_strstrip (copy), "\n", -1);
+  g_autofree char *copy = g_strndup (prompt, MAX_PROMPT);
+  g_auto (GStrv) lines = g_strsplit (copy, "\n", -1);
+  GString *text = g_string_new (NULL);
 
   for (GStrv line = lines; *line != NULL; line++)
     {
-      g_autofree char *raw = *line;
+      g_autofree char *shown = weir_text_printable (g_strchomp (*line));
 
-      *line = weir_text_printable (g_strchomp (raw));
+      if (strstr (shown, "(yes/no") == NULL)
+        g_string_append_printf (text, "%s\n", shown);
     }
-  return g_strjoinv ("\n", lines);
+  return g_strstrip (g_string_free (text, FALSE));
 }
 
 /* A session that came from a browser is renewed from the browser. */

@@ -28,6 +28,7 @@ static const struct
   { .label = N_ ("Keep Mine"), .action = "rows.keep-mine" },
   { .label = N_ ("Use the Server’s"), .action = "rows.use-servers" },
   { .label = N_ ("Open"), .action = "rows.open" },
+  { .label = N_ ("Sign In…"), .action = "rows.sign-in" },
   { .label = N_ ("Retry"), .action = "rows.retry" },
   { .label = N_ ("Keep Anyway"), .action = "rows.keep" },
   { .label = N_ ("Pause"),

@@ -324,7 +324,7 @@ is_within (const char *choice, const char *path)
                                       : g_str_equal (choice + 1, path);
 }
 
-/* Returns a glob that matches only @path, or with a last slash, begins as its files' globs do. */
+/* Returns a glob that matches only @path. */
 static char *
 dup_glob (const char *path)
 {
