@@ -1,4 +1,4 @@
-foreach name : ['folder', 'history', 'log', 'row-model', 'settings', 'standing']
+foreach name : ['folder', 'history', 'log', 'row-model', 'settings', 'source-tree', 'standing']
   test(
     name,
     executable('test-' + name, 'test-@0@.c'.format(name), c_args: table_args, dependencies: [app_dep, glib_testing_dep]),

@@ -25,10 +25,10 @@ static void
 append_sign_in (const WeirSignIn *sign_in, gpointer text)
 {
   if (sign_in->user != NULL)
-    g_string_append_printf (text, "for %s: %s, %s\n", sign_in->origin, sign_in->user,
+    g_string_append_printf (text, "sent to %s: %s, %s\n", sign_in->origin, sign_in->user,
                             sign_in->password);
   for (gsize i = 0; sign_in->headers != NULL && sign_in->headers[i] != NULL; i++)
-    g_string_append_printf (text, "for %s: %s\n", sign_in->origin, sign_in->headers[i]);
+    g_string_append_printf (text, "sent to %s: %s\n", sign_in->origin, sign_in->headers[i]);
 }
 
 static gboolean
