@@ -210,6 +210,8 @@ on_finished (Command *command, const WeirSummary *summary)
   if (weir_purpose_saves (summary->purpose) ? command->progress->done < command->progress->total
                                             : command->progress->failed > 0)
     raise_status (command, WEIR_EXIT_INCOMPLETE);
+  if (summary->stale > 0 && summary->purpose == WEIR_PURPOSE_DOWNLOAD)
+    raise_status (command, WEIR_EXIT_INCOMPLETE);
   if (summary->has_findings && changes->of[WEIR_FILE_OUTCOME_CONFLICT] +
                                        changes->of[WEIR_FILE_OUTCOME_UNCHECKED] +
                                        changes->unremoved >
