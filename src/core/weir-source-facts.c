@@ -4,6 +4,7 @@
 
 #include "weir-signed-link.h"
 #include "weir-text.h"
+#include "weir-url.h"
 
 #define MAX_HINT 40
 
@@ -26,11 +27,22 @@ weir_source_facts_set_forgotten (WeirSourceFacts *self, gboolean is_forgotten)
 }
 
 /* A bucket's web page names its prefix in the fragment, so that counts as a query here. */
+gboolean
+weir_source_facts_has_bucket_query (const char *address)
+{
+  const char *query = strchrnul (address, '?');
+
+  return g_str_has_prefix (query, WEIR_BUCKET_QUERY) &&
+         strpbrk (query + strlen (WEIR_BUCKET_QUERY), "?&#") == NULL;
+}
+
 char *
 weir_source_facts_dup_public (const char *address)
 {
   g_autofree char *whole = g_strdelimit (g_strdup (address), "#", '?');
 
+  if (weir_source_facts_has_bucket_query (whole))
+    return weir_url_strip_login (whole);
   return weir_signed_link_dup_public (whole);
 }
 
@@ -45,7 +57,9 @@ weir_source_facts_replace_top (const char *path, const char *top)
 static GStrv
 split_address (const char *address)
 {
-  g_autofree char *shown = weir_source_facts_dup_public (address);
+  g_autofree char *whole = weir_source_facts_dup_public (address);
+  g_auto (GStrv) halves = g_strsplit (whole, WEIR_BUCKET_QUERY, 2);
+  g_autofree char *shown = g_strjoinv ("", halves);
   const char *start = strstr (shown, "://");
 
   g_strchomp (g_strdelimit (shown, "?", '/'));

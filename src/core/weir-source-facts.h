@@ -14,6 +14,10 @@ typedef enum
       1 << 1, /* Any web page, such as an error page, could have been read so. */
 } WeirDoubts;
 
+/* The address of a folder in a bucket that is not Amazon's is the bucket's URL, this query and the
+ * prefix. It is the only query that a public form keeps. */
+#define WEIR_BUCKET_QUERY "?list-type=2&prefix="
+
 /* WeirSourceFacts is what a queue and a folder's record remember of a source. */
 typedef struct
 {
@@ -38,6 +42,7 @@ typedef struct
 void weir_source_facts_free (WeirSourceFacts *self);
 /* Forgets the source or follows it again, in a way that outranks all that was said of it before. */
 void weir_source_facts_set_forgotten (WeirSourceFacts *self, gboolean is_forgotten);
+gboolean weir_source_facts_has_bucket_query (const char *address);
 /* Returns @address with no secret in it. Two addresses with the same public form are one source. */
 char *weir_source_facts_dup_public (const char *address);
 /* Returns @path, which begins with one folder, with @top in place of that folder. */

@@ -83,7 +83,8 @@ dup_link (JsonObject *object, const char *name)
   g_autofree char *hash = dup_word (object, "query_hash", G_CSET_DIGITS "abcdef", MAX_ID);
 
   if (bare == NULL || bare[0] == '\0' || strlen (bare) > WEIR_MAX_URL_LENGTH ||
-      strpbrk (bare, "?\t\r\n") != NULL)
+      strpbrk (bare, "\t\r\n") != NULL ||
+      (strchr (bare, '?') != NULL && !weir_source_facts_has_bucket_query (bare)))
     return NULL;
   return hash != NULL ? g_strconcat (bare, WEIR_HIDDEN_QUERY, hash, NULL) : g_strdup (bare);
 }

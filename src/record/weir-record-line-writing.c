@@ -80,7 +80,7 @@ add_link (GString *line, const char *name, const char *public)
 {
   g_autofree char *bare = g_strndup (public, strcspn (public, "?"));
 
-  add_text (line, name, bare);
+  add_text (line, name, weir_signed_link_is_hidden (public) ? bare : public);
   if (weir_signed_link_is_hidden (public))
     add_text (line, "query_hash", public + strlen (bare) + strlen (WEIR_HIDDEN_QUERY));
 }

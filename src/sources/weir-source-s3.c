@@ -85,8 +85,7 @@ weir_source_dup_s3_url (const char *address, const char *endpoint, gboolean is_s
 
   if (parts == NULL)
     return NULL;
-  return g_strconcat (endpoint, "/", parts[1], is_source ? "/?list-type=2&prefix=" : "/", key,
-                      NULL);
+  return g_strconcat (endpoint, "/", parts[1], is_source ? "/" WEIR_BUCKET_QUERY : "/", key, NULL);
 }
 
 /* A limit on depth is worth a request for each folder, since it may spare millions of keys. */

@@ -197,3 +197,24 @@ class Renewing(BucketTest):
         gate.set()
         run.wait()
         self.assert_files({"0.nc": FILES["0.nc"], "other.nc": b"other"})
+
+
+class AnotherServer(BucketTest):
+    def test_an_update_asks_the_server_that_the_folder_came_from(self):
+        other = self.serve()
+        services.s3(other, FILES, "/bucket/")
+        self.fetch(env={"AWS_ENDPOINT_URL": other.url("")})
+        services.s3(other, {**FILES, "new.nc": b"new"}, "/bucket/")
+        for state in ("here", "on another machine"):
+            self.weir("--update", *self.options, env={"XDG_STATE_HOME": str(self.scratch / state)})
+        self.assert_files(under("set/", {**FILES, "new.nc": b"new"}))
+        self.assertEqual(self.amazon.requests, [])
+
+    def test_a_plain_run_does_not_pass_over_a_newer_version(self):
+        self.amazon.fallback = self.answer
+        self.fetch()
+        self.fetch()
+        services.s3(self.amazon, {**FILES, "0.nc": b"newer"})
+        self.assertIn("--update", self.fetch(status=1).stderr)
+        self.fetch("--update")
+        self.assert_files(under("set/", {**FILES, "0.nc": b"newer"}))

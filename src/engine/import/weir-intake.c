@@ -397,11 +397,13 @@ weir_intake_add_source (WeirIntake *self,
   g_auto (WeirListing) listing = { 0 };
   g_autofree char *host = NULL;
   g_autofree char *s3_url = weir_intake_dup_s3_url (self, address->url, TRUE);
+  /* The source remembers its server, so that no later update asks Amazon for that bucket. */
+  const char *url = s3_url != NULL ? s3_url : address->url;
   WeirEntry first;
   gboolean is_cut = FALSE;
   guint id;
 
-  weir_source_begin (&listing, s3_url != NULL ? s3_url : address->url, selection);
+  weir_source_begin (&listing, url, selection);
   if (listing.requests->len == 0)
     return weir_intake_add (self, address, error);
 
@@ -409,7 +411,7 @@ weir_intake_add_source (WeirIntake *self,
   /* A portal is listed by another site's API, and headers are then meant for the portal. */
   note_site (self, first.provenance.named_by == WEIR_NAMED_BY_USER ? &first : address);
   first.source = weir_store_open_source (
-      weir_intake_begin_batch (self), address->url, stored,
+      weir_intake_begin_batch (self), url, stored,
       self->starts || weir_purpose_seeks_changes (self->options->purpose) ? NULL : &is_cut);
   weir_source_folder_reserve (self->tools, first.source, &first);
   self->report->sources++;
