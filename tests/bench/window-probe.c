@@ -99,8 +99,8 @@ find_tree (void)
   GtkWidget *list = find_list ();
   GtkSelectionModel *selection =
       list != NULL ? gtk_list_view_get_model (GTK_LIST_VIEW (list)) : NULL;
-  GListModel *model = GTK_IS_NO_SELECTION (selection)
-                          ? gtk_no_selection_get_model (GTK_NO_SELECTION (selection))
+  GListModel *model = GTK_IS_SINGLE_SELECTION (selection)
+                          ? gtk_single_selection_get_model (GTK_SINGLE_SELECTION (selection))
                           : NULL;
 
   return WEIR_IS_SOURCE_TREE (model) ? WEIR_SOURCE_TREE (model) : NULL;
