@@ -234,7 +234,6 @@ find_row (WeirIntake *self, const WeirEntry *entry, gboolean *listed)
     known = find_expired (self, entry->url, listed);
   if (known != NULL && entry->source != 0)
     weir_store_note_seen (store, known, entry);
-  *listed = *listed && known != NULL;
   return known;
 }
 
@@ -318,6 +317,7 @@ weir_intake_add (WeirIntake *self, const WeirEntry *entry, GError **error)
     }
 
   known = find_row (self, entry, &listed);
+  listed = listed && known != NULL;
   gathered = known != NULL && weir_known_rows_contains (self->known, known->id);
 
   /* In an update, a saved file must be compared, and takes its new link on the way. */
