@@ -323,6 +323,24 @@ weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder)
   add_to_line (self, &edit);
 }
 
+void
+weir_row_edits_begin_run (WeirRowEdits *self, gboolean takes_up)
+{
+  WeirPurpose purpose = self->tools->options->purpose;
+  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (self->tools->store));
+  gboolean expects_rows = self->tools->n_imports > 0 || weir_row_edits_is_busy (self);
+
+  if (takes_up && counts.interrupted > 0)
+    weir_row_edits_add (self, WEIR_ROWS_TAKE_UP, NULL);
+  /* With nothing else to do, Start can only mean the rows that are paused. */
+  else if (takes_up && purpose == WEIR_PURPOSE_DOWNLOAD && counts.paused > 0 &&
+           counts.paused == counts.of[WEIR_GROUP_WAITING] && !expects_rows)
+    weir_row_edits_add (self, WEIR_ROWS_RESUME, NULL);
+  /* An update takes back each row when its listing comes, since the server may have changed. */
+  if (counts.passed_over > 0 && !weir_purpose_seeks_changes (purpose))
+    weir_row_edits_add (self, WEIR_ROWS_TAKE_BACK, NULL);
+}
+
 gboolean
 weir_row_edits_is_busy (WeirRowEdits *self)
 {

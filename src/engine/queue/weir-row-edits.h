@@ -20,6 +20,10 @@ void weir_row_edits_set_detail (WeirRowEdits *self, guint id, WeirDetail detail,
 /* If the user has moved the list's files to @folder, their rows are given that folder. */
 void weir_row_edits_follow_folder (WeirRowEdits *self, const char *folder);
 
+/* Adds the edits that make rows wait for a run that is beginning. With @takes_up, those include the
+ * rows that a cancelled run has left. */
+void weir_row_edits_begin_run (WeirRowEdits *self, gboolean takes_up);
+
 /* Begins the next edit once every row that it has stopped is back in the queue.
  * @rows_are_stopped says that no attempt of such a row is still ending. */
 void weir_row_edits_review (WeirRowEdits *self, gboolean rows_are_stopped);

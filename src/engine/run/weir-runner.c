@@ -146,7 +146,6 @@ static void
 begin_run (WeirRunner *self)
 {
   WeirListTools *tools = &self->tools;
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (tools->store));
   guint most = weir_process_limits_get_max_downloads ();
 
   if (tools->options->jobs > most)
@@ -157,18 +156,8 @@ begin_run (WeirRunner *self)
       weir_publisher_add_problem (tools->publisher, message);
     }
 
-  if (self->takes_up && counts.interrupted > 0)
-    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_UP, NULL);
-  /* With nothing else to do, Start can only mean the rows that are paused. */
-  else if (self->takes_up && tools->options->purpose == WEIR_PURPOSE_DOWNLOAD &&
-           counts.paused > 0 && counts.paused == counts.of[WEIR_GROUP_WAITING] &&
-           !expects_rows (self))
-    weir_row_edits_add (self->edits, WEIR_ROWS_RESUME, NULL);
+  weir_row_edits_begin_run (self->edits, self->takes_up);
   self->takes_up = FALSE;
-  /* An update takes back each row when its listing comes, since the server may have changed. */
-  if (counts.passed_over > 0 && !weir_purpose_seeks_changes (tools->options->purpose))
-    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-
   tools->run_began_at = g_get_real_time ();
   /* The run before may have been stopped before it settled its checksums. */
   g_atomic_int_set (&tools->has_listed, TRUE);
@@ -418,13 +407,13 @@ start_with (WeirRunner *self, WeirPurpose purpose)
 void
 weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
 {
+  WeirTaskKind task = weir_purpose_saves (purpose) ? WEIR_TASK_BEGIN_UPDATE : WEIR_TASK_BEGIN_CHECK;
+
   stop_for (self, purpose);
   if (weir_purpose_seeks_changes (purpose))
     {
       weir_dispatcher_forgive (self->dispatcher);
-      weir_importer_add (
-          self->importer,
-          purpose == WEIR_PURPOSE_UPDATE ? WEIR_TASK_BEGIN_UPDATE : WEIR_TASK_BEGIN_CHECK, NULL);
+      weir_importer_add (self->importer, task, NULL);
     }
   start_with (self, purpose);
 }
