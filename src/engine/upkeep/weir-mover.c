@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
+#include "weir-error.h"
 #include "weir-file-system.h"
 #include "weir-moved-folder.h"
 #include "weir-relocation.h"
@@ -352,8 +353,19 @@ has_room (Mover *self, const WeirMove *count, GError **error)
   GStatBuf to;
   gboolean is_one_disk =
       g_stat (self->from, &from) == 0 && g_stat (self->to, &to) == 0 && from.st_dev == to.st_dev;
+  g_autofree char *size = g_format_size (count->bytes);
+  g_autofree char *shown = g_filename_display_name (self->to);
 
-  return weir_file_system_check_folder (self->to, is_one_disk ? 0 : (gint64) count->bytes, error);
+  if (!weir_file_system_check_folder (self->to, 0, error))
+    return FALSE;
+  if (is_one_disk || weir_file_system_check_folder (self->to, (gint64) count->bytes, NULL))
+    return TRUE;
+  /* Translators: a size, and a folder. */
+  g_set_error (
+      error, WEIR_ERROR, WEIR_ERROR_DISK,
+      _ ("The files (%s) will not fit in “%s”. Free some space, or choose another folder."), size,
+      shown);
+  return FALSE;
 }
 
 static gboolean
