@@ -48,6 +48,7 @@ python_tests = {
     'dialogs',
     'downloading',
     'failures',
+    'following',
     'handover',
     'independence',
     'keeping',

@@ -16,7 +16,7 @@ app_resources_lib = static_library(
   dependencies: gio_dep,
 )
 
-app_folders = include_directories('.', 'desktop', 'dialogs', 'import', 'list', 'model', 'page')
+app_folders = include_directories('.', 'desktop', 'dialogs', 'import', 'list', 'model', 'page', 'upkeep')
 
 app_lib = static_library(
   'weir-app',
@@ -93,6 +93,11 @@ app_lib = static_library(
   'page/weir-speed-chart.c',
   'page/weir-standing.c',
   'page/weir-upkeep-bar.c',
+  'upkeep/weir-history-page.c',
+  'upkeep/weir-move-bar.c',
+  'upkeep/weir-report-page.c',
+  'upkeep/weir-sources-page.c',
+  'upkeep/weir-update-dialog.c',
   'weir-alerts.c',
   'weir-application.c',
   'weir-closer.c',

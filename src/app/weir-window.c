@@ -90,6 +90,7 @@ on_progress (WeirWindow *self)
   enable (self, "window.search", progress->total > 0);
   enable (self, "window.start-all", can_start_any (self));
   enable (self, "window.measure", progress->waiting > 0 && progress->state == WEIR_RUN_IDLE);
+  enable (self, "window.check-for-updates", progress->state == WEIR_RUN_IDLE);
 }
 
 static gboolean
@@ -229,6 +230,12 @@ static void
 measure (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   weir_workspace_request (workspace, start_measuring, NULL, NULL);
+}
+
+static void
+check_for_updates (GtkWidget *list_view, WeirWorkspace *workspace)
+{
+  weir_upkeep_bar_check (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (list_view)));
 }
 
 static void
@@ -391,6 +398,7 @@ static const struct
   { .name = "window.end-demo", .on_window = end_demo },
   { .name = "window.search", .on_window = search },
   { .name = "window.measure", .on_list_view = measure },
+  { .name = "window.check-for-updates", .on_list_view = check_for_updates },
   { .name = "window.export-checksums", .on_list_view = export_checksums },
   { .name = "window.shortcuts", .on_window = weir_shortcuts_present },
   { .name = "window.about", .on_window = weir_about_present },

@@ -12,6 +12,9 @@
     <file alias="weir-filter-bar.ui">list/weir-filter-bar.ui</file>
     <file>weir-header-bar.ui</file>
     <file alias="weir-upkeep-bar.ui">page/weir-upkeep-bar.ui</file>
+    <file alias="weir-move-bar.ui">upkeep/weir-move-bar.ui</file>
+    <file alias="weir-report-row.ui">upkeep/weir-report-row.ui</file>
+    <file alias="weir-update-dialog.ui">upkeep/weir-update-dialog.ui</file>
     <file alias="weir-headers-group.ui">dialogs/weir-headers-group.ui</file>
     <file alias="weir-hosts-view.ui">list/weir-hosts-view.ui</file>
     <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>

@@ -64,7 +64,8 @@ class Conflicts(MirrorTest):
 
     def test_a_selection_uses_the_servers(self):
         window = self.window
-        window.choose_from_menu("Show", "i")
+        window.press("ctrl+f")
+        window.type("is:conflict")
         window.wait_for(lambda: len(window.rows()) == 2)
         window.find("Downloads", "list").querySelection().selectAll()
         window.find("2 selected")

@@ -10,11 +10,13 @@
 #include "weir-desktop.h"
 #include "weir-file-actions.h"
 #include "weir-header-prompter.h"
+#include "weir-history-page.h"
 #include "weir-import-bar.h"
 #include "weir-list-pane.h"
 #include "weir-login-prompter.h"
 #include "weir-overview.h"
 #include "weir-row-actions.h"
+#include "weir-sources-page.h"
 
 #define UNDO_SECONDS 10
 
@@ -250,6 +252,10 @@ build_panes (WeirListView *self)
                                   "visible");
   g_action_map_add_action (G_ACTION_MAP (self->row_actions), G_ACTION (search));
   self->bottom_pane = weir_bottom_pane_new (self->paned, self->workspace);
+  weir_bottom_pane_add (self->bottom_pane, WEIR_PAGE_SOURCES,
+                        weir_sources_page_new (self->workspace));
+  weir_bottom_pane_add (self->bottom_pane, WEIR_PAGE_HISTORY,
+                        weir_history_page_new (self->workspace));
   g_signal_emit_by_name (self->workspace, "progress",
                          weir_workspace_get_progress (self->workspace));
 }

@@ -5,9 +5,12 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-banner.h"
+#include "weir-compat.h"
 #include "weir-file-actions.h"
+#include "weir-move-bar.h"
 #include "weir-row-actions.h"
 #include "weir-row-set.h"
+#include "weir-update-dialog.h"
 #include "weir-widgets.h"
 
 struct _WeirUpkeepBar
@@ -19,13 +22,16 @@ struct _WeirUpkeepBar
   GtkProgressBar *reading_bar; /* (unowned) */
   WeirBanner *result;          /* (unowned) */
   GtkWidget *groups;           /* (unowned) */
+  GtkButton *review_button;    /* (unowned) */
   WeirBanner *gone;            /* (unowned) */
+  WeirMoveBar *move_bar;       /* (unowned) */
 
   /* NULL once the workspace has closed. */
   WeirWorkspace *workspace;  /* (owned) (nullable) */
   GCancellable *cancellable; /* (owned) */
   /* These rows have gone, according to the update whose result is shown. */
-  GtkBitset *gone_rows; /* (owned) (nullable) */
+  GtkBitset *gone_rows;  /* (owned) (nullable) */
+  gboolean is_reviewing; /* The engine has been asked what the dialog should show. */
 };
 
 typedef struct
@@ -75,6 +81,7 @@ show_result (WeirUpkeepBar *self, const char *message, gboolean has_groups, gboo
 {
   dismiss (self);
   gtk_widget_set_visible (self->groups, has_groups);
+  gtk_widget_set_visible (GTK_WIDGET (self->review_button), FALSE);
   weir_widget_set_css_class (self->result, "trouble", is_trouble);
   weir_widget_set_css_class (self->gone, "trouble", is_trouble);
   weir_banner_set_message (self->result, message);
@@ -197,6 +204,73 @@ trash_gone (WeirUpkeepBar *self)
     weir_row_actions_change (self->workspace, WEIR_ROWS_TRASH_GONE, self->gone_rows);
 }
 
+/* The result's counts are out of date once the user has agreed. */
+static void
+on_agreed (GtkWidget *self)
+{
+  dismiss_result (WEIR_UPKEEP_BAR (self));
+}
+
+static void
+on_previewed (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirUpkeepBar) self = user_data;
+  g_autoptr (GError) error = NULL;
+  g_autoptr (WeirUpdatePreview) preview =
+      weir_engine_query_finish (WEIR_ENGINE (engine), result, &error);
+
+  self->is_reviewing = FALSE;
+  if (self->workspace == NULL)
+    return;
+  if (preview == NULL)
+    weir_workspace_report_problem (self->workspace, error->message);
+  else if (preview->sizes.files + preview->of[WEIR_FILE_OUTCOME_CONFLICT].count == 0)
+    dismiss_result (self);
+  else if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    weir_update_dialog_present (GTK_WIDGET (self), self->workspace, preview, on_agreed);
+}
+
+static void
+preview_update (WeirEngine *engine, gpointer self)
+{
+  weir_engine_preview_update_async (engine, on_previewed, g_object_ref (self));
+}
+
+static void
+review (WeirUpkeepBar *self)
+{
+  if (self->workspace == NULL || self->is_reviewing)
+    return;
+  self->is_reviewing = TRUE;
+  weir_workspace_request (self->workspace, preview_update, g_object_ref (self), g_object_unref);
+}
+
+/* The dialog has the groups too, and a narrow window has room for only one button. */
+static void
+offer_review (WeirUpkeepBar *self, const char *label)
+{
+  gtk_widget_set_visible (self->groups, FALSE);
+  gtk_button_set_label (self->review_button, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->review_button), TRUE);
+}
+
+static void
+show_check (WeirUpkeepBar *self, const WeirSummary *summary)
+{
+  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+  /* Translators: %s is like "31 new, 5 changed, 2 gone, 1,088 unchanged". */
+  g_autofree char *message = g_strdup_printf (_ ("Updates found: %s"), changes);
+
+  if (!summary->has_findings)
+    {
+      show_result (self, _ ("The check stopped before it had come to every file."), FALSE, TRUE);
+      return;
+    }
+  show_result (self, message, FALSE, FALSE);
+  offer_review (self, _ ("Review…"));
+  review (self);
+}
+
 static char *
 describe_update (const WeirSummary *summary)
 {
@@ -218,10 +292,14 @@ on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
   /* After a download, the last result's advice has been taken or its counts are out of date. */
   if (summary->purpose == WEIR_PURPOSE_DOWNLOAD)
     dismiss (self);
+  if (summary->purpose == WEIR_PURPOSE_COMPARE)
+    show_check (self, summary);
   if (summary->purpose != WEIR_PURPOSE_UPDATE)
     return;
   message = describe_update (summary);
   show_result (self, message, summary->has_findings, !summary->is_complete);
+  if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_CONFLICT] > 0)
+    offer_review (self, _ ("Settle…"));
   if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_GONE] > 0)
     {
       self->gone_rows = gtk_bitset_new_empty ();
@@ -239,6 +317,10 @@ on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
                                ? NULL
                                : weir_sizes_describe (&progress->sizes);
 
+  /* A run changes the rows that the user was asked to review. */
+  if (progress->state == WEIR_RUN_RUNNING &&
+      gtk_widget_get_visible (GTK_WIDGET (self->review_button)))
+    dismiss_result (self);
   weir_banner_set_message (self->free_space, sizes);
   weir_banner_set_message (self->reading, read);
   if (reads)
@@ -279,6 +361,7 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = weir_upkeep_bar_finalize;
   g_type_ensure (WEIR_TYPE_BANNER);
+  g_type_ensure (WEIR_TYPE_MOVE_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/org/example/Weir/weir-upkeep-bar.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, free_space);
@@ -287,6 +370,9 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, result);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, groups);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, gone);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, review_button);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, move_bar);
+  gtk_widget_class_bind_template_callback (widget_class, review);
   gtk_widget_class_bind_template_callback (widget_class, trash_gone);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
   gtk_widget_class_bind_template_callback (widget_class, dismiss);
@@ -304,6 +390,7 @@ void
 weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace)
 {
   self->workspace = g_object_ref (workspace);
+  weir_move_bar_attach (self->move_bar, workspace);
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
@@ -325,4 +412,55 @@ weir_upkeep_bar_update (WeirUpkeepBar *self)
   dismiss (self);
   weir_workspace_settle (self->workspace);
   weir_workspace_request (self->workspace, update, NULL, NULL);
+}
+
+static void
+compare (WeirEngine *engine, gpointer unused)
+{
+  weir_engine_start_for (engine, WEIR_PURPOSE_COMPARE);
+}
+
+static void
+check (WeirUpkeepBar *self)
+{
+  if (self->workspace == NULL)
+    return;
+  dismiss (self);
+  weir_workspace_settle (self->workspace);
+  weir_workspace_request (self->workspace, compare, NULL, NULL);
+}
+
+/* No check follows a move by itself, because the move may leave some files behind. */
+static void
+on_move_answered (WeirUpkeepBar *self, const char *response)
+{
+  if (g_str_equal (response, "move"))
+    weir_move_bar_accept (self->move_bar);
+  else if (g_str_equal (response, "leave"))
+    {
+      weir_move_bar_decline (self->move_bar);
+      check (self);
+    }
+}
+
+void
+weir_upkeep_bar_check (WeirUpkeepBar *self)
+{
+  GtkWidget *alert;
+
+  if (!weir_move_bar_has_offer (self->move_bar))
+    {
+      check (self);
+      return;
+    }
+  alert = weir_compat_alert_new (
+      _ ("Move the Files First?"),
+      _ ("Files that stay in the previous folder count as new, and are fetched again."));
+  weir_compat_alert_add_response (alert, "cancel", _ ("_Cancel"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "leave", _ ("_Leave Them"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "move", _ ("_Move Files"), ADW_RESPONSE_SUGGESTED);
+  g_object_set (alert, "default-response", "move", "close-response", "cancel", NULL);
+  g_signal_connect_object (alert, "response", G_CALLBACK (on_move_answered), self,
+                           G_CONNECT_SWAPPED);
+  weir_compat_dialog_present (alert, GTK_WIDGET (self));
 }
