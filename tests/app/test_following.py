@@ -44,11 +44,11 @@ class Following(WindowTest):
         window.choose_from_menu("Actions for http.*", "f")
         window.find("The files that you chose before stay chosen.")
         window.find("4 of 5 files.*")
-        window.point_and_click(window.find("txt", "check box"))
+        window.find("Pattern").queryEditableText().setTextContents("*.txt")
         window.wait_until_gone("4 of 5 files.*")
         window.click("Download")
         window.wait_for_counts(all=5, done=5)
-        window.find(r"http.* · 5 files, .*", "list item")
+        window.find(r"http.*, \*\.nc; \*\.txt · 5 files, .*", "list item")
         self.assert_set(TREE)
 
     def test_a_removed_source_is_asked_by_neither_program(self):

@@ -690,6 +690,8 @@ test_choices_are_described (void)
     { "([], ['*.tmp'], ['-set/old/'], [''], [], 2)",
       "All files except *.tmp, files with no extension, old/, 2 levels deep" },
     { "([], [], ['-set/', '+set/a/', '-set/a/b.nc'], [], [], 0)", "a/, except a/b.nc" },
+    { "([], [], ['+set/b.nc', '-set/a/', '+set/a/b.nc', ''], [], [], 0)",
+      "All files except part of a/" },
     { "(['a\\nb'], [], [], [], [], 0)", "a\uFFFDb" },
   };
 

@@ -38,16 +38,43 @@ append_patterns (GString *text, GStrv globs, GStrv types)
     }
 }
 
-/* Paths are shown without the source's own folder. A choice of that folder itself only says what
- * becomes of the paths that no other choice names, and so is not shown. */
-static void
-append_paths (GString *text, GStrv choices, char sign)
+/* Returns the path of a choice without the source's own folder. */
+static const char *
+get_path (const char *choice)
 {
-  for (; choices != NULL && *choices != NULL; choices++)
-    if (**choices == sign && strchr (*choices, '/') != NULL)
-      append_part (text, ", ", strchr (*choices, '/') + 1);
-    else if (**choices == sign)
-      append_part (text, ", ", *choices + 1);
+  const char *slash = strchr (choice, '/');
+
+  return slash != NULL ? slash + 1 : choice + (*choice != '\0');
+}
+
+static gboolean
+has_wanted_part (GStrv choices, const char *path)
+{
+  for (; g_str_has_suffix (path, "/") && *choices != NULL; choices++)
+    if (**choices == '+' && g_str_has_prefix (get_path (*choices), path))
+      return TRUE;
+  return FALSE;
+}
+
+/* A ticked path is worth naming only if everything else has been unticked. */
+static void
+append_paths (GString *wanted, GString *unwanted, GStrv choices)
+{
+  gboolean is_picked = FALSE;
+
+  for (GStrv choice = choices; choice != NULL && *choice != NULL; choice++)
+    is_picked |= **choice == '-' && *get_path (*choice) == '\0';
+  for (GStrv choice = choices; choice != NULL && *choice != NULL; choice++)
+    {
+      const char *path = get_path (*choice);
+      /* Translators: %s is a folder, as in "All files except part of 2023/". */
+      g_autofree char *part = g_strdup_printf (_ ("part of %s"), path);
+
+      if (**choice == '-')
+        append_part (unwanted, ", ", has_wanted_part (choices, path) ? part : path);
+      else if (is_picked)
+        append_part (wanted, ", ", path);
+    }
 }
 
 static char *
@@ -58,9 +85,8 @@ describe_selection (const WeirSelection *selection)
   GString *text = g_string_new (NULL);
 
   append_patterns (wanted, selection->include, selection->only_types);
-  append_paths (wanted, selection->choices, '+');
   append_patterns (unwanted, selection->exclude, selection->left_out_types);
-  append_paths (unwanted, selection->choices, '-');
+  append_paths (wanted, unwanted, selection->choices);
 
   if (wanted->len > 0 && unwanted->len > 0)
     /* Translators: each %s is a list of names or patterns, such as "*.nc, *.txt". */
@@ -73,6 +99,8 @@ describe_selection (const WeirSelection *selection)
   weir_text_append_count (text, ", ",
                           ngettext ("%'u level deep", "%'u levels deep", selection->depth),
                           selection->depth);
+  if (selection->opens_zips)
+    append_part (text, ", ", _ ("from inside zips"));
   return g_string_free (text, FALSE);
 }
 

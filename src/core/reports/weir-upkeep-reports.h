@@ -34,7 +34,7 @@ typedef struct
 } WeirUpdatePreview;
 
 void weir_source_standing_free (WeirSourceStanding *self);
-/* Returns a text such as "*.nc · 2 folders left out" for the stored selection in @choices. The text
+/* Returns a text such as "*.nc, except old/" for the stored selection in @choices. The text
  * is safe to show. */
 char *weir_source_describe_choices (const char *choices);
 
