@@ -119,7 +119,7 @@ make_safe (const char *text, gsize max_bytes, Keep keep)
 {
   const char *refused = keep & KEEP_RESERVED ? "/\\" : "/\\" WEIR_RESERVED_CHARACTERS;
   g_autofree char *valid =
-      g_utf8_make_valid (text + strspn (text, keep & KEEP_DOTS ? " " : ". "), -1);
+      g_utf8_make_valid (text + strspn (text, keep & KEEP_DOTS ? "" : ". "), -1);
   g_autoptr (GString) safe = g_string_new (NULL);
   g_autofree char *name = NULL;
 
