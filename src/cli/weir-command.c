@@ -314,7 +314,7 @@ sum_up (Command *command)
   if (arguments->from_folder && command->was_denied)
     weir_printer_say (
         command->printer, "%s",
-        _ ("The folder’s record holds no login or signature. Give the address again with its own, or use .netrc or --header."));
+        _ ("The folder’s record holds no login, signature or key. Give the address again, with those that are valid now."));
   /* The end of the run cancelled the imports. Only a signal may cancel the work that follows. */
   if (command->status < WEIR_EXIT_WRONG_CALL)
     g_cancellable_reset (command->stopping);
