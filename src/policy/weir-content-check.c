@@ -13,6 +13,9 @@
 
 #define LFS_POINTER "version https://git-lfs.github.com/spec/"
 
+/* A reply that is longer than this is no bare refusal. */
+#define MAX_REFUSAL 256
+
 /* ---- What the reply looks like ---- */
 
 static gboolean
@@ -214,6 +217,22 @@ is_json_for_table (const char *name, const char *text)
          text[strspn (text, " \t\r\n")] == '{';
 }
 
+static gboolean
+may_be_refusal (const WeirContentClues *clues)
+{
+  return clues->size <= MAX_REFUSAL && clues->reply->length <= MAX_REFUSAL &&
+         !clues->has_listed_size && clues->reply->digest == NULL;
+}
+
+/* Whoever asks for a page by the name of a page, or by that of a sign-in, may want its form. */
+static gboolean
+is_unwanted_form (const WeirContentClues *clues, const char *text)
+{
+  return !g_regex_match_simple ("\\.s?html?$|log-?[io]n|sign[-_]?in", clues->asked_name,
+                                G_REGEX_CASELESS | G_REGEX_RAW, 0) &&
+         clues->reply->suggested_name == NULL && weir_web_page_is_sign_in_form (text);
+}
+
 /* @text is the whole sample. */
 static Finding
 examine (const WeirContentClues *clues, const char *text, gboolean *is_page)
@@ -237,7 +256,11 @@ examine (const WeirContentClues *clues, const char *text, gboolean *is_page)
       if (clues->reply->suggested_name == NULL && was_led_away (clues) &&
           weir_web_page_is_sign_in (text, clues->reply->final_url))
         return SIGN_IN;
+      if (is_unwanted_form (clues, text))
+        return PAGE;
     }
+  if (clues->whole && may_be_refusal (clues) && weir_web_page_is_refusal (text))
+    return MESSAGE;
   if (vague && (binary || format == WEIR_FORMAT_TABLE) && weir_web_page_is_document (text))
     return PAGE;
   if (clues->whole && is_json_for_table (data_name, text) &&
@@ -289,7 +312,8 @@ is_too_early (const WeirContentClues *clues)
     return clues->size < WEIR_CONTENT_SAMPLE / 8;
   if (!is_text (clues->start, clues->size))
     return FALSE;
-  if (*first == '\0' || *first == '<' || is_json_for_table (clues->asked_name, text) ||
+  if (may_be_refusal (clues) || *first == '\0' || *first == '<' ||
+      is_json_for_table (clues->asked_name, text) ||
       strncmp (text, LFS_POINTER, MIN (clues->size, strlen (LFS_POINTER))) == 0)
     return TRUE;
 

@@ -22,6 +22,7 @@ typedef struct
   const char *asked_name;      /* (unowned) The list or the URL gave this name. */
   const char *earlier_name;    /* (unowned) (nullable) An earlier reply gave this name. */
   gboolean known_as_data;      /* An earlier reply was not a web page. */
+  gboolean has_listed_size;    /* The reply is exactly as long as the list or the source says. */
   const WeirReplyFacts *reply; /* (unowned) */
   const char *reply_name;      /* (unowned) This reply would give the file this name. */
 

@@ -13,6 +13,9 @@
 #define FLAGS (G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW)
 #define START "^(?:\xef\xbb\xbf)?\\s*"
 
+#define SIGN_IN_TITLE                                                                              \
+  "(^|[-|:])\\s*(please )?(log|sign)[ -]?[io]n\\s*($|[-|:]|to )|\\b(login|sign[ -]?in)\\s*$"
+
 /* Compiling takes far longer than matching. @pattern must be a literal. */
 static GRegex *
 compile (const char *pattern)
@@ -194,8 +197,31 @@ weir_web_page_is_sign_in (const char *text, const char *url)
                path) &&
       (outline.has_form || matches ("\\b(log|sign) ?[io]n\\b", text)))
     return TRUE;
-  return matches ("(^|[-|:])\\s*(please )?(log|sign)[ -]?[io]n\\s*($|[-|:]|to )|"
-                  "\\b(login|sign[ -]?in)\\s*$",
-                  outline.title->str) ||
+  return matches (SIGN_IN_TITLE, outline.title->str) ||
          (outline.has_password && outline.words->len < MAX_FORM_TEXT);
+}
+
+gboolean
+weir_web_page_is_sign_in_form (const char *text)
+{
+  g_auto (Outline) outline = read_outline (text);
+
+  return outline.has_password && (matches (SIGN_IN_TITLE, outline.title->str) ||
+                                  matches (SIGN_IN_TITLE, outline.heading->str));
+}
+
+gboolean
+weir_web_page_is_refusal (const char *text)
+{
+  g_autofree char *message = dup_json_message (text);
+  g_autofree char *line = g_strstrip (g_strdup (message != NULL ? message : text));
+
+  return strchr (line, '\n') == NULL &&
+         matches ("\\b(session|token|link|login)( has| is)? (expired|timed out|invalid)|"
+                  "\\b(invalid|expired) (session|token|api key)|\\b(log|sign) ?in again|"
+                  "please (log|sign) ?in|not (logged|signed) in|(login|authentication) required|"
+                  "too many requests|(rate limit|quota) exceeded|"
+                  "^(error:? |\\d{3}:? )*(access denied|forbidden|unauthori[sz]ed|"
+                  "(file )?not found|internal server error|service unavailable)\\W*$",
+                  line);
 }

@@ -21,4 +21,12 @@ char *weir_web_page_dup_gist (const char *text);
  * box. */
 gboolean weir_web_page_is_sign_in (const char *text, const char *url);
 
+/* Returns whether a web page has a field for a password and calls itself a sign-in page. That is
+ * evidence enough even where no redirect has led to the page. */
+gboolean weir_web_page_is_sign_in_form (const char *text);
+
+/* Returns whether all of @text is one line, or one error in JSON, in the English words with which
+ * servers turn a request away. */
+gboolean weir_web_page_is_refusal (const char *text);
+
 G_END_DECLS

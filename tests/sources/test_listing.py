@@ -19,6 +19,15 @@ class Trees(CommandTest):
             else echo_content(request))
         return self.server.url("/t/")
 
+    def test_a_sign_in_form_is_no_listing_but_a_page_with_a_login_box_is(self):
+        self.server.add("/terms.pdf", b"%PDF-1.4")
+        for title, exit_status in (("Sign in", 1), ("Downloads", 0)):
+            page = f'<title>{title}</title><input type="password"><a href="/terms.pdf">Terms</a>'
+            url = self.server.route("/portal", lambda request: services.send_page(request, page))
+            run = self.weir("-r", url, status=exit_status)
+            self.assertEqual("sign-in page" in run.stdout, bool(exit_status))
+            self.assertEqual(len(self.files()), 1 - exit_status)
+
     def test_nothing_above_or_beside(self):
         other = self.serve("127.0.0.2")
         url = self.server.route("/t/", lambda request: services.send_page(request, index_of(

@@ -225,6 +225,8 @@ start_check (WeirTransfer *self)
     .earlier_name = self->attempt.result.name,
     .known_as_data = (self->attempt.result.flags & WEIR_FILE_IS_DATA) != 0,
     .reply = &self->attempt.reply,
+    .has_listed_size =
+        weir_file_is_listed_with_size (self->attempt.plan.file, self->attempt.reply.length),
     .reply_name = self->reply_name,
     .whole = has_ended (self),
     .keep_anyway = self->attempt.plan.options->keep_anyway ||

@@ -215,16 +215,28 @@ only_adds_slash (const char *url, const char *final_url)
   return g_str_has_prefix (final_url, bare) && g_str_equal (final_url + strlen (bare), "/");
 }
 
+static gboolean
+is_sign_in_page (const WeirListerTask *reading)
+{
+  const char *final_url = reading->reply->final_url;
+  g_autofree char *start =
+      reading->body != NULL ? g_strndup (reading->body->str, WEIR_CONTENT_SAMPLE) : NULL;
+
+  if (start == NULL)
+    return FALSE;
+  /* A redirect that only adds a slash has not led away from a folder called "login". */
+  if (final_url != NULL && !only_adds_slash (reading->row->links.url, final_url))
+    return weir_web_page_is_sign_in (start, final_url);
+  return strcasestr (start, "password") != NULL && weir_web_page_is_sign_in_form (start);
+}
+
 void
 weir_lister_read (gpointer task)
 {
   WeirListerTask *reading = task;
-  const char *final_url = reading->reply->final_url;
   g_autoptr (WeirSelection) selection = NULL;
   g_autofree char *stored = NULL;
-  g_autofree char *start = final_url != NULL && reading->body != NULL
-                               ? g_strndup (reading->body->str, WEIR_CONTENT_SAMPLE)
-                               : NULL;
+
   g_auto (WeirIntake) intake = { 0 };
   GError **error;
   gboolean added;
@@ -245,9 +257,7 @@ weir_lister_read (gpointer task)
   if (!weir_intake_commit (&intake, error))
     return;
 
-  /* A redirect that only adds a slash has not led away from a folder called "login". */
-  if (start != NULL && !only_adds_slash (reading->row->links.url, final_url) &&
-      weir_web_page_is_sign_in (start, final_url))
+  if (is_sign_in_page (reading))
     g_set_error_literal (
         &reading->listing.error, WEIR_ERROR, WEIR_ERROR_LOGIN,
         _ ("a sign-in page came in place of the listing; give a login, a token or cookies"));
