@@ -1,7 +1,7 @@
 """Failed rows, by cause and by host."""
 
 from handlers import File, echo_content, status
-from window import WindowTest
+from window import WindowTest, walk
 
 
 class Failures(WindowTest):
@@ -27,6 +27,19 @@ class Failures(WindowTest):
         self.window.click("Retry 2 Temporary")
         self.window.wait_for_counts(done=3, failed=4)
         self.assertEqual(len(self.server.requests_for("/m0.nc")), 1)
+
+    def test_the_row_under_the_pointer_has_a_retry_button(self):
+        window = self.window
+        self.server.route("/m1.nc", echo_content)
+        window.wait_for_row("m1.nc.*404")
+        window.find("4 not found")
+        x, y, width, height = window.box(window.find("Downloads", "list")[1])
+        window.desktop.run("xdotool", "mousemove", "--window", window.x_window(),
+                           x + width // 2, y + height // 2)
+        [button] = window.wait_for(lambda: [node for node in walk(window.root, True)
+                                            if node.name == "Retry" and window.box(node)[2]])
+        window.point_and_click(button)
+        window.wait_for_counts(done=2, failed=5)
 
     def test_show_and_remove_a_group(self):
         self.window.choose_from_menu("Actions for 3 not found at .*", "s")

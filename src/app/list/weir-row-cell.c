@@ -20,9 +20,10 @@ struct _WeirRowCell
 {
   GtkWidget parent_instance;
 
-  GtkListItem *list_item; /* (unowned) The list item owns the cell. */
-  WeirRowLayout *layout;  /* (owned) */
-  WeirRowItem *item;      /* (owned) (nullable) */
+  GtkListItem *list_item;           /* (unowned) The list item owns the cell. */
+  WeirRowLayout *layout;            /* (owned) */
+  WeirRowItem *item;                /* (owned) (nullable) */
+  GtkEventControllerMotion *motion; /* (unowned) */
   /* The button is made when it is first needed. */
   GtkWidget *retry; /* (owned) (nullable) */
   const char *tone; /* (unowned) (nullable) */
@@ -48,10 +49,16 @@ get_line_height (WeirRowCell *self)
   return line_height;
 }
 
+/* Only the row under the pointer has the button. Making one for each of 200 rows that fail together
+ * would take several frames. */
 static void
-update_retry (WeirRowCell *self, gboolean has_failed)
+update_retry (WeirRowCell *self)
 {
-  if (has_failed && self->retry == NULL)
+  const WeirFile *file = self->item != NULL ? weir_row_item_get_file (self->item) : NULL;
+  gboolean wanted = file != NULL && weir_state_get_group (file->state) == WEIR_GROUP_FAILED &&
+                    gtk_event_controller_motion_contains_pointer (self->motion);
+
+  if (wanted && self->retry == NULL)
     {
       /* The button takes no focus, or Tab would stop in every row. Keyboard users have Retry in
        * the row's menu. */
@@ -59,9 +66,10 @@ update_retry (WeirRowCell *self, gboolean has_failed)
       gtk_widget_set_can_focus (self->retry, FALSE);
       gtk_widget_set_parent (self->retry, GTK_WIDGET (self));
     }
-  if (self->retry == NULL)
+  if (self->retry != NULL)
+    gtk_widget_set_visible (self->retry, wanted);
+  if (!wanted)
     return;
-  gtk_widget_set_visible (self->retry, has_failed);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self->retry), "u",
                                     weir_row_item_get_id (self->item));
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self->retry), "rows.retry-one");
@@ -92,11 +100,9 @@ update_accessible_name (WeirRowCell *self, const WeirRowLook *look)
 static void
 update (WeirRowCell *self)
 {
-  const WeirFile *file = weir_row_item_get_file (self->item);
   const WeirRowLook *look = get_look (self);
 
-  update_retry (self, look != NULL && weir_state_get_group (file->state) == WEIR_GROUP_FAILED &&
-                          file->state != WEIR_STATE_INTERRUPTED);
+  update_retry (self);
   if (look != NULL)
     {
       update_tone (self, look->tone);
@@ -219,6 +225,10 @@ weir_row_cell_class_init (WeirRowCellClass *klass)
 static void
 weir_row_cell_init (WeirRowCell *self)
 {
+  self->motion = GTK_EVENT_CONTROLLER_MOTION (gtk_event_controller_motion_new ());
+  g_signal_connect_swapped (self->motion, "notify::contains-pointer", G_CALLBACK (update_retry),
+                            self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (self->motion));
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
