@@ -16,6 +16,7 @@ typedef struct
   WeirLists *lists;         /* (owned) */
   WeirWorkspace *workspace; /* (owned) */
   GtkWidget *name_problem;  /* (unowned) */
+  char *first_name;         /* (owned) The list's key had this value when the dialog opened. */
 } Properties;
 
 static void
@@ -25,6 +26,7 @@ properties_free (gpointer data)
 
   g_object_unref (properties->lists);
   g_object_unref (properties->workspace);
+  g_free (properties->first_name);
 }
 
 static gboolean
@@ -35,7 +37,7 @@ is_name_taken (const Properties *properties, const char *name)
   return holder != NULL && holder != properties->workspace;
 }
 
-/* The list keeps its last good name while the entry is empty or has another list's name. */
+/* The list goes back to its first name while the entry is empty or has another list's name. */
 static void
 on_name_changed (const Properties *properties, GtkEditable *row)
 {
@@ -43,8 +45,8 @@ on_name_changed (const Properties *properties, GtkEditable *row)
   gboolean is_taken = is_name_taken (properties, name);
 
   gtk_widget_set_visible (properties->name_problem, is_taken);
-  if (*name != '\0' && !is_taken)
-    weir_settings_set_name (weir_workspace_get_settings (properties->workspace), name);
+  weir_settings_set_name (weir_workspace_get_settings (properties->workspace),
+                          *name != '\0' && !is_taken ? name : properties->first_name);
 }
 
 static void
@@ -76,6 +78,7 @@ bind_general (GtkBuilder *builder, GtkWidget *dialog, WeirLists *lists, WeirWork
     .lists = g_object_ref (lists),
     .workspace = g_object_ref (workspace),
     .name_problem = GTK_WIDGET (gtk_builder_get_object (builder, "name_problem")),
+    .first_name = g_settings_get_string (weir_settings_get_keys_with (settings, "name"), "name"),
   };
   g_object_set_data_full (G_OBJECT (dialog), "weir-properties", properties, properties_free);
 
