@@ -12,6 +12,7 @@ test_words (void)
   {
     WeirProgress given;
     WeirPhase phase; /* One row is in this phase during a run. */
+    gint64 length;   /* That row has this many bytes to go. */
     const char *expected;
   } cases[] = {
     { .expected = "Empty: " },
@@ -32,7 +33,12 @@ test_words (void)
       .expected = "Up to date: 2 files · 5 bytes" },
     { .given = { RUNNING, .total = 2, .done = 1, .running = 1, .speed = 9, .time_left = 2 },
       .phase = WEIR_PHASE_RECEIVING,
+      .length = 20,
       .expected = "Downloading: 1 of 2 · 9 bytes/s · about 2 s left" },
+    { .given = { RUNNING, .total = 2, .done = 1, .running = 1, .speed = 9, .time_left = 2 },
+      .phase = WEIR_PHASE_RECEIVING,
+      .length = 9000,
+      .expected = "Downloading: 1 of 2 · 9 bytes/s" },
     { .given = { RUNNING, .total = 2, .done = 1, .waiting = 1, .speed = 9, .time_left = 2 },
       .phase = WEIR_PHASE_RESTING,
       .expected = "Downloading: 1 of 2 · 9 bytes/s" },
@@ -45,7 +51,7 @@ test_words (void)
     {
       g_autoptr (WeirProgress) blank = weir_progress_new ();
       WeirProgress progress = cases[i].given;
-      WeirActivity activity = { .phase = cases[i].phase };
+      WeirActivity activity = { .phase = cases[i].phase, .length = cases[i].length };
       g_autofree char *figures = NULL;
       g_autofree char *words = NULL;
 

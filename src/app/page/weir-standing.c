@@ -7,6 +7,8 @@
 #include "weir-text.h"
 
 #define SEPARATOR " · "
+/* An estimate is withheld if the running rows alone would now take this many times as long. */
+#define MAX_SLOWDOWN 4
 
 static WeirStanding
 judge_run (const WeirProgress *progress)
@@ -88,23 +90,28 @@ describe_bytes (const WeirSizes *sizes)
   return g_strdup_printf (_ ("%s of %s"), saved, whole);
 }
 
-/* Nobody can tell when a host that has stopped answering will be back. */
+/* Nobody can tell when a host that has stopped answering will be back. The engine's estimate rests
+ * on a long average of the speed, and is slow to notice that. */
 static gboolean
 knows_time_left (const WeirProgress *progress)
 {
   gboolean receives = FALSE;
   gboolean rests = FALSE;
+  double bytes_left = 0;
 
   for (guint i = 0; i < progress->activities->len; i++)
     {
-      WeirPhase phase = g_array_index (progress->activities, WeirActivity, i).phase;
+      const WeirActivity *activity = &g_array_index (progress->activities, WeirActivity, i);
 
-      receives |= phase == WEIR_PHASE_RECEIVING;
-      rests |= phase == WEIR_PHASE_RESTING;
+      receives |= activity->phase == WEIR_PHASE_RECEIVING;
+      rests |= activity->phase == WEIR_PHASE_RESTING;
+      if (activity->phase == WEIR_PHASE_RECEIVING)
+        bytes_left += MAX (activity->length - activity->received, 0);
     }
   for (guint i = 0; i < progress->hosts->len; i++)
     rests |= g_array_index (progress->hosts, WeirHostStatus, i).rest_reason != NULL;
-  return progress->time_left >= 0 && (receives || !rests);
+  return progress->time_left >= 0 && (receives || !rests) &&
+         bytes_left / progress->speed <= MAX_SLOWDOWN * (progress->time_left + 1);
 }
 
 static void
