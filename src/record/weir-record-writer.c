@@ -67,26 +67,57 @@ weir_record_lacks (const WeirFile *file)
          file->saved.recorded != weir_record_line_hash_file (file);
 }
 
-/* A source whose only file is the address itself has no folder, and no line in the record. */
+static gboolean
+note_source (WeirRecord *self, WeirSourceFacts *source)
+{
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  if (source == NULL || source->top == NULL ||
+      source->recorded == weir_record_line_hash_source (source))
+    return TRUE;
+  source->changed_at = MAX (g_get_real_time (), source->changed_at + 1);
+  weir_record_line_append_source (line, source);
+  if (!weir_record_append (self, line))
+    return FALSE;
+  if (source->since != 0)
+    weir_record_flush (self);
+
+  weir_store_begin (self->store);
+  weir_store_set_source_recorded (self->store, source->number,
+                                  weir_record_line_hash_source (source), source->changed_at);
+  return weir_store_commit (self->store, NULL);
+}
+
+/* A source whose only file is the address itself has no folder, and no line in the record. Any
+ * other may still lack its line, if a run that saves nothing listed it before there was a record.
+ */
 static void
 append_files (WeirRecord *self, GPtrArray *files)
 {
   g_autoptr (GString) lines = g_string_new (NULL);
-  g_autoptr (WeirSourceFacts) source = NULL;
+  g_autoptr (GHashTable) sources = g_hash_table_new_full (g_int_hash, g_int_equal, NULL,
+                                                          (GDestroyNotify) weir_source_facts_free);
+  GHashTableIter iter;
+  gpointer each;
 
   weir_store_begin (self->store);
   for (guint i = 0; i < files->len; i++)
     {
       const WeirFile *file = files->pdata[i];
+      WeirSourceFacts *source = g_hash_table_lookup (sources, &file->expected.source);
 
-      if (source != NULL && source->number != file->expected.source)
-        g_clear_pointer (&source, weir_source_facts_free);
-      if (source == NULL && file->expected.source != 0)
-        source = weir_store_load_source (self->store, file->expected.source);
+      if (source == NULL && file->expected.source != 0 &&
+          (source = weir_store_load_source (self->store, file->expected.source)) != NULL)
+        g_hash_table_insert (sources, &source->number, source);
       weir_record_line_append_file (
           lines, file, source != NULL && file->expected.name != NULL ? source->id : NULL);
     }
-  if (!weir_store_commit (self->store, NULL) || !weir_record_append (self, lines))
+  if (!weir_store_commit (self->store, NULL))
+    return;
+  g_hash_table_iter_init (&iter, sources);
+  while (g_hash_table_iter_next (&iter, NULL, &each))
+    note_source (self, each);
+  if (!weir_record_append (self, lines))
     return;
 
   for (guint i = 0; i < files->len; i++)
@@ -119,27 +150,6 @@ weir_record_note_removed (WeirRecord *self, GPtrArray *files)
       weir_record_line_append_removed (lines, files->pdata[i]);
   if (lines->len > 0)
     weir_record_append (self, lines);
-}
-
-static gboolean
-note_source (WeirRecord *self, WeirSourceFacts *source)
-{
-  g_autoptr (GString) line = g_string_new (NULL);
-
-  if (source == NULL || source->top == NULL ||
-      source->recorded == weir_record_line_hash_source (source))
-    return TRUE;
-  source->changed_at = MAX (g_get_real_time (), source->changed_at + 1);
-  weir_record_line_append_source (line, source);
-  if (!weir_record_append (self, line))
-    return FALSE;
-  if (source->since != 0)
-    weir_record_flush (self);
-
-  weir_store_begin (self->store);
-  weir_store_set_source_recorded (self->store, source->number,
-                                  weir_record_line_hash_source (source), source->changed_at);
-  return weir_store_commit (self->store, NULL);
 }
 
 gboolean

@@ -390,6 +390,20 @@ test_check_that_finds_nothing_is_an_update (Rig *rig, gconstpointer unused)
                  g_array_index (runs, WeirPastRun, 0).is_complete);
 }
 
+static void
+test_source_listed_before_any_record_gets_on_record (gconstpointer purpose)
+{
+  Rig rig;
+
+  prepare (&rig);
+  open_list (&rig, &rig.window, WEIR_ENGINE_INTERACTIVE, "window", rig.old);
+  add_source (&rig, &rig.window, "*.dat");
+  run_for (&rig, *(const WeirPurpose *) purpose, 0, 0);
+  run_for (&rig, WEIR_PURPOSE_DOWNLOAD, N_FILES, 0);
+  g_assert_cmpuint (update_by_command (&rig, "command", rig.old, N_FILES), ==, 2);
+  tear_down (&rig, NULL);
+}
+
 /* ---- Removing a source ---- */
 
 static void
@@ -734,6 +748,10 @@ main (int argc, char **argv)
     g_test_add (tests[i].path, Rig, tests[i].data, set_up, tests[i].func, tear_down);
   g_test_add_func ("/move/during-a-run", test_running_downloads_go_on_from_their_part_files);
   g_test_add_func ("/source/removed-during-a-run", test_removal_stops_the_downloads);
+  g_test_add_data_func ("/source/first-checked", &(WeirPurpose){ WEIR_PURPOSE_COMPARE },
+                        test_source_listed_before_any_record_gets_on_record);
+  g_test_add_data_func ("/source/first-measured", &(WeirPurpose){ WEIR_PURPOSE_MEASURE },
+                        test_source_listed_before_any_record_gets_on_record);
   g_test_add_func ("/source/choices-are-described", test_choices_are_described);
   return g_test_run ();
 }

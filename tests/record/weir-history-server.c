@@ -254,6 +254,7 @@ weir_history_make_server (const WeirHistory *self, const WeirRunPlan *plan)
 {
   server.history = self;
   server.faults = plan->faults;
+  g_clear_pointer (&server.asked, g_ptr_array_unref);
   server.asked = g_ptr_array_new_with_free_func (g_free);
   return (WeirFakeServer){ .serve = serve, .bytes_per_second = plan->is_slow ? 400 : 0 };
 }
