@@ -34,7 +34,7 @@ typedef struct
 
 GtkWidget *
 weir_report_page_new (const WeirReportKind *kind, const char *name, WeirWorkspace *workspace);
-void weir_report_page_add_row (WeirReportPage *self, const WeirReportRow *row);
+void weir_report_page_add_row (WeirReportPage *self, const WeirReportRow *given);
 /* Returns NULL once the workspace has closed. */
 WeirWorkspace *weir_report_page_get_workspace (WeirReportPage *self);
 void weir_report_page_refresh (WeirReportPage *self);
