@@ -58,6 +58,7 @@ python_tests = {
     'order',
     'reach',
     'rows',
+    'schedules',
     'secrets',
     'sftp',
     'signing_in',

@@ -7,6 +7,7 @@ app_deps = [
   gtk_dep,
   math_dep,
   secret_dep,
+  throttle_dep,
 ]
 
 # Nothing refers to the resources by name, so the linker must be told to keep them.
@@ -16,7 +17,7 @@ app_resources_lib = static_library(
   dependencies: gio_dep,
 )
 
-app_folders = include_directories('.', 'desktop', 'dialogs', 'import', 'list', 'model', 'page', 'upkeep')
+app_folders = include_directories('.', 'desktop', 'dialogs', 'import', 'list', 'model', 'page', 'schedule', 'upkeep')
 
 app_lib = static_library(
   'weir-app',
@@ -24,6 +25,7 @@ app_lib = static_library(
   'desktop/weir-compat.c',
   'desktop/weir-desktop.c',
   'desktop/weir-keyring.c',
+  'desktop/weir-portal.c',
   'desktop/weir-sign-in-store.c',
   'dialogs/weir-about.c',
   'dialogs/weir-export-dialog.c',
@@ -98,6 +100,14 @@ app_lib = static_library(
   'upkeep/weir-report-page.c',
   'upkeep/weir-sources-page.c',
   'upkeep/weir-update-dialog.c',
+  'schedule/weir-hours-group.c',
+  'schedule/weir-list-timer.c',
+  'schedule/weir-schedule-group.c',
+  'schedule/weir-schedule-keys.c',
+  'schedule/weir-schedule.c',
+  'schedule/weir-time-row.c',
+  'schedule/weir-timetable.c',
+  'schedule/weir-wall-clock.c',
   'weir-alerts.c',
   'weir-application.c',
   'weir-closer.c',

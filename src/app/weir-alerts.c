@@ -32,7 +32,8 @@ on_progress (WeirAlerts *self, const WeirProgress *progress)
       ngettext ("%'u link has expired", "%'u links have expired", progress->expired),
       progress->expired);
 
-  if (progress->state == WEIR_RUN_RUNNING || progress->waiting + progress->interrupted == 0)
+  if (progress->state == WEIR_RUN_RUNNING ||
+      (progress->state != WEIR_RUN_PAUSED && progress->waiting + progress->interrupted == 0))
     weir_banner_set_message (self->advice, NULL);
   weir_banner_set_message (self->waiting, waiting);
   weir_banner_set_message (self->expired, progress->expired > 0 ? expired : NULL);

@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-paste-and-drop.h"
+#include "weir-schedule-keys.h"
 #include "weir-shortcuts.h"
 #include "weir-url.h"
 #include "weir-verbose.h"
@@ -32,6 +33,17 @@ ensure_window (WeirApplication *self)
       gtk_window_present (GTK_WINDOW (self->window));
     }
   return self->window;
+}
+
+/* The lists live in the window, so Weir works in the background with a window that it does not
+ * show. GTK's Wayland code expects a window to have its surface when it leaves the application. */
+static void
+start_in_background (WeirApplication *self)
+{
+  if (self->window != NULL)
+    return;
+  self->window = weir_window_new (GTK_APPLICATION (self));
+  gtk_widget_realize (GTK_WIDGET (self->window));
 }
 
 static WeirWorkspace *
@@ -147,6 +159,30 @@ update_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+update_every_action (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  WeirWorkspace *workspace = get_workspace (self);
+  int seconds = g_variant_get_int32 (parameter);
+
+  if (weir_workspace_is_scratch (workspace))
+    weir_workspace_notify (workspace, _ ("The demo cannot have a schedule"));
+  else if (seconds != 0 && seconds < WEIR_SCHEDULE_SHORTEST)
+    weir_workspace_notify (
+        workspace, _ ("The time between updates must be 60 seconds or more, or 0 for never"));
+  else
+    weir_schedule_set_interval (weir_workspace_get_settings (workspace), seconds);
+}
+
+/* A notification activates this action. It names its list by ID, because the list may have been
+ * renamed or removed since. */
+static void
+present_list_action (GSimpleAction *action, GVariant *id, gpointer self)
+{
+  gtk_widget_activate_action_variant (GTK_WIDGET (ensure_window (self)), "window.show-list", id);
+  g_application_activate (self);
+}
+
+static void
 verify_action (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   weir_upkeep_bar_verify (weir_window_get_upkeep_bar (ensure_window (self)), NULL);
@@ -165,6 +201,8 @@ static const GActionEntry actions[] = {
   { .name = "retry-failed", .activate = retry_failed_action },
   { .name = "add-source", .activate = add_source_action, .parameter_type = "s" },
   { .name = "update", .activate = update_action },
+  { .name = "update-every", .activate = update_every_action, .parameter_type = "i" },
+  { .name = "present-list", .activate = present_list_action, .parameter_type = "s" },
   { .name = "verify", .activate = verify_action },
   { .name = "list", .activate = list_action, .parameter_type = "s" },
   { .name = "open-folder", .activate = open_folder_action, .parameter_type = "s" },
@@ -260,7 +298,10 @@ weir_application_command_line (GApplication *application, GApplicationCommandLin
   GVariantDict *options = g_application_command_line_get_options_dict (line);
   g_autofree const char **arguments = NULL;
 
-  g_application_activate (application);
+  if (g_variant_dict_contains (options, "background"))
+    start_in_background (self);
+  else
+    g_application_activate (application);
   if (g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments))
     import_arguments (self, line, arguments);
   if (g_variant_dict_contains (options, "demo"))
@@ -273,6 +314,13 @@ weir_application_handle_local_options (GApplication *application, GVariantDict *
 {
   if (g_variant_dict_contains (options, "verbose"))
     weir_verbose_enable ();
+  if (g_variant_dict_contains (options, "background") &&
+      (g_variant_dict_contains (options, "demo") ||
+       g_variant_dict_contains (options, G_OPTION_REMAINING)))
+    {
+      g_printerr ("weir: %s\n", _ ("--background cannot be used with files, URLs or --demo"));
+      return EXIT_FAILURE;
+    }
   if (!g_variant_dict_contains (options, "version"))
     return -1;
   g_print ("weir %s\n", WEIR_VERSION);
@@ -307,6 +355,8 @@ static void
 weir_application_init (WeirApplication *self)
 {
   const GOptionEntry options[] = {
+    { .long_name = "background",
+      .description = _ ("Show no window, and update the lists that have a schedule") },
     { .long_name = "demo",
       .description = _ ("Download from the built-in server to a temporary folder") },
     { .long_name = "verbose",

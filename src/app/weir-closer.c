@@ -6,6 +6,7 @@
 
 #include "weir-background.h"
 #include "weir-compat.h"
+#include "weir-timetable.h"
 
 /* A hidden window waits this long before it closes, because the end of a run can set off a
  * little more work. */
@@ -17,6 +18,7 @@ struct _WeirCloser
 
   GtkWindow *window;         /* (unowned) */
   WeirLists *lists;          /* (owned) */
+  WeirTimetable *timetable;  /* (owned) */
   GCancellable *cancellable; /* (owned) */
   GtkWidget *dialog;         /* (unowned) (nullable) This is a weak pointer. */
   guint source;
@@ -64,7 +66,8 @@ destroy_window (gpointer data)
 static gboolean
 is_done (WeirCloser *self)
 {
-  return !gtk_widget_get_visible (GTK_WIDGET (self->window)) && find_work (self) == 0;
+  return !gtk_widget_get_visible (GTK_WIDGET (self->window)) && find_work (self) == 0 &&
+         !weir_timetable_has_plans (self->timetable);
 }
 
 static void
@@ -85,6 +88,12 @@ on_portal_answered (GObject *bus, GAsyncResult *result, gpointer user_data)
 
   if (weir_background_request_finish (result, &error) || error != NULL)
     return;
+  /* The window could never be closed if it came back for the sake of a schedule. */
+  if ((find_work (self) & (WORK_RUN | WORK_IMPORT)) == 0)
+    {
+      gtk_window_destroy (self->window);
+      return;
+    }
   gtk_window_present (self->window);
   weir_compat_tell (GTK_WIDGET (self->window), _ ("Weir May Not Run in the Background"),
                     _ ("Leave the window open, or allow it in your desktop’s settings for apps."));
@@ -97,8 +106,25 @@ hide_window (gpointer data)
 
   self->source = 0;
   gtk_widget_set_visible (GTK_WIDGET (self->window), FALSE);
-  weir_background_request_async (self->cancellable, on_portal_answered, self);
+  gtk_widget_activate_action (GTK_WIDGET (self->window), "window.end-demo", NULL);
+  weir_background_request_async (weir_timetable_has_schedule (self->timetable), self->cancellable,
+                                 on_portal_answered, self);
   weir_closer_review (self);
+}
+
+static void
+stop_and_close (gpointer data)
+{
+  WeirCloser *self = data;
+
+  if (!weir_timetable_has_schedule (self->timetable))
+    {
+      destroy_window (self);
+      return;
+    }
+  for (guint i = 0; i < weir_lists_get_length (self->lists); i++)
+    weir_workspace_cancel (weir_lists_get (self->lists, i));
+  hide_window (self);
 }
 
 /* The window is hidden or destroyed in idle time, because the dialog must be gone before its
@@ -110,7 +136,7 @@ on_answered (WeirCloser *self, const char *response)
   g_clear_handle_id (&self->source, g_source_remove);
   if (!g_str_equal (response, "keep"))
     self->source =
-        g_idle_add_once (g_str_equal (response, "stop") ? destroy_window : hide_window, self);
+        g_idle_add_once (g_str_equal (response, "stop") ? stop_and_close : hide_window, self);
 }
 
 static void
@@ -139,7 +165,9 @@ on_close_request (WeirCloser *self)
 
   if (work != 0 && self->dialog == NULL)
     ask (self, (work & WORK_IMPORT) != 0);
-  return work != 0;
+  else if (work == 0 && weir_timetable_has_plans (self->timetable))
+    on_answered (self, "hide");
+  return work != 0 || weir_timetable_has_plans (self->timetable);
 }
 
 static void
@@ -151,6 +179,7 @@ weir_closer_finalize (GObject *object)
   g_object_unref (self->cancellable);
   g_clear_handle_id (&self->source, g_source_remove);
   g_clear_weak_pointer (&self->dialog);
+  g_object_unref (self->timetable);
   g_object_unref (self->lists);
   G_OBJECT_CLASS (weir_closer_parent_class)->finalize (object);
 }
@@ -174,6 +203,9 @@ weir_closer_new (GtkWindow *window, WeirLists *lists)
 
   self->window = window;
   self->lists = g_object_ref (lists);
+  self->timetable = weir_timetable_new (window, lists);
+  g_signal_connect_object (self->timetable, "changed", G_CALLBACK (weir_closer_review), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (window, "close-request", G_CALLBACK (on_close_request), self,
                            G_CONNECT_SWAPPED);
   return self;

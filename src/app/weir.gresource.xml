@@ -16,6 +16,9 @@
     <file alias="weir-report-row.ui">upkeep/weir-report-row.ui</file>
     <file alias="weir-update-dialog.ui">upkeep/weir-update-dialog.ui</file>
     <file alias="weir-headers-group.ui">dialogs/weir-headers-group.ui</file>
+    <file alias="weir-hours-group.ui">schedule/weir-hours-group.ui</file>
+    <file alias="weir-schedule-group.ui">schedule/weir-schedule-group.ui</file>
+    <file alias="weir-time-row.ui">schedule/weir-time-row.ui</file>
     <file alias="weir-hosts-view.ui">list/weir-hosts-view.ui</file>
     <file alias="weir-import-bar.ui">import/weir-import-bar.ui</file>
     <file alias="weir-list-pane.ui">list/weir-list-pane.ui</file>

@@ -1,5 +1,6 @@
 """Suspend, notifications and the network, against stand-ins for the desktop's services."""
 
+import re
 import signal
 import sys
 import threading
@@ -11,7 +12,8 @@ from server import PATIENCE
 from window import WindowTest
 
 SERVICES = Path(__file__).parents[1] / "support/desktop_services.py"
-SUSPEND = 4
+SUSPEND, IDLE = 4, 8
+TRIAL = re.compile(r"weir\d+")
 
 
 class Desktop(WindowTest):
@@ -23,7 +25,9 @@ class Desktop(WindowTest):
         self.slow = self.server.route("/slow.bin", held(self.gate, status(200, body=b"slow")))
 
     def calls(self, *methods):
-        return [event["with"] for event in self.services.events() if event["event"] in methods]
+        """Leaves out the request with which Weir tries the portal's inhibitor."""
+        return [event["with"] for event in self.services.events() if event["event"] in methods
+                and not (event["event"] in ("Inhibit", "Close") and TRIAL.search(str(event)))]
 
     def wait_for_inhibitors(self, window, taken, released):
         window.wait_for(lambda: (len(self.calls("Inhibit")), len(self.calls("Uninhibit", "Close")))
@@ -46,6 +50,19 @@ class Desktop(WindowTest):
         self.wait_for_inhibitors(window, 1, 1)
         window.act("start")
         self.wait_for_inhibitors(window, 2, 1)
+        self.gate.set()
+        self.wait_for_inhibitors(window, 2, 2)
+        trials = [event["event"] for event in self.services.events() if TRIAL.search(str(event))]
+        self.assertEqual(trials, ["Inhibit", "Close"])
+
+    def test_inhibits_idleness_where_the_portal_refuses_suspend(self):
+        self.services.kill()
+        self.services = self.spawn([sys.executable, SERVICES, "--idle-only"])
+        self.services.wait_for(lambda: self.services.events("ready"))
+        window = self.open_window(self.slow, env={"GDK_DEBUG": "portals,gl-disable"})
+        window.act("start")
+        self.wait_for_inhibitors(window, 2, 1)
+        self.assertEqual([call[1] for call in self.calls("Inhibit")], [SUSPEND, IDLE])
         self.gate.set()
         self.wait_for_inhibitors(window, 2, 2)
 

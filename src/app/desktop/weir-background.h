@@ -4,9 +4,14 @@
 
 G_BEGIN_DECLS
 
-/* Asks the Background portal for permission to run without a window. The result is FALSE only if
- * the portal refuses. On a desktop that has no portal, the result is TRUE. */
-void weir_background_request_async (GCancellable *cancellable,
+/* Asks for permission to run without a window, and sets whether "weir --background" starts at
+ * login. The portal has one request for both, so every call must say whether @autostart is wanted.
+ * Where no portal looks after the autostart, Weir writes or deletes the file itself.
+ *
+ * The result is FALSE with no error if the portal refuses, and with an error if the file could not
+ * be written. Cancelling hides the result, but the request goes on. */
+void weir_background_request_async (gboolean autostart,
+                                    GCancellable *cancellable,
                                     GAsyncReadyCallback callback,
                                     gpointer user_data);
 gboolean weir_background_request_finish (GAsyncResult *result, GError **error);

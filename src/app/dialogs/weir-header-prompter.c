@@ -66,6 +66,8 @@ on_progress (WeirWorkspace *workspace, const WeirProgress *progress, GtkWidget *
 
   if (is_due && progress->second_site == NULL)
     bind_headers (progress->first_site, workspace);
+  else if (is_due && weir_workspace_is_unattended (workspace))
+    weir_workspace_cancel (workspace);
   else if (is_due && !has_asked && gtk_widget_get_root (list_view) != NULL)
     ask_for_hosts (list_view, workspace, progress);
   g_object_set_data (G_OBJECT (list_view), HAS_ASKED, is_due ? list_view : NULL);

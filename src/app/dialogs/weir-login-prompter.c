@@ -76,20 +76,25 @@ close_dialog (WeirLoginPrompter *self)
     weir_compat_dialog_close (dialog);
 }
 
+static void
+decline (WeirLoginPrompter *self)
+{
+  Request *request = g_queue_pop_head (&self->waiting);
+
+  weir_engine_decline_login (self->engine, request->question->origin);
+  self->has_declined = TRUE;
+  request_free (request);
+  ask_next (self);
+}
+
 /* An answer comes back through the store's signal, as it does for every other prompter. */
 static void
 on_response (WeirLoginPrompter *self, const char *response)
 {
   g_autoptr (GtkWidget) dialog = steal_dialog (self);
-  Request *request;
 
-  if (weir_sign_in_dialog_conclude (dialog, response))
-    return;
-  request = g_queue_pop_head (&self->waiting);
-  weir_engine_decline_login (self->engine, request->question->origin);
-  self->has_declined = TRUE;
-  request_free (request);
-  ask_next (self);
+  if (!weir_sign_in_dialog_conclude (dialog, response))
+    decline (self);
 }
 
 static void
@@ -97,11 +102,17 @@ ask_next (WeirLoginPrompter *self)
 {
   const Request *request = g_queue_peek_head (&self->waiting);
   g_autofree char *message = NULL;
+  gboolean is_unattended = FALSE;
 
   if (request == NULL || self->dialog != NULL)
     return;
   message = weir_sign_in_dialog_describe (request->question, request->why);
-  g_signal_emit (self, asking_signal, 0, message);
+  g_signal_emit (self, asking_signal, 0, message, &is_unattended);
+  if (is_unattended)
+    {
+      decline (self);
+      return;
+    }
   self->dialog =
       g_object_ref (weir_sign_in_dialog_present (self->parent, request->question, request->why));
   g_signal_connect_swapped (self->dialog, "response", G_CALLBACK (on_response), self);
@@ -192,7 +203,7 @@ weir_login_prompter_class_init (WeirLoginPrompterClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = weir_login_prompter_finalize;
   asking_signal = g_signal_new ("asking", WEIR_TYPE_LOGIN_PROMPTER, G_SIGNAL_RUN_LAST, 0, NULL,
-                                NULL, NULL, G_TYPE_NONE, 1, G_TYPE_STRING);
+                                NULL, NULL, G_TYPE_BOOLEAN, 1, G_TYPE_STRING);
 }
 
 static void

@@ -8,7 +8,8 @@ G_BEGIN_DECLS
 
 /* A login prompter answers the login-needed signal of an engine. It tries what the WeirSignInStore
  * has, and otherwise shows the sign-in dialog, one at a time. The engine gets sessions and keys
- * without asking. The signal "asking" (const char *message) comes just before each dialog. */
+ * without asking. The signal "asking" (const char *message) comes just before each dialog. If
+ * its handler returns TRUE, nobody is there to answer, and the question is declined. */
 #define WEIR_TYPE_LOGIN_PROMPTER (weir_login_prompter_get_type ())
 G_DECLARE_FINAL_TYPE (WeirLoginPrompter, weir_login_prompter, WEIR, LOGIN_PROMPTER, GObject)
 

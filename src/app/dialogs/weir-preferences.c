@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-compat.h"
+#include "weir-hours-group.h"
 #include "weir-keyring.h"
 #include "weir-setting-rows.h"
 #include "weir-sign-in-store.h"
@@ -38,6 +39,9 @@ weir_preferences_present (GtkWidget *parent, WeirSettings *settings)
   if (!weir_settings_is_kept (settings))
     g_object_set (gtk_builder_get_object (builder, "limits_group"), "description",
                   _ ("These preferences are the demo’s, and end with it."), NULL);
+  else
+    weir_hours_group_add (ADW_PREFERENCES_PAGE (gtk_builder_get_object (builder, "downloads_page")),
+                          settings);
   g_signal_connect_swapped (gtk_builder_get_object (builder, "forget_button"), "clicked",
                             G_CALLBACK (on_forget_logins),
                             gtk_builder_get_object (builder, "forget_row"));

@@ -8,6 +8,7 @@
 #include "weir-download-folder.h"
 #include "weir-file-actions.h"
 #include "weir-headers-group.h"
+#include "weir-schedule-group.h"
 #include "weir-setting-rows.h"
 #include "weir-text.h"
 
@@ -170,6 +171,8 @@ weir_properties_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *wor
   builder = gtk_builder_new_from_resource ("/org/example/Weir/weir-properties.ui");
   weir_setting_rows_bind (builder, settings);
   bind_general (builder, dialog, lists, workspace);
+  weir_schedule_group_add (ADW_PREFERENCES_PAGE (gtk_builder_get_object (builder, "general_page")),
+                           settings);
   bind_files (builder, settings);
   weir_headers_group_bind (WEIR_HEADERS_GROUP (gtk_builder_get_object (builder, "headers_group")),
                            settings);

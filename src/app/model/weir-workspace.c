@@ -34,6 +34,7 @@ struct _WeirWorkspace
   GQueue requests;
   gboolean closed;
   gboolean erased;
+  gboolean unattended;
   gboolean counted; /* The engine has said how many rows there are. */
 
   char *folder;         /* (owned) (nullable) The last folder that passed the check. */
@@ -51,6 +52,7 @@ enum
   OPENED,
   OPEN_FAILED,
   UPDATING,
+  STARTED,
   PROGRESS,
   FINISHED,
   FOLDER_NEEDED,
@@ -105,15 +107,19 @@ require_folder (WeirWorkspace *self)
 static void
 start_all (WeirEngine *engine, gpointer self)
 {
-  if (require_folder (self))
-    weir_engine_start_all (engine);
+  if (!require_folder (self))
+    return;
+  weir_engine_start_all (engine);
+  g_signal_emit (self, signals[STARTED], 0);
 }
 
 static void
 start_waiting (WeirEngine *engine, gpointer self)
 {
-  if (require_folder (self))
-    weir_engine_start (engine);
+  if (!require_folder (self))
+    return;
+  weir_engine_start (engine);
+  g_signal_emit (self, signals[STARTED], 0);
 }
 
 static void
@@ -342,6 +348,7 @@ weir_workspace_class_init (WeirWorkspaceClass *klass)
   signals[OPENED] = new_signal ("opened", 1, WEIR_TYPE_ENGINE, 0);
   signals[OPEN_FAILED] = new_signal ("open-failed", 1, G_TYPE_STRING, 0);
   signals[UPDATING] = new_signal ("updating", 1, G_TYPE_DOUBLE, 0);
+  signals[STARTED] = new_signal ("started", 0, 0, 0);
   signals[PROGRESS] = new_signal ("progress", 1, WEIR_TYPE_PROGRESS, 0);
   signals[FINISHED] = new_signal ("finished", 1, WEIR_TYPE_SUMMARY, 0);
   signals[FOLDER_NEEDED] = new_signal ("folder-needed", 1, G_TYPE_STRING, 0);
@@ -418,6 +425,18 @@ gboolean
 weir_workspace_is_scratch (WeirWorkspace *self)
 {
   return self->queue_path == NULL;
+}
+
+gboolean
+weir_workspace_is_unattended (WeirWorkspace *self)
+{
+  return self->unattended;
+}
+
+void
+weir_workspace_set_unattended (WeirWorkspace *self, gboolean unattended)
+{
+  self->unattended = unattended;
 }
 
 WeirSettings *

@@ -21,6 +21,7 @@ G_BEGIN_DECLS
  *   opened (WeirEngine)
  *   open-failed (string message)
  *   updating (double fraction)      A queue of an older format is being converted; 1 ends that.
+ *   started ()                      The user has started or continued the run.
  *   progress (WeirProgress)
  *   finished (WeirSummary)
  *   folder-needed (string message)  The folder cannot be used, or there is none.
@@ -51,6 +52,9 @@ void weir_workspace_erase (WeirWorkspace *self);
 /* Returns FALSE until the queue has opened, because the number of rows is not known before then. */
 gboolean weir_workspace_is_empty (WeirWorkspace *self);
 gboolean weir_workspace_is_scratch (WeirWorkspace *self);
+/* A run that the list's schedule has started is unattended, and must not wait for a dialog. */
+gboolean weir_workspace_is_unattended (WeirWorkspace *self);
+void weir_workspace_set_unattended (WeirWorkspace *self, gboolean unattended);
 WeirSettings *weir_workspace_get_settings (WeirWorkspace *self);
 WeirRowModel *weir_workspace_get_model (WeirWorkspace *self);
 WeirLog *weir_workspace_get_log (WeirWorkspace *self);

@@ -129,7 +129,7 @@ on_opened (WeirListView *self, WeirEngine *engine)
 {
   self->prompter = weir_login_prompter_new (engine, GTK_WIDGET (self));
   self->desktop = weir_desktop_new (GTK_APPLICATION (g_application_get_default ()), engine,
-                                    weir_workspace_get_settings (self->workspace), self->prompter);
+                                    self->workspace, self->prompter);
 }
 
 static void
