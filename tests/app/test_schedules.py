@@ -1,6 +1,6 @@
 """Lists that update themselves, against stand-ins for the desktop's services.
 
-No test waits for a schedule. They date the last update back instead."""
+So that no test waits for an hour, they date the last update back instead."""
 
 import re
 import signal
@@ -13,6 +13,7 @@ import services
 from desktop import APP_ID, WEIR, desktop
 from handlers import held, status
 from server import PATIENCE
+from test_secrets import KeyringTest
 from window import Window, WindowTest
 
 SERVICES = Path(__file__).parents[1] / "support/desktop_services.py"
@@ -47,13 +48,15 @@ class ScheduleTest(WindowTest):
         window.act("update-every", 3600)
         window.wait_for(lambda: self.setting("update-counted-from"))
 
-    def miss_a_day(self):
-        self.keyfile.write_text(re.sub(r"(update-counted-from=).*",
-                                       rf"\g<1>int64 {int(time.time()) - 86400}",
-                                       self.keyfile.read_text()))
+    def date_back(self, seconds=86400):
+        draft = self.keyfile.with_name("draft")
+        draft.write_text(re.sub(r"(update-counted-from=).*",
+                                rf"\g<1>int64 {int(time.time()) - seconds}",
+                                self.keyfile.read_text()))
+        draft.replace(self.keyfile)
 
     def wait_for_update(self, run):
-        run.wait_for(lambda: int(self.setting("update-counted-from")) > time.time() - 3600)
+        run.wait_for(lambda: int(self.setting("update-counted-from")) > time.time() - 1800)
 
     def start_in_background(self, env=None):
         run = self.spawn([WEIR, "--background"], env)
@@ -84,11 +87,11 @@ class Schedules(ScheduleTest):
         window.close()
 
         notified = len(self.calls("Notify"))
-        self.miss_a_day()
+        self.date_back()
         hidden = self.start_in_background()
         self.wait_for_update(hidden.run)
         services.index(self.server, {"a.nc": b"a", "b.nc": b"b"})
-        self.miss_a_day()
+        self.date_back(3598)
         news = hidden.wait_for(lambda: self.calls("Notify")[notified:])
         self.assertEqual([call[3:6] for call in news],
                          [["List Updated", "Sea: 1 new, 0 changed, 0 gone, 1 unchanged",
@@ -114,7 +117,7 @@ class Schedules(ScheduleTest):
         self.services.wait_for(lambda: self.services.events("metered"))
         window.open_properties("General")
         self.server.route("/pub/set/", status(401, {"WWW-Authenticate": 'Basic realm="Data"'}))
-        self.miss_a_day()
+        self.date_back()
         window.find("The update waits while the network is metered.")
         window.wait_for_dialog()
         window.press("Escape")
@@ -196,6 +199,7 @@ class Schedules(ScheduleTest):
         window.wait_for_counts(active=1)
         window.find("From: hour", "spin button").queryValue().currentValue = (hour + 3) % 24
         window.find("Paused")
+        window.find(waiting)
         window.wait_for_dialog()
         window.press("Escape")
         window.wait_until_gone("From: hour")
@@ -207,3 +211,20 @@ class Schedules(ScheduleTest):
         self.configure("glib-2.0/settings/keyfile", "[org/example/Weir]\nkeep-to-hours=false\n")
         window.run.process.wait(PATIENCE)
         self.assert_files({"slow.bin": b"slow"})
+
+
+class WithKeyring(ScheduleTest, KeyringTest):
+    def test_an_update_in_the_background_signs_in(self):
+        window = self.open_window()
+        self.fetch(window, self.server.url("/a.bin"))
+        self.type_login(window, "s3cret word")
+        window.press("Tab", "space", "alt+s")
+        window.wait_for_counts(done=1)
+        window.act("update-every", 3600)
+        window.wait_for(lambda: self.count_secrets() and self.setting("update-counted-from"))
+        window.close()
+
+        (self.folder / "a.bin").unlink()
+        self.date_back()
+        self.wait_for_update(self.start_in_background().run)
+        self.assert_files({"a.bin": b"data"})
