@@ -408,7 +408,7 @@ mask_container_signature (const char *url)
   const char *query = strchr (url, '?');
   const char *name = query != NULL ? strstr (query, "sig=") : NULL;
 
-  if (name == NULL || !g_regex_match_simple ("[?&](sr=[cd](&|$)|srt=)", query, G_REGEX_RAW, 0))
+  if (name == NULL || !g_regex_match_simple ("[?&](sr=[cd]\\b|srt=)", query, G_REGEX_RAW, 0))
     return NULL;
   return g_strdup_printf ("%.*ssig=***%s", (int) (name - url), url, name + strcspn (name, "&#"));
 }

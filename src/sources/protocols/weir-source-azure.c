@@ -84,7 +84,7 @@ match_address (const char *address)
   GStrv parts;
 
   /* These parameters name one blob, or one version of it. */
-  if (g_regex_match_simple ("[?&](sr=b[sv]?(&|$)|snapshot=|versionid=)", address, G_REGEX_RAW, 0))
+  if (g_regex_match_simple ("[?&](sr=b[sv]?\\b|snapshot=|versionid=)", address, G_REGEX_RAW, 0))
     return NULL;
   parts = weir_listing_match (ON_AZURE, address);
   if (parts != NULL ||
