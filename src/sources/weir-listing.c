@@ -75,6 +75,14 @@ weir_listing_unescape (WeirListing *self, const char *text)
   return weir_listing_keep (self, plain != NULL ? plain : g_strdup (text));
 }
 
+void
+weir_listing_rename_top (WeirListing *self, const char *name)
+{
+  self->renamed = *self->request;
+  self->renamed.folder = (char *) weir_listing_print (self, "%s/", name);
+  self->request = &self->renamed;
+}
+
 const char *
 weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise)
 {

@@ -54,6 +54,7 @@ typedef struct
    * abandoned. */
   GError *error;
 
+  WeirListingRequest renamed; /* This is the request once its folder has been renamed. */
   WeirDoubts doubts;
   gsize n_kept_bytes;
   gboolean is_abandoned; /* The reply is past a limit, or the reading was cancelled. */
@@ -105,6 +106,9 @@ const char *weir_listing_print (WeirListing *self, const char *format, ...) G_GN
 /* Escapes @text as a path. With @is_value, escapes it as one part of a path or of a query. */
 const char *weir_listing_escape (WeirListing *self, const char *text, gboolean is_value);
 const char *weir_listing_unescape (WeirListing *self, const char *text);
+
+/* Gives the source's own folder this @name, for all that is found from now on. */
+void weir_listing_rename_top (WeirListing *self, const char *name);
 
 /* Returns the last part of @path that is not empty, or else @otherwise. */
 const char *weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise);

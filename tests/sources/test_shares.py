@@ -17,6 +17,13 @@ FILES = {"small é.csv": b"a,b\n", "large.nc": content("large"), "report.html": 
 DOCUMENTS = {name: b"PK\3\4" + content(name) for name in ("a.docx", "b.xlsx", "c.pptx")}
 
 
+def pack(files):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, body in files.items():
+            archive.writestr(name, body)
+    return packed.getvalue()
+
+
 def page(html):
     return lambda request: send_page(request, html)
 
@@ -76,10 +83,7 @@ class Dropbox(EveryLink, ShareTest):
         return shares.dropbox(self.server, files)
 
     def test_the_members_of_a_shared_zip(self):
-        with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-            for name, body in FILES.items():
-                archive.writestr(name, body)
-        self.fetch("-r", "--zip-members", *self.offer({"set.zip": packed.getvalue()}))
+        self.fetch("-r", "--zip-members", *self.offer({"set.zip": pack(FILES)}))
         self.assert_files(under("set/", FILES))
 
     def test_a_folder_says_what_works(self):
@@ -206,6 +210,12 @@ class DriveFolders(ShareTest):
         shares.drive(self.server, files)
         self.assertEqual(len(self.fetch("--update", "-d", ".").urls("Completed")), 2)
         self.assert_files(under(f"{top}/", files))
+
+    def test_zips_are_opened_below_the_folder_s_title(self):
+        data = pack({"a.csv": b"a"})
+        address, top = shares.drive(self.server, {"x.zip": data, "inner/y.zip": data})
+        self.fetch("-r", "--zip-members", address)
+        self.assert_files(under(f"{top}/", {"x/a.csv": b"a", "inner/y/a.csv": b"a"}))
 
     def test_odd_entries(self):
         run = self.fetch("-r", self.show([

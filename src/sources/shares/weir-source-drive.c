@@ -229,7 +229,6 @@ static void
 read_folder (WeirListing *listing)
 {
   const WeirListingRequest *request = listing->request;
-  WeirListingRequest named = *request;
   g_auto (WeirDrivePage) page = { 0 };
   GError *error = NULL;
 
@@ -247,12 +246,9 @@ read_folder (WeirListing *listing)
   if (request->depth == 1 && page.is_folder && page.title->len > 0)
     {
       listing->title = g_strdup (page.title->str);
-      named.folder = (char *) weir_listing_print (
-          listing, "%s/", weir_source_kind_get_name (listing, page.title->str));
+      weir_listing_rename_top (listing, weir_source_kind_get_name (listing, page.title->str));
     }
-  listing->request = &named;
   read_entries (listing, &page);
-  listing->request = request;
 }
 
 static gboolean

@@ -32,8 +32,13 @@ open_zip (WeirListing *listing, const char *url, const char *path)
   next.url = weir_listing_keep (listing, weir_zip_link_new (url, ""));
   if (strchr (folder, '/') == NULL)
     next.top = folder;
-  else
+  else if (g_str_has_prefix (folder, listing->request->folder))
     next.subfolder = folder + strlen (listing->request->folder);
+  else
+    {
+      weir_source_kind_fail_shape (listing);
+      return FALSE;
+    }
   weir_listing_add_request (listing, next);
   return TRUE;
 }
