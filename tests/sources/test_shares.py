@@ -121,6 +121,12 @@ class DriveFiles(EveryLink, ShareTest):
         self.assert_files({f"{top}/{name}": body for top in ("plain", "listed")
                            for name, body in {**files, **DOCUMENTS}.items()})
 
+    def test_the_members_of_a_zip_that_is_too_large_to_scan(self):
+        [link] = self.offer({"set.zip": pack(FILES)})
+        self.fetch("-r", "--zip-members", link)
+        self.fetch(f"{DRIVE}/uc?id={drive_id('set.zip')}#zip=large.nc")
+        self.assert_files({**under("set/", FILES), "large.nc": FILES["large.nc"]})
+
     def test_a_cut_download_resumes(self):
         cuts = [1500]
         links = self.offer({"a.nc": content("a")},

@@ -67,7 +67,8 @@ def drive(server: Server, files: Files,
     """Witnesses: gdown's download.py and download_folder.py, and pages that its users have quoted.
 
     Files of 1,000 bytes or more are too large to scan. With a `key`, each request needs that
-    resource key. `sending` may wrap the handler of each file.
+    resource key. `sending` may wrap the handler of each file. The form's uuid may be left out, as
+    many clients do.
     """
     folders = {name[:end + 1] for name in files for end in range(len(name)) if name[end] == "/"}
     paths = {drive_id(path): path for path in ("", *folders, *files)}
@@ -102,7 +103,8 @@ def drive(server: Server, files: Files,
         elif path == "/download" and not is_file:
             request.reply(500, b"<html><title>Error 500</title></html>",
                           {"Content-Type": "text/html"})
-        elif path == "/download" and len(files[item]) >= 1000 and query != fields:
+        elif (path == "/download" and len(files[item]) >= 1000
+              and {"uuid": fields["uuid"], **query} != fields):
             send_page(request, drive_form("https://drive.usercontent.google.com/download", fields))
         elif path == "/download":
             sending(attachment(item.rpartition("/")[2], files[item], {"ETag": None}))(request)

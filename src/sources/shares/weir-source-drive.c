@@ -12,8 +12,10 @@
 #include "weir-source-kind.h"
 #include "weir-text.h"
 #include "weir-url.h"
+#include "weir-zip-link.h"
 
 #define DRIVE "https://drive.google.com"
+#define DOWNLOAD "https://drive.usercontent.google.com/download"
 
 /* The first group of each pattern is an ID, but that of a document is its type. */
 #define SITE "^https?://(?:drive|docs|drive\\.usercontent)\\.google\\.com/(?:a/[^/]+/)?"
@@ -28,8 +30,8 @@
 #define A_FOLDER                                                                                   \
   SITE "(?|drive/" ACCOUNT "(?:mobile/)?folders/" ID END "|(?:embedded)?folderview" ID_IN_QUERY ")"
 #define ANYTHING SITE ACCOUNT "open" ID_IN_QUERY
-#define A_DOWNLOAD                                                                                 \
-  SITE "(?|" ACCOUNT "(?:uc|download)" ID_IN_QUERY "|\\w+/" ACCOUNT "d/" ID "/export\\b)"
+#define A_BARE_DOWNLOAD SITE ACCOUNT "(?:uc|download)" ID_IN_QUERY
+#define A_DOWNLOAD "(?|" A_BARE_DOWNLOAD "|" SITE "\\w+/" ACCOUNT "d/" ID "/export\\b)"
 #define NO_FILE "^https://((docs|www)\\.google\\.com/(forms|maps)|(script|sites)\\.google\\.com)/"
 
 /* The view gives no total and no next page, and is said to end silently near 5,500 entries. */
@@ -79,7 +81,14 @@ dup_download_url (const char *url)
 {
   g_auto (GStrv) file = weir_listing_match ("(?|" A_FILE "|" ANYTHING ")", url);
   g_auto (GStrv) document = file == NULL ? weir_listing_match (A_DOCUMENT, url) : NULL;
+  g_auto (GStrv) zip =
+      weir_zip_link_find (url) != NULL
+          ? weir_listing_match ("(?|" A_FILE "|" ANYTHING "|" A_BARE_DOWNLOAD ")", url)
+          : NULL;
 
+  /* No form can be sent for a range of a zip, so the virus scan is waived at once. */
+  if (zip != NULL)
+    return dup_url (url, DOWNLOAD "?id=%s&export=download&confirm=t", zip[1]);
   if (file != NULL)
     return dup_url (url, DRIVE "/uc?export=download&id=%s", file[1]);
   if (document != NULL)
