@@ -394,6 +394,7 @@ test_each_share_keeps_its_password (Fixture *fixture, gconstpointer data)
   g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", second), ==, -1);
   g_assert_cmpint (get_wanted_kind (fixture, "ann@127.0.0.1", first), ==, -1);
   reply_free (fetch (fixture, "other.test", second));
+  g_assert_cmpint (get_wanted_kind (fixture, "127.0.0.1", "/private"), ==, WEIR_SIGN_IN_PASSWORD);
   g_assert_cmpuint (fixture->logins_seen, ==, 4);
 }
 

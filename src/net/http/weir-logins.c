@@ -135,14 +135,14 @@ find_secret (WeirLogins *logins, const WeirVisit *visit, gboolean *turned_down)
 {
   GPtrArray *secrets = g_hash_table_lookup (logins->secrets, visit->origin);
   const char *user = visit->user != NULL ? visit->user : "anonymous";
+  gsize length = secrets != NULL ? weir_credential_measure_share (visit->url) : 0;
   g_autofree char *share = NULL;
   WeirLogin *login = NULL;
 
-  if (secrets == NULL)
+  if (length == 0)
     return NULL;
 
-  share = g_strdup_printf ("%s%.*s", visit->origin,
-                           (int) weir_credential_measure_share (visit->url), visit->url->path);
+  share = g_strdup_printf ("%s%.*s", visit->origin, (int) length, visit->url->path);
   for (guint i = 0; i < secrets->len; i++)
     {
       WeirLogin *known = find (logins, share, user, secrets->pdata[i], FALSE);
