@@ -352,9 +352,11 @@ static void
 on_large (WeirSftpJob *job, gpointer user_data)
 {
   WeirSftpAccount *self = user_data;
+  /* Every session may be stuck, the job's own included. */
+  const WeirSftpSession *best = find_least_busy (self);
 
   if (count_large (job->session) == 1 ||
-      (!may_grow (self) && count_large (find_least_busy (self)) + 1 >= count_large (job->session)))
+      (!may_grow (self) && (best == NULL || count_large (best) + 1 >= count_large (job->session))))
     return;
   weir_sftp_job_stop (job);
   g_queue_push_tail (&self->waiting, job);
