@@ -226,6 +226,11 @@ class Imitated(CommandTest):
                 self.fetch(fault, "--retries", 0)
                 self.assert_files(self.FILES)
 
+    def test_entries_without_attributes_are_looked_up_a_few_at_a_time(self):
+        plant(self.scratch / "root/t", {f"{n}.many": b"x" for n in range(1000)})
+        run = self.fetch("no attributes", "--retries", 0, "--dry-run")
+        self.assertEqual(sum(".many" in line for line in run.stdout.splitlines()), 1000)
+
     def test_a_connection_that_hangs_is_replaced(self):
         self.fetch("hangs once", "--timeout", 1)
         self.assert_files(self.FILES)

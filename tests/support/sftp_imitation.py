@@ -4,6 +4,7 @@ It speaks SFTP on its standard streams. $SFTP_FAULT names the fault.
 """
 
 import os
+import select
 import struct
 import sys
 import time
@@ -33,6 +34,9 @@ def read_folder(path):
         if FAULT == "listing is cut":
             sys.exit(255)
         return status(3 if FAULT == "listing fails" else 1)
+    if FAULT == "no attributes":
+        names, folders[path] = folders[path], []
+        return 104, struct.pack(">I", len(names)) + b"".join(string(n) + bytes(8) for n in names)
     name = folders[path].pop()
     shown = {"name climbs": b"../" + name, "name has NUL": name + b"\0x"}.get(FAULT, name)
     return 104, struct.pack(">I", 1) + string(shown) + string(b"") + attributes(path + b"/" + name)
@@ -68,9 +72,28 @@ def send(kind, body):
     sys.stdout.buffer.flush()
 
 
+def receive():
+    """Returns the next requests. To see how many are in flight, it waits until no more come."""
+    packets = []
+    while not packets or (FAULT == "no attributes" and select.select([0], [], [], 0.05)[0]):
+        if not (head := read(4)):
+            return []
+        packets.append(read(struct.unpack(">I", head)[0]))
+    if len(packets) > 600:
+        sys.exit("too many requests at once")
+    return packets
+
+
+def read(size):
+    data = b""
+    while len(data) < size and (more := os.read(0, size - len(data))):
+        data += more
+    return data
+
+
 if FAULT == "greeting":
     print("Welcome!", flush=True)
-while head := sys.stdin.buffer.read(4):
-    packet = sys.stdin.buffer.read(struct.unpack(">I", head)[0])
-    kind, body = (2, b"") if packet[0] == 1 else answer(packet[0], packet[5:])
-    send(kind, packet[1:5] + body)
+while received := receive():
+    for packet in received:
+        kind, body = (2, b"") if packet[0] == 1 else answer(packet[0], packet[5:])
+        send(kind, packet[1:5] + body)

@@ -30,11 +30,26 @@ typedef struct
   guint n_opening; /* This many of the first requests have not been answered. */
   guint n_batches; /* This many requests for names have not been answered. */
   gboolean has_all_names;
+  GQueue unfollowed; /* (owned) These are the bare names of the links that await their turn. */
   GHashTable *links; /* (owned) (nullable) This is a set of Link. */
   GString *unread;   /* (owned) (nullable) */
 } FolderJob;
 
 static void on_names (gpointer owner, const WeirSftpReply *reply, gpointer unused);
+static void follow (FolderJob *self, const char *name, const char *path);
+
+static char *
+dup_path_of (const FolderJob *self, const char *name)
+{
+  return g_strconcat (self->job.path, g_str_has_suffix (self->job.path, "/") ? "" : "/", name,
+                      NULL);
+}
+
+static gboolean
+has_room (const FolderJob *self)
+{
+  return g_hash_table_size (self->links) < MAX_LINKS_IN_FLIGHT && self->unread->len < MAX_UNREAD;
+}
 
 static void
 free_link (gpointer data)
@@ -50,14 +65,21 @@ advance (FolderJob *self)
   if (self->job.session == NULL || self->n_opening > 0)
     return;
 
-  for (; !self->has_all_names && self->n_batches < BATCHES_IN_FLIGHT &&
-         g_hash_table_size (self->links) < MAX_LINKS_IN_FLIGHT && self->unread->len < MAX_UNREAD;
+  while (self->unfollowed.length > 0 && has_room (self))
+    {
+      g_autofree char *name = g_queue_pop_head (&self->unfollowed);
+      g_autofree char *path = dup_path_of (self, name);
+
+      follow (self, name, path);
+    }
+  for (; !self->has_all_names && self->n_batches < BATCHES_IN_FLIGHT && has_room (self);
        self->n_batches++)
     weir_sftp_job_ask (&self->job, WEIR_SFTP_READDIR, NULL, on_names, NULL);
 
   self->job.facts.status = 200;
   weir_sftp_job_wake (&self->job);
-  if (self->has_all_names && self->n_batches == 0 && g_hash_table_size (self->links) == 0)
+  if (self->has_all_names && self->n_batches == 0 && self->unfollowed.length == 0 &&
+      g_hash_table_size (self->links) == 0)
     weir_sftp_job_finish (&self->job);
 }
 
@@ -121,27 +143,18 @@ follow (FolderJob *self, const char *name, const char *path)
   weir_sftp_job_ask (&self->job, WEIR_SFTP_REALPATH, path, on_real_path, link);
 }
 
-static char *
-dup_path_of (const FolderJob *self, const char *name)
-{
-  return g_strconcat (self->job.path, g_str_has_suffix (self->job.path, "/") ? "" : "/", name,
-                      NULL);
-}
-
 static void
 add_entry (FolderJob *self, WeirSftpBytes name, const WeirSftpAttributes *attributes)
 {
   g_auto (WeirSftpEntry) entry = { .name = g_strndup (name.data, name.size) };
-  g_autofree char *path = NULL;
+  gboolean is_whole = strlen (entry.name) == name.size;
 
   describe (&entry, attributes);
-  if (strlen (entry.name) < name.size)
+  if (!is_whole)
     entry.type = WEIR_SFTP_ENTRY_UNKNOWN;
-  else if (attributes->type == S_IFLNK || attributes->type == 0)
-    path = dup_path_of (self, entry.name);
 
-  if (path != NULL)
-    follow (self, entry.name, path);
+  if (is_whole && (attributes->type == S_IFLNK || attributes->type == 0))
+    g_queue_push_tail (&self->unfollowed, g_steal_pointer (&entry.name));
   else
     weir_sftp_entry_write (&entry, self->unread);
 }
@@ -237,6 +250,7 @@ clear (WeirSftpJob *job)
 {
   FolderJob *self = (FolderJob *) job;
 
+  g_queue_clear_full (&self->unfollowed, g_free);
   g_clear_pointer (&self->links, g_hash_table_unref);
   if (self->unread != NULL)
     g_string_free (self->unread, TRUE);
