@@ -83,6 +83,18 @@ weir_listing_rename_top (WeirListing *self, const char *name)
   self->request = &self->renamed;
 }
 
+void
+weir_listing_move_origin (WeirListing *self, const char *url)
+{
+  g_autoptr (WeirUrl) parsed = weir_url_parse (url, NULL);
+
+  if (parsed == NULL)
+    return;
+  self->renamed = *self->request;
+  self->renamed.origin = (char *) weir_listing_keep (self, weir_url_dup_origin (parsed));
+  self->request = &self->renamed;
+}
+
 const char *
 weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise)
 {

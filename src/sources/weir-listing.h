@@ -54,7 +54,7 @@ typedef struct
    * abandoned. */
   GError *error;
 
-  WeirListingRequest renamed; /* This is the request once its folder has been renamed. */
+  WeirListingRequest renamed; /* This is the request once its folder or origin has changed. */
   WeirDoubts doubts;
   gsize n_kept_bytes;
   gboolean is_abandoned; /* The reply is past a limit, or the reading was cancelled. */
@@ -109,6 +109,9 @@ const char *weir_listing_unescape (WeirListing *self, const char *text);
 
 /* Gives the source's own folder this @name, for all that is found from now on. */
 void weir_listing_rename_top (WeirListing *self, const char *name);
+
+/* Makes the origin of @url the one that the user has named, for all that is found from now on. */
+void weir_listing_move_origin (WeirListing *self, const char *url);
 
 /* Returns the last part of @path that is not empty, or else @otherwise. */
 const char *weir_listing_get_last_part (WeirListing *self, const char *path, const char *otherwise);

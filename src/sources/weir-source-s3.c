@@ -358,6 +358,19 @@ conclude (WeirListing *listing, const Reading *reading)
                      weir_listing_print (listing, "%c%s", IS_FOLDER, prefix));
 }
 
+/* A bucket that the user has named is still the user's at the host of its own region. */
+static void
+follow_region (WeirListing *listing, const char *url)
+{
+  static const char pattern[] = "^https://(?|([^/?#@]+)\\." AMAZON "/|" AMAZON "/([^/?#]+))";
+  g_auto (GStrv) asked = weir_listing_match (pattern, listing->url);
+  g_auto (GStrv) reached = weir_listing_match (pattern, url);
+
+  if (asked != NULL && reached != NULL && g_str_equal (asked[1], reached[1]) &&
+      weir_url_is_same_origin (listing->url, listing->request->origin))
+    weir_listing_move_origin (listing, url);
+}
+
 static void
 read_page (WeirListing *listing)
 {
@@ -373,6 +386,7 @@ read_page (WeirListing *listing)
     .is_encoded = listing->body != NULL && strstr (listing->body->str, "EncodingType>") != NULL,
   };
 
+  follow_region (listing, url);
   weir_key_page_init (&page, listing);
   if (listing->body == NULL && page.note[0] == MAY_BE_FILE)
     try_as_file (&reading);

@@ -1,4 +1,5 @@
 #include "weir-aws-access.h"
+#include "weir-aws-place.h"
 #include "weir-credentials.h"
 
 #define SENT WEIR_CREDENTIAL_SENT
@@ -108,11 +109,44 @@ test_s3_keys (void)
     }
 }
 
+static void
+test_s3_buckets (void)
+{
+  static const struct
+  {
+    const char *first;
+    const char *url;
+    WeirNamer named_by;
+    gboolean gets_keys;
+  } ways[] = {
+    { AMAZON "/k", AMAZON "/k", WEIR_NAMED_BY_USER, TRUE },
+    { AMAZON "/k", "https://b.s3.eu-west-1.amazonaws.com/k", WEIR_NAMED_BY_USER, TRUE },
+    { "https://s3.amazonaws.com/b/k", AMAZON "/k", WEIR_NAMED_BY_USER, TRUE },
+    { MINIO "/b/k", MINIO "/b/other", WEIR_NAMED_BY_USER, TRUE },
+    { AMAZON "/k", AMAZON "/k", WEIR_NAMED_BY_PAGE, FALSE },
+    { AMAZON "/k", "https://c.s3.amazonaws.com/k", WEIR_NAMED_BY_USER, FALSE },
+    { "https://example.org/b/k", AMAZON "/k", WEIR_NAMED_BY_USER, FALSE },
+    { "https://s3.amazonaws.com/b/k", "https://s3.amazonaws.com/c/k", WEIR_NAMED_BY_USER, FALSE },
+    { MINIO "/b/k", MINIO "/c/k", WEIR_NAMED_BY_USER, FALSE },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ways); i++)
+    {
+      g_autoptr (WeirUrl) first = weir_url_parse (ways[i].first, NULL);
+      g_autoptr (WeirUrl) url = weir_url_parse (ways[i].url, NULL);
+
+      g_test_message ("%s to %s", ways[i].first, ways[i].url);
+      g_assert_cmpint (weir_aws_place_is_users_bucket (url, first, ways[i].named_by), ==,
+                       ways[i].gets_keys);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/credentials/s3-keys", test_s3_keys);
+  g_test_add_func ("/credentials/s3-buckets", test_s3_buckets);
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     {
       g_autofree char *path = g_strconcat ("/credentials/", cases[i].name, NULL);

@@ -101,6 +101,15 @@ class Signing(BucketTest):
         self.assertIn("keys were withheld", run.stdout)
         self.assertNotRegex(b"".join(r.received for r in self.server.requests), b"(?i)amz|aws4")
 
+    def test_a_bucket_that_only_a_server_names_gets_no_keys(self):
+        link = "https://bucket.s3.amazonaws.com/set/0.nc"
+        for address in (self.server.route("/a.nc", redirect(link)), self.server.add(
+                "/page.html", f'<html><a href="{link}">0.nc</a></html>'.encode(),
+                {"Content-Type": "text/html"})):
+            self.assertIn("keys were withheld",
+                          self.reason("--requester-pays", address=address, env=KEYS))
+        self.assertEqual(set(self.keys_seen()), {None})
+
     def test_the_region_is_learnt_once(self):
         self.guard(lambda request: self.answer(request) if signer(request)[1] == "eu-west-1" else
                    refuse(request, "AuthorizationHeaderMalformed", "<Region>eu-west-1</Region>",

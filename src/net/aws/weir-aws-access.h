@@ -31,6 +31,7 @@ typedef struct
   const char *region;   /* (unowned) This is the region to try if no better one is known. */
   const char *problem;  /* (unowned) (nullable) This says why there are no keys, or no new ones. */
   gboolean is_withheld; /* There are keys, but they are for another server. */
+  gboolean is_unasked;  /* There are keys for the server, but the user has not named the bucket. */
 } WeirAwsOffer;
 
 WeirAwsAccess *weir_aws_access_new (void);

@@ -85,6 +85,15 @@ weir_aws_place_is_presigned (const WeirUrl *url)
 }
 
 gboolean
+weir_aws_place_is_users_bucket (const WeirUrl *url, const WeirUrl *first, WeirNamer named_by)
+{
+  g_autofree char *bucket = url != first ? weir_aws_place_dup_bucket (url) : NULL;
+  g_autofree char *named = url != first ? weir_aws_place_dup_bucket (first) : NULL;
+
+  return named_by == WEIR_NAMED_BY_USER && g_strcmp0 (bucket, named) == 0;
+}
+
+gboolean
 weir_aws_place_may_get_keys (const WeirUrl *url, const char *endpoint)
 {
   g_autoptr (WeirUrl) server = endpoint != NULL ? weir_url_parse (endpoint, NULL) : NULL;

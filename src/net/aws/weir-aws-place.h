@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-provenance.h"
 #include "weir-url.h"
 
 G_BEGIN_DECLS
@@ -21,8 +22,13 @@ char *weir_aws_place_dup_moved (const WeirUrl *url, const char *endpoint);
 
 gboolean weir_aws_place_is_presigned (const WeirUrl *url);
 
-/* Returns whether keys for @endpoint may go to @url, whoever linked to it. A NULL @endpoint means
- * Amazon, which gets keys only over https. */
+/* Returns whether @url lies in a bucket that the user has named. The request began at @first, which
+ * @named_by has named. Amazon's hosts for the regions of one bucket are that same bucket. */
+gboolean
+weir_aws_place_is_users_bucket (const WeirUrl *url, const WeirUrl *first, WeirNamer named_by);
+
+/* Returns whether @url is on the server that keys for @endpoint are meant for. A NULL @endpoint
+ * means Amazon, which gets keys only over https. */
 gboolean weir_aws_place_may_get_keys (const WeirUrl *url, const char *endpoint);
 
 G_END_DECLS

@@ -17,11 +17,18 @@
 #include "weir-http-waits.h"
 #include "weir-text.h"
 
+/* A page or a redirect must not read the user's other buckets, or run up the user's bill. */
 static WeirAwsOffer
 get_offer (const Exchange *exchange)
 {
-  return weir_aws_access_get_offer (exchange->shared->aws, exchange->hop->url,
-                                    exchange->hop->origin);
+  WeirAwsOffer offer =
+      weir_aws_access_get_offer (exchange->shared->aws, exchange->hop->url, exchange->hop->origin);
+
+  if (!offer.is_possible || offer.is_typed ||
+      weir_aws_place_is_users_bucket (exchange->hop->url, exchange->first.url,
+                                      exchange->request.provenance.named_by))
+    return offer;
+  return (WeirAwsOffer){ .region = offer.region, .is_unasked = TRUE };
 }
 
 static WeirAwsBucket *
@@ -180,7 +187,7 @@ is_from_bucket (const Exchange *exchange)
 {
   WeirAwsOffer offer = get_offer (exchange);
 
-  return (offer.is_possible || offer.problem != NULL ||
+  return (offer.is_possible || offer.is_unasked || offer.problem != NULL ||
           weir_aws_place_is_amazon (exchange->hop->url) ||
           (get_reply_header (exchange, "X-Amz-Request-Id") != NULL &&
            get_reply_header (exchange, "X-Amz-Cf-Id") == NULL)) &&
@@ -280,6 +287,9 @@ explain_denial (Exchange *exchange, const WeirAwsOffer *offer)
     ask_for_keys (exchange);
   if (exchange->s3.keys != NULL)
     return g_strdup (_ ("these keys may not read this, or it does not exist"));
+  if (offer->is_unasked)
+    return g_strdup (_ ("the AWS keys were withheld, because a page or a redirect led to this "
+                        "bucket; to allow them, give the bucket’s address yourself"));
   if (offer->problem != NULL)
     return g_strdup (offer->problem);
   if (bucket->has_served_file)
