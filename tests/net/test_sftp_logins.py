@@ -63,6 +63,23 @@ class Logins(CommandTest):
                      (self.scratch / "report.csv").read_text()):
             self.assertNotRegex(text, "p@ss|p%40ss")
 
+    def test_a_record_brings_neither_trust_nor_a_password(self):
+        self.serve_files(NO_KEYS)
+        self.weir("-r", self.sshd.url("t/", LOGIN))
+        logins = self.sshd.log().count(" password for")
+        self.environment["XDG_STATE_HOME"] = str(self.scratch / "another machine")
+        for start in "default", "machine example.org":
+            self.assertIn("ssh asks", self.weir("--update", *self.netrc(start), status=1).stdout)
+        known = self.sshd.known_hosts.read_text()
+        self.sshd.trust("")
+        self.sshd.configure_client("StrictHostKeyChecking no")
+        named = self.netrc("machine 127.0.0.1")
+        self.assertIn("is not known", self.weir("--update", *named, status=1).stdout)
+        self.assertEqual(self.sshd.known_hosts.read_text(), "")
+        self.assertEqual(self.sshd.log().count(" password for"), logins)
+        self.sshd.known_hosts.write_text(known)
+        self.weir("--update", *named)
+
     def test_a_wrong_password_is_sent_once(self):
         self.serve_files(NO_KEYS)
         self.assertIn("turned down", self.fail_all(login="ann:wrong@")[1])
