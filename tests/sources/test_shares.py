@@ -127,6 +127,16 @@ class DriveFiles(EveryLink, ShareTest):
         self.fetch(f"{DRIVE}/uc?id={drive_id('set.zip')}#zip=large.nc")
         self.assert_files({**under("set/", FILES), "large.nc": FILES["large.nc"]})
 
+    def test_parameters_that_mean_nothing(self):
+        links = self.offer({"a.nc": content("a"), "b.nc": content("b")})
+        self.fetch("-i", self.write_list([*links, links[0].replace("usp=drive_web", "tab=t.0")]))
+        self.fetch("-r", drive_link("") + "?usp=sharing#grid")
+        files = {"a.nc": content("new", 3000), "b.nc": content("b")}
+        self.assertEqual(len(self.files()), 4)
+        self.offer(files)
+        self.fetch("--update", env={"XDG_STATE_HOME": str(self.scratch / "another machine")})
+        self.assert_files({**files, **under("A set/", files)})
+
     def test_a_cut_download_resumes(self):
         cuts = [1500]
         links = self.offer({"a.nc": content("a")},

@@ -46,6 +46,21 @@ static const struct
   { { "signature", "signature" }, " signature expires expiry exp ", TRUE },
 };
 
+/* The parameters of a share link mostly say how it was copied, or how its page should look. Each
+ * row has a mark that spares other links the pattern, and the names that tell files apart. */
+static const struct
+{
+  const char *mark;
+  const char *pattern;
+  const char *names;
+} shares[] = {
+  { ".google.com/",
+    "^https?://(drive|docs)\\.google\\.com/([^?#]*/)?(open|folders/[\\w-]+|"
+    "d/[\\w-]+(/(view|edit|preview|htmlview|mobilebasic|present|copy))?)/?\\?",
+    " id resourcekey " },
+  { "dropbox.com/s", "^https?://(www\\.)?dropbox\\.com/(s|scl/fi)/", " rlkey " },
+};
+
 /* Returns where the value of the parameter @name starts, or NULL. */
 static const char *
 find_value (const char *url, const char *name)
@@ -97,9 +112,21 @@ is_signed_in_another_way (const char *url)
   return path != NULL && weir_file_name_is_data_file (path);
 }
 
-/* @names is NULL for a link that fits no scheme. */
+/* Returns the names of the parameters that matter if @url is a share link, and otherwise NULL. */
+static const char *
+find_share_names (const char *url)
+{
+  static GRegex *regexes[G_N_ELEMENTS (shares)];
+
+  for (gsize i = 0; i < G_N_ELEMENTS (shares); i++)
+    if (strstr (url, shares[i].mark) != NULL && matches (&regexes[i], shares[i].pattern, url))
+      return shares[i].names;
+  return NULL;
+}
+
+/* NULL @names stand for those that sign a link which fits no scheme. */
 static gboolean
-is_signing_name (const char *names, const char *parameter)
+is_among (const char *names, const char *parameter)
 {
   static GRegex *regex;
   g_autofree char *name = g_strndup (parameter, strcspn (parameter, "=&#"));
@@ -116,11 +143,12 @@ weir_signed_link_dup_identity (const char *given)
   const char *url = bare != NULL ? bare : given;
   const char *rest = url + strcspn (url, "?#");
   const char *names = *rest == '?' ? find_signing_names (url) : NULL;
+  const char *kept = *rest == '?' ? find_share_names (url) : NULL;
   const char *member = weir_zip_link_find (url);
   GString *identity;
   char separator = '?';
 
-  if (names == NULL && (*rest != '?' || !is_signed_in_another_way (url)))
+  if (names == NULL && kept == NULL && (*rest != '?' || !is_signed_in_another_way (url)))
     return g_strndup (url, member != NULL ? strlen (url) : strcspn (url, "#"));
 
   identity = g_string_new_len (url, rest - url);
@@ -128,7 +156,7 @@ weir_signed_link_dup_identity (const char *given)
     {
       gsize length = strcspn (++rest, "&#");
 
-      if (!is_signing_name (names, rest))
+      if (kept != NULL ? is_among (kept, rest) : !is_among (names, rest))
         {
           g_string_append_len (g_string_append_c (identity, separator), rest, length);
           separator = '&';
