@@ -115,7 +115,10 @@ leave_out (
   if (url != NULL)
     reason = _ ("a DOI, whose files -r fetches");
   else if (text != NULL && (url = weir_url_dup_for_accession (text)) != NULL)
-    reason = _ ("an accession, whose files -r fetches");
+    {
+      reason = _ ("an accession, whose files -r fetches");
+      kind = WEIR_NOTE_REFUSED;
+    }
 
   if (url != NULL && reader->import->recursive)
     weir_list_reader_add (reader, &(WeirEntry){ .url = url, .line = line });

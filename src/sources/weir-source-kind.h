@@ -31,6 +31,9 @@ typedef struct
   gboolean (*begin) (WeirListing *listing, const char *address);
   /* This is TRUE if a web address of this kind is never the address of a single file. */
   gboolean is_evident;
+  /* (unowned) (nullable) The web page at an address of such a kind is of no use, and is never
+   * saved. Each address holds one of these texts, which spares other URLs the pattern. */
+  const char *page_marks[2];
 
   /* (nullable) Sets the method, headers and body of a listing request that is no plain GET. */
   void (*shape_request) (WeirRequest *request);

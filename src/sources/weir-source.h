@@ -43,6 +43,8 @@ gboolean weir_source_is_possible (const char *address);
 
 /* Returns whether the form of @address alone shows that it is a folder or a record. */
 gboolean weir_source_is_evident (const char *address);
+/* Returns whether @address gives nothing but a useless web page unless it is listed. */
+gboolean weir_source_needs_listing (const char *address);
 
 /* This WeirSignFunc asks each kind of source for its credentials. */
 GStrv weir_source_sign (const WeirRequest *hop);

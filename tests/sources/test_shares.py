@@ -248,6 +248,20 @@ class DriveFolders(ShareTest):
                                                 status=code)))
 
 
+class WithoutListing(ShareTest):
+    def test_a_dataset_s_page_is_refused_and_the_rest_is_fetched(self):
+        self.server.fallback = page("<html>The dataset</html>")
+        self.server.add("/lab/set/releases/latest/download/a.nc", content("a"))
+        for line in ("https://github.com/lab/set/releases/latest", "https://osf.io/abcde/",
+                     "https://github.com/lab/set/releases/tag/v1", "SRR100001",
+                     "https://www.ebi.ac.uk/ena/browser/view/PRJNA7",
+                     "https://www.ncbi.nlm.nih.gov/sra/?term=PRJNA7"):
+            path = self.write_list(["https://github.com/lab/set/releases/latest/download/a.nc",
+                                    line])
+            self.assertIn("whose files -r", self.fetch("-i", path, status=1).stderr)
+        self.assert_files({"a.nc": content("a")})
+
+
 class GitHub(ShareTest):
     def test_a_tag_has_its_own_folder(self):
         shares.github(self.server, FILES)

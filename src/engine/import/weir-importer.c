@@ -112,6 +112,9 @@ on_entry (const WeirEntry *given, gpointer user_data, GError **error)
   if (is_folder_without_page (given->url, entry.url))
     weir_import_report_note (reading->report, WEIR_NOTE_REFUSED, entry.line,
                              _ ("a folder, whose files -r fetches"), given->url);
+  else if (weir_source_needs_listing (entry.url))
+    weir_import_report_note (reading->report, WEIR_NOTE_REFUSED, entry.line,
+                             _ ("a dataset’s web page, whose files -r fetches"), given->url);
   else if (weir_selection_wants_link (import->selection, entry.url, entry.name))
     return weir_intake_add (&reading->intake, &entry, error);
   else

@@ -121,6 +121,7 @@ read_json (WeirListing *listing, JsonObject *object)
 const WeirSourceKind weir_source_ena = {
   .name = "ena",
   .is_evident = TRUE,
+  .page_marks = { "ebi.ac.uk/ena/", "ncbi.nlm.nih.gov/" },
   .pattern = "^https?://(?:www\\.)?(?:ebi\\.ac\\.uk/ena/(?:browser|data)/view/|"
              "ncbi\\.nlm\\.nih\\.gov/(?:sra|bioproject|biosample)(?:/|/?\\?term=))"
              "(" WEIR_ACCESSION ")/?(?:[?#&].*)?$",

@@ -101,6 +101,7 @@ sign (const WeirRequest *hop)
 const WeirSourceKind weir_source_github = {
   .name = "github",
   .is_evident = TRUE,
+  .page_marks = { "/releases/latest", "/releases/tag/" },
   .pattern = "^https?://(?:www\\.)?github\\.com/([\\w.-]+)/([\\w.-]+)/releases/"
              "(?:latest|tag/([^?#]+?))/?(?:[?#].*)?$",
   .make_first_request = make_first_request,

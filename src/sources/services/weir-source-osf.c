@@ -183,6 +183,7 @@ read_json (WeirListing *listing, JsonObject *object)
 const WeirSourceKind weir_source_osf = {
   .name = "osf",
   .is_evident = TRUE,
+  .page_marks = { "osf.io/" },
   .pattern = "^https?://(?:www\\.)?osf\\.io/([a-z0-9]{5}(?:_v\\d+)?)"
              "(?:/overview|/files(?:/osfstorage)?)?/?(?:[?#].*)?$",
   .make_first_request = make_first_request,
