@@ -15,6 +15,7 @@ core_lib = static_library(
   'reports/weir-verbose.c',
   'requests/weir-ftp-wildcard.c',
   'requests/weir-header.c',
+  'requests/weir-redirect-target.c',
   'requests/weir-reply-facts.c',
   'requests/weir-request.c',
   'requests/weir-rough-date.c',

@@ -2,6 +2,7 @@
 
 #include "weir-gaps.h"
 #include "weir-pieces.h"
+#include "weir-redirect-target.h"
 
 G_BEGIN_DECLS
 
@@ -35,10 +36,8 @@ struct _WeirPiece
 struct _WeirPieces
 {
   WeirPiecesSetup setup;
-  gint64 time;  /* The file was last changed at this time, by the first reply. */
-  char *target; /* (owned) (nullable) The attempt's link last redirected to this URL. */
-  gboolean is_target_insecure;
-  guint n_dead_targets; /* This many targets in a row have not served a piece. */
+  gint64 time; /* The file was last changed at this time, by the first reply. */
+  WeirRedirectTarget target;
 
   gint64 total;      /* G_MAXINT64 if the length is not known. */
   GPtrArray *pieces; /* (owned) The array owns its WeirPieces. */

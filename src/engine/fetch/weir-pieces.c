@@ -15,9 +15,6 @@
  * connections. */
 #define WORTHWHILE (1 << 20)
 
-/* After this many dead targets in a row, the link is taken to give targets that work only once. */
-#define MOST_DEAD_TARGETS 2
-
 static gsize
 count_unwritten (const WeirPiece *piece)
 {
@@ -201,27 +198,6 @@ shows_rewriting (const WeirPiece *piece, const WeirReplyFacts *facts)
 }
 
 static void
-set_target (WeirPieces *self, const WeirReplyFacts *reply)
-{
-  g_free (self->target);
-  self->target = g_strdup (reply->final_url);
-  self->is_target_insecure = reply->insecure;
-}
-
-/* The first piece that finds the current target dead brings the next one. */
-static void
-review_target (const WeirPiece *piece, const WeirReplyFacts *reply)
-{
-  WeirPieces *self = piece->owner;
-
-  if (piece->target == NULL || g_strcmp0 (piece->target, self->target) != 0)
-    return;
-  self->n_dead_targets =
-      g_strcmp0 (reply->final_url, self->target) == 0 ? 0 : self->n_dead_targets + 1;
-  set_target (self, reply);
-}
-
-static void
 on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
 {
   WeirPiece *piece = user_data;
@@ -235,7 +211,8 @@ on_reply (WeirReplyFacts *reply, GError *error, gpointer user_data)
   piece->end.allowance = reply->allowance;
   if (!has_failed && reply->fit == WEIR_FIT_CONTINUES)
     {
-      review_target (piece, reply);
+      if (piece->target != NULL)
+        weir_redirect_target_review (&piece->owner->target, piece->target, reply);
       take_over (piece);
     }
   else if (!has_failed && shows_rewriting (piece, reply))
@@ -438,12 +415,8 @@ weir_pieces_add (WeirPieces *self, const WeirHelper *helper, const WeirRequest *
   WeirPiece *piece = g_new (WeirPiece, 1);
   WeirRequest aimed = *request;
 
-  /* Only a validator can show that the target still has the same file. */
-  if (helper->mirror == 0 && request->validator != NULL && self->n_dead_targets < MOST_DEAD_TARGETS)
-    {
-      aimed.target = self->target;
-      aimed.is_target_insecure = self->is_target_insecure;
-    }
+  if (helper->mirror == 0)
+    weir_redirect_target_aim (&self->target, &aimed);
 
   *piece = (WeirPiece){ .owner = self,
                         .helper = *helper,
@@ -507,7 +480,7 @@ weir_pieces_new (const WeirPiecesSetup *setup,
                         .duty = { offset, MIN (gap.end, total) },
                         .fetch = fetch,
                         .asked = asked };
-  set_target (self, g_steal_pointer (&self->setup.reply));
+  weir_redirect_target_review (&self->target, NULL, g_steal_pointer (&self->setup.reply));
   g_ptr_array_add (self->pieces, first);
   begin_reading (first, length);
 
@@ -528,7 +501,7 @@ weir_pieces_free (WeirPieces *self)
     free_piece (remove_piece (self, self->pieces->pdata[0]));
 
   g_ptr_array_unref (self->pieces);
-  g_free (self->target);
+  g_free (self->target.url);
   g_clear_pointer (&self->gaps, g_array_unref);
   g_clear_pointer (&self->wake, weir_alarm_free);
   g_clear_error (&self->error);

@@ -17,8 +17,6 @@
 #define USUAL_EXTRA 1024
 /* A member's path and its place in the table take about this much memory. */
 #define PATH_WEIGHT 100
-/* After this many dead targets in a row, the link is taken to give targets that work only once. */
-#define MOST_DEAD_TARGETS 2
 #define STATUS_WHOLE 200
 
 static WeirZipRange *
@@ -28,23 +26,14 @@ open_range (WeirZipArchive *self, gint64 start, gint64 end, gsize most)
 
   request.offset = start;
   request.end = end;
+  weir_redirect_target_aim (&self->target, &request);
   return weir_zip_range_new (self->transport, &request, most);
 }
 
-/* Only a validator can show that the target still has the same zip. */
 void
 weir_zip_archive_review_target (WeirZipArchive *self, const WeirZipRange *range)
 {
-  const char *reached = range->reply.final_url;
-  const char *tried = range->request.target;
-
-  if (self->request.validator == NULL || g_strcmp0 (tried, self->request.target) != 0)
-    return;
-  if (tried != NULL)
-    self->n_dead_targets = g_strcmp0 (tried, reached) == 0 ? 0 : self->n_dead_targets + 1;
-  g_free ((char *) self->request.target);
-  self->request.target = self->n_dead_targets < MOST_DEAD_TARGETS ? g_strdup (reached) : NULL;
-  self->request.is_target_insecure = range->reply.insecure;
+  weir_redirect_target_review (&self->target, range->request.target, &range->reply);
 }
 
 /* ---- The directory ---- */
@@ -382,6 +371,7 @@ clear_archive (gpointer data)
   g_clear_pointer (&self->directory, weir_zip_directory_unref);
   g_clear_pointer (&self->listed, weir_zip_directory_unref);
   g_free (self->was_asked);
+  g_free (self->target.url);
   weir_request_clear (&self->request);
   g_object_unref (self->transport);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weir-redirect-target.h"
 #include "weir-zip-directory.h"
 #include "weir-zip-range.h"
 
@@ -41,9 +42,9 @@ typedef struct
   WeirZipRange *tail;  /* (owned) (nullable) */
   GQueue shared;       /* (owned) These are the latest ranges of small members, the newest first. */
   guint8 *was_asked;   /* (owned) (nullable) Each member has an element. */
-  guint n_dead_targets; /* This many targets in a row have not served a range. */
-  gint64 last_offset;   /* The last small member that was asked for starts here, or -1. */
-  gint64 credit;        /* This many bytes may be fetched that nobody has asked for. */
+  WeirRedirectTarget target;
+  gint64 last_offset; /* The last small member that was asked for starts here, or -1. */
+  gint64 credit;      /* This many bytes may be fetched that nobody has asked for. */
 } WeirZipArchive;
 
 /* Opens the zip that @request links into. @listed is nullable. */
