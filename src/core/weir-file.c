@@ -290,10 +290,9 @@ weir_file_dup_title (const WeirFile *file)
     return weir_url_redact (file->links.url);
 
   last = g_path_get_basename (url->path);
-  unescaped = g_uri_unescape_string (last, NULL);
+  unescaped = weir_url_unescape (last);
   /* In "get?id=7" it is the query that tells the rows apart. */
-  return g_strjoin ("?", unescaped != NULL ? unescaped : last,
-                    strchr (last, '.') == NULL ? url->query : NULL, NULL);
+  return g_strjoin ("?", unescaped, strchr (last, '.') == NULL ? url->query : NULL, NULL);
 }
 
 WeirLikeness

@@ -66,13 +66,10 @@ weir_listing_escape (WeirListing *self, const char *text, gboolean is_value)
   return weir_listing_keep (self, g_uri_escape_string (text, is_value ? NULL : "/", FALSE));
 }
 
-/* Servers and people leave a percent sign bare. */
 const char *
 weir_listing_unescape (WeirListing *self, const char *text)
 {
-  char *plain = g_uri_unescape_string (text, NULL);
-
-  return weir_listing_keep (self, plain != NULL ? plain : g_strdup (text));
+  return weir_listing_keep (self, weir_url_unescape (text));
 }
 
 void
@@ -287,6 +284,12 @@ weir_listing_add_request (WeirListing *self, WeirNextRequest next)
   entry.listing = weir_listing_keep (self, weir_listing_request_to_string (&request));
   entry.provenance = weir_listing_get_provenance (self, entry.url, request.origin);
   g_array_append_val (self->requests, entry);
+}
+
+gboolean
+weir_listing_matches (const char *pattern, const char *text)
+{
+  return g_regex_match_simple (pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
 GStrv

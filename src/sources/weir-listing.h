@@ -119,6 +119,7 @@ const char *weir_listing_get_last_part (WeirListing *self, const char *path, con
 /* Returns the groups of @pattern in @text, counted from 1, or NULL if there is no match. A group
  * that took no part is an empty string. */
 GStrv weir_listing_match (const char *pattern, const char *text);
+gboolean weir_listing_matches (const char *pattern, const char *text);
 
 /* Returns the URL that redirects led to, or else the URL of the request. */
 const char *weir_listing_get_final_url (const WeirListing *self);

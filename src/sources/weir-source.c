@@ -142,7 +142,7 @@ weir_source_needs_listing (const char *address)
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     for (gsize j = 0; j < G_N_ELEMENTS (kinds[i]->page_marks); j++)
       if (kinds[i]->page_marks[j] != NULL && strstr (address, kinds[i]->page_marks[j]) != NULL &&
-          g_regex_match_simple (kinds[i]->pattern, address, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+          weir_listing_matches (kinds[i]->pattern, address))
         return TRUE;
   return FALSE;
 }

@@ -77,13 +77,20 @@ escape_for_request (const char *start, const char *end)
   return g_string_free (escaped, FALSE);
 }
 
+char *
+weir_url_unescape (const char *text)
+{
+  char *unescaped = g_uri_unescape_string (text, NULL);
+
+  return unescaped != NULL ? unescaped : g_strdup (text);
+}
+
 static char *
 unescape_login (const char *start, const char *end)
 {
-  char *unescaped = g_uri_unescape_segment (start, end, NULL);
+  g_autofree char *text = g_strndup (start, end - start);
 
-  /* People type passwords with a bare percent sign. */
-  return unescaped != NULL ? unescaped : g_strndup (start, end - start);
+  return weir_url_unescape (text);
 }
 
 static void

@@ -55,6 +55,10 @@ char *weir_url_dup_endpoint (const char *variable, const char *usual);
 
 gboolean weir_url_is_loopback (const WeirUrl *url);
 
+/* Returns @text unescaped, or as it is if it has a bare percent sign, as people and servers often
+ * leave one. */
+char *weir_url_unescape (const char *text);
+
 /* Returns the length of the scheme if @text starts with "scheme://", else 0. */
 gsize weir_url_scheme_length (const char *text);
 /* Resolves @reference against @base as RFC 3986 does, but leaves every escape as it is. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "weir-url.h"
+
 #define FRAGMENT "#zip="
 #define EXTENSION ".zip"
 
@@ -21,17 +23,12 @@ weir_zip_link_find (const char *url)
   return fragment != NULL && g_str_has_prefix (fragment, FRAGMENT) ? fragment : NULL;
 }
 
-/* People leave a percent sign bare. */
 char *
 weir_zip_link_dup_path (const char *url)
 {
   const char *fragment = weir_zip_link_find (url);
-  char *path;
 
-  if (fragment == NULL)
-    return NULL;
-  path = g_uri_unescape_string (fragment + strlen (FRAGMENT), NULL);
-  return path != NULL ? path : g_strdup (fragment + strlen (FRAGMENT));
+  return fragment != NULL ? weir_url_unescape (fragment + strlen (FRAGMENT)) : NULL;
 }
 
 char *

@@ -56,13 +56,10 @@ dup_path (const WeirUrl *url)
   gboolean is_relative = g_str_equal (url->path, "/~") || g_str_has_prefix (url->path, "/~/");
   g_autofree char *escaped =
       is_relative ? g_strconcat (".", url->path + strlen ("/~"), NULL) : g_strdup (url->path);
-  char *path;
 
   if (escaped[1] != '\0' && g_str_has_suffix (escaped, "/"))
     escaped[strlen (escaped) - 1] = '\0';
-  path = g_uri_unescape_string (escaped, NULL);
-  /* People leave a percent sign bare. */
-  return path != NULL ? path : g_steal_pointer (&escaped);
+  return weir_url_unescape (escaped);
 }
 
 static void

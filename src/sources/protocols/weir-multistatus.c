@@ -52,10 +52,10 @@ split_path (const char *link)
 
   for (gsize i = 0; parts[i] != NULL; i++)
     {
-      g_autofree char *plain = g_uri_unescape_string (parts[i], NULL);
+      g_autofree char *plain = weir_url_unescape (parts[i]);
 
       if (parts[i][0] != '\0')
-        g_strv_builder_add (names, plain != NULL ? plain : parts[i]);
+        g_strv_builder_add (names, plain);
     }
   return g_strv_builder_end (names);
 }

@@ -38,12 +38,6 @@
 #define MANY_ENTRIES 1000
 #define TOO_MANY_ENTRIES 5000
 
-static gboolean
-matches (const char *pattern, const char *text)
-{
-  return g_regex_match_simple (pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 /* Returns the URL that @format makes, with the key that an older @link needs beside its ID. */
 G_GNUC_PRINTF (2, 3)
 static char *
@@ -95,7 +89,7 @@ dup_download_url (const char *url)
     return dup_url (
         url, "https://docs.google.com/%s/d/%s/export%s%s", document[1], document[2],
         g_str_equal (document[1], "drawings") ? "/" : "?format=", get_format (document[1]));
-  return matches (A_DOWNLOAD "|" A_FOLDER, url) ? g_strdup (url) : NULL;
+  return weir_listing_matches (A_DOWNLOAD "|" A_FOLDER, url) ? g_strdup (url) : NULL;
 }
 
 static char *
@@ -112,16 +106,16 @@ read_share_page (const WeirSharePage *page, GError **error)
 
   weir_drive_page_read (&found, page->text, NULL, NULL);
   words = weir_text_printable (found.error->str);
-  if (found.form_url != NULL && matches (A_DOWNLOAD, found.form_url->str) &&
+  if (found.form_url != NULL && weir_listing_matches (A_DOWNLOAD, found.form_url->str) &&
       weir_url_is_encrypted (found.form_url->str))
     return g_strdup (found.form_url->str);
 
-  if (reply->failure == NULL && matches (A_FOLDER, page->link))
+  if (reply->failure == NULL && weir_listing_matches (A_FOLDER, page->link))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("a folder, whose files -r fetches"));
   /* The quota is one file's, so the others need not wait with it. */
-  else if (matches ("^too many users", words) ||
-           matches ("^google drive - quota exceeded", found.title->str))
+  else if (weir_listing_matches ("^too many users", words) ||
+           weir_listing_matches ("^google drive - quota exceeded", found.title->str))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_NOT_READY,
                          _ ("too many users have downloaded this file lately; Google Drive may "
                             "hold it back for a day"));
@@ -152,7 +146,7 @@ begin (WeirListing *listing, const char *address)
 
   if (parts == NULL)
     return FALSE;
-  if (matches (A_FOLDER, address))
+  if (weir_listing_matches (A_FOLDER, address))
     first = make_request (listing, address, parts[1], "");
   first.top = parts[1];
   weir_listing_add_request (listing, first);
@@ -168,7 +162,7 @@ read_entry (WeirListing *listing, const char *link, const char *name)
   g_auto (GStrv) folder = file == NULL ? weir_listing_match (A_FOLDER, link) : NULL;
   WeirEntry entry = { .name = name };
 
-  if (matches (NO_FILE, link))
+  if (weir_listing_matches (NO_FILE, link))
     return FALSE;
 
   if (name[0] == '\0' || (file == NULL && document == NULL && folder == NULL))
@@ -273,7 +267,7 @@ read_reply (WeirListing *listing)
 
   if (listing->request->note[0] != '\0')
     read_folder (listing);
-  else if (matches (A_FOLDER, url))
+  else if (weir_listing_matches (A_FOLDER, url))
     begin (listing, url);
   else
     weir_source_kind_add_share_link (listing, listing->url);

@@ -14,24 +14,18 @@
 #define A_FILE                                                                                     \
   SITE "(?:s/|scl/fi/|(?:sh|scl/fo)/[^/?#]+/[^?#]*(?:\\.\\w+(?:[?#]|$)|\\?(?:[^#]*&)?dl=1\\b))"
 
-static gboolean
-matches (const char *pattern, const char *url)
-{
-  return g_regex_match_simple (pattern, url, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
 static char *
 dup_download_url (const char *url)
 {
-  if (matches (A_FILE, url))
+  if (weir_listing_matches (A_FILE, url))
     return weir_share_link_dup_with_parameter (url, "dl=1", "^(dl|raw)=");
-  return matches (SITE "(?:sh|scl/fo)/", url) ? g_strdup (url) : NULL;
+  return weir_listing_matches (SITE "(?:sh|scl/fo)/", url) ? g_strdup (url) : NULL;
 }
 
 static char *
 read_share_page (const WeirSharePage *page, GError **error)
 {
-  if (page->reply->failure == NULL && !matches (A_FILE, page->link))
+  if (page->reply->failure == NULL && !weir_listing_matches (A_FILE, page->link))
     g_set_error_literal (error, WEIR_ERROR, WEIR_ERROR_FAILED,
                          _ ("Weir cannot list a Dropbox folder; put dl=1 in place of dl=0 in the "
                             "link to get Dropbox’s zip of it, or use “rclone serve webdav” as the "
