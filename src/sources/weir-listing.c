@@ -113,6 +113,20 @@ weir_listing_fail (WeirListing *self, const char *format, ...)
 }
 
 void
+weir_listing_remark (WeirListing *self, const char *format, ...)
+{
+  g_autofree char *before = self->remark;
+  g_autofree char *clause = NULL;
+  va_list values;
+
+  va_start (values, format);
+  clause = g_strdup_vprintf (format, values);
+  va_end (values);
+  self->remark =
+      g_strjoin ("; ", before != NULL ? before : clause, before != NULL ? clause : NULL, NULL);
+}
+
+void
 weir_listing_abandon (WeirListing *self, GError *error)
 {
   g_clear_error (&self->error);

@@ -107,6 +107,8 @@ const char *weir_listing_print (WeirListing *self, const char *format, ...) G_GN
 const char *weir_listing_escape (WeirListing *self, const char *text, gboolean is_value);
 const char *weir_listing_unescape (WeirListing *self, const char *text);
 
+/* Adds a clause to the remark of the listing. */
+void weir_listing_remark (WeirListing *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Gives the source's own folder this @name, for all that is found from now on. */
 void weir_listing_rename_top (WeirListing *self, const char *name);
 

@@ -178,17 +178,3 @@ weir_source_kind_get_name (WeirListing *listing, const char *title)
   return title != NULL ? weir_listing_keep (listing, g_strdelimit (g_strdup (title), "/", '_'))
                        : NULL;
 }
-
-void
-weir_source_kind_remark (WeirListing *listing, const char *format, ...)
-{
-  g_autofree char *before = listing->remark;
-  g_autofree char *clause = NULL;
-  va_list values;
-
-  va_start (values, format);
-  clause = g_strdup_vprintf (format, values);
-  va_end (values);
-  listing->remark =
-      g_strjoin ("; ", before != NULL ? before : clause, before != NULL ? clause : NULL, NULL);
-}

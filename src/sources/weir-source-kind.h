@@ -173,7 +173,5 @@ void weir_source_kind_try_as_file (WeirListing *listing, const char *url);
 void weir_source_kind_add_share_link (WeirListing *listing, const char *url);
 /* Returns the nullable @title as one part of a path. @listing owns the result. */
 const char *weir_source_kind_get_name (WeirListing *listing, const char *title);
-/* Adds a clause to the remark of @listing. */
-void weir_source_kind_remark (WeirListing *listing, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 G_END_DECLS

@@ -1,10 +1,12 @@
 """Every file has one outcome in an update, and exit status 0 means that the folder is right."""
 
 import itertools
+import os
 import shutil
 import tempfile
 import threading
 import time
+import unittest
 from email.utils import formatdate
 from pathlib import Path
 
@@ -12,6 +14,8 @@ import services
 from command import read_tree
 from handlers import File, content, held, in_turn, redirect, status
 from mirror import TREE, MirrorTest
+from nginx import NGINX, Nginx
+from real_servers import plant
 
 NEW = content("new", 2100)
 NEWER = content("newer", 2200)
@@ -239,6 +243,22 @@ class Paths(MirrorTest):
             self.lose_queues()
         self.server.fallback = status(500)
         self.assertEqual(self.update(), {"unchanged": 5})
+
+    @unittest.skipUnless(NGINX, "nginx is not installed")
+    def test_a_folder_that_has_moved_on_its_server(self):
+        nginx = self.enterContext(Nginx(self.scratch / "nginx", settings="autoindex on;"))
+        for top, seconds in ("old", 1e9), ("twin", 1e9), ("later", 1.1e9):
+            plant(nginx.root / top / "t", TREE)
+            for name in TREE:
+                os.utime(nginx.root / top / "t" / name, (seconds, seconds))
+        self.weir("-r", nginx.url("old/t/"))
+        (nginx.root / "old").rename(nginx.root / "new")
+        self.assertEqual(self.update("-r", nginx.url("new/t/")), {"unchanged": 5})
+        self.assertIn("now follows", self.last.stdout + self.last.stderr)
+        self.assertIn("in “t (later)”", self.weir("-r", nginx.url("later/t/"), "--update").stdout)
+        self.assertIn("in “t (twin)”", self.weir("-r", nginx.url("twin/t/")).stdout)
+        self.lose_queues()
+        self.assertEqual(self.update(), {"unchanged": 15})
 
     def test_a_new_password(self):
         for password in "old", "new":

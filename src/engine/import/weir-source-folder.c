@@ -1,5 +1,8 @@
+#include "config.h"
+
 #include "weir-source-folder.h"
 
+#include <glib/gi18n-lib.h>
 #include <string.h>
 
 #include "weir-ftp-wildcard.h"
@@ -70,16 +73,26 @@ weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry 
   weir_store_save_source (tools->store, source);
 }
 
-/* On one server, another path holds other data, as 2023/data and 2024/data do. */
 static gboolean
-is_same_file (const WeirFile *row, const WeirListedFile *file)
+is_same_version (const WeirFile *row, const WeirListedFile *file)
+{
+  return file->size > 0 && file->size == row->saved.size &&
+         ((file->time != 0 &&
+           (file->time == row->expected.time || file->time == row->saved.time)) ||
+          (file->tag != NULL && g_strcmp0 (file->tag, row->expected.tag) == 0));
+}
+
+/* On one server, another path mostly holds other data, as 2023/data and 2024/data do. Their sizes
+ * and times may even agree by chance, so those count only if the user has asked for an update. */
+static gboolean
+is_same_file (const WeirFile *row, const WeirListedFile *file, gboolean is_update)
 {
   g_autoptr (WeirUrl) before = weir_url_parse (row->links.url, NULL);
   g_autoptr (WeirUrl) now = weir_url_parse (file->url, NULL);
 
   if (before == NULL || now == NULL)
     return FALSE;
-  if (g_str_equal (before->path, now->path) ||
+  if (g_str_equal (before->path, now->path) || (is_update && is_same_version (row, file)) ||
       (file->checksum != NULL && g_strcmp0 (file->checksum, row->expected.checksum) == 0))
     return TRUE;
   return (!g_str_equal (before->host, now->host) || before->port != now->port) &&
@@ -88,7 +101,10 @@ is_same_file (const WeirFile *row, const WeirListedFile *file)
 
 /* A source has moved if at least half of a sample of its files are at the new address. */
 static gboolean
-has_moved (WeirStore *store, const WeirSourceFacts *rival, const WeirListing *listing)
+has_moved (WeirStore *store,
+           const WeirSourceFacts *rival,
+           const WeirListing *listing,
+           gboolean is_update)
 {
   guint n_samples = MIN (listing->files->len, MAX_SAMPLES);
   guint n_same = 0;
@@ -100,7 +116,7 @@ has_moved (WeirStore *store, const WeirSourceFacts *rival, const WeirListing *li
       g_autofree char *path = weir_source_facts_replace_top (file->name, rival->top);
       g_autoptr (WeirFile) row = weir_store_find_by_path (store, rival->number, path, NULL, NULL);
 
-      n_same += row != NULL && is_same_file (row, file);
+      n_same += row != NULL && is_same_file (row, file, is_update);
     }
   return n_same > 0 && n_same * 2 >= weir_store_count_files_of (store, rival->number, n_samples);
 }
@@ -119,7 +135,25 @@ take_over (WeirStore *store, WeirSourceFacts *source, WeirSourceFacts *rival)
 }
 
 static void
-choose (WeirListTools *tools, WeirSourceFacts *source, const WeirListing *listing)
+tell_choice (WeirListing *listing,
+             const WeirSourceFacts *source,
+             const WeirSourceFacts *holder,
+             gboolean is_move)
+{
+  g_autofree char *address = weir_url_mask_secrets (holder->address);
+
+  if (is_move)
+    /* Translators: a folder's name, and an address. */
+    weir_listing_remark (listing, _ ("“%s” now follows this address in place of %s"), source->top,
+                         address);
+  else
+    /* Translators: two names of folders, and an address. */
+    weir_listing_remark (listing, _ ("saved in “%s”, because “%s” has the files of %s"),
+                         source->top, holder->top, address);
+}
+
+static void
+choose (WeirListTools *tools, WeirSourceFacts *source, WeirListing *listing, gboolean is_update)
 {
   g_autoptr (GPtrArray) rivals = weir_store_load_rivals (tools->store, source);
   const WeirSourceFacts *holder = NULL;
@@ -132,20 +166,31 @@ choose (WeirListTools *tools, WeirSourceFacts *source, const WeirListing *listin
       if (rival->top == NULL)
         continue;
       /* A source with no file here gives up its folder. Another queue may still have its rows. */
-      if (!is_given_too (tools, rival) && (is_empty ? g_str_equal (rival->top, source->own_top)
-                                                    : has_moved (tools->store, rival, listing)))
-        take_over (tools->store, source, rival);
+      if (!is_given_too (tools, rival) &&
+          (is_empty ? g_str_equal (rival->top, source->own_top)
+                    : has_moved (tools->store, rival, listing, is_update)))
+        {
+          take_over (tools->store, source, rival);
+          if (!is_empty)
+            tell_choice (listing, source, rival, TRUE);
+        }
       else if (!is_empty && g_ascii_strcasecmp (rival->top, source->own_top) == 0)
         holder = rival;
     }
   if (source->top == NULL && holder != NULL)
-    set_top_apart (tools->store, source, holder);
+    {
+      set_top_apart (tools->store, source, holder);
+      tell_choice (listing, source, holder, FALSE);
+    }
   else if (source->top == NULL)
     source->top = g_strdup (source->own_top);
 }
 
 char *
-weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing *listing)
+weir_source_folder_choose (WeirListTools *tools,
+                           guint number,
+                           WeirListing *listing,
+                           gboolean is_update)
 {
   g_autofree char *own_top = listing->files->len > 0
                                  ? dup_top (g_array_index (listing->files, WeirListedFile, 0).name)
@@ -159,7 +204,7 @@ weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing
       g_clear_pointer (&source->top, g_free);
       g_free (source->own_top);
       source->own_top = g_steal_pointer (&own_top);
-      choose (tools, source, listing);
+      choose (tools, source, listing, is_update);
       weir_store_save_source (tools->store, source);
     }
   return g_steal_pointer (&source->top);

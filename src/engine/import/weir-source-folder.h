@@ -15,7 +15,11 @@ void
 weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry *first_request);
 
 /* Returns the name of the folder for the files in @listing, or NULL if they are in no folder. For a
- * listing without files, returns the folder that the source has so far. */
-char *weir_source_folder_choose (WeirListTools *tools, guint number, const WeirListing *listing);
+ * listing without files, returns the folder that the source has so far. A move, or a name that is
+ * taken, is told in the remark of @listing. */
+char *weir_source_folder_choose (WeirListTools *tools,
+                                 guint number,
+                                 WeirListing *listing,
+                                 gboolean is_update);
 
 G_END_DECLS

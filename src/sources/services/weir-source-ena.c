@@ -109,8 +109,8 @@ read_json (WeirListing *listing, JsonObject *object)
     }
 
   if (without_fastq->len > 0)
-    weir_source_kind_remark (listing, _ ("runs that have no FASTQ, and come in another form: %s"),
-                             without_fastq->str);
+    weir_listing_remark (listing, _ ("runs that have no FASTQ, and come in another form: %s"),
+                         without_fastq->str);
   /* A pipeline must not take a study with runs missing for the whole study. */
   if (without_files->len > 0)
     weir_listing_fail (listing, _ ("runs that have no public files: %s"), without_files->str);

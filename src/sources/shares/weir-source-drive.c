@@ -209,8 +209,8 @@ read_entries (WeirListing *listing, const WeirDrivePage *page)
         g_string_append_printf (left_out, "%s%s", left_out->len > 0 ? ", " : "", name);
     }
   if (left_out->len > 0)
-    weir_source_kind_remark (listing, _ ("entries that are not files, and were left out: %s"),
-                             left_out->str);
+    weir_listing_remark (listing, _ ("entries that are not files, and were left out: %s"),
+                         left_out->str);
 
   if (count >= MANY_ENTRIES)
     listing->doubts |= WEIR_DOUBT_MAY_LACK_FILES;
@@ -221,11 +221,11 @@ read_entries (WeirListing *listing, const WeirDrivePage *page)
                           "listing there; use “rclone serve webdav” as the manual describes"),
                        count);
   else if (count >= MANY_ENTRIES)
-    weir_source_kind_remark (listing,
-                             /* Translators: the number is in the thousands. */
-                             _ ("Google Drive showed %'u entries and gives no total, so the "
-                                "folder may have more"),
-                             count);
+    weir_listing_remark (listing,
+                         /* Translators: the number is in the thousands. */
+                         _ ("Google Drive showed %'u entries and gives no total, so the "
+                            "folder may have more"),
+                         count);
 }
 
 static void
