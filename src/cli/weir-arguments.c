@@ -63,6 +63,9 @@ static gboolean
 check_sources (const WeirArguments *arguments, GError **error)
 {
   gboolean has_source = arguments->urls != NULL || arguments->lists != NULL;
+  gboolean has_task = has_source || arguments->demo || arguments->measure || arguments->verify ||
+                      arguments->update || arguments->dry_run || arguments->manifest != NULL ||
+                      arguments->report != NULL || arguments->failed != NULL;
   const char *fault;
 
   if (arguments->measure + arguments->verify + (arguments->update || arguments->dry_run) > 1)
@@ -70,10 +73,9 @@ check_sources (const WeirArguments *arguments, GError **error)
         _ ("--measure and --verify each need a run of their own, without --update or --dry-run");
   else if (arguments->verify && (arguments->report != NULL || arguments->failed != NULL))
     fault = _ ("--verify writes no --report or --failed; --json lists what it finds");
-  else if (arguments->status &&
-           (has_source || arguments->demo || arguments->measure || arguments->verify ||
-            arguments->update || arguments->dry_run || arguments->manifest != NULL ||
-            arguments->report != NULL || arguments->failed != NULL))
+  else if (arguments->forget != NULL && (has_task || arguments->status || arguments->no_record))
+    fault = _ ("--forget needs a run of its own, and writes to the folder’s record");
+  else if (arguments->status && has_task)
     fault = _ ("--status only looks at the folder, so it takes no URLs and no other task");
   else if (arguments->options->remove_gone && !arguments->update)
     fault = _ ("--remove-gone works only with --update");
@@ -87,7 +89,8 @@ check_sources (const WeirArguments *arguments, GError **error)
   else if (arguments->demo && has_source)
     fault = _ ("--demo brings its own URLs, so it takes no others");
   else if (!arguments->demo && !arguments->version && !has_source && !arguments->verify &&
-           !arguments->status && !arguments->update && arguments->manifest == NULL)
+           !arguments->status && !arguments->update && arguments->manifest == NULL &&
+           arguments->forget == NULL)
     fault = _ ("Nothing to download. Give URLs, or a list with -i FILE.");
   else
     return TRUE;
@@ -177,6 +180,8 @@ read_command_line (char **argv, WeirArguments *arguments, Typed *typed, GError *
           N_ ("Say what the folder follows and how it stands, without the network")),
     FLAG ("remove-gone", 0, &options->remove_gone,
           N_ ("With --update, remove unedited files that a whole listing no longer has")),
+    VALUE ("forget", 0, &arguments->forget, N_ ("Stop following this source, and keep its files"),
+           N_ ("ADDRESS")),
     FLAG ("no-record", 0, &arguments->no_record,
           N_ ("Write nothing to the folder’s record, DIR/.weir")),
     VALUE ("manifest", 0, &arguments->manifest,
@@ -288,5 +293,6 @@ weir_arguments_free (WeirArguments *arguments)
   g_free (arguments->failed);
   g_free (arguments->report);
   g_free (arguments->manifest);
+  g_free (arguments->forget);
   g_free (arguments);
 }

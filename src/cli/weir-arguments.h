@@ -21,6 +21,7 @@ typedef struct
   char *failed;             /* (owned) (nullable) */
   char *report;             /* (owned) (nullable) */
   char *manifest;           /* (owned) (nullable) */
+  char *forget;             /* (owned) (nullable) */
   gboolean update;
   gboolean measure;
   gboolean verify;

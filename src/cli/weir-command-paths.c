@@ -144,7 +144,8 @@ weir_command_paths_make_folder (WeirArguments *arguments, GError **error)
       options->folder != NULL ? g_steal_pointer (&options->folder) : g_strdup (".");
 
   /* The real path is used, so that every way of naming the folder leads to the same queue. */
-  if (options->purpose == WEIR_PURPOSE_COMPARE || arguments->status || arguments->from_folder)
+  if (options->purpose == WEIR_PURPOSE_COMPARE || arguments->status || arguments->from_folder ||
+      arguments->forget != NULL)
     options->folder = weir_path_resolve (given);
   else if (g_mkdir_with_parents (given, 0777) == 0)
     options->folder = realpath (given, NULL);

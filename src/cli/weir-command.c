@@ -25,8 +25,9 @@ typedef struct
   gboolean running;
   gboolean cut_short; /* Some of what the lists hold was never tried. */
   gboolean trouble_told;
-  gboolean was_denied;  /* A server has denied access. */
-  gboolean was_refused; /* A header did not say which of the list's sites it is for. */
+  gboolean was_denied;    /* A server has denied access. */
+  gboolean found_nothing; /* An address has led nowhere. */
+  gboolean was_refused;   /* A header did not say which of the list's sites it is for. */
   int status;
 } Command;
 
@@ -149,6 +150,7 @@ on_events (Command *command, GPtrArray *events)
       WeirCause cause = ((const WeirEvent *) events->pdata[i])->cause;
 
       command->was_denied |= cause == WEIR_CAUSE_SIGN_IN || cause == WEIR_CAUSE_FORBIDDEN;
+      command->found_nothing |= cause == WEIR_CAUSE_NOT_FOUND || cause == WEIR_CAUSE_NETWORK;
     }
 
   /* Downloads go on when nobody reads the log. A dry run stops, since its output is all it
@@ -197,6 +199,8 @@ static void
 on_problem (Command *command, const char *message)
 {
   weir_printer_say (command->printer, "%s", message);
+  if (command->arguments->forget != NULL)
+    raise_status (command, WEIR_EXIT_INCOMPLETE);
 }
 
 static void
@@ -315,6 +319,11 @@ sum_up (Command *command)
     weir_printer_say (
         command->printer, "%s",
         _ ("The folder’s record holds no login, signature or key. Give the address again, with those that are valid now."));
+  if (arguments->from_folder && command->found_nothing &&
+      command->summary.findings.changes.of[WEIR_FILE_OUTCOME_UNCHECKED] > 0)
+    weir_printer_say (
+        command->printer, "%s",
+        _ ("If a source has moved, give its new address with -r and --update. If it has gone for good, use --forget ADDRESS."));
   /* The end of the run cancelled the imports. Only a signal may cancel the work that follows. */
   if (command->status < WEIR_EXIT_WRONG_CALL)
     g_cancellable_reset (command->stopping);
@@ -389,6 +398,22 @@ show_status (Command *command)
       raise_status (command, weir_folder_status_is_complete (status) ? WEIR_EXIT_SUCCESS
                                                                      : WEIR_EXIT_INCOMPLETE);
     }
+}
+
+static void
+forget_source (Command *command)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (WeirImportReport) report = NULL;
+
+  weir_engine_remove_source_async (command->engine, command->arguments->forget, keep_result,
+                                   &result);
+  report = weir_engine_import_finish (command->engine, await (&result));
+  if (report->error != NULL)
+    complain (command, "--forget", report->error, WEIR_EXIT_WRONG_CALL);
+  else if (!command->arguments->quiet)
+    weir_printer_say (command->printer, "%s",
+                      _ ("The folder no longer follows that source. Its files stay."));
 }
 
 /* This is done before the run starts, so that a mistyped folder gets no record. */
@@ -513,6 +538,8 @@ use_engine (Command *command)
 
   if (arguments->status)
     show_status (command);
+  else if (arguments->forget != NULL)
+    forget_source (command);
   else if (has_work && arguments->verify)
     audit (command, NULL);
   else if (has_work)

@@ -260,6 +260,23 @@ class Paths(MirrorTest):
         self.lose_queues()
         self.assertEqual(self.update(), {"unchanged": 15})
 
+    def test_a_source_that_has_gone_is_forgotten(self):
+        self.fetch()
+        dead = self.serve("127.0.0.2")
+        services.index(dead, {"x.nc": b"x"})
+        self.weir("-r", dead.url("/pub/set/"))
+        files = self.files()
+        dead.route("/pub/set/", status(404))
+        self.assertIn("--forget", self.weir("--update", status=1).stderr)
+        self.weir("--forget", dead.url("/pub/typo/"), status=2)
+        self.weir("--forget", dead.url("/pub/set/"), "--update", status=2)
+        self.weir("--forget", dead.url("/pub/set"))
+        for _ in "this queue", "the record":
+            self.assertNotIn("127.0.0.2", self.weir("--status", status=None).stdout)
+            self.assertEqual(self.update("--remove-gone"), {"unchanged": 5})
+            self.lose_queues()
+        self.assertEqual(self.files(), files)
+
     def test_a_new_password(self):
         for password in "old", "new":
             self.update("-r", self.address.replace("//", f"//ann:{password}@"))
