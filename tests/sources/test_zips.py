@@ -196,6 +196,12 @@ class Choosing(ZipTest):
         self.weir("--update", "--remove-gone")
         self.assertEqual(sorted(self.files()), both)
 
+    def test_the_status_says_whether_anything_is_left_out(self):
+        url = self.offer_folder()
+        for options, is_partial in (("--include", "*.csv"), True), ((), False):
+            self.weir(*ZIP, url, *options)
+            self.assertEqual("some of the files" in self.weir("--status").stdout, is_partial)
+
     def test_a_zip_that_only_the_server_names(self):
         file = File(make_zip({"a.csv": b"a"}), {"Content-Disposition": "inline; filename=x.zip"})
         self.weir(*ZIP, self.server.route("/get?id=7", file))

@@ -26,16 +26,27 @@ weir_folder_status_is_complete (const WeirFolderStatus *self)
          (self->runs->len == 0 || g_array_index (self->runs, WeirPastRun, 0).is_complete);
 }
 
+/* A source that takes every zip as a folder leaves nothing out either. */
+static gboolean
+wants_everything (const WeirSourceFacts *source)
+{
+  g_autofree char *packed = weir_selection_to_string (NULL);
+  g_autofree char *unpacked = weir_selection_to_string (&(WeirSelection){ .opens_zips = TRUE });
+  g_auto (GStrv) lines = g_strsplit (source->choices != NULL ? source->choices : packed, "\n", -1);
+
+  return g_strv_contains ((const char *const *) lines, packed) ||
+         g_strv_contains ((const char *const *) lines, unpacked);
+}
+
 static void
 append_source (GString *text, const WeirSourceFacts *source)
 {
-  g_autofree char *everything = weir_selection_to_string (NULL);
   g_autofree char *bare = weir_url_strip_login (source->address);
   g_autofree char *address = weir_url_mask_secrets (bare);
   g_autofree char *top = weir_text_printable (source->top);
 
   g_string_append_printf (text,
-                          source->choices == NULL || g_str_equal (source->choices, everything)
+                          wants_everything (source)
                               /* Translators: a folder's name, and an address. */
                               ? _ ("“%s” follows %s")
                               /* Translators: a folder's name, and an address. */
