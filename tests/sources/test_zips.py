@@ -101,6 +101,11 @@ class Writers(ZipTest):
                               "--include", "a.csv")
         self.assert_files({})
 
+    def test_no_rerun_is_advised_for_what_cannot_be_unpacked(self):
+        for offset, value in (8, 1), (10, 77):
+            url = self.offer(patch_entry(make_zip({"a": b"a"}), "a", offset, "<H", value))
+            self.assertNotIn("again", self.weir(*ZIP, url, status=1).stderr)
+
     def test_a_name_in_cp437(self):
         data = make_zip({"grXXe.txt": b"old"}).replace(b"XX", "öß".encode("cp437"))
         self.weir(*ZIP, self.offer(data))

@@ -119,7 +119,7 @@ typedef struct
   guint cancelled;
   guint placeholders; /* This many completed files were redirected to another file. */
   guint conflicts;    /* This many of the failed files are in conflict. */
-  guint rejected;     /* This many of the failed files got a 400, which no rerun changes. */
+  guint rejected;     /* This many of the failures, such as a 400, are beyond any rerun. */
   guint renamed;      /* This many completed files got a numbered name, because theirs was taken. */
   guint stale; /* This many skipped files have a newer version, which only an update fetches. */
   gboolean

@@ -6,6 +6,7 @@
 
 #include "weir-file-notes.h"
 #include "weir-source.h"
+#include "weir-zip-link.h"
 
 #define STEADY_MEMORY 10.0
 
@@ -44,7 +45,7 @@ weir_run_totals_conclude (WeirRunTotals *totals, const WeirFile *file)
   summary->failed += weir_state_is_failure (file->state);
   summary->conflicts += file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_CONFLICT;
   summary->rejected += file->state == WEIR_STATE_FAILED && file->cause == WEIR_CAUSE_OTHER &&
-                       file->last.status == 400;
+                       (file->last.status == 400 || weir_zip_link_find (file->links.url) != NULL);
   summary->verified += event->path != NULL && weir_file_get_check (file) == WEIR_CHECK_CHECKSUM;
   summary->checked += event->kind == WEIR_EVENT_COMPLETED && file->saved.checksum != NULL;
   totals->ended.saved_bytes += MAX (event->bytes, 0);
