@@ -364,6 +364,9 @@ class BadInput(ZipTest):
             self.assert_fails(self.offer(data, f"/{name}.zip"), "not a zip")
         self.assert_fails(self.server.add("/page.zip", b"<html>", {"Content-Type": "text/html"}),
                           "web page")
+        for size in 1, 100_000:
+            page = b"<!DOCTYPE html><html><body>%s</body></html>" % (b"Back soon. " * size)
+            self.assert_fails(self.offer(page, "/down.zip"), "web page")
         self.assert_fails(self.server.url("/missing.zip"), "404")
 
     def test_paths_stay_inside_and_links_are_not_made(self):

@@ -52,6 +52,24 @@ enter (WeirZipArchive *self, WeirZipStage stage, WeirZipRange *range)
   g_source_set_ready_time (self->watcher, 0);
 }
 
+static GError *
+new_page_error (void)
+{
+  return g_error_new_literal (WEIR_ERROR, WEIR_ERROR_WRONG_CONTENT,
+                              _ ("got a web page in place of the zip: sign-in may be needed"));
+}
+
+/* A page that has been put in the zip's place is served with the zip's type. */
+static gboolean
+is_page (const WeirZipRange *tail)
+{
+  g_autofree char *text = g_strndup ((const char *) tail->buffer, tail->capacity);
+
+  return strlen (text) == tail->capacity &&
+         g_regex_match_simple ("<!doctype html|</?(html|body)\\b", text,
+                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 /* Some servers refuse a range that counts from the end, so the length is asked for first. */
 static void
 fetch_tail (WeirZipArchive *self)
@@ -64,8 +82,7 @@ fetch_tail (WeirZipArchive *self)
     weir_zip_directory_locate (NULL, 0, 0, &error);
   else if (reply->status == STATUS_WHOLE && reply->content_type != NULL &&
            g_str_has_prefix (reply->content_type, "text/html") && length <= WEIR_ZIP_TAIL)
-    error = g_error_new_literal (WEIR_ERROR, WEIR_ERROR_WRONG_CONTENT,
-                                 _ ("got a web page in place of the zip: sign-in may be needed"));
+    error = new_page_error ();
   else if (length < 0)
     error = weir_zip_range_explain_refusal ();
   if (error != NULL)
@@ -87,12 +104,12 @@ static void
 fetch_directory (WeirZipArchive *self)
 {
   WeirZipRange *tail = self->range;
-  GError *error = NULL;
+  g_autoptr (GError) error = NULL;
 
   self->start = weir_zip_directory_locate (tail->buffer, tail->capacity, tail->end, &error);
   if (error != NULL)
     {
-      weir_zip_range_fail (tail, error);
+      weir_zip_range_fail (tail, is_page (tail) ? new_page_error () : g_steal_pointer (&error));
       return;
     }
   self->tail = weir_zip_range_ref (tail);
