@@ -5,6 +5,7 @@
 #include "weir-file-name.h"
 #include "weir-store-private.h"
 #include "weir-store-source-sums.h"
+#include "weir-zip-link.h"
 
 void
 weir_store_add_sum (WeirStore *store, const char *name, const char *checksum)
@@ -40,6 +41,19 @@ weir_store_find_sum (WeirStore *store, const char *const *paths)
   return checksum;
 }
 
+static char *
+find_for_member (WeirStore *store, const WeirFile *file)
+{
+  g_autofree char *path = weir_zip_link_dup_path (file->links.url);
+  char *given =
+      file->expected.checksum == NULL || file->expected.source != 0
+          ? weir_store_find_sum (
+                store, (const char *const[]){ file->name != NULL ? file->name : path, path, NULL })
+          : NULL;
+
+  return given != NULL ? given : g_strdup (file->expected.checksum);
+}
+
 char *
 weir_store_find_checksum (WeirStore *store, const WeirFile *file)
 {
@@ -54,6 +68,9 @@ weir_store_find_checksum (WeirStore *store, const WeirFile *file)
 
   if (late != NULL)
     return late;
+  /* A member's CRC is weaker than any checksum of the user's, and its URL's path is the zip's. */
+  if (store->has_sums && weir_zip_link_find (file->links.url) != NULL)
+    return find_for_member (store, file);
   if (file->expected.checksum != NULL || !store->has_sums)
     return g_strdup (file->expected.checksum);
 

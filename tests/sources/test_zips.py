@@ -1,6 +1,7 @@
 """Members of a zip on a server, fetched without the rest of it."""
 
 import calendar
+import hashlib
 import io
 import os
 import random
@@ -402,6 +403,17 @@ class BadInput(ZipTest):
                             "wrong-crc": "CRC-32", "garbled": "cannot be unpacked",
                             "headless": "header"}.items():
             self.assertIn(words, reasons[f"{url}#zip={name}"])
+
+    def test_the_user_s_checksum_outranks_the_crc(self):
+        url = self.offer(make_zip({"right": b"a", "sub/wrong": b"b", "other": b"c"}))
+        sums = self.write("sums", "".join(f"{hashlib.sha256(b'a').hexdigest()}  {name}\n"
+                                          for name in ("right", "data/sub/wrong", "data.zip")))
+        run = self.weir(*ZIP, url, "--checksums", sums, status=1)
+        self.assertEqual(list(run.reasons("Failed")), [f"{url}#zip=sub/wrong"])
+        self.assertEqual(self.files()["data/right"], b"a")
+        self.assertNotIn("data/sub/wrong", self.files())
+        self.assertEqual(self.fetched(self.weir("--update")), ["sub/wrong"])
+        self.weir(f"{url}#zip=other", "--checksums", sums, "-d", "link")
 
     def test_overlapping_members_are_refused(self):
         data = patch_entry(make_zip({"one": b"1", "two": b"1"}), "two", 42, "<I", 0)
