@@ -68,6 +68,14 @@ struct _WeirListTools
   int n_edits;       /* Atomic. This many edits of rows are under way or in line. */
   int is_limited;    /* Atomic. The run takes only the rows that the user wants next. */
   int has_listed;    /* Atomic. A listing has been read since checksums were last settled. */
+
+  /* Only the lister uses this account of the space that the zips of one run need. */
+  struct
+  {
+    gint64 run_began_at;
+    guint64 room; /* This is the most free space that the run has seen. */
+    guint64 promised;
+  } zips;
 };
 
 static inline gint64

@@ -434,6 +434,15 @@ class BadInput(ZipTest):
         self.weir(*ZIP, "--include", "*.txt", url)
         self.assert_files({"data/small.txt": b"x"})
 
+    def test_several_zips_share_the_free_space(self):
+        data = io.BytesIO()
+        with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("a.bin", b"x")
+            archive.infolist()[0].file_size = shutil.disk_usage(self.folder).free * 2 // 3
+        urls = [self.offer(data.getvalue(), f"/{n}.zip") for n in range(2)]
+        reasons = self.weir(*ZIP, *urls, "--retries", 0, status=1).reasons("Failed")
+        self.assertEqual(sum("chosen files of the zip" in text for text in reasons.values()), 1)
+
     def test_a_directory_past_the_limit_is_not_fetched(self):
         size = 65 << 20
         url = self.offer(bytes(size) + b"PK\5\6" + struct.pack("<4H2IH", 0, 0, 1, 1, size, 0, 0))

@@ -72,7 +72,7 @@ count_saved (const WeirIntake *intake, const char *url, const char *listed_name)
 }
 
 static guint64
-add_up (const WeirListing *listing, const WeirSourceFiles *files, gboolean looks_in_folder)
+add_up (const WeirListing *listing, const WeirSourceFiles *files)
 {
   guint64 total = 0;
 
@@ -85,7 +85,7 @@ add_up (const WeirListing *listing, const WeirSourceFiles *files, gboolean looks
       if (!weir_selection_wants_listed (listing->selection, file->name, file->url) ||
           weir_intake_is_for_other_shard (files->intake, file->url, files->source, name))
         continue;
-      saved = looks_in_folder ? count_saved (files->intake, file->url, name) : 0;
+      saved = count_saved (files->intake, file->url, name);
       if (!g_uint64_checked_add (&total, total, MAX (file->size - saved, 0)))
         return G_MAXUINT64;
     }
@@ -98,6 +98,7 @@ weir_zip_import_check_space (const WeirListing *listing,
                              GError **error)
 {
   const WeirIntake *intake = files->intake;
+  WeirListTools *tools = intake->tools;
   g_autofree char *needed = NULL;
   g_autofree char *left = NULL;
   guint64 free_space;
@@ -108,11 +109,19 @@ weir_zip_import_check_space (const WeirListing *listing,
     return TRUE;
 
   free_space = get_free_space (intake->options->folder);
-  total = add_up (listing, files, FALSE);
-  if (total > free_space)
-    total = add_up (listing, files, TRUE);
+  if (tools->zips.run_began_at != tools->run_began_at)
+    tools->zips.room = tools->zips.promised = 0;
+  tools->zips.run_began_at = tools->run_began_at;
+  tools->zips.room = MAX (tools->zips.room, free_space);
+
+  /* The zips before this one may not have taken their space yet. */
+  free_space = MIN (free_space, tools->zips.room - tools->zips.promised);
+  total = add_up (listing, files);
   if (total <= free_space)
-    return TRUE;
+    {
+      tools->zips.promised += total;
+      return TRUE;
+    }
 
   needed = g_format_size (total);
   left = g_format_size (free_space);
