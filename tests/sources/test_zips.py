@@ -14,6 +14,7 @@ import unittest
 import warnings
 import zipfile
 
+import services
 from command import CommandTest
 from handlers import File, content, in_turn, redirect, requested_range, status
 from nginx import NGINX, Nginx
@@ -207,6 +208,14 @@ class Choosing(ZipTest):
         for options, is_partial in (("--include", "*.csv"), True), ((), False):
             self.weir(*ZIP, url, *options)
             self.assertEqual("some of the files" in self.weir("--status").stdout, is_partial)
+
+    def test_a_zip_beside_a_folder_of_its_name_loses_no_file(self):
+        services.index(self.server, {"data.zip": make_zip({"a.csv": b"packed", "b.csv": b"b"}),
+                                     "data/a.csv": b"plain"})
+        for options in (), ("--update", "--remove-gone"):
+            self.weir(*ZIP, self.server.url("/pub/set/"), *options)
+            self.assertCountEqual(self.files().values(), [b"packed", b"b", b"plain"])
+        self.assertLessEqual({"set/data/a.csv", "set/data/b.csv"}, self.files().keys())
 
     def test_a_zip_that_only_the_server_names(self):
         file = File(make_zip({"a.csv": b"a"}), {"Content-Disposition": "inline; filename=x.zip"})
