@@ -16,6 +16,17 @@ weir_partial_clear (WeirPartial *partial)
   *partial = NO_PARTIAL;
 }
 
+const char *
+weir_partial_get_suffix (int claimed, const char *suffix)
+{
+  const char *plain =
+      suffix + (g_str_has_prefix (suffix, WEIR_ASIDE_MARK) ? strlen (WEIR_ASIDE_MARK) : 0);
+  g_autofree char *aside =
+      claimed == WEIR_CLAIMED_ASIDE ? g_strconcat (WEIR_ASIDE_MARK, plain, NULL) : NULL;
+
+  return aside != NULL ? g_intern_string (aside) : plain;
+}
+
 gint64
 weir_partial_get_size (const WeirPartial *partial)
 {

@@ -118,10 +118,16 @@ typedef struct
   gint64 changed; /* The time of the last change is in nanoseconds. */
 } WeirStamp;
 
+/* A source may have both "a" and "a.part". The part file of "a" then stands aside, as "a.0.part".
+ */
+#define WEIR_CLAIMED_ASIDE 2
+#define WEIR_ASIDE_MARK ".0"
+
 /* WeirPartial describes the part file, which holds a download until it is whole. */
 typedef struct
 {
-  gboolean claimed; /* Weir has made the part file, or is about to. */
+  int claimed; /* Weir has made the part file, or is about to, if this is TRUE or
+                  WEIR_CLAIMED_ASIDE. */
   /* The validator names the version of the bytes. Only the transport can read it. */
   char *validator; /* (owned) (nullable) */
   gint64 length;   /* The whole version has this length, or -1. */
@@ -296,6 +302,9 @@ void weir_saved_copy (WeirSaved *to, const WeirSaved *from);
 
 /* Forgets the part file. */
 void weir_partial_clear (WeirPartial *partial);
+/* Returns the form of @suffix that a part file has if it is @claimed in this way. @suffix may be in
+ * either form. */
+const char *weir_partial_get_suffix (int claimed, const char *suffix);
 
 /* Returns how many of the file's bytes the part file holds. */
 gint64 weir_partial_get_size (const WeirPartial *partial);

@@ -33,11 +33,13 @@ int weir_name_claim_look (WeirNameClaim *claim,
                           GError **error);
 
 /* Runs the second half of a round, inside a transaction. The name is put in @result unless
- * another round is needed. */
+ * another round is needed.
+ * @way is set to the value of WeirPartial.claimed that the part file must have. */
 WeirClaim weir_name_claim_ask (WeirNameClaim *claim,
                                const WeirFile *file,
                                WeirResult *result,
-                               WeirNameRegistry *registry);
+                               WeirNameRegistry *registry,
+                               int *way);
 
 /* Returns whether a download with these @flags may replace a file that has its name. */
 gboolean weir_name_claim_may_replace (WeirFileFlags flags, const WeirOptions *options);

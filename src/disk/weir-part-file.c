@@ -242,7 +242,8 @@ weir_part_file_prove (const char *folder,
                       WeirPartial *partial,
                       GCancellable *cancellable)
 {
-  g_autofree char *part_name = g_strconcat (name, suffix, NULL);
+  g_autofree char *part_name =
+      g_strconcat (name, weir_partial_get_suffix (partial->claimed, suffix), NULL);
   g_auto (WeirFd) parent = partial->claimed ? weir_file_system_open_parent (folder, part_name) : -1;
   g_auto (WeirFd) fd = open_own (parent, part_name, partial);
 
@@ -260,7 +261,8 @@ weir_part_file_delete (const char *folder,
                        const char *suffix,
                        WeirPartial *partial)
 {
-  g_autofree char *part_name = g_strconcat (name, suffix, NULL);
+  g_autofree char *part_name =
+      g_strconcat (name, weir_partial_get_suffix (partial->claimed, suffix), NULL);
   g_auto (WeirFd) parent = partial->claimed ? weir_file_system_open_parent (folder, part_name) : -1;
   g_auto (WeirFd) fd = open_own (parent, part_name, partial);
   gboolean is_own = fd >= 0;

@@ -252,7 +252,9 @@ flush_folder (GPtrArray *files, const char *folder, const char *part_suffix)
   for (guint i = 0; i < files->len; i++)
     {
       WeirFile *file = files->pdata[i];
-      const char *suffix = file->state == WEIR_STATE_COMMITTING ? "" : part_suffix;
+      const char *suffix = file->state == WEIR_STATE_COMMITTING
+                               ? ""
+                               : weir_partial_get_suffix (file->partial.claimed, part_suffix);
 
       if (!weir_saved_file_needs_flush (file) || !g_str_equal (file->folder, folder))
         continue;

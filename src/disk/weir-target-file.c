@@ -206,13 +206,16 @@ static void
 reserve (WeirTargetFile *self, WeirNameRegistry *registry)
 {
   WeirFile file = preview (self);
-  WeirClaim outcome = weir_name_claim_ask (self->claim, &file, self->result, registry);
+  int way = TRUE;
+  WeirClaim outcome = weir_name_claim_ask (self->claim, &file, self->result, registry, &way);
 
   if (outcome == WEIR_CLAIM_AGAIN)
     return;
 
   g_clear_pointer (&self->claim, weir_name_claim_free);
-  self->result->partial.claimed = outcome == WEIR_CLAIM_FREE && self->order.steps != 0;
+  self->result->partial.claimed =
+      outcome == WEIR_CLAIM_FREE && self->order.steps != 0 ? way : FALSE;
+  self->suffix = weir_partial_get_suffix (way, self->suffix);
   file = preview (self);
   weir_name_registry_reserve (registry, &file);
 
@@ -540,6 +543,8 @@ is_claim_evident (const WeirTargetFile *self)
 {
   const WeirFile *file = self->file;
 
+  if (self->result->partial.claimed == WEIR_CLAIMED_ASIDE)
+    return FALSE;
   if (file->name == NULL)
     return g_str_equal (self->result->name, self->evident_name);
   return file->partial.ranges == NULL && g_str_equal (self->result->name, file->name) &&
@@ -597,7 +602,7 @@ weir_target_file_new (const WeirFile *file,
   WeirTargetFile self = { .file = file,
                           .result = result,
                           .options = options,
-                          .suffix = suffix,
+                          .suffix = weir_partial_get_suffix (result->partial.claimed, suffix),
                           .cancellable = cancellable,
                           .evident_name = evident_name,
                           .part = WEIR_PART_FILE_INIT,

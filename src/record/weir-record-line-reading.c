@@ -201,7 +201,10 @@ read_part (JsonObject *object, WeirRecordLine *line)
 
   line->file->expected.source = get_flag (object, "from_source");
   line->part_suffix = dup_word (object, "suffix", G_CSET_DIGITS ".ofpart", MAX_ID);
-  *partial = (WeirPartial){ .claimed = TRUE,
+  *partial = (WeirPartial){ .claimed = line->part_suffix != NULL &&
+                                               g_str_has_prefix (line->part_suffix, WEIR_ASIDE_MARK)
+                                           ? WEIR_CLAIMED_ASIDE
+                                           : TRUE,
                             .validator = dup_validator (object, "validator"),
                             .length = MAX (get_number (object, "size", -1), -1),
                             .digest = dup_checksum (object, "checksum"),

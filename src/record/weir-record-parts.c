@@ -51,7 +51,8 @@ weir_record_note_part (WeirRecord *self, const WeirFile *file)
     }
   text = g_string_new (NULL);
   weir_record_line_append_format (text);
-  weir_record_line_append_part (text, file, self->part_suffix);
+  weir_record_line_append_part (text, file,
+                                weir_partial_get_suffix (file->partial.claimed, self->part_suffix));
   weir_record_write_small (dir, name, text);
   g_hash_table_insert (self->parts, g_steal_pointer (&name), NULL);
 }
@@ -117,7 +118,8 @@ weir_record_take_part (WeirRecord *self, const WeirFile *file)
   if (note.type != WEIR_LINE_PART ||
       (file->name != NULL && (g_strcmp0 (file->folder, self->folder) != 0 ||
                               !g_str_equal (file->name, note.file->name))) ||
-      !find_part_file (self, &note, self->part_suffix))
+      !find_part_file (self, &note,
+                       weir_partial_get_suffix (note.file->partial.claimed, self->part_suffix)))
     return NULL;
 
   /* Another link to a source's file may have another version under the same validator. */

@@ -160,7 +160,7 @@ consider_rows (WeirUrlIndex *index, const char *sql, gint64 value, Match *match)
     }
 }
 
-#define SELECT_MATCHES "SELECT id, url, 1 + part_claimed + 2 * (state = ?2) FROM "
+#define SELECT_MATCHES "SELECT id, url, 1 + (part_claimed > 0) + 2 * (state = ?2) FROM "
 
 guint
 weir_url_index_find (WeirUrlIndex *index, const char *url)

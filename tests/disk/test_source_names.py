@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 import services
 from command import CommandTest, flip_a_bit, read_tree
-from handlers import content
+from handlers import File, content
+from mirror import MirrorTest
 
 NAMES = ("wrfout_00:00:00", "a?.bin", "a_.bin", '*"<>|.nc', "12:00/b.nc")
 
@@ -113,3 +114,42 @@ class SourceNames(CommandTest):
     def test_but_fuse_alone_changes_nothing(self):
         self.mount_fuse()
         self.assert_names(str)
+
+
+class NamesOfPartFiles(MirrorTest):
+    """A source has files with the names that Weir gives to part files."""
+
+    NAMES = "x.csv", "x.csv.part", "x.csv.part.part", "y.part", "y"
+
+    def test_each_file_has_its_own_name_through_updates(self):
+        for jobs in 1, 8:
+            self.change({name: content(name + str(jobs), 3000 + jobs) for name in self.NAMES})
+            self.fetch("--update", "-j", jobs)
+            self.assert_tree()
+        for name in self.NAMES:
+            self.change({name: content(name, 4000)})
+            self.assertEqual(self.update()["changed"], 1)
+            self.assert_tree()
+            self.lose_queues()
+
+    def test_such_a_name_appears_later(self):
+        self.fetch()
+        self.change({"a.nc": content("new", 3000), "a.nc.part": b"1", "b.nc.part": b"2"})
+        self.update()
+        self.assert_tree()
+
+    def test_a_part_file_that_stands_aside_is_resumed(self):
+        body = content("long", 100_000)
+        self.change({"a.nc": body, "a.nc.part": b"mine"})
+        for loses_queues in False, True:
+            self.server.route("/pub/set/a.nc", File(body).cut(50_000))
+            self.fetch("--retries", 0, "--patience", 0, status=1)
+            self.assertEqual(self.files()["set/a.nc.0.part"], body[:50_000])
+            if loses_queues:
+                self.lose_queues()
+            self.server.route("/pub/set/a.nc", File(body))
+            self.server.requests.clear()
+            self.fetch()
+            self.assert_tree()
+            self.assertIn("bytes=50000-", [r.headers["Range"] for r in self.server.requests])
+            (self.folder / "set/a.nc").unlink()

@@ -178,7 +178,8 @@ static void
 reclaim_files (const Recovery *recovery, WeirFile *file)
 {
   g_autofree char *path = weir_file_dup_path (file);
-  g_autofree char *part_path = g_strconcat (path, recovery->part_suffix, NULL);
+  g_autofree char *part_path = g_strconcat (
+      path, weir_partial_get_suffix (file->partial.claimed, recovery->part_suffix), NULL);
   gboolean has_part = measure_if_new (recovery, part_path) >= 0;
   gint64 size = measure_if_new (recovery, path);
 
@@ -218,7 +219,8 @@ reconcile (const Recovery *recovery, WeirFile *file)
     return;
 
   path = weir_file_dup_path (file);
-  part_path = g_strconcat (path, recovery->part_suffix, NULL);
+  part_path = g_strconcat (
+      path, weir_partial_get_suffix (file->partial.claimed, recovery->part_suffix), NULL);
   if (file->state == WEIR_STATE_COMMITTING)
     check_committing (recovery, file, path, part_path);
   if (file->state == WEIR_STATE_COMMITTING)

@@ -154,7 +154,8 @@ list_files (Mover *self, const WeirFile *file)
   if (file->saved.contested != NULL && !g_str_equal (file->saved.contested, file->name))
     add_file (self, files, file->saved.contested, "");
   if (file->partial.claimed && !weir_state_is_saved (file->state))
-    add_file (self, files, file->name, self->intake->tools->part_suffix);
+    add_file (self, files, file->name,
+              weir_partial_get_suffix (file->partial.claimed, self->intake->tools->part_suffix));
   return files;
 }
 
