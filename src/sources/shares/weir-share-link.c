@@ -80,7 +80,9 @@ weir_share_link_follow (const WeirSharePage *page)
   else if (kind->read_share_page != NULL)
     next = kind->read_share_page (page, &error);
 
-  if (next != NULL && page->n_passed < MOST_PAGES)
+  /* To ask for the same URL again is to take its page, which is never a service's own file. */
+  if (next != NULL && page->n_passed < MOST_PAGES &&
+      (kind->link_is_ambiguous || !g_str_equal (next, page->asked)))
     return g_steal_pointer (&next);
 
   if (error != NULL)
