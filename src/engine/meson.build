@@ -62,6 +62,7 @@ engine_lib = static_library(
   'run/weir-publisher.c',
   'run/weir-record-keeper.c',
   'run/weir-run-totals.c',
+  'run/weir-runner-calls.c',
   'run/weir-runner.c',
   'run/weir-sites.c',
   'run/weir-size-counter.c',

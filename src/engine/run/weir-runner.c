@@ -1,63 +1,26 @@
 #include "config.h"
 
-#include "weir-runner.h"
+#include "weir-runner-private.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-access.h"
-#include "weir-dispatcher.h"
-#include "weir-folder-watch.h"
 #include "weir-mounts.h"
 #include "weir-process-limits.h"
-#include "weir-record-keeper.h"
-#include "weir-size-counter.h"
 #include "weir-store-source-sums.h"
 #include "weir-verbose.h"
 
-#define TICK (100 * G_TIME_SPAN_MILLISECOND)
 #define WAITING_TICK G_TIME_SPAN_SECOND
 /* A tick that is later than this shows that the process was stopped, or the machine asleep. */
 #define SHORTEST_SLEEP (2 * G_TIME_SPAN_SECOND)
 
-struct _WeirRunner
-{
-  WeirListTools tools;
-  WeirLimitMemory *memory; /* (unowned) */
-  WeirFeeder *feeder;      /* (unowned) */
-
-  WeirResultWriter *writer;      /* (owned) */
-  WeirRowEdits *edits;           /* (owned) */
-  WeirDispatcher *dispatcher;    /* (owned) */
-  WeirImporter *importer;        /* (owned) */
-  WeirAccess *access;            /* (owned) */
-  WeirFolderWatch *folder_watch; /* (owned) */
-  WeirRecordKeeper *keeper;      /* (owned) */
-  WeirSizeCounter *sizes;        /* (owned) */
-  WeirAlarm *tick;               /* (owned) */
-  char *trouble;                 /* (owned) (nullable) Why the run has paused by itself. */
-
-  gint64 tick_due;
-  gboolean is_publishing;
-  gboolean has_run;
-  gboolean awaits_mending;
-  gboolean is_summing_up;
-  gboolean starts_again;    /* Start came while the run was ending. */
-  WeirPurpose next_purpose; /* The purpose of the run that follows the one that is ending. */
-  gboolean takes_up;        /* The next run begins with the rows that a cancelled one left. */
-  WeirCall on_closed;
-  gpointer user_data; /* (unowned) */
-};
-
-static void review (WeirRunner *self);
-
-static gboolean
-is_interactive (const WeirRunner *self)
+gboolean
+weir_runner_is_interactive (const WeirRunner *self)
 {
   return self->tools.mode == WEIR_ENGINE_INTERACTIVE;
 }
 
-static gboolean
-is_under_way (const WeirRunner *self)
+gboolean
+weir_runner_is_under_way (const WeirRunner *self)
 {
   return self->tools.state == WEIR_RUN_RUNNING || self->tools.state == WEIR_RUN_PAUSED;
 }
@@ -71,7 +34,7 @@ expects_rows (WeirRunner *self)
 static gboolean
 are_sites_final (WeirRunner *self)
 {
-  return is_under_way (self) && !weir_importer_has_file_to_read (self->importer);
+  return weir_runner_is_under_way (self) && !weir_importer_has_file_to_read (self->importer);
 }
 
 /* ---- The tick ---- */
@@ -101,8 +64,8 @@ weir_runner_publish (WeirRunner *self)
 }
 
 /* There are no ticks while nothing changes. */
-static void
-tick_within (WeirRunner *self, gint64 wait)
+void
+weir_runner_tick_within (WeirRunner *self, gint64 wait)
 {
   gint64 time = weir_list_tools_now (&self->tools) + wait;
 
@@ -124,20 +87,20 @@ on_tick (gpointer user_data)
       if (delay > SHORTEST_SLEEP)
         weir_dispatcher_note_break (self->dispatcher, delay);
       is_busy = weir_dispatcher_tick (self->dispatcher);
-      review (self);
+      weir_runner_review (self);
     }
   if (!is_busy)
     {
       weir_alarm_set (self->tick, WEIR_NEVER);
-      tick_within (self, WAITING_TICK);
+      weir_runner_tick_within (self, WAITING_TICK);
     }
 
   if (weir_publisher_is_stuck (self->tools.publisher))
-    tick_within (self, TICK);
+    weir_runner_tick_within (self, WEIR_RUNNER_TICK);
   else
     weir_runner_publish (self);
   if (expects_rows (self))
-    tick_within (self, TICK);
+    weir_runner_tick_within (self, WEIR_RUNNER_TICK);
 }
 
 /* ---- The run ---- */
@@ -174,7 +137,7 @@ end_run (WeirRunner *self)
   WeirListTools *tools = &self->tools;
   WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (tools->store));
 
-  if (is_interactive (self))
+  if (weir_runner_is_interactive (self))
     g_clear_pointer (&self->trouble, g_free);
   WEIR_TRANSPORT_GET_IFACE (tools->transport)->rest (tools->transport);
   weir_worker_push (tools->checker, (WeirCall) weir_limit_memory_save, NULL, self->memory);
@@ -182,7 +145,7 @@ end_run (WeirRunner *self)
   weir_size_counter_count_soon (self->sizes);
 
   /* A check that leaves nothing to fetch has done all that an update does. */
-  if (is_interactive (self) && tools->options->purpose == WEIR_PURPOSE_COMPARE &&
+  if (weir_runner_is_interactive (self) && tools->options->purpose == WEIR_PURPOSE_COMPARE &&
       tools->totals.summary.has_findings && counts.passed_over == 0)
     {
       tools->options->purpose = WEIR_PURPOSE_UPDATE;
@@ -202,8 +165,8 @@ end_run (WeirRunner *self)
   tools->totals.summary = (WeirSummary){ 0 };
 }
 
-static void
-set_state (WeirRunner *self, WeirRunState state)
+void
+weir_runner_set_state (WeirRunner *self, WeirRunState state)
 {
   WeirRunState before = self->tools.state;
 
@@ -223,7 +186,7 @@ set_state (WeirRunner *self, WeirRunState state)
       weir_result_writer_try_again (self->writer);
       weir_feeder_look_again (self->feeder);
     }
-  review (self);
+  weir_runner_review (self);
 }
 
 static void
@@ -235,39 +198,39 @@ on_trouble (WeirListTools *tools, const char *message, gint64 bytes)
     return;
   weir_verbose (NULL, "the run pauses: %s", message);
   self->trouble = g_strdup (message);
-  tick_within (self, TICK);
+  weir_runner_tick_within (self, WEIR_RUNNER_TICK);
   if (tools->state != WEIR_RUN_RUNNING)
     return;
-  set_state (self, WEIR_RUN_PAUSED);
+  weir_runner_set_state (self, WEIR_RUN_PAUSED);
   self->awaits_mending = TRUE;
   weir_folder_watch_await_mending (self->folder_watch, bytes);
 }
 
-static void
-resume (WeirRunner *self)
+void
+weir_runner_resume (WeirRunner *self)
 {
   if (self->tools.state == WEIR_RUN_STOPPING)
     {
       self->starts_again = TRUE;
       return;
     }
-  set_state (self, WEIR_RUN_RUNNING);
+  weir_runner_set_state (self, WEIR_RUN_RUNNING);
   if (self->tools.options->folder == NULL && weir_engine_mode_saves (self->tools.mode))
     on_trouble (&self->tools, _ ("Choose a folder to save the files in."), 0);
 }
 
-static void
-stop (WeirRunner *self, WeirEnding ending)
+void
+weir_runner_stop (WeirRunner *self, WeirEnding ending)
 {
   self->starts_again = FALSE;
   self->next_purpose = WEIR_PURPOSE_DOWNLOAD;
-  if (!is_under_way (self))
+  if (!weir_runner_is_under_way (self))
     return;
   self->tools.totals.summary.ending = ending;
   weir_dispatcher_stop (self->dispatcher, g_cancellable_is_cancelled (self->tools.closing)
                                               ? WEIR_STATE_WAITING
                                               : WEIR_STATE_INTERRUPTED);
-  set_state (self, WEIR_RUN_STOPPING);
+  weir_runner_set_state (self, WEIR_RUN_STOPPING);
 }
 
 /* Returns whether every result has been written. */
@@ -293,9 +256,9 @@ wind_down (WeirRunner *self)
     }
   if (self->is_summing_up && weir_importer_is_summing_up (self->importer))
     return;
-  set_state (self, WEIR_RUN_IDLE);
+  weir_runner_set_state (self, WEIR_RUN_IDLE);
   if (starts_again)
-    resume (self);
+    weir_runner_resume (self);
 }
 
 /* Returns whether a task has begun that may give the run more to do. */
@@ -312,13 +275,13 @@ settle_sums (WeirRunner *self)
 static void free_runner (gpointer runner);
 
 /* Does whatever can happen next. Every change leads to this function. */
-static void
-review (WeirRunner *self)
+void
+weir_runner_review (WeirRunner *self)
 {
   WeirListTools *tools = &self->tools;
   gboolean is_running = tools->state == WEIR_RUN_RUNNING;
 
-  tick_within (self, TICK);
+  weir_runner_tick_within (self, WEIR_RUNNER_TICK);
   weir_row_edits_review (self->edits, !weir_dispatcher_is_stopping_rows (self->dispatcher));
   weir_dispatcher_review (
       self->dispatcher, is_running && weir_access_is_ready (self->access, are_sites_final (self)) &&
@@ -330,7 +293,7 @@ review (WeirRunner *self)
   if (is_running && !expects_rows (self) && weir_dispatcher_is_drained (self->dispatcher) &&
       flush_results (self) && !settle_sums (self) &&
       !weir_record_keeper_waits (self->keeper, weir_feeder_take_passed_over (self->feeder)))
-    set_state (self, WEIR_RUN_STOPPING);
+    weir_runner_set_state (self, WEIR_RUN_STOPPING);
   else if (tools->state == WEIR_RUN_STOPPING)
     wind_down (self);
   else if (self->on_closed != NULL && !expects_rows (self))
@@ -350,187 +313,17 @@ on_change (WeirListTools *tools, WeirChange change)
     weir_feeder_look_again (self->feeder);
 
   if (change == WEIR_CHANGE_PROGRESS)
-    tick_within (self, TICK);
+    weir_runner_tick_within (self, WEIR_RUNNER_TICK);
   else if (change == WEIR_CHANGE_IMPORT_ENDED && self->is_publishing)
     weir_runner_publish (self);
   else if (change == WEIR_CHANGE_LINKS)
     weir_dispatcher_reload_rows (self->dispatcher);
   else if (change == WEIR_CHANGE_FOLDER_WORKS)
-    resume (self);
+    weir_runner_resume (self);
   else if (change == WEIR_CHANGE_FAILED_FAST)
-    stop (self, WEIR_ENDING_FAIL_FAST);
+    weir_runner_stop (self, WEIR_ENDING_FAIL_FAST);
   else
-    review (self);
-}
-
-/* ---- What the caller asks ---- */
-
-void
-weir_runner_start (WeirRunner *self)
-{
-  /* A run of only the chosen rows stays limited to them across a pause. */
-  if (self->tools.state != WEIR_RUN_PAUSED)
-    weir_feeder_set_only_next (self->feeder, FALSE);
-  resume (self);
-}
-
-/* Downloading can turn into updating as it goes. Any other change of purpose needs a new run. */
-static void
-stop_for (WeirRunner *self, WeirPurpose purpose)
-{
-  WeirPurpose current = self->tools.options->purpose;
-
-  if (current != purpose && !(weir_purpose_saves (current) && weir_purpose_saves (purpose)))
-    weir_runner_cancel (self);
-}
-
-void
-weir_runner_start_all (WeirRunner *self)
-{
-  if (is_interactive (self) && self->tools.state == WEIR_RUN_RUNNING)
-    stop_for (self, WEIR_PURPOSE_DOWNLOAD);
-  self->takes_up = !is_under_way (self);
-  weir_runner_start (self);
-}
-
-static void
-start_with (WeirRunner *self, WeirPurpose purpose)
-{
-  if (self->tools.state == WEIR_RUN_STOPPING)
-    self->next_purpose = purpose;
-  else
-    self->tools.options->purpose = purpose;
-  self->takes_up = !is_under_way (self);
-  weir_runner_start (self);
-}
-
-void
-weir_runner_start_for (WeirRunner *self, WeirPurpose purpose)
-{
-  WeirTaskKind task = weir_purpose_saves (purpose) ? WEIR_TASK_BEGIN_UPDATE : WEIR_TASK_BEGIN_CHECK;
-
-  stop_for (self, purpose);
-  if (weir_purpose_seeks_changes (purpose))
-    {
-      weir_dispatcher_forgive (self->dispatcher);
-      weir_importer_add (self->importer, task, NULL);
-    }
-  start_with (self, purpose);
-}
-
-void
-weir_runner_fetch_found (WeirRunner *self)
-{
-  if (self->tools.state != WEIR_RUN_IDLE)
-    return;
-  weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  start_with (self, WEIR_PURPOSE_UPDATE);
-}
-
-void
-weir_runner_pause (WeirRunner *self)
-{
-  /* The user's pause outranks the wish to continue once the disk is mended. */
-  self->starts_again = FALSE;
-  if (is_under_way (self))
-    set_state (self, WEIR_RUN_PAUSED);
-}
-
-void
-weir_runner_cancel (WeirRunner *self)
-{
-  stop (self, WEIR_ENDING_CANCELLED);
-}
-
-void
-weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
-{
-  g_autoptr (WeirOptions) before = self->tools.options;
-
-  self->tools.options = weir_options_copy (options);
-  self->tools.options->purpose = before->purpose;
-  weir_dispatcher_apply_options (self->dispatcher, before);
-  weir_access_apply (self->access, FALSE);
-  if (options->record != before->record)
-    weir_record_set_use (self->tools.record, options->record);
-  if (options->folder != NULL && g_strcmp0 (before->folder, options->folder) != 0)
-    {
-      weir_name_registry_set_folder (self->tools.registry, options->folder);
-      weir_record_set_folder (self->tools.record, options->folder);
-      weir_row_edits_follow_folder (self->edits, options->folder);
-      if (self->awaits_mending)
-        resume (self);
-    }
-  review (self);
-}
-
-void
-weir_runner_set_online (WeirRunner *self, gboolean online)
-{
-  if (online != (self->tools.online_since != WEIR_NEVER))
-    self->tools.online_since = online ? weir_list_tools_now (&self->tools) : WEIR_NEVER;
-  if (online)
-    weir_dispatcher_note_online (self->dispatcher);
-  tick_within (self, TICK);
-}
-
-void
-weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirSignIn *answer)
-{
-  WeirTransport *transport = self->tools.transport;
-
-  if (answer != NULL)
-    WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
-  if (self->tools.state != WEIR_RUN_IDLE)
-    weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  weir_dispatcher_note_login (self->dispatcher, origin, answer == NULL);
-  review (self);
-}
-
-void
-weir_runner_change_rows (WeirRunner *self, WeirRowsChange change, GArray *rows)
-{
-  weir_row_edits_add (self->edits, change, rows);
-  weir_dispatcher_apply_edits (self->dispatcher);
-  if (change == WEIR_ROWS_RETRY)
-    weir_dispatcher_forgive (self->dispatcher);
-  if (change == WEIR_ROWS_START)
-    {
-      stop_for (self, WEIR_PURPOSE_DOWNLOAD);
-      if (!is_under_way (self))
-        weir_feeder_set_only_next (self->feeder, TRUE);
-      resume (self);
-    }
-  review (self);
-}
-
-void
-weir_runner_set_detail (WeirRunner *self, guint id, WeirDetail detail, const char *text)
-{
-  weir_row_edits_set_detail (self->edits, id, detail, text);
-  weir_dispatcher_apply_edits (self->dispatcher);
-  review (self);
-}
-
-void
-weir_runner_import (WeirRunner *self, WeirTaskKind kind, GTask *task)
-{
-  gboolean starts = ((const WeirImport *) g_task_get_task_data (task))->starts;
-  WeirCounts counts = weir_tally_get_counts (weir_store_get_tally (self->tools.store));
-
-  if (starts)
-    stop_for (self, WEIR_PURPOSE_DOWNLOAD);
-  if (starts && !is_under_way (self))
-    weir_feeder_set_only_next (self->feeder, counts.of[WEIR_GROUP_WAITING] > 0);
-  if (weir_task_needs_rest (kind))
-    weir_runner_change_rows (self, WEIR_ROWS_PUT_BACK, NULL);
-  weir_importer_add (self->importer, kind, task);
-  if (starts)
-    {
-      weir_dispatcher_forgive (self->dispatcher);
-      resume (self);
-    }
-  tick_within (self, TICK);
+    weir_runner_review (self);
 }
 
 /* ---- Life cycle ---- */
@@ -570,7 +363,7 @@ weir_runner_new (const WeirListTools *given,
   self->keeper = weir_record_keeper_new (tools, self->edits);
   self->sizes = weir_size_counter_new (tools);
 
-  if (is_interactive (self))
+  if (weir_runner_is_interactive (self))
     weir_runner_change_rows (self, WEIR_ROWS_FORGET, NULL);
   else if (weir_purpose_seeks_changes (options->purpose))
     weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
@@ -611,6 +404,6 @@ weir_runner_close (WeirRunner *self, WeirCall on_closed, gpointer user_data)
   self->on_closed = on_closed;
   self->user_data = user_data;
   g_cancellable_cancel (self->tools.closing);
-  stop (self, WEIR_ENDING_CANCELLED);
-  review (self);
+  weir_runner_stop (self, WEIR_ENDING_CANCELLED);
+  weir_runner_review (self);
 }
