@@ -72,6 +72,8 @@ class Steadiness(WindowTest):
         for width in 800, 900, 700:
             # Lines are then laid out anew, bit by bit.
             window.resize(width, box.y + box.height)
+            # A drag that began inside the last selection would move its text instead.
+            window.press("ctrl+shift+a")
             desktop().run("xdotool", *drag[:7], "mousedown", 1, *drag, "mouseup", 1)
         window.wait_for(log.queryText().getNSelections, "a selection")
 
