@@ -19,7 +19,6 @@
 #include "weir-paste-and-drop.h"
 #include "weir-preferences.h"
 #include "weir-properties.h"
-#include "weir-row-set.h"
 #include "weir-series-dialog.h"
 #include "weir-shortcuts.h"
 #include "weir-sidebar.h"
@@ -239,53 +238,6 @@ check_for_updates (GtkWidget *list_view, WeirWorkspace *workspace)
 }
 
 static void
-on_manifest_chosen (GtkWidget *list_view, const char *path, gpointer unused)
-{
-  weir_upkeep_bar_verify (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (list_view)), path);
-}
-
-static void
-export_checksums (GtkWidget *list_view, WeirWorkspace *workspace)
-{
-  g_autoptr (WeirOptions) options =
-      weir_settings_dup_options (weir_workspace_get_settings (workspace));
-  /* The manifest is suggested inside the download folder, because the names in it are relative
-   * to that folder. */
-  g_autofree char *path = g_build_filename (options->folder, "SHA256SUMS", NULL);
-  WeirRowModel *model = weir_workspace_get_model (workspace);
-
-  if (weir_row_set_overlaps (weir_row_model_get_shown (model),
-                             weir_row_model_get_rows (model, WEIR_FILTER_DONE)))
-    weir_compat_choose (list_view, WEIR_CHOOSE_NEW_FILE, _ ("Export Checksums"), path,
-                        on_manifest_chosen, NULL);
-  else
-    weir_workspace_notify (workspace, _ ("No saved files are shown"));
-}
-
-static void
-export_urls (GtkWidget *list_view, WeirWorkspace *workspace)
-{
-  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_URLS,
-                            weir_row_model_get_shown (weir_workspace_get_model (workspace)));
-}
-
-static void
-export_failed (GtkWidget *list_view, WeirWorkspace *workspace)
-{
-  g_autoptr (GtkBitset) rows =
-      weir_row_model_dup_matching (weir_workspace_get_model (workspace), WEIR_FILTER_FAILED);
-
-  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_FAILED, rows);
-}
-
-static void
-export_report (GtkWidget *list_view, WeirWorkspace *workspace)
-{
-  weir_file_actions_export (list_view, workspace, WEIR_EXPORT_REPORT,
-                            weir_row_model_get_shown (weir_workspace_get_model (workspace)));
-}
-
-static void
 open_folder (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (WeirOptions) options =
@@ -399,7 +351,6 @@ static const struct
   { .name = "window.search", .on_window = search },
   { .name = "window.measure", .on_list_view = measure },
   { .name = "window.check-for-updates", .on_list_view = check_for_updates },
-  { .name = "window.export-checksums", .on_list_view = export_checksums },
   { .name = "window.shortcuts", .on_window = weir_shortcuts_present },
   { .name = "window.about", .on_window = weir_about_present },
   { .name = "window.browse-demo", .on_list_view = browse_demo },
@@ -408,10 +359,6 @@ static const struct
   { .name = "window.load-checksums", .on_list_view = weir_file_actions_load_checksums },
   { .name = "window.export", .on_list_view = weir_export_dialog_present },
   { .name = "window.start-all", .on_window = start_all },
-  { .name = "window.export-urls", .on_list_view = export_urls },
-  { .name = "window.export-failed", .on_list_view = export_failed },
-  { .name = "window.export-report", .on_list_view = export_report },
-  { .name = "window.copy-command", .on_list_view = weir_file_actions_copy_command },
   { .name = "window.open-folder", .on_list_view = open_folder },
   { .name = "window.open-folder-as-list", .on_window = open_folder_as_list },
   { .name = "window.new-list", .on_window = new_list },

@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* Presents the forms in which @workspace can be exported. Choosing one closes the dialog, and
- * activates the window's action for it on @parent. */
+/* Presents the forms in which @workspace can be exported. @parent must be the workspace's
+ * WeirListView. */
 void weir_export_dialog_present (GtkWidget *parent, WeirWorkspace *workspace);
 
 G_END_DECLS
