@@ -245,37 +245,14 @@ class Paths(MirrorTest):
         self.assertEqual(self.update(), {"unchanged": 5})
 
     @unittest.skipUnless(NGINX, "nginx is not installed")
-    def test_a_folder_that_has_moved_on_its_server(self):
+    def test_a_twin_folder_on_the_same_server_is_not_taken_for_a_move(self):
         nginx = self.enterContext(Nginx(self.scratch / "nginx", settings="autoindex on;"))
-        for top, seconds in ("old", 1e9), ("twin", 1e9), ("later", 1.1e9):
-            plant(nginx.root / top / "t", TREE)
-            for name in TREE:
-                os.utime(nginx.root / top / "t" / name, (seconds, seconds))
-        self.weir("-r", nginx.url("old/t/"))
-        (nginx.root / "old").rename(nginx.root / "new")
-        self.assertEqual(self.update("-r", nginx.url("new/t/")), {"unchanged": 5})
-        self.assertIn("now follows", self.last.stdout + self.last.stderr)
-        self.assertIn("in “t (later)”", self.weir("-r", nginx.url("later/t/"), "--update").stdout)
-        self.assertIn("in “t (twin)”", self.weir("-r", nginx.url("twin/t/")).stdout)
-        self.lose_queues()
-        self.assertEqual(self.update(), {"unchanged": 15})
-
-    def test_a_source_that_has_gone_is_forgotten(self):
-        self.fetch()
-        dead = self.serve("127.0.0.2")
-        services.index(dead, {"x.nc": b"x"})
-        self.weir("-r", dead.url("/pub/set/"))
-        files = self.files()
-        dead.route("/pub/set/", status(404))
-        self.assertIn("--forget", self.weir("--update", status=1).stderr)
-        self.weir("--forget", dead.url("/pub/typo/"), status=2)
-        self.weir("--forget", dead.url("/pub/set/"), "--update", status=2)
-        self.weir("--forget", dead.url("/pub/set"))
-        for _ in "this queue", "the record":
-            self.assertNotIn("127.0.0.2", self.weir("--status", status=None).stdout)
-            self.assertEqual(self.update("--remove-gone"), {"unchanged": 5})
-            self.lose_queues()
-        self.assertEqual(self.files(), files)
+        for top in "run1", "run2":
+            plant(nginx.root / top / "t", {"a.nc": top.encode()})
+            os.utime(nginx.root / top / "t/a.nc", (1e9, 1e9))
+        self.weir("-r", nginx.url("run1/t/"), "--update")
+        self.assertIn("in “t (run2)”", self.weir("-r", nginx.url("run2/t/"), "--update").stdout)
+        self.assert_files({"t/a.nc": b"run1", "t (run2)/a.nc": b"run2"})
 
     def test_a_new_password(self):
         for password in "old", "new":

@@ -177,8 +177,7 @@ add_findings (WeirListerTask *reading, WeirIntake *intake, GError **error)
   WeirSourceFiles files = { .intake = intake, .source = source };
 
   weir_store_add_doubts (weir_intake_begin_batch (intake), source, listing->doubts);
-  top = weir_source_folder_choose (reading->tools, source, &reading->listing,
-                                   weir_purpose_seeks_changes (reading->options->purpose));
+  top = weir_source_folder_choose (reading->tools, source, &reading->listing);
   files.top = top;
   if (!weir_intake_commit (intake, error))
     return FALSE;

@@ -73,26 +73,17 @@ weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry 
   weir_store_save_source (tools->store, source);
 }
 
-static gboolean
-is_same_version (const WeirFile *row, const WeirListedFile *file)
-{
-  return file->size > 0 && file->size == row->saved.size &&
-         ((file->time != 0 &&
-           (file->time == row->expected.time || file->time == row->saved.time)) ||
-          (file->tag != NULL && g_strcmp0 (file->tag, row->expected.tag) == 0));
-}
-
 /* On one server, another path mostly holds other data, as 2023/data and 2024/data do. Their sizes
- * and times may even agree by chance, so those count only if the user has asked for an update. */
+ * and times may even agree by chance, so only a checksum shows a move. */
 static gboolean
-is_same_file (const WeirFile *row, const WeirListedFile *file, gboolean is_update)
+is_same_file (const WeirFile *row, const WeirListedFile *file)
 {
   g_autoptr (WeirUrl) before = weir_url_parse (row->links.url, NULL);
   g_autoptr (WeirUrl) now = weir_url_parse (file->url, NULL);
 
   if (before == NULL || now == NULL)
     return FALSE;
-  if (g_str_equal (before->path, now->path) || (is_update && is_same_version (row, file)) ||
+  if (g_str_equal (before->path, now->path) ||
       (file->checksum != NULL && g_strcmp0 (file->checksum, row->expected.checksum) == 0))
     return TRUE;
   return (!g_str_equal (before->host, now->host) || before->port != now->port) &&
@@ -101,10 +92,7 @@ is_same_file (const WeirFile *row, const WeirListedFile *file, gboolean is_updat
 
 /* A source has moved if at least half of a sample of its files are at the new address. */
 static gboolean
-has_moved (WeirStore *store,
-           const WeirSourceFacts *rival,
-           const WeirListing *listing,
-           gboolean is_update)
+has_moved (WeirStore *store, const WeirSourceFacts *rival, const WeirListing *listing)
 {
   guint n_samples = MIN (listing->files->len, MAX_SAMPLES);
   guint n_same = 0;
@@ -116,7 +104,7 @@ has_moved (WeirStore *store,
       g_autofree char *path = weir_source_facts_replace_top (file->name, rival->top);
       g_autoptr (WeirFile) row = weir_store_find_by_path (store, rival->number, path, NULL, NULL);
 
-      n_same += row != NULL && is_same_file (row, file, is_update);
+      n_same += row != NULL && is_same_file (row, file);
     }
   return n_same > 0 && n_same * 2 >= weir_store_count_files_of (store, rival->number, n_samples);
 }
@@ -153,7 +141,7 @@ tell_choice (WeirListing *listing,
 }
 
 static void
-choose (WeirListTools *tools, WeirSourceFacts *source, WeirListing *listing, gboolean is_update)
+choose (WeirListTools *tools, WeirSourceFacts *source, WeirListing *listing)
 {
   g_autoptr (GPtrArray) rivals = weir_store_load_rivals (tools->store, source);
   const WeirSourceFacts *holder = NULL;
@@ -166,9 +154,8 @@ choose (WeirListTools *tools, WeirSourceFacts *source, WeirListing *listing, gbo
       if (rival->top == NULL)
         continue;
       /* A source with no file here gives up its folder. Another queue may still have its rows. */
-      if (!is_given_too (tools, rival) &&
-          (is_empty ? g_str_equal (rival->top, source->own_top)
-                    : has_moved (tools->store, rival, listing, is_update)))
+      if (!is_given_too (tools, rival) && (is_empty ? g_str_equal (rival->top, source->own_top)
+                                                    : has_moved (tools->store, rival, listing)))
         {
           take_over (tools->store, source, rival);
           if (!is_empty)
@@ -187,10 +174,7 @@ choose (WeirListTools *tools, WeirSourceFacts *source, WeirListing *listing, gbo
 }
 
 char *
-weir_source_folder_choose (WeirListTools *tools,
-                           guint number,
-                           WeirListing *listing,
-                           gboolean is_update)
+weir_source_folder_choose (WeirListTools *tools, guint number, WeirListing *listing)
 {
   g_autofree char *own_top = listing->files->len > 0
                                  ? dup_top (g_array_index (listing->files, WeirListedFile, 0).name)
@@ -204,7 +188,7 @@ weir_source_folder_choose (WeirListTools *tools,
       g_clear_pointer (&source->top, g_free);
       g_free (source->own_top);
       source->own_top = g_steal_pointer (&own_top);
-      choose (tools, source, listing, is_update);
+      choose (tools, source, listing);
       weir_store_save_source (tools->store, source);
     }
   return g_steal_pointer (&source->top);

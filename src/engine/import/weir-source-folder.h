@@ -17,9 +17,6 @@ weir_source_folder_reserve (WeirListTools *tools, guint number, const WeirEntry 
 /* Returns the name of the folder for the files in @listing, or NULL if they are in no folder. For a
  * listing without files, returns the folder that the source has so far. A move, or a name that is
  * taken, is told in the remark of @listing. */
-char *weir_source_folder_choose (WeirListTools *tools,
-                                 guint number,
-                                 WeirListing *listing,
-                                 gboolean is_update);
+char *weir_source_folder_choose (WeirListTools *tools, guint number, WeirListing *listing);
 
 G_END_DECLS
