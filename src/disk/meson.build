@@ -14,6 +14,7 @@ disk_lib = static_library(
   'weir-target-file-checks.c',
   'weir-target-file-rename.c',
   'weir-target-file-replacing.c',
+  'weir-target-file-writing.c',
   'weir-target-file.c',
   'weir-free-space.c',
   'weir-reserved-characters.c',

@@ -65,6 +65,23 @@ is_due (const WeirTargetFile *self, WeirSteps step)
   return (self->order.steps & step) && self->result->error == NULL && self->claim == NULL;
 }
 
+static inline gboolean
+take_step (WeirTargetFile *self, WeirSteps step)
+{
+  gboolean due = is_due (self, step);
+
+  if (due)
+    self->order.steps &= ~step;
+  return due;
+}
+
+/* Returns whether the file under the name is to be removed, rather than set aside. */
+static inline gboolean
+is_replacing (const WeirTargetFile *self)
+{
+  return (self->result->flags & WEIR_FILE_SUPERSEDES) == WEIR_FILE_OUTDATED;
+}
+
 /* Sets the result's error for the errno @code. Returns TRUE if @code is 0. */
 static inline gboolean
 check (WeirTargetFile *self, int code)
@@ -88,6 +105,8 @@ void weir_target_file_note_match (WeirTargetFile *self);
 
 void weir_target_file_find_checksum (WeirTargetFile *self, WeirNameRegistry *registry);
 void weir_target_file_seek_name (WeirTargetFile *self);
+void weir_target_file_check_right_to_name (WeirTargetFile *self);
+void weir_target_file_write_part (WeirTargetFile *self);
 /* Notes whether a file of the user's has the path of a source's file. Call this in a transaction.
  */
 void weir_target_file_note_displacer (WeirTargetFile *self, WeirNameRegistry *registry);
