@@ -34,6 +34,7 @@ engine_lib = static_library(
   'fetch/weir-metadata-attempt.c',
   'fetch/weir-pieces-planning.c',
   'fetch/weir-pieces.c',
+  'fetch/weir-transfer-checks.c',
   'fetch/weir-transfer.c',
   'hosts/weir-host-queue.c',
   'hosts/weir-host.c',

@@ -1,79 +1,18 @@
 #include "config.h"
 
-#include "weir-transfer.h"
+#include "weir-transfer-private.h"
 
 #include <glib/gi18n-lib.h>
 
-#include "weir-content-check.h"
 #include "weir-error.h"
 #include "weir-file-name.h"
 #include "weir-freshness.h"
-#include "weir-retry-policy.h"
 #include "weir-verbose.h"
 
 /* A kill loses at most RECORD_INTERVAL of a running download, and a power cut at most
  * FLUSH_INTERVAL. */
 #define RECORD_INTERVAL (200 * G_TIME_SPAN_MILLISECOND)
 #define FLUSH_INTERVAL (30 * G_TIME_SPAN_SECOND)
-/* Beside a download that took this long, one more request costs nothing worth counting. */
-#define LONG_DOWNLOAD (30 * G_TIME_SPAN_SECOND)
-
-/* Entering a state starts its work, and choose_state() says what follows when that is done. */
-typedef enum
-{
-  STARTING,
-  PROVING,    /* Proves that the part file still holds what Weir wrote. */
-  PREPARING,  /* Prepares the folder. */
-  REQUESTING, /* Waits for a reply to begin. */
-  SAMPLING,   /* Waits for the body's first bytes. */
-  CHECKING,   /* Checks whether the first bytes are those of the file. */
-  RECEIVING,  /* Waits for more bytes. */
-  /* Writes while reading goes on. The last write also seals the part file, and may rename it. */
-  WRITING,
-  FLUSHING,
-  RECHECKING, /* Checks that the file on the server has not been rewritten meanwhile. */
-  VERIFYING,
-  RENAMING,
-  CLOSING, /* Closes the part file after a failure. */
-  ENDED,
-} State;
-
-typedef struct
-{
-  /* The attempt's result belongs to the disk's threads while they have work to do. */
-  WeirAttempt attempt;
-  State state;
-  gboolean busy; /* The state's work is under way. */
-
-  gint64 asked;
-  gint64 offset; /* The offset that is asked for, and later the offset where the body starts. */
-  WeirPieces *pieces; /* (owned) (nullable) */
-  char *asked_name;   /* (owned) */
-  char *reply_name;   /* (owned) (nullable) */
-  WeirContentClues clues;
-  WeirContent content;
-  GError *doubt; /* (owned) (nullable) A verdict on the first bytes that a checksum may overrule. */
-
-  WeirTargetFile *target;      /* (owned) */
-  WeirPartial version;         /* The strings are borrowed from the attempt's reply. */
-  WeirContentDecoder *decoder; /* (owned) (nullable) */
-  gboolean was_rechecked;
-  gboolean was_rewritten;
-  gboolean disk_failed; /* Nothing more may be written, because it would go to the wrong place. */
-  WeirSplittable splittable; /* Set once the part file is open. */
-  gint64 recorded;
-  /* Each due time is WEIR_NEVER if nothing has been written since the last record or flush. */
-  gint64 record_due;
-  gint64 flush_due;
-} WeirTransfer;
-
-static void advance (gpointer user_data);
-
-static gint64
-now (const WeirTransfer *self)
-{
-  return weir_clock_get_time (self->attempt.tools->clock);
-}
 
 static char *
 choose_name (const WeirTransfer *self)
@@ -118,8 +57,10 @@ on_reply (WeirAttempt *attempt, GError *error)
                                                   .length = facts->length };
       /* Where the gaps in the part file cannot be asked for, this body runs through them all. */
       self->pieces = weir_pieces_new (
-          &(WeirPiecesSetup){
-              .tools = attempt->tools, .func = advance, .user_data = self, .reply = facts },
+          &(WeirPiecesSetup){ .tools = attempt->tools,
+                              .func = weir_transfer_advance,
+                              .user_data = self,
+                              .reply = facts },
           g_steal_pointer (&attempt->fetch), self->asked, self->offset, facts->length,
           facts->fit == WEIR_FIT_CONTINUES && facts->in_pieces ? self->attempt.result.partial.ranges
                                                                : NULL,
@@ -133,7 +74,7 @@ on_reply (WeirAttempt *attempt, GError *error)
 
   g_clear_pointer (&self->attempt.fetch, weir_fetch_free);
   self->busy = FALSE;
-  advance (self);
+  weir_transfer_advance (self);
 }
 
 static void
@@ -158,175 +99,6 @@ send_request (WeirTransfer *self, gboolean whole)
   self->asked = now (self);
   self->offset = request.offset;
   weir_attempt_open (&self->attempt, request);
-}
-
-/* ---- Is this the file? ---- */
-
-static gboolean
-has_ended (const WeirTransfer *self)
-{
-  WeirBodyState state = weir_pieces_get_state (self->pieces);
-
-  return state == WEIR_BODY_WHOLE || state == WEIR_BODY_UNCONFIRMED;
-}
-
-static void
-check_content (gpointer user_data)
-{
-  WeirTransfer *self = user_data;
-
-  self->content = weir_content_check (&self->clues);
-}
-
-/* A matching checksum shows that a reply is the file, however the reply looks. But opening a
- * part file for the reply fixes the file's name and discards an earlier part file, which an
- * error page must not do. */
-static gboolean
-may_checksum_overrule (const WeirTransfer *self, const GError *verdict)
-{
-  const WeirPartial *partial = &self->attempt.result.partial;
-  gboolean would_lose_bytes = partial->validator != NULL && weir_partial_get_size (partial) > 0;
-
-  return verdict->code != WEIR_ERROR_FAILED &&
-         weir_disk_may_adopt (self->attempt.tools->disk, self->attempt.plan.file) &&
-         (self->attempt.reply.suggested_name != NULL ||
-          weir_file_name_is_data_file (self->asked_name)) &&
-         !(would_lose_bytes && (self->content.is_page || self->clues.whole));
-}
-
-static void
-on_checked (gpointer user_data)
-{
-  WeirTransfer *self = user_data;
-  GError *error = g_steal_pointer (&self->content.error);
-
-  if (error != NULL && may_checksum_overrule (self, error))
-    self->doubt = g_steal_pointer (&error);
-
-  /* A body that was cut after a few bytes proves nothing, but a web page proves that the content
-   * is wrong. */
-  if (error != NULL && error->code != WEIR_ERROR_FAILED)
-    self->attempt.result.flags |= WEIR_FILE_WRONG_CONTENT;
-  if (error != NULL)
-    weir_attempt_fail (&self->attempt, error);
-
-  self->content.undecided |= error != NULL;
-  self->busy = FALSE;
-  advance (self);
-}
-
-/* Begins to check the first bytes. Returns whether the check goes on in a worker. */
-static gboolean
-start_check (WeirTransfer *self)
-{
-  self->clues = (WeirContentClues){
-    .url = self->attempt.plan.file->links.url,
-    .asked_name = self->asked_name,
-    .earlier_name = self->attempt.result.name,
-    .known_as_data = (self->attempt.result.flags & WEIR_FILE_IS_DATA) != 0,
-    .reply = &self->attempt.reply,
-    .has_listed_size =
-        weir_file_is_listed_with_size (self->attempt.plan.file, self->attempt.reply.length),
-    .reply_name = self->reply_name,
-    .whole = has_ended (self),
-    .keep_anyway = self->attempt.plan.options->keep_anyway ||
-                   (self->attempt.result.flags & WEIR_FILE_KEEP_ANYWAY),
-    .other_reading = self->attempt.plan.other_reading,
-  };
-  self->clues.start = weir_pieces_peek (self->pieces, &self->clues.size);
-
-  self->content = (WeirContent){ 0 };
-  g_clear_error (&self->doubt);
-  if (weir_content_is_plain (&self->clues))
-    return FALSE;
-
-  weir_worker_push (self->attempt.tools->checker, check_content, on_checked, self);
-  return TRUE;
-}
-
-/* The size is checked only after the first bytes, because those may say more about what has come
- * in place of the file. */
-static void
-check_size (WeirTransfer *self)
-{
-  GError *error;
-
-  if (self->pieces == NULL || self->content.undecided || self->content.unpack ||
-      self->attempt.error != NULL || self->attempt.reply.fit == WEIR_FIT_DOUBTFUL ||
-      self->attempt.plan.options->keep_anyway)
-    return;
-
-  error = weir_freshness_check_size (self->attempt.plan.file, has_ended (self)
-                                                                  ? self->attempt.status.position
-                                                                  : self->attempt.reply.length);
-  if (error == NULL)
-    return;
-
-  if (self->doubt != NULL)
-    {
-      g_error_free (error);
-      error = g_steal_pointer (&self->doubt);
-    }
-  self->attempt.result.flags |= WEIR_FILE_WRONG_CONTENT;
-  self->disk_failed = TRUE;
-  weir_attempt_fail (&self->attempt, error);
-}
-
-/* ---- Is it still the same version? ---- */
-
-/* A server that rewrites a file in place goes on sending it under the old version's headers. */
-static gboolean
-needs_recheck (const WeirTransfer *self)
-{
-  return !self->was_rechecked && self->splittable.validator != NULL &&
-         !self->splittable.has_checksum &&
-         (weir_pieces_was_split (self->pieces) || now (self) - self->asked >= LONG_DOWNLOAD);
-}
-
-/* A permanent refusal, as for a link that has expired meanwhile, says nothing against the bytes.
- * After a temporary failure, the next attempt repeats this check, because it resumes from the
- * last byte. */
-static void
-on_rechecked (WeirReplyFacts *reply, GError *error, gpointer user_data)
-{
-  WeirTransfer *self = user_data;
-  const WeirReplyFacts *first = &self->attempt.reply;
-  gboolean has_other_tag = reply->time < 0 && reply->validator != NULL && !reply->is_unchanged;
-
-  self->was_rechecked = TRUE;
-  self->was_rewritten =
-      reply->fit != WEIR_FIT_CONTINUES &&
-      ((has_other_tag && weir_pieces_was_split (self->pieces)) ||
-       weir_freshness_shows_rewriting (reply, first->time, first->length,
-                                       (now (self) - self->asked) / G_USEC_PER_SEC));
-  if (self->was_rewritten)
-    weir_attempt_fail (
-        &self->attempt,
-        g_error_new_literal (WEIR_ERROR, WEIR_ERROR_TEMPORARY,
-                             _ ("the file changed on the server while it was fetched")));
-  else if (weir_failure_is_temporary (error) ||
-           g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    weir_attempt_fail (&self->attempt, g_steal_pointer (&error));
-  g_clear_error (&error);
-  g_clear_pointer (&self->attempt.fetch, weir_fetch_free);
-  self->busy = FALSE;
-  advance (self);
-}
-
-static void
-recheck (WeirTransfer *self)
-{
-  WeirRequest request = { .url = self->attempt.plan.url,
-                          .provenance = weir_file_get_provenance (self->attempt.plan.file,
-                                                                  self->attempt.plan.url),
-                          .offset = self->attempt.reply.length - 1,
-                          .end = self->attempt.reply.length,
-                          .validator = self->splittable.validator,
-                          .length = self->attempt.reply.length,
-                          .has_waited = TRUE };
-
-  weir_verbose (request.url, "asks whether the file is still the version that was fetched");
-  self->attempt.fetch = weir_fetch_open (self->attempt.tools, &request, on_rechecked, self);
 }
 
 /* ---- The disk ---- */
@@ -354,7 +126,7 @@ on_disk_done (gpointer user_data)
                           .has_checksum = weir_target_file_has_checksum (self->target),
                           .allows_gaps = weir_target_file_allows_gaps (self->target) };
   self->busy = FALSE;
-  advance (self);
+  weir_transfer_advance (self);
 }
 
 static void
@@ -426,7 +198,7 @@ write_body (WeirTransfer *self)
       self->recorded = now (self);
     }
 
-  if (has_ended (self) && self->attempt.error == NULL && !needs_recheck (self) &&
+  if (has_ended (self) && self->attempt.error == NULL && !weir_transfer_needs_recheck (self) &&
       weir_pieces_get_oldest (self->pieces) == WEIR_NEVER)
     plan.steps |= WEIR_STEP_SEAL | WEIR_STEP_RENAME;
   plan.last_time = self->attempt.plan.unconfirmed;
@@ -493,7 +265,7 @@ choose_body_state (const WeirTransfer *self)
     return WRITING;
   if (self->attempt.error != NULL)
     return weir_target_file_is_open (self->target) ? CLOSING : ENDED;
-  if (has_ended (self) && oldest == WEIR_NEVER && needs_recheck (self))
+  if (has_ended (self) && oldest == WEIR_NEVER && weir_transfer_needs_recheck (self))
     return RECHECKING;
   if (has_ended (self) || now (self) >= self->record_due)
     return WRITING;
@@ -563,7 +335,7 @@ enter (WeirTransfer *self, State state)
       send_request (self, asked_before);
       break;
     case CHECKING:
-      self->busy = start_check (self);
+      self->busy = weir_transfer_start_check (self);
       break;
     case WRITING:
       write_body (self);
@@ -573,7 +345,7 @@ enter (WeirTransfer *self, State state)
       weir_disk_run (disk, self->target, WEIR_DISK_FLUSH, on_disk_done, self);
       break;
     case RECHECKING:
-      recheck (self);
+      weir_transfer_recheck (self);
       break;
     case VERIFYING:
       self->attempt.status.phase = WEIR_PHASE_VERIFYING;
@@ -620,8 +392,8 @@ end (WeirTransfer *self)
 }
 
 /* Does whatever can be done now. Every wait ends with a call to this function. */
-static void
-advance (gpointer user_data)
+void
+weir_transfer_advance (gpointer user_data)
 {
   WeirTransfer *self = user_data;
   GError *error = NULL;
@@ -639,7 +411,7 @@ advance (gpointer user_data)
 
   for (gboolean settled = FALSE; !self->busy && !settled;)
     {
-      check_size (self);
+      weir_transfer_check_size (self);
       enter (self, choose_state (self));
       settled = self->state != CHECKING;
     }
@@ -682,7 +454,7 @@ start (WeirAttempt *attempt)
     }
   self->target = weir_target_file_new (plan->file, result, plan->options, self->asked_name,
                                        attempt->tools->part_suffix, attempt->cancellable);
-  advance (self);
+  weir_transfer_advance (self);
 }
 
 /* The tick makes sure that bytes are written and recorded in time, even if no more arrive. */
@@ -715,6 +487,7 @@ clear (WeirAttempt *attempt)
 const WeirAttemptKind weir_file_transfer = { .size = sizeof (WeirTransfer),
                                              .start = start,
                                              .on_reply = on_reply,
-                                             .advance = (void (*) (WeirAttempt *)) advance,
+                                             .advance =
+                                                 (void (*) (WeirAttempt *)) weir_transfer_advance,
                                              .tick = tick,
                                              .clear = clear };
