@@ -3,6 +3,10 @@
 #include "weir-file-system.h"
 #include "weir-worker.h"
 
+/* Waking the writer and committing cost more than a small file's own writes. So the writer is woken
+ * when this many orders wait, or else when the main loop has finished its turn. */
+#define ORDERS_PER_WAKE 6
+
 typedef struct
 {
   WeirTargetFile *target; /* (unowned) */
@@ -21,6 +25,7 @@ struct _WeirDisk
   WeirWorker *reader;         /* (owned) */
   WeirWorker *flusher;        /* (owned) */
   guint n_flushes;
+  guint n_gathered; /* This many orders have been given since the writer was last woken. */
 
   GMutex lock;
   GArray *waiting; /* (owned) Holds Work. The lock guards the array. */
@@ -31,15 +36,29 @@ static void run_batch (gpointer data);
 static void
 enqueue (WeirDisk *disk, const Work *work)
 {
-  gboolean first;
-
   g_mutex_lock (&disk->lock);
   g_array_append_vals (disk->waiting, work, 1);
-  first = disk->waiting->len == 1;
   g_mutex_unlock (&disk->lock);
+}
 
-  if (first)
+static void
+wake_writer (gpointer data)
+{
+  WeirDisk *disk = data;
+
+  if (disk->n_gathered > 0)
     weir_worker_push (disk->writer, run_batch, NULL, disk);
+  disk->n_gathered = 0;
+}
+
+static void
+gather (WeirDisk *disk, const Work *work)
+{
+  enqueue (disk, work);
+  if (++disk->n_gathered == ORDERS_PER_WAKE)
+    wake_writer (disk);
+  else if (disk->n_gathered == 1)
+    weir_mailbox_post (disk->home, wake_writer, disk);
 }
 
 /* One flush of each folder and one of the queue serve every target file that needs them. */
@@ -115,12 +134,14 @@ run_batch (gpointer data)
 {
   WeirDisk *disk = data;
   GArray *batch;
+  guint n_orders;
 
   g_mutex_lock (&disk->lock);
   batch = disk->waiting;
   disk->waiting = g_array_new (FALSE, FALSE, sizeof (Work));
   g_mutex_unlock (&disk->lock);
 
+  n_orders = batch->len;
   for (WeirStage stage = 0; stage < WEIR_N_STAGES; stage++)
     run_stage (disk, batch, stage);
 
@@ -132,6 +153,8 @@ run_batch (gpointer data)
       }
     else
       i++;
+  if (batch->len < n_orders)
+    weir_worker_push (disk->writer, run_batch, NULL, disk);
   weir_mailbox_post (disk->home, come_home, batch);
 }
 
@@ -163,7 +186,7 @@ weir_disk_order (WeirDisk *disk,
   if (order->steps == WEIR_STEP_WRITE)
     weir_worker_push (disk->streamer, write_alone, on_task_done, g_memdup2 (&work, sizeof work));
   else
-    enqueue (disk, &work);
+    gather (disk, &work);
 }
 
 static void

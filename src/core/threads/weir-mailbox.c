@@ -10,10 +10,36 @@ struct _WeirMailbox
 {
   GSource source;
   int n_expected; /* This count is atomic. */
+  int is_due;     /* This flag is atomic. */
   Letter when_idle;
   GMutex lock;
   GArray *letters; /* (owned) Holds Letter. The lock guards the array. */
 };
+
+/* A source's ready time would wake the main loop each time that it is set or cleared, even by the
+ * loop's own thread. */
+static gboolean
+check (GSource *source)
+{
+  return g_atomic_int_get (&((WeirMailbox *) source)->is_due);
+}
+
+static gboolean
+prepare (GSource *source, int *timeout)
+{
+  *timeout = -1;
+  return check (source);
+}
+
+static void
+make_due (WeirMailbox *mailbox)
+{
+  GMainContext *context = g_source_get_context (&mailbox->source);
+
+  if (g_atomic_int_compare_and_exchange (&mailbox->is_due, FALSE, TRUE) &&
+      !g_main_context_is_owner (context))
+    g_main_context_wakeup (context);
+}
 
 static gboolean
 dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
@@ -24,7 +50,7 @@ dispatch (GSource *source, GSourceFunc callback, gpointer user_data)
   g_mutex_lock (&mailbox->lock);
   letters = mailbox->letters;
   mailbox->letters = g_array_new (FALSE, FALSE, sizeof (Letter));
-  g_source_set_ready_time (source, -1);
+  g_atomic_int_set (&mailbox->is_due, FALSE);
   g_mutex_unlock (&mailbox->lock);
 
   for (guint i = 0; i < letters->len; i++)
@@ -56,7 +82,9 @@ finalize (GSource *source)
 WeirMailbox *
 weir_mailbox_new (GMainContext *context)
 {
-  static GSourceFuncs funcs = { .dispatch = dispatch, .finalize = finalize };
+  static GSourceFuncs funcs = {
+    .prepare = prepare, .check = check, .dispatch = dispatch, .finalize = finalize
+  };
   WeirMailbox *mailbox = (WeirMailbox *) g_source_new (&funcs, sizeof (WeirMailbox));
 
   g_mutex_init (&mailbox->lock);
@@ -80,8 +108,7 @@ weir_mailbox_post (WeirMailbox *mailbox, WeirCall call, gpointer data)
 
   g_mutex_lock (&mailbox->lock);
   g_array_append_val (mailbox->letters, letter);
-  if (mailbox->letters->len == 1)
-    g_source_set_ready_time (&mailbox->source, 0);
+  make_due (mailbox);
   g_mutex_unlock (&mailbox->lock);
 }
 
@@ -103,5 +130,5 @@ void
 weir_mailbox_call_when_idle (WeirMailbox *mailbox, WeirCall call, gpointer data)
 {
   mailbox->when_idle = (Letter){ call, data };
-  g_source_set_ready_time (&mailbox->source, 0);
+  make_due (mailbox);
 }
