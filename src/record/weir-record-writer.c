@@ -100,20 +100,23 @@ append_files (WeirRecord *self, GPtrArray *files)
   GHashTableIter iter;
   gpointer each;
 
-  weir_store_begin (self->store);
   for (guint i = 0; i < files->len; i++)
     {
       const WeirFile *file = files->pdata[i];
       WeirSourceFacts *source = g_hash_table_lookup (sources, &file->expected.source);
 
-      if (source == NULL && file->expected.source != 0 &&
-          (source = weir_store_load_source (self->store, file->expected.source)) != NULL)
-        g_hash_table_insert (sources, &source->number, source);
+      if (source == NULL && file->expected.source != 0)
+        {
+          weir_store_begin (self->store);
+          source = weir_store_load_source (self->store, file->expected.source);
+          if (source != NULL)
+            g_hash_table_insert (sources, &source->number, source);
+          if (!weir_store_commit (self->store, NULL))
+            return;
+        }
       weir_record_line_append_file (
           lines, file, source != NULL && file->expected.name != NULL ? source->id : NULL);
     }
-  if (!weir_store_commit (self->store, NULL))
-    return;
   g_hash_table_iter_init (&iter, sources);
   while (g_hash_table_iter_next (&iter, NULL, &each))
     note_source (self, each);

@@ -10,6 +10,9 @@
 
 #define MAX_BACKLOG 20000
 
+/* Downloads wait while a transaction lasts, so a batch is written in several. */
+#define ROWS_PER_TRANSACTION 64
+
 /* Rows with no bytes on disk have a line of their own, so that a slow flush does not delay them. */
 enum
 {
@@ -30,6 +33,7 @@ typedef struct
   GPtrArray *contested; /* (owned) (nullable) The unowned saved rows of that batch with a contested
                            name. */
   WeirExisting rule;    /* The rule settles their conflicts. */
+  guint n_written;      /* This many rows at the start of that batch have been committed. */
   GError *error;        /* (owned) (nullable) */
   guint backlog;
   guint urgent; /* How many rows at the start of the backlog are being waited for. */
@@ -57,6 +61,23 @@ settle_conflict (WeirStore *store, WeirFile *file, WeirExisting rule)
 }
 
 static void
+settle_rows (Line *line, WeirStore *store)
+{
+  for (line->n_written = 0; line->n_written < line->writing->len && line->error == NULL;)
+    {
+      guint end = MIN (line->n_written + ROWS_PER_TRANSACTION, line->writing->len);
+      g_autoptr (GPtrArray) rows = g_ptr_array_sized_new (ROWS_PER_TRANSACTION);
+
+      for (guint i = line->n_written; i < end; i++)
+        g_ptr_array_add (rows, line->writing->pdata[i]);
+      weir_store_begin (store);
+      weir_store_settle (store, rows);
+      if (weir_store_commit (store, &line->error))
+        line->n_written = end;
+    }
+}
+
+static void
 write_rows (gpointer data)
 {
   Line *line = data;
@@ -79,9 +100,7 @@ write_rows (gpointer data)
         weir_record_release (self->tools->record, line->writing->pdata[i]);
       }
 
-  weir_store_begin (self->tools->store);
-  weir_store_settle (self->tools->store, line->writing);
-  weir_store_commit (self->tools->store, &line->error);
+  settle_rows (line, self->tools->store);
 }
 
 static void
@@ -126,6 +145,7 @@ on_rows_written (gpointer data)
   schedule (line, line->urgent > 0 || line == &self->lines[WITHOUT_BYTES]);
   if (error != NULL)
     {
+      g_ptr_array_remove_range (written, 0, line->n_written);
       g_ptr_array_extend_and_steal (self->stuck, g_steal_pointer (&written));
       self->tools->on_trouble (self->tools, error->message, 0);
     }
