@@ -120,7 +120,7 @@ make_safe (const char *text, gsize max_bytes, Keep keep)
   const char *refused = keep & KEEP_RESERVED ? "/\\" : "/\\" WEIR_RESERVED_CHARACTERS;
   g_autofree char *valid =
       g_utf8_make_valid (text + strspn (text, keep & KEEP_DOTS ? "" : ". "), -1);
-  g_autoptr (GString) safe = g_string_new (NULL);
+  g_autoptr (GString) safe = g_string_sized_new (strlen (valid));
   g_autofree char *name = NULL;
 
   for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
@@ -128,13 +128,18 @@ make_safe (const char *text, gsize max_bytes, Keep keep)
       gunichar c = g_utf8_get_char (p);
       gboolean illegal = c < 0x80 ? strchr (refused, *p) != NULL : c == 0xfffd;
 
-      g_string_append_unichar (safe, illegal || weir_text_is_control (c) ? '_' : c);
+      if (illegal || weir_text_is_control (c))
+        g_string_append_c (safe, '_');
+      else if (c < 0x80)
+        g_string_append_c (safe, *p);
+      else
+        g_string_append_unichar (safe, c);
     }
   trim_end (safe);
   if (safe->len == 0)
     return NULL;
 
-  name = fit (safe->str, "", max_bytes);
+  name = safe->len <= max_bytes ? g_strdup (safe->str) : fit (safe->str, "", max_bytes);
   if (!is_device (name) && g_ascii_strcasecmp (name, WEIR_RECORD_FOLDER) != 0)
     return g_steal_pointer (&name);
   g_string_prepend_c (safe, '_');

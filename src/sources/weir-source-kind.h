@@ -55,8 +55,8 @@ typedef struct
   /* (nullable) Authorises requests to this service, whether or not a listing led to them. */
   WeirSignFunc sign;
 
-  /* (unowned) (nullable) Each share link of this kind holds this text, which spares other URLs any
-   * further look. See weir-share-link.h. */
+  /* (unowned) (nullable) Each share link of this kind holds this lower-case text, which spares
+   * other URLs any further look. See weir-share-link.h. */
   const char *link_mark;
   /* This is TRUE if other sites have links of the same form. Only a web page is then looked at, and
    * read_share_page() returns the URL that was asked for if the page is not the service's. */

@@ -66,8 +66,10 @@ begin_as (WeirListing *listing, const char *address, const WeirSourceKind *kind)
 const WeirSourceKind *
 weir_source_kind_find_for_link (const char *url, char **download_url)
 {
+  g_autofree char *lower = g_ascii_strdown (url, -1);
+
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (kinds[i]->link_mark != NULL && strcasestr (url, kinds[i]->link_mark) != NULL &&
+    if (kinds[i]->link_mark != NULL && strstr (lower, kinds[i]->link_mark) != NULL &&
         (*download_url = kinds[i]->dup_download_url (url)) != NULL)
       return kinds[i];
   return NULL;
