@@ -12,6 +12,7 @@ disk_lib = static_library(
   'weir-name-registry.c',
   'weir-part-file.c',
   'weir-target-file-checks.c',
+  'weir-target-file-one-step.c',
   'weir-target-file-rename.c',
   'weir-target-file-replacing.c',
   'weir-target-file-writing.c',

@@ -173,7 +173,11 @@ weir_name_registry_reserve (WeirNameRegistry *self, const WeirFile *file)
   else if (file->id <= self->last_wisher &&
            g_hash_table_lookup (self->wishes, get_wish_key (file->name)) == as_pointer (file->id))
     g_hash_table_remove (self->wishes, get_wish_key (file->name));
-  weir_store_write (self->store, file, WEIR_COLUMNS_NAME);
+
+  if (file->state == WEIR_STATE_COMMITTING)
+    weir_store_save (self->store, file);
+  else
+    weir_store_write (self->store, file, WEIR_COLUMNS_NAME);
 }
 
 gboolean

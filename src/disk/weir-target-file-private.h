@@ -17,6 +17,15 @@ typedef enum
   RENAMED,
 } Progress;
 
+/* The queue was told these facts about a file before the file was written. */
+typedef struct
+{
+  gint64 size;
+  gint64 time;
+  gint64 fingerprint;
+  gint64 fetched_at;
+} Forecast;
+
 struct _WeirTargetFile
 {
   const WeirFile *file;       /* (unowned) */
@@ -51,6 +60,8 @@ struct _WeirTargetFile
   gboolean allows_gaps;
   gboolean wants_new_name; /* The name that the download wanted has become free. */
   gboolean has_claimed;    /* This attempt has claimed a name. */
+  gboolean has_forecast;   /* In this round, the row became committing when it got its name. */
+  Forecast forecast;
 };
 
 static inline WeirFile
@@ -120,6 +131,12 @@ void weir_target_file_refuse_content (WeirTargetFile *self, GError *error);
 
 /* Reads the file that is to be replaced. This may fail the attempt, or have that file set aside. */
 void weir_target_file_examine_old_version (WeirTargetFile *self);
+
+/* If the file can be saved in one step, makes the preview @row describe it as committing. Call this
+ * in the transaction that has looked for the file's checksum. */
+void weir_target_file_forecast (WeirTargetFile *self, WeirFile *row);
+/* Counts the file as announced if the sealed part file is what the queue was told. */
+void weir_target_file_confirm_forecast (WeirTargetFile *self);
 
 /* Tells the queue how far the part file has come, and marks the row as committing if it is
  * ready. */

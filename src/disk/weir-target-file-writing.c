@@ -245,4 +245,5 @@ weir_target_file_write_part (WeirTargetFile *self)
     self->takes_over = weir_name_claim_may_replace (self->result->flags, self->options) &&
                        faccessat (self->parent, weir_file_name_get_base (self->result->name), F_OK,
                                   AT_SYMLINK_NOFOLLOW) == 0;
+  weir_target_file_confirm_forecast (self);
 }

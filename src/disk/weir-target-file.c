@@ -181,7 +181,9 @@ reserve (WeirTargetFile *self, WeirNameRegistry *registry)
   self->result->partial.claimed =
       outcome == WEIR_CLAIM_FREE && self->order.steps != 0 ? way : FALSE;
   self->suffix = weir_partial_get_suffix (way, self->suffix);
+  weir_target_file_find_checksum (self, registry);
   file = preview (self);
+  weir_target_file_forecast (self, &file);
   weir_name_registry_reserve (registry, &file);
 
   /* The row stops committing while its part file moves. Recovery would take a committing row
@@ -220,6 +222,9 @@ finish_round (WeirTargetFile *self, WeirNameRegistry *registry)
       self->progress = SEALED;
       weir_target_file_record (self, registry, NULL);
     }
+  else if (self->has_forecast && self->progress < ANNOUNCED)
+    weir_target_file_record (self, registry, NULL);
+  self->has_forecast = FALSE;
 
   if (self->progress == OPEN && is_due (self, WEIR_STEP_RECORD))
     {
@@ -259,7 +264,10 @@ weir_target_file_needs_stage (const WeirTargetFile *self, WeirStage stage)
 {
   if (stage == WEIR_STAGE_RESERVE)
     return self->claim != NULL || is_due (self, WEIR_STEP_OPEN);
-  return stage != WEIR_STAGE_ANNOUNCE || is_due (self, WEIR_STEP_RECORD | WEIR_STEP_RENAME);
+  if (stage == WEIR_STAGE_ANNOUNCE)
+    return is_due (self, WEIR_STEP_RECORD | WEIR_STEP_RENAME) &&
+           !(self->has_forecast && self->progress == ANNOUNCED);
+  return TRUE;
 }
 
 /* The order is what lets recovery account for every file: a name is committed before its part
@@ -270,12 +278,7 @@ weir_target_file_run_stage (WeirTargetFile *self, WeirStage stage, WeirNameRegis
   if (stage == WEIR_STAGE_LOOK)
     look (self, registry);
   else if (stage == WEIR_STAGE_RESERVE)
-    {
-      if (self->claim != NULL)
-        reserve (self, registry);
-      if (self->claim == NULL)
-        weir_target_file_find_checksum (self, registry);
-    }
+    (self->claim != NULL ? reserve : weir_target_file_find_checksum) (self, registry);
   else if (stage == WEIR_STAGE_WRITE)
     weir_target_file_write_part (self);
   else if (stage == WEIR_STAGE_ANNOUNCE)
@@ -328,6 +331,7 @@ weir_target_file_note_failed_commit (WeirTargetFile *self, WeirStage stage, cons
     {
       g_clear_pointer (&self->result->name, g_free);
       weir_partial_clear (&self->result->partial);
+      self->has_forecast = FALSE;
     }
 }
 

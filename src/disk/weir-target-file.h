@@ -22,7 +22,7 @@ G_BEGIN_DECLS
  * 7. The row is committed as done. A run does not end before this.
  *
  * So a new file waits for no flush, and an old version is never given up for bytes that are only
- * in memory. */
+ * in memory. For a new file that fits in one buffer, step 4 is part of the commit of step 2. */
 typedef struct _WeirTargetFile WeirTargetFile;
 
 /* The steps happen in this order. Any step may set the result's error, and after an error only

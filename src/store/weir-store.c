@@ -468,7 +468,10 @@ weir_store_save (WeirStore *store, const WeirFile *file)
         "UPDATE files SET expected_size = ?, expected_name = ifnull(expected_name, ?) WHERE id = ?",
         WEIR_VALUES (WEIR_STORED_SIZE (file->expected), WEIR_TEXT (file->expected.name),
                      WEIR_INT (file->id)));
-  weir_store_write (store, file, WEIR_COLUMNS_RESULT);
+  /* A small file becomes committing in the same write that gives it its name. */
+  weir_store_write (store, file,
+                    WEIR_COLUMNS_RESULT |
+                        (file->state == WEIR_STATE_COMMITTING ? WEIR_COLUMNS_NAME : 0));
 }
 
 gboolean

@@ -83,7 +83,7 @@ def small(bench: Workbench) -> None:
         title = f"{len(names):,} × 4 KiB, {scheme}"
         result = arena.compete(title, arena.urls(names, scheme), jobs, place)
         if (scheme, place) == settings[0]:
-            arena.judge(result, 1.7, ahead_of_aria2=True)
+            arena.judge(result, 2.0, ahead_of_aria2=True)
         else:
             print_result(result)
 

@@ -73,6 +73,44 @@ class Recovery(CommandTest):
         self.rewind(LANDING)
         self.rerun({"a.bin": twin, "a (1).bin": BODY})
 
+    def test_a_small_file_is_killed_at_each_point_of_its_one_step(self):
+        """The row is committing, with no ranges, before its part file is made."""
+        self.rewind(LANDING, written=0)
+        self.assertEqual(self.rerun(), [])
+        for part in (None, b"", BODY[:4096], BODY):
+            for power_cut in (False, True):
+                with self.subTest(part=part and len(part), power_cut=power_cut):
+                    self.file.unlink()
+                    if part is not None:
+                        self.part.write_bytes(part)
+                    self.rewind(LANDING, written=0, power_cut=power_cut)
+                    self.assertEqual(self.rerun(), [None])
+
+    def test_a_lookalike_is_not_taken_for_a_small_file_that_was_never_written(self):
+        twin = bytes(len(BODY))
+        self.overwrite_keeping_time(twin)
+        self.rewind(LANDING, written=0)
+        self.rerun({"a.bin": twin, "a (1).bin": BODY})
+
+    def test_an_empty_file_is_not_taken_for_a_small_file_that_was_never_written(self):
+        self.file.write_bytes(b"")
+        self.rewind(LANDING, written=0)
+        self.rerun({"a.bin": b"", "a (1).bin": BODY})
+
+    def test_a_small_file_gets_the_same_row_in_one_step_as_in_several(self):
+        """Under --existing replace, every file takes the ordinary steps."""
+        def read_row():
+            with contextlib.closing(sqlite3.connect(self.queue)) as queue:
+                queue.row_factory = sqlite3.Row
+                row = dict(queue.execute("SELECT * FROM files").fetchone())
+            return row | {"elapsed": None, "fetched_at": row["fetched_at"] > 0}
+
+        in_one_step = read_row()
+        self.file.unlink()
+        self.queue.unlink()
+        self.weir("--queue", self.queue, "--existing", "replace", self.url)
+        self.assertEqual(read_row(), in_one_step)
+
     def test_killed_after_reserving_the_name(self):
         self.file.unlink()
         self.rewind(TAKEN, written=0)

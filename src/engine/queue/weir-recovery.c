@@ -90,8 +90,15 @@ measure_if_new (const Recovery *recovery, const char *path)
 
 /* ---- Rows that were committing ---- */
 
-/* The row was marked as committing when its part file was whole, so only the rename can have
- * removed the part file. */
+/* A row that became committing before its part file was made has no ranges. The file under its name
+ * may then be somebody else's. */
+static gboolean
+had_part_file (const WeirFile *file)
+{
+  return file->partial.ranges != NULL || file->saved.size == 0 || file->saved.fingerprint < 0;
+}
+
+/* Only the rename can have removed the part file of a committing row. */
 static gboolean
 was_renamed (const Recovery *recovery, const char *path, const char *part_path, GStatBuf *status)
 {
@@ -111,7 +118,7 @@ has_its_bytes (const Recovery *recovery, const WeirFile *file, const GStatBuf *s
 {
   const char *why;
 
-  if (!recovery->may_have_lost_writes)
+  if (!recovery->may_have_lost_writes && had_part_file (file))
     return weir_saved_file_is_unchanged (&file->saved, status);
   return weir_file_audit (file, NULL, &why, NULL) == WEIR_INTEGRITY_INTACT;
 }
@@ -120,9 +127,10 @@ has_its_bytes (const Recovery *recovery, const WeirFile *file, const GStatBuf *s
 static gboolean
 lacks_bytes (const Recovery *recovery, const WeirFile *file, const GStatBuf *status)
 {
+  if (!recovery->may_have_lost_writes)
+    return status->st_size == 0 && had_part_file (file);
   return status->st_size == 0 ||
-         (recovery->may_have_lost_writes && !(file->flags & WEIR_FILE_SUPERSEDES) &&
-          status->st_size <= file->saved.size &&
+         (!(file->flags & WEIR_FILE_SUPERSEDES) && status->st_size <= file->saved.size &&
           weir_saved_file_has_its_time (&file->saved, status));
 }
 
