@@ -78,6 +78,7 @@ python_tests = {
   'disk': [
     'content',
     'folder_trouble',
+    'interruptions',
     'names',
     'ownership',
     'renewal',

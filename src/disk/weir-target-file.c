@@ -144,6 +144,10 @@ look (WeirTargetFile *self, WeirNameRegistry *registry)
   if (version != NULL)
     {
       discard (self);
+      /* The record's note of the old part file would disown the new one after a kill. */
+      file = preview (self);
+      if (file.name != NULL)
+        weir_record_note_part (registry->record, &file);
       *partial = (WeirPartial){ .validator = g_strdup (version->validator),
                                 .length = version->length,
                                 .digest = g_strdup (version->digest) };
