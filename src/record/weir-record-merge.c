@@ -122,6 +122,15 @@ measure_fit (WeirRecord *self, const WeirFile *file)
   return status.st_mtime == file->saved.time ? FIT_SIZE_AND_TIME : FIT_SIZE;
 }
 
+/* A row that recovery has put back to its old version knows that version only by its bytes. */
+static gboolean
+is_later_version (const WeirSaved *line, const WeirSaved *row)
+{
+  if (row->fetched_at == 0 && row->fingerprint >= 0)
+    return line->size != row->size || line->fingerprint != row->fingerprint;
+  return line->fetched_at > row->fetched_at;
+}
+
 static gboolean
 line_wins (WeirRecord *self, const WeirFile *row, const WeirFile *file)
 {
@@ -137,7 +146,7 @@ line_wins (WeirRecord *self, const WeirFile *row, const WeirFile *file)
     return fit > (row->flags & WEIR_FILE_SUPERSEDES ? FIT_SIZE : FIT_NO_FILE);
   /* An update has found the row's version outdated, and a line about that same version changes
    * nothing. */
-  if ((row->flags & WEIR_FILE_OUTDATED) && file->saved.fetched_at <= row->saved.fetched_at)
+  if ((row->flags & WEIR_FILE_OUTDATED) && !is_later_version (&file->saved, &row->saved))
     return FALSE;
   return fit != own ? fit > own : is_newer;
 }

@@ -49,6 +49,20 @@ class Interruptions(CommandTest):
         self.weir(*self.arguments)
         self.assert_files({"a.bin": BODY})
 
+    def test_a_kill_at_any_step_of_an_update_leaves_nothing_behind(self):
+        """Nor does it matter that the record is read anew, as it may be after a power cut."""
+        self.weir(*self.arguments)
+        self.arguments.append("--update")
+        for call in ("openat", "pwrite64", "utimensat", "fsync", "?renameat,renameat2"):
+            with self.subTest(call=call):
+                body = content(call, 3000 + len(call))
+                self.server.route("/a.bin", File(body))
+                self.interrupt(call, "signal=KILL", -signal.SIGKILL)
+                for lines in list(self.folder.glob(".weir/*.jsonl")):
+                    lines.rename(lines.with_stem(os.urandom(8).hex()))
+                self.weir(*self.arguments)
+                self.assert_files({"a.bin": body})
+
     def test_a_folder_that_takes_no_times_gives_a_true_row(self):
         self.interrupt("utimensat", "error=EPERM", 0)
         self.assertNotIn("changed on disk", self.weir(*self.arguments).stdout)
