@@ -160,7 +160,7 @@ class Schedules(ScheduleTest):
         window.wait_for(lambda: not self.autostart.exists())
         window.close()
         self.autostart.write_text(entry)
-        self.spawn([WEIR, "--background"]).wait(0)
+        self.start_in_background().run.process.wait(PATIENCE)
         self.assertFalse(self.autostart.exists())
 
     def test_closes_for_good_if_the_background_is_denied(self):
