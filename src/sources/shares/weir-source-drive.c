@@ -15,7 +15,8 @@
 #include "weir-zip-link.h"
 
 #define DRIVE "https://drive.google.com"
-#define DOWNLOAD "https://drive.usercontent.google.com/download"
+/* This URL sends a large file without the form about viruses. */
+#define SCANLESS "https://drive.usercontent.google.com/download?id=%s&export=download&confirm=t"
 
 /* The first group of each pattern is an ID, but that of a document is its type. */
 #define SITE "^https?://(?:drive|docs|drive\\.usercontent)\\.google\\.com/(?:a/[^/]+/)?"
@@ -82,7 +83,7 @@ dup_download_url (const char *url)
 
   /* No form can be sent for a range of a zip, so the virus scan is waived at once. */
   if (zip != NULL)
-    return dup_url (url, DOWNLOAD "?id=%s&export=download&confirm=t", zip[1]);
+    return dup_url (url, SCANLESS, zip[1]);
   if (file != NULL)
     return dup_url (url, DRIVE "/uc?export=download&id=%s", file[1]);
   if (document != NULL)
@@ -136,6 +137,24 @@ make_request (WeirListing *listing, const char *link, const char *id, const char
                             .kind = "drive" };
 }
 
+/* Only the reply for a file has its name, which shows whether it is a zip. */
+static gboolean
+begin_possible_zip (WeirListing *listing, const char *address)
+{
+  g_auto (GStrv) parts = weir_selection_opens_zip (listing->selection, NULL)
+                             ? weir_listing_match (A_FILE, address)
+                             : NULL;
+
+  if (parts != NULL)
+    weir_listing_add_request (
+        listing, (WeirNextRequest){
+                     .url = weir_listing_keep (listing, dup_url (address, SCANLESS, parts[1])),
+                     .flags = WEIR_LISTING_OPTIONAL,
+                     .kind = "drive",
+                     .top = parts[1] });
+  return parts != NULL;
+}
+
 static gboolean
 begin (WeirListing *listing, const char *address)
 {
@@ -145,7 +164,7 @@ begin (WeirListing *listing, const char *address)
   WeirNextRequest first = { .url = address, .kind = "drive" };
 
   if (parts == NULL)
-    return FALSE;
+    return begin_possible_zip (listing, address);
   if (weir_listing_matches (A_FOLDER, address))
     first = make_request (listing, address, parts[1], "");
   first.top = parts[1];
