@@ -196,7 +196,11 @@ end_metadata_request (WeirDispatcher *self, WeirJob *job, const WeirResult *resu
       return;
     }
   else if (job->step == WEIR_NEXT_ASK_IF_CHANGED)
-    weir_file_outdate (file);
+    {
+      weir_file_outdate (file);
+      /* The job keeps the row. If the row were written as waiting, a second job could take it. */
+      file->state = WEIR_STATE_TAKEN;
+    }
 
   /* A check shows the new version's size. It is kept as an estimate, which fails no download. */
   if (job->step == WEIR_NEXT_ASK_IF_CHANGED && result->length > 0 &&
