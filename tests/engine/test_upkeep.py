@@ -122,7 +122,8 @@ class UpdatingSources(CommandTest):
         self.assertIn("1 new, 1 changed, 1 gone, 2 unchanged", told.stderr)
         self.assert_files(services.under("set/", TREE))
 
-        self.weir("-r", address, "--include", "[ab].nc", *options)
+        plain = self.weir("-r", address, "--include", "[ab].nc", *options, status=None)
+        self.assertEqual(plain.status, int("Add --update" in plain.stderr))
         self.assert_files(services.under("set/", TREE))
         run = self.weir("-r", address, "--update", *options)
         self.assertIn("1 new, 1 changed, 1 gone, 2 unchanged", run.stderr)

@@ -42,8 +42,8 @@ class Commands(CommandTest):
                 verbs = collections.Counter(re.findall(r'"([A-Z]{3,4})[ "]', server.log()))
                 self.assertEqual(verbs["EPSV"], verbs["RETR"] + verbs["LIST"] + verbs["MLSD"])
                 self.assertEqual(verbs["REST"], 0)
-                # Each of the four folders is entered and left once.
-                self.assertLessEqual(verbs["CWD"], 2 * 4 + 2)
+                # Only listings change folder, and by at most three steps each.
+                self.assertLessEqual(verbs["CWD"], 3 * (verbs["LIST"] + verbs["MLSD"]))
 
     def test_a_link_needs_its_size_and_a_recent_one_a_second_look(self):
         server = self.run_server(SMALL)

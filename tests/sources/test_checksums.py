@@ -290,7 +290,8 @@ class Late(Source):
     def test_an_update_follows_a_file_and_its_checksum(self):
         self.fetch("s3://b", "--include", "*.nc")
         self.publish_tree({"A.nc": GOOD, "B.nc": BAD})
-        self.assertFalse(self.fetch("s3://b", "--include", "*.nc").events("summary")[0]["complete"])
+        plain = self.fetch("s3://b", "--include", "*.nc", status=1)
+        self.assertFalse(plain.events("summary")[0]["complete"])
         self.assertEqual(self.files()["b/B.nc"], GOOD)
         summary = self.fetch("s3://b", "--include", "*.nc", "--update").events("summary")[0]
         self.assertEqual((summary["changed"], summary["unchanged"], summary["gone"]), (1, 1, 0))
