@@ -366,6 +366,10 @@ weir_content_check (const WeirContentClues *clues)
     finding = examine (clues, (const char *) sample, &content.is_page);
   if (finding != THE_FILE && !clues->keep_anyway)
     content.error = explain (finding, (const char *) sample);
+  if (content.error != NULL && content.is_page &&
+      weir_web_page_is_sign_in ((const char *) sample,
+                                clues->reply->final_url != NULL ? clues->reply->final_url : ""))
+    content.error->code = WEIR_ERROR_LOGIN;
 
   if (clues->reply->final_url != NULL)
     final_path = weir_file_name_dup_url_path (clues->reply->final_url);

@@ -37,7 +37,7 @@ typedef struct
 typedef struct
 {
   /* The error is NULL if the reply is the file. keep_anyway suppresses WEIR_ERROR_WRONG_CONTENT,
-   * and the WEIR_ERROR_TEMPORARY for an empty file. */
+   * the WEIR_ERROR_LOGIN for a sign-in page, and the WEIR_ERROR_TEMPORARY for an empty file. */
   GError *error;      /* (owned) (nullable) */
   gboolean undecided; /* More of the body is needed, and nothing else here is set. */
   gboolean is_page;

@@ -120,7 +120,7 @@ weir_runner_answer_login (WeirRunner *self, const char *origin, const WeirSignIn
     WEIR_TRANSPORT_GET_IFACE (transport)->set_login (transport, answer);
   if (self->tools.state != WEIR_RUN_IDLE)
     weir_row_edits_add (self->edits, WEIR_ROWS_TAKE_BACK, NULL);
-  weir_dispatcher_note_login (self->dispatcher, origin, answer == NULL);
+  weir_dispatcher_note_login (self->dispatcher, origin, answer);
   weir_runner_review (self);
 }
 

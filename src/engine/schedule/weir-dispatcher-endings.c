@@ -54,8 +54,9 @@ weir_dispatcher_fail (WeirDispatcher *self, WeirJob *job)
   WeirFile *file = job->file;
   WeirState state =
       weir_failure_is_time_out (job->error) ? WEIR_STATE_TIMED_OUT : WEIR_STATE_FAILED;
+  g_autofree char *signed_out = weir_dispatcher_dup_signed_out_origin (self, job);
 
-  file->cause = file->flags & WEIR_FILE_WRONG_CONTENT
+  file->cause = (file->flags & WEIR_FILE_WRONG_CONTENT) && signed_out == NULL
                     ? WEIR_CAUSE_WRONG_CONTENT
                     : weir_cause_find (job->error, file->last.status);
   /* A listing whose reply has begun and then broken off is incomplete, whatever broke it. */

@@ -118,11 +118,33 @@ ask_for_login (WeirDispatcher *self, WeirLoginPrompt *prompt, const WeirSignIn *
   prompt->is_open = TRUE;
 }
 
+/* A sign-in page is the one failure for want of a login that comes with a status of success. */
+char *
+weir_dispatcher_dup_signed_out_origin (WeirDispatcher *self, WeirJob *job)
+{
+  g_autofree char *link = NULL;
+  g_autofree char *origin = NULL;
+  g_autoptr (WeirUrl) url = NULL;
+
+  if (!g_error_matches (job->error, WEIR_ERROR, WEIR_ERROR_LOGIN) ||
+      job->file->last.status / 100 != 2)
+    return NULL;
+  link = weir_mirrors_dup_link (job, job->link);
+  url = weir_url_parse (link, NULL);
+  origin = url != NULL ? weir_url_dup_origin (url) : NULL;
+  return origin != NULL && g_hash_table_contains (self->sessions, origin)
+             ? g_steal_pointer (&origin)
+             : NULL;
+}
+
 /* A row that needs the login goes back to the queue, where any number can wait at no cost. */
 static gboolean
 wait_for_login (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
 {
-  const char *origin = end->login != NULL ? end->login->origin : NULL;
+  g_autofree char *signed_out = weir_dispatcher_dup_signed_out_origin (self, job);
+  WeirSignIn renewal = { .kind = WEIR_SIGN_IN_SESSION, .origin = signed_out };
+  const WeirSignIn *login = end->login != NULL ? end->login : &renewal;
+  const char *origin = login->origin;
   WeirEngineMode mode = self->tools->mode;
   WeirLoginPrompt *prompt;
 
@@ -142,7 +164,7 @@ wait_for_login (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end)
       return TRUE;
     }
   if (!prompt->is_open)
-    ask_for_login (self, prompt, end->login);
+    ask_for_login (self, prompt, login);
   weir_verbose (job->file->links.url, "waits for a login to %s", origin);
   weir_host_state_set_login_needed (job->queue->state, origin);
   weir_dispatcher_release (self, job, WEIR_STATE_PASSED_OVER);

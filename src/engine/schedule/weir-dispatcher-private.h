@@ -16,6 +16,7 @@ struct _WeirDispatcher
   WeirJobs *jobs;            /* (owned) */
   WeirSplitter *splitter;    /* (owned) */
   GHashTable *login_prompts; /* (owned) Maps an origin to its WeirLoginPrompt. */
+  GHashTable *sessions;      /* (owned) The user has given a token or cookies for these origins. */
   GArray *last_hosts; /* (owned) (nullable) A WeirHostStatus for each host of the last run. */
 
   WeirState stopped_state;
@@ -55,6 +56,8 @@ void weir_dispatcher_end_slot (WeirSlot *slot, gpointer dispatcher);
 /* Applies the @verdict of the host's state to the jobs of @queue. Call this after every event in
  * that state. */
 void weir_dispatcher_carry_out (WeirDispatcher *self, WeirHostQueue *queue, WeirVerdict verdict);
+/* Returns the job's origin if a sign-in page came in spite of the user's session, or else NULL. */
+char *weir_dispatcher_dup_signed_out_origin (WeirDispatcher *self, WeirJob *job);
 /* Makes the job try again, wait or fail. The job may be freed before this returns. */
 void weir_dispatcher_handle_failure (WeirDispatcher *self, WeirJob *job, const WeirAttemptEnd *end);
 /* Logs the Retrying line for an attempt that follows after @wait, or after the host's rest. */

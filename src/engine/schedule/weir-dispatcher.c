@@ -1,5 +1,6 @@
 #include "weir-dispatcher-private.h"
 
+#include "weir-header.h"
 #include "weir-listing-attempt.h"
 #include "weir-metadata-attempt.h"
 #include "weir-mirrors.h"
@@ -298,13 +299,20 @@ weir_dispatcher_note_online (WeirDispatcher *self)
 }
 
 void
-weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, gboolean declined)
+weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, const WeirSignIn *answer)
 {
   g_autoptr (GPtrArray) hosts = list_hosts (self);
   WeirLoginPrompt *prompt = g_hash_table_lookup (self->login_prompts, origin);
 
+  if (answer != NULL && answer->kind == WEIR_SIGN_IN_SESSION)
+    {
+      g_hash_table_remove (self->sessions, origin);
+      for (gsize i = 0; answer->headers != NULL && answer->headers[i] != NULL; i++)
+        if (weir_header_may_be_secret (answer->headers[i]))
+          g_hash_table_add (self->sessions, g_strdup (origin));
+    }
   if (prompt != NULL)
-    *prompt = (WeirLoginPrompt){ .was_declined = declined,
+    *prompt = (WeirLoginPrompt){ .was_declined = answer == NULL,
                                  .question = prompt->question,
                                  .answered = weir_list_tools_now (self->tools) };
   for (guint i = 0; i < hosts->len; i++)
@@ -378,6 +386,7 @@ weir_dispatcher_new (WeirListTools *tools,
   self->jobs = weir_jobs_new (tools, self);
   self->splitter = weir_splitter_new (tools, self->share, self->feeder, self->jobs);
   self->login_prompts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->sessions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   weir_share_apply_options (self->share);
   return self;
 }
@@ -387,6 +396,7 @@ weir_dispatcher_free (WeirDispatcher *self)
 {
   g_clear_pointer (&self->last_hosts, g_array_unref);
   g_hash_table_unref (self->login_prompts);
+  g_hash_table_unref (self->sessions);
   g_free (self->splitter);
   weir_jobs_free (self->jobs);
   weir_feeder_free (self->feeder);

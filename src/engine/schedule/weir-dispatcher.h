@@ -48,7 +48,9 @@ void weir_dispatcher_apply_options (WeirDispatcher *self, const WeirOptions *bef
  * the time @slept. */
 void weir_dispatcher_note_break (WeirDispatcher *self, gint64 slept);
 void weir_dispatcher_note_online (WeirDispatcher *self);
-void weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, gboolean declined);
+/* @answer is NULL if the user has declined. */
+void
+weir_dispatcher_note_login (WeirDispatcher *self, const char *origin, const WeirSignIn *answer);
 /* Gives hosts that were given up on, and logins that were declined, another chance. */
 void weir_dispatcher_forgive (WeirDispatcher *self);
 /* Applies the row edits that are in line to the rows in memory. */
