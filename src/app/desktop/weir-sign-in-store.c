@@ -179,19 +179,39 @@ is_token (const char *header)
   return g_ascii_strcasecmp (name, "Authorization") == 0;
 }
 
-/* A request has one Authorization header, so an old token would hide a new password or new keys. */
-static void
-drop_token (WeirSignInStore *self, const char *origin, GtkWidget *parent)
+void
+weir_sign_in_store_remove (const WeirSignIn *question, GtkWidget *parent)
 {
-  g_autofree char *key =
-      weir_sign_in_store_dup_key (&(WeirSignIn){ .kind = WEIR_SIGN_IN_SESSION, .origin = origin });
-  WeirSignIn *session = g_hash_table_lookup (self->sign_ins, key);
+  WeirSignInStore *self = weir_sign_in_store_get ();
+  g_autofree char *key = weir_sign_in_store_dup_key (question);
+  WeirSignIn *known = g_hash_table_lookup (self->sign_ins, key);
 
-  if (!has_header (session, is_token))
+  if (known == NULL)
     return;
-  g_signal_emit (self, signals[REMOVED], 0, session);
+  g_signal_emit (self, signals[REMOVED], 0, known);
   g_hash_table_remove (self->sign_ins, key);
   save (self, key, NULL, parent);
+}
+
+/* Only the words of ssh's prompt tell a code from a password. */
+gboolean
+weir_sign_in_store_is_for_one_use (const WeirSignIn *question)
+{
+  return question->kind == WEIR_SIGN_IN_SECRET && question->prompt != NULL &&
+         !g_str_has_prefix (question->origin, "http") &&
+         g_regex_match_simple ("one.time|^(?!.*pass(word|phrase)).*(code|otp|token)",
+                               question->prompt, G_REGEX_CASELESS | G_REGEX_DOTALL | G_REGEX_RAW,
+                               0);
+}
+
+/* A request has one Authorization header, so an old token would hide a new password or new keys. */
+static void
+drop_token (const char *origin, GtkWidget *parent)
+{
+  WeirSignIn session = { .kind = WEIR_SIGN_IN_SESSION, .origin = origin };
+
+  if (has_header (weir_sign_in_store_find (&session), is_token))
+    weir_sign_in_store_remove (&session, parent);
 }
 
 void
@@ -200,8 +220,13 @@ weir_sign_in_store_add (const WeirSignIn *sign_in, gboolean keep, GtkWidget *par
   WeirSignInStore *self = weir_sign_in_store_get ();
   g_autofree char *key = weir_sign_in_store_dup_key (sign_in);
 
+  if (weir_sign_in_store_is_for_one_use (sign_in))
+    {
+      g_signal_emit (self, signals[ADDED], 0, sign_in);
+      return;
+    }
   if (sign_in->kind != WEIR_SIGN_IN_SESSION)
-    drop_token (self, sign_in->origin, parent);
+    drop_token (sign_in->origin, parent);
   save (self, key, keep && (self->has_keyring || !self->is_loaded) ? sign_in : NULL, parent);
   insert (self, key, sign_in);
 }

@@ -47,8 +47,9 @@ goes_unasked (WeirSignInKind kind)
 static void
 give (WeirLoginPrompter *self, const WeirSignIn *answer)
 {
-  g_hash_table_insert (self->given, weir_sign_in_store_dup_key (answer),
-                       GINT_TO_POINTER (answer->kind));
+  if (!weir_sign_in_store_is_for_one_use (answer))
+    g_hash_table_insert (self->given, weir_sign_in_store_dup_key (answer),
+                         GINT_TO_POINTER (answer->kind));
   weir_engine_answer_login (self->engine, answer);
 }
 
@@ -76,11 +77,23 @@ close_dialog (WeirLoginPrompter *self)
     weir_compat_dialog_close (dialog);
 }
 
+/* A wrong password that is sent in every run can lock the account. It stays while the dialog is
+ * open, which takes the user name from it. */
+static void
+forget_rejected (gpointer data, gpointer prompter)
+{
+  const Request *request = data;
+
+  if (request->why == WEIR_ASKING_AGAIN && !goes_unasked (request->question->kind))
+    weir_sign_in_store_remove (request->question, WEIR_LOGIN_PROMPTER (prompter)->parent);
+}
+
 static void
 decline (WeirLoginPrompter *self)
 {
   Request *request = g_queue_pop_head (&self->waiting);
 
+  forget_rejected (request, self);
   weir_engine_decline_login (self->engine, request->question->origin);
   self->has_declined = TRUE;
   request_free (request);
@@ -140,6 +153,8 @@ on_added (WeirLoginPrompter *self, const WeirSignIn *answer)
     return;
   if (answered == self->waiting.head)
     close_dialog (self);
+  if (((Request *) answered->data)->question->kind != answer->kind)
+    forget_rejected (answered->data, self);
   request_free (answered->data);
   g_queue_delete_link (&self->waiting, answered);
   ask_next (self);
@@ -188,6 +203,13 @@ stop_asking (WeirLoginPrompter *self)
 }
 
 static void
+on_finished (WeirLoginPrompter *self)
+{
+  g_queue_foreach (&self->waiting, forget_rejected, self);
+  stop_asking (self);
+}
+
+static void
 weir_login_prompter_finalize (GObject *object)
 {
   WeirLoginPrompter *self = WEIR_LOGIN_PROMPTER (object);
@@ -227,7 +249,7 @@ weir_login_prompter_new (WeirEngine *engine, GtkWidget *parent)
   g_signal_connect_object (store, "removed", G_CALLBACK (on_removed), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (engine, "login-needed", G_CALLBACK (on_login_needed), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (engine, "finished", G_CALLBACK (stop_asking), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (engine, "finished", G_CALLBACK (on_finished), self, G_CONNECT_SWAPPED);
   return self;
 }
 

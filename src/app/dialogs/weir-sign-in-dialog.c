@@ -171,7 +171,6 @@ read_keys (WeirSignInForm *self, const char **problem)
     return NULL;
   return weir_sign_in_copy (&(WeirSignIn){ .kind = WEIR_SIGN_IN_KEYS,
                                            .origin = self->question->origin,
-                                           .prompt = self->question->prompt,
                                            .user = id,
                                            .password = key,
                                            .session_token = or_null (token),
@@ -236,6 +235,14 @@ show_entry (GtkWidget *entry, const char *label, const char *text)
   weir_widget_set_accessible_name (entry, _ (label));
 }
 
+/* An s3:// address goes to Amazon for want of an endpoint. Any other server is its own endpoint. */
+static gboolean
+may_need_endpoint (const char *origin)
+{
+  return g_str_has_suffix (origin, ".amazonaws.com") ||
+         g_str_has_suffix (origin, ".amazonaws.com.cn");
+}
+
 static void
 show_way (WeirSignInForm *self, Way way)
 {
@@ -253,10 +260,14 @@ show_way (WeirSignInForm *self, Way way)
   show_entry (self->user_entry, ways[way].user, before != NULL ? before->user : NULL);
   show_entry (self->secret_entry, ways[way].secret, NULL);
   show_entry (self->token_entry, way == BY_KEYS ? N_ ("Session Token, if Any") : NULL, NULL);
-  show_entry (self->endpoint_entry, way == BY_KEYS ? N_ ("Endpoint, if Not Amazon’s") : NULL,
+  show_entry (self->endpoint_entry,
+              way == BY_KEYS && may_need_endpoint (asked.origin) ? N_ ("Endpoint, if Not Amazon’s")
+                                                                 : NULL,
               before != NULL ? before->endpoint : self->question->endpoint);
   g_object_set (self->remember_button, "visible",
-                way != BY_HOST_KEY && weir_sign_in_store_has_keyring (), "active", remembers, NULL);
+                way != BY_HOST_KEY && weir_sign_in_store_has_keyring () &&
+                    !weir_sign_in_store_is_for_one_use (&asked),
+                "active", remembers, NULL);
   on_changed (self);
 }
 
@@ -329,7 +340,7 @@ choose_sentence (WeirSignInKind kind, WeirAsking why)
       return again ? _ ("%s did not accept the token or the cookies. They may have expired.")
                    : _ ("%s asks for a token, or for your browser’s cookies.");
     case WEIR_SIGN_IN_KEYS:
-      return again ? _ ("%s did not accept the keys. They may have expired.")
+      return again ? _ ("%s did not accept the keys.")
                    : _ ("%s asks for the keys of an S3 account.");
     case WEIR_SIGN_IN_SECRET:
       return again ? _ ("%s did not accept that. Try again.")
@@ -350,6 +361,10 @@ weir_sign_in_dialog_describe (const WeirSignIn *question, WeirAsking why)
   GString *text = g_string_new (choose_sentence (question->kind, why));
 
   g_string_replace (text, "%s", origin, 1);
+  /* The prompt of a question for keys says what is wrong with those that were sent. */
+  if (question->kind == WEIR_SIGN_IN_KEYS && question->prompt != NULL)
+    /* Translators: an address, and a reason such as "the secret key is wrong". */
+    g_string_printf (text, _ ("%s did not accept the keys: %s."), origin, question->prompt);
   if (g_str_has_prefix (origin, "http:") || g_str_has_prefix (origin, "ftp:"))
     g_string_append_printf (text, "\n\n%s",
                             _ ("The connection is not encrypted, so others on the network could "
@@ -357,13 +372,15 @@ weir_sign_in_dialog_describe (const WeirSignIn *question, WeirAsking why)
   return g_string_free (text, FALSE);
 }
 
-/* The buttons take the place of ssh's line that asks for "yes" or "no". */
+/* The buttons take the place of ssh's line that asks for "yes" or "no". A fingerprint gets a line
+ * of its own, which it just fits. */
 static char *
 dup_printable_lines (const char *prompt)
 {
   g_autofree char *copy = g_strndup (prompt, MAX_PROMPT);
   g_auto (GStrv) lines = g_strsplit (copy, "\n", -1);
-  GString *text = g_string_new (NULL);
+  g_autoptr (GRegex) fingerprint = g_regex_new ("SHA256:([A-Za-z0-9+/]{43})\\.?", 0, 0, NULL);
+  g_autoptr (GString) text = g_string_new (NULL);
 
   for (GStrv line = lines; *line != NULL; line++)
     {
@@ -372,7 +389,7 @@ dup_printable_lines (const char *prompt)
       if (strstr (shown, "(yes/no") == NULL)
         g_string_append_printf (text, "%s\n", shown);
     }
-  return g_strstrip (g_string_free (text, FALSE));
+  return g_regex_replace (fingerprint, g_strstrip (text->str), -1, 0, "SHA256:\n\\1", 0, NULL);
 }
 
 /* A session that came from a browser is renewed from the browser. */
@@ -399,8 +416,9 @@ weir_sign_in_dialog_present (GtkWidget *parent, const WeirSignIn *question, Weir
 {
   WeirSignInForm *self = g_object_new (WEIR_TYPE_SIGN_IN_FORM, NULL);
   g_autofree char *body = weir_sign_in_dialog_describe (question, why);
-  g_autofree char *prompt =
-      question->prompt != NULL ? dup_printable_lines (question->prompt) : NULL;
+  g_autofree char *prompt = question->prompt != NULL && question->kind != WEIR_SIGN_IN_KEYS
+                                ? dup_printable_lines (question->prompt)
+                                : NULL;
   Way way = choose_way (question, why);
   gboolean has_choice = way <= BY_KEYS && g_str_has_prefix (question->origin, "http");
 

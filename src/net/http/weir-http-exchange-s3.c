@@ -343,5 +343,6 @@ weir_exchange_explain_bucket (Exchange *exchange)
     return explain_clock (exchange);
 
   ask_for_keys (exchange);
+  exchange->facts.login_prompt = g_strdup (weir_aws_refusal_describe (refusal));
   return g_strjoin ("; ", weir_aws_refusal_describe (refusal), offer.problem, NULL);
 }

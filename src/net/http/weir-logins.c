@@ -229,9 +229,21 @@ weir_logins_has_given (WeirLogins *logins, const char *origin)
          g_hash_table_contains (logins->secrets, origin);
 }
 
+static gboolean
+is_turned_down (gpointer origin, gpointer value, gpointer logins)
+{
+  GStrv given = value;
+  gboolean turned_down = FALSE;
+
+  unless_turned_down (find (logins, origin, given[0], given[1], FALSE), &turned_down);
+  return turned_down;
+}
+
 void
 weir_logins_reset (WeirLogins *logins)
 {
+  /* A file may have been mended by the next run, but a typed password stays wrong. */
+  g_hash_table_foreach_remove (logins->given, is_turned_down, logins);
   g_hash_table_remove_all (logins->known);
 }
 
