@@ -61,6 +61,74 @@ class Asking(Portal, SecretsTest):
         window.type("second\n")
         window.wait_for_counts(done=5, failed=0)
 
+    def download_portal(self):
+        address = self.open_portal()
+        window = self.open_window()
+        window.wait_for(window.focus)
+        self.paste(window, self.command(address))
+        window.find("2 files.*")
+        window.click("Download")
+        window.wait_for_counts(all=2, done=2)
+        return window, address
+
+    def renew(self, window, address):
+        window.wait_for_focus("Copied Command")
+        self.paste(window, self.command(address))
+        window.find("Sent to this site only: cookie sid")
+        window.press("Return")
+
+    def test_a_sign_in_page_asks_for_a_new_session_and_another_page_does_not(self):
+        window, address = self.download_portal()
+        self.server.route("/gone.nc", lambda request: services.send_page(
+            request, "<html><title>No such file</title></html>"))
+        self.fetch(window, self.server.url("/gone.nc"))
+        window.wait_for_counts(failed=1)
+
+        self.server.route("/late.nc", lambda request: (
+            request.reply(200, b"data") if request.headers["Cookie"] == "sid=new"
+            else redirect("/login")(request)))
+        self.cookie = "sid=new"
+        self.fetch(window, self.server.url("/late.nc"))
+        window.find(".* did not accept the token or the cookies.*")
+        self.renew(window, address)
+        window.wait_for_counts(done=3, failed=1)
+
+    def test_a_pasted_session_continues_the_update_that_needed_it(self):
+        window, address = self.download_portal()
+        self.cookie = "sid=new"
+        (self.folder / "set/a.nc").unlink()
+        window.act("update")
+        window.wait_for_focus("Copied Command")
+        window.press("Escape")
+        window.find("Not up to date")
+        window.wait_for(window.focus)
+        self.paste(window, self.command(address))
+        window.wait_for(lambda: self.files() == services.under("set/", TREE))
+
+    def test_a_rejected_password_is_not_sent_in_the_next_run(self):
+        window = self.open_window()
+        self.fetch(window, self.server.url("/first.nc"))
+        self.type_login(window, "wrong\n")
+        window.find(".* did not accept the user name.*")
+        window.press("Escape")
+        window.wait_for_counts(failed=1)
+        self.fetch(window, self.server.url("/second.nc"))
+        window.find(".* asks for a user name.*")
+        sent = {request.headers["Authorization"]
+                for request in self.server.requests_for("/second.nc")}
+        self.assertEqual(sent, {None})
+
+    def test_a_wrong_secret_key_is_called_that(self):
+        self.server.fallback = lambda request: request.reply(
+            403, b"<Error><Code>%s</Code></Error>" % (
+                b"SignatureDoesNotMatch" if request.headers["Authorization"] else b"AccessDenied"),
+            {"Content-Type": "application/xml", "x-amz-request-id": "1"})
+        window = self.open_window()
+        self.fetch(window, self.server.url("/bucket/a.nc"))
+        window.wait_for_focus("Access Key ID")
+        window.type("AKIAGOOD\nwrong\n")
+        window.find(".* did not accept the keys: the secret key is wrong.*")
+
     def test_the_chooser_has_a_button_and_the_download_does_not_ask_again(self):
         address = self.open_portal()
         window = self.open_window()
@@ -131,7 +199,7 @@ class Asking(Portal, SecretsTest):
         plant(sshd.root, services.under("set/", TREE))
         window = self.open_window(env=sshd.client_environment)
         self.give(window, sshd.url("set/"))
-        window.find(".*SHA256:.*")
+        window.find(".*SHA256:\n[A-Za-z0-9+/]{43}(\n.*)?")
         self.assertEqual(sshd.known_hosts.read_text(), "")
         window.click("Trust")
         window.wait_for_focus("Password")

@@ -16,6 +16,7 @@
 #include "weir-login-prompter.h"
 #include "weir-overview.h"
 #include "weir-row-actions.h"
+#include "weir-row-sign-in.h"
 #include "weir-sources-page.h"
 
 #define UNDO_SECONDS 10
@@ -217,6 +218,7 @@ weir_list_view_new (WeirWorkspace *workspace)
   g_signal_connect_swapped (workspace, "updating", G_CALLBACK (on_updating), self);
 
   weir_header_prompter_attach (GTK_WIDGET (self), workspace);
+  weir_row_sign_in_attach (workspace);
   g_signal_connect_swapped (workspace, "opened", G_CALLBACK (on_opened), self);
   g_signal_connect_swapped (workspace, "open-failed", G_CALLBACK (show_failure), self);
   g_signal_connect_swapped (workspace, "folder-needed", G_CALLBACK (on_folder_needed), self);

@@ -7,6 +7,7 @@
 #include "weir-compat.h"
 #include "weir-row-actions.h"
 #include "weir-row-set.h"
+#include "weir-row-sign-in.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
 
@@ -38,6 +39,7 @@ typedef struct
   GtkDropDown *for_all; /* (unowned) (nullable) */
   GArray *conflicts;    /* (owned) Conflict */
   GtkBitset *unshown;   /* (owned) These conflicts have no row of their own. */
+  guint refused_row;    /* This row has failed for want of a login, if it is not 0. */
 } Review;
 
 static void
@@ -268,6 +270,22 @@ agree (Review *self)
 }
 
 static void
+sign_in (Review *self)
+{
+  weir_row_sign_in_begin (self->parent, self->workspace, self->refused_row);
+  weir_compat_dialog_close (self->dialog);
+}
+
+static void
+offer_sign_in (GtkWidget *group, guint id)
+{
+  Review *self = g_object_get_data (G_OBJECT (group), "weir-review");
+
+  self->refused_row = id;
+  gtk_widget_set_visible (group, id != 0);
+}
+
+static void
 show_total (GtkLabel *label, WeirWorkspace *workspace, const WeirUpdatePreview *preview)
 {
   WeirSizes sizes = preview->sizes;
@@ -322,5 +340,9 @@ weir_update_dialog_present (GtkWidget *parent,
   g_signal_connect_swapped (get (builder, "agree_button"), "clicked", G_CALLBACK (agree), self);
   g_signal_connect_swapped (get (builder, "cancel_button"), "clicked",
                             G_CALLBACK (weir_compat_dialog_close), self->dialog);
+  g_signal_connect_swapped (get (builder, "sign_in_button"), "clicked", G_CALLBACK (sign_in), self);
   weir_compat_dialog_present (self->dialog, parent);
+  g_object_set_data (get (builder, "refused"), "weir-review", self);
+  if (preview->of[WEIR_FILE_OUTCOME_UNCHECKED].count > 0)
+    weir_row_sign_in_find (get (builder, "refused"), workspace, offer_sign_in);
 }
