@@ -291,12 +291,14 @@ test_given_logins (Fixture *fixture, gconstpointer data)
   g_assert_false (is_let_in (fixture));
   rest (fixture);
   g_assert_false (is_let_in (fixture));
-  g_assert_cmpuint (fixture->logins_seen, ==, 3);
+  g_assert_cmpuint (fixture->logins_seen, ==, 2);
 
   set_password (fixture, "right");
   g_assert_true (is_let_in (fixture));
   reply_free (fetch (fixture, "other.test", "/private"));
-  g_assert_cmpuint (fixture->logins_seen, ==, 4);
+  g_assert_cmpuint (fixture->logins_seen, ==, 3);
+  rest (fixture);
+  g_assert_true (is_let_in (fixture));
 }
 
 static void

@@ -324,6 +324,15 @@ set_access (WeirTransport *transport, gpointer data)
   *kept = *access;
 }
 
+static gboolean
+is_turned_down (gpointer origin, gpointer typed, gpointer accounts)
+{
+  g_autofree char *key = g_strjoin ("\n", origin, ((GStrv) typed)[0], ((GStrv) typed)[1], NULL);
+  const Account *account = g_hash_table_lookup (accounts, key);
+
+  return account != NULL && account->refusal != NULL;
+}
+
 static void
 forget_refusal (gpointer key, gpointer account, gpointer unused)
 {
@@ -337,6 +346,7 @@ rest (WeirTransport *transport)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
 
   g_queue_clear_full (&self->idle, free_idle);
+  g_hash_table_foreach_remove (self->typed, is_turned_down, self->accounts);
   g_hash_table_foreach (self->accounts, forget_refusal, NULL);
 }
 

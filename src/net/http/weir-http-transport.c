@@ -155,6 +155,7 @@ rest (WeirTransport *transport)
 {
   weir_connection_pool_clear (get_state (transport)->pool);
   weir_logins_reset (get_state (transport)->logins);
+  weir_logins_forget_secrets (get_state (transport)->logins);
   weir_aws_access_rest (get_state (transport)->aws);
 }
 

@@ -247,6 +247,12 @@ weir_logins_reset (WeirLogins *logins)
   g_hash_table_remove_all (logins->known);
 }
 
+void
+weir_logins_forget_secrets (WeirLogins *logins)
+{
+  g_hash_table_remove_all (logins->secrets);
+}
+
 WeirLogin *
 weir_logins_choose (WeirLogins *logins, const WeirVisit *visit, gboolean *turned_down)
 {

@@ -37,6 +37,8 @@ weir_logins_give (WeirLogins *logins, const char *origin, const char *user, cons
 gboolean weir_logins_has_given (WeirLogins *logins, const char *origin);
 /* Forgets which logins were accepted and which were turned down. */
 void weir_logins_reset (WeirLogins *logins);
+/* The passwords of shares last for one run. The window gives the right ones again when asked. */
+void weir_logins_forget_secrets (WeirLogins *logins);
 
 /* Returns the login that @visit should carry, or NULL. The login is valid until the next call. The
  * nullable @turned_down is set if a login was passed over because it had been turned down. */
