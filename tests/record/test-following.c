@@ -707,6 +707,14 @@ test_choices_are_described (void)
     { "([], [], ['+set/b.nc', '-set/a/', '+set/a/b.nc', ''], [], [], 0)",
       "All files except part of a/" },
     { "(['a\\nb'], [], [], [], [], 0)", "a\uFFFDb" },
+    { "([], [], [], ['pdf', 'csv'], ['nc', 'txt'], 0)\n([], [], [], ['txt', 'csv'], ['nc'], 0)",
+      "*.nc, *.txt" },
+    { "(['*.nc'], [], [], [], [], 0)\n([], [], [], [], ['nc'], 0)", "*.nc" },
+    { "(['*.nc', '*.txt'], [], [], ['txt', 'pdf'], [], 0)", "*.nc" },
+    { "(['sst_*'], [], [], ['txt'], ['nc'], 0)", "*.nc that match sst_*" },
+    { "(['*.nc'], [], [], [], [], 0)\n([], [], [], ['pdf'], [], 0)", "All files except *.pdf" },
+    { "(['*.nc'], [], [], [], [], 0)\n([], [], [], [], [], 1)", "*.nc; All files, 1 level deep" },
+    { "(['*.nc'], [], [], [], [], 0)\n([], ['a*'], [], [], [], 0)", "*.nc; All files except a*" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)

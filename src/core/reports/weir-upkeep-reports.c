@@ -4,6 +4,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weir-file-name.h"
 #include "weir-selection.h"
 #include "weir-spans.h"
 #include "weir-text.h"
@@ -77,6 +78,98 @@ append_paths (GString *wanted, GString *unwanted, GStrv choices)
     }
 }
 
+static gboolean
+is_empty (GStrv strings)
+{
+  return strings == NULL || strings[0] == NULL;
+}
+
+static gboolean
+is_subset (GStrv part, GStrv whole)
+{
+  for (; !is_empty (part); part++)
+    if (whole == NULL || !g_strv_contains ((const char *const *) whole, *part))
+      return FALSE;
+  return TRUE;
+}
+
+/* Returns the wanted types among @selection's patterns, or NULL unless each is like "*.nc". */
+static GStrv
+dup_pattern_types (const WeirSelection *selection)
+{
+  g_autoptr (GStrvBuilder) types = g_strv_builder_new ();
+
+  for (GStrv glob = selection->include; !is_empty (glob); glob++)
+    {
+      g_autofree char *type = weir_file_name_dup_extension (*glob);
+
+      if (!g_str_has_prefix (*glob, "*.") || g_strcmp0 (type, *glob + 2) != 0)
+        return NULL;
+      if (weir_selection_wants_type (selection, type))
+        g_strv_builder_add (types, type);
+    }
+  return g_strv_builder_end (types);
+}
+
+/* A pattern such as "*.nc" reads the same as a ticked type, so the two are described as one. */
+static void
+simplify (WeirSelection *selection)
+{
+  g_auto (GStrv) types = dup_pattern_types (selection);
+
+  if (!is_empty (types))
+    {
+      g_clear_pointer (&selection->include, g_strfreev);
+      g_strfreev (selection->only_types);
+      selection->only_types = g_steal_pointer (&types);
+    }
+  if (!is_empty (selection->only_types))
+    g_clear_pointer (&selection->left_out_types, g_strfreev);
+}
+
+static gboolean
+covers_types (const WeirSelection *wide, const WeirSelection *narrow)
+{
+  for (GStrv type = narrow->only_types; !is_empty (type); type++)
+    if (!weir_selection_wants_type (wide, *type))
+      return FALSE;
+  return !is_empty (narrow->only_types) ||
+         (is_empty (wide->only_types) && is_subset (wide->left_out_types, narrow->left_out_types));
+}
+
+static gboolean
+is_same_set (GStrv one, GStrv other)
+{
+  return is_subset (one, other) && is_subset (other, one);
+}
+
+/* Returns TRUE only if @wide is sure to want every file that @narrow wants. */
+static gboolean
+covers (const WeirSelection *wide, const WeirSelection *narrow)
+{
+  return (is_empty (wide->include) ||
+          (!is_empty (narrow->include) && is_subset (narrow->include, wide->include))) &&
+         is_subset (wide->exclude, narrow->exclude) && covers_types (wide, narrow) &&
+         (is_empty (wide->choices) || is_same_set (wide->choices, narrow->choices)) &&
+         (wide->depth == 0 || (narrow->depth > 0 && narrow->depth <= wide->depth)) &&
+         wide->opens_zips == narrow->opens_zips &&
+         is_same_set (wide->opened_zips, narrow->opened_zips);
+}
+
+/* Of two selections that cover each other, the first is kept. */
+static gboolean
+is_covered (const WeirSelection *selection, const WeirSelection *all)
+{
+  gboolean is_earlier = TRUE;
+
+  for (const WeirSelection *other = all; other != NULL; other = other->other)
+    if (other == selection)
+      is_earlier = FALSE;
+    else if (covers (other, selection) && (is_earlier || !covers (selection, other)))
+      return TRUE;
+  return FALSE;
+}
+
 static char *
 describe_selection (const WeirSelection *selection)
 {
@@ -84,7 +177,18 @@ describe_selection (const WeirSelection *selection)
   g_autoptr (GString) unwanted = g_string_new (NULL);
   GString *text = g_string_new (NULL);
 
-  append_patterns (wanted, selection->include, selection->only_types);
+  append_patterns (wanted, selection->include, NULL);
+  if (wanted->len > 0 && !is_empty (selection->only_types))
+    {
+      g_autofree char *globs = g_strdup (wanted->str);
+      g_autoptr (GString) types = g_string_new (NULL);
+
+      append_patterns (types, NULL, selection->only_types);
+      /* Translators: each %s is a list of patterns, as in "*.nc that match sst_*". */
+      g_string_printf (wanted, _ ("%s that match %s"), types->str, globs);
+    }
+  else
+    append_patterns (wanted, NULL, selection->only_types);
   append_patterns (unwanted, selection->exclude, selection->left_out_types);
   append_paths (wanted, unwanted, selection->choices);
 
@@ -111,12 +215,15 @@ weir_source_describe_choices (const char *choices)
   g_autoptr (GString) text = g_string_new (NULL);
   g_autofree char *printable = NULL;
 
+  for (WeirSelection *selection = selections; selection != NULL; selection = selection->other)
+    simplify (selection);
   for (const WeirSelection *selection = selections; selection != NULL; selection = selection->other)
-    {
-      g_autofree char *part = describe_selection (selection);
+    if (!is_covered (selection, selections))
+      {
+        g_autofree char *part = describe_selection (selection);
 
-      append_part (text, "; ", part);
-    }
+        append_part (text, "; ", part);
+      }
   printable = weir_text_printable (text->str);
   return weir_text_shorten (printable, MAX_CHOICES_LENGTH);
 }
