@@ -61,6 +61,30 @@ assert_chosen (WeirSourceTree *tree, const char *expected)
 }
 
 static void
+test_a_pattern_rules_types_out (void)
+{
+  static const struct
+  {
+    const char *pattern;
+    const char *type;
+    gboolean is_allowed;
+  } cases[] = {
+    { "", "txt", TRUE },        { "*.nc", "txt", FALSE },      { "*.nc", "", FALSE },
+    { "*.NC", "nc", TRUE },     { "*.nc *.txt", "txt", TRUE }, { "sst", "txt", TRUE },
+    { "v1.2/", "txt", TRUE },   { "*.t?t", "txt", TRUE },      { "!*.nc", "txt", TRUE },
+    { "*.gz", "tar.gz", TRUE },
+  };
+  g_autoptr (WeirSourceTree) tree = new_tree ("");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      weir_source_tree_set_pattern (tree, cases[i].pattern);
+      g_assert_cmpint (weir_source_tree_pattern_allows_type (tree, cases[i].type), ==,
+                       cases[i].is_allowed);
+    }
+}
+
+static void
 test_choices_add_up (void)
 {
   g_autoptr (WeirSourceTree) tree = new_tree ("*.nc");
@@ -113,6 +137,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/source-tree/choices-add-up", test_choices_add_up);
   g_test_add_func ("/source-tree/a-tick-outranks-the-pattern", test_a_tick_outranks_the_pattern);
+  g_test_add_func ("/source-tree/a-pattern-rules-types-out", test_a_pattern_rules_types_out);
   g_test_add_func ("/source-tree/zip", test_zip);
   return g_test_run ();
 }

@@ -137,15 +137,47 @@ on_add_link (WeirSourceChooser *self)
 
 /* ---- Choosing ---- */
 
+static gboolean
+wants_type (WeirSourceChooser *self, const char *type)
+{
+  return weir_selection_wants_type (weir_source_tree_get_selection (self->tree), type);
+}
+
+/* A type that the pattern rules out is not ticked. No pattern can add files with no extension. */
+static void
+show_type (gpointer type, gpointer check, gpointer data)
+{
+  WeirSourceChooser *self = data;
+  gboolean is_allowed = weir_source_tree_pattern_allows_type (self->tree, type);
+
+  g_signal_handlers_block_matched (check, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
+  gtk_check_button_set_active (check, is_allowed && wants_type (self, type));
+  g_signal_handlers_unblock_matched (check, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
+  gtk_widget_set_sensitive (check, is_allowed || *(const char *) type != '\0');
+}
+
 static void
 on_pattern_changed (WeirSourceChooser *self, GtkEditable *entry)
 {
   weir_source_tree_set_pattern (self->tree, gtk_editable_get_text (entry));
+  g_hash_table_foreach (self->types, show_type, self);
 }
 
 static void
-on_type_toggled (WeirSourceChooser *self)
+add_type_to_pattern (WeirSourceChooser *self, const char *type)
 {
+  GtkEditable *entry = GTK_EDITABLE (self->pattern_entry);
+  g_autofree char *before = g_strchomp (g_strdup (gtk_editable_get_text (entry)));
+  g_autofree char *pattern = g_strconcat (before, " *.", type, NULL);
+
+  gtk_editable_set_text (entry, pattern);
+}
+
+static void
+on_type_toggled (WeirSourceChooser *self, GtkCheckButton *toggled)
+{
+  gboolean is_ticked = gtk_check_button_get_active (toggled);
+  const char *toggled_type = NULL;
   g_autoptr (GStrvBuilder) ticked = g_strv_builder_new ();
   g_autoptr (GStrvBuilder) unticked = g_strv_builder_new ();
   GHashTableIter iter;
@@ -154,9 +186,17 @@ on_type_toggled (WeirSourceChooser *self)
 
   g_hash_table_iter_init (&iter, self->types);
   while (g_hash_table_iter_next (&iter, &type, &check))
-    g_strv_builder_add (gtk_check_button_get_active (check) ? ticked : unticked, type);
+    {
+      gboolean is_wanted = check == toggled ? is_ticked : wants_type (self, type);
+
+      g_strv_builder_add (is_wanted ? ticked : unticked, type);
+      if (check == toggled)
+        toggled_type = type;
+    }
   weir_source_tree_choose_types (self->tree, g_strv_builder_end (ticked),
                                  g_strv_builder_end (unticked));
+  if (is_ticked && !weir_source_tree_pattern_allows_type (self->tree, toggled_type))
+    add_type_to_pattern (self, toggled_type);
 }
 
 static void
@@ -172,9 +212,8 @@ offer_type (WeirSourceChooser *self, const char *path)
     return;
 
   label = weir_text_printable (type);
-  check = g_object_new (
-      GTK_TYPE_CHECK_BUTTON, "label", found != NULL ? label : _ ("No extension"), "active",
-      weir_selection_wants_type (weir_source_tree_get_selection (self->tree), type), NULL);
+  check = gtk_check_button_new_with_label (found != NULL ? label : _ ("No extension"));
+  show_type ((gpointer) type, check, self);
   g_hash_table_insert (self->types, g_strdup (type), check);
   g_signal_connect_object (check, "toggled", G_CALLBACK (on_type_toggled), self, G_CONNECT_SWAPPED);
   gtk_flow_box_append (self->types_box, check);

@@ -418,6 +418,23 @@ weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern)
   count_again (self);
 }
 
+gboolean
+weir_source_tree_pattern_allows_type (WeirSourceTree *self, const char *type)
+{
+  g_autofree char *ending = g_strconcat (".", type, NULL);
+  GStrv globs = self->selection->include;
+
+  for (GStrv glob = globs; glob != NULL && *glob != NULL; glob++)
+    {
+      const char *dot = strrchr (*glob, '.');
+
+      if (dot == NULL || strpbrk (dot, "*?[]/") != NULL ||
+          g_ascii_strcasecmp (dot, strrchr (ending, '.')) == 0)
+        return TRUE;
+    }
+  return globs == NULL || globs[0] == NULL;
+}
+
 char *
 weir_source_tree_dup_pattern (WeirSourceTree *self)
 {
