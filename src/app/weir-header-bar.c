@@ -3,6 +3,7 @@
 #include "weir-header-bar.h"
 
 #include <glib/gi18n-lib.h>
+#include <string.h>
 
 #include "weir-download-folder.h"
 #include "weir-sidebar.h"
@@ -97,9 +98,26 @@ weir_header_bar_update (WeirHeaderBar *self, WeirWorkspace *workspace)
   weir_widget_set_css_class (self->run_button, "suggested-action", can_start);
 }
 
+/* Returns the desktop's layout of window buttons with only Close left, or NULL if it has none. */
+static const char *
+get_narrow_layout (WeirHeaderBar *self)
+{
+  g_autofree char *layout = NULL;
+  const char *close;
+
+  g_object_get (gtk_widget_get_settings (GTK_WIDGET (self)), "gtk-decoration-layout", &layout,
+                NULL);
+  close = layout != NULL ? strstr (layout, "close") : NULL;
+  if (close == NULL)
+    return NULL;
+  return strchr (close, ':') != NULL ? "close:" : ":close";
+}
+
 void
 weir_header_bar_set_narrow (WeirHeaderBar *self, gboolean narrow)
 {
+  /* Minimize and Maximize would leave a narrow window no room for the list's name. */
+  adw_header_bar_set_decoration_layout (self->bar, narrow ? get_narrow_layout (self) : NULL);
   self->narrow = narrow;
   weir_widget_set_css_class (self->bar, "narrow", narrow);
   gtk_widget_set_visible (self->add_button, !narrow);
