@@ -96,7 +96,8 @@ class Standing(WindowTest):
         window.find("Stopped")
         window.find(r"0 of 1 · 100\.0.kB of 500\.0.kB")
         self.assertAlmostEqual(window.find("Overall progress").queryValue().currentValue, 0.2)
-        self.assertEqual(window.find_all("Retry Failed|.*1 failed.*"), [])
+        window.find("Stopped 1")
+        self.assertEqual(window.find_all("Retry Failed|.*1 failed.*|Failed 1"), [])
 
     def test_the_sidebar_remembers_and_start_all_resumes(self):
         window = self.open_window(self.server.add("/a.bin", b"a"))

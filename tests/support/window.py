@@ -161,7 +161,9 @@ class Window:
 
     def counts(self) -> dict[str, int]:
         """The numbers on the filters, by lower-case name. Empty while the list is."""
-        names = (node.name for node in walk(self.root) if role(node) in BUTTONS)
+        # The Failed filter has other names while it holds rows that Cancel has stopped.
+        names = (re.sub("^(Stopped|Unfinished) ", "Failed ", node.name)
+                 for node in walk(self.root) if role(node) in BUTTONS)
         matches = (re.fullmatch(rf"({'|'.join(FILTERS)}) (\d+)", name) for name in names)
         return {match[1].lower(): int(match[2]) for match in matches if match}
 

@@ -1,5 +1,10 @@
+#include "config.h"
+
 #include "weir-filter-bar.h"
 
+#include <glib/gi18n-lib.h>
+
+#include "weir-standing.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
 
@@ -19,6 +24,7 @@ struct _WeirFilterBar
   GtkWidget *search;                  /* (unowned) */
   GtkWidget *search_button;           /* (unowned) */
   GtkWidget *toggles[WEIR_N_FILTERS]; /* (unowned) */
+  GtkLabel *titles[WEIR_N_FILTERS];   /* (unowned) */
   GtkLabel *counts[WEIR_N_FILTERS];   /* (unowned) */
 
   WeirWorkspace *workspace; /* (owned) */
@@ -26,16 +32,41 @@ struct _WeirFilterBar
 
 G_DEFINE_FINAL_TYPE (WeirFilterBar, weir_filter_bar, GTK_TYPE_BOX)
 
+/* The Failed filter also holds the rows that Cancel has stopped, which have not failed. */
+static const char *
+choose_title (WeirFilter filter, const WeirProgress *progress)
+{
+  if (filter != WEIR_FILTER_FAILED || progress->interrupted == 0)
+    return weir_filter_get_title (filter);
+  return weir_standing_count_failures (progress) == 0 ? C_ ("filter", "Stopped")
+                                                      : C_ ("filter", "Unfinished");
+}
+
+static void
+set_title (WeirFilterBar *self, WeirFilter filter, const char *title)
+{
+  GMenu *menu = G_MENU (gtk_menu_button_get_menu_model (self->menu_button));
+  g_autoptr (GMenuItem) item = g_menu_item_new_from_model (G_MENU_MODEL (menu), (int) filter);
+
+  gtk_label_set_label (self->titles[filter], title);
+  g_menu_item_set_label (item, title);
+  g_menu_remove (menu, (int) filter);
+  g_menu_insert_item (menu, (int) filter, item);
+}
+
 static void
 update_count (WeirFilterBar *self, WeirRowModel *model, WeirFilter filter)
 {
   g_autoptr (GtkBitset) rows = weir_row_model_dup_matching (model, filter);
   g_autofree char *count = weir_text_count (gtk_bitset_get_size (rows));
-  g_autofree char *both = g_strjoin (" ", weir_filter_get_title (filter), count, NULL);
+  const char *title = choose_title (filter, weir_workspace_get_progress (self->workspace));
+  g_autofree char *both = g_strjoin (" ", title, count, NULL);
 
   if (filter == weir_row_model_get_filter (model))
     gtk_label_set_label (self->menu_label, both);
-  if (g_str_equal (count, gtk_label_get_label (self->counts[filter])))
+  if (!g_str_equal (title, gtk_label_get_label (self->titles[filter])))
+    set_title (self, filter, title);
+  else if (g_str_equal (count, gtk_label_get_label (self->counts[filter])))
     return;
   gtk_label_set_label (self->counts[filter], count);
   weir_widget_set_accessible_name (self->toggles[filter], both);
@@ -98,6 +129,7 @@ on_progress (WeirFilterBar *self, const WeirProgress *progress)
 {
   if (progress->total == 0)
     gtk_widget_set_visible (self->search, FALSE);
+  update_count (self, weir_workspace_get_model (self->workspace), WEIR_FILTER_FAILED);
 }
 
 static void
@@ -108,7 +140,8 @@ add_filter (WeirFilterBar *self, GMenu *menu, WeirFilter filter)
 
   self->counts[filter] = g_object_new (GTK_TYPE_LABEL, "css-classes",
                                        (const char *[]){ "count", "numeric", NULL }, NULL);
-  gtk_box_append (GTK_BOX (content), gtk_label_new (weir_filter_get_title (filter)));
+  self->titles[filter] = GTK_LABEL (gtk_label_new (weir_filter_get_title (filter)));
+  gtk_box_append (GTK_BOX (content), GTK_WIDGET (self->titles[filter]));
   gtk_box_append (GTK_BOX (content), GTK_WIDGET (self->counts[filter]));
   self->toggles[filter] =
       g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", content, "has-frame", FALSE, NULL);
