@@ -8,9 +8,6 @@
 #include "weir-standing.h"
 #include "weir-widgets.h"
 
-/* Finding the cause of failures reads the whole queue, which a longer list is spared. */
-#define MAX_ROWS_TO_GROUP 100000
-
 struct _WeirSidebarRow
 {
   GtkListBoxRow parent_instance;
@@ -53,9 +50,10 @@ group_failures (WeirEngine *engine, gpointer self)
 static void
 find_cause (WeirSidebarRow *self, const WeirProgress *progress, WeirStanding standing)
 {
-  guint count = standing == WEIR_STANDING_FAILED && progress->total <= MAX_ROWS_TO_GROUP
-                    ? progress->failed
-                    : 0;
+  guint count =
+      standing == WEIR_STANDING_FAILED && progress->total <= WEIR_STANDING_MAX_ROWS_TO_GROUP
+          ? progress->failed
+          : 0;
 
   if (count == self->n_grouped)
     return;

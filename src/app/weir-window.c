@@ -238,6 +238,12 @@ check_for_updates (GtkWidget *list_view, WeirWorkspace *workspace)
 }
 
 static void
+settle (GtkWidget *list_view, WeirWorkspace *workspace)
+{
+  weir_upkeep_bar_review (weir_list_view_get_upkeep_bar (WEIR_LIST_VIEW (list_view)));
+}
+
+static void
 open_folder (GtkWidget *list_view, WeirWorkspace *workspace)
 {
   g_autoptr (WeirOptions) options =
@@ -351,6 +357,7 @@ static const struct
   { .name = "window.search", .on_window = search },
   { .name = "window.measure", .on_list_view = measure },
   { .name = "window.check-for-updates", .on_list_view = check_for_updates },
+  { .name = "window.settle", .on_list_view = settle },
   { .name = "window.shortcuts", .on_window = weir_shortcuts_present },
   { .name = "window.about", .on_window = weir_about_present },
   { .name = "window.browse-demo", .on_list_view = browse_demo },

@@ -68,6 +68,32 @@ test_words (void)
 }
 
 static void
+test_counts_have_no_zeros (void)
+{
+  static const struct
+  {
+    WeirChanges changes;
+    const char *expected;
+  } cases[] = {
+    { .expected = "No files" },
+    { { .of[WEIR_FILE_OUTCOME_UNCHECKED] = 13 }, "13 not checked" },
+    { { .of = { [WEIR_FILE_OUTCOME_NEW] = 2, [WEIR_FILE_OUTCOME_CONFLICT] = 1 } },
+      "2 new, 1 conflict" },
+  };
+  g_autofree char *alone = weir_standing_describe_conflicts (&(WeirProgress){ .failed = 2 }, 2);
+  g_autofree char *mixed = weir_standing_describe_conflicts (&(WeirProgress){ .failed = 3 }, 1);
+
+  g_assert_cmpstr (alone, ==, "2 conflicts to settle");
+  g_assert_cmpstr (mixed, ==, "1 conflict to settle · 2 failed");
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = weir_standing_describe_changes (&cases[i].changes);
+
+      g_assert_cmpstr (text, ==, cases[i].expected);
+    }
+}
+
+static void
 test_up_to_date_needs_evidence (void)
 {
   static const struct
@@ -123,6 +149,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/standing/words", test_words);
+  g_test_add_func ("/standing/counts-have-no-zeros", test_counts_have_no_zeros);
   g_test_add_func ("/standing/up-to-date-needs-evidence", test_up_to_date_needs_evidence);
   g_test_add_func ("/standing/a-lists-folder-stays-in-downloads",
                    test_a_lists_folder_stays_in_downloads);

@@ -91,7 +91,7 @@ class Choosing(WindowTest):
         window.wait_for_counts(all=4, done=4)
         services.index(self.server, {**TREE, "d.NC": b"new", "d.pdf": b"unwanted"})
         window.act("update")
-        window.find("1 new, 0 changed.*")
+        window.find("1 new, [0-9]+ unchanged.*")
         self.assertEqual([name for name in self.files() if "d." in name], ["set/d.NC"])
 
     def test_download_before_the_listing_has_ended(self):

@@ -51,6 +51,17 @@ class Following(WindowTest):
         window.find(r"http.*, \*\.nc; \*\.txt · 5 files, .*", "list item")
         self.assert_set(TREE)
 
+    def test_a_ticked_type_joins_the_pattern(self):
+        window = self.window
+        window.click("Sources")
+        window.choose_from_menu("Actions for http.*", "f")
+        window.find("4 of 5 files.*")
+        window.point_and_click(window.find("txt", "check box"))
+        window.wait_until_gone("4 of 5 files.*")
+        window.click("Download")
+        window.wait_for_counts(all=5, done=5)
+        window.find(r"http.*, \*\.nc, \*\.txt · 5 files, .*", "list item")
+
     def test_a_removed_source_is_asked_by_neither_program(self):
         window = self.window
         window.click("Sources")
@@ -89,7 +100,7 @@ class Following(WindowTest):
         self.choose("All 2 Conflicts", "Keep Mine", "Down")
         self.choose("set/b.nc", "Use the Server’s", "End")
         window.click("Update")
-        window.find("1 new, 2 changed, 0 gone, 1 unchanged, 1 edited", "label")
+        window.find("1 new, 2 changed, 1 unchanged, 1 edited", "label")
         self.assert_set({**served, "a.nc": MINE, "b.nc.mismatch": MINE})
 
         window.click("History")
@@ -108,7 +119,7 @@ class Following(WindowTest):
         window.click("Settle")
         window.wait_for_counts(done=4)
         self.check()
-        window.find("0 new, 0 changed, 0 gone, 4 unchanged", "label")
+        window.find("4 unchanged", "label")
         self.assert_set({**CHOSEN, "a.nc": THEIRS, "a.nc.mismatch": MINE})
 
     def test_the_files_move_to_another_disk(self):

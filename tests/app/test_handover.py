@@ -110,7 +110,7 @@ class FolderAsList(WindowTest):
         window.act("list", "")
         window.act("open-folder", f"{self.data}/")
         window.act("update")
-        window.find("0 new, 1 changed, 0 gone, 2 unchanged")
+        window.find("1 changed, 2 unchanged")
         self.assertEqual(read_tree(self.data), services.under("set/", {**TREE, "a.nc": NEWER}))
         self.assert_files(services.under("set/", TREE))
         self.assertEqual(len(self.lists()), 2)
@@ -174,7 +174,7 @@ class FolderAsList(WindowTest):
         window.act("verify")
         window.find("3 intact, 0 damaged, 0 missing")
         window.act("update")
-        window.find("0 new, 0 changed, 0 gone, 3 unchanged")
+        window.find("3 unchanged")
         self.assertEqual(read_tree(self.data), services.under("set/", TREE))
         self.assert_files({})
 
@@ -229,7 +229,7 @@ class CopyAsCommand(WindowTest):
         window.find("Finished")
         services.index(self.server, {**TREE, "a.nc": NEWER, "d.pdf": b"unwanted"})
         window.act("update")
-        window.find("0 new, 1 changed, 0 gone, 2 unchanged")
+        window.find("1 changed, 2 unchanged")
         self.assert_files(services.under("set/", {**TREE, "a.nc": NEWER}))
 
         latest = {**TREE, "a.nc": content("newest", 900), "e.nc": b"new", "e.txt": b"new too"}

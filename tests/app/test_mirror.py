@@ -52,9 +52,19 @@ class Conflicts(MirrorTest):
         window.wait_for_row(r"a\.nc.*Edited here")
         window.choose_for_row(self.name_of("b"), "u")
         window.wait_for_counts(done=4)
-        self.update(self.served, "0 new, 0 changed, 0 gone, 2 unchanged, 2 edited")
+        self.update(self.served, "2 unchanged, 2 edited")
         window.find("Up to date")
         self.assert_set({**self.served, "a.nc": MINE, "b.nc.mismatch": MINE, "c.nc": MINE})
+
+    def test_a_retry_leaves_the_conflicts_in_view(self):
+        window = self.window
+        window.act("retry-failed")
+        window.act("start")
+        window.wait_for(lambda: not window.find_all("The update is incomplete.*"))
+        window.find("2 conflicts to settle")
+        window.find("Not up to date")
+        window.click("Settle…")
+        window.find("All 2 Conflicts")
 
     def test_the_group_keeps_mine(self):
         self.window.press("alt+5")
@@ -79,10 +89,13 @@ class Conflicts(MirrorTest):
 class Results(MirrorTest):
     def test_a_failed_listing_is_not_up_to_date(self):
         self.server.route("/pub/set/sub/", status(403))
-        self.update(TREE, "The update is incomplete: .*0 gone, 3 unchanged, 1 not checked")
+        self.update(TREE, "The update is incomplete: .*3 unchanged, 1 not checked")
         self.window.find("Not up to date")
         self.assertEqual(self.window.find_all("Up to date|Finished|Move to Trash"), [])
-        self.window.choose_from_menu("Show", "o")
+        self.window.click("Show Why")
+        self.window.find("1 incomplete listing", "label")
+        self.window.press("alt+1")
+        self.window.search("is:unchecked")
         self.window.wait_for(lambda: len(self.window.rows()) == 1)
         self.window.wait_for_row(r"d\.nc.*not checked")
 
@@ -96,7 +109,7 @@ class Results(MirrorTest):
 
     def test_gone_files_move_to_the_trash(self):
         window = self.window
-        self.update({"a.nc": TREE["a.nc"]}, "0 new, 0 changed, 3 gone, 1 unchanged")
+        self.update({"a.nc": TREE["a.nc"]}, "3 gone, 1 unchanged")
         window.click("Dismiss")
         window.find("3 files have gone.*")
         self.assert_set(TREE)
@@ -114,11 +127,11 @@ class Results(MirrorTest):
         window.open_properties("Files")
         window.find("Keep Old Versions", "check box", "switch").queryAction().doAction(0)
         window.press("Escape")
-        self.update({**TREE, "a.nc": THEIRS}, "0 new, 1 changed.*")
+        self.update({**TREE, "a.nc": THEIRS}, "1 changed.*")
         self.assertEqual(self.files()["Old Versions/set/a.nc"], TREE["a.nc"])
 
         before, self.folder = self.folder, self.folder.rename(self.scratch / "moved")
         window.act("folder", self.folder)
-        self.update({**TREE, "a.nc": THEIRS, "b.nc": THEIRS, "c.nc": THEIRS}, "0 new, 2 changed.*")
+        self.update({**TREE, "a.nc": THEIRS, "b.nc": THEIRS, "c.nc": THEIRS}, "2 changed.*")
         self.assertEqual(self.files()["Old Versions/set/b.nc"], TREE["b.nc"])
         self.assertFalse(before.exists())

@@ -10,6 +10,7 @@
 #include "weir-file-preview.h"
 #include "weir-row-set.h"
 #include "weir-shorten.h"
+#include "weir-standing.h"
 #include "weir-text.h"
 #include "weir-url.h"
 #include "weir-widgets.h"
@@ -93,18 +94,28 @@ dup_checksum (const char *sum)
   return sum != NULL ? g_strjoin (" ", weir_checksum_get_name (sum), sum, NULL) : NULL;
 }
 
+static gboolean
+is_in_conflict (const WeirFile *file)
+{
+  return file->cause == WEIR_CAUSE_CONFLICT && weir_state_is_failure (file->state) &&
+         file->saved.contested != NULL;
+}
+
+static char *
+describe_version (gint64 size, gint64 time)
+{
+  g_autofree char *bytes = g_format_size (size);
+  g_autofree char *date = weir_standing_format_time (time);
+
+  return g_strjoin (" · ", bytes, date, NULL);
+}
+
 /* The titles are in the order of the values in update_fields(). */
 static const char *const fields[] = {
-  N_ ("Saved As"),
-  N_ ("URL"),
-  N_ ("Final URL"),
-  N_ ("Server’s Answer"),
-  N_ ("Type"),
-  N_ ("Time Taken"),
-  N_ ("Checked Against"),
-  N_ ("Verified Checksum"),
-  N_ ("Expected Checksum"),
-  N_ ("Notes"),
+  N_ ("Server’s Version"),  N_ ("Saved As"),        N_ ("URL"),
+  N_ ("Final URL"),         N_ ("Server’s Answer"), N_ ("Type"),
+  N_ ("Time Taken"),        N_ ("Checked Against"), N_ ("Verified Checksum"),
+  N_ ("Expected Checksum"), N_ ("Notes"),
 };
 
 struct _WeirDetails
@@ -115,6 +126,7 @@ struct _WeirDetails
   GtkLabel *status;                        /* (unowned) */
   GtkBox *field_box;                       /* (unowned) */
   GtkLabel *values[G_N_ELEMENTS (fields)]; /* (unowned) */
+  GtkLabel *own_version;                   /* (unowned) */
   GtkLabel *preview;                       /* (unowned) */
   GtkOrientable *lead; /* (unowned) The lead holds the status and the buttons. */
   GtkBox *button_box;  /* (unowned) */
@@ -122,8 +134,9 @@ struct _WeirDetails
 
   GtkSizeGroup *captions; /* (owned) */
   gboolean has_active_row;
-  char *previewed_path;     /* (owned) (nullable) */
-  GCancellable *previewing; /* (owned) (nullable) */
+  gboolean has_two_versions; /* The previewed path is the user's version of a file in conflict. */
+  char *previewed_path;      /* (owned) (nullable) */
+  GCancellable *previewing;  /* (owned) (nullable) */
 };
 
 G_DEFINE_FINAL_TYPE (WeirDetails, weir_details, GTK_TYPE_BOX)
@@ -150,6 +163,29 @@ on_previewed (GObject *source, GAsyncResult *result, gpointer self)
 }
 
 static void
+on_own_version_found (GObject *file, GAsyncResult *result, gpointer self)
+{
+  g_autoptr (GFileInfo) info = g_file_query_info_finish (G_FILE (file), result, NULL);
+  g_autofree char *text = NULL;
+
+  if (info == NULL)
+    return;
+  text = describe_version (g_file_info_get_size (info), (gint64) g_file_info_get_attribute_uint64 (
+                                                            info, G_FILE_ATTRIBUTE_TIME_MODIFIED));
+  show_value (WEIR_DETAILS (self)->own_version, text);
+}
+
+static void
+find_own_version (WeirDetails *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  g_file_query_info_async (file, G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_TIME_MODIFIED,
+                           G_FILE_QUERY_INFO_NONE, G_PRIORITY_DEFAULT, self->previewing,
+                           on_own_version_found, self);
+}
+
+static void
 stop_previewing (WeirDetails *self)
 {
   g_cancellable_cancel (self->previewing);
@@ -160,16 +196,25 @@ stop_previewing (WeirDetails *self)
 static void
 update_preview (WeirDetails *self, const WeirFile *file)
 {
-  g_autofree char *path = file != NULL ? dup_saved_path (file) : NULL;
+  gboolean has_two_versions = file != NULL && is_in_conflict (file);
+  g_autofree char *path = has_two_versions
+                              ? g_build_filename (file->folder, file->saved.contested, NULL)
+                          : file != NULL ? dup_saved_path (file)
+                                         : NULL;
 
-  if (g_strcmp0 (path, self->previewed_path) == 0)
+  if (g_strcmp0 (path, self->previewed_path) == 0 && has_two_versions == self->has_two_versions)
     return;
   stop_previewing (self);
+  self->has_two_versions = has_two_versions;
+  show_value (self->own_version, NULL);
   show_value (self->preview, NULL);
   if (path == NULL)
     return;
   self->previewing = g_cancellable_new ();
-  weir_file_preview_load_async (path, self->previewing, on_previewed, self);
+  if (has_two_versions)
+    find_own_version (self, path);
+  else
+    weir_file_preview_load_async (path, self->previewing, on_previewed, self);
   self->previewed_path = g_steal_pointer (&path);
 }
 
@@ -177,6 +222,7 @@ static void
 update_fields (WeirDetails *self, const WeirFile *file)
 {
   char *values[] = {
+    is_in_conflict (file) ? describe_version (file->saved.size, file->saved.time) : NULL,
     dup_saved_path (file),
     weir_url_redact (file->links.url),
     file->last.final_url != NULL ? weir_url_redact (file->last.final_url) : NULL,
@@ -242,8 +288,8 @@ add_button (WeirDetails *self, gsize offer)
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "action-name", offers[offer].action, NULL);
 
   weir_button_dress (GTK_BUTTON (button), _ (offers[offer].label), NULL);
-  gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
-                           PANGO_ELLIPSIZE_END);
+  g_object_set (gtk_button_get_child (GTK_BUTTON (button)), "wrap", TRUE, "justify",
+                GTK_JUSTIFY_CENTER, NULL);
   if (offers[offer].spoken != NULL)
     weir_widget_set_accessible_name (button, _ (offers[offer].spoken));
   gtk_box_append (self->button_box, button);
@@ -303,6 +349,8 @@ weir_details_init (WeirDetails *self)
   for (gsize i = 0; i < G_N_ELEMENTS (offers); i++)
     g_signal_connect_object (self->buttons[i], "notify::sensitive", G_CALLBACK (update_buttons),
                              self, G_CONNECT_SWAPPED);
+  self->own_version = add_field (self, _ ("Your Version"));
+  show_value (self->own_version, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (fields); i++)
     self->values[i] = add_field (self, _ (fields[i]));
   self->preview = add_field (self, _ ("Start of the File"));

@@ -149,6 +149,10 @@ weir_row_actions_change (WeirWorkspace *workspace, WeirRowsChange change, const 
   g_autoptr (GArray) spans = weir_row_set_to_spans (rows);
 
   weir_workspace_change_rows (workspace, change, spans);
+  if (change == WEIR_ROWS_USE_SERVERS)
+    weir_workspace_notify (workspace, ngettext ("Yours is kept with the ending “.mismatch”",
+                                                "Yours are kept with the ending “.mismatch”",
+                                                gtk_bitset_get_size (rows)));
 }
 
 void

@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-controls.h"
+#include "weir-schedule-keys.h"
 #include "weir-standing.h"
 #include "weir-text.h"
 #include "weir-widgets.h"
@@ -33,6 +34,7 @@ struct _WeirOverview
   char *outcome;          /* (owned) (nullable) */
   const char *verdict;    /* (unowned) (nullable) The verdict replaces the standing's title. */
   WeirProgress *progress; /* (owned) */
+  guint conflicts;        /* This many of the failed rows were last found to be in conflict. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_GRID)
@@ -43,6 +45,7 @@ choose_offer (WeirOverview *self)
 {
   static const Offer cancel = { N_ ("Cancel"), "media-playback-stop-symbolic", "app.cancel" };
   static const Offer retry = { N_ ("Retry Failed"), "view-refresh-symbolic", "rows.retry-failed" };
+  static const Offer settle = { N_ ("Settle…"), "document-edit-symbolic", "window.settle" };
   static const Offer open = { N_ ("Open Folder"), "folder-open-symbolic", "window.open-folder" };
   static const Offer choose = { N_ ("Save To…"), "folder-symbolic", "window.choose-folder" };
   const WeirProgress *progress = self->progress;
@@ -51,7 +54,7 @@ choose_offer (WeirOverview *self)
   if (progress->state != WEIR_RUN_IDLE)
     return self->narrow ? &cancel : NULL;
   if (weir_standing_count_failures (progress) > 0)
-    return &retry;
+    return self->conflicts > 0 ? &settle : &retry;
   if (progress->done > 0)
     return &open;
   return progress->interrupted == 0 ? &choose : NULL;
@@ -77,6 +80,8 @@ describe (WeirOverview *self, WeirStanding standing, gint64 up_to_date_at)
   g_autofree char *figures = weir_standing_describe (self->progress, self->narrow);
   g_autofree char *time = NULL;
 
+  if (standing == WEIR_STANDING_FAILED && self->conflicts > 0)
+    return weir_standing_describe_conflicts (self->progress, self->conflicts);
   if (self->outcome != NULL)
     return g_strdup (self->outcome);
   if (standing != WEIR_STANDING_UP_TO_DATE)
@@ -86,24 +91,93 @@ describe (WeirOverview *self, WeirStanding standing, gint64 up_to_date_at)
   return g_strdup_printf (_ ("%s · checked %s"), figures, time);
 }
 
+/* Returns NULL if the list has no schedule, or is busy. */
+static char *
+describe_next_update (WeirOverview *self)
+{
+  gint64 now = g_get_real_time () / G_USEC_PER_SEC;
+  g_autofree char *time = NULL;
+  gint64 due;
+
+  if (self->progress->state != WEIR_RUN_IDLE || self->progress->total == 0)
+    return NULL;
+  due = weir_schedule_decide_for (weir_workspace_get_settings (self->workspace), WEIR_DOING_NOTHING,
+                                  now)
+            .due;
+  if (due == WEIR_SCHEDULE_NO_TIME)
+    return NULL;
+  if (due <= now)
+    return g_strdup (_ ("an update is due"));
+  time = weir_standing_format_time (due);
+  /* Translators: %s is a date with a time. The text follows one like "1,095 files · 96 GB · ". */
+  return g_strdup_printf (_ ("next update %s"), time);
+}
+
+static const char *
+choose_title (WeirOverview *self, WeirStanding standing)
+{
+  if (standing == WEIR_STANDING_FAILED && self->conflicts > 0)
+    return _ ("Not up to date");
+  if (self->verdict != NULL)
+    return self->verdict;
+  return standing != WEIR_STANDING_EMPTY ? weir_standing_get_title (standing) : "";
+}
+
 static void
 update (WeirOverview *self)
 {
   const WeirProgress *progress = self->progress;
   gint64 up_to_date_at = weir_workspace_get_up_to_date_at (self->workspace);
   WeirStanding standing = weir_standing_judge (progress, up_to_date_at);
-  g_autofree char *summary = describe (self, standing, up_to_date_at);
+  g_autofree char *figures = describe (self, standing, up_to_date_at);
+  g_autofree char *next_update = describe_next_update (self);
+  g_autofree char *summary = g_strjoin (" · ", figures, next_update, NULL);
   gboolean has_rows = standing != WEIR_STANDING_EMPTY;
 
-  gtk_label_set_label (self->state, self->verdict != NULL ? self->verdict
-                                    : has_rows            ? weir_standing_get_title (standing)
-                                                          : "");
+  gtk_label_set_label (self->state, choose_title (self, standing));
   gtk_label_set_label (self->summary, summary);
   gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
   /* The bar keeps its place while it is hidden. */
   gtk_widget_set_child_visible (GTK_WIDGET (self->bar), has_rows);
   weir_widget_set_css_class (self->bar, "failures", standing == WEIR_STANDING_FAILED);
   update_button (self);
+}
+
+static void
+on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirOverview) self = user_data;
+  g_autoptr (GPtrArray) groups = weir_engine_query_finish (WEIR_ENGINE (engine), result, NULL);
+
+  if (groups == NULL || gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
+    return;
+  self->conflicts = 0;
+  for (guint i = 0; i < groups->len; i++)
+    {
+      const WeirFailureGroup *group = groups->pdata[i];
+
+      if (group->cause == WEIR_CAUSE_CONFLICT && !group->is_part)
+        self->conflicts += group->count;
+    }
+  update (self);
+}
+
+static void
+group_failures (WeirEngine *engine, gpointer self)
+{
+  weir_engine_group_failures_async (engine, on_grouped, g_object_ref (self));
+}
+
+/* A long list is read only while a run has shown that it has conflicts. */
+static void
+count_conflicts (WeirOverview *self)
+{
+  if (self->progress->state != WEIR_RUN_IDLE)
+    return;
+  if (weir_standing_count_failures (self->progress) == 0)
+    self->conflicts = 0;
+  else if (self->conflicts > 0 || self->progress->total <= WEIR_STANDING_MAX_ROWS_TO_GROUP)
+    weir_workspace_request (self->workspace, group_failures, g_object_ref (self), g_object_unref);
 }
 
 static gboolean
@@ -123,6 +197,7 @@ on_progress (WeirOverview *self, WeirProgress *progress)
     {
       g_clear_pointer (&self->outcome, g_free);
       self->verdict = NULL;
+      count_conflicts (self);
     }
   update (self);
 }
@@ -154,13 +229,15 @@ describe_outcome (const WeirSummary *summary, guint total)
 static void
 on_finished (WeirOverview *self, const WeirSummary *summary)
 {
+  self->conflicts = MAX (self->conflicts, summary->conflicts);
   if (weir_purpose_saves (summary->purpose) && self->progress->state == WEIR_RUN_IDLE &&
       !weir_standing_can_start (self->progress))
     {
       g_free (self->outcome);
       self->outcome = describe_outcome (summary, self->progress->total);
+      /* Only the standing says "Up to date", because a change of folder takes that back. */
       self->verdict = summary->purpose != WEIR_PURPOSE_UPDATE ? _ ("Finished")
-                      : summary->is_complete                  ? _ ("Up to date")
+                      : summary->is_complete                  ? NULL
                                                               : _ ("Not up to date");
     }
   update (self);
@@ -215,6 +292,8 @@ weir_overview_attach (WeirOverview *self, WeirWorkspace *workspace)
   weir_controls_attach (self->controls, workspace);
   g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (weir_workspace_get_settings (workspace), "options-changed",
+                           G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
 }

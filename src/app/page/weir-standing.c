@@ -159,6 +159,55 @@ weir_standing_describe (const WeirProgress *progress, gboolean brief)
   return g_string_free (text, FALSE);
 }
 
+char *
+weir_standing_describe_changes (const WeirChanges *changes)
+{
+  guint new = changes->of[WEIR_FILE_OUTCOME_NEW];
+  guint changed = changes->of[WEIR_FILE_OUTCOME_CHANGED];
+  guint gone = changes->of[WEIR_FILE_OUTCOME_GONE];
+  guint unchanged = changes->of[WEIR_FILE_OUTCOME_UNCHANGED];
+  guint edited = changes->of[WEIR_FILE_OUTCOME_EDITED];
+  guint conflicts = changes->of[WEIR_FILE_OUTCOME_CONFLICT];
+  guint missing = changes->of[WEIR_FILE_OUTCOME_MISSING];
+  guint unchecked = changes->of[WEIR_FILE_OUTCOME_UNCHECKED];
+  const struct
+  {
+    const char *format;
+    guint count;
+  } parts[] = {
+    { ngettext ("%'u new", "%'u new", new), new },
+    { ngettext ("%'u changed", "%'u changed", changed), changed },
+    { ngettext ("%'u gone", "%'u gone", gone), gone },
+    { ngettext ("%'u unchanged", "%'u unchanged", unchanged), unchanged },
+    { ngettext ("%'u edited", "%'u edited", edited), edited },
+    { ngettext ("%'u conflict", "%'u conflicts", conflicts), conflicts },
+    { ngettext ("%'u was missing", "%'u were missing", missing), missing },
+    { ngettext ("%'u not checked", "%'u not checked", unchecked), unchecked },
+    { ngettext ("%'u gone file was removed", "%'u gone files were removed", changes->removed),
+      changes->removed },
+  };
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    weir_text_append_count (text, text->len > 0 ? ", " : "", parts[i].format, parts[i].count);
+  if (text->len == 0)
+    g_string_assign (text, _ ("No files"));
+  return g_string_free (text, FALSE);
+}
+
+char *
+weir_standing_describe_conflicts (const WeirProgress *progress, guint conflicts)
+{
+  guint failures = weir_standing_count_failures (progress);
+  guint others = failures - MIN (failures, conflicts);
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, ngettext ("%'u conflict to settle", "%'u conflicts to settle", conflicts),
+                   conflicts);
+  weir_text_append_count (text, SEPARATOR, ngettext ("%'u failed", "%'u failed", others), others);
+  return g_string_free (text, FALSE);
+}
+
 /* The text never says "today", because an idle window has no timer to correct it at midnight. */
 char *
 weir_standing_format_time (gint64 time)

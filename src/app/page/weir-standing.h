@@ -4,6 +4,9 @@
 
 G_BEGIN_DECLS
 
+/* Finding the cause of failures reads the whole queue, which a longer list is spared. */
+#define WEIR_STANDING_MAX_ROWS_TO_GROUP 100000
+
 /* A standing says in a word how a list stands. The status line and the sidebar both show it. */
 typedef enum
 {
@@ -28,6 +31,11 @@ const char *weir_standing_get_title (WeirStanding standing);
 /* Returns the figures that go with the title, such as "412 of 1,095 · 24.0 MB/s · 38 min left". A
  * @brief text leaves out the bytes of a run. */
 char *weir_standing_describe (const WeirProgress *progress, gboolean brief);
+
+/* Returns a text such as "2 new, 13 unchanged". Unlike the command's line, it has no zeros. */
+char *weir_standing_describe_changes (const WeirChanges *changes);
+/* Returns a text such as "2 conflicts to settle · 1 failed". */
+char *weir_standing_describe_conflicts (const WeirProgress *progress, guint conflicts);
 
 /* Returns a text such as "31 Dec, 14:03" for a @time in seconds since 1970. */
 char *weir_standing_format_time (gint64 time);

@@ -10,6 +10,7 @@
 #include "weir-move-bar.h"
 #include "weir-row-actions.h"
 #include "weir-row-set.h"
+#include "weir-standing.h"
 #include "weir-update-dialog.h"
 #include "weir-widgets.h"
 
@@ -23,6 +24,7 @@ struct _WeirUpkeepBar
   WeirBanner *result;          /* (unowned) */
   GtkWidget *groups;           /* (unowned) */
   GtkButton *review_button;    /* (unowned) */
+  GtkWidget *failures_button;  /* (unowned) */
   WeirBanner *gone;            /* (unowned) */
   WeirMoveBar *move_bar;       /* (unowned) */
 
@@ -82,6 +84,7 @@ show_result (WeirUpkeepBar *self, const char *message, gboolean has_groups, gboo
   dismiss (self);
   gtk_widget_set_visible (self->groups, has_groups);
   gtk_widget_set_visible (GTK_WIDGET (self->review_button), FALSE);
+  gtk_widget_set_visible (self->failures_button, FALSE);
   weir_widget_set_css_class (self->result, "trouble", is_trouble);
   weir_widget_set_css_class (self->gone, "trouble", is_trouble);
   weir_banner_set_message (self->result, message);
@@ -236,8 +239,8 @@ preview_update (WeirEngine *engine, gpointer self)
   weir_engine_preview_update_async (engine, on_previewed, g_object_ref (self));
 }
 
-static void
-review (WeirUpkeepBar *self)
+void
+weir_upkeep_bar_review (WeirUpkeepBar *self)
 {
   if (self->workspace == NULL || self->is_reviewing)
     return;
@@ -245,19 +248,10 @@ review (WeirUpkeepBar *self)
   weir_workspace_request (self->workspace, preview_update, g_object_ref (self), g_object_unref);
 }
 
-/* The dialog has the groups too, and a narrow window has room for only one button. */
-static void
-offer_review (WeirUpkeepBar *self, const char *label)
-{
-  gtk_widget_set_visible (self->groups, FALSE);
-  gtk_button_set_label (self->review_button, label);
-  gtk_widget_set_visible (GTK_WIDGET (self->review_button), TRUE);
-}
-
 static void
 show_check (WeirUpkeepBar *self, const WeirSummary *summary)
 {
-  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+  g_autofree char *changes = weir_standing_describe_changes (&summary->findings.changes);
   /* Translators: %s is like "31 new, 5 changed, 2 gone, 1,088 unchanged". */
   g_autofree char *message = g_strdup_printf (_ ("Updates found: %s"), changes);
 
@@ -267,14 +261,14 @@ show_check (WeirUpkeepBar *self, const WeirSummary *summary)
       return;
     }
   show_result (self, message, FALSE, FALSE);
-  offer_review (self, _ ("Review…"));
-  review (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->review_button), TRUE);
+  weir_upkeep_bar_review (self);
 }
 
 static char *
 describe_update (const WeirSummary *summary)
 {
-  g_autofree char *changes = weir_changes_describe (&summary->findings.changes);
+  g_autofree char *changes = weir_standing_describe_changes (&summary->findings.changes);
 
   if (!summary->has_findings)
     return g_strdup (_ ("The update stopped before it had checked every file."));
@@ -287,6 +281,7 @@ describe_update (const WeirSummary *summary)
 static void
 on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
 {
+  gboolean has_failures = summary->failed > summary->conflicts;
   g_autofree char *message = NULL;
 
   /* After a download, the last result's advice has been taken or its counts are out of date. */
@@ -297,9 +292,9 @@ on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
   if (summary->purpose != WEIR_PURPOSE_UPDATE)
     return;
   message = describe_update (summary);
-  show_result (self, message, summary->has_findings, !summary->is_complete);
-  if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_CONFLICT] > 0)
-    offer_review (self, _ ("Settle…"));
+  /* A narrow window has room for only one button. */
+  show_result (self, message, summary->has_findings && !has_failures, !summary->is_complete);
+  gtk_widget_set_visible (self->failures_button, has_failures);
   if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_GONE] > 0)
     {
       self->gone_rows = gtk_bitset_new_empty ();
@@ -372,7 +367,8 @@ weir_upkeep_bar_class_init (WeirUpkeepBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, gone);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, review_button);
   gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, move_bar);
-  gtk_widget_class_bind_template_callback (widget_class, review);
+  gtk_widget_class_bind_template_child (widget_class, WeirUpkeepBar, failures_button);
+  gtk_widget_class_bind_template_callback (widget_class, weir_upkeep_bar_review);
   gtk_widget_class_bind_template_callback (widget_class, trash_gone);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
   gtk_widget_class_bind_template_callback (widget_class, dismiss);

@@ -15,6 +15,8 @@ void weir_upkeep_bar_attach (WeirUpkeepBar *self, WeirWorkspace *workspace);
 /* The first function fetches whatever has changed. The second first shows that to the user. */
 void weir_upkeep_bar_update (WeirUpkeepBar *self);
 void weir_upkeep_bar_check (WeirUpkeepBar *self);
+/* Shows the files that a check has left waiting, and the open conflicts. */
+void weir_upkeep_bar_review (WeirUpkeepBar *self);
 
 /* Verifies the saved files. If @manifest is a path, only the files that are shown are verified,
  * and their checksums are written there. */

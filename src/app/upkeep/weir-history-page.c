@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-report-page.h"
+#include "weir-standing.h"
 #include "weir-text.h"
 
 static char *
@@ -35,7 +36,7 @@ append_results (GString *text, const WeirPastRun *run)
   guint named = has_changes ? run->changes.of[WEIR_FILE_OUTCOME_CONFLICT] : 0;
   guint failed = run->failed - MIN (run->failed, named);
   g_autofree char *counts =
-      has_changes ? weir_changes_describe (&run->changes)
+      has_changes ? weir_standing_describe_changes (&run->changes)
                   : g_strdup_printf (ngettext ("%'u completed", "%'u completed", run->completed),
                                      run->completed);
   g_autofree char *size = g_format_size (run->bytes);
