@@ -70,6 +70,7 @@ class Conflicts(MirrorTest):
         self.window.press("alt+5")
         self.window.click("Keep Mine")
         self.window.wait_for_counts(done=4)
+        self.window.wait_until_gone("The update is incomplete.*")
         self.assert_set({**TREE, "a.nc": MINE, "b.nc": MINE, "c.nc": MINE})
 
     def test_a_selection_uses_the_servers(self):

@@ -96,7 +96,7 @@ static char *
 describe_next_update (WeirOverview *self)
 {
   gint64 now = g_get_real_time () / G_USEC_PER_SEC;
-  g_autofree char *time = NULL;
+  g_autoptr (GDateTime) time = NULL;
   gint64 due;
 
   if (self->progress->state != WEIR_RUN_IDLE || self->progress->total == 0)
@@ -108,9 +108,9 @@ describe_next_update (WeirOverview *self)
     return NULL;
   if (due <= now)
     return g_strdup (_ ("an update is due"));
-  time = weir_standing_format_time (due);
-  /* Translators: %s is a date with a time. The text follows one like "1,095 files · 96 GB · ". */
-  return g_strdup_printf (_ ("next update %s"), time);
+  time = g_date_time_new_from_unix_local (due);
+  /* Translators: a text for g_date_time_format(), such as "next update 31 Dec, 02:00". */
+  return time != NULL ? g_date_time_format (time, _ ("next update %-d %b, %H:%M")) : NULL;
 }
 
 static const char *

@@ -32,8 +32,9 @@ struct _WeirUpkeepBar
   WeirWorkspace *workspace;  /* (owned) (nullable) */
   GCancellable *cancellable; /* (owned) */
   /* These rows have gone, according to the update whose result is shown. */
-  GtkBitset *gone_rows;  /* (owned) (nullable) */
-  gboolean is_reviewing; /* The engine has been asked what the dialog should show. */
+  GtkBitset *gone_rows;       /* (owned) (nullable) */
+  gboolean is_reviewing;      /* The engine has been asked what the dialog should show. */
+  gboolean tells_of_failures; /* The result no longer applies once no row has failed. */
 };
 
 typedef struct
@@ -67,6 +68,7 @@ release_request (gpointer request)
 static void
 dismiss_result (WeirUpkeepBar *self)
 {
+  self->tells_of_failures = FALSE;
   weir_banner_set_message (self->result, NULL);
 }
 
@@ -295,6 +297,7 @@ on_finished (WeirUpkeepBar *self, const WeirSummary *summary)
   /* A narrow window has room for only one button. */
   show_result (self, message, summary->has_findings && !has_failures, !summary->is_complete);
   gtk_widget_set_visible (self->failures_button, has_failures);
+  self->tells_of_failures = summary->failed > 0;
   if (summary->has_findings && summary->findings.changes.of[WEIR_FILE_OUTCOME_GONE] > 0)
     {
       self->gone_rows = gtk_bitset_new_empty ();
@@ -315,6 +318,8 @@ on_progress (WeirUpkeepBar *self, const WeirProgress *progress)
   /* A run changes the rows that the user was asked to review. */
   if (progress->state == WEIR_RUN_RUNNING &&
       gtk_widget_get_visible (GTK_WIDGET (self->review_button)))
+    dismiss_result (self);
+  if (self->tells_of_failures && progress->failed == 0)
     dismiss_result (self);
   weir_banner_set_message (self->free_space, sizes);
   weir_banner_set_message (self->reading, read);
