@@ -78,7 +78,8 @@ describe (WeirSidebarRow *self, const WeirProgress *progress, WeirStanding stand
                                   progress->failed);
   if (standing == WEIR_STANDING_UP_TO_DATE)
     detail = weir_standing_format_time (weir_workspace_get_up_to_date_at (self->workspace));
-  else if (progress->done > 0 && standing != WEIR_STANDING_FINISHED)
+  else if (progress->done > 0 && standing != WEIR_STANDING_FINISHED &&
+           weir_standing_knows_total (progress))
     detail = g_strdup_printf (_ ("%'u of %'u"), progress->done, progress->total);
   return g_strjoin (" · ", title, detail, NULL);
 }

@@ -136,7 +136,8 @@ update (WeirOverview *self)
 
   gtk_label_set_label (self->state, choose_title (self, standing));
   gtk_label_set_label (self->summary, summary);
-  gtk_progress_bar_set_fraction (self->bar, weir_progress_get_fraction (progress));
+  gtk_progress_bar_set_fraction (
+      self->bar, weir_standing_knows_total (progress) ? weir_progress_get_fraction (progress) : 0);
   /* The bar keeps its place while it is hidden. */
   gtk_widget_set_child_visible (GTK_WIDGET (self->bar), has_rows);
   weir_widget_set_css_class (self->bar, "failures", standing == WEIR_STANDING_FAILED);

@@ -73,6 +73,13 @@ weir_standing_can_start (const WeirProgress *progress)
          (progress->state == WEIR_RUN_IDLE && progress->waiting + progress->interrupted > 0);
 }
 
+gboolean
+weir_standing_knows_total (const WeirProgress *progress)
+{
+  return progress->state != WEIR_RUN_IDLE || progress->sizes.saved_bytes == 0 ||
+         progress->sizes.files >= progress->waiting;
+}
+
 /* Takes ownership of @part. */
 static void
 append (GString *text, char *part)
@@ -140,6 +147,10 @@ weir_standing_describe (const WeirProgress *progress, gboolean brief)
     g_string_printf (text, ngettext ("%'u link", "%'u links", progress->total), progress->total);
   else if (standing == WEIR_STANDING_FINISHED)
     g_string_printf (text, ngettext ("%'u file", "%'u files", progress->done), progress->done);
+  else if (!weir_standing_knows_total (progress))
+    g_string_printf (text,
+                     ngettext ("%'u file saved so far", "%'u files saved so far", progress->done),
+                     progress->done);
   else if (!is_untouched && progress->total > 0)
     /* Translators: so many downloads are done, out of so many. */
     g_string_printf (text, _ ("%'u of %'u"), progress->done, progress->total);

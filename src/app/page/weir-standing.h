@@ -43,6 +43,9 @@ char *weir_standing_format_time (gint64 time);
 /* Returns the number of rows that have failed. Rows that Cancel has stopped are not among them. */
 guint weir_standing_count_failures (const WeirProgress *progress);
 gboolean weir_standing_can_start (const WeirProgress *progress);
+/* Returns FALSE for a list at rest with waiting rows that are no files to fetch, such as listings.
+ */
+gboolean weir_standing_knows_total (const WeirProgress *progress);
 
 /* Returns when a list of @total rows was last known to be up to date, or 0 if it is not. The answer
  * was @before until a run with this @summary ended at the time @now. Times are in seconds. */
