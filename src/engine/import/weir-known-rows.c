@@ -265,6 +265,12 @@ check_file (WeirKnownRows *self, Row *row, GCancellable *cancellable, GError **e
 
   if (outcome == WEIR_FILE_OUTCOME_MISSING)
     {
+      /* The saved version is the best estimate of a size that nobody has listed. */
+      if (file->expected.size == 0 && file->saved.size > 0)
+        {
+          file->expected.size = file->saved.size;
+          file->expected.size_is_rough = row->changed = TRUE;
+        }
       /* Nothing is lost by replacing an empty file. */
       weir_saved_file_plan_mending (file, row->found == WEIR_FOUND_EMPTIED ? WEIR_FILE_OUTDATED
                                                                            : WEIR_FILE_MISMATCHED);
