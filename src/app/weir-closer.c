@@ -48,7 +48,7 @@ find_work (WeirCloser *self)
       if (progress->is_importing)
         work |= WORK_IMPORT;
       if (progress->imports > 0 || progress->state == WEIR_RUN_STOPPING ||
-          progress->trouble != NULL)
+          (progress->trouble != NULL && progress->state != WEIR_RUN_IDLE))
         work |= WORK_OTHER;
     }
   return work;

@@ -85,6 +85,7 @@ engine_lib = static_library(
   'upkeep/weir-update.c',
   'upkeep/weir-upkeep-queries.c',
   'upkeep/weir-verifier.c',
+  'upkeep/weir-whereabouts.c',
   'weir-engine-calls.c',
   'weir-engine-group.c',
   'weir-engine-text.c',

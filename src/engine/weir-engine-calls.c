@@ -241,6 +241,12 @@ weir_engine_restore_source_async (WeirEngine *self,
 }
 
 void
+weir_engine_accept_folder_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
+{
+  post_task (self, WEIR_TASK_ACCEPT_FOLDER, &(WeirImport){ 0 }, NULL, callback, user_data);
+}
+
+void
 weir_engine_count_move_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data)
 {
   post_task (self, WEIR_TASK_COUNT_MOVE, &(WeirImport){ 0 }, NULL, callback, user_data);

@@ -137,7 +137,13 @@ void weir_engine_restore_source_async (WeirEngine *self,
                                        const char *address,
                                        GAsyncReadyCallback callback,
                                        gpointer user_data);
-/* The report's findings count the files that the list has in other folders than its own. */
+/* Lets updates fetch again what the list's folder lacks, and makes the folder if it is gone. Until
+ * then, an update of such a list stops at once, and the progress has the reason as its trouble. */
+void weir_engine_accept_folder_async (WeirEngine *self,
+                                      GAsyncReadyCallback callback,
+                                      gpointer user_data);
+/* The report's findings count the files that the list has in other folders than its own. Its error
+ * is G_IO_ERROR_NOT_FOUND if the list's folder is gone. */
 void
 weir_engine_count_move_async (WeirEngine *self, GAsyncReadyCallback callback, gpointer user_data);
 /* Moves those files, with their part files and the record. A run waits meanwhile. Each file that

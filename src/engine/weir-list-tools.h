@@ -40,6 +40,7 @@ struct _WeirListTools
   WeirMailbox *home;        /* (unowned) Runs calls on the engine's thread. */
   WeirPublisher *publisher; /* (unowned) */
   WeirSites *sites;         /* (unowned) */
+  gboolean lacked_folder;   /* The list's folder was gone when the queue was opened. */
 
   /* The runner makes the following members, and they do not change. */
   char *part_suffix;          /* (owned) */
@@ -54,6 +55,8 @@ struct _WeirListTools
   /* Pauses the run for a fault that every download would meet. The fault counts as mended once the
    * folder can take @bytes. */
   void (*on_trouble) (WeirListTools *tools, const char *message, gint64 bytes);
+  /* Says why the list cannot be updated, or with NULL that it can. With @stops, the run ends. */
+  void (*on_obstacle) (WeirListTools *tools, const char *message, gboolean stops);
 
   /* The following members change, so only the engine's thread may read them. */
   WeirOptions *options; /* (owned) */

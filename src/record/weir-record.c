@@ -10,6 +10,7 @@
 #include "weir-file-name.h"
 #include "weir-letter-case.h"
 #include "weir-record-private.h"
+#include "weir-store-record.h"
 
 #define FACT_ID "record id"
 #define FACT_FOLLOWED "follows record"
@@ -28,6 +29,19 @@ weir_record_close (WeirRecordFd *fd)
   *fd = -1;
 }
 
+/* The rows of a folder that the queue comes back to may have gone to another folder meanwhile. */
+static void
+read_anew (WeirRecord *self)
+{
+  g_autoptr (GHashTable) positions = NULL;
+
+  weir_store_begin (self->store);
+  positions = weir_store_load_positions (self->store, self->folder);
+  if (g_hash_table_size (positions) > 0)
+    weir_store_set_position (self->store, self->folder, WHOLE_RECORD, -1);
+  weir_store_commit (self->store, NULL);
+}
+
 GMutexLocker *
 weir_record_lock (WeirRecord *self)
 {
@@ -42,6 +56,7 @@ weir_record_lock (WeirRecord *self)
   g_hash_table_remove_all (self->parts);
   g_free (self->folder);
   self->folder = g_steal_pointer (&next);
+  read_anew (self);
   if (self->run.started != 0)
     g_atomic_int_set (&self->is_kept, weir_record_make (self));
   return locker;

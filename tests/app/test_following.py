@@ -107,6 +107,17 @@ class Following(WindowTest):
         window.find("Update .*, 1 new, 2 changed, .* · 4.5.kB in .*", "list item")
         window.find("Download .*, 4 completed · .* · by weir-cli", "list item")
 
+    def test_a_missing_file_has_the_size_that_it_had(self):
+        window = self.window
+        self.server.add("/plain.bin", content("plain", 3000))
+        window.act("add", self.server.url("/plain.bin"))
+        window.act("start")
+        window.wait_for_counts(done=5)
+        window.find("Finished|Up to date", "label")
+        (self.folder / "plain.bin").unlink()
+        self.check()
+        window.find(r"1 file to fetch, about 3\.0.kB · .* free")
+
     def test_open_conflicts_are_settled_afterwards(self):
         window = self.window
         services.index(self.server, {**TREE, "a.nc": THEIRS})
@@ -121,6 +132,36 @@ class Following(WindowTest):
         self.check()
         window.find("4 unchanged", "label")
         self.assert_set({**CHOSEN, "a.nc": THEIRS, "a.nc.mismatch": MINE})
+
+    def test_a_folder_that_is_gone_is_made_again_only_when_told(self):
+        window = self.window
+        self.folder.rename(self.folder.with_name("renamed"))
+        window.act("update")
+        window.find("The folder .* is gone.*")
+        window.click("Locate…")
+        self.assertFalse(self.folder.exists())
+        window.click("Start Afresh")
+        window.find(".*4 were missing", "label")
+        self.assert_set(CHOSEN)
+
+    def test_a_move_is_offered_after_properties_and_holds_up_updates(self):
+        window = self.window
+        offer = r"4 files \(.*\) are still in the previous folder\."
+        self.folder = self.folder.with_name("other")
+        window.open_properties("General")
+        window.act("folder", self.folder)
+        window.act("update")
+        window.find("The list’s files are still in its previous folder.*")
+        self.assertEqual(window.find_all(offer), [])
+        window.wait_for_dialog()
+        window.press("Escape")
+        window.find(offer)
+        self.assert_set({})
+        window.click("Leave the Files There")
+        window.wait_until_gone(offer)
+        window.act("update")
+        window.find("4 new, .*", "label")
+        self.assert_set(CHOSEN)
 
     def test_the_files_move_to_another_disk(self):
         window = self.window

@@ -109,6 +109,25 @@ class Schedules(ScheduleTest):
         window.press("ctrl+w")
         window.run.process.wait(PATIENCE)
 
+    def test_a_folder_that_is_gone_is_reported_and_not_made_again(self):
+        self.start_services()
+        window = self.open_window()
+        data = self.folder / "data"
+        window.act("folder", data)
+        self.follow_hourly(window)
+        window.close()
+        data.rename(self.folder / "renamed")
+        self.server.requests.clear()
+        notified = len(self.calls("Notify"))
+        self.date_back()
+        hidden = self.start_in_background()
+        self.wait_for_update(hidden.run)
+        news = hidden.wait_for(lambda: self.calls("Notify")[notified:])
+        self.assertEqual([call[3] for call in news], ["The Update Cannot Start"])
+        self.assertIn("is gone", news[0][4])
+        self.assertFalse(data.exists())
+        self.assertEqual(self.server.requests, [])
+
     def test_waits_for_an_unmetered_network_and_asks_nothing(self):
         self.start_services()
         window = self.open_window(env=PORTAL_NETWORK)

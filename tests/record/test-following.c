@@ -508,7 +508,7 @@ test_everything_moves (Rig *rig, gconstpointer on_one_disk)
   write_mine (rig->old, 0);
   write_mine (rig->old, 1);
   run_for (rig, WEIR_PURPOSE_UPDATE, N_FILES - 1, 1);
-  move (rig, rig->new, N_FILES, 0);
+  move (rig, rig->new, N_FILES + 1, 0);
 
   old = g_dir_open (rig->old, 0, NULL);
   g_assert_cmpstr (g_dir_read_name (old), ==, NULL);
@@ -725,6 +725,95 @@ test_choices_are_described (void)
     }
 }
 
+/* ---- A folder that is not where it was ---- */
+
+static void
+reopen (Rig *rig, const char *folder)
+{
+  close_list (&rig->window);
+  open_list (rig, &rig->window, WEIR_ENGINE_INTERACTIVE, "window", folder);
+  weir_runner_rig_pass (&rig->window, SECOND);
+}
+
+static void
+assert_no_update (Rig *rig, const char *trouble)
+{
+  rig->window.server.requests = 0;
+  run_for (rig, WEIR_PURPOSE_COMPARE, N_FILES, 0);
+  run_for (rig, WEIR_PURPOSE_UPDATE, N_FILES, 0);
+  g_assert_false (rig->window.summary.is_complete);
+  g_assert_nonnull (strstr (rig->window.progress->trouble, trouble));
+  g_assert_cmpuint (rig->window.server.requests, ==, 0);
+}
+
+static void
+accept_folder (Rig *rig)
+{
+  g_autoptr (WeirImportReport) report = run_task (rig, WEIR_TASK_ACCEPT_FOLDER);
+
+  g_assert_no_error (report->error);
+  g_assert_null (rig->window.progress->trouble);
+}
+
+static void
+assert_edit_is_known (Rig *rig, const char *folder)
+{
+  g_autoptr (WeirImportReport) report = NULL;
+
+  set_folder (rig, folder);
+  report = run_task (rig, WEIR_TASK_COUNT_MOVE);
+  g_assert_cmpuint (report->findings.move.files, ==, 0);
+  run_for (rig, WEIR_PURPOSE_UPDATE, N_FILES, 0);
+  assert_changes (rig, WEIR_PURPOSE_UPDATE, "0 new, 0 changed, 0 gone, 7 unchanged, 1 edited");
+  g_assert_null (rig->window.progress->trouble);
+  g_assert_cmpuint (rig->window.summary.completed, ==, 0);
+  g_assert_true (holds (folder, 0, "", MINE));
+  g_assert_cmpuint (count_files (rig, folder), ==, N_FILES);
+}
+
+static void
+test_renamed_folder_is_not_made_again (Rig *rig, gconstpointer starts_afresh)
+{
+  g_autoptr (WeirImportReport) verified = NULL;
+
+  write_mine (rig->old, 0);
+  g_assert_no_errno (g_rename (rig->old, rig->new));
+  assert_no_update (rig, "is gone");
+  reopen (rig, rig->old);
+  g_assert_nonnull (strstr (rig->window.progress->trouble, "is gone"));
+  assert_no_update (rig, "is gone");
+  verified = run_task (rig, WEIR_TASK_VERIFY);
+  g_assert_error (verified->error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND);
+  g_assert_false (g_file_test (rig->old, G_FILE_TEST_EXISTS));
+  if (starts_afresh != NULL)
+    {
+      accept_folder (rig);
+      run_for (rig, WEIR_PURPOSE_UPDATE, N_FILES, 0);
+      assert_mirror (rig, rig->old);
+    }
+  assert_edit_is_known (rig, rig->new);
+}
+
+static void
+test_update_waits_for_the_answer_about_a_move (Rig *rig, gconstpointer loses_old)
+{
+  g_autofree char *aside = g_strconcat (rig->old, "-aside", NULL);
+  const char *trouble = loses_old != NULL ? "is gone" : "previous folder";
+
+  write_mine (rig->old, 0);
+  if (loses_old != NULL)
+    g_assert_no_errno (g_rename (rig->old, aside));
+  set_folder (rig, rig->new);
+  assert_no_update (rig, trouble);
+  reopen (rig, rig->new);
+  assert_no_update (rig, trouble);
+  accept_folder (rig);
+  reopen (rig, rig->new);
+  run_for (rig, WEIR_PURPOSE_UPDATE, N_FILES, 0);
+  assert_mirror (rig, rig->new);
+  assert_edit_is_known (rig, loses_old != NULL ? aside : rig->old);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -747,6 +836,10 @@ main (int argc, char **argv)
     { "/move/from-a-shared-folder", test_shared_folder_keeps_its_record },
     { "/move/to-the-same-folder", test_another_path_to_the_same_folder_loses_nothing },
     { "/move/to-a-full-disk", test_full_disk_loses_nothing },
+    { "/folder/renamed", test_renamed_folder_is_not_made_again },
+    { "/folder/found-after-starting-afresh", test_renamed_folder_is_not_made_again, "afresh" },
+    { "/folder/move-is-unanswered", test_update_waits_for_the_answer_about_a_move },
+    { "/folder/another-lacks-the-files", test_update_waits_for_the_answer_about_a_move, "gone" },
   };
 
   g_test_init (&argc, &argv, NULL);

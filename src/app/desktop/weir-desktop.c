@@ -154,7 +154,10 @@ on_progress (WeirDesktop *self, const WeirProgress *progress)
                    progress->state == WEIR_RUN_RUNNING &&
                        !(progress->offline && weir_workspace_is_unattended (self->workspace)));
   if (progress->trouble != NULL && !self->troubled)
-    notify_if_unseen (self, _ ("Downloads Paused"), progress->trouble);
+    notify_if_unseen (self,
+                      progress->state == WEIR_RUN_PAUSED ? _ ("Downloads Paused")
+                                                         : _ ("The Update Cannot Start"),
+                      progress->trouble);
   self->troubled = progress->trouble != NULL;
 }
 
@@ -182,6 +185,9 @@ on_finished (WeirDesktop *self, const WeirSummary *summary)
 {
   g_autofree char *body = weir_summary_describe (summary);
 
+  /* The notification of the trouble says why the run has ended. */
+  if (self->troubled && summary->ending == WEIR_ENDING_CANCELLED)
+    return;
   if (weir_workspace_is_unattended (self->workspace))
     {
       report_unattended (self, summary);

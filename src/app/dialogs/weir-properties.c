@@ -159,6 +159,12 @@ bind_files (GtkBuilder *builder, WeirSettings *settings)
       "active", G_SETTINGS_BIND_INVERT_BOOLEAN);
 }
 
+static void
+tell_of_cover (GtkWidget *dialog, WeirWorkspace *workspace)
+{
+  g_signal_emit_by_name (workspace, "covered", gtk_widget_get_mapped (dialog));
+}
+
 void
 weir_properties_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *workspace)
 {
@@ -181,5 +187,7 @@ weir_properties_present (GtkWidget *parent, WeirLists *lists, WeirWorkspace *wor
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     weir_compat_preferences_add (dialog,
                                  ADW_PREFERENCES_PAGE (gtk_builder_get_object (builder, pages[i])));
+  g_signal_connect_object (dialog, "map", G_CALLBACK (tell_of_cover), workspace, G_CONNECT_AFTER);
+  g_signal_connect_object (dialog, "unmap", G_CALLBACK (tell_of_cover), workspace, G_CONNECT_AFTER);
   weir_compat_dialog_present (dialog, parent);
 }

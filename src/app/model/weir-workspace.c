@@ -355,6 +355,7 @@ weir_workspace_class_init (WeirWorkspaceClass *klass)
   signals[PROBLEM] = new_signal ("problem", 1, G_TYPE_STRING, 0);
   signals[ADVICE] = new_signal ("advice", 1, G_TYPE_STRING, 0);
   signals[NOTICE] = new_signal ("notice", 2, G_TYPE_STRING, G_TYPE_BOOLEAN);
+  new_signal ("covered", 1, G_TYPE_BOOLEAN, 0);
   signals[SETTLED] = new_signal ("settled", 0, 0, 0);
   signals[CLOSING] = new_signal ("closing", 0, 0, 0);
   signals[CLOSED] = new_signal ("closed", 0, 0, 0);

@@ -28,6 +28,7 @@ G_BEGIN_DECLS
  *   problem (string message)        The message must stay until the user dismisses it.
  *   advice (string message)         The message applies until the list is started.
  *   notice (string message, gboolean can_undo)
+ *   covered (gboolean is_covered)   The list's Properties have opened or closed.
  *   settled ()                      There is nothing to undo any more.
  *   closing ()                      This is the last moment to use the engine.
  *   closed () */

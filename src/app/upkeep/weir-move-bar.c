@@ -12,6 +12,7 @@ struct _WeirMoveBar
 {
   GtkBox parent_instance;
 
+  WeirBanner *gone;           /* (unowned) */
   WeirBanner *offer;          /* (unowned) */
   GtkButton *move_button;     /* (unowned) */
   WeirBanner *moving;         /* (unowned) */
@@ -20,7 +21,10 @@ struct _WeirMoveBar
   WeirWorkspace *workspace;  /* (owned) (nullable) NULL once the workspace has closed. */
   GCancellable *cancellable; /* (owned) (nullable) Set during a move. */
   char *folder;              /* (owned) (nullable) The list had this folder when last looked at. */
+  char *obstacle; /* (owned) (nullable) The engine cannot update the list, for this reason. */
   gboolean has_offer;
+  gboolean is_covered;   /* The list's Properties are open. */
+  gboolean counts_later; /* A count is due when they close. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirMoveBar, weir_move_bar, GTK_TYPE_BOX)
@@ -42,6 +46,9 @@ show_offer (WeirMoveBar *self, const char *message, gboolean is_trouble)
   gtk_button_set_label (self->move_button, is_trouble ? _ ("_Try Again") : _ ("_Move Files"));
   weir_compat_mend_names (GTK_WIDGET (self->move_button));
   weir_widget_set_css_class (self->offer, "trouble", is_trouble);
+  /* An offer that holds up an update goes before the message which says so. */
+  g_object_set (self->offer, "rank", self->obstacle != NULL ? 2 : 0, NULL);
+  weir_banner_set_message (self->offer, NULL);
   weir_banner_set_message (self->offer, message);
 }
 
@@ -58,14 +65,41 @@ on_counted (GObject *engine, GAsyncResult *result, gpointer user_data)
                                  "%'u files (%s) are still in the previous folder.", move->files),
                        move->files, size);
 
-  if (self->workspace != NULL && self->cancellable == NULL)
-    show_offer (self, move->files > 0 ? message : NULL, FALSE);
+  self->counts_later = self->is_covered;
+  if (self->workspace == NULL || self->cancellable != NULL)
+    return;
+  weir_banner_set_message (self->gone, move->files == 0 ? self->obstacle : NULL);
+  show_offer (self, move->files > 0 && !self->is_covered ? message : NULL, FALSE);
 }
 
 static void
 count (WeirEngine *engine, gpointer self)
 {
   weir_engine_count_move_async (engine, on_counted, g_object_ref (self));
+}
+
+static void
+on_covered (WeirMoveBar *self, gboolean is_covered)
+{
+  self->is_covered = is_covered;
+  if (!is_covered && self->counts_later)
+    request (self, count);
+}
+
+static void
+on_accepted (GObject *engine, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (WeirMoveBar) self = user_data;
+  g_autoptr (WeirImportReport) report = weir_engine_import_finish (WEIR_ENGINE (engine), result);
+
+  if (self->workspace != NULL && report->error != NULL)
+    weir_workspace_notify (self->workspace, report->error->message);
+}
+
+static void
+accept_folder (WeirEngine *engine, gpointer self)
+{
+  weir_engine_accept_folder_async (engine, on_accepted, g_object_ref (self));
 }
 
 static char *
@@ -110,6 +144,57 @@ static void
 find_unfinished (WeirEngine *engine, gpointer self)
 {
   weir_engine_find_unfinished_move_async (engine, on_unfinished_found, g_object_ref (self));
+}
+
+/* ---- A folder that is gone ---- */
+
+static void
+update (WeirEngine *engine, gpointer unused)
+{
+  weir_engine_start_for (engine, WEIR_PURPOSE_UPDATE);
+}
+
+static void
+on_answered (WeirMoveBar *self, const char *response)
+{
+  if (g_str_equal (response, "choose"))
+    gtk_widget_activate_action (GTK_WIDGET (self), "window.choose-folder", NULL);
+  else if (g_str_equal (response, "afresh"))
+    {
+      request (self, accept_folder);
+      request (self, update);
+    }
+  else
+    request (self, count);
+}
+
+static void
+ask_where (WeirMoveBar *self)
+{
+  GtkWidget *alert = weir_compat_alert_new (
+      _ ("Where Are the Files?"),
+      _ ("If the folder was moved or renamed, choose it. If it is on a disk, plug that in and look again. Starting afresh fetches every file again."));
+
+  weir_compat_alert_add_response (alert, "look", _ ("_Look Again"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "afresh", _ ("_Start Afresh"), ADW_RESPONSE_DEFAULT);
+  weir_compat_alert_add_response (alert, "choose", _ ("C_hoose Folder…"), ADW_RESPONSE_SUGGESTED);
+  g_object_set (alert, "default-response", "choose", "close-response", "look", NULL);
+  g_signal_connect_object (alert, "response", G_CALLBACK (on_answered), self, G_CONNECT_SWAPPED);
+  weir_compat_dialog_present (alert, GTK_WIDGET (self));
+}
+
+/* A run that pauses has trouble of its own, which hides the obstacle. */
+static void
+follow_obstacle (WeirMoveBar *self, const WeirProgress *progress)
+{
+  if (g_strcmp0 (progress->trouble, self->obstacle) == 0 ||
+      (progress->trouble != NULL && progress->state != WEIR_RUN_IDLE))
+    return;
+  g_free (self->obstacle);
+  self->obstacle = g_strdup (progress->trouble);
+  weir_banner_set_message (self->gone, NULL);
+  if (self->obstacle != NULL)
+    request (self, count);
 }
 
 /* ---- Moving ---- */
@@ -159,6 +244,7 @@ move (WeirEngine *engine, gpointer data)
 static void
 on_progress (WeirMoveBar *self, const WeirProgress *progress)
 {
+  follow_obstacle (self, progress);
   if (progress->is_moving)
     gtk_progress_bar_set_fraction (self->moving_bar, MAX (progress->import_fraction, 0));
 }
@@ -190,6 +276,7 @@ weir_move_bar_accept (WeirMoveBar *self)
 void
 weir_move_bar_decline (WeirMoveBar *self)
 {
+  request (self, accept_folder);
   show_offer (self, NULL, FALSE);
 }
 
@@ -209,6 +296,7 @@ weir_move_bar_finalize (GObject *object)
   g_clear_object (&self->workspace);
   g_clear_object (&self->cancellable);
   g_free (self->folder);
+  g_free (self->obstacle);
   G_OBJECT_CLASS (weir_move_bar_parent_class)->finalize (object);
 }
 
@@ -220,12 +308,14 @@ weir_move_bar_class_init (WeirMoveBarClass *klass)
   G_OBJECT_CLASS (klass)->finalize = weir_move_bar_finalize;
   g_type_ensure (WEIR_TYPE_BANNER);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-move-bar.ui");
+  gtk_widget_class_bind_template_child (widget_class, WeirMoveBar, gone);
   gtk_widget_class_bind_template_child (widget_class, WeirMoveBar, offer);
   gtk_widget_class_bind_template_child (widget_class, WeirMoveBar, move_button);
   gtk_widget_class_bind_template_child (widget_class, WeirMoveBar, moving);
   gtk_widget_class_bind_template_child (widget_class, WeirMoveBar, moving_bar);
   gtk_widget_class_bind_template_callback (widget_class, weir_move_bar_accept);
   gtk_widget_class_bind_template_callback (widget_class, weir_move_bar_decline);
+  gtk_widget_class_bind_template_callback (widget_class, ask_where);
   gtk_widget_class_bind_template_callback (widget_class, cancel);
 }
 
@@ -247,5 +337,7 @@ weir_move_bar_attach (WeirMoveBar *self, WeirWorkspace *workspace)
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "closing", G_CALLBACK (detach), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "covered", G_CALLBACK (on_covered), self, G_CONNECT_SWAPPED);
+  follow_obstacle (self, weir_workspace_get_progress (workspace));
   request (self, find_unfinished);
 }

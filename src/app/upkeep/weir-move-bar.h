@@ -7,7 +7,8 @@
 G_BEGIN_DECLS
 
 /* The move bar offers to move a list's files when the list gets another folder, or when an earlier
- * move was cut short. It then shows the progress and the result. */
+ * move was cut short. It then shows the progress and the result. It also says when the folder with
+ * the files is gone, and asks where they are. */
 #define WEIR_TYPE_MOVE_BAR (weir_move_bar_get_type ())
 G_DECLARE_FINAL_TYPE (WeirMoveBar, weir_move_bar, WEIR, MOVE_BAR, GtkBox)
 

@@ -20,6 +20,7 @@
 #include "weir-update.h"
 #include "weir-url.h"
 #include "weir-verifier.h"
+#include "weir-whereabouts.h"
 #include "weir-zip-import.h"
 
 #define PERMILLE 1000
@@ -210,7 +211,9 @@ work (Reading *reading, const WeirImport *import, GError **error)
     case WEIR_TASK_RESTORE_SOURCE:
       return weir_source_removal_undo (intake, import->text, error);
     case WEIR_TASK_COUNT_MOVE:
-      return weir_mover_count (intake, error);
+      return weir_whereabouts_find (intake, error);
+    case WEIR_TASK_ACCEPT_FOLDER:
+      return weir_whereabouts_accept (intake, error);
     case WEIR_TASK_MOVE:
       return weir_mover_run (intake, &reading->n_read, &reading->permille, error);
     case WEIR_TASK_SUM_UP:
@@ -290,17 +293,41 @@ return_report (gpointer data)
     weir_import_report_free (reading->report);
 }
 
+/* Tells the runner what the task has shown of where the files are. Returns whether that is why the
+ * task has failed. A count of files that are still elsewhere leaves the obstacle as it was. */
+static gboolean
+report_obstacle (const Reading *reading)
+{
+  WeirListTools *tools = reading->importer->tools;
+  const GError *error = reading->report->error;
+  gboolean begins =
+      reading->kind == WEIR_TASK_BEGIN_UPDATE || reading->kind == WEIR_TASK_BEGIN_CHECK;
+  gboolean counts = reading->kind == WEIR_TASK_COUNT_MOVE;
+
+  if ((begins || counts) && weir_whereabouts_is_obstacle (error))
+    {
+      tools->on_obstacle (tools, error->message, begins);
+      return TRUE;
+    }
+  if (error == NULL &&
+      (begins || reading->kind == WEIR_TASK_MOVE || reading->kind == WEIR_TASK_ACCEPT_FOLDER ||
+       (counts && reading->report->findings.move.files == 0)))
+    tools->on_obstacle (tools, NULL, FALSE);
+  return FALSE;
+}
+
 static void
 on_read (gpointer data)
 {
   Reading *reading = data;
   WeirListTools *tools = reading->importer->tools;
   const WeirImportReport *report = reading->report;
+  gboolean is_obstructed = report_obstacle (reading);
 
   g_cancellable_disconnect (tools->closing, reading->handlers[0]);
   if (reading->task != NULL)
     g_cancellable_disconnect (g_task_get_cancellable (reading->task), reading->handlers[1]);
-  else if (report->error != NULL && !g_cancellable_is_cancelled (tools->closing))
+  else if (report->error != NULL && !is_obstructed && !g_cancellable_is_cancelled (tools->closing))
     tools->on_trouble (tools, report->error->message, 0);
   if (reading->kind == WEIR_TASK_SUM_UP)
     {

@@ -20,6 +20,7 @@ typedef enum
   WEIR_TASK_RESTORE_SOURCE, /* Follows that source again. */
   WEIR_TASK_COUNT_MOVE,     /* Counts the files that the list has in other folders. */
   WEIR_TASK_MOVE,           /* Moves those files to the list's folder. */
+  WEIR_TASK_ACCEPT_FOLDER,  /* Lets updates fetch those files again instead. */
   WEIR_TASK_SUM_UP,         /* Puts what an update or a measuring run has found in its summary. */
   WEIR_TASK_SETTLE_SUMS,    /* Deals with the checksums that a source gave late or never. */
 } WeirTaskKind;

@@ -2,6 +2,7 @@
 
 #include "weir-queries.h"
 #include "weir-saved-file.h"
+#include "weir-store-upkeep.h"
 #include "weir-url.h"
 
 /* The queue remembers a hash of its folder once all its files are there, so that the rows need not
@@ -62,6 +63,24 @@ load_examples (WeirStore *store, WeirSpan span, gpointer user_data)
 }
 
 static void
+load_saved (WeirStore *store, WeirSpan span, gpointer user_data)
+{
+  Move *move = user_data;
+  g_autoptr (GPtrArray) files = weir_files_new ();
+
+  /* Every folder is another than "", so these are all of the list's rows that have a name. */
+  if (move->examples->len == 0)
+    weir_store_load_elsewhere (store, span, "", files);
+  for (guint i = 0; i < files->len; i++)
+    {
+      const WeirFile *file = files->pdata[i];
+
+      if (weir_file_has_saved_version (file) && g_str_equal (file->folder, move->from))
+        g_ptr_array_add (move->examples, weir_file_copy (file));
+    }
+}
+
+static void
 move_rows (WeirStore *store, WeirSpan span, gpointer user_data)
 {
   Move *move = user_data;
@@ -114,4 +133,16 @@ weir_moved_folder_follow (WeirStore *store,
   weir_store_begin (store);
   weir_store_set_fact (store, FACT_FOLDER, is_any_left ? 0 : (gint64) weir_url_hash (folder));
   return weir_store_commit (store, error);
+}
+
+gboolean
+weir_moved_folder_is_gone (WeirStore *store, const char *folder)
+{
+  g_autoptr (GPtrArray) files = weir_files_new ();
+  Move move = { .from = folder, .examples = files };
+
+  if (folder == NULL || g_file_test (folder, G_FILE_TEST_IS_DIR))
+    return FALSE;
+  weir_query_each_span (store, NULL, load_saved, &move, NULL, NULL);
+  return files->len > 0;
 }

@@ -17,4 +17,8 @@ gboolean weir_moved_folder_follow (WeirStore *store,
                                    const char *part_suffix,
                                    GError **error);
 
+/* Returns whether the queue has saved files in the nullable @folder, which is not there. Only the
+ * user may have such a folder made again. */
+gboolean weir_moved_folder_is_gone (WeirStore *store, const char *folder);
+
 G_END_DECLS

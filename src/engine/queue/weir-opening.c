@@ -50,14 +50,16 @@ weir_opening_open (WeirListTools *tools,
       !weir_recover (tools->store, options, error))
     return FALSE;
 
-  /* Only the last step of the path is made. The rest may be a drive that is not plugged in. */
-  if (is_interactive && options->folder != NULL)
-    g_mkdir (options->folder, 0777);
   weir_store_begin (tools->store);
   (is_interactive ? weir_store_continue_list : weir_store_start_list) (tools->store);
   weir_store_each_listed_host (tools->store, note_site, tools->sites);
   if (!weir_store_commit (tools->store, error))
     return FALSE;
+  tools->lacked_folder =
+      is_interactive && weir_moved_folder_is_gone (tools->store, options->folder);
+  /* Only the last step of the path is made. The rest may be a drive that is not plugged in. */
+  if (is_interactive && options->folder != NULL && !tools->lacked_folder)
+    g_mkdir (options->folder, 0777);
   tools->record =
       weir_record_new (tools->store, options,
                        weir_engine_mode_saves (tools->mode) && weir_purpose_saves (options->purpose)

@@ -2,6 +2,7 @@
 
 #include "weir-file-system.h"
 #include "weir-header.h"
+#include "weir-moved-folder.h"
 
 struct _WeirAccess
 {
@@ -58,7 +59,8 @@ load (gpointer data)
   if (folder == NULL)
     return;
   /* If the folder cannot be made, the first download says so and pauses the run. */
-  if (g_strcmp0 (folder, change->before->folder) != 0)
+  if (g_strcmp0 (folder, change->before->folder) != 0 &&
+      !weir_moved_folder_is_gone (change->access->tools->store, folder))
     g_mkdir_with_parents (folder, 0777);
   /* Looking at the folder notes where it is mounted, before any reply has come. */
   weir_file_system_check_folder (folder, 0, NULL);

@@ -92,6 +92,7 @@ weir_runner_set_options (WeirRunner *self, const WeirOptions *options)
     weir_record_set_use (self->tools.record, options->record);
   if (options->folder != NULL && g_strcmp0 (before->folder, options->folder) != 0)
     {
+      g_clear_pointer (&self->obstacle, g_free);
       weir_name_registry_set_folder (self->tools.registry, options->folder);
       weir_record_set_folder (self->tools.record, options->folder);
       weir_row_edits_follow_folder (self->edits, options->folder);

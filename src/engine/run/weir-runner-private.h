@@ -27,6 +27,7 @@ struct _WeirRunner
   WeirSizeCounter *sizes;        /* (owned) */
   WeirAlarm *tick;               /* (owned) */
   char *trouble;                 /* (owned) (nullable) Why the run has paused by itself. */
+  char *obstacle;                /* (owned) (nullable) Why the list cannot be updated. */
 
   gint64 tick_due;
   gboolean is_publishing;

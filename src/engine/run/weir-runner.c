@@ -47,7 +47,7 @@ weir_runner_publish (WeirRunner *self)
   GArray *moves = weir_tally_take_moves (weir_store_get_tally (self->tools.store), &counts);
 
   progress->state = self->tools.state;
-  progress->trouble = g_strdup (self->trouble);
+  progress->trouble = g_strdup (self->trouble != NULL ? self->trouble : self->obstacle);
   progress->waiting = counts.of[WEIR_GROUP_WAITING];
   progress->done = counts.of[WEIR_GROUP_DONE];
   progress->failed = counts.of[WEIR_GROUP_FAILED];
@@ -206,6 +206,17 @@ on_trouble (WeirListTools *tools, const char *message, gint64 bytes)
   weir_folder_watch_await_mending (self->folder_watch, bytes);
 }
 
+static void
+on_obstacle (WeirListTools *tools, const char *message, gboolean stops)
+{
+  WeirRunner *self = (WeirRunner *) tools;
+
+  g_free (self->obstacle);
+  self->obstacle = g_strdup (message);
+  if (stops)
+    weir_runner_stop (self, WEIR_ENDING_CANCELLED);
+}
+
 void
 weir_runner_resume (WeirRunner *self)
 {
@@ -349,6 +360,7 @@ weir_runner_new (const WeirListTools *given,
   tools->row_reader = weir_worker_new (tools->home);
   tools->on_change = on_change;
   tools->on_trouble = on_trouble;
+  tools->on_obstacle = on_obstacle;
   weir_name_registry_set_folder (tools->registry, options->folder);
 
   self->memory = weir_scheduler_get_memory (scheduler);
@@ -367,6 +379,8 @@ weir_runner_new (const WeirListTools *given,
     weir_runner_change_rows (self, WEIR_ROWS_FORGET, NULL);
   else if (weir_purpose_seeks_changes (options->purpose))
     weir_importer_add (self->importer, WEIR_TASK_BEGIN_UPDATE, NULL);
+  if (tools->lacked_folder)
+    weir_importer_add (self->importer, WEIR_TASK_COUNT_MOVE, NULL);
   return self;
 }
 
@@ -386,6 +400,7 @@ free_runner (gpointer runner)
   weir_result_writer_free (self->writer);
   weir_alarm_free (self->tick);
   g_free (self->trouble);
+  g_free (self->obstacle);
 
   weir_worker_free (tools->row_reader);
   weir_worker_free (tools->lister);

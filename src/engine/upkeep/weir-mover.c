@@ -53,6 +53,13 @@ get_size (const WeirFile *file)
          weir_partial_get_size (&file->partial);
 }
 
+/* A conflict has two versions. */
+static guint
+count_files (const WeirFile *file)
+{
+  return file->saved.contested != NULL && !g_str_equal (file->saved.contested, file->name) ? 2 : 1;
+}
+
 static gboolean
 set_moving (WeirIntake *intake, gboolean is_moving, GError **error)
 {
@@ -87,7 +94,7 @@ count_by_folder (WeirIntake *intake, GError **error)
             continue;
           if (count == NULL)
             g_hash_table_insert (folders, g_strdup (file->folder), count = g_new0 (WeirMove, 1));
-          count->files++;
+          count->files += count_files (file);
           count->bytes += get_size (file);
         }
       if (!weir_intake_commit_if_due (intake, error))
@@ -193,7 +200,7 @@ leave (Mover *self, const Departure *departure, int code, GError **error)
   if (!weir_file_system_check_folder (self->to, 0, error))
     return FALSE;
 
-  self->intake->report->findings.move.left++;
+  self->intake->report->findings.move.left += count_files (departure->file);
   weir_publisher_add_event (self->intake->tools->publisher,
                             weir_event_new_about (WEIR_EVENT_SKIPPED, departure->file, reason));
   return TRUE;
@@ -305,8 +312,8 @@ finish_batch (Mover *self, WeirRecord *old_record, GError **error)
         weir_store_delete (self->intake->tools->store, holder);
       weir_store_move_row (self->intake->tools->store, moved->pdata[i], self->to);
       found->bytes += get_size (moved->pdata[i]);
+      found->files += count_files (moved->pdata[i]);
     }
-  found->files += moved->len;
   g_atomic_int_set (self->n_moved, (int) found->files);
   g_array_set_size (self->batch, 0);
   self->batch_bytes = 0;

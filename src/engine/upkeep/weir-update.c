@@ -14,6 +14,7 @@
 #include "weir-store-sources.h"
 #include "weir-store-upkeep.h"
 #include "weir-url.h"
+#include "weir-whereabouts.h"
 
 #define ROWS_PER_BATCH 256
 
@@ -143,6 +144,8 @@ weir_update_begin (WeirIntake *intake, GError **error)
 {
   g_autoptr (GPtrArray) sources = NULL;
 
+  if (intake->tools->mode == WEIR_ENGINE_INTERACTIVE && !weir_whereabouts_require (intake, error))
+    return FALSE;
   if (!weir_intake_commit (intake, error) ||
       !weir_query_each_span (intake->tools->store, NULL, weir_store_forget_changes, NULL,
                              intake->cancellable, error))

@@ -11,6 +11,7 @@
 #include "weir-saved-file.h"
 #include "weir-store-upkeep.h"
 #include "weir-url.h"
+#include "weir-whereabouts.h"
 
 #define ROWS_PER_BATCH 2048
 /* An MD5 has this many hex digits. */
@@ -270,6 +271,9 @@ weir_verifier_run (WeirVerification *verification, GError **error)
 {
   g_autoptr (GHashTable) dropped = NULL;
 
+  if (verification->intake->tools->mode == WEIR_ENGINE_INTERACTIVE &&
+      !weir_whereabouts_check_folder (verification->intake, error))
+    return FALSE;
   if (verification->manifest == NULL)
     return verify_all (NULL, verification, error);
   if (!weir_intake_commit (verification->intake, error))
