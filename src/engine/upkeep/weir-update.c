@@ -139,6 +139,26 @@ recheck_other_files (WeirIntake *intake, GError **error)
   return TRUE;
 }
 
+static gboolean
+is_same_source (gconstpointer one, gconstpointer other)
+{
+  return ((const WeirSourceFacts *) one)->number == ((const WeirSourceFacts *) other)->number;
+}
+
+/* A list that follows its folder has every source that another program has brought there. */
+static void
+add_sources_of_folder (WeirIntake *intake, GPtrArray *sources)
+{
+  g_autoptr (GPtrArray) others =
+      weir_store_load_sources_of (weir_intake_begin_batch (intake), intake->options->folder);
+
+  for (guint i = 0; i < others->len;)
+    if (g_ptr_array_find_with_equal_func (sources, others->pdata[i], is_same_source, NULL))
+      i++;
+    else
+      g_ptr_array_add (sources, g_ptr_array_steal_index (others, i));
+}
+
 gboolean
 weir_update_begin (WeirIntake *intake, GError **error)
 {
@@ -155,12 +175,9 @@ weir_update_begin (WeirIntake *intake, GError **error)
   if (!weir_source_removal_catch_up (intake, error))
     return FALSE;
 
-  /* A list that follows its folder has every source that another program has brought there. */
+  sources = weir_store_load_listed_sources (weir_intake_begin_batch (intake));
   if (weir_record_is_followed (intake->tools->record))
-    sources =
-        weir_store_load_sources_of (weir_intake_begin_batch (intake), intake->options->folder);
-  else
-    sources = weir_store_load_listed_sources (weir_intake_begin_batch (intake));
+    add_sources_of_folder (intake, sources);
   return list_again (intake, sources, error) && recheck_other_files (intake, error);
 }
 
