@@ -207,11 +207,12 @@ static void
 paint_figures (const Painter *painter, WeirColumn *rest, int least, int y)
 {
   const char *figures[] = { painter->look->time_left, painter->look->speed };
+  const int least_lines[] = { SIZE_COLUMN_LINES, SIZE_COLUMN_LINES + 1 };
 
   for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
     {
       int lines = figures[i] != NULL ? measure_text (painter, figures[i]) / painter->line + 1 : 0;
-      int width = MAX (lines, SIZE_COLUMN_LINES) * painter->line;
+      int width = MAX (lines, least_lines[i]) * painter->line;
 
       if (lines > 0 && rest->end - rest->start - width - GAP >= least)
         paint_text (painter, figures[i], TEXT_FIGURE, take_end (rest, width), y);
