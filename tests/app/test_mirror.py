@@ -71,6 +71,7 @@ class Conflicts(MirrorTest):
         self.window.click("Keep Mine")
         self.window.wait_for_counts(done=4)
         self.window.wait_until_gone("The update is incomplete.*")
+        self.window.wait_for(lambda: len(self.window.rows()) == 4, "the filter All")
         self.assert_set({**TREE, "a.nc": MINE, "b.nc": MINE, "c.nc": MINE})
 
     def test_a_selection_uses_the_servers(self):
@@ -94,7 +95,7 @@ class Results(MirrorTest):
         self.window.find("Not up to date")
         self.assertEqual(self.window.find_all("Up to date|Finished|Move to Trash"), [])
         self.window.click("Show Why")
-        self.window.find("1 incomplete listing", "label")
+        self.window.find("1 forbidden", "label")
         self.window.press("alt+1")
         self.window.search("is:unchecked")
         self.window.wait_for(lambda: len(self.window.rows()) == 1)

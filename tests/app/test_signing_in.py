@@ -164,6 +164,7 @@ class Asking(Portal, SecretsTest):
         self.server.add("/left-waiting.nc", b"data")
         self.fetch(window, self.server.url("/403.nc"))
         window.wait_for_counts(done=3, failed=1)
+        window.click("Failed 1")
         window.wait_for_names("403.nc")
         window.choose_for_row("403.nc", "g")
         window.wait_for_focus("Copied Command")

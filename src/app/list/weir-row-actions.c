@@ -30,6 +30,7 @@ struct _WeirRowActions
   gboolean is_examining;
   gboolean has_conflict;
   gboolean has_gone;
+  gboolean had_failures; /* The list's last progress counted some failed rows. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirRowActions, weir_row_actions, G_TYPE_SIMPLE_ACTION_GROUP)
@@ -293,6 +294,18 @@ change_filter (GSimpleAction *action, GVariant *name, gpointer data)
       }
 }
 
+/* Once its last row has left, the Failed filter would hide the downloads that follow. */
+static void
+on_progress (WeirRowActions *self, const WeirProgress *progress)
+{
+  if (self->had_failures && progress->failed == 0 &&
+      weir_row_model_get_filter (self->model) == WEIR_FILTER_FAILED)
+    g_action_group_change_action_state (
+        G_ACTION_GROUP (self), "filter",
+        g_variant_new_string (weir_filter_get_name (WEIR_FILTER_ALL)));
+  self->had_failures = progress->failed > 0;
+}
+
 static const GActionEntry actions[] = {
   { .name = "open", .activate = open_action },
   { .name = "show", .activate = open_action },
@@ -469,6 +482,8 @@ weir_row_actions_new (WeirWorkspace *workspace, GtkWidget *parent)
   self->model = weir_workspace_get_model (workspace);
   self->parent = parent;
   g_signal_connect_object (self->model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (workspace, "progress", G_CALLBACK (on_progress), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (workspace, "finished", G_CALLBACK (on_finished), self,
                            G_CONNECT_SWAPPED);
   update (self);
