@@ -137,12 +137,6 @@ on_add_link (WeirSourceChooser *self)
 
 /* ---- Choosing ---- */
 
-static gboolean
-wants_type (WeirSourceChooser *self, const char *type)
-{
-  return weir_selection_wants_type (weir_source_tree_get_selection (self->tree), type);
-}
-
 /* A type that the pattern rules out is not ticked. No pattern can add files with no extension. */
 static void
 show_type (gpointer type, gpointer check, gpointer data)
@@ -151,7 +145,7 @@ show_type (gpointer type, gpointer check, gpointer data)
   gboolean is_allowed = weir_source_tree_pattern_allows_type (self->tree, type);
 
   g_signal_handlers_block_matched (check, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
-  gtk_check_button_set_active (check, is_allowed && wants_type (self, type));
+  gtk_check_button_set_active (check, is_allowed && weir_source_tree_wants_type (self->tree, type));
   g_signal_handlers_unblock_matched (check, G_SIGNAL_MATCH_DATA, 0, 0, NULL, NULL, self);
   gtk_widget_set_sensitive (check, is_allowed || *(const char *) type != '\0');
 }
@@ -186,13 +180,11 @@ on_type_toggled (WeirSourceChooser *self, GtkCheckButton *toggled)
 
   g_hash_table_iter_init (&iter, self->types);
   while (g_hash_table_iter_next (&iter, &type, &check))
-    {
-      gboolean is_wanted = check == toggled ? is_ticked : wants_type (self, type);
-
-      g_strv_builder_add (is_wanted ? ticked : unticked, type);
-      if (check == toggled)
-        toggled_type = type;
-    }
+    if (check == toggled)
+      toggled_type = type;
+    else
+      g_strv_builder_add (weir_source_tree_wants_type (self->tree, type) ? ticked : unticked, type);
+  g_strv_builder_add (is_ticked ? ticked : unticked, toggled_type);
   weir_source_tree_choose_types (self->tree, g_strv_builder_end (ticked),
                                  g_strv_builder_end (unticked));
   if (is_ticked && !weir_source_tree_pattern_allows_type (self->tree, toggled_type))

@@ -419,6 +419,12 @@ weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern)
 }
 
 gboolean
+weir_source_tree_wants_type (WeirSourceTree *self, const char *type)
+{
+  return weir_selection_wants_type (self->selection, type);
+}
+
+gboolean
 weir_source_tree_pattern_allows_type (WeirSourceTree *self, const char *type)
 {
   g_autofree char *ending = g_strconcat (".", type, NULL);

@@ -85,6 +85,7 @@ void weir_source_tree_choose_types (WeirSourceTree *self, GStrv ticked, GStrv un
  * excludes the files that it matches. */
 void weir_source_tree_set_pattern (WeirSourceTree *self, const char *pattern);
 char *weir_source_tree_dup_pattern (WeirSourceTree *self);
+gboolean weir_source_tree_wants_type (WeirSourceTree *self, const char *type);
 /* Returns FALSE if the pattern names only other types, as "*.nc" does for "txt". */
 gboolean weir_source_tree_pattern_allows_type (WeirSourceTree *self, const char *type);
 
