@@ -47,6 +47,7 @@ class ScheduleTest(WindowTest):
         window.find("Finished")
         window.act("update-every", 3600)
         window.wait_for(lambda: self.setting("update-counted-from"))
+        window.find(r".* · next update .*\d\d:\d\d", "label")
 
     def date_back(self, seconds=86400):
         draft = self.keyfile.with_name("draft")
