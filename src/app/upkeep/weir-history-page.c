@@ -14,9 +14,9 @@ dup_title (const WeirPastRun *run)
   g_autofree char *when = weir_report_page_describe_time (run->started);
 
   if (run->is_update)
-    /* Translators: %s is like "today at 14:03" or "on 3 Feb 2026 at 14:03". */
+    /* Translators: a noun, and a time like "today at 14:03" or "on 3 Feb 2026 at 14:03". */
     return g_strdup_printf (_ ("Update %s"), when);
-  /* Translators: %s is like "today at 14:03" or "on 3 Feb 2026 at 14:03". */
+  /* Translators: a noun, and a time like "today at 14:03" or "on 3 Feb 2026 at 14:03". */
   return g_strdup_printf (_ ("Download %s"), when);
 }
 

@@ -111,6 +111,7 @@ check_request (const WeirRequest *request, const WeirUrl *url, GError **error)
   if (request->provenance.named_by != WEIR_NAMED_BY_USER)
     problem = _ ("a link to SFTP is not followed; list that address itself");
   else if (url->query != NULL)
+    /* xgettext:no-c-format */
     problem = _ ("an SFTP address has no query; write a question mark in a name as %3F");
 
   if (problem != NULL)
