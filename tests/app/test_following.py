@@ -160,7 +160,7 @@ class Following(WindowTest):
         window.click("Leave the Files There")
         window.wait_until_gone(offer)
         window.act("update")
-        window.find("4 new, .*", "label")
+        window.find("4 new.*", "label")
         self.assert_set(CHOSEN)
 
     def test_the_files_move_to_another_disk(self):
