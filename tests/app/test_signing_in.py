@@ -101,9 +101,45 @@ class Asking(Portal, SecretsTest):
         window.wait_for_focus("Copied Command")
         window.press("Escape")
         window.find("Not up to date")
+        self.fetch(window, self.server.add("/plain.nc", b"data"))
+        window.find("Last run: 1 completed.*")
+        window.find("Not up to date")
+        window.find("Sign In…")
         window.wait_for(window.focus)
         self.paste(window, self.command(address))
-        window.wait_for(lambda: self.files() == services.under("set/", TREE))
+        window.wait_for((self.folder / "set/a.nc").exists)
+
+    def test_a_check_for_updates_offers_to_sign_in_and_then_goes_on(self):
+        window, address = self.download_portal()
+        self.fetch(window, self.server.add("/plain.nc", b"data"))
+        window.wait_for_counts(done=3)
+        self.cookie = "sid=new"
+        (self.folder / "plain.nc").unlink()
+        (self.folder / "set/a.nc").unlink()
+        window.choose_for_list("u")
+        window.wait_for_focus("Copied Command")
+        window.press("Escape")
+        window.find("A Server Needs a Sign-In")
+        window.press("alt+s")
+        self.renew(window, address)
+        window.find("2 Missing Files")
+
+    @unittest.skipUnless(Sshd.is_usable, "OpenSSH or nss_wrapper is not installed")
+    def test_a_one_time_code_is_sent_once(self):
+        """A script imitates the prompt for a code, and then runs the real ssh."""
+        sshd = self.enterContext(Sshd(self.scratch / "sshd"))
+        plant(sshd.root, {"a": b"1", "b": b"2"})
+        ssh, codes = sshd.folder / "bin/ssh", sshd.folder / "codes"
+        ssh.write_text(ssh.read_text().replace("exec ", f"""case " $* " in *" -G "*) ;; *)
+            stty -echo </dev/tty; printf '(ann@127.0.0.1) Verification code: ' >/dev/tty
+            read -r code </dev/tty && echo "$code" >>{codes};; esac; exec """))
+        window = self.open_window(env=sshd.client_environment)
+        for count, name in enumerate("ab", 1):
+            self.fetch(window, sshd.url(name))
+            window.wait_for_focus("Password")
+            window.type(f"code-{name}\n")
+            window.wait_for_counts(done=count)
+        self.assertEqual(codes.read_text().split(), ["code-a", "code-b"])
 
     def test_a_rejected_password_is_not_sent_in_the_next_run(self):
         window = self.open_window()

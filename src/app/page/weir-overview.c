@@ -5,6 +5,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weir-controls.h"
+#include "weir-row-sign-in.h"
 #include "weir-schedule-keys.h"
 #include "weir-standing.h"
 #include "weir-text.h"
@@ -35,6 +36,8 @@ struct _WeirOverview
   const char *verdict;    /* (unowned) (nullable) The verdict replaces the standing's title. */
   WeirProgress *progress; /* (owned) */
   guint conflicts;        /* This many of the failed rows were last found to be in conflict. */
+  gboolean needs_sign_in; /* Some of the failed rows were last found to need a login. */
+  gboolean has_unchecked; /* The last update left files unchecked, which only another can mend. */
 };
 
 G_DEFINE_FINAL_TYPE (WeirOverview, weir_overview, GTK_TYPE_GRID)
@@ -46,6 +49,7 @@ choose_offer (WeirOverview *self)
   static const Offer cancel = { N_ ("Cancel"), "media-playback-stop-symbolic", "app.cancel" };
   static const Offer retry = { N_ ("Retry Failed"), "view-refresh-symbolic", "rows.retry-failed" };
   static const Offer settle = { N_ ("Settle…"), "document-edit-symbolic", "window.settle" };
+  static const Offer sign_in = { N_ ("Sign In…"), "dialog-password-symbolic", "overview.sign-in" };
   static const Offer open = { N_ ("Open Folder"), "folder-open-symbolic", "window.open-folder" };
   static const Offer choose = { N_ ("Save To…"), "folder-symbolic", "window.choose-folder" };
   const WeirProgress *progress = self->progress;
@@ -54,7 +58,7 @@ choose_offer (WeirOverview *self)
   if (progress->state != WEIR_RUN_IDLE)
     return self->narrow ? &cancel : NULL;
   if (weir_standing_count_failures (progress) > 0)
-    return self->conflicts > 0 ? &settle : &retry;
+    return self->needs_sign_in ? &sign_in : self->conflicts > 0 ? &settle : &retry;
   if (progress->done > 0)
     return &open;
   return progress->interrupted == 0 ? &choose : NULL;
@@ -116,7 +120,9 @@ describe_next_update (WeirOverview *self)
 static const char *
 choose_title (WeirOverview *self, WeirStanding standing)
 {
-  if (standing == WEIR_STANDING_FAILED && self->conflicts > 0)
+  if ((standing == WEIR_STANDING_FAILED && self->conflicts > 0) ||
+      (self->has_unchecked &&
+       (standing == WEIR_STANDING_FAILED || standing == WEIR_STANDING_FINISHED)))
     return _ ("Not up to date");
   if (self->verdict != NULL)
     return self->verdict;
@@ -153,12 +159,14 @@ on_grouped (GObject *engine, GAsyncResult *result, gpointer user_data)
   if (groups == NULL || gtk_widget_get_root (GTK_WIDGET (self)) == NULL)
     return;
   self->conflicts = 0;
+  self->needs_sign_in = FALSE;
   for (guint i = 0; i < groups->len; i++)
     {
       const WeirFailureGroup *group = groups->pdata[i];
 
       if (group->cause == WEIR_CAUSE_CONFLICT && !group->is_part)
         self->conflicts += group->count;
+      self->needs_sign_in |= group->cause == WEIR_CAUSE_SIGN_IN;
     }
   update (self);
 }
@@ -175,6 +183,8 @@ count_conflicts (WeirOverview *self)
 {
   if (self->progress->state != WEIR_RUN_IDLE)
     return;
+  self->needs_sign_in = FALSE;
+  self->has_unchecked &= self->progress->total > 0;
   if (weir_standing_count_failures (self->progress) == 0)
     self->conflicts = 0;
   else if (self->conflicts > 0 || self->progress->total <= WEIR_STANDING_MAX_ROWS_TO_GROUP)
@@ -231,6 +241,8 @@ static void
 on_finished (WeirOverview *self, const WeirSummary *summary)
 {
   self->conflicts = MAX (self->conflicts, summary->conflicts);
+  if (weir_purpose_seeks_changes (summary->purpose) && summary->has_findings)
+    self->has_unchecked = summary->findings.changes.of[WEIR_FILE_OUTCOME_UNCHECKED] > 0;
   if (weir_purpose_saves (summary->purpose) && self->progress->state == WEIR_RUN_IDLE &&
       !weir_standing_can_start (self->progress))
     {
@@ -253,6 +265,19 @@ on_query_tooltip (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkToolti
 }
 
 static void
+sign_in_for_row (GtkWidget *self, guint id)
+{
+  if (id != 0)
+    weir_row_sign_in_begin (self, WEIR_OVERVIEW (self)->workspace, id);
+}
+
+static void
+sign_in_action (GtkWidget *self, const char *name, GVariant *parameter)
+{
+  weir_row_sign_in_find (self, WEIR_OVERVIEW (self)->workspace, sign_in_for_row);
+}
+
+static void
 weir_overview_finalize (GObject *object)
 {
   WeirOverview *self = WEIR_OVERVIEW (object);
@@ -269,6 +294,7 @@ weir_overview_class_init (WeirOverviewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = weir_overview_finalize;
+  gtk_widget_class_install_action (widget_class, "overview.sign-in", NULL, sign_in_action);
   g_type_ensure (WEIR_TYPE_CONTROLS);
   gtk_widget_class_set_template_from_resource (widget_class, "/org/example/Weir/weir-overview.ui");
   gtk_widget_class_bind_template_child (widget_class, WeirOverview, state);
