@@ -180,7 +180,7 @@ is_token (const char *header)
 }
 
 void
-weir_sign_in_store_remove (const WeirSignIn *question, GtkWidget *parent)
+weir_sign_in_store_remove (const WeirSignIn *question)
 {
   WeirSignInStore *self = weir_sign_in_store_get ();
   g_autofree char *key = weir_sign_in_store_dup_key (question);
@@ -190,7 +190,6 @@ weir_sign_in_store_remove (const WeirSignIn *question, GtkWidget *parent)
     return;
   g_signal_emit (self, signals[REMOVED], 0, known);
   g_hash_table_remove (self->sign_ins, key);
-  save (self, key, NULL, parent);
 }
 
 /* Only the words of ssh's prompt tell a code from a password. */
@@ -209,9 +208,12 @@ static void
 drop_token (const char *origin, GtkWidget *parent)
 {
   WeirSignIn session = { .kind = WEIR_SIGN_IN_SESSION, .origin = origin };
+  g_autofree char *key = weir_sign_in_store_dup_key (&session);
 
-  if (has_header (weir_sign_in_store_find (&session), is_token))
-    weir_sign_in_store_remove (&session, parent);
+  if (!has_header (weir_sign_in_store_find (&session), is_token))
+    return;
+  weir_sign_in_store_remove (&session);
+  save (weir_sign_in_store_get (), key, NULL, parent);
 }
 
 void

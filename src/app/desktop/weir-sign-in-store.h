@@ -42,8 +42,9 @@ char *weir_sign_in_store_add_imported (const WeirImportReport *report, GtkWidget
 /* Empties the store and the keyring. Finish the call with weir_keyring_change_finish(). */
 void weir_sign_in_store_forget_async (GAsyncReadyCallback callback, gpointer user_data);
 
-/* Forgets the answer to @question, in the keyring too. */
-void weir_sign_in_store_remove (const WeirSignIn *question, GtkWidget *parent);
+/* Stops using the answer to @question until Weir quits. The keyring keeps it, because the server
+ * may have been at fault. */
+void weir_sign_in_store_remove (const WeirSignIn *question);
 /* Returns whether @question asks for a one-time code, which the store passes on and never keeps. */
 gboolean weir_sign_in_store_is_for_one_use (const WeirSignIn *question);
 

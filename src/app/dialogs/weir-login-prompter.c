@@ -80,12 +80,12 @@ close_dialog (WeirLoginPrompter *self)
 /* A wrong password that is sent in every run can lock the account. It stays while the dialog is
  * open, which takes the user name from it. */
 static void
-forget_rejected (gpointer data, gpointer prompter)
+forget_rejected (gpointer data, gpointer unused)
 {
   const Request *request = data;
 
   if (request->why == WEIR_ASKING_AGAIN && !goes_unasked (request->question->kind))
-    weir_sign_in_store_remove (request->question, WEIR_LOGIN_PROMPTER (prompter)->parent);
+    weir_sign_in_store_remove (request->question);
 }
 
 static void
