@@ -26,7 +26,8 @@ class OtherServer(WindowTest):
         window.press("ctrl+Return")
         window.wait_for_focus("Access Key ID")
         window.type(f"{self.key}\n{self.key}")
-        window.tab_to("Endpoint, if Not Amazon’s")
+        if endpoint:
+            window.tab_to("Endpoint, if Not Amazon’s")
         window.type(f"{endpoint}\n")
         window.find("2 files.*")
         window.click("Download")
