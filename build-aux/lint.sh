@@ -30,7 +30,8 @@ check shellcheck on_files 'dev .ci/run *.sh *.bash' shellcheck --external-source
 check flake8 on_files '*.py' flake8
 check translations po/update.sh --check
 check 'compiler warnings' compile
+# The analyzer's deep mode takes three times as long, which CI does not have.
 check clang-tidy on_files '*.c' -n 1 -P "$(nproc)" clang-tidy --quiet -p build/lint \
-  --extra-arg=-fno-caret-diagnostics
+  --extra-arg={-fno-caret-diagnostics,-Xclang,-analyzer-config,-Xclang,mode=shallow}
 
 ((${#failures[@]} == 0)) || die "$(printf 'Failed: %s\n' "${failures[@]}")"

@@ -52,6 +52,7 @@ python_tests = {
     'handover',
     'independence',
     'keeping',
+    'layout',
     'lifetime',
     'lists',
     'mirror',
@@ -137,15 +138,42 @@ python_tests = {
   'store': ['migration'],
 }
 
+# CI has no time to repeat these under the sanitizers and on current GNOME.
+slow_tests = [
+  'damaged_listings',
+  'indexes',
+  'patience',
+  'reply_limits',
+  'services',
+  'sources',
+  'window-adding',
+  'window-buckets',
+  'window-choosing',
+  'window-failures',
+  'window-handover',
+  'window-independence',
+  'window-keeping',
+  'window-lists',
+  'window-mirror',
+  'window-order',
+  'window-reach',
+  'window-rows',
+  'window-schedules',
+  'window-secrets',
+  'window-steadiness',
+  'window-upkeep',
+]
+
 foreach folder, names : python_tests
   foreach name : names
+    title = folder == 'app' ? 'window-' + name : name
     test(
-      folder == 'app' ? 'window-' + name : name,
+      title,
       python,
       args: files('support/tap.py', folder / 'test_@0@.py'.format(name)),
       env: test_env,
       protocol: 'tap',
-      suite: folder,
+      suite: title in slow_tests ? [folder, 'slow'] : folder,
       timeout: 600,
     )
   endforeach
