@@ -48,7 +48,8 @@ class RcloneDav(RealServer):
 def response(href: str, properties: str, missing: str = "") -> str:
     groups = "".join(f"<d:propstat><d:prop>{text}</d:prop><d:status>HTTP/1.1 {status}</d:status>"
                      "</d:propstat>"
-                     for text, status in ((missing, "404 Not Found"), (properties, "200 OK")) if text)
+                     for text, status in ((missing, "404 Not Found"), (properties, "200 OK"))
+                     if text)
     return f"<d:response><d:href>{escape(href)}</d:href>{groups}</d:response>"
 
 
