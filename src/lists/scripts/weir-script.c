@@ -304,7 +304,10 @@ weir_script_read_line (WeirScript *script, guint64 line, const char *text)
       script->is_cmd = !script->is_shell && weir_shell_is_cmd (text);
     }
   if (script->is_cmd)
-    text = translated = weir_shell_translate_cmd (text);
+    {
+      translated = weir_shell_translate_cmd (text);
+      text = translated;
+    }
   g_string_append (command, text);
   if (g_str_has_suffix (text, "\\"))
     g_string_truncate (command, command->len - 1);

@@ -180,9 +180,9 @@ static gboolean
 reads_as_words (const char *rest)
 {
   g_autofree char *checksum = weir_checksum_parse (rest + 1);
-  guint words = 0;
+  guint words = 1;
 
-  for (const char *p = rest; p != NULL; p = strchr (p + 1, ' '))
+  for (const char *p = strchr (rest + 1, ' '); p != NULL; p = strchr (p + 1, ' '))
     words++;
   return words >= WORDS_OF_A_SENTENCE || checksum != NULL || g_str_has_suffix (rest, "B)") ||
          strchr (".!?:", rest[strlen (rest) - 1]) != NULL || rest[1] == ' ' ||

@@ -137,7 +137,8 @@ follow_link (const WeirIndex *index, WeirListing *listing, guint number, WeirWeb
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FILE:
-      file.tag = tag = weir_index_listing_dup_tag (listing, index->is_marked ? link->minute : 0);
+      tag = weir_index_listing_dup_tag (listing, index->is_marked ? link->minute : 0);
+      file.tag = tag;
       weir_listing_add_file (listing, file);
       return TRUE;
     case WEIR_LINK_FOLDER:

@@ -78,16 +78,14 @@ read_reply (WeirListing *listing)
   g_auto (WeirMultistatus) reply = { 0 };
   WeirResource share;
 
-  if (parts == NULL)
-    weir_source_kind_fail_shape (listing);
-  else if (!weir_multistatus_begin (&reply, listing))
+  if (parts != NULL && !weir_multistatus_begin (&reply, listing))
     {
       if (next_route < N_ROUTES)
         weir_listing_add_request (listing, make_request (listing, address, parts, next_route));
       else
         weir_source_web_begin (listing, address);
     }
-  else if (!weir_multistatus_next (&reply, &share) || share.name != NULL)
+  else if (parts == NULL || !weir_multistatus_next (&reply, &share) || share.name != NULL)
     weir_source_kind_fail_shape (listing);
   else if (!share.is_folder)
     weir_multistatus_add_lone_file (listing, &share);
