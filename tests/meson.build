@@ -160,6 +160,7 @@ slow_tests = [
   'window-rows',
   'window-schedules',
   'window-secrets',
+  'window-signing_in',
   'window-steadiness',
   'window-upkeep',
 ]
