@@ -22,6 +22,7 @@ new_tree (const char *earlier_pattern)
   g_autoptr (WeirSelection) earlier = weir_selection_copy (NULL);
   WeirSourceTree *tree;
 
+  g_strfreev (earlier->include);
   earlier->include = g_strsplit (earlier_pattern, " ", -1);
   tree = weir_source_tree_new (earlier_pattern[0] != '\0' ? earlier : NULL, FALSE);
   for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)

@@ -46,7 +46,7 @@ class Lifetime(WindowTest):
         window.wait_for(window.focus)
         window.press("ctrl+q")
         window.click("Stop and Close")
-        window.run.wait(0)
+        window.wait_for_exit()
         self.assert_continues()
 
     def test_remembers_size_and_settings(self):

@@ -91,7 +91,7 @@ class Reach(WindowTest):
         window.press("alt+5")
         window.find("Nothing Has Failed")
         window.press("ctrl+q")
-        window.run.wait(0)
+        window.wait_for_exit()
 
     def test_every_language_fits(self):
         # The C locale is never translated, and the machine may have no other.

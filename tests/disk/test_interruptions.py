@@ -69,6 +69,8 @@ class Interruptions(CommandTest):
         self.assertEqual(len(self.server.requests), 1)
 
     def test_a_failed_write_is_tried_again(self):
+        """The tracer counts calls for each thread, so each new worker meets the failure once."""
+        self.arguments += ["--retries", 10]
         self.interrupt("pwrite64", "error=EAGAIN", 0)
-        self.assertEqual(len(self.server.requests), 2)
+        self.assertGreater(len(self.server.requests), 1)
         self.assert_files({"a.bin": BODY})

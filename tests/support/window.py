@@ -315,6 +315,10 @@ class Window:
         """End it as a logout does, and check that it had no complaint."""
         if self.run.status is None:
             self.run.process.send_signal(signal.SIGTERM)
+        self.wait_for_exit()
+
+    def wait_for_exit(self) -> None:
+        """Wait until it ends by itself, and check that it had no complaint."""
         self.run.process.wait(PATIENCE)
         if self.run.status != -signal.SIGKILL and not QUARK_LEAK.fullmatch(self.run.stderr):
             self.run.wait(0)
