@@ -11,7 +11,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 import services
 from command import CommandTest
-from handlers import status
+from handlers import File, held, status
 
 GOOD, BAD = b"the right bytes", b"the wrong bytes"
 
@@ -150,8 +150,15 @@ class Sidecars(Source):
                      "2/d.zip": BAD, "2/d.zip.md5": digest(BAD).encode()}
         page = "".join(f'<a href="/b/{name}">x</a>' for name in self.tree)
         url = self.server.route("/p.html", lambda request: services.send_page(request, page))
-        self.weir("-r", url, "--include", "*.zip")
+        # The later link arrives first, while the earlier one only wishes for the name.
+        gate = threading.Event()
+        self.server.route("/b/1/d.zip", held(gate, File(GOOD)))
+        run = self.start("-r", url, "--include", "*.zip")
+        run.wait_for(lambda: run.urls("Completed") + run.urls("Failed"))
+        gate.set()
+        run.wait()
         self.assertCountEqual(self.files().values(), [GOOD, BAD])
+        self.assertEqual(self.files()["p/d.zip"], GOOD)
 
 
 class Folders(Source):

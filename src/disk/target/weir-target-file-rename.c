@@ -33,9 +33,11 @@ weir_target_file_note_displacer (WeirTargetFile *self, WeirNameRegistry *registr
 {
   WeirResult *result = self->result;
   WeirFile file = preview (self);
+  g_autoptr (WeirFile) holder = NULL;
 
+  /* An earlier row that has yet to start has the name too. */
   if (result->saved.contested == NULL && self->displacer != NULL &&
-      !weir_name_registry_has_holder (registry, &file, self->displacer))
+      !weir_name_registry_is_taken (registry, &file, self->displacer, &holder))
     {
       result->saved.contested = g_steal_pointer (&self->displacer);
       result->flags |= WEIR_FILE_CONFLICT;
