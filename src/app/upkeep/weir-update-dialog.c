@@ -173,7 +173,9 @@ name_choice (GtkDropDown *drop_down, GParamSpec *pspec, AdwPreferencesRow *row)
                        gtk_string_object_get_string (gtk_drop_down_get_selected_item (drop_down)));
   GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (drop_down));
 
-  weir_widget_set_accessible_name (drop_down, adw_preferences_row_get_title (row));
+  /* Current GTK names the button after the drop-down, and the drop-down after its chosen item. */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+  weir_widget_set_accessible_name (drop_down, name);
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
   weir_widget_set_accessible_name (button, name);
 }
