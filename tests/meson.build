@@ -150,6 +150,7 @@ slow_tests = [
   'window-buckets',
   'window-choosing',
   'window-failures',
+  'window-following',
   'window-handover',
   'window-independence',
   'window-keeping',
