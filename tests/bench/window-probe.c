@@ -129,8 +129,7 @@ obey (const char *verb, const char *argument)
   if (g_str_equal (verb, "action"))
     activate (argument);
   else if (g_str_equal (verb, "search"))
-    gtk_editable_set_text (GTK_EDITABLE (find_widget (probe.window, GTK_TYPE_SEARCH_ENTRY)),
-                           argument);
+    gtk_widget_activate_action (probe.window, "window.search-for", "s", argument);
   else if (g_str_equal (verb, "sort"))
     gtk_widget_activate_action (find_widget (probe.window, WEIR_TYPE_HEADINGS), "headings.sort",
                                 "u", (guint) g_ascii_strtoull (argument, NULL, 10));
