@@ -35,7 +35,7 @@ weir_multistatus_ask (WeirRequest *request, gboolean with_children)
 }
 
 gboolean
-weir_multistatus_is_reply (const WeirReplyFacts *reply)
+weir_multistatus_wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
 {
   return reply->status == STATUS_MULTISTATUS ||
          (reply->content_type != NULL && strcasestr (reply->content_type, "/xml") != NULL);

@@ -25,7 +25,8 @@ typedef struct
 
 /* Makes @request a PROPFIND. */
 void weir_multistatus_ask (WeirRequest *request, gboolean with_children);
-gboolean weir_multistatus_is_reply (const WeirReplyFacts *reply);
+gboolean weir_multistatus_wants_body (const WeirListingRequest *request,
+                                      const WeirReplyFacts *reply);
 
 /* Prepares the zeroed @self, and returns whether @listing has a multistatus document. */
 gboolean weir_multistatus_begin (WeirMultistatus *self, WeirListing *listing);

@@ -97,12 +97,6 @@ read_reply (WeirListing *listing)
             weir_listing_get_last_part (listing, listing->request->folder, "share")));
 }
 
-static gboolean
-wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
-{
-  return weir_multistatus_is_reply (reply);
-}
-
 static char *
 dup_download_url (const char *url)
 {
@@ -142,7 +136,7 @@ const WeirSourceKind weir_source_nextcloud = { .name = "nextcloud",
                                                .make_first_request = make_first_request,
                                                .shape_request = shape_request,
                                                .read = read_reply,
-                                               .wants_body = wants_body,
+                                               .wants_body = weir_multistatus_wants_body,
                                                .link_mark = "/s/",
                                                .link_is_ambiguous = TRUE,
                                                .dup_download_url = dup_download_url,

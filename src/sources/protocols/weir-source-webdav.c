@@ -139,16 +139,10 @@ read_reply (WeirListing *listing)
     weir_source_kind_fail_shape (listing);
 }
 
-static gboolean
-wants_body (const WeirListingRequest *request, const WeirReplyFacts *reply)
-{
-  return weir_multistatus_is_reply (reply);
-}
-
 const WeirSourceKind weir_source_webdav = { .name = "webdav",
                                             .begin = begin,
                                             .shape_request = shape_request,
                                             .read = read_reply,
-                                            .wants_body = wants_body,
+                                            .wants_body = weir_multistatus_wants_body,
                                             .may_loop = TRUE,
                                             .dup_file_url = dup_file_url };
